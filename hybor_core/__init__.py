@@ -1,0 +1,47 @@
+"""What a game is written with. To export, play or verify one, import `hybor`."""
+
+from hybor_core.engine.declarations import Agent, Input, Roll, Tracker, action, event, question
+from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.fields import FromRules, memory, record, setting, state, track, trait
+from hybor_core.engine.game import Game, Turns
+from hybor_core.engine.loop import are_foes, is_fighting
+from hybor_core.engine.records import Combatant, HouseRules, Record
+from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
+from hybor_core.engine.table import Table
+from hybor_core.engine.targeting import pick_target, target
+
+__all__ = [
+    "Agent",
+    "Combatant",
+    "Dice",
+    "FromRules",
+    "Game",
+    "Gauge",
+    "HouseRules",
+    "Input",
+    "Look",
+    "Pool",
+    "Record",
+    "Roll",
+    "Section",
+    "Sheet",
+    "Shortcut",
+    "Status",
+    "Table",
+    "Tick",
+    "Tracker",
+    "Turns",
+    "action",
+    "are_foes",
+    "event",
+    "is_fighting",
+    "memory",
+    "pick_target",
+    "question",
+    "record",
+    "setting",
+    "state",
+    "target",
+    "track",
+    "trait",
+]

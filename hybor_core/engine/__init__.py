@@ -1,0 +1,1 @@
+"""The engine: dice, records, the table and the turn loop. It knows no game."""

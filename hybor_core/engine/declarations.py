@@ -1,0 +1,222 @@
+"""What a game declares beside its plain functions: events, questions, rolls, actions and agents."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from enum import IntEnum, StrEnum
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.kinds import Kind
+from hybor_core.engine.parameters import Input, Parameter, Rule, call_by_name, parameters_of
+from hybor_core.engine.table import Table
+
+__all__ = ["Action", "Agent", "Event", "Input", "Question", "Roll", "Tracker", "action", "event", "question"]
+
+P = ParamSpec("P")
+AnswerT = TypeVar("AnswerT")
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """A function with a part to play. `rules` are the ids of the rulebook's entries that it carries out."""
+
+    function: Rule
+    rules: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return self.function.__name__
+
+
+@dataclass(frozen=True, eq=False)
+class Event(Declaration, Generic[P]):
+    risk: bool
+
+    @property
+    def values(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.function)
+
+
+def event(*rules: str, risk: bool = False) -> Callable[[Callable[P, None]], Event[P]]:
+    """Declare something that `table.tell` reports. The parameters fill its text; the body stays empty.
+
+    Args:
+        risk: Simulations report each fighter's chance of it. The first parameter is that fighter.
+    """
+    return lambda function: Event(function, rules, risk)
+
+
+@dataclass(frozen=True, eq=False)
+class Question(Declaration, Generic[AnswerT, P]):
+    default: Rule | None
+    most: Rule | None
+    gm: bool
+    note: bool
+    quiet: bool
+
+    def __call__(self, table: Table, me: Any, option: AnswerT, /, *context: P.args, **_: P.kwargs) -> IntEnum | None:
+        """Why this option is refused, or None if it is legal."""
+        refusal: IntEnum | None = self.function(table, me, option, *context)
+        return refusal
+
+    @property
+    def option(self) -> Parameter:
+        return parameters_of(self.function)[2]
+
+    @property
+    def context(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.function)[3:]
+
+    def options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
+        """Every option, legal or not."""
+        kind, bounds = self.option.kind, self.option.bounds
+        if kind.tag == "int":
+            most = min(self.most(table, me, *context), bounds.most) if self.most else bounds.most
+            return list(range(bounds.least, most + 1))
+        return list(table.fighters) if kind.tag == "fighter" else list(kind.cls) if kind.cls else [False, True]
+
+    def legal_options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
+        return [each for each in self.options(table, me, context) if self.function(table, me, each, *context) is None]
+
+
+def question(
+    *rules: str,
+    default: Rule | None = None,
+    most: Rule | None = None,
+    gm: bool = False,
+    note: bool = False,
+    quiet: bool = False,
+) -> Callable[[Callable[Concatenate[Any, Any, AnswerT, P], IntEnum | None]], Question[AnswerT, P]]:
+    """Declare a question for `table.ask`, as a function `(table, me, option, *context)` that says why an
+    option is refused, or returns None. The option's type gives the choices: a bool, an enum, a fighter,
+    or a number between the bounds of its `Input`.
+
+    Args:
+        default: Answers `(table, me, *context)` for agents that do not. Without it, the first legal option.
+        most: Lowers the largest number on offer, from `(table, me, *context)`.
+        gm: The GM answers, not the fighter's player.
+        note: Whoever answers may add a few words, which are shown.
+        quiet: The events that follow show the answer, so narration leaves it out.
+    """
+    return lambda function: Question(function, rules, default, most, gm, note, quiet)
+
+
+class Tracker(StrEnum):
+    """What a roll's total does to the fighter's number in a turn tracker."""
+
+    SET = "set"
+    ADD = "add"
+    SUBTRACT = "subtract"
+
+
+def no_dice() -> Pool:
+    return Pool(0, 1)
+
+
+def no_modifier() -> int:
+    return 0
+
+
+@dataclass(frozen=True, eq=False)
+class Roll:
+    """One kind of roll, from which macros, roll dialogs and odds tables are derived.
+
+    Each part is a pure function whose parameters are filled by name: `me`, `foe`, the result of an earlier
+    part (`mode`, `against`, `total`, `margin`), or else an input that the player gives.
+
+    Args:
+        mode: An enum that picks the pool. A macro cannot see a fighter's condition, so it asks for this.
+        pool: The dice. Left out, the declaration is a calculation with no roll.
+        modifier: What is added to the dice to give `total`.
+        against: The number to beat, or to roll under.
+        margin: `total` moved by a fixed amount.
+        outcome: An enum that names the result.
+        legend: Further enums read from `total`.
+    """
+
+    id: str
+    _: KW_ONLY
+    rules: tuple[str, ...] = ()
+    mode: Rule | None = None
+    pool: Callable[..., Pool] = no_dice
+    modifier: Callable[..., int] = no_modifier
+    against: Callable[..., int] | None = None
+    margin: Callable[..., int] | None = None
+    outcome: Rule | None = None
+    legend: tuple[Rule, ...] = ()
+    tracker: Tracker | None = None
+
+    @property
+    def parts(self) -> dict[str, Rule]:
+        """The parts that are present, in the order in which they are worked out."""
+        names = ("mode", "pool", "modifier", "against", "margin", "outcome")
+        return {name: getattr(self, name) for name in names if getattr(self, name)}
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """What the parts need from outside: `me`, `foe` and the inputs."""
+        needed = (each for part in (*self.parts.values(), *self.legend) for each in parameters_of(part))
+        return tuple({each.name: each for each in needed if each.name not in {*self.parts, "total"}}.values())
+
+    def prepare(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Add what is known before the dice fall: `mode`, `pool`, `modifier` and `against`."""
+        values = dict(given)
+        for name, part in self.parts.items():
+            if name not in ("margin", "outcome") and name not in values:
+                values[name] = call_by_name(part, values)
+        return values
+
+    def read(self, prepared: Mapping[str, Any], dice_total: int) -> dict[str, Any]:
+        """Add `total`, `margin`, `outcome` and each function of the legend by its name."""
+        values = {**prepared, "total": dice_total + prepared["modifier"]}
+        readings = {"margin": self.margin, "outcome": self.outcome, **{part.__name__: part for part in self.legend}}
+        for name, part in readings.items():
+            if part:
+                values[name] = call_by_name(part, values)
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Action(Declaration, Generic[P]):
+    roll: Roll | None
+    refusal: Rule | None
+    gm: bool
+
+    def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> None:
+        table.act(self, arguments, named)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """All but the table: `me`, `foe` and the inputs."""
+        return parameters_of(self.function)[1:]
+
+
+def action(
+    *rules: str, roll: Roll | None = None, refusal: Rule | None = None, gm: bool = False
+) -> Callable[[Callable[Concatenate[Any, P], None]], Action[P]]:
+    """Declare something that a player starts: a function of the table, `me`, perhaps `foe`, then its inputs.
+
+    An action with no `me` concerns the whole table, as a new scene does.
+
+    Args:
+        roll: The roll that it makes, whose inputs it takes under the same names.
+        refusal: Says why it cannot be taken now, or returns None. Its parameters are filled by name.
+        gm: Only the GM may start it.
+    """
+    return lambda function: Action(function, rules, roll, refusal, gm)
+
+
+class Agent:
+    """A way to play: for each question, by its name, a function `(table, me, *context)` that answers it.
+
+    Questions left out are answered as `like` does, or else by their default.
+    """
+
+    def __init__(self, id: str, /, *, like: "Agent | None" = None, **answers: Rule) -> None:
+        self.id = id
+        self.answers: dict[str, Rule] = {**(like.answers if like else {}), **answers}
+
+
+def choices_of(kind: Kind) -> list[Any]:
+    """The values of a bool or an enum."""
+    return list(kind.cls) if kind.tag == "enum" else [False, True]

@@ -1,0 +1,137 @@
+"""A game: its models, its declarations, its part in the turn loop, and the house rules it is played with."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Self
+
+from hybor_core.engine import loop, targeting
+from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll
+from hybor_core.engine.in_force import GAME_IN_FORCE
+from hybor_core.engine.parameters import Rule
+from hybor_core.engine.records import Combatant, HouseRules, Record
+from hybor_core.engine.sheet import Sheet
+from hybor_core.engine.table import Table
+from hybor_core.engine.texts import Texts, load_texts
+from hybor_core.errors import GameError
+from hybor_core.language import Language, current_language
+
+
+def nothing_happens(table: Table, me: Combatant) -> None:
+    pass
+
+
+def never_interrupts(table: Table, me: Combatant, actor: Combatant) -> bool:
+    return False
+
+
+def no_distance(me: Combatant, foe: Combatant) -> int:
+    return 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turns:
+    """A game's part in the one turn loop.
+
+    Args:
+        join: `(table, me)`, as a fighter enters the fight. `table.round` is above 0 for a latecomer.
+        start_round: `(table, me)`, for each fighter still fighting.
+        has_turn: `(me)`. The round ends when nobody has one.
+        priority: `(me)`. The highest acts first; a fair draw settles ties.
+        take_turn: `(table, me)` asks what the fighter does, and calls that action.
+        is_out: `(me)`.
+        shown: `(me)`, the number that a tracker shows. By default, the priority.
+        interrupts: `(table, me, actor)`: whether `me` takes a turn right after the actor's.
+        distance: `(me, foe)`. Agents go for the nearest foe.
+        redraw_each_round: The draw for ties is made again each round, rather than once a scene.
+        rules: The ids of the rulebook's entries that these carry out.
+    """
+
+    start_round: Rule
+    has_turn: Rule
+    priority: Rule
+    take_turn: Rule
+    is_out: Rule
+    join: Rule = nothing_happens
+    shown: Rule | None = None
+    interrupts: Rule = never_interrupts
+    distance: Rule = no_distance
+    redraw_each_round: bool = False
+    rules: tuple[str, ...] = ()
+
+    @property
+    def has_interrupts(self) -> bool:
+        return self.interrupts is not never_interrupts
+
+
+class Scene(Record):
+    """The scene of a game that declares none."""
+
+
+class Game:
+    """One game, played with one set of house rules.
+
+    Args:
+        folder: Where its `texts/` and other files are.
+        modules: Where its events, questions, rolls, actions and agents are declared.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        *,
+        folder: Path,
+        fighter: type[Combatant],
+        turns: Turns,
+        modules: Sequence[ModuleType],
+        rules: type[HouseRules] = HouseRules,
+        scene: type[Record] = Scene,
+        sheet: Sheet | None = None,
+    ) -> None:
+        self.id = id
+        self.folder = folder
+        self.fighter = fighter
+        self.scene = scene
+        self.turns = turns
+        self.sheet = sheet or Sheet()
+        self.rules = rules()
+        declaring = (loop, targeting, *modules)
+        self.events: dict[str, Event[...]] = _declared(Event, declaring)
+        self.questions: dict[str, Question[Any, ...]] = _declared(Question, declaring)
+        self.actions: dict[str, Action[...]] = _declared(Action, declaring)
+        self.rolls: dict[str, Roll] = _declared(Roll, declaring)
+        self.agents: dict[str, Agent] = _declared(Agent, declaring) or {"default": Agent("default")}
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id}>"
+
+    def with_rules(self, rules: HouseRules) -> Self:
+        """The same game under other house rules."""
+        game = copy(self)
+        game.rules = rules
+        return game
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """Inside the block, rule functions read this game's house rules."""
+        token = GAME_IN_FORCE.set(self)
+        try:
+            yield
+        finally:
+            GAME_IN_FORCE.reset(token)
+
+    def texts(self, language: Language | None = None) -> Texts:
+        return load_texts(self.folder, language or current_language())
+
+
+def _declared(cls: type[Any], modules: Sequence[ModuleType]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for module in modules:
+        for value in vars(module).values():
+            if issubclass(type(value), cls) and found.setdefault(value.id, value) is not value:
+                what = cls.__name__.lower()
+                raise GameError(f"{module.__file__}: the name `{value.id}` is already that of another {what}.")
+    return found

@@ -1,0 +1,98 @@
+"""The types that rules may use, read from annotations. The compiler, the codecs and the exporters share them."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
+
+from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.fields import Declared, Role
+from hybor_core.engine.records import Combatant, Record, declaration_of
+from hybor_core.engine.table import Table
+
+Tag = Literal["int", "bool", "text", "enum", "fighter", "record", "list", "set", "map", "pool", "dice", "table", "none"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A type. `cls` is the enum or record, `item` what a list or map holds; a `fixed` list is a tuple."""
+
+    tag: Tag
+    cls: Any = None
+    item: "Kind | None" = None
+    optional: bool = False
+    fixed: bool = False
+
+    @property
+    def element(self) -> "Kind":
+        assert self.item is not None, f"{self.tag} holds nothing"
+        return self.item
+
+    @property
+    def id(self) -> str:
+        """The name of an enum or record in texts and stored data."""
+        return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", self.cls.__name__).lower() if self.cls else self.tag
+
+    def __str__(self) -> str:
+        name = self.cls.__name__ if self.cls else f"{self.tag} of {self.item}" if self.item else self.tag
+        return f"{name} or None" if self.optional else str(name)
+
+
+INT, BOOL, TEXT, NONE = Kind("int"), Kind("bool"), Kind("text"), Kind("none")
+FIGHTER, POOL, DICE, TABLE = Kind("fighter"), Kind("pool"), Kind("dice"), Kind("table")
+_PLAIN = {int: INT, bool: BOOL, str: TEXT, None: NONE, NoneType: NONE, Pool: POOL, Dice: DICE, Self: FIGHTER}
+
+
+def kind_of(annotation: Any) -> Kind:
+    """Raises `TypeError` for a type that rules may not use."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return kind_of(arguments[0])
+    if isinstance(annotation, TypeVar):
+        return kind_of(annotation.__bound__)
+    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
+        inner = kind_of(next(argument for argument in arguments if argument is not NoneType))
+        if inner.tag in ("fighter", "enum"):
+            return replace(inner, optional=True)
+    elif Table in (annotation, origin):
+        return TABLE
+    elif origin is list or (origin is tuple and len(set(arguments) - {...}) == 1):
+        return Kind("list", item=kind_of(arguments[0]), fixed=origin is tuple)
+    elif origin is set and kind_of(arguments[0]) == FIGHTER:
+        return Kind("set", item=FIGHTER)
+    elif origin is dict and arguments == (str, int):
+        return Kind("map", item=INT)
+    elif origin is None and annotation in _PLAIN:
+        return _PLAIN[annotation]
+    elif isinstance(annotation, type):
+        if issubclass(annotation, Combatant):
+            return FIGHTER
+        if issubclass(annotation, Record):
+            return Kind("record", annotation)
+        if issubclass(annotation, IntEnum):
+            return Kind("enum", annotation)
+    raise TypeError(f"rules cannot use the type {getattr(annotation, '__name__', annotation)}")
+
+
+@dataclass(frozen=True)
+class FieldSpec:
+    name: str
+    kind: Kind
+    declared: Declared
+    required: bool
+
+    @property
+    def role(self) -> Role:
+        return self.declared.role
+
+
+@cache
+def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
+    """A model's fields, in the order declared."""
+    model.model_rebuild()
+    return {
+        name: FieldSpec(name, kind_of(info.annotation), declaration_of(info), info.is_required())
+        for name, info in model.model_fields.items()
+    }

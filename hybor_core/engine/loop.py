@@ -1,0 +1,185 @@
+"""The one turn loop. It is written in the rules' subset, so every target runs this very code."""
+
+from typing import TYPE_CHECKING, cast
+
+from hybor_core.engine.declarations import event
+from hybor_core.engine.in_force import InForce
+from hybor_core.engine.records import Combatant
+from hybor_core.engine.table import Table
+
+if TYPE_CHECKING:
+    from hybor_core.engine.game import Turns
+
+turns = cast("Turns", InForce("turns"))
+
+NOBODY = -1
+UNDECIDED = -2
+# A round whose turns never run out is cut short, so that every fight ends.
+MOST_TURNS_EACH = 1000
+
+
+@event()
+def round_begins(round: int) -> None: ...
+
+
+@event()
+def arrived(who: Combatant) -> None: ...
+
+
+@event()
+def yielded(who: Combatant) -> None: ...
+
+
+def is_fighting(me: Combatant) -> bool:
+    """In the fight now: arrived, not out, and not given up."""
+    return me.present and not turns.is_out(me)
+
+
+def are_foes(me: Combatant, other: Combatant) -> bool:
+    """Whether `other` is fighting on another side."""
+    return other.side != me.side and is_fighting(other)
+
+
+def acts_before(me: Combatant, other: Combatant) -> bool:
+    lead: int = turns.priority(me) - turns.priority(other)
+    return lead > 0 or (lead == 0 and me.lot < other.lot)
+
+
+def draw_lots(table: Table) -> None:
+    """Shuffle the order that settles ties, so that a fighter's place in a file gives no edge."""
+    for me in table.fighters:
+        me.lot = me.index
+        if me.index > 0:
+            other = table.fighters[table.draw(me.index + 1)]
+            me.lot = other.lot
+            other.lot = me.index
+
+
+def begin_scene(table: Table) -> None:
+    table.round = 0
+    for me in table.fighters:
+        me.yielded = False
+        me.present = me.arrives == 0
+    if not turns.redraw_each_round:
+        draw_lots(table)
+    for me in table.fighters:
+        if is_fighting(me):
+            turns.join(table, me)
+
+
+def arrive(table: Table, me: Combatant) -> None:
+    me.present = True
+    table.tell(arrived, me)
+    turns.join(table, me)
+
+
+def add_latecomer(table: Table, me: Combatant) -> None:
+    """Bring in a fighter who was not there for the draw, leaving the others' order as it is."""
+    me.lot = table.draw(len(table.fighters))
+    for other in table.fighters:
+        if other is not me and other.lot >= me.lot:
+            other.lot += 1
+    arrive(table, me)
+
+
+def begin_round(table: Table) -> None:
+    table.round += 1
+    table.tell(round_begins, table.round)
+    if turns.redraw_each_round:
+        draw_lots(table)
+    for me in table.fighters:
+        if is_fighting(me):
+            turns.start_round(table, me)
+    for me in table.fighters:
+        if is_awaited(me) and me.arrives == table.round:
+            arrive(table, me)
+
+
+def is_awaited(me: Combatant) -> bool:
+    return not me.present and not me.yielded and not turns.is_out(me)
+
+
+def next_actor(table: Table) -> Combatant | None:
+    """Who acts now; None when the round is over."""
+    first: Combatant | None = None
+    for me in table.fighters:
+        if turns.has_turn(me) and is_fighting(me) and (first is None or acts_before(me, first)):
+            first = me
+    return first
+
+
+def next_interrupter(table: Table, actor: Combatant) -> Combatant | None:
+    first: Combatant | None = None
+    for me in table.fighters:
+        could_lead = me is not actor and is_fighting(me) and (first is None or acts_before(me, first))
+        if could_lead and turns.interrupts(table, me, actor):
+            first = me
+    return first
+
+
+def last_side(table: Table, count_awaited: bool) -> int:
+    """The one side left, or NOBODY, or UNDECIDED while there are several."""
+    side = NOBODY
+    for me in table.fighters:
+        if is_fighting(me) or (count_awaited and is_awaited(me)):
+            if side != NOBODY and side != me.side:
+                return UNDECIDED
+            side = me.side
+    return side
+
+
+def can_yield(table: Table) -> bool:
+    return any(side.yields_after > 0 or side.yields_with_leader for side in table.sides)
+
+
+def check_morale(table: Table) -> None:
+    losses = [0] * len(table.sides)
+    broken = [False] * len(table.sides)
+    for me in table.fighters:
+        if turns.is_out(me):
+            side = table.sides[me.side]
+            losses[me.side] += 1
+            if (me.leader and side.yields_with_leader) or losses[me.side] == side.yields_after:
+                broken[me.side] = True
+    for me in table.fighters:
+        if broken[me.side] and not me.yielded and not turns.is_out(me):
+            me.present = False
+            me.yielded = True
+            table.tell(yielded, me)
+
+
+def play_turn(table: Table, watch_morale: bool) -> bool:
+    """Play the next turn and the interrupts that follow it. False when the round is over."""
+    actor = next_actor(table)
+    if actor is None:
+        return False
+    for _ in range(MOST_TURNS_EACH):
+        turns.take_turn(table, actor)
+        if watch_morale:
+            check_morale(table)
+        if last_side(table, False) != UNDECIDED:
+            return False
+        if not turns.has_interrupts:
+            break
+        actor = next_interrupter(table, actor)
+        if actor is None:
+            break
+    return True
+
+
+def play_fight(table: Table, max_rounds: int) -> int:
+    """Play to the end. Returns the winning side, NOBODY if all are out, or UNDECIDED if the rounds ran out."""
+    watch_morale = can_yield(table)
+    begin_scene(table)
+    if watch_morale:
+        check_morale(table)
+    for _ in range(max_rounds):
+        winner = last_side(table, True)
+        if winner != UNDECIDED:
+            return winner
+        begin_round(table)
+        if last_side(table, False) == UNDECIDED:
+            for _turn in range(MOST_TURNS_EACH * len(table.fighters)):
+                if not play_turn(table, watch_morale):
+                    break
+    return last_side(table, True)

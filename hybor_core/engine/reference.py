@@ -1,0 +1,109 @@
+"""The reference table: rules run by Python, with every step written down.
+
+A step is plain data, the same in every target:
+
+- `{"step": "roll", "who", "pool", "thrown", "faces", "total"}`
+- `{"step": "draw", "among", "drawn"}`
+- `{"step": "ask", "question", "who", "context", "answer"}`, with `"forced": true` where nothing else was legal
+  and `"note"` where the answer came with words
+- `{"step": "tell", "event", "values"}`
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from hybor_core.engine.declarations import Event, Question
+from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.table import Table
+from hybor_core.engine.world import Plain, encode, lay_table
+from hybor_core.errors import GameError, place_of
+
+
+def encode_values(parameters: Sequence[Parameter], values: Sequence[Any]) -> Plain:
+    return {each.name: encode(each.kind, value) for each, value in zip(parameters, values, strict=True)}
+
+
+class SeededTable(Table):
+    """Seeded dice, and agents who answer. It keeps no record. Rules need `game.in_force()` around them."""
+
+    def __init__(self, game: Game, world: Mapping[str, Any], generator: Generator) -> None:
+        self.game = game
+        self.generator = generator
+        self._agents = list(game.agents.values())
+        lay_table(self, game, world)
+
+    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+        """The sides that come up. Override it to take dice from elsewhere."""
+        return self.generator.throw(pool)
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        """The agent's answer. Override it to take answers from elsewhere."""
+        chooser = self._agents[who.agent].answers.get(question.id) or question.default
+        if chooser is None:
+            legal = question.legal_options(self, who, context)
+            if not legal:
+                raise GameError(f"{place_of(question.function)}: `{question.id}` has no legal answer for {who.name}.")
+            return legal[0]
+        answer = chooser(self, who, *context)
+        offered = question.option.kind.tag == "fighter" or answer in question.options(self, who, context)
+        if answer is None or not offered or question(self, who, answer, *context) is not None:
+            raise GameError(f"{place_of(chooser)}: its answer to `{question.id}` is not allowed for {who.name}.")
+        return answer
+
+    def roll(self, who: Any, pool: Pool) -> Dice:
+        return pool.read(self.throw(who, pool))
+
+    def draw(self, among: int) -> int:
+        return self.generator.below(among)
+
+    def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
+        return self.answer(question, who, context)
+
+    def tell(self, event: Event[...], /, *values: Any, **_: Any) -> None:
+        pass
+
+
+class RecordingTable(SeededTable):
+    """The same, keeping every step in `steps`. Draws that an agent makes to decide are its own, and are left out."""
+
+    def __init__(self, game: Game, world: Mapping[str, Any], generator: Generator) -> None:
+        super().__init__(game, world, generator)
+        self.steps: list[Plain] = []
+        self.note = ""
+        """Words to go with the answer being given."""
+
+    def roll(self, who: Any, pool: Pool) -> Dice:
+        thrown = list(self.throw(who, pool))
+        dice = pool.read(thrown)
+        rolled = {"pool": pool.notation, "thrown": thrown, "faces": list(dice.faces), "total": dice.total}
+        self.steps.append({"step": "roll", "who": who.index, **rolled})
+        return dice
+
+    def draw(self, among: int) -> int:
+        drawn = super().draw(among)
+        self.steps.append({"step": "draw", "among": among, "drawn": drawn})
+        return drawn
+
+    def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
+        before, self.note = len(self.steps), ""
+        answer = self.answer(question, who, context)
+        self.steps[before:] = [step for step in self.steps[before:] if step["step"] != "draw"]
+        step = {
+            "step": "ask",
+            "question": question.id,
+            "who": who.index,
+            "context": encode_values(question.context, context),
+            "answer": encode(question.option.kind, answer),
+        }
+        if len(question.legal_options(self, who, context)) == 1:
+            step["forced"] = True
+        if self.note:
+            step["note"] = self.note
+        self.steps.append(step)
+        return answer
+
+    def tell(self, event: Event[...], /, *values: Any, **_: Any) -> None:
+        self.steps.append({"step": "tell", "event": event.id, "values": encode_values(event.values, values)})

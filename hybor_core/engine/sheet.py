@@ -1,0 +1,105 @@
+"""How a game lays out its character sheet. Every target draws its own sheet from this."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.parameters import Rule
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """Something that is used up: the field `spent` counts up to `size(me)`.
+
+    Those marked `health` add up to a token's bar. `boxes` draws it as boxes to tick.
+    """
+
+    id: str
+    _: KW_ONLY
+    spent: str
+    size: Rule
+    health: bool = False
+    boxes: bool = False
+
+
+@dataclass(frozen=True)
+class Status:
+    """A condition shown on the token while `holds(me)`.
+
+    `icon` names one of Foundry's own icons (`icons/svg/<icon>.svg`), and `marker` a Roll20 token marker.
+    """
+
+    id: str
+    holds: Rule
+    _: KW_ONLY
+    icon: str = "aura"
+    marker: str = "red"
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """Clicking the label of `field` starts `action` with these inputs filled in."""
+
+    field: str
+    action: Action[Any]
+    inputs: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Tick:
+    """The entries of the list `field` can be ticked for a roll.
+
+    A ticked entry turns on the bool input `sets`, or adds its field `amount` to that number.
+    """
+
+    field: str
+    _: KW_ONLY
+    sets: str
+    amount: str | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    """A titled block. An entry is a field's name, a gauge, or a function of `me` shown as a derived value."""
+
+    id: str
+    entries: tuple[str | Gauge | Rule, ...]
+
+
+@dataclass(frozen=True)
+class Look:
+    """A game's colours, for light and dark themes, and the font of its headings."""
+
+    accent: str = "#3b5b8c"
+    paper: str = "#f7f5f0"
+    ink: str = "#1f2328"
+    dark_accent: str = "#8fb2e8"
+    dark_paper: str = "#1b1e24"
+    dark_ink: str = "#e8e6e1"
+    heading_font: str = "Georgia, serif"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Fields that no section lists are gathered in a last one, so that none is out of reach."""
+
+    sections: tuple[Section, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    shortcuts: tuple[Shortcut, ...] = ()
+    ticks: tuple[Tick, ...] = ()
+    look: Look = field(default_factory=Look)
+
+    @property
+    def gauges(self) -> tuple[Gauge, ...]:
+        return tuple(entry for section in self.sections for entry in section.entries if isinstance(entry, Gauge))
+
+    @property
+    def derived(self) -> tuple[Rule, ...]:
+        return tuple(entry for section in self.sections for entry in section.entries if callable(entry))
+
+    def with_fields(self, names: list[str]) -> tuple[Section, ...]:
+        """The sections, and one more for those of the fields that they leave out."""
+        listed = {entry for section in self.sections for entry in section.entries if isinstance(entry, str)}
+        rest = tuple(name for name in names if name not in listed | {gauge.spent for gauge in self.gauges})
+        return (*self.sections, Section("other", rest)) if rest else self.sections

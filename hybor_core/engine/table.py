@@ -1,0 +1,47 @@
+"""The table: all that a rule may touch."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec
+
+from typing_extensions import TypeVar
+
+from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.records import Combatant, Record, Side
+
+if TYPE_CHECKING:
+    from hybor_core.engine.declarations import Action, Event, Question
+
+FighterT = TypeVar("FighterT", bound=Combatant, default=Any)
+SceneT = TypeVar("SceneT", bound=Record, default=Any)
+AnswerT = TypeVar("AnswerT")
+P = ParamSpec("P")
+
+
+class Table(ABC, Generic[FighterT, SceneT]):
+    """The fighters, the scene and four verbs. Where dice and answers come from is up to each kind of table."""
+
+    fighters: list[FighterT]
+    sides: list[Side]
+    scene: SceneT
+    round: int
+    """The round under way, from 1. It is 0 outside a fight."""
+
+    @abstractmethod
+    def roll(self, who: FighterT, pool: Pool) -> Dice:
+        """Roll a pool for a fighter."""
+
+    @abstractmethod
+    def draw(self, among: int) -> int:
+        """A fair draw from 0 to `among` - 1, to settle a tie. It is recorded apart from the dice."""
+
+    @abstractmethod
+    def ask(self, question: "Question[AnswerT, P]", who: FighterT, /, *context: P.args, **_: P.kwargs) -> AnswerT:
+        """Put a question to a fighter, and get a legal answer."""
+
+    @abstractmethod
+    def tell(self, event: "Event[P]", /, *values: P.args, **_: P.kwargs) -> None:
+        """Report what happened."""
+
+    def act(self, action: "Action[Any]", arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
+        """Carry out an action. Rules never call this: it lets a table watch where actions begin and end."""
+        action.function(self, *arguments, **named)

@@ -1,0 +1,78 @@
+"""Whom an agent goes for. Written in the rules' subset."""
+
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from hybor_core.engine.declarations import question
+from hybor_core.engine.loop import are_foes, is_fighting, turns
+from hybor_core.engine.records import Combatant
+from hybor_core.engine.table import FighterT, Table
+
+if TYPE_CHECKING:
+    # Each game reads the answer to `target` as its own fighter.
+    AnyFighter: TypeAlias = Any
+else:
+    AnyFighter = Combatant
+
+# Larger than any count of attackers or any distance, so that each criterion outweighs the next.
+PER_METRE = 1000
+NOT_THE_QUARRY = 10_000_000_000
+
+
+class NoTarget(IntEnum):
+    NOT_A_FOE = 0
+
+
+def quarry_stands(table: Table, me: Combatant) -> bool:
+    return len(me.quarry) > 0 and any(foe in me.quarry and is_fighting(foe) for foe in table.fighters)
+
+
+def sole_foe(table: Table[FighterT], me: FighterT) -> FighterT | None:
+    found: FighterT | None = None
+    for foe in table.fighters:
+        if are_foes(me, foe):
+            if found is not None:
+                return None
+            found = foe
+    return found
+
+
+def best_foe(table: Table[FighterT], me: FighterT) -> FighterT:
+    """The named foe, else the nearest, then the least attacked (the most, under focus fire), then a fair draw."""
+    focus_fire = table.sides[me.side].focus_fire
+    attackers = [0] * len(table.fighters)
+    for other in table.fighters:
+        if other.target is not None and other is not me and is_fighting(other):
+            if not focus_fire:
+                attackers[other.target.index] += 1
+            elif other.side == me.side:
+                attackers[other.target.index] -= PER_METRE * PER_METRE
+    tied: list[FighterT] = []
+    lowest = 0
+    for foe in table.fighters:
+        if are_foes(me, foe):
+            rank = turns.distance(me, foe) * PER_METRE + attackers[foe.index]
+            if foe not in me.quarry:
+                rank += NOT_THE_QUARRY
+            if not tied or rank < lowest:
+                tied.clear()
+                lowest = rank
+            if rank == lowest:
+                tied.append(foe)
+    return tied[0] if len(tied) == 1 else tied[table.draw(len(tied))]
+
+
+def pick_target(table: Table[FighterT], me: FighterT) -> FighterT:
+    """Keep the same foe while it stands, unless a foe that the scenario names is there to be fought."""
+    foe = me.target
+    if foe is None or not is_fighting(foe) or (quarry_stands(table, me) and foe not in me.quarry):
+        foe = sole_foe(table, me)
+        if foe is None:
+            foe = best_foe(table, me)
+        me.target = foe
+    return foe
+
+
+@question(default=pick_target, quiet=True)
+def target(table: Table, me: Combatant, option: AnyFighter) -> NoTarget | None:
+    return None if are_foes(me, option) else NoTarget.NOT_A_FOE

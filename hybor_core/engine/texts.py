@@ -1,0 +1,78 @@
+"""What players read, from the `texts/<language>.toml` of the engine and of a game."""
+
+import re
+import tomllib
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hybor_core.engine.kinds import Kind
+from hybor_core.errors import GameError, HyborWarning
+from hybor_core.language import LANGUAGES, Language, tr
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Texts by dotted key, such as `field.fighter.name` or `event.round_begins`."""
+
+    language: Language
+    entries: Mapping[str, str]
+    fallback: Mapping[str, str]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.entries or key in self.fallback
+
+    def __getitem__(self, key: str) -> str:
+        """A missing text falls back on the other language, then on its key, with a warning."""
+        if key in self.entries:
+            return self.entries[key]
+        file = f"texts/{self.language}.toml"
+        warnings.warn(tr(f"{file} has no `{key}`", f"{file} n’a pas de `{key}`"), HyborWarning, stacklevel=2)
+        return self.fallback.get(key) or key.rpartition(".")[2].replace("_", " ").capitalize()
+
+    def get(self, key: str) -> str:
+        """A text that a game may leave out."""
+        return self.entries.get(key) or self.fallback.get(key, "")
+
+    def fill(self, key: str, values: Mapping[str, object]) -> str:
+        """Fill a text's `{placeholders}` in one pass, so that braces in a user's text stay text."""
+        return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), self[key])
+
+    def value(self, kind: Kind, plain: Any) -> str:
+        """A stored number, switch, enum or table, in words."""
+        if kind.tag == "bool":
+            return self["word.yes" if plain else "word.no"]
+        if kind.tag == "enum" and plain is not None:
+            return self[f"enum.{kind.id}.{plain}"]
+        if kind.tag == "list":
+            separator = " / " if kind.element.tag == "list" else ", "
+            return separator.join(self.value(kind.element, entry) for entry in plain)
+        return "" if plain is None else str(plain)
+
+
+def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", str(value)
+
+
+def _read(folder: Path, language: Language) -> dict[str, str]:
+    path = folder / "texts" / f"{language}.toml"
+    try:
+        return dict(flatten(tomllib.loads(path.read_text(encoding="utf-8-sig")))) if path.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise GameError(f"{path}: {error}") from None
+
+
+@cache
+def load_texts(folder: Path, language: Language) -> Texts:
+    """The engine's texts, overlaid with those in `folder/texts`."""
+    other = next(each for each in LANGUAGES if each != language)
+    return Texts(language, _read(Path(__file__).parent, language) | _read(folder, language), _read(folder, other))

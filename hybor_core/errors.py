@@ -1,0 +1,28 @@
+"""Errors that a user can mend. The command line prints them without a traceback and exits 2."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+class InputError(Exception):
+    """A file, option or game is wrong. Each problem names its place and its cause."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)
+
+
+class GameError(InputError):
+    """A game's or an agent's own code is wrong."""
+
+
+class HyborWarning(UserWarning):
+    """Something is allowed but probably not meant."""
+
+
+def place_of(function: Callable[..., Any]) -> str:
+    """Where a function is written, as `file:line`."""
+    return f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"

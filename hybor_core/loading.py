@@ -1,0 +1,83 @@
+"""Finding a game: a built-in one by its id, or a user's own by its path."""
+
+import importlib
+import importlib.util
+import itertools
+import sys
+import traceback
+from pathlib import Path
+
+from hybor_core.engine.game import Game
+from hybor_core.errors import GameError, InputError
+from hybor_core.files.house_rules import read_house_rules
+from hybor_core.language import tr
+
+_loads = itertools.count(1)
+
+
+def built_in_games() -> list[str]:
+    return sorted(path.parent.name for path in (Path(__file__).parent / "games").glob("*/__init__.py"))
+
+
+def load_game(game: str | Path | Game, rules: str | Path | None = None) -> Game:
+    """Load a built-in game by its id, or a user's by its folder, with a house-rules file if one is given."""
+    if not isinstance(game, Game):
+        game = built_in_game(game) if isinstance(game, str) and game in built_in_games() else _users_game(Path(game))
+    return game if rules is None else read_house_rules(game, Path(rules))
+
+
+def built_in_game(id: str) -> Game:
+    game: Game = importlib.import_module(f"hybor_core.games.{id}").GAME
+    return game
+
+
+def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
+    """The game that a data file names. A data file never makes us import a user's Python: `given` does."""
+    if given is not None:
+        return load_game(given)
+    if id not in built_in_games():
+        known = ", ".join(built_in_games())
+        raise InputError(
+            tr(
+                f"{place}: “{id}” is not a built-in game ({known}). For a game of your own, add --game PATH.",
+                f"{place} : « {id} » n’est pas un jeu fourni ({known}). Pour votre propre jeu, ajoutez --game CHEMIN.",
+            )
+        )
+    return built_in_game(id)
+
+
+def _users_game(folder: Path) -> Game:
+    entry = folder.resolve() / "__init__.py"
+    if not entry.is_file():
+        known = ", ".join(built_in_games())
+        raise InputError(
+            tr(
+                f"{folder}: this is neither a built-in game ({known}) nor a folder with an __init__.py.",
+                f"{folder} : ce n’est ni un jeu fourni ({known}) ni un dossier contenant un __init__.py.",
+            )
+        )
+    # A new name each time, so that loading again reads the files again.
+    spec = importlib.util.spec_from_file_location(f"_hybor_game_{next(_loads)}", entry)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except InputError:
+        raise
+    except Exception as error:
+        raise blame(error, entry.parent) from error
+    game = getattr(module, "GAME", None)
+    if not isinstance(game, Game):
+        raise GameError(tr(f"{entry}: it must define `GAME = Game(...)`.", f"{entry} : il y faut `GAME = Game(...)`."))
+    return game
+
+
+def blame(error: Exception, folder: Path) -> GameError:
+    """An error raised by a game's code, placed at the last line that ran in its folder."""
+    place = str(folder)
+    if isinstance(error, SyntaxError):
+        return GameError(f"{error.filename}:{error.lineno}: {error.msg}")
+    for frame in traceback.extract_tb(error.__traceback__):
+        if Path(frame.filename).is_relative_to(folder):
+            place = f"{frame.filename}:{frame.lineno}"
+    return GameError(f"{place}: {type(error).__name__}: {error}")
