@@ -1,0 +1,222 @@
+"""Pure rules, worked out on symbols rather than numbers, to give Roll20 formulas."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from exporters.compiler.program import Program
+from exporters.compiler.terms import (
+    Attribute,
+    NotArithmeticError,
+    Rolled,
+    Term,
+    choose,
+    is_not_negative,
+    is_zero,
+    larger,
+    smaller,
+)
+from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.parameters import Rule
+
+
+@dataclass(frozen=True)
+class Reaches:
+    """The rolled number is at least this."""
+
+    threshold: Term
+
+
+@dataclass(frozen=True)
+class Fork:
+    """A choice that arithmetic cannot absorb: it tests the roll, or picks between things that are not numbers."""
+
+    test: Term | Reaches
+    then: Any
+    otherwise: Any
+
+
+def evaluate(program: Program, rule: Rule, values: Mapping[str, Any]) -> Any:
+    """A rule's result as a `Term`, a `Pool` or a `Fork` of these. A fighter is an `Attribute` with no path.
+
+    Raises `NotArithmeticError` for what no formula can hold.
+    """
+    function = program.include(rule)
+    return _Evaluator(program).block(function.body, {each.name: values[each.name] for each in function.parameters})
+
+
+def fork(test: Any, then: Any, otherwise: Any) -> Any:
+    if isinstance(test, Fork):
+        return fork(test.test, fork(test.then, then, otherwise), fork(test.otherwise, then, otherwise))
+    if isinstance(test, Term) and test.is_constant:
+        return then if test.constant else otherwise
+    if then == otherwise:
+        return then
+    are_numbers = isinstance(then, Term) and isinstance(otherwise, Term) and then.rolled == otherwise.rolled
+    return choose(test, then, otherwise) if isinstance(test, Term) and are_numbers else Fork(test, then, otherwise)
+
+
+def _across(operation: Callable[..., Any], *values: Any) -> Any:
+    """Apply an operation to every branch of its operands."""
+    for at, value in enumerate(values):
+        if isinstance(value, Fork):
+            then, otherwise = (
+                _across(operation, *values[:at], branch, *values[at + 1 :]) for branch in (value.then, value.otherwise)
+            )
+            return fork(value.test, then, otherwise)
+    return operation(*values)
+
+
+def _at_least(left: Term, right: Term) -> Any:
+    lead = left - right
+    if not lead.rolled:
+        return is_not_negative(lead)
+    rest = lead - Term.of(Rolled()) * lead.rolled
+    if lead.rolled > 0:
+        return Fork(Reaches(rest * -1 if lead.rolled == 1 else (rest // lead.rolled) * -1), Term(1), Term(0))
+    return Fork(Reaches((rest if lead.rolled == -1 else rest // -lead.rolled) + 1), Term(0), Term(1))
+
+
+def _not(truth: Any) -> Any:
+    return fork(truth, Term(0), Term(1))
+
+
+def _equal(left: Any, right: Any) -> Any:
+    if not (isinstance(left, Term) and isinstance(right, Term)):
+        if isinstance(left, Attribute | Term) or isinstance(right, Attribute | Term):
+            raise NotArithmeticError("it compares texts or fighters")
+        return Term(int(left == right))
+    if (left - right).rolled:
+        return fork(_at_least(left, right), _at_least(right, left), Term(0))
+    return is_zero(left - right)
+
+
+def _item(items: tuple[Any, ...], index: Term) -> Any:
+    if not isinstance(items, tuple):
+        raise NotArithmeticError("it looks into a fighter's list")
+    if index.is_constant:
+        return items[index.constant]
+    return reduce(lambda rest, at: fork(_equal(index, Term(at)), items[at], rest), range(1, len(items)), items[0])
+
+
+def _pool(count: Term, sides: Term, highest: Term, lowest: Term, success_on: Term, faces: tuple[Term, ...]) -> Pool:
+    if not all(each.is_constant for each in (count, sides, highest, lowest, success_on, *faces)):
+        raise NotArithmeticError("its dice depend on a trait or an input")
+    keywords = {"keep_highest": highest.constant, "keep_lowest": lowest.constant, "success_on": success_on.constant}
+    return Pool(count.constant, sides.constant, faces=tuple(face.constant for face in faces), **keywords)
+
+
+def _get(owner: Attribute, key: Attribute | str, fallback: Term) -> Term:
+    if fallback != Term(0):
+        raise NotArithmeticError("it reads a map with a default other than 0")
+    return Term.of(Attribute(owner.owner, (*owner.path, key)))
+
+
+def _extreme(pick: Callable[[Term, Term], Term], first_wins: Callable[[Term, Term], Any]) -> Callable[..., Any]:
+    def of_two(a: Term, b: Term) -> Any:
+        return fork(first_wins(a, b), a, b) if a.rolled or b.rolled else pick(a, b)
+
+    return lambda *terms: reduce(lambda a, b: _across(of_two, a, b), terms)
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": lambda a, b: a + b,
+    "subtract": lambda a, b: a - b,
+    "multiply": lambda a, b: a * b,
+    "floor_divide": lambda a, b: a // b,
+    "modulo": lambda a, b: a - (a // b) * b,
+    "negate": lambda a: a * -1,
+    "abs": abs,
+    "number": lambda a: a,
+    "member": lambda a: a,
+    "max": _extreme(larger, _at_least),
+    "min": _extreme(smaller, lambda a, b: _at_least(b, a)),
+    "not": _not,
+    "at_least": _at_least,
+    "at_most": lambda a, b: _at_least(b, a),
+    "greater": lambda a, b: _at_least(a, b + 1),
+    "less": lambda a, b: _at_least(b, a + 1),
+    "equal": _equal,
+    "unequal": lambda a, b: _across(_not, _equal(a, b)),
+    "list": lambda *items: items,
+    "index": _item,
+    "pool": _pool,
+    "map_get": _get,
+}
+
+
+def _lift(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return tuple(map(_lift, value))
+    return Term(int(value)) if isinstance(value, int) else value
+
+
+class _Evaluator:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    def block(self, block: Block, names: dict[str, Any]) -> Any:
+        """The result. What follows an `if` is worked out once for each branch."""
+        for at, statement in enumerate(block):
+            match statement:
+                case Declare():
+                    pass
+                case Assign(target, value) if target.op == "local":
+                    names[target.name] = self.expr(value, names)
+                case Return(Expr() as value):
+                    return self.expr(value, names)
+                case If(test, then, otherwise):
+                    rest = block[at + 1 :]
+                    return self._branch(self.expr(test, names), then + rest, otherwise + rest, names)
+                case _:
+                    raise NotArithmeticError("it loops, or changes something")
+        raise NotArithmeticError("it gives no result")
+
+    def _branch(self, test: Any, then: Block, otherwise: Block, names: dict[str, Any]) -> Any:
+        if isinstance(test, Term) and test.is_constant:
+            return self.block(then if test.constant else otherwise, names)
+        return fork(test, self.block(then, dict(names)), self.block(otherwise, dict(names)))
+
+    def expr(self, expr: Expr, names: dict[str, Any]) -> Any:
+        op, args = expr.op, expr.args
+        if expr.is_constant:
+            return _lift(expr.value)
+        match op:
+            case "local":
+                return names[expr.name]
+            case "keep":
+                return names.setdefault(args[0].name, self.expr(args[1], names))
+            case "choice":
+                return self._branch(self.expr(args[0], names), (Return(args[1]),), (Return(args[2]),), names)
+            case "and" | "or":
+                return self._logic(expr, names)
+            case "field":
+                return _across(lambda owner: self._field(owner, expr), self.expr(args[0], names))
+            case "call":
+                return self._call(expr.value, [self.expr(arg, names) for arg in args])
+        if op not in _OPERATIONS:
+            raise NotArithmeticError("it uses a list, a set or the table")
+        return _across(_OPERATIONS[op], *(self.expr(arg, names) for arg in args))
+
+    def _logic(self, expr: Expr, names: dict[str, Any]) -> Any:
+        left = self.expr(expr.args[0], names)
+        is_bool = expr.kind.tag == "bool"
+        truth = left if is_bool else _across(_OPERATIONS["unequal"], left, Term(0))
+        settled = (Term(0) if expr.op == "and" else Term(1)) if is_bool else left
+        if truth == Term(int(expr.op == "or")):
+            return settled
+        right = self.expr(expr.args[1], names)
+        return fork(truth, right, settled) if expr.op == "and" else fork(truth, settled, right)
+
+    def _call(self, rule: Rule, arguments: Sequence[Any]) -> Any:
+        names = [each.name for each in self.program.include(rule).parameters]
+        return _across(lambda *plain: evaluate(self.program, rule, dict(zip(names, plain, strict=True))), *arguments)
+
+    @staticmethod
+    def _field(owner: Any, expr: Expr) -> Any:
+        if not isinstance(owner, Attribute) or expr.kind.tag == "fighter":
+            raise NotArithmeticError("it reads a third fighter, or the table")
+        attribute = Attribute(owner.owner, (*owner.path, expr.name))
+        return Term.of(attribute) if expr.kind.tag in ("int", "bool", "enum") else attribute

@@ -1,0 +1,178 @@
+"""Checks calls: other rules, the table's verbs, a few built-ins, and the methods of lists, sets and maps."""
+
+import ast
+from enum import IntEnum
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from exporters.compiler.scope import Scope, has_call
+from exporters.compiler.tree import Expr
+from hybor_core.engine.declarations import Action, Event, Question
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.kinds import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, Kind
+from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
+
+if TYPE_CHECKING:
+    from exporters.compiler.expressions import Expressions
+
+_POOL_PARAMETERS = (
+    *(Parameter(name, INT, True, None, Input()) for name in ("count", "sides")),
+    *(Parameter(name, INT, False, 0, Input()) for name in ("keep_highest", "keep_lowest", "success_on")),
+    Parameter("faces", Kind("list", item=INT), False, (), Input()),
+)
+_ITEM = Kind("none", optional=True)
+# For each owner and method: the types it takes, what it gives, and whether it changes the owner.
+_METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind, bool]] = {
+    ("list", "append"): ((_ITEM,), NONE, True),
+    ("list", "clear"): ((), NONE, True),
+    ("list", "count"): ((_ITEM,), INT, False),
+    ("set", "add"): ((FIGHTER,), NONE, True),
+    ("set", "discard"): ((FIGHTER,), NONE, True),
+    ("set", "clear"): ((), NONE, True),
+    ("map", "get"): ((TEXT, INT), INT, False),
+    ("table", "roll"): ((FIGHTER, POOL), DICE, False),
+    ("table", "draw"): ((INT,), INT, False),
+}
+_BUILT_INS = "rules may call other rules, `Pool`, and abs, min, max, len, sum, any, all, int and bool"
+
+
+class Calls:
+    def __init__(self, scope: Scope, expressions: "Expressions") -> None:
+        self.scope = scope
+        self.expressions = expressions
+
+    def of(self, node: ast.Call) -> Expr:
+        if any(isinstance(each, ast.Starred) for each in node.args) or any(not each.arg for each in node.keywords):
+            self.scope.refuse(node, "unpacking is outside the subset", "pass each argument")
+        if not self.scope.is_global(node.func):
+            if not isinstance(node.func, ast.Attribute):
+                self.scope.refuse(node, f"`{ast.unparse(node.func)}` cannot be called", _BUILT_INS)
+            return self._method(node, node.func)
+        callee = self.scope.global_value(node.func)
+        if isinstance(callee, Event):
+            self.scope.refuse(node, f"`{callee.id}` is an event", f"write `table.tell({callee.id}, ...)`")
+        if isinstance(callee, Action | Question):
+            callee = callee.function
+        if isinstance(callee, FunctionType):
+            return self._rule(node, callee)
+        if callee is Pool:
+            if len(node.args) > 2:
+                self.scope.refuse(node, "a pool takes its count and sides, then keywords", "write `keep_highest=2`")
+            return Expr("pool", POOL, self._bind(node, node.args, _POOL_PARAMETERS))
+        if not node.keywords and (built_in := self._built_in(node, callee)):
+            return built_in
+        self.scope.refuse(node, f"`{ast.unparse(node)}` is outside the subset", _BUILT_INS)
+
+    def length(self, node: ast.expr, items: Expr) -> Expr:
+        if items.kind.tag not in ("list", "set"):
+            self.scope.refuse(node, f"{items.kind} has no length", "use a list or a set")
+        return Expr(f"{items.kind.tag}_length", INT, (items,))
+
+    def change(self, node: ast.AST, owner: Expr) -> None:
+        """Note that a list or set is changed in place."""
+        if owner.kind.fixed:
+            self.scope.refuse(node, "this list cannot be changed", "declare the field with `state`, or use a list")
+        if owner.op == "field":
+            self.scope.writes.add(owner.name)
+
+    def _rule(self, node: ast.Call, function: Rule) -> Expr:
+        if not function.__annotations__:
+            self.scope.refuse(node, f"`{ast.unparse(node.func)}` is not a typed rule", _BUILT_INS)
+        self.scope.calls.append(function)
+        return Expr("call", result_of(function), self._bind(node, node.args, parameters_of(function)), function)
+
+    def _bind(self, node: ast.Call, positional: list[ast.expr], wanted: tuple[Parameter, ...]) -> tuple[Expr, ...]:
+        """Every argument in the order of the parameters, defaults included."""
+        names = [each.name for each in wanted]
+        given = dict(zip(names, positional, strict=False)) | {str(each.arg): each.value for each in node.keywords}
+        missing = [each.name for each in wanted if each.required and each.name not in given]
+        if missing or given.keys() - names or len(given) != len(positional) + len(node.keywords):
+            self.scope.refuse(node, "the arguments do not fit", f"it takes ({', '.join(names)})")
+        if list(given) != [name for name in names if name in given] and any(map(has_call, given.values())):
+            self.scope.refuse(node, "these arguments would run in another order", f"give them as ({', '.join(names)})")
+        return tuple(
+            self.expressions.typed(given[each.name], each.kind)
+            if each.name in given
+            else Expr("list", each.kind)
+            if each.default == ()
+            else self.scope.convert(node, self.scope.constant(node, each.default), each.kind)
+            for each in wanted
+        )
+
+    def _built_in(self, node: ast.Call, callee: Any) -> Expr | None:
+        of, typed, args = self.expressions.of, self.expressions.typed, node.args
+        if callee in (min, max) and len(args) > 1:
+            kinds = {of(each).kind for each in args}
+            kind = kinds.pop() if len(kinds) == 1 and next(iter(kinds)).tag == "enum" else INT
+            return Expr(callee.__name__, kind, tuple(typed(each, INT) for each in args))
+        if len(args) != 1:
+            return None
+        if callee in (any, all, sum) and isinstance(args[0], ast.GeneratorExp):
+            return self._fold(args[0], callee.__name__)
+        if callee in (min, max, sum):
+            return Expr(f"list_{callee.__name__}", INT, (typed(args[0], Kind("list", item=INT)),))
+        if callee is abs:
+            return Expr("abs", INT, (typed(args[0], INT),))
+        if callee is int:
+            number = typed(args[0], INT)
+            return number if number.kind == INT else Expr("number", INT, (number,))
+        if callee is bool:
+            return self.expressions.truth(args[0])
+        if callee is len:
+            return self.length(node, of(args[0]))
+        if isinstance(callee, type) and issubclass(callee, IntEnum):
+            return Expr("member", Kind("enum", callee), (typed(args[0], INT),))
+        return None
+
+    def _fold(self, node: ast.GeneratorExp, op: str) -> Expr:
+        scope, clause = self.scope, node.generators[0]
+        items = self.expressions.of(clause.iter)
+        if len(node.generators) > 1 or not isinstance(clause.target, ast.Name) or items.kind.tag != "list":
+            scope.refuse(node, "this generator is outside the subset", "write `for one_name in a_list`, once")
+        name = clause.target.id
+        kinds, assigned = dict(scope.kinds), set(scope.assigned)
+        scope.kinds[name] = items.kind.element
+        scope.assigned.add(name)
+        tests = [self.expressions.truth(test) for test in clause.ifs]
+        body = self.expressions.typed(node.elt, INT) if op == "sum" else self.expressions.truth(node.elt)
+        scope.kinds, scope.assigned = kinds, assigned
+        kind = INT if op == "sum" else BOOL
+        neutral = Expr("const", kind, value={"sum": 0, "any": False, "all": True}[op])
+        for test in reversed(tests):
+            body = Expr("choice", kind, (test, body, neutral))
+        return Expr(op, kind, (items, body), name=name)
+
+    def _method(self, node: ast.Call, method: ast.Attribute) -> Expr:
+        # A record-only field may be written to, though `of` would refuse to read it.
+        if isinstance(method.value, ast.Attribute) and method.attr in ("append", "clear"):
+            owner = self.expressions.field(method.value)
+        else:
+            owner = self.expressions.of(method.value)
+        if node.keywords:
+            self.scope.refuse(node, f"`{method.attr}` takes no keywords", "give the arguments in order")
+        if owner.kind.tag == "table" and method.attr in ("ask", "tell") and node.args:
+            return self._verb(node, owner, method.attr)
+        if (owner.kind.tag, method.attr) not in _METHODS:
+            known = [name for tag, name in _METHODS if tag == owner.kind.tag]
+            hint = f"it has {', '.join(known)}" if known else "write a function that takes it"
+            self.scope.refuse(node, f"{owner.kind} has no method `{method.attr}`", hint)
+        takes, gives, changes = _METHODS[owner.kind.tag, method.attr]
+        takes = tuple(owner.kind.element if kind == _ITEM else kind for kind in takes)
+        if len(node.args) != len(takes):
+            self.scope.refuse(node, "the arguments do not fit", f"it takes ({', '.join(map(str, takes))})")
+        if changes:
+            self.change(node, owner)
+        arguments = (self.expressions.typed(each, kind) for each, kind in zip(node.args, takes, strict=True))
+        return Expr(f"{owner.kind.tag}_{method.attr}", gives, (owner, *arguments))
+
+    def _verb(self, node: ast.Call, table: Expr, verb: str) -> Expr:
+        first, *rest = node.args
+        declared = self.scope.global_value(first) if self.scope.is_global(first) else None
+        what, known = ("question", self.scope.game.questions) if verb == "ask" else ("event", self.scope.game.events)
+        if not isinstance(declared, Question | Event) or known.get(declared.id) is not declared:
+            hint = f"declare it with `@{what}(...)`, in one of the game's `modules`"
+            self.scope.refuse(node, f"`{ast.unparse(first)}` is not one of the game's {what}s", hint)
+        if isinstance(declared, Event):
+            return Expr("tell", NONE, (table, *self._bind(node, rest, declared.values)), declared)
+        wanted = (parameters_of(declared.function)[1], *declared.context)
+        return Expr("ask", declared.option.kind, (table, *self._bind(node, rest, wanted)), declared)

@@ -1,0 +1,219 @@
+"""Checks expressions against the subset, and gives each its type."""
+
+import ast
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import reduce
+
+from exporters.compiler.calls import Calls
+from exporters.compiler.scope import Scope, has_call
+from exporters.compiler.tree import Expr
+from hybor_core.engine.fields import Role
+from hybor_core.engine.in_force import InForce
+from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, FieldSpec, Kind, fields_of
+from hybor_core.engine.records import Side
+
+ARITHMETIC = {
+    ast.Add: "add",
+    ast.Sub: "subtract",
+    ast.Mult: "multiply",
+    ast.FloorDiv: "floor_divide",
+    ast.Mod: "modulo",
+}
+_ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "at_least"}
+_INTS = Kind("list", item=INT, fixed=True)
+_HINTS = {
+    ast.JoinedStr: "report values with `table.tell`, and put the words in texts/",
+    ast.ListComp: "fill the list in a `for` loop",
+    ast.Lambda: "write a function with `def`, outside this one",
+    ast.Dict: "use a tuple indexed by an enum",
+    ast.NamedExpr: "assign on a line of its own",
+}
+
+
+class Expressions:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.calls = Calls(scope, self)
+
+    def of(self, node: ast.expr) -> Expr:
+        if self.scope.is_global(node):
+            return self._global(node)
+        match node:
+            case ast.Constant():
+                return self.scope.constant(node, node.value)
+            case ast.Name():
+                if node.id not in self.scope.assigned:
+                    self.scope.refuse(
+                        node, f"`{node.id}` may have no value here", "give it one before the `if` or loop"
+                    )
+                return Expr("local", self.scope.kinds[node.id], name=node.id)
+            case ast.Attribute():
+                field = self.field(node)
+                if field.value is Role.RECORD:
+                    self.scope.refuse(node, f"`{node.attr}` is only a record", "declare it with `state` to read it")
+                return field
+            case ast.Subscript():
+                return self._subscript(node)
+            case ast.BinOp():
+                return self._binary(node)
+            case ast.UnaryOp():
+                return self._unary(node)
+            case ast.BoolOp():
+                return self._logic(node)
+            case ast.Compare():
+                return self._compare(node)
+            case ast.IfExp():
+                return self._choice(node)
+            case ast.List() | ast.Tuple():
+                return self._list(node)
+            case ast.Call():
+                return self.calls.of(node)
+        hint = _HINTS.get(type(node), "see the reference of the subset")
+        self.scope.refuse(node, f"`{ast.unparse(node)}` is outside the subset", hint)
+
+    def typed(self, node: ast.expr, kind: Kind) -> Expr:
+        return self.scope.convert(node, self.of(node), kind)
+
+    def truth(self, node: ast.expr) -> Expr:
+        """Python's truthiness, spelled out, since JavaScript's differs."""
+        if isinstance(node, ast.BoolOp):
+            return self._chain(node, [self.truth(value) for value in node.values])
+        expr = self.of(node)
+        kind = expr.kind
+        if kind == BOOL:
+            return expr
+        if kind.tag == "fighter":
+            return Expr("unequal", BOOL, (expr, Expr("const", NONE)))
+        if kind == TEXT:
+            return Expr("unequal", BOOL, (expr, Expr("const", TEXT, value="")))
+        if kind.tag in ("list", "set"):
+            expr = self.calls.length(node, expr)
+        elif kind.tag not in ("int", "enum") or kind.optional:
+            self.scope.refuse(node, f"{kind} is not a condition", "compare it, as in `is not None`")
+        return Expr("unequal", BOOL, (expr, Expr("const", INT, value=0)))
+
+    def field(self, node: ast.Attribute) -> Expr:
+        """A field of a fighter, a record, the table or rolled dice. Its `value` is the field's role."""
+        owner, game = self.of(node.value), self.scope.game
+        kinds: dict[str, Kind] = {}
+        specs: dict[str, FieldSpec] = {}
+        if owner.kind.tag == "table":
+            kinds = {
+                "round": INT,
+                "fighters": Kind("list", item=FIGHTER, fixed=True),
+                "sides": Kind("list", item=Kind("record", Side), fixed=True),
+                "scene": Kind("record", game.scene),
+            }
+        elif owner.kind.tag == "dice":
+            kinds = {"total": INT, "faces": _INTS, "kept": _INTS}
+        elif owner.kind.tag in ("fighter", "record"):
+            specs = fields_of(owner.kind.cls or game.fighter)
+            kinds = {name: spec.kind for name, spec in specs.items()}
+        if node.attr not in kinds:
+            nearest = get_close_matches(node.attr, kinds, n=1)
+            hint = f"did you mean `{nearest[0]}`" if nearest else "declare it in the model"
+            self.scope.refuse(node, f"{owner.kind} has no field `{node.attr}`", hint)
+        kind, role = kinds[node.attr], specs[node.attr].role if specs else None
+        if role in (Role.TRAIT, Role.SEAT) and kind.tag in ("list", "set"):
+            kind = replace(kind, fixed=True)
+        return Expr("field", kind, (owner,), role, node.attr)
+
+    def _global(self, node: ast.expr) -> Expr:
+        assert isinstance(node, ast.Name | ast.Attribute)
+        value, name = self.scope.global_value(node), node.id if isinstance(node, ast.Name) else node.attr
+        if isinstance(node, ast.Attribute) and isinstance(self.scope.global_value(node.value), InForce):
+            settings = fields_of(type(self.scope.game.rules))
+            if name in settings and value is getattr(self.scope.game.rules, name):
+                return Expr("setting", settings[name].kind, value=value, name=name)
+        return self.scope.constant(node, value, name)
+
+    def _subscript(self, node: ast.Subscript) -> Expr:
+        owner = self.of(node.value)
+        if owner.kind.tag == "map":
+            self.scope.refuse(node, "a key may be missing", "write `.get(key, 0)`")
+        if owner.kind.tag != "list" or isinstance(node.slice, ast.Slice):
+            self.scope.refuse(node, f"`{ast.unparse(node)}` is outside the subset", "index a list with one number")
+        return Expr("index", owner.kind.element, (owner, self.typed(node.slice, INT)))
+
+    def _binary(self, node: ast.BinOp) -> Expr:
+        if type(node.op) not in ARITHMETIC:
+            hint = "divide with `//`" if isinstance(node.op, ast.Div) else "use + - * // and %"
+            self.scope.refuse(node, f"the operator in `{ast.unparse(node)}` is outside the subset", hint)
+        if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
+            item = self.of(node.left.elts[0])
+            return Expr("repeat", Kind("list", item=item.kind), (item, self.typed(node.right, INT)))
+        return Expr(ARITHMETIC[type(node.op)], INT, (self.typed(node.left, INT), self.typed(node.right, INT)))
+
+    def _unary(self, node: ast.UnaryOp) -> Expr:
+        if isinstance(node.op, ast.Not):
+            return Expr("not", BOOL, (self.truth(node.operand),))
+        if isinstance(node.op, ast.Invert):
+            self.scope.refuse(node, "`~` is outside the subset", "use `not`, or a minus sign")
+        operand = self.typed(node.operand, INT)
+        if isinstance(node.op, ast.UAdd):
+            return replace(operand, kind=INT) if operand.kind == INT else Expr("number", INT, (operand,))
+        if isinstance(node.operand, ast.Constant) and operand.op == "const":
+            return Expr("const", INT, value=-operand.value)
+        return Expr("negate", INT, (operand,))
+
+    def _logic(self, node: ast.BoolOp) -> Expr:
+        operands = [self.of(value) for value in node.values]
+        if {each.kind for each in operands} not in ({BOOL}, {INT}):
+            hint = "join bools alone or numbers alone; wrap the others in `bool(...)`"
+            self.scope.refuse(node, f"`{ast.unparse(node)}` has no single type", hint)
+        return self._chain(node, operands)
+
+    @staticmethod
+    def _chain(node: ast.BoolOp, operands: list[Expr]) -> Expr:
+        op = "and" if isinstance(node.op, ast.And) else "or"
+        return reduce(lambda left, right: Expr(op, left.kind, (left, right)), operands)
+
+    def _compare(self, node: ast.Compare) -> Expr:
+        links, left = [], self.of(node.left)
+        for op, operand in zip(node.ops, node.comparators, strict=True):
+            right = following = self.of(operand)
+            if operand is not node.comparators[-1] and (has_call(operand) or has_call(node)):
+                following = self.scope.temporary(right.kind)
+                right = Expr("keep", right.kind, (following, right))
+            links.append(self._link(node, op, left, right))
+            left = following
+        return reduce(lambda first, second: Expr("and", BOOL, (first, second)), links)
+
+    def _link(self, node: ast.Compare, op: ast.cmpop, left: Expr, right: Expr) -> Expr:
+        convert = self.scope.convert
+        if type(op) in _ORDERINGS:
+            return Expr(_ORDERINGS[type(op)], BOOL, (convert(node, left, INT), convert(node, right, INT)))
+        if isinstance(op, ast.In | ast.NotIn):
+            if right.kind.tag not in ("list", "set") or right.kind.element.tag in ("list", "record", "pool", "dice"):
+                self.scope.refuse(node, f"`in` cannot look into {right.kind}", "use a list of simple values")
+            found = Expr(f"in_{right.kind.tag}", BOOL, (convert(node, left, right.kind.element), right))
+            return found if isinstance(op, ast.In) else Expr("not", BOOL, (found,))
+        tags = {left.kind.tag, right.kind.tag}
+        if isinstance(op, ast.Is | ast.IsNot) and tags & {"int", "text"}:
+            self.scope.refuse(node, "`is` does not compare numbers or texts", "use `==`")
+        if not tags <= {"int", "bool", "text", "enum", "fighter", "none"}:
+            self.scope.refuse(node, f"{left.kind} and {right.kind} cannot be compared", "compare their fields")
+        if "none" not in tags:
+            kind = INT if "int" in tags else left.kind
+            left, right = convert(node, left, kind), convert(node, right, kind)
+        return Expr("equal" if isinstance(op, ast.Eq | ast.Is) else "unequal", BOOL, (left, right))
+
+    def _common(self, nodes: list[ast.expr]) -> tuple[Kind, tuple[Expr, ...]]:
+        """Expressions that must share one type."""
+        exprs = [self.of(node) for node in nodes]
+        kinds = [each.kind for each in exprs if each.kind != NONE] or [NONE]
+        kind = INT if INT in kinds else kinds[0]
+        if kind.tag in ("fighter", "enum") and any(each.kind == NONE or each.kind.optional for each in exprs):
+            kind = replace(kind, optional=True)
+        kind = replace(kind, fixed=any(each.fixed for each in kinds))
+        return kind, tuple(self.scope.convert(node, expr, kind) for node, expr in zip(nodes, exprs, strict=True))
+
+    def _choice(self, node: ast.IfExp) -> Expr:
+        test = self.truth(node.test)
+        kind, branches = self._common([node.body, node.orelse])
+        return Expr("choice", kind, (test, *branches))
+
+    def _list(self, node: ast.List | ast.Tuple) -> Expr:
+        item, items = self._common(node.elts)
+        return Expr("list", Kind("list", item=item, fixed=isinstance(node, ast.Tuple)), items)

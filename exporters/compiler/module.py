@@ -1,0 +1,85 @@
+"""A whole game as one piece of JavaScript that defines `GAME`."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from exporters.compiler.askers import write_asker
+from exporters.compiler.javascript import Declarations, write_function
+from exporters.compiler.literals import Code, literal
+from exporters.compiler.program import Program
+from exporters.compiler.schema import Schema
+from exporters.compiler.scope import SubsetError
+from hybor_core.engine.fields import Role
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.parameters import Rule
+from hybor_core.engine.records import Record
+from hybor_core.errors import place_of
+
+_EMPTY = {"int": "0", "bool": "false", "text": '""', "list": "[]", "set": "new Set()", "map": "new Map()"}
+
+
+@cache
+def runtime(*names: str) -> str:
+    """Files of `runtime/`: game-blind JavaScript that follows `GAME` in a target's single file."""
+    folder = Path(__file__).parent / "runtime"
+    return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
+
+
+def compile_game(game: Game, *, agents: Sequence[str] = (), extra: Mapping[str, Rule] | None = None) -> str:
+    """Compile a game under its house rules. `schema.py` says what `GAME` holds.
+
+    Args:
+        agents: The agents whose answers are compiled in. Other fighters are asked through the table.
+        extra: Further functions, offered as `GAME.extra`.
+    """
+    program, declarations = Program(game), Declarations()
+
+    def refer(rule: Rule) -> Code:
+        program.include(rule)
+        return Code(declarations.function(rule))
+
+    for agent in agents:
+        _check_agent(program, agent)
+    with game.in_force():
+        described = Schema(game, refer).describe()
+    described |= {
+        "rules": Code("rules"),
+        "blankFighter": Code(f"() => ({_blank(game.fighter)})"),
+        "extra": {name: refer(rule) for name, rule in (extra or {}).items()},
+    }
+    askers = [write_asker(game, question, agents, declarations, refer) for question in game.questions.values()]
+    functions = [write_function(function, declarations) for function in program.functions.values()]
+    settings = {name: Code(declarations.value(getattr(game.rules, name))) for name in fields_of(type(game.rules))}
+    enums = {name: {member.name: member.value for member in cls} for cls, name in declarations.enums.items()}
+    frozen = enums | {"rules": settings, "Events": {id: index for index, id in enumerate(game.events)}}
+    body = [
+        runtime("python", "pool").rstrip(),
+        *(f"const {name} = Object.freeze({literal(members)});" for name, members in frozen.items()),
+        "\n".join(f"const {name} = {source};" for name, source in declarations.constants.items()),
+        *functions,
+        *askers,
+        f"return {literal(described)};",
+    ]
+    indented = textwrap.indent("\n\n".join(body), "  ")
+    return f"// Compiled from Python: change the rules there.\nconst GAME = (() => {{\n{indented}\n}})();\n"
+
+
+def _check_agent(program: Program, agent: str) -> None:
+    specs = fields_of(program.game.fighter)
+    for answer in program.game.agents[agent].answers.values():
+        for name in sorted(program.writes(answer)):
+            if name not in specs or specs[name].role is not Role.MEMORY:
+                hint = "an agent may change only fields declared with `memory`"
+                raise SubsetError(f"{place_of(answer)}: `{answer.__name__}` changes `{name}`. Hint: {hint}.")
+
+
+def _blank(model: type[Record]) -> str:
+    """An object literal with every field, so that V8 gives all fighters one shape."""
+    return literal({name: Code(_empty(spec.kind)) for name, spec in fields_of(model).items()}, "  ")
+
+
+def _empty(kind: Kind) -> str:
+    return "0" if kind.tag == "enum" and not kind.optional else _EMPTY.get(kind.tag, "null")

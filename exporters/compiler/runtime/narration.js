@@ -1,0 +1,49 @@
+// Steps, put into words, as hybor_core/engine/narration.py does. The result is plain text: escape it to show it.
+
+class Narrator {
+  /** `text` gives the text of a key; `names` are the fighters', by index. */
+  constructor(text, names) {
+    this.text = text;
+    this.names = names;
+  }
+
+  /** One pass, so that braces in a user's text stay text. */
+  fill(key, values) {
+    const known = (name) => Object.prototype.hasOwnProperty.call(values, name);
+    return this.text(key).replace(/\{(\w+)\}/g, (whole, name) => (known(name) ? String(values[name]) : whole));
+  }
+
+  word(kind, plain) {
+    if (plain === null) return "";
+    if (kind.tag === "fighter") return this.names[plain];
+    if (kind.tag === "bool") return this.text(plain ? "word.yes" : "word.no");
+    if (kind.tag === "list") return plain.map((item) => this.word(kind.item, item)).join(", ");
+    return kind.tag === "enum" ? this.text(`enum.${kind.id}.${plain}`) : String(plain);
+  }
+
+  words(parameters, values) {
+    return Object.fromEntries(parameters.map((each) => [each.name, this.word(each, values[each.name])]));
+  }
+
+  /** The wording of an `ask` step, or of a need for an answer. */
+  question({ question, who, context }) {
+    const words = this.words(GAME.questions[question].context, context);
+    return this.fill(`question.${question}`, { who: this.names[who], ...words });
+  }
+
+  /** One step in words, or null for one that tells a reader nothing. */
+  line(step) {
+    if (step.step === "roll") {
+      return this.fill("step.roll", { ...step, who: this.names[step.who], faces: step.faces.join(", ") });
+    }
+    if (step.step === "tell") {
+      const event = GAME.events.find(({ id }) => id === step.event);
+      return this.fill(`event.${event.id}`, this.words(event.values, step.values));
+    }
+    if (step.step !== "ask") return null;
+    const question = GAME.questions[step.question];
+    if ((question.quiet || question.gm || step.forced) && !step.note) return null;
+    const words = { question: this.question(step), answer: this.word(question.option, step.answer), note: step.note };
+    return this.fill(step.note ? "step.noted_answer" : "step.answer", words);
+  }
+}

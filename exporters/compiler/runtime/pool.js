@@ -1,0 +1,42 @@
+// Pools of dice, as hybor_core/engine/dice.py defines them.
+
+class Pool {
+  constructor(count, sides, keepHighest, keepLowest, successOn, faces) {
+    if (count > 100 || sides < 1 || sides > 1000) throw new RangeError("a pool has too many dice or sides");
+    if (Math.min(keepHighest, keepLowest) !== 0) throw new RangeError("a pool keeps its highest dice or its lowest");
+    if (faces.length > 0 && faces.length !== sides) throw new RangeError("a die needs a face for each side");
+    this.count = count;
+    this.sides = sides;
+    this.keepHighest = keepHighest;
+    this.keepLowest = keepLowest;
+    this.successOn = successOn;
+    this.faces = faces;
+    this.notation = `${count}d${sides}${keepHighest ? `kh${keepHighest}` : keepLowest ? `kl${keepLowest}` : ""}`;
+    /** Every throw, read once, for tables that roll a great deal. They fill it in. */
+    this.readings = null;
+  }
+
+  /** Read thrown sides, each from 1 to `sides`. */
+  read(thrown) {
+    const faces = thrown.map((side) => (this.faces.length > 0 ? this.faces[side - 1] : side));
+    let kept = [...faces].sort((a, b) => a - b);
+    if (this.keepHighest) kept = kept.slice(-this.keepHighest);
+    if (this.keepLowest) kept = kept.slice(0, this.keepLowest);
+    const total = this.successOn ? kept.filter((face) => face >= this.successOn).length : sumOf(kept);
+    return { faces, kept, total };
+  }
+
+  /** One of the `sides ** count` ways the dice can fall. The last die varies fastest. */
+  throwNumber(index) {
+    const side = (_, die) => (Math.floor(index / this.sides ** (this.count - 1 - die)) % this.sides) + 1;
+    return Array.from({ length: this.count }, side);
+  }
+}
+
+const pools = new Map();
+
+function poolOf(count, sides, keepHighest, keepLowest, successOn, faces) {
+  const key = `${count} ${sides} ${keepHighest} ${keepLowest} ${successOn} ${faces}`;
+  if (!pools.has(key)) pools.set(key, new Pool(Math.max(count, 0), sides, keepHighest, keepLowest, successOn, faces));
+  return pools.get(key);
+}

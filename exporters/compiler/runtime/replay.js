@@ -1,0 +1,155 @@
+// Rules are synchronous, while a VTT rolls and asks asynchronously. So a rule is run again from its start on a
+// journal of the dice and answers so far, and stops at the first one missing.
+//
+// A journal is { rolls: [{ pool, thrown }], draws: [{ among, drawn }], answers: [{ question, who, answer, note }] }.
+// A move is { action, inputs } or { loop, who }; fighters are indexes into the world.
+
+function emptyJournal() {
+  return { rolls: [], draws: [], answers: [] };
+}
+
+class Waiting {
+  constructor(need) {
+    this.need = need;
+  }
+}
+
+function optionsOf(question, table, who, context) {
+  const { option } = question;
+  if (option.tag === "fighter") return table.fighters;
+  if (option.tag === "enum") return Object.values(GAME.enums[option.id]);
+  if (option.tag === "bool") return [false, true];
+  const most = question.most ? Math.min(question.most(table, who, ...context), option.most) : option.most;
+  return Array.from({ length: Math.max(0, most - option.least + 1) }, (_, step) => option.least + step);
+}
+
+/** The key of the text that says why, or null for no refusal. */
+function refusalKey(named, refusal) {
+  return refusal === null ? null : `enum.${named.gives.id}.${encode(named.gives, refusal)}`;
+}
+
+class ReplayTable {
+  /** With `waitForGm`, the GM's own questions stop the rule too; without it they take their default. */
+  constructor(world, journal, waitForGm) {
+    layTable(this, world);
+    this.unused = mapEntries(journal, (entries) => [...entries]);
+    this.used = emptyJournal();
+    this.waitForGm = waitForGm;
+    this.steps = [];
+  }
+
+  /** The first unused entry that fits. Dice outlive an answer that no longer does, so nobody rolls twice. */
+  take(list, fits) {
+    const at = this.unused[list].findIndex(fits);
+    if (at < 0) return undefined;
+    return this.unused[list].splice(at, 1)[0];
+  }
+
+  roll(who, pool) {
+    const entry =
+      pool.count === 0 ? { pool: pool.notation, thrown: [] } : this.take("rolls", (roll) => roll.pool === pool.notation);
+    if (!entry) {
+      throw new Waiting({ need: "roll", who: who.index, pool: pool.notation, count: pool.count, sides: pool.sides });
+    }
+    const isSide = (side) => Number.isInteger(side) && side >= 1 && side <= pool.sides;
+    if (entry.thrown.length !== pool.count || !entry.thrown.every(isSide)) {
+      throw new RangeError(`${pool.notation} cannot fall on ${entry.thrown}`);
+    }
+    if (pool.count > 0) this.used.rolls.push(entry);
+    const dice = pool.read(entry.thrown);
+    const rolled = { pool: pool.notation, thrown: entry.thrown, faces: dice.faces, total: dice.total };
+    this.steps.push({ step: "roll", who: who.index, ...rolled });
+    return dice;
+  }
+
+  draw(among) {
+    const fits = (draw) => draw.among === among && Number.isInteger(draw.drawn) && draw.drawn >= 0 && draw.drawn < among;
+    const entry = this.take("draws", fits);
+    if (!entry) throw new Waiting({ need: "draw", among });
+    this.used.draws.push(entry);
+    this.steps.push({ step: "draw", among, drawn: entry.drawn });
+    return entry.drawn;
+  }
+
+  ask(id, who, context) {
+    const question = GAME.questions[id];
+    const options = optionsOf(question, this, who, context).map((option) => ({
+      answer: encode(question.option, option),
+      refusal: refusalKey(question.refusal, question.refusal.run(this, who, option, ...context)),
+    }));
+    const legal = options.filter((option) => option.refusal === null).map((option) => option.answer);
+    const asked = { question: id, who: who.index, context: encodeValues(question.context, context) };
+
+    let entry = this.take("answers", (answer) => answer.question === id && answer.who === who.index);
+    if (entry && legal.includes(entry.answer)) {
+      this.used.answers.push(entry);
+    } else if (!entry && legal.length === 1) {
+      entry = { answer: legal[0] };
+    } else if (!entry && question.gm && !this.waitForGm) {
+      entry = { answer: question.default ? encode(question.option, question.default(this, who, ...context)) : legal[0] };
+    } else {
+      // An answer that is no longer legal reopens the question.
+      throw new Waiting({ need: "answer", ...asked, options, reopened: Boolean(entry) });
+    }
+
+    const step = { step: "ask", ...asked, answer: entry.answer, options };
+    if (legal.length === 1) step.forced = true;
+    if (entry.note) step.note = entry.note;
+    this.steps.push(step);
+    return decode(question.option, entry.answer, this.fighters);
+  }
+
+  tell(index, ...values) {
+    const event = GAME.events[index];
+    this.steps.push({ step: "tell", event: event.id, values: encodeValues(event.values, values) });
+  }
+}
+
+function isValidInput(parameter, plain, fighters) {
+  if (plain === null) return Boolean(parameter.optional);
+  switch (parameter.tag) {
+    case "int":
+      return Number.isInteger(plain) && plain >= parameter.least && plain <= parameter.most;
+    case "fighter":
+      return Number.isInteger(plain) && plain >= 0 && plain < fighters.length;
+    case "enum":
+      return Object.keys(GAME.enums[parameter.id]).includes(plain);
+    default:
+      return typeof plain === (parameter.tag === "bool" ? "boolean" : "string");
+  }
+}
+
+/** An action's or a roll's inputs, live and by name, with their defaults. Throws on one out of bounds. */
+function liveInputs(parameters, inputs, fighters) {
+  const live = parameters.map((parameter) => {
+    const plain = inputs[parameter.name] ?? parameter.default ?? null;
+    if (!isValidInput(parameter, plain, fighters)) throw new RangeError(`${parameter.name} cannot be ${plain}`);
+    return [parameter.name, decode(parameter, plain, fighters)];
+  });
+  return Object.fromEntries(live);
+}
+
+/**
+ * Run a move as far as its journal goes. The result has `steps`, the part of the `journal` that was used, and one
+ * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), or the `world` once the move is over.
+ * An `ask` step also lists its `options`.
+ */
+function replay(world, move, journal, { waitForGm = false } = {}) {
+  const table = new ReplayTable(world, journal, waitForGm);
+  const progress = { steps: table.steps, journal: table.used };
+  try {
+    if (move.loop) {
+      GAME.loop[move.loop](table, table.fighters[move.who]);
+    } else {
+      const action = GAME.actions[move.action];
+      const inputs = liveInputs(action.parameters, move.inputs, table.fighters);
+      const refusal = action.refusal && refusalKey(action.refusal, callByName(action.refusal, { table, ...inputs }));
+      if (refusal) return { ...progress, refusal };
+      action.run(table, ...Object.values(inputs));
+    }
+  } catch (error) {
+    if (error instanceof Waiting) return { ...progress, need: error.need };
+    throw error;
+  }
+  return { ...progress, world: worldOn(table) };
+}

@@ -1,0 +1,131 @@
+"""A game described as data, for the game-blind JavaScript that drives its compiled rules."""
+
+from collections.abc import Callable
+from typing import Any
+
+from exporters.compiler.literals import Code
+from hybor_core.engine import loop
+from hybor_core.engine.declarations import Action, Question, Roll
+from hybor_core.engine.fields import resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
+from hybor_core.engine.parameters import Parameter, Rule, parameters_of, result_of
+from hybor_core.engine.records import Record, Side
+from hybor_core.engine.world import Plain, blank_value, encode
+
+LOOP: tuple[Rule, ...] = (
+    loop.begin_scene,
+    loop.begin_round,
+    loop.add_latecomer,
+    loop.next_actor,
+    loop.acts_before,
+    loop.is_fighting,
+    loop.last_side,
+)
+
+
+class Schema:
+    """`refer` gives a function's JavaScript name, and has it compiled. Needs the game in force."""
+
+    def __init__(self, game: Game, refer: Callable[[Rule], Code]) -> None:
+        self._game = game
+        self._refer = refer
+        self._enums: Plain = {}
+        self._records: Plain = {}
+
+    def describe(self) -> Plain:
+        game, turns, sheet = self._game, self._game.turns, self._game.sheet
+        for id, model in (("fighter", game.fighter), ("scene", game.scene), ("side", Side)):
+            self._record(id, model)
+        return {
+            "id": game.id,
+            "enums": self._enums,
+            "records": self._records,
+            "events": [{"id": id, "values": self._parameters(event.values)} for id, event in game.events.items()],
+            "questions": {id: self._question(question) for id, question in game.questions.items()},
+            "actions": {id: self._action(action) for id, action in game.actions.items()},
+            "rolls": {id: self._roll(roll) for id, roll in game.rolls.items()},
+            "gauges": {
+                gauge.id: {"spent": gauge.spent, "size": self._refer(gauge.size), "health": gauge.health}
+                for gauge in sheet.gauges
+            },
+            "statuses": {status.id: self._refer(status.holds) for status in sheet.statuses},
+            "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},
+            "turns": {
+                "is_out": self._refer(turns.is_out),
+                "has_turn": self._refer(turns.has_turn),
+                "shown": self._refer(turns.shown or turns.priority),
+            },
+            "loop": {rule.__name__: self._refer(rule) for rule in LOOP},
+        }
+
+    def _kind(self, kind: Kind) -> Plain:
+        described: Plain = {"tag": kind.tag}
+        if kind.tag == "enum":
+            self._enums[kind.id] = {member.name.lower(): member.value for member in kind.cls}
+        elif kind.tag == "record":
+            self._record(kind.id, kind.cls)
+        if kind.cls:
+            described["id"] = kind.id
+        if kind.tag == "list":
+            described["item"] = self._kind(kind.element)
+        if kind.optional:
+            described["optional"] = True
+        return described
+
+    def _record(self, id: str, model: type[Record]) -> None:
+        self._records[id] = {name: self._field(model, spec) for name, spec in fields_of(model).items()}
+
+    def _field(self, model: type[Record], spec: FieldSpec) -> Plain:
+        described = self._kind(spec.kind) | {"role": spec.role.value, "default": blank_value(model, spec)}
+        if spec.kind.tag in ("int", "map"):
+            described |= {"least": resolve(spec.declared.least), "most": resolve(spec.declared.most)}
+        return described
+
+    def _parameter(self, parameter: Parameter) -> Plain:
+        described = {"name": parameter.name} | self._kind(parameter.kind)
+        if not parameter.required:
+            described["default"] = encode(parameter.kind, parameter.default)
+        return described
+
+    def _parameters(self, parameters: tuple[Parameter, ...]) -> list[Plain]:
+        return [self._parameter(each) for each in parameters]
+
+    def _input(self, parameter: Parameter) -> Plain:
+        """A parameter that a player gives."""
+        bounds = vars(parameter.bounds) if parameter.kind.tag == "int" else {}
+        return self._parameter(parameter) | bounds
+
+    def _named(self, rule: Rule | None) -> Plain | None:
+        """A function whose parameters are filled by name."""
+        if rule is None:
+            return None
+        takes = [each.name for each in parameters_of(rule)]
+        return {"name": rule.__name__, "run": self._refer(rule), "takes": takes, "gives": self._kind(result_of(rule))}
+
+    def _question(self, question: Question[Any, ...]) -> Plain:
+        return {
+            "option": self._input(question.option),
+            "context": self._parameters(question.context),
+            "refusal": self._named(question.function),
+            "most": question.most and self._refer(question.most),
+            # A VTT needs a default only for what it settles without waiting for the GM.
+            "default": self._refer(question.default) if question.default and question.gm else None,
+            **{flag: getattr(question, flag) for flag in ("gm", "note", "quiet")},
+        }
+
+    def _action(self, action: Action[...]) -> Plain:
+        return {
+            "run": self._refer(action.function),
+            "parameters": [self._input(each) for each in action.parameters],
+            "refusal": self._named(action.refusal),
+            "roll": action.roll and action.roll.id,
+            "gm": action.gm,
+        }
+
+    def _roll(self, roll: Roll) -> Plain:
+        return {
+            "parameters": [self._input(each) for each in roll.parameters],
+            "parts": {name: self._named(part) for name, part in roll.parts.items()},
+            "legend": [self._named(part) for part in roll.legend],
+        }

@@ -1,0 +1,121 @@
+"""What the checker knows inside one function: its source, its names and their types."""
+
+import ast
+import builtins
+import inspect
+from dataclasses import replace
+from enum import IntEnum
+from typing import Any, NoReturn
+
+from exporters.compiler.tree import Expr
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import BOOL, INT, NONE, POOL, TEXT, Kind
+from hybor_core.engine.parameters import Rule, parameters_of
+from hybor_core.errors import GameError, place_of
+from hybor_core.language import tr
+
+LARGEST_EXACT = 2**53 - 1
+
+
+class SubsetError(GameError):
+    """Code that the compiler does not take. The message has its file, its line and a hint."""
+
+
+def _definition_of(function: Rule) -> ast.FunctionDef:
+    try:
+        lines, first = inspect.getsourcelines(function)
+    except OSError:
+        raise SubsetError(f"{place_of(function)}: the source cannot be read. Hint: keep rules in a .py file.") from None
+    indented = lines[0][0].isspace()
+    tree = None if function.__name__ == "<lambda>" else ast.parse(("if 1:\n" if indented else "") + "".join(lines))
+    definition = tree and next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)), None)
+    if not definition or definition.name != function.__name__:
+        raise SubsetError(f"{place_of(function)}: this is not a plain function. Hint: write it with `def`.")
+    return ast.increment_lineno(definition, first - 1 - indented)
+
+
+class Scope:
+    def __init__(self, game: Game, function: Rule) -> None:
+        self.game = game
+        self.function = function
+        self.definition = _definition_of(function)
+        self.kinds: dict[str, Kind] = {each.name: each.kind for each in parameters_of(function)}
+        self.assigned: set[str] = set(self.kinds)
+        """The locals that certainly have a value at the point being checked."""
+        self.temporaries: list[str] = []
+        self.calls: list[Rule] = []
+        self.writes: set[str] = set()
+
+    def refuse(self, node: ast.AST, cause: str, hint: str) -> NoReturn:
+        place = f"{self.function.__code__.co_filename}:{getattr(node, 'lineno', self.definition.lineno)}"
+        raise SubsetError(f"{place}: {cause}. {tr('Hint:', 'Conseil :')} {hint}.")
+
+    def is_local(self, name: str) -> bool:
+        code = self.function.__code__
+        return name in self.assigned or name in self.kinds or name in (*code.co_varnames, *code.co_cellvars)
+
+    def is_global(self, node: ast.expr) -> bool:
+        """Whether this is a name from outside the function, or an attribute of one."""
+        if isinstance(node, ast.Attribute):
+            return self.is_global(node.value)
+        return isinstance(node, ast.Name) and not self.is_local(node.id)
+
+    def global_value(self, node: ast.expr) -> Any:
+        if isinstance(node, ast.Attribute):
+            try:
+                return getattr(self.global_value(node.value), node.attr)
+            except AttributeError:
+                self.refuse(node, f"`{ast.unparse(node)}` does not exist", "check its spelling")
+        assert isinstance(node, ast.Name)
+        cells = dict(zip(self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True))
+        if node.id in cells:
+            return cells[node.id].cell_contents
+        for names in (self.function.__globals__, vars(builtins)):
+            if node.id in names:
+                return names[node.id]
+        self.refuse(node, f"`{node.id}` is not defined", "check its spelling, or import it")
+
+    def constant(self, node: ast.AST, value: Any, name: str = "") -> Expr:
+        return Expr("const", self._kind_of_value(node, value), value=value, name=name)
+
+    def _kind_of_value(self, node: ast.AST, value: Any) -> Kind:
+        if type(value) is int and abs(value) > LARGEST_EXACT:
+            self.refuse(node, f"{value} is too large for JavaScript", "stay under 2**53")
+        if isinstance(value, IntEnum):
+            return Kind("enum", type(value))
+        if kind := {bool: BOOL, int: INT, str: TEXT, type(None): NONE, Pool: POOL}.get(type(value)):
+            return kind
+        if isinstance(value, tuple) and len(kinds := {self._kind_of_value(node, each) for each in value}) == 1:
+            return Kind("list", item=kinds.pop(), fixed=True)
+        if isinstance(value, float):
+            self.refuse(node, "fractions are not allowed", "use whole numbers, and divide with `//`")
+        hint = "a constant is a whole number, a bool, a text, an enum, a pool, or a tuple of one of these"
+        self.refuse(node, f"a {type(value).__name__} is not allowed here", hint)
+
+    def temporary(self, kind: Kind) -> Expr:
+        self.temporaries.append(f"${len(self.temporaries) + 1}")
+        return Expr("local", kind, name=self.temporaries[-1])
+
+    def convert(self, node: ast.AST, expr: Expr, wanted: Kind) -> Expr:
+        """The expression as a value of the wanted type."""
+        kind = expr.kind
+        if wanted == INT and kind == BOOL:
+            return Expr("number", INT, (expr,))
+        if wanted == INT and kind.tag == "enum" and not kind.optional:
+            return expr
+        if (kind == NONE and wanted.optional) or (expr.op == "list" and not expr.args and wanted.tag == "list"):
+            return expr
+        if (kind.tag, kind.cls) == (wanted.tag, wanted.cls) and _bare(kind.item) == _bare(wanted.item):
+            return expr
+        hint = f"write `{wanted.cls.__name__}(...)`" if wanted.tag == "enum" else "a name keeps one type throughout"
+        self.refuse(node, f"this is {kind}, where {wanted} is needed", hint)
+
+
+def _bare(kind: Kind | None) -> Kind | None:
+    return kind and replace(kind, fixed=False, item=_bare(kind.item))
+
+
+def has_call(node: ast.AST) -> bool:
+    """A call may change a fighter or roll dice, so it must run once, and in Python's order."""
+    return any(isinstance(each, ast.Call) for each in ast.walk(node))

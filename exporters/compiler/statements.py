@@ -1,0 +1,242 @@
+"""Checks a whole function against the subset."""
+
+import ast
+from collections import Counter
+from dataclasses import replace
+
+from exporters.compiler.expressions import ARITHMETIC, Expressions
+from exporters.compiler.scope import Scope, has_call
+from exporters.compiler.tree import (
+    Assign,
+    Block,
+    Declare,
+    Do,
+    Expr,
+    ForEach,
+    ForRange,
+    Function,
+    If,
+    Jump,
+    Return,
+    Statement,
+)
+from hybor_core.engine.fields import CHANGED_IN_PLAY
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import INT, NONE, Kind, kind_of
+from hybor_core.engine.parameters import Rule, parameters_of, result_of
+
+_HINTS: dict[type[ast.stmt], tuple[str, str]] = {
+    ast.While: ("`while`", "use `for _ in range(limit)` and `break`, so that the loop must end"),
+    ast.Match: ("`match`", "use `if` and `elif`"),
+    ast.Try: ("`try`", "test the condition with `if`"),
+    ast.Raise: ("`raise`", "return a refusal from the action's or the question's function"),
+    ast.Assert: ("`assert`", "check it in a test"),
+    ast.Global: ("`global`", "keep what changes in a fighter's or the scene's fields"),
+    ast.FunctionDef: ("a nested function", "move it to the top of the module"),
+    ast.Import: ("an import inside a rule", "move it to the top of the module"),
+    ast.ImportFrom: ("an import inside a rule", "move it to the top of the module"),
+}
+
+
+def check_function(game: Game, function: Rule) -> Function:
+    """Raises `SubsetError` for anything outside the subset. Needs the game in force."""
+    return _Statements(Scope(game, function)).function()
+
+
+def _stored_names(node: ast.AST) -> list[str]:
+    """The names assigned below a node. A loop's own name is not among them."""
+    skipped = {id(each.target) for each in ast.walk(node) if isinstance(each, ast.For | ast.comprehension)}
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name) and id(each) not in skipped)
+    return [each.id for each in names if isinstance(each.ctx, ast.Store)]
+
+
+def _leaves(block: Block) -> bool:
+    """Whether no path runs past the end of this block."""
+    last = block[-1] if block else None
+    return isinstance(last, Return | Jump) or (isinstance(last, If) and _leaves(last.then) and _leaves(last.otherwise))
+
+
+class _Statements:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.expressions = Expressions(scope)
+        self.result = result_of(scope.function)
+        self.declared = set(scope.kinds)
+        self.loop_names: set[str] = set()
+        self.stores = Counter(_stored_names(scope.definition))
+
+    def function(self) -> Function:
+        scope, definition = self.scope, self.scope.definition
+        body = self.block(definition.body)
+        if self.result != NONE and not _leaves(body):
+            scope.refuse(definition.body[-1], f"`{definition.name}` can end without a result", "end it with `return`")
+        parameters = parameters_of(scope.function)
+        names = [each.id for each in ast.walk(definition) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store]
+        return Function(
+            scope.function,
+            parameters,
+            self.result,
+            body,
+            tuple(dict.fromkeys([*(each.name for each in parameters), *names])),
+            tuple(scope.temporaries),
+            tuple(scope.calls),
+            frozenset(scope.writes),
+        )
+
+    def block(self, nodes: list[ast.stmt]) -> Block:
+        declared = set(self.declared)
+        block: Block = ()
+        for node in nodes:
+            if _leaves(block):
+                self.scope.refuse(node, "this line can never run", "remove it")
+            block += tuple(self.statement(node))
+        self.declared = declared
+        return block
+
+    def statement(self, node: ast.stmt) -> list[Statement]:
+        match node:
+            case ast.Pass() | ast.Expr(value=ast.Constant()):
+                return []
+            case ast.Expr(value=ast.Call()):
+                return [Do(self.expressions.of(node.value))]
+            case ast.Break() | ast.Continue():
+                return [Jump(type(node).__name__.lower())]
+            case ast.Return():
+                return self._return(node)
+            case ast.Assign(targets=[ast.Tuple() as targets], value=ast.Tuple() as values):
+                return self._assign_many(targets, values)
+            case ast.Assign(targets=[target]):
+                return self._assign_late(target, node.value)
+            case ast.AnnAssign(target=ast.Name() as name, value=ast.expr() as value):
+                self.scope.kinds.setdefault(name.id, self._annotation(node.annotation))
+                return [self._assign(name, self.expressions.of(value))]
+            case ast.AugAssign() if type(node.op) in ARITHMETIC and not has_call(node.target):
+                operands = (self.expressions.typed(node.target, INT), self.expressions.typed(node.value, INT))
+                return [self._assign(node.target, Expr(ARITHMETIC[type(node.op)], INT, operands))]
+            case ast.If():
+                return self._if(node)
+            case ast.For(target=ast.Name() as name, orelse=[]):
+                return self._for(node, name.id)
+        first_line = f"`{ast.unparse(node).splitlines()[0]}`"
+        what, hint = _HINTS.get(type(node), (first_line, "split it into plain assignments, `if` and `for`"))
+        self.scope.refuse(node, f"{what} is outside the subset", hint)
+
+    def _annotation(self, node: ast.expr) -> Kind:
+        try:
+            return kind_of(eval(ast.unparse(node), dict(self.scope.function.__globals__)))
+        except (TypeError, NameError) as error:
+            self.scope.refuse(node, str(error), "use int, bool, str, an enum, a fighter, or a list of these")
+
+    def _return(self, node: ast.Return) -> list[Statement]:
+        if node.value is not None:
+            return [Return(self.expressions.typed(node.value, self.result))]
+        return [Return(None if self.result == NONE else self.scope.convert(node, Expr("const", NONE), self.result))]
+
+    def _kept(self, node: ast.expr) -> Assign:
+        value = self.expressions.of(node)
+        return Assign(self.scope.temporary(value.kind), value)
+
+    def _assign_many(self, targets: ast.Tuple, values: ast.Tuple) -> list[Statement]:
+        if len(targets.elts) != len(values.elts):
+            self.scope.refuse(targets, "the two sides differ in length", "give one value for each name")
+        kept = [self._kept(value) for value in values.elts]
+        return [*kept, *(self._assign(target, each.target) for target, each in zip(targets.elts, kept, strict=True))]
+
+    def _assign_late(self, target: ast.expr, value: ast.expr) -> list[Statement]:
+        """Python finds the target after the value, JavaScript before, and a call could move it meanwhile."""
+        steady = isinstance(target.value if isinstance(target, ast.Attribute) else target, ast.Name)
+        if steady or not (has_call(value) or has_call(target)):
+            return [self._assign(target, self.expressions.of(value))]
+        kept = self._kept(value)
+        return [kept, self._assign(target, kept.target)]
+
+    def _assign(self, node: ast.expr, value: Expr) -> Assign:
+        scope = self.scope
+        if isinstance(node, ast.Name):
+            return self._assign_local(node, value)
+        if scope.is_global(node) or not isinstance(node, ast.Attribute | ast.Subscript):
+            scope.refuse(node, f"`{ast.unparse(node)}` cannot be assigned", "assign to a local or to a fighter's field")
+        if isinstance(node, ast.Subscript):
+            target = self.expressions.of(node)
+            self.expressions.calls.change(node, target.args[0])
+        else:
+            target = self.expressions.field(node)
+            self._check_writable(node, target, value)
+        return Assign(target, scope.convert(node, value, target.kind))
+
+    def _check_writable(self, node: ast.Attribute, target: Expr, value: Expr) -> None:
+        scope, owner = self.scope, target.args[0].kind
+        is_the_loop = owner.tag == "table" and scope.function.__module__.startswith("hybor_core.engine.")
+        changes_in_play = target.value in CHANGED_IN_PLAY and (owner.tag == "fighter" or owner.cls is scope.game.scene)
+        if not is_the_loop and not changes_in_play:
+            hint = "declare it on the fighter or the scene, with `state` or `track`"
+            scope.refuse(node, f"rules cannot change `{node.attr}`", hint)
+        if target.kind.tag in ("list", "set", "map", "record") and value.op not in ("list", "repeat"):
+            scope.refuse(node, f"`{node.attr}` would be shared with another field", "change it in place")
+        scope.writes.add(node.attr)
+
+    def _assign_local(self, node: ast.Name, value: Expr) -> Assign:
+        scope, name = self.scope, node.id
+        if name in self.loop_names:
+            scope.refuse(node, f"`{name}` belongs to its loop", "use another name")
+        if name not in scope.kinds and (value.kind == NONE or (value.op == "list" and not value.args)):
+            scope.refuse(node, f"the type of `{name}` is unknown", f"annotate it, as in `{name}: list[int] = []`")
+        kind = scope.kinds.setdefault(name, value.kind)
+        if value.kind.fixed:
+            scope.kinds[name] = replace(kind, fixed=True)
+        declares = "" if name in self.declared else "const" if self.stores[name] == 1 else "let"
+        self.declared.add(name)
+        scope.assigned.add(name)
+        return Assign(Expr("local", kind, name=name), scope.convert(node, value, kind), declares)
+
+    def _if(self, node: ast.If) -> list[Statement]:
+        scope = self.scope
+        names = (each for each in ast.walk(scope.definition) if isinstance(each, ast.Name))
+        used_later = {each.id for each in names if each.lineno > (node.end_lineno or 0)}
+        hoisted = tuple(name for name in dict.fromkeys(_stored_names(node)) if name in used_later - self.declared)
+        self.declared.update(hoisted)
+        test, before = self.expressions.truth(node.test), set(scope.assigned)
+        then = self.block(node.body)
+        after_then, scope.assigned = scope.assigned, before
+        otherwise = self.block(node.orelse)
+        if _leaves(otherwise):
+            scope.assigned = after_then
+        elif not _leaves(then):
+            scope.assigned &= after_then
+        return [*([Declare(hoisted)] if hoisted else []), If(test, then, otherwise)]
+
+    def _for(self, node: ast.For, name: str) -> list[Statement]:
+        scope, over = self.scope, node.iter
+        if name in self.declared:
+            scope.refuse(node, f"`{name}` already has a value", "give the loop a name of its own")
+        if isinstance(over, ast.Call) and scope.is_global(over.func) and scope.global_value(over.func) is range:
+            start, stop, step = self._range(over)
+            return [ForRange(name, start, stop, step, self._loop_body(node, name, INT))]
+        items = self.expressions.of(over)
+        if items.kind.tag != "list":
+            hint = "loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`"
+            scope.refuse(over, f"a loop cannot run over {items.kind}", hint)
+        appends = f"{ast.unparse(over)}.append"
+        if any(isinstance(each, ast.Attribute) and ast.unparse(each) == appends for each in ast.walk(node)):
+            scope.refuse(node, "this loop adds to the list that it runs over", "fill a second list")
+        return [ForEach(name, items, self._loop_body(node, name, items.kind.element))]
+
+    def _range(self, node: ast.Call) -> tuple[Expr, Expr, int]:
+        bounds = [self.expressions.typed(each, INT) for each in node.args]
+        step = bounds.pop() if len(bounds) == 3 else Expr("const", INT, value=1)
+        if node.keywords or len(bounds) not in (1, 2) or step.op != "const" or not step.value:
+            self.scope.refuse(node, "this `range` is outside the subset", "give it a constant step other than 0")
+        return bounds[0] if len(bounds) == 2 else Expr("const", INT, value=0), bounds[-1], step.value
+
+    def _loop_body(self, node: ast.For, name: str, kind: Kind) -> Block:
+        scope = self.scope
+        assigned = set(scope.assigned)
+        scope.kinds[name] = kind
+        for names in (scope.assigned, self.declared, self.loop_names):
+            names.add(name)
+        body = self.block(node.body)
+        self.declared.remove(name)
+        self.loop_names.remove(name)
+        del scope.kinds[name]
+        scope.assigned = assigned
+        return body

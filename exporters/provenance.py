@@ -1,0 +1,60 @@
+"""The record in each target's folder: which game and house rules it came from, and which files are ours."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from exporters.rendering import json_text
+from hybor_core.engine.game import Game
+from hybor_core.files.house_rules import rule_values
+from hybor_core.version import __version__
+
+RECORD_FILE = "hybor-export.json"
+Target = Literal["foundry", "roll20"]
+TARGETS: tuple[Target, ...] = ("foundry", "roll20")
+
+
+class Provenance(BaseModel):
+    """`files` has the SHA-256 of each file as written. `packs` are folders that the VTT rewrites.
+
+    `options` is what a target wants to find again at the next export.
+    """
+
+    model_config = ConfigDict(defer_build=True)
+
+    format: Literal[1] = 1
+    generator: str = f"hybor {__version__}"
+    target: Target
+    game: str
+    rules: dict[str, Any]
+    options: dict[str, Any] = {}
+    packs: list[str] = []
+    files: dict[str, str]
+
+    def in_a_pack(self, path: str) -> bool:
+        return any(path.startswith(f"{pack}/") for pack in self.packs)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def with_record(files: Mapping[str, str | bytes], game: Game, target: Target, **more: Any) -> dict[str, bytes]:
+    """A target's files, sorted and encoded, then their record. `more` gives its `options` and `packs`."""
+    encoded = {
+        path: content.encode() if isinstance(content, str) else content for path, content in sorted(files.items())
+    }
+    digests = {path: digest(content) for path, content in encoded.items()}
+    record = Provenance(target=target, game=game.id, rules=rule_values(game), files=digests, **more)
+    return encoded | {RECORD_FILE: json_text(record.model_dump()).encode()}
+
+
+def parse_record(content: bytes) -> Provenance | None:
+    """None for anything that is not one of our records."""
+    try:
+        return Provenance.model_validate(json.loads(content))
+    except (ValueError, ValidationError, RecursionError):
+        return None

@@ -1,0 +1,53 @@
+"""The attributes of a Roll20 character that macros read."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from exporters.compiler.terms import Attribute
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import FieldSpec, fields_of
+from hybor_core.engine.texts import Texts
+from hybor_core.engine.world import decode
+
+
+def attribute_name(attribute: Attribute) -> str:
+    """`weapon_bonus`; a map read by another field is `<map>_of_<field>`."""
+    return "_".join(step if isinstance(step, str) else f"of_{attribute_name(step)}" for step in attribute.path)
+
+
+def _fields_along(game: Game, attribute: Attribute) -> list[tuple[str, FieldSpec]]:
+    """Each field on the path, with the id of its record. A map's key ends the path."""
+    found, record, model = [], "fighter", game.fighter
+    for step in attribute.path:
+        spec = fields_of(model)[str(step)]
+        found.append((record, spec))
+        if spec.kind.tag != "record":
+            break
+        record, model = spec.kind.id, spec.kind.cls
+    return found
+
+
+def attribute_field(game: Game, attribute: Attribute) -> FieldSpec:
+    return _fields_along(game, attribute)[-1][1]
+
+
+def attribute_label(game: Game, texts: Texts, attribute: Attribute) -> str:
+    fields = _fields_along(game, attribute)
+    labels = [texts[f"field.{record}.{spec.name}"] for record, spec in fields]
+    for key in attribute.path[len(fields) :]:
+        named = f"key.{fields[-1][1].name}.{key}"
+        labels.append(attribute_label(game, texts, key) if isinstance(key, Attribute) else texts[named])
+    return " · ".join(labels)
+
+
+def _plain_at(attribute: Attribute, fighter: Mapping[str, Any]) -> Any:
+    value: Any = fighter
+    for step in attribute.path:
+        value = value.get(step if isinstance(step, str) else _plain_at(step, fighter), 0)
+    return value
+
+
+def attribute_value(game: Game, attribute: Attribute, fighter: Mapping[str, Any]) -> int:
+    """What to type in for a plain fighter."""
+    kind, plain = attribute_field(game, attribute).kind, _plain_at(attribute, fighter)
+    return int(decode(kind, plain) if kind.tag == "enum" else plain)
