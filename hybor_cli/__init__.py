@@ -1,0 +1,1 @@
+"""The `hybor` command: a thin layer over the library."""

@@ -1,0 +1,42 @@
+"""`hybor demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hybor_cli.commands.duel import show_duel
+from hybor_cli.commands.export import show_export
+from hybor_cli.commands.simulate import show_simulation
+from hybor_cli.commands.verify import show_verification
+
+_SEED, _FIGHTS = 7, 100_000
+
+
+def demo(
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path("hybor-demo"),
+) -> None:
+    """Export each built-in game, play a duel, simulate it, and verify the exports."""
+    import hybor
+    from hybor_core.language import tr
+    from hybor_core.loading import built_in_games
+
+    exports = [hybor.export(id, out) for id in built_in_games()]
+    for export in exports:
+        title, scenario = export.game.texts()["title"], export.game.folder / "scenarios" / "demo.toml"
+        _heading(tr(f"{title}: a duel", f"{title} : un duel"))
+        show_duel(hybor.duel(scenario, seed=_SEED))
+        _heading(tr(f"{title}: the same duel, many times", f"{title} : le même duel, de nombreuses fois"))
+        show_simulation(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
+    _heading(tr("The exports, checked against the rules", "Les exports, comparés aux règles"))
+    verification = hybor.verify(out)
+    show_verification(verification)
+    _heading(tr("Your files", "Vos fichiers"))
+    for export in exports:
+        show_export(export)
+    if not verification.ok:
+        raise typer.Exit(1)
+
+
+def _heading(title: str) -> None:
+    typer.secho(f"\n== {title} ==", bold=True)

@@ -1,0 +1,19 @@
+"""Arguments and options that several commands take."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A built-in game’s id, or the folder of your own.")]
+ScenarioArgument = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file.")]
+GameOption = Annotated[str | None, typer.Option("--game", metavar="PATH", help="The folder of your own game.")]
+RulesOption = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="A house-rules file.")]
+SeedOption = Annotated[int | None, typer.Option("--seed", help="The same seed gives the same dice.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+
+
+def print_json(data: Any) -> None:
+    # ASCII, so that it survives any console's encoding.
+    typer.echo(json.dumps(data, indent=2))

@@ -1,0 +1,1 @@
+"""Duels, sampled and exact odds, and the verification of exports."""

@@ -1,0 +1,1 @@
+"""Single fights on the Python reference, seeded or scripted."""

@@ -1,0 +1,1 @@
+"""Many fights on the compiled rules, in V8."""

@@ -1,0 +1,90 @@
+// Plays seeded fights on the compiled rules. It follows GAME, world.js, and `reset` from sampler.py.
+
+const MAX_COMBINATIONS = 65536;
+// The generator of hybor_core/engine/generator.py. A typed array keeps its words out of the heap.
+const words = new Int32Array(4);
+
+function mix(word) {
+  word = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  word = Math.imul(word ^ (word >>> 13), 0xc2b2ae35);
+  return word ^ (word >>> 16);
+}
+
+function seedFight(key, fight) {
+  const a = mix((fight + key) | 0);
+  const b = mix(a ^ key ^ 0x7f4a7c15);
+  words[0] = a;
+  words[1] = b;
+  words[2] = mix((b + fight) | 0);
+  words[3] = 1;
+}
+
+function below(bound) {
+  const b = words[1];
+  const c = words[2];
+  const word = (words[0] + b + words[3]) | 0;
+  words[3] += 1;
+  words[0] = b ^ (b >>> 9);
+  words[1] = c + (c << 3);
+  words[2] = ((c << 21) | (c >>> 11)) + word;
+  return ((word >>> 0) * bound * 2 ** -32) | 0;
+}
+
+function rollSlowly(pool) {
+  const combinations = pool.sides ** pool.count;
+  if (combinations > MAX_COMBINATIONS) return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
+  pool.readings = [];
+  for (let index = 0; index < combinations; index += 1) pool.readings.push(pool.read(pool.throwNumber(index)));
+  return pool.readings[below(combinations)];
+}
+
+class SamplingTable {
+  constructor(world) {
+    layTable(this, world);
+  }
+
+  roll(who, pool) {
+    const { readings } = pool;
+    return readings === null ? rollSlowly(pool) : readings[below(readings.length)];
+  }
+
+  draw(among) {
+    return below(among);
+  }
+
+  tell() {}
+}
+
+/** Play fights `first` to `first + count - 1`. `results` counts unfinished fights, all out, then each side's wins. */
+function sample(world, maxRounds, seed, first, count) {
+  const start = new SamplingTable(world);
+  const table = new SamplingTable(world);
+  const key = mix((seed + 0x9e3779b9) | 0);
+  const results = new Float64Array(world.sides.length + 2);
+  let rounds = 0;
+  for (let fight = first; fight < first + count; fight += 1) {
+    reset(table, start);
+    seedFight(key, fight);
+    results[GAME.extra.play_fight(table, maxRounds) + 2] += 1;
+    rounds += table.round;
+  }
+  return { results: [...results], rounds };
+}
+
+/** The rolls and events of one fight, and how it ends, to hold against the Python reference. */
+function trace(world, maxRounds, seed, fight) {
+  const steps = [];
+  const table = new SamplingTable(world);
+  table.roll = (who, pool) => {
+    const dice = SamplingTable.prototype.roll(who, pool);
+    steps.push({ step: "roll", who: who.index, pool: pool.notation, faces: dice.faces, total: dice.total });
+    return dice;
+  };
+  table.tell = (index, ...values) => {
+    const event = GAME.events[index];
+    steps.push({ step: "tell", event: event.id, values: encodeValues(event.values, values) });
+  };
+  seedFight(mix((seed + 0x9e3779b9) | 0), fight);
+  const result = GAME.extra.play_fight(table, maxRounds);
+  return { steps, result, world: worldOn(table) };
+}

@@ -1,0 +1,70 @@
+"""The embedded JavaScript engine."""
+
+import json
+from functools import cache
+from types import TracebackType
+from typing import Any, Self
+
+# These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
+# Rules are many small functions, and run faster once V8 may inline them all.
+_FLAGS = (
+    "--max-inlined-bytecode-size=3000",
+    "--max-inlined-bytecode-size-cumulative=20000",
+    "--max-inlined-bytecode-size-absolute=50000",
+)
+
+
+class ScriptError(Exception):
+    """JavaScript threw, or did not parse."""
+
+
+@cache
+def _start() -> None:
+    from py_mini_racer import init_mini_racer
+
+    init_mini_racer(flags=_FLAGS, ignore_duplicate_init=True)
+
+
+class V8:
+    """One JavaScript context, with no files and no network. Values cross as JSON."""
+
+    def __init__(self, *sources: str) -> None:
+        from py_mini_racer import MiniRacer
+
+        _start()
+        self._context = MiniRacer()
+        try:
+            for source in sources:
+                self.run(source)
+        except BaseException:
+            self.close()
+            raise
+
+    def run(self, source: str) -> None:
+        """Run a script. Promises that it settles have run by the time this returns."""
+        self._evaluate(f"{source}\n;undefined")
+
+    def value(self, expression: str) -> Any:
+        return json.loads(self._evaluate(f"JSON.stringify(({expression}) ?? null)"))
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        return self.value(f"{function}(...JSON.parse({json.dumps(json.dumps(arguments))}))")
+
+    def _evaluate(self, source: str) -> Any:
+        from py_mini_racer import JSEvalException
+
+        try:
+            return self._context.eval(source)
+        except JSEvalException as error:
+            raise ScriptError(str(error).strip()) from None
+
+    def close(self) -> None:
+        self._context.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Runs exported files in stand-ins for the VTTs, and holds what they do against the core."""

@@ -1,0 +1,58 @@
+"""What a verification finds."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hybor_core.language import tr
+
+
+class BrokenError(Exception):
+    """A shipped file is missing, does not run, or does something that the platform would refuse."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One place where an export and the core part ways.
+
+    `part` is the kind of file (`foundry`, `macros`, `sheet`, `mod`), `subject` the action, roll or file, and
+    `rules` the rulebook's entries behind it. `scenario` is a scripted duel that shows it, where there is one.
+    """
+
+    part: str
+    subject: str
+    what: str
+    expected: Any = None
+    got: Any = None
+    rules: tuple[str, ...] = ()
+    inputs: dict[str, Any] = field(default_factory=dict)
+    dice: list[list[int]] = field(default_factory=list)
+    scenario: dict[str, Any] | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def lines(self) -> list[str]:
+        rules = f" ({', '.join(self.rules)})" if self.rules else ""
+        details = {
+            tr("inputs", "entrées"): self.inputs or None,
+            tr("dice", "dés"): self.dice or None,
+            tr("expected", "attendu"): self.expected,
+            tr("got", "obtenu"): self.got,
+        }
+        shown = (
+            f"  {name}: {json.dumps(value, ensure_ascii=False)}" for name, value in details.items() if value is not None
+        )
+        return [f"{self.part}, {self.subject}{rules}: {self.what}", *shown]
+
+
+@dataclass
+class Findings:
+    """`covered` counts the cases that agreed, by part and subject."""
+
+    differences: list[Difference] = field(default_factory=list)
+    covered: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    def count(self, part: str, subject: str, cases: int = 1) -> None:
+        subjects = self.covered.setdefault(part, {})
+        subjects[subject] = subjects.get(subject, 0) + cases

@@ -1,0 +1,14 @@
+"""The checks of a Foundry system."""
+
+from hybor_core.engine.game import Game
+from simulator.verify.findings import Findings
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.lockstep import check_in_lockstep
+from simulator.verify.shipped import Shipped
+
+
+def check_foundry(shipped: Shipped, game: Game, findings: Findings) -> None:
+    for path in shipped.record.files:
+        shipped.text(path)
+    with FoundryPlatform(shipped) as platform:
+        check_in_lockstep(platform, "foundry", game, findings)
