@@ -1,0 +1,35 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+import hybor
+from hybor_core.loading import built_in_games
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    """The folder that a built-in game was exported to. Read it only; `export_copy` gives one to change."""
+    folders = {}
+
+    def folder_of(id):
+        if id not in folders:
+            folders[id] = tmp_path_factory.mktemp(id)
+            hybor.export(id, folders[id])
+        return folders[id]
+
+    return folder_of
+
+
+@pytest.fixture
+def export_copy(exported, tmp_path):
+    return lambda id: shutil.copytree(exported(id), tmp_path / f"copy of {id}")
+
+
+@pytest.fixture(params=built_in_games())
+def game(request):
+    """Each built-in game in turn."""
+    return hybor.load_game(request.param)

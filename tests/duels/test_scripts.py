@@ -1,0 +1,61 @@
+import shutil
+
+import pytest
+
+from hybor_core.games.hybor import GAME
+from tests.support import CASES, replace_in, run
+
+
+@pytest.fixture
+def script(tmp_path):
+    return shutil.copy(GAME.folder / "scenarios" / "borvann.toml", tmp_path / "duel.toml")
+
+
+def test_the_shipped_example_meets_its_expectations_in_both_languages(script):
+    english, french = run("duel", script), run("duel", script, "--lang", "fr")
+    assert (english.exit_code, french.exit_code) == (0, 0)
+    assert "Borvann rolls 2d6: 2, 3" in english.stdout
+    assert "« Pour Crom ! »" in french.stdout
+
+
+def test_agents_answer_what_a_script_does_not():
+    assert "flies into a Rage" in run("duel", CASES / "script-borvann.toml").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ('winner = "Borvann"', 'winner = "Capitaine picte"', 'expect.winner: expected "Capitaine picte"'),
+        ("total = 9", "total = 10", "at step 7: Borvann attacks Capitaine picte: 9"),
+        ("damage_taken = 0", "damage_taken = 1", "expect.state.Borvann.damage_taken: expected 1, got 0"),
+    ],
+)
+def test_a_missed_expectation_exits_1_and_shows_the_step(script, old, new, shown):
+    replace_in(script, old, new)
+    result = run("duel", script)
+    assert result.exit_code == 1
+    assert shown in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (", [2, 3]]", "]", "script.dice: the dice run out where Borvann rolls 2d6"),
+        ("[2, 3]]", "[2, 3], [6, 6]]", "script.dice: left over"),
+        ("[2, 3]]", "[2, 7]]", "script.dice[3]: [2, 7] does not fit"),
+        ("[2, 3]]", "[2, 3, 1]]", "does not fit"),
+        ('!" }]', '!" }, { charge = true }]', "script.choices: left over"),
+        ("{ rage =", "{ rgae =", "did you mean “rage”"),
+        ('"raged"', '"ragged"', "expect.events[2].event"),
+        ("physique = 3", "physique = 11", "fighters[1].physique"),
+        ("social = 2", "sociale = 2", "did you mean “social”"),
+        ('"plain"', '"sneaky"', "fighters[2].agent"),
+        ('game = "hybor"', 'game = "./mine"', "--game"),
+    ],
+)
+def test_a_wrong_file_exits_2_with_the_file_the_key_and_the_cause(script, old, new, cause):
+    replace_in(script, old, new)
+    result = run("duel", script)
+    assert result.exit_code == 2
+    assert result.stderr.startswith(str(script))
+    assert cause in result.stderr
