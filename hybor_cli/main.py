@@ -3,13 +3,16 @@
 import io
 import sys
 from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
+from hybor_cli import commands
 from hybor_cli.running import as_command
 
-# In the order of `--help`. Each is the function of that name in the module of that name.
-COMMANDS = ("demo", "export", "rules", "duel", "simulate", "verify")
+# Each module of `commands` has a function of its own name. These lead in `--help`.
+_FIRST = ("demo", "export", "verify", "duel", "simulate")
+COMMANDS = tuple(dict.fromkeys([*_FIRST, *(module.name for module in iter_modules(commands.__path__))]))
 
 app = typer.Typer(
     help="Write a game’s rules once, in Python. Export them to Foundry VTT and Roll20, play duels, and verify.",

@@ -33,3 +33,15 @@ def export_copy(exported, tmp_path):
 def game(request):
     """Each built-in game in turn."""
     return hybor.load_game(request.param)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium, for the tests marked `browser`: the one on the PATH, or else Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        yield chromium
+        chromium.close()

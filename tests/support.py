@@ -13,6 +13,7 @@ from hybor_core.files.scenario import scenario_from
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
+NODE = ROOT / "tests" / "node"
 _imports = itertools.count()
 
 

@@ -48,8 +48,9 @@ class Difference:
 
 @dataclass
 class Findings:
-    """`covered` counts the cases that agreed, by part and subject."""
+    """`covered` counts the cases that agreed, by part and subject. A `quick` run tries a small sample of each."""
 
+    quick: bool = False
     differences: list[Difference] = field(default_factory=list)
     covered: dict[str, dict[str, int]] = field(default_factory=dict)
 

@@ -1,11 +1,9 @@
 """Plays the core's moves through a platform's real entry points, and compares after each one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
@@ -15,31 +13,11 @@ from hybor_core.engine.world import Plain
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.moves import Move, MoveTable
+from simulator.verify.platform import Observed, Platform, is_compared
 from simulator.verify.samples import sample_duel, sample_input
 
 _CASES_PER_ACTION = 40
 _FIGHTS, _ROUNDS = 4, 6
-
-
-@dataclass(frozen=True)
-class Observed:
-    """What a platform shows after a move: its narration in English, each fighter's stored fields, who acts
-    next, and how many of the core's dice it left unrolled."""
-
-    lines: list[str]
-    fighters: list[Plain]
-    next_actor: int | None
-    dice_left: int
-
-
-class Platform(Protocol):
-    """A VTT's stand-in with an export loaded. It raises `BrokenError` for what the VTT would refuse."""
-
-    def lay(self, world: Plain) -> None:
-        """Start afresh with these fighters."""
-
-    def play(self, move: Move) -> Observed:
-        """Make the move as a user would, with the core's dice and answers."""
 
 
 def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findings) -> None:
@@ -95,7 +73,7 @@ def _mismatches(game: Game, move: Move, seen: Observed) -> Iterator[tuple[str, A
             yield tr("what happens differs", "le déroulement diffère"), expected, got
     for name, expected_fighter, fighter in zip(names, move.world["fighters"], seen.fighters, strict=True):
         for field, spec in fields_of(game.fighter).items():
-            if spec.role not in (Role.SEAT, Role.MEMORY) and expected_fighter[field] != fighter.get(field):
+            if is_compared(spec) and expected_fighter[field] != fighter.get(field):
                 yield f"{name}: {field}", expected_fighter[field], fighter.get(field)
     if seen.dice_left:
         yield tr("dice left unrolled", "dés non lancés"), 0, seen.dice_left

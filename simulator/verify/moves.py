@@ -15,9 +15,11 @@ from hybor_core.engine.world import Plain, world_on
 
 @dataclass(frozen=True)
 class Move:
-    """An action with its plain inputs, or a step of the turn loop (`begin_scene`, `begin_round`).
+    """An action with its plain inputs or, with no inputs, a step of the turn loop.
 
-    `world` is the state after it, and `next_actor` the index of whoever acts next, if anyone.
+    Those steps are `begin_fight` (the scene and its first round), `begin_round`, and `add_latecomer`, which
+    brings in the first fighter who is still awaited. `world` is the state after the move, and `next_actor`
+    the index of whoever acts next, if anyone.
     """
 
     id: str
@@ -64,8 +66,14 @@ class MoveTable(RecordingTable):
 
     def play(self, max_rounds: int) -> None:
         """A whole fight. Needs the game in force."""
-        self.record("begin_scene", None, lambda: loop.begin_scene(self))
-        while self.round < max_rounds and loop.last_side(self, False) == loop.UNDECIDED:
-            self.record("begin_round", None, lambda: loop.begin_round(self))
+        self.record("begin_fight", None, self._begin_fight)
+        while True:
             while loop.play_turn(self, False):
                 pass
+            if self.round == max_rounds or loop.last_side(self, False) != loop.UNDECIDED:
+                return
+            self.record("begin_round", None, lambda: loop.begin_round(self))
+
+    def _begin_fight(self) -> None:
+        loop.begin_scene(self)
+        loop.begin_round(self)

@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 from hybor_core.engine.world import Plain
 from simulator.v8 import V8, ScriptError
 from simulator.verify.findings import BrokenError
-from simulator.verify.lockstep import Observed
 from simulator.verify.moves import Move
+from simulator.verify.platform import Observed
 from simulator.verify.shipped import Shipped
 
 
@@ -52,6 +52,9 @@ class FoundryPlatform:
         seen = self._v8.call("standIn.observe")
         lines = [line.text() for card in seen.pop("cards") for line in LexborHTMLParser(card).css("[data-line]")]
         return Observed(lines, **seen)
+
+    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
+        return list(self._v8.call("standIn.replay", world, cases))
 
     def _do(self, name: str, *arguments: Any) -> None:
         """Run a command, rendering and parsing HTML for it until it is done."""

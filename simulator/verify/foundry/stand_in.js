@@ -152,6 +152,7 @@ const standIn = (() => {
       users: { activeGM: user, get: () => user },
       messages: { get: (id) => messages[id] },
       combat: null,
+      system: {},
       i18n: strict("game.i18n", { localize }),
     }),
     foundry: strict("foundry", {
@@ -168,7 +169,6 @@ const standIn = (() => {
     }),
   });
 
-  let deferredRound = null;
   const commands = {
     boot(language) {
       translations = language;
@@ -181,13 +181,8 @@ const standIn = (() => {
       dice = steps;
     },
     async track(step) {
-      if (step === "begin_round") return deferredRound ? deferredRound() : game.combat.nextRound();
+      if (step === "begin_round") return game.combat.nextRound();
       game.combat = new CONFIG.Combat.documentClass();
-      // Starting a combat also starts its first round, which the core counts as a move of its own.
-      game.combat.nextRound = () => {
-        delete game.combat.nextRound;
-        deferredRound = () => ((deferredRound = null), game.combat.nextRound());
-      };
       return game.combat.startCombat();
     },
     async clickSheet(me, foe, action, inputs) {
@@ -220,6 +215,7 @@ const standIn = (() => {
       answered.forEach(({ resolve }, at) => resolve(replies[at]));
     },
     failure: () => failure,
+    replay: (world, cases) => cases.map(({ move, journal }) => game.system.api.replay(world, move, journal)),
     observe() {
       const cards = messages.slice(firstUnread).map(({ content }) => content);
       firstUnread = messages.length;
