@@ -1,7 +1,11 @@
 """The embedded JavaScript engine."""
 
+import atexit
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import Lock
 from types import TracebackType
 from typing import Any, Self
 
@@ -12,6 +16,9 @@ _FLAGS = (
     "--max-inlined-bytecode-size-cumulative=20000",
     "--max-inlined-bytecode-size-absolute=50000",
 )
+_MOST_IDLE_SOURCES = 2
+_lock = Lock()
+_idle: dict[str, list["V8"]] = {}
 
 
 class ScriptError(Exception):
@@ -23,6 +30,7 @@ def _start() -> None:
     from py_mini_racer import init_mini_racer
 
     init_mini_racer(flags=_FLAGS, ignore_duplicate_init=True)
+    atexit.register(_close_idle, 0)
 
 
 class V8:
@@ -31,7 +39,8 @@ class V8:
     def __init__(self, *sources: str) -> None:
         from py_mini_racer import MiniRacer
 
-        _start()
+        with _lock:
+            _start()
         self._context = MiniRacer()
         try:
             for source in sources:
@@ -68,3 +77,26 @@ class V8:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
+
+
+@contextmanager
+def warm_context(source: str) -> Iterator[V8]:
+    """Borrow a context that has run `source`. It is kept for the next caller, with all that V8 has optimised."""
+    with _lock:
+        v8 = _idle[source].pop() if _idle.get(source) else None
+    v8 = v8 or V8(source)
+    try:
+        yield v8
+    except BaseException:
+        v8.close()
+        raise
+    with _lock:
+        _idle[source] = [*_idle.pop(source, []), v8]
+    _close_idle(_MOST_IDLE_SOURCES)
+
+
+def _close_idle(sources_kept: int) -> None:
+    with _lock:
+        stale = [v8 for source in list(_idle)[: max(0, len(_idle) - sources_kept)] for v8 in _idle.pop(source)]
+    for v8 in stale:
+        v8.close()

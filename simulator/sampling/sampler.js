@@ -10,6 +10,10 @@ function mix(word) {
   return word ^ (word >>> 16);
 }
 
+function keyOf(seed) {
+  return mix((seed + 0x9e3779b9) | 0);
+}
+
 function seedFight(key, fight) {
   const a = mix((fight + key) | 0);
   const b = mix(a ^ key ^ 0x7f4a7c15);
@@ -59,7 +63,7 @@ class SamplingTable {
 function sample(world, maxRounds, seed, first, count) {
   const start = new SamplingTable(world);
   const table = new SamplingTable(world);
-  const key = mix((seed + 0x9e3779b9) | 0);
+  const key = keyOf(seed);
   const results = new Float64Array(world.sides.length + 2);
   let rounds = 0;
   for (let fight = first; fight < first + count; fight += 1) {
@@ -84,7 +88,7 @@ function trace(world, maxRounds, seed, fight) {
     const event = GAME.events[index];
     steps.push({ step: "tell", event: event.id, values: encodeValues(event.values, values) });
   };
-  seedFight(mix((seed + 0x9e3779b9) | 0), fight);
+  seedFight(keyOf(seed), fight);
   const result = GAME.extra.play_fight(table, maxRounds);
   return { steps, result, world: worldOn(table) };
 }

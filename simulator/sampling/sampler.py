@@ -1,10 +1,14 @@
 """The JavaScript program that samples one scenario."""
 
+import json
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
+from exporters.compiler.literals import literal, string
 from exporters.compiler.module import compile_game, runtime
 from hybor_core.engine.fields import CHANGED_IN_PLAY
+from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.loop import play_fight
 from hybor_core.engine.records import Record
@@ -29,9 +33,45 @@ def sampler_source(scenario: Scenario) -> str:
             compile_game(game, agents=scenario.agents, extra={"play_fight": play_fight}),
             runtime("world"),
             *reset,
-            (Path(__file__).parent / "sampler.js").read_text(encoding="utf-8"),
+            script("sampler"),
         ]
     )
+
+
+def tally_source(scenario: Scenario) -> str:
+    """Defines `tally` on the plain compiled module, which takes any number of fighters."""
+    game = scenario.game
+    risks = risks_of(game)
+    return "\n".join(
+        [
+            sampler_source(scenario),
+            f"const WORLD = JSON.parse({string(json.dumps(scenario.world))});",
+            f"const RISK_AT = {[risks.index(id) if id in risks else -1 for id in game.events]};",
+            counts_source(scenario),
+            script("counting"),
+        ]
+    )
+
+
+def counts_source(scenario: Scenario) -> str:
+    """Defines `Counts`, and the `SIZES` that it takes."""
+    sizes = {
+        "sides": len(scenario.sides),
+        "fighters": len(scenario.names),
+        "events": len(scenario.game.events),
+        "risks": len(risks_of(scenario.game)),
+        "maxRounds": scenario.max_rounds,
+    }
+    return f"const SIZES = {literal(sizes)};\n{script('tally')}"
+
+
+def risks_of(game: Game) -> list[str]:
+    return [id for id, event in game.events.items() if event.risk]
+
+
+@cache
+def script(name: str) -> str:
+    return (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
 
 
 def _copies(model: type[Record], live: str, first: str) -> Iterator[str]:

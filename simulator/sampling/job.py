@@ -1,0 +1,70 @@
+"""A scenario made ready to sample, in a form that any thread, process or cluster can take."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from hybor_core.errors import GameError
+from hybor_core.files.scenario import Scenario
+from simulator.sampling.sampler import risks_of, tally_source
+from simulator.sampling.tally import Fight, Notable, Sums, Tally
+from simulator.v8 import ScriptError, warm_context
+
+_LARGEST_EXACT = 2**53 - 1
+
+
+@dataclass(frozen=True)
+class Job:
+    """Text alone, so it pickles. `source` defines `tally(seed, first, count, eachFight)`."""
+
+    name: str
+    source: str
+    events: tuple[str, ...]
+    risks: tuple[str, ...]
+
+    def play(self, seed: int, first: int, count: int, each_fight: bool = False) -> Tally:
+        """Play `count` fights, 1 or more, from the index `first`. Several threads may do so at once."""
+        try:
+            with warm_context(self.source) as v8:
+                counted = v8.value(f"tally({seed:d}, {first:d}, {count:d}, {json.dumps(each_fight)})")
+        except ScriptError as error:
+            raise GameError(f"{self.name}: {error}") from None
+        if count > 1 and max(counted["health"] + counted["events"]) > _LARGEST_EXACT:
+            half = count // 2
+            return self.play(seed, first, half, each_fight) + self.play(seed, first + half, count - half, each_fight)
+        return self._read(counted, first, count)
+
+    def _read(self, counted: dict[str, Any], first: int, count: int) -> Tally:
+        unfinished, all_out, *wins = counted["results"]
+        fighters, risked = len(counted["out"]), counted["risks"]
+        lengths = [Notable(fight, rounds) for rounds, _, fight in counted["rounds"]]
+        return Tally(
+            fights=count,
+            wins=tuple(wins),
+            all_out=all_out,
+            unfinished=unfinished,
+            rounds={rounds: fights for rounds, fights, _ in counted["rounds"]},
+            out=tuple(counted["out"]),
+            player_out=counted["playerOut"],
+            health=tuple(Sums(*pair) for pair in _pairs(counted["health"])),
+            risks={id: tuple(risked[at * fighters : (at + 1) * fighters]) for at, id in enumerate(self.risks)},
+            events={id: Sums(*pair) for id, pair in zip(self.events, _pairs(counted["events"]), strict=True)},
+            shortest=lengths[0],
+            longest=lengths[-1],
+            first_wins=tuple(fight if won else None for won, fight in zip(wins, counted["firsts"][2:], strict=True)),
+            each_fight={first + at: Fight(*pair) for at, pair in enumerate(_pairs(counted["eachFight"]))},
+        )
+
+
+def _pairs(numbers: list[int]) -> list[tuple[int, int]]:
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def job_for(scenario: Scenario, fights: int = 0) -> Job:
+    """Raises `SubsetError` if an agent in play is outside the subset: `play_on_reference` takes those.
+
+    Args:
+        fights: About how many will be played. A long run repays a longer compilation; the tallies are the same.
+    """
+    game = scenario.game
+    return Job(scenario.source, tally_source(scenario), tuple(game.events), tuple(risks_of(game)))

@@ -1,0 +1,61 @@
+"""The same tally as a `Job` gives, from the Python reference."""
+
+from collections import Counter
+from functools import reduce
+from operator import add
+from typing import Any
+
+from hybor_core.engine.declarations import Event
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
+from hybor_core.engine.reference import SeededTable
+from hybor_core.files.scenario import Scenario
+from simulator.sampling.sampler import risks_of
+from simulator.sampling.tally import Fight, Notable, Sums, Tally
+
+
+class _CountingTable(SeededTable):
+    def __init__(self, scenario: Scenario, generator: Generator) -> None:
+        super().__init__(scenario.game, scenario.world, generator)
+        self.told: Counter[str] = Counter()
+        self.befell: set[tuple[str, Any]] = set()
+
+    def tell(self, event: Event[...], /, *values: Any, **_: Any) -> None:
+        self.told[event.id] += 1
+        if event.risk:
+            self.befell.add((event.id, values[0]))
+
+
+def health_left(game: Game, me: Any) -> int:
+    """Needs the game in force."""
+    return sum(max(0, gauge.size(me) - getattr(me, gauge.spent)) for gauge in game.sheet.gauges if gauge.health)
+
+
+def play_on_reference(scenario: Scenario, seed: int, first: int, count: int, each_fight: bool = False) -> Tally:
+    """As `Job.play`, for any Python agent."""
+    with scenario.game.in_force():
+        return reduce(add, (_play(scenario, seed, fight, each_fight) for fight in range(first, first + count)))
+
+
+def _play(scenario: Scenario, seed: int, fight: int, each_fight: bool) -> Tally:
+    game, table = scenario.game, _CountingTable(scenario, Generator(seed, fight))
+    result = play_fight(table, scenario.max_rounds)
+    wins = tuple(int(side == result) for side in range(len(table.sides)))
+    out = tuple(int(game.turns.is_out(me)) for me in table.fighters)
+    return Tally(
+        fights=1,
+        wins=wins,
+        all_out=int(result == NOBODY),
+        unfinished=int(result == UNDECIDED),
+        rounds={table.round: 1},
+        out=out,
+        player_out=int(any(me.player and out[me.index] for me in table.fighters)),
+        health=tuple(Sums(left, left**2) for left in (health_left(game, me) for me in table.fighters)),
+        risks={id: tuple(int((id, me) in table.befell) for me in table.fighters) for id in risks_of(game)},
+        events={id: Sums(table.told[id], table.told[id] ** 2) for id in game.events},
+        shortest=Notable(fight, table.round),
+        longest=Notable(fight, table.round),
+        first_wins=tuple(fight if won else None for won in wins),
+        each_fight={fight: Fight(result, table.round)} if each_fight else {},
+    )

@@ -1,0 +1,82 @@
+"""What a run of fights adds up to. It holds whole numbers only, so that tallies merge exactly, in any order."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Sums(NamedTuple):
+    """Of one number a fight: enough for its mean and its variance."""
+
+    total: int
+    squares: int
+
+
+class Fight(NamedTuple):
+    """`result` is the winning side's index, or the loop's NOBODY (all out) or UNDECIDED (unfinished)."""
+
+    result: int
+    rounds: int
+
+
+class Notable(NamedTuple):
+    fight: int
+    rounds: int
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Tuples go by the index of a side or a fighter. Among fights of equal length, the first is the one named.
+
+    Args:
+        rounds: For each number of rounds, the fights that began that many.
+        out: The fights that each fighter ended out.
+        player_out: The fights that some player character ended out.
+        health: What each fighter had left of the sheet's health gauges.
+        risks: For each event declared with `risk`, the fights in which it befell each fighter.
+        events: How often each event was told.
+        first_wins: The first fight that each side won.
+        each_fight: Every fight by its index, where that was asked for.
+    """
+
+    fights: int
+    wins: tuple[int, ...]
+    all_out: int
+    unfinished: int
+    rounds: Mapping[int, int]
+    out: tuple[int, ...]
+    player_out: int
+    health: tuple[Sums, ...]
+    risks: Mapping[str, tuple[int, ...]]
+    events: Mapping[str, Sums]
+    shortest: Notable
+    longest: Notable
+    first_wins: tuple[int | None, ...]
+    each_fight: Mapping[int, Fight]
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            fights=self.fights + other.fights,
+            wins=_added(self.wins, other.wins),
+            all_out=self.all_out + other.all_out,
+            unfinished=self.unfinished + other.unfinished,
+            rounds=dict(sorted((Counter(self.rounds) + Counter(other.rounds)).items())),
+            out=_added(self.out, other.out),
+            player_out=self.player_out + other.player_out,
+            health=tuple(Sums(*_added(*pair)) for pair in zip(self.health, other.health, strict=True)),
+            risks={id: _added(counts, other.risks[id]) for id, counts in self.risks.items()},
+            events={id: Sums(*_added(sums, other.events[id])) for id, sums in self.events.items()},
+            shortest=min(self.shortest, other.shortest, key=lambda each: (each.rounds, each.fight)),
+            longest=min(self.longest, other.longest, key=lambda each: (-each.rounds, each.fight)),
+            first_wins=tuple(map(_earlier, self.first_wins, other.first_wins)),
+            each_fight={**self.each_fight, **other.each_fight},
+        )
+
+
+def _added(ours: Iterable[int], theirs: Iterable[int]) -> tuple[int, ...]:
+    return tuple(map(sum, zip(ours, theirs, strict=True)))
+
+
+def _earlier(ours: int | None, theirs: int | None) -> int | None:
+    return min((fight for fight in (ours, theirs) if fight is not None), default=None)
