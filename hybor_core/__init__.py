@@ -2,9 +2,9 @@
 
 from hybor_core.engine.declarations import Agent, Input, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool
-from hybor_core.engine.fields import FromRules, memory, record, setting, state, track, trait
+from hybor_core.engine.fields import FromRules, memory, record, setting, state, switch, track, trait
 from hybor_core.engine.game import Game, Turns
-from hybor_core.engine.loop import are_foes, is_fighting
+from hybor_core.engine.loop import are_foes, is_fighting, next_actor
 from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 from hybor_core.engine.table import Table
@@ -36,11 +36,13 @@ __all__ = [
     "event",
     "is_fighting",
     "memory",
+    "next_actor",
     "pick_target",
     "question",
     "record",
     "setting",
     "state",
+    "switch",
     "target",
     "track",
     "trait",

@@ -52,6 +52,7 @@ class Declared:
     item: bool = False
     tally: bool = False
     rule: str = ""
+    in_a_vtt: Any = None
 
 
 def _field(default: Any, declared: Declared) -> Any:
@@ -74,6 +75,11 @@ def trait(
 def state(default: Any, *, least: Bound = -LARGEST_NUMBER, most: Bound = LARGEST_NUMBER, tally: bool = False) -> Any:
     """What rules change, sheets show and a scenario may set. A `tally` counts uses, and takes `true` for 1."""
     return _field(default, Declared(Role.STATE, least, most, tally=tally))
+
+
+def switch(default: bool, *, in_a_vtt: bool) -> Any:
+    """A `state` that starts one way in a scenario and the other way in a VTT."""
+    return _field(default, Declared(Role.STATE, in_a_vtt=in_a_vtt))
 
 
 def record(default: Any) -> Any:

@@ -1,6 +1,7 @@
 """The pydantic bases of a game's models. They validate files; fights run on plain copies (see `world`)."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, Self, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
@@ -78,6 +79,13 @@ class HouseRules(Record):
     def in_force(cls) -> Self:
         """What rules read: the values of whichever house rules are being played."""
         return cast(Self, InForce("rules"))
+
+    def require_order(self, *settings: str) -> None:
+        """For a model validator: none of these settings may be above the next."""
+        for lower, upper in pairwise(settings):
+            if getattr(self, lower) > getattr(self, upper):
+                low, high = f"{lower} ({getattr(self, lower)})", f"{upper} ({getattr(self, upper)})"
+                raise ValueError(tr(f"{low} is above {high}", f"{low} dépasse {high}"))
 
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant, in the current language."""

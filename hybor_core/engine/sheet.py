@@ -82,12 +82,13 @@ class Look:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Fields that no section lists are gathered in a last one, so that none is out of reach."""
+    """Fields that no section lists are gathered in a last one, unless they are `hidden`."""
 
     sections: tuple[Section, ...] = ()
     statuses: tuple[Status, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
     ticks: tuple[Tick, ...] = ()
+    hidden: tuple[str, ...] = ()
     look: Look = field(default_factory=Look)
 
     @property
@@ -101,5 +102,6 @@ class Sheet:
     def with_fields(self, names: list[str]) -> tuple[Section, ...]:
         """The sections, and one more for those of the fields that they leave out."""
         listed = {entry for section in self.sections for entry in section.entries if isinstance(entry, str)}
-        rest = tuple(name for name in names if name not in listed | {gauge.spent for gauge in self.gauges})
+        listed |= {*self.hidden, *(gauge.spent for gauge in self.gauges)}
+        rest = tuple(name for name in names if name not in listed)
         return (*self.sections, Section("other", rest)) if rest else self.sections

@@ -76,7 +76,9 @@ def decode_record(model: type[Record], plain: Mapping[str, Any], fighters: Seque
 
 
 def blank_value(model: type[Record], spec: FieldSpec) -> Any:
-    """A field's plain default; for a required field, what a new sheet starts with. Needs a game in force."""
+    """What a field holds on a new sheet: its plain default, where it has one. Needs a game in force."""
+    if spec.declared.in_a_vtt is not None:
+        return spec.declared.in_a_vtt
     if not spec.required:
         return encode(spec.kind, model.model_fields[spec.name].get_default(call_default_factory=True))
     match spec.kind.tag:

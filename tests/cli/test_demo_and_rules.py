@@ -38,7 +38,8 @@ def test_the_docs_rule_pages_are_what_the_command_prints(game, language):
 
 def test_every_setting_belongs_to_a_rule_and_both_languages_have_the_same_texts(game):
     assert {spec.declared.rule for spec in fields_of(type(game.rules)).values()} <= set(rule_ids(game))
-    assert game.texts("en").entries.keys() == game.texts("fr").entries.keys()
+    english, french = ({key for key in game.texts(each).entries if not key.startswith("alias.")} for each in LANGUAGES)
+    assert english == french
 
 
 def test_rules_shows_house_rules_and_tells_rules_from_rulings(tmp_path):

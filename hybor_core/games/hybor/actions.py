@@ -8,6 +8,7 @@ from .events import (
     checked,
     fell_prone,
     hit,
+    improvised,
     missed,
     riposted,
     sorcery_marked,
@@ -190,3 +191,23 @@ def wait(table: Table, me: Fighter) -> None:
     """Spend the round's action on something that these rules leave to the story."""
     use_action(me)
     table.tell(waited, me)
+
+
+@action("H1", "H12", roll=CHECK, gm=True)
+def improvise(
+    table: Table,
+    me: Fighter,
+    deed: str = "",
+    takes_the_action: bool = True,
+    trait: Trait = Trait.PHYSIQUE,
+    advantage: bool = False,
+    disadvantage: bool = False,
+    talent: Points = 0,
+    bonus: Bonus = 0,
+) -> None:
+    """A feint, a climb: the GM says what it costs and what is rolled."""
+    if deed:
+        table.tell(improvised, me, deed)
+    check(table, me, trait, advantage, disadvantage, talent, bonus)
+    if takes_the_action:
+        use_action(me)

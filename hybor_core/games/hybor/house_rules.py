@@ -1,6 +1,5 @@
 """Every number and switch that a house-rules file can change."""
 
-from itertools import pairwise
 from typing import Self
 
 from pydantic import model_validator
@@ -55,15 +54,9 @@ class Rules(HouseRules):
 
     @model_validator(mode="after")
     def _thresholds_rise(self) -> Self:
-        for ladder in (
-            ("trait_min", "trait_max"),
-            ("tier_failure", "tier_partial", "tier_full", "tier_critical"),
-            ("margin_light", "margin_serious", "margin_critical"),
-        ):
-            for lower, upper in pairwise(ladder):
-                low, high = f"{lower} ({getattr(self, lower)})", f"{upper} ({getattr(self, upper)})"
-                if getattr(self, lower) > getattr(self, upper):
-                    raise ValueError(tr(f"{low} is above {high}", f"{low} dépasse {high}"))
+        self.require_order("trait_min", "trait_max")
+        self.require_order("tier_failure", "tier_partial", "tier_full", "tier_critical")
+        self.require_order("margin_light", "margin_serious", "margin_critical")
         return self
 
     def warnings(self) -> list[str]:
