@@ -1,0 +1,187 @@
+"""Which attribute holds which field. Flat names are those that the free macros read."""
+
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from exporters.compiler.program import Program
+from exporters.compiler.terms import Attribute, NotArithmeticError
+from exporters.roll20.attributes import attribute_name
+from exporters.roll20.formulas import formulas_of
+from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import BOOL, TEXT, FieldSpec, Kind, fields_of
+from hybor_core.engine.records import Record
+from hybor_core.engine.world import blank_record
+from hybor_core.errors import GameError, HyborWarning
+from hybor_core.language import LANGUAGES, tr
+
+# A character with no version was made by hand, for the macros. Raising this takes a migration in
+# runtime/characters.js and in values.py, and a new kept sample in the tests.
+VERSION = 1
+VERSION_ATTRIBUTE = "sheet_version"
+STORED_ROLES = (Role.TRAIT, Role.STATE, Role.RECORD)
+SCALARS = ("int", "bool", "enum", "text")
+
+Path = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One attribute, or one column of a repeating section. `path` leads to its value, and `label` is a text's key."""
+
+    name: str
+    path: Path
+    kind: Kind
+    default: Any
+    label: str
+    least: int = -LARGEST_NUMBER
+    most: int = LARGEST_NUMBER
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A repeating section: a list's entries, the items carried, or the keys of a map that have no cell of their own.
+
+    `default` is what the field holds on a new character.
+    """
+
+    name: str
+    path: Path
+    shape: Literal["list", "item", "map"]
+    columns: tuple[Cell, ...]
+    default: Any
+    label: str
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A map's entry under the key that a text holds. Macros cannot look it up, so it is kept as an attribute."""
+
+    name: str
+    map: Path
+    key: Path
+
+
+@dataclass
+class Layout:
+    cells: list[Cell] = field(default_factory=list)
+    sections: list[Rows] = field(default_factory=list)
+    lookups: list[Lookup] = field(default_factory=list)
+
+    def cells_under(self, path: Path) -> list[Cell]:
+        return [cell for cell in self.cells if cell.path[: len(path)] == path]
+
+
+# Set on every row that is written: a row with nothing but defaults would not exist. On an item, it means equipped.
+IN_USE = Cell("in_use", (), BOOL, False, "sheet.equipped")
+
+
+def slug(text: str) -> str:
+    """Roll20 ignores the case of an attribute's name, and events need it in one word."""
+    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    return re.sub(r"[^a-z0-9_]", lambda mark: "_" if mark[0].isascii() else f"u{ord(mark[0]):x}", plain.lower())
+
+
+def _cell(path: Path, kind: Kind, default: Any, label: str, spec: FieldSpec) -> Cell:
+    least, most = resolve(spec.declared.least), resolve(spec.declared.most)
+    return Cell(slug("_".join(path)) or "value", path, kind, default, label, least, most)
+
+
+def _walk(
+    model: type[Record], id: str, defaults: dict[str, Any], path: Path = ()
+) -> Iterator[tuple[Path, FieldSpec, Any, str]]:
+    """Every stored field, with its default and its label, through the records that hold it."""
+    for name, spec in fields_of(model).items():
+        if spec.role in STORED_ROLES and spec.kind.tag not in ("fighter", "set"):
+            yield (*path, name), spec, defaults[name], f"field.{id}.{name}"
+            if spec.kind.tag == "record":
+                yield from _walk(spec.kind.cls, spec.kind.id, defaults[name], (*path, name))
+
+
+def _columns(kind: Kind, defaults: dict[str, Any]) -> tuple[Cell, ...]:
+    return tuple(
+        _cell(path, spec.kind, default, label, spec)
+        for path, spec, default, label in _walk(kind.cls, kind.id, defaults)
+        if spec.kind.tag in SCALARS
+    )
+
+
+def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
+    """Empty for entries that a row cannot hold."""
+    entry = spec.kind.element
+    if entry.tag == "record":
+        inner = _walk(entry.cls, entry.id, blank_record(entry.cls))
+        is_flat = all(each.kind.tag in (*SCALARS, "record") for _, each, _, _ in inner)
+        return _columns(entry, blank_record(entry.cls)) if is_flat else ()
+    if entry.tag not in SCALARS:
+        return ()
+    cell = _cell((), entry, None, label, spec)
+    first = next(iter(entry.cls)).name.lower() if entry.cls else None
+    blank = {"int": min(max(0, cell.least), cell.most), "bool": False, "text": "", "enum": first}
+    return (replace(cell, default=blank[entry.tag]),)
+
+
+def _usual_keys(game: Game, name: str) -> list[str]:
+    prefix = f"key.{name}."
+    labelled = (key for language in LANGUAGES for key in game.texts(language).entries)
+    return list(dict.fromkeys(key.removeprefix(prefix) for key in labelled if key.startswith(prefix)))
+
+
+def _lookups(game: Game) -> list[Lookup]:
+    program, found = Program(game), {}
+    for roll in game.rolls.values():
+        with suppress(NotArithmeticError):
+            for read in formulas_of(program, roll).variables:
+                if isinstance(read, Attribute) and isinstance(key := read.path[-1], Attribute):
+                    name = slug(attribute_name(read))
+                    found[name] = Lookup(name, tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
+    return list(found.values())
+
+
+def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, label: str) -> None:
+    # Roll20 reads a section's name up to the next underscore.
+    name, kind = "repeating_" + slug("_".join(path)).replace("_", "-"), spec.kind
+    if path == ("name",):
+        layout.cells.append(Cell("character_name", path, TEXT, "", label))
+    elif kind.tag in SCALARS:
+        # Most characters that get a sheet are the players'.
+        layout.cells.append(_cell(path, kind, True if path == ("player",) else default, label, spec))
+    elif kind.tag == "map":
+        for key in _usual_keys(game, spec.name):
+            layout.cells.append(_cell((*path, key), kind.element, default.get(key, 0), f"key.{spec.name}.{key}", spec))
+        columns = (
+            Cell("key", ("key",), TEXT, "", "sheet.key"),
+            _cell(("value",), kind.element, 0, "sheet.value", spec),
+        )
+        layout.sections.append(Rows(name, path, "map", columns, default, label))
+    elif kind.tag == "record":
+        if spec.declared.item:
+            layout.sections.append(Rows(name, path, "item", _columns(kind, default), default, label))
+    elif entry := _list_columns(spec, label):
+        layout.sections.append(Rows(name, path, "list", entry, default, label))
+    else:
+        english = f"Roll20 has no place for `{'.'.join(path)}` ({kind}): it keeps its default there"
+        french = f"Roll20 n’a pas de place pour `{'.'.join(path)}` ({kind}) : ce champ y garde sa valeur par défaut"
+        warnings.warn(tr(english, french), HyborWarning, stacklevel=2)
+
+
+def layout_of(game: Game) -> Layout:
+    layout = Layout(lookups=_lookups(game))
+    with game.in_force():
+        for found in _walk(game.fighter, "fighter", blank_record(game.fighter)):
+            _add(layout, game, *found)
+    names = Counter([VERSION_ATTRIBUTE, "character_id", *(cell.name for cell in layout.cells)])
+    if shared := [name for name, count in names.items() if count > 1]:
+        raise GameError(
+            tr(
+                f"{game.id}: two fields would share the Roll20 attribute `{shared[0]}`. Rename one.",
+                f"{game.id} : deux champs partageraient l’attribut Roll20 `{shared[0]}`. Renommez-en un.",
+            )
+        )
+    return layout

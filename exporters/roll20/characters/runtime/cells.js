@@ -1,0 +1,51 @@
+// Single attributes and the rows of repeating sections, as exporters/roll20/characters/values.py reads them.
+
+// By a section's shape: `read(section, rows, fighter, isUnversioned)` gives its field, and `write(section, value,
+// attributes)` the `entries` that its rows should hold, with the `rows` that hold them now.
+const SHAPES = {};
+// Steps that bring a fighter read from an unversioned character up to date, and that give further attributes.
+const ADOPTIONS = [];
+const DERIVATIONS = [];
+
+const isOwn = (object, key) => Object.prototype.hasOwnProperty.call(object, key);
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** A map counts a key that it lacks as 0. */
+const valueAt = (plain, path) => path.reduce((value, step) => (isOwn(value, step) ? value[step] : 0), plain);
+
+function put(plain, [step, ...rest], value) {
+  return step === undefined ? value : { ...plain, [step]: put(plain?.[step], rest, value) };
+}
+
+/** What cannot be read takes the default, and a number stays within its bounds. */
+function cellValue(cell, text) {
+  if (text === undefined) return cell.default;
+  if (cell.tag === "text") return String(text);
+  const number = parseInt(text, 10);
+  if (cell.tag === "enum") return number in cell.members ? cell.members[number] : cell.default;
+  if (Number.isNaN(number)) return cell.default;
+  return cell.tag === "bool" ? number !== 0 : Math.min(Math.max(number, cell.least), cell.most);
+}
+
+function cellText(cell, plain) {
+  if (cell.tag === "enum") return plain === null ? "" : Object.keys(cell.members).find((key) => cell.members[key] === plain);
+  return String(cell.tag === "bool" ? Number(plain) : plain);
+}
+
+function readCells(cells, attributes, prefix = "") {
+  return cells.reduce((plain, cell) => put(plain, cell.path, cellValue(cell, attributes[prefix + cell.name])), {});
+}
+
+function writeCells(cells, plain, prefix = "") {
+  return Object.fromEntries(cells.map((cell) => [prefix + cell.name, cellText(cell, valueAt(plain, cell.path))]));
+}
+
+/** Each row's name, in the order that the player dragged them into, then as they were made. */
+function rowsOf(section, attributes) {
+  const names = Object.keys(attributes).filter((name) => name.startsWith(`${section.name}_`));
+  const made = names.map((name) => name.split("_")[2]);
+  const dragged = (attributes[`_reporder_${section.name}`] ?? "").toLowerCase().split(",");
+  return [...new Set([...dragged, ...made])].filter((id) => made.includes(id)).map((id) => `${section.name}_${id}`);
+}
+
+const readRow = (section, attributes, row) => readCells(section.columns, attributes, `${row}_`);

@@ -1,0 +1,47 @@
+"""The JavaScript that reads and writes characters."""
+
+import textwrap
+from pathlib import Path
+
+from exporters.compiler.literals import literal
+from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Rows
+from hybor_core.engine.world import Plain
+
+
+def describe_cell(cell: Cell) -> Plain:
+    described = {"name": cell.name, "path": cell.path, "tag": cell.kind.tag, "default": cell.default}
+    if cell.kind.tag == "int":
+        described |= {"least": cell.least, "most": cell.most}
+    elif cell.kind.tag == "enum":
+        members: Plain = {str(member.value): member.name.lower() for member in cell.kind.cls}
+        described["members"] = members | ({"NaN": None} if cell.kind.optional else {})
+    return described
+
+
+def _describe_section(layout: Layout, section: Rows) -> Plain:
+    described: Plain = {"name": section.name, "path": section.path, "shape": section.shape}
+    if section.shape == "map":
+        described["usual"] = [cell.path[-1] for cell in layout.cells_under(section.path)]
+    if section.shape != "item":
+        described["default"] = section.default
+    return described | {"columns": [describe_cell(cell) for cell in section.columns]}
+
+
+def characters_script(layout: Layout) -> str:
+    """Defines `Characters`, and needs nothing else. runtime/characters.js says what it offers."""
+    described = {
+        "version": VERSION,
+        "versionName": VERSION_ATTRIBUTE,
+        "inUse": IN_USE.name,
+        "cells": [describe_cell(cell) for cell in layout.cells],
+        "sections": [_describe_section(layout, section) for section in layout.sections],
+    }
+    # Only what the game has a use for is shipped.
+    files = ["cells", *sorted({section.shape for section in layout.sections})]
+    if layout.lookups:
+        described["lookups"] = [vars(lookup) for lookup in layout.lookups]
+        files.append("lookups")
+    folder = Path(__file__).parent / "runtime"
+    sources = [(folder / f"{name}.js").read_text(encoding="utf-8") for name in (*files, "characters")]
+    body = "\n".join([f"const LAYOUT = {literal(described)};\n", *sources])
+    return f"const Characters = (() => {{\n{textwrap.indent(body, '  ')}}})();\n"

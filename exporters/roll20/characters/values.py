@@ -1,0 +1,113 @@
+"""A plain fighter as attributes, and back. runtime/ does the same in JavaScript, and is checked against it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows
+from hybor_core.engine.world import Plain, decode
+
+_WHOLE_NUMBER = re.compile(r"\s*[+-]?[0-9]+")
+
+
+def value_at(plain: Any, path: Path) -> Any:
+    """A map counts a key that it lacks as 0."""
+    for step in path:
+        plain = plain.get(step, 0)
+    return plain
+
+
+def _put(plain: Plain, path: Path, value: Any) -> None:
+    for step in path[:-1]:
+        plain = plain.setdefault(step, {})
+    plain[path[-1]] = value
+
+
+def cell_text(cell: Cell, plain: Any) -> str:
+    """Switches and enums are numbers, so that macros can add them up."""
+    if plain is None:
+        return ""
+    return str(plain if cell.kind.tag == "text" else int(decode(cell.kind, plain)))
+
+
+def cell_value(cell: Cell, text: str | None) -> Any:
+    """What cannot be read takes the default, and a number stays within its bounds."""
+    if text is None:
+        return cell.default
+    if cell.kind.tag == "text":
+        return text
+    found = _WHOLE_NUMBER.match(text)
+    number = int(found[0]) if found else None
+    if cell.kind.tag == "enum":
+        named = {member.value: member.name.lower() for member in cell.kind.cls}
+        return named.get(number, None if cell.kind.optional else cell.default)
+    if number is None:
+        return cell.default
+    return number != 0 if cell.kind.tag == "bool" else min(max(number, cell.least), cell.most)
+
+
+def _read_cells(cells: Sequence[Cell], attributes: Mapping[str, str], prefix: str = "") -> Any:
+    holder: Plain = {}
+    for cell in cells:
+        _put(holder, ("whole", *cell.path), cell_value(cell, attributes.get(prefix + cell.name)))
+    return holder["whole"]
+
+
+def row_ids(section: Rows, attributes: Mapping[str, str]) -> list[str]:
+    """In the order that the player dragged them into, then as they were made."""
+    made = dict.fromkeys(name.split("_")[2] for name in attributes if name.startswith(f"{section.name}_"))
+    dragged = attributes.get(f"_reporder_{section.name}", "").lower().split(",")
+    return [id for id in dict.fromkeys([*dragged, *made]) if id in made]
+
+
+def _entries(layout: Layout, section: Rows, value: Any) -> list[Any]:
+    if section.shape == "item":
+        return [] if value == section.default else [value]
+    if section.shape == "list":
+        return list(value)
+    usual = {cell.path[-1] for cell in layout.cells_under(section.path)}
+    return [{"key": key, "value": number} for key, number in value.items() if key not in usual]
+
+
+def attributes_of(layout: Layout, fighter: Mapping[str, Any]) -> dict[str, str]:
+    """Every attribute of a new character. `character_name` stands for the character's own name."""
+    attributes = {VERSION_ATTRIBUTE: str(VERSION)}
+    attributes |= {cell.name: cell_text(cell, value_at(fighter, cell.path)) for cell in layout.cells}
+    for section in layout.sections:
+        for number, entry in enumerate(_entries(layout, section, value_at(fighter, section.path))):
+            row = f"{section.name}_-row{number:016}_"
+            attributes[row + IN_USE.name] = "1"
+            attributes |= {row + cell.name: cell_text(cell, value_at(entry, cell.path)) for cell in section.columns}
+    for lookup in layout.lookups:
+        attributes[lookup.name] = str(value_at(fighter, (*lookup.map, value_at(fighter, lookup.key))))
+    return attributes
+
+
+def fighter_of(layout: Layout, attributes: Mapping[str, str]) -> Plain:
+    """The stored fields of a character of any version. Attributes are by lower-case name."""
+    fighter: Plain = _read_cells(layout.cells, attributes)
+    is_unversioned = attributes.get(VERSION_ATTRIBUTE, "") in ("", "0")
+    for section in layout.sections:
+        rows = [
+            _read_cells(section.columns, attributes, f"{section.name}_{id}_") for id in row_ids(section, attributes)
+        ]
+        if section.shape == "list":
+            _put(fighter, section.path, deepcopy(section.default) if is_unversioned and not rows else rows)
+        elif section.shape == "map":
+            usual = {cell.path[-1]: value_at(fighter, cell.path) for cell in layout.cells_under(section.path)}
+            kept = {key: number for key, number in usual.items() if number or key in section.default}
+            added = {row["key"]: row["value"] for row in rows if row["key"]}
+            _put(fighter, section.path, (section.default if is_unversioned else {}) | kept | added)
+    if is_unversioned:
+        _adopt_lookups(layout, attributes, fighter)
+    return fighter
+
+
+def _adopt_lookups(layout: Layout, attributes: Mapping[str, str], fighter: Plain) -> None:
+    """For the macros, a GM types a looked-up number with no key. It gets one, named after the field that reads it."""
+    for lookup in layout.lookups:
+        entries, typed = value_at(fighter, lookup.map), _WHOLE_NUMBER.match(attributes.get(lookup.name, ""))
+        if typed and int(typed[0]) != entries.get(value_at(fighter, lookup.key), 0):
+            _put(fighter, lookup.key, lookup.key[0])
+            entries[lookup.key[0]] = int(typed[0])
