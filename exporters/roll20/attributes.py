@@ -1,5 +1,10 @@
-"""The attributes of a Roll20 character that macros read."""
+"""How a fighter's fields are named and stored as Roll20 attributes. Macros, the sheet and the Mod share this.
 
+A number is itself, a switch is 1 or 0, and an enum is its member's number.
+"""
+
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,10 +14,20 @@ from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.texts import Texts
 from hybor_core.engine.world import decode
 
+# Roll20 answers these itself, whatever the character holds.
+_ROLL20_OWN = {"bar1", "bar2", "bar3", "character_id", "character_name", "max", "token_id", "token_name"}
+
+
+def name_of(*path: str) -> str:
+    """`physique`; a record's field is `weapon_bonus`, and a map's entry `skills_dodge`."""
+    plain = unicodedata.normalize("NFKD", "_".join(path)).encode("ascii", "ignore").decode()
+    name = re.sub(r"[^a-z0-9]+", "_", plain.lower())
+    return f"{name}_value" if name in _ROLL20_OWN else name
+
 
 def attribute_name(attribute: Attribute) -> str:
-    """`weapon_bonus`; a map read by another field is `<map>_of_<field>`."""
-    return "_".join(step if isinstance(step, str) else f"of_{attribute_name(step)}" for step in attribute.path)
+    """As `name_of`. The entry of a map whose key is another field is `<map>_of_<field>`."""
+    return name_of(*(step if isinstance(step, str) else f"of_{attribute_name(step)}" for step in attribute.path))
 
 
 def _fields_along(game: Game, attribute: Attribute) -> list[tuple[str, FieldSpec]]:

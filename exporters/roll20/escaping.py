@@ -1,13 +1,28 @@
-"""Keeping text as text in Roll20's macros."""
+"""Keeping text as text in Roll20's chat."""
 
 import re
+import unicodedata
+
+_MARKS = re.compile(r"[@%?&#\[\]{}|=$*`<>\r\n]")
+_LOOK_ALIKES = str.maketrans("@%#&[]{}|,$<>", "＠％＃＆［］｛｝¦‚＄＜＞")
 
 
 def as_text(text: str) -> str:
-    """For a template's field: nothing in it can open or close an attribute, a query, a roll or the field."""
-    return re.sub(r"[@%?&#\[\]{}|=$*`<>\n]", lambda match: f"&#{ord(match[0])};", text)
+    """For a message or a template's field: nothing in it can open or close a call, a query, a roll or the field."""
+    return _MARKS.sub(lambda mark: f"&#{ord(mark[0])};", text)
 
 
 def as_label(text: str) -> str:
-    """For a query, where entities would not survive the macro being reopened: the marks are left out."""
-    return " ".join(re.sub(r"[@%#&\[\]{}|,$]", " ", text).split())
+    """For a query's prompt or option, and for a button's label.
+
+    Marks become look-alikes rather than entities, which Roll20 decodes when a saved macro is reopened.
+    """
+    return " ".join(text.translate(_LOOK_ALIKES).split())
+
+
+def as_name(text: str) -> str:
+    """For the name of a macro or an ability: plain letters and digits, joined by hyphens. It may be empty."""
+    spelled = text.translate(str.maketrans({"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae", "’": " "}))
+    return "-".join(
+        re.findall(r"[A-Za-z0-9]+", unicodedata.normalize("NFKD", spelled).encode("ascii", "ignore").decode())
+    )

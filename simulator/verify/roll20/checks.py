@@ -17,7 +17,7 @@ from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import encode
 from hybor_core.language import LANGUAGES
 from simulator.verify.findings import BrokenError, Difference, Findings
-from simulator.verify.roll20.interpreter import run_macro
+from simulator.verify.roll20.interpreter import Context, run_macro
 from simulator.verify.samples import sample_duel, sample_input
 from simulator.verify.shipped import Shipped
 
@@ -76,10 +76,13 @@ def _check_case(macro: str, roll: Roll, formulas: Formulas, writer: MacroWriter,
         return Difference("macros", roll.id, what, wanted, got, roll.rules, attributes | answers, [thrown])
 
     try:
-        output = run_macro(macro, attributes, answers, throw)
+        context = Context(lambda each: attributes.get(str(each)), lambda query: answers.get(query.prompt))
+        output = run_macro(macro, context, throw)[0]
     except BrokenError as error:
         return differs(str(error))
-    shown: dict[str, Any] = output.fields | {"tracker": output.tracker and "".join(map(str, output.tracker))}
+    shown: dict[str, Any] = output.shown | {
+        "tracker": next((f"{r.tracker}{r.total}" for r in output.rolls if r.tracker), None)
+    }
     if roll.outcome:
         label, kind = texts[f"label.{roll.outcome.__name__}"], result_of(roll.outcome)
         expected[label] = texts.value(kind, encode(kind, values["outcome"]))

@@ -1,83 +1,277 @@
-"""Roll20's dice and arithmetic, for one flat formula."""
+"""Roll20's dice and arithmetic, for one formula that holds no other roll. Numbers are JavaScript's."""
 
 import math
+import operator
 import re
 from collections.abc import Callable
-from fractions import Fraction
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NoReturn
 
-from simulator.verify.findings import BrokenError
+from hybor_core.language import tr
+from simulator.verify.roll20.dice import Modifiers, Number, Point, Throw, Thrown, throw_term
+from simulator.verify.roll20.refusals import MAX_NESTING, MacroError, excerpt, not_modelled, past_limit
 
-Throw = Callable[[int, int], list[int]]
-_TOKEN = re.compile(r"\s*(\d+d\d+(?:k[hl]\d+)?|\d+|floor|ceil|abs|[-+*/(){},<>])")
-_DICE = re.compile(r"(\d+)d(\d+)(?:k([hl])(\d+))?")
-_FUNCTIONS: dict[str, Callable[[Fraction], int | Fraction]] = {"floor": math.floor, "ceil": math.ceil, "abs": abs}
+Node = Callable[[Throw, list[Thrown]], Number]
+
+_GAP = re.compile(r"(?:\s+|\[[^\[\]]*\])*")
+_NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}", re.ASCII)
+_DIE = re.compile(r"d(?:(\d{1,9})|(f)|(\())", re.ASCII | re.IGNORECASE)
+_FUNCTION = re.compile(r"(floor|ceil|round|abs)\(")
+_MODIFIER = re.compile(
+    r"(kh|kl|k|dh|dl|d|cs|cf|ro|r|!!|!p|!|f|sa|sd|s|(?=[<>=]))(?:([<>=]?)(\d{1,9}))?", re.ASCII | re.IGNORECASE
+)
+_FUNCTIONS: dict[str, Callable[[Number], Number]] = {
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": lambda value: math.floor(value + 0.5),
+    "abs": abs,
+}
+_OPERATORS: dict[str, Callable[[Number, Number], Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": lambda left, right: float(left) * right,
+    "/": operator.truediv,
+    "%": math.fmod,
+    "**": math.pow,
+}
 
 
-def evaluate_formula(text: str, throw: Throw) -> Fraction:
-    """`throw(count, sides)` gives the dice."""
-    return _Formula(text, throw).whole()
+def evaluate_formula(text: str, throw: Throw) -> Number:
+    return roll_formula(text, throw)[0]
 
 
-class _Formula:
-    def __init__(self, text: str, throw: Throw) -> None:
-        self.text, self.throw = text, throw
-        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
-        self.dice_seen = 0
-        if "".join(reversed(self.tokens)) != "".join(text.split()):
-            self.refuse("it has syntax that we do not model")
+def roll_formula(text: str, throw: Throw) -> tuple[Number, list[Thrown]]:
+    """The total, and the dice of each term in the order thrown."""
+    dice: list[Thrown] = []
+    return _worked_out(text, _parsed(text), throw, dice), dice
 
-    def refuse(self, cause: str) -> NoReturn:
-        raise BrokenError(f"[[{self.text}]]: {cause}")
 
-    def take(self, *wanted: str) -> str | None:
-        return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else None
+def _worked_out(text: str, node: Node, throw: Throw, dice: list[Thrown]) -> Number:
+    try:
+        total = node(throw, dice)
+        whole = int(total)
+    except (ArithmeticError, ValueError):
+        cause = tr("it divides by zero, or its result is too large", "division par zéro, ou résultat trop grand")
+        raise MacroError(f"[[{excerpt(text)}]]: {cause}") from None
+    return whole if whole == total else total
 
-    def whole(self) -> Fraction:
-        value = self.sum()
-        if self.tokens:
-            self.refuse(f"`{self.tokens[-1]}` is out of place")
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str) -> Node:
+    parser = _Parser(text)
+    node = parser.whole()
+    if parser.dice_terms:
+        return node
+    total = _worked_out(text, node, lambda count, sides: (), [])
+    return lambda throw, dice: total
+
+
+def _chained(first: Node, rest: list[tuple[str, Node]]) -> Node:
+    steps = [(_OPERATORS[symbol], node) for symbol, node in rest]
+
+    def chain(throw: Throw, dice: list[Thrown]) -> Number:
+        value = first(throw, dice)
+        for apply, node in steps:
+            value = apply(value, node(throw, dice))
         return value
 
-    def sum(self) -> Fraction:
-        value = -self.product() if self.take("+", "-") == "-" else self.product()
+    return chain if rest else first
+
+
+def _constant(value: Number) -> Node:
+    return lambda throw, dice: value
+
+
+@dataclass
+class _Parser:
+    text: str
+    at: int = 0
+    depth: int = 0
+    dice_terms: int = 0
+    groups: int = 0
+
+    def refuse(self, english: str, french: str) -> NoReturn:
+        raise MacroError(f"[[{excerpt(self.text)}]]: {tr(english, french)}")
+
+    def unknown(self, english: str, french: str) -> NoReturn:
+        where = f"[[{excerpt(self.text)}]]"
+        raise not_modelled(f"{english}, in {where}", f"{french}, dans {where}")
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        found = pattern.match(self.text, self.at)
+        self.at = found.end() if found else self.at
+        return found
+
+    def take(self, *symbols: str) -> str:
+        """Skips spaces and `[labels]` first."""
+        self.match(_GAP)
+        found = next((symbol for symbol in symbols if self.text.startswith(symbol, self.at)), "")
+        self.at += len(found)
+        return found
+
+    def out_of_place(self) -> NoReturn:
+        rest = excerpt(self.text[self.at :].strip())
+        if not rest:
+            self.refuse("it ends too soon", "la formule est incomplète")
+        if rest[0].isalpha():
+            self.unknown(f"`{rest}`", f"`{rest}`")
+        self.refuse(f"`{rest}` is out of place", f"`{rest}` n’est pas à sa place")
+
+    def whole(self) -> Node:
+        node = self.sum()
+        rest = self.text[self.at :]
+        # Words after a formula are a comment.
+        is_comment = self.text[self.at - 1] in " ]" and rest[:2].isalpha()
+        return self.out_of_place() if rest and not is_comment else node
+
+    def sum(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise past_limit(MAX_NESTING, "levels of brackets", "niveaux de parenthèses")
+        if self.take("+") and self.take("+", "-"):
+            self.refuse("two signs follow each other", "deux signes se suivent")
+        first, rest = self.product(leading=True), []
         while sign := self.take("+", "-"):
-            negative = sign == "-" or self.take("-")
-            value += -self.product() if negative else self.product()
-        return value
+            if (second := self.take("+", "-")) and sign + second != "+-":
+                self.refuse(
+                    f"Roll20 gets `{sign}{second}` wrong; put the number in parentheses",
+                    f"Roll20 lit mal `{sign}{second}` ; mettez le nombre entre parenthèses",
+                )
+            if second and self.take("+", "-"):
+                self.refuse("three signs follow each other", "trois signes se suivent")
+            rest.append((second or sign, self.product(leading=False)))
+        self.depth -= 1
+        return _chained(first, rest)
 
-    def product(self) -> Fraction:
-        value = self.factor()
-        while symbol := self.take("*", "/"):
-            factor = self.factor()
-            if symbol == "/" and not factor:
-                self.refuse("it divides by zero")
-            value = value * factor if symbol == "*" else value / factor
-        return value
+    def product(self, leading: bool) -> Node:
+        first, rest = self.power(signed=leading), []
+        while symbol := self.take("*", "/", "%"):
+            rest.append((symbol, self.power(signed=True)))
+        return _chained(first, rest)
 
-    def factor(self) -> Fraction:
-        token = self.tokens.pop() if self.tokens else self.refuse("it ends too soon")
-        if token.isdigit():
-            return Fraction(token)
-        if dice := _DICE.fullmatch(token):
-            self.dice_seen += 1
-            faces = sorted(self.throw(int(dice[1]), int(dice[2])), reverse=dice[3] == "h")
-            return Fraction(sum(faces[: int(dice[4])] if dice[3] else faces))
-        if token in _FUNCTIONS:
-            return Fraction(_FUNCTIONS[token](self.factor()))
-        if token == "{":
-            return self.count()
-        value = self.sum() if token == "(" else self.refuse(f"`{token}` is out of place")
-        return value if self.take(")") else self.refuse("a parenthesis is not closed")
+    def power(self, signed: bool) -> Node:
+        negative, base = self.signed_factor(signed)
+        if not self.take("**"):
+            return base
+        _, exponent = self.signed_factor(True)
+        if negative or self.take("**"):
+            self.unknown("a power that needs parentheses", "une puissance qui demande des parenthèses")
+        return _chained(base, [("**", exponent)])
 
-    def count(self) -> Fraction:
-        dice_before, items = self.dice_seen, [self.sum()]
-        while self.take(","):
+    def signed_factor(self, signed: bool) -> tuple[bool, Node]:
+        if not (signed and self.take("-")):
+            return False, self.factor()
+        if re.compile(r"\s*\d*d\d").match(self.text, self.at):
+            self.unknown("a negative number of dice", "un nombre de dés négatif")
+        return True, _chained(_constant(0), [("-", self.factor())])
+
+    def closed(self) -> Node:
+        node = self.sum()
+        return node if self.take(")") else self.out_of_place()
+
+    def factor(self) -> Node:
+        if self.take("{"):
+            return self.group()
+        if function := self.match(_FUNCTION):
+            apply, argument = _FUNCTIONS[function[1]], self.closed()
+            return lambda throw, dice: apply(argument(throw, dice))
+        dice_before, count = self.dice_terms, None
+        if self.take("("):
+            count = self.closed()
+        elif number := self.match(_NUMBER):
+            count = _constant(float(number[0]) if "." in number[0] or len(number[0]) > 15 else int(number[0]))
+        if self.text.startswith("t[", self.at):
+            self.unknown("a rollable table", "une table aléatoire")
+        if not (die := self.match(_DIE)):
+            return count or self.out_of_place()
+        sides = self.closed() if die[3] else _constant(3 if die[2] else int(die[1]))
+        if self.dice_terms > dice_before:
+            self.refuse("dice that count other dice need their own [[ ]]", "des dés qui en comptent d’autres : [[ ]]")
+        return self.dice(count or _constant(1), sides, bool(die[2]))
+
+    def dice(self, count: Node, sides: Node, fudge: bool) -> Node:
+        self.dice_terms += 1
+        modifiers, whole = self.modifiers(), _FUNCTIONS["round"]
+
+        def term(throw: Throw, dice: list[Thrown]) -> Number:
+            size = int(whole(count(throw, dice))), int(whole(sides(throw, dice)))
+            dice.append(thrown := throw_term(*size, fudge, modifiers, throw))
+            return modifiers.total(thrown.kept if thrown.dropped else thrown.faces)
+
+        return term
+
+    def modifiers(self) -> Modifiers:
+        found = Modifiers()
+        while modifier := self.match(_MODIFIER):
+            name = modifier[1].lower()
+            point = Point(modifier[2] or "=", int(modifier[3])) if modifier[3] else None
+            if name[:1] in ("k", "d") and not found.keep and not modifier[2]:
+                found.keep = ({"k": "kh", "d": "dl"}.get(name, name), point.number if point else 1)
+            elif name[:1] == "!" and not found.explode:
+                found.explode, found.explode_on = name, point
+            elif name in ("r", "ro"):
+                (found.reroll if name == "r" else found.reroll_once).append(point or Point("=", 1))
+            elif name in ("cs", "cf") and point:
+                (found.critical if name == "cs" else found.fumble).append(point)
+            elif not name and not point:
+                self.refuse("a compare point is a whole number, from 0 up", "un seuil est un entier, à partir de 0")
+            elif not name and not found.success:
+                found.success = point
+            elif name == "f" and point and found.success and not found.failure:
+                found.failure = point
+            elif name[:1] != "s" or point:
+                self.unknown(f"`{modifier[0]}` at this place", f"`{modifier[0]}` à cet endroit")
+        if found.explode and (found.reroll or found.reroll_once):
+            self.unknown("dice that both explode and are rolled again", "des dés à la fois explosifs et relancés")
+        return found
+
+    def group(self) -> Node:
+        self.groups += 1
+        items, has_dice, groups, start, dice_before = [], set(), self.groups, self.at, self.dice_terms
+        while True:
+            before = self.dice_terms
             items.append(self.sum())
-        comparison = self.take("}") and self.take("<", ">")
-        if not comparison or self.dice_seen > dice_before or len(items) < 2:
-            self.refuse("we model only groups of two or more numbers, compared with one")
-        if not (self.tokens and self.tokens[-1].isdigit()):
-            self.refuse("a compare point is a whole number, not negative")
-        point = int(self.tokens.pop())
-        return Fraction(sum(item <= point if comparison == "<" else item >= point for item in items))
+            has_dice.add(self.dice_terms > before)
+            if not self.take(","):
+                break
+        inside = self.text[start : self.at]
+        if not self.take("}"):
+            self.out_of_place()
+        if len(has_dice) > 1:
+            self.refuse("a group cannot mix dice and plain numbers", "un groupe ne peut mêler dés et simples nombres")
+        if self.groups > groups:
+            self.refuse("a group inside a group needs its own [[ ]]", "un groupe dans un groupe demande ses [[ ]]")
+        modifiers = self.modifiers()
+        if modifiers != Modifiers(modifiers.keep, modifiers.success, modifiers.failure):
+            self.refuse("a group can only keep, drop and count", "un groupe ne peut que garder, écarter et compter")
+        if len(items) == 1 and modifiers != Modifiers():
+            return self.die_by_die(items[0], inside, self.dice_terms - dice_before, modifiers)
+
+        def group(throw: Throw, dice: list[Thrown]) -> Number:
+            totals = [item(throw, dice) for item in items]
+            dropped = set(modifiers.dropped(totals))
+            return modifiers.total([total for at, total in enumerate(totals) if at not in dropped])
+
+        return group
+
+    def die_by_die(self, item: Node, inside: str, terms: int, modifiers: Modifiers) -> Node:
+        """A group of one item keeps or counts single dice. For a count, what is added goes to each die."""
+        is_a_sum = re.fullmatch(r"[\s\dd+]*(?:[-+(][-+\s\d()]*)?", re.sub(r"\[[^\[\]]*\]", "", inside))
+        if not (terms and is_a_sum) or (modifiers.success and (terms > 1 or modifiers.keep)):
+            self.unknown("this group of one item", "ce groupe d’un seul élément")
+
+        def group(throw: Throw, dice: list[Thrown]) -> Number:
+            total = item(throw, dice)
+            faces = [face for thrown in dice[-terms:] for face in thrown.faces]
+            added, dropped = total - sum(faces), set(modifiers.dropped(faces))
+            if modifiers.success:
+                return modifiers.total([face + added for face in faces])
+            first = 0
+            for at in range(-terms, 0):
+                places = range(len(dice[at].faces))
+                dice[at] = replace(dice[at], dropped=tuple(place for place in places if first + place in dropped))
+                first += len(places)
+            return total - sum(faces[place] for place in dropped)
+
+        return group

@@ -1,54 +1,251 @@
-"""Runs a macro in Roll20's order: attributes, queries, inline rolls from the deepest, then the template."""
+"""Runs a macro in Roll20's order: calls, queries, then line by line its inline rolls and its template.
 
-import html
+Anything that Roll20 would refuse raises `MacroError`; syntax whose result we do not know, `NotModelledError`.
+"""
+
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import lru_cache
 
-from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.formula import Throw, evaluate_formula
+from hybor_core.language import tr
+from simulator.verify.roll20.dice import Number, Throw, Thrown
+from simulator.verify.roll20.expansion import Context, Query, Reference, decode_entities, expand
+from simulator.verify.roll20.formula import roll_formula
+from simulator.verify.roll20.refusals import (
+    MAX_DICE,
+    MAX_NESTING,
+    MAX_ROLLS,
+    MacroError,
+    NotModelledError,
+    excerpt,
+    not_modelled,
+    past_limit,
+)
 
-_INNERMOST_ROLL = re.compile(r"(?<!\$)\[\[((?:(?!\[\[).)*?)\]\]")
-_TRACKER = re.compile(r"&\{tracker(?::([+-]))?\}")
+__all__ = [
+    "Context",
+    "InlineRoll",
+    "MacroError",
+    "Message",
+    "NotModelledError",
+    "Query",
+    "Reference",
+    "Throw",
+    "expand",
+    "post",
+    "run_macro",
+]
+
+_REUSE = re.compile(r"\$\[\[(\d{1,6})\]\]")
+_BRACKETS = re.compile(r"\$\[\[[^\[\]]*\]\]|\[\[|\]\]|\[[^\[\]]*\]")
+_OPTION = re.compile(r"&\{([^{}]*)\}")
+_COMMAND = re.compile(r"/(\w+)\s*")
+_NAME = re.compile(r'"([^"]*)"\s*|(\S+)\s*')
+_TRACKER = {"tracker": "=", "tracker:+": "+", "tracker:-": "-"}
+_KINDS = {
+    **dict.fromkeys(("r", "roll"), "rollresult"),
+    **dict.fromkeys(("gr", "gmroll"), "gmrollresult"),
+    **dict.fromkeys(("em", "me", "emas"), "emote"),
+    **dict.fromkeys(("ooc", "as"), "general"),
+    "w": "whisper",
+    "desc": "desc",
+}
+_MAX_THROWN = 20 * MAX_DICE
+
+
+@dataclass(slots=True)
+class InlineRoll:
+    """`tracker` is `=`, `+` or `-` where the total goes to the selected token's turn, else empty."""
+
+    expression: str
+    total: Number
+    dice: list[Thrown]
+    tracker: str
+
+
+@dataclass(slots=True)
+class Message:
+    """One line of chat.
+
+    Args:
+        kind: As a Mod's `msg.type`: `general`, `api`, `whisper`, `emote`, `desc`, `rollresult` or `gmrollresult`.
+        target: Whom a whisper is for.
+        content: With `$[[n]]` in place of each of `rolls`, and entities not yet decoded. So are `fields`.
+    """
+
+    kind: str
+    target: str
+    content: str
+    template: str | None
+    fields: Mapping[str, str]
+    rolls: list[InlineRoll]
+
+    def show(self, text: str) -> str:
+        """A part of the content as players read it."""
+        if "$" in text:
+            text = _REUSE.sub(lambda reuse: str(self.rolls[int(reuse[1])].total), text)
+        return decode_entities(text)
+
+    @property
+    def shown(self) -> dict[str, str]:
+        """The fields as players read them."""
+        return {self.show(key): self.show(value) for key, value in self.fields.items()}
+
+    def roll_in(self, field: str) -> InlineRoll | None:
+        """The first roll in a field: what a template's helpers and `startRoll` read."""
+        reuse = _REUSE.search(self.fields.get(field, ""))
+        return self.rolls[int(reuse[1])] if reuse else None
 
 
 @dataclass(frozen=True)
-class Output:
-    """The template's fields as shown, and what went to the tracker: `=`, `+` or `-`, with a number."""
+class _Formula:
+    """`pieces` are text, and the numbers of the rolls that it holds."""
 
-    fields: dict[str, str]
-    tracker: tuple[str, Fraction] | None
+    pieces: tuple[str | int, ...]
+    tracker: str
+    depth: int
 
 
-def run_macro(macro: str, attributes: Mapping[str, object], answers: Mapping[str, str], throw: Throw) -> Output:
-    """`attributes` are by reference, as in `selected|armour`. An answer is an option's label, or what is typed."""
+@dataclass(frozen=True)
+class _Line:
+    kind: str
+    target: str
+    content: str
+    template: str | None
+    fields: Mapping[str, str]
+    formulas: tuple[_Formula, ...]
 
-    def attribute(match: re.Match[str]) -> str:
-        if match[1] not in attributes:
-            raise BrokenError(f"no attribute was found for {match[0]}")
-        return str(attributes[match[1]])
 
-    def query(match: re.Match[str]) -> str:
-        prompt, *options = match[1].split("|")
-        values = dict(option.split(",", 1) for option in options if "," in option)
-        if prompt not in answers or (len(options) > 1 and answers[prompt] not in values):
-            raise BrokenError(f"the query {match[0]} cannot be answered")
-        return values.get(answers[prompt], answers[prompt])
+def run_macro(text: str, context: Context, throw: Throw) -> list[Message]:
+    return post(expand(text, context), throw)
 
-    text = re.sub(r"\?\{([^}]*)\}", query, re.sub(r"@\{([^}]*)\}", attribute, macro.strip()))
-    if "\n" in text or not text.startswith("&{template:default}"):
-        raise BrokenError("a macro is one line, on the default template")
-    results: list[Fraction] = []
-    tracker = None
-    while roll := _INNERMOST_ROLL.search(text):
-        results.append(evaluate_formula(_TRACKER.sub("", roll[1]), throw))
-        if sent := _TRACKER.search(roll[1]):
-            tracker = (sent[1] or "=", results[-1])
-        text = f"{text[: roll.start()]}{results[-1]}{text[roll.end() :]}"
 
-    def result(match: re.Match[str]) -> str:
-        return str(results[int(match[1])]) if int(match[1]) < len(results) else match[0]
+def post(expanded: str, throw: Throw) -> list[Message]:
+    """Roll a text that `expand` gave. It may be posted many times, on other dice."""
+    messages, thrown = [], 0
 
-    fields = re.findall(r"\{\{(.*?)=(.*?)\}\}", re.sub(r"\$\[\[(\d+)\]\]", result, text))
-    return Output({html.unescape(key): html.unescape(value) for key, value in fields}, tracker)
+    def counted(count: int, sides: int) -> list[int]:
+        nonlocal thrown
+        if (thrown := thrown + count) > _MAX_THROWN:
+            raise past_limit(_MAX_THROWN, "dice", "dés")
+        return list(throw(count, sides))
+
+    for line in _lines(expanded):
+        rolls: list[InlineRoll] = []
+        for formula in line.formulas:
+            text = "".join([piece if isinstance(piece, str) else str(rolls[piece].total) for piece in formula.pieces])
+            rolls.append(InlineRoll(text.strip(), *roll_formula(text, counted), formula.tracker))
+        messages.append(Message(line.kind, line.target, line.content, line.template, line.fields, rolls))
+    return messages
+
+
+@lru_cache(maxsize=64)
+def _lines(text: str) -> tuple[_Line, ...]:
+    lines = tuple(_line(line.strip()) for line in _split(text.replace("\r\n", "\n")) if line.strip())
+    if sum(len(line.formulas) for line in lines) > MAX_ROLLS:
+        raise past_limit(MAX_ROLLS, "inline rolls", "jets")
+    return lines
+
+
+def _split(text: str) -> Iterator[str]:
+    """A line break inside a template's field does not end the message."""
+    held: list[str] = []
+    is_open = False
+    for line in text.split("\n"):
+        held.append(line)
+        opened, closed = line.rfind("{{"), line.rfind("}}")
+        is_open = is_open if opened == closed else opened > closed
+        if not is_open:
+            yield "\n".join(held)
+            held = []
+    yield from held
+
+
+def _line(text: str) -> _Line:
+    kind, target = "api" if text.startswith("!") else "general", ""
+    if command := _COMMAND.match(text):
+        if command[1].lower() not in _KINDS:
+            raise not_modelled(f"the command /{excerpt(command[1])}", f"la commande /{excerpt(command[1])}")
+        kind, text = _KINDS[command[1].lower()], text[command.end() :]
+        if command[1].lower() in ("w", "as", "emas") and (name := _NAME.match(text)):
+            target, text = (name[1] or name[2] or "") if kind == "whisper" else "", text[name.end() :]
+    content, formulas = _rolls_in(f"[[ {text} ]]" if kind.endswith("rollresult") else text)
+    template = None
+    for option in _OPTION.findall(content):
+        if option.startswith("template:"):
+            template = option.removeprefix("template:")
+        elif option != "noerror":
+            raise not_modelled(f"&{{{excerpt(option)}}} outside a roll", f"&{{{excerpt(option)}}} hors d’un jet")
+    content = _OPTION.sub("", content)
+    return _Line(kind, target, content, template, {} if template is None else _fields(content), formulas)
+
+
+def _fields(content: str) -> dict[str, str]:
+    """A repeated key overwrites."""
+    fields, at = {}, 0
+    while (start := content.find("{{", at)) >= 0:
+        if (at := content.find("}}", start)) < 0:
+            what = excerpt(content[start:])
+            raise MacroError(tr(f"the field `{what}` is not closed", f"le champ `{what}` n’est pas fermé"))
+        key, _, value = content[start + 2 : at].partition("=")
+        fields[key] = value
+    return fields
+
+
+def _rolls_in(text: str) -> tuple[str, tuple[_Formula, ...]]:
+    """The text with `$[[n]]` for each outermost roll, and every roll, inner before outer."""
+    formulas: list[_Formula] = []
+    open_rolls: list[list[str | int]] = [[]]
+    reused, at = [], 0
+    for bracket in _BRACKETS.finditer(text):
+        mark, is_inside = bracket[0], len(open_rolls) > 1
+        if mark[0] == "$":
+            reused.append(_reuse(mark, is_inside))
+        if mark != "[[" and not (mark == "]]" and is_inside):
+            continue
+        open_rolls[-1].append(text[at : bracket.start()])
+        at = bracket.end()
+        if mark == "[[":
+            open_rolls.append([])
+            if len(open_rolls) > MAX_NESTING:
+                raise past_limit(MAX_NESTING, "levels of inline rolls", "niveaux de jets")
+        else:
+            formulas.append(_formula(open_rolls.pop(), len(open_rolls)))
+            open_rolls[-1].append(len(formulas) - 1)
+    if len(open_rolls) > 1:
+        raise MacroError(tr(f"a `[[` is not closed in `{excerpt(text)}`", f"`[[` non fermé dans `{excerpt(text)}`"))
+    _check_reuse(reused, formulas)
+    pieces = (piece if isinstance(piece, str) else f"$[[{piece}]]" for piece in open_rolls[0])
+    return "".join(pieces) + text[at:], tuple(formulas)
+
+
+def _reuse(mark: str, is_inside: bool) -> int:
+    if is_inside:
+        raise MacroError(tr(f"{mark} cannot be used inside a roll", f"{mark} ne peut pas servir dans un jet"))
+    if not (reuse := _REUSE.fullmatch(mark)):
+        raise not_modelled(excerpt(mark), excerpt(mark))
+    return int(reuse[1])
+
+
+def _check_reuse(reused: list[int], formulas: list[_Formula]) -> None:
+    """Roll20 may number rolls as they close or deepest first. We answer only where both give the same roll."""
+    deepest_first = sorted(range(len(formulas)), key=lambda number: -formulas[number].depth)
+    for number in reused:
+        if number >= len(formulas):
+            raise MacroError(tr(f"$[[{number}]] names no roll of its line", f"$[[{number}]] ne désigne aucun jet"))
+        if deepest_first[number] != number:
+            raise not_modelled(
+                f"$[[{number}]] on a line with several nested rolls, whose numbering is unreliable",
+                f"$[[{number}]] sur une ligne à plusieurs jets imbriqués, dont la numérotation est incertaine",
+            )
+
+
+def _formula(pieces: list[str | int], depth: int) -> _Formula:
+    tracker = ""
+    for option in (option for piece in pieces if isinstance(piece, str) for option in _OPTION.findall(piece)):
+        if option not in (*_TRACKER, "noerror"):
+            raise not_modelled(f"&{{{excerpt(option)}}} in a roll", f"&{{{excerpt(option)}}} dans un jet")
+        tracker = _TRACKER.get(option, tracker)
+    bare = tuple(_OPTION.sub("", piece) if isinstance(piece, str) else piece for piece in pieces)
+    return _Formula(bare, tracker, depth)

@@ -1,0 +1,170 @@
+"""What Roll20 does to a macro's text before any die falls: abilities, macros and attributes, then queries."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from hybor_core.language import tr
+from simulator.verify.roll20.refusals import MAX_CHARACTERS, MAX_LEVELS, MAX_QUERIES, MacroError, excerpt, past_limit
+
+_CALL = re.compile(r"([@%])\{([^{}]*)\}|(?<!\S)#(\S+)")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """`@{owner|name}`, `@{owner|name|max}` or `@{target|label|name}`; also an ability's `%{owner|name}`.
+
+    `owner` is `selected`, `target`, `tracker`, a character's name or id, or empty for the sheet that is rolling.
+    """
+
+    owner: str
+    name: str
+    label: str = ""
+    max: bool = False
+
+    def __str__(self) -> str:
+        return "|".join(part for part in (self.owner, self.label, self.name, "max" if self.max else "") if part)
+
+
+@dataclass(frozen=True)
+class Query:
+    """`options` go from label to value, and are empty where the answer is typed."""
+
+    prompt: str
+    options: Mapping[str, str]
+    default: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """The game around a macro. A callback gives None for what does not exist.
+
+    Args:
+        answer: An option's label, or what is typed. None takes the default. Asked once for each prompt.
+        macros: What `#name` calls.
+    """
+
+    attribute: Callable[[Reference], object] = lambda reference: None
+    answer: Callable[[Query], object] = lambda query: None
+    ability: Callable[[Reference], str | None] = lambda reference: None
+    macros: Mapping[str, str] = field(default_factory=dict)
+
+
+def decode_entities(text: str) -> str:
+    """One level of decoding."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def expand(text: str, context: Context) -> str:
+    """The text with nothing left to look up or to ask. Its inline rolls are not yet rolled."""
+    return _answered(_Calls(context).replaced(text, Reference("", ""), 0), context)
+
+
+def _too_long() -> MacroError:
+    return past_limit(MAX_CHARACTERS, "characters, once expanded", "caractères, une fois développée")
+
+
+def _unclosed(opening: str) -> MacroError:
+    return MacroError(tr(f"`{excerpt(opening)}` is not closed", f"`{excerpt(opening)}` n’est pas fermé"))
+
+
+def _reference(inside: str, caller: Reference) -> Reference | None:
+    parts = inside.split("|")
+    is_target = parts[0].lower() == "target"
+    # After `target`, a third part is always the attribute, so a maximum needs a label.
+    is_max = parts[-1] == "max" and len(parts) > (3 if is_target else 1)
+    *owners, name = parts[:-1] if is_max else parts
+    if not name or len(owners) > 1 + is_target:
+        return None
+    if not owners:
+        return Reference(caller.owner, name, caller.label, is_max)
+    owner = owners[0].lower() if owners[0].lower() in ("selected", "target", "tracker") else owners[0]
+    return Reference(owner, name, "".join(owners[1:]), is_max)
+
+
+class _Calls:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.room = MAX_CHARACTERS
+
+    def replaced(self, text: str, caller: Reference, level: int) -> str:
+        """A bare `@{name}` inside an attribute or an ability belongs to the character that holds it."""
+        self.room -= len(text)
+        if self.room < 0:
+            raise _too_long()
+        if level > MAX_LEVELS:
+            raise past_limit(MAX_LEVELS, "levels of calls: one calls itself", "niveaux d’appels : l’un s’appelle")
+        if "{" not in text and "#" not in text:
+            return text
+        text = _CALL.sub(lambda call: self._called(call, caller, level + 1), text)
+        if opening := re.search(r"[@%]\{.*", text):
+            raise _unclosed(opening[0])
+        return text
+
+    def _called(self, call: re.Match[str], caller: Reference, level: int) -> str:
+        if name := call[3]:
+            return self.replaced(self.context.macros[name], caller, level) if name in self.context.macros else call[0]
+        reference = _reference(call[2], caller)
+        found = reference and (self.context.attribute if call[1] == "@" else self.context.ability)(reference)
+        if reference is None or found is None:
+            what = excerpt(call[0])
+            if call[1] == "@":
+                raise MacroError(tr(f"no attribute was found for {what}", f"aucun attribut ne correspond à {what}"))
+            raise MacroError(tr(f"no ability was found for {what}", f"aucune capacité ne correspond à {what}"))
+        return self.replaced(str(found), reference, level)
+
+
+def _answered(text: str, context: Context) -> str:
+    """A prompt that comes again takes the value of its first answer, whatever its own options."""
+    values: dict[str, str] = {}
+    at = 0
+    for _ in range(MAX_QUERIES * 10):
+        if (at := text.find("?{", at)) < 0:
+            return text
+        if (end := text.find("}", at)) < 0:
+            raise _unclosed(text[at:])
+        prompt, *choices = text[at + 2 : end].split("|")
+        if prompt not in values:
+            values[prompt] = _value(_query(prompt, choices), context)
+        text = text[:at] + values[prompt] + text[end + 1 :]
+        if len(text) > MAX_CHARACTERS:
+            raise _too_long()
+        if len(values) > MAX_QUERIES:
+            break
+    raise past_limit(MAX_QUERIES, "queries", "questions")
+
+
+def _query(prompt: str, choices: list[str]) -> Query:
+    if any("?{" in part for part in (prompt, *choices)) or (
+        len(choices) > 1 and any(c.count(",") > 1 for c in choices)
+    ):
+        raise MacroError(
+            tr(
+                f"the query “{excerpt(prompt)}” holds a `,` or a query: write `,` `|` `}}` as &#44; &#124; &#125;",
+                f"la question « {excerpt(prompt)} » contient `,` ou une question : écrivez-y `,` `|` `}}` "
+                "sous la forme &#44; &#124; &#125;",
+            )
+        )
+    if len(choices) < 2:
+        return Query(decode_entities(prompt), {}, decode_entities("".join(choices)))
+    options: dict[str, str] = {}
+    for choice in choices:
+        label, comma, value = choice.partition(",")
+        options.setdefault(decode_entities(label.strip()), decode_entities((value if comma else label).strip()))
+    return Query(decode_entities(prompt), options, next(iter(options)))
+
+
+def _value(query: Query, context: Context) -> str:
+    given = context.answer(query)
+    answer = query.default if given is None else str(given)
+    if query.options and answer not in query.options:
+        options = excerpt(", ".join(query.options))
+        raise MacroError(
+            tr(
+                f"the query “{query.prompt}” has no option “{answer}” (it has {options})",
+                f"la question « {query.prompt} » n’a pas de choix « {answer} » (elle a {options})",
+            )
+        )
+    return query.options.get(answer, answer)

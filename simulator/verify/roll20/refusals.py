@@ -1,0 +1,32 @@
+"""Why a macro gives no result, and the limits past which we stop."""
+
+from hybor_core.language import tr
+from simulator.verify.findings import BrokenError
+
+MAX_CHARACTERS = 100_000
+MAX_NESTING = 40
+MAX_QUERIES = 200
+MAX_ROLLS = 1000
+# These two are Roll20's own.
+MAX_DICE = 999
+MAX_LEVELS = 99
+
+
+class MacroError(BrokenError):
+    """Roll20 would refuse the macro or get it wrong, or it is past one of our limits."""
+
+
+class NotModelledError(MacroError):
+    """Roll20 may well run this, but we do not know its result."""
+
+
+def excerpt(text: str) -> str:
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def not_modelled(english: str, french: str) -> NotModelledError:
+    return NotModelledError(tr(f"not modelled: {english}", f"non modélisé : {french}"))
+
+
+def past_limit(most: int, english: str, french: str) -> MacroError:
+    return MacroError(tr(f"the macro has more than {most} {english}", f"la macro a plus de {most} {french}"))
