@@ -1,0 +1,174 @@
+"""A game's ready characters and items, from its `content/` folder. Any of its files may be left out.
+
+- `characters.toml` is a roster.
+- `items.toml` lists items under the name of the fighter's field that holds them.
+- `<language>.toml` has `[words]`, which translates any text of those two files, and `[blurbs]`, by name.
+"""
+
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from hybor_core.engine.fields import resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import FieldSpec, fields_of
+from hybor_core.engine.records import Record
+from hybor_core.engine.world import Plain, encode_record
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.documents import Problems, read_toml
+from hybor_core.files.roster import read_roster
+from hybor_core.files.validation import join, not_among, validate
+from hybor_core.language import LANGUAGES, Language, tr
+
+
+class _Wording(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    words: dict[str, str] = {}
+    blurbs: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A character or an item, in one language. `key` is its name as written, the same in every language."""
+
+    key: str
+    plain: Plain
+    blurb: str = ""
+
+
+@dataclass(frozen=True)
+class Content:
+    """`items` are by the fighter's field that holds them."""
+
+    characters: list[Ready]
+    items: dict[str, list[Ready]]
+
+
+def item_fields(game: Game) -> dict[str, FieldSpec]:
+    return {name: spec for name, spec in fields_of(game.fighter).items() if spec.declared.item}
+
+
+def ready_content(game: Game) -> dict[Language, Content]:
+    """Numbers that house rules put out of range are brought back into it, with a warning."""
+    characters, items = _characters(game), _items(game)
+    wordings = {language: _wording(game, language) for language in LANGUAGES}
+    any_blurb = {name: blurb for wording in wordings.values() for name, blurb in wording.blurbs.items()}
+
+    def ready(plain: Plain, model: type[Record], wording: _Wording) -> Ready:
+        key = plain.get("name", "")
+        return Ready(key, _translated(model, plain, wording.words), wording.blurbs.get(key) or any_blurb.get(key, ""))
+
+    return {
+        language: Content(
+            [ready(each, game.fighter, wording) for each in characters],
+            {name: [ready(each, _model_of(game, name), wording) for each in found] for name, found in items.items()},
+        )
+        for language, wording in wordings.items()
+    }
+
+
+def ready_characters(game: Game, language: Language = "en") -> list[Plain]:
+    """The game's ready characters, each a whole plain fighter."""
+    return [each.plain for each in ready_content(game)[language].characters]
+
+
+def in_language(game: Game, characters: list[Plain], language: Language) -> list[Plain]:
+    """The same list with its ready characters in this language. A GM's own are left as they are."""
+    content = ready_content(game)
+    pairs = zip(content["en"].characters, content[language].characters, strict=True)
+    known = {english.plain["name"]: (english.plain, other.plain) for english, other in pairs}
+    return [pair[1] if (pair := known.get(each["name"])) and pair[0] == each else each for each in characters]
+
+
+def _model_of(game: Game, field: str) -> type[Record]:
+    kind = item_fields(game)[field].kind
+    model: type[Record] = (kind.item or kind).cls
+    return model
+
+
+def _wording(game: Game, language: Language) -> _Wording:
+    path = game.folder / "content" / f"{language}.toml"
+    problems = Problems(str(path))
+    wording = validate(_Wording, read_toml(path) if path.is_file() else {}, "", problems)
+    problems.raise_any()
+    assert wording is not None
+    return wording
+
+
+def _characters(game: Game) -> list[Plain]:
+    path = game.folder / "content" / "characters.toml"
+    return _within_rules(game, game.fighter, lambda under: read_roster(under, path)) if path.is_file() else []
+
+
+def _items(game: Game) -> dict[str, list[Plain]]:
+    path = game.folder / "content" / "items.toml"
+    written, problems = read_toml(path) if path.is_file() else {}, Problems(str(path))
+    for field, entries in written.items():
+        if field not in item_fields(game):
+            problems.add(field, not_among(field, item_fields(game)))
+        elif not isinstance(entries, list):
+            problems.add(field, tr(f"write one [[{field}]] for each", f"écrivez un [[{field}]] par objet"))
+    problems.raise_any()
+
+    def items_of(field: str) -> list[Plain]:
+        model = _model_of(game, field)
+
+        def read(under: Game) -> list[Plain]:
+            problems = Problems(str(path))
+            with under.in_force():
+                found = [validate(model, each, join(field, at), problems) for at, each in enumerate(written[field])]
+            problems.raise_any()
+            return [encode_record(model, each) for each in found]
+
+        return _within_rules(game, model, read)
+
+    return {field: items_of(field) for field in written}
+
+
+def _within_rules(game: Game, model: type[Record], read: Callable[[Game], list[Plain]]) -> list[Plain]:
+    try:
+        return read(game)
+    except InputError:
+        # What the game's own rules refuse too is its author's mistake, and is raised here.
+        written = read(game.with_rules(type(game.rules)()))
+    with game.in_force():
+        fitted = [_clamped(model, each) for each in written]
+    if names := ", ".join(was.get("name", "") for was, now in zip(written, fitted, strict=True) if was != now):
+        message = tr(
+            f"ready content had numbers outside the house rules’ range, now brought into it: {names}",
+            f"des valeurs du contenu fourni sortaient des bornes des règles maison, et y sont ramenées : {names}",
+        )
+        warnings.warn(message, HyborWarning, stacklevel=2)
+    return fitted
+
+
+def _with_leaves(model: type[Record], plain: Plain, change: Callable[[FieldSpec, Any], Any]) -> Plain:
+    """A record with `change` applied to each of its numbers and texts, at any depth. Enums are left alone."""
+
+    def walk(spec: FieldSpec, kind: Any, value: Any) -> Any:
+        if kind.tag == "record":
+            return _with_leaves(kind.cls, value, change)
+        if kind.tag == "list":
+            return [walk(spec, kind.item, each) for each in value]
+        if kind.tag == "map":
+            return {change(spec, key): change(spec, each) for key, each in value.items()}
+        return change(spec, value) if kind.tag in ("int", "text") else value
+
+    return {name: walk(spec, spec.kind, plain[name]) for name, spec in fields_of(model).items()}
+
+
+def _clamped(model: type[Record], plain: Plain) -> Plain:
+    def clamp(spec: FieldSpec, value: Any) -> Any:
+        if isinstance(value, str):
+            return value
+        return min(max(value, resolve(spec.declared.least)), resolve(spec.declared.most))
+
+    return _with_leaves(model, plain, clamp)
+
+
+def _translated(model: type[Record], plain: Plain, words: Mapping[str, str]) -> Plain:
+    return _with_leaves(model, plain, lambda _, value: words.get(value, value))
