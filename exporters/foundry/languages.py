@@ -2,13 +2,37 @@
 
 from pathlib import Path
 
+from exporters.foundry.layout import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
+from hybor_core.errors import GameError
 from hybor_core.language import Language
 
+# These serve the rulebook and the simulator's reports.
+_NOT_AT_THE_TABLE = ("rule.", "setting.", "agent.", "risk.", "origin.")
 
-def language_file(game: Game, language: Language) -> dict[str, str]:
-    texts, own = game.texts(language), load_texts(Path(__file__).parent, language)
-    entries = {**own.entries, **texts.fallback, **texts.entries}
-    types = {f"TYPES.Actor.{type}": own[f"ui.{type}"] for type in ("character", "npc")}
-    return types | {f"GAME.{key}": text for key, text in entries.items() if not key.startswith(("rule.", "setting."))}
+
+def language_file(game: Game, language: Language, extra_texts: Path | None = None) -> dict[str, str]:
+    """A game's own text wins over ours, so that it can reword the interface."""
+    texts = game.texts(language)
+    entries: dict[str, str] = {}
+    for folder in filter(None, (Path(__file__).parent, extra_texts)):
+        entries |= load_texts(folder, language).entries
+    entries = {**texts.fallback, **entries, **texts.entries}
+    _refuse_prefixes(game, entries)
+    return {
+        **{f"TYPES.Actor.{type}": entries[f"ui.{type}"] for type in ("character", "npc")},
+        **{f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)},
+        **{f"GAME.{key}": text for key, text in entries.items() if not key.startswith(_NOT_AT_THE_TABLE)},
+    }
+
+
+def _refuse_prefixes(game: Game, entries: dict[str, str]) -> None:
+    """Foundry nests dotted keys, and drops a whole language in which one is both a text and a group."""
+    for key in entries:
+        parts = key.split(".")
+        for prefix in (".".join(parts[:length]) for length in range(1, len(parts))):
+            if prefix in entries:
+                raise GameError(
+                    f"{game.folder / 'texts'}: `{prefix}` is a text, and also holds `{key}`. Hint: rename it."
+                )

@@ -52,14 +52,14 @@ class FighterSheet extends foundry.applications.api.HandlebarsApplicationMixin(f
   async _prepareContext(options) {
     const context = await super._prepareContext(options);
     const me = loneFighter(plainFighter(this.document));
-    const entry = ({ field, derived }) =>
+    const entry = ({ gauge, field = GAME.gauges[gauge]?.spent, derived }) =>
       field
         ? fieldControls("fighter", field, `system.${field}`, context.source.system[field])
         : [{ label: text(`label.${derived}`), value: GAME.derived[derived].run(me) }];
     return {
       name: this.document.name,
       nameLabel: text("field.fighter.name"),
-      sections: LAYOUT.map(({ id, entries }) => ({ label: text(`label.${id}`), entries: entries.flatMap(entry) })),
+      sections: Object.entries(LAYOUT.sections).map(([id, entries]) => ({ label: text(`label.${id}`), entries: entries.flatMap(entry) })),
       actions: Object.keys(GAME.actions)
         .filter((id) => game.user.isGM || !GAME.actions[id].gm)
         .map((id) => ({ id, label: text(`action.${id}`) })),

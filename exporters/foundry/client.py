@@ -1,0 +1,135 @@
+"""What runs in Foundry's client: the script, its templates, styles and texts, and the shape of stored documents.
+
+An actor's `system` holds the game's fields under their own names. Ours are under `system.vtt`. A field that is an
+item is an embedded Item of that type, and a reference to a fighter is an actor's UUID.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from exporters.compiler.module import compile_game, runtime
+from exporters.foundry.languages import language_file
+from exporters.foundry.layout import item_fields, layout_of, stored_fields
+from exporters.rendering import json_text, render
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.world import Plain, blank_value
+from hybor_core.language import LANGUAGES, Language
+
+ACTOR_TYPES = ("character", "npc")
+# Raise it when a card's stored form changes: older cards are then frozen.
+_CARD_FORMAT = 1
+_HERE = Path(__file__).parent
+_GLUE = ("actors", "cards", "combat", "sheet", "start")
+_LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
+_FRIENDLY, _HOSTILE = 1, -1
+_SHOWN_TO_OWNER = 40
+
+
+def client_files(
+    game: Game, system_id: str, extra_scripts: Sequence[str] = (), extra_texts: Path | None = None
+) -> dict[str, str | bytes]:
+    """The files, by their path in the system's folder.
+
+    Args:
+        extra_scripts: JavaScript that is appended to `system.js`, and shares its scope.
+        extra_texts: A folder whose `texts/<language>.toml` those scripts read.
+    """
+    templates, rules, look = _HERE / "templates", compile_game(game), game.sheet.look
+    script = render(
+        templates / "system.js.j2",
+        id=system_id,
+        fingerprint=hashlib.sha256(f"{_CARD_FORMAT}\n{rules}".encode()).hexdigest()[:16],
+        layout=layout_of(game),
+        rules=rules,
+        shared=runtime("world", "replay", "narration"),
+        glue=[*((_HERE / "runtime" / f"{name}.js").read_text(encoding="utf-8") for name in _GLUE), *extra_scripts],
+    )
+    return {
+        "system.js": script,
+        "system.css": render(templates / "system.css.j2", id=system_id, look=look),
+        **{f"lang/{each}.json": json_text(language_file(game, each, extra_texts)) for each in LANGUAGES},
+        **{f"templates/{path.name}": path.read_text(encoding="utf-8") for path in sorted(templates.glob("*.hbs"))},
+        **{
+            f"icons/{name}.svg": render(templates / "icon.svg.j2", name=name, look=look)
+            for name in (*ACTOR_TYPES, "item", "action")
+        },
+    }
+
+
+def manifest_entries(game: Game, system_id: str) -> dict[str, Any]:
+    """The keys of `system.json` that the client's files need."""
+    has_health = any(gauge.health for gauge in game.sheet.gauges)
+    return {
+        "esmodules": ["system.js"],
+        "styles": [{"src": "system.css"}],
+        "languages": [{"lang": each, "name": _LANGUAGE_NAMES[each], "path": f"lang/{each}.json"} for each in LANGUAGES],
+        "documentTypes": {
+            "Actor": {type: {} for type in ACTOR_TYPES},
+            "Item": {type: {} for type in item_fields(game)},
+        },
+        "grid": {"type": 1, "distance": 1, "units": "m"},
+        **({"primaryTokenAttribute": "vtt.health"} if has_health else {}),
+    }
+
+
+def actor_source(
+    game: Game, fighter: Plain, *, system_id: str | None = None, language: Language = "en", notes: str = ""
+) -> dict[str, Any]:
+    """An Actor's data, with no ids. References to other fighters are left out. `notes` is plain text."""
+    specs, type = fields_of(game.fighter), ACTOR_TYPES[not fighter["player"]]
+    image = f"systems/{system_id or game.id}/icons/{type}.svg"
+    with game.in_force():
+        carried = [name for name in item_fields(game) if fighter[name] != blank_value(game.fighter, specs[name])]
+    items = [item_source(game, name, fighter[name], system_id=system_id, language=language) for name in carried]
+    for item in items:
+        item["system"]["vtt"]["equipped"] = True
+    system = {name: _stored(specs[name].kind, fighter[name]) for name in stored_fields(game)}
+    return {
+        "name": fighter["name"],
+        "type": type,
+        "img": image,
+        "system": system | {"vtt": {"notes": notes}},
+        "items": items,
+        "prototypeToken": {
+            "name": fighter["name"],
+            "actorLink": fighter["player"],
+            "appendNumber": not fighter["player"],
+            "disposition": _FRIENDLY if fighter["player"] else _HOSTILE,
+            "displayBars": _SHOWN_TO_OWNER,
+            "bar1": {"attribute": manifest_entries(game, game.id).get("primaryTokenAttribute")},
+            "texture": {"src": image},
+        },
+    }
+
+
+def item_source(
+    game: Game, field: str, record: Plain, *, system_id: str | None = None, language: Language = "en", notes: str = ""
+) -> dict[str, Any]:
+    """The data of an Item for that field, with no id. Foundry wants a name, so a nameless one takes its type's."""
+    default_name = "" if record.get("name") else game.texts(language)[f"field.fighter.{field}"]
+    system = _stored(fields_of(game.fighter)[field].kind, record)
+    return {
+        "name": system.pop("name", "") or default_name,
+        "type": field,
+        "img": f"systems/{system_id or game.id}/icons/item.svg",
+        "system": system | {"vtt": {"equipped": False, "defaultName": default_name, "notes": notes}},
+    }
+
+
+def _stored(kind: Kind, plain: Any) -> Any:
+    match kind.tag:
+        case "fighter":
+            return None
+        case "set":
+            return []
+        case "record":
+            return {name: _stored(spec.kind, plain[name]) for name, spec in fields_of(kind.cls).items()}
+        case "list":
+            return [_stored(kind.element, entry) for entry in plain]
+        case "map":
+            # Foundry reads a dot in a key as a path, so a look-alike stands for it.
+            return {key.replace(".", "\u2024"): number for key, number in plain.items()}
+    return plain
