@@ -10,6 +10,9 @@ GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A built-in ga
 ScenarioArgument = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file.")]
 GameOption = Annotated[str | None, typer.Option("--game", metavar="PATH", help="The folder of your own game.")]
 RulesOption = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="A house-rules file.")]
+AgentsOption = Annotated[
+    Path | None, typer.Option("--agents", metavar="FILE", help="A Python file of your own agents.")
+]
 SeedOption = Annotated[int | None, typer.Option("--seed", help="The same seed gives the same dice.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 

@@ -6,18 +6,33 @@ from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.game import Game
+from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, encode_record
-from hybor_core.files.documents import Problems, read_toml
-from hybor_core.files.house_rules import apply_house_rules, read_house_rules
-from hybor_core.files.scenario_format import MAX_FIGHTERS, Expectation, ScenarioFile, Script, Seat, SideKeys
-from hybor_core.files.validation import join, not_among, validate
+from hybor_core.errors import InputError
+from hybor_core.files.cast import Cast, Entry
+from hybor_core.files.characters import check_names_differ, laid_over
+from hybor_core.files.documents import read_toml
+from hybor_core.files.formats import DEFAULT_ROUNDS, SCENARIO, check_format, check_game
+from hybor_core.files.house_rules import read_settings, settings_in, with_settings
+from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
+from hybor_core.files.problems import Problems, join
+from hybor_core.files.scenario_format import Expectation, Script, expect_shape, script_shape
+from hybor_core.files.spelling import Words, fold_name
+from hybor_core.files.spreadsheets import is_spreadsheet
+from hybor_core.files.validation import build
+from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
-from hybor_core.loading import game_named_in
+from hybor_core.loading import built_in_games, game_named_in
+from hybor_core.user_agents import with_agents
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """A validated scenario. `world` is the fight's start, and `written` what the file held."""
+    """A validated scenario. `world` is the fight's start.
+
+    `written` is the file as it could have been written: English keys, true numbers, and the characters and house
+    rules of other files filled in. It stands alone, and `scenario_from` reads it back.
+    """
 
     source: str
     game: Game
@@ -43,127 +58,162 @@ class Scenario:
 
 
 def load_scenario(
-    scenario: str | Path | Scenario, *, game: str | Path | Game | None = None, rules: str | Path | None = None
+    scenario: str | Path | Scenario,
+    *,
+    game: str | Path | Game | None = None,
+    rules: str | Path | None = None,
+    agents: str | Path | None = None,
 ) -> Scenario:
     """Read a scenario file.
 
     Args:
         game: A user's own game, which the file alone can never make us import.
         rules: A house-rules file, laid over the scenario's `[rules]`.
+        agents: A Python file of the user's own agents.
     """
     if isinstance(scenario, Scenario):
-        unchanged = game is None and rules is None
+        unchanged = game is None and rules is None and agents is None
         source, written, game = scenario.source, scenario.written, game or scenario.game
-        return scenario if unchanged else scenario_from(written, source, game=game, rules=rules)
-    return scenario_from(read_toml(Path(scenario)), str(scenario), game=game, rules=rules)
+        return scenario if unchanged else scenario_from(written, source, game=game, rules=rules, agents=agents)
+    if is_spreadsheet(Path(scenario)):
+        cause = tr(
+            "a spreadsheet is a roster, not a scenario; `hybor init scenario` writes one that can name it",
+            "un tableau est une liste de personnages, pas un scénario ; `hybor init scenario` en écrit un",
+        )
+        raise InputError(f"{scenario}: {cause}")
+    return scenario_from(
+        read_toml(Path(scenario), MAX_SMALL_FILE_BYTES), str(scenario), game=game, rules=rules, agents=agents
+    )
 
 
 def scenario_from(
-    written: Mapping[str, Any], source: str, *, game: str | Path | Game | None = None, rules: str | Path | None = None
+    written: Mapping[str, Any],
+    source: str,
+    *,
+    game: str | Path | Game | None = None,
+    rules: str | Path | None = None,
+    agents: str | Path | None = None,
 ) -> Scenario:
-    """A scenario from the data that its file would hold. `source` names it in errors."""
+    """A scenario from the data that its file would hold. `source` names it in errors, and rosters lie beside it."""
     problems = Problems(source)
-    file = validate(ScenarioFile, written, "", problems)
-    problems.raise_any()
-    assert file is not None
-    played = game_named_in(f"{source}: game", file.game, game)
-    if played.id != file.game:
-        problems.add("game", not_among(file.game, [played.id]))
-        problems.raise_any()
-    played = apply_house_rules(played, file.rules, source, "rules")
-    if rules is not None:
-        played = read_house_rules(played, Path(rules))
+    check_format(written, problems)
+    file: Plain = SCENARIO.read(written, "", problems) or {}
+    played = _under_house_rules(with_agents(_game_of(file, game, problems), agents), file, rules, problems)
+    file["game"] = played.id
     with played.in_force():
-        world = _world(played, file, problems)
-    return Scenario(source, played, world, file.max_rounds, file.script, file.expect, written)
-
-
-@dataclass(frozen=True)
-class _Entry:
-    key: str
-    seat: Seat
-    character: Plain
-
-    @property
-    def side(self) -> str:
-        return self.seat.side or str(self.character["name"])
-
-    @property
-    def names(self) -> list[str]:
-        name, count = self.character["name"], self.seat.count
-        return [name] if count == 1 else [f"{name} {number}" for number in range(1, count + 1)]
-
-
-def _entries(game: Game, file: ScenarioFile, problems: Problems) -> list[_Entry]:
-    entries = []
-    for at, written in enumerate(file.fighters):
-        key = join("fighters", at)
-        seat = validate(Seat, {name: written[name] for name in written if name in Seat.model_fields}, key, problems)
-        rest = {name: written[name] for name in written if name not in Seat.model_fields}
-        character = validate(game.fighter, rest, key, problems)
-        if seat and seat.agent is not None and seat.agent not in game.agents:
-            problems.add(join(key, "agent"), not_among(seat.agent, game.agents))
-        if character and not character.name.strip():
-            problems.add(join(key, "name"), tr("a name cannot be empty", "un nom ne peut pas être vide"))
-        if seat and character:
-            entries.append(_Entry(key, seat, encode_record(game.fighter, character)))
-    return entries
-
-
-def _world(game: Game, file: ScenarioFile, problems: Problems) -> Plain:
-    scene = validate(game.scene, file.scene, "scene", problems)
-    entries = _entries(game, file, problems)
+        scene = _scene(played, file, problems)
+        entries = Cast(played, Path(source).parent, file.pop("roster", None), problems).read(file.get("fighters"))
+        file["fighters"] = [entry.written for entry in entries]
+        sides = _sides(entries, file, problems)
+        seated = [(entry, name) for entry in entries for name in entry.names]
+        check_names_differ(((join(entry.key, "name"), name) for entry, name in seated), problems)
+        _respell_targets(entries, problems)
+        names = [name for _, name in seated]
+        if "script" in file:
+            file["script"] = script_shape(played, names).read(file["script"], "script", problems)
+        if "expect" in file:
+            file["expect"] = expect_shape(played, names, sides).read(file["expect"], "expect", problems)
     problems.raise_any()
-    sides = list(dict.fromkeys(entry.side for entry in entries))
-    seated = [(entry, name) for entry in entries for name in entry.names]
-    _check_cast(file, seated, sides, problems)
-
-    fighters = []
-    for index, (entry, name) in enumerate(seated):
-        seat = entry.seat
-        place = {"index": index, "name": name, "side": sides.index(entry.side), "arrives": seat.arrives}
-        agent = 0 if seat.agent is None else list(game.agents).index(seat.agent)
-        tactics = {"agent": agent, "leader": seat.leader, "quarry": _quarry(entry, seated)}
-        fighters.append(entry.character | place | tactics)
-    for entry in entries:
-        if entry.seat.target is not None and not _quarry(entry, seated):
-            foes = (name for other, name in seated if other.side != entry.side)
-            problems.add(join(entry.key, "target"), not_among(entry.seat.target, foes))
-    problems.raise_any()
-    return {
+    world = {
         "round": 0,
-        "scene": encode_record(game.scene, scene),
-        "sides": [{"name": name, **file.sides.get(name, SideKeys()).model_dump()} for name in sides],
-        "fighters": fighters,
+        "scene": scene,
+        "sides": [encode_record(Side, Side(name=name, **file.get("sides", {}).get(name, {}))) for name in sides],
+        "fighters": [_seated(index, seated, sides) for index in range(len(seated))],
     }
+    script = Script(**file["script"]) if "script" in file else None
+    expect = Expectation(**file["expect"]) if "expect" in file else None
+    return Scenario(source, played, world, file.get("max_rounds", DEFAULT_ROUNDS), script, expect, file)
 
 
-def _quarry(entry: _Entry, seated: list[tuple[_Entry, str]]) -> list[int]:
-    """A target names one foe, a band or a side."""
-    return [
-        index
-        for index, (other, name) in enumerate(seated)
-        if other.side != entry.side and entry.seat.target in (name, other.character["name"], other.side)
-    ]
+def game_of(named: str, given: str | Path | Game | None, problems: Problems) -> Game:
+    """The game that a file names, in any letter case."""
+    try:
+        game = game_named_in(f"{problems.source}: game", Words(built_in_games()).find(named) or named, given)
+    except InputError as error:
+        raise type(error)(*problems.found, *error.problems) from None
+    check_game(game, named, problems)
+    return game
 
 
-def _check_cast(file: ScenarioFile, seated: list[tuple[_Entry, str]], sides: list[str], problems: Problems) -> None:
-    if len(seated) > MAX_FIGHTERS:
-        count = len(seated)
-        problems.add("fighters", tr(f"{count} is over {MAX_FIGHTERS}", f"{count}, c’est plus que {MAX_FIGHTERS}"))
-        problems.raise_any()
-    if len(sides) < 2:
+def _game_of(file: Plain, given: str | Path | Game | None, problems: Problems) -> Game:
+    if "game" not in file:
+        known = ", ".join(built_in_games())
+        cause = tr(f"this key is needed, at the top ({known})", f"cette clé est obligatoire, en tête ({known})")
+        raise problems.fatal("game", cause)
+    return game_of(file["game"], given, problems)
+
+
+def _under_house_rules(game: Game, file: Plain, path: str | Path | None, problems: Problems) -> Game:
+    settings = settings_in(game, file.pop("rules", {}), "rules", problems)
+    game = with_settings(game, settings, "rules", problems)
+    if path is not None:
+        theirs = Problems(str(path))
+        try:
+            added = read_settings(game, Path(path))
+        except InputError as error:
+            raise InputError(*problems.found, *error.problems) from None
+        game, settings = with_settings(game, added, "", theirs), laid_over(settings, added)
+        problems.found += theirs.found
+    if settings:
+        file["rules"] = settings
+    return game
+
+
+def _scene(game: Game, file: Plain, problems: Problems) -> Plain | None:
+    before = len(problems.found)
+    read = shape_of(game, game.scene).read(file.pop("scene", {}), "scene", problems)
+    if read:
+        file["scene"] = read
+    scene = build(game.scene, read, "scene", problems) if len(problems.found) == before else None
+    return None if scene is None else encode_record(game.scene, scene)
+
+
+def _sides(entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
+    """The sides' names. However a side is spelt, it keeps its first spelling."""
+    spellings = {fold_name(entry.name): entry.name for entry in entries if not entry.written.get("side")}
+    own = {entry.name for entry in entries if not entry.written.get("side")}
+    for entry in entries:
+        if entry.side not in own:
+            entry.written["side"] = spellings.setdefault(fold_name(entry.side), entry.side)
+    sides = list(dict.fromkeys(entry.side for entry in entries))
+    if len(sides) == 1:
         problems.add("fighters", tr("a fight needs two sides or more", "un combat demande au moins deux camps"))
-    seen: set[str] = set()
-    for entry, name in seated:
-        if name in seen:
-            cause = tr(f"two fighters are named “{name}”", f"deux combattants s’appellent « {name} »")
-            problems.add(join(entry.key, "name"), cause)
-        seen.add(name)
-    led = {entry.side for entry, _ in seated if entry.seat.leader}
-    for name, side in file.sides.items():
-        if name not in sides:
-            problems.add(join("sides", name), not_among(name, sides))
-        elif side.yields_with_leader and name not in led:
+
+    words, led = Words(sides, folded=fold_name), {entry.side for entry in entries if entry.written.get("leader")}
+    for name, side in file.get("sides", {}).items():
+        if words.find(name) is None:
+            problems.add(join("sides", name), words.why_not(name))
+        elif side and side.get("yields_with_leader") and words.find(name) not in led:
             cause = tr("none of its fighters has `leader = true`", "aucun de ses combattants n’a `leader = true`")
             problems.add(join(join("sides", name), "yields_with_leader"), cause)
+    if "sides" in file:
+        file["sides"] = {words.find(name): side for name, side in file["sides"].items()}
+    return sides
+
+
+def _respell_targets(entries: list[Entry], problems: Problems) -> None:
+    """A target names one foe, a band or a side."""
+    for entry in entries:
+        if (target := entry.written.get("target")) is not None:
+            foes = (other for other in entries if other.side != entry.side)
+            words = Words([name for foe in foes for name in (*foe.names, foe.name, foe.side)], folded=fold_name)
+            entry.written["target"] = words.find(target)
+            if entry.written["target"] is None:
+                problems.add(join(entry.key, "target"), words.why_not(target))
+
+
+def _seated(index: int, seated: list[tuple[Entry, str]], sides: list[str]) -> Plain:
+    entry, name = seated[index]
+    assert entry.fighter is not None
+    target = entry.written.get("target")
+    quarry = [
+        at
+        for at, (other, its_name) in enumerate(seated if target else ())
+        if other.side != entry.side and target in (its_name, other.name, other.side)
+    ]
+    place = {"index": index, "name": name, "side": sides.index(entry.side), "quarry": quarry}
+    return (
+        entry.fighter
+        | place
+        | {"arrives": entry.written.get("arrives", 0), "leader": entry.written.get("leader", False)}
+    )

@@ -1,84 +1,76 @@
-"""From what a user wrote to a validated model."""
+"""From canonical values to a game's pydantic model, which adds the defaults and the game's own checks."""
 
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
-from hybor_core.engine.fields import WRITTEN_BY_USERS
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
+from hybor_core.engine.in_force import GAME_IN_FORCE
+from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import decode
-from hybor_core.files.documents import Problems
+from hybor_core.files.problems import Problems, join
+from hybor_core.files.spelling import not_among
+from hybor_core.files.vocabulary import shape_of, user_fields
 from hybor_core.language import tr
+
+__all__ = ["build", "join", "not_among", "user_fields", "validate"]
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
-
-def join(key: str, part: str | int) -> str:
-    """A key's path, counting from 1 as people do."""
-    return f"{key}[{part + 1}]" if isinstance(part, int) else f"{key}.{part}" if key else part
-
-
-def not_among(word: str, known: Iterable[str]) -> str:
-    """Says that a word is unknown, and what may have been meant."""
-    known = list(known)
-    if nearest := get_close_matches(word, known, n=1):
-        return tr(
-            f"“{word}” is unknown; did you mean “{nearest[0]}”?", f"« {word} » est inconnu ; est-ce « {nearest[0]} » ?"
-        )
-    listed = ", ".join(known)
-    return tr(f"“{word}” is unknown; use one of: {listed}", f"« {word} » est inconnu ; au choix : {listed}")
-
-
-def user_fields(model: type[Record]) -> dict[str, FieldSpec]:
-    return {name: spec for name, spec in fields_of(model).items() if spec.role in WRITTEN_BY_USERS}
+# Shapes settle types and bounds. These are left for a game that adds pydantic's own constraints.
+_FRENCH = {
+    "missing": "cette clé est obligatoire",
+    "extra_forbidden": "cette clé est inconnue",
+    "greater_than": "il faut plus de {gt}",
+    "greater_than_equal": "il faut au moins {ge}",
+    "less_than": "il faut moins de {lt}",
+    "less_than_equal": "il faut au plus {le}",
+    "multiple_of": "il faut un multiple de {multiple_of}",
+    "too_short": "il faut au moins {min_length} éléments",
+    "too_long": "il faut au plus {max_length} éléments",
+    "string_too_short": "il faut au moins {min_length} caractères",
+    "string_too_long": "il faut au plus {max_length} caractères",
+    "string_pattern_mismatch": "le texte doit suivre le motif {pattern}",
+}
 
 
 def validate(model: type[ModelT], written: Any, key: str, problems: Problems) -> ModelT | None:
-    """The model, or None with its problems noted. A game's model needs that game in force."""
+    """Like `build`, from values as a user wrote them."""
     before = len(problems.found)
-    if isinstance(written, Mapping):
-        known = user_fields(model) if issubclass(model, Record) else model.model_fields
-        written = _known_keys(written, known, key, problems)
+    if issubclass(model, Record):
+        written = shape_of(GAME_IN_FORCE.get(), model).read(written, key, problems)
+    return build(model, written, key, problems) if len(problems.found) == before else None
+
+
+def build(model: type[ModelT], values: Mapping[str, Any], key: str, problems: Problems) -> ModelT | None:
+    """The model, or None with its problems noted. Its game must be in force."""
     try:
-        validated = model.model_validate(written)
+        return model.model_validate(
+            _with_members(Kind("record", model), values) if issubclass(model, Record) else values
+        )
     except ValidationError as error:
         for each in error.errors():
             place = key
             for part in each["loc"]:
                 place = join(place, part)
-            missing = each["type"] == "missing"
-            cause = tr("this key is needed", "cette clé est obligatoire") if missing else each["msg"]
-            problems.add(place, cause.removeprefix("Value error, "))
+            problems.add(place, _cause(each))
         return None
-    return validated if len(problems.found) == before else None
 
 
-def _known_keys(written: Mapping[str, Any], known: Mapping[str, Any], key: str, problems: Problems) -> dict[str, Any]:
-    kept = {}
-    for name, value in written.items():
-        if name not in known:
-            problems.add(join(key, name), not_among(name, known))
-        elif isinstance(spec := known[name], FieldSpec) and not spec.declared.tally:
-            kept[name] = _prepared(spec.kind, value, join(key, name), problems)
-        else:
-            kept[name] = value
-    return kept
+def _cause(error: ErrorDetails) -> str:
+    if error["type"] in ("value_error", "assertion_error"):
+        return str(error["ctx"]["error"])
+    french = _FRENCH.get(error["type"], "cette valeur ne convient pas").format_map(error.get("ctx", {}))
+    return tr("this key is needed" if error["type"] == "missing" else error["msg"], french)
 
 
-def _prepared(kind: Kind, value: Any, key: str, problems: Problems) -> Any:
-    """Settle what pydantic would not: enums are written by name, and `true` is no number."""
-    if kind.tag == "record" and isinstance(value, Mapping):
-        return _known_keys(value, user_fields(kind.cls), key, problems)
-    if kind.tag == "list" and isinstance(value, list):
-        return [_prepared(kind.element, item, join(key, at), problems) for at, item in enumerate(value)]
-    if kind.tag == "int" and isinstance(value, bool):
-        problems.add(key, tr("a whole number is needed", "il faut un nombre entier"))
-    if kind.tag == "enum":
-        names = [member.name.lower() for member in kind.cls]
-        if value not in names:
-            problems.add(key, not_among(str(value), names))
-        return decode(kind, value if value in names else names[0])
-    return value
+def _with_members(kind: Kind, value: Any) -> Any:
+    """Files name an enum's members, which pydantic knows by number."""
+    if kind.tag == "record":
+        specs = fields_of(kind.cls)
+        return {name: _with_members(specs[name].kind, each) for name, each in value.items()}
+    if kind.tag == "list":
+        return [_with_members(kind.element, each) for each in value]
+    return decode(kind, value) if kind.tag == "enum" else value

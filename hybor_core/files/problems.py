@@ -1,0 +1,54 @@
+"""What is wrong with a file, and where."""
+
+import warnings
+
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.limits import MAX_PROBLEMS
+from hybor_core.language import tr
+
+_LONGEST_KEY = 60
+
+
+class Problems:
+    """Gathers a file's problems, so that they all come at once."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.found: list[str] = []
+
+    def _placed(self, key: str, cause: str) -> str:
+        return f"{self.source}: {key}: {cause}" if key else f"{self.source}: {cause}"
+
+    def add(self, key: str, cause: str) -> None:
+        if len(self.found) >= MAX_PROBLEMS:
+            count = len(self.found)
+            raise self.fatal("", tr(f"stopped after {count} problems", f"arrêt après {count} problèmes"))
+        self.found.append(self._placed(key, cause))
+
+    def warn(self, key: str, cause: str) -> None:
+        warnings.warn(self._placed(key, cause), HyborWarning, stacklevel=2)
+
+    def fatal(self, key: str, cause: str) -> InputError:
+        """The error to raise where reading cannot go on."""
+        return InputError(*self.found, self._placed(key, cause))
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise InputError(*dict.fromkeys(self.found))
+
+
+def join(key: str, part: str | int) -> str:
+    """A key's path, counting from 1 as people do."""
+    if isinstance(part, int):
+        return f"{key}[{part + 1}]"
+    part = part[:_LONGEST_KEY] if part.isprintable() else repr(part[:_LONGEST_KEY])
+    return f"{key}.{part}" if key else part
+
+
+def at_line(number: int) -> str:
+    return tr(f"line {number}", f"ligne {number}")
+
+
+def too_many(limit: int, english: str, french: str) -> str:
+    """`too_many(10, "rows", "lignes")`."""
+    return tr(f"over the limit of {limit} {english}", f"au-delà de la limite de {limit} {french}")

@@ -1,0 +1,282 @@
+"""What a value of a file may be. A shape reads a value tolerantly into its one canonical form, and gives the
+JSON Schema of that form. Where it cannot read a value, it notes a problem and gives None."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+from hybor_core.engine.fields import LARGEST_NUMBER, Bound, resolve
+from hybor_core.files.limits import MAX_LIST, MAX_TEXT
+from hybor_core.files.problems import Problems, join, too_many
+from hybor_core.files.spelling import Words, fold_name, quoted
+from hybor_core.language import Language, current_language, tr
+
+Schema = dict[str, Any]
+
+# "1,000" and "1.000" may be one or a thousand, so three zeros do not pass.
+_WHOLE = re.compile(r"([+-]?) ?(\d{1,18}|\d{1,3}(?: \d{3}){1,5})(?:[.,]0{1,2})?")
+_DASHES = str.maketrans("−–—‐", "----")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_SEPARATOR = re.compile(r"[;,|\n]")
+_NAME_AND_NUMBER = re.compile(r"(.*?[^\s:=(])[\s:=(]{1,9}([+−-]?\d{1,9})\)?", re.S)
+_SWITCHES = {
+    **dict.fromkeys(("true", "yes", "y", "oui", "o", "vrai", "x", "1"), True),
+    **dict.fromkeys(("false", "no", "n", "non", "faux", "0"), False),
+}
+
+
+class Shape(Protocol):
+    def read(self, value: Any, key: str, problems: Problems) -> Any: ...
+
+    def schema(self) -> Schema: ...
+
+
+def _refuse(value: Any, key: str, problems: Problems, english: str, french: str) -> Any:
+    found = tr("a table", "une table") if isinstance(value, Mapping) else None
+    found = found or (tr("a list", "une liste") if isinstance(value, list) else quoted(value))
+    problems.add(key, tr(f"{english} is needed, not {found}", f"il faut {french}, pas {found}"))
+
+
+def whole_number(value: Any) -> int | None:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    if isinstance(value, str):
+        found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", value).strip().translate(_DASHES))
+        return int(found[1] + found[2].replace(" ", "")) if found else None
+    return int(value) if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def _switch(value: Any) -> bool | None:
+    if isinstance(value, bool):
+        return value
+    number = whole_number(value)
+    return {0: False, 1: True}.get(number) if number is not None else _SWITCHES.get(fold_name(str(value)))
+
+
+@dataclass(frozen=True)
+class Number:
+    """A `tally` counts uses, and takes a yes for 1."""
+
+    least: Bound = -LARGEST_NUMBER
+    most: Bound = LARGEST_NUMBER
+    tally: bool = False
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        number = whole_number(value)
+        if number is None and self.tally and (used := _switch(value)) is not None:
+            number = int(used)
+        if number is None:
+            return _refuse(value, key, problems, "a whole number", "un nombre entier")
+        least, most = resolve(self.least), resolve(self.most)
+        if least <= number <= most:
+            return number
+        shown = number if abs(number) < 10**18 else tr("this number", "ce nombre")
+        problems.add(
+            key, tr(f"{shown} is not between {least} and {most}", f"{shown} n’est pas entre {least} et {most}")
+        )
+
+    def schema(self) -> Schema:
+        kind = ["integer", "boolean"] if self.tally else "integer"
+        return {"type": kind, "minimum": resolve(self.least), "maximum": resolve(self.most)}
+
+
+class Switch:
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        found = _switch(value)
+        return _refuse(value, key, problems, "true or false", "oui ou non") if found is None else found
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+class Text:
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        # A spreadsheet turns a name such as 47 into a number.
+        if not isinstance(value, str) and (number := whole_number(value)) is not None and abs(number) < 10**18:
+            return str(number)
+        if not isinstance(value, str):
+            return _refuse(value, key, problems, "text in quotes", "du texte entre guillemets")
+        if len(value) > MAX_TEXT:
+            problems.add(key, too_many(MAX_TEXT, "characters", "caractères"))
+        elif _CONTROL.search(value):
+            said = quoted(value)
+            problems.add(key, tr(f"{said} has a control character", f"{said} contient un caractère de contrôle"))
+        else:
+            return unicodedata.normalize("NFC", value).strip()
+
+    def schema(self) -> Schema:
+        return {"type": "string"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    words: Words
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        word = ("yes" if value else "no") if isinstance(value, bool) else Text().read(value, key, problems)
+        found = None if word is None else self.words.find(word)
+        if found is None and word is not None:
+            problems.add(key, self.words.why_not(word))
+        return found
+
+    def schema(self) -> Schema:
+        return {"type": "string", "enum": list(self.words.spellings)}
+
+
+class Later:
+    """A value that is read once more of the file is known."""
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        return value
+
+    def schema(self) -> Schema:
+        return {}
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
+
+
+@dataclass(frozen=True)
+class ListOf:
+    """Also written as one text, `a, b`; a named record with a number then reads `Name +2`."""
+
+    item: Shape
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        if isinstance(value, str) and len(value) <= MAX_TEXT:
+            value = [self._spelt_out(part) for part in _parts(value)]
+        elif isinstance(value, Mapping) and isinstance(self.item, Group):
+            value = [value]
+        if not isinstance(value, list | tuple):
+            return _refuse(value, key, problems, "a list in [ ]", "une liste entre [ ]")
+        if len(value) > MAX_LIST:
+            problems.add(key, too_many(MAX_LIST, "entries", "éléments"))
+            return None
+        return [self.item.read(each, join(key, at), problems) for at, each in enumerate(value)]
+
+    def _spelt_out(self, part: str) -> Any:
+        if not isinstance(self.item, Group) or "name" not in self.item.keys:
+            return part
+        numbers = [id for id, each in self.item.keys.items() if isinstance(each.shape, Number)]
+        found = _NAME_AND_NUMBER.fullmatch(part) if len(numbers) == 1 else None
+        return {"name": found[1], numbers[0]: found[2]} if found else {"name": part}
+
+    def schema(self) -> Schema:
+        return {"type": "array", "items": self.item.schema()}
+
+
+def _given_twice(name: str) -> str:
+    return tr(f"{quoted(name)} is given twice", f"{quoted(name)} est donné deux fois")
+
+
+@dataclass(frozen=True)
+class MapOf:
+    """A table whose keys users choose, unless it is `closed`; the `known` ones are respelt.
+
+    Also written as one text, `a 1, b 2`.
+    """
+
+    item: Shape
+    known: Words = field(default_factory=lambda: Words([]))
+    closed: bool = False
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        if isinstance(value, str) and len(value) <= MAX_TEXT:
+            found = [_NAME_AND_NUMBER.fullmatch(part) for part in _parts(value)]
+            pairs = [(each[1], each[2]) for each in found if each] if all(found) else None
+        else:
+            pairs = list(value.items()) if isinstance(value, Mapping) else None
+        if pairs is None:
+            return _refuse(value, key, problems, "a table in { }", "une table entre { }")
+        if len(pairs) > MAX_LIST:
+            problems.add(key, too_many(MAX_LIST, "entries", "éléments"))
+            return None
+        read, seen = {}, set()
+        for written, each in pairs:
+            name = Text().read(written, key, problems) or ""
+            name = self.known.find(name) or name
+            if not name:
+                problems.add(key, tr("a key cannot be empty", "une clé ne peut pas être vide"))
+            elif self.closed and name not in self.known.spellings:
+                problems.add(join(key, written), self.known.why_not(name))
+            elif fold_name(name) in seen:
+                problems.add(join(key, written), _given_twice(name))
+            seen.add(fold_name(name))
+            read[name] = self.item.read(each, join(key, written), problems)
+        return read
+
+    def schema(self) -> Schema:
+        item = self.item.schema()
+        return {"type": "object", "properties": dict.fromkeys(self.known.spellings, item), "additionalProperties": item}
+
+
+@dataclass(frozen=True)
+class Key:
+    """One key of a `Group`. `about` describes it in each language."""
+
+    shape: Shape
+    spellings: tuple[str, ...] = ()
+    about: Mapping[Language, str] = field(default_factory=dict)
+    required: bool = False
+
+    @property
+    def description(self) -> str:
+        return self.about.get(current_language(), "")
+
+
+@dataclass(frozen=True)
+class Group:
+    """A table with fixed keys. It keeps those that it could read."""
+
+    keys: Mapping[str, Key]
+
+    @cached_property
+    def words(self) -> Words:
+        return Words({id: each.spellings for id, each in self.keys.items()})
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        read = self.read_some(value, key, problems)
+        if read is not None:
+            self.require({self.words.find(name) for name in value if value[name] is not None}, key, problems)
+        return read
+
+    def read_some(self, value: Any, key: str, problems: Problems) -> dict[str, Any] | None:
+        """Like `read`, but any key may be left out."""
+        if not isinstance(value, Mapping):
+            _refuse(value, key, problems, "a table in { }", "une table entre { }")
+            return None
+        read, seen = {}, set()
+        for name, each in value.items():
+            id = self.words.find(name)
+            if id is None:
+                problems.add(join(key, name), self.words.why_not(name))
+            elif id in seen:
+                problems.add(join(key, name), _given_twice(id))
+            elif each is not None:
+                seen.add(id)
+                if (found := self.keys[id].shape.read(each, join(key, name), problems)) is not None:
+                    read[id] = found
+        return read
+
+    def require(self, given: Any, key: str, problems: Problems) -> None:
+        for id, each in self.keys.items():
+            if each.required and id not in given:
+                problems.add(join(key, id), tr("this key is needed", "cette clé est obligatoire"))
+
+    def given(self, value: Any, id: str) -> Any:
+        """What a table holds, unread, under any spelling of a key."""
+        names = value if isinstance(value, Mapping) else ()
+        return next((value[name] for name in names if self.words.find(name) == id), None)
+
+    def schema(self) -> Schema:
+        properties = {
+            id: each.shape.schema() | ({"description": each.description} if each.description else {})
+            for id, each in self.keys.items()
+        }
+        required = [id for id, each in self.keys.items() if each.required]
+        schema = {"type": "object", "properties": properties, "additionalProperties": False}
+        return schema | ({"required": required} if required else {})

@@ -1,0 +1,93 @@
+"""Words as people type them: in any letter case, with or without accents, spaces and hyphens."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from functools import lru_cache
+
+from hybor_core.language import tr
+
+_PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'"})
+_LONGEST_SHOWN = 60
+_MOST_LISTED = 40
+
+
+@lru_cache(maxsize=4096)
+def fold_name(name: str) -> str:
+    """A name without its case, accents and stray spaces."""
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN_LETTERS)
+    return " ".join("".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf")).split())
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """A key or a keyword, down to its letters and digits."""
+    return "".join(filter(str.isalnum, fold_name(word)))
+
+
+def same_word(one: str, other: str) -> bool:
+    return one == other or fold(one) == fold(other) != ""
+
+
+def quoted(value: object) -> str:
+    """A user's value, fit for one line of a message."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    text = "".join(
+        each if each.isprintable() or unicodedata.category(each) == "Zs" else repr(each)[1:-1] for each in text
+    )
+    return tr(f"“{text}”", f"« {text} »")
+
+
+class Words:
+    """Ids, each with the other spellings that stand for it. An id wins over another's spelling."""
+
+    def __init__(self, spellings: Mapping[str, Iterable[str]] | Iterable[str], folded: Callable[[str], str] = fold):
+        self.spellings: dict[str, tuple[str, ...]] = (
+            {id: tuple(others) for id, others in spellings.items()}
+            if isinstance(spellings, Mapping)
+            else dict.fromkeys(spellings, ())
+        )
+        self._fold = folded
+        by_id, self._shown = dict[str, list[str]](), dict[str, str]()
+        self._meanings: dict[str, list[str]] = {}
+        for id, others in self.spellings.items():
+            by_id.setdefault(folded(id), []).append(id)
+            for other in others:
+                self._shown.setdefault(folded(other), other)
+                if id not in (meant := self._meanings.setdefault(folded(other), [])):
+                    meant.append(id)
+        self._meanings |= by_id
+        self._shown |= {spelling: ids[0] for spelling, ids in by_id.items()}
+        self._meanings.pop("", None)
+
+    def meanings(self, word: str) -> list[str]:
+        return [word] if word in self.spellings else self._meanings.get(self._fold(word), [])
+
+    def find(self, word: str) -> str | None:
+        """The id that a word stands for, unless it stands for none or for several."""
+        meant = self.meanings(word)
+        return meant[0] if len(meant) == 1 else None
+
+    def nearest(self, word: str, cutoff: float = 0.6) -> str | None:
+        close = get_close_matches(self._fold(word[:_LONGEST_SHOWN]), self._shown, n=1, cutoff=cutoff)
+        return self._shown[close[0]] if close else None
+
+    def why_not(self, word: str) -> str:
+        """Why `find` found nothing, and what may have been meant."""
+        said = quoted(word)
+        if meant := ", ".join(self.meanings(word)):
+            return tr(f"{said} is ambiguous; use one of: {meant}", f"{said} est ambigu ; au choix : {meant}")
+        if near := self.nearest(word):
+            near = quoted(near)
+            return tr(f"{said} is unknown; did you mean {near}?", f"{said} est inconnu ; est-ce {near} ?")
+        if not self.spellings:
+            return tr(f"{said} is unknown: nothing can go here", f"{said} est inconnu : rien n’est attendu ici")
+        ids = list(self.spellings)
+        listed = ", ".join(ids[:_MOST_LISTED]) + ("…" if len(ids) > _MOST_LISTED else "")
+        return tr(f"{said} is unknown; use one of: {listed}", f"{said} est inconnu ; au choix : {listed}")
+
+
+def not_among(word: str, known: Iterable[str]) -> str:
+    """Says that a word is unknown, and what may have been meant."""
+    return Words(list(known), folded=str).why_not(word)

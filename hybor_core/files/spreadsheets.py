@@ -1,0 +1,100 @@
+"""A CSV or XLSX file, as rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hybor_core.files.decoding import decode_text, read_bytes
+from hybor_core.files.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
+from hybor_core.files.problems import Problems, at_line, too_many
+from hybor_core.language import tr
+
+_TEXT = (".csv", ".tsv", ".tab")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_WORKBOOKS = (".xls", ".ods", ".numbers", ".xlsb")
+_DELIMITERS = ";,\t|"
+_FIRST_LINES = 60
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` has each row that is not empty, with its number. An empty cell is None."""
+
+    name: str
+    rows: list[tuple[int, list[Any]]]
+
+    def place(self, row: int) -> str:
+        return tr(f"{self.name}, row {row}", f"{self.name}, ligne {row}") if self.name else at_line(row)
+
+
+def is_spreadsheet(path: Path) -> bool:
+    """By its extension; for a `.txt`, which Excel and Notepad both write, by its first lines."""
+    suffix = path.suffix.lower()
+    if suffix != ".txt":
+        return suffix in (*_TEXT, *_WORKBOOKS, *_OTHER_WORKBOOKS)
+    problems = Problems(str(path))
+    lines = decode_text(read_bytes(path, MAX_FILE_BYTES, problems), problems).split("\n", _FIRST_LINES)[:_FIRST_LINES]
+    lines = [line for line in lines if line.strip() and not line.lstrip().startswith(("#", "["))]
+    return 2 * sum("=" in line for line in lines) < len(lines)
+
+
+def read_sheets(path: Path, problems: Problems) -> list[Sheet]:
+    data = read_bytes(path, MAX_FILE_BYTES, problems)
+    if path.suffix.lower() in _OTHER_WORKBOOKS or data.startswith(b"\xd0\xcf\x11\xe0"):
+        cause = tr("save it as .xlsx or .csv, with no password", "enregistrez-le en .xlsx ou .csv, sans mot de passe")
+        raise problems.fatal("", cause)
+    if data.startswith(b"PK\x03\x04"):
+        # Imported here, since openpyxl is slow to load.
+        from hybor_core.files.workbooks import read_workbook
+
+        return [sheet_of(name, rows, problems) for name, rows in read_workbook(data, problems)]
+    return [sheet_of("", _csv_rows(decode_text(data, problems), problems), problems)]
+
+
+def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Problems) -> Sheet:
+    sheet = Sheet(name, [])
+    for number, row in rows:
+        cells = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in row]
+        while cells and cells[-1] is None:
+            cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise problems.fatal(sheet.place(number), too_many(MAX_COLUMNS, "columns", "colonnes"))
+        if cells:
+            sheet.rows.append((number, cells))
+    return sheet
+
+
+def _csv_rows(text: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
+    if text.count("\n") > MAX_ROWS:
+        raise problems.fatal("", too_many(MAX_ROWS, "rows", "lignes"))
+    if declared := re.match(r'"?sep=([^"\n])"?[;,\t]*(?=\n)', text, re.I):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda each: _cells_split_by(each, text))
+    if text.count(delimiter) > MAX_VALUES:
+        raise problems.fatal("", too_many(MAX_VALUES, "cells", "cellules"))
+    # A strict reader sees a quote that is never closed, but would also refuse spaces after a closing one.
+    text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.M)
+    reader, start = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), 1
+    try:
+        for row in reader:
+            yield start, row
+            start = reader.line_num + 1
+    except csv.Error:
+        cause = tr("a quote is misplaced or never closed", "un guillemet est mal placé ou jamais refermé")
+        raise problems.fatal(at_line(start), cause) from None
+
+
+def _cells_split_by(delimiter: str, text: str) -> tuple[int, int]:
+    """A table has rows of one width, whereas a title or a list in a cell adds a few commas here and there."""
+    try:
+        rows = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
+        widths = [len(row) for row in islice(rows, _FIRST_LINES) if len(row) > 1]
+    except csv.Error:
+        return 0, 0
+    return max(((widths.count(width) - 1) * width, width) for width in {0, *widths})

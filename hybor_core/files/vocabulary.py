@@ -1,0 +1,85 @@
+"""The shapes of a game's models, with the spellings that its texts give."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from hybor_core.engine.fields import WRITTEN_BY_USERS, Declared
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
+from hybor_core.engine.records import Combatant, HouseRules, Record
+from hybor_core.engine.texts import load_texts
+from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, Shape, Switch, Text
+from hybor_core.files.spelling import Words, fold_name
+from hybor_core.language import LANGUAGES
+
+
+def user_fields(model: type[Record]) -> dict[str, FieldSpec]:
+    return {name: spec for name, spec in fields_of(model).items() if spec.role in WRITTEN_BY_USERS}
+
+
+class Vocabulary:
+    """The texts of one folder. A text's label and its `alias.<key>` both spell it, in either language."""
+
+    def __init__(self, folder: Path) -> None:
+        self._texts = {language: load_texts(folder, language) for language in LANGUAGES}
+
+    def aliases(self, text: str) -> tuple[str, ...]:
+        listed = ",".join(texts.get(f"alias.{text}") for texts in self._texts.values())
+        return tuple(dict.fromkeys(filter(None, map(str.strip, listed.split(",")))))
+
+    def spellings(self, text: str) -> tuple[str, ...]:
+        return (*self.aliases(text), *filter(None, (texts.get(text) for texts in self._texts.values())))
+
+    def key(self, text: str, shape: Shape, *, required: bool = False, labelled: bool = True) -> Key:
+        """A key that a text describes. Unless `labelled`, that text is a sentence and does not spell it."""
+        about = {language: texts.get(text) for language, texts in self._texts.items()}
+        return Key(shape, self.spellings(text) if labelled else self.aliases(text), about, required)
+
+    def map_keys(self, field: str) -> Words:
+        prefix = f"key.{field}."
+        keys = (key.removeprefix("alias.") for texts in self._texts.values() for key in texts.entries)
+        return Words({key.removeprefix(prefix): self.spellings(key) for key in keys if key.startswith(prefix)})
+
+    def shape(self, kind: Kind, declared: Declared | None = None, field: str = "", names: Sequence[str] = ()) -> Shape:
+        """`names` are those of the fighters that a value may refer to."""
+        declared = declared or Declared()
+        match kind.tag:
+            case "int":
+                return Number(declared.least, declared.most, declared.tally)
+            case "bool":
+                return Switch()
+            case "enum":
+                ids = (member.name.lower() for member in kind.cls)
+                return Choice(Words({id: self.spellings(f"enum.{kind.id}.{id}") for id in ids}))
+            case "fighter" if names:
+                return Choice(Words(names, folded=fold_name))
+            case "list" | "set":
+                return ListOf(self.shape(kind.element, declared, field, names))
+            case "map":
+                return MapOf(self.shape(kind.element, declared), self.map_keys(field))
+            case "record":
+                return self.group(kind.cls, f"field.{kind.id}")
+        return Text()
+
+    def group(self, model: type[Record], prefix: str) -> Group:
+        keys = {}
+        for name, spec in user_fields(model).items():
+            shape = self.shape(spec.kind, spec.declared, name)
+            keys[name] = self.key(f"{prefix}.{name}", shape, required=spec.required)
+        return Group(keys)
+
+
+def vocabulary_of(game: Game) -> Vocabulary:
+    return Vocabulary(game.folder)
+
+
+def shape_of(game: Game, model: type[Record]) -> Group:
+    """The keys that users write for a game's fighter, scene, item or house rules."""
+    return _shape_of(game.folder, model)
+
+
+@lru_cache(maxsize=64)
+def _shape_of(folder: Path, model: type[Record]) -> Group:
+    prefix = "field.fighter" if issubclass(model, Combatant) else f"field.{Kind('record', model).id}"
+    return Vocabulary(folder).group(model, "setting" if issubclass(model, HouseRules) else prefix)

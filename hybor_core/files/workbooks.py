@@ -1,0 +1,93 @@
+"""The cells of an XLSX file, through openpyxl."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils import coordinate_to_tuple, range_boundaries
+
+from hybor_core.errors import InputError
+from hybor_core.files.limits import MAX_CHARACTERS, MAX_ROWS, MAX_UNZIPPED_BYTES, MAX_VALUES, MEGABYTE
+from hybor_core.files.problems import Problems, too_many
+from hybor_core.language import tr
+
+Rows = list[tuple[int, list[Any]]]
+
+# A read-only workbook shows neither of these, and both would pass for empty cells.
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+_NO_RESULT = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+
+
+def read_workbook(data: bytes, problems: Problems) -> list[tuple[str, Rows]]:
+    """Each sheet's name and numbered rows. A formula gives its last result."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
+            # openpyxl warns of the styles and extensions that it does not keep.
+            warnings.simplefilter("ignore")
+            _check_size(archive, problems)
+            return list(_sheets(data, archive, problems))
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file can fail anywhere in zipfile, the XML parser or openpyxl
+        cause = tr("this is not a readable XLSX workbook", "ce n’est pas un classeur XLSX lisible")
+        raise problems.fatal("", f"{cause} ({type(error).__name__})") from None
+
+
+def _check_size(archive: zipfile.ZipFile, problems: Problems) -> None:
+    parts = [part for part in archive.infolist() if "/media/" not in part.filename]
+    if sum(part.file_size for part in parts) > MAX_UNZIPPED_BYTES:
+        raise problems.fatal("", too_many(MAX_UNZIPPED_BYTES // MEGABYTE, "MB, unzipped", "Mo, une fois décompressé"))
+    contents = [archive.read(part) for part in parts]
+    if sum(each.count(b"<") for each in contents) > 4 * MAX_VALUES:
+        raise problems.fatal("", too_many(MAX_VALUES, "cells", "cellules"))
+    # Rows that hold only formatting end otherwise. A few more are left for titles.
+    if sum(each.count(b"</c></row>") for each in contents) > MAX_CHARACTERS + 100:
+        raise problems.fatal("", too_many(MAX_CHARACTERS, "characters", "personnages"))
+
+
+def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterator[tuple[str, Rows]]:
+    workbook: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    cells = 0
+    for sheet in workbook.worksheets:
+        # The size that a sheet declares is often wrong.
+        sheet.reset_dimensions()
+        rows: dict[int, list[Any]] = {}
+        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            cells += len(row)
+            if cells > MAX_VALUES or number > 20 * MAX_ROWS:
+                raise problems.fatal(sheet.title, too_many(MAX_VALUES, "cells", "cellules"))
+            if any(cell is not None for cell in row):
+                rows[number] = list(row)
+        source = archive.read(sheet._worksheet_path)
+        if rows:
+            _check_formulas(sheet.title, source, rows, problems)
+            _fill_merged(source, rows)
+        yield sheet.title, list(rows.items())
+
+
+def _check_formulas(title: str, source: bytes, rows: dict[int, list[Any]], problems: Problems) -> None:
+    for found in _NO_RESULT.finditer(source) if b"<f" in source else ():
+        if coordinate_to_tuple(cell := found[1].decode())[0] in rows:
+            cause = tr(
+                "this formula has no result yet: open the file in a spreadsheet and save it",
+                "cette formule n’a pas encore de résultat : ouvrez le fichier dans un tableur et enregistrez-le",
+            )
+            problems.add(f"{title}!{cell}", cause)
+
+
+def _fill_merged(source: bytes, rows: dict[int, list[Any]]) -> None:
+    """A cell merged down a column holds for each of its rows."""
+    budget = MAX_VALUES
+    for found in _MERGED.finditer(source):
+        left, top, _, bottom = (each or 0 for each in range_boundaries(found[1].decode()))
+        if left > len(rows.get(top, ())):
+            continue
+        for number in range(top + 1, min(bottom, top + MAX_CHARACTERS, top + budget) + 1):
+            budget -= 1
+            if row := rows.get(number):
+                row.extend([None] * (left - len(row)))
+                row[left - 1] = rows[top][left - 1]
