@@ -1,0 +1,1 @@
+"""A Mod script for Roll20: whole fights on the compiled rules."""

@@ -1,0 +1,73 @@
+// What the Mod says. Everything that is not markup goes through `escaped`.
+
+/** A command that cannot be carried out. Its sender is told why. */
+class Refused {
+  constructor(key, values) {
+    this.html = row(say(key, values));
+  }
+}
+
+function need(condition, key, values) {
+  if (!condition) throw new Refused(key, values);
+}
+
+function local() {
+  return LANGUAGES[saved.language];
+}
+
+function text(key) {
+  return local().texts[key];
+}
+
+/** Nothing in it can open a tag, an attribute, a query, a roll or Markdown. */
+function escaped(plain) {
+  return String(plain).replace(/[&<>"@%?#$*`|[\]{}\n]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+function say(key, values = {}) {
+  return escaped(new Narrator(text).fill(key, values));
+}
+
+function row(...parts) {
+  return `<div style="${STYLE.row}">${parts.join(" ")}</div>`;
+}
+
+function button(label, command) {
+  return `<a href="${escaped(`${COMMAND} ${command}`)}" style="${STYLE.button}">${label}</a>`;
+}
+
+/** A button whose command is its own name. */
+function offer(name) {
+  return button(say(`mod.button.${name}`), name);
+}
+
+function heading(html) {
+  return `<div style="${STYLE.heading}">${html}</div>`;
+}
+
+function post(html, whisper = "") {
+  sendChat(SPEAKER, `${whisper}<div style="${STYLE.card}">${html}</div>`, null, { noarchive: whisper !== "" });
+}
+
+function tellGm(html) {
+  post(html, "/w gm ");
+}
+
+/** A whisper cannot escape its addressee's name. Such a player reads it in the open, where only they can use it. */
+function tellPlayer(id, html) {
+  const name = getObj("player", id).get("_displayname");
+  post(html, /["{[]/.test(name) ? "" : `/w "${name}" `);
+}
+
+function controls(playerId, token) {
+  const controllers = characterOf(token).get("controlledby").split(",");
+  return playerIsGM(playerId) || controllers.includes(playerId) || controllers.includes("all");
+}
+
+/** The GM gets a copy, to stand in for a player who is away. */
+function tellControllers(token, html) {
+  for (const { id } of findObjs({ _type: "player" })) {
+    if (!playerIsGM(id) && controls(id, token)) tellPlayer(id, html);
+  }
+  tellGm(html);
+}

@@ -1,0 +1,163 @@
+// Chat commands: `!<game> <name> <words> --<input> <value>`. Each handler gets the sender, the words and the inputs.
+
+/** A typed value in plain form, but for a fighter, who stays a token's id. */
+function parse(kind, typed, label) {
+  if (kind.tag === "fighter") return fighterToken(typed).id;
+  if (kind.optional && typed === "-") return null;
+  const read = { int: /^[+-]?\d+$/.test(typed) ? Number(typed) : NaN, bool: typed === "true" || (typed === "false" ? false : NaN) };
+  const plain = read[kind.tag] ?? typed;
+  const key = kind.tag === "int" ? "mod.error.not_a_number" : "mod.error.not_a_choice";
+  need(isValidInput(kind, plain), key, { ...kind, label, typed: typed ?? "" });
+  return plain;
+}
+
+function selectedFighters(sender) {
+  const tokens = sender.selected.map((id) => getObj("graphic", id)).filter(isFighter);
+  need(tokens.length > 0, "mod.error.no_fighter");
+  return tokens;
+}
+
+/** The page that the sender is looking at. */
+function pageOf(sender) {
+  if (playerIsGM(sender.id)) return getObj("player", sender.id).get("_lastpage") || Campaign().get("playerpageid");
+  return Campaign().get("playerspecificpages")[sender.id] ?? Campaign().get("playerpageid");
+}
+
+/** Fill in the distances that were left out. One that was given is shown to all, beside what the map says. */
+function measure(parameters, inputs, [token, other]) {
+  for (const { name, least, most } of parameters.filter((each) => each.measured && other)) {
+    const measured = clamp(distanceBetween(token, other), least, most);
+    inputs[name] = inputs[name] ?? measured;
+    if (inputs[name] !== measured) post(row(say("mod.overridden", { given: inputs[name], measured })));
+  }
+}
+
+function act(sender, [id], typed) {
+  need(Object.keys(GAME.actions).includes(id), "mod.error.unknown", { command: COMMAND });
+  const { gm, parameters } = GAME.actions[id];
+  need(!gm || playerIsGM(sender.id), "mod.error.gm_only");
+  const inputs = {};
+  for (const each of parameters) {
+    const value = typed[each.name] || (each.name === "me" ? selectedFighters(sender)[0].id : undefined);
+    if (value || !("default" in each)) inputs[each.name] = parse(each, value, text(`input.${each.name}`));
+  }
+  const named = parameters.filter((each) => each.tag === "fighter" && inputs[each.name]).map((each) => inputs[each.name]);
+  const tokens = named.map(fighterToken);
+  need(!inputs.me || controls(sender.id, fighterToken(inputs.me)), "mod.error.not_yours");
+  measure(parameters, inputs, tokens);
+  begin(tokens[0]?.get("_pageid") ?? pageOf(sender), inputs.me ?? null, { action: id, inputs }, { named });
+}
+
+function menu(sender) {
+  const [token] = selectedFighters(sender);
+  need(controls(sender.id, token), "mod.error.not_yours");
+  tellPlayer(sender.id, tokenMenu(token, playerIsGM(sender.id)));
+}
+
+function help(sender) {
+  tellPlayer(sender.id, helpMenu(playerIsGM(sender.id)));
+}
+
+/** With nothing selected, everyone whom the players can see on the page. */
+function start(sender) {
+  need(saved.fight.round === 0, "mod.error.fighting");
+  const inSight = () => new Table(pageOf(sender)).tokens.filter((token) => token.get("layer") === "objects");
+  const tokens = sender.selected.length > 0 ? selectedFighters(sender) : inSight();
+  need(tokens.length > 0, "mod.error.no_fighter");
+  saved.fight.page = tokens[0].get("_pageid");
+  Campaign().set("initiativepage", saved.fight.page);
+  begin(saved.fight.page, null, { loop: "begin_scene" }, { entering: tokens.map((token) => token.id) });
+}
+
+function fightPage() {
+  need(saved.fight.round > 0, "mod.error.no_fight");
+  return saved.fight.page;
+}
+
+function nextRound(sender, [after]) {
+  const page = fightPage();
+  need(after === undefined || after === String(saved.fight.round), "mod.error.used");
+  begin(page, null, { loop: "begin_round" });
+}
+
+function join(sender) {
+  const page = fightPage();
+  for (const { id } of selectedFighters(sender).filter((token) => !readFighter(token).present)) {
+    begin(page, id, { loop: "add_latecomer", who: id }, { named: [id] });
+  }
+}
+
+function leave(sender) {
+  const page = fightPage();
+  for (const { id } of selectedFighters(sender)) store(id, "present", false);
+  carryOn(page);
+}
+
+/** Wounds stay; the rules' own bookkeeping and the open questions go. */
+function end() {
+  const page = fightPage();
+  for (const kept of Object.values(saved.kept)) {
+    for (const name of Object.keys(kept)) if (GAME.records.fighter[name]?.role === "track") delete kept[name];
+  }
+  Object.assign(saved, { cards: {}, last: null, fight: { page, round: 0 } });
+  show(page);
+  saved.fight.page = "";
+  post(row(say("mod.ended")));
+}
+
+function set(sender, [holder, field, typed]) {
+  const id = holder === "scene" ? "scene" : "fighter";
+  const offered = local().switches[id].find((each) => each.field === field);
+  need(offered, "mod.error.unknown", { command: COMMAND });
+  const token = id === "fighter" && fighterToken(holder);
+  const bounds = field === "side" ? { least: 0, most: SIDES - 1 } : {};
+  store(holder, field, parse({ ...GAME.records[id][field], ...bounds }, typed, offered.label));
+  show(token ? token.get("_pageid") : pageOf(sender));
+  tellPlayer(sender.id, token ? tokenMenu(token, true) : helpMenu(true));
+}
+
+function ask(sender, [typed]) {
+  saved.askGm = parse({ tag: "bool" }, typed, "ask");
+  help(sender);
+}
+
+function language(sender, [id]) {
+  need(Object.keys(LANGUAGES).includes(id), "mod.error.not_a_choice", { label: "language", typed: id ?? "" });
+  saved.language = id;
+  help(sender);
+}
+
+/** Ask every open question again: whispers with buttons are not kept in the chat's archive. */
+function remind() {
+  openTickets().forEach(resume);
+}
+
+function cancel() {
+  saved.cards = {};
+  post(row(say("mod.cancelled")));
+}
+
+const FOR_ALL = { help, menu, act, answer };
+const FOR_THE_GM = { start, round: nextRound, join, leave, end, change, undo, set, ask, language, remind, cancel, install, import: importCharacters };
+// Only a known name starts an input, so that dashes in a note stay text.
+const INPUT_NAMES = ["note", ...Object.values(GAME.actions).flatMap((action) => action.parameters.map((each) => each.name))];
+const INPUT = new RegExp(`\\s--(${INPUT_NAMES.join("|")})(?!\\S)`);
+
+function obey(message) {
+  const [head, ...rest] = message.content.split(INPUT);
+  const [command, name = "help", ...words] = head.trim().split(/\s+/);
+  // Other scripts' messages come from no player.
+  if (message.type !== "api" || command !== COMMAND || !getObj("player", message.playerid)) return;
+  const sender = { id: message.playerid, selected: (message.selected ?? []).map((each) => each._id) };
+  const inputs = {};
+  while (rest.length > 0) inputs[rest.shift()] = rest.shift().trim();
+  try {
+    const handlers = new Map(Object.entries({ ...FOR_ALL, ...FOR_THE_GM }));
+    need(handlers.has(name), "mod.error.unknown", { command: COMMAND });
+    need(name in FOR_ALL || playerIsGM(sender.id), "mod.error.gm_only");
+    handlers.get(name)(sender, words, inputs);
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    tellPlayer(sender.id, error.html);
+  }
+}

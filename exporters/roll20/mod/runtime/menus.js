@@ -1,0 +1,49 @@
+// The help menu and a token's menu.
+
+/** The actions of a token, or with none those of the whole table. */
+function actionButtons(token, isGm) {
+  const offered = local().actions.filter(({ own, gm }) => own === Boolean(token) && (isGm || !gm));
+  const buttons = offered.map(({ action, label, quick, full }) => {
+    const command = `act ${action}${token ? ` --me ${token.id}` : ""}`;
+    return button(escaped(label), command + quick) + (full === quick ? "" : button(say("mod.button.more"), command + full));
+  });
+  return buttons.map((each) => `<span style="${STYLE.pair}">${each}</span>`).join(" ");
+}
+
+/** The GM's switches for the scene or for a token. */
+function switches(holder, id, values) {
+  const rows = local().switches[id].map(({ field, label, query }) => {
+    const kind = GAME.records[id][field];
+    const shown = new Narrator(text).word(kind, values[field]);
+    return row(escaped(label), button(escaped(shown || "-"), `set ${holder} ${field} ${query || !values[field]}`));
+  });
+  return rows.join("");
+}
+
+/** It names the round that it ends, so that a second click does nothing. */
+function nextRoundButton() {
+  return button(say("mod.button.round"), `round ${saved.fight.round}`);
+}
+
+function gmMenu() {
+  const fight = saved.fight.round > 0 ? [nextRoundButton(), offer("join"), offer("leave"), offer("end")] : [offer("start")];
+  const questions = openTickets().length > 0 ? [offer("remind"), offer("cancel")] : [];
+  const askGm = button(say(saved.askGm ? "word.yes" : "word.no"), `ask ${!saved.askGm}`);
+  return (
+    row(...fight, offer("undo"), ...questions) +
+    switches("scene", "scene", mapFighters(SCENE, saved.scene, (id) => id)) +
+    row(say("mod.ask_gm"), askGm) +
+    row(offer("install"), offer("import")) +
+    row(...Object.entries(LANGUAGES).map(([id, { texts }]) => button(escaped(texts["mod.language"]), `language ${id}`)))
+  );
+}
+
+function helpMenu(isGm) {
+  const general = heading(say("title")) + row(say("mod.help", { command: COMMAND })) + row(offer("menu"));
+  return general + actionButtons(null, isGm) + (isGm ? gmMenu() : "");
+}
+
+function tokenMenu(token, isGm) {
+  const fighter = mapFighters(FIGHTER, readFighter(token), (id) => id);
+  return heading(escaped(fighter.name)) + actionButtons(token, isGm) + (isGm ? switches(token.id, "fighter", fighter) : "");
+}

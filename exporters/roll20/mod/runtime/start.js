@@ -1,0 +1,58 @@
+// Starting up. What is kept between sessions is in `state[NAME]`.
+
+const STATE_VERSION = 1;
+let saved;
+
+/** An error that leaves a handler stops the sandbox, and every script in it. */
+function guarded(handler) {
+  return (...given) => {
+    try {
+      handler(...given);
+    } catch (error) {
+      log(`${NAME}: ${error.stack}`);
+      tellGm(row(say("mod.error.failed", { error: error.message })));
+    }
+  };
+}
+
+function forget(token) {
+  delete saved.kept[token.id];
+  showSoon(token);
+}
+
+function showCharacter(attribute) {
+  findObjs({ _type: "graphic", represents: attribute.get("_characterid") }).forEach(showSoon);
+}
+
+function wake() {
+  saved = {
+    version: STATE_VERSION,
+    language: "en",
+    askGm: false,
+    fight: { page: "", round: 0 },
+    scene: {},
+    kept: {},
+    tickets: 0,
+    cards: {},
+    last: null,
+    macros: {},
+  };
+  if (!state[NAME]) {
+    state[NAME] = saved;
+    tellGm(helpMenu(true));
+  }
+  if (state[NAME].version !== STATE_VERSION) {
+    tellGm(row(say("mod.error.newer_state")));
+    return;
+  }
+  saved = state[NAME];
+  on("chat:message", guarded(obey));
+  on("add:attribute", guarded(showCharacter));
+  on("change:attribute", guarded(showCharacter));
+  on("add:graphic", guarded(showSoon));
+  on("change:graphic:represents", guarded(forget));
+  on("change:graphic:bar1_value", guarded(takeBar));
+  on("destroy:graphic", guarded(forget));
+}
+
+on("ready", guarded(wake));

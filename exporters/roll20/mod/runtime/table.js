@@ -1,0 +1,110 @@
+// The world of one page. A fighter is a token; wherever one is stored, it goes by the token's id.
+
+const FIGHTER = { tag: "record", id: "fighter" };
+const SCENE = { tag: "record", id: "scene" };
+const SIDES = 10;
+
+/** A plain value, with each fighter in it replaced. One that `change` turns into null drops out of a set. */
+function mapFighters(kind, plain, change) {
+  if (plain === null) return null;
+  if (kind.tag === "fighter") return change(plain);
+  if (kind.tag === "record") {
+    return mapEntries(GAME.records[kind.id], (field, name) => mapFighters(field, plain[name] ?? field.default, change));
+  }
+  if (!Array.isArray(plain)) return plain;
+  return plain.map((item) => mapFighters(kind.item ?? { tag: "fighter" }, item, change)).filter((item) => item !== null);
+}
+
+function isSame(one, other) {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+function characterOf(token) {
+  return getObj("character", token.get("represents"));
+}
+
+function isFighter(token) {
+  return Boolean(token && characterOf(token)) && isOfThisGame(characterOf(token));
+}
+
+function fighterToken(id) {
+  const token = getObj("graphic", id);
+  need(isFighter(token), "mod.error.no_fighter");
+  return token;
+}
+
+/** Other tokens are extras: each starts from its character's sheet, then keeps its own wounds. */
+function isLinked(token, fighter) {
+  return fighter.player || token.get("bar1_link") !== "";
+}
+
+function readFighter(token) {
+  const sheet = readCharacter(characterOf(token));
+  const fighter = { ...sheet, side: sheet.player ? 0 : 1, ...saved.kept[token.id] };
+  if (isLinked(token, sheet)) for (const name of ON_SHEET) fighter[name] = sheet[name];
+  return { ...fighter, name: token.get("name") || characterOf(token).get("name") };
+}
+
+class Table {
+  constructor(page) {
+    this.page = page;
+    // Rules see fighters in an order, which must not change with the order of tokens on the map.
+    this.ids = findObjs({ _type: "graphic", _pageid: page }).filter(isFighter).map((token) => token.id).sort();
+    this.tokens = this.ids.map((id) => getObj("graphic", id));
+    const toIndex = (id) => this.indexOf(id);
+    const fighters = this.tokens.map((token) => mapFighters(FIGHTER, readFighter(token), toIndex));
+    this.world = {
+      round: page === saved.fight.page ? saved.fight.round : 0,
+      scene: mapFighters(SCENE, saved.scene, toIndex),
+      sides: Array(SIDES).fill({}),
+      fighters,
+    };
+    this.narrator = new Narrator(
+      text,
+      fighters.map((fighter) => fighter.name),
+    );
+    layTable(this, this.world);
+  }
+
+  indexOf(id) {
+    return this.ids.includes(id) ? this.ids.indexOf(id) : null;
+  }
+
+  /** A world as it is stored, by holder: a token's id, `scene` or `fight`. */
+  holders(world = this.world) {
+    const toId = (index) => this.ids[index];
+    const fighters = world.fighters.map((fighter, index) => [toId(index), mapFighters(FIGHTER, fighter, toId)]);
+    return { ...Object.fromEntries(fighters), scene: mapFighters(SCENE, world.scene, toId), fight: { round: world.round } };
+  }
+
+  changesTo(world) {
+    const now = this.holders();
+    return Object.entries(this.holders(world)).flatMap(([holder, values]) =>
+      Object.entries(values)
+        .map(([field, after]) => ({ holder, field, before: now[holder][field], after }))
+        .filter(({ field, before, after }) => !isSame(before, after) && !["index", "arrives"].includes(field)),
+    );
+  }
+}
+
+function store(holder, field, value) {
+  if (holder === "scene" || holder === "fight") {
+    saved[holder][field] = value;
+    return;
+  }
+  const token = getObj("graphic", holder);
+  const sheet = readCharacter(characterOf(token));
+  if (isLinked(token, sheet) && ON_SHEET.includes(field)) {
+    writeCharacter(characterOf(token), { ...sheet, [field]: value });
+  } else {
+    saved.kept[holder] = { ...saved.kept[holder], [field]: value };
+  }
+}
+
+/** From centre to centre, in metres. A scale that is not in feet is taken to be in metres. */
+function distanceBetween(token, other) {
+  const page = getObj("page", token.get("_pageid"));
+  const pixels = Math.hypot(token.get("left") - other.get("left"), token.get("top") - other.get("top"));
+  const metres = page.get("scale_units") === "ft" ? 0.3048 : 1;
+  return Math.round((pixels / 70) * page.get("scale_number") * metres);
+}

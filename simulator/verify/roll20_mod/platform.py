@@ -1,0 +1,248 @@
+"""Drives a shipped Mod in the stand-in, by chat commands and by the buttons that it posts."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from exporters.roll20.characters import attributes_of, fighter_of, layout_of
+from exporters.roll20.mod.files import MANIFEST, script_name
+from exporters.roll20.mod.wording import command_of, own_texts, prompt_of
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.world import Plain, blank_record, encode
+from hybor_core.language import Language, tr
+from simulator.verify.findings import BrokenError
+from simulator.verify.moves import Move
+from simulator.verify.platform import Observed
+from simulator.verify.roll20.interpreter import Query
+from simulator.verify.roll20_mod import campaign
+from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, map_fighters, token_id
+from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Button, Post, Sandbox
+from simulator.verify.shipped import Shipped
+
+# Another script of the same game, which happens to use names that ours does.
+_NEIGHBOUR = "const GAME = 0, NAME = 0, Characters = 0, replay = 0, saved = 0, text = 0;"
+_LOOP_BUTTONS = {"begin_fight": "start", "begin_round": "round", "add_latecomer": "join"}
+
+
+def script_of(shipped: Shipped) -> str:
+    manifest = shipped.json(MANIFEST)
+    return shipped.text(f"mod/{manifest.get('script') if isinstance(manifest, dict) else None}")
+
+
+def dice_of(steps: Sequence[Plain]) -> list[list[int]]:
+    """A move's dice and draws, as the stand-in takes them."""
+    dice = []
+    for step in steps:
+        if step["step"] == "draw":
+            dice.append([step["among"], step["drawn"] + 1])
+        elif step["step"] == "roll":
+            sides = int(step["pool"].partition("d")[2].partition("k")[0])
+            dice += [[sides, side] for side in step["thrown"]]
+    return dice
+
+
+def asks_of(move: Move) -> list[Plain]:
+    return [step for step in move.steps if step["step"] == "ask" and not step.get("forced")]
+
+
+def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
+    """The latest with this label, or the one that comes so many `after` it."""
+    for buttons in (each.buttons for each in reversed(posts)):
+        for at, button in enumerate(buttons[: len(buttons) - after]):
+            if button.label == label:
+                return buttons[at + after]
+    said = " ".join(posts[-1].rows) if posts else "-"
+    raise BrokenError(tr(f"no button “{label}” was offered: {said}", f"aucun bouton « {label} » n’est offert : {said}"))
+
+
+class ModPlatform:
+    """`game` gives the names of attributes and the labels of buttons. `posts` are those of the last move."""
+
+    def __init__(self, shipped: Shipped, game: Game) -> None:
+        self.game, self.layout = game, layout_of(game)
+        self.name, self.command = script_name(game.id), command_of(game)
+        self.sandbox = Sandbox([script_of(shipped), _NEIGHBOUR], [self.name])
+        self.posts: list[Post] = []
+        with game.in_force():
+            self._blank, self._blank_scene = blank_record(game.fighter), blank_record(game.scene)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.sandbox.close()
+
+    def lay(self, world: Plain, language: Language = "en", waits_for_gm: bool = True) -> None:
+        """What no sheet holds is laid in the Mod's `state`, as an earlier session would have left it."""
+        self.language, self.waits_for_gm = language, waits_for_gm
+        self.texts, self.own = self.game.texts(language), own_texts(language)
+        self.fighters = [fighter | {"index": index} for index, fighter in enumerate(world["fighters"])]
+        self._awaited = [each["index"] for each in self.fighters if each["arrives"] > 0]
+        self._menus: dict[tuple[str, str], list[Post]] = {}
+        objects = campaign.objects_of(self.layout, {"fighters": self.fighters})
+        self._laid = [fighter_of(self.layout, attributes_of(self.layout, each)) for each in self.fighters]
+        scene = _mapped(self.game.scene, world["scene"], token_id)
+        state = {
+            "version": 1,
+            "language": language,
+            "askGm": waits_for_gm,
+            "fight": {"page": PAGE if world["round"] else "", "round": world["round"]},
+            "scene": {name: value for name, value in scene.items() if value != self._blank_scene[name]},
+            "kept": {token_id(each["index"]): self._kept(each) for each in self.fighters},
+            "tickets": 0, "cards": {}, "last": None, "macros": {},
+        }
+        self.sandbox.open(objects, {self.name: state})
+
+    def _kept(self, fighter: Plain) -> Plain:
+        usual = self._blank | {"side": 0 if fighter["player"] else 1}
+        unstored = fighter.keys() - self._laid[0].keys() - {"index", "arrives"}
+        stored = _mapped(self.game.fighter, fighter, token_id)
+        return {name: stored[name] for name in sorted(unstored) if fighter[name] != usual[name]}
+
+    def play(self, move: Move) -> Observed:
+        self.begin(move)
+        for step in asks_of(move):
+            if self.waits_for_gm or not self.game.questions[step["question"]].gm:
+                self.answer(step)
+        return self.observe()
+
+    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
+        return list(self.sandbox.call("standIn.replay", self.name, world, cases))
+
+    def type(self, player: str, words: str, *selected: str) -> list[Post]:
+        return self.sandbox.send(player, f"{self.command} {words}".strip(), selected)
+
+    def click(self, player: str, posts: Sequence[Post], key: str, *selected: str) -> list[Post]:
+        """Click the button that the Mod's text `mod.button.<key>` labels."""
+        button = find_button(self.sandbox.read_by(player, posts), self.own[f"mod.button.{key}"])
+        return self.sandbox.send(player, self.sandbox.expanded(button.command), selected)
+
+    def menu(self, player: str, token: str = "") -> list[Post]:
+        """A token's menu, or the help menu. Their actions' buttons serve again and again."""
+        if (player, token) not in self._menus:
+            posts = self.type(player, "menu", token) if token else self.type(player, "")
+            self._menus[player, token] = self.sandbox.read_by(player, posts)
+        return self._menus[player, token]
+
+    def begin(self, move: Move) -> None:
+        """Make a move as far as its first question."""
+        self.sandbox.do(("load", dice_of(move.steps)), *self._placing(move))
+        if move.inputs is not None:
+            self.posts = self.sandbox.send(*self.command_for(move.id, move.inputs))
+            return
+        entering = [each["index"] for each in self.fighters if each["index"] not in self._awaited]
+        selected = [self._awaited.pop(0)] if move.id == "add_latecomer" else entering
+        self.posts = self.click(GM, self.type(GM, ""), _LOOP_BUTTONS[move.id], *map(token_id, selected))
+
+    def _placing(self, move: Move) -> list[tuple[Any, ...]]:
+        """Tokens are set as far apart as a measured input says, on a slant."""
+        inputs = move.inputs or {}
+        measured = [inputs[each.name] for each in self._parameters(move) if each.bounds.measured]
+        if not measured or inputs.get("foe") is None or "me" not in inputs:
+            return []
+        pixels = measured[0] * campaign.PIXELS_PER_METRE
+        places = {"me": (35, 105), "foe": (35 + 0.6 * pixels, 105 + 0.8 * pixels)}
+        return [("edit", token_id(inputs[who]), {"left": left, "top": top}) for who, (left, top) in places.items()]
+
+    def _parameters(self, move: Move) -> tuple[Parameter, ...]:
+        return () if move.inputs is None else self.game.actions[move.id].parameters
+
+    def command_for(self, id: str, inputs: Mapping[str, Any]) -> tuple[str, str]:
+        """Who takes an action, and what their click sends."""
+        action, me, foe = self.game.actions[id], inputs.get("me"), inputs.get("foe")
+        player = GM if action.gm or me is None else controller(self.fighters[me])
+        label = self.texts[f"action.{id}"]
+        if "foe" in inputs and foe is None:
+            label = self.own.fill("page.no_target", {"action": label})
+        given = [each for each in action.parameters if each.kind.tag != "fighter"]
+        # The map gives a distance where there is someone to measure to.
+        given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
+        menu = self.menu(player, "" if me is None else token_id(me))
+        button = find_button(menu, label)
+        if any(each.required or inputs[each.name] != encode(each.kind, each.default) for each in given):
+            button = self.full_form(menu, button)
+        typed = {prompt_of(self.input_label(each)): self._typed(each.kind, inputs[each.name]) for each in given}
+
+        def answer(query: Query) -> object:
+            return typed.get(query.prompt)
+
+        return player, self.sandbox.expanded(button.command, (), "" if foe is None else token_id(foe), answer)
+
+    def full_form(self, menu: Sequence[Post], quick: Button) -> Button:
+        """The button that asks for every input. It follows the quick one, unless that asks for them all."""
+        buttons = [button for each in menu for button in each.buttons]
+        following = buttons[buttons.index(quick) + 1 :]
+        return following[0] if following and following[0].label == self.own["mod.button.more"] else quick
+
+    def input_label(self, parameter: Parameter) -> str:
+        label = self.texts[f"input.{parameter.name}"]
+        return self.own.fill("page.measured", {"label": label}) if parameter.bounds.measured else label
+
+    def _typed(self, kind: Kind, plain: Any) -> str:
+        return prompt_of(self.texts.value(kind, plain)) or "-" if kind.tag in ("bool", "enum") else str(plain)
+
+    def word(self, kind: Kind, plain: Any) -> str:
+        return str(self.fighters[plain]["name"]) if kind.tag == "fighter" else self.texts.value(kind, plain)
+
+    def reply_to(self, step: Plain) -> tuple[str, str]:
+        """Who answers the question that was posted last, and what their click sends."""
+        question, note = self.game.questions[step["question"]], step.get("note")
+        player = GM if question.gm else controller(self.fighters[step["who"]])
+        posts = self.sandbox.read_by(player, self.posts)[-1:]
+        kind, buttons = question.option.kind, posts[0].buttons if posts else ()
+        if kind.tag == "int" and len(buttons) == 1 and "?{" in buttons[0].command:
+            return player, self.sandbox.expanded(buttons[0].command, answer=lambda _: step["answer"])
+        button = find_button(posts, self.word(kind, step["answer"]), 1 if note else 0)
+        return player, self.sandbox.expanded(button.command, answer=lambda _: note)
+
+    def answer(self, step: Plain) -> None:
+        self.posts += self.sandbox.send(*self.reply_to(step))
+
+    def tracker(self) -> list[Plain]:
+        return list(json.loads(self.sandbox.seen["campaign"]["turnorder"] or "[]"))
+
+    def observe(self) -> Observed:
+        seen, rows = self.sandbox.seen, self.tracker()
+        state, ids = seen["state"][self.name], [row["id"] for row in rows]
+        tokens = [self.sandbox.token(token_id(each["index"])) for each in self.fighters]
+        order = [index_of(id) for id in ids[: ids.index("-1")]] if "-1" in ids else []
+        numbers = {row["id"]: row["pr"] for row in rows if row.get("_pageid") == PAGE}
+        markers = {status.id: status.marker for status in self.game.sheet.statuses} | {"out": "dead"}
+        return Observed(
+            lines=[line for each in self.posts if each.to == EVERYONE for line in each.lines],
+            fighters=[self._fighter(each, state["kept"].get(token_id(each["index"]), {})) for each in self.fighters],
+            next_actor=order[0] if order else None,
+            dice_left=self.sandbox.dice_left,
+            scene=self._blank_scene | _mapped(self.game.scene, state["scene"], index_of),
+            order=order,
+            shown=[numbers.get(each["_id"]) for each in tokens],
+            statuses=[[id for id in markers if markers[id] in each["statusmarkers"].split(",")] for each in tokens],
+            health=[[_number(each["bar1_value"]), _number(each["bar1_max"])] for each in tokens],
+        )
+
+    def _fighter(self, laid: Plain, kept: Plain) -> Plain:
+        """A player character is what its sheet says. An extra's sheet, which others may share, never changes."""
+        index = laid["index"]
+        attributes = self.sandbox.attributes(character_id(index)) | {"character_name": laid["name"]}
+        sheet = fighter_of(self.layout, attributes)
+        # A sheet does not tell a key of 0 from no key, so what has not changed is given as it was laid.
+        stored = {name: laid[name] if value == self._laid[index][name] else value for name, value in sheet.items()}
+        if not laid["player"] and sheet != self._laid[index]:
+            raise BrokenError(tr("an extra’s sheet was changed", "la fiche d’un figurant a été modifiée"))
+        own = _mapped(self.game.fighter, kept, index_of)
+        return self._blank | (own | stored if laid["player"] else stored | own)
+
+
+def _mapped(model: Any, plain: Mapping[str, Any], change: Any) -> Plain:
+    specs = fields_of(model)
+    return {name: map_fighters(specs[name].kind, value, change) for name, value in plain.items() if name in specs}
+
+
+def _number(text: str) -> int:
+    """An empty bar shows nothing of nothing."""
+    try:
+        return int(text or 0)
+    except ValueError:
+        raise BrokenError(tr(f"a token’s bar holds {text}", f"la barre d’un jeton contient {text}")) from None

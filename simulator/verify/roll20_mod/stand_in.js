@@ -1,0 +1,204 @@
+// The sandbox of Roll20's Mods, as its documentation describes it, and stricter: whatever Roll20 would ignore or
+// only log is a fault here. Events and timers run after the code that caused them. Attributes hold text.
+
+var state = {};
+var on, log, sendChat, getObj, findObjs, createObj, getAttrByName, Campaign, playerIsGM, randomInteger, setTimeout;
+
+const standIn = (() => {
+  // Properties that start with an underscore are read-only.
+  const DEFAULTS = {
+    campaign: { turnorder: "", initiativepage: false, playerpageid: "", playerspecificpages: false },
+    player: { _displayname: "", _lastpage: "", _online: true },
+    page: { name: "", scale_number: 5, scale_units: "ft" },
+    character: { name: "", controlledby: "", inplayerjournals: "", archived: false },
+    attribute: { _characterid: "", name: "Untitled", current: "", max: "" },
+    macro: { _playerid: "", name: "", action: "", visibleto: "", istokenaction: false },
+    graphic: {
+      ...{ _pageid: "", _subtype: "token", name: "", represents: "", controlledby: "", layer: "objects" },
+      ...{ left: 0, top: 0, statusmarkers: "", bar1_value: "", bar1_max: "", bar1_link: "" },
+    },
+  };
+  const PARENTS = { attribute: ["_characterid", "character"], macro: ["_playerid", "player"] };
+  const MOST_TASKS = 1000;
+  let objects, byType, gms, handlers, tasks, posts, faults, logs, dice, count, generation;
+
+  function fail(message) {
+    // Kept apart, since the script under check catches what is thrown.
+    faults.push(message);
+    throw new Error(message);
+  }
+
+  function keyOf(type, name) {
+    const known = (key) => key in DEFAULTS[type] || key === "_id" || key === "_type";
+    return known(name) ? name : known(`_${name}`) ? `_${name}` : fail(`a ${type} has no property ${name}`);
+  }
+
+  function checked(type, key, value) {
+    const isText = ["current", "max", "bar1_value", "bar1_max"].includes(key);
+    if (isText && (typeof value === "string" || Number.isFinite(value))) return String(value);
+    const isPage = key === "initiativepage" && (value === true || objects.get(value)?.values._type === "page");
+    if (typeof value !== typeof DEFAULTS[type][key] && !isPage) fail(`${type}.${key} cannot be ${value}`);
+    return value;
+  }
+
+  class Roll20Object {
+    constructor(values) {
+      this.values = values;
+      this.id = values._id;
+    }
+
+    get(name) {
+      return this.values[keyOf(this.values._type, name)];
+    }
+
+    set(name, value) {
+      if (this.values._type === "attribute") fail("an attribute was set without its sheet workers");
+      this.write(typeof name === "string" ? { [name]: value } : name);
+    }
+
+    setWithWorker(changes) {
+      if (this.values._type !== "attribute") fail("only an attribute has setWithWorker");
+      this.write(changes);
+    }
+
+    write(changes) {
+      const type = this.values._type;
+      for (const [name, value] of Object.entries(changes)) {
+        const key = keyOf(type, name);
+        if (key.startsWith("_")) fail(`${type}.${key} is read-only`);
+        this.values[key] = checked(type, key, value);
+        const linked = /^bar1_(value|max)$/.test(key) && objects.get(this.values.bar1_link);
+        if (linked) linked.values[key === "bar1_max" ? "max" : "current"] = this.values[key];
+      }
+    }
+
+    remove() {
+      objects.delete(this.id);
+      byType[this.values._type].delete(this);
+    }
+  }
+
+  function add(values) {
+    count += 1;
+    const object = new Roll20Object({ _id: `-Made${String(count).padStart(15, "0")}`, ...DEFAULTS[values._type], ...values });
+    objects.set(object.id, object);
+    byType[values._type].add(object);
+    return object;
+  }
+
+  function fire(event, ...given) {
+    for (const handler of handlers[event] ?? []) tasks.push(() => handler(...given));
+  }
+
+  on = (event, handler) => {
+    if (!/^(ready|chat:message|(add|change|destroy):\w+(:\w+)?)$/.test(event)) fail(`there is no event ${event}`);
+    (handlers[event] ??= []).push(handler);
+  };
+  log = (message) => logs.push(String(message));
+  setTimeout = (task) => tasks.push(task);
+  Campaign = () => objects.get("campaign");
+  playerIsGM = (id) => gms.includes(id);
+  getObj = (type, id) => (objects.get(id)?.values._type === type ? objects.get(id) : undefined);
+
+  findObjs = (wanted) => {
+    const type = wanted._type ?? wanted.type;
+    const tests = Object.entries(wanted).map(([name, value]) => [keyOf(type, name), value]);
+    return [...byType[type]].filter(({ values }) => tests.every(([key, value]) => values[key] === value));
+  };
+
+  getAttrByName = (id, name, part = "current") =>
+    findObjs({ _type: "attribute", _characterid: id })
+      .find(({ values }) => values.name.toLowerCase() === name.toLowerCase())
+      ?.get(part);
+
+  createObj = (type, given) => {
+    if (!["character", "attribute", "macro"].includes(type)) fail(`a Mod cannot create a ${type} here`);
+    const entries = Object.entries(given).map(([name, value]) => [keyOf(type, name), value]);
+    const values = Object.fromEntries(entries.map(([key, value]) => [key, checked(type, key, value)]));
+    const [key, parent] = PARENTS[type] ?? [];
+    if (key && !getObj(parent, values[key])) fail(`a new ${type} needs a ${parent}`);
+    return add({ ...values, _type: type });
+  };
+
+  sendChat = (speaker, text, callback, options) => {
+    if (typeof speaker !== "string" || typeof text !== "string") fail("sendChat takes two strings");
+    // With a callback, nothing is posted.
+    if (callback) tasks.push(() => callback([{ content: text }]));
+    else posts.push({ speaker, text, archived: !options?.noarchive });
+    if (!callback) fire("chat:message", { type: "general", playerid: "API", who: speaker, content: text });
+  };
+
+  randomInteger = (most) => {
+    const [sides, side] = dice.shift() ?? fail(`a d${most} was rolled, which the rules do not roll`);
+    // A die of no particular size falls that far along its sides.
+    if (sides === null) return 1 + Math.floor(side * most);
+    return sides === most ? side : fail(`a d${most} was rolled in place of a d${sides}`);
+  };
+
+  function settle() {
+    for (let done = 0; tasks.length > 0; done += 1) {
+      if (done === MOST_TASKS) return faults.push("events and timers never come to an end");
+      try {
+        tasks.shift()();
+      } catch (error) {
+        faults.push(`the sandbox stopped: ${error}`);
+      }
+    }
+  }
+
+  const steps = {
+    reset(all, theGms) {
+      [objects, gms, count, dice, handlers, state] = [new Map(), theGms, 0, [], {}, {}];
+      byType = Object.fromEntries(Object.keys(DEFAULTS).map((type) => [type, new Set()]));
+      all.forEach(add);
+    },
+    /** As when a script is saved: only `state`, as JSON, and the game's objects are left. */
+    restart(saved) {
+      [handlers, state] = [{}, JSON.parse(JSON.stringify(saved ?? state))];
+      generation();
+      fire("ready");
+    },
+    load: (thrown) => (dice = thrown),
+    chat: (message) => fire("chat:message", message),
+    add: (values) => fire(`add:${values._type}`, add(values)),
+    /** What a user changes fires events; what a Mod changes does not. */
+    edit(id, changes) {
+      const object = objects.get(id);
+      const before = { ...object.values };
+      Object.assign(object.values, changes);
+      for (const key of Object.keys(changes)) fire(`change:${before._type}:${key}`, object, before);
+      fire(`change:${before._type}`, object, before);
+    },
+    destroy(id) {
+      const object = objects.get(id);
+      object.remove();
+      fire(`destroy:${object.values._type}`, object);
+    },
+  };
+
+  return {
+    /** Roll20 joins all of a game's scripts into one. `names` are the globals to keep hold of. */
+    install(source, names) {
+      const scripts = new Function(`${source}\n;return { ${names} };`);
+      generation = () => (standIn.globals = scripts());
+      [handlers, faults] = [{}, []];
+      generation();
+    },
+    do(...all) {
+      [tasks, posts, faults, logs] = [[], [], [], []];
+      for (const [step, ...given] of all) tasks.push(() => steps[step](...given));
+      settle();
+      return { posts, faults, logs, diceLeft: dice.length };
+    },
+    replay: (name, world, cases) => cases.map(({ move, journal, options }) => standIn.globals[name].replay(world, move, journal, options)),
+    texts: (name, language) => standIn.globals[name].texts(language),
+    /** Attributes are by character, as [id, name, value]. */
+    look() {
+      const all = (type) => [...byType[type]].map(({ values }) => values);
+      const attributes = {};
+      for (const each of all("attribute")) (attributes[each._characterid] ??= []).push([each._id, each.name, each.current]);
+      const lists = ["graphic", "character", "macro"].map((type) => [type, all(type)]);
+      return { ...Object.fromEntries(lists), attributes, campaign: Campaign().values, state };
+    },
+  };
+})();
