@@ -2,12 +2,14 @@
 
 import atexit
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 # These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
 # Rules are many small functions, and run faster once V8 may inline them all.
@@ -26,6 +28,11 @@ class ScriptError(Exception):
 
 
 @cache
+def script(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+@cache
 def _start() -> None:
     from py_mini_racer import init_mini_racer
 
@@ -35,6 +42,9 @@ def _start() -> None:
 
 class V8:
     """One JavaScript context, with no files and no network. Values cross as JSON."""
+
+    busy_since: ClassVar[float | None] = None
+    """The process's CPU time when the script now running began, for a watchdog."""
 
     def __init__(self, *sources: str) -> None:
         from py_mini_racer import MiniRacer
@@ -62,10 +72,13 @@ class V8:
     def _evaluate(self, source: str) -> Any:
         from py_mini_racer import JSEvalException
 
+        V8.busy_since = time.process_time()
         try:
             return self._context.eval(source)
         except JSEvalException as error:
             raise ScriptError(str(error).strip()) from None
+        finally:
+            V8.busy_since = None
 
     def close(self) -> None:
         self._context.close()
