@@ -2,12 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A built-in game’s id, or the folder of your own.")]
 ScenarioArgument = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file.")]
+KindArgument = Annotated[
+    Literal["scenario", "rules", "roster"], typer.Argument(metavar="KIND", help="scenario, rules or roster.")
+]
+StartingGameOption = Annotated[
+    str, typer.Option("--game", metavar="GAME", help="A built-in game’s id, or the folder of your own.")
+]
 GameOption = Annotated[str | None, typer.Option("--game", metavar="PATH", help="The folder of your own game.")]
 RulesOption = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="A house-rules file.")]
 AgentsOption = Annotated[

@@ -1,5 +1,6 @@
 """What every command shares: `--lang`, warnings, and exit code 2 for bad input."""
 
+import errno
 import inspect
 import warnings
 from collections.abc import Callable
@@ -8,28 +9,58 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-_Lang = Annotated[Literal["en", "fr"], typer.Option("--lang", help="The language of messages and reports.")]
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.language import tr
+
+# The option is declared so that it is listed and checked. `usage.Commands` is what obeys it.
+LangOption = Annotated[
+    Literal["en", "fr"] | None,
+    typer.Option("--lang", metavar="en|fr", case_sensitive=False, help="The language. By default, the system’s."),
+]
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
-    def command(*, lang: Literal["en", "fr"], **options: Any) -> None:
-        from hybor_core.errors import HyborWarning, InputError
-        from hybor_core.language import speaking, tr
-
-        with speaking(lang), warnings.catch_warnings(record=True) as caught:
+    def command(*, lang: str | None, **options: Any) -> None:
+        with warnings.catch_warnings():
             warnings.simplefilter("always", HyborWarning)
+            warnings.showwarning = _WarningPrinter()
             try:
                 function(**options)
             except InputError as error:
                 typer.echo(str(error), err=True)
                 raise typer.Exit(2) from None
-            finally:
-                for message in dict.fromkeys(str(each.message) for each in caught):
-                    typer.echo(tr(f"Warning: {message}", f"Attention : {message}"), err=True)
+            except OSError as error:
+                if error.filename is None:
+                    raise
+                typer.echo(f"{error.filename}: {_cause(error)}", err=True)
+                raise typer.Exit(2) from None
 
     signature = inspect.signature(function)
-    lang = inspect.Parameter("lang", inspect.Parameter.KEYWORD_ONLY, default="en", annotation=_Lang)
+    lang = inspect.Parameter("lang", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=LangOption)
     command.__signature__ = signature.replace(parameters=[*signature.parameters.values(), lang])  # type: ignore[attr-defined]
-    command.__annotations__ = {**function.__annotations__, "lang": _Lang}
+    command.__annotations__ = {**function.__annotations__, "lang": LangOption}
     return command
+
+
+class _WarningPrinter:
+    """Prints each warning once, as it comes: a command such as `export --watch` may never end."""
+
+    def __init__(self) -> None:
+        self._shown: set[str] = set()
+
+    def __call__(self, message: Warning | str, *_: Any, **__: Any) -> None:
+        if str(message) not in self._shown:
+            self._shown.add(str(message))
+            typer.echo(tr(f"Warning: {message}", f"Attention : {message}"), err=True)
+
+
+def _cause(error: OSError) -> str:
+    causes = {
+        errno.EACCES: tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?"),
+        errno.ENOENT: tr("no such file or folder", "ce fichier ou dossier n’existe pas"),
+        errno.EISDIR: tr("this is a folder, not a file", "c’est un dossier, pas un fichier"),
+        errno.ENOTDIR: tr("part of this path is a file", "une partie de ce chemin est un fichier"),
+        errno.ENOSPC: tr("the disk is full", "le disque est plein"),
+    }
+    return causes.get(error.errno or 0, str(error.strerror))

@@ -20,6 +20,7 @@ from hybor_core.files.toml_text import parse_toml
 from hybor_core.language import tr
 
 _FIRST_ROWS = 50
+_LONGEST_TITLE = 200
 _SPREADSHEET_ERROR = re.compile(r"#(NULL!|NUL!|DIV/0!|VALUE!|VALEUR!|REF!|NAME\?|NOM ?\?|NUM!|NOMBRE!|N/A)")
 _RULER = re.compile(r"[-=_—–+:| ]+")
 
@@ -70,13 +71,18 @@ class Columns:
         return self._all.why_not(title) + hint
 
     def header_of(self, sheet: Sheet) -> int | None:
-        """The first of the rows that name the most keys, a character's name among them."""
-        best, most = None, 0
-        for at, (_, cells) in enumerate(sheet.rows[:_FIRST_ROWS]):
-            paths = {found.path for cell in cells if isinstance(cell, str) and (found := self.find(cell))}
-            if len(paths) > most and (("name",) in paths or len(paths) > 1):
-                best, most = at, len(paths)
-        return best
+        """The first of the rows that name the most keys."""
+        counts = self._keys_by_row(sheet)
+        return counts.index(max(counts)) if any(counts) else None
+
+    def keys_named(self, sheet: Sheet) -> int:
+        return max(self._keys_by_row(sheet), default=0)
+
+    def _keys_by_row(self, sheet: Sheet) -> list[int]:
+        """A key that stands alone is a title's word, unless it is `name`."""
+        rows = (cells for _, cells in sheet.rows[:_FIRST_ROWS])
+        named = ({found.path for cell in cells if (found := self.find(str(cell)[:_LONGEST_TITLE]))} for cells in rows)
+        return [len(paths) if len(paths) > 1 or ("name",) in paths else 0 for paths in named]
 
 
 def _inside(shape: Shape) -> Iterator[tuple[str, tuple[str, ...], Shape]]:

@@ -12,7 +12,7 @@ from hybor_core.files.columns import entries_of_sheets
 from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import ROSTER, character_shape, check_format, check_game
 from hybor_core.files.problems import Problems
-from hybor_core.files.spreadsheets import is_spreadsheet, read_sheets
+from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,12 @@ def _read(game: Game, path: Path) -> list[Character]:
     if not is_spreadsheet(path):
         return roster_from(game, read_toml(path), str(path))
     problems = Problems(str(path))
+    return roster_of_sheets(game, read_sheets(path, problems), problems)
+
+
+def roster_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> list[Character]:
     with game.in_force():
-        entries = entries_of_sheets(game, read_sheets(path, problems), problems)
+        entries = entries_of_sheets(game, sheets, problems)
     return _characters(game, entries, problems, checked=True)
 
 

@@ -79,8 +79,9 @@ class Number:
         )
 
     def schema(self) -> Schema:
-        kind = ["integer", "boolean"] if self.tally else "integer"
-        return {"type": kind, "minimum": resolve(self.least), "maximum": resolve(self.most)}
+        # A bound that house rules can move is left to `hybor check`.
+        bounds = {name: each for name, each in (("minimum", self.least), ("maximum", self.most)) if type(each) is int}
+        return {"type": ["integer", "boolean"] if self.tally else "integer", **bounds}
 
 
 class Switch:

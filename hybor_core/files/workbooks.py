@@ -7,7 +7,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
+from openpyxl.styles import Font
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from hybor_core.errors import InputError
@@ -91,3 +92,21 @@ def _fill_merged(source: bytes, rows: dict[int, list[Any]]) -> None:
             if row := rows.get(number):
                 row.extend([None] * (left - len(row)))
                 row[left - 1] = rows[top][left - 1]
+
+
+def write_workbook(title: str, rows: list[list[Any]], *, header: int) -> bytes:
+    """One sheet, whose row `header` is bold and stays in view."""
+    workbook, data = Workbook(), io.BytesIO()
+    sheet: Any = workbook.active
+    sheet.title = title
+    for row in rows:
+        sheet.append(row)
+    for column in sheet.columns:
+        column[header - 1].font = Font(bold=True)
+        sheet.column_dimensions[column[0].column_letter].width = 3 + max(len(str(cell.value or "")) for cell in column)
+        for cell in column:
+            if cell.data_type == "f":
+                cell.data_type = "s"
+    sheet.freeze_panes = f"B{header + 1}"
+    workbook.save(data)
+    return data.getvalue()

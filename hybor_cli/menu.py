@@ -1,0 +1,154 @@
+"""The guided menu of `hybor` alone in a terminal. It asks a few questions, then shows and runs a command."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import typer
+
+from hybor_cli.console import command_line
+from hybor_core.errors import InputError
+from hybor_core.files.documents import read_toml
+from hybor_core.files.formats import SCENARIO
+from hybor_core.files.spelling import Words
+from hybor_core.language import tr
+from hybor_core.loading import built_in_game, built_in_games
+
+
+class Menu:
+    """`run` takes a command's arguments."""
+
+    def __init__(self, run: Callable[[Sequence[str]], int]) -> None:
+        self._run = run
+        self._out = "hybor-export"
+        self._own_game: str | None = None
+
+    def show(self) -> None:
+        jobs = {
+            tr("Export a game to Foundry VTT and Roll20", "Exporter un jeu vers Foundry VTT et Roll20"): self._export,
+            tr("Simulate a fight", "Simuler un combat"): self._simulate,
+            tr("Verify an export against the rules", "Vérifier qu’un export suit les règles"): self._verify,
+            tr(
+                "Start a scenario, house rules or a roster", "Créer un scénario, des règles maison, une liste"
+            ): self._init,
+            tr("Check one of your files", "Relire un de vos fichiers"): self._check,
+            tr("Quit", "Quitter"): None,
+        }
+        typer.secho("Hybor", bold=True)
+        typer.echo(
+            tr(
+                "Type a number, then Enter. Enter alone takes what is in [ ].",
+                "Tapez un numéro, puis Entrée. Entrée seule prend ce qui est entre [ ].",
+            )
+        )
+        typer.echo(tr(f"Your files go in {Path.cwd()}", f"Vos fichiers vont dans {Path.cwd()}"))
+        try:
+            while job := list(jobs.values())[_choose(tr("What shall we do?", "Que faire ?"), list(jobs))]:
+                arguments = job()
+                typer.secho(f"\n> {command_line(arguments)}", bold=True)
+                self._run(arguments)
+        except (EOFError, KeyboardInterrupt):
+            typer.echo()
+
+    def _game(self) -> str:
+        ids = built_in_games()
+        titles = [built_in_game(id).texts()["title"] for id in ids]
+        chosen = _choose(tr("Which game?", "Quel jeu ?"), [*titles, tr("A game of your own", "Un jeu à vous")])
+        return ids[chosen] if chosen < len(ids) else self._users_game()
+
+    def _users_game(self) -> str:
+        self._own_game = _existing(tr("Your game’s folder", "Le dossier de votre jeu"), self._own_game)
+        return self._own_game
+
+    def _game_for(self, file: str) -> list[str]:
+        """A file never makes us import a user's game, so we ask for it."""
+        try:
+            named = SCENARIO.given(read_toml(Path(file)), "game")
+        except InputError:
+            return []  # the command will say what is wrong
+        is_own = isinstance(named, str) and not Words(built_in_games()).find(named)
+        return ["--game", self._users_game()] if is_own else []
+
+    def _export(self) -> list[str]:
+        arguments = ["export", self._game()]
+        targets = [tr("Both", "Les deux"), "Foundry VTT", "Roll20"]
+        arguments += [[], ["--to", "foundry"], ["--to", "roll20"]][
+            _choose(tr("For which VTT?", "Pour quel VTT ?"), targets)
+        ]
+        arguments += _optional("--rules", tr("A house-rules file", "Un fichier de règles maison"))
+        arguments += _optional("--roster", tr("A roster of your characters", "Une liste de vos personnages"))
+        self._out = _ask(tr("The folder to write", "Le dossier à écrire"), self._out)
+        return [*arguments, "--out", self._out]
+
+    def _simulate(self) -> list[str]:
+        games = [built_in_game(id) for id in built_in_games()]
+        labels = [tr("{}: the example duel", "{} : le duel d’exemple").format(game.texts()["title"]) for game in games]
+        chosen = _choose(tr("Which fight?", "Quel combat ?"), [*labels, tr("Your scenario", "Votre scénario")])
+        if chosen < len(games):
+            arguments = [str(games[chosen].folder / "scenarios" / "demo.toml")]
+        else:
+            file = _existing(tr("The scenario file", "Le fichier du scénario"), _if_there("scenario.toml"))
+            arguments = [file, *self._game_for(file)]
+        return ["simulate", *arguments, *_optional("--rules", tr("A house-rules file", "Un fichier de règles maison"))]
+
+    def _verify(self) -> list[str]:
+        path = _existing(tr("The export’s folder or zip", "Le dossier ou le zip de l’export"), _if_there(self._out))
+        answers = [tr("A built-in game", "Un jeu fourni"), tr("A game of your own", "Un jeu à vous")]
+        is_own = _choose(tr("Where does it come from?", "D’où vient-il ?"), answers) == 1
+        return ["verify", path, *(["--game", self._users_game()] if is_own else [])]
+
+    def _init(self) -> list[str]:
+        kinds = {
+            tr("A scenario", "Un scénario"): ("scenario", "scenario.toml"),
+            tr("House rules", "Des règles maison"): ("rules", tr("rules.toml", "regles.toml")),
+            tr("A roster, as a spreadsheet", "Une liste de personnages, en tableur"): ("roster", "roster.xlsx"),
+        }
+        kind, name = list(kinds.values())[_choose(tr("Which file?", "Quel fichier ?"), list(kinds))]
+        game = self._game()
+        return ["init", kind, _ask(tr("Its name", "Son nom"), name), "--game", game]
+
+    def _check(self) -> list[str]:
+        file = _existing(tr("The file", "Le fichier"), _if_there("scenario.toml"))
+        return ["check", file, *self._game_for(file)]
+
+
+def _ask(question: str, default: str | None) -> str:
+    """A path that is dragged into a terminal comes in quotes; in PowerShell, after `& `."""
+    while True:
+        answer = input(f"{question}{f' [{default}]' if default else ''}{tr(': ', ' : ')}").strip().removeprefix("& ")
+        if len(answer) > 1 and answer[0] == answer[-1] and answer[0] in "\"'":
+            answer = answer[1:-1]
+        if answer or default is not None:
+            return answer or default or ""
+
+
+def _choose(question: str, options: Sequence[str]) -> int:
+    typer.echo(f"\n{question}")
+    numbers = [str(number) for number in range(1, len(options) + 1)]
+    for number, option in zip(numbers, options, strict=True):
+        typer.echo(f"  {number}. {option}")
+    while (answer := _ask(tr("Your choice", "Votre choix"), "1").rstrip(".")) not in numbers:
+        typer.echo(tr(f"Type a number from 1 to {len(options)}.", f"Tapez un numéro de 1 à {len(options)}."))
+    return numbers.index(answer)
+
+
+def _if_there(path: str) -> str | None:
+    try:
+        return path if Path(path).exists() else None
+    except (OSError, ValueError):
+        return None
+
+
+def _existing(question: str, default: str | None) -> str:
+    while answer := _ask(question, default):
+        # Terminals on macOS and Linux escape a dragged path's spaces.
+        if found := _if_there(answer) or _if_there(answer.replace("\\ ", " ")):
+            return found
+        typer.echo(
+            tr(f"{answer} does not exist. You can drag it here.", f"{answer} n’existe pas. Vous pouvez le glisser ici.")
+        )
+    return ""
+
+
+def _optional(option: str, question: str) -> list[str]:
+    path = _existing(question + tr(" (Enter for none)", " (Entrée pour passer)"), "")
+    return [option, path] if path else []

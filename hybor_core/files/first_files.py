@@ -1,0 +1,191 @@
+"""The commented files that `hybor init` writes, derived from a game's models and texts."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.rulebook import rule_ids
+from hybor_core.engine.world import Plain, blank_record, blank_value
+from hybor_core.errors import InputError
+from hybor_core.files.checking import FileKind
+from hybor_core.files.columns import Columns
+from hybor_core.files.formats import DEFAULT_ROUNDS, FORMAT, SCENARIO, SIDE, character_shape, entry_shape
+from hybor_core.files.house_rules import rule_values
+from hybor_core.files.ready import ready_entries
+from hybor_core.files.scenario import load_scenario
+from hybor_core.files.schemas import kind_in_words, schema_text
+from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
+from hybor_core.files.toml_writing import toml_value
+from hybor_core.files.vocabulary import shape_of, user_fields
+from hybor_core.language import tr
+
+_COMMENT_COLUMN = 30
+
+
+def write_first_file(game: Game, kind: FileKind, path: Path) -> list[Path]:
+    """Write a file that works as it stands, and beside a TOML file its schema. No user's file is replaced."""
+    suffix, suffixes = path.suffix.lower(), (".toml", ".csv", ".xlsx") if kind == "roster" else (".toml",)
+    if suffix not in suffixes:
+        listed = ", ".join(suffixes)
+        raise InputError(tr(f"{path}: the name must end in {listed}", f"{path} : le nom doit finir par {listed}"))
+    schema = path.with_name(f"{game.id}.{kind}.schema.json")
+    with game.in_force():
+        if suffix == ".toml":
+            lines = [f"#:schema ./{schema.name}", *_heading(game, kind), *_BODIES[kind](game)]
+            content = "\n".join([*lines, ""]).encode("utf-8")
+        else:
+            content = (_csv if suffix == ".csv" else _xlsx)(game)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content)
+        if suffix == ".toml":
+            schema.write_bytes(schema_text(game, kind).encode("ascii"))
+    except OSError as error:
+        if isinstance(error, FileExistsError) and path.exists():
+            cause = tr("it exists already; give another name", "ce fichier existe déjà ; donnez un autre nom")
+        else:
+            cause = tr(f"it cannot be written ({error.strerror})", f"écriture impossible ({error.strerror})")
+        raise InputError(f"{path}: {cause}") from None
+    return [path, schema] if suffix == ".toml" else [path]
+
+
+def _heading(game: Game, kind: FileKind) -> Iterator[str]:
+    title, what = game.texts()["title"], kind_in_words(kind)
+    yield tr(f"# {title}: {what}.", f"# {title} : {what}.")
+    yield tr(
+        "# A line that starts with # is left out: remove the # to use it. `hybor check` reads the file back.",
+        "# Une ligne qui commence par # est ignorée : ôtez le # pour l’activer. `hybor check` relit le fichier.",
+    )
+    yield f"format = {FORMAT}"
+    yield f"game = {toml_value(game.id)}"
+
+
+def _line(id: str, key: Key, value: Any, *, used: bool = False) -> str:
+    line, about = f"{'' if used else '# '}{id} = {toml_value(value)}", key.description
+    if hint := _hint(key.shape):
+        about = f"{about.removesuffix('.')} ({hint})".strip()
+    return f"{line:<{_COMMENT_COLUMN}}  # {' '.join(about.split())}" if about else line
+
+
+def _hint(shape: Any) -> str:
+    if isinstance(shape, Number) and resolve(shape.most) < LARGEST_NUMBER:
+        least, most = resolve(shape.least), resolve(shape.most)
+        return tr(f"{least} to {most}", f"de {least} à {most}")
+    if isinstance(shape, ListOf):
+        return _hint(shape.item)
+    if isinstance(shape, MapOf):
+        return ", ".join(shape.known.spellings)
+    return ", ".join(shape.words.spellings) if isinstance(shape, Choice | Group) else ""
+
+
+def _examples(game: Game) -> list[Plain]:
+    """Two characters: those of the game's demonstration, or else blank ones."""
+    demo, own = game.folder / "scenarios" / "demo.toml", character_shape(game).keys
+    found = load_scenario(demo, game=game).written["fighters"] if demo.is_file() else []
+    if len(found) > 1:
+        return [{id: value for id, value in each.items() if id in own} for each in (found[0], found[-1])]
+    needed = {id: value for id, value in blank_record(game.fighter).items() if id in own and own[id].required}
+    return [needed | {"name": name} for name in (tr("Hero", "Héroïne"), tr("Rival", "Rivale"))]
+
+
+def _fighters(game: Game, shape: Group, unused: Mapping[str, Any]) -> Iterator[str]:
+    """The first entry shows every key; the second, only what it needs."""
+    first, second = _examples(game)
+    defaults = blank_record(game.fighter) | {"agent": next(iter(game.agents))} | dict(unused)
+    yield "\n[[fighters]]"
+    yield from (_line(id, shape.keys[id], value, used=True) for id, value in first.items())
+    for id, key in shape.keys.items():
+        if id not in first and defaults.get(id) is not None and id not in ("character", "roster"):
+            yield _line(id, key, defaults[id])
+    yield "\n[[fighters]]"
+    yield from (f"{id} = {toml_value(value)}" for id, value in second.items())
+
+
+def _roster(game: Game) -> Iterator[str]:
+    return _fighters(game, character_shape(game), {})
+
+
+def _scenario(game: Game) -> Iterator[str]:
+    keys, shape, side = SCENARIO.keys, entry_shape(game), tr("Heroes", "Héros")
+    yield _line("max_rounds", keys["max_rounds"], DEFAULT_ROUNDS)
+    yield _line("roster", keys["roster"], "roster.csv")
+    seat = {"side": side, "count": 1, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
+    yield from _fighters(game, shape, seat)
+    yield "\n# [[fighters]]"
+    ready = list(ready_entries(game)) or ["…"]
+    yield _line("character", shape.keys["character"], tr(ready[0], ready[-1]))
+    yield "\n# [[fighters]]"
+    yield _line("roster", shape.keys["roster"], "roster.csv")
+    yield f"# side = {toml_value(side)}"
+    yield f"\n# [sides.{toml_value(side)}]  # {keys['sides'].description}"
+    yield from (_line(id, key, 0 if isinstance(key.shape, Number) else False) for id, key in SIDE.keys.items())
+    if scene := shape_of(game, game.scene).keys:
+        yield f"\n[scene]  # {keys['scene'].description}"
+        for id, key in scene.items():
+            field, spec = game.scene.model_fields[id], user_fields(game.scene)[id]
+            value = field.default if isinstance(field.default, bool) else blank_value(game.scene, spec)
+            yield _line(id, key, value, used=key.required)
+    listing = tr("`hybor init rules` lists them.", "`hybor init rules` en donne la liste.")
+    yield f"\n[rules]  # {keys['rules'].description} {listing}"
+
+
+def _rules(game: Game) -> Iterator[str]:
+    model, values, texts, rule = type(game.rules), rule_values(game), game.texts(), None
+    for id, key in shape_of(game, model).keys.items():
+        if rule != (rule := user_fields(model)[id].declared.rule):
+            yield f"\n## {rule}. {texts.get(f'rule.{rule}.title')}".rstrip() if rule in rule_ids(game) else ""
+        yield _line(id, key, values[id])
+
+
+_BODIES = {"scenario": _scenario, "rules": _rules, "roster": _roster}
+
+
+def _rows(game: Game) -> list[list[Any]]:
+    """A column for each trait, titled in the current language wherever that title reads back as the trait."""
+    columns, shape, texts, fields = Columns(game), character_shape(game), game.texts(), user_fields(game.fighter)
+    titles: dict[tuple[str, ...], str] = {}
+    for id, key in shape.keys.items():
+        if id in fields and fields[id].role is not Role.TRAIT:
+            continue
+        label = key.description if id in fields else id.capitalize()
+        if isinstance(key.shape, Group):
+            inner = key.shape.keys
+            titles |= {
+                (id, each): label if each == "name" else f"{label} – {inner[each].description}" for each in inner
+            }
+        else:
+            titles[id,] = label
+    header = [
+        title if (column := columns.find(title)) and column.path == path else ".".join(path)
+        for path, title in titles.items()
+    ]
+
+    def cell(entry: Plain, path: tuple[str, ...]) -> Any:
+        value = entry.get(path[0]) if len(path) == 1 else entry.get(path[0], {}).get(path[1])
+        if isinstance(value, bool):
+            return texts["word.yes" if value else "word.no"]
+        if isinstance(value, dict):
+            return ", ".join(f"{texts.get(f'key.{path[-1]}.{name}') or name} {each}" for name, each in value.items())
+        return toml_value(value) if isinstance(value, list) else value
+
+    heading = [["game", game.id], ["format", FORMAT]]
+    return [*heading, header, *([cell(entry, path) for path in titles] for entry in _examples(game))]
+
+
+def _csv(game: Game) -> bytes:
+    """As Excel opens it with a double click: a byte-order mark, and `;` where the comma is a decimal mark."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=tr(",", ";")).writerows(_rows(game))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _xlsx(game: Game) -> bytes:
+    # Imported here, since openpyxl is slow to load.
+    from hybor_core.files.workbooks import write_workbook
+
+    return write_workbook(tr("Characters", "Personnages"), _rows(game), header=3)
