@@ -61,6 +61,8 @@ def _summary(checked: "CheckedFile") -> str:
     from hybor_core.language import tr
 
     what, title = kind_in_words(checked.kind), checked.game.texts()["title"]
+    if checked.kind == "roster" and checked.scenario:
+        what = kind_in_words("scenario") + tr(" or ", " ou ") + what
     lines = [
         tr(f"{checked.path}: {what} for {title}, with no error", f"{checked.path} : {what} pour {title}, sans erreur")
     ]

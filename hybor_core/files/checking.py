@@ -27,7 +27,10 @@ _ENTRIES_SEEN = 200
 
 @dataclass(frozen=True)
 class CheckedFile:
-    """A sound file. `game` is under its house rules, and `fighters` has every field of each character."""
+    """A sound file. `game` is under its house rules, and `fighters` has every field of each character.
+
+    A roster of two that names its game is also a duel, and has a `scenario`.
+    """
 
     path: Path
     kind: FileKind
@@ -38,7 +41,7 @@ class CheckedFile:
     def as_json(self) -> Plain:
         """What was understood."""
         read = {"kind": self.kind, "game": self.game.id, "rules": changed_rules(self.game)}
-        if self.scenario:
+        if self.scenario and self.kind == "scenario":
             return read | dict(self.scenario.written)
         own, agents = shape_of(self.game, self.game.fighter).keys, list(self.game.agents)
         fighters = [{id: each[id] for id in own} | {"agent": agents[each["agent"]]} for each in self.fighters]
@@ -90,7 +93,7 @@ def check_file(
         return CheckedFile(path, kind, read_house_rules(played, path))
     fighters = [each.fighter for each in roster_from(played, written, str(path))]
     duel = _as_duel(played, written, path) if len(fighters) == 2 else None
-    return CheckedFile(path, "scenario" if duel else "roster", played, fighters, duel)
+    return CheckedFile(path, "roster", played, fighters, duel)
 
 
 def _keys_known(game: Game, written: Plain, inner: set[str]) -> int:
@@ -112,7 +115,6 @@ def _kind_of(game: Game, written: Plain, inner: set[str]) -> FileKind:
 
 
 def _as_duel(game: Game, written: Plain, path: Path) -> Scenario | None:
-    """A roster of two that names its game is also a scenario, and is most likely meant as one."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:

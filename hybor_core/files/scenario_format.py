@@ -1,27 +1,41 @@
 """A scenario's `[script]` and `[expect]`, which speak of the game's questions, events and fields."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from hybor_core.engine.fields import Declared
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FIGHTER, fields_of
+from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain
 from hybor_core.files.formats import WORDING, keys
+from hybor_core.files.limits import MAX_ROUNDS
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
 from hybor_core.files.spelling import Words, fold_name
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
 
+# The moves that are steps of the turn loop, not actions of a game.
+LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
+
 
 @dataclass(frozen=True)
 class Script:
     """`dice` has the sides of each roll, in order. A choice is `{ <question> = <answer> }`, with `who` and `note`
-    if wanted; questions that the next choice does not fit go to the agents."""
+    if wanted; questions that the next choice does not fit go to the agents.
+
+    `draws` settle ties, from 0; left out, they come from the seed. `moves` are played in place of the agents'
+    turns, each `{ action = <id>, <input> = <value> }`, from the `round` and `fighters` of `start` if it is given.
+    """
 
     dice: list[list[int]] = field(default_factory=list)
     choices: list[Plain] = field(default_factory=list)
+    draws: list[int] | None = None
+    moves: list[Plain] | None = None
+    start: Plain = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -44,27 +58,58 @@ class _Answer(Group):
 
 
 @dataclass(frozen=True)
-class _Event:
-    """A table whose `event` says which other keys it may have."""
+class _Tagged:
+    """A table whose key `tag` says which other keys it may have. `naming` has that key alone."""
 
+    tag: str
     naming: Group
-    values: dict[str, Group]
+    others: Mapping[str, Mapping[str, Key]]
+
+    @cached_property
+    def _groups(self) -> dict[str, Group]:
+        return {id: Group({**self.naming.keys, **others}) for id, others in self.others.items()}
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
-        named = self.naming.given(value, "event")
+        named = self.naming.given(value, self.tag)
         if named is None:
-            problems.add(join(key, "event"), tr("this key is needed", "cette clé est obligatoire"))
+            problems.add(join(key, self.tag), tr("this key is needed", "cette clé est obligatoire"))
             return None
-        id = self.naming.keys["event"].shape.read(named, join(key, "event"), problems)
-        return None if id is None else self.values[id].read(value, key, problems)
+        id = self.naming.keys[self.tag].shape.read(named, join(key, self.tag), problems)
+        return None if id is None else self._groups[id].read(value, key, problems)
 
     def schema(self) -> Schema:
-        return self.naming.schema() | {"additionalProperties": True, "required": ["event"]}
+        return self.naming.schema() | {"additionalProperties": True, "required": [self.tag]}
 
 
 def _key(game: Game, text: str, shape: Shape) -> Key:
     key = vocabulary_of(game).key(text, shape, labelled=not text.startswith("question."))
     return replace(key, spellings=(*key.spellings, *WORDING.aliases(f"common.{text.rpartition('.')[2]}")))
+
+
+def _given(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
+    """What a player gives to an action."""
+    bounds = Declared(least=parameter.bounds.least, most=parameter.bounds.most)
+    key = _key(game, f"input.{parameter.name}", vocabulary_of(game).shape(parameter.kind, bounds, names=names))
+    return replace(key, required=parameter.required)
+
+
+def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
+    vocabulary = vocabulary_of(game)
+    fields = {
+        id: vocabulary.key(f"field.fighter.{id}", vocabulary.shape(spec.kind, field=id, names=names))
+        for id, spec in fields_of(game.fighter).items()
+    }
+    return MapOf(Group(fields), Words(names, folded=fold_name), closed=bool(names))
+
+
+def _move(game: Game, names: Sequence[str]) -> _Tagged:
+    vocabulary = vocabulary_of(game)
+    ids = {id: vocabulary.spellings(f"action.{id}") for id in game.actions}
+    ids |= {id: WORDING.aliases(f"move.{id}") for id in LOOP_MOVES}
+    inputs = {
+        id: {each.name: _given(game, each, names) for each in action.parameters} for id, action in game.actions.items()
+    }
+    return _Tagged("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
 
 
 def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
@@ -75,29 +120,35 @@ def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
         for id, question in game.questions.items()
     }
     choice = _Answer(answers | keys("script", who=vocabulary.shape(FIGHTER, names=names), note=Text()))
-    return Group(keys("script", dice=ListOf(ListOf(Number())), choices=ListOf(choice)))
+    return Group(
+        keys(
+            "script",
+            dice=ListOf(ListOf(Number())),
+            choices=ListOf(choice),
+            draws=ListOf(Number(0)),
+            moves=ListOf(_move(game, names)),
+            start=Group(keys("start", round=Number(0, MAX_ROUNDS), fighters=_fields_by_fighter(game, names))),
+        )
+    )
 
 
 def expect_shape(game: Game, names: Sequence[str] = (), sides: Sequence[str] = ()) -> Group:
     vocabulary = vocabulary_of(game)
     naming = Group(keys("expect", event=Choice(Words({id: vocabulary.aliases(f"event.{id}") for id in game.events}))))
-    values = {}
-    for id, event in game.events.items():
-        shapes = {each.name: vocabulary.shape(each.kind, names=names) for each in event.values}
-        values[id] = Group({**naming.keys, **{name: _key(game, f"input.{name}", shapes[name]) for name in shapes}})
-    fields = Group(
-        {
-            id: vocabulary.key(f"field.fighter.{id}", vocabulary.shape(spec.kind, field=id, names=names))
-            for id, spec in fields_of(game.fighter).items()
+    values = {
+        id: {
+            each.name: _key(game, f"input.{each.name}", vocabulary.shape(each.kind, names=names))
+            for each in told.values
         }
-    )
+        for id, told in game.events.items()
+    }
     return Group(
         keys(
             "expect",
             winner=Choice(Words(sides, folded=fold_name)) if sides else Text(),
             draw=Switch(),
             rounds=Number(0),
-            events=ListOf(_Event(naming, values)),
-            state=MapOf(fields, Words(names, folded=fold_name), closed=bool(names)),
+            events=ListOf(_Tagged("event", naming, values)),
+            state=_fields_by_fighter(game, names),
         )
     )
