@@ -11,6 +11,7 @@ from exporters.compiler.literals import Code, literal
 from exporters.compiler.program import Program
 from exporters.compiler.schema import Schema
 from exporters.compiler.scope import SubsetError
+from exporters.compiler.tree import Function
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
@@ -28,17 +29,28 @@ def runtime(*names: str) -> str:
     return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
 
 
-def compile_game(game: Game, *, agents: Sequence[str] = (), extra: Mapping[str, Rule] | None = None) -> str:
+def compile_game(
+    game: Game, *, agents: Sequence[str] = (), extra: Mapping[str, Rule] | None = None, program: Program | None = None
+) -> str:
     """Compile a game under its house rules. `schema.py` says what `GAME` holds.
 
     Args:
         agents: The agents whose answers are compiled in. Other fighters are asked through the table.
         extra: Further functions, offered as `GAME.extra`.
+        program: Where the checked functions are kept, for a caller that uses them again.
     """
-    program, declarations = Program(game), Declarations()
+    program, declarations = program or Program(game), Declarations()
+    reached: dict[Rule, Function] = {}
+
+    def reach(rule: Rule) -> None:
+        if rule not in reached:
+            function = program.include(rule)
+            for callee in function.calls:
+                reach(callee)
+            reached[rule] = function
 
     def refer(rule: Rule) -> Code:
-        program.include(rule)
+        reach(rule)
         return Code(declarations.function(rule))
 
     for agent in agents:
@@ -51,7 +63,7 @@ def compile_game(game: Game, *, agents: Sequence[str] = (), extra: Mapping[str, 
         "extra": {name: refer(rule) for name, rule in (extra or {}).items()},
     }
     askers = [write_asker(game, question, agents, declarations, refer) for question in game.questions.values()]
-    functions = [write_function(function, declarations) for function in program.functions.values()]
+    functions = [write_function(function, declarations) for function in reached.values()]
     settings = {name: Code(declarations.value(getattr(game.rules, name))) for name in fields_of(type(game.rules))}
     enums = {name: {member.name: member.value for member in cls} for cls, name in declarations.enums.items()}
     frozen = enums | {"rules": settings, "Events": {id: index for index, id in enumerate(game.events)}}

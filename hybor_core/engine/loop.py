@@ -167,18 +167,27 @@ def play_turn(table: Table, watch_morale: bool) -> bool:
     return True
 
 
-def play_fight(table: Table, max_rounds: int) -> int:
-    """Play to the end. Returns the winning side, NOBODY if all are out, or UNDECIDED if the rounds ran out."""
-    watch_morale = can_yield(table)
+def open_fight(table: Table, watch_morale: bool) -> None:
     begin_scene(table)
     if watch_morale:
         check_morale(table)
+
+
+def open_round(table: Table) -> bool:
+    """Begin a round. False if there is nobody to fight in it."""
+    begin_round(table)
+    return last_side(table, False) == UNDECIDED
+
+
+def play_fight(table: Table, max_rounds: int) -> int:
+    """Play to the end. Returns the winning side, NOBODY if all are out, or UNDECIDED if the rounds ran out."""
+    watch_morale = can_yield(table)
+    open_fight(table, watch_morale)
     for _ in range(max_rounds):
         winner = last_side(table, True)
         if winner != UNDECIDED:
             return winner
-        begin_round(table)
-        if last_side(table, False) == UNDECIDED:
+        if open_round(table):
             for _turn in range(MOST_TURNS_EACH * len(table.fighters)):
                 if not play_turn(table, watch_morale):
                     break

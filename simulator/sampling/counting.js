@@ -1,46 +1,70 @@
-// Tallies fights on the plain compiled module. It follows sampler.js, tally.js, and WORLD, SIZES and RISK_AT.
+// Tallies fights by running the rules. It follows sampler.js and tally.js, and takes any number of fighters.
 
-const told = new Int32Array(SIZES.events);
-const befell = new Int32Array(SIZES.risks * SIZES.fighters);
-const healthGauges = Object.values(GAME.gauges).filter((gauge) => gauge.health);
+const told = new Int32Array(RISK_AT.length);
+const befell = new Int32Array(RISKS * MOST_FIGHTERS);
 
 class CountingTable extends SamplingTable {
   tell(event, who) {
     told[event] += 1;
-    if (RISK_AT[event] >= 0 && who !== null) befell[RISK_AT[event] * SIZES.fighters + who.index] = 1;
+    const risk = RISK_AT[event];
+    if (risk >= 0 && who !== null) befell[risk * this.fighters.length + who.index] = 1;
   }
 }
 
-const startTable = new CountingTable(WORLD);
-const liveTable = new CountingTable(WORLD);
-
-function countFighters(counts) {
-  let playerOut = 0;
-  for (const me of liveTable.fighters) {
-    let left = 0;
-    for (const gauge of healthGauges) left += Math.max(0, gauge.size(me) - me[gauge.spent]);
-    addTo(counts.health, me.index, left);
-    if (GAME.turns.is_out(me)) {
-      counts.out[me.index] += 1;
-      if (me.player) playerOut = 1;
-    }
+/** Plays the fights of one `setup`: `{ world, maxRounds }`. */
+class Player {
+  constructor({ world, maxRounds }) {
+    this.start = new CountingTable(world);
+    this.table = new CountingTable(world);
+    this.maxRounds = maxRounds;
   }
-  counts.playerOut += playerOut;
-}
 
-function tally(seed, first, count, eachFight) {
-  const counts = new Counts(SIZES);
-  const key = keyOf(seed);
-  for (let fight = first; fight < first + count; fight += 1) {
-    reset(liveTable, startTable);
+  play(key, first, end, counts) {
+    const { table } = this;
     told.fill(0);
     befell.fill(0);
-    seedFight(key, fight);
-    const result = GAME.extra.play_fight(liveTable, SIZES.maxRounds);
-    counts.end(fight, result, liveTable.round, eachFight);
-    countFighters(counts);
-    for (let event = 0; event < told.length; event += 1) addTo(counts.events, event, told[event]);
-    for (let at = 0; at < befell.length; at += 1) counts.risks[at] += befell[at];
+    for (let fight = first; fight < end; fight += 1) {
+      reset(table, this.start);
+      seedFight(key, fight);
+      const result = GAME.extra.play_fight(table, this.maxRounds);
+      counts.end(fight, result, table.round, this.count(counts));
+    }
   }
+
+  /** Count what the fight left, and clear it. Gives 1 if a player character is out. */
+  count({ health, out, events, risks }) {
+    const { fighters } = this.table;
+    let playerOut = 0;
+    for (let index = 0; index < fighters.length; index += 1) {
+      const me = fighters[index];
+      addTo(health, index, healthOf(me), 1);
+      if (GAME.turns.is_out(me)) {
+        out[index] += 1;
+        if (me.player) playerOut = 1;
+      }
+    }
+    for (let event = 0; event < told.length; event += 1) {
+      addTo(events, event, told[event], 1);
+      told[event] = 0;
+    }
+    for (let at = 0; at < risks.length; at += 1) {
+      risks[at] += befell[at];
+      befell[at] = 0;
+    }
+    return playerOut;
+  }
+}
+
+let current = { text: "" };
+
+/** `text` is the setup as JSON. What was built for it is kept until another comes. */
+function tally(text, seed, first, count, listsFights) {
+  if (current.text !== text) {
+    const setup = JSON.parse(text);
+    const player = new Player(setup);
+    current = { text, setup, player: typeof remembering === "function" ? remembering(setup, player) : player };
+  }
+  const counts = new Counts(current.setup, listsFights);
+  current.player.play(keyOf(seed), first, first + count, counts);
   return counts;
 }

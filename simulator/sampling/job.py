@@ -10,15 +10,17 @@ from simulator.sampling.sampler import risks_of, tally_source
 from simulator.sampling.tally import Fight, Notable, Sums, Tally
 from simulator.v8 import ScriptError, warm_context
 
+WORTH_REMEMBERING = 500_000
 _LARGEST_EXACT = 2**53 - 1
 
 
 @dataclass(frozen=True)
 class Job:
-    """Text alone, so it pickles. `source` defines `tally(seed, first, count, eachFight)`."""
+    """Text alone, so it pickles. `source` is the program, and `setup` the fight's start as JSON."""
 
     name: str
     source: str
+    setup: str
     events: tuple[str, ...]
     risks: tuple[str, ...]
 
@@ -26,7 +28,7 @@ class Job:
         """Play `count` fights, 1 or more, from the index `first`. Several threads may do so at once."""
         try:
             with warm_context(self.source) as v8:
-                counted = v8.value(f"tally({seed:d}, {first:d}, {count:d}, {json.dumps(each_fight)})")
+                counted = v8.call("tally", self.setup, seed, first, count, each_fight)
         except ScriptError as error:
             raise GameError(f"{self.name}: {error}") from None
         if count > 1 and max(counted["health"] + counted["events"]) > _LARGEST_EXACT:
@@ -36,7 +38,7 @@ class Job:
 
     def _read(self, counted: dict[str, Any], first: int, count: int) -> Tally:
         unfinished, all_out, *wins = counted["results"]
-        fighters, risked = len(counted["out"]), counted["risks"]
+        fighters, risked, listed = len(counted["out"]), counted["risks"], counted["eachFight"]
         lengths = [Notable(fight, rounds) for rounds, _, fight in counted["rounds"]]
         return Tally(
             fights=count,
@@ -52,7 +54,7 @@ class Job:
             shortest=lengths[0],
             longest=lengths[-1],
             first_wins=tuple(fight if won else None for won, fight in zip(wins, counted["firsts"][2:], strict=True)),
-            each_fight={first + at: Fight(*pair) for at, pair in enumerate(_pairs(counted["eachFight"]))},
+            each_fight=dict(enumerate(map(Fight, listed[::3], listed[1::3], map(bool, listed[2::3])), first)),
         )
 
 
@@ -64,7 +66,9 @@ def job_for(scenario: Scenario, fights: int = 0) -> Job:
     """Raises `SubsetError` if an agent in play is outside the subset: `play_on_reference` takes those.
 
     Args:
-        fights: About how many will be played. A long run repays a longer compilation; the tallies are the same.
+        fights: About how many will be played. A long run remembers where each die led; the tallies are the same.
     """
     game = scenario.game
-    return Job(scenario.source, tally_source(scenario), tuple(game.events), tuple(risks_of(game)))
+    source = tally_source(scenario, remember=fights >= WORTH_REMEMBERING)
+    setup = json.dumps({"world": scenario.world, "maxRounds": scenario.max_rounds})
+    return Job(scenario.source, source, setup, tuple(game.events), tuple(risks_of(game)))

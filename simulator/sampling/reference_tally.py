@@ -43,6 +43,7 @@ def _play(scenario: Scenario, seed: int, fight: int, each_fight: bool) -> Tally:
     result = play_fight(table, scenario.max_rounds)
     wins = tuple(int(side == result) for side in range(len(table.sides)))
     out = tuple(int(game.turns.is_out(me)) for me in table.fighters)
+    player_out = any(me.player and out[me.index] for me in table.fighters)
     return Tally(
         fights=1,
         wins=wins,
@@ -50,12 +51,12 @@ def _play(scenario: Scenario, seed: int, fight: int, each_fight: bool) -> Tally:
         unfinished=int(result == UNDECIDED),
         rounds={table.round: 1},
         out=out,
-        player_out=int(any(me.player and out[me.index] for me in table.fighters)),
+        player_out=int(player_out),
         health=tuple(Sums(left, left**2) for left in (health_left(game, me) for me in table.fighters)),
         risks={id: tuple(int((id, me) in table.befell) for me in table.fighters) for id in risks_of(game)},
         events={id: Sums(table.told[id], table.told[id] ** 2) for id in game.events},
         shortest=Notable(fight, table.round),
         longest=Notable(fight, table.round),
         first_wins=tuple(fight if won else None for won in wins),
-        each_fight={fight: Fight(result, table.round)} if each_fight else {},
+        each_fight={fight: Fight(result, table.round, player_out)} if each_fight else {},
     )

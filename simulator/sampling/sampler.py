@@ -1,88 +1,83 @@
-"""The JavaScript program that samples one scenario."""
+"""The JavaScript programs that sample a scenario."""
 
-import json
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
-from exporters.compiler.literals import literal, string
 from exporters.compiler.module import compile_game, runtime
+from exporters.compiler.program import Program
 from hybor_core.engine.fields import CHANGED_IN_PLAY
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.loop import play_fight
 from hybor_core.engine.records import Record
+from hybor_core.files.limits import MAX_FIGHTERS
 from hybor_core.files.scenario import Scenario
+from simulator.machine.layout import changes_in_place
+from simulator.machine.source import MOST_FIGHTERS, health_source, machine_source
+from simulator.programs import program_of
+from simulator.v8 import script
+
+_FOLDER = Path(__file__).parent
 
 
-def sampler_source(scenario: Scenario) -> str:
-    """Defines `sample` and `trace` (see `sampler.js`) for the scenario's game and agents."""
+def sampler_source(scenario: Scenario, program: Program | None = None) -> str:
+    """Defines `trace` (see `sampler.js`) for the scenario's game and agents."""
     game = scenario.game
-    reset = [
-        "function reset(table, start) {",
-        "  for (let at = 0; at < table.fighters.length; at += 1) {",
-        "    const live = table.fighters[at], first = start.fighters[at];",
-        *_copies(game.fighter, "live", "first"),
-        "  }",
-        *_copies(game.scene, "table.scene", "start.scene"),
-        "}",
-    ]
     return "\n".join(
         [
             '"use strict";',
-            compile_game(game, agents=scenario.agents, extra={"play_fight": play_fight}),
+            compile_game(game, agents=scenario.agents, extra={"play_fight": play_fight}, program=program),
             runtime("world"),
-            *reset,
-            script("sampler"),
+            "function reset(table, start) {",
+            "  for (let at = 0; at < table.fighters.length; at += 1) {",
+            "    const live = table.fighters[at], first = start.fighters[at];",
+            *_copies(game.fighter, "fighter", "live", "first"),
+            "  }",
+            *_copies(game.scene, "scene", "table.scene", "start.scene"),
+            "}",
+            script(_FOLDER / "sampler.js"),
         ]
     )
 
 
-def tally_source(scenario: Scenario) -> str:
-    """Defines `tally` on the plain compiled module, which takes any number of fighters."""
+def tally_source(scenario: Scenario, *, remember: bool) -> str:
+    """Defines `tally` (see `counting.js`). Unless it is to `remember`, it serves any fighters with these agents."""
     game = scenario.game
     risks = risks_of(game)
-    return "\n".join(
-        [
-            sampler_source(scenario),
-            f"const WORLD = JSON.parse({string(json.dumps(scenario.world))});",
-            f"const RISK_AT = {[risks.index(id) if id in risks else -1 for id in game.events]};",
-            counts_source(scenario),
-            script("counting"),
+    parts = [
+        sampler_source(scenario, program_of(game)),
+        health_source(game),
+        f"const RISK_AT = new Int32Array({[risks.index(id) if id in risks else -1 for id in game.events]});",
+        f"const RISKS = {len(risks)}, MOST_FIGHTERS = {MAX_FIGHTERS};",
+        script(_FOLDER / "tally.js"),
+        script(_FOLDER / "counting.js"),
+    ]
+    if remember and len(scenario.names) <= MOST_FIGHTERS:
+        # With a copy of the rules each, V8 optimises the two for their own kind of table.
+        parts += [
+            "const remembering = (() => {",
+            machine_source(scenario),
+            script(_FOLDER / "memo.js"),
+            "return (setup, player) => new Memo(setup, player);",
+            "})();",
         ]
-    )
-
-
-def counts_source(scenario: Scenario) -> str:
-    """Defines `Counts`, and the `SIZES` that it takes."""
-    sizes = {
-        "sides": len(scenario.sides),
-        "fighters": len(scenario.names),
-        "events": len(scenario.game.events),
-        "risks": len(risks_of(scenario.game)),
-        "maxRounds": scenario.max_rounds,
-    }
-    return f"const SIZES = {literal(sizes)};\n{script('tally')}"
+    return "\n".join(parts)
 
 
 def risks_of(game: Game) -> list[str]:
     return [id for id, event in game.events.items() if event.risk]
 
 
-@cache
-def script(name: str) -> str:
-    return (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
-
-
-def _copies(model: type[Record], live: str, first: str) -> Iterator[str]:
+def _copies(model: type[Record], id: str, live: str, first: str) -> Iterator[str]:
     """A line for each field that a fight can change. References to fighters always start empty."""
     for name, spec in fields_of(model).items():
-        if spec.role not in CHANGED_IN_PLAY:
-            continue
-        now, start = f"{live}.{name}", f"{first}.{name}"
-        if spec.kind.tag == "set":
+        now, start, field = f"{live}.{name}", f"{first}.{name}", f"GAME.records.{id}.{name}"
+        if not changes_in_place(spec):
+            if spec.role in CHANGED_IN_PLAY:
+                yield f"    {now} = {start};"
+        elif spec.kind.tag == "set":
             yield f"    if ({now}.size > 0) {now}.clear();"
-        elif spec.kind.tag == "list":
+        elif spec.kind.item and spec.kind.item.tag not in ("list", "record"):
             yield f"    if ({now}.length > 0 || {start}.length > 0) {now} = {start}.slice();"
         else:
-            yield f"    {now} = {start};"
+            yield f"    {now} = decode({field}, encode({field}, {start}), table.fighters);"

@@ -18,6 +18,7 @@ class Fight(NamedTuple):
 
     result: int
     rounds: int
+    player_out: bool
 
 
 class Notable(NamedTuple):

@@ -1,0 +1,1 @@
+"""Exact odds, from trying every roll of the rule functions themselves."""

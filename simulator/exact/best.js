@@ -1,0 +1,154 @@
+// One fighter's best choices, worked back from the last round. It follows solver.js, and replay.js for `optionsOf`.
+
+// Gains below this are rounding.
+const LEAST_GAIN = 1e-12;
+const VALUES_A_STATE = 40;
+const SITUATIONS_SHOWN = 3;
+
+/** The fighter's questions are forks. `GAME.extra["answer <question>"]` is what its agent would say. */
+class ChoosingMachine extends Machine {
+  ask(id, who, context) {
+    const question = GAME.questions[id];
+    const isLegal = (option) => question.refusal.run(this, who, option, ...context) === null;
+    const agent = GAME.extra[`answer ${id}`];
+    const answer = agent?.(this, who, ...context);
+    const legal = optionsOf(question, this, who, context).filter(isLegal);
+    const usual = agent ? legal.indexOf(answer) : 0;
+    if (legal.length === 0 || usual < 0) refuseAnswer(id, who);
+    if (question.gm || legal.length === 1) return legal[usual];
+    return this.choose(Object.assign(new Fork(legal, null, null), { id, context, usual }));
+  }
+}
+
+function refuseAnswer(question, me) {
+  throw new Error(`the answer to ${question} is not allowed for ${me.name}`);
+}
+
+class BestSolver extends Solver {
+  constructor(machine, maxRounds, side) {
+    super(machine, maxRounds);
+    this.side = side;
+    /** Each state that starts a round has a place in `later[round]`: its chance to win once that round is over. */
+    this.places = new Map();
+    this.later = [];
+    this.explore();
+    this.values = new Float64Array(machine.states.count);
+    this.valuedIn = new Int32Array(machine.states.count).fill(-1);
+    this.workBack();
+  }
+
+  /** Meet every state that any choice can lead to. */
+  explore() {
+    const open = ({ targets }) => {
+      for (const target of targets.filter((each) => each instanceof Decision)) {
+        target.fork.values.forEach((_, way) => open(this.branchAfter(target, way)));
+      }
+    };
+    for (let state = 0; state < this.machine.states.count; state += 1) {
+      if (this.machine.phaseOf(state) === ROUND) {
+        if (this.machine.roundOf(state) >= this.maxRounds) continue;
+        this.places.set(state, this.places.size);
+      }
+      open(this.branchOf(state));
+    }
+  }
+
+  workBack() {
+    let room = VALUES_A_STATE * this.machine.states.most;
+    let settled = false;
+    this.later[this.maxRounds] = new Float64Array(this.places.size);
+    for (this.round = this.maxRounds; this.round > 0; this.round -= 1) {
+      const after = this.later[this.round];
+      if (!settled && (room -= after.length) < 0) throw new TooLarge();
+      const before = settled ? after : Float64Array.from(this.places.keys(), (state) => this.worth(this.branchOf(state)));
+      settled ||= before.every((value, place) => value === after[place]);
+      this.later[this.round - 1] = before;
+    }
+  }
+
+  /** The chance to win from a branch of this round, with the best choices. */
+  worth({ targets, chances }) {
+    let sum = 0;
+    for (let at = 0; at < targets.length; at += 1) sum += chances[at] * this.valueOf(targets[at]);
+    return sum;
+  }
+
+  worths(decision) {
+    return decision.branches.map((branch) => this.worth(branch));
+  }
+
+  valueOf(target) {
+    if (typeof target !== "number") return Math.max(...this.worths(target));
+    if (target < 0) return endOf(target) === this.side ? 1 : 0;
+    if (this.machine.phaseOf(target) === ROUND) return this.later[this.round][this.places.get(target)] ?? 0;
+    if (this.valuedIn[target] !== this.round) {
+      this.valuedIn[target] = this.round;
+      this.values[target] = NaN;
+      this.values[target] = this.worth(this.branchOf(target));
+    }
+    // Only a state that leads back to itself within a round is still NaN.
+    if (Number.isNaN(this.values[target])) throw new EndlessRound();
+    return this.values[target];
+  }
+
+  /** The agent's way, unless another is better; and by how much. */
+  best(decision) {
+    const worths = this.worths(decision);
+    const most = Math.max(...worths);
+    const gain = most - worths[decision.fork.usual];
+    return gain > LEAST_GAIN ? { way: worths.indexOf(most), gain } : { way: decision.fork.usual, gain: 0 };
+  }
+
+  /** The agent's odds, and its mistakes. Their costs add up to all that it loses against the best choices. */
+  review() {
+    const costs = new Map();
+    const odds = this.odds((decision, chance) => {
+      const { way, gain } = this.best(decision);
+      if (gain > 0) {
+        if (!costs.has(decision)) costs.set(decision, []);
+        const found = (costs.get(decision)[way] ??= { decision, way, times: 0, cost: 0 });
+        found.times += chance;
+        found.cost += chance * gain;
+      }
+      return decision.fork.usual;
+    });
+    const mistakes = new Map();
+    for (const found of [...costs.values()].flat().sort((one, other) => other.cost - one.cost)) {
+      const { id, context, values, usual } = found.decision.fork;
+      const { option, context: parameters } = GAME.questions[id];
+      const [answer, better] = [usual, found.way].map((way) => encode(option, values[way]));
+      const asked = { question: id, context: encodeValues(parameters, context), answer, better };
+      const key = JSON.stringify(asked);
+      if (!mistakes.has(key)) mistakes.set(key, { ...asked, times: 0, cost: 0, situations: [] });
+      const mistake = mistakes.get(key);
+      mistake.times += found.times;
+      mistake.cost += found.cost;
+      if (mistake.situations.length < SITUATIONS_SHOWN) this.illustrate(mistake, found);
+    }
+    return { odds, mistakes: [...mistakes.values()].sort((one, other) => other.cost - one.cost) };
+  }
+
+  illustrate({ situations }, { decision, times, cost }) {
+    this.machine.restore(decision.state);
+    const health = this.machine.fighters.map(healthOf);
+    if (situations.every((shown) => String(shown.health) !== String(health))) situations.push({ health, gain: cost / times });
+  }
+}
+
+class EndlessRound extends Error {}
+
+function bestOdds(world, maxRounds, budget, who) {
+  return withinBudget(() => {
+    const machine = new ChoosingMachine(world, budget);
+    // With no agent compiled in for it, the fighter is asked through the table.
+    machine.fighters[who].agent = -1;
+    try {
+      const solver = new BestSolver(machine, maxRounds, machine.fighters[who].side);
+      const best = solver.odds((decision) => solver.best(decision).way);
+      return { ...solver.review(), best, states: machine.states.count };
+    } catch (error) {
+      if (error instanceof EndlessRound) return { endless: true };
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,162 @@
+"""The exact odds of a whole fight."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from exporters.compiler.module import runtime
+from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Rule
+from hybor_core.errors import GameError, InputError
+from hybor_core.files.scenario import Scenario, load_scenario
+from hybor_core.language import tr
+from simulator.exact.limits import DEFAULT_BUDGET, LARGEST_BUDGET, OverBudgetError, index_of
+from simulator.machine.source import MOST_FIGHTERS, machine_source
+from simulator.v8 import V8, ScriptError, script
+
+FORMAT = 1
+_FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Chances:
+    """`unfinished` is the chance that the rounds run out, as they do in a stalemate."""
+
+    wins: dict[str, float]
+    all_out: float
+    unfinished: float
+    mean_rounds: float
+
+    @property
+    def draw(self) -> float:
+        return self.all_out + self.unfinished
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"draw": self.draw}
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Each fighter's health as the turn began, and what the better answer then adds to the chance to win."""
+
+    health: dict[str, int]
+    gain: float
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Where the agent gives `answer` though `better` wins more. `times` and `cost` are means over its fights."""
+
+    question: str
+    context: dict[str, Any]
+    answer: Any
+    better: Any
+    times: float
+    cost: float
+    situations: list[Situation]
+
+
+@dataclass(frozen=True)
+class BestPlay:
+    """The fight when one fighter always makes the best choice. Its agent's `mistakes` cost `loss` in all."""
+
+    fighter: str
+    side: str
+    chances: Chances
+    loss: float
+    mistakes: list[Mistake]
+
+
+@dataclass(frozen=True)
+class Odds(Chances):
+    """The exact odds with the scenario's agents, found over `states` different states."""
+
+    states: int
+    best: BestPlay | None
+
+    def as_json(self) -> dict[str, Any]:
+        described = {"format": FORMAT, "exact": True} | super().as_json()
+        best = described.pop("best")
+        if self.best:
+            del best["chances"]
+            described["best"] = best | self.best.chances.as_json()
+        return described
+
+
+def odds(
+    scenario: str | Path | Scenario,
+    *,
+    best: str | None = None,
+    budget: int = DEFAULT_BUDGET,
+    game: str | Path | Game | None = None,
+    rules: str | Path | None = None,
+    agents: str | Path | None = None,
+) -> Odds:
+    """Try every roll of a fight, merging equal states. Raises `OverBudgetError` past `budget` of them.
+
+    Args:
+        best: The name of a fighter whose best choices are solved for too.
+    """
+    if not 1 <= budget <= LARGEST_BUDGET:
+        raise InputError(
+            tr(f"the budget is from 1 to {LARGEST_BUDGET} states", f"le budget va de 1 à {LARGEST_BUDGET} états")
+        )
+    loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
+    who = None if best is None else index_of(loaded, best)
+    solved = _solve(loaded, budget, who) if len(loaded.names) <= MOST_FIGHTERS else None
+    if solved is None:
+        raise OverBudgetError(
+            tr(
+                f"{loaded.source}: this fight is past the budget of exact odds ({budget} states). "
+                "Sample it with `hybor simulate`, or raise --budget.",
+                f"{loaded.source} : ce combat dépasse le budget du calcul exact ({budget} états). "
+                "Estimez-le avec `hybor simulate`, ou augmentez --budget.",
+            )
+        )
+    if solved.get("endless"):
+        raise InputError(
+            tr(
+                f"{loaded.source}: --best cannot solve a fight in which a round can go on without end.",
+                f"{loaded.source} : --best ne résout pas un combat dont un round peut ne jamais finir.",
+            )
+        )
+    usual = _chances(loaded, solved["odds"])
+    return Odds(**vars(usual), states=solved["states"], best=None if who is None else _best(loaded, who, usual, solved))
+
+
+def _solve(scenario: Scenario, budget: int, who: int | None) -> dict[str, Any] | None:
+    answers = {} if who is None else _answers(scenario, who)
+    sources = ['"use strict";', machine_source(scenario, answers), script(_FOLDER / "solver.js")]
+    if who is not None:
+        sources += [runtime("replay"), script(_FOLDER / "best.js")]
+    try:
+        with V8("\n".join(sources)) as v8:
+            solver = "exactOdds" if who is None else "bestOdds"
+            solved: dict[str, Any] | None = v8.call(solver, scenario.world, scenario.max_rounds, budget, who)
+    except ScriptError as error:
+        raise GameError(f"{scenario.source}: {error}") from None
+    return solved
+
+
+def _answers(scenario: Scenario, who: int) -> dict[str, Rule]:
+    game = scenario.game
+    agent = list(game.agents.values())[scenario.world["fighters"][who]["agent"]]
+    choosers = {id: agent.answers.get(id) or question.default for id, question in game.questions.items()}
+    return {f"answer {id}": chooser for id, chooser in choosers.items() if chooser}
+
+
+def _chances(scenario: Scenario, solved: dict[str, Any]) -> Chances:
+    wins = dict(zip(scenario.sides, map(float, solved["wins"]), strict=True))
+    return Chances(wins, *(float(solved[key]) for key in ("allOut", "unfinished", "meanRounds")))
+
+
+def _best(scenario: Scenario, who: int, usual: Chances, solved: dict[str, Any]) -> BestPlay:
+    side = scenario.sides[scenario.world["fighters"][who]["side"]]
+    chances = _chances(scenario, solved["best"])
+    for mistake in solved["mistakes"]:
+        mistake["situations"] = [
+            Situation(dict(zip(scenario.names, each["health"], strict=True)), each["gain"])
+            for each in mistake["situations"]
+        ]
+    mistakes = [Mistake(**each) for each in solved["mistakes"]]
+    return BestPlay(scenario.names[who], side, chances, max(0.0, chances.wins[side] - usual.wins[side]), mistakes)

@@ -1,0 +1,94 @@
+"""The JavaScript that defines `Machine` for one scenario."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from exporters.compiler.literals import literal, string
+from exporters.compiler.module import compile_game, runtime
+from hybor_core.engine import loop
+from hybor_core.engine.fields import Role
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.parameters import Rule
+from hybor_core.files.scenario import Scenario
+from simulator.machine.layout import Layout, layout_of
+from simulator.programs import program_of
+from simulator.v8 import script
+
+# A set of fighters is stored as the bits of one number.
+MOST_FIGHTERS = 30
+_STEPS: tuple[Rule, ...] = (loop.can_yield, loop.open_fight, loop.open_round, loop.play_turn)
+# A state starts with its phase and its round.
+_FIRST_CELL = 2
+# For each type, how a value is written as a cell, and how it is read back.
+_CODECS = {
+    "bool": ("{value} === true ? 1 : 0", "{value} = {cell} === 1"),
+    "int": ("numberCell({value})", "{value} = {cell}"),
+    "enum": ("{value} === null ? NONE : numberCell({value})", "{value} = {cell} === NONE ? null : {cell}"),
+    "fighter": ("{value} === null ? NONE : {value}.index", "{value} = {cell} === NONE ? null : fighters[{cell}]"),
+    "set": ("setCell({value})", "fillSet({value}, {cell}, fighters)"),
+}
+_ANY_OTHER = ("otherCell({field}, {value})", "{value} = otherValue({field}, {cell}, fighters)")
+
+
+def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
+    """Defines `GAME`, with `extra` in `GAME.extra`, and all of `machine.js`."""
+    game, program = scenario.game, program_of(scenario.game)
+    steps = {rule.__name__: rule for rule in _STEPS}
+    module = compile_game(game, agents=scenario.agents, extra={**steps, **(extra or {})}, program=program)
+    layout = layout_of(scenario, program)
+    cells = list(_cells(scenario, layout))
+    described = {
+        "width": _FIRST_CELL + len(cells),
+        "lastSpecialRound": layout.last_special_round,
+        "diceReading": layout.dice_reading,
+        "orderFields": layout.order_fields,
+        "circumstances": layout.circumstances,
+        "mostTurns": loop.MOST_TURNS_EACH * len(scenario.names),
+        "undecided": loop.UNDECIDED,
+    }
+    saves, loads = [], []
+    for at, (value, field, kind) in enumerate(cells, _FIRST_CELL):
+        save, load = _CODECS.get(kind.tag, _ANY_OTHER)
+        saves.append(f"  row[{at}] = {save.format(value=value, field=field)};")
+        loads.append(f"  {load.format(value=value, field=field, cell=f'cells[at + {at}]')};")
+    return "\n".join(
+        [
+            module,
+            runtime("world"),
+            health_source(game),
+            f"const LAYOUT = Object.freeze({literal(described)});",
+            "const saveFields = ({ fighters, scene }, row) => {",
+            *saves,
+            "};",
+            "const loadFields = ({ fighters, scene }, cells, at) => {",
+            *loads,
+            *(f"  if ({each}.length > 0) {each} = [];" for each in _written_down(scenario)),
+            "};",
+            *(script(Path(__file__).parent / f"{name}.js") for name in ("states", "forks", "machine")),
+        ]
+    )
+
+
+def health_source(game: Game) -> str:
+    """Defines `healthOf(me)`: what is left of the sheet's health gauges."""
+    gauges = [each for each in game.sheet.gauges if each.health]
+    left = [f"Math.max(0, GAME.gauges[{string(each.id)}].size(me) - me.{each.spent})" for each in gauges]
+    return f"const healthOf = (me) => {' + '.join(left) or 0};"
+
+
+def _owners(scenario: Scenario, owner: str) -> list[str]:
+    return ["scene"] if owner == "scene" else [f"fighters[{index}]" for index in range(len(scenario.names))]
+
+
+def _cells(scenario: Scenario, layout: Layout) -> Iterator[tuple[str, str, Kind]]:
+    for (owner, name), kind in layout.kept.items():
+        yield from ((f"{each}.{name}", f"GAME.records.{owner}.{name}", kind) for each in _owners(scenario, owner))
+
+
+def _written_down(scenario: Scenario) -> Iterator[str]:
+    """Lists that are only a record, which would grow without end."""
+    for owner, model in (("fighter", scenario.game.fighter), ("scene", scenario.game.scene)):
+        for name, spec in fields_of(model).items():
+            if spec.role is Role.RECORD and spec.kind.tag == "list":
+                yield from (f"{each}.{name}" for each in _owners(scenario, owner))

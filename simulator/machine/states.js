@@ -1,0 +1,88 @@
+// States as rows of 32-bit cells, each different row with a number of its own.
+
+const NONE = -(2 ** 31);
+
+/** The fight has more states, or more ways to go on, than can be followed. */
+class TooLarge extends Error {}
+
+function numberCell(number) {
+  if ((number | 0) !== number || number === NONE) throw new TooLarge();
+  return number;
+}
+
+function setCell(set) {
+  let bits = 0;
+  if (set.size > 0) for (const fighter of set) bits |= 1 << fighter.index;
+  return bits;
+}
+
+function fillSet(set, bits, fighters) {
+  for (let index = 0; index < fighters.length; index += 1) {
+    if (bits & (1 << index)) set.add(fighters[index]);
+    else if (set.size > 0) set.delete(fighters[index]);
+  }
+}
+
+// Texts, lists and records are numbered as they are met.
+const otherCells = new Map();
+const otherValues = [];
+
+function otherCell(field, value) {
+  const plain = encode(field, value);
+  const key = JSON.stringify(plain);
+  if (!otherCells.has(key)) otherCells.set(key, otherValues.push(plain) - 1);
+  return otherCells.get(key);
+}
+
+function otherValue(field, cell, fighters) {
+  return decode(field, otherValues[cell], fighters);
+}
+
+function doubled(numbers) {
+  const larger = new numbers.constructor(2 * numbers.length);
+  larger.set(numbers);
+  return larger;
+}
+
+class States {
+  constructor(most, width) {
+    this.most = most;
+    this.width = width;
+    this.count = 0;
+    this.cells = new Int32Array(1024 * width);
+    /** An open hash table of state numbers, plus 1. */
+    this.slots = new Int32Array(2048);
+  }
+
+  numberOf(row) {
+    const slot = this.slotOf(row, 0);
+    if (this.slots[slot] !== 0) return this.slots[slot] - 1;
+    if (this.count >= this.most) throw new TooLarge();
+    this.cells.set(row, this.count * this.width);
+    this.slots[slot] = ++this.count;
+    if (2 * this.count === this.slots.length) this.grow();
+    return this.count - 1;
+  }
+
+  /** Where the row that starts at `from` is, or else where it would go. */
+  slotOf(row, from) {
+    const { cells, slots, width } = this;
+    let hash = 0;
+    for (let cell = 0; cell < width; cell += 1) hash = Math.imul(hash ^ (hash >>> 15) ^ row[from + cell], 0x9e3779b1);
+    for (let slot = (hash ^ (hash >>> 16)) & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+      if (slots[slot] === 0) return slot;
+      const at = (slots[slot] - 1) * width;
+      let cell = 0;
+      while (cell < width && cells[at + cell] === row[from + cell]) cell += 1;
+      if (cell === width) return slot;
+    }
+  }
+
+  grow() {
+    this.cells = doubled(this.cells);
+    this.slots = new Int32Array(2 * this.slots.length);
+    for (let state = 0; state < this.count; state += 1) {
+      this.slots[this.slotOf(this.cells, state * this.width)] = state + 1;
+    }
+  }
+}

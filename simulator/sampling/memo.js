@@ -1,0 +1,259 @@
+// Tallies fights by remembering where each die led. It follows machine.js, and sits beside counting.js.
+//
+// A node is a moment at which the generator is drawn from, and has an edge for each way that the draw can go. The
+// first fight to take an edge runs the rules to learn where it leads and what is told on the way; later ones look
+// that up. The draws are the same, so the tally is. Any fight that does not fit is left to the plain `Player`.
+
+// An edge's cells: the next node's first edge, the bound of its draw, where its `ways` start, and what was told.
+const NEXT = 0;
+const BOUND = 1;
+const WAYS = 2;
+const TOLD = 3;
+const EDGE = 4;
+// In place of a bound. An UNKNOWN edge holds its node and its way; an END holds its ending.
+const UNKNOWN = 0;
+const END = -1;
+const UNFIT = -2;
+
+// What was told is counted in bytes, four to a word. A fight is unfit once a count reaches its byte's top bit.
+const WORDS = 12;
+const TOP_BITS = 0x80808080 | 0;
+const ROUNDS = 0;
+const STEPS = 1;
+
+const MOST_EDGES = 1 << 20;
+const edges = new Int32Array(MOST_EDGES * EDGE);
+const ways = new Int32Array(1 << 20);
+const toldWords = new Int32Array(WORDS << 15);
+const laterWords = new Int32Array(WORDS);
+/** For each byte and each count, the fights that ended with it. */
+const byteCounts = new Int32Array(4 * WORDS * 128);
+/** For each ending: its result, whether a player character is out, and the fights that reached it. */
+const endingCells = new Int32Array(3 << 16);
+
+// Learning an edge costs about as much as playing a fight. It is given up where it does not die down.
+const REVIEW_EVERY = 4096;
+const LESSONS_ALLOWED = 40000;
+const LESSONS_A_FIGHT = 0.5;
+
+class LearningMachine extends Machine {
+  constructor(world) {
+    super(world, MOST_EDGES / 8);
+    /** Events, then each risk for each fighter, are given a byte as they are first told. */
+    this.byteOf = new Int32Array(RISK_AT.length + RISKS * world.fighters.length).fill(-1);
+    this.bytesUsed = STEPS + 1;
+    this.byteOf[GAME.events.findIndex(({ id }) => id === "round_begins")] = ROUNDS;
+    this.told = new Int32Array(WORDS);
+  }
+
+  tell(event, who) {
+    if (this.depth !== this.given) return;
+    this.note(event);
+    if (RISK_AT[event] >= 0 && who !== null) this.note(RISK_AT.length + RISK_AT[event] * this.fighters.length + who.index);
+  }
+
+  note(counted) {
+    if (this.byteOf[counted] < 0) {
+      if (this.bytesUsed === 4 * WORDS) throw new TooLarge();
+      this.byteOf[counted] = this.bytesUsed++;
+    }
+    this.bump(this.byteOf[counted]);
+  }
+
+  bump(byte) {
+    if ((this.told[byte >> 2] += 1 << (8 * (byte & 3))) & TOP_BITS) throw new TooLarge();
+  }
+}
+
+class Memo {
+  constructor({ world, maxRounds }, player) {
+    this.machine = new LearningMachine(world);
+    this.maxRounds = maxRounds;
+    this.player = player;
+    /** Each node is `{ state, prefix }`: a step, and the ways taken in it so far. */
+    this.nodes = [{ state: this.machine.start, prefix: null }];
+    this.firstEdgeOf = new Map();
+    this.edgesEnd = EDGE;
+    this.waysOf = new Map();
+    this.waysEnd = 0;
+    this.tellings = new States(toldWords.length / WORDS, WORDS);
+    this.endings = new States(endingCells.length / 3, 1 + 2 * world.fighters.length);
+    this.ending = new Int32Array(this.endings.width);
+    this.fights = 0;
+    this.lessons = 0;
+    this.unfit = 0;
+    edges.fill(0, 0, EDGE);
+  }
+
+  play(key, first, end, counts) {
+    byteCounts.fill(0);
+    let fight = first;
+    while (fight < end && this.pays()) {
+      const stop = Math.min(end, fight + REVIEW_EVERY);
+      this.fights += stop - fight;
+      while ((fight = this.walk(key, fight, stop, counts)) < stop) {
+        this.unfit += 1;
+        this.player.play(key, fight, ++fight, counts);
+      }
+    }
+    this.unpack(counts);
+    this.player.play(key, fight, end, counts);
+  }
+
+  pays() {
+    return this.lessons + this.unfit <= LESSONS_ALLOWED + LESSONS_A_FIGHT * this.fights;
+  }
+
+  /** Follow fights from edge to edge. Gives the first that is unfit, or `end`. */
+  walk(key, first, end, counts) {
+    const { maxRounds, machine } = this;
+    for (let fight = first; fight < end; fight += 1) {
+      // The generator of sampler.js, with its words in registers.
+      let a = mix((fight + key) | 0);
+      let b = mix(a ^ key ^ 0x7f4a7c15);
+      let c = mix((b + fight) | 0);
+      let told0 = 0, told1 = 0, told2 = 0, told3 = 0;
+      let wide = machine.bytesUsed > 16;
+      if (wide) laterWords.fill(0);
+      let edge = 0;
+      for (let draws = 1; ; draws = (draws + 1) | 0) {
+        let bound = edges[edge + BOUND];
+        if (bound === UNKNOWN) {
+          bound = this.learn(edge);
+          wide = machine.bytesUsed > 16;
+        }
+        const told = edges[edge + TOLD];
+        told0 = (told0 + toldWords[told]) | 0;
+        told1 = (told1 + toldWords[told + 1]) | 0;
+        told2 = (told2 + toldWords[told + 2]) | 0;
+        told3 = (told3 + toldWords[told + 3]) | 0;
+        if ((told0 | told1 | told2 | told3) & TOP_BITS || (wide && addLaterWords(told))) return fight;
+        if (bound < 0) break;
+        const word = (a + b + draws) | 0;
+        a = b ^ (b >>> 9);
+        b = (c + (c << 3)) | 0;
+        c = (((c << 21) | (c >>> 11)) + word) | 0;
+        // word * bound / 2 ** 32, in halves that fit 32 bits.
+        const drawn = (Math.imul(word >>> 16, bound) + (Math.imul(word & 0xffff, bound) >>> 16)) >>> 16;
+        edge = (edges[edge + NEXT] + ways[(edges[edge + WAYS] + drawn) | 0]) | 0;
+      }
+      const rounds = told0 & 127;
+      if (edges[edge + BOUND] === UNFIT || rounds > maxRounds) return fight;
+      const ending = edges[edge + NEXT];
+      counts.end(fight, endingCells[ending], rounds, endingCells[ending + 1]);
+      endingCells[ending + 2] += 1;
+      countBytes(0, told0);
+      countBytes(1, told1);
+      countBytes(2, told2);
+      countBytes(3, told3);
+      if (wide) for (let word = 4; 4 * word < machine.bytesUsed; word += 1) countBytes(word, laterWords[word]);
+    }
+    return end;
+  }
+
+  learn(edge) {
+    this.lessons += 1;
+    try {
+      this.runToNextDraw(edge);
+      const { told } = this.machine;
+      edges[edge + TOLD] = WORDS * this.tellings.numberOf(told);
+      toldWords.set(told, edges[edge + TOLD]);
+    } catch {
+      // Out of room, or a rule threw. If it throws on this fight's own dice, the plain player will say so.
+      edges[edge + BOUND] = UNFIT;
+    }
+    return edges[edge + BOUND];
+  }
+
+  runToNextDraw(edge) {
+    const { machine } = this;
+    let { state, prefix } = this.nodes[edges[edge + NEXT]];
+    let taken = prefix === null ? [] : [...prefix, edges[edge + WAYS]];
+    machine.told.fill(0);
+    for (;;) {
+      for (let at = 0; at < taken.length; at += 1) machine.path[at] = taken[at];
+      machine.given = taken.length;
+      const phase = machine.step(state);
+      if (machine.depth > taken.length) return this.link(edge, state, taken, machine.forks[taken.length]);
+      // Counting steps keeps a fight that fits far short of the loop's limit on turns.
+      machine.bump(STEPS);
+      if (phase === OVER) return this.finish(edge);
+      state = machine.remember(phase);
+      taken = [];
+    }
+  }
+
+  link(edge, state, prefix, fork) {
+    let first = prefix.length === 0 ? this.firstEdgeOf.get(state) : undefined;
+    if (first === undefined) {
+      first = this.edgesEnd;
+      if (fork.ways === null || first + EDGE * fork.values.length > edges.length) throw new TooLarge();
+      for (let way = 0; way < fork.values.length; way += 1) {
+        edges[this.edgesEnd + NEXT] = this.nodes.length;
+        edges[this.edgesEnd + BOUND] = UNKNOWN;
+        edges[this.edgesEnd + WAYS] = way;
+        this.edgesEnd += EDGE;
+      }
+      this.nodes.push({ state, prefix });
+      if (prefix.length === 0) this.firstEdgeOf.set(state, first);
+    }
+    if (!this.waysOf.has(fork)) {
+      ways.set(fork.ways.map((way) => EDGE * way), this.waysEnd);
+      this.waysOf.set(fork, this.waysEnd);
+      this.waysEnd += fork.ways.length;
+    }
+    edges[edge + NEXT] = first;
+    edges[edge + BOUND] = fork.ways.length;
+    edges[edge + WAYS] = this.waysOf.get(fork);
+  }
+
+  finish(edge) {
+    const { ending } = this;
+    const { fighters, result } = this.machine;
+    ending[0] = result;
+    for (const me of fighters) {
+      ending[1 + 2 * me.index] = numberCell(healthOf(me));
+      ending[2 + 2 * me.index] = Number(GAME.turns.is_out(me));
+    }
+    const at = 3 * this.endings.numberOf(ending);
+    endingCells[at] = result;
+    endingCells[at + 1] = Number(fighters.some((me) => me.player && GAME.turns.is_out(me)));
+    edges[edge + NEXT] = at;
+    edges[edge + BOUND] = END;
+  }
+
+  /** Move what `walk` counted into `counts`. */
+  unpack(counts) {
+    const { cells, width } = this.endings;
+    for (let ending = 0; ending < this.endings.count; ending += 1) {
+      const fights = endingCells[3 * ending + 2];
+      endingCells[3 * ending + 2] = 0;
+      for (let index = 0; fights > 0 && index < counts.out.length; index += 1) {
+        addTo(counts.health, index, cells[ending * width + 1 + 2 * index], fights);
+        counts.out[index] += fights * cells[ending * width + 2 + 2 * index];
+      }
+    }
+    this.machine.byteOf.forEach((byte, counted) => {
+      for (let times = 1; byte >= 0 && times < 128; times += 1) {
+        const fights = byteCounts[128 * byte + times];
+        if (counted < RISK_AT.length) addTo(counts.events, counted, times, fights);
+        else counts.risks[counted - RISK_AT.length] += fights;
+      }
+    });
+  }
+}
+
+const countBytes = (word, told) => {
+  const at = 512 * word;
+  byteCounts[at + (told & 127)] = (byteCounts[at + (told & 127)] + 1) | 0;
+  byteCounts[at + 128 + ((told >> 8) & 127)] = (byteCounts[at + 128 + ((told >> 8) & 127)] + 1) | 0;
+  byteCounts[at + 256 + ((told >> 16) & 127)] = (byteCounts[at + 256 + ((told >> 16) & 127)] + 1) | 0;
+  byteCounts[at + 384 + ((told >> 24) & 127)] = (byteCounts[at + 384 + ((told >> 24) & 127)] + 1) | 0;
+};
+
+/** True if a count overflows. */
+const addLaterWords = (told) => {
+  let all = 0;
+  for (let word = 4; word < WORDS; word += 1) all |= laterWords[word] += toldWords[told + word];
+  return (all & TOP_BITS) !== 0;
+};
