@@ -14,7 +14,9 @@ from types import FunctionType, ModuleType
 from hybor_core.engine.declarations import Agent
 from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, InputError, place_of
+from hybor_core.files.spelling import not_among
 from hybor_core.language import tr
+from hybor_core.loading import blame
 
 _loads = itertools.count(1)
 
@@ -69,8 +71,6 @@ def agent_files(game: Game) -> list[Path]:
 
 def blame_play(error: Exception, game: Game) -> GameError:
     """An error raised during a fight, placed in the user's agent if one was answering, or else in the game."""
-    from hybor_core.loading import blame
-
     ran = {Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__)}
     return blame(error, next((file for file in agent_files(game) if file in ran), game.folder))
 
@@ -83,8 +83,6 @@ def _package_of(game: Game) -> str:
 
 
 def _run(source: bytes, file: Path, package: str) -> ModuleType:
-    from hybor_core.loading import blame
-
     module = ModuleType(f"{package}._agents_{next(_loads)}".lstrip("."))
     module.__file__, module.__package__ = str(file), package
     sys.modules[module.__name__] = module
@@ -109,8 +107,6 @@ def _line_of(agent: Agent, source: bytes) -> str:
 
 
 def _faults(game: Game, agent: Agent, place: str) -> Iterator[str]:
-    from hybor_core.files.validation import not_among
-
     for name, answer in agent.answers.items():
         if name not in game.questions:
             yield f"{place}: {tr('question', 'la question')} {not_among(name, game.questions)}"

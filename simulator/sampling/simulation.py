@@ -1,83 +1,218 @@
 """Sampled odds."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from hybor_core.engine.game import Game
-from hybor_core.errors import GameError, InputError
-from hybor_core.files.scenario import Scenario, load_scenario
-from hybor_core.language import tr
-from simulator.sampling.intervals import Estimate, share
-from simulator.sampling.sampler import sampler_source
-from simulator.seeds import choose_seed
-from simulator.v8 import V8, ScriptError
+from hybor_core.files.scenario import Scenario
+from simulator.sampling.engine import Engine
+from simulator.sampling.intervals import Estimate, mean, share
+from simulator.sampling.runner import MAX_FIGHTS, Options, Runner, open_scenario
+from simulator.sampling.tally import Notable, Tally
 
-MAX_FIGHTS = 2**31 - 1
-_BATCH = 20_000
+JSON_VERSION = 1
+_USUAL_FIGHTS = 100_000
+# A win is an upset when its side wins less than this part of what the favourite does.
+_UNDERDOG = 0.8
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What becomes of one fighter. `health_left` is None in a game with no health gauge."""
+
+    side: str
+    player: bool
+    out: Estimate
+    risks: dict[str, Estimate]
+    health_left: Estimate | None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "side": self.side,
+            "player": self.player,
+            "out": self.out.as_json(),
+            "risks": {id: risk.as_json() for id, risk in self.risks.items()},
+            "health_left": self.health_left and self.health_left.as_json(),
+        }
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """`draw` is the share of fights that nobody won: all out, or unfinished."""
+    """Fights 0 to `fights` - 1 of one seed. `why_reference` is empty where they ran compiled, in V8."""
 
-    fights: int
+    scenario: Scenario = field(repr=False, compare=False)
     seed: int
-    wins: dict[str, Estimate]
-    draw: Estimate
-    mean_rounds: float
+    tally: Tally = field(repr=False)
+    why_reference: str = ""
+    precision: float | None = None
+    interrupted: bool = False
 
-    def as_json(self) -> dict[str, Any]:
+    @property
+    def fights(self) -> int:
+        return self.tally.fights
+
+    @property
+    def engine(self) -> str:
+        return "reference" if self.why_reference else "v8"
+
+    @property
+    def wins(self) -> dict[str, Estimate]:
+        return {side: self._share(won) for side, won in zip(self.scenario.sides, self.tally.wins, strict=True)}
+
+    @property
+    def draw(self) -> Estimate:
+        """The fights that nobody won: all out, or unfinished."""
+        return self._share(self.tally.all_out + self.tally.unfinished)
+
+    @property
+    def all_out(self) -> Estimate:
+        return self._share(self.tally.all_out)
+
+    @property
+    def unfinished(self) -> Estimate:
+        return self._share(self.tally.unfinished)
+
+    @property
+    def hero_falls(self) -> Estimate | None:
+        """The fights that put some player character out. None where there is no player character."""
+        return self._share(self.tally.player_out) if hero_side(self.scenario) else None
+
+    @property
+    def rounds(self) -> Estimate:
+        total, squares = (sum(rounds**power * n for rounds, n in self.tally.rounds.items()) for power in (1, 2))
+        return mean(total, squares, self.fights)
+
+    @property
+    def mean_rounds(self) -> float:
+        return self.rounds.value
+
+    @property
+    def lengths(self) -> dict[int, Estimate]:
+        """The share of fights that lasted each number of rounds."""
+        return {rounds: self._share(count) for rounds, count in sorted(self.tally.rounds.items())}
+
+    @property
+    def fighters(self) -> dict[str, Fate]:
+        tally, has_health = self.tally, any(gauge.health for gauge in self.scenario.game.sheet.gauges)
+        return {
+            fighter["name"]: Fate(
+                self.scenario.sides[fighter["side"]],
+                fighter["player"],
+                self._share(tally.out[at]),
+                {id: self._share(counts[at]) for id, counts in tally.risks.items()},
+                mean(*tally.health[at], self.fights) if has_health else None,
+            )
+            for at, fighter in enumerate(self.scenario.world["fighters"])
+        }
+
+    @property
+    def events(self) -> dict[str, Estimate]:
+        """How many times each event happens in a fight."""
+        return {id: mean(*sums, self.fights) for id, sums in self.tally.events.items()}
+
+    @property
+    def shortest(self) -> Notable:
+        return self.tally.shortest
+
+    @property
+    def longest(self) -> Notable:
+        return self.tally.longest
+
+    @property
+    def upset(self) -> tuple[str, int] | None:
+        """The weakest side that ever won, if it is clearly not the favourite, and the first fight that it won."""
+        results = zip(self.tally.wins, self.scenario.sides, self.tally.first_wins, strict=True)
+        upsets = [
+            (won, side, fight)
+            for won, side, fight in results
+            if fight is not None and won < _UNDERDOG * max(self.tally.wins)
+        ]
+        return min(upsets)[1:] if upsets else None
+
+    @property
+    def precise(self) -> bool:
+        """Whether the precision asked for, if any, was reached."""
+        return self.precision is None or widest_reach(self.tally) <= self.precision
+
+    def summary(self) -> dict[str, Any]:
+        """The main figures, as JSON."""
+        hero_falls = self.hero_falls
         return {
             "fights": self.fights,
-            "seed": self.seed,
+            "engine": self.engine,
+            "why_reference": self.why_reference or None,
             "wins": {side: estimate.value for side, estimate in self.wins.items()},
             "draw": self.draw.value,
             "mean_rounds": self.mean_rounds,
+            "hero_falls": hero_falls and hero_falls.value,
             "intervals": {
-                "wins": {side: [estimate.low, estimate.high] for side, estimate in self.wins.items()},
-                "draw": [self.draw.low, self.draw.high],
+                "wins": {side: _bounds(estimate) for side, estimate in self.wins.items()},
+                "draw": _bounds(self.draw),
+                "mean_rounds": _bounds(self.rounds),
+                "hero_falls": hero_falls and _bounds(hero_falls),
             },
         }
 
+    def as_json(self) -> dict[str, Any]:
+        events, upset = self.scenario.game.events, self.upset
+        return {
+            **json_heading(self, self.interrupted),
+            **self.summary(),
+            "precision": self.precision and {"wanted": self.precision, "reached": self.precise},
+            "all_out": self.all_out.as_json(),
+            "unfinished": self.unfinished.as_json(),
+            "rounds": {str(rounds): estimate.as_json() for rounds, estimate in self.lengths.items()},
+            "fighters": {name: fate.as_json() for name, fate in self.fighters.items()},
+            "events": {
+                id: {"rules": list(events[id].rules), "per_fight": estimate.as_json()}
+                for id, estimate in self.events.items()
+            },
+            "notable": {
+                "shortest": self.shortest._asdict(),
+                "longest": self.longest._asdict(),
+                "upset": upset and {"fight": upset[1], "winner": upset[0]},
+            },
+        }
 
-def simulate(
-    scenario: str | Path | Scenario,
-    fights: int = 100_000,
-    *,
-    seed: int | None = None,
-    workers: int = 1,
-    game: str | Path | Game | None = None,
-    rules: str | Path | None = None,
-) -> Simulation:
-    """Play many fights on the compiled rules. The result depends on the seed, and not on the workers."""
-    if not 1 <= fights <= MAX_FIGHTS or workers < 1:
-        raise InputError(
-            tr(
-                f"simulate takes 1 to {MAX_FIGHTS} fights, and 1 worker or more",
-                f"simulate demande de 1 à {MAX_FIGHTS} combats, et au moins 1 tâche",
-            )
-        )
-    loaded, seed = load_scenario(scenario, game=game, rules=rules), choose_seed(seed)
-    source, starts = sampler_source(loaded), range(0, fights, _BATCH)
+    def _share(self, count: int) -> Estimate:
+        return share(count, self.fights)
 
-    def work(share_of_starts: range) -> list[dict[str, Any]]:
-        with V8(source) as v8:
-            batches = ((first, min(_BATCH, fights - first)) for first in share_of_starts)
-            return [v8.call("sample", loaded.world, loaded.max_rounds, seed, *batch) for batch in batches]
 
-    workers = min(workers, len(starts))
-    try:
-        with ThreadPoolExecutor(workers) as pool:
-            tallies = [each for part in pool.map(work, (starts[at::workers] for at in range(workers))) for each in part]
-    except ScriptError as error:
-        raise GameError(f"{loaded.source}: {error}") from None
-    unfinished, all_out, *wins = (sum(column) for column in zip(*(each["results"] for each in tallies), strict=True))
-    return Simulation(
-        fights,
-        seed,
-        {side: share(count, fights) for side, count in zip(loaded.sides, wins, strict=True)},
-        share(unfinished + all_out, fights),
-        sum(each["rounds"] for each in tallies) / fights,
-    )
+def simulate(scenario: str | Path | Scenario, fights: int | None = None, **options: Unpack[Options]) -> Simulation:
+    """Play many fights: 100,000 unless told, or 10,000 on the reference. See `Options` for the rest.
+
+    The result depends on the seed, and not on the workers or the executor. Ctrl-C raises `Interrupted`.
+    """
+    runner, loaded = Runner(fights, options, _USUAL_FIGHTS), open_scenario(scenario, options)
+    with runner:
+        simulation = sample(runner, loaded)
+    return runner.deliver(simulation)
+
+
+def sample(runner: Runner, scenario: Scenario, at_most: int = MAX_FIGHTS) -> Simulation:
+    """A run that `at_most` cuts short is a first look, and is not held to the precision."""
+    engine = Engine(scenario, min(at_most, runner.expected_fights))
+    tally = runner.run(engine.play, widest_reach, on_reference=bool(engine.why_reference), at_most=at_most)
+    precision = runner.precision if at_most == MAX_FIGHTS else None
+    return Simulation(scenario, runner.seed, tally, engine.why_reference, precision, runner.interrupted)
+
+
+def widest_reach(tally: Tally) -> float:
+    """Among the shares of each result and of each fighter's fate."""
+    risks = (count for counts in tally.risks.values() for count in counts)
+    counts = {*tally.wins, tally.all_out + tally.unfinished, tally.player_out, *tally.out, *risks}
+    return max(share(count, tally.fights).reach for count in counts)
+
+
+def hero_side(scenario: Scenario) -> str | None:
+    """The side of the first player character."""
+    return next((scenario.sides[each["side"]] for each in scenario.world["fighters"] if each["player"]), None)
+
+
+def json_heading(simulation: Simulation, interrupted: bool) -> dict[str, Any]:
+    game = simulation.scenario.game.id
+    return {"version": JSON_VERSION, "game": game, "seed": simulation.seed, "interrupted": interrupted}
+
+
+def _bounds(estimate: Estimate) -> list[float]:
+    return [estimate.low, estimate.high]

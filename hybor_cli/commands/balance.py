@@ -1,0 +1,37 @@
+"""`hybor balance`."""
+
+from typing import Annotated
+
+import typer
+
+from hybor_cli.lab import Lab, SideOption, assignments, share_in, with_lab_options
+from hybor_cli.options import ScenarioArgument
+
+_EXAMPLE = "Guard.count=1..12"
+_HELP = f"The number to find, as in Guard.count. To bound the search: {_EXAMPLE}."
+
+
+@with_lab_options
+def balance(
+    scenario: ScenarioArgument,
+    vary: Annotated[str, typer.Option("--vary", metavar="NAME", help=_HELP)],
+    win: Annotated[
+        str | None, typer.Option("--win", metavar="SHARE", help="The share of wins wanted. By default, 50%.")
+    ] = None,
+    hero_falls: Annotated[
+        str | None, typer.Option("--hero-falls", metavar="SHARE", help="Or the wanted risk that a hero falls.")
+    ] = None,
+    side: SideOption = None,
+    *,
+    lab: Lab,
+) -> None:
+    """Find the number that gives a wanted share of wins, or a wanted risk. Exits 1 if none comes up to it."""
+    from simulator.lab.balance import balance as ask
+
+    name, among = assignments([vary], "--vary", _EXAMPLE).popitem() if "=" in vary else (vary, None)
+    wins, risk = share_in(win, "--win"), share_in(hero_falls, "--hero-falls")
+    found = lab.answer(
+        lambda options: ask(scenario, name, lab.fights, win=wins, hero_falls=risk, side=side, among=among, **options)
+    )
+    if not found.reached:
+        raise typer.Exit(1)

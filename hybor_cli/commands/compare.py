@@ -1,0 +1,42 @@
+"""`hybor compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hybor_cli.lab import Lab, assignments, share_in, with_lab_options
+from hybor_cli.options import ScenarioArgument
+
+_EXAMPLE = "Guard.count=3"
+_FILES = "The house rules to try. With two files, the first takes the place of the scenario as it is."
+
+
+@with_lab_options
+def compare(
+    scenario: ScenarioArgument,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[BEFORE] [AFTER]", help=_FILES)] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help=f"A value to try, as in {_EXAMPLE} or rules.NAME=2."),
+    ] = None,
+    threshold: Annotated[
+        str | None, typer.Option("--threshold", metavar="SHARE", help="Exit 1 if a share moves by more, as in 2%.")
+    ] = None,
+    *,
+    lab: Lab,
+) -> None:
+    """Measure what a change of rules or of a fighter does, on the same dice."""
+    from hybor_core.errors import InputError
+    from hybor_core.language import tr
+    from simulator.lab.compare import compare as ask
+
+    if len(files or ()) > 2:
+        raise InputError(tr("Give one house-rules file, or two.", "Donnez un fichier de règles maison, ou deux."))
+    before, after = [None, None, *(files or ())][-2:]
+    changes, most = assignments(settings or [], "--set", _EXAMPLE), share_in(threshold, "--threshold")
+    found = lab.answer(
+        lambda options: ask(scenario, after, lab.fights, before=before, changes=changes, threshold=most, **options)
+    )
+    if not found.ok:
+        raise typer.Exit(1)

@@ -1,0 +1,167 @@
+"""What `simulate` and the lab's questions share: their options, the progress bar, Ctrl-C, and the outputs."""
+
+import inspect
+import re
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, SeedOption, print_json
+
+if TYPE_CHECKING:
+    from simulator.reports.reporting import Result
+    from simulator.sampling.runner import Options
+
+ResultT = TypeVar("ResultT", bound="Result")
+INTERRUPTED = 130
+_QUIET_SECONDS = 1.0
+SideOption = Annotated[
+    str | None, typer.Option("--side", metavar="NAME", help="Whose wins to follow. By default, the player characters’.")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lab:
+    """The options that every such command takes."""
+
+    fights: Annotated[int | None, typer.Option("-n", "--fights", help="How many fights to play, for each variant.")] = (
+        None
+    )
+    precision: Annotated[
+        str | None,
+        typer.Option("--precision", metavar="SHARE", help="Play until every share is known this closely, as in 0.5%."),
+    ] = None
+    seed: SeedOption = None
+    workers: Annotated[int, typer.Option("--workers", help="How many cores to use. The output is the same.")] = 1
+    as_json: JsonOption = False
+    html: Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Also write a page with charts.")] = None
+    csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write a spreadsheet.")] = None
+    game: GameOption = None
+    rules: RulesOption = None
+    agents: AgentsOption = None
+
+    def answer(self, ask: Callable[["Options"], ResultT], duel_command: str | None = None) -> ResultT:
+        """Ask the library, then print and write what it found. After Ctrl-C, that is what it had found so far."""
+        from hybor_core.language import tr
+        from simulator.reports.reporting import report_of
+        from simulator.reports.saving import check_destinations, write_files
+        from simulator.sampling.runner import Interrupted
+
+        check_destinations(html=self.html, csv=self.csv)
+        options: Options = {"seed": self.seed, "workers": self.workers, "game": self.game, "rules": self.rules}
+        options |= {"agents": self.agents, "precision": share_in(self.precision, "--precision")}
+        interrupted = False
+        try:
+            with _progress_bar() as options["progress"]:
+                result = ask(options)
+        except Interrupted as interruption:
+            result, interrupted = interruption.measured, True
+        report = report_of(result, duel_command)
+        if self.as_json:
+            print_json(result.as_json())
+        else:
+            from simulator.reports.terminal import print_report
+
+            print_report(report)
+        write_files(report, html=self.html, csv=self.csv)
+        for path in filter(None, (self.html, self.csv)):
+            typer.echo(tr(f"Written: {path}", f"Fichier écrit : {path}"), err=self.as_json)
+        if interrupted:
+            raise typer.Exit(INTERRUPTED)
+        return result
+
+
+def with_lab_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer `Lab`'s fields as options, in place of the command's parameter `lab`."""
+    shared = inspect.signature(Lab).parameters
+
+    @wraps(command)
+    def gathered(**given: Any) -> None:
+        lab = Lab(**{name: given.pop(name) for name in shared if name in given})
+        command(lab=lab, **given)
+
+    own = [each for each in inspect.signature(command).parameters.values() if each.name != "lab"]
+    gathered.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    gathered.__annotations__ = {each.name: each.annotation for each in (*own, *shared.values())}
+    return gathered
+
+
+def share_in(text: str | None, option: str) -> float | None:
+    """`20%` or `0.2`, with a point or a comma."""
+    from decimal import Decimal, InvalidOperation
+
+    from hybor_core.errors import InputError
+    from hybor_core.language import tr
+
+    if text is None:
+        return None
+    number = text.strip().removesuffix("%").replace(",", ".")
+    with suppress(InvalidOperation):
+        if 0 <= (share := Decimal(number) / (100 if "%" in text else 1)) <= 1:
+            return float(share)
+    raise InputError(
+        tr(
+            f"{option}: “{text}” is not a share. Write it as in 20% or 0.2.",
+            f"{option} : « {text} » n’est pas une part. Écrivez par exemple 20% ou 0,2.",
+        )
+    )
+
+
+def assignments(texts: list[str], option: str, example: str) -> dict[str, str]:
+    """Each `NAME=VALUE`, by its name."""
+    from hybor_core.errors import InputError
+    from hybor_core.language import tr
+
+    found = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.rpartition("="))
+        if not name or not value or name in found:
+            cause = tr(f"give each name once, as in {example}", f"donnez chaque nom une fois, comme dans {example}")
+            raise InputError(f"{option} {text}: {cause}")
+        found[name] = value
+    return found
+
+
+def quoted(word: str | Path) -> str:
+    """For the shell of this machine."""
+    text = str(word)
+    if re.fullmatch(r"[\w./:-]+" if sys.platform != "win32" else r"[\w./:\\-]+", text):
+        return text
+    return f'"{text}"' if sys.platform == "win32" else shlex.quote(text)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal alone, and only once a run proves long."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    from hybor_core.language import tr
+    from simulator.reports.numbers import whole
+
+    console, started = Console(stderr=True), monotonic()
+    if not console.is_terminal:
+        yield None
+        return
+    stop = TextColumn(tr("Ctrl-C stops, and reports", "Ctrl-C arrête et fait le bilan"), style="dim")
+    columns = (TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), stop)
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task("")
+
+    def show(played: int, planned: int) -> None:
+        bar.update(task, completed=played, total=planned, description=f"{whole(played)} {tr('fights', 'combats')}")
+        if monotonic() - started > _QUIET_SECONDS:
+            bar.start()
+
+    try:
+        yield show
+    finally:
+        bar.live.stop()

@@ -1,0 +1,1 @@
+"""A designer’s questions, each answered by sampling several variants of a fight."""

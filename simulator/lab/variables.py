@@ -1,0 +1,215 @@
+"""The values of a scenario that a question varies, named as in `Guard.count` or `rules.dice`."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from hybor_core.engine.fields import LARGEST_NUMBER
+from hybor_core.engine.texts import Texts
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.formats import SCENARIO, SIDE, entry_shape
+from hybor_core.files.house_rules import rule_values
+from hybor_core.files.problems import Problems
+from hybor_core.files.scenario import Scenario, scenario_from
+from hybor_core.files.shapes import Group, ListOf, MapOf, Number, Shape
+from hybor_core.files.spelling import Words, fold_name, quoted
+from hybor_core.files.vocabulary import shape_of
+from hybor_core.language import tr
+
+Value = int | bool | str
+_RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
+
+
+@dataclass(frozen=True)
+class Variable:
+    """`place` leads to a table of the written scenario, and `path` from there to the value.
+
+    `whole` is what the first key of the path holds now, defaults included. `label` is in the current language.
+    """
+
+    name: str
+    label: str
+    place: tuple[str | int, ...]
+    path: tuple[str | int, ...]
+    whole: Any
+    current: Any
+    shape: Shape
+
+    def read(self, typed: Value) -> Value:
+        """Bounds are left to `varied`, since another variable may move them."""
+        shape, problems = Number() if isinstance(self.shape, Number) else self.shape, Problems(self.name)
+        value: Value = shape.read(typed, "", problems)
+        problems.raise_any()
+        return value
+
+
+@dataclass(frozen=True)
+class _Holder:
+    """A table of a scenario: where it is written, its keys, their present values, and where their labels are."""
+
+    name: str
+    place: tuple[str | int, ...]
+    shape: Group
+    values: dict[str, Any]
+    labels: str = ""
+    caption: str = ""
+
+
+def values_in(text: str) -> Sequence[Value]:
+    """`2..10`, `2..10:2` with a step, or a list with commas."""
+    if found := _RANGE.fullmatch(text.strip()):
+        first, last, step = int(found[1]), int(found[2]), int(found[3] or 1)
+        if step > 0:
+            return range(min(first, last), max(first, last) + 1, step)
+    values = [each.strip() for each in re.split("[,;]", text)]
+    if ".." in text or not all(values):
+        forms = "2..10, 2..10:2, a,b,c"
+        raise InputError(
+            tr(f"“{text}”: write values as in {forms}", f"« {text} » : écrivez les valeurs ainsi : {forms}")
+        )
+    return values
+
+
+def variable_of(scenario: Scenario, name: str) -> Variable:
+    """Names are spelt as freely as in files."""
+    holder, words = _holder_of(scenario, name)
+    shape: Shape = Group({id: key for id, key in holder.shape.keys.items() if id in holder.values})
+    texts = scenario.game.texts()
+    value: Any = holder.values
+    path: list[str | int] = []
+    labels: list[str] = []
+    for word in words:
+        key, label, shape = _step(shape, value, word, name)
+        if isinstance(value, dict) and key not in value:
+            _doubt_unless_held(scenario, path[0], key, name)
+        value = value.get(key, 0) if isinstance(value, dict) else value[key]
+        labels.append(_label(texts, holder, path, label))
+        path.append(key)
+    if isinstance(value, dict | list):
+        parts = ", ".join(value if isinstance(value, dict) else map(str, range(1, len(value) + 1))) or "–"
+        raise InputError(
+            tr(f"{name}: name one of its parts ({parts})", f"{name} : nommez une de ses parties ({parts})")
+        )
+    dotted = ".".join(filter(None, [holder.name, *(str(key + 1) if isinstance(key, int) else key for key in path)]))
+    label = tr(": ", "\u00a0: ").join(filter(None, [holder.caption, " › ".join(labels)]))
+    return Variable(dotted, label, holder.place, tuple(path), holder.values[str(path[0])], value, shape)
+
+
+def varied(scenario: Scenario, changes: Iterable[tuple[Variable, Value]]) -> Scenario:
+    """The scenario with these values, validated as if its file held them."""
+    written, changes = deepcopy(dict(scenario.written)), list(changes)
+    laid = set()
+    for variable, value in changes:
+        place: Any = written
+        for key in variable.place:
+            place = place[key] if isinstance(key, int) else place.setdefault(key, {})
+        if (root := (variable.place, variable.path[0])) not in laid:
+            laid.add(root)
+            place[variable.path[0]] = deepcopy(variable.whole)
+        for key in variable.path[:-1]:
+            place = place[key]
+        place[variable.path[-1]] = value
+    try:
+        return scenario_from(written, scenario.source, game=scenario.game)
+    except InputError as error:
+        tried = ", ".join(f"{variable.name}={value}" for variable, value in changes)
+        raise InputError(*(f"{tried}: {problem}" for problem in error.problems)) from None
+
+
+def allowed_range(scenario: Scenario, variable: Variable) -> range:
+    """The numbers around the present one that the game accepts."""
+
+    def farthest(limit: int) -> int:
+        good, bad = variable.current, limit
+        while abs(bad - good) > 1:
+            middle = (good + bad) // 2
+            try:
+                varied(scenario, [(variable, middle)])
+                good = middle
+            except InputError:
+                bad = middle
+        return int(good)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", HyborWarning)
+        return range(farthest(-LARGEST_NUMBER - 1), farthest(LARGEST_NUMBER + 1) + 1)
+
+
+def named(word: str, known: Iterable[str] | Words, place: str) -> str:
+    """The known word that was meant."""
+    words = known if isinstance(known, Words) else Words(list(known), folded=fold_name)
+    if (found := words.find(word)) is None:
+        raise InputError(f"{place}: {words.why_not(word)}")
+    return found
+
+
+def entries_of(scenario: Scenario) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each `[[fighters]]` entry as written, with the first fighter that it gives."""
+    at = 0
+    for entry in scenario.written["fighters"]:
+        yield entry, scenario.world["fighters"][at]
+        at += int(entry.get("count", 1))
+
+
+def _holders(scenario: Scenario) -> Iterator[_Holder]:
+    game, world = scenario.game, scenario.world
+    yield _Holder("rules", ("rules",), shape_of(game, type(game.rules)), rule_values(game), "setting")
+    yield _Holder("scene", ("scene",), shape_of(game, game.scene), world["scene"], "field.scene")
+    for side in world["sides"]:
+        yield _Holder(f"sides.{side['name']}", ("sides", side["name"]), SIDE, side, caption=side["name"])
+    for at, (entry, fighter) in enumerate(entries_of(scenario)):
+        values = {key: value for key, value in fighter.items() if key not in ("name", "side", "target")}
+        values |= {"count": entry.get("count", 1), "agent": list(game.agents)[fighter["agent"]]}
+        yield _Holder(entry["name"], ("fighters", at), entry_shape(game), values, "field.fighter", entry["name"])
+
+
+def _holder_of(scenario: Scenario, name: str) -> tuple[_Holder, list[str]]:
+    """And the words that follow its name. That name may hold dots: the longest that fits is taken."""
+    words = name.split(".")
+    if SCENARIO.words.find(name) == "max_rounds":
+        return _Holder("", (), SCENARIO, {"max_rounds": scenario.max_rounds}), words
+    holders = {holder.name: holder for holder in _holders(scenario)}
+    known = Words(list(holders), folded=fold_name)
+    for cut in range(len(words) - 1, 0, -1):
+        for first in (words[0], SCENARIO.words.find(words[0]) or ""):
+            if found := known.find(".".join([first, *words[1:cut]])):
+                return holders[found], words[cut:]
+    example = quoted(f"{list(holders)[-1]}.count")
+    hint = tr(
+        f"name a fighter or the rules, then a key, as in {example}",
+        f"nommez un combattant ou les règles, puis une clé, comme dans {example}",
+    )
+    cause = hint if len(words) == 1 else known.why_not(words[0] if words[0] != "sides" else name.rpartition(".")[0])
+    raise InputError(f"{name}: {cause}")
+
+
+def _step(shape: Shape, value: Any, word: str, name: str) -> tuple[str | int, str, Shape]:
+    """One part of a value: its key, that key as users write it, and its shape."""
+    if isinstance(shape, Group):
+        key = named(word, shape.words, name)
+        return key, key, shape.keys[key].shape
+    if isinstance(shape, MapOf):
+        key = shape.known.find(word) or Words(list(value), folded=fold_name).find(word) or word
+        return key, key, shape.item
+    if isinstance(shape, ListOf):
+        number = named(word, map(str, range(1, len(value) + 1)), name)
+        return int(number) - 1, number, shape.item
+    raise InputError(f"{name}: {Words([]).why_not(word)}")
+
+
+def _label(texts: Texts, holder: _Holder, parents: list[str | int], key: str) -> str:
+    if parents:
+        return texts.get(f"key.{parents[-1]}.{key}") or texts.get(f"field.{parents[-1]}.{key}") or key
+    return texts.get(f"{holder.labels}.{key}") or {"count": tr("Number", "Nombre"), "agent": "Agent"}.get(key, key)
+
+
+def _doubt_unless_held(scenario: Scenario, field: str | int, key: str | int, name: str) -> None:
+    """A map takes any key, so a misspelt one would give a flat curve without a word."""
+    if not any(key in fighter.get(field, ()) for fighter in scenario.world["fighters"]):
+        doubt = tr(
+            "nobody in this fight has it; check its spelling", "personne ne l’a dans ce combat ; est-ce bien écrit ?"
+        )
+        warnings.warn(f"{name}: {doubt}", HyborWarning, stacklevel=2)

@@ -1,0 +1,110 @@
+"""A report, before it takes any form."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from simulator.sampling.intervals import Estimate
+
+
+class Unit(Enum):
+    SHARE = auto()
+    NUMBER = auto()
+    SHARE_CHANGE = auto()
+    NUMBER_CHANGE = auto()
+
+    @property
+    def is_share(self) -> bool:
+        return self in (Unit.SHARE, Unit.SHARE_CHANGE)
+
+    @property
+    def is_change(self) -> bool:
+        return self in (Unit.SHARE_CHANGE, Unit.NUMBER_CHANGE)
+
+
+@dataclass(frozen=True)
+class Figure:
+    estimate: Estimate
+    unit: Unit = Unit.SHARE
+
+
+Cell = str | int | Figure | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`marked` are the rows to draw the eye to. A terminal leaves out a table that is a `detail`."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    marked: Sequence[int] = ()
+    detail: bool = False
+
+
+@dataclass(frozen=True)
+class Bars:
+    """For each label, a bar of each series."""
+
+    title: str
+    labels: Sequence[str]
+    series: Mapping[str, Sequence[Estimate]]
+    unit: Unit = Unit.SHARE
+    limit: float | None = None
+
+
+@dataclass(frozen=True)
+class Histogram:
+    title: str
+    axis: str
+    shares: Mapping[int, Estimate]
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Series along one axis. `wanted` draws a level, and `chosen` a place on the axis."""
+
+    title: str
+    axis: str
+    places: Sequence[int]
+    series: Mapping[str, Sequence[Estimate]]
+    unit: Unit = Unit.SHARE
+    wanted: float | None = None
+    chosen: int | None = None
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A matrix of shares. For a `risk`, more is worse; otherwise one half is even."""
+
+    title: str
+    row_axis: str
+    column_axis: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[Estimate | None]]
+    risk: bool = False
+
+
+Chart = Bars | Histogram | Curves | Grid
+
+
+@dataclass(frozen=True)
+class Commands:
+    """Command lines, by what each one shows."""
+
+    title: str
+    lines: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Report:
+    """`findings` answer the question in words, `facts` say how it was measured, and `sheet` is the CSV's table."""
+
+    title: str
+    findings: Sequence[str]
+    facts: Sequence[str]
+    parts: Sequence[Table | Chart | Commands]
+    sheet: Table
+    seed: int

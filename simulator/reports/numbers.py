@@ -1,0 +1,70 @@
+"""Numbers in the current language, with no more digits than their interval supports."""
+
+from math import ceil, floor, log10
+
+from hybor_core.language import tr
+from simulator.reports.document import Figure, Unit
+
+_MOST_DECIMALS = 7
+
+
+def whole(number: int) -> str:
+    return f"{number:,}".replace(",", tr(",", "\u00a0"))
+
+
+def decimal(number: float, decimals: int, *, signed: bool = False) -> str:
+    return f"{number:{'+' if signed and number else ''}z.{decimals}f}".replace(".", tr(".", ","))
+
+
+def percent(share: float) -> str:
+    """A share that was asked for, rather than measured."""
+    return _plain(share * 100) + _suffix(Unit.SHARE)
+
+
+def points(change: float) -> str:
+    return _plain(change * 100) + _suffix(Unit.SHARE_CHANGE)
+
+
+def value_of(figure: Figure) -> str:
+    value = figure.estimate.value * _scale(figure)
+    exact = value == 0 or (figure.unit is Unit.SHARE and value == 100)
+    return decimal(value, 0 if exact else _decimals(figure), signed=figure.unit.is_change) + _suffix(figure.unit)
+
+
+def interval_of(figure: Figure) -> str:
+    """Rounded outward. Something never seen, or always seen, shows its one bound."""
+    estimate, decimals = figure.estimate, _decimals(figure)
+    steps = _scale(figure) * 10**decimals
+    low, high = (
+        decimal(rounded(round(bound * steps, 6)) / 10**decimals, decimals, signed=figure.unit.is_change)
+        for rounded, bound in ((floor, estimate.low), (ceil, estimate.high))
+    )
+    if estimate.high > estimate.low == estimate.value == 0:
+        return f"<\u00a0{high}{_suffix(figure.unit)}"
+    if figure.unit is Unit.SHARE and estimate.value == 1:
+        return f">\u00a0{low}{_suffix(figure.unit)}"
+    return tr(f"{low} to {high}", f"{low} à {high}") if figure.unit.is_change else f"{low}–{high}"
+
+
+def in_words(figure: Figure) -> str:
+    return f"{value_of(figure)} ({interval_of(figure)})"
+
+
+def _plain(number: float) -> str:
+    return decimal(number, _MOST_DECIMALS).rstrip("0").rstrip(".,")
+
+
+def _scale(figure: Figure) -> int:
+    return 100 if figure.unit.is_share else 1
+
+
+def _suffix(unit: Unit) -> str:
+    return {Unit.SHARE: tr("%", "\u00a0%"), Unit.SHARE_CHANGE: "\u00a0pts"}.get(unit, "")
+
+
+def _decimals(figure: Figure) -> int:
+    least = 1 if figure.unit.is_share else 2
+    if not figure.unit.is_share and abs(figure.estimate.value) >= 0.1:
+        return least
+    width = (figure.estimate.high - figure.estimate.low) * _scale(figure)
+    return min(max(least, -floor(log10(width))), _MOST_DECIMALS) if width > 0 else least

@@ -1,0 +1,36 @@
+"""From any result of the lab to its report."""
+
+from pathlib import Path
+
+from simulator.lab.balance import Balance
+from simulator.lab.compare import Comparison
+from simulator.lab.sweep import Sweep
+from simulator.lab.tournament import Tournament
+from simulator.reports.comparison import comparison_report
+from simulator.reports.document import Report
+from simulator.reports.saving import write_files
+from simulator.reports.simulation import simulation_report
+from simulator.reports.sweep import balance_report, sweep_report
+from simulator.reports.tournament import tournament_report
+from simulator.sampling.simulation import Simulation
+
+Result = Simulation | Sweep | Tournament | Comparison | Balance
+
+
+def report_of(result: Result, duel_command: str | None = None) -> Report:
+    match result:
+        case Simulation():
+            return simulation_report(result, duel_command)
+        case Sweep():
+            return sweep_report(result)
+        case Tournament():
+            return tournament_report(result)
+        case Comparison():
+            return comparison_report(result)
+        case Balance():
+            return balance_report(result)
+
+
+def save_report(result: Result, *, html: str | Path | None = None, csv: str | Path | None = None) -> None:
+    """Write a result as a web page, as CSV, or both, in the current language."""
+    write_files(report_of(result), html=html, csv=csv)

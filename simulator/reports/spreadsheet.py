@@ -1,0 +1,55 @@
+"""A report's figures as CSV that Excel opens with a double click."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from hybor_core.language import tr
+from simulator.reports.document import Cell, Figure, Report
+from simulator.reports.numbers import decimal
+
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+_DECIMALS = 9
+
+
+def csv_bytes(report: Report) -> bytes:
+    """French Excel splits on semicolons and reads decimal commas. Any Excel needs the mark to read UTF-8."""
+    sheet, text = report.sheet, io.StringIO()
+    figures = [any(isinstance(row[at], Figure) for row in sheet.rows) for at in range(len(sheet.columns))]
+    # Quoted throughout, so that an Excel that splits on the other sign finds no formula inside a name.
+    writer = csv.writer(text, delimiter=tr(",", ";"), quoting=csv.QUOTE_ALL)
+    headings = (each for pair in zip(sheet.columns, figures, strict=True) for each in _headings(*pair))
+    writer.writerow([*map(_as_text, headings), tr("Seed", "Graine")])
+    for row in sheet.rows:
+        writer.writerow([*(each for pair in zip(row, figures, strict=True) for each in _fields(*pair)), report.seed])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def is_a_report(start: bytes) -> bool:
+    heading = start.partition(b"\r\n")[0]
+    return heading.endswith((b',"Seed"', b';"Graine"'))
+
+
+def _headings(column: str, figure: bool) -> Iterator[str]:
+    yield column
+    if figure:
+        yield tr(f"{column} (low)", f"{column} (borne basse)")
+        yield tr(f"{column} (high)", f"{column} (borne haute)")
+
+
+def _fields(cell: Cell, figure: bool) -> list[str]:
+    if isinstance(cell, Figure):
+        bounds = (cell.estimate.value, cell.estimate.low, cell.estimate.high)
+        return [decimal(each, _DECIMALS).rstrip("0").rstrip(".,") for each in bounds]
+    first = str(cell) if isinstance(cell, int) else _as_text(cell or "")
+    return [first, "", ""] if figure else [first]
+
+
+def _as_text(words: str) -> str:
+    """An apostrophe stops what would be read as a formula, at the start or after either separator."""
+    words = " ".join(words.split())
+    for separator in ",;":
+        words = separator.join(
+            f"'{piece}" if piece.lstrip(' "').startswith(_FORMULA_SIGNS) else piece for piece in words.split(separator)
+        )
+    return words

@@ -1,0 +1,67 @@
+"""The report of `tournament`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hybor_core.language import tr
+from simulator.lab.tournament import Tournament
+from simulator.reports import wording
+from simulator.reports.document import Bars, Cell, Chart, Figure, Grid, Report, Table, Unit
+from simulator.reports.numbers import in_words
+from simulator.reports.wording import labelled
+from simulator.sampling.intervals import Estimate
+
+
+def tournament_report(tournament: Tournament) -> Report:
+    bouts = list(tournament.bouts.values())
+    scenario, of_agents = bouts[0].scenario, tournament.of == "agents"
+    if of_agents:
+        order, title = list(tournament.entrants), wording.wins_label(scenario.sides[0])
+        axes = [tr(f"Agent of {side}", f"Agent pour {side}") for side in scenario.sides]
+    else:
+        order, title = (
+            list(tournament.ranking()),
+            tr("Wins of the row against the column", "Victoires de la ligne contre la colonne"),
+        )
+        axes = [tr("Character", "Personnage"), tr("Opponent", "Adversaire")]
+    cells = [[tournament.wins(row, column) for column in order] for row in order]
+    grid = Grid(title, axes[0], axes[1], order, order, cells)
+    matrix = wording.matrix_table(grid)
+    parts: list[Table | Chart] = [grid, matrix if of_agents else replace(matrix, note="")]
+    findings = []
+    for side, (name, ranking) in enumerate(tournament.rankings.items()):
+        heading = tr(f"Ranking for {name}", f"Classement pour {name}") if of_agents else tr("Ranking", "Classement")
+        rows: list[list[Cell]] = [[entrant, Figure(share)] for entrant, share in ranking.items()]
+        parts.append(Bars(heading, list(ranking), {"": list(ranking.values())}))
+        parts.append(Table(heading, [axes[side], tr("Mean share of wins", "Part moyenne de victoires")], rows))
+        findings.append(labelled(heading, _leaders(ranking)))
+    title = wording.title_of(tr("Tournament", "Tournoi"), scenario)
+    facts = wording.facts_of(bouts, tournament.interrupted, scenario)
+    losses = tr("Losses", "Défaites")
+    columns = [
+        *axes,
+        tr("Wins", "Victoires"),
+        losses,
+        wording.draw_label(),
+        wording.rounds_label(),
+        wording.fights_label(),
+    ]
+    return Report(title, findings, facts, parts, Table("", columns, list(_pairs(tournament))), bouts[0].seed)
+
+
+def _leaders(ranking: dict[str, Estimate]) -> str:
+    (leader, best), *others = ranking.items()
+    words = tr(f"{leader} leads, with {in_words(Figure(best))}", f"{leader} est en tête, avec {in_words(Figure(best))}")
+    if close := ", ".join(name for name, share in others if share.high >= best.low):
+        words += tr(f"; too close to call: {close}", f" ; au coude à coude : {close}")
+    return f"{words}."
+
+
+def _pairs(tournament: Tournament) -> Iterator[list[Cell]]:
+    for row in tournament.entrants:
+        for column in tournament.entrants:
+            wins, losses = tournament.wins(row, column), tournament.wins(row, column, 1)
+            if wins and losses:
+                bout = tournament.bouts.get((row, column)) or tournament.bouts[column, row]
+                shares = map(Figure, (wins, losses, bout.draw))
+                yield [row, column, *shares, Figure(bout.rounds, Unit.NUMBER), bout.fights]

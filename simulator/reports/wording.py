@@ -1,0 +1,139 @@
+"""What the reports of every question say in the same way."""
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import PurePath
+
+from hybor_core.engine.rulebook import settings_of
+from hybor_core.files.scenario import Scenario
+from hybor_core.language import tr
+from simulator.reports.document import Cell, Curves, Figure, Grid, Table, Unit
+from simulator.reports.numbers import points, whole
+from simulator.sampling.intervals import Estimate
+from simulator.sampling.simulation import Simulation
+
+
+def labelled(label: str, words: object) -> str:
+    return tr(f"{label}: {words}", f"{label}\u00a0: {words}")
+
+
+def title_of(what: str, scenario: Scenario) -> str:
+    return labelled(what, f"{PurePath(scenario.source).name} ({scenario.game.texts()['title']})")
+
+
+def wins_label(side: str) -> str:
+    return tr(f"Wins: {side}", f"Victoires\u00a0: {side}")
+
+
+def draw_label() -> str:
+    return tr("Draw", "Match nul")
+
+
+def hero_falls_label() -> str:
+    return tr("A hero falls", "Un héros tombe")
+
+
+def rounds_label() -> str:
+    return tr("Mean rounds", "Rounds en moyenne")
+
+
+def fights_label() -> str:
+    return tr("Fights", "Combats")
+
+
+def value_in_words(value: object) -> str:
+    return (tr("yes", "oui") if value else tr("no", "non")) if isinstance(value, bool) else str(value)
+
+
+def facts_of(simulations: Collection[Simulation], interrupted: bool, base: Scenario | None = None) -> list[str]:
+    """How the figures were measured. `base` is the scenario whose house rules are worth naming."""
+    first = next(iter(simulations))
+    least, most = (whole(end(each.fights for each in simulations)) for end in (min, max))
+    fights = least if least == most else tr(f"{least} to {most}", f"{least} à {most}")
+    each = tr(" a variant", " par variante") if len(simulations) > 1 else ""
+    facts = [
+        tr(
+            f"{fights} fights{each}, seed {first.seed}. In brackets: 95% intervals.",
+            f"{fights} combats{each}, graine {first.seed}. Entre parenthèses\u00a0: intervalles à 95\u00a0%.",
+        ),
+        *_engines(simulations),
+    ]
+    if base and (changed := [each for each in settings_of(base.game).values() if each.changed]):
+        listed = tr("; ", " ; ").join(f"{each.label} = {each.value}" for each in changed)
+        facts.append(labelled(tr("House rules", "Règles maison"), listed))
+    if (precision := max(each.precision or 0 for each in simulations)) and not interrupted:
+        facts.append(precision_fact(precision, all(each.precise for each in simulations)))
+    if interrupted:
+        facts.append(
+            tr("Interrupted: this is what was measured so far.", "Interrompu : voici ce qui a déjà été mesuré.")
+        )
+    return facts
+
+
+def precision_fact(precision: float, reached: bool) -> str:
+    wanted = f"±{points(precision)}"
+    if reached:
+        return tr(f"The precision of {wanted} is reached.", f"La précision de {wanted} est atteinte.")
+    return tr(
+        f"The precision of {wanted} is not reached everywhere: the fights ran out.",
+        f"La précision de {wanted} n’est pas atteinte partout : il faudrait plus de combats.",
+    )
+
+
+def _engines(simulations: Collection[Simulation]) -> Iterable[str]:
+    if any(not each.why_reference for each in simulations):
+        yield tr("Played on the compiled rules, in V8.", "Combats joués sur les règles compilées, dans V8.")
+    for why in dict.fromkeys(each.why_reference for each in simulations if each.why_reference):
+        yield tr(
+            f"Played on the Python reference, which is slower, where an agent does not compile: {why}",
+            f"Combats joués sur la référence Python, plus lente, là où un agent ne se compile pas : {why}",
+        )
+
+
+def shares_of(simulation: Simulation, *, draw: bool, hero_falls: bool) -> dict[str, Estimate | None]:
+    shares: dict[str, Estimate | None] = {wins_label(side): wins for side, wins in simulation.wins.items()}
+    shares |= {draw_label(): simulation.draw} if draw else {}
+    return shares | ({hero_falls_label(): simulation.hero_falls} if hero_falls else {})
+
+
+def variants_table(
+    title: str, keys: Sequence[str], variants: Sequence[tuple[Sequence[Cell], Simulation]], *, full: bool = False
+) -> Table:
+    """A row for each variant. Unless it is `full`, columns that say nothing are left out."""
+    simulations = [simulation for _, simulation in variants]
+    draw = full or any(each.draw.value for each in simulations)
+    hero_falls = any(each.hero_falls for each in simulations)
+    fights = full or len({each.fights for each in simulations}) > 1
+    rows: list[list[Cell]] = [
+        [
+            *values,
+            *(Figure(share) if share else None for share in shares_of(each, draw=draw, hero_falls=hero_falls).values()),
+            Figure(each.rounds, Unit.NUMBER),
+            *([each.fights] if fights else []),
+        ]
+        for values, each in variants
+    ]
+    shares = shares_of(simulations[0], draw=draw, hero_falls=hero_falls)
+    return Table(title, [*keys, *shares, rounds_label(), *([fights_label()] if fights else [])], rows)
+
+
+def matrix_table(grid: Grid) -> Table:
+    rows: list[list[Cell]] = [
+        [label, *(Figure(cell) if cell else None for cell in line)]
+        for label, line in zip(grid.rows, grid.cells, strict=True)
+    ]
+    note = tr(
+        f"Rows are “{grid.row_axis}”, and columns “{grid.column_axis}”.",
+        f"Les lignes donnent « {grid.row_axis} », et les colonnes « {grid.column_axis} ».",
+    )
+    return Table(grid.title, ["", *grid.columns], rows, note)
+
+
+def series_of(simulations: Sequence[Simulation]) -> dict[str, list[Estimate]]:
+    """Each share that all the variants have."""
+    draw, hero_falls = any(each.draw.value for each in simulations), all(each.hero_falls for each in simulations)
+    rows = [shares_of(each, draw=draw, hero_falls=hero_falls) for each in simulations]
+    return {label: [share for row in rows if (share := row[label])] for label in rows[0]}
+
+
+def rounds_curve(axis: str, places: Sequence[int], simulations: Sequence[Simulation]) -> Curves:
+    return Curves(rounds_label(), axis, places, {rounds_label(): [each.rounds for each in simulations]}, Unit.NUMBER)

@@ -1,0 +1,97 @@
+"""What plays a scenario's fights: its compiled rules where they compile, or else the Python reference."""
+
+from dataclasses import replace
+from typing import Any
+from uuid import uuid4
+
+from exporters.compiler.module import compile_game
+from hybor_core.errors import GameError, InputError
+from hybor_core.files.house_rules import rule_values
+from hybor_core.files.scenario import Scenario, scenario_from
+from hybor_core.language import tr
+from hybor_core.loading import built_in_game, built_in_games, load_game
+from hybor_core.user_agents import agent_files, blame_play, with_agents
+from simulator.sampling.job import Job, job_for
+from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.tally import Tally
+
+_rebuilt: dict[str, Scenario] = {}
+_MOST_REBUILT = 4
+
+
+class Engine:
+    """It pickles. Another process that needs the reference loads the game and its agents again, from the same paths.
+
+    `why_reference` is what the compiler refused, and is empty where the fights run in V8.
+    """
+
+    def __init__(self, scenario: Scenario, fights: int) -> None:
+        game = scenario.game
+        self.why_reference = ""
+        self._job: Job | None = None
+        try:
+            self._job = job_for(scenario, fights)
+        except GameError as refusal:
+            compile_game(game)  # Only agents may leave the subset: a fault in the rules stays an error.
+            self.why_reference = str(refusal)
+        self._scenario: Scenario | None = scenario
+        self._token = uuid4().hex
+        built_in = game.id in built_in_games() and built_in_game(game.id).folder == game.folder
+        self._game, self._agent_files, self._agents = (
+            game.id if built_in else game.folder,
+            agent_files(game),
+            [*game.agents],
+        )
+        self._written, self._source = {**scenario.written, "rules": rule_values(game)}, scenario.source
+        self._world = scenario.world
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_scenario": None}
+
+    def play(self, seed: int, first: int, count: int, each_fight: bool = False) -> Tally:
+        if self._job is None:
+            return self._on_reference(seed, first, count, each_fight)
+        try:
+            return self._job.play(seed, first, count, each_fight)
+        except GameError:
+            # The reference knows the file and line of what went wrong.
+            self._on_reference(seed, _first_failure(self._job, seed, first, count), 1, False)
+            raise
+
+    def _on_reference(self, seed: int, first: int, count: int, each_fight: bool) -> Tally:
+        scenario = self._scenario or _rebuilt.get(self._token) or self._rebuild()
+        try:
+            return play_on_reference(scenario, seed, first, count, each_fight)
+        except InputError:
+            raise
+        except Exception as error:
+            raise blame_play(error, scenario.game) from error
+
+    def _rebuild(self) -> Scenario:
+        game = load_game(self._game)
+        for file in self._agent_files:
+            game = with_agents(game, file)
+        if list(game.agents) != self._agents:
+            raise GameError(
+                tr(
+                    f"{self._source}: another process cannot find these agents. Define them in a file.",
+                    f"{self._source} : un autre processus ne trouve pas ces agents. Écrivez-les dans un fichier.",
+                )
+            )
+        if len(_rebuilt) >= _MOST_REBUILT:
+            _rebuilt.clear()
+        scenario = replace(scenario_from(self._written, self._source, game=game), world=self._world)
+        _rebuilt[self._token] = scenario
+        return scenario
+
+
+def _first_failure(job: Job, seed: int, first: int, count: int) -> int:
+    while count > 1:
+        half = count // 2
+        try:
+            job.play(seed, first, half)
+        except GameError:
+            count = half
+        else:
+            first, count = first + half, count - half
+    return first
