@@ -10,11 +10,10 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.errors import GameError, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
-from simulator.exact.limits import DEFAULT_BUDGET, LARGEST_BUDGET, OverBudgetError, index_of
+from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError, index_of
 from simulator.machine.source import MOST_FIGHTERS, machine_source
 from simulator.v8 import V8, ScriptError, script
 
-FORMAT = 1
 _FOLDER = Path(__file__).parent
 
 
@@ -75,7 +74,7 @@ class Odds(Chances):
     best: BestPlay | None
 
     def as_json(self) -> dict[str, Any]:
-        described = {"format": FORMAT, "exact": True} | super().as_json()
+        described: dict[str, Any] = {"format": FORMAT, "exact": True} | super().as_json()
         best = described.pop("best")
         if self.best:
             del best["chances"]

@@ -21,7 +21,6 @@ class Layout:
     Args:
         kept: The fields that tell states apart.
         last_special_round: The rules treat all later rounds alike. None where they may not.
-        dice_reading: The most that rules see of a roll: its `total`, its `kept` dice, or its `faces`.
         order_fields: Set as the fight opens, they matter only through who acts before whom.
         circumstances: The other changing fields that bear on that order, each with the values it can take.
     """
@@ -65,7 +64,7 @@ def layout_of(scenario: Scenario, program: Program) -> Layout:
     return Layout(
         kept,
         _last_special_round(scenario, whole),
-        next((name for name in ("faces", "kept") if Place("dice", name) in whole.reads), "total"),
+        whole.dice_reading,
         tuple(place.name for place in fixed) if merges else (),
         values if merges else {},
     )

@@ -43,6 +43,11 @@ class Usage:
         for rule in rules:
             self._enter(rule)
 
+    @property
+    def dice_reading(self) -> str:
+        """The most that is seen of a roll: its `total`, its `kept` dice, or its `faces`."""
+        return next((name for name in ("faces", "kept") if Place("dice", name) in self.reads), "total")
+
     def _enter(self, rule: Rule | None) -> None:
         if rule is not None and rule not in self._seen:
             self._seen.add(rule)

@@ -1,0 +1,118 @@
+"""The exact table of one action: a whole exchange, with every roll and answer that it calls for."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.fields import Role
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.parameters import call_by_name, result_of
+from hybor_core.engine.world import Plain, decode, encode
+from hybor_core.errors import InputError
+from hybor_core.files.scenario import Scenario, load_scenario
+from hybor_core.language import tr
+from simulator.duels.values import as_written
+from simulator.exact.inputs import plain_inputs
+from simulator.exact.limits import FORMAT, OverBudgetError, blaming, declared
+from simulator.exact.paths import PathTable, every_path
+from simulator.machine.usage import Usage
+from simulator.programs import program_of
+
+MOST_PATHS = 20_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`changes` gives, for each fighter whose sheet changes, the new values. `out` are those put out."""
+
+    chance: Fraction
+    changes: dict[str, Plain]
+    out: list[str]
+
+
+@dataclass(frozen=True)
+class ActionOdds:
+    """The likeliest outcome comes first. `events` has the chance that each is told at least once."""
+
+    action: str
+    inputs: Plain
+    outcomes: list[Outcome]
+    events: dict[str, Fraction]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "exact": True,
+            **vars(self),
+            "outcomes": [
+                vars(each) | {"chance": float(each.chance), "fraction": str(each.chance)} for each in self.outcomes
+            ],
+            "events": {id: float(chance) for id, chance in self.events.items()},
+        }
+
+
+def action_odds(
+    scenario: str | Path | Scenario,
+    action: str,
+    *,
+    by: str | None = None,
+    against: str | None = None,
+    inputs: Mapping[str, Any] | None = None,
+    game: str | Path | Game | None = None,
+    rules: str | Path | None = None,
+    agents: str | Path | None = None,
+) -> ActionOdds:
+    """All that one action can lead to, taken before the first round. The scenario's agents answer its questions."""
+    loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
+    played, taken = loaded.game, declared(loaded.game.actions, action, "--action")
+    plain = plain_inputs(loaded, taken.parameters, by, against, inputs or {})
+    reading = Usage(program_of(played), loaded.agents, [taken.function]).dice_reading
+    world = loaded.world | {"fighters": [each | {"present": True} for each in loaded.world["fighters"]]}
+    outcomes: dict[str, Outcome] = {}
+    events: dict[str, Fraction] = defaultdict(Fraction)
+    with played.in_force(), blaming(played):
+        standing = {me.name for me in PathTable(played, world, reading, ()).fighters if not played.turns.is_out(me)}
+        for count, table in enumerate(every_path(played, world, reading, lambda table: _act(table, taken, plain))):
+            if count == MOST_PATHS:
+                raise OverBudgetError(
+                    tr(
+                        f"`{action}` can go more than {MOST_PATHS} ways. Sample the fight with `hybor simulate`.",
+                        f"`{action}` a plus de {MOST_PATHS} issues. Estimez le combat avec `hybor simulate`.",
+                    )
+                )
+            changes = _changes(table, world)
+            out = [me.name for me in table.fighters if me.name in standing and played.turns.is_out(me)]
+            key = repr((changes, out))
+            outcomes[key] = Outcome(table.chance + (outcomes[key].chance if key in outcomes else 0), changes, out)
+            for id in table.told:
+                events[id] += table.chance
+    return ActionOdds(
+        action,
+        {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in taken.parameters},
+        sorted(outcomes.values(), key=lambda each: -each.chance),
+        {id: events[id] for id in played.events if id in events},
+    )
+
+
+def _act(table: PathTable, action: Action[...], plain: Plain) -> None:
+    live = {each.name: decode(each.kind, plain[each.name], table.fighters) for each in action.parameters}
+    if action.refusal and (refusal := call_by_name(action.refusal, {"table": table, **live})) is not None:
+        kind = result_of(action.refusal)
+        why = table.game.texts().value(kind, encode(kind, refusal))
+        raise InputError(tr(f"`{action.id}` is refused: {why}", f"`{action.id}` est refusé : {why}"))
+    action(table, **live)
+
+
+def _changes(table: PathTable, before: Plain) -> dict[str, Plain]:
+    shown = [spec for spec in fields_of(table.game.fighter).values() if spec.role is Role.STATE]
+    changes = {}
+    for me, was in zip(table.fighters, before["fighters"], strict=True):
+        now = {spec.name: encode(spec.kind, getattr(me, spec.name)) for spec in shown}
+        if changed := {name: value for name, value in now.items() if value != was[name]}:
+            changes[me.name] = changed
+    return changes

@@ -1,0 +1,171 @@
+"""Exact odds, put into words and tables."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.parameters import Parameter, result_of
+from hybor_core.engine.world import Plain
+from hybor_core.files.scenario import Scenario
+from hybor_core.language import tr
+from simulator.exact.actions import ActionOdds, Outcome
+from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
+from simulator.exact.rolls import RollOdds, readings_of
+from simulator.reports.document import Report, Table
+from simulator.reports.numbers import decimal, whole
+
+_DECIMALS = 4
+_MISTAKES_SHOWN = 5
+
+
+def fight_report(scenario: Scenario, odds: Odds) -> Report:
+    columns: dict[str, Chances] = {tr("Chance", "Probabilité"): odds}
+    if odds.best:
+        columns = {tr("As played", "Tel que joué"): odds, tr("Best choices", "Meilleurs choix"): odds.best.chances}
+    rows = [[side, *(_share(each.wins[side]) for each in columns.values())] for side in scenario.sides]
+    rows += [
+        [tr("All out", "Tous hors de combat"), *(_share(each.all_out) for each in columns.values())],
+        [
+            tr(f"Unfinished at round {scenario.max_rounds}", f"Inachevé au round {scenario.max_rounds}"),
+            *(_share(each.unfinished) for each in columns.values()),
+        ],
+        [tr("Mean rounds", "Rounds en moyenne"), *(decimal(each.mean_rounds, _DECIMALS) for each in columns.values())],
+    ]
+    findings = list(_advice(scenario, odds.best)) if odds.best else []
+    if odds.unfinished > 0.5:
+        findings.append(
+            tr(
+                "This is a stalemate: the rounds mostly run out.",
+                "C’est une impasse : le combat reste surtout inachevé.",
+            )
+        )
+    states = whole(odds.states)
+    fact = tr(f"Exact odds, over {states} states.", f"Probabilités exactes, sur {states} états.")
+    return _report(scenario.source, [fact], [Table(tr("Who wins", "Qui gagne"), ["", *columns], rows)], findings)
+
+
+def _advice(scenario: Scenario, best: BestPlay) -> Iterator[str]:
+    who, loss = best.fighter, _points(best.loss)
+    if not best.mistakes:
+        yield tr(
+            f"No other choices would make {who} win more often.", f"Aucun autre choix ne ferait gagner plus {who}."
+        )
+        return
+    yield tr(
+        f"The agent of {who} loses {loss} to the best choices:", f"L’agent de {who} perd {loss} sur le meilleur jeu :"
+    )
+    for mistake in best.mistakes[:_MISTAKES_SHOWN]:
+        yield from _mistake(scenario, who, mistake)
+    if rest := best.mistakes[_MISTAKES_SHOWN:]:
+        cost = _points(sum(each.cost for each in rest))
+        yield tr(f"- Smaller mistakes: {cost}.", f"- Erreurs moindres : {cost}.")
+
+
+def _mistake(scenario: Scenario, who: str, mistake: Mistake) -> Iterator[str]:
+    question = scenario.game.questions[mistake.question]
+    context = {each.name: _word(scenario, each.kind, mistake.context[each.name]) for each in question.context}
+    asked = scenario.game.texts().fill(f"question.{question.id}", {"who": who, **context})
+    answer, better = (_word(scenario, question.option.kind, each) for each in (mistake.answer, mistake.better))
+    cost, times = _points(mistake.cost), decimal(mistake.times, 3)
+    yield f"- {asked}"
+    yield tr(
+        f"  “{better}” beats “{answer}” {times} times a fight, for {cost} in all. Above all with this health left:",
+        f"  « {better} » vaut mieux que « {answer} » {times} fois par combat, soit {cost}. Surtout avec cette santé :",
+    )
+    for situation in mistake.situations:
+        health = ", ".join(f"{name} {left}" for name, left in situation.health.items())
+        yield f"    {health} (+{_points(situation.gain)})"
+
+
+def roll_report(scenario: Scenario, odds: RollOdds) -> Report:
+    texts, roll = scenario.game.texts(), scenario.game.rolls[odds.roll]
+    readings = {name: result_of(part) for name, part in readings_of(roll).items()}
+    parts = {"total": roll.modifier, **roll.parts, **readings_of(roll)}
+    labels = {
+        name: texts.get(f"label.{part.__name__}") or texts.get(f"part.{name}") or name for name, part in parts.items()
+    }
+    rows, at_least = [], Fraction(1)
+    for row, chance in odds.rows:
+        words = [_word(scenario, kind, row[name]) for name, kind in readings.items()]
+        rows.append([row["total"], *words, _share(chance), _share(at_least)])
+        at_least -= chance
+    chance_label = tr("Chance", "Probabilité")
+    columns = [labels["total"], *(labels[name] for name in readings), chance_label, tr("Or more", "Ou plus")]
+    tables = [Table(tr("Each total", "Chaque total"), columns, rows)]
+    for name, kind in readings.items():
+        if kind.tag == "enum":
+            summed = [
+                [_word(scenario, kind, each), _share(chance), str(chance)]
+                for each, chance in odds.chances(name).items()
+            ]
+            tables.append(Table(labels[name], ["", chance_label, "Fraction"], summed))
+    facts = [_inputs(scenario, roll.parameters, odds.inputs)]
+    if not odds.pool.startswith("0d"):
+        facts.append(odds.pool + (f"{odds.modifier:+}" if odds.modifier else ""))
+    if odds.against is not None:
+        facts.append(f"{labels['against']} {odds.against}")
+    return _report(texts[f"roll.{roll.id}"], facts, tables)
+
+
+def action_report(scenario: Scenario, odds: ActionOdds) -> Report:
+    action = scenario.game.actions[odds.action]
+    names = [name for name in scenario.names if any(name in each.changes or name in each.out for each in odds.outcomes)]
+    rows = [
+        [_share(each.chance), str(each.chance), *(_effects(scenario, each, name) for name in names)]
+        for each in odds.outcomes
+    ]
+    chance_label = tr("Chance", "Probabilité")
+    events = [[id, _share(chance)] for id, chance in odds.events.items()]
+    tables = [
+        Table(tr("The sheets afterwards", "Les fiches ensuite"), [chance_label, "Fraction", *names], rows),
+        Table(tr("What happens", "Ce qui arrive"), [tr("Event", "Événement"), chance_label], events),
+    ]
+    facts = [_inputs(scenario, action.parameters, odds.inputs)]
+    return _report(scenario.game.texts()[f"action.{action.id}"], facts, tables)
+
+
+def _effects(scenario: Scenario, outcome: Outcome, name: str) -> str:
+    texts, specs = scenario.game.texts(), fields_of(scenario.game.fighter)
+    effects = []
+    for field, value in outcome.changes.get(name, {}).items():
+        label = texts.get(f"field.fighter.{field}") or field
+        effects.append(label if value is True else _labelled(label, _word(scenario, specs[field].kind, value)))
+    return ", ".join(effects + [texts["label.out"]] * (name in outcome.out)) or "–"
+
+
+def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) -> str:
+    texts = scenario.game.texts()
+    cast = tr(" against ", " contre ").join(values[name] for name in ("me", "foe") if name in values)
+    given = [each for each in parameters if each.name not in ("me", "foe") and values[each.name]]
+    words = (_labelled(texts[f"input.{each.name}"], _word(scenario, each.kind, values[each.name])) for each in given)
+    return ", ".join(filter(None, [cast, *words]))
+
+
+def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
+    if kind.tag == "fighter" and isinstance(written, int):
+        return scenario.names[written]
+    return scenario.game.texts().value(kind, written)
+
+
+def _labelled(label: str, value: str) -> str:
+    return tr(f"{label}: {value}", f"{label} : {value}")
+
+
+def _share(chance: float | Fraction) -> str:
+    """Only the impossible shows as 0, and only the certain as 100."""
+    step, percent = 10.0**-_DECIMALS, float(chance) * 100
+    suffix = tr("%", "\u00a0%")
+    if 0 < percent < step:
+        return f"<\u00a0{decimal(step, _DECIMALS)}{suffix}"
+    if 100 - step < percent < 100 - 1e-10:
+        return f">\u00a0{decimal(100 - step, _DECIMALS)}{suffix}"
+    return decimal(percent, _DECIMALS) + suffix
+
+
+def _points(change: float) -> str:
+    return f"{decimal(change * 100, _DECIMALS)}\u00a0pts"
+
+
+def _report(title: str, facts: Sequence[str], tables: Sequence[Table], findings: Sequence[str] = ()) -> Report:
+    return Report(title, findings, [fact for fact in facts if fact], tables, tables[0], seed=0)

@@ -1,0 +1,80 @@
+"""The exact table of one declared roll."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from hybor_core.engine.declarations import Roll
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.parameters import Rule, result_of
+from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import Plain, decode, encode
+from hybor_core.files.scenario import Scenario, load_scenario
+from simulator.duels.values import as_written
+from simulator.exact.dice import chances_of
+from simulator.exact.inputs import plain_inputs
+from simulator.exact.limits import FORMAT, blaming, declared
+
+
+@dataclass(frozen=True)
+class RollOdds:
+    """Each row has a `total` and what the rules read from it: `margin`, `outcome`, and the legend's functions."""
+
+    roll: str
+    inputs: Plain
+    pool: str
+    modifier: int
+    against: int | None
+    rows: list[tuple[Plain, Fraction]]
+
+    def chances(self, reading: str = "outcome") -> dict[Any, Fraction]:
+        found: dict[Any, Fraction] = defaultdict(Fraction)
+        for row, chance in self.rows:
+            if reading in row:
+                found[row[reading]] += chance
+        return dict(found)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "exact": True,
+            **vars(self),
+            "rows": [row | {"chance": float(chance), "fraction": str(chance)} for row, chance in self.rows],
+            "outcomes": {outcome: float(chance) for outcome, chance in self.chances().items()},
+        }
+
+
+def readings_of(roll: Roll) -> dict[str, Rule]:
+    """The functions that read a total, by the name of what they give."""
+    parts = {"margin": roll.margin, "outcome": roll.outcome, **{part.__name__: part for part in roll.legend}}
+    return {name: part for name, part in parts.items() if part}
+
+
+def roll_odds(
+    scenario: str | Path | Scenario,
+    roll: str,
+    *,
+    by: str | None = None,
+    against: str | None = None,
+    inputs: Mapping[str, Any] | None = None,
+    game: str | Path | Game | None = None,
+    rules: str | Path | None = None,
+) -> RollOdds:
+    """Every total that one of the game's rolls can give a fighter, as the scenario starts."""
+    loaded = load_scenario(scenario, game=game, rules=rules)
+    made = declared(loaded.game.rolls, roll, "--roll")
+    plain = plain_inputs(loaded, made.parameters, by, against, inputs or {})
+    rows = []
+    with loaded.game.in_force(), blaming(loaded.game):
+        fighters = SeededTable(loaded.game, loaded.world, Generator(0)).fighters
+        prepared = made.prepare({each.name: decode(each.kind, plain[each.name], fighters) for each in made.parameters})
+        for dice, chance in chances_of(prepared["pool"]):
+            read = made.read(prepared, dice.total)
+            row = {name: encode(result_of(part), read[name]) for name, part in readings_of(made).items()}
+            rows.append(({"total": int(read["total"]), **row}, chance))
+    written = {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in made.parameters}
+    return RollOdds(roll, written, prepared["pool"].notation, int(prepared["modifier"]), prepared.get("against"), rows)
