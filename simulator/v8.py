@@ -17,6 +17,8 @@ _FLAGS = (
     "--max-inlined-bytecode-size=3000",
     "--max-inlined-bytecode-size-cumulative=20000",
     "--max-inlined-bytecode-size-absolute=50000",
+    # Where the CPU has such keys, a thread older than V8's start would crash on opening or closing a context.
+    "--no-memory-protection-keys",
 )
 _MOST_IDLE_SOURCES = 2
 _lock = Lock()

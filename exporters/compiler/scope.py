@@ -5,6 +5,8 @@ import builtins
 import inspect
 from dataclasses import replace
 from enum import IntEnum
+from functools import lru_cache
+from types import CodeType
 from typing import Any, NoReturn
 
 from exporters.compiler.tree import Expr
@@ -22,7 +24,9 @@ class SubsetError(GameError):
     """Code that the compiler does not take. The message has its file, its line and a hint."""
 
 
-def _definition_of(function: Rule) -> ast.FunctionDef:
+@lru_cache(maxsize=1024)
+def _definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
+    """`code` is part of the key, since a function may be given another."""
     try:
         lines, first = inspect.getsourcelines(function)
     except OSError:
@@ -39,7 +43,7 @@ class Scope:
     def __init__(self, game: Game, function: Rule) -> None:
         self.game = game
         self.function = function
-        self.definition = _definition_of(function)
+        self.definition = _definition_of(function, function.__code__)
         self.kinds: dict[str, Kind] = {each.name: each.kind for each in parameters_of(function)}
         self.assigned: set[str] = set(self.kinds)
         """The locals that certainly have a value at the point being checked."""
@@ -118,4 +122,10 @@ def _bare(kind: Kind | None) -> Kind | None:
 
 def has_call(node: ast.AST) -> bool:
     """A call may change a fighter or roll dice, so it must run once, and in Python's order."""
-    return any(isinstance(each, ast.Call) for each in ast.walk(node))
+    return any(isinstance(each, ast.Call) for each in nodes_below(node))
+
+
+@lru_cache(maxsize=4096)
+def nodes_below(node: ast.AST) -> tuple[ast.AST, ...]:
+    """Kept, since a sweep checks the same functions under each of its house rules."""
+    return tuple(ast.walk(node))

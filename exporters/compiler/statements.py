@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from exporters.compiler.expressions import ARITHMETIC, Expressions
-from exporters.compiler.scope import Scope, has_call
+from exporters.compiler.scope import Scope, has_call, nodes_below
 from exporters.compiler.tree import (
     Assign,
     Block,
@@ -45,8 +45,8 @@ def check_function(game: Game, function: Rule) -> Function:
 
 def _stored_names(node: ast.AST) -> list[str]:
     """The names assigned below a node. A loop's own name is not among them."""
-    skipped = {id(each.target) for each in ast.walk(node) if isinstance(each, ast.For | ast.comprehension)}
-    names = (each for each in ast.walk(node) if isinstance(each, ast.Name) and id(each) not in skipped)
+    skipped = {id(each.target) for each in nodes_below(node) if isinstance(each, ast.For | ast.comprehension)}
+    names = (each for each in nodes_below(node) if isinstance(each, ast.Name) and id(each) not in skipped)
     return [each.id for each in names if isinstance(each.ctx, ast.Store)]
 
 
@@ -71,7 +71,9 @@ class _Statements:
         if self.result != NONE and not _leaves(body):
             scope.refuse(definition.body[-1], f"`{definition.name}` can end without a result", "end it with `return`")
         parameters = parameters_of(scope.function)
-        names = [each.id for each in ast.walk(definition) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store]
+        names = [
+            each.id for each in nodes_below(definition) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store
+        ]
         return Function(
             scope.function,
             parameters,
@@ -191,7 +193,7 @@ class _Statements:
 
     def _if(self, node: ast.If) -> list[Statement]:
         scope = self.scope
-        names = (each for each in ast.walk(scope.definition) if isinstance(each, ast.Name))
+        names = (each for each in nodes_below(scope.definition) if isinstance(each, ast.Name))
         used_later = {each.id for each in names if each.lineno > (node.end_lineno or 0)}
         hoisted = tuple(name for name in dict.fromkeys(_stored_names(node)) if name in used_later - self.declared)
         self.declared.update(hoisted)
@@ -217,7 +219,7 @@ class _Statements:
             hint = "loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`"
             scope.refuse(over, f"a loop cannot run over {items.kind}", hint)
         appends = f"{ast.unparse(over)}.append"
-        if any(isinstance(each, ast.Attribute) and ast.unparse(each) == appends for each in ast.walk(node)):
+        if any(isinstance(each, ast.Attribute) and ast.unparse(each) == appends for each in nodes_below(node)):
             scope.refuse(node, "this loop adds to the list that it runs over", "fill a second list")
         return [ForEach(name, items, self._loop_body(node, name, items.kind.element))]
 

@@ -59,22 +59,6 @@ class SamplingTable {
   tell() {}
 }
 
-/** Play fights `first` to `first + count - 1`. `results` counts unfinished fights, all out, then each side's wins. */
-function sample(world, maxRounds, seed, first, count) {
-  const start = new SamplingTable(world);
-  const table = new SamplingTable(world);
-  const key = keyOf(seed);
-  const results = new Float64Array(world.sides.length + 2);
-  let rounds = 0;
-  for (let fight = first; fight < first + count; fight += 1) {
-    reset(table, start);
-    seedFight(key, fight);
-    results[GAME.extra.play_fight(table, maxRounds) + 2] += 1;
-    rounds += table.round;
-  }
-  return { results: [...results], rounds };
-}
-
 /** The rolls and events of one fight, and how it ends, to hold against the Python reference. */
 function trace(world, maxRounds, seed, fight) {
   const steps = [];
