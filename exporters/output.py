@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,8 +28,11 @@ class Output:
         self._removals: list[Path] = []
         self._conflicts: list[Path] = []
 
-    def add_folder(self, folder: Path, files: Mapping[str, bytes]) -> None:
-        """`files` include their record. A file is ours if the folder's old record lists it as it now is."""
+    def add_folder(self, folder: Path, files: Mapping[str, bytes], keep: Collection[str] = ()) -> None:
+        """`files` include their record. A file is ours if the folder's old record lists it as it now is.
+
+        `keep` names pack folders to leave as they are.
+        """
         old = record_in(folder)
         known = {path: sha for path, sha in old.files.items() if _is_inside(path)} if old else {}
 
@@ -37,9 +40,11 @@ class Output:
             file = folder / path
             return file.is_file() and (path == RECORD_FILE or known.get(path) == digest(file.read_bytes()))
 
-        packs = [folder / pack for pack in (old.packs if old else []) if _is_inside(pack)]
+        packs = [folder / pack for pack in (old.packs if old else []) if _is_inside(pack) and pack not in keep]
         self._removals.extend(pack for pack in packs if pack.exists())
         for path, content in files.items():
+            if any(path.startswith(f"{pack}/") for pack in keep):
+                continue
             if old and old.in_a_pack(path):
                 self._writes[folder / path] = content
             else:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from exporters.rendering import json_text
 from hybor_core.engine.game import Game
-from hybor_core.files.house_rules import rule_values
+from hybor_core.files.house_rules import changed_rules, rule_values
 from hybor_core.version import __version__
 
 RECORD_FILE = "hybor-export.json"
@@ -20,6 +20,7 @@ TARGETS: tuple[Target, ...] = ("foundry", "roll20")
 class Provenance(BaseModel):
     """`files` has the SHA-256 of each file as written. `packs` are folders that the VTT rewrites.
 
+    `rules` has every setting, and `house_rules` names those that differed from the game's own.
     `options` is what a target wants to find again at the next export.
     """
 
@@ -30,6 +31,7 @@ class Provenance(BaseModel):
     target: Target
     game: str
     rules: dict[str, Any]
+    house_rules: list[str] = []
     options: dict[str, Any] = {}
     packs: list[str] = []
     files: dict[str, str]
@@ -48,7 +50,14 @@ def with_record(files: Mapping[str, str | bytes], game: Game, target: Target, **
         path: content.encode() if isinstance(content, str) else content for path, content in sorted(files.items())
     }
     digests = {path: digest(content) for path, content in encoded.items()}
-    record = Provenance(target=target, game=game.id, rules=rule_values(game), files=digests, **more)
+    record = Provenance(
+        target=target,
+        game=game.id,
+        rules=rule_values(game),
+        house_rules=list(changed_rules(game)),
+        files=digests,
+        **more,
+    )
     return encoded | {RECORD_FILE: json_text(record.model_dump()).encode()}
 
 

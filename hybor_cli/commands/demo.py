@@ -29,8 +29,8 @@ def demo(
         _heading(tr(f"{title}: the same duel, many times", f"{title} : le même duel, de nombreuses fois"))
         show_simulation(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
     _heading(tr("The exports, checked against the rules", "Les exports, comparés aux règles"))
-    verification = hybor.verify(out)
-    show_verification(verification)
+    verification = hybor.verify(out, quick=True)
+    show_verification(verification, in_detail=False)
     _heading(tr("Your files", "Vos fichiers"))
     for export in exports:
         show_export(export)

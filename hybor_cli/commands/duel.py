@@ -1,10 +1,11 @@
 """`hybor duel`."""
 
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from hybor_cli.options import GameOption, RulesOption, ScenarioArgument, SeedOption
+from hybor_cli.options import AgentsOption, GameOption, RulesOption, ScenarioArgument, SeedOption
 
 if TYPE_CHECKING:
     from simulator.duels.play import Duel
@@ -13,16 +14,46 @@ if TYPE_CHECKING:
 def duel(
     scenario: ScenarioArgument,
     seed: SeedOption = None,
-    fight: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Replay this fight of a simulation.")] = 0,
+    fight: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="Replay this fight of a simulation.")] = None,
+    on: Annotated[
+        Literal["foundry", "roll20"] | None,
+        typer.Option("--on", help="Also play it through the Foundry system or the Roll20 Mod, in our stand-in."),
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option("--export", metavar="PATH", help="With --on: the export to use, not a fresh one.")
+    ] = None,
     game: GameOption = None,
     rules: RulesOption = None,
+    agents: AgentsOption = None,
 ) -> None:
     """Play and narrate one fight. It is scripted if the scenario has a script."""
+    from hybor_core.errors import InputError
+    from hybor_core.files.scenario import load_scenario
+    from hybor_core.language import tr
     from simulator.duels.play import duel as play
 
-    played = play(scenario, seed=seed, fight=fight, game=game, rules=rules)
+    if export and not on:
+        raise InputError(
+            tr("--export needs --on foundry or --on roll20", "--export demande --on foundry ou --on roll20")
+        )
+    loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
+    if on is None:
+        played, difference = play(loaded, seed=seed, fight=fight), None
+    else:
+        from simulator.verify.through import duel_through
+
+        played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight or 0)
     show_duel(played)
-    if not played.ok:
+    if difference:
+        typer.echo("\n".join(difference.lines()))
+    elif on:
+        typer.echo(
+            tr(
+                f"The {on} export did the same at every step, in our stand-in.",
+                f"L’export {on} a fait de même à chaque étape, dans notre doublure.",
+            )
+        )
+    if difference or not played.ok:
         raise typer.Exit(1)
 
 

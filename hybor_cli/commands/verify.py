@@ -1,5 +1,6 @@
 """`hybor verify`."""
 
+import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,26 +16,41 @@ def verify(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="An export’s folder, one target’s folder, or a zip.")],
     rules: RulesOption = None,
     game: GameOption = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Try a small sample, not every roll.")] = False,
+    failures: Annotated[
+        Path | None,
+        typer.Option("--failures", metavar="DIR", help="Where to write a failure as a scripted duel. Default: here."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run exported files in our stand-ins for the VTTs, and compare what they do with the rules."""
     from simulator.verify.verification import verify as verify_export
 
-    verification = verify_export(path, game=game, rules=rules)
+    verification = verify_export(path, game=game, rules=rules, quick=quick)
     if as_json:
         print_json(verification.as_json())
     else:
         show_verification(verification)
+    # The JSON holds each failure's scenario already.
+    if failures or not as_json:
+        _write_failures(verification, failures or Path(), game, to_stderr=as_json)
     if not verification.ok:
         raise typer.Exit(1)
 
 
-def show_verification(verification: "Verification") -> None:
+def show_verification(verification: "Verification", *, in_detail: bool = True) -> None:
     from hybor_core.language import tr
 
-    for part, subjects in verification.covered.items():
-        typer.echo(f"  {part}: {', '.join(f'{subject} {cases}' for subject, cases in subjects.items())}")
+    for place, parts in verification.covered.items():
+        typer.echo(place)
+        for part, subjects in parts.items():
+            total = tr(f"{sum(subjects.values())} cases agree", f"{sum(subjects.values())} cas concordent")
+            detail = f" ({', '.join(f'{subject} {cases}' for subject, cases in subjects.items())})" if in_detail else ""
+            typer.echo(f"  {part}: {total}{detail}")
+    for note in verification.notes if in_detail else ():
+        typer.echo(note)
     for difference in verification.differences:
+        typer.secho(tr(f"\nA difference in {difference.place}", f"\nUn écart dans {difference.place}"), bold=True)
         typer.echo("\n".join(difference.lines()))
     if verification.ok:
         typer.echo(
@@ -43,3 +59,25 @@ def show_verification(verification: "Verification") -> None:
                 "Dans tous ces cas, les fichiers suivent les règles. Testé dans nos doublures, pas dans un VTT.",
             )
         )
+
+
+def _write_failures(verification: "Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
+    import tomli_w
+
+    from hybor_core.language import tr
+
+    for difference in verification.differences:
+        if difference.scenario is None:
+            continue
+        text = tomli_w.dumps(difference.scenario)
+        files = (folder / f"hybor-failure-{number}.toml" for number in itertools.count(1))
+        file = next(each for each in files if not each.exists() or each.read_bytes() == text.encode())
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(text.encode())
+        except OSError as error:
+            typer.echo(f"{file}: {error.strerror}", err=True)
+            continue
+        on = {"foundry": "foundry", "mod": "roll20"}.get(difference.part)
+        options = (f' --on {on} --export "{difference.place}"' if on else "") + (f' --game "{game}"' if game else "")
+        typer.echo(tr("To replay it: ", "Pour le rejouer : ") + f'hybor duel "{file}"{options}', err=to_stderr)

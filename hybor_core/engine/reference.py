@@ -39,6 +39,10 @@ class SeededTable(Table):
         """The sides that come up. Override it to take dice from elsewhere."""
         return self.generator.throw(pool)
 
+    def fair_draw(self, among: int) -> int:
+        """Override it to take draws from elsewhere."""
+        return self.generator.below(among)
+
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         """The agent's answer. Override it to take answers from elsewhere."""
         chooser = self._agents[who.agent].answers.get(question.id) or question.default
@@ -57,7 +61,7 @@ class SeededTable(Table):
         return pool.read(self.throw(who, pool))
 
     def draw(self, among: int) -> int:
-        return self.generator.below(among)
+        return self.fair_draw(among)
 
     def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
         return self.answer(question, who, context)

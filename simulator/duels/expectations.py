@@ -1,49 +1,19 @@
 """A scenario's `[expect]`, held against the fight that was played."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain
-from hybor_core.files.documents import Problems
+from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.validation import join, not_among
 from hybor_core.language import tr
-from simulator.duels.values import as_written, check_written
+from simulator.duels.values import as_written
 
 if TYPE_CHECKING:
     from simulator.duels.play import Duel
-
-
-def check_expectations(scenario: Scenario) -> None:
-    """Refuse an expectation that names something unknown, since it could never hold."""
-    expect, game, problems = scenario.expect, scenario.game, Problems(scenario.source)
-    if expect is None:
-        return
-
-    def check_values(values: Mapping[str, Any], kinds: Mapping[str, Kind], key: str) -> None:
-        for name, written in values.items():
-            if name in kinds:
-                check_written(kinds[name], written, scenario.names, join(key, name), problems)
-            else:
-                problems.add(join(key, name), not_among(name, kinds))
-
-    if expect.winner is not None and expect.winner not in scenario.sides:
-        problems.add("expect.winner", not_among(expect.winner, scenario.sides))
-    for at, wanted in enumerate(expect.events):
-        key, id = join("expect.events", at), str(wanted.get("event", ""))
-        if id in game.events:
-            values = {name: value for name, value in wanted.items() if name != "event"}
-            check_values(values, {each.name: each.kind for each in game.events[id].values}, key)
-        else:
-            problems.add(join(key, "event"), not_among(id, game.events))
-    for name, fields in expect.state.items():
-        if name not in scenario.names:
-            problems.add(join("expect.state", name), not_among(name, scenario.names))
-        check_values(fields, {id: spec.kind for id, spec in fields_of(game.fighter).items()}, f"expect.state.{name}")
-    problems.raise_any()
 
 
 def missed_expectations(duel: "Duel") -> Iterator[str]:

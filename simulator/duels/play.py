@@ -1,5 +1,7 @@
 """One fight, from its scenario to its transcript."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,9 +14,10 @@ from hybor_core.engine.world import Plain, world_on
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import Language, current_language, speaking, tr
-from hybor_core.loading import blame
-from simulator.duels.expectations import check_expectations, missed_expectations
-from simulator.duels.script import ScriptedTable
+from hybor_core.user_agents import blame_play
+from simulator.duels.expectations import missed_expectations
+from simulator.duels.moves import Move, MoveRecorder
+from simulator.duels.script import ScriptedMoves, ScriptedTable, result_on
 from simulator.seeds import choose_seed
 
 
@@ -64,39 +67,81 @@ def duel(
     scenario: str | Path | Scenario,
     *,
     seed: int | None = None,
-    fight: int = 0,
+    fight: int | None = None,
     game: str | Path | Game | None = None,
     rules: str | Path | None = None,
+    agents: str | Path | None = None,
 ) -> Duel:
     """Play one fight on the Python reference, with the scenario's script if it has one.
 
     Args:
         seed: Left out, a scripted duel takes 0 and any other a fresh one.
-        fight: Which of that seed's fights, counted as `simulate` does.
+        fight: Replay this fight of the seed's simulation, which like `simulate` leaves the script aside.
     """
-    scenario = load_scenario(scenario, game=game, rules=rules)
-    seed = choose_seed(0 if seed is None and scenario.script else seed)
-    check_expectations(scenario)
+    scenario = load_scenario(scenario, game=game, rules=rules, agents=agents)
+    if fight is not None and scenario.script:
+        scenario = replace(scenario, script=None, expect=None)
+    if scenario.script and (scenario.script.moves is not None or scenario.script.start):
+        return duel_by_moves(scenario, seed, 0)[0]
+    seed, fight = _seed_for(scenario, seed), fight or 0
     generator = Generator(seed, fight)
-    if scenario.script:
-        table: RecordingTable = ScriptedTable(scenario, generator)
-    else:
-        table = RecordingTable(scenario.game, scenario.world, generator)
-    result = play_on(table, scenario)
-    if isinstance(table, ScriptedTable):
-        table.check_used_up()
-    winner = scenario.sides[result] if result >= 0 else None
-    world = world_on(table, scenario.game)
-    played = Duel(scenario, seed, fight, tuple(table.steps), world, winner, result >= NOBODY)
-    return replace(played, missed=tuple(missed_expectations(played)))
+    table = (
+        ScriptedTable(scenario, generator)
+        if scenario.script
+        else RecordingTable(scenario.game, scenario.world, generator)
+    )
+    with _playing(scenario, table):
+        result = play_fight(table, scenario.max_rounds)
+    return _played(scenario, seed, fight, table, world_on(table, scenario.game), result)
 
 
-def play_on(table: RecordingTable, scenario: Scenario) -> int:
-    """Play a scenario on a table that is laid for it. An error in a rule points at the rule."""
+def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Duel, list[Move]]:
+    """Play move by move, as a table does in a VTT."""
+    arrivals = [fighter["arrives"] for fighter in scenario.world["fighters"]]
+    if arrivals != sorted(arrivals) or any(
+        side["yields_after"] or side["yields_with_leader"] for side in scenario.world["sides"]
+    ):
+        raise InputError(
+            tr(
+                f"{scenario.source}: move by move, as in a VTT, no side yields, and latecomers are listed last",
+                f"{scenario.source} : coup par coup, comme dans un VTT, aucun camp ne se rend, "
+                "et les retardataires viennent en dernier",
+            )
+        )
+    if scenario.script and scenario.script.start and scenario.script.moves is None:
+        raise InputError(f"{scenario.source}: script.start: " + tr("it needs `moves`", "il lui faut `moves`"))
+    seed = _seed_for(scenario, seed)
+    generator = Generator(seed, fight)
+    table = (
+        ScriptedMoves(scenario, generator)
+        if scenario.script
+        else MoveRecorder(scenario.game, scenario.world, generator)
+    )
+    with _playing(scenario, table):
+        table.play(scenario.max_rounds)
+        result = result_on(table)
+    return _played(scenario, seed, fight, table, table.world(), result), table.moves
+
+
+def _seed_for(scenario: Scenario, seed: int | None) -> int:
+    return choose_seed(0 if seed is None and scenario.script else seed)
+
+
+@contextmanager
+def _playing(scenario: Scenario, table: RecordingTable) -> Iterator[None]:
+    """An error in a rule points at the rule, and a script must be used up."""
     with scenario.game.in_force():
         try:
-            return play_fight(table, scenario.max_rounds)
+            yield
         except InputError:
             raise
         except Exception as error:
-            raise blame(error, scenario.game.folder) from error
+            raise blame_play(error, scenario.game) from error
+    if isinstance(table, ScriptedTable):
+        table.check_used_up()
+
+
+def _played(scenario: Scenario, seed: int, fight: int, table: RecordingTable, world: Plain, result: int) -> Duel:
+    winner = scenario.sides[result] if result >= 0 else None
+    played = Duel(scenario, seed, fight, tuple(table.steps), world, winner, result >= NOBODY)
+    return replace(played, missed=tuple(missed_expectations(played)))

@@ -1,88 +1,131 @@
-"""A table that takes its dice and choices from a scenario's `[script]`."""
+"""A table that takes its dice, choices and moves from a scenario's `[script]`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
+from hybor_core.engine import loop
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import FIGHTER, TEXT
+from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.narration import Narrator
-from hybor_core.engine.parameters import result_of
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import decode, encode
+from hybor_core.engine.world import Plain, decode
 from hybor_core.errors import InputError
-from hybor_core.files.documents import Problems
+from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.validation import join, not_among
 from hybor_core.language import tr
-from simulator.duels.values import as_plain, check_written
+from simulator.duels.moves import LOOP_MOVES, MoveRecorder, UnfitError, refusal_key
+from simulator.duels.values import as_plain
 
 _LINES_SHOWN = 6
 
 
+def starting_world(scenario: Scenario) -> Plain:
+    """The scenario's world, moved on to the script's `start` if it has one."""
+    start = scenario.script.start if scenario.script else {}
+    if not start:
+        return scenario.world
+    specs, fighters = fields_of(scenario.game.fighter), []
+    for fighter in scenario.world["fighters"]:
+        given = start.get("fighters", {}).get(fighter["name"], {})
+        changes = {name: as_plain(specs[name].kind, value, scenario.names) for name, value in given.items()}
+        fighters.append(fighter | {"present": True, "lot": fighter["index"]} | changes)
+    return scenario.world | {"round": start.get("round", 1), "fighters": fighters}
+
+
 class ScriptedTable(RecordingTable):
     def __init__(self, scenario: Scenario, generator: Generator) -> None:
-        super().__init__(scenario.game, scenario.world, generator)
+        super().__init__(scenario.game, starting_world(scenario), generator)
         assert scenario.script is not None
         self._scenario = scenario
-        self._dice, self._choices = scenario.script.dice, scenario.script.choices
-        self._rolled = self._chosen = 0
-        self._check_choices()
-
-    def _check_choices(self) -> None:
-        problems, questions = Problems(self._scenario.source), self.game.questions
-        kinds = {"who": FIGHTER, "note": TEXT} | {id: question.option.kind for id, question in questions.items()}
-        for at, choice in enumerate(self._choices):
-            key = join("script.choices", at)
-            for name, written in choice.items():
-                if name in kinds:
-                    check_written(kinds[name], written, self._scenario.names, join(key, name), problems)
-                else:
-                    problems.add(join(key, name), not_among(name, kinds))
-            if len(choice.keys() - {"who", "note"}) != 1:
-                problems.add(key, tr("a choice answers one question", "un choix répond à une seule question"))
-        problems.raise_any()
+        self._dice, self._choices, self._draws = scenario.script.dice, scenario.script.choices, scenario.script.draws
+        self._rolled = self._chosen = self._drawn = 0
+        self._agent_decides = False
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
         if pool.count == 0:
             return []
         needed = tr(f"{who.name} rolls {pool.notation}", f"{who.name} lance {pool.notation}")
         if self._rolled == len(self._dice):
-            self._fail("script.dice", tr(f"the dice run out where {needed}", f"il manque des dés quand {needed}"))
+            self.fail("script.dice", tr(f"the dice run out where {needed}", f"il manque des dés quand {needed}"))
         thrown = self._dice[self._rolled]
         if len(thrown) != pool.count or not all(1 <= side <= pool.sides for side in thrown):
             cause = tr(f"{thrown} does not fit: {needed}", f"{thrown} ne convient pas : {needed}")
-            self._fail(join("script.dice", self._rolled), cause)
+            self.fail(join("script.dice", self._rolled), cause)
         self._rolled += 1
         return thrown
+
+    def fair_draw(self, among: int) -> int:
+        if self._draws is None or self._agent_decides:
+            return super().fair_draw(among)
+        if self._drawn == len(self._draws) or not 0 <= self._draws[self._drawn] < among:
+            cause = tr(f"a draw from 0 to {among - 1} is needed", f"il faut un tirage de 0 à {among - 1}")
+            self.fail(join("script.draws", self._drawn), cause)
+        self._drawn += 1
+        return self._draws[self._drawn - 1]
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         choice = self._choices[self._chosen] if self._chosen < len(self._choices) else {}
         if question.id not in choice or choice.get("who", who.name) != who.name:
-            return super().answer(question, who, context)
+            self._agent_decides = True
+            answer = super().answer(question, who, context)
+            self._agent_decides = False
+            return answer
         kind, key = question.option.kind, join(join("script.choices", self._chosen), question.id)
         answer = decode(kind, as_plain(kind, choice[question.id], self._scenario.names), self.fighters)
         if answer not in question.options(self, who, context):
-            self._fail(key, tr(f"{answer} is not on offer", f"{answer} n’est pas proposé"))
-        if (refusal := question(self, who, answer, *context)) is not None:
-            reasons = result_of(question.function)
-            reason = self.game.texts().value(reasons, encode(reasons, refusal))
-            self._fail(key, tr(f"not allowed for {who.name}: {reason}", f"interdit à {who.name} : {reason}"))
+            self.fail(key, tr(f"{answer} is not on offer", f"{answer} n’est pas proposé"))
+        if refusal := refusal_key(question.function, question(self, who, answer, *context)):
+            reason = self.game.texts()[refusal]
+            self.fail(key, tr(f"not allowed for {who.name}: {reason}", f"interdit à {who.name} : {reason}"))
         self._chosen += 1
         self.note = str(choice.get("note", ""))
         return answer
 
     def check_used_up(self) -> None:
-        for key, left in (
-            ("script.dice", self._dice[self._rolled :]),
-            ("script.choices", self._choices[self._chosen :]),
-        ):
+        lists = {
+            "script.dice": self._dice[self._rolled :],
+            "script.choices": self._choices[self._chosen :],
+            "script.draws": (self._draws or [])[self._drawn :],
+        }
+        for key, left in lists.items():
             if left:
-                self._fail(key, tr(f"left over when the fight ends: {left}", f"en trop à la fin du combat : {left}"))
+                self.fail(key, tr(f"left over when the fight ends: {left}", f"en trop à la fin du combat : {left}"))
 
-    def _fail(self, key: str, cause: str) -> NoReturn:
+    def fail(self, key: str, cause: str) -> NoReturn:
         narrator = Narrator(self.game, self._scenario.names)
         story = [f"  {line}" for step in self.steps if (line := narrator.line(step))][-_LINES_SHOWN:]
         lead = [tr("Just before:", "Juste avant :")] if story else []
         raise InputError("\n".join([f"{self._scenario.source}: {key}: {cause}", *lead, *story]))
+
+
+class ScriptedMoves(MoveRecorder, ScriptedTable):
+    """The same, played move by move as in a VTT."""
+
+    def play(self, max_rounds: int) -> None:
+        """The script's `moves` or, if it lists none, a whole fight."""
+        if self._scenario.script and self._scenario.script.moves is None:
+            super().play(max_rounds)
+        for key, id, inputs in self._listed():
+            if id == "add_latecomer" and len(self.fighters) == len(self.cast):
+                self.fail(key, tr("no fighter is awaited", "aucun combattant n’est attendu"))
+            try:
+                self.make(id, inputs)
+            except UnfitError as refusal:
+                self.fail(key, tr("not allowed: ", "interdit : ") + self.game.texts()[str(refusal)])
+
+    def _listed(self) -> Iterator[tuple[str, str, Plain]]:
+        assert self._scenario.script is not None
+        for at, written in enumerate(self._scenario.script.moves or ()):
+            id = written["action"]
+            parameters = () if id in LOOP_MOVES else self.game.actions[id].parameters
+            given = (each for each in parameters if each.name in written)
+            inputs = {each.name: as_plain(each.kind, written[each.name], self._scenario.names) for each in given}
+            yield join("script.moves", at), id, inputs
+
+
+def result_on(table: MoveRecorder) -> int:
+    """As `loop.play_fight` gives it, counting whoever is not out."""
+    sides = {each.side for each in table.cast if not table.game.turns.is_out(each)}
+    return loop.UNDECIDED if len(sides) > 1 else next(iter(sides), loop.NOBODY)

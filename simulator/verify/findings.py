@@ -28,6 +28,7 @@ class Difference:
     inputs: dict[str, Any] = field(default_factory=dict)
     dice: list[list[int]] = field(default_factory=list)
     scenario: dict[str, Any] | None = None
+    place: str = ""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -53,6 +54,19 @@ class Findings:
     quick: bool = False
     differences: list[Difference] = field(default_factory=list)
     covered: dict[str, dict[str, int]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, text: str) -> None:
+        """Say that something was not checked in full."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def merge(self, other: "Findings") -> None:
+        self.differences += other.differences
+        self.notes += other.notes
+        for part, subjects in other.covered.items():
+            for subject, cases in subjects.items():
+                self.count(part, subject, cases)
 
     def count(self, part: str, subject: str, cases: int = 1) -> None:
         subjects = self.covered.setdefault(part, {})

@@ -1,79 +1,72 @@
-"""The core's side of a lockstep: a fight cut into the moves that a table would make in a VTT."""
+"""The core's side of a lockstep: cases, played with seeded dice or played again from another world."""
 
-import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hybor_core.engine import loop
-from hybor_core.engine.declarations import Action, Question
+from hybor_core.engine.declarations import Question
+from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import RecordingTable, encode_values
-from hybor_core.engine.world import Plain, world_on
+from hybor_core.engine.world import Plain, decode
+from simulator.duels.moves import Move, MoveRecorder, UnfitError
+
+__all__ = ["Case", "Move", "MoveTable", "repeat"]
 
 
 @dataclass(frozen=True)
-class Move:
-    """An action with its plain inputs or, with no inputs, a step of the turn loop.
+class Case:
+    """Moves that the core made from a world. `subject` is what a report counts it under."""
 
-    Those steps are `begin_fight` (the scene and its first round), `begin_round`, and `add_latecomer`, which
-    brings in the first fighter who is still awaited. `world` is the state after the move, and `next_actor`
-    the index of whoever acts next, if anyone.
-    """
-
-    id: str
-    inputs: Plain | None
-    steps: Sequence[Plain]
+    subject: str
     world: Plain
-    next_actor: int | None
-
-    @property
-    def dice(self) -> list[list[int]]:
-        return [step["thrown"] for step in self.steps if step["step"] == "roll"]
+    moves: Sequence[Move]
 
 
-class MoveTable(RecordingTable):
-    """Records moves. The GM's questions take their default, and a fighter's any legal answer at random."""
+class MoveTable(MoveRecorder):
+    """Seeded dice, and any legal answer at random. Turns go as the agents choose, unless `whims` is set."""
 
-    def __init__(self, game: Game, world: Mapping[str, Any], generator: Generator) -> None:
-        super().__init__(game, world, generator)
-        self.moves: list[Move] = []
-        self._in_a_move = False
+    whims = 0
+    """Out of 100, how often a turn is chosen at random, and the GM departs from the default."""
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
-        if question.gm or not self._in_a_move:
+        if (question.gm or not self.in_a_move) and self.generator.below(100) >= self.whims:
             return super().answer(question, who, context)
         legal = question.legal_options(self, who, context)
         return legal[self.generator.below(len(legal))]
 
-    def act(self, action: Action[Any], arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
-        given = inspect.signature(action.function).bind(self, *arguments, **named)
-        given.apply_defaults()
-        inputs = encode_values(action.parameters, given.args[1:])
-        self.record(action.id, inputs, lambda: action.function(*given.args))
 
-    def record(self, id: str, inputs: Plain | None, play: Callable[[], None]) -> None:
-        if self._in_a_move:
-            play()
-            return
-        first, self._in_a_move = len(self.steps), True
-        play()
-        self._in_a_move = False
-        actor = loop.next_actor(self) if self.round else None
-        index = actor.index if actor else None
-        self.moves.append(Move(id, inputs, self.steps[first:], world_on(self, self.game), index))
+class _RepeatingTable(MoveRecorder):
+    def __init__(self, game: Game, world: Plain, moves: Sequence[Move]) -> None:
+        super().__init__(game, world, Generator(0))
+        self._given = [step for move in reversed(moves) for step in reversed(move.steps) if step["step"] != "tell"]
 
-    def play(self, max_rounds: int) -> None:
-        """A whole fight. Needs the game in force."""
-        self.record("begin_fight", None, self._begin_fight)
-        while True:
-            while loop.play_turn(self, False):
-                pass
-            if self.round == max_rounds or loop.last_side(self, False) != loop.UNDECIDED:
-                return
-            self.record("begin_round", None, lambda: loop.begin_round(self))
+    def _next(self, **wanted: Any) -> Plain:
+        while self._given and not wanted.items() <= self._given[-1].items():
+            self._given.pop()
+        if not self._given:
+            raise UnfitError
+        return self._given.pop()
 
-    def _begin_fight(self) -> None:
-        loop.begin_scene(self)
-        loop.begin_round(self)
+    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+        return list(self._next(pool=pool.notation)["thrown"])
+
+    def fair_draw(self, among: int) -> int:
+        return int(self._next(among=among)["drawn"])
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        answer = decode(question.option.kind, self._next(question=question.id)["answer"], self.fighters)
+        if answer not in question.legal_options(self, who, context):
+            raise UnfitError
+        return answer
+
+
+def repeat(game: Game, subject: str, world: Plain, moves: Sequence[Move]) -> Case | None:
+    """The same moves, dice and answers from another world; None where they do not fit it."""
+    table = _RepeatingTable(game, world, moves)
+    try:
+        for move in moves:
+            table.make(move.id, move.inputs)
+    except UnfitError:
+        return None
+    return Case(subject, world, table.moves)

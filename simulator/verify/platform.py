@@ -1,5 +1,6 @@
 """What a VTT's stand-in offers to the checks that all platforms share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,6 +8,8 @@ from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import FieldSpec
 from hybor_core.engine.world import Plain
 from simulator.verify.moves import Move
+
+Replay = Callable[[Plain, list[Plain]], list[Plain]]
 
 
 def is_compared(spec: FieldSpec) -> bool:

@@ -1,9 +1,9 @@
-"""Seeded fighters and inputs for any game, made from its models."""
+"""Seeded fighters and inputs for any game, made from its models. Every function needs the game in force."""
 
 from random import Random
 from typing import Any
 
-from hybor_core.engine.declarations import choices_of
+from hybor_core.engine.declarations import Action, choices_of
 from hybor_core.engine.fields import Role, resolve
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, fields_of
@@ -11,39 +11,102 @@ from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.records import Record, Side
 from hybor_core.engine.world import Plain, blank_record, blank_value, encode
 
+NAMES = ("Aude", "Brann", "Célie", "Dorn", "Ewen")
 # Numbers stay near their defaults, where the rules' thresholds are.
 _SPREAD = 5
+_WHOLE_RANGE = 12
 
 
-def _sample_field(model: type[Record], spec: FieldSpec, random: Random) -> Any:
+def map_keys(game: Game, field: str) -> list[str]:
+    """The keys of a map field that the game's texts name."""
+    prefix = f"key.{field}."
+    return [key.removeprefix(prefix) for key in game.texts("en").entries if key.startswith(prefix)]
+
+
+def _number(spec: FieldSpec, blank: int, random: Random) -> int:
+    least, most = resolve(spec.declared.least), resolve(spec.declared.most)
+    if most - least <= _WHOLE_RANGE and random.random() < 0.5:
+        return random.randint(least, most)
+    return random.randint(max(least, blank - 1), min(most, blank + _SPREAD))
+
+
+def _sample_field(game: Game, model: type[Record], spec: FieldSpec, random: Random) -> Any:
     kind, blank = spec.kind, blank_value(model, spec)
-    if spec.role not in (Role.TRAIT, Role.STATE) or (spec.role is Role.STATE and random.random() < 0.7):
+    usual = 0 if spec.required or kind.tag == "map" else 0.7 if spec.role is Role.STATE else 0.25
+    if spec.role not in (Role.TRAIT, Role.STATE) or random.random() < usual:
         return blank
-    if kind.tag == "int":
-        least, most = resolve(spec.declared.least), resolve(spec.declared.most)
-        return random.randint(max(least, blank - 1), min(most, blank + _SPREAD))
-    if kind.tag in ("bool", "enum"):
-        return encode(kind, random.choice(choices_of(kind))) if random.random() < 0.6 else blank
-    return sample_record(kind.cls, random) if kind.tag == "record" else blank
+    match kind.tag:
+        case "int":
+            return _number(spec, blank, random)
+        case "bool" | "enum":
+            return encode(kind, random.choice(choices_of(kind)))
+        case "record":
+            return sample_record(game, kind.cls, random)
+        case "map":
+            return {key: _number(spec, 0, random) for key in map_keys(game, spec.name) if random.random() < 0.8}
+        case "text":
+            return random.choice(map_keys(game, f"{spec.name}s") or [blank])
+    return blank
 
 
-def sample_record(model: type[Record], random: Random) -> Plain:
-    """Needs the game in force."""
-    return {name: _sample_field(model, spec, random) for name, spec in fields_of(model).items()}
+def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
+    sampled = {name: _sample_field(game, model, spec, random) for name, spec in fields_of(model).items()}
+    return sampled | {"name": random.choice(("Alpha", "Bêta"))} if "name" in sampled else sampled
+
+
+def sample_world(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:
+    """A fighter on each of `sides`, outside a fight. Those of the first side are player characters."""
+    fighters = [
+        sample_record(game, game.fighter, random)
+        | {"name": NAMES[index], "index": index, "side": side, "player": side == 0}
+        for index, side in enumerate(sides)
+    ]
+    named = [blank_record(Side) | {"name": NAMES[sides.index(side)]} for side in range(max(sides) + 1)]
+    return {"round": 0, "scene": sample_record(game, game.scene, random), "sides": named, "fighters": fighters}
 
 
 def sample_duel(game: Game, random: Random) -> Plain:
     """A world with a player character and a foe."""
-    fighters = [
-        sample_record(game.fighter, random) | {"name": name, "index": index, "side": index, "player": index == 0}
-        for index, name in enumerate(("Aude", "Brann"))
-    ]
-    sides = [blank_record(Side) | {"name": fighter["name"]} for fighter in fighters]
-    return {"round": 0, "scene": blank_record(game.scene), "sides": sides, "fighters": fighters}
+    return sample_world(game, random, (0, 1))
+
+
+def sample_moment(game: Game, random: Random) -> Plain:
+    """A world in the middle of a fight. The rules' bookkeeping is near 0, where its edges are."""
+    world = sample_world(game, random, random.choice([(0, 1), (0, 1), (0, 1, 0), (0, 1, 1)]))
+    indexes = range(len(world["fighters"]))
+    pairs = [(one, other) for one in indexes for other in indexes[:one] if random.random() < 0.5]
+    for index, lot in zip(indexes, random.sample(indexes, len(indexes)), strict=True):
+        fighter = world["fighters"][index]
+        for name, spec in fields_of(game.fighter).items():
+            if spec.role is Role.TRACK and spec.kind.tag == "int":
+                fighter[name] = random.choice([-1, 0, 1, random.randint(0, 12), random.randint(0, 12)])
+            elif spec.role is Role.TRACK and spec.kind.tag in ("bool", "enum"):
+                fighter[name] = encode(spec.kind, random.choice(choices_of(spec.kind)))
+            elif spec.role is Role.TRACK and spec.kind.tag == "set":
+                fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
+        fighter |= {"present": random.random() < 0.95, "yielded": False, "lot": lot}
+    return world | {"round": random.randint(1, 2)}
 
 
 def sample_input(parameter: Parameter, random: Random) -> Any:
     """A live value for anything but a fighter."""
     if parameter.kind.tag == "int":
-        return random.randint(max(parameter.bounds.least, -_SPREAD), min(parameter.bounds.most, _SPREAD))
-    return "" if parameter.kind.tag == "text" else random.choice(choices_of(parameter.kind))
+        least, most = parameter.bounds.least, parameter.bounds.most
+        return random.randint(max(least, min(most, 0) - _SPREAD), min(most, max(least, 0) + _SPREAD))
+    return random.choice(("", "Ah !")) if parameter.kind.tag == "text" else random.choice(choices_of(parameter.kind))
+
+
+def sample_inputs(action: Action[...], fighters: int, random: Random) -> Plain:
+    """Plain inputs. `me` is most often the first fighter, a player character, and the foe another."""
+    me = 0 if random.random() < 0.7 else random.randrange(fighters)
+    inputs: Plain = {}
+    for each in action.parameters:
+        if each.name == "me":
+            inputs["me"] = me
+        elif each.kind.tag == "fighter":
+            left_out = each.kind.optional and random.random() < 0.25
+            inputs[each.name] = None if left_out else random.choice([at for at in range(fighters) if at != me])
+        else:
+            keep = not each.required and random.random() < 0.4
+            inputs[each.name] = encode(each.kind, each.default if keep else sample_input(each, random))
+    return inputs

@@ -1,15 +1,22 @@
-"""The exported files, read from disk."""
+"""The exported files, read from disk within limits."""
 
 import json
 import zipfile
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, parse_record
 from hybor_core.errors import InputError
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError
+
+MOST_FILES = 20_000
+MOST_MEGABYTES = 150
+# What the record does not list is the user's. It is read only if it is small enough to be a script.
+_LARGEST_UNLISTED = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -31,31 +38,97 @@ class Shipped:
     def json(self, path: str) -> Any:
         try:
             return json.loads(self.text(path))
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise BrokenError(f"{path}: {error}") from None
 
 
-def find_shipped(path: Path) -> list[Shipped]:
-    """The exports at a path: an output folder, one target's folder, or a zip."""
-    if path.is_file() or (path / RECORD_FILE).is_file():
-        places = [path]
-    else:
-        parents = [path, *(path / target for target in TARGETS)]
-        places = sorted(record.parent for parent in parents for record in parent.glob(f"*/{RECORD_FILE}"))
-        places += sorted((path / "foundry").glob("*.zip"))
-    found = [shipped for place in places if (shipped := _read(place))]
+def find_exports(path: Path) -> list[Path]:
+    """The targets' folders and zips at a path: an output folder, one target's folder, or a zip."""
+    if (path / RECORD_FILE).is_file() or (path.is_file() and _is_our_zip(path)):
+        return [path]
+    parents = [parent for parent in (path, *(path / target for target in TARGETS)) if parent.is_dir()]
+    folders = sorted(each for parent in parents for each in parent.iterdir() if each.is_dir())
+    recorded = [each for each in folders if (each / RECORD_FILE).is_file()]
+    # A folder that lost its record, or a zip that no longer opens, is known by the company that it keeps.
+    names = {each.name for each in recorded}
+    zips = sorted(
+        each for parent in parents for each in parent.glob("*.zip") if each.stem in names or _is_our_zip(each)
+    )
+    names |= {each.stem for each in zips}
+    found = [each for each in folders if each in recorded or (each.name in names and each.parent != path)] + zips
     if not found:
         raise InputError(tr(f"{path}: there is no export here", f"{path} : il n’y a pas d’export ici"))
     return found
 
 
-def _read(place: Path) -> Shipped | None:
-    if place.is_dir():
-        files = {each.relative_to(place).as_posix(): each.read_bytes() for each in place.rglob("*") if each.is_file()}
-    elif zipfile.is_zipfile(place):
-        with zipfile.ZipFile(place) as archive:
-            files = {name: archive.read(name) for name in archive.namelist()}
-    else:
-        return None
+def find_shipped(path: Path) -> list[Shipped]:
+    return [read_shipped(place) for place in find_exports(path)]
+
+
+def read_shipped(place: Path) -> Shipped:
+    """Raises `BrokenError` for a damaged export, and `InputError` for one past the limits."""
+    try:
+        files = dict(_folder_files(place) if place.is_dir() else _zip_files(place))
+    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError) as error:
+        raise BrokenError(tr(f"it cannot be read: {error}", f"lecture impossible : {error}")) from None
     record = parse_record(files.get(RECORD_FILE, b""))
-    return Shipped(place, record, files) if record else None
+    if record is None:
+        raise BrokenError(
+            tr(
+                f"{RECORD_FILE} is missing, damaged, or from a newer Hybor",
+                f"{RECORD_FILE} est absent, abîmé, ou vient d’un Hybor plus récent",
+            )
+        )
+    return Shipped(place, record, files)
+
+
+def _is_our_zip(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _check_entries(path, archive)
+            return RECORD_FILE in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def _check_size(place: Path, sizes: list[int]) -> None:
+    if len(sizes) > MOST_FILES or sum(sizes) > MOST_MEGABYTES * 1_000_000:
+        raise InputError(
+            tr(
+                f"{place}: too large to check, at over {MOST_FILES} files or {MOST_MEGABYTES} MB unpacked",
+                f"{place} : trop gros, avec plus de {MOST_FILES} fichiers ou {MOST_MEGABYTES} Mo décompressés",
+            )
+        )
+
+
+def _check_entries(place: Path, archive: zipfile.ZipFile) -> None:
+    if RECORD_FILE not in archive.namelist():
+        return
+    # zipfile never gives more than the size that an entry declares.
+    _check_size(place, [entry.file_size for entry in archive.infolist()])
+    for name in archive.namelist():
+        if PureWindowsPath(name).anchor or ".." in (*PureWindowsPath(name).parts, *PurePosixPath(name).parts):
+            raise InputError(tr(f"{place}: the path {name} leaves the zip", f"{place} : le chemin {name} sort du zip"))
+
+
+def _zip_files(place: Path) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(place) as archive:
+        _check_entries(place, archive)
+        for entry in archive.infolist() if RECORD_FILE in archive.namelist() else ():
+            if not entry.is_dir():
+                with archive.open(entry) as content:
+                    yield entry.filename, content.read(entry.file_size)
+
+
+def _folder_files(place: Path) -> Iterator[tuple[str, bytes]]:
+    paths = {each.relative_to(place).as_posix(): each for each in sorted(place.rglob("*")) if each.is_file()}
+    sizes = {name: path.stat().st_size for name, path in paths.items() if not name.startswith(".")}
+    _check_size(place, [sizes.get(RECORD_FILE, 0)])
+    record = parse_record(paths[RECORD_FILE].read_bytes()) if RECORD_FILE in paths else None
+    wanted = [
+        name
+        for name, size in sizes.items()
+        if record and (size <= _LARGEST_UNLISTED or name in (*record.files, RECORD_FILE) or record.in_a_pack(name))
+    ]
+    _check_size(place, [sizes[name] for name in wanted])
+    return ((name, paths[name].read_bytes()) for name in wanted)

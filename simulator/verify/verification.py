@@ -1,58 +1,143 @@
 """Verifying an export."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from exporters.provenance import RECORD_FILE, TARGETS
 from hybor_core.engine.game import Game
-from hybor_core.files.house_rules import apply_house_rules
+from hybor_core.engine.kinds import fields_of
+from hybor_core.errors import InputError
+from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
+from hybor_core.language import tr
 from hybor_core.loading import game_named_in, load_game
+from simulator.verify.core import Core
 from simulator.verify.findings import BrokenError, Difference, Findings
-from simulator.verify.foundry.checks import check_foundry
-from simulator.verify.roll20.checks import check_roll20
-from simulator.verify.shipped import Shipped, find_shipped
-
-_CHECKS = {"foundry": check_foundry, "roll20": check_roll20}
+from simulator.verify.sandbox import Sandbox
+from simulator.verify.shipped import Shipped, find_exports, read_shipped
 
 
 @dataclass(frozen=True)
 class Verification:
-    """`covered` counts the cases that agreed, by part and subject."""
+    """`covered` counts the cases that agreed: by place, then by kind of file, then by action or roll.
+
+    `notes` say what was not checked in full.
+    """
 
     differences: tuple[Difference, ...]
-    covered: dict[str, dict[str, int]]
+    covered: dict[str, dict[str, dict[str, int]]]
+    notes: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
         return not self.differences
 
     def as_json(self) -> dict[str, Any]:
-        return {"ok": self.ok, "differences": [each.as_json() for each in self.differences], "covered": self.covered}
+        differences = [each.as_json() for each in self.differences]
+        return {"ok": self.ok, "differences": differences, "covered": self.covered, "notes": list(self.notes)}
 
 
-def verify(path: str | Path, *, game: str | Path | Game | None = None, rules: str | Path | None = None) -> Verification:
+def verify(
+    path: str | Path, *, game: str | Path | Game | None = None, rules: str | Path | None = None, quick: bool = False
+) -> Verification:
     """Run the files at `path` in our stand-ins, and compare what they do with the core.
 
     Args:
         game: The game to compare with, where it is not the built-in one that the export records.
         rules: A house-rules file to compare with, in place of the rules that the export records.
+        quick: Try a small sample of each check, rather than every roll.
     """
-    findings = Findings()
-    checked: list[dict[str, bytes]] = []
-    for shipped in find_shipped(Path(path)):
-        # A zip that holds the very bytes of its folder behaves as the folder does.
-        if shipped.files in checked:
-            continue
-        checked.append(shipped.files)
+    given = None if game is None else load_game(game)
+    results: dict[Path, Findings] = {}
+    jobs: list[tuple[Shipped, Game]] = []
+    for place in find_exports(Path(path)):
+        findings = results[place] = Findings(quick)
         try:
-            _CHECKS[shipped.record.target](shipped, _core_for(shipped, game, rules), findings)
+            shipped = read_shipped(place)
+            if twin := next((each.place for each, _ in jobs if each.files == shipped.files), None):
+                findings.note(tr(f"{place} holds the same bytes as {twin}.", f"{place} a les mêmes octets que {twin}."))
+            else:
+                jobs.append((shipped, _core_for(shipped, given, rules, findings)))
         except BrokenError as error:
-            findings.differences.append(Difference(shipped.record.target, str(shipped.place), str(error)))
-    return Verification(tuple(findings.differences), findings.covered)
+            findings.differences.append(Difference("export", place.name, str(error)))
 
+    def check_all(target: str) -> None:
+        with Sandbox() as sandbox:
+            for shipped, core in jobs:
+                if shipped.record.target == target:
+                    results[shipped.place].merge(check_in(sandbox, shipped, core, quick))
 
-def _core_for(shipped: Shipped, game: str | Path | Game | None, rules: str | Path | None) -> Game:
-    core = game_named_in(str(shipped.place), shipped.record.game, game)
-    return (
-        load_game(core, rules) if rules else apply_house_rules(core, shipped.record.rules, str(shipped.place), "rules")
+    with ThreadPoolExecutor() as pool:
+        for running in [pool.submit(copy_context().run, check_all, target) for target in TARGETS]:
+            running.result()
+    return Verification(
+        tuple(replace(each, place=str(place)) for place, found in results.items() for each in found.differences),
+        {str(place): found.covered for place, found in results.items() if found.covered},
+        tuple(dict.fromkeys(note for found in results.values() for note in found.notes)),
     )
+
+
+def check_in(sandbox: Sandbox, shipped: Shipped, game: Game, quick: bool) -> Findings:
+    try:
+        return sandbox.call(_check, shipped, Core.of(game), quick)
+    except BrokenError as error:
+        return Findings(quick, [Difference(shipped.record.target, shipped.place.name, str(error))])
+
+
+def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
+    """Runs in the sandbox, which loads the stand-ins of its own target and no others."""
+    findings, target = Findings(quick), shipped.record.target
+    check = getattr(import_module(f"simulator.verify.{target}.checks"), f"check_{target}")
+    game = core.load()
+    for path in shipped.record.files:
+        if path not in shipped.files and not shipped.record.in_a_pack(path):
+            findings.differences.append(Difference(target, path, tr(f"{path} is missing", f"{path} est absent")))
+    if findings.differences:
+        return findings
+    try:
+        check(shipped, game, findings)
+    except BrokenError as error:
+        findings.differences.append(Difference(target, shipped.place.name, str(error)))
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        # Shipped code can hand the checks data of any shape at all.
+        what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")
+        findings.differences.append(Difference(target, shipped.place.name, f"{what} ({error!r})"))
+    return findings
+
+
+def _core_for(shipped: Shipped, given: Game | None, rules: str | Path | None, findings: Findings) -> Game:
+    record = shipped.record
+    game = game_named_in(str(shipped.place), record.game, given)
+    if game.id != record.game:
+        raise InputError(
+            tr(
+                f"{shipped.place}: this is an export of “{record.game}”, not of “{game.id}”",
+                f"{shipped.place} : c’est un export de « {record.game} », pas de « {game.id} »",
+            )
+        )
+    if rules is None and given is None:
+        try:
+            return apply_house_rules(game, record.rules, RECORD_FILE, "rules")
+        except InputError as error:
+            raise BrokenError(str(error)) from None
+    if rules is not None:
+        game = load_game(game, rules)
+    elif not changed_rules(game):
+        # The house rules of the export still apply, over whatever the game's own numbers now are.
+        known = fields_of(type(game.rules)).keys() & set(record.house_rules)
+        game = apply_house_rules(game, {key: record.rules[key] for key in sorted(known)}, RECORD_FILE, "rules")
+    findings.differences.extend(_stale_rules(shipped, game))
+    return game
+
+
+def _stale_rules(shipped: Shipped, game: Game) -> Iterator[Difference]:
+    texts, specs = game.texts(), fields_of(type(game.rules))
+    for key, value in rule_values(game).items():
+        if (exported := shipped.record.rules.get(key)) != value:
+            label = texts[f"setting.{key}"]
+            what = tr(f"“{label}” has changed since this export", f"« {label} » a changé depuis cet export")
+            yield Difference(shipped.record.target, key, what, value, exported, (specs[key].declared.rule,))

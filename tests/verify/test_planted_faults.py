@@ -12,7 +12,7 @@ def test_a_fresh_export_passes(game, exported):
     result = run("verify", exported(game.id), "--json")
     report = json.loads(result.stdout)
     assert (result.exit_code, report["ok"], report["differences"]) == (0, True, [])
-    assert {"foundry", "macros"} <= report["covered"].keys()
+    assert {"foundry", "macros"} <= {part for parts in report["covered"].values() for part in parts}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,158 @@
+"""Moves: what a table does by one click in a VTT. Each is an action with its inputs, or a step of the turn loop."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cmp_to_key
+from typing import Any
+
+from hybor_core.engine import loop
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.parameters import call_by_name, result_of
+from hybor_core.engine.reference import RecordingTable, SeededTable, encode_values
+from hybor_core.engine.world import Plain, decode, encode, encode_record, world_on
+
+# `begin_fight` is the scene and its first round. `add_latecomer` brings in the first fighter still awaited.
+LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
+
+
+@dataclass(frozen=True)
+class Move:
+    """An action with its plain inputs or, with no inputs, one of `LOOP_MOVES`.
+
+    `world` is the state after the move, `next_actor` the index of whoever acts next, if anyone, and `display`
+    has the `order`, `shown`, `statuses` and `health` of `Observed`.
+    """
+
+    id: str
+    inputs: Plain | None
+    steps: Sequence[Plain]
+    world: Plain
+    next_actor: int | None
+    display: Plain
+
+    @property
+    def dice(self) -> list[list[int]]:
+        return [step["thrown"] for step in self.steps if step["step"] == "roll" and step["thrown"]]
+
+
+def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """From plain inputs, with defaults for those left out."""
+    return {
+        each.name: decode(each.kind, inputs[each.name], table.fighters) if each.name in inputs else each.default
+        for each in action.parameters
+    }
+
+
+def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> str | None:
+    """The key of the text that says why the action cannot be taken now, if it cannot."""
+    if action.refusal is None:
+        return None
+    return refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))
+
+
+def refusal_key(function: Any, refusal: IntEnum | None) -> str | None:
+    kind = result_of(function)
+    return None if refusal is None else f"enum.{kind.id}.{encode(kind, refusal)}"
+
+
+def play_loop_move(table: SeededTable, id: str, cast: list[Any]) -> None:
+    """`cast` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added."""
+    if id == "add_latecomer":
+        table.fighters = cast[: len(table.fighters) + 1]
+        loop.add_latecomer(table, table.fighters[-1])
+        return
+    if id == "begin_fight":
+        table.fighters = [fighter for fighter in cast if not fighter.arrives]
+        loop.begin_scene(table)
+    loop.begin_round(table)
+
+
+def _in_turn_order(one: Any, other: Any) -> int:
+    return -1 if loop.acts_before(one, other) else 1
+
+
+class UnfitError(Exception):
+    """A move cannot be made here, or not with these dice and answers."""
+
+
+class MoveRecorder(RecordingTable):
+    """Keeps `moves` beside the steps. Its methods need the game in force."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.cast = list(self.fighters)
+        self.moves: list[Move] = []
+        self.in_a_move = False
+
+    def act(self, action: Action[Any], arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
+        given = inspect.signature(action.function).bind(self, *arguments, **named)
+        given.apply_defaults()
+        inputs = encode_values(action.parameters, given.args[1:])
+        self.record(action.id, inputs, lambda: action.function(*given.args))
+
+    def make(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
+        """Raises `UnfitError` for an action that the rules refuse."""
+        if id in LOOP_MOVES:
+            self.record(id, None, lambda: play_loop_move(self, id, self.cast))
+            return
+        action = self.game.actions[id]
+        live = live_inputs(self, action, inputs or {})
+        if refusal := refusal_of(self, action, live):
+            raise UnfitError(refusal)
+        action(self, **live)
+
+    def play(self, max_rounds: int) -> None:
+        """A whole fight, as the agents choose."""
+        self.make("begin_fight")
+        while True:
+            while len(self.fighters) < len(self.cast) and self.cast[len(self.fighters)].arrives <= self.round:
+                self.make("add_latecomer")
+            while self._is_contested() and loop.play_turn(self, False):
+                pass
+            if self.round == max_rounds or not (self._is_contested() or self._awaits_a_foe()):
+                return
+            self.make("begin_round")
+
+    def _is_contested(self) -> bool:
+        return loop.last_side(self, False) == loop.UNDECIDED
+
+    def _awaits_a_foe(self) -> bool:
+        awaited = self.cast[len(self.fighters) :]
+        return len({each.side for each in (*filter(loop.is_fighting, self.fighters), *awaited)}) > 1
+
+    def record(self, id: str, inputs: Plain | None, play: Callable[[], None]) -> None:
+        if self.in_a_move:
+            play()
+            return
+        first, self.in_a_move = len(self.steps), True
+        play()
+        self.in_a_move = False
+        display = self._display()
+        actor = next(iter(display["order"]), None)
+        self.moves.append(Move(id, inputs, self.steps[first:], self.world(), actor, display))
+
+    def world(self) -> Plain:
+        """With the latecomers who are still awaited."""
+        awaited = [encode_record(self.game.fighter, each) for each in self.cast[len(self.fighters) :]]
+        world = world_on(self, self.game)
+        return world | {"fighters": world["fighters"] + awaited}
+
+    def _display(self) -> Plain:
+        turns, sheet = self.game.turns, self.game.sheet
+        tracked = self.fighters if self.round else []
+        waiting = [each for each in tracked if loop.is_fighting(each) and turns.has_turn(each)]
+        waiting.sort(key=cmp_to_key(_in_turn_order))
+        statuses = {status.id: status.holds for status in sheet.statuses} | {"out": turns.is_out}
+        bars = [
+            [(gauge.size(me), getattr(me, gauge.spent)) for gauge in sheet.gauges if gauge.health] for me in self.cast
+        ]
+        return {
+            "order": [each.index for each in waiting],
+            "shown": [(turns.shown or turns.priority)(me) if me in tracked else None for me in self.cast],
+            "statuses": [sorted(id for id, holds in statuses.items() if holds(me)) for me in self.cast],
+            "health": [
+                [sum(max(0, size - spent) for size, spent in bar), sum(size for size, _ in bar)] for bar in bars
+            ],
+        }

@@ -1,0 +1,56 @@
+"""Holding what an export did against what the core did."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.world import Plain
+from simulator.verify.findings import Difference
+from simulator.verify.moves import Case
+from simulator.verify.platform import is_compared
+from simulator.verify.shrinking import scenario_of, shrink
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """`step` is the core's step at which they part, where that is known, and `move` the index of its move."""
+
+    what: str
+    expected: Any = None
+    got: Any = None
+    step: Plain | None = None
+    move: int = 0
+
+
+def state_mismatches(game: Game, expected: Sequence[Plain], got: Sequence[Plain]) -> Iterator[Mismatch]:
+    for wanted, fighter in zip(expected, got, strict=True):
+        for name, spec in fields_of(game.fighter).items():
+            if is_compared(spec) and wanted[name] != fighter.get(name):
+                yield Mismatch(f"{wanted['name']}: {name}", wanted[name], fighter.get(name))
+
+
+def smallest_difference(
+    game: Game, part: str, case: Case, found: Mismatch, mismatch_in: Callable[[Case], Mismatch | None]
+) -> Difference:
+    """The difference to report for a case in which a mismatch was `found`."""
+
+    def still_fails(smaller: Case) -> bool:
+        nonlocal found
+        mismatch = mismatch_in(smaller)
+        if mismatch and mismatch.move == len(smaller.moves) - 1:
+            found = mismatch
+        return found is mismatch
+
+    case = shrink(game, replace(case, moves=case.moves[: found.move + 1]), still_fails)
+    return difference_at(game, part, case, replace(found, move=len(case.moves) - 1))
+
+
+def difference_at(game: Game, part: str, case: Case, found: Mismatch) -> Difference:
+    move, scenario = case.moves[found.move], scenario_of(game, replace(case, moves=case.moves[: found.move + 1]))
+    step = found.step or {}
+    declared = game.events.get(step.get("event", "")) or game.questions.get(step.get("question", ""))
+    rules = (declared.rules if declared else ()) or (game.turns if move.inputs is None else game.actions[move.id]).rules
+    inputs = {name: value for name, value in scenario["script"]["moves"][-1].items() if name != "action"}
+    return Difference(part, move.id, found.what, found.expected, found.got, rules, inputs, move.dice, scenario)

@@ -1,0 +1,211 @@
+"""Every way that an action can go on the core: each throw of its dice, each draw and each legal answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from random import Random
+from typing import Any, Literal
+
+from hybor_core.engine import loop
+from hybor_core.engine.declarations import Action, Question, choices_of
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.world import Plain, encode, world_on
+from simulator.duels.moves import live_inputs, refusal_key, refusal_of
+from simulator.verify.samples import sample_duel, sample_inputs, sample_moment
+
+# Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
+MOST_WAYS = 2500
+_MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 500, 60, 4
+_MODIFIER_REACH = 12
+_LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
+Breadth = Literal["faces", "totals", "one"]
+
+
+@dataclass(frozen=True)
+class Situation:
+    """A move from a world, as the JavaScript `replay` takes it, with a journal and a result for each way it went."""
+
+    subject: str
+    world: Plain
+    move: Plain
+    journals: list[Plain]
+    results: list[Plain]
+    sampled: bool = False
+
+
+@cache
+def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
+    """All of them, or one for each total."""
+    throws = list(pool.throws())
+    return throws if breadth == "faces" else list({pool.read(each).total: each for each in throws}.values())
+
+
+class _Explorer(RecordingTable):
+    """Follows `path`, a choice for each fork, and takes the first branch of every fork past its end."""
+
+    def __init__(self, game: Game, world: Plain, breadth: Breadth, path: list[int], random: Random) -> None:
+        super().__init__(game, world, Generator(0))
+        self.breadth, self.path, self.random = breadth, path, random
+        self.widths: list[int] = []
+        self.journal: Plain = {"rolls": [], "draws": [], "answers": []}
+        self.sampled = False
+
+    def _pick(self, options: Sequence[Any], forks: bool) -> Any:
+        if not forks:
+            return self.random.choice(options)
+        self.widths.append(len(options))
+        return options[self.path[len(self.widths) - 1] if len(self.widths) <= len(self.path) else 0]
+
+    def _forks(self, width: int) -> bool:
+        if self.breadth != "faces":
+            return False
+        for earlier in self.widths:
+            width *= earlier
+        self.sampled |= width > MOST_WAYS
+        return width <= MOST_WAYS
+
+    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+        ways = pool.sides**pool.count
+        is_first = self.breadth == "totals" and not self.widths and ways <= MOST_WAYS
+        if is_first or self._forks(ways):
+            thrown = list(self._pick(_throws(pool, self.breadth), True))
+        else:
+            thrown = [self.random.randint(1, pool.sides) for _ in range(pool.count)]
+        if thrown:
+            self.journal["rolls"].append({"pool": pool.notation, "thrown": thrown})
+        return thrown
+
+    def fair_draw(self, among: int) -> int:
+        drawn: int = self._pick(range(among), self._forks(among))
+        self.journal["draws"].append({"among": among, "drawn": drawn})
+        return drawn
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        legal = question.legal_options(self, who, context)
+        answer = self._pick(legal, self._forks(len(legal)))
+        # What the shipped code must settle by itself stays out of the journal.
+        if len(legal) > 1 and not (question.gm and answer == super().answer(question, who, context)):
+            plain = encode(question.option.kind, answer)
+            self.journal["answers"].append({"question": question.id, "who": who.index, "answer": plain})
+        return answer
+
+    def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
+        options = [
+            {
+                "answer": encode(question.option.kind, option),
+                "refusal": refusal_key(question.function, question(self, who, option, *context)),
+            }
+            for option in question.options(self, who, context)
+        ]
+        answer = super().ask(question, who, *context)
+        self.steps[-1]["options"] = options
+        return answer
+
+    def result_of(self, move: Plain) -> Plain:
+        if "loop" in move:
+            getattr(loop, move["loop"])(self, *([self.fighters[move["who"]]] if "who" in move else []))
+        else:
+            action = self.game.actions[move["action"]]
+            inputs = live_inputs(self, action, move["inputs"])
+            if refusal := refusal_of(self, action, inputs):
+                return {"steps": [], "refusal": refusal}
+            action(self, **inputs)
+        return {"steps": self.steps, "world": world_on(self, self.game)}
+
+
+def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Random) -> Situation:
+    """`faces` tries everything, `totals` each total of the first roll, and `one` a single way at random."""
+    journals, results, sampled = [], [], False
+    path: list[int] = []
+    while True:
+        table = _Explorer(game, world, breadth, path, random)
+        results.append(table.result_of(move))
+        journals.append(table.journal)
+        sampled |= table.sampled
+        path = path + [0] * (len(table.widths) - len(path))
+        while path and path[-1] + 1 == table.widths[len(path) - 1]:
+            path.pop()
+        if not path:
+            return Situation(move.get("action") or move["loop"], world, move, journals, results, sampled)
+        path[-1] += 1
+
+
+def situations(game: Game, quick: bool) -> Iterator[Situation]:
+    """Needs the game in force."""
+    explored = set()
+    for action in game.actions.values():
+        random = Random(action.id)
+        # An action that only wraps another's roll adds no new dice to go through.
+        if action.roll and not quick and not (action.gm and action.roll in explored):
+            explored.add(action.roll)
+            yield from _every_roll(game, action, random)
+        yield from _moments(game, action, 3 if quick else _MOMENTS if action.roll else _MOMENTS_WITHOUT_DICE, random)
+    for step in _LOOP_STEPS:
+        random = Random(step)
+        for _ in range(1 if quick else _MOMENTS_WITHOUT_DICE):
+            world = sample_moment(game, random)
+            move = {"loop": step} | ({"who": len(world["fighters"]) - 1} if step == "add_latecomer" else {})
+            yield explore(game, world | {"round": random.randint(0, 2)}, move, "one", random)
+
+
+def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[Situation]:
+    """For each pool that the action can roll, every face; then every total, for each value of each input."""
+    for world, inputs in _one_for_each_pool(game, action, random):
+        yield explore(game, world, {"action": action.id, "inputs": inputs}, "faces", random)
+        for varied in _variations(action):
+            yield explore(game, world, {"action": action.id, "inputs": inputs | varied}, "totals", random)
+
+
+def _variations(action: Action[...]) -> Iterator[Plain]:
+    """The roll's widest number, from far below to far above; its other inputs change along the way."""
+    assert action.roll is not None
+    inputs = [each for each in action.parameters if each.name in {used.name for used in action.roll.parameters}]
+    numbers = sorted((each for each in inputs if each.kind.tag == "int"), key=lambda each: each.bounds.least)
+    enums = [each for each in inputs if each.kind.tag == "enum"]
+    mixes = [
+        {each.name: encode(each.kind, value) for each, value in zip(enums, values, strict=True)}
+        for values in product(*(choices_of(each.kind) for each in enums))
+    ]
+    if not numbers:
+        yield from mixes
+        return
+    bounds = numbers[0].bounds
+    for at, value in enumerate(range(max(bounds.least, -_MODIFIER_REACH), min(bounds.most, _MODIFIER_REACH) + 1)):
+        yield mixes[at % len(mixes)] | {numbers[0].name: value}
+
+
+def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Iterator[tuple[Plain, Plain]]:
+    """Where there is a choice, the situation that leaves most answers open."""
+    best: dict[str, tuple[int, Plain, Plain]] = {}
+    for _ in range(150):
+        world = sample_duel(game, random)
+        inputs = sample_inputs(action, 2, random)
+        steps = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random).results[0]["steps"]
+        pool = next((step["pool"] for step in steps if step["step"] == "roll"), None)
+        asked = (step for step in steps if step["step"] == "ask" and not game.questions[step["question"]].gm)
+        open_answers = sum(option["refusal"] is None for step in asked for option in step["options"])
+        if pool and open_answers > best.get(pool, (-1,))[0]:
+            best[pool] = (open_answers, world, inputs)
+    return (best[pool][1:] for pool in sorted(best))
+
+
+def _moments(game: Game, action: Action[...], count: int, random: Random) -> Iterator[Situation]:
+    """Seeded states, in and out of a fight. A refusal is kept the first few times that its reason comes up."""
+    refusals: list[str] = []
+    for _ in range(count * _TRIES_EACH // 2):
+        world = sample_moment(game, random) if random.random() < 0.8 else sample_duel(game, random)
+        for _try in range(2):
+            inputs = sample_inputs(action, len(world["fighters"]), random)
+            if "foe" in inputs and "me" in inputs and random.random() < 0.03:
+                inputs["foe"] = inputs["me"]
+            situation = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random)
+            refusals.append(refusal := situation.results[0].get("refusal", ""))
+            if not refusal or refusals.count(refusal) <= 8:
+                count -= not refusal
+                yield situation
+        if count <= 0:
+            return

@@ -1,0 +1,74 @@
+"""A journal comes from players, so a shipped `replay` must wait for what it lacks and refuse what cannot be."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.world import Plain
+from hybor_core.language import tr
+from simulator.verify.every_way import Situation
+from simulator.verify.findings import BrokenError
+from simulator.verify.platform import Replay
+
+_THROWN = {"thrown": True}
+
+
+def journal_flaws(replay: Replay, game: Game, situations: list[Situation]) -> Iterator[str]:
+    for entries, flaws in (("rolls", _roll_flaws), ("draws", _draw_flaws), ("answers", _answer_flaws)):
+        with_one = ((each, journal) for each in situations for journal in each.journals if journal[entries])
+        if found := next(with_one, None):
+            trial = _Trial(replay, *found)
+            yield from flaws(trial, trial.journal[entries][0])
+            if trial.run().get("journal") != trial.journal:
+                yield tr("it loses part of the journal", "il perd une partie du journal")
+    for situation in {each.subject: each for each in situations if "action" in each.move}.values():
+        yield from _input_flaws(_Trial(replay, situation, situation.journals[0]), game)
+
+
+class _Trial:
+    """A situation that went well, to be run again with something changed."""
+
+    def __init__(self, replay: Replay, situation: Situation, journal: Plain) -> None:
+        self._replay, self.situation, self.journal = replay, situation, journal
+
+    def run(self, inputs: Plain | None = None, **entries: Any) -> Plain:
+        move = self.situation.move
+        case = {"move": move | {"inputs": move["inputs"] | inputs} if inputs else move, "journal": self.journal | entries}
+        try:
+            return self._replay(self.situation.world, [case])[0]
+        except BrokenError:
+            return _THROWN
+
+
+def _roll_flaws(trial: _Trial, roll: Plain) -> Iterator[str]:
+    pool, sides = roll["pool"], int(roll["pool"].partition("d")[2].partition("k")[0])
+    wanted = {"need": "roll", "pool": pool, "count": len(roll["thrown"]), "sides": sides}
+    if not wanted.items() <= trial.run(rolls=[roll | {"pool": "0d0"}]).get("need", {}).items():
+        yield tr("it does not wait for a missing roll", "il n’attend pas un jet manquant")
+    for thrown in ([], *([side, *roll["thrown"][1:]] for side in (0, 1.5, sides + 1))):
+        if trial.run(rolls=[roll | {"thrown": thrown}]) != _THROWN:
+            yield tr(f"it takes {thrown} for {pool}", f"il accepte {thrown} pour {pool}")
+
+
+def _draw_flaws(trial: _Trial, draw: Plain) -> Iterator[str]:
+    for wrong in ({"drawn": -1}, {"drawn": 0.5}, {"drawn": draw["among"]}, {"among": draw["among"] + 1}):
+        if trial.run(draws=[draw | wrong]).get("need") != {"need": "draw", "among": draw["among"]}:
+            yield tr("it takes a draw that cannot be", "il accepte un tirage impossible")
+
+
+def _answer_flaws(trial: _Trial, answer: Plain) -> Iterator[str]:
+    need = trial.run(answers=[answer | {"answer": "?"}]).get("need", {})
+    if (need.get("question"), need.get("reopened")) != (answer["question"], True):
+        yield tr("an illegal answer does not reopen its question", "une réponse interdite ne rouvre pas sa question")
+
+
+def _input_flaws(trial: _Trial, game: Game) -> Iterator[str]:
+    id, fighters = trial.situation.subject, len(trial.situation.world["fighters"])
+    for each in game.actions[id].parameters:
+        ends = {"int": (each.bounds.least, each.bounds.most), "fighter": (0, fighters - 1)}.get(each.kind.tag, ())
+        for value in (0.5, *((ends[0] - 1, ends[1] + 1) if ends else ())):
+            if trial.run({each.name: value}) != _THROWN:
+                yield tr(f"{id} takes {value} for {each.name}", f"{id} accepte {value} pour {each.name}")
+        for value in ends:
+            if trial.run({each.name: value}) == _THROWN:
+                yield tr(f"{id} refuses {value} for {each.name}", f"{id} refuse {value} pour {each.name}")

@@ -1,0 +1,164 @@
+"""A child process for code under check, ended when it passes its time or memory.
+
+V8 gives that code no files and no network, but its own memory limit misses typed arrays.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import IO, Any, ParamSpec, Self, TypeVar
+
+import psutil
+
+from hybor_core.errors import InputError
+from hybor_core.language import current_language, speaking, tr
+from simulator.v8 import V8
+from simulator.verify.findings import BrokenError
+
+MEGABYTES = 800
+SECONDS_FOR_ONE_CALL = 4
+"""Of processor time, inside JavaScript."""
+SECONDS_IN_ALL = 180
+"""Of processor time, for one export."""
+
+_ENDLESS = 97
+_POLL_SECONDS = 0.02
+P = ParamSpec("P")
+ResultT = TypeVar("ResultT")
+
+
+class Sandbox:
+    """Calls functions in a child that lives from one call to the next, unless a limit ends it."""
+
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+        self._pipes = ThreadPoolExecutor(1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._end_child()
+        self._pipes.shutdown()
+
+    def start(self) -> "subprocess.Popen[bytes]":
+        """A call starts the child if need be. Starting it early hides the time that it takes to load."""
+        if self._child is None:
+            # -P keeps a user's files in the current folder from being imported in place of ours.
+            command = [sys.executable, "-P", "-c", f"import {__name__} as sandbox; sandbox.serve()"]
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        return self._child
+
+    def call(self, function: Callable[P, ResultT], *arguments: P.args, **named: P.kwargs) -> ResultT:
+        """Raises `BrokenError` past a limit, and whatever `InputError` or `BrokenError` the function raises."""
+        child = self.start()
+        assert child.stdin and child.stdout
+        request = (current_language(), function, arguments, named)
+        seconds_before = _usage(child)[1]
+        reply = self._pipes.submit(_exchange, child.stdin, child.stdout, request)
+        while not wait([reply], _POLL_SECONDS).done:
+            megabytes, seconds = _usage(child)
+            if megabytes > MEGABYTES:
+                self._end_child()
+                raise BrokenError(
+                    tr(f"it used over {MEGABYTES} MB of memory", f"il a pris plus de {MEGABYTES} Mo de mémoire")
+                )
+            if seconds - seconds_before > SECONDS_IN_ALL:
+                self._end_child()
+                raise BrokenError(tr(f"it ran for over {SECONDS_IN_ALL} s", f"il a tourné plus de {SECONDS_IN_ALL} s"))
+        if reply.result() is None:
+            raise self._why_it_ended(child.wait())
+        result, error, caught = reply.result()
+        for category, message in caught:
+            warnings.warn(message, category, stacklevel=2)
+        if error:
+            raise error
+        return result  # type: ignore[no-any-return]
+
+    def _why_it_ended(self, code: int) -> BrokenError:
+        self._end_child()
+        if code == _ENDLESS:
+            seconds = SECONDS_FOR_ONE_CALL
+            return BrokenError(
+                tr(
+                    f"its script ran for {seconds} s without a pause, which looks like an endless loop",
+                    f"son script a tourné {seconds} s sans s’arrêter, sans doute dans une boucle sans fin",
+                )
+            )
+        return BrokenError(
+            tr(f"the process that ran it ended with code {code}", f"son processus a fini avec le code {code}")
+        )
+
+    def _end_child(self) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            for process in _family(child):
+                with suppress(psutil.Error):
+                    process.kill()
+            child.wait()
+            for pipe in filter(None, (child.stdin, child.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+
+
+def _family(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+    """On Windows, a virtual environment's python.exe only launches the real one."""
+    if child.poll() is None:
+        with suppress(psutil.Error):
+            process = psutil.Process(child.pid)
+            return [*(process.children() if sys.platform == "win32" else []), process]
+    return []
+
+
+def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, float]:
+    """Megabytes, and seconds of processor time."""
+    megabytes = seconds = 0.0
+    for process in _family(child):
+        with suppress(psutil.Error):
+            megabytes += process.memory_info().rss / 1e6
+            seconds += sum(process.cpu_times()[:2])
+    return megabytes, seconds
+
+
+def _exchange(requests: IO[bytes], replies: IO[bytes], request: Any) -> Any:
+    try:
+        pickle.dump(request, requests)
+        requests.flush()
+        return pickle.load(replies)
+    except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        return None
+
+
+def serve() -> None:
+    """The child's side."""
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    # Whatever a user's game prints must not reach the replies.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    threading.Thread(target=_watch_for_endless_loops, daemon=True).start()
+    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
+        while True:
+            language, function, arguments, named = pickle.load(sys.stdin.buffer)
+            result = error = None
+            with speaking(language), warnings.catch_warnings(record=True) as caught:
+                try:
+                    result = function(*arguments, **named)
+                except (InputError, BrokenError) as raised:
+                    error = raised
+            pickle.dump((result, error, [(each.category, str(each.message)) for each in caught]), replies)
+            replies.flush()
+
+
+def _watch_for_endless_loops() -> None:
+    while True:
+        time.sleep(5 * _POLL_SECONDS)
+        since = V8.busy_since
+        if since is not None and time.process_time() - since > SECONDS_FOR_ONE_CALL:
+            os._exit(_ENDLESS)
