@@ -22,6 +22,14 @@ def _live_class(model: type[Record]) -> type[Any]:
     return type(model.__name__, (), {"__slots__": tuple(fields_of(model))})
 
 
+@cache
+def _converted_fields(model: type[Record]) -> list[tuple[str, Kind]]:
+    """Those whose live and plain forms differ."""
+    return [
+        (name, spec.kind) for name, spec in fields_of(model).items() if spec.kind.tag not in ("int", "bool", "text")
+    ]
+
+
 def encode(kind: Kind, value: Any) -> Any:
     """The plain form of a live or validated value."""
     if value is None:
@@ -45,7 +53,10 @@ def encode(kind: Kind, value: Any) -> Any:
 
 
 def encode_record(model: type[Record], value: Any) -> Plain:
-    return {name: encode(spec.kind, getattr(value, name)) for name, spec in fields_of(model).items()}
+    plain = {name: getattr(value, name) for name in fields_of(model)}
+    for name, kind in _converted_fields(model):
+        plain[name] = encode(kind, plain[name])
+    return plain
 
 
 def decode(kind: Kind, plain: Any, fighters: Sequence[Any] = ()) -> Any:
@@ -70,8 +81,10 @@ def decode(kind: Kind, plain: Any, fighters: Sequence[Any] = ()) -> Any:
 
 def decode_record(model: type[Record], plain: Mapping[str, Any], fighters: Sequence[Any] = (), live: Any = None) -> Any:
     live = live or _live_class(model)()
-    for name, spec in fields_of(model).items():
-        setattr(live, name, decode(spec.kind, plain[name], fighters))
+    for name in fields_of(model):
+        setattr(live, name, plain[name])
+    for name, kind in _converted_fields(model):
+        setattr(live, name, decode(kind, plain[name], fighters))
     return live
 
 

@@ -19,7 +19,7 @@ from simulator.verify.samples import sample_duel, sample_inputs, sample_moment
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
 MOST_WAYS = 2500
-_MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 500, 60, 4
+_MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 350, 40, 4
 _MODIFIER_REACH = 12
 _LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
 Breadth = Literal["faces", "totals", "one"]

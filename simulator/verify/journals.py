@@ -33,7 +33,10 @@ class _Trial:
 
     def run(self, inputs: Plain | None = None, **entries: Any) -> Plain:
         move = self.situation.move
-        case = {"move": move | {"inputs": move["inputs"] | inputs} if inputs else move, "journal": self.journal | entries}
+        case = {
+            "move": move | {"inputs": move["inputs"] | inputs} if inputs else move,
+            "journal": self.journal | entries,
+        }
         try:
             return self._replay(self.situation.world, [case])[0]
         except BrokenError:

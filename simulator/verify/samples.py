@@ -1,5 +1,6 @@
 """Seeded fighters and inputs for any game, made from its models. Every function needs the game in force."""
 
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -9,7 +10,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.records import Record, Side
-from hybor_core.engine.world import Plain, blank_record, blank_value, encode
+from hybor_core.engine.world import Plain, blank_record, encode
 
 NAMES = ("Aude", "Brann", "Célie", "Dorn", "Ewen")
 # Numbers stay near their defaults, where the rules' thresholds are.
@@ -17,6 +18,7 @@ _SPREAD = 5
 _WHOLE_RANGE = 12
 
 
+@lru_cache(maxsize=64)
 def map_keys(game: Game, field: str) -> list[str]:
     """The keys of a map field that the game's texts name."""
     prefix = f"key.{field}."
@@ -30,8 +32,14 @@ def _number(spec: FieldSpec, blank: int, random: Random) -> int:
     return random.randint(max(least, blank - 1), min(most, blank + _SPREAD))
 
 
-def _sample_field(game: Game, model: type[Record], spec: FieldSpec, random: Random) -> Any:
-    kind, blank = spec.kind, blank_value(model, spec)
+@lru_cache(maxsize=64)
+def _blank(game: Game, model: type[Record]) -> Plain:
+    """`game` is in the key, since defaults may come from its house rules."""
+    return blank_record(model)
+
+
+def _sample_field(game: Game, spec: FieldSpec, blank: Any, random: Random) -> Any:
+    kind = spec.kind
     usual = 0 if spec.required or kind.tag == "map" else 0.7 if spec.role is Role.STATE else 0.25
     if spec.role not in (Role.TRAIT, Role.STATE) or random.random() < usual:
         return blank
@@ -50,7 +58,8 @@ def _sample_field(game: Game, model: type[Record], spec: FieldSpec, random: Rand
 
 
 def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
-    sampled = {name: _sample_field(game, model, spec, random) for name, spec in fields_of(model).items()}
+    blank = _blank(game, model)
+    sampled = {name: _sample_field(game, spec, blank[name], random) for name, spec in fields_of(model).items()}
     return sampled | {"name": random.choice(("Alpha", "Bêta"))} if "name" in sampled else sampled
 
 
@@ -61,7 +70,7 @@ def sample_world(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:
         | {"name": NAMES[index], "index": index, "side": side, "player": side == 0}
         for index, side in enumerate(sides)
     ]
-    named = [blank_record(Side) | {"name": NAMES[sides.index(side)]} for side in range(max(sides) + 1)]
+    named = [_blank(game, Side) | {"name": NAMES[sides.index(side)]} for side in range(max(sides) + 1)]
     return {"round": 0, "scene": sample_record(game, game.scene, random), "sides": named, "fighters": fighters}
 
 

@@ -58,7 +58,10 @@ def _export_for(scenario: Scenario, on: Target, path: Path) -> Shipped:
 def _play(shipped: Shipped, core: Core, case: Case) -> Difference | None:
     part, package, name = _PLATFORMS[shipped.record.target]
     game = core.load()
-    with game.in_force(), getattr(import_module(f"simulator.verify.{package}.platform"), name)(shipped, game) as platform:
+    with (
+        game.in_force(),
+        getattr(import_module(f"simulator.verify.{package}.platform"), name)(shipped, game) as platform,
+    ):
         # No button leads to the middle of a fight, so a script with a `start` enters by the shipped `replay`.
         found = (
             replayed_mismatch(platform.replay, game, case)
