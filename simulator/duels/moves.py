@@ -12,9 +12,7 @@ from hybor_core.engine.declarations import Action
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable, SeededTable, encode_values
 from hybor_core.engine.world import Plain, decode, encode, encode_record, world_on
-
-# `begin_fight` is the scene and its first round. `add_latecomer` brings in the first fighter still awaited.
-LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
+from hybor_core.files.scenario_format import LOOP_MOVES
 
 
 @dataclass(frozen=True)

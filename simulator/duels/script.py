@@ -14,8 +14,9 @@ from hybor_core.engine.world import Plain, decode
 from hybor_core.errors import InputError
 from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
+from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.language import tr
-from simulator.duels.moves import LOOP_MOVES, MoveRecorder, UnfitError, refusal_key
+from simulator.duels.moves import MoveRecorder, UnfitError, refusal_key
 from simulator.duels.values import as_plain
 
 _LINES_SHOWN = 6
