@@ -1,7 +1,5 @@
 """Which attribute holds which field. Flat names are those that the free macros read."""
 
-import re
-import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +9,7 @@ from typing import Any, Literal
 
 from exporters.compiler.program import Program
 from exporters.compiler.terms import Attribute, NotArithmeticError
-from exporters.roll20.attributes import attribute_name
+from exporters.roll20.attributes import attribute_name, name_of
 from exporters.roll20.formulas import formulas_of
 from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
 from hybor_core.engine.game import Game
@@ -48,7 +46,7 @@ class Cell:
 class Rows:
     """A repeating section: a list's entries, the items carried, or the keys of a map that have no cell of their own.
 
-    `default` is what the field holds on a new character.
+    `default` is what the field holds on a new character, and for an item when no row is equipped.
     """
 
     name: str
@@ -82,15 +80,16 @@ class Layout:
 IN_USE = Cell("in_use", (), BOOL, False, "sheet.equipped")
 
 
-def slug(text: str) -> str:
-    """Roll20 ignores the case of an attribute's name, and events need it in one word."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return re.sub(r"[^a-z0-9_]", lambda mark: "_" if mark[0].isascii() else f"u{ord(mark[0]):x}", plain.lower())
-
-
 def _cell(path: Path, kind: Kind, default: Any, label: str, spec: FieldSpec) -> Cell:
     least, most = resolve(spec.declared.least), resolve(spec.declared.most)
-    return Cell(slug("_".join(path)) or "value", path, kind, default, label, least, most)
+    return Cell(name_of(*path) or "value", path, kind, default, label, least, most)
+
+
+def with_blank_default(cell: Cell) -> Cell:
+    """For a value that declares no default."""
+    first = next(iter(cell.kind.cls)).name.lower() if cell.kind.cls else None
+    blank = {"int": min(max(0, cell.least), cell.most), "bool": False, "text": "", "enum": first}
+    return replace(cell, default=blank[cell.kind.tag])
 
 
 def _walk(
@@ -104,10 +103,10 @@ def _walk(
                 yield from _walk(spec.kind.cls, spec.kind.id, defaults[name], (*path, name))
 
 
-def _columns(kind: Kind, defaults: dict[str, Any]) -> tuple[Cell, ...]:
+def _columns(kind: Kind) -> tuple[Cell, ...]:
     return tuple(
         _cell(path, spec.kind, default, label, spec)
-        for path, spec, default, label in _walk(kind.cls, kind.id, defaults)
+        for path, spec, default, label in _walk(kind.cls, kind.id, blank_record(kind.cls))
         if spec.kind.tag in SCALARS
     )
 
@@ -118,13 +117,8 @@ def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
     if entry.tag == "record":
         inner = _walk(entry.cls, entry.id, blank_record(entry.cls))
         is_flat = all(each.kind.tag in (*SCALARS, "record") for _, each, _, _ in inner)
-        return _columns(entry, blank_record(entry.cls)) if is_flat else ()
-    if entry.tag not in SCALARS:
-        return ()
-    cell = _cell((), entry, None, label, spec)
-    first = next(iter(entry.cls)).name.lower() if entry.cls else None
-    blank = {"int": min(max(0, cell.least), cell.most), "bool": False, "text": "", "enum": first}
-    return (replace(cell, default=blank[entry.tag]),)
+        return _columns(entry) if is_flat else ()
+    return (with_blank_default(_cell((), entry, None, label, spec)),) if entry.tag in SCALARS else ()
 
 
 def _usual_keys(game: Game, name: str) -> list[str]:
@@ -139,14 +133,14 @@ def _lookups(game: Game) -> list[Lookup]:
         with suppress(NotArithmeticError):
             for read in formulas_of(program, roll).variables:
                 if isinstance(read, Attribute) and isinstance(key := read.path[-1], Attribute):
-                    name = slug(attribute_name(read))
+                    name = attribute_name(read)
                     found[name] = Lookup(name, tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
     return list(found.values())
 
 
 def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, label: str) -> None:
     # Roll20 reads a section's name up to the next underscore.
-    name, kind = "repeating_" + slug("_".join(path)).replace("_", "-"), spec.kind
+    name, kind = "repeating_" + name_of(*path).replace("_", "-"), spec.kind
     if path == ("name",):
         layout.cells.append(Cell("character_name", path, TEXT, "", label))
     elif kind.tag in SCALARS:
@@ -162,7 +156,7 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
         layout.sections.append(Rows(name, path, "map", columns, default, label))
     elif kind.tag == "record":
         if spec.declared.item:
-            layout.sections.append(Rows(name, path, "item", _columns(kind, default), default, label))
+            layout.sections.append(Rows(name, path, "item", _columns(kind), default, label))
     elif entry := _list_columns(spec, label):
         layout.sections.append(Rows(name, path, "list", entry, default, label))
     else:

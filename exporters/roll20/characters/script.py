@@ -22,9 +22,7 @@ def _describe_section(layout: Layout, section: Rows) -> Plain:
     described: Plain = {"name": section.name, "path": section.path, "shape": section.shape}
     if section.shape == "map":
         described["usual"] = [cell.path[-1] for cell in layout.cells_under(section.path)]
-    if section.shape != "item":
-        described["default"] = section.default
-    return described | {"columns": [describe_cell(cell) for cell in section.columns]}
+    return described | {"default": section.default, "columns": [describe_cell(cell) for cell in section.columns]}
 
 
 def characters_script(layout: Layout) -> str:

@@ -18,7 +18,7 @@ def value_at(plain: Any, path: Path) -> Any:
     return plain
 
 
-def _put(plain: Plain, path: Path, value: Any) -> None:
+def put(plain: Plain, path: Path, value: Any) -> None:
     for step in path[:-1]:
         plain = plain.setdefault(step, {})
     plain[path[-1]] = value
@@ -47,10 +47,10 @@ def cell_value(cell: Cell, text: str | None) -> Any:
     return number != 0 if cell.kind.tag == "bool" else min(max(number, cell.least), cell.most)
 
 
-def _read_cells(cells: Sequence[Cell], attributes: Mapping[str, str], prefix: str = "") -> Any:
-    holder: Plain = {}
+def read_cells(cells: Sequence[Cell], attributes: Mapping[str, str], prefix: str = "") -> Any:
+    holder: Plain = {"whole": {}}
     for cell in cells:
-        _put(holder, ("whole", *cell.path), cell_value(cell, attributes.get(prefix + cell.name)))
+        put(holder, ("whole", *cell.path), cell_value(cell, attributes.get(prefix + cell.name)))
     return holder["whole"]
 
 
@@ -86,19 +86,19 @@ def attributes_of(layout: Layout, fighter: Mapping[str, Any]) -> dict[str, str]:
 
 def fighter_of(layout: Layout, attributes: Mapping[str, str]) -> Plain:
     """The stored fields of a character of any version. Attributes are by lower-case name."""
-    fighter: Plain = _read_cells(layout.cells, attributes)
+    fighter: Plain = read_cells(layout.cells, attributes)
     is_unversioned = attributes.get(VERSION_ATTRIBUTE, "") in ("", "0")
     for section in layout.sections:
-        rows = [
-            _read_cells(section.columns, attributes, f"{section.name}_{id}_") for id in row_ids(section, attributes)
-        ]
+        rows = [read_cells(section.columns, attributes, f"{section.name}_{id}_") for id in row_ids(section, attributes)]
         if section.shape == "list":
-            _put(fighter, section.path, deepcopy(section.default) if is_unversioned and not rows else rows)
+            put(fighter, section.path, deepcopy(section.default) if is_unversioned and not rows else rows)
         elif section.shape == "map":
             usual = {cell.path[-1]: value_at(fighter, cell.path) for cell in layout.cells_under(section.path)}
             kept = {key: number for key, number in usual.items() if number or key in section.default}
-            added = {row["key"]: row["value"] for row in rows if row["key"]}
-            _put(fighter, section.path, (section.default if is_unversioned else {}) | kept | added)
+            added: dict[str, int] = {}
+            for row in (row for row in rows if row["key"] and row["key"] not in usual):
+                added.setdefault(row["key"], row["value"])
+            put(fighter, section.path, (section.default if is_unversioned else {}) | kept | added)
     if is_unversioned:
         _adopt_lookups(layout, attributes, fighter)
     return fighter
@@ -109,5 +109,5 @@ def _adopt_lookups(layout: Layout, attributes: Mapping[str, str], fighter: Plain
     for lookup in layout.lookups:
         entries, typed = value_at(fighter, lookup.map), _WHOLE_NUMBER.match(attributes.get(lookup.name, ""))
         if typed and int(typed[0]) != entries.get(value_at(fighter, lookup.key), 0):
-            _put(fighter, lookup.key, lookup.key[0])
+            put(fighter, lookup.key, lookup.key[0])
             entries[lookup.key[0]] = int(typed[0])

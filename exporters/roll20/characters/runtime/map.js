@@ -1,20 +1,24 @@
-// A map's usual keys are flat attributes, where 0 means absent. Any other key has a row.
+// A map's usual keys are flat attributes, where 0 means absent. Any other key has a row. A row with no key yet, or
+// whose key is already there, is the player's to deal with: it is neither read nor written.
+
+const isOtherKey = (section, key, at, keys) => key && !section.usual.includes(key) && keys.indexOf(key) === at;
 
 SHAPES.map = {
   read(section, entries, fighter, isUnversioned) {
-    const usual = Object.entries(valueAt(fighter, section.path));
+    const [usual, keys] = [Object.entries(valueAt(fighter, section.path)), entries.map(({ key }) => key)];
     return Object.fromEntries([
       ...Object.entries(isUnversioned ? section.default : {}),
       ...usual.filter(([key, number]) => number !== 0 || isOwn(section.default, key)),
-      ...entries.filter(({ key }) => key).map(({ key, value }) => [key, value]),
+      ...entries.filter(({ key }, at) => isOtherKey(section, key, at, keys)).map(({ key, value }) => [key, value]),
     ]);
   },
   write(section, map, attributes) {
-    // A row that is still being typed, or that repeats a usual key, is the player's to deal with.
-    const isOther = (key) => key && !section.usual.includes(key);
+    const rows = rowsOf(section, attributes);
+    const keys = rows.map((row) => attributes[`${row}_key`]);
+    const wanted = [...keys.filter((key) => isOwn(map, key)), ...Object.keys(map)];
     return {
-      entries: Object.keys(map).filter(isOther).map((key) => ({ key, value: map[key] })),
-      rows: rowsOf(section, attributes).filter((row) => isOther(attributes[`${row}_key`])),
+      entries: wanted.filter((key, at) => isOtherKey(section, key, at, wanted)).map((key) => ({ key, value: map[key] })),
+      rows: rows.filter((row, at) => isOtherKey(section, keys[at], at, keys)),
     };
   },
 };

@@ -1,0 +1,88 @@
+"""The files of the sheet."""
+
+from pathlib import Path
+
+from exporters.rendering import json_text, render
+from exporters.roll20.characters.layout import IN_USE, Cell
+from exporters.roll20.characters.values import cell_text
+from exporters.roll20.sheet.filtering import safe_fonts, safe_html, safe_json, safe_script
+from exporters.roll20.sheet.plan import ANSWER_BUTTON, MOST_BOXES, TEMPLATE, TICKED, Plan, figure_labels
+from exporters.roll20.sheet.workers import worker_script
+from hybor_core.engine.declarations import Roll
+from hybor_core.engine.game import Game
+from hybor_core.engine.texts import load_texts
+from hybor_core.language import Language
+
+HTML_FILE, CSS_FILE, MANIFEST_FILE = "sheet/sheet.html", "sheet/sheet.css", "sheet/sheet.json"
+TRANSLATION_FILES: dict[Language, str] = {"en": "sheet/translation.json", "fr": "sheet/translations/fr.json"}
+_HERE = Path(__file__).parent
+
+
+def text_of(game: Game, language: Language, key: str) -> str:
+    """One of the game's texts, or of the sheet's own."""
+    return (load_texts(_HERE, language) if key.startswith("sheet.") else game.texts(language))[key]
+
+
+def worker_keys(plan: Plan) -> set[str]:
+    """The texts that the workers may ask for."""
+    game, texts = plan.playable_game(), plan.game.texts("en")
+    keys = {key for key in (*texts.entries, *texts.fallback) if key.startswith(("enum.", "step.", "word."))}
+    keys |= {key for key in load_texts(_HERE, "en").entries if key.startswith("sheet.chat.")}
+    keys |= {f"event.{id}" for id in game.events} | {f"question.{id}" for id in game.questions}
+    keys |= {cell.label for cell in plan.layout.cells if plan.shared}
+    rolls = (offer.declared for offer in plan.offers if isinstance(offer.declared, Roll))
+    return keys | {key for roll in rolls for key in figure_labels(game, roll).values()}
+
+
+def options_of(cell: Cell) -> dict[str, str]:
+    """An enum's options, from value to label."""
+    members = {str(member.value): f"enum.{cell.kind.id}.{member.name.lower()}" for member in cell.kind.cls}
+    return ({"": "sheet.none"} if cell.kind.optional else {}) | members
+
+
+def sheet_files(game: Game) -> dict[str, str]:
+    """The custom sheet, by path inside a Roll20 export."""
+    plan = Plan(game)
+    keys = worker_keys(plan)
+
+    def english(key: str) -> str:
+        keys.add(key)
+        return text_of(game, "en", key)
+
+    markup = render(
+        _HERE / "templates" / "sheet.html.j2",
+        braces_are_text=True,
+        plan=plan,
+        template=TEMPLATE,
+        most_boxes=MOST_BOXES,
+        english=english,
+        cell_text=cell_text,
+        options_of=options_of,
+        in_use=IN_USE,
+        ticked=TICKED,
+        answer_button=ANSWER_BUTTON,
+    )
+    look = game.sheet.look
+    manifest = {
+        "html": Path(HTML_FILE).name,
+        "css": Path(CSS_FILE).name,
+        "authors": "",
+        "roll20userid": "",
+        "preview": "",
+        "instructions": f"{game.texts('en')['title']}. {game.texts('en').get('summary')}".strip(),
+        "legacy": False,
+    }
+    files = {
+        HTML_FILE: f'{safe_html(markup)}\n<script type="text/worker">\n{safe_script(worker_script(plan))}</script>\n',
+        CSS_FILE: render(
+            _HERE / "templates" / "sheet.css.j2",
+            look=look,
+            heading_font=safe_fonts(look.heading_font),
+            card=f".sheet-rolltemplate-{TEMPLATE}",
+            most_boxes=MOST_BOXES,
+        ),
+        MANIFEST_FILE: safe_json(json_text(manifest)),
+    }
+    for language, path in TRANSLATION_FILES.items():
+        files[path] = safe_json(json_text({key: text_of(game, language, key) for key in sorted(keys)}))
+    return files

@@ -1,0 +1,36 @@
+"""Roll20 drops a sheet whose code holds certain words, even inside others. They are spelled so that it does not."""
+
+import re
+
+FILTERED = re.compile(r"data:|eval|cookie|window|parent|this|behaviou?r|expression|moz-binding", re.IGNORECASE)
+_STRING_COMMENT_OR_SELF = re.compile(r'"(?:[^"\\\n]|\\.)*"|[ ]*//[^\n]*|[ ]*/\*.*?\*/|(?<![\w$])this(?![\w$])', re.S)
+_ENTITY_OR_WORD = re.compile(rf"&\w+;|{FILTERED.pattern}", re.IGNORECASE)
+
+
+def safe_html(html: str) -> str:
+    def spelled(found: re.Match[str]) -> str:
+        word = found[0]
+        return word if word[0] == "&" else f"{word[0]}&#{ord(word[1])};{word[2:]}"
+
+    return _ENTITY_OR_WORD.sub(spelled, html)
+
+
+def safe_json(text: str) -> str:
+    """The second letter is escaped, since the first may end an escape of its own, as in `\\this`."""
+    return FILTERED.sub(lambda word: f"{word[0][0]}\\u{ord(word[0][1]):04x}{word[0][2:]}", text)
+
+
+def safe_script(source: str) -> str:
+    """Names take the same escapes as strings. A keyword cannot, but in a class `super.valueOf()` is the instance."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        return found[0] if found[0][0] == '"' else "super.valueOf()" if found[0] == "this" else ""
+
+    return safe_json(re.sub(r"\n{3,}", "\n\n", _STRING_COMMENT_OR_SELF.sub(rewritten, source)))
+
+
+def safe_fonts(fonts: str) -> str:
+    """CSS has no escape that is known to pass, so such a font gives way to the next."""
+    names = (name.strip() for name in fonts.split(","))
+    kept = [name for name in names if name.isascii() and not re.search(rf"{FILTERED.pattern}|script|\\", name, re.I)]
+    return ", ".join(kept) or "serif"

@@ -1,0 +1,224 @@
+"""All that a game's sheet holds, and the name of each attribute and button. Its own attributes start with `sheet_`."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, replace
+
+from exporters.compiler.program import Program
+from exporters.compiler.schema import LOOP
+from exporters.roll20.attributes import name_of
+from exporters.roll20.characters.layout import (
+    IN_USE,
+    SCALARS,
+    VERSION_ATTRIBUTE,
+    Cell,
+    Rows,
+    layout_of,
+)
+from exporters.roll20.sheet.offers import Offer, offers_of
+from exporters.roll20.sheet.reach import reach_of
+from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
+from hybor_core.engine.fields import Role, resolve
+from hybor_core.engine.game import Game, nothing_happens
+from hybor_core.engine.kinds import BOOL, fields_of
+from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.engine.records import Record
+from hybor_core.engine.sheet import Gauge, Section
+from hybor_core.engine.world import Plain, blank_value, encode
+
+TEMPLATE = "card"
+ANSWER_BUTTON = "answer"
+PENDING_ATTRIBUTE = "sheet_pending"
+SHARED_ATTRIBUTE = "sheet_shared"
+TICKED = Cell("ticked", (), BOOL, False, "sheet.ticked")
+MOST_BOXES = 20
+
+
+@dataclass(frozen=True)
+class Button:
+    """A roll button, which can go to the macro bar. It calls the attribute `call`, which calls the `action` button."""
+
+    name: str
+    label: str
+    offer: Offer
+    preset: Plain
+
+    @property
+    def action(self) -> str:
+        return f"do-{self.name.replace('_', '-')}"
+
+    @property
+    def call(self) -> str:
+        return f"sheet_call_{self.name}"
+
+
+class Plan:
+    """
+    Attributes:
+        scene: The scene's fields that the rules read. Each sheet has its own copy.
+        tracked: The fight's bookkeeping that a roll reads. With no turn order, the player keeps it by hand.
+        gauges: By attribute, which holds what is left, with the size as its maximum.
+        derived: By attribute.
+        statuses: The attribute of each, by id.
+        health: The attribute that adds up several health gauges, for a token's bar.
+        shared: The fields that a target's sheet packs for its attacker, since a roll reads numbers alone.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.layout = layout_of(game)
+        self._program = Program(game)
+        self.offers = offers_of(self._program)
+        self.buttons = [Button(offer.name, offer.label, offer, {}) for offer in self.offers]
+        self.shortcuts = dict(self._shortcuts())
+
+        played = self._reads(*(rule for offer in self.offers for rule in offer.rules))
+        rolled = self._reads(*(part for offer in self.offers if offer.roll for part in offer.roll.parts.values()))
+        self.scene = self._cells("scene", game.scene, played)
+        self._fight_fields = {name for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRACK}
+        self.tracked = self._cells("fighter", game.fighter, rolled & self._fight_fields)
+
+        sheet, taken = game.sheet, {cell.name for cell in self.layout.cells}
+        self.gauges = {_free_name(gauge.id, taken): gauge for gauge in sheet.gauges}
+        self.derived = {_free_name(rule.__name__, taken): rule for rule in sheet.derived if self._is_known(rule)}
+        self.health = _free_name("health", taken) if sum(gauge.health for gauge in sheet.gauges) > 1 else ""
+        known = [status.id for status in sheet.statuses if self._is_known(status.holds)]
+        self.statuses = {id: f"sheet_is_{name_of(id)}" for id in ("out", *known)}
+
+        opposed = self._reads(*(rule for offer in self.offers if offer.has_foe for rule in offer.rules))
+        wordy = [cell.path for cell in self.layout.cells if cell.kind.tag == "text" and cell.path[-1] != "name"]
+        wordy += [rows.path for rows in self.layout.sections if rows.shape != "item"]
+        specs = fields_of(game.fighter)
+        needed = (path[0] for path in wordy if path[-1] in opposed and specs[path[0]].role is not Role.RECORD)
+        self.shared = list(dict.fromkeys(["name", *needed])) if any(offer.has_foe for offer in self.offers) else []
+        self.asks = bool(reach_of(self._program, *(rule for offer in self.offers for rule in offer.rules)).questions)
+
+    def _reads(self, *rules: Rule | None) -> set[str]:
+        return reach_of(self._program, *rules).reads
+
+    def _is_known(self, rule: Rule) -> bool:
+        """Whether a sheet has all that it reads."""
+        return self._reads(rule) & self._fight_fields <= {cell.path[0] for cell in self.tracked}
+
+    def _shortcuts(self) -> Iterator[tuple[str, Button]]:
+        for shortcut in self.game.sheet.shortcuts:
+            kinds = {each.name: each.kind for each in parameters_of(shortcut.action.function)}
+            preset = {name: encode(kinds[name], value) for name, value in shortcut.inputs.items()}
+            for offer in (offer for offer in self.offers if offer.declared is shortcut.action):
+                name = f"{offer.name}_{name_of(shortcut.field)}"
+                yield shortcut.field, Button(name, f"field.fighter.{shortcut.field}", offer, preset)
+
+    def _cells(self, record: str, model: type[Record], names: set[str]) -> list[Cell]:
+        with self.game.in_force():
+            return [
+                Cell(
+                    f"sheet_{record}_{name_of(name)}",
+                    (name,),
+                    spec.kind,
+                    blank_value(model, spec),
+                    f"field.{record}.{name}",
+                    resolve(spec.declared.least),
+                    resolve(spec.declared.most),
+                )
+                for name, spec in fields_of(model).items()
+                if name in names and spec.kind.tag in SCALARS
+            ]
+
+    @property
+    def every_button(self) -> list[Button]:
+        return [*self.buttons, *self.shortcuts.values()]
+
+    @property
+    def inputs(self) -> list[Cell]:
+        return [cell for offer in self.offers for cell in offer.inputs]
+
+    @property
+    def unseen(self) -> list[str]:
+        """The attributes that the workers keep for themselves and for macros. They start empty."""
+        return [
+            VERSION_ATTRIBUTE,
+            *(button.call for button in self.every_button),
+            *(lookup.name for lookup in self.layout.lookups),
+            *([self.health, f"{self.health}_max"] if self.health else []),
+            *([SHARED_ATTRIBUTE] if self.shared else []),
+            *([PENDING_ATTRIBUTE] if self.asks else []),
+        ]
+
+    @property
+    def unseen_cells(self) -> list[Cell]:
+        """The stored fields with no control of their own: the item in hand, what a gauge has spent, hidden ones."""
+        listed = {"name", "player", *(entry for section in self.sections for entry in section.entries)}
+        in_hand = [
+            cell for rows in self.layout.sections if rows.shape == "item" for cell in self.layout.cells_under(rows.path)
+        ]
+        return [cell for cell in self.layout.cells if cell.path[0] not in listed or cell in in_hand]
+
+    @property
+    def figures(self) -> list[str]:
+        """The numbers that its rolls' cards show."""
+        rolls = (offer.declared for offer in self.offers if isinstance(offer.declared, Roll))
+        shown = {name for roll in rolls for name in figure_labels(self.game, roll)}
+        return [name for name in ("total", "against", "margin") if name in shown]
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        """The name and the player's switch are in the heading."""
+        paths = (each.path for group in (self.layout.cells, self.layout.sections) for each in group)
+        stored = {path[0] for path in paths} - {"name", "player"}
+        return self.game.sheet.with_fields([name for name in fields_of(self.game.fighter) if name in stored])
+
+    def columns(self, rows: Rows) -> list[Cell]:
+        is_ticked = any(rows.path == (tick.field,) for tick in self.game.sheet.ticks)
+        return [IN_USE, *([TICKED] if is_ticked else []), *rows.columns]
+
+    def is_in_rows(self, cell: Cell) -> bool:
+        """Whether a repeating section's block shows it."""
+        return any(cell in self.layout.cells_under(rows.path) for rows in self.layout.sections)
+
+    def spent(self, gauge: Gauge) -> Cell:
+        return self.layout.cells_under((gauge.spent,))[0]
+
+    def keys_for(self, cell: Cell) -> list[Cell]:
+        """A text named `x` holds a key of the map named `xs`, whose usual keys are offered."""
+        maps = (rows for rows in self.layout.sections if rows.shape == "map" and cell.kind.tag == "text")
+        named = (rows for rows in maps if cell.path and rows.path[-1] == f"{cell.path[-1]}s")
+        return [key for rows in named for key in self.layout.cells_under(rows.path)]
+
+    def playable_game(self) -> Game:
+        """The game without what no sheet can reach, so that it is not shipped."""
+        game, sheet = copy(self.game), self.game.sheet
+        declared = [offer.declared for offer in self.offers]
+        game.actions = {each.id: each for each in declared if isinstance(each, Action)}
+        game.rolls = {each.id: each for each in declared if isinstance(each, Roll)}
+        game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
+        game.sheet = replace(
+            sheet,
+            sections=(Section("all", (*sheet.gauges, *self.derived.values())),),
+            statuses=tuple(status for status in sheet.statuses if status.id in self.statuses),
+        )
+        reach = reach_of(Program(game), *LOOP, *(rule for offer in self.offers for rule in offer.rules))
+        game.questions = {id: each for id, each in game.questions.items() if id in reach.questions}
+        game.events = {id: each for id, each in game.events.items() if id in reach.events}
+        return game
+
+
+def _free_name(id: str, taken: set[str]) -> str:
+    name = name_of(id)
+    while name in taken:
+        name += "_shown"
+    taken.add(name)
+    return name
+
+
+def readings_of(roll: Roll | None) -> list[str]:
+    """The enums that name a roll's result."""
+    return [result_of(part).id for part in (roll.outcome, *roll.legend) if part] if roll else []
+
+
+def figure_labels(game: Game, roll: Roll) -> dict[str, str]:
+    """The key that labels each number on a roll's card. A game may name them after their functions."""
+    parts = {"total": roll.modifier, "against": roll.against, "margin": roll.margin}
+    if roll.pool is no_dice and roll.modifier is no_modifier:
+        del parts["total"]
+    named = {name: f"label.{part.__name__}" for name, part in parts.items() if part}
+    return {name: key if key in game.texts() else f"part.{name}" for name, key in named.items()}

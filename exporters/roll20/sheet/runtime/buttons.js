@@ -1,0 +1,37 @@
+// A button starts a play: { offer, inputs, foe, reset }, where `reset` puts the sheet's inputs back afterwards.
+
+// By an offer's kind, `(play, attributes)`.
+const PLAYERS = {};
+
+const fightersOf = (play, attributes) => [fighterOf(attributes), ...(play.foe ? [play.foe] : [])];
+
+/** The inputs on the sheet, with what the ticked rows add. A choice from a list stays for the next roll. */
+function playOf(button, attributes) {
+  const cells = SHEET.offers[button.offer].inputs;
+  const inputs = { ...Characters.readCells(cells, attributes), ...button.preset };
+  const passing = cells.filter((cell) => cell.tag !== "enum");
+  const reset = Characters.writeCells(passing, Characters.readCells(passing, {}));
+  for (const { section: name, sets, amount } of SHEET.ticks) {
+    const cell = cells.find(({ path }) => path[0] === sets);
+    const section = Characters.layout.sections.find((each) => each.name === name);
+    for (const row of cell ? Characters.rowsOf(section, attributes) : []) {
+      if (!Number(attributes[`${row}_${SHEET.ticked}`])) continue;
+      inputs[sets] = amount ? Math.min(inputs[sets] + Characters.readRow(section, attributes, row)[amount], cell.most) : true;
+      reset[`${row}_${SHEET.ticked}`] = "0";
+    }
+  }
+  return { offer: button.offer, inputs: { ...inputs, me: 0, foe: null }, reset, wantsFoe: inputs.foe ?? true };
+}
+
+for (const [action, button] of Object.entries(SHEET.buttons)) {
+  // By id, since a name may hold anything. A copied character gets its own as its sheet opens.
+  KEEPERS.push((fighter, attributes) => ({ [button.call]: `%{${attributes.character_id}|${action}}` }));
+
+  on(`clicked:${action}`, () => {
+    withAttributes((attributes) => {
+      const [{ wantsFoe, ...play }, offer] = [playOf(button, attributes), SHEET.offers[button.offer]];
+      if (offer.hasFoe && wantsFoe) withTarget(play, PLAYERS[offer.kind]);
+      else PLAYERS[offer.kind](play, attributes);
+    });
+  });
+}

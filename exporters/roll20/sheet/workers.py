@@ -1,0 +1,95 @@
+"""The sheet workers: the compiled rules, the sheet described as data, and the game-blind code of runtime/."""
+
+from pathlib import Path
+
+from exporters.compiler.literals import literal
+from exporters.compiler.module import compile_game, runtime
+from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
+from exporters.roll20.characters.script import describe_cell
+from exporters.roll20.sheet.offers import Offer
+from exporters.roll20.sheet.plan import (
+    ANSWER_BUTTON,
+    PENDING_ATTRIBUTE,
+    SHARED_ATTRIBUTE,
+    TEMPLATE,
+    TICKED,
+    Plan,
+    figure_labels,
+    readings_of,
+)
+from hybor_core.engine.declarations import Roll, Tracker
+from hybor_core.engine.world import Plain
+
+_TRACKER = {Tracker.SET: "&{tracker}", Tracker.ADD: "&{tracker:+}", Tracker.SUBTRACT: "&{tracker:-}"}
+
+
+def _describe_offer(plan: Plan, offer: Offer) -> Plain:
+    described: Plain = {"kind": offer.kind, "id": offer.declared.id, "inputs": list(map(describe_cell, offer.inputs))}
+    if offer.has_foe:
+        described["hasFoe"] = True
+    if isinstance(offer.declared, Roll):
+        described["figures"] = figure_labels(plan.game, offer.declared)
+        if offer.declared.tracker:
+            described["tracker"] = _TRACKER[offer.declared.tracker]
+    else:
+        described["readings"] = readings_of(offer.roll)
+    return described
+
+
+def _describe(plan: Plan) -> Plain:
+    layout = plan.layout
+    sections = {rows.path: rows.name for rows in layout.sections}
+    described: Plain = {
+        "template": TEMPLATE,
+        "columns": {rows.name: [cell.name for cell in plan.columns(rows)] for rows in layout.sections},
+        "scene": list(map(describe_cell, plan.scene)),
+        "tracked": list(map(describe_cell, plan.tracked)),
+        "gauges": {name: gauge.id for name, gauge in plan.gauges.items()},
+        "derived": {name: rule.__name__ for name, rule in plan.derived.items()},
+        "statuses": plan.statuses,
+        "health": plan.health,
+        "kept": [name for name in plan.unseen if name not in {button.call for button in plan.every_button}],
+        "ticked": TICKED.name,
+        "ticks": [
+            {"section": sections[tick.field,], "sets": tick.sets, "amount": tick.amount}
+            for tick in plan.game.sheet.ticks
+            if (tick.field,) in sections
+        ],
+        "offers": {offer.name: _describe_offer(plan, offer) for offer in plan.offers},
+        "buttons": {
+            button.action: {"call": button.call, "offer": button.offer.name, "preset": button.preset}
+            for button in plan.every_button
+        },
+    }
+    if plan.shared:
+        numbers = [cell.name for cell in layout.cells if cell.kind.tag != "text"]
+        numbers += [VERSION_ATTRIBUTE, *(lookup.name for lookup in layout.lookups)]
+        described["target"] = {"numbers": numbers, "packed": SHARED_ATTRIBUTE, "shared": plan.shared}
+    if plan.asks:
+        described["question"] = {"button": ANSWER_BUTTON, "pending": PENDING_ATTRIBUTE}
+    return described
+
+
+def worker_script(plan: Plan) -> str:
+    kinds = {offer.kind for offer in plan.offers}
+    needed = {
+        "attributes": True,
+        "gauges": plan.gauges,
+        "items": any(rows.shape == "item" for rows in plan.layout.sections),
+        "chat": kinds,
+        "buttons": kinds,
+        "target": plan.shared,
+        "actions": "action" in kinds,
+        "questions": plan.asks,
+        "rolls": "roll" in kinds,
+    }
+    folder = Path(__file__).parent / "runtime"
+    return "\n".join(
+        [
+            compile_game(plan.playable_game()),
+            runtime("world", "replay", "narration"),
+            characters_script(plan.layout),
+            f"const SHEET = {literal(_describe(plan))};\n",
+            *((folder / f"{name}.js").read_text(encoding="utf-8") for name, is_so in needed.items() if is_so),
+        ]
+    )

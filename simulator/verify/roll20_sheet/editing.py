@@ -1,0 +1,143 @@
+"""A sheet filled in as a player would: each field, row and gauge, and characters made before it."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from random import Random
+
+from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of, fighter_of
+from exporters.roll20.characters.layout import IN_USE, Cell, Rows
+from exporters.roll20.characters.values import cell_text, put, read_cells, value_at
+from exporters.roll20.sheet.plan import Plan
+from hybor_core.engine.world import Plain, blank_record, decode_record
+from hybor_core.language import tr
+from simulator.verify.roll20_sheet.platform import SheetTable
+from simulator.verify.roll20_sheet.samples import AWKWARD, choices_in, sample_cells, sample_fighter
+from simulator.verify.roll20_sheet.state import character_of, expect, expect_character, rows_in
+
+_ID = "-Edited0000000000001"
+
+
+def _things_to_type(cell: Cell) -> list[str]:
+    if cell.kind.tag == "int":
+        return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
+    return [*AWKWARD[:2]] if cell.kind.tag == "text" else ["x", *(cell_text(cell, each) for each in choices_in(cell))]
+
+
+class Editing:
+    """Each step is one case. Needs the game in force, and the table in English."""
+
+    def __init__(self, plan: Plan, table: SheetTable, random: Random) -> None:
+        self.plan, self.table, self.random = plan, table, random
+        self.cases = 0
+
+    def run(self, quick: bool) -> None:
+        self._open_older_characters(1 if quick else 6)
+        self._lay()
+        for cell in (*self.plan.layout.cells, *self.plan.tracked):
+            for text in _things_to_type(cell)[-1 if quick or cell in self.plan.tracked else 0 :]:
+                self._type({cell.name: text})
+        self._lay()
+        self._move_gauges()
+        for rows in self.plan.layout.sections:
+            self._lay()
+            self._use_rows(rows, quick)
+
+    @property
+    def _attributes(self) -> dict[str, str]:
+        return self.table.attributes(_ID)
+
+    def _read(self, attributes: Mapping[str, str]) -> Plain:
+        stored: Plain = fighter_of(self.plan.layout, attributes) | read_cells(self.plan.tracked, attributes)
+        return blank_record(self.plan.game.fighter) | stored
+
+    def _expect(self, what: str, fighter: Plain) -> None:
+        expect_character(self.plan, what, fighter, self._attributes, "en")
+        self.cases += 1
+
+    def _lay(self) -> None:
+        self._open(character_of(self.plan, sample_fighter(self.plan, self.random)))
+
+    def _open(self, attributes: Mapping[str, str], fighter: Plain | None = None) -> None:
+        self.table.create(_ID, attributes)
+        self.table.open(_ID)
+        self._expect(tr("as a sheet opens", "à l’ouverture d’une fiche"), fighter or self._read(attributes))
+
+    def _older_characters(self, count: int) -> Iterator[dict[str, str]]:
+        """A new one, then some as a GM makes them for the macros: flat numbers, and no version."""
+        yield {}
+        layout = self.plan.layout
+        for _ in range(count):
+            whole = attributes_of(layout, sample_fighter(self.plan, self.random))
+            numbers = {cell.name: whole[cell.name] for cell in layout.cells if cell.kind.tag != "text"}
+            yield numbers | {lookup.name: whole[lookup.name] for lookup in layout.lookups}
+            yield numbers | {lookup.name: "1" for lookup in layout.lookups}
+
+    def _open_older_characters(self, count: int) -> None:
+        what = tr("as an older character is brought up to date", "à la mise à jour d’un ancien personnage")
+        for attributes in self._older_characters(count):
+            self._open(attributes)
+            expect(what, [], [cell.name for cell in self.plan.layout.cells if cell.name not in self.table.stored(_ID)])
+            for rows in self.plan.layout.sections:
+                is_default = value_at(self._read(attributes), rows.path) == rows.default
+                if rows.shape == "item":
+                    expect(what, 0 if is_default else 1, len(rows_in(rows, self._attributes)))
+        newer = character_of(self.plan, sample_fighter(self.plan, self.random)) | {VERSION_ATTRIBUTE: str(VERSION + 1)}
+        self.table.create(_ID, newer)
+        self.table.open(_ID)
+        expect(what, newer, {name: self._attributes.get(name) for name in newer})
+
+    def _type(self, values: Mapping[str, str], fighter: Plain | None = None) -> None:
+        """What was typed stays as it was typed."""
+        what = tr(f"after typing {dict(values)}", f"après la saisie de {dict(values)}")
+        fighter = fighter or self._read(self._attributes | dict(values))
+        self.table.edit(_ID, values)
+        self._expect(what, fighter)
+        typed = {name: text for name, text in values.items() if name not in self.plan.gauges}
+        expect(what, typed, {name: self._attributes.get(name) for name in typed})
+
+    def _move_gauges(self) -> None:
+        for name, gauge in self.plan.gauges.items():
+            size, cell = (
+                gauge.size(decode_record(self.plan.game.fighter, self._read(self._attributes))),
+                self.plan.spent(gauge),
+            )
+            for left in (size + 1, size - 1, None, size + 2, -1):
+                fighter = self._read(self._attributes)
+                if left is not None and str(left) != self._attributes[name]:
+                    fighter[gauge.spent] = min(max(size - max(left, 0), cell.least), cell.most)
+                self._type({name: "" if left is None else str(left)}, fighter)
+
+    def _use_rows(self, rows: Rows, quick: bool) -> None:
+        first, second = (f"{rows.name}_-added{number:014}" for number in (1, 2))
+        for row in (first, second):
+            entry = sample_cells(self.plan, rows.columns, self.random)
+            self._type({f"{row}_{cell.name}": cell_text(cell, value_at(entry, cell.path)) for cell in rows.columns})
+        if rows.shape == "item":
+            self._equip(rows, first, second, quick)
+            return
+        for cell in rows.columns:
+            for text in [] if quick else [*_things_to_type(cell), ""]:
+                self._type({f"{second}_{cell.name}": text})
+        for usual in self.plan.layout.cells_under(rows.path)[:1]:
+            self._type({f"{second}_key": usual.path[-1], f"{second}_value": "1"})
+        fighter = self._read({name: text for name, text in self._attributes.items() if not name.startswith(second)})
+        self.table.remove_row(_ID, second)
+        self._expect(tr("after a row is deleted", "après la suppression d’une ligne"), fighter)
+
+    def _holding(self, rows: Rows, row: str | None, typed: Mapping[str, str]) -> Plain:
+        fighter, attributes = self._read(self._attributes), self._attributes | dict(typed)
+        put(fighter, rows.path, read_cells(rows.columns, attributes, f"{row}_") if row else deepcopy(rows.default))
+        return fighter
+
+    def _equip(self, rows: Rows, first: str, second: str, quick: bool) -> None:
+        carried = rows_in(rows, self._attributes)
+        for row, switch in ((first, "1"), (second, "1"), (second, "0"), (second, "1"), (first, "1")):
+            self._type({f"{row}_{IN_USE.name}": switch}, self._holding(rows, row if switch == "1" else None, {}))
+        for cell in rows.columns:
+            for text in _things_to_type(cell)[-1 if quick else 0 :]:
+                typed = {f"{first}_{cell.name}": text}
+                self._type(typed, self._holding(rows, first, typed))
+        what = tr("after the equipped row is deleted", "après la suppression de la ligne en main")
+        self.table.remove_row(_ID, first)
+        self._expect(what, self._holding(rows, None, {}))
+        expect(what, [row for row in carried if row != first], rows_in(rows, self._attributes))

@@ -1,0 +1,153 @@
+"""A Roll20 game with a shipped sheet in it, used as a player would use it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hybor_core.engine.world import Plain
+from hybor_core.language import tr
+from simulator.v8 import V8, ScriptError
+from simulator.verify.findings import BrokenError
+from simulator.verify.roll20.interpreter import Context, Message, Reference, expand, post
+from simulator.verify.roll20_sheet.cards import Card, draw
+from simulator.verify.roll20_sheet.markup import Markup
+
+_MOST_MESSAGES = 300
+# Stands for an action button in a macro, until the macro is expanded.
+_PRESSED = "\0"
+
+
+class SheetTable:
+    """Characters go by id. Close it after use.
+
+    Attributes:
+        dice: The faces of the next throws.
+        target: The character whose token is picked when a roll asks for one.
+    """
+
+    def __init__(self, markup: Markup, translations: Mapping[str, str]) -> None:
+        self.markup = markup
+        self.dice: list[list[int]] = []
+        self.target: str | None = None
+        self._defaults = markup.defaults
+        self._stored: dict[str, dict[str, str] | None] = {}
+        try:
+            self._engine = V8(Path(__file__).with_name("stand_in.js").read_text(encoding="utf-8"), markup.worker)
+        except ScriptError as error:
+            raise BrokenError(str(error)) from None
+        self.speak(translations)
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def speak(self, translations: Mapping[str, str]) -> None:
+        self._act("configure", self._defaults, translations)
+
+    def create(self, id: str, attributes: Mapping[str, str]) -> None:
+        """As by hand or by an import: no worker runs."""
+        self._act("create", id, attributes)
+        self._stored[id] = dict(attributes)
+
+    def open(self, id: str) -> None:
+        self._act("fire", id, "sheet:opened", {})
+
+    def edit(self, id: str, values: Mapping[str, str]) -> None:
+        self._act("edit", id, values)
+
+    def remove_row(self, id: str, row: str) -> None:
+        self._act("removeRow", id, row)
+
+    def stored(self, id: str) -> dict[str, str]:
+        """The attributes that exist."""
+        stored = self._stored[id] = self._stored[id] or self.call("Roll20.stored", id)
+        return stored
+
+    def attributes(self, id: str) -> dict[str, str]:
+        """The same, over the sheet's defaults."""
+        return self._defaults[""] | self.stored(id)
+
+    def click(self, id: str, button: str) -> list[Card]:
+        """A roll button, as the macro bar calls it."""
+        return self.say(f"%{{{id}|{button}}}")
+
+    def follow(self, link: str) -> list[Card]:
+        """A button in chat: `~character|action||payload`."""
+        call, _, payload = link.removeprefix("~").partition("||")
+        if not link.startswith("~"):
+            raise BrokenError(tr(f"`{link}` is not a sheet’s button", f"`{link}` n’est pas un bouton de fiche"))
+        return self.say(f"%{{{call}}}", {"originalRollId": payload} if payload else {})
+
+    def say(self, macro: str, details: Plain | None = None) -> list[Card]:
+        cards = []
+        for index, part in enumerate(expand(macro, self._context("")).split(_PRESSED)):
+            if index % 2:
+                id, _, action = part.partition("|")
+                cards += self._act("fire", id, f"clicked:{action}", details or {})
+            else:
+                cards += [draw(message, self.markup.templates) for message in post(part, self._throw)]
+        return cards
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        try:
+            return self._engine.call(function, *arguments)
+        except ScriptError as error:
+            raise BrokenError(str(error)) from None
+
+    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
+        """What the workers' own `replay` gives for each `{"move", "journal"}`."""
+        each = "((world, cases) => cases.map(({ move, journal }) => replay(world, move, journal)))"
+        return list(self.call(each, world, cases))
+
+    def _act(self, *act: Any) -> list[Card]:
+        cards: list[Card] = []
+        requests = self.call("Roll20.act", *act)
+        for _ in range(_MOST_MESSAGES):
+            self._stored = dict.fromkeys(self._stored)
+            if not requests:
+                return cards
+            request = requests.pop(0)
+            messages = post(expand(request["text"], self._context(request["character"])), self._throw)
+            if len(messages) != 1:
+                raise BrokenError(tr("startRoll takes one message", "startRoll attend un seul message"))
+            if messages[0].kind != "api":
+                cards.append(draw(messages[0], self.markup.templates))
+            requests += self.call("Roll20.act", "rolled", request["rollId"], _results(messages[0]))
+        raise BrokenError(tr("the sheet never stops rolling", "la fiche n’arrête pas de lancer"))
+
+    def _throw(self, count: int, sides: int) -> Sequence[int]:
+        faces = self.dice.pop(0) if self.dice else []
+        if len(faces) != count or any(face > sides for face in faces):
+            what = f"{count}d{sides}"
+            raise BrokenError(tr(f"the rules throw no {what} here", f"les règles ne lancent pas {what} ici"))
+        return faces
+
+    def _context(self, rolling: str) -> Context:
+        def owner(reference: Reference) -> str:
+            id = (self.target if reference.owner == "target" else reference.owner or rolling) or ""
+            return id if id in self._stored else ""
+
+        def attribute(reference: Reference) -> str | None:
+            id, name = owner(reference), reference.name.lower() + "_max" * reference.max
+            if not id:
+                return None
+            return id if name == "character_id" else self.stored(id).get(name, self._defaults[""].get(name))
+
+        def ability(reference: Reference) -> str | None:
+            if owner(reference) and reference.name in self.markup.actions:
+                return f"{_PRESSED}{owner(reference)}|{reference.name}{_PRESSED}"
+            button = self.markup.rolls.get(reference.name)
+            return button.macro if button and owner(reference) else None
+
+        return Context(attribute=attribute, ability=ability)
+
+
+def _results(message: Message) -> Plain:
+    rolls = {field: roll for field in message.fields if (roll := message.roll_in(field))}
+    return {
+        field: {
+            "result": roll.total,
+            "expression": roll.expression,
+            "dice": [face for thrown in roll.dice for face in thrown.faces],
+        }
+        for field, roll in rolls.items()
+    }

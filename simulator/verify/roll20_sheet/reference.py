@@ -1,0 +1,145 @@
+"""The core's side: what a press of a button should post, and leave on the sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from exporters.roll20.sheet.files import text_of
+from exporters.roll20.sheet.plan import Button, Plan, figure_labels, readings_of
+from hybor_core.engine.declarations import Action, Question, Roll, Tracker
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.fields import Role
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.narration import Narrator
+from hybor_core.engine.parameters import call_by_name, result_of
+from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.world import Plain, decode, decode_record, encode, world_on
+from hybor_core.language import Language
+
+_TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
+
+
+@dataclass
+class Turn:
+    """The words of each card that one click posts. `answer` is the place of the button to press next, if any."""
+
+    cards: list[list[str]] = field(default_factory=list)
+    dice: list[list[int]] = field(default_factory=list)
+    tracker: str = ""
+    answer: int | None = None
+
+
+class Reference(RecordingTable):
+    """Plays one button, with dice and answers at random, and writes down the cards. Needs the game in force.
+
+    Attributes:
+        path: The way that it went, which tells unusual cases from others.
+    """
+
+    def __init__(self, plan: Plan, button: Button, world: Plain, language: Language, random: Random) -> None:
+        super().__init__(plan.game, world, Generator(0))
+        self._plan, self._offer, self._world, self._random = plan, button.offer, world, random
+        self._language, self._texts = language, plan.game.texts(language)
+        self._names = [fighter["name"] for fighter in world["fighters"]]
+        self._shown = 0
+        self.turns = [Turn()]
+        self.path: list[str] = []
+
+    def play(self, inputs: Plain) -> Plain | None:
+        """The world afterwards, or None where the rules refuse."""
+        declared = self._offer.declared
+        live = {each.name: decode(each.kind, inputs[each.name], self.fighters) for each in declared.parameters}
+        if isinstance(declared, Roll):
+            self._make(declared, live)
+        elif why := self._refusal(declared, live):
+            self.path.append(why)
+            self._post(self._own("refused", why=why))
+            return None
+        else:
+            declared.function(self, **live)
+            self._post(*self._narration(), *self._note())
+            self.path += [step["event"] for step in self.steps if step["step"] == "tell"]
+        return world_on(self, self.game)
+
+    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+        thrown = [self._random.randint(1, pool.sides) for _ in range(pool.count)]
+        if thrown:
+            as_numbers = Pool(pool.count, pool.sides, keep_highest=pool.keep_highest, keep_lowest=pool.keep_lowest)
+            self._post(pool.notation, str(as_numbers.read(thrown).total))
+            self.turns[-1].dice.append(thrown)
+        return thrown
+
+    def draw(self, among: int) -> int:
+        return self.throw(None, Pool(1, among))[0] - 1
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        legal = question.legal_options(self, who, context)
+        if len(legal) == 1 or question.gm:
+            return question.default(self, who, *context) if question.default and len(legal) > 1 else legal[0]
+        values = {
+            each.name: self._word(each.kind, value) for each, value in zip(question.context, context, strict=True)
+        }
+        asked = self._texts.fill(f"question.{question.id}", {"who": who.name, **values})
+        self._post(*self._narration(), asked, *(self._word(question.option.kind, option) for option in legal))
+        chosen = self.turns[-1].answer = self._random.randrange(len(legal))
+        self.path.append(f"{question.id} {chosen}")
+        self.turns.append(Turn())
+        return legal[chosen]
+
+    def _post(self, *words: str) -> None:
+        cards = self.turns[-1].cards
+        cards.append([*([] if cards else [self._texts[self._offer.label], self._names[0]]), *words])
+
+    def _word(self, kind: Kind, live: Any) -> str:
+        return str(live.name) if kind.tag == "fighter" and live else self._texts.value(kind, encode(kind, live))
+
+    def _own(self, key: str, **values: object) -> str:
+        return text_of(self.game, self._language, f"sheet.chat.{key}").format(**values)
+
+    def _refusal(self, action: Action[Any], live: Plain) -> str:
+        refusal = call_by_name(action.refusal, {"table": self, **live}) if action.refusal else None
+        return self._word(result_of(action.refusal), refusal) if action.refusal and refusal is not None else ""
+
+    def _narration(self) -> list[str]:
+        steps, self._shown = self.steps[self._shown :], len(self.steps)
+        readings, narrator = readings_of(self._offer.roll), Narrator(self.game, self._names, self._language)
+        outcomes = [
+            self._texts.value(each.kind, step["values"][each.name])
+            for step in steps
+            if step["step"] == "tell"
+            for each in self.game.events[step["event"]].values
+            if each.kind.id in readings
+        ]
+        return [" · ".join(outcomes), *(narrator.line(step) or "" for step in steps)]
+
+    def _note(self) -> list[str]:
+        if len(self.fighters) < 2:
+            return []
+        foe, before = self.fighters[1], decode_record(self.game.fighter, self._world["fighters"][1])
+        gauges, lines = {gauge.spent: gauge for gauge in reversed(self.game.sheet.gauges)}, []
+        for name, spec in fields_of(self.game.fighter).items():
+            now, is_noted = (
+                getattr(foe, name),
+                spec.role is Role.STATE and spec.kind.tag in ("int", "bool", "enum", "text"),
+            )
+            if is_noted and now is not None and now != getattr(before, name):
+                gauge = gauges.get(name)
+                label = self._texts[f"label.{gauge.id}" if gauge else f"field.fighter.{name}"]
+                value = max(0, gauge.size(foe) - now) if gauge else self._word(spec.kind, now)
+                lines.append(self._own("change", label=label, value=value))
+                self.path.append(name)
+        return [self._own("to_note", who=foe.name), *lines] if lines else []
+
+    def _make(self, roll: Roll, live: Plain) -> None:
+        prepared = roll.prepare(live)
+        values = roll.read(prepared, self.roll(self.fighters[0], prepared["pool"]).total)
+        parts = [part for part in (roll.outcome, *roll.legend) if part]
+        words = [self._word(result_of(part), call_by_name(part, values)) for part in parts]
+        figures = figure_labels(self.game, roll).items()
+        self._post(
+            " · ".join(words), *(word for name, key in figures for word in (self._texts[key], str(values[name])))
+        )
+        self.turns[-1].tracker = f"{_TRACKER[roll.tracker]}{values['total']}" if roll.tracker else ""
+        self.path += words

@@ -1,0 +1,72 @@
+"""Seeded characters and inputs for a sheet, with rows, and with texts that could break out of a macro."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from exporters.roll20.characters.layout import Cell
+from exporters.roll20.characters.values import put, value_at
+from exporters.roll20.sheet.plan import Plan
+from hybor_core.engine.fields import Role
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.world import Plain, blank_record
+
+AWKWARD = (
+    'Éloïse "la Rouge" d’Ys',
+    "a|b,c;d=e}} {{f",
+    "[[1d6]] $[[0]] ]]",
+    "@{x} %{y|z} ?{q} &{tracker} #m",
+    "[go](!x) **b** ``c`` <b>&amp;",
+    "{who} \\ 100% 🗡",
+)
+# Numbers stay near their defaults, where the rules' thresholds are.
+_SPREAD = 7
+
+
+def choices_in(cell: Cell) -> list[Any]:
+    """The values of a switch or an enum."""
+    if cell.kind.tag == "bool":
+        return [False, True]
+    return [member.name.lower() for member in cell.kind.cls] + [None] * cell.kind.optional
+
+
+def sample_value(plan: Plan, cell: Cell, random: Random) -> Any:
+    if cell.kind.tag == "int":
+        return random.randint(
+            max(cell.least, cell.default - 2), min(cell.most, cell.default + random.randint(1, _SPREAD))
+        )
+    if cell.kind.tag == "text":
+        return random.choice(
+            [*(key.path[-1] for key in plan.keys_for(cell)), *AWKWARD[:2]] if plan.keys_for(cell) else AWKWARD
+        )
+    return random.choice(choices_in(cell))
+
+
+def sample_cells(plan: Plan, cells: Sequence[Cell], random: Random, chance: float = 1) -> Any:
+    """Each cell leaves its default with this chance."""
+    holder: Plain = {"whole": {}}
+    for cell in cells:
+        put(
+            holder,
+            ("whole", *cell.path),
+            sample_value(plan, cell, random) if random.random() < chance else cell.default,
+        )
+    return holder["whole"]
+
+
+def sample_fighter(plan: Plan, random: Random) -> Plain:
+    """A whole plain fighter that a sheet can hold. Needs the game in force."""
+    fighter, specs = blank_record(plan.game.fighter), fields_of(plan.game.fighter)
+    for cell in (*plan.layout.cells, *plan.tracked):
+        chance = 1 if cell.path == ("name",) else 0.7 if specs[cell.path[0]].role is Role.TRAIT else 0.3
+        put(fighter, cell.path, sample_value(plan, cell, random) if random.random() < chance else cell.default)
+    for rows in plan.layout.sections:
+        entries = [sample_cells(plan, rows.columns, random) for _ in range(random.randint(0, 2))]
+        if rows.shape == "list":
+            put(fighter, rows.path, entries)
+        elif rows.shape == "map":
+            usual = {
+                key: number for key, number in value_at(fighter, rows.path).items() if number or key in rows.default
+            }
+            put(fighter, rows.path, usual | {AWKWARD[at]: entry["value"] for at, entry in enumerate(entries)})
+    return fighter

@@ -1,0 +1,69 @@
+"""Whether a character's attributes are what the core says they should be."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of, fighter_of
+from exporters.roll20.characters.layout import IN_USE, Rows
+from exporters.roll20.characters.values import cell_text, read_cells, row_ids, value_at
+from exporters.roll20.sheet.plan import Plan
+from hybor_core.engine.parameters import result_of
+from hybor_core.engine.world import Plain, decode_record, encode
+from hybor_core.language import Language
+
+
+class MismatchError(Exception):
+    """The sheet and the core part ways."""
+
+    def __init__(self, what: str, expected: Any, got: Any) -> None:
+        super().__init__(what)
+        if isinstance(expected, dict) and isinstance(got, dict):
+            names = [name for name in {**expected, **got} if expected.get(name) != got.get(name)]
+            expected, got = ({name: side.get(name) for name in names} for side in (expected, got))
+        self.expected, self.got = expected, got
+
+
+def expect(what: str, expected: Any, got: Any) -> None:
+    if expected != got:
+        raise MismatchError(what, expected, got)
+
+
+def character_of(plan: Plan, fighter: Mapping[str, Any]) -> dict[str, str]:
+    """The attributes of a character whose sheet has not been opened."""
+    tracked = {cell.name: cell_text(cell, fighter[cell.path[0]]) for cell in plan.tracked}
+    return attributes_of(plan.layout, fighter) | tracked
+
+
+def rows_in(rows: Rows, attributes: Mapping[str, str]) -> list[str]:
+    return [f"{rows.name}_{id}" for id in row_ids(rows, attributes)]
+
+
+def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str]:
+    game = plan.game
+    me = decode_record(game.fighter, fighter)
+    holds = {"out": game.turns.is_out} | {status.id: status.holds for status in game.sheet.statuses}
+    values: Plain = {name: int(holds[id](me)) for id, name in plan.statuses.items()}
+    for name, rule in plan.derived.items():
+        values[name] = game.texts(language).value(result_of(rule), encode(result_of(rule), rule(me)))
+    for name, gauge in plan.gauges.items():
+        values |= {name: max(0, gauge.size(me) - fighter[gauge.spent]), f"{name}_max": gauge.size(me)}
+    for end in ("", "_max") if plan.health else ():
+        values[plan.health + end] = sum(values[name + end] for name, gauge in plan.gauges.items() if gauge.health)
+    for lookup in plan.layout.lookups:
+        values[lookup.name] = value_at(fighter, lookup.map).get(value_at(fighter, lookup.key), 0)
+    return {name: str(value) for name, value in values.items()} | {VERSION_ATTRIBUTE: str(VERSION)}
+
+
+def expect_character(plan: Plan, what: str, fighter: Plain, attributes: Mapping[str, str], language: Language) -> None:
+    """Its fields, what is worked out from them, and its equipped rows. Needs the game in force."""
+    held = fighter_of(plan.layout, attributes) | read_cells(plan.tracked, attributes)
+    expect(what, {name: fighter[name] for name in held}, held)
+    worked_out = _worked_out(plan, fighter, language)
+    expect(what, worked_out, {name: attributes.get(name) for name in worked_out})
+    for rows in (rows for rows in plan.layout.sections if rows.shape == "item"):
+        equipped = (row for row in rows_in(rows, attributes) if attributes.get(f"{row}_{IN_USE.name}") == "1")
+        in_hand = [read_cells(rows.columns, attributes, f"{row}_") for row in equipped]
+        flat = read_cells(plan.layout.cells_under(rows.path), attributes)
+        item = value_at(flat, rows.path)
+        if in_hand or any(value_at(item, cell.path) != value_at(rows.default, cell.path) for cell in rows.columns):
+            expect(what, [item], in_hand)

@@ -1,0 +1,127 @@
+"""What must be in a sheet's files before anything runs: each control, button and text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from exporters.roll20.characters.layout import IN_USE, Cell
+from exporters.roll20.characters.values import cell_text
+from exporters.roll20.sheet.files import (
+    CSS_FILE,
+    HTML_FILE,
+    MANIFEST_FILE,
+    TRANSLATION_FILES,
+    options_of,
+    text_of,
+    worker_keys,
+)
+from exporters.roll20.sheet.plan import MOST_BOXES, TEMPLATE, Plan
+from hybor_core.language import Language, tr
+from simulator.verify.findings import Difference
+from simulator.verify.roll20_sheet.markup import Control, Markup, refuse_filtered_words
+from simulator.verify.shipped import Shipped
+
+PART = "sheet"
+
+
+def _controls_for(plan: Plan, cell: Cell, section: str = "") -> Iterator[Control]:
+    control = Control(cell.name, "text", cell_text(cell, cell.default), cell.label, section)
+    if keys := plan.keys_for(cell):
+        options = (*((key.path[-1], key.label) for key in keys), ("", "sheet.other"))
+        default = control.default if control.default in dict(options) else options[0][0]
+        yield replace(control, type="select", options=options, default=default)
+    match cell.kind.tag:
+        case "bool":
+            yield replace(control, type="checkbox", ticked="1")
+        case "int":
+            yield replace(control, type="number", bounds=(str(cell.least), str(cell.most)))
+        case "enum":
+            yield replace(control, type="select", options=tuple(options_of(cell).items()))
+        case _:
+            yield control
+
+
+def _expected_controls(plan: Plan) -> Iterator[Control]:
+    unseen = plan.unseen_cells
+    yield from (Control(name, "hidden") for name in plan.unseen)
+    yield from (Control(cell.name, "hidden", cell_text(cell, cell.default)) for cell in unseen)
+    seen = [cell for cell in plan.layout.cells if cell not in unseen]
+    for cell in (*seen, *plan.inputs, *(plan.tracked + plan.scene if plan.offers else ())):
+        yield from _controls_for(plan, cell)
+    for rows in plan.layout.sections:
+        for cell in plan.columns(rows):
+            if cell is IN_USE and rows.shape != "item":
+                yield Control(cell.name, "hidden", "0", section=rows.name)
+            else:
+                yield from _controls_for(plan, cell, rows.name)
+    yield from (Control(name, "hidden", label=f"label.{id}") for id, name in plan.statuses.items())
+    yield from (Control(name, "span", label=f"label.{rule.__name__}") for name, rule in plan.derived.items())
+    for name, gauge in plan.gauges.items():
+        yield Control(name, "number", label=f"label.{gauge.id}", bounds=("0", ""))
+        yield Control(f"{name}_max", "span", label=f"label.{gauge.id}")
+        yield Control(f"{name}_max", "hidden")
+        spent = plan.spent(gauge)
+        for box in range(1, min(spent.most, MOST_BOXES) + 1 if gauge.boxes else 0):
+            yield Control(spent.name, "checkbox", "0", spent.label, ticked=str(box))
+
+
+def _markup_differences(plan: Plan, markup: Markup) -> Iterator[Difference]:
+    present = set(markup.controls)
+    for control in _expected_controls(plan):
+        if control not in present:
+            got = [
+                vars(each) for each in markup.controls if (each.section, each.name) == (control.section, control.name)
+            ]
+            what = tr(f"the control of `{control.name}` differs", f"le champ de `{control.name}` diffère")
+            yield Difference(PART, HTML_FILE, what, vars(control), got[:1] or tr("none", "aucun"))
+    for button in plan.every_button:
+        label = found.label if (found := markup.rolls.get(button.name)) else None
+        if label != button.label:
+            what = tr(
+                f"the button `{button.name}` is missing or misnamed", f"bouton `{button.name}` absent ou mal nommé"
+            )
+            yield Difference(PART, HTML_FILE, what, button.label, label)
+    attributes = markup.defaults[""]
+    for name, each in markup.rolls.items():
+        for lacking in sorted(set(re.findall(r"@\{(\w+)\}", each.macro.lower())) - set(attributes)):
+            what = tr(
+                f"`{name}` reads `{lacking}`, which does not exist", f"`{name}` lit `{lacking}`, qui n’existe pas"
+            )
+            yield Difference(PART, HTML_FILE, what)
+    titles = {f"label.{section.id}" for section in plan.sections} | {rows.label for rows in plan.layout.sections}
+    for title in sorted(titles - markup.keys):
+        yield Difference(PART, HTML_FILE, tr(f"the heading `{title}` is missing", f"le titre `{title}` est absent"))
+
+
+def _text_differences(plan: Plan, keys: set[str], language: Language, shipped: object) -> Iterator[Difference]:
+    texts = shipped if isinstance(shipped, dict) else {}
+    for key in sorted(keys):
+        is_known = key in texts and (key.startswith("sheet.") or key in plan.game.texts(language))
+        expected = text_of(plan.game, language, key) if is_known else texts.get(key, key)
+        if texts.get(key) != expected:
+            what = tr(f"the text `{key}` is missing or differs", f"le texte `{key}` est absent ou diffère")
+            yield Difference(PART, TRANSLATION_FILES[language], what, expected, texts.get(key))
+
+
+def _file_differences(shipped: Shipped) -> Iterator[Difference]:
+    manifest = shipped.json(MANIFEST_FILE)
+    wanted = {"html": PurePosixPath(HTML_FILE).name, "css": PurePosixPath(CSS_FILE).name, "legacy": False}
+    got = {key: manifest.get(key) for key in wanted} if isinstance(manifest, dict) else manifest
+    if got != wanted:
+        what = tr("it does not describe the sheet", "il ne décrit pas la fiche")
+        yield Difference(PART, MANIFEST_FILE, what, wanted, got)
+    styles = re.sub(r"/\*.*?\*/", "", shipped.text(CSS_FILE), flags=re.S)
+    if styles.count("{") != styles.count("}") or f".sheet-rolltemplate-{TEMPLATE}" not in styles:
+        yield Difference(PART, CSS_FILE, tr("it is cut short or unbalanced", "il est tronqué ou mal fermé"))
+
+
+def structure_differences(shipped: Shipped, plan: Plan, markup: Markup) -> list[Difference]:
+    """Raises `BrokenError` for a file that is missing, or that Roll20 would drop."""
+    for file in (HTML_FILE, CSS_FILE, *TRANSLATION_FILES.values()):
+        refuse_filtered_words(file, shipped.text(file))
+    differences = [*_file_differences(shipped), *_markup_differences(plan, markup)]
+    keys = markup.keys | worker_keys(plan)
+    for language, file in TRANSLATION_FILES.items():
+        differences += _text_differences(plan, keys, language, shipped.json(file))
+    return differences
