@@ -136,9 +136,14 @@ def _grid(canvas: Canvas, axes: Axes, chart: Grid) -> None:
         for across, cell in enumerate(row):
             if cell is not None:
                 dark = cell.value > 0.65 if chart.risk else abs(cell.value - 0.5) > 0.3
-                ink, label = "white" if dark else _INK, percent(round(cell.value, 2))
-                axes.text(across + 0.5, down + 0.5, label, ha="center", va="center", color=ink, fontsize=9)
+                ink, label = "white" if dark else _INK, _rounded(cell.value)
+                axes.text(across + 0.5, down + 0.5, label, ha="center", va="center", color=ink, fontsize=9 if len(row) < 10 else 7)
     canvas.colorbar(mesh, ax=axes, format=_ticks(Unit.SHARE), aspect=4 * min(len(chart.rows), 8))
+
+
+def _rounded(share: float) -> str:
+    """A sampled share is never shown as certain."""
+    return f"<{percent(0.01)}" if share < 0.01 else f">{percent(0.99)}" if share > 0.99 else percent(round(share, 2))
 
 
 def _legend(canvas: Canvas, handles: list[Any], labels: list[str]) -> None:

@@ -20,7 +20,7 @@ def comparison_report(comparison: Comparison) -> Report:
     out = scenario.game.texts()["label.out"]
     lines = [
         *((label, each, Unit.SHARE, Unit.SHARE_CHANGE) for label, each in shares.items()),
-        (wording.rounds_label(), comparison.rounds, Unit.NUMBER, Unit.NUMBER_CHANGE),
+        (wording.rounds_label(comparison.before), comparison.rounds, Unit.NUMBER, Unit.NUMBER_CHANGE),
         *((labelled(out, name), each, Unit.SHARE, Unit.SHARE_CHANGE) for name, each in comparison.out.items()),
     ]
     rows: list[list[Cell]] = [
@@ -69,7 +69,7 @@ def _findings(comparison: Comparison, shares: dict[str, Change]) -> Iterator[str
     if not clear:
         yield tr("No clear change in who wins.", "Pas d’écart net sur l’issue du combat.")
     if comparison.rounds.clear:
-        clear[wording.rounds_label()] = Figure(comparison.rounds.difference, Unit.NUMBER_CHANGE)
+        clear[wording.rounds_label(comparison.before)] = Figure(comparison.rounds.difference, Unit.NUMBER_CHANGE)
     yield from (f"{label}, {in_words(figure)}." for label, figure in clear.items())
     if (threshold := comparison.threshold) is None:
         return

@@ -26,7 +26,7 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
         results,
         fighters,
         *_risks_chart(simulation),
-        Histogram(tr("Length of a fight", "Durée d’un combat"), "Rounds", simulation.lengths),
+        Histogram(tr("Length of a fight", "Durée d’un combat"), wording.rounds_word(simulation), simulation.lengths),
         _rules_table(simulation, every=False),
         Commands(tr("Fights to replay", "Combats à revoir"), dict(_replays(simulation, duel_command))),
     ]
@@ -42,7 +42,7 @@ def results_table(simulation: Simulation) -> Table:
         wording.hero_falls_label(): simulation.hero_falls,
     }
     rows: list[list[Cell]] = [[label, Figure(share)] for label, share in shares.items() if share]
-    rows.append([wording.rounds_label(), Figure(simulation.rounds, Unit.NUMBER)])
+    rows.append([wording.rounds_label(simulation), Figure(simulation.rounds, Unit.NUMBER)])
     return Table(tr("Results", "Résultats"), [tr("Figure", "Mesure"), tr("Value", "Valeur")], rows)
 
 
@@ -143,11 +143,11 @@ def _event_in_words(game: Game, event: str) -> str:
 def _replays(simulation: Simulation, duel_command: str) -> Iterator[tuple[str, str]]:
     lengths = {tr("Shortest", "Le plus court"): simulation.shortest, tr("Longest", "Le plus long"): simulation.longest}
     fights = {
-        labelled(label, f"{notable.rounds} round{'s' * (notable.rounds > 1)}"): notable.fight
+        f"{label} ({labelled(wording.rounds_word(simulation).lower(), notable.rounds)})": notable.fight
         for label, notable in lengths.items()
     }
     if upset := simulation.upset:
-        fights[tr(f"An upset, won by {upset[0]}", f"Une surprise, au profit de : {upset[0]}")] = upset[1]
+        fights[tr(f"An upset, won by {upset[0]}", f"Une surprise (victoire : {upset[0]})")] = upset[1]
     return ((label, f"{duel_command} --seed {simulation.seed} --fight {fight}") for label, fight in fights.items())
 
 
@@ -158,7 +158,7 @@ def _sheet(simulation: Simulation, results: Table, fighters: Table) -> Table:
     for row in fighters.rows:
         figures = zip(fighters.columns, row, strict=True)
         rows += [[fighters.title, row[0], column, cell] for column, cell in figures if isinstance(cell, Figure)]
-    rows += [[length, rounds, "Rounds", Figure(share)] for rounds, share in simulation.lengths.items()]
+    rows += [[length, rounds, wording.rounds_word(simulation), Figure(share)] for rounds, share in simulation.lengths.items()]
     rows += [[rules.columns[-1], *row] for row in rules.rows]
     columns = ["Section", tr("Subject", "Sujet"), *results.columns, wording.fights_label()]
     return Table("", columns, [[*row, simulation.fights] for row in rows])

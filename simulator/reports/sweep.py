@@ -124,6 +124,12 @@ def _advice(balance: Balance, measure: str) -> Iterator[str]:
         f"Nearest to {wanted}: {setting}. {measure} in {measured} of the fights.",
         f"Au plus près de {wanted} : {setting}. {measure} dans {measured} des combats.",
     )
+    short = balance.measured.value < balance.goal.wanted
+    shares = {value: balance.goal.measure(each) for value, each in balance.points.items()}
+    if beyond := [value for value, share in shares.items() if (share.value < balance.goal.wanted) != short]:
+        value = min(beyond, key=lambda each: abs(each - balance.value))
+        other = f"{balance.variable.name} = {value}, {in_words(Figure(shares[value]))}."
+        yield labelled(tr("On the other side of the goal", "De l’autre côté de l’objectif"), other)
     if not balance.steady:
         yield tr(
             "This share both rises and falls with the value: sweep it to see the whole curve.",

@@ -1,8 +1,10 @@
 """A report as text."""
 
 import re
+from collections.abc import Iterator
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
@@ -11,7 +13,7 @@ from simulator.reports.document import Cell, Commands, Figure, Report, Table
 from simulator.reports.numbers import interval_of, value_of, whole
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_WIDTH_OF_A_FILE = 1000
+_WIDTH_OF_A_FILE, _WRAPPED_WIDTH = 1000, 28
 
 
 def print_report(report: Report) -> None:
@@ -30,7 +32,7 @@ def print_report(report: Report) -> None:
         if isinstance(part, Table) and not part.detail:
             console.print()
             say(part.title, "bold")
-            console.print(_table(part))
+            console.print(*_fitted(part, console))
             if part.note:
                 say(part.note, "dim")
         elif isinstance(part, Commands):
@@ -46,19 +48,51 @@ def print_report(report: Report) -> None:
         say(line, "bold")
 
 
-def _table(table: Table) -> RichTable:
+def _fitted(table: Table, console: Console) -> Iterator[RichTable]:
+    """In a narrow window, intervals go under their values; then the columns are shown a few at a time."""
+    every = list(range(len(table.columns)))
+    keys = [at for at in every if not any(isinstance(row[at], Figure) for row in table.rows)]
+
+    def width(columns: list[int], stacked: bool) -> int:
+        """The least that keeps each figure whole."""
+        return sum(_least_width(table, at, stacked) + 2 for at in columns)
+
+    if width(every, False) <= console.width:
+        yield _table(table, every, False)
+        return
+    block: list[int] = []
+    for at in every:
+        if at not in keys:
+            if block and width([*keys, *block, at], True) > console.width:
+                yield _table(table, sorted(keys + block), True)
+                block = []
+            block.append(at)
+    yield _table(table, sorted(keys + block), True)
+
+
+def _least_width(table: Table, at: int, stacked: bool) -> int:
+    cells = [row[at] for row in table.rows]
+    lines = (line for cell in cells for line in _cell(cell, stacked).plain.splitlines())
+    widest = max(map(cell_len, lines), default=0)
+    return max(min(widest, _WRAPPED_WIDTH), *map(cell_len, table.columns[at].split() or [""]))
+
+
+def _table(table: Table, columns: list[int], stacked: bool) -> RichTable:
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for at, column in enumerate(table.columns):
-        words = all(isinstance(row[at], str | None) for row in table.rows)
-        shown.add_column(_text(column), justify="left" if words else "right", overflow="fold")
-    for at, row in enumerate(table.rows):
-        shown.add_row(*map(_cell, row), style="bold" if at in table.marked else None)
+    for at in columns:
+        heading = _text(table.columns[at])
+        if all(isinstance(row[at], str | None) for row in table.rows):
+            shown.add_column(heading, overflow="fold")
+        else:
+            shown.add_column(heading, justify="right", width=_least_width(table, at, stacked))
+    for number, row in enumerate(table.rows):
+        shown.add_row(*(_cell(row[at], stacked) for at in columns), style="bold" if number in table.marked else None)
     return shown
 
 
-def _cell(cell: Cell) -> Text:
+def _cell(cell: Cell, stacked: bool) -> Text:
     if isinstance(cell, Figure):
-        return Text.assemble(value_of(cell), (f" ({interval_of(cell)})", "dim"))
+        return Text.assemble(value_of(cell), "\n" if stacked else " ", (f"({interval_of(cell)})", "dim"))
     return _text(whole(cell) if isinstance(cell, int) else cell or "")
 
 

@@ -43,7 +43,7 @@ def tournament_report(tournament: Tournament) -> Report:
         tr("Wins", "Victoires"),
         losses,
         wording.draw_label(),
-        wording.rounds_label(),
+        wording.rounds_label(bouts[0]),
         wording.fights_label(),
     ]
     return Report(title, findings, facts, parts, Table("", columns, list(_pairs(tournament))), bouts[0].seed)

@@ -32,8 +32,13 @@ def hero_falls_label() -> str:
     return tr("A hero falls", "Un héros tombe")
 
 
-def rounds_label() -> str:
-    return tr("Mean rounds", "Rounds en moyenne")
+def rounds_word(simulation: Simulation) -> str:
+    """A game may have its own word."""
+    return simulation.scenario.game.texts().get("label.rounds") or "Rounds"
+
+
+def rounds_label(simulation: Simulation) -> str:
+    return tr(f"{rounds_word(simulation)} on average", f"{rounds_word(simulation)} en moyenne")
 
 
 def fights_label() -> str:
@@ -113,7 +118,7 @@ def variants_table(
         for values, each in variants
     ]
     shares = shares_of(simulations[0], draw=draw, hero_falls=hero_falls)
-    return Table(title, [*keys, *shares, rounds_label(), *([fights_label()] if fights else [])], rows)
+    return Table(title, [*keys, *shares, rounds_label(simulations[0]), *([fights_label()] if fights else [])], rows)
 
 
 def matrix_table(grid: Grid) -> Table:
@@ -136,4 +141,5 @@ def series_of(simulations: Sequence[Simulation]) -> dict[str, list[Estimate]]:
 
 
 def rounds_curve(axis: str, places: Sequence[int], simulations: Sequence[Simulation]) -> Curves:
-    return Curves(rounds_label(), axis, places, {rounds_label(): [each.rounds for each in simulations]}, Unit.NUMBER)
+    label = rounds_label(simulations[0])
+    return Curves(label, axis, places, {label: [each.rounds for each in simulations]}, Unit.NUMBER)
