@@ -137,7 +137,15 @@ def _grid(canvas: Canvas, axes: Axes, chart: Grid) -> None:
             if cell is not None:
                 dark = cell.value > 0.65 if chart.risk else abs(cell.value - 0.5) > 0.3
                 ink, label = "white" if dark else _INK, _rounded(cell.value)
-                axes.text(across + 0.5, down + 0.5, label, ha="center", va="center", color=ink, fontsize=9 if len(row) < 10 else 7)
+                axes.text(
+                    across + 0.5,
+                    down + 0.5,
+                    label,
+                    ha="center",
+                    va="center",
+                    color=ink,
+                    fontsize=9 if len(row) < 10 else 7,
+                )
     canvas.colorbar(mesh, ax=axes, format=_ticks(Unit.SHARE), aspect=4 * min(len(chart.rows), 8))
 
 

@@ -158,7 +158,9 @@ def _sheet(simulation: Simulation, results: Table, fighters: Table) -> Table:
     for row in fighters.rows:
         figures = zip(fighters.columns, row, strict=True)
         rows += [[fighters.title, row[0], column, cell] for column, cell in figures if isinstance(cell, Figure)]
-    rows += [[length, rounds, wording.rounds_word(simulation), Figure(share)] for rounds, share in simulation.lengths.items()]
+    rows += [
+        [length, rounds, wording.rounds_word(simulation), Figure(share)] for rounds, share in simulation.lengths.items()
+    ]
     rows += [[rules.columns[-1], *row] for row in rules.rows]
     columns = ["Section", tr("Subject", "Sujet"), *results.columns, wording.fights_label()]
     return Table("", columns, [[*row, simulation.fights] for row in rows])

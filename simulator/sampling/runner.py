@@ -23,7 +23,6 @@ from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import Language, current_language, speaking, tr
 from simulator.seeds import choose_seed
-from simulator.v8 import V8
 
 MAX_FIGHTS = 2**31 - 1
 _MOST_WORKERS = 61  # The most that a process pool takes on Windows.
@@ -193,7 +192,6 @@ class Runner:
         if self._executor or (on_reference and self._workers == 1):
             return self._executor
         if on_reference not in self._own_executors:
-            V8().close()  # Threads must be born from the one that started V8.
             self._own_executors[on_reference] = (
                 ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
                 if on_reference

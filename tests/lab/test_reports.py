@@ -55,7 +55,7 @@ def test_every_question_has_its_reports_in_every_game(question, game, tmp_path, 
     page, shown = LexborHTMLParser(html.read_text(encoding="utf-8")), capsys.readouterr().out
     assert page.css_first("html").attributes["lang"] == "fr"
     assert not page.css("script, link, [href], [src]:not([src^='data:'])")
-    assert any(band.sides[0] in words or next(iter(game.agents)) in words for words in charts_of(page))
+    assert any(band.sides[1] in words for words in charts_of(page))
     assert page.css_first("td.numeric span").text() in shown
     assert "graine" in shown
     assert not re.search(r"\b(fights|[Ww]ins|the)\b|\d\.\d", shown)
@@ -119,7 +119,11 @@ def test_a_narrow_terminal_keeps_every_figure_whole(monkeypatch):
         (Figure(share(1, 100_000)), "0.001% (0.000–0.006)", "0,001 % (0,000–0,006)"),
         (Figure(share(99_999, 100_000)), "99.999% (99.994–100.000)", "99,999 % (99,994–100,000)"),
         (Figure(share(1, 1000)), "0.1% (0.0–0.6)", "0,1 % (0,0–0,6)"),
-        (Figure(Estimate(-0.094, -0.1, -0.088), Unit.SHARE_CHANGE), "-9.4 pts (-10.0 to -8.8)", "-9,4 pts (-10,0 à -8,8)"),
+        (
+            Figure(Estimate(-0.094, -0.1, -0.088), Unit.SHARE_CHANGE),
+            "-9.4 pts (-10.0 to -8.8)",
+            "-9,4 pts (-10,0 à -8,8)",
+        ),
     ],
 )
 def test_a_figure_has_the_digits_that_its_interval_supports(figure, english, french):

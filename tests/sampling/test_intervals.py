@@ -23,7 +23,9 @@ def test_the_intervals_of_a_mean_and_of_a_change_cover_the_truth_about_95_times_
             ("unpaired", unpaired_change(*(share(sum(f > 7 for f in run), 300) for run in (faces, others))), 0),
         ):
             covered[name] += estimate.low <= truth <= estimate.high
-    assert {name: count / runs for name, count in covered.items()} == pytest.approx(dict.fromkeys(covered, 0.95), abs=0.02)
+    assert {name: count / runs for name, count in covered.items()} == pytest.approx(
+        dict.fromkeys(covered, 0.95), abs=0.02
+    )
 
 
 def test_what_was_never_seen_still_has_an_upper_bound():

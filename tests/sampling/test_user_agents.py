@@ -31,7 +31,9 @@ def test_an_agent_outside_the_subset_runs_on_the_reference_and_the_output_says_w
 
 def test_the_same_choices_give_the_same_figures_on_either_engine(tmp_path):
     file = tmp_path / "agents.py"
-    file.write_text(HEAD + 'from .agents import BERSERKER\nA = Agent("a", like=BERSERKER, charge=lambda t, me: t.round == 1)')
+    file.write_text(
+        HEAD + 'from .agents import BERSERKER\nA = Agent("a", like=BERSERKER, charge=lambda t, me: t.round == 1)'
+    )
     slow = hybor.simulate(changed(CHAMPION, {"Borvann.agent": "a"}, agents=file), 300, seed=1)
     assert slow.engine == "reference"
     assert slow.tally == hybor.simulate(CHAMPION, 300, seed=1).tally
@@ -56,7 +58,7 @@ def test_agents_for_a_users_own_game_import_it_as_their_package(tmp_path):
         ('def go(table, me):\n    return me.nothing\nA = Agent("a", charge=go)', 4, "AttributeError"),
         ('def go(table: Table, me: Fighter) -> Fighter:\n    return me\nA = Agent("a", target=go)', 3, "not allowed"),
         (
-            'def go(table: Table, me: Fighter) -> bool:\n    return 1 // (3 - table.round) > 1\nA = Agent("a", charge=go)',
+            'def go(t: Table, me: Fighter) -> bool:\n    return 1 // (3 - t.round) > 1\nA = Agent("a", charge=go)',
             4,
             "ZeroDivisionError",
         ),
