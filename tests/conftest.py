@@ -47,3 +47,7 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         yield chromium
         chromium.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--accept", action="store_true", help="write the golden transcripts again")

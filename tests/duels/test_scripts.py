@@ -2,13 +2,12 @@ import shutil
 
 import pytest
 
-from hybor_core.games.hybor import GAME
-from tests.support import CASES, replace_in, run
+from tests.support import CASES, ROOT, replace_in, run
 
 
 @pytest.fixture
 def script(tmp_path):
-    return shutil.copy(GAME.folder / "scenarios" / "borvann.toml", tmp_path / "duel.toml")
+    return shutil.copy(ROOT / "examples" / "scripts" / "borvann.toml", tmp_path / "duel.toml")
 
 
 def test_the_shipped_example_meets_its_expectations_in_both_languages(script):
