@@ -84,7 +84,7 @@ def _in_language(game: Game, layout: Layout, characters: Sequence[Plain], langua
         "actions": wording.actions(),
         "switches": wording.switches(),
         "macros": wording.macros() + free,
-        "characters": [_stored(layout, each) for each in in_language(game, characters, language)],
+        "characters": [_stored(layout, each) for each in in_language(game, list(characters), language)],
     }
 
 

@@ -1,12 +1,69 @@
 """The checks of a Mod."""
 
+import json
+from collections.abc import Callable
+
 from hybor_core.engine.game import Game
-from simulator.verify.findings import Findings
+from hybor_core.language import tr
+from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.lockstep import check_in_lockstep
-from simulator.verify.roll20_mod.platform import ModPlatform
+from simulator.verify.roll20_mod import fights, menus, questions
+from simulator.verify.roll20_mod.trial import NoExampleError, Trial, UnmetError
 from simulator.verify.shipped import Shipped
+
+PART = "mod"
+CHECKS: dict[str, Callable[[Trial], None]] = {
+    "texts": menus.check_texts,
+    "menus": menus.check_menus,
+    "commands": menus.check_commands,
+    "refusals": menus.check_refusals,
+    "typed actions": menus.check_typed_actions,
+    "switches": menus.check_switches,
+    "install": menus.check_macros,
+    "import": menus.check_import,
+    "questions": questions.check_wording,
+    "who answers": questions.check_who_answers,
+    "open questions": questions.check_open_questions,
+    "frozen questions": questions.check_frozen,
+    "undo": questions.check_undo,
+    "rulings": questions.check_rulings,
+    "fight in French": fights.check_french_fight,
+    "tracker": fights.check_tracker,
+    "tokens": fights.check_tokens,
+    "distances": fights.check_distances,
+}
+_QUICK = ("texts", "menus", "install", "import", "who answers", "fight in French")
 
 
 def check_mod(shipped: Shipped, game: Game, findings: Findings) -> None:
-    with ModPlatform(shipped, game) as platform:
-        check_in_lockstep(platform, "mod", game, findings)
+    """The rules first, since a fault there would also upset the checks of the rest. It stops at the first difference."""
+    known = len(findings.differences)
+    try:
+        with Trial(shipped, game, findings.quick) as trial:
+            check_in_lockstep(trial, PART, game, findings)
+            for subject in _QUICK if findings.quick else CHECKS:
+                if len(findings.differences) == known:
+                    run_check(trial, subject, findings)
+    except BrokenError as error:
+        findings.differences.append(Difference(PART, "mod", str(error)))
+
+
+def run_check(trial: Trial, subject: str, findings: Findings) -> None:
+    """A check that finds nothing to try in this game is not counted as covered."""
+    try:
+        with trial.game.in_force():
+            CHECKS[subject](trial)
+    except NoExampleError:
+        return
+    except UnmetError as error:
+        what = tr(f"not as it should be: {error}", f"ce n’est pas ce qui est attendu : {error}")
+        findings.differences.append(Difference(PART, subject, what, _plain(error.expected), _plain(error.got)))
+    # The checks take posts and objects apart, and fail in these ways on one that is missing or misshapen.
+    except (BrokenError, LookupError, ValueError, TypeError, StopIteration) as error:
+        findings.differences.append(Difference(PART, subject, str(error) or type(error).__name__))
+    else:
+        findings.count(PART, subject)
+
+
+def _plain(value: object) -> object:
+    return json.loads(json.dumps(value, default=str))

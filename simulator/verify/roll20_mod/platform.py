@@ -23,6 +23,8 @@ from simulator.verify.shipped import Shipped
 
 # Another script of the same game, which happens to use names that ours does.
 _NEIGHBOUR = "const GAME = 0, NAME = 0, Characters = 0, replay = 0, saved = 0, text = 0;"
+# Who types what, with which tokens selected.
+Typed = tuple[str, str, Sequence[str]]
 _LOOP_BUTTONS = {"begin_fight": "start", "begin_round": "round", "add_latecomer": "join"}
 
 
@@ -66,7 +68,7 @@ class ModPlatform:
         self.sandbox = Sandbox([script_of(shipped), _NEIGHBOUR], [self.name])
         self.posts: list[Post] = []
         with game.in_force():
-            self._blank, self._blank_scene = blank_record(game.fighter), blank_record(game.scene)
+            self.blank, self.blank_scene = blank_record(game.fighter), blank_record(game.scene)
 
     def __enter__(self) -> Self:
         return self
@@ -76,33 +78,41 @@ class ModPlatform:
 
     def lay(self, world: Plain, language: Language = "en", waits_for_gm: bool = True) -> None:
         """What no sheet holds is laid in the Mod's `state`, as an earlier session would have left it."""
-        self.language, self.waits_for_gm = language, waits_for_gm
-        self.texts, self.own = self.game.texts(language), own_texts(language)
+        self.speak(language)
+        self.waits_for_gm = waits_for_gm
         self.fighters = [fighter | {"index": index} for index, fighter in enumerate(world["fighters"])]
         self._awaited = [each["index"] for each in self.fighters if each["arrives"] > 0]
         self._menus: dict[tuple[str, str], list[Post]] = {}
         objects = campaign.objects_of(self.layout, {"fighters": self.fighters})
         self._laid = [fighter_of(self.layout, attributes_of(self.layout, each)) for each in self.fighters]
         scene = _mapped(self.game.scene, world["scene"], token_id)
+        members = [token_id(each["index"]) for each in self.fighters if world["round"] and not each["arrives"]]
         state = {
             "version": 1,
             "language": language,
             "askGm": waits_for_gm,
-            "fight": {"page": PAGE if world["round"] else "", "round": world["round"]},
-            "scene": {name: value for name, value in scene.items() if value != self._blank_scene[name]},
+            "fight": {"page": PAGE if members else "", "round": world["round"], "members": members},
+            "scene": {name: value for name, value in scene.items() if value != self.blank_scene[name]},
             "kept": {token_id(each["index"]): self._kept(each) for each in self.fighters},
-            "tickets": 0, "cards": {}, "last": None, "macros": {},
+            "tickets": 0,
+            "cards": {},
+            "last": None,
+            "macros": {},
         }
         self.sandbox.open(objects, {self.name: state})
 
+    def speak(self, language: Language) -> None:
+        """Expect the Mod's texts in this language."""
+        self.language, self.texts, self.own = language, self.game.texts(language), own_texts(language)
+
     def _kept(self, fighter: Plain) -> Plain:
-        usual = self._blank | {"side": 0 if fighter["player"] else 1}
+        usual = self.blank | {"side": 0 if fighter["player"] else 1}
         unstored = fighter.keys() - self._laid[0].keys() - {"index", "arrives"}
         stored = _mapped(self.game.fighter, fighter, token_id)
         return {name: stored[name] for name in sorted(unstored) if fighter[name] != usual[name]}
 
-    def play(self, move: Move) -> Observed:
-        self.begin(move)
+    def play(self, move: Move, typed: Typed | None = None) -> Observed:
+        self.begin(move, typed)
         for step in asks_of(move):
             if self.waits_for_gm or not self.game.questions[step["question"]].gm:
                 self.answer(step)
@@ -126,28 +136,26 @@ class ModPlatform:
             self._menus[player, token] = self.sandbox.read_by(player, posts)
         return self._menus[player, token]
 
-    def begin(self, move: Move) -> None:
-        """Make a move as far as its first question."""
-        self.sandbox.do(("load", dice_of(move.steps)), *self._placing(move))
+    def begin(self, move: Move, typed: Typed | None = None) -> None:
+        """Make a move as far as its first question, by its button unless it is `typed`."""
+        steps = [("load", dice_of(move.steps)), *self.placing(move.id, move.inputs or {})]
         if move.inputs is not None:
-            self.posts = self.sandbox.send(*self.command_for(move.id, move.inputs))
+            self.posts = self.sandbox.send(*(typed or (*self.command_for(move.id, move.inputs), ())), after=steps)
             return
         entering = [each["index"] for each in self.fighters if each["index"] not in self._awaited]
         selected = [self._awaited.pop(0)] if move.id == "add_latecomer" else entering
-        self.posts = self.click(GM, self.type(GM, ""), _LOOP_BUTTONS[move.id], *map(token_id, selected))
+        button = find_button(self.type(GM, ""), self.own[f"mod.button.{_LOOP_BUTTONS[move.id]}"])
+        self.posts = self.sandbox.send(GM, button.command, [*map(token_id, selected)], after=steps)
 
-    def _placing(self, move: Move) -> list[tuple[Any, ...]]:
+    def placing(self, id: str, inputs: Mapping[str, Any]) -> list[tuple[Any, ...]]:
         """Tokens are set as far apart as a measured input says, on a slant."""
-        inputs = move.inputs or {}
-        measured = [inputs[each.name] for each in self._parameters(move) if each.bounds.measured]
+        parameters = self.game.actions[id].parameters if inputs else ()
+        measured = [inputs[each.name] for each in parameters if each.bounds.measured]
         if not measured or inputs.get("foe") is None or "me" not in inputs:
             return []
         pixels = measured[0] * campaign.PIXELS_PER_METRE
         places = {"me": (35, 105), "foe": (35 + 0.6 * pixels, 105 + 0.8 * pixels)}
-        return [("edit", token_id(inputs[who]), {"left": left, "top": top}) for who, (left, top) in places.items()]
-
-    def _parameters(self, move: Move) -> tuple[Parameter, ...]:
-        return () if move.inputs is None else self.game.actions[move.id].parameters
+        return [("place", token_id(inputs[who]), {"left": left, "top": top}) for who, (left, top) in places.items()]
 
     def command_for(self, id: str, inputs: Mapping[str, Any]) -> tuple[str, str]:
         """Who takes an action, and what their click sends."""
@@ -215,7 +223,7 @@ class ModPlatform:
             fighters=[self._fighter(each, state["kept"].get(token_id(each["index"]), {})) for each in self.fighters],
             next_actor=order[0] if order else None,
             dice_left=self.sandbox.dice_left,
-            scene=self._blank_scene | _mapped(self.game.scene, state["scene"], index_of),
+            scene=self.blank_scene | _mapped(self.game.scene, state["scene"], index_of),
             order=order,
             shown=[numbers.get(each["_id"]) for each in tokens],
             statuses=[[id for id in markers if markers[id] in each["statusmarkers"].split(",")] for each in tokens],
@@ -232,7 +240,7 @@ class ModPlatform:
         if not laid["player"] and sheet != self._laid[index]:
             raise BrokenError(tr("an extra’s sheet was changed", "la fiche d’un figurant a été modifiée"))
         own = _mapped(self.game.fighter, kept, index_of)
-        return self._blank | (own | stored if laid["player"] else stored | own)
+        return self.blank | (own | stored if laid["player"] else stored | own)
 
 
 def _mapped(model: Any, plain: Mapping[str, Any], change: Any) -> Plain:

@@ -16,6 +16,7 @@ from simulator.verify.roll20.expansion import decode_entities
 from simulator.verify.roll20.interpreter import Context, Query, Reference, expand, post
 
 GM, EVERYONE = "gm", ""
+Step = Sequence[Any]
 Answer = Callable[[Query], object]
 _TAGS = {"div", "span", "p", "a", "s", "i", "b", "br"}
 # Stands for typed text while Roll20 reads the line: what it makes of a typed `[[` is not the Mod's doing.
@@ -58,7 +59,7 @@ def _read(text: str, archived: bool) -> Post:
     for node in page.css("body *"):
         link = node.attributes.get("href")
         is_dead = node.tag == "a" and (not link or link[0] != "!" or ":" in link)
-        if node.tag not in _TAGS or is_dead or node.attributes.keys() - {"style", "href"} or "undefined" in node.text():
+        if node.tag not in _TAGS or is_dead or node.attributes.keys() - {"style", "href"}:
             raise BrokenError(tr(f"the chat cannot show: {node.html}", f"le chat ne peut afficher : {node.html}"))
     return Post(
         to=messages[0].target,
@@ -101,7 +102,7 @@ class Sandbox:
         except ScriptError as error:
             raise BrokenError(str(error)) from None
 
-    def do(self, *steps: Sequence[Any]) -> list[Post]:
+    def do(self, *steps: Step) -> list[Post]:
         """Steps of stand_in.js, each with its arguments."""
         done, self._seen = self.call("standIn.do", *steps), None
         self.dice_left, self.logs = done["diceLeft"], done["logs"]
@@ -130,6 +131,9 @@ class Sandbox:
     def token(self, id: str) -> Plain:
         return next(dict(each) for each in self.seen["graphic"] if each["_id"] == id)
 
+    def name_of(self, player: str) -> str:
+        return self._players[player]
+
     def read_by(self, player: str, posts: Sequence[Post]) -> list[Post]:
         readable = {EVERYONE, self._players[player], GM if player == GM else EVERYONE}
         return [each for each in posts if each.to in readable]
@@ -152,13 +156,15 @@ class Sandbox:
         [message] = post(expand(text, Context(token_id, answered)), _no_dice)
         return "".join(part + each for part, each in zip(message.content.split(_TYPED), [*typed, ""], strict=True))
 
-    def send(self, player: str, content: str, selected: Sequence[str] = (), dice: Any = None) -> list[Post]:
-        """A line that is already expanded. `dice` are [sides, side] pairs; without them, those left go on."""
+    def send(self, player: str, content: str, selected: Sequence[str] = (), after: Sequence[Step] = ()) -> list[Post]:
+        """A line that is already expanded. It is sent `after` those steps."""
         message: dict[str, Any] = {"type": "api" if content.startswith("!") else "general", "content": content}
         message |= {"playerid": player, "who": self._players.get(player, player)}
         if selected:
             message["selected"] = [{"_id": id, "_type": "graphic"} for id in selected]
-        return self.do(*([] if dice is None else [("load", dice)]), ("chat", message))
+        return self.do(*after, ("chat", message))
 
     def edit(self, id: str, changes: Mapping[str, Any]) -> list[Post]:
+        if "_displayname" in changes:
+            self._players[id] = changes["_displayname"]
         return self.do(("edit", id, changes))

@@ -130,8 +130,6 @@ const standIn = (() => {
 
   randomInteger = (most) => {
     const [sides, side] = dice.shift() ?? fail(`a d${most} was rolled, which the rules do not roll`);
-    // A die of no particular size falls that far along its sides.
-    if (sides === null) return 1 + Math.floor(side * most);
     return sides === most ? side : fail(`a d${most} was rolled in place of a d${sides}`);
   };
 
@@ -158,7 +156,9 @@ const standIn = (() => {
       generation();
       fire("ready");
     },
+    /** Dice, as [sides, side]. */
     load: (thrown) => (dice = thrown),
+    place: (id, position) => Object.assign(objects.get(id).values, position),
     chat: (message) => fire("chat:message", message),
     add: (values) => fire(`add:${values._type}`, add(values)),
     /** What a user changes fires events; what a Mod changes does not. */

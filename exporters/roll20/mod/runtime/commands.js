@@ -45,7 +45,7 @@ function act(sender, [id], typed) {
   const tokens = named.map(fighterToken);
   need(!inputs.me || controls(sender.id, fighterToken(inputs.me)), "mod.error.not_yours");
   measure(parameters, inputs, tokens);
-  begin(tokens[0]?.get("_pageid") ?? pageOf(sender), inputs.me ?? null, { action: id, inputs }, { named });
+  begin(tokens[0]?.get("_pageid") ?? pageOf(sender), inputs.me ?? null, { action: id, inputs }, named);
 }
 
 function menu(sender) {
@@ -60,17 +60,17 @@ function help(sender) {
 
 /** With nothing selected, everyone whom the players can see on the page. */
 function start(sender) {
-  need(saved.fight.round === 0, "mod.error.fighting");
+  need(!isFighting(), "mod.error.fighting");
   const inSight = () => new Table(pageOf(sender)).tokens.filter((token) => token.get("layer") === "objects");
   const tokens = sender.selected.length > 0 ? selectedFighters(sender) : inSight();
   need(tokens.length > 0, "mod.error.no_fighter");
   saved.fight.page = tokens[0].get("_pageid");
   Campaign().set("initiativepage", saved.fight.page);
-  begin(saved.fight.page, null, { loop: "begin_scene" }, { entering: tokens.map((token) => token.id) });
+  begin(saved.fight.page, null, { loop: "begin_scene" }, tokens.map((token) => token.id).sort());
 }
 
 function fightPage() {
-  need(saved.fight.round > 0, "mod.error.no_fight");
+  need(isFighting(), "mod.error.no_fight");
   return saved.fight.page;
 }
 
@@ -82,14 +82,17 @@ function nextRound(sender, [after]) {
 
 function join(sender) {
   const page = fightPage();
-  for (const { id } of selectedFighters(sender).filter((token) => !readFighter(token).present)) {
-    begin(page, id, { loop: "add_latecomer", who: id }, { named: [id] });
+  for (const { id } of selectedFighters(sender).filter((token) => !saved.fight.members.includes(token.id))) {
+    begin(page, id, { loop: "add_latecomer", who: id }, [id]);
   }
 }
 
 function leave(sender) {
   const page = fightPage();
-  for (const { id } of selectedFighters(sender)) store(id, "present", false);
+  for (const { id } of selectedFighters(sender)) {
+    store(id, "present", false);
+    saved.fight.members = saved.fight.members.filter((member) => member !== id);
+  }
   carryOn(page);
 }
 
@@ -99,7 +102,7 @@ function end() {
   for (const kept of Object.values(saved.kept)) {
     for (const name of Object.keys(kept)) if (GAME.records.fighter[name]?.role === "track") delete kept[name];
   }
-  Object.assign(saved, { cards: {}, last: null, fight: { page, round: 0 } });
+  Object.assign(saved, { cards: {}, last: null, fight: { page, round: 0, members: [] } });
   show(page);
   saved.fight.page = "";
   post(row(say("mod.ended")));

@@ -32,7 +32,7 @@ function fillTracker(table) {
   const others = JSON.parse(Campaign().get("turnorder") || "[]").filter((entry) => !isOurs(entry));
   const entry = (id, pr, custom) => ({ id, pr, custom, _pageid: table.page });
   const entryOf = (fighter) => entry(table.ids[fighter.index], GAME.turns.shown(fighter), "");
-  const listed = table.fighters.filter((fighter) => fighter.present);
+  const listed = table.fighters.filter((fighter) => saved.fight.members.includes(table.ids[fighter.index]));
   listed.sort((one, other) => (GAME.loop.acts_before(one, other) ? -1 : 1));
   const due = listed.filter((fighter) => GAME.loop.is_fighting(fighter) && GAME.turns.has_turn(fighter));
   const done = listed.filter((fighter) => !due.includes(fighter));

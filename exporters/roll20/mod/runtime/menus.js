@@ -26,7 +26,7 @@ function nextRoundButton() {
 }
 
 function gmMenu() {
-  const fight = saved.fight.round > 0 ? [nextRoundButton(), offer("join"), offer("leave"), offer("end")] : [offer("start")];
+  const fight = isFighting() ? [nextRoundButton(), offer("join"), offer("leave"), offer("end")] : [offer("start")];
   const questions = openTickets().length > 0 ? [offer("remind"), offer("cancel")] : [];
   const askGm = button(say(saved.askGm ? "word.yes" : "word.no"), `ask ${!saved.askGm}`);
   return (

@@ -1,9 +1,7 @@
-// A move under way is a card: { page, owner, move, entering, journal, told, rules }. It is run again from its
+// A move under way is a card: { page, owner, move, named, journal, told, rules }. It is run again from its
 // start, on the live world, each time that an answer comes. While it waits, it is kept under a ticket that its
 // buttons carry, and a ticket serves once.
 
-// The round in which a token that only looks on arrives.
-const NEVER = -1;
 const MOST_BUTTONS = 20;
 
 function newTicket() {
@@ -29,13 +27,9 @@ function mapAnswers(answers, change) {
 
 /** Run a card until it is over, refused or in need of an answer, rolling its dice on the way. */
 function run(card, table) {
-  const fighters = table.world.fighters.map((fighter, index) => ({
-    ...fighter,
-    arrives: card.entering.includes(table.ids[index]) ? 0 : NEVER,
-  }));
   for (;;) {
     const [move, journal] = mapCard(card, (id) => table.indexOf(id));
-    const result = replay({ ...table.world, fighters }, move, journal, { waitForGm: saved.askGm });
+    const result = replay(table.world, move, journal, { waitForGm: saved.askGm });
     const { need: wanted, pool, count, sides, among } = result.need ?? {};
     if (wanted === "roll") {
       card.journal.rolls.push({ pool, thrown: Array.from({ length: count }, () => randomInteger(sides)) });
@@ -87,6 +81,7 @@ function pose(card, table, wanted) {
 
 function finish(card, table, world, asks) {
   const changes = table.changesTo(world);
+  if (card.move.loop) changes.push({ holder: "fight", field: "members", before: saved.fight.members, after: table.ids });
   for (const { holder, field, after } of changes) store(holder, field, after);
   saved.last = { ticket: newTicket(), card, changes };
   asks.forEach((ask, at) => {
@@ -100,7 +95,8 @@ function finish(card, table, world, asks) {
 }
 
 function advance(card) {
-  const table = new Table(card.page);
+  // The turn loop sees the fight's members alone, and those whom the move brings in.
+  const table = new Table(card.page, card.move.loop && [...saved.fight.members, ...card.named]);
   need(card.named.every((id) => table.ids.includes(id)), "mod.error.no_fighter");
   const result = run(card, table);
   need(!result.refusal, result.refusal);
@@ -124,11 +120,11 @@ function resume(ticket) {
 }
 
 /** `owner` has one move at a time, or dice that displease could be rolled again. `named` are the move's fighters. */
-function begin(page, owner, move, { named = [], entering = [] } = {}) {
+function begin(page, owner, move, named = []) {
   const waiting = openTickets().find((ticket) => saved.cards[ticket].owner === owner);
   if (waiting) resume(waiting);
   need(!waiting, "mod.error.waiting");
-  advance({ page, owner, move, named, entering, journal: emptyJournal(), told: [], rules: RULES });
+  advance({ page, owner, move, named, journal: emptyJournal(), told: [], rules: RULES });
 }
 
 /** What was typed or clicked, as an answer. The rules have the last word on it. */
@@ -151,13 +147,14 @@ function answer(sender, [ticket, typed], { note }) {
 function takeBack() {
   const { card, changes } = saved.last;
   need(card.rules === RULES, "mod.error.frozen");
-  const now = new Table(card.page).holders();
+  const now = { ...new Table(card.page).holders(), fight: saved.fight };
   need(changes.every(({ holder, field, after }) => isSame(now[holder]?.[field], after)), "mod.error.too_late");
   for (const { holder, field, before } of changes) store(holder, field, before);
   saved.last = null;
 }
 
 function undo() {
+  need(openTickets().length === 0, "mod.error.open");
   need(saved.last, "mod.error.too_late");
   const { page } = saved.last.card;
   takeBack();

@@ -29,7 +29,7 @@ function wake() {
     version: STATE_VERSION,
     language: "en",
     askGm: false,
-    fight: { page: "", round: 0 },
+    fight: { page: "", round: 0, members: [] },
     scene: {},
     kept: {},
     tickets: 0,

@@ -19,6 +19,11 @@ function isSame(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
+/** A fight has its members before its first round has begun. */
+function isFighting() {
+  return saved.fight.round > 0 || saved.fight.members.length > 0;
+}
+
 function characterOf(token) {
   return getObj("character", token.get("represents"));
 }
@@ -46,10 +51,12 @@ function readFighter(token) {
 }
 
 class Table {
-  constructor(page) {
+  /** Every fighter on the page, or `only` those. */
+  constructor(page, only) {
     this.page = page;
     // Rules see fighters in an order, which must not change with the order of tokens on the map.
-    this.ids = findObjs({ _type: "graphic", _pageid: page }).filter(isFighter).map((token) => token.id).sort();
+    const ids = findObjs({ _type: "graphic", _pageid: page }).filter(isFighter).map((token) => token.id);
+    this.ids = only ? only.filter((id) => ids.includes(id)) : ids.sort();
     this.tokens = this.ids.map((id) => getObj("graphic", id));
     const toIndex = (id) => this.indexOf(id);
     const fighters = this.tokens.map((token) => mapFighters(FIGHTER, readFighter(token), toIndex));
@@ -82,7 +89,7 @@ class Table {
     return Object.entries(this.holders(world)).flatMap(([holder, values]) =>
       Object.entries(values)
         .map(([field, after]) => ({ holder, field, before: now[holder][field], after }))
-        .filter(({ field, before, after }) => !isSame(before, after) && !["index", "arrives"].includes(field)),
+        .filter(({ field, before, after }) => !isSame(before, after) && field !== "index"),
     );
   }
 }
