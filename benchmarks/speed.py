@@ -1,28 +1,107 @@
-"""Fights a second on one core, against the same duel hard-wired in C."""
+"""Measures every speed target beside its baseline, and prints Markdown tables. See docs/benchmarks.md."""
 
-import subprocess
+import argparse
+import os
+import platform
+import sys
 import tempfile
-import time
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import hybor
+from benchmarks import trials
+from benchmarks.rivals import Rivals, prepare
+from benchmarks.trials import apart
 
-HERE = Path(__file__).parent
-CHAMPION = HERE.parent / "tests" / "cases" / "hybor-champion.toml"
-FIGHTS, TRIES = 5_000_000, 3
+CHAMPION, SABRES = "hybor-champion", "rencontre-sabres"
+CROWDS = (2, 10, 50, 100, 200)
+TRIES = 3
+MILLION = 1_000_000
+
+Row = Sequence[str]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", type=Path, help="a Python 3.12 or later, for icepool")
     with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "champion"
-        subprocess.run(["cc", "-O3", "-march=native", HERE / "baselines" / "champion.c", "-o", program], check=True)
-        in_c, ours = 0.0, 0.0
-        for _ in range(TRIES):
-            in_c = max(in_c, float(subprocess.run([program], capture_output=True, check=True).stdout.split()[1]))
-            start = time.perf_counter()
-            hybor.simulate(CHAMPION, FIGHTS, seed=1)
-            ours = max(ours, FIGHTS / (time.perf_counter() - start))
-    print(f"C: {in_c:,.0f} fights/s; hybor: {ours:,.0f} fights/s; ratio {ours / in_c:.2f}")
+        rivals = prepare(Path(folder), parser.parse_args().python)
+        print(
+            f"{_processor()}, {os.cpu_count()} logical cores, {platform.system()}, Python {platform.python_version()}."
+        )
+        rows = (row for part in (sampling(rivals), exact(rivals)) for row in part)
+        _print_table(["Measure", "Hybor", "Baseline", "Ratio", "Reach", "Aim", "Met"], rows)
+    _print_table(
+        ["Time per attack", *(f"{count} fighters" for count in CROWDS), "50 to 200", "Linear at worst"], crowds()
+    )
+
+
+def sampling(rivals: Rivals) -> Iterator[Row]:
+    tries = [(rivals.in_c(), apart(trials.simulate, CHAMPION, 20 * MILLION)) for _ in range(TRIES)]
+    in_c, ours = max(rate for (_, rate), _ in tries), max(run.rate for _, run in tries)
+    _check_agreement("the C loop", tries[0][0][0], tries[0][1].share, 0.001)
+    yield _rates("One core, against the C loop", ours, in_c, 0.25, 1)
+    yield _rates("The same, with the memo off", apart(trials.without_memo, CHAMPION, 3 * MILLION), in_c)
+
+    share, on_d20 = rivals.on_d20()
+    _check_agreement("the d20 loop", share, tries[0][1].share, 0.02)
+    yield _rates("One core, against the `d20` loop", ours, on_d20, 500, 3000)
+
+    compiled, reference = apart(trials.simulate, SABRES, 3 * MILLION), apart(trials.on_reference, SABRES, 5000)
+    yield _rates(f"`{SABRES}`, against our Python reference", compiled.rate, reference, 30, 100)
+
+    short = apart(trials.simulate, CHAMPION, 10 * MILLION)
+    one, two = (apart(trials.simulate, CHAMPION, 100 * MILLION, workers) for workers in (1, 2))
+    yield _rates("Two workers, against one", two.rate, one.rate, 1.6, 1.9)
+    growth, peak = one.memory / short.memory, max(one.memory, short.memory)
+    met = "no" if growth > 1.1 or peak >= 300 else "aim" if peak < 100 else "reach"
+    figures = [f"{one.memory:.0f} MB", f"{short.memory:.0f} MB", f"{growth:.2f}"]
+    yield ["Peak memory at 100 million fights, against 10 million", *figures, "same, under 300 MB", "under 100 MB", met]
+
+
+def exact(rivals: Rivals) -> Iterator[Row]:
+    tries = [(rivals.in_icepool(), apart(trials.solve, CHAMPION, started=True)) for _ in range(TRIES)]
+    _check_agreement("icepool", tries[0][0][0], tries[0][1][0], 1e-9)
+    theirs, ours = (min(seconds for _, seconds in each) for each in zip(*tries, strict=True))
+    whole = min(apart(trials.solve, CHAMPION, started=False)[1] for _ in range(TRIES))
+    yield ["Exact odds, against `icepool`", f"{ours:.3f} s", f"{theirs:.3f} s", *_judged(theirs / ours, 5, 50)]
+    yield ["The same, with our start-up", f"{whole:.3f} s", f"{theirs:.3f} s", *_judged(theirs / whole)]
+
+
+def crowds() -> Iterator[Row]:
+    for case in (CHAMPION, SABRES):
+        seconds = {count: apart(trials.seconds_an_attack, case, count) for count in CROWDS}
+        growth = seconds[200] / seconds[50]
+        times = [f"{each * 1e6:.2f} µs" for each in seconds.values()]
+        yield [f"`{case}`", *times, f"{growth:.1f} times", "yes" if growth <= 200 / 50 else "no"]
+
+
+def _rates(measure: str, ours: float, theirs: float, *targets: float) -> Row:
+    return [measure, f"{ours:,.0f} fights/s", f"{theirs:,.0f} fights/s", *_judged(ours / theirs, *targets)]
+
+
+def _judged(ratio: float, *targets: float) -> Row:
+    shown = f"{ratio:,.2f}" if ratio < 100 else f"{ratio:,.0f}"
+    if not targets:
+        return [shown, "", "", ""]
+    reach, aim = targets
+    return [shown, f"{reach:,}", f"{aim:,}", "aim" if ratio >= aim else "reach" if ratio >= reach else "no"]
+
+
+def _check_agreement(rival: str, theirs: float, ours: float, tolerance: float) -> None:
+    if abs(theirs - ours) > tolerance:
+        raise SystemExit(f"{rival} gives {theirs} and Hybor {ours}: they do not play the same duel.")
+
+
+def _print_table(columns: Row, rows: Iterable[Row]) -> None:
+    print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def _processor() -> str:
+    lines = Path("/proc/cpuinfo").read_text("utf-8").splitlines() if sys.platform == "linux" else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
 
 
 if __name__ == "__main__":

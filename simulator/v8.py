@@ -14,9 +14,12 @@ from typing import Any, ClassVar, Self
 # These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
 # Rules are many small functions, and run faster once V8 may inline them all.
 _FLAGS = (
-    "--max-inlined-bytecode-size=3000",
-    "--max-inlined-bytecode-size-cumulative=20000",
-    "--max-inlined-bytecode-size-absolute=50000",
+    "--max-inlined-bytecode-size=1000",
+    "--max-inlined-bytecode-size-cumulative=4000",
+    "--max-inlined-bytecode-size-absolute=10000",
+    # Most jobs are over within a second, so machine code has to come early.
+    "--always-sparkplug",
+    "--invocation-count-for-maglev=100",
     # Where the CPU has such keys, a thread older than V8's start would crash on opening or closing a context.
     "--no-memory-protection-keys",
 )

@@ -2,6 +2,8 @@
 
 // Gains below this are rounding.
 const LEAST_GAIN = 1e-12;
+// Once a further round moves no chance by this much, earlier rounds are all worth the same.
+const SETTLED = 1e-15;
 const VALUES_A_STATE = 40;
 const SITUATIONS_SHOWN = 3;
 
@@ -39,17 +41,20 @@ class BestSolver extends Solver {
 
   /** Meet every state that any choice can lead to. */
   explore() {
-    const open = ({ targets }) => {
-      for (const target of targets.filter((each) => each instanceof Decision)) {
-        target.fork.values.forEach((_, way) => open(this.branchAfter(target, way)));
-      }
+    const open = ({ decisions }) => {
+      for (const decision of decisions) decision.fork.values.forEach((_, way) => open(this.branchAfter(decision, way)));
     };
-    for (let state = 0; state < this.machine.states.count; state += 1) {
-      if (this.machine.phaseOf(state) === ROUND) {
-        if (this.machine.roundOf(state) >= this.maxRounds) continue;
-        this.places.set(state, this.places.size);
+    const { machine } = this;
+    let starts = [machine.start];
+    for (let round = 0, met = 1; round <= this.maxRounds && starts.length > 0; round += 1) {
+      for (const state of starts) {
+        if (round > 0) this.places.set(state, this.places.size);
+        open(this.branchOf(state));
       }
-      open(this.branchOf(state));
+      for (starts = []; met < machine.states.count; met += 1) {
+        if (machine.phaseOf(met) === ROUND) starts.push(met);
+        else open(this.branchOf(met));
+      }
     }
   }
 
@@ -61,24 +66,25 @@ class BestSolver extends Solver {
       const after = this.later[this.round];
       if (!settled && (room -= after.length) < 0) throw new TooLarge();
       const before = settled ? after : Float64Array.from(this.places.keys(), (state) => this.worth(this.branchOf(state)));
-      settled ||= before.every((value, place) => value === after[place]);
+      settled ||= before.every((value, place) => Math.abs(value - after[place]) < SETTLED);
       this.later[this.round - 1] = before;
     }
   }
 
   /** The chance to win from a branch of this round, with the best choices. */
-  worth({ targets, chances }) {
+  worth({ targets, chances, decisions }) {
     let sum = 0;
     for (let at = 0; at < targets.length; at += 1) sum += chances[at] * this.valueOf(targets[at]);
+    for (let at = 0; at < decisions.length; at += 1) {
+      const { branches, chance } = decisions[at];
+      let most = 0;
+      for (let way = 0; way < branches.length; way += 1) most = Math.max(most, this.worth(branches[way]));
+      sum += chance * most;
+    }
     return sum;
   }
 
-  worths(decision) {
-    return decision.branches.map((branch) => this.worth(branch));
-  }
-
   valueOf(target) {
-    if (typeof target !== "number") return Math.max(...this.worths(target));
     if (target < 0) return endOf(target) === this.side ? 1 : 0;
     if (this.machine.phaseOf(target) === ROUND) return this.later[this.round][this.places.get(target)] ?? 0;
     if (this.valuedIn[target] !== this.round) {
@@ -93,7 +99,7 @@ class BestSolver extends Solver {
 
   /** The agent's way, unless another is better; and by how much. */
   best(decision) {
-    const worths = this.worths(decision);
+    const worths = decision.branches.map((branch) => this.worth(branch));
     const most = Math.max(...worths);
     const gain = most - worths[decision.fork.usual];
     return gain > LEAST_GAIN ? { way: worths.indexOf(most), gain } : { way: decision.fork.usual, gain: 0 };
@@ -102,7 +108,7 @@ class BestSolver extends Solver {
   /** The agent's odds, and its mistakes. Their costs add up to all that it loses against the best choices. */
   review() {
     const costs = new Map();
-    const odds = this.odds((decision, chance) => {
+    const odds = new Flow(this, (decision, chance) => {
       const { way, gain } = this.best(decision);
       if (gain > 0) {
         if (!costs.has(decision)) costs.set(decision, []);
@@ -111,7 +117,7 @@ class BestSolver extends Solver {
         found.cost += chance * gain;
       }
       return decision.fork.usual;
-    });
+    }).odds();
     const mistakes = new Map();
     for (const found of [...costs.values()].flat().sort((one, other) => other.cost - one.cost)) {
       const { id, context, values, usual } = found.decision.fork;
@@ -144,7 +150,7 @@ function bestOdds(world, maxRounds, budget, who) {
     machine.fighters[who].agent = -1;
     try {
       const solver = new BestSolver(machine, maxRounds, machine.fighters[who].side);
-      const best = solver.odds((decision) => solver.best(decision).way);
+      const best = new Flow(solver, (decision) => solver.best(decision).way).odds();
       return { ...solver.review(), best, states: machine.states.count };
     } catch (error) {
       if (error instanceof EndlessRound) return { endless: true };

@@ -1,6 +1,8 @@
 """Exact odds, put into words and tables."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +14,7 @@ from hybor_core.language import tr
 from simulator.exact.actions import ActionOdds, Outcome
 from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
 from simulator.exact.rolls import RollOdds, readings_of
-from simulator.reports.document import Report, Table
+from simulator.reports.document import Cell, Report, Table
 from simulator.reports.numbers import decimal, whole
 
 _DECIMALS = 4
@@ -167,5 +169,14 @@ def _points(change: float) -> str:
     return f"{decimal(change * 100, _DECIMALS)}\u00a0pts"
 
 
+def _aligned(column: Sequence[Cell]) -> Sequence[Cell]:
+    """Numbers that are already in words line up on the right."""
+    words = [cell for cell in column if isinstance(cell, str) and re.fullmatch(r"[-<>\d\s.,%/]+", cell)]
+    return [word.rjust(max(map(len, words))) for word in words] if len(words) == len(column) else column
+
+
 def _report(title: str, facts: Sequence[str], tables: Sequence[Table], findings: Sequence[str] = ()) -> Report:
+    tables = [
+        replace(table, rows=list(zip(*map(_aligned, zip(*table.rows, strict=True)), strict=True))) for table in tables
+    ]
     return Report(title, findings, [fact for fact in facts if fact], tables, tables[0], seed=0)

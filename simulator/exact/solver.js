@@ -1,40 +1,50 @@
 // Exact odds: the chance of each state is carried forward, turn by turn. It follows machine.js.
 
 // Far below what a double can add to any printed chance.
-const NEGLIGIBLE = 1e-30;
+const NEGLIGIBLE = 1e-20;
 // What the budget allows for each of its states: steps played, and chances carried.
 const STEPS_A_STATE = 16;
 const VISITS_A_STATE = 200;
 
-/** Chances by state. */
+/** Chances by state, and a list of the states that have one. */
 class Spread {
   constructor() {
     this.states = [];
     this.chances = new Float64Array(1024);
   }
 
-  add(state, chance) {
-    while (state >= this.chances.length) this.chances = doubled(this.chances);
-    if (this.chances[state] === 0) this.states.push(state);
-    this.chances[state] += chance;
+  makeRoom(states) {
+    while (this.chances.length < states) this.chances = doubled(this.chances);
   }
 
   total() {
     return this.states.reduce((sum, state) => sum + this.chances[state], 0);
   }
+}
 
-  drain(take) {
-    for (const state of this.states) {
-      if (this.chances[state] > NEGLIGIBLE) take(state, this.chances[state]);
-      this.chances[state] = 0;
+/** Where chance leads from one point: to `targets` (states and ends), and to `decisions`. */
+class Branch {
+  constructor() {
+    this.targets = [];
+    this.chances = [];
+    this.decisions = [];
+  }
+
+  add(target, chance) {
+    const known = this.targets.indexOf(target);
+    if (known >= 0) {
+      this.chances[known] += chance;
+    } else {
+      this.targets.push(target);
+      this.chances.push(chance);
     }
-    this.states = [];
   }
 }
 
 /** A point of a step where a fighter chooses. `prefix` is the way there from `state`. */
 class Decision {
-  constructor(state, prefix, fork) {
+  constructor(state, prefix, fork, chance) {
+    this.chance = chance;
     this.state = state;
     this.prefix = prefix;
     this.fork = fork;
@@ -43,7 +53,7 @@ class Decision {
 }
 
 /** Ends are numbered below 0, beside the states. This turns a result into its end, and back. */
-const endOf = (result) => -2 - result;
+const endOf = (result) => (-2 - result) | 0;
 
 class Solver {
   constructor(machine, maxRounds) {
@@ -66,11 +76,10 @@ class Solver {
     return (decision.branches[way] ??= this.tryEveryWay(decision.state, [...decision.prefix, way]));
   }
 
-  /** The `targets` that chance can lead to (states, ends and decisions), and their `chances`. */
   tryEveryWay(state, prefix) {
     const { machine } = this;
     const { path, forks } = machine;
-    const branch = { targets: [], chances: [] };
+    const branch = new Branch();
     prefix.forEach((way, at) => (path[at] = way));
     machine.given = prefix.length;
     do {
@@ -81,14 +90,8 @@ class Solver {
       for (; depth < machine.depth && forks[depth].chances !== null; depth += 1) {
         chance *= forks[depth].chances[path[depth]];
       }
-      const target = depth < machine.depth ? new Decision(state, path.slice(0, depth), forks[depth]) : this.reached(phase);
-      const known = branch.targets.lastIndexOf(target);
-      if (known < 0) {
-        branch.targets.push(target);
-        branch.chances.push(chance);
-      } else {
-        branch.chances[known] += chance;
-      }
+      if (depth === machine.depth) branch.add(this.reached(phase), chance);
+      else branch.decisions.push(new Decision(state, path.slice(0, depth), forks[depth], chance));
       while (depth > prefix.length && path[depth - 1] + 1 === forks[depth - 1].values.length) depth -= 1;
       if (depth > prefix.length) path[depth - 1] += 1;
       machine.given = depth;
@@ -100,40 +103,75 @@ class Solver {
     return phase === OVER ? endOf(this.machine.result) : this.machine.remember(phase);
   }
 
-  /** `decide(decision, chance)` gives the way taken at a decision. */
-  odds(decide) {
-    const { machine } = this;
-    const ends = new Float64Array(machine.sides.length + 1);
-    const waiting = new Spread();
-    let [playing, following] = [new Spread(), new Spread()];
+  /** For a round that has used up its turns. */
+  cutShort(state) {
+    const branch = new Branch();
+    this.machine.restore(state);
+    branch.add(this.reached(this.machine.endRound()), 1);
+    return branch;
+  }
+}
 
-    const arrive = (target, chance) => {
-      if (typeof target !== "number") follow(this.branchAfter(target, decide(target, chance)), chance);
-      else if (target < 0) ends[endOf(target) + 1] += chance;
-      else (machine.phaseOf(target) === ROUND ? waiting : following).add(target, chance);
-    };
-    const follow = ({ targets, chances }, chance) => {
-      for (let at = 0; at < targets.length; at += 1) arrive(targets[at], chance * chances[at]);
-    };
-    const play = (state, chance) => follow(this.branchOf(state), chance);
-    const cutShort = (state, chance) => {
-      machine.restore(state);
-      arrive(this.reached(machine.endRound()), chance);
-    };
+/** One pass over the rounds. `decide(decision, chance)` gives the way taken at a decision. */
+class Flow {
+  constructor(solver, decide) {
+    this.solver = solver;
+    this.decide = decide;
+    /** All out, then each side's wins. */
+    this.ends = new Float64Array(solver.machine.sides.length + 1);
+    this.nextRound = new Spread();
+    this.nextTurn = new Spread();
+    this.spare = new Spread();
+  }
 
+  odds() {
+    const { solver, ends } = this;
     let meanRounds = 0;
-    this.round = 0;
-    play(machine.start, 1);
-    while (this.round < this.maxRounds && waiting.states.length > 0) {
-      this.round += 1;
-      meanRounds += waiting.total();
-      waiting.drain((state, chance) => following.add(state, chance));
-      for (let turns = -1; following.states.length > 0; turns += 1) {
-        [playing, following] = [following, playing];
-        playing.drain(turns < LAYOUT.mostTurns ? play : cutShort);
+    solver.round = 0;
+    this.follow(solver.branchOf(solver.machine.start), 1);
+    while (solver.round < solver.maxRounds && this.nextRound.states.length > 0) {
+      solver.round += 1;
+      meanRounds += this.nextRound.total();
+      [this.nextRound, this.nextTurn] = [this.nextTurn, this.nextRound];
+      // The round's start comes before its first turn.
+      for (let turns = -1; this.nextTurn.states.length > 0; turns += 1) this.play(turns < LAYOUT.mostTurns);
+    }
+    return { wins: [...ends.slice(1)], allOut: ends[0], unfinished: this.nextRound.total(), meanRounds };
+  }
+
+  play(turnsLeft) {
+    const { solver, nextTurn: now } = this;
+    this.nextTurn = this.spare;
+    for (let at = 0; at < now.states.length; at += 1) {
+      const state = now.states[at];
+      const chance = now.chances[state];
+      now.chances[state] = 0;
+      if (chance > NEGLIGIBLE) this.follow(turnsLeft ? solver.branchOf(state) : solver.cutShort(state), chance);
+    }
+    now.states.length = 0;
+    this.spare = now;
+  }
+
+  follow({ targets, chances, decisions }, chance) {
+    const { solver, ends, nextRound, nextTurn } = this;
+    const { cells, count } = solver.machine.states;
+    nextRound.makeRoom(count);
+    nextTurn.makeRoom(count);
+    for (let at = 0; at < targets.length; at += 1) {
+      const target = targets[at];
+      if (target < 0) {
+        ends[endOf(target) + 1] += chance * chances[at];
+      } else {
+        const into = cells[target * LAYOUT.width] === ROUND ? nextRound : nextTurn;
+        if (into.chances[target] === 0) into.states.push(target);
+        into.chances[target] += chance * chances[at];
       }
     }
-    return { wins: [...ends.slice(1)], allOut: ends[0], unfinished: waiting.total(), meanRounds };
+    for (let at = 0; at < decisions.length; at += 1) {
+      const decision = decisions[at];
+      const met = chance * decision.chance;
+      this.follow(solver.branchAfter(decision, this.decide(decision, met)), met);
+    }
   }
 }
 
@@ -150,6 +188,6 @@ function withinBudget(solve) {
 function exactOdds(world, maxRounds, budget) {
   return withinBudget(() => {
     const machine = new Machine(world, budget);
-    return { odds: new Solver(machine, maxRounds).odds(null), states: machine.states.count };
+    return { odds: new Flow(new Solver(machine, maxRounds), null).odds(), states: machine.states.count };
   });
 }

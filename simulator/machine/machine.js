@@ -56,12 +56,8 @@ class Machine {
     return this.states.cells[state * LAYOUT.width];
   }
 
-  roundOf(state) {
-    return this.states.cells[state * LAYOUT.width + 1];
-  }
-
   restore(state) {
-    this.round = this.roundOf(state);
+    this.round = this.states.cells[state * LAYOUT.width + 1];
     loadFields(this, this.states.cells, state * LAYOUT.width);
   }
 
@@ -100,7 +96,7 @@ class Machine {
     const before = fighters.map((me) => fieldsOf(me, Object.keys(LAYOUT.circumstances)));
     let order = "";
     for (const me of fighters) {
-      for (const other of fighters) {
+      for (const other of fighters.filter((each) => each !== me)) {
         for (const mine of CIRCUMSTANCES) {
           Object.assign(me, mine);
           for (const theirs of CIRCUMSTANCES) order += Number(GAME.loop.acts_before(me, Object.assign(other, theirs)));

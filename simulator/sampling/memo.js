@@ -32,8 +32,8 @@ const byteCounts = new Int32Array(4 * WORDS * 128);
 const endingCells = new Int32Array(3 << 16);
 
 // Learning an edge costs about as much as playing a fight. It is given up where it does not die down.
-const REVIEW_EVERY = 4096;
-const LESSONS_ALLOWED = 40000;
+const REVIEW_EVERY = 1024;
+const LESSONS_ALLOWED = 30000;
 const LESSONS_A_FIGHT = 0.5;
 
 class LearningMachine extends Machine {
@@ -82,6 +82,7 @@ class Memo {
     this.fights = 0;
     this.lessons = 0;
     this.unfit = 0;
+    this.stuckAt = 0;
     edges.fill(0, 0, EDGE);
   }
 
@@ -92,8 +93,13 @@ class Memo {
       const stop = Math.min(end, fight + REVIEW_EVERY);
       this.fights += stop - fight;
       while ((fight = this.walk(key, fight, stop, counts)) < stop) {
-        this.unfit += 1;
-        this.player.play(key, fight, ++fight, counts);
+        if (edges[this.stuckAt + BOUND] === UNKNOWN) {
+          this.learn(this.stuckAt);
+        } else {
+          this.unfit += 1;
+          this.player.play(key, fight, ++fight, counts);
+        }
+        this.stuckAt = 0;
       }
     }
     this.unpack(counts);
@@ -104,23 +110,24 @@ class Memo {
     return this.lessons + this.unfit <= LESSONS_ALLOWED + LESSONS_A_FIGHT * this.fights;
   }
 
-  /** Follow fights from edge to edge. Gives the first that is unfit, or `end`. */
+  /** Follow fights from edge to edge. Gives the first that is unfit or is `stuckAt` an unknown edge, or else `end`. */
   walk(key, first, end, counts) {
-    const { maxRounds, machine } = this;
+    const { maxRounds } = this;
+    const words = (this.machine.bytesUsed + 3) >> 2;
+    const wide = words > 4;
     for (let fight = first; fight < end; fight += 1) {
       // The generator of sampler.js, with its words in registers.
       let a = mix((fight + key) | 0);
       let b = mix(a ^ key ^ 0x7f4a7c15);
       let c = mix((b + fight) | 0);
       let told0 = 0, told1 = 0, told2 = 0, told3 = 0;
-      let wide = machine.bytesUsed > 16;
       if (wide) laterWords.fill(0);
       let edge = 0;
       for (let draws = 1; ; draws = (draws + 1) | 0) {
-        let bound = edges[edge + BOUND];
+        const bound = edges[edge + BOUND];
         if (bound === UNKNOWN) {
-          bound = this.learn(edge);
-          wide = machine.bytesUsed > 16;
+          this.stuckAt = edge;
+          return fight;
         }
         const told = edges[edge + TOLD];
         told0 = (told0 + toldWords[told]) | 0;
@@ -146,7 +153,7 @@ class Memo {
       countBytes(1, told1);
       countBytes(2, told2);
       countBytes(3, told3);
-      if (wide) for (let word = 4; 4 * word < machine.bytesUsed; word += 1) countBytes(word, laterWords[word]);
+      for (let word = 4; word < words; word += 1) countBytes(word, laterWords[word]);
     }
     return end;
   }
@@ -162,7 +169,6 @@ class Memo {
       // Out of room, or a rule threw. If it throws on this fight's own dice, the plain player will say so.
       edges[edge + BOUND] = UNFIT;
     }
-    return edges[edge + BOUND];
   }
 
   runToNextDraw(edge) {

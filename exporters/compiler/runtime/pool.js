@@ -36,7 +36,11 @@ class Pool {
 const pools = new Map();
 
 function poolOf(count, sides, keepHighest, keepLowest, successOn, faces) {
-  const key = `${count} ${sides} ${keepHighest} ${keepLowest} ${successOn} ${faces}`;
+  // A pool whose size is computed is looked up at every roll, and a number is a much cheaper key than a text.
+  const small = faces.length === 0 && (count | keepHighest | keepLowest) >>> 5 === 0 && (sides | successOn) >>> 7 === 0;
+  const key = small
+    ? count | (keepHighest << 5) | (keepLowest << 10) | (sides << 15) | (successOn << 22)
+    : `${count} ${sides} ${keepHighest} ${keepLowest} ${successOn} ${faces}`;
   if (!pools.has(key)) pools.set(key, new Pool(Math.max(count, 0), sides, keepHighest, keepLowest, successOn, faces));
   return pools.get(key);
 }

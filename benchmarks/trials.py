@@ -1,0 +1,102 @@
+"""Our side of each comparison. Every trial runs in a new process, so that none is warmed by another."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import ParamSpec, TypeVar
+
+import psutil
+
+import hybor
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.loop import play_fight
+from hybor_core.engine.reference import SeededTable
+from hybor_core.files.scenario import scenario_from
+from simulator.exact.fight import odds
+from simulator.machine.source import machine_source
+from simulator.sampling.job import job_for
+from simulator.v8 import V8
+
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+
+P = ParamSpec("P")
+ResultT = TypeVar("ResultT")
+
+
+@dataclass(frozen=True)
+class Run:
+    """`share` is the first side's wins, `rate` fights a second, and `memory` the process's peak, in MB."""
+
+    share: float
+    rate: float
+    memory: float
+
+
+def apart(trial: Callable[P, ResultT], *arguments: P.args, **named: P.kwargs) -> ResultT:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(trial, *arguments, **named).result()
+
+
+def simulate(case: str, fights: int, workers: int = 1) -> Run:
+    """The whole public call: reading the file, compiling, starting V8, and every statistic."""
+    start = perf_counter()
+    wins = hybor.simulate(CASES / f"{case}.toml", fights, seed=1, workers=workers).as_json()["wins"]
+    return Run(next(iter(wins.values())), fights / (perf_counter() - start), _peak_memory())
+
+
+def without_memo(case: str, fights: int) -> float:
+    start = perf_counter()
+    job = job_for(hybor.load_scenario(CASES / f"{case}.toml"))
+    for first in range(0, fights, fights // 20):
+        job.play(1, first, fights // 20)
+    return fights / (perf_counter() - start)
+
+
+def on_reference(case: str, fights: int) -> float:
+    """With no statistics and no record, which is the reference at its fastest."""
+    scenario, start = hybor.load_scenario(CASES / f"{case}.toml"), perf_counter()
+    with scenario.game.in_force():
+        for fight in range(fights):
+            play_fight(SeededTable(scenario.game, scenario.world, Generator(1, fight)), scenario.max_rounds)
+    return fights / (perf_counter() - start)
+
+
+def solve(case: str, *, started: bool) -> tuple[float, float]:
+    """The first side's chance, and seconds. Once `started`, the rules are checked and V8 is loaded, but cold."""
+    start = perf_counter()
+    scenario = hybor.load_scenario(CASES / f"{case}.toml")
+    if started:
+        machine_source(scenario)
+        V8().close()
+        start = perf_counter()
+    return next(iter(odds(scenario).wins.values())), perf_counter() - start
+
+
+def seconds_an_attack(case: str, fighters: int) -> float:
+    """The case's two fighters become two bands. All of a fight's time is put down to its attacks."""
+    written = hybor.load_scenario(CASES / f"{case}.toml").written
+    bands = [each | {"count": fighters // 2} for each in written["fighters"]]
+    job = job_for(scenario_from({**written, "fighters": bands}, case))
+    fights, seconds, attacks = 1, 0.0, 0
+    # The shorter runs on the way warm V8 up.
+    while seconds < 0.4:
+        fights *= 2
+        start = perf_counter()
+        attacks = job.play(1, 0, fights).events["attacked"].total
+        seconds = perf_counter() - start
+    return seconds / attacks
+
+
+def _peak_memory() -> float:
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    if sys.platform == "linux":
+        # Unlike getrusage, this leaves out the parent process.
+        return int(Path("/proc/self/status").read_text("utf-8").split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

@@ -1,0 +1,71 @@
+import json
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+import hybor
+from hybor_core import Pool
+from simulator.exact.actions import action_odds
+from simulator.exact.dice import chances_of
+from simulator.exact.rolls import roll_odds
+from tests.support import CASES, run
+
+CHAMPION, SABRES = CASES / "hybor-champion.toml", CASES / "rencontre-sabres.toml"
+POOLS = [
+    Pool(0, 6),
+    Pool(4, 6, keep_highest=3),
+    Pool(4, 4, keep_lowest=2),
+    Pool(5, 4, success_on=3),
+    Pool(4, 4, keep_lowest=3, success_on=3),
+    Pool(4, 3, faces=(-1, 0, 1)),
+]
+
+
+@pytest.mark.parametrize("reading", ["total", "kept", "faces"])
+@pytest.mark.parametrize("pool", POOLS, ids=repr)
+def test_a_pools_chances_are_those_of_listing_every_throw(pool, reading):
+    throws = Counter(getattr(pool.read(thrown), reading) for thrown in pool.throws())
+    found = {getattr(dice, reading): chance for dice, chance in chances_of(pool, reading)}
+    assert found == {seen: Fraction(ways, throws.total()) for seen, ways in throws.items()}
+
+
+def test_an_attack_roll_worked_out_from_the_rules():
+    # 2d6+4 against 8: the dice miss on 2 to 4, and wound seriously from 9.
+    expected = {"miss": Fraction(6, 36), "light": Fraction(20, 36), "serious": Fraction(10, 36)}
+    assert roll_odds(CHAMPION, "attack").chances() == expected
+
+
+def test_inputs_and_fighters_reach_a_roll():
+    options = ["--roll", "attack", "--by", "Champion picte", "--set", "bonus=-2", "--set", "advantage=yes", "--json"]
+    found = json.loads(run("odds", CHAMPION, *options).stdout)
+    assert (found["pool"], found["modifier"], found["against"]) == ("3d6kh2", 3, 7)
+    assert found["rows"][0]["fraction"] == "1/216"
+
+
+def test_an_exchange_follows_the_agents_answers():
+    # A 5 or a 6 on the dice is a partial success: the berserker spends Rage, and the other suffers a riposte.
+    assert action_odds(CHAMPION, "attack").events["raged"] == Fraction(9, 36)
+    assert "riposted" not in action_odds(CHAMPION, "attack").events
+    assert action_odds(CHAMPION, "attack", by="Champion picte").events["riposted"] == Fraction(7, 36)
+
+
+def test_an_exchange_takes_both_dice():
+    found = action_odds(SABRES, "attack")
+    assert sum(each.chance for each in found.outcomes) == 1
+    assert min(each.chance for each in found.outcomes) == Fraction(1, 400)
+    assert sum(each.chance for each in found.outcomes if each.out) == found.events["went_out"]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_roll_and_action_has_a_table_or_a_refusal(game, language):
+    demo = game.folder / "scenarios" / "demo.toml"
+    loaded = hybor.load_scenario(demo)
+    for id in game.rolls:
+        assert sum(chance for _, chance in roll_odds(loaded, id).rows) == 1
+        result = run("odds", demo, "--roll", id, "--lang", language)
+        assert (result.exit_code, result.stderr) == (0, "")
+    results = {id: run("odds", demo, "--action", id, "--lang", language) for id in game.actions}
+    assert any(result.exit_code == 0 for result in results.values())
+    for id, result in results.items():
+        assert ("%" in result.stdout and not result.stderr) or f"`{id}`" in result.stderr
