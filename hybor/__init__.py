@@ -8,25 +8,43 @@ from hybor_core.language import speaking
 from hybor_core.loading import load_game
 from hybor_core.version import __version__
 from simulator.duels.play import Duel, duel
+from simulator.lab.balance import Balance, balance
+from simulator.lab.compare import Comparison, compare
+from simulator.lab.sweep import Sweep, sweep
+from simulator.lab.tournament import Tournament, tournament
+from simulator.reports.reporting import save_report
+from simulator.sampling.intervals import Estimate
+from simulator.sampling.runner import Interrupted
 from simulator.sampling.simulation import Simulation, simulate
 from simulator.verify.verification import Verification, verify
 
 __all__ = [
+    "Balance",
+    "Comparison",
     "Duel",
+    "Estimate",
     "Export",
     "Game",
     "GameError",
     "HyborWarning",
     "InputError",
+    "Interrupted",
     "Scenario",
     "Simulation",
+    "Sweep",
+    "Tournament",
     "Verification",
     "__version__",
+    "balance",
+    "compare",
     "duel",
     "export",
     "load_game",
     "load_scenario",
+    "save_report",
     "simulate",
     "speaking",
+    "sweep",
+    "tournament",
     "verify",
 ]
