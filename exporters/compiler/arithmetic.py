@@ -1,7 +1,7 @@
 """Pure rules, worked out on symbols rather than numbers, to give Roll20 formulas."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -10,6 +10,7 @@ from exporters.compiler.terms import (
     Attribute,
     NotArithmeticError,
     Rolled,
+    Span,
     Term,
     choose,
     is_not_negative,
@@ -18,7 +19,10 @@ from exporters.compiler.terms import (
     smaller,
 )
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
+from hybor_core.engine.declarations import choices_of
 from hybor_core.engine.dice import Pool
+from hybor_core.engine.fields import resolve
+from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import Rule
 
 
@@ -27,6 +31,26 @@ class Reaches:
     """The rolled number is at least this."""
 
     threshold: Term
+
+
+@dataclass(frozen=True)
+class Handful:
+    """A `Pool` whose numbers are formulas."""
+
+    count: Term
+    sides: Term
+    keep_highest: Term
+    keep_lowest: Term
+    success_on: Term
+    faces: tuple[Term, ...]
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.count, self.sides, self.keep_highest, self.keep_lowest, self.success_on
+
+    def with_terms(self, terms: Sequence[Term]) -> "Handful":
+        count, sides, keep_highest, keep_lowest, success_on = terms
+        return Handful(count, sides, keep_highest, keep_lowest, success_on, self.faces)
 
 
 @dataclass(frozen=True)
@@ -39,7 +63,7 @@ class Fork:
 
 
 def evaluate(program: Program, rule: Rule, values: Mapping[str, Any]) -> Any:
-    """A rule's result as a `Term`, a `Pool` or a `Fork` of these. A fighter is an `Attribute` with no path.
+    """A rule's result as a `Term`, a `Handful` or a `Fork` of these. A fighter is an `Attribute` with no path.
 
     Raises `NotArithmeticError` for what no formula can hold.
     """
@@ -50,10 +74,20 @@ def evaluate(program: Program, rule: Rule, values: Mapping[str, Any]) -> Any:
 def fork(test: Any, then: Any, otherwise: Any) -> Any:
     if isinstance(test, Fork):
         return fork(test.test, fork(test.then, then, otherwise), fork(test.otherwise, then, otherwise))
+    if not isinstance(test, Term | Reaches):
+        raise NotArithmeticError(
+            "it tests a text, a list or a fighter", "il teste un texte, une liste ou un combattant"
+        )
     if isinstance(test, Term) and test.is_constant:
         return then if test.constant else otherwise
     if then == otherwise:
         return then
+    if isinstance(test, Term) and isinstance(then, Handful) and isinstance(otherwise, Handful):
+        if then.faces != otherwise.faces:
+            raise NotArithmeticError(
+                "it picks between dice with other faces", "il choisit entre des dés aux faces différentes"
+            )
+        return then.with_terms([choose(test, *pair) for pair in zip(then.terms, otherwise.terms, strict=True)])
     are_numbers = isinstance(then, Term) and isinstance(otherwise, Term) and then.rolled == otherwise.rolled
     return choose(test, then, otherwise) if isinstance(test, Term) and are_numbers else Fork(test, then, otherwise)
 
@@ -86,7 +120,7 @@ def _not(truth: Any) -> Any:
 def _equal(left: Any, right: Any) -> Any:
     if not (isinstance(left, Term) and isinstance(right, Term)):
         if isinstance(left, Attribute | Term) or isinstance(right, Attribute | Term):
-            raise NotArithmeticError("it compares texts or fighters")
+            raise NotArithmeticError("it compares texts or fighters", "il compare des textes ou des combattants")
         return Term(int(left == right))
     if (left - right).rolled:
         return fork(_at_least(left, right), _at_least(right, left), Term(0))
@@ -95,23 +129,22 @@ def _equal(left: Any, right: Any) -> Any:
 
 def _item(items: tuple[Any, ...], index: Term) -> Any:
     if not isinstance(items, tuple):
-        raise NotArithmeticError("it looks into a fighter's list")
-    if index.is_constant:
-        return items[index.constant]
-    return reduce(lambda rest, at: fork(_equal(index, Term(at)), items[at], rest), range(1, len(items)), items[0])
-
-
-def _pool(count: Term, sides: Term, highest: Term, lowest: Term, success_on: Term, faces: tuple[Term, ...]) -> Pool:
-    if not all(each.is_constant for each in (count, sides, highest, lowest, success_on, *faces)):
-        raise NotArithmeticError("its dice depend on a trait or an input")
-    keywords = {"keep_highest": highest.constant, "keep_lowest": lowest.constant, "success_on": success_on.constant}
-    return Pool(count.constant, sides.constant, faces=tuple(face.constant for face in faces), **keywords)
+        raise NotArithmeticError("it looks into a fighter’s list", "il lit une liste d’un combattant")
+    least, most = index.span
+    places = range(max(least, -len(items)), min(most, len(items) - 1) + 1)
+    if not places:
+        raise NotArithmeticError("it reads past the end of a table", "il lit au-delà de la fin d’une table")
+    return reduce(lambda rest, at: fork(_equal(index, Term(at)), items[at], rest), places[1:], items[places[0]])
 
 
 def _get(owner: Attribute, key: Attribute | str, fallback: Term) -> Term:
+    if not isinstance(owner, Attribute) or not (isinstance(key, str) or getattr(key, "owner", None) == owner.owner):
+        raise NotArithmeticError(
+            "it reads a map at a key that is not its own fighter’s", "il lit une entrée dont la clé vient d’ailleurs"
+        )
     if fallback != Term(0):
-        raise NotArithmeticError("it reads a map with a default other than 0")
-    return Term.of(Attribute(owner.owner, (*owner.path, key)))
+        raise NotArithmeticError("it reads a map with a default other than 0", "il lit une entrée de défaut non nul")
+    return Term.of(Attribute(owner.owner, (*owner.path, key), (min(0, owner.span[0]), max(0, owner.span[1]))))
 
 
 def _extreme(pick: Callable[[Term, Term], Term], first_wins: Callable[[Term, Term], Any]) -> Callable[..., Any]:
@@ -126,7 +159,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "subtract": lambda a, b: a - b,
     "multiply": lambda a, b: a * b,
     "floor_divide": lambda a, b: a // b,
-    "modulo": lambda a, b: a - (a // b) * b,
+    "modulo": lambda a, b: a % b,
     "negate": lambda a: a * -1,
     "abs": abs,
     "number": lambda a: a,
@@ -142,7 +175,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "unequal": lambda a, b: _across(_not, _equal(a, b)),
     "list": lambda *items: items,
     "index": _item,
-    "pool": _pool,
+    "pool": Handful,
     "map_get": _get,
 }
 
@@ -150,6 +183,9 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 def _lift(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return tuple(map(_lift, value))
+    if isinstance(value, Pool):
+        numbers = (value.count, value.sides, value.keep_highest, value.keep_lowest, value.success_on, value.faces)
+        return Handful(*_lift(numbers))
     return Term(int(value)) if isinstance(value, int) else value
 
 
@@ -171,8 +207,8 @@ class _Evaluator:
                     rest = block[at + 1 :]
                     return self._branch(self.expr(test, names), then + rest, otherwise + rest, names)
                 case _:
-                    raise NotArithmeticError("it loops, or changes something")
-        raise NotArithmeticError("it gives no result")
+                    raise NotArithmeticError("it loops, or changes something", "il boucle, ou modifie quelque chose")
+        raise NotArithmeticError("it gives no result", "il ne donne aucun résultat")
 
     def _branch(self, test: Any, then: Block, otherwise: Block, names: dict[str, Any]) -> Any:
         if isinstance(test, Term) and test.is_constant:
@@ -197,7 +233,9 @@ class _Evaluator:
             case "call":
                 return self._call(expr.value, [self.expr(arg, names) for arg in args])
         if op not in _OPERATIONS:
-            raise NotArithmeticError("it uses a list, a set or the table")
+            raise NotArithmeticError(
+                "it uses a list, a set or the table", "il utilise une liste, un ensemble ou la table"
+            )
         return _across(_OPERATIONS[op], *(self.expr(arg, names) for arg in args))
 
     def _logic(self, expr: Expr, names: dict[str, Any]) -> Any:
@@ -214,9 +252,27 @@ class _Evaluator:
         names = [each.name for each in self.program.include(rule).parameters]
         return _across(lambda *plain: evaluate(self.program, rule, dict(zip(names, plain, strict=True))), *arguments)
 
-    @staticmethod
-    def _field(owner: Any, expr: Expr) -> Any:
+    def _field(self, owner: Any, expr: Expr) -> Any:
+        if isinstance(owner, Handful):
+            return larger(owner.count, Term(0)) if expr.name == "count" else getattr(owner, expr.name)
         if not isinstance(owner, Attribute) or expr.kind.tag == "fighter":
-            raise NotArithmeticError("it reads a third fighter, or the table")
-        attribute = Attribute(owner.owner, (*owner.path, expr.name))
+            raise NotArithmeticError("it reads a third fighter, or the table", "il lit un tiers, ou la table")
+        if expr.kind.optional:
+            raise NotArithmeticError("it reads a field that may be empty", "il lit un champ qui peut être vide")
+        game, holder = self.program.game, expr.args[0].kind
+        spec = fields_of(holder.cls if holder.tag == "record" else game.fighter)[expr.name]
+        with game.in_force():
+            attribute = field_attribute(owner, spec)
         return Term.of(attribute) if expr.kind.tag in ("int", "bool", "enum") else attribute
+
+
+def values_of(kind: Kind, span: Span) -> tuple[Span, tuple[int, ...]]:
+    """The span and the choices of a variable of this kind. `span` is that of a number."""
+    choices = tuple(sorted(map(int, choices_of(kind)))) if kind.tag in ("bool", "enum") else ()
+    return (choices[0], choices[-1]) if choices else span, choices
+
+
+def field_attribute(owner: Attribute, spec: FieldSpec) -> Attribute:
+    """Needs the game in force."""
+    span, choices = values_of(spec.kind, (resolve(spec.declared.least), resolve(spec.declared.most)))
+    return replace(owner, path=(*owner.path, spec.name), span=span, choices=choices)

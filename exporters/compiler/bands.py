@@ -6,32 +6,63 @@ from dataclasses import dataclass
 from typing import Any
 
 from exporters.compiler.arithmetic import Fork, Reaches
-from exporters.compiler.terms import NotArithmeticError, Term, choose, is_not_negative, larger, smaller
+from exporters.compiler.terms import NotArithmeticError, Rolled, Term, choose, is_not_negative, larger, smaller
 
 ALWAYS, NEVER = Term(-9999), Term(9999)
 
 
 @dataclass(frozen=True)
 class Bands:
-    """The outcome's rank is the number of thresholds that the roll reaches or, if not `rising`, stays under."""
+    """The number of thresholds that the roll reaches or, if not `rising`, stays under, is a place in `members`."""
 
     thresholds: tuple[Term, ...]
     rising: bool
+    members: tuple[int, ...]
 
 
 def bands_of(outcome: Any, values: Sequence[int]) -> Bands:
     """`outcome` is a result of `arithmetic.evaluate`, and `values` are its enum's, from low to high."""
-    with suppress(NotArithmeticError):
-        return Bands(tuple(_first_roll(outcome, value, True) for value in values[1:]), True)
-    return Bands(tuple(_first_roll(outcome, value, False) for value in values[1:]), False)
+    for rising in (True, False):
+        with suppress(NotArithmeticError):
+            return Bands(tuple(_first_roll(outcome, value, rising) for value in values[1:]), rising, tuple(values))
+    # The enum is not in the order of the rolls, so its members are numbered as they come.
+    members = tuple(dict.fromkeys(_from_low_to_high(outcome)))
+    ranked = _ranked(outcome, members)
+    return Bands(tuple(_first_roll(ranked, rank, True) for rank in range(1, len(members))), True, members)
+
+
+def _unsteady() -> NotArithmeticError:
+    return NotArithmeticError(
+        "its outcome does not rise or fall steadily with the roll", "son résultat ne suit pas le jet dans un seul sens"
+    )
+
+
+def _from_low_to_high(outcome: Any) -> list[int]:
+    if isinstance(outcome, Fork):
+        return _from_low_to_high(outcome.otherwise) + _from_low_to_high(outcome.then)
+    if not (isinstance(outcome, Term) and outcome.is_constant):
+        raise _unsteady()
+    return [outcome.constant]
+
+
+def _ranked(outcome: Any, members: tuple[int, ...]) -> Any:
+    if isinstance(outcome, Fork):
+        return Fork(outcome.test, _ranked(outcome.then, members), _ranked(outcome.otherwise, members))
+    return Term(members.index(outcome.constant))
 
 
 def _first_roll(outcome: Any, value: int, at_least: bool) -> Term:
     """The roll from which the outcome is at least `value` (or else under it), and stays so."""
+    if isinstance(outcome, Term) and outcome.rolled:
+        if abs(outcome.rolled) != 1 or (outcome.rolled > 0) != at_least:
+            raise _unsteady()
+        rest = outcome - Term.of(Rolled()) * outcome.rolled
+        return Term(value) - rest if at_least else rest - value + 1
     if isinstance(outcome, Term):
         holds = is_not_negative(outcome - value if at_least else Term(value - 1) - outcome)
         return choose(holds, ALWAYS, NEVER)
-    assert isinstance(outcome, Fork)
+    if not isinstance(outcome, Fork):
+        raise _unsteady()
     above, below = (_first_roll(branch, value, at_least) for branch in (outcome.then, outcome.otherwise))
     if not isinstance(outcome.test, Reaches):
         return choose(outcome.test, above, below)
@@ -42,8 +73,8 @@ def _first_roll(outcome: Any, value: int, at_least: bool) -> Term:
         return split if above == ALWAYS else NEVER if above == NEVER else larger(split, above)
     if above == ALWAYS or _surely_at_least(split, above):
         return ALWAYS if below == ALWAYS else smaller(split, below)
-    raise NotArithmeticError("its outcome does not rise or fall steadily with the roll")
+    raise _unsteady()
 
 
 def _surely_at_least(left: Term, right: Term) -> bool:
-    return (left - right).is_constant and (left - right).constant >= 0
+    return (left - right).span[0] >= 0

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from exporters.compiler.terms import Attribute
+from hybor_core.engine.fields import WRITTEN_BY_USERS, Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.texts import Texts
@@ -46,12 +47,22 @@ def attribute_field(game: Game, attribute: Attribute) -> FieldSpec:
     return _fields_along(game, attribute)[-1][1]
 
 
+def is_stored(game: Game, attribute: Attribute) -> bool:
+    """Whether a character holds it. The rules' own bookkeeping is on no sheet, so a macro asks for it."""
+    return _fields_along(game, attribute)[0][1].role in WRITTEN_BY_USERS
+
+
+def changes_in_play(game: Game, attribute: Attribute) -> bool:
+    return any(spec.role is Role.STATE for _, spec in _fields_along(game, attribute))
+
+
 def attribute_label(game: Game, texts: Texts, attribute: Attribute) -> str:
     fields = _fields_along(game, attribute)
     labels = [texts[f"field.{record}.{spec.name}"] for record, spec in fields]
     for key in attribute.path[len(fields) :]:
-        named = f"key.{fields[-1][1].name}.{key}"
-        labels.append(attribute_label(game, texts, key) if isinstance(key, Attribute) else texts[named])
+        if isinstance(key, Attribute):
+            return f"{' · '.join(labels)} ({attribute_label(game, texts, key)})"
+        labels.append(texts.get(f"key.{fields[-1][1].name}.{key}") or key)
     return " · ".join(labels)
 
 

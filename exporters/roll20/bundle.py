@@ -1,52 +1,34 @@
 """The files of a Roll20 export."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 
-from exporters.compiler.program import Program
-from exporters.compiler.terms import Attribute, NotArithmeticError
 from exporters.provenance import Provenance, with_record
-from exporters.rendering import render
-from exporters.roll20.attributes import attribute_label, attribute_name, attribute_value
-from exporters.roll20.formulas import Formulas, formulas_of
-from exporters.roll20.macros import MacroWriter
+from exporters.rendering import json_text
+from exporters.roll20.install_page import install_page, pieces_to_paste
+from exporters.roll20.macros import Macro, macros_of
+from exporters.roll20.mod.files import mod_files
+from exporters.roll20.paths import bulk_path, install_path, macro_path
+from exporters.roll20.revisions import revisions_after
+from exporters.roll20.sheet.files import sheet_files
 from hybor_core.engine.game import Game
-from hybor_core.engine.texts import load_texts
 from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES
 
-_HERE = Path(__file__).parent
-
-
-def macro_formulas(game: Game) -> dict[str, Formulas]:
-    """For each roll that a macro can make."""
-    program, found = Program(game), {}
-    for id, roll in game.rolls.items():
-        with suppress(NotArithmeticError):
-            found[id] = formulas_of(program, roll)
-    return found
-
 
 def roll20_bundle(game: Game, characters: Sequence[Plain], previous: Provenance | None) -> dict[str, bytes]:
-    formulas = macro_formulas(game)
-    files: dict[str, str] = {}
+    """`previous` is the record of the export being replaced, from which the page tells what to paste again."""
+    files = sheet_files(game) | mod_files(game, characters)
     for language in LANGUAGES:
-        writer = MacroWriter(game, language)
-        macros = [writer.write(game.rolls[id], each) for id, each in formulas.items()]
-        variables = (variable for each in formulas.values() for variable in each.variables)
-        read = (each for each in variables if isinstance(each, Attribute) and not writer.is_prompted(each))
-        attributes = [
-            (name, attribute_label(game, writer.texts, each), [attribute_value(game, each, who) for who in characters])
-            for name, each in {attribute_name(each): each for each in read}.items()
-        ]
-        files |= {f"macros/{language}/{macro.roll}.txt": f"{macro.body}\n" for macro in macros}
-        files[f"install-{language}.html"] = render(
-            _HERE / "templates" / "install.html.j2",
-            texts=writer.texts,
-            page=load_texts(_HERE, language),
-            macros=macros,
-            attributes=attributes,
-            characters=characters,
-        )
-    return with_record(files, game, "roll20")
+        macros = macros_of(game, language)
+        files |= {macro_path(language, macro.id): f"{macro.body}\n" for macro in macros}
+        files[bulk_path(language)] = json_text({"schema_version": 2, "macros": [_bulk_entry(m) for m in macros]})
+    revisions = revisions_after(previous, pieces_to_paste(game, files))
+    files |= {install_path(each): install_page(game, each, characters, files, revisions) for each in LANGUAGES}
+    options = {"revisions": revisions.model_dump(), "characters": list(characters)}
+    return with_record(files, game, "roll20", options=options)
+
+
+def _bulk_entry(macro: Macro) -> Plain:
+    """The format of VTT Enhancement Suite."""
+    shown = {"istokenaction": macro.token_action, "visibleto": "" if macro.gm_only else "all"}
+    return {"attributes": {"name": macro.name, "action": macro.body, **shown}}

@@ -1,73 +1,126 @@
 """A declared roll, as the formulas of one macro."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+from dataclasses import dataclass, replace
 from typing import Any
 
-from exporters.compiler.arithmetic import evaluate
+from exporters.compiler.arithmetic import Handful, evaluate, values_of
 from exporters.compiler.bands import Bands, bands_of
 from exporters.compiler.program import Program
-from exporters.compiler.terms import Attribute, NotArithmeticError, Prompt, Rolled, Term, Variable
+from exporters.compiler.terms import (
+    ANY_NUMBER,
+    Attribute,
+    NotArithmeticError,
+    Prompt,
+    Rolled,
+    Term,
+    Variable,
+    larger,
+    tabulated,
+)
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.dice import Pool
-from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.engine.kinds import Kind
+from hybor_core.engine.parameters import Parameter, Rule, result_of
 
 ROLLED = Term.of(Rolled())
 
 
 @dataclass(frozen=True)
 class Formulas:
-    """`pools` has the dice for each mode, or under None where the roll has no modes.
+    """`margin` is a formula of the total. `bands` are thresholds on the margin if there is one, else on the total.
 
-    `margin` is a formula of the total. `bands` are thresholds on the margin if there is one, else on the total.
-    Each of `legend` is a reading of the total, with its thresholds.
+    An outcome that the roll plays no part in has `rank`, its place among `members`, and no bands.
     """
 
-    pools: dict[IntEnum | None, Pool]
+    dice: Handful
     modifier: Term
     against: Term | None
     margin: Term | None
     bands: Bands | None
-    legend: dict[Rule, Bands]
+    rank: Term | None
+    members: tuple[int, ...]
+
+    @property
+    def terms(self) -> list[Term]:
+        """All but those of the dice."""
+        parts = (self.against, self.modifier, self.margin, self.rank, *(self.bands.thresholds if self.bands else ()))
+        return [part for part in parts if part is not None]
 
     @property
     def variables(self) -> list[Variable]:
-        terms = [self.modifier, self.margin, *(self.bands.thresholds if self.bands else ())]
-        return list(dict.fromkeys(each for term in terms if term for each in term.variables()))
+        return list(dict.fromkeys(each for term in (*self.dice.terms, *self.terms) for each in term.variables))
+
+    def with_terms(self, terms: list[Term]) -> "Formulas":
+        new = dict(zip(self.terms, terms, strict=True))
+        bands = self.bands and replace(self.bands, thresholds=tuple(new[each] for each in self.bands.thresholds))
+        against, margin, rank = (part and new[part] for part in (self.against, self.margin, self.rank))
+        return Formulas(self.dice, new[self.modifier], against, margin, bands, rank, self.members)
 
 
-def formulas_of(program: Program, roll: Roll) -> Formulas:
-    """Raises `NotArithmeticError` for a roll that no macro can make."""
-    values: dict[str, Any] = {
-        each.name: Attribute(each.name, ()) if each.kind.tag == "fighter" else Term.of(Prompt(each))
-        for each in roll.parameters
-    }
-    modes: list[IntEnum | None] = list(result_of(roll.mode).cls) if roll.mode else [None]
-    pools = {mode: evaluate(program, roll.pool, values | {"mode": Term(int(mode or 0))}) for mode in modes}
-    if not all(isinstance(pool, Pool) and not pool.faces and not pool.success_on for pool in pools.values()):
-        raise NotArithmeticError("its dice are not a plain sum, or depend on more than the mode")
-    others = (part for name, part in roll.parts.items() if name not in ("mode", "pool"))
-    if any(each.name in ("mode", "pool", "modifier") for part in others for each in parameters_of(part)):
-        raise NotArithmeticError("it reads its mode or its modifier a second time")
+def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formulas:
+    """Raises `NotArithmeticError` for a roll that no macro can make.
 
-    def number(part: Rule | None) -> Term | None:
-        result = part and evaluate(program, part, values)
-        if part and not isinstance(result, Term):
-            raise NotArithmeticError(f"`{part.__name__}` is not a sum")
+    Args:
+        by_hand: A number of dice, a modifier or a number to beat that reads attributes is asked for whole.
+    """
+    values = {each.name: _input(each) for each in roll.parameters}
+    if roll.mode:
+        values["mode"] = _prompt("mode", result_of(roll.mode), ANY_NUMBER)
+    dice = values["pool"] = evaluate(program, roll.pool, values)
+    if not isinstance(dice, Handful) or not all(face.is_constant for face in dice.faces):
+        raise NotArithmeticError("the faces of its dice are worked out", "les faces de ses dés sont calculées")
+
+    def asked_whole(name: str, term: Term) -> Term:
+        reads_a_sheet = any(isinstance(each, Attribute) for each in term.variables)
+        return Term.of(Prompt(name, term.span)) if by_hand and reads_a_sheet else term
+
+    def number(part: Rule) -> Term:
+        result = evaluate(program, part, values)
+        if not isinstance(result, Term):
+            name = part.__name__
+            raise NotArithmeticError(f"`{name}` is not a plain sum", f"`{name}` n’est pas une simple somme")
         return result
 
-    def bands(part: Rule, given: dict[str, Any]) -> Bands:
-        return bands_of(evaluate(program, part, given), sorted(result_of(part).cls))
-
-    modifier = number(roll.modifier) or Term(0)
-    against = values["against"] = number(roll.against)
-    values["total"] = ROLLED
-    margin = number(roll.margin)
-    read = values
-    if margin is not None:
+    has_dice = dice.count != Term(0)
+    dice = replace(dice, count=larger(asked_whole("pool", dice.count), Term(0)))
+    # With no dice, the modifier is the answer sought, and so is a number to beat that nothing is compared with.
+    modifier = values["modifier"] = (
+        asked_whole("modifier", number(roll.modifier)) if has_dice else number(roll.modifier)
+    )
+    against = roll.against and number(roll.against)
+    if against and (has_dice or roll.margin or roll.outcome):
+        against = asked_whole("against", against)
+    values |= {"against": against, "total": ROLLED}
+    margin = roll.margin and number(roll.margin)
+    if margin:
         if abs(margin.rolled) != 1:
-            raise NotArithmeticError("its margin is not the total moved by a fixed amount")
+            raise NotArithmeticError(
+                "its margin is not the total moved by a fixed amount", "sa marge n’est pas le total, décalé"
+            )
         # The chain of inline rolls hands on the margin alone, so the total is worked back from it.
-        read = values | {"margin": ROLLED, "total": (ROLLED - (margin - ROLLED * margin.rolled)) * margin.rolled}
-    legend = {part: bands(part, values | {"margin": margin}) for part in roll.legend}
-    return Formulas(pools, modifier, against, margin, roll.outcome and bands(roll.outcome, read), legend)
+        values |= {"margin": ROLLED, "total": (ROLLED - (margin - ROLLED * margin.rolled)) * margin.rolled}
+    formulas = Formulas(dice, modifier, against, margin, None, None, ())
+    return _with_outcome(formulas, evaluate(program, roll.outcome, values), roll.outcome) if roll.outcome else formulas
+
+
+def _with_outcome(formulas: Formulas, outcome: Any, part: Rule) -> Formulas:
+    span, members = values_of(result_of(part), ANY_NUMBER)
+    if not members or result_of(part).optional:
+        raise NotArithmeticError("its outcome is not always named", "son résultat n’a pas toujours un nom")
+    if isinstance(outcome, Term) and not outcome.rolled and span[1] - span[0] == len(members) - 1:
+        return replace(formulas, rank=outcome - span[0], members=members)
+    bands = bands_of(outcome, members)
+    return replace(formulas, bands=bands, members=bands.members)
+
+
+def _prompt(name: str, kind: Kind, span: tuple[int, int]) -> Term:
+    prompt = Prompt(name, *values_of(kind, span))
+    return tabulated([prompt], lambda case: case[prompt]) if len(prompt.choices) == 1 else Term.of(prompt)
+
+
+def _input(parameter: Parameter) -> Any:
+    if parameter.kind.tag == "fighter":
+        return Attribute(parameter.name, ())
+    if parameter.kind.tag not in ("int", "bool", "enum") or parameter.kind.optional:
+        # No formula can hold it, which matters only if a part other than the mode reads it.
+        return Attribute(parameter.name, ("input",))
+    return _prompt(parameter.name, parameter.kind, (parameter.bounds.least, parameter.bounds.most))

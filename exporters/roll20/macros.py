@@ -1,109 +1,168 @@
-"""Macros for a free account. One chain of inline rolls gives the total, the margin and the outcome's number."""
+"""Macros for a free account: one for each roll, one that asks instead of reading attributes, and a self-test."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from exporters.compiler.bands import Bands
-from exporters.compiler.terms import Attribute, Prompt, Rolled, Variable
-from exporters.rendering import render
-from exporters.roll20.attributes import attribute_field, attribute_label, attribute_name
-from exporters.roll20.escaping import as_label, as_text
-from exporters.roll20.formulas import Formulas
-from hybor_core.engine.declarations import Roll, Tracker, choices_of
-from hybor_core.engine.fields import Role
+from exporters.compiler.program import Program
+from exporters.compiler.spelling import spell
+from exporters.compiler.terms import Attribute, NotArithmeticError, Variable, too_long
+from exporters.roll20.attributes import attribute_name, attribute_value, is_stored
+from exporters.roll20.chain import Dice, chain_of, dice_of
+from exporters.roll20.escaping import as_label, as_name
+from exporters.roll20.folding import fold, stand_in
+from exporters.roll20.formulas import Formulas, formulas_of
+from exporters.roll20.self_test import self_test
+from exporters.roll20.wording import Wording, card, has_total, roll20_texts
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import Kind
-from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.engine.world import encode
-from hybor_core.language import Language
+from hybor_core.engine.world import blank_record
+from hybor_core.language import LANGUAGES, Language
 
-# Roll20 refuses a negative compare point, so the roll and its thresholds are both lifted by this much.
-OFFSET = 1000
-_TRACKER = {Tracker.SET: " &{tracker}", Tracker.ADD: " &{tracker:+}", Tracker.SUBTRACT: " &{tracker:-}", None: ""}
+SELF_TEST = "self-test"
+MOST_CHARACTERS = 10_000
+_QUERY = re.compile(r"\0(\d+)\0")
 
 
 @dataclass(frozen=True)
 class Macro:
-    roll: str
+    """`id` names its file: that of its roll, then `-ask` if it is `by_hand` and needs no character."""
+
+    id: str
     name: str
     body: str
+    roll: str | None = None
+    by_hand: bool = False
+    prompts: tuple[str, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+
+    @property
+    def gm_only(self) -> bool:
+        return self.roll is None
+
+    @property
+    def token_action(self) -> bool:
+        return not (self.by_hand or self.gm_only)
 
 
-class MacroWriter:
-    def __init__(self, game: Game, language: Language) -> None:
-        self.game = game
-        self.texts = game.texts(language)
+@dataclass(frozen=True)
+class _Written:
+    macros: dict[Language, list[Macro]]
+    refused: dict[str, dict[Language, str]]
 
-    def is_prompted(self, variable: Variable) -> bool:
-        """What changes from roll to roll is asked for, since a macro cannot keep it up to date."""
-        return isinstance(variable, Prompt) or attribute_field(self.game, variable).role is not Role.TRAIT
 
-    def prompt(self, variable: Variable) -> str:
-        if isinstance(variable, Prompt):
-            return as_label(self.texts[f"input.{variable.parameter.name}"])
-        return as_label(attribute_label(self.game, self.texts, variable))
+def macros_of(game: Game, language: Language) -> list[Macro]:
+    return list(_written(game).macros[language])
 
-    def option(self, kind: Kind, value: int) -> str:
-        return as_label(self.texts.value(kind, encode(kind, value)))
 
-    def write(self, roll: Roll, formulas: Formulas) -> Macro:
-        title, spell = self.texts[f"roll.{roll.id}"], self._spell
-        sums = [self._dice(roll, formulas), formulas.modifier.render(spell)]
-        chain = f"[[{'+'.join(each for each in sums if each not in ('', '0')) or 0}{_TRACKER[roll.tracker]}]]"
-        rows = {self.texts["part.total"]: "$[[0]]"}
-        if formulas.margin:
-            chain = f"[[ {formulas.margin.render(lambda atom: chain if atom == Rolled() else spell(atom))} ]]"
-            rows[self.texts["part.margin"]] = "$[[1]]"
-        if formulas.bands and roll.outcome:
-            chain = self._count(formulas.bands, chain)
-            rows[self.texts[f"label.{roll.outcome.__name__}"]] = f"$[[{len(rows) + 1}]]"
-            members = enumerate(sorted(result_of(roll.outcome).cls))
-            rows |= {str(rank): as_text(self._member(roll.outcome, member)) for rank, member in members}
-        for part, bands in formulas.legend.items():
-            rows |= self._legend(part, bands)
-        template = Path(__file__).parent / "templates" / "macro.txt.j2"
-        fields = {as_text(key): value for key, value in rows.items()}
-        body = render(template, braces_are_text=True, title=as_text(title), chain=chain, fields=fields).strip()
-        ascii_title = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
-        return Macro(roll.id, "-".join(re.findall(r"\w+", ascii_title)) or roll.id, body)
+def rolls_without_macro(game: Game) -> dict[str, dict[Language, str]]:
+    """For each roll that no macro can make, the reason in each language: a clause with no capital or full stop."""
+    return dict(_written(game).refused)
 
-    def _member(self, part: Rule, member: int) -> str:
-        return self.texts.value(result_of(part), encode(result_of(part), member))
 
-    def _legend(self, part: Rule, bands: Bands) -> dict[str, str]:
-        """The totals that give each member, where they are fixed numbers."""
-        if not all(each.is_constant for each in bands.thresholds):
-            return {}
-        members = sorted(result_of(part).cls, reverse=not bands.rising)
-        starts, rows = sorted(each.constant for each in bands.thresholds), {}
-        for member, low, high in zip(members, [None, *starts], [*starts, None], strict=True):
-            span = f"≥ {low}" if high is None else f"≤ {high - 1}" if low is None else f"{low}–{high - 1}"
-            if low != high:
-                rows[f"{self.texts['part.total']} {span}"] = as_text(self._member(part, member))
-        return rows
+def attributes_read(game: Game) -> list[Attribute]:
+    """What a character must hold for the macros, whether it rolls or is the target."""
+    read = {attribute_name(each): each for macro in macros_of(game, "en") for each in macro.attributes}
+    fields = list(game.fighter.model_fields)
+    return sorted(read.values(), key=lambda each: (fields.index(str(each.path[0])), attribute_name(each)))
 
-    def _dice(self, roll: Roll, formulas: Formulas) -> str:
-        if roll.mode is None:
-            return formulas.pools[None].notation if formulas.pools[None].count else ""
-        kind = result_of(roll.mode)
-        options = (f"{self.option(kind, int(mode or 0))},{pool.notation}" for mode, pool in formulas.pools.items())
-        return f"?{{{as_label(self.texts['part.mode'])}|{'|'.join(options)}}}"
 
-    def _count(self, bands: Bands, chain: str) -> str:
-        """In a dice comparison, `<` means at most and `>` at least."""
-        items = [(each + (OFFSET if bands.rising else OFFSET - 1)).render(self._spell) for each in bands.thresholds]
-        if len(items) == 1:
-            # A group of one item is read die by die, so it gets a second that never counts.
-            items.append(str(10 * OFFSET if bands.rising else 0))
-        return f"[[ {{{','.join(items)}}}{'<' if bands.rising else '>'}[[ {chain}+{OFFSET} ]] ]]"
+@lru_cache(maxsize=8)
+def _written(game: Game) -> _Written:
+    program, written = Program(game), _Written({language: [] for language in LANGUAGES}, {})
+    possible: dict[Roll, Formulas] = {}
+    for roll in game.rolls.values():
+        try:
+            formulas = formulas_of(program, roll)
+            macros = {language: [_Writer(game, roll, language, formulas, False).macro()] for language in LANGUAGES}
+            if macros["en"][0].attributes:
+                asked = formulas_of(program, roll, by_hand=True)
+                for language in LANGUAGES:
+                    macros[language].append(_Writer(game, roll, language, asked, True).macro())
+        except NotArithmeticError as error:
+            written.refused[roll.id] = error.reasons
+            continue
+        possible[roll] = formulas
+        for language in LANGUAGES:
+            written.macros[language] += macros[language]
+    for language, listed in written.macros.items():
+        listed.sort(key=lambda macro: macro.by_hand)
+        name = as_name(roll20_texts(language)["macro.self_test"])
+        listed.append(Macro(SELF_TEST, name, self_test(game, language, possible)))
+        names = [macro.name.lower() for macro in listed]
+        listed[:] = [replace(m, name=f"{m.name}-{m.id}") if names.count(m.name.lower()) > 1 else m for m in listed]
+    return written
 
-    def _spell(self, variable: Variable) -> str:
-        if isinstance(variable, Attribute) and not self.is_prompted(variable):
+
+class _Writer:
+    def __init__(self, game: Game, roll: Roll, language: Language, formulas: Formulas, by_hand: bool) -> None:
+        self.game, self.roll, self.formulas, self.by_hand = game, roll, formulas, by_hand
+        self.wording = Wording(game, roll, language)
+        self.stored = [
+            each for each in formulas.variables if isinstance(each, Attribute) and not by_hand and is_stored(game, each)
+        ]
+        self.asked = [each for each in formulas.variables if each not in self.stored]
+        self.prompts = self.wording.prompts(self.asked)
+        self.options: dict[Variable, list[str]] = {}
+
+    def macro(self) -> Macro:
+        formulas, roll, wording = self.formulas, self.roll, self.wording
+        formulas, folded = fold(formulas, self.asked)
+        self.options = {each: [spell(value, self._name) for value in values] for each, values in folded.items()}
+        chain = chain_of(formulas, self._dice(), self._name, tracker=roll.tracker, has_total=has_total(roll))
+        shown = [part for part in ("total", "against", "margin", "outcome") if part in chain.places]
+        values = {part: chain.text if chain.links == 1 else f"$[[{chain.places[part]}]]" for part in shown}
+        rows = [*((wording.row(part), value) for part, value in values.items()), *wording.legend(formulas.members)]
+        text = card(wording.title, rows, "" if chain.links == 1 else chain.text)
+        order = list(dict.fromkeys(self.asked[int(number)] for number in _QUERY.findall(text)))
+        body = self._with_queries(text)
+        if len(body) > MOST_CHARACTERS:
+            raise too_long()
+        id, name = roll.id, as_name(wording.title) or as_name(roll.id)
+        if self.by_hand:
+            id, name = f"{id}-ask", f"{name}-{as_name(wording.own['macro.ask'])}"
+        return Macro(id, name, body, roll.id, self.by_hand, tuple(self.prompts[v] for v in order), tuple(self.stored))
+
+    def _dice(self) -> Dice:
+        """Where one choice serves only to pick the dice, its options are the dice themselves."""
+        handful = self.formulas.dice
+        asked = [each for each in self.asked if any(each in term.variables for term in handful.terms)]
+        if len(asked) == 1 and asked[0].choices and all(asked[0] not in t.variables for t in self.formulas.terms):
+            picked = (
+                handful.with_terms([t.given({asked[0]: each}) for t in handful.terms]) for each in asked[0].choices
+            )
+            options = [dice_of(each, self._name) for each in picked]
+            if not any(dice.links for dice in options):
+                self.options[asked[0]] = [dice.text or "0" for dice in options]
+                return Dice(self._name(asked[0]), 0, any(dice.counts_successes for dice in options))
+        return dice_of(handful, self._name)
+
+    def _name(self, variable: Variable) -> str:
+        """A query is only marked for now, since its first use in the text is written in full."""
+        if isinstance(variable, Attribute) and variable in self.stored:
             return f"@{{{'selected' if variable.owner == 'me' else 'target'}|{attribute_name(variable)}}}"
-        kind = variable.parameter.kind if isinstance(variable, Prompt) else attribute_field(self.game, variable).kind
-        if kind.tag not in ("bool", "enum"):
-            return f"?{{{self.prompt(variable)}|0}}"
-        options = (f"{self.option(kind, value)},{int(value)}" for value in choices_of(kind))
-        return f"?{{{self.prompt(variable)}|{'|'.join(options)}}}"
+        return f"\0{next(at for at, each in enumerate(self.asked) if variable in (each, stand_in(each)))}\0"
+
+    def _with_queries(self, text: str) -> str:
+        seen: set[Variable] = set()
+
+        def query(mark: re.Match[str]) -> str:
+            variable = self.asked[int(mark[1])]
+            parts = [self.prompts[variable], *([] if variable in seen else self._choices(variable))]
+            seen.add(variable)
+            return f"?{{{'|'.join(parts)}}}"
+
+        return _QUERY.sub(query, text)
+
+    def _choices(self, variable: Variable) -> list[str]:
+        """The options, or the default of a number."""
+        if variable.choices:
+            kind, values = self.wording.kind(variable), self.options.get(variable, variable.choices)
+            labels = [as_label(self.wording.value(kind, choice)) for choice in variable.choices]
+            return [f"{label},{value}" for label, value in zip(labels, values, strict=True)]
+        if isinstance(variable, Attribute):
+            with self.game.in_force():
+                return [str(attribute_value(self.game, variable, blank_record(self.game.fighter)))]
+        declared = next((each.default for each in self.roll.parameters if each.name == variable.name), None)
+        least, most = (0, 0) if variable.name in self.roll.parts else variable.span
+        return [str(min(max(declared or 0, least), most))]

@@ -10,7 +10,7 @@ from exporters.provenance import digest
 from exporters.rendering import json_text, render
 from exporters.roll20.characters import characters_script, fighter_of, layout_of
 from exporters.roll20.characters.layout import Layout
-from exporters.roll20.macros import Macro, MacroWriter
+from exporters.roll20.macros import Macro, macros_of
 from exporters.roll20.mod.wording import Wording, command_of, own_texts, shown_texts
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
@@ -103,7 +103,4 @@ def _style(look: Look) -> dict[str, str]:
 
 
 def free_macros(game: Game, language: Language) -> list[tuple[str, Macro]]:
-    from exporters.roll20.bundle import macro_formulas
-
-    w = MacroWriter(game, language)
-    return [(id, w.write(game.rolls[id], each)) for id, each in macro_formulas(game).items()]
+    return [(macro.id, macro) for macro in macros_of(game, language)]

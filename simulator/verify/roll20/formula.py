@@ -16,6 +16,7 @@ Node = Callable[[Throw, list[Thrown]], Number]
 
 _GAP = re.compile(r"(?:\s+|\[[^\[\]]*\])*")
 _NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"(?:(\d{1,15})|\((-?\d{1,15})\))(?![\w.])", re.ASCII)
 _DIE = re.compile(r"d(?:(\d{1,9})|(f)|(\())", re.ASCII | re.IGNORECASE)
 _FUNCTION = re.compile(r"(floor|ceil|round|abs)\(")
 _MODIFIER = re.compile(
@@ -104,11 +105,13 @@ class _Parser:
         return found
 
     def take(self, *symbols: str) -> str:
-        """Skips spaces and `[labels]` first."""
-        self.match(_GAP)
-        found = next((symbol for symbol in symbols if self.text.startswith(symbol, self.at)), "")
-        self.at += len(found)
-        return found
+        """One of some symbols of the same length, after any spaces and `[labels]`."""
+        if self.text[self.at : self.at + 1] in " [\t\n":
+            self.match(_GAP)
+        if not self.text.startswith(symbols, self.at):
+            return ""
+        self.at += len(symbols[0])
+        return self.text[self.at - len(symbols[0]) : self.at]
 
     def out_of_place(self) -> NoReturn:
         rest = excerpt(self.text[self.at :].strip())
@@ -173,6 +176,8 @@ class _Parser:
     def factor(self) -> Node:
         if self.take("{"):
             return self.group()
+        if plain := self.match(_PLAIN_NUMBER):
+            return _constant(int(plain[1] or plain[2]))
         if function := self.match(_FUNCTION):
             apply, argument = _FUNCTIONS[function[1]], self.closed()
             return lambda throw, dice: apply(argument(throw, dice))

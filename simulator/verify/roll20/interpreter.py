@@ -4,7 +4,7 @@ Anything that Roll20 would refuse raises `MacroError`; syntax whose result we do
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,6 +33,7 @@ __all__ = [
     "Reference",
     "Throw",
     "expand",
+    "formulas_in",
     "post",
     "run_macro",
 ]
@@ -138,6 +139,11 @@ def post(expanded: str, throw: Throw) -> list[Message]:
             rolls.append(InlineRoll(text.strip(), *roll_formula(text, counted), formula.tracker))
         messages.append(Message(line.kind, line.target, line.content, line.template, line.fields, rolls))
     return messages
+
+
+def formulas_in(expanded: str) -> Hashable:
+    """Equal for two texts whose inline rolls are the same, and so give the same totals on any dice."""
+    return tuple(line.formulas for line in _lines(expanded))
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,96 @@
+"""A macro with no chance in it: each roll's own formulas on fixed numbers, with the core's answers beside them."""
+
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from exporters.compiler.terms import Attribute, Prompt, Term, Variable
+from exporters.roll20.attributes import attribute_value
+from exporters.roll20.chain import Dice, chain_of, dice_of
+from exporters.roll20.escaping import as_label, as_text
+from exporters.roll20.folding import fold, stand_in
+from exporters.roll20.formulas import Formulas
+from exporters.roll20.wording import Wording, card, has_total, roll20_texts
+from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.fields import Role, resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.records import Record
+from hybor_core.engine.world import Plain, blank_record, decode_record
+from hybor_core.language import Language
+
+
+def self_test(game: Game, language: Language, rolls: Mapping[Roll, Formulas]) -> str:
+    """One card a line. The first shows that a prompt is asked once, however often it is used."""
+    own = roll20_texts(language)
+    prompt = as_label(own["macro.self_test_prompt"])
+    twice = f"[[ (?{{{prompt}|-3}})-(?{{{prompt}}})*2 ]] {as_text(own.fill('macro.expected', {'number': 3}))}"
+    lines = [card(own["macro.self_test"], [(own["macro.self_test_query"], twice)])]
+    with game.in_force():
+        lines += [_line(Wording(game, roll, language), formulas) for roll, formulas in rolls.items()]
+    return "\n".join(lines)
+
+
+def right_answers(macro: str) -> list[tuple[str, list[tuple[str, str]]]]:
+    """For each card of the self-test, its title, and each row's label with the number expected."""
+    cards = []
+    for line in macro.splitlines():
+        (_, title), *rows = re.findall(r"\{\{(.*?)=(.*?)\}\}", line)
+        answers = [(html.unescape(label), re.findall(r"-?\d+", value)[-1]) for label, value in rows]
+        cards.append((html.unescape(title), answers))
+    return cards
+
+
+def _example(model: type[Record]) -> Plain:
+    """Small numbers that differ from one field to the next."""
+    plain = blank_record(model)
+    for at, (name, spec) in enumerate(fields_of(model).items()):
+        if spec.kind.tag == "record":
+            plain[name] = _example(spec.kind.cls)
+        elif spec.kind.tag == "int" and spec.role is Role.TRAIT:
+            plain[name] = min(max(1 + at % 3, resolve(spec.declared.least)), resolve(spec.declared.most))
+    return plain
+
+
+def _input(parameter: Parameter, fighter: Any) -> Any:
+    if parameter.kind.tag == "int":
+        return min(max(-1, parameter.bounds.least), parameter.bounds.most)
+    if parameter.kind.tag in ("bool", "enum"):
+        return choices_of(parameter.kind)[-1]
+    return fighter if parameter.kind.tag == "fighter" else ""
+
+
+def _line(wording: Wording, formulas: Formulas) -> str:
+    game, roll, plain = wording.game, wording.roll, _example(wording.game.fighter)
+    values = roll.prepare({each.name: _input(each, decode_record(game.fighter, plain)) for each in roll.parameters})
+
+    numbers: dict[Variable, int] = {
+        each: attribute_value(game, each, plain) if isinstance(each, Attribute) else int(values[each.name])
+        for each in formulas.variables
+    }
+    formulas, folded = fold(formulas, [each for each in formulas.variables if isinstance(each, Prompt)])
+    for each, options in folded.items():
+        numbers[stand_in(each)] = options[each.choices.index(numbers[each])].given(numbers).constant
+
+    # Dice of one side keep the syntax of the real ones, and a number is added to bring a sum to its middle.
+    pool = replace(values["pool"], sides=1, faces=(), success_on=min(values["pool"].success_on, 1))
+    ones = pool.read([1] * pool.count).total
+    added = 0 if pool.success_on else ones * (values["pool"].sides // 2)
+    handful = formulas.dice.with_terms(
+        [Term(each) for each in (pool.count, 1, pool.keep_highest, pool.keep_lowest, pool.success_on)]
+    )
+    dice = dice_of(replace(handful, faces=()), str)
+    dice = Dice(f"{dice.text}+{added}") if added else dice
+    chain = chain_of(formulas, dice, lambda variable: str(numbers[variable]), tracker=None, has_total=has_total(roll))
+
+    expected = roll.read(values, ones + added)
+    if roll.outcome:
+        expected["outcome"] = formulas.members.index(expected["outcome"])
+    rows = [
+        (wording.row(part), f"$[[{place}]] {as_text(wording.own.fill('macro.expected', {'number': expected[part]}))}")
+        for part, place in chain.places.items()
+    ]
+    return card(f"{wording.own['macro.self_test']} · {wording.title}", rows, chain.text)

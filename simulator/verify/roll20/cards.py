@@ -1,0 +1,120 @@
+"""Reading a macro's card as a player does: its title, which row shows what, and its legend."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from exporters.roll20.wording import has_total, roll20_texts
+from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.engine.texts import Texts
+from hybor_core.engine.world import encode
+from hybor_core.language import Language, tr
+from simulator.verify.findings import BrokenError
+from simulator.verify.roll20.expansion import decode_entities
+from simulator.verify.roll20.interpreter import Message
+from simulator.verify.roll20.situations import parts_of
+
+_ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
+_SPAN = re.compile(r"([≤≥]?)(-?\d{1,6})(?:–(-?\d{1,6}))?\s+(.*)")
+_LEGEND_TOTALS = range(-100, 301)
+
+
+class MismatchError(BrokenError):
+    """Something shown is not what the rules give."""
+
+    def __init__(self, what: str, expected: Any, got: Any) -> None:
+        super().__init__(what)
+        self.expected, self.got = expected, got
+
+
+def require(what: str, expected: Any, got: Any) -> None:
+    if expected != got:
+        raise MismatchError(what, expected, got)
+
+
+@dataclass(frozen=True)
+class Card:
+    """For each of `parts_of(roll)`, the roll that shows it, or None. `outcomes` is the member for each number."""
+
+    places: tuple[int | None, ...]
+    outcomes: tuple[int, ...]
+
+
+def row_label(texts: Texts, roll: Roll, part: str) -> str:
+    function = roll.parts["modifier" if part == "total" else part]
+    return texts.get(f"label.{function.__name__}") or texts[f"part.{part}"]
+
+
+def shown_parts(roll: Roll) -> list[str]:
+    return [part for part in parts_of(roll) if part != "total" or has_total(roll)]
+
+
+def in_words(texts: Texts, part: Rule, member: int) -> str:
+    return texts.value(result_of(part), encode(result_of(part), member))
+
+
+def rows_of(message: Message) -> list[tuple[str, str]]:
+    """After the check that everyone sees it, as a card."""
+    require(tr("the message", "le message"), ["general", "default"], [message.kind, message.template])
+    return [(decode_entities(key).strip(), value.strip()) for key, value in message.fields.items()]
+
+
+def read_card(game: Game, roll: Roll, language: Language, message: Message) -> Card:
+    texts, own, rows = game.texts(language), roll20_texts(language), rows_of(message)
+
+    def take(label: str) -> str | None:
+        at = next((at for at, (key, _) in enumerate(rows) if key == label.strip()), None)
+        return None if at is None else rows.pop(at)[1]
+
+    def needed(label: str) -> str:
+        if (value := take(label)) is None:
+            raise BrokenError(tr(f"its card has no row “{label}”", f"sa carte n’a pas de ligne « {label} »"))
+        return value
+
+    require(tr("the title", "le titre"), texts[f"roll.{roll.id}"].strip(), decode_entities(needed("name")))
+    places = {}
+    for part in shown_parts(roll):
+        value = needed(label := row_label(texts, roll, part))
+        if not (reuse := re.fullmatch(r"\$\[\[(\d+)\]\]", value)):
+            raise MismatchError(label, tr("a roll", "un jet"), value)
+        places[part] = int(reuse[1])
+    outcomes: tuple[int, ...] = ()
+    if roll.outcome:
+        label = own.fill("macro.key", {"label": row_label(texts, roll, "outcome")})
+        outcomes = _key(texts, roll.outcome, label, needed(label))
+    for reading in roll.legend:
+        label = own.fill("macro.by_total", {"label": texts[f"label.{reading.__name__}"]})
+        if [each.name for each in parameters_of(reading)] == ["total"]:
+            _check_legend(texts, reading, label, take(label))
+    require(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
+    return Card(tuple(places.get(part) for part in parts_of(roll)), outcomes)
+
+
+def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:
+    """A key may leave out a member that no roll gives. If a roll does give it, that case fails."""
+    members = {in_words(texts, outcome, member).strip(): member for member in choices_of(result_of(outcome))}
+    entries = [entry.partition(" ") for entry in _ENTRIES.split(row)]
+    named = [decode_entities(words).strip() for _, _, words in entries]
+    is_numbered = [number for number, _, _ in entries] == [str(rank) for rank in range(len(entries))]
+    if not is_numbered or len(set(named)) < len(named) or not members.keys() >= set(named):
+        raise MismatchError(label, " · ".join(f"{rank} {words}" for rank, words in enumerate(members)), row)
+    return tuple(members[words] for words in named)
+
+
+def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> None:
+    """Every total must fall in exactly one span."""
+    spans = []
+    for entry in _ENTRIES.split(row) if row else ():
+        if not (span := _SPAN.fullmatch(entry)):
+            raise MismatchError(label, tr("totals, then their name", "des totaux, puis leur nom"), entry)
+        low, high = int(span[2]), int(span[3] or span[2])
+        spans.append((None if span[1] == "≤" else low, None if span[1] == "≥" else high, decode_entities(span[4])))
+    ends = [end + step for low, high, _ in spans for end in (low, high) if end is not None for step in (-1, 0, 1)]
+    words = {total: in_words(texts, reading, reading(total=total)) for total in (*ends, *_LEGEND_TOTALS)}
+    if row is None and len(set(words.values())) == 1:
+        return
+    for total, expected in words.items():
+        got = [name for low, high, name in spans if (low is None or low <= total) and (high is None or total <= high)]
+        require(tr(f"{label}, a total of {total}", f"{label}, un total de {total}"), [expected.strip()], got)

@@ -1,0 +1,118 @@
+"""One roll's macros against the core, case by case."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+from hybor_core.engine.declarations import Roll, Tracker
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.game import Game
+from hybor_core.language import Language, tr
+from simulator.verify.findings import BrokenError, Difference
+from simulator.verify.roll20.cards import Card, MismatchError, in_words, read_card, require, row_label
+from simulator.verify.roll20.interpreter import Message, Throw, expand, formulas_in, post
+from simulator.verify.roll20.player import Player
+from simulator.verify.roll20.situations import Case, Situations, Thrown, parts_of
+
+_TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
+
+
+def _once(pool: Pool, unrolled: list[Thrown]) -> Throw:
+    def throw(count: int, sides: int) -> Thrown:
+        if (count, sides) != (pool.count, pool.sides) or not unrolled:
+            what = tr("the dice rolled", "les dés lancés")
+            raise MismatchError(what, pool.notation if unrolled else tr("no more", "aucun autre"), f"{count}d{sides}")
+        return unrolled.pop()
+
+    return throw
+
+
+class RollCheck:
+    """Needs the game in force. `names_read` gathers the attributes that the macros read."""
+
+    def __init__(self, game: Game, roll: Roll) -> None:
+        self.game, self.roll = game, roll
+        self.situations = Situations(game, roll)
+        self.names_read: set[str] = set()
+        self._cards: dict[Hashable, Card] = {}
+        # Macros in two languages come to the same formulas, which need rolling only once.
+        self._agreed: set[Hashable] = set()
+
+    @cached_property
+    def all_cases(self) -> list[Case]:
+        return self.situations.cases()
+
+    @cached_property
+    def few_cases(self) -> list[Case]:
+        return self.situations.few_cases()
+
+    def check(self, text: str, language: Language, by_hand: bool, cases: Sequence[Case]) -> Difference | None:
+        """The smallest case found in which the macro and the core differ."""
+        player = Player(self.situations, language, by_hand)
+        for case in cases:
+            if difference := self._difference(text, player, case):
+                return self._shrunk(text, player, case, difference)
+        self.names_read |= player.names_read
+        return None
+
+    def _shrunk(self, text: str, player: Player, case: Case, difference: Difference) -> Difference:
+        for key, plain in self.situations.base.items():
+            simpler = case.situation[key] != plain and self.situations.case({**case.situation, key: plain}, set())
+            if simpler and (found := self._difference(text, player, simpler)):
+                case, difference = simpler, found
+        return difference
+
+    def _difference(self, text: str, player: Player, case: Case) -> Difference | None:
+        given: dict[str, Any] = {}
+        thrown: Thrown = ()
+        try:
+            expanded, card, proof = expand(text, player.context(case, given)), None, None
+            for thrown, expected in case.results:
+                message = self._posted(expanded, case.prepared["pool"], thrown)
+                if card is None:
+                    card = self._card(player.texts.language, message)
+                    if (proof := (formulas_in(expanded), card, case.results)) in self._agreed:
+                        break
+                self._compare(player, message, card, expected)
+            self._agreed.add(proof)
+        except BrokenError as error:
+            wanted, got = (error.expected, error.got) if isinstance(error, MismatchError) else (None, None)
+            dice = [list(thrown)] if thrown else []
+            return Difference("macros", self.roll.id, str(error), wanted, got, self.roll.rules, given, dice)
+        return None
+
+    def _posted(self, expanded: str, pool: Pool, thrown: Thrown) -> Message:
+        unrolled = [thrown]
+        messages = post(expanded, _once(pool, unrolled))
+        if len(messages) != 1:
+            raise MismatchError(tr("messages posted", "messages envoyés"), 1, len(messages))
+        if unrolled and thrown:
+            raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, tr("none", "aucun"))
+        return messages[0]
+
+    def _card(self, language: Language, message: Message) -> Card:
+        key = (language, message.kind, message.template, tuple(message.fields.items()))
+        if key not in self._cards:
+            self._cards[key] = read_card(self.game, self.roll, language, message)
+        return self._cards[key]
+
+    def _compare(self, player: Player, message: Message, card: Card, expected: tuple[int, ...]) -> None:
+        roll, rolls = self.roll, message.rolls
+        for part, place, wanted in zip(parts_of(roll), card.places, expected, strict=True):
+            if place is None:
+                continue
+            got: Any = rolls[place].total
+            if part == "outcome" and roll.outcome:
+                member = card.outcomes[got] if got in range(len(card.outcomes)) else None
+                if member != wanted:
+                    shown = got if member is None else in_words(player.texts, roll.outcome, member)
+                    wanted_words = in_words(player.texts, roll.outcome, wanted)
+                    raise MismatchError(row_label(player.texts, roll, part), wanted_words, shown)
+            elif got != wanted:
+                raise MismatchError(row_label(player.texts, roll, part), int(wanted), got)
+        sent = [f"{each.tracker}{each.total}" for each in rolls if each.tracker]
+        if sent or roll.tracker:
+            due = [f"{_TRACKER[roll.tracker]}{expected[0]}"] if roll.tracker else []
+            require(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), due, sent)
+        if any(dice.critical or dice.fumble for each in rolls for dice in each.dice):
+            raise BrokenError(tr("a die is coloured as a critical", "un dé est coloré comme un critique"))

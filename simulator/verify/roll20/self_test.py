@@ -1,0 +1,52 @@
+"""The self-test macro must pass its own test, and have a card for each roll."""
+
+import re
+from collections.abc import Sequence
+
+from exporters.roll20.wording import roll20_texts
+from hybor_core.engine.declarations import Roll
+from hybor_core.engine.game import Game
+from hybor_core.language import Language, tr
+from simulator.verify.findings import BrokenError
+from simulator.verify.roll20.cards import require, row_label, rows_of, shown_parts
+from simulator.verify.roll20.interpreter import Context, Query, run_macro
+
+Answers = list[tuple[str, list[str]]]
+
+
+def _fixed(count: int, sides: int) -> list[int]:
+    if sides != 1:
+        raise BrokenError(tr(f"it rolls {count}d{sides}, at random", f"elle lance {count}d{sides}, au hasard"))
+    return [1] * count
+
+
+def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text: str) -> Answers:
+    """Each card's title, with each of its rows as a label and the number that it shows."""
+    texts, own = game.texts(language), roll20_texts(language)
+    asked: list[Query] = []
+    messages = run_macro(text, Context(answer=asked.append), _fixed)
+    require(tr("its queries", "ses questions"), [own["macro.self_test_prompt"]], [query.prompt for query in asked])
+    wanted = [(own["macro.self_test"], [own["macro.self_test_query"]])] + [
+        (
+            f"{own['macro.self_test']} · {texts[f'roll.{roll.id}']}",
+            [row_label(texts, roll, p) for p in shown_parts(roll)],
+        )
+        for roll in rolls
+    ]
+    require(tr("its cards", "ses cartes"), len(wanted), len(messages))
+    answers = []
+    for message, (title, labels) in zip(messages, wanted, strict=True):
+        rows = rows_of(message)
+        require(tr("the title", "le titre"), [("name", title)], [(key, message.show(value)) for key, value in rows[:1]])
+        require(title, sorted(labels), sorted(label for label, _ in rows[1:]))
+        require(
+            tr("sent to the turn tracker", "envoyé à l’ordre du tour"), False, any(r.tracker for r in message.rolls)
+        )
+        shown = []
+        for label, value in rows[1:]:
+            number = message.show(roll[0]) if (roll := re.match(r"\$\[\[\d+\]\]", value)) else tr("a roll", "un jet")
+            passed = f"{number} {own.fill('macro.expected', {'number': number})}"
+            require(f"{title}, {label}", passed.split(), message.show(value).split())
+            shown.append(f"{label} {number}")
+        answers.append((title, shown))
+    return answers

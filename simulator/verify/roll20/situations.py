@@ -1,0 +1,233 @@
+"""The situations in which a roll is checked, and what the core gives in each. No formula of the exporter is used."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import combinations_with_replacement, islice, product
+from random import Random
+from typing import Any
+
+from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.fields import resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import INT, Kind, fields_of
+from hybor_core.engine.parameters import result_of
+from hybor_core.engine.records import Record
+from hybor_core.engine.world import blank_record, decode, decode_record
+
+Key = tuple[str, ...]
+"""`("input", name)`, or a fighter (`me`, `foe`) and the path of a field."""
+Situation = Mapping[Key, Any]
+Thrown = tuple[int, ...]
+
+_MOST_THROWS = 1296
+_MOST_COMBINATIONS = 256
+_LEAST_MIXED = 32
+_WHOLE_SWEEP = {True: 41, False: 12}
+_FARTHEST = 1000
+
+
+@dataclass(frozen=True)
+class Knob:
+    """One thing that can differ between situations. Its values are `choices`, or else run from `least` to `most`."""
+
+    key: Key
+    kind: Kind
+    base: Any
+    choices: tuple[Any, ...] = ()
+    least: int = 0
+    most: int = 0
+
+    def sweep(self) -> list[Any]:
+        """Its other values, nearest first: all of them, or for a wide range the nearest and both ends."""
+        if self.choices:
+            return [each for each in self.choices if each != self.base]
+        count = _WHOLE_SWEEP[self.key[0] == "input"]
+        near = range(max(self.least, self.base - count), min(self.most, self.base + count) + 1)
+        chosen = sorted(near, key=lambda value: abs(value - self.base))[: count if len(near) <= count else count // 2]
+        return [each for each in dict.fromkeys([*chosen, self.least, self.most]) if each != self.base]
+
+    def any_value(self, random: Random) -> Any:
+        if self.choices:
+            return random.choice(self.choices)
+        reach = random.choice((0, 0, 3, 3, 10))
+        return random.randint(max(self.least, self.base - reach), min(self.most, self.base + reach))
+
+
+@dataclass(frozen=True)
+class Case:
+    """`results` has, for each throw tried, the values of `parts_of(roll)`."""
+
+    situation: Situation
+    prepared: Mapping[str, Any]
+    results: tuple[tuple[Thrown, tuple[int, ...]], ...]
+
+
+def parts_of(roll: Roll) -> tuple[str, ...]:
+    return ("total", *(part for part in ("against", "margin", "outcome") if part in roll.parts))
+
+
+def _knob(key: Key, kind: Kind, base: Any, least: int, most: int) -> Knob:
+    if kind.tag != "int":
+        return Knob(key, kind, base, tuple(sorted(choices_of(kind))))
+    base = min(max(base, least), most)
+    return Knob(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
+
+
+@lru_cache(maxsize=256)
+def throws_of(pool: Pool) -> tuple[tuple[Thrown, ...], dict[int, list[Thrown]]]:
+    """Every way the dice fall, then the same by total. For a large pool the order of the dice is left out, and for
+    a very large one a sample is taken, which has each number of dice on each face."""
+    sides = range(1, pool.sides + 1)
+    if pool.sides**pool.count <= _MOST_THROWS:
+        throws = list(pool.throws())
+    elif math.comb(pool.count + pool.sides - 1, pool.count) <= _MOST_THROWS:
+        throws = list(combinations_with_replacement(sides, pool.count))
+    else:
+        random = Random(repr(pool))
+        throws = [(face,) * count + (1,) * (pool.count - count) for face in sides for count in range(pool.count + 1)]
+        throws = random.sample(throws, min(len(throws), _MOST_THROWS))
+        throws += [tuple(random.choices(sides, k=pool.count)) for _ in range(100)]
+    by_total: dict[int, list[Thrown]] = {}
+    for thrown in throws:
+        by_total.setdefault(pool.read(thrown).total, []).append(thrown)
+    return tuple(throws), dict(sorted(by_total.items()))
+
+
+class _Watched:
+    """A live fighter, record or map that notes what the rules read from it."""
+
+    def __init__(self, value: Any, key: Key, read: dict[Key, None]) -> None:
+        self._value, self._key, self._read = value, key, read
+
+    def __getattr__(self, name: str) -> Any:
+        value, key = getattr(self._value, name), (*self._key, name)
+        self._read[key] = None
+        is_nested = isinstance(value, dict) or hasattr(type(value), "__slots__")
+        return _Watched(value, key, self._read) if is_nested else value
+
+    def get(self, name: str, fallback: int) -> Any:
+        self._read[*self._key, name] = None
+        return self._value.get(name, fallback)
+
+
+class Situations:
+    """Needs the game in force. `knobs` has everything that a macro could read, and `read` what the core does."""
+
+    def __init__(self, game: Game, roll: Roll) -> None:
+        self.game, self.roll = game, roll
+        self.blank = blank_record(game.fighter)
+        self.knobs: dict[Key, Knob] = {}
+        self.maps: dict[Key, tuple[int, int]] = {}
+        if roll.mode:
+            self._add(_knob(("input", "mode"), result_of(roll.mode), min(choices_of(result_of(roll.mode))), 0, 0))
+        self.others: dict[str, Any] = {}
+        for each in roll.parameters:
+            if each.kind.tag == "fighter":
+                self._add_fields(game.fighter, (each.name,), self.blank)
+            elif each.kind.tag in ("int", "bool", "enum"):
+                base = each.default or (0 if each.kind.tag == "int" else min(choices_of(each.kind)))
+                self._add(_knob(("input", each.name), each.kind, base, each.bounds.least, each.bounds.most))
+            else:
+                self.others[each.name] = ""
+        self.read = self._read_by_the_core()
+
+    def _add(self, knob: Knob) -> None:
+        self.knobs[knob.key] = knob
+
+    def _add_fields(self, model: type[Record], owner: Key, blank: Mapping[str, Any]) -> None:
+        texts = self.game.texts("en")
+        listed = [key.split(".")[1:] for key in (*texts.entries, *texts.fallback) if key.startswith("key.")]
+        for name, spec in fields_of(model).items():
+            key, kind, bounds = (*owner, name), spec.kind, (resolve(spec.declared.least), resolve(spec.declared.most))
+            if kind.tag == "record":
+                self._add_fields(kind.cls, key, blank[name])
+            elif kind.tag == "map":
+                self.maps[key] = bounds
+                for entry in (each[-1] for each in listed if each[0] == name):
+                    self._add(_knob((*key, entry), INT, 0, *bounds))
+            elif kind.tag == "text":
+                # A text matters to arithmetic only as the key of a map.
+                keys = dict.fromkeys([blank[name], *(each[-1] for each in listed[-2:]), "other"])
+                self._add(Knob(key, kind, blank[name], tuple(keys)))
+            elif kind.tag in ("int", "bool", "enum") and not kind.optional:
+                self._add(_knob(key, kind, decode(kind, blank[name]), *bounds))
+
+    def _read_by_the_core(self) -> list[Knob]:
+        random, read = Random(self.roll.id), dict[Key, None]()
+        for _ in range(24):
+            given = self._given({key: knob.any_value(random) for key, knob in self.knobs.items()})
+            given |= {name: _Watched(given[name], (name,), read) for name in ("me", "foe") if name in given}
+            with suppress(ArithmeticError, ValueError, IndexError):
+                self.roll.read(self.roll.prepare(given), random.randint(1, 20))
+        for key in read:
+            if key[:-1] in self.maps and key not in self.knobs:
+                self._add(_knob(key, INT, 0, *self.maps[key[:-1]]))
+        inputs = {each.name for each in replace(self.roll, mode=None).parameters} | {"mode"}
+        return [knob for key, knob in self.knobs.items() if key in read or (key[0] == "input" and key[1] in inputs)]
+
+    @property
+    def base(self) -> dict[Key, Any]:
+        return {key: knob.base for key, knob in self.knobs.items()}
+
+    def _given(self, situation: Situation) -> dict[str, Any]:
+        given = dict(self.others)
+        for (owner, *path), value in situation.items():
+            if owner == "input":
+                given[path[0]] = value
+                continue
+            if owner not in given:
+                given[owner] = decode_record(self.game.fighter, self.blank)
+            holder = given[owner]
+            for step in path[:-1]:
+                holder = getattr(holder, step)
+            if isinstance(holder, dict):
+                holder[path[-1]] = value
+            else:
+                setattr(holder, path[-1], value)
+        return given
+
+    def situations(self) -> Iterator[Situation]:
+        """From the plainest up: each thing that the core reads moved alone, then every combination of its switches
+        and enums, with all else drawn at random."""
+        base, random = self.base, Random(self.roll.id)
+        yield base
+        yield from (base | {knob.key: value} for knob in self.read for value in knob.sweep())
+        finite = [knob for knob in self.read if knob.kind.tag in ("bool", "enum")]
+        combinations = list(islice(product(*(knob.choices for knob in finite)), _MOST_COMBINATIONS))
+        for combination in combinations * max(2, -(-_LEAST_MIXED // len(combinations))):
+            drawn = {key: knob.any_value(random) for key, knob in self.knobs.items()}
+            yield drawn | {knob.key: value for knob, value in zip(finite, combination, strict=True)}
+
+    def cases(self) -> list[Case]:
+        """Every throw the first time that a pool is met, and then one for each total."""
+        cases: list[Case] = []
+        pools: set[Pool] = set()
+        for turn, situation in enumerate(self.situations()):
+            if case := self.case(situation, pools, turn):
+                cases.append(case)
+                pools.add(case.prepared["pool"])
+        return cases
+
+    def few_cases(self) -> list[Case]:
+        random = Random(self.roll.id)
+        drawn = ({key: knob.any_value(random) for key, knob in self.knobs.items()} for _ in range(3))
+        cases = (self.case(situation, None, turn) for turn, situation in enumerate(drawn))
+        return [replace(case, results=case.results[turn::3] or case.results) for turn, case in enumerate(cases) if case]
+
+    def case(self, situation: Situation, known: set[Pool] | None, turn: int = 0) -> Case | None:
+        """None where the core itself has no answer, as with too many dice."""
+        try:
+            prepared = self.roll.prepare(self._given(situation))
+            pool, parts = prepared["pool"], parts_of(self.roll)
+            throws, by_total = throws_of(pool)
+            read = {total: self.roll.read(prepared, total) for total in by_total}
+        except (ArithmeticError, ValueError, IndexError):
+            return None
+        if known is None or pool in known:
+            throws = tuple(alike[turn % len(alike)] for alike in by_total.values())
+        results = ((thrown, read[pool.read(thrown).total]) for thrown in throws)
+        return Case(situation, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
