@@ -6,9 +6,9 @@ from hybor_core.games.hybor.model import Fighter, Table
 from hybor_core.games.hybor.rage import Prospect, rage
 
 
-def rage_only_to_wound(table: Table, me: Fighter, instinctive: bool, prospect: Prospect) -> bool:
+def rage_once_hurt(table: Table, me: Fighter, instinctive: bool, prospect: Prospect) -> bool:
     # A question returns None for an answer that is allowed.
-    return prospect is Prospect.WOUNDS and rage(table, me, True, instinctive, prospect) is None
+    return me.damage_taken >= 6 and rage(table, me, True, instinctive, prospect) is None
 
 
 def hit_the_weakest(table: Table, me: Fighter) -> Fighter:
@@ -17,5 +17,5 @@ def hit_the_weakest(table: Table, me: Fighter) -> Fighter:
     return min(foes, key=lambda foe: foe.vitality - foe.damage_taken)
 
 
-THRIFTY = Agent("thrifty", like=BERSERKER, rage=rage_only_to_wound)
+THRIFTY = Agent("thrifty", like=BERSERKER, rage=rage_once_hurt)
 HUNTER = Agent("hunter", like=BERSERKER, target=hit_the_weakest)

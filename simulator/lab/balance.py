@@ -1,7 +1,7 @@
 """The value that gives a wanted win share, or a wanted risk that a hero falls."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -31,6 +31,10 @@ class Goal:
         assert measured is not None
         return measured
 
+    def lies_among(self, simulations: Iterable[Simulation]) -> bool:
+        shares = list(map(self.measure, simulations))
+        return min(each.low for each in shares) <= self.wanted <= max(each.high for each in shares)
+
 
 @dataclass(frozen=True)
 class Balance:
@@ -51,8 +55,7 @@ class Balance:
     @property
     def reached(self) -> bool:
         """Whether the goal lies within the shares that were measured. Whole numbers may still step over it."""
-        shares = [self.goal.measure(each) for each in self.points.values()]
-        return min(each.low for each in shares) <= self.goal.wanted <= max(each.high for each in shares)
+        return self.goal.lies_among(self.points.values())
 
     @property
     def steady(self) -> bool:
@@ -111,9 +114,7 @@ def balance(
     start = min(bisect_left(values, variable.current), len(values) - 1)
     with runner:
         rough = nearest(measurer(scouted, _SCOUTING_FIGHTS), goal.wanted, start, len(values))
-        shares = [goal.measure(each) for each in scouted.values()]
-        within_reach = min(each.low for each in shares) <= goal.wanted <= max(each.high for each in shares)
-        if within_reach:
+        if goal.lies_among(scouted.values()):
             nearest(measurer(settled, MAX_FIGHTS), goal.wanted, rough, len(values))
         else:
             measurer(settled, MAX_FIGHTS)(rough)

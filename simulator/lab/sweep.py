@@ -12,7 +12,7 @@ from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
 from simulator.lab.variables import Value, Variable, named, values_in, variable_of, varied
 from simulator.sampling.runner import Options, Runner, open_scenario
-from simulator.sampling.simulation import Simulation, hero_side, json_heading, sample
+from simulator.sampling.simulation import Simulation, hero_side, json_heading, sample_each
 
 USUAL_FIGHTS = 20_000
 MOST_VARIANTS = 2500
@@ -63,11 +63,7 @@ def sweep(
     axes = [dict.fromkeys(map(variable.read, values)) for variable, values in zip(variables, typed, strict=True)]
     # All are validated before any is played, so that a bad last value wastes no time.
     variants = {values: varied(base, zip(variables, values, strict=True)) for values in product(*axes)}
-    followed, points = side_to_follow(base, side), {}
-    with runner:
-        runner.runs_left = len(variants)
-        for values, variant in variants.items():
-            points[values] = sample(runner, variant)
+    followed, points = side_to_follow(base, side), sample_each(runner, variants)
     return runner.deliver(Sweep(base, variables, followed, points, runner.interrupted))
 
 
@@ -80,7 +76,7 @@ def check_size(variants: int) -> None:
     if not 1 <= variants <= MOST_VARIANTS:
         raise InputError(
             tr(
-                f"That makes {variants} fights to study; it takes 1 to {MOST_VARIANTS}.",
-                f"Cela fait {variants} combats à étudier ; il en faut de 1 à {MOST_VARIANTS}.",
+                f"That makes {variants} variants; it takes 1 to {MOST_VARIANTS}.",
+                f"Cela fait {variants} variantes ; il en faut de 1 à {MOST_VARIANTS}.",
             )
         )

@@ -16,7 +16,7 @@ from simulator.lab.sweep import USUAL_FIGHTS, check_size
 from simulator.lab.variables import entries_of, named
 from simulator.sampling.intervals import Estimate, average
 from simulator.sampling.runner import Options, Runner, open_scenario
-from simulator.sampling.simulation import Simulation, json_heading, sample
+from simulator.sampling.simulation import Simulation, json_heading, sample_each
 
 Pair = tuple[str, str]
 
@@ -29,7 +29,6 @@ class Tournament:
     """
 
     of: Literal["characters", "agents"]
-    source: str
     entrants: tuple[str, ...]
     bouts: dict[Pair, Simulation]
     interrupted: bool
@@ -87,19 +86,14 @@ def tournament(
     """
     runner = Runner(fights, options, USUAL_FIGHTS)
     if scenario is not None and roster is None:
-        base = open_scenario(scenario, options)
-        source, pairings = base.source, _agent_pairings(base, only)
+        pairings = _agent_pairings(open_scenario(scenario, options), only)
     elif scenario is None and roster is not None:
-        source, pairings = str(roster), _character_pairings(Path(roster), only, options)
+        pairings = _character_pairings(Path(roster), only, options)
     else:
         raise InputError(tr("Give a scenario, or a roster.", "Donnez un scénario, ou une liste de personnages."))
-    bouts = {}
-    with runner:
-        runner.runs_left = len(pairings)
-        for pair, pairing in pairings.items():
-            bouts[pair] = sample(runner, pairing)
+    bouts = sample_each(runner, pairings)
     entrants = tuple(dict.fromkeys(entrant for pair in pairings for entrant in pair))
-    return runner.deliver(Tournament("characters" if roster else "agents", source, entrants, bouts, runner.interrupted))
+    return runner.deliver(Tournament("characters" if roster else "agents", entrants, bouts, runner.interrupted))
 
 
 def _agent_pairings(base: Scenario, only: Sequence[str]) -> dict[Pair, Scenario]:

@@ -46,6 +46,11 @@ def _extremes(sweep: Sweep) -> Iterator[str]:
         yield labelled(
             f"{label} {sweep.side}", tr(f"{where}, with {wins} of wins.", f"{where}, avec {wins} de victoires.")
         )
+    if close := sum(share.high >= shares[most].low for share in shares.values()) - 1:
+        yield labelled(
+            tr("Other variants too close to the best to call", "Autres variantes au coude à coude avec la meilleure"),
+            close,
+        )
 
 
 def _one_axis(sweep: Sweep) -> Iterator[Chart]:

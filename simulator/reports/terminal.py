@@ -32,7 +32,9 @@ def print_report(report: Report) -> None:
         if isinstance(part, Table) and not part.detail:
             console.print()
             say(part.title, "bold")
-            console.print(*_fitted(part, console))
+            for at, block in enumerate(_fitted(part, console)):
+                console.line(min(at, 1))
+                console.print(block)
             if part.note:
                 say(part.note, "dim")
         elif isinstance(part, Commands):

@@ -1,6 +1,8 @@
 """What plays a scenario's fights: its compiled rules where they compile, or else the Python reference."""
 
-from dataclasses import replace
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
@@ -11,12 +13,31 @@ from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.language import tr
 from hybor_core.loading import built_in_game, built_in_games, load_game
 from hybor_core.user_agents import agent_files, blame_play, with_agents
-from simulator.sampling.job import Job, job_for
+from simulator.sampling.job import WORTH_REMEMBERING, Job, job_for
 from simulator.sampling.reference_tally import play_on_reference
 from simulator.sampling.tally import Tally
 
 _rebuilt: dict[str, Scenario] = {}
 _MOST_REBUILT = 4
+
+
+@dataclass(frozen=True)
+class _SharingAProgram(Scenario):
+    """Compiled with the agents of other variants too, so that all of them run on one warm program."""
+
+    alongside: Collection[str]
+
+    @property
+    def agents(self) -> list[str]:
+        wanted = {*super().agents, *self.alongside}
+        return [id for id in self.game.agents if id in wanted]
+
+
+def _job_for(scenario: Scenario, fights: int, alongside: Collection[str]) -> Job:
+    if alongside and fights < WORTH_REMEMBERING:
+        with suppress(GameError):
+            return job_for(_SharingAProgram(**vars(scenario), alongside=alongside), fights)
+    return job_for(scenario, fights)
 
 
 class Engine:
@@ -25,12 +46,12 @@ class Engine:
     `why_reference` is what the compiler refused, and is empty where the fights run in V8.
     """
 
-    def __init__(self, scenario: Scenario, fights: int) -> None:
+    def __init__(self, scenario: Scenario, fights: int, alongside: Collection[str] = ()) -> None:
         game = scenario.game
         self.why_reference = ""
         self._job: Job | None = None
         try:
-            self._job = job_for(scenario, fights)
+            self._job = _job_for(scenario, fights, alongside)
         except GameError as refusal:
             compile_game(game)  # Only agents may leave the subset: a fault in the rules stays an error.
             self.why_reference = str(refusal)

@@ -1,8 +1,9 @@
 """Sampled odds."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from hybor_core.files.scenario import Scenario
 from simulator.sampling.engine import Engine
@@ -10,6 +11,7 @@ from simulator.sampling.intervals import Estimate, mean, share
 from simulator.sampling.runner import MAX_FIGHTS, Options, Runner, open_scenario
 from simulator.sampling.tally import Notable, Tally
 
+KeyT = TypeVar("KeyT")
 JSON_VERSION = 1
 _USUAL_FIGHTS = 100_000
 # A win is an upset when its side wins less than this part of what the favourite does.
@@ -189,12 +191,27 @@ def simulate(scenario: str | Path | Scenario, fights: int | None = None, **optio
     return runner.deliver(simulation)
 
 
-def sample(runner: Runner, scenario: Scenario, at_most: int = MAX_FIGHTS) -> Simulation:
-    """A run that `at_most` cuts short is a first look, and is not held to the precision."""
-    engine = Engine(scenario, min(at_most, runner.expected_fights))
+def sample(
+    runner: Runner, scenario: Scenario, at_most: int = MAX_FIGHTS, alongside: Collection[str] = ()
+) -> Simulation:
+    """A run that `at_most` cuts short is a first look, and is not held to the precision.
+
+    `alongside` are the agents of the question's other variants.
+    """
+    engine = Engine(scenario, min(at_most, runner.expected_fights), alongside)
     tally = runner.run(engine.play, widest_reach, on_reference=bool(engine.why_reference), at_most=at_most)
     precision = runner.precision if at_most == MAX_FIGHTS else None
     return Simulation(scenario, runner.seed, tally, engine.why_reference, precision, runner.interrupted)
+
+
+def sample_each(runner: Runner, variants: Mapping[KeyT, Scenario]) -> dict[KeyT, Simulation]:
+    """All the variants, or those that were reached before Ctrl-C."""
+    agents, found = {id for variant in variants.values() for id in variant.agents}, {}
+    with runner:
+        runner.runs_left = len(variants)
+        for key, variant in variants.items():
+            found[key] = sample(runner, variant, alongside=agents)
+    return found
 
 
 def widest_reach(tally: Tally) -> float:
