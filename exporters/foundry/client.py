@@ -22,7 +22,20 @@ ACTOR_TYPES = ("character", "npc")
 # Raise it when a card's stored form changes: older cards are then frozen.
 _CARD_FORMAT = 1
 _HERE = Path(__file__).parent
-_GLUE = ("actors", "cards", "combat", "sheet", "start")
+_GLUE = (
+    "common",
+    "data",
+    "seats",
+    "referee",
+    "cards",
+    "combat",
+    "controls",
+    "sheets",
+    "odds",
+    "dialog",
+    "tools",
+    "start",
+)
 _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
 _FRIENDLY, _HOSTILE = 1, -1
 _SHOWN_TO_OWNER = 40

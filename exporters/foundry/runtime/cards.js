@@ -1,105 +1,95 @@
-// Chat cards. A card holds a move and its journal; the active GM runs it on the live actors, one at a time.
+// Chat cards. Each client draws a card for its own user, in that user's language.
 
-let lastRequest = Promise.resolve();
+/** Past this many options, a list replaces the buttons. */
+const MOST_BUTTONS = 8;
 
-async function askGm(request) {
-  const gm = game.users.activeGM;
-  if (!gm) return ui.notifications.warn(text("ui.no_gm"));
-  const sent = { ...request, user: game.user.id };
-  const refusal = await (gm.isSelf ? serve(sent) : gm.query(`${SYSTEM}.card`, sent));
-  return refusal ? ui.notifications.warn(text(refusal)) : undefined;
+/** `reader` is a user, or null for the text that is stored. */
+function namesOn(card, reader) {
+  return card.names.map((name, index) => (card.hidden.includes(index) && !reader?.isGM ? text("ui.someone") : name));
 }
 
-/** Resolves to the key of a refusal's text, if there is one. */
-function serve(request) {
-  lastRequest = lastRequest.catch(() => {}).then(() => (request.message ? answerCard(request) : openCard(request)));
-  return lastRequest;
+function cardView(card, reader) {
+  const narrator = new Narrator(text, namesOn(card, reader));
+  const { action, inputs, loop } = card.move;
+  const isGm = Boolean(reader?.isGM) && card.status !== "undone";
+  const steps = card.steps.map((step, at) => ({
+    kind: step.step,
+    line: narrator.line(step),
+    dice: step.step === "roll" && diceView(step),
+    denied: step.forced && deniedView(step),
+    question: isGm && step.step === "ask" && !step.forced && questionView(narrator, step, at),
+  }));
+  const { need } = card;
+  const answers = need && reader && mayAnswer(reader, card, need);
+  return {
+    title: text(action ? `action.${action}` : `ui.${loop}`),
+    foe: narrator.names[inputs?.foe],
+    tags: action && [...card.tags, ...inputTags(narrator, action, inputs)],
+    status: card.status,
+    steps,
+    question: answers && questionView(narrator, need, card.steps.length),
+    awaited: need && !answers && narrator.question(need),
+    isUndone: card.status === "undone",
+    undo: isGm && text(need ? "ui.cancel" : "ui.undo"),
+  };
 }
 
-const actorsOf = (card) => Promise.all(card.actors.map((uuid) => fromUuid(uuid)));
-
-function mayPlay(userId, actor) {
-  const user = game.users.get(userId);
-  return user.isGM || Boolean(actor?.testUserPermission(user, "OWNER"));
-}
-
-async function openCard({ move, actors, user }) {
-  const card = { move, actors, journal: emptyJournal() };
-  const isGmsOwn = move.loop || GAME.actions[move.action].gm;
-  if (!mayPlay(user, isGmsOwn ? null : (await actorsOf(card))[move.inputs.me])) return "ui.not_yours";
-  return advance(card, null);
-}
-
-async function answerCard({ message: id, answered, answer, note, user }) {
-  const message = game.messages.get(id);
-  const card = foundry.utils.deepClone(message.getFlag(SYSTEM, "card"));
-  // A second click finds the card further on.
-  if (!card.need || card.journal.answers.length !== answered) return undefined;
-  if (!mayPlay(user, (await actorsOf(card))[card.need.who])) return "ui.not_yours";
-  card.journal.answers.push({ question: card.need.question, who: card.need.who, answer, note });
-  return advance(card, message);
-}
-
-async function throwDice(formula) {
-  const roll = await new Roll(formula).evaluate();
-  return { roll, thrown: roll.dice[0].results.map(({ result }) => result) };
-}
-
-async function advance(card, message) {
-  const actors = await actorsOf(card);
-  const world = worldOf(actors, game.combat?.round ?? 0);
-  const rolls = [...(message?.rolls ?? [])];
-  if (card.move.loop === "begin_round") world.round -= 1;
-  let result = replay(world, card.move, card.journal);
-  while (result.need && result.need.need !== "answer") {
-    const { need } = result;
-    const { roll, thrown } = await throwDice(need.need === "roll" ? need.pool : `1d${need.among}`);
-    if (need.need === "roll") {
-      rolls.push(roll);
-      card.journal.rolls.push({ pool: need.pool, thrown });
-    } else {
-      card.journal.draws.push({ among: need.among, drawn: thrown[0] - 1 });
-    }
-    result = replay(world, card.move, card.journal);
-  }
-  if (result.refusal) return result.refusal;
-  if (result.world) await applyWorld(actors, world, result.world);
-
-  const stored = { ...card, journal: result.journal, need: result.need ?? null };
-  const data = { content: await cardContent(actors, result), rolls, flags: { [SYSTEM]: { card: stored } } };
-  await (message ? message.update(data) : ChatMessage.create(data));
-  if (result.world) await game.combat?.followRules();
-  return undefined;
-}
-
-function cardContent(actors, { steps, need }) {
-  const narrator = new Narrator(
-    text,
-    actors.map((actor) => actor.name),
+/** The inputs that are not at their default, so that the GM sees what a player claimed. */
+function inputTags(narrator, action, inputs) {
+  const given = GAME.actions[action].parameters.filter(
+    (each) => each.tag !== "fighter" && (inputs[each.name] ?? each.default) !== each.default,
   );
-  const question = need && GAME.questions[need.question];
-  return render("card", {
-    lines: steps.map((step) => narrator.line(step)).filter(Boolean),
-    question: need && narrator.question(need),
-    takesNote: question?.note,
-    options: need?.options.map(({ answer, refusal }) => ({
-      answer: JSON.stringify(answer),
-      label: narrator.word(question.option, answer),
-      refusal: refusal && text(refusal),
-    })),
+  return given.map((each) => {
+    const label = text(`input.${each.name}`);
+    return inputs[each.name] === true ? label : fill("ui.pair", { label, value: narrator.word(each, inputs[each.name]) });
   });
 }
 
-function bindCard(message, html) {
-  const card = message.getFlag(SYSTEM, "card");
-  for (const button of card ? html.querySelectorAll("[data-answer]") : []) {
-    button.addEventListener("click", () =>
-      askGm({
-        message: message.id,
-        answered: card.journal.answers.length,
-        answer: JSON.parse(button.dataset.answer),
-        note: html.querySelectorAll("[data-note]")[0]?.value ?? "",
-      }),
-    );
+function diceView({ pool, faces }) {
+  const [, end, count] = /k([hl])(\d+)$/.exec(pool) ?? [];
+  const ranked = [...faces.keys()].sort((a, b) => (end === "h" ? faces[b] - faces[a] : faces[a] - faces[b]));
+  const dropped = end ? ranked.slice(Number(count)) : [];
+  return faces.map((face, at) => ({ face, dropped: dropped.includes(at) }));
+}
+
+/** Why a question was not put: every other option was refused. */
+function deniedView(step) {
+  const reasons = new Set(step.options.flatMap(({ refusal }) => (refusal ? text(refusal) : [])));
+  return !GAME.questions[step.question].gm && reasons.size > 0 && capitalised(`${[...reasons].join(", ")}.`);
+}
+
+function questionView(narrator, asked, at) {
+  const { option: kind, note, gm } = GAME.questions[asked.question];
+  // A list of every token that cannot be chosen would tell nothing.
+  const offered = asked.options.filter(({ refusal }) => !refusal || kind.tag !== "fighter");
+  const options = offered.map(({ answer, refusal }) => ({
+    answer: JSON.stringify(answer),
+    label: capitalised(narrator.word(kind, answer)),
+    refusal: refusal && text(refusal),
+    isChosen: answer === asked.answer,
+  }));
+  const isList = options.length > MOST_BUTTONS;
+  return { at, text: narrator.question(asked), options, isList, isGms: gm, takesNote: note, note: asked.note, reopened: asked.reopened };
+}
+
+async function showCard(message, html) {
+  const card = message.isContentVisible && cardOf(message);
+  if (!card) return;
+  const content = html.querySelector(".message-content");
+  if (isFrozen(card)) {
+    content.innerHTML += await render("notice", { text: text("ui.frozen") });
+    return;
+  }
+  content.innerHTML = await render("card", cardView(card, game.user));
+  const send = (request) => askGm({ message: message.id, revision: card.revision, ...request });
+  content.querySelector("[data-undo]")?.addEventListener("click", () => send({ undo: true }));
+  for (const question of content.querySelectorAll("[data-at]")) {
+    const at = Number(question.dataset.at);
+    const note = question.querySelector("[data-note]");
+    const give = (answer) => send({ at, answer, note: note?.value ?? "" });
+    for (const button of question.querySelectorAll("button")) {
+      button.addEventListener("click", () => give(JSON.parse(button.dataset.answer ?? question.querySelector("select").value)));
+    }
+    note?.addEventListener("keydown", (event) => event.key === "Enter" && card.steps[at] && give(card.steps[at].answer));
   }
 }

@@ -1,33 +1,116 @@
-// The tracker, which takes its order from the compiled turn loop.
+// The tracker, which takes its order from the compiled turn loop. Nothing here hangs on Foundry's own turn events.
 
 class RulesCombat extends foundry.documents.Combat {
-  get fighters() {
-    return this.combatants.contents.map((combatant) => combatant.actor);
-  }
-
-  runLoop(loop) {
-    return askGm({ move: { loop }, actors: this.fighters.map((actor) => actor.uuid) });
+  runLoop(loop, who = null) {
+    return askGm({ loop, who, combat: this.id, round: this.round });
   }
 
   async startCombat() {
     await this.runLoop("begin_scene");
-    return this.nextRound();
+    return this;
   }
 
   async nextRound() {
-    await this.update({ round: this.round + 1 });
     await this.runLoop("begin_round");
     return this;
   }
 
-  /** Show each fighter's number, and give the turn to whoever the rules name. */
+  /** A turn ends when its fighter acts, so this button only opens the next round. */
+  async nextTurn() {
+    if (this.turn === null) return this.nextRound();
+    warn("ui.act_first");
+    return this;
+  }
+
+  async previousTurn() {
+    warn("ui.undo_instead");
+    return this;
+  }
+
+  async previousRound() {
+    return this.previousTurn();
+  }
+
+  async rollInitiative(ids) {
+    if (this.started) await this.admit([ids].flat().map((id) => this.combatants.get(id)));
+    else warn("ui.begin_first");
+    return this;
+  }
+
+  /** Bring in those who joined the tracker after the fight began. */
+  async admit(combatants) {
+    const isLate = (each) => this.started && each.actor && !each.isDefeated && !each.getFlag(SYSTEM, "present");
+    for (const { actor } of combatants.filter(isLate)) await this.runLoop("add_latecomer", actor.uuid);
+  }
+
+  /** Foundry calls this with no `this`. */
+  _sortCombatants(a, b) {
+    const rank = (combatant) => combatant.getFlag(SYSTEM, "rank") ?? Number.MAX_SAFE_INTEGER;
+    return rank(a) - rank(b);
+  }
+
+  /** Show each fighter's number and place, and give the turn to whoever the rules name. */
   async followRules() {
-    const table = {};
-    const combatants = this.combatants.contents;
-    layTable(table, worldOf(this.fighters, this.round));
-    const numbers = combatants.map(({ id }, at) => ({ _id: id, initiative: GAME.turns.shown(table.fighters[at]) }));
-    await this.updateEmbeddedDocuments("Combatant", numbers);
-    const next = GAME.loop.next_actor(table);
-    await this.update({ turn: next && this.turns.indexOf(combatants[next.index]) });
+    const seats = seatsOf(gather(null, this.id, []));
+    const table = tableOf(seats);
+    const { acts_before, is_fighting, next_actor } = GAME.loop;
+    const ranked = table.fighters
+      .filter((me) => seats.combatants[me.index])
+      .sort((a, b) => b.present - a.present || acts_before(b, a) - acts_before(a, b));
+    const rows = ranked.map((me, rank) => ({
+      _id: seats.combatants[me.index].id,
+      initiative: me.present ? GAME.turns.shown(me) : null,
+      flags: { [SYSTEM]: { rank, hasTurn: is_fighting(me) && GAME.turns.has_turn(me) } },
+    }));
+    await this.updateEmbeddedDocuments("Combatant", rows, { turnEvents: false, byRules: true });
+    const next = next_actor(table);
+    await this.update({ turn: next && this.turns.indexOf(seats.combatants[next.index]) }, { byRules: true });
+  }
+}
+
+const staleActors = new Set();
+let isRefreshQueued = false;
+
+/** After any change, the active GM brings status icons and trackers in line with the rules. */
+function refreshSoon(document) {
+  if (!game.user.isActiveGM || document.pack) return;
+  const actor = [document, document.parent].find((each) => each?.documentName === "Actor");
+  if (actor) staleActors.add(actor.uuid);
+  if (isRefreshQueued) return;
+  isRefreshQueued = true;
+  enqueue(refresh).catch((error) => console.error(error));
+}
+
+async function refresh() {
+  const uuids = [...staleActors];
+  staleActors.clear();
+  isRefreshQueued = false;
+  for (const uuid of uuids) await fromUuidSync(uuid)?.showStatuses();
+  for (const combat of game.combats.filter(({ started }) => started)) await combat.followRules();
+}
+
+/** A number that the GM types in the tracker goes to the field behind it. */
+function onUpdateCombatant(combatant, { initiative }, options) {
+  if (options.byRules || !game.user.isActiveGM) return;
+  const { actor } = combatant;
+  if (Number.isInteger(initiative) && LAYOUT.counter && actor) {
+    const moved = initiative - GAME.turns.shown(loneFighter(plainFighter(actor)));
+    enqueue(() => actor.update({ system: { [LAYOUT.counter]: actor.system[LAYOUT.counter] + moved } }));
+  }
+  refreshSoon(combatant);
+}
+
+/** What the rules kept track of for a fight goes when a fighter leaves it. */
+function leaveFight(combatants) {
+  if (!game.user.isActiveGM) return;
+  const tracked = LAYOUT.stored.filter((name) => FIGHTER[name].role === "track");
+  const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
+  for (const { actor } of combatants) enqueue(() => actor?.update({ system: blank() }));
+}
+
+function dimThoseWithNoTurn(tracker, html) {
+  for (const row of html.querySelectorAll("[data-combatant-id]")) {
+    const hasTurn = tracker.viewed?.combatants.get(row.dataset.combatantId)?.getFlag(SYSTEM, "hasTurn");
+    row.classList.toggle("rules-no-turn", hasTurn === false);
   }
 }

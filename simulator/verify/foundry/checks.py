@@ -8,7 +8,5 @@ from simulator.verify.shipped import Shipped
 
 
 def check_foundry(shipped: Shipped, game: Game, findings: Findings) -> None:
-    for path in shipped.record.files:
-        shipped.text(path)
-    with FoundryPlatform(shipped) as platform:
+    with FoundryPlatform(shipped, game) as platform:
         check_in_lockstep(platform, "foundry", game, findings)

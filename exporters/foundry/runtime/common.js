@@ -1,0 +1,28 @@
+// Texts, templates, and what other scripts may add to.
+
+/** Becomes `game.system.api`. */
+const API = { replay };
+/** Further buttons among the GM's tools: `{ id, label, run }`, where the label is a text's key. */
+const GM_TOOLS = [];
+
+const hasText = (key) => game.i18n.has(`GAME.${key}`);
+
+/** A text that the game lacks is made from its key. */
+function text(key) {
+  if (hasText(key)) return game.i18n.localize(`GAME.${key}`);
+  return capitalised(key.split(".").at(-1).replaceAll("_", " "));
+}
+
+const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+const fill = (key, values) => new Narrator(text, []).fill(key, values);
+const template = (name) => `systems/${SYSTEM}/templates/${name}.hbs`;
+const icon = (name) => `systems/${SYSTEM}/icons/${name}.svg`;
+const render = (name, context) => foundry.applications.handlebars.renderTemplate(template(name), context);
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** Foundry turns `@UUID[…]` and `[[…]]` in a message into links and rolls. An invisible joiner keeps them text. */
+const inert = (html) => html.replace(/[@[]/g, "$&\u2060");
+
+function warn(key) {
+  ui.notifications.warn(text(key));
+}

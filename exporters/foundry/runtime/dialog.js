@@ -1,0 +1,158 @@
+// Starting an action: from a sheet, a macro or the GM's tools, by way of the roll dialog.
+
+const DRAGGED_ACTION = `${SYSTEM}.action`;
+
+/** `actor` is an Actor or its UUID; by default the selected token's, or else the user's character. */
+async function startAction(id, { actor = undefined, inputs = {}, ask = true } = {}) {
+  if (!GAME.actions[id]) return warn("ui.no_such_action");
+  const { parameters } = GAME.actions[id];
+  const chosen = actor ?? canvas.tokens?.controlled[0]?.actor ?? game.user.character;
+  const me = typeof chosen === "string" ? fromUuidSync(chosen) : chosen;
+  const needsMe = fighterInputs(id).includes("me");
+  if (needsMe && (!me || me.pack)) return warn("ui.needs_actor");
+  const starting = (each) => {
+    if (each.name === "me") return me.uuid;
+    if (each.tag === "fighter") return [...game.user.targets][0]?.actor?.uuid ?? null;
+    return each.default ?? (each.tag === "int" ? Math.max(0, each.least) : blankOf(each));
+  };
+  const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
+  dialog.measure();
+  Object.assign(dialog.inputs, inputs);
+  const hasChoices = parameters.some(({ name }) => name !== "me");
+  return (ask && hasChoices) || dialog.lacksFighter ? dialog.render({ force: true }) : dialog.send();
+}
+
+/** Who may see the card, as the user chose under the chat: "public", "gm", "blind" or "self". */
+function visibilityMode() {
+  if (game.release.generation >= 14) return game.settings.get("core", "messageMode");
+  return game.settings.get("core", "rollMode").replace("roll", "");
+}
+
+class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
+  static DEFAULT_OPTIONS = {
+    tag: "form",
+    classes: ["rules-window", "rules-dialog"],
+    position: { width: 460 },
+    form: {
+      closeOnSubmit: true,
+      async handler() {
+        // The dialog closes while the dice are still being thrown.
+        this.send();
+      },
+    },
+  };
+
+  // Parts of their own, so that new odds do not replace the button that is being clicked.
+  static PARTS = {
+    inputs: { template: template("inputs") },
+    odds: { template: template("odds") },
+    submit: { template: template("submit") },
+  };
+
+  /** Fighters among the `inputs` are UUIDs. */
+  constructor(id, inputs) {
+    super();
+    this.actionId = id;
+    this.inputs = inputs;
+    this.parameters = GAME.actions[id].parameters;
+    this.me = inputs.me && fromUuidSync(inputs.me);
+    this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
+  }
+
+  get title() {
+    const action = text(`action.${this.actionId}`);
+    return this.me ? `${action} · ${nameOf(this.me)}` : action;
+  }
+
+  get lacksFighter() {
+    return this.parameters.some(({ tag, name, optional }) => tag === "fighter" && !optional && !this.inputs[name]);
+  }
+
+  get request() {
+    const inputs = { ...this.inputs };
+    const ticked = this.ticks.filter(({ isTicked }) => isTicked);
+    for (const { input, amount } of ticked) {
+      inputs[input.name] = amount === undefined || within(input, inputs[input.name] + amount);
+    }
+    const place = { scene: canvas.scene?.id, combat: game.combat?.id };
+    return { action: this.actionId, inputs, tags: ticked.map(({ label }) => label), mode: visibilityMode(), ...place };
+  }
+
+  async send() {
+    await (this.lacksFighter ? warn("ui.needs_target") : askGm(this.request));
+  }
+
+  measure() {
+    const [from, to] = ["me", "foe"].map((name) => this.inputs[name] && fromUuidSync(this.inputs[name]).getActiveTokens()[0]);
+    if (!from || !to) return;
+    const distance = Math.round(canvas.grid.measurePath([from.center, to.center]).distance);
+    for (const each of this.parameters.filter(({ measured }) => measured)) this.inputs[each.name] = within(each, distance);
+  }
+
+  _onChangeForm(formConfig, { target: input }) {
+    const { path, tick } = input.dataset;
+    if (tick) this.ticks[tick].isTicked = input.checked;
+    else this.inputs[path] = enteredIn(input);
+    if (path === "foe") this.measure();
+    this.render({ parts: path === "foe" ? ["inputs", "odds"] : ["odds"] });
+  }
+
+  async _prepareContext() {
+    const control = (each) => {
+      const label = text(each.name === "foe" ? "ui.target" : `input.${each.name}`);
+      const value = this.inputs[each.name];
+      if (each.tag !== "fighter") return controlOf(each, each.name, label, value);
+      return choice({ path: each.name, name: each.name, label, value }, [[null, "—"], ...targetsFor(this.me, value)]);
+    };
+    const { roll } = GAME.actions[this.actionId];
+    return {
+      controls: this.parameters.filter(({ name }) => name !== "me").map(control),
+      ticks: this.ticks,
+      submit: text(roll ? "ui.roll" : "ui.confirm"),
+      ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(moveOf(this.request))),
+    };
+  }
+}
+
+const within = ({ least, most }, number) => Math.min(Math.max(number, least), most);
+
+/** The entries of a fighter's lists that bear on one of these inputs. */
+function ticksFor(parameters, fighter) {
+  const ticks = LAYOUT.ticks.flatMap(({ field, sets, amount }) => {
+    const input = parameters.find(({ name }) => name === sets);
+    const tick = (entry) => ({ input, label: entry.name ?? entry, amount: amount && entry[amount], isTicked: false });
+    return input ? fighter[field].map(tick) : [];
+  });
+  return ticks.filter(({ label }) => label).map((tick, at) => ({ ...tick, at }));
+}
+
+/** Those whom the user can see on the map. With nobody else on it, the actors of the sidebar. */
+function targetsFor(me, chosen) {
+  const others = (actors) => actors.filter((actor) => actor && actor.uuid !== me?.uuid);
+  const placed = others((canvas.tokens?.placeables ?? []).filter(({ visible }) => visible).map(({ actor }) => actor));
+  const actors = placed.length > 0 ? placed : others(game.actors.filter(({ visible }) => visible));
+  return [...new Map([...actors, ...(chosen ? [fromUuidSync(chosen)] : [])].map((actor) => [actor.uuid, nameOf(actor)]))];
+}
+
+/** What the rules would say to a move now: why not, and its odds. */
+function forecast(opening) {
+  const table = tableOf(seatsOf(opening));
+  const { parameters, refusal, roll } = GAME.actions[opening.move.action];
+  const given = liveInputs(parameters, opening.move.inputs, table.fighters);
+  const key = refusal && refusalKey(refusal, callByName(refusal, { table, ...given }));
+  return { refusal: key && capitalised(text(key)), odds: roll && oddsOf(roll, given) };
+}
+
+/** Foundry goes on with the drop unless this returns false at once. */
+function onHotbarDrop(hotbar, dropped, slot) {
+  if (dropped.type !== DRAGGED_ACTION) return true;
+  assignMacro(dropped, slot);
+  return false;
+}
+
+async function assignMacro({ id, actor, inputs, label }, slot) {
+  const command = `await game.system.api.startAction(${JSON.stringify(id)}, ${JSON.stringify({ actor, inputs })});`;
+  const name = `${label} · ${nameOf(fromUuidSync(actor))}`;
+  const made = game.macros.find((macro) => macro.command === command && macro.isAuthor);
+  await game.user.assignHotbarMacro(made ?? (await Macro.create({ name, type: "script", img: icon("action"), command })), slot);
+}

@@ -1,0 +1,63 @@
+// The GM's tools: the scene's switches, and the actions that are the GM's alone.
+
+const selectedTokens = () => (canvas.tokens?.controlled ?? []).filter(({ actor }) => actor);
+
+class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
+  static DEFAULT_OPTIONS = {
+    tag: "form",
+    classes: ["rules-window", "rules-tools"],
+    window: { title: "GAME.ui.tools" },
+    position: { width: 340 },
+    actions: {
+      startAction: (event, { dataset }) => startAction(dataset.id),
+      async startForSelected(event, { dataset }) {
+        if (selectedTokens().length === 0) warn("ui.needs_actor");
+        for (const { actor } of selectedTokens()) await startAction(dataset.id, { actor });
+      },
+      addLatecomers,
+      runTool: (event, { dataset }) => GM_TOOLS.find(({ id }) => id === dataset.id).run(),
+    },
+  };
+
+  static PARTS = { tools: { template: template("tools") } };
+
+  _onChangeForm(formConfig, { target: input }) {
+    game.settings.set(SYSTEM, "scene", { ...storedScene(), [input.dataset.path]: enteredIn(input) });
+  }
+
+  async _prepareContext() {
+    const isSwitch = ([, field]) => ["trait", "state"].includes(field.role) && ["bool", "int", "enum", "text"].includes(field.tag);
+    const control = ([name, field]) => controlOf(field, name, text(`field.scene.${name}`), storedScene()[name] ?? field.default);
+    const buttons = (hasMe) => actionButtons((action, id) => action.gm && fighterInputs(id).includes("me") === hasMe);
+    return {
+      controls: Object.entries(GAME.records.scene).filter(isSwitch).map(control),
+      forTable: buttons(false),
+      forSelected: buttons(true),
+      tools: GM_TOOLS.map(({ id, label }) => ({ id, label: text(label) })),
+    };
+  }
+}
+
+let gmTools = null;
+
+function openTools() {
+  if (!game.user.isGM) return warn("ui.gm_only");
+  gmTools ??= new GmTools();
+  return gmTools.render({ force: true });
+}
+
+/** Joining the tracker is what brings a latecomer in. */
+async function addLatecomers() {
+  const { combat } = game;
+  if (!combat?.started) return warn("ui.begin_first");
+  const late = selectedTokens().filter(({ id }) => !combat.combatants.some(({ tokenId }) => tokenId === id));
+  if (late.length === 0) return warn("ui.needs_latecomer");
+  const entry = ({ document: { id, actorId, hidden } }) => ({ tokenId: id, sceneId: canvas.scene.id, actorId, hidden });
+  await combat.createEmbeddedDocuments("Combatant", late.map(entry));
+}
+
+function addToolsButton(controls) {
+  const { tools } = controls.tokens;
+  const button = { name: "rulesTools", title: "GAME.ui.tools", icon: "fa-solid fa-toolbox", button: true };
+  tools.rulesTools = { ...button, order: Object.keys(tools).length, visible: game.user.isGM, onChange: openTools };
+}

@@ -1,0 +1,200 @@
+// ApplicationV2, its Handlebars mixin and the document sheets, as far as they are documented.
+
+const APPLICATION_OPTIONS = ["tag", "classes", "window", "position", "form", "actions", "document"];
+
+function elementFrom(host, html, what) {
+  const holder = host.createElement("div");
+  holder.innerHTML = html;
+  return holder.children.length === 1 ? holder.children[0] : refuse(`${what} must render as one element`);
+}
+
+function applicationsOf(client) {
+  const { host } = client.server;
+
+  const ApplicationV2 = strictClass(class ApplicationV2 {
+    static DEFAULT_OPTIONS = { tag: "div", classes: ["application"], window: { title: "" }, position: {}, actions: {} };
+
+    element = null;
+    _turn = Promise.resolve();
+    options = {};
+
+    constructor(options = {}) {
+      const chain = [options];
+      for (let cls = new.target; cls !== Function.prototype; cls = Object.getPrototypeOf(cls)) {
+        if (Object.hasOwn(cls, "DEFAULT_OPTIONS")) chain.unshift(cls.DEFAULT_OPTIONS);
+      }
+      for (const each of chain) mergeObject(this.options, each);
+      this.options.classes = chain.flatMap(({ classes }) => classes ?? []);
+      onlyKeys("an application's options", this.options, APPLICATION_OPTIONS);
+      onlyKeys("a form's options", this.options.form, ["handler", "submitOnChange", "closeOnSubmit"]);
+    }
+
+    get title() { return client.localize(this.options.window.title); }
+    get rendered() { return this.element !== null; }
+
+    render(options = {}) {
+      onlyKeys("the options of render", options, ["force", "parts"]);
+      const rendered = this._turn.then(() => this._render(options)).then(() => this);
+      this._turn = rendered.catch(noteFailure);
+      return rendered;
+    }
+
+    async _render(options) {
+      if (!this.rendered && !options.force) return;
+      const context = await this._prepareContext(options);
+      const parts = await this._renderHTML(context, options);
+      const isFirst = !this.rendered;
+      if (isFirst) this._frame();
+      this.element.querySelector(".window-title").textContent = this.title;
+      host.keepingPlace(this, () => this._replaceHTML(parts, this.element.querySelector(".window-content")));
+      if (isFirst) client.windows.push(this);
+      await this._onRender(context, options);
+      if (options.force) host.showWindow(client, this);
+    }
+
+    _frame() {
+      const { tag, classes, actions, form } = this.options;
+      const inside = '<header class="window-header"><h1 class="window-title"></h1></header><section class="window-content"></section>';
+      this.element = elementFrom(host, `<${tag} class="${classes.join(" ")}">${inside}</${tag}>`, "a window");
+      const on = (type, listener) => this.element.addEventListener(type, (event) => guarded(() => listener(event)));
+      on("click", (event) => {
+        const target = event.target.closest("[data-action]");
+        return target && (actions[target.dataset.action] ?? refuse(`there is no action "${target.dataset.action}"`)).call(this, event, target);
+      });
+      if (tag !== "form") return;
+      on("change", (event) => this._onChangeForm(form, event));
+      on("submit", async (event) => {
+        event.preventDefault();
+        await form?.handler?.call(this, event, this.element, strict("FormDataExtended", {}));
+        if (form?.closeOnSubmit) await this.close();
+      });
+    }
+
+    async close() {
+      await this._turn;
+      if (!this.rendered) return;
+      client.windows.splice(client.windows.indexOf(this), 1);
+      host.hideWindow(this);
+      this.element = null;
+    }
+
+    async _prepareContext() { return {}; }
+    async _onRender() {}
+
+    _onChangeForm(form) {
+      if (form?.submitOnChange) refuse("the stand-in does not know how to submit a whole form");
+    }
+  });
+
+  const HandlebarsApplicationMixin = (Base) =>
+    class extends Base {
+      async _renderHTML(context, { parts = Object.keys(this.constructor.PARTS) }) {
+        const rendered = [];
+        for (const id of parts) {
+          const part = this.constructor.PARTS[id] ?? refuse(`there is no part "${id}"`);
+          onlyKeys("a part", part, ["template", "scrollable"]);
+          const element = elementFrom(host, await client.renderTemplate(part.template, context), part.template);
+          element.setAttribute("data-application-part", id);
+          rendered.push([id, element]);
+        }
+        return rendered;
+      }
+
+      _replaceHTML(parts, content) {
+        for (const [id, element] of parts) {
+          const old = content.querySelector(`[data-application-part="${id}"]`);
+          if (old) old.replaceWith(element);
+          else content.append(element);
+        }
+      }
+    };
+
+  class DocumentSheetV2 extends ApplicationV2 {
+    static DEFAULT_OPTIONS = { tag: "form", classes: ["sheet"], form: { handler: () => refuse("the stand-in does not know how to submit a whole form") } };
+
+    get document() { return this.options.document; }
+    get isEditable() { return this.document.isOwner; }
+    get title() { return `${client.localize(`TYPES.${this.document.documentName}.${this.document.type}`)}: ${this.document.name}`; }
+
+    async _prepareContext() {
+      if (!this.document.visible) refuse(`${client.user.name} may not see ${this.document.name}`);
+      return { document: this.document, source: this.document._source, editable: this.isEditable };
+    }
+
+    async _onRender() {
+      if (this.isEditable) return;
+      for (const tag of ["input", "select", "textarea", "button"]) {
+        for (const control of this.element.querySelectorAll(`.window-content ${tag}`)) control.setAttribute("disabled", "");
+      }
+    }
+  }
+
+  class ActorSheetV2 extends DocumentSheetV2 {
+    _frame() {
+      super._frame();
+      this.element.addEventListener("dragover", (event) => event.preventDefault());
+      this.element.addEventListener("drop", (event) => guarded(() => this._onDrop(event)));
+    }
+
+    async _onDrop(event) {
+      const { type, uuid } = JSON.parse(event.dataTransfer.getData("text/plain") || "{}");
+      const item = type === "Item" && client.fromUuid(uuid);
+      if (item && this.isEditable && item.parent !== this.document) await this.document.createEmbeddedDocuments("Item", [item.toObject()]);
+    }
+  }
+
+  class FilePicker {
+    static implementation = FilePicker;
+
+    constructor(options) {
+      onlyKeys("the options of a FilePicker", options, ["type", "current", "callback"]);
+      this.options = options;
+    }
+
+    async browse() {
+      client.server.log.push({ picker: asJson(this.options) });
+      const path = host.pickFile(this.options.current);
+      if (path) await this.options.callback(path);
+    }
+  }
+
+  function registerSheet(documentClass, scope, Sheet, options) {
+    onlyKeys("the options of a sheet", options, ["types", "makeDefault", "label"]);
+    client.sheets[documentClass.documentName] = { scope, Sheet, options };
+  }
+
+  return {
+    api: strict("foundry.applications.api", { ApplicationV2, HandlebarsApplicationMixin }),
+    apps: strict("foundry.applications.apps", { FilePicker, DocumentSheetConfig: strict("DocumentSheetConfig", { registerSheet }) }),
+    sheets: strict("foundry.applications.sheets", { ActorSheetV2, ItemSheetV2: class ItemSheetV2 extends DocumentSheetV2 {} }),
+    handlebars: strict("foundry.applications.handlebars", { renderTemplate: client.renderTemplate, loadTemplates: client.loadTemplates }),
+  };
+}
+
+/** A message as the chat log shows it to one user. Foundry makes links and rolls of some text in it. */
+function renderMessage(client, message) {
+  const enriched = message.content.replace(/@UUID\[[^\]<]*\]|\[\[[^\]<]*\]\]/g, '<a class="content-link">link</a>');
+  const sender = escapeHTML(message.speaker.alias ?? message.author.name);
+  const classes = `chat-message${message.whisper.length > 0 ? " whisper" : ""}`;
+  const html = `<li class="${classes}"><header class="message-header">${sender}</header><div class="message-content">${message.isContentVisible ? enriched : "???"}</div></li>`;
+  const element = elementFrom(client.server.host, html, "a message");
+  client.callHooks("renderChatMessageHTML", message, element, {});
+  return element;
+}
+
+function renderTracker(client) {
+  const { combat } = client.globals.game;
+  const row = (each) =>
+    `<li class="combatant${each === combat.combatant ? " active" : ""}" data-combatant-id="${each.id}"><span>${escapeHTML(each.name)}</span><b>${each.initiative ?? ""}</b></li>`;
+  const rows = (combat?.turns ?? []).filter(({ hidden }) => !hidden || client.user.isGM).map(row);
+  const element = elementFrom(client.server.host, `<ol class="combat-tracker">${rows.join("")}</ol>`, "the tracker");
+  client.callHooks("renderCombatTracker", strict("CombatTracker", { viewed: combat }), element, {}, {});
+  return element;
+}
+
+/** The buttons that the system adds to the token controls. */
+function tokenTools(client) {
+  const controls = { tokens: { tools: { select: {} } } };
+  client.callHooks("getSceneControlButtons", controls);
+  return Object.values(controls.tokens.tools).filter(({ button, visible }) => button && visible !== false);
+}

@@ -1,0 +1,300 @@
+// What users do, with no browser: the commands that Python gives. Each ends once nothing is left to happen.
+
+let server = null;
+let tokens = [];
+let seed = 1;
+let wake = null;
+let outcome = null;
+/** Rendered messages by user and id, until they change. */
+let shownMessages = new Map();
+
+const HEADLESS = {
+  createElement: (tag) => new PageElement(tag),
+  parseTemplate,
+  fillTemplate: (nodes, context, helpers) => fillTemplate(nodes, [context], helpers),
+  random: () => (seed = (seed * 48271) % 2147483647) / 2147483647,
+  keepingPlace: (application, replace) => replace(),
+  confirm: () => true,
+  pickFile: () => "picked.webp",
+  changed: (uuids) => uuids.forEach((uuid) => shownMessages.delete(uuid)),
+  ...Object.fromEntries(["showWindow", "hideWindow", "notify", "saveFile"].map((name) => [name, () => {}])),
+};
+
+/** Promises have all run by the time that Python calls again. */
+const settled = () => new Promise((resolve) => (wake = resolve));
+const clientOf = (user) => server.clients.get(user) ?? refuse(`${user} is not connected`);
+const placeable = (client, index) => client.placeables().find(({ id }) => id === tokens[index].id);
+const actorAt = (client, index) => client.fromUuid(tokens[index].uuid).actor;
+const ownerOf = (index) => ["ann", "bob"].find((user) => actorAt(clientOf("gm"), index).ownership[user]) ?? "gm";
+
+async function chatOf(user, from) {
+  const client = clientOf(user);
+  let isNew = false;
+  const elements = client.collections.ChatMessage.contents.slice(from).filter(({ visible }) => visible).map((message) => {
+    const shown = shownMessages.get(message.uuid) ?? {};
+    isNew ||= !shown[user];
+    shownMessages.set(message.uuid, shown);
+    return (shown[user] ??= renderMessage(client, message));
+  });
+  if (isNew) await settled();
+  return elements;
+}
+
+/** `where` is "window" (the newest), "tracker", or a message's index (negative from the end). */
+async function placeOf(user, where) {
+  const client = clientOf(user);
+  if (where === "tracker") return renderTracker(client);
+  if (where === "window") return client.windows.at(-1)?.element ?? null;
+  return client.collections.ChatMessage.contents.at(where)?.visible ? (await chatOf(user, where))[0] : null;
+}
+
+function usable(place, selector) {
+  const element = place?.querySelector(selector) ?? refuse(`there is no ${selector} to use`);
+  return element.disabled ? refuse(`${selector} is disabled`) : element;
+}
+
+function press(element, details) {
+  element.fire("click", details);
+  if (element.tagName === "BUTTON" && element.type === "submit") element.closest("form")?.fire("submit");
+}
+
+function enter(control, value) {
+  if (control.type === "checkbox") control.checked = value;
+  else control.value = control.tagName === "SELECT" ? JSON.stringify(value) : String(value);
+  if (control.tagName === "SELECT" && !control.children.some((option) => option.value === control.value && !option.disabled)) {
+    refuse(`${control.value} is not on offer`);
+  }
+  control.fire("change");
+}
+
+function transfer(data = "") {
+  return strict("DataTransfer", { setData: (type, text) => (data = type === "text/plain" ? text : data), getData: () => data });
+}
+
+async function startAction({ id, inputs, gm, fighterInputs }) {
+  const user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me);
+  const client = clientOf(user);
+  commands.target(user, inputs.foe ?? null);
+  await (gm && !("me" in inputs) ? commands.tools(user) : commands.sheet(user, inputs.me ?? 0));
+  const [opened] = client.windows;
+  press(usable(opened.element, `.rules-actions [data-action="startAction"][data-id="${id}"]`));
+  await opened.close();
+  await settled();
+  const [dialog] = client.windows;
+  for (const [name, value] of Object.entries(inputs).filter(([each]) => !["me", "foe"].includes(each))) {
+    const given = fighterInputs.includes(name) && value !== null ? actorAt(client, value).uuid : value;
+    const control = usable(dialog?.element, `[name="${name}"]`);
+    const shown = control.type === "checkbox" ? control.checked : control.value;
+    if (String(shown) !== (control.tagName === "SELECT" ? JSON.stringify(given) : String(given))) enter(control, given);
+  }
+  if (dialog) press(usable(dialog.element, '[type="submit"]'));
+}
+
+/** The GM's copy of a card shows every question, answered or not. */
+async function giveAnswers(asked, firstMessage) {
+  const questionsOf = async (user) => (await chatOf(user, firstMessage)).flatMap((card) => card.querySelectorAll(".rules-question"));
+  for (const [number, { who, answer, note, gm }] of asked.entries()) {
+    let question = (await questionsOf("gm"))[number];
+    if (!question) return;
+    const json = JSON.stringify(answer);
+    const isAnswered = Boolean(question.closest("details"));
+    const chosen = question.querySelector('[aria-pressed="true"]')?.dataset.answer ?? question.querySelector("[selected]")?.value;
+    if (isAnswered && chosen === json && !note) continue;
+    if (!isAnswered && !gm) question = (await questionsOf(ownerOf(who))).at(-1) ?? refuse("a player is not asked a question");
+    if (note) usable(question, "[data-note]").value = note;
+    const list = question.querySelector("select");
+    if (list) enter(list, answer);
+    const button = question.querySelectorAll("button").find(({ dataset }) => list || dataset.answer === json);
+    press(button && !button.disabled ? button : refuse(`${json} is not on offer`));
+    await settled();
+  }
+}
+
+const commands = {
+  async boot(system, languages) {
+    server = new Server(system, HEADLESS);
+    shownMessages = new Map();
+    for (const [user, language] of Object.entries(languages)) server.connect(user, language);
+    tokens = clientOf("gm").scene?.tokens.contents ?? [];
+  },
+
+  async connect(user, language) {
+    shownMessages = new Map();
+    server.connect(user, language);
+  },
+
+  disconnect: (user) => server.clients.delete(user),
+  dump: () => server.data,
+  run: (user, body, values) => clientOf(user).run(body, { ...values, fighters: tokens.map((_, at) => clientOf(user).fromUuid(tokens[at].uuid)?.actor) }),
+  addPack: (name, type, documents) => void (server.packs[name.includes(".") ? name : `${server.manifest.id}.${name}`] = { type, documents }),
+  log: () => server.log.splice(0),
+  mode: (user, mode) => void (clientOf(user).mode = mode),
+  select: (user, indexes) => void (clientOf(user).selection = indexes.map((index) => tokens[index].id)),
+  target: (user, index) => void (clientOf(user).user.targets = new Set(index === null ? [] : [placeable(clientOf(user), index)])),
+  html: async (user, where) => (await placeOf(user, where))?.outerHTML,
+  windows: (user) => clientOf(user).windows.map(({ title }) => title),
+  replay: (world, cases) => cases.map(({ move, journal }) => clientOf("gm").globals.game.system.api.replay(world, move, journal)),
+
+  loadDice(steps) {
+    const throwOf = (step) => (step.step === "roll" ? { formula: step.pool, thrown: step.thrown } : { formula: `1d${step.among}`, thrown: [step.drawn + 1] });
+    server.loadedDice = steps.filter(({ step, thrown }) => step === "draw" || thrown?.length > 0).map(throwOf);
+  },
+
+  macro(user, command) {
+    const client = clientOf(user);
+    return new client.kinds.Macro({ ...blankSource("Macro"), type: "script", command })._load().execute();
+  },
+
+  journal() {
+    const log = server.log.splice(0);
+    const messages = server.data.ChatMessage.map(({ content, whisper, blind }) => ({ content, whisper, blind }));
+    return { notices: log.filter((entry) => "notice" in entry), files: log.filter((entry) => "file" in entry), messages };
+  },
+
+  async closeAll() {
+    for (const client of server.clients.values()) for (const application of [...client.windows]) await application.close();
+  },
+
+  async lay(fighters, scene) {
+    await commands.closeAll();
+    const { ids, settings, User } = server.data;
+    server.data = { ...emptyWorld(), ids, settings, User };
+    server.loadedDice = [];
+    for (const client of server.clients.values()) for (const name in WORLD_COLLECTIONS) client.follow(name);
+    tokens = await server.seat(fighters);
+    const gm = clientOf("gm");
+    const linked = (data) => JSON.parse(JSON.stringify(data), (_, value) => (value?.fighterAt === undefined ? value : actorAt(gm, value.fighterAt).uuid));
+    for (const [index, { links }] of fighters.entries()) await actorAt(gm, index).update({ system: linked(links) });
+    await gm.globals.game.settings.set(server.manifest.id, "scene", linked(scene));
+  },
+
+  async sheet(user, index) {
+    await commands.closeAll();
+    await actorAt(clientOf(user), index).sheet.render({ force: true });
+  },
+
+  async tools(user) {
+    await commands.closeAll();
+    await (tokenTools(clientOf(user))[0] ?? refuse("there is no button for the GM's tools")).onChange();
+  },
+
+  async tool(id) {
+    await commands.tools("gm");
+    await commands.click("gm", "window", `[data-id="${id}"]`);
+  },
+
+  /** Each of `clicks` is `[user, where, selector, details]`. They all land before any is answered. */
+  async clicks(...clicks) {
+    const elements = [];
+    for (const [user, where, selector] of clicks) elements.push(usable(await placeOf(user, where), selector));
+    elements.forEach((element, at) => press(element, clicks[at][3]));
+  },
+
+  click: (...click) => commands.clicks(click),
+  enter: async (user, where, selector, value) => enter(usable(await placeOf(user, where), selector), value),
+  key: async (user, where, selector, key) => usable(await placeOf(user, where), selector).fire("keydown", { key }),
+  submit: async (user) => (await placeOf(user, "window")).fire("submit"),
+  drop: async (user, data) => (await placeOf(user, "window")).fire("drop", { dataTransfer: transfer(JSON.stringify(data)) }),
+
+  /** Whether Foundry would go on with the drop. With no selector, `data` is what was dragged. */
+  async dragToHotbar(user, selector, slot, data = null) {
+    const dataTransfer = transfer(JSON.stringify(data));
+    if (selector) usable(await placeOf(user, "window"), `${selector}[draggable="true"]`).fire("dragstart", { dataTransfer });
+    return clientOf(user).callHooks("hotbarDrop", {}, JSON.parse(dataTransfer.getData()), slot);
+  },
+
+  async enlist(indexes) {
+    const { game, Combat } = clientOf("gm").globals;
+    const combat = game.combat ?? (await Combat.create({ scene: tokens[0].parent.id }));
+    await combat.createEmbeddedDocuments("Combatant", indexes.map((index) => combatantOf(tokens[index])));
+  },
+
+  /** `move.punctual` are the fighters who are there from the start. */
+  async play(move) {
+    const { game } = clientOf("gm").globals;
+    const firstMessage = game.messages.size;
+    commands.loadDice(move.steps);
+    if (move.id === "begin_fight") await commands.enlist(move.punctual).then(() => game.combat.startCombat());
+    else if (move.id === "begin_round") await game.combat.nextRound();
+    else if (move.id === "add_latecomer") await commands.enlist([game.combat.combatants.size]);
+    else await startAction(move);
+    await settled();
+    await giveAnswers(move.steps.filter(({ step, forced }) => step === "ask" && !forced), firstMessage);
+    const cards = await chatOf("gm", firstMessage);
+    const lines = cards.flatMap((card) => card.querySelectorAll("[data-line]")).map(({ textContent }) => textContent);
+    return { ...commands.observe(), lines };
+  },
+
+  observe() {
+    const gm = clientOf("gm");
+    const { combat, settings } = gm.globals.game;
+    const indexOf = (combatant) => tokens.findIndex(({ id }) => id === combatant.tokenId);
+    const rows = combat?.started ? renderTracker(gm).children.filter((row) => !row.matches(".rules-no-turn")) : [];
+    const seen = (token, index) => {
+      const { actor, bar1 } = gm.fromUuid(token.uuid);
+      const bar = bar1.attribute ? getProperty(actor.system, bar1.attribute) : { value: 0, max: 0 };
+      const statuses = actor.effects.contents.flatMap((effect) => [...effect.statuses]);
+      const shown = combat?.combatants.find((each) => indexOf(each) === index)?.initiative ?? null;
+      return { ...actor.toObject(), uuid: actor.uuid, statuses, bar: [bar?.value, bar?.max], shown };
+    };
+    return {
+      actors: tokens.map(seen),
+      scene: settings.get(server.manifest.id, "scene"),
+      round: combat?.round ?? 0,
+      next: combat?.started && combat.combatant ? indexOf(combat.combatant) : null,
+      order: rows.map((row) => indexOf(combat.combatants.get(row.dataset.combatantId))),
+      diceLeft: server.loadedDice.length,
+    };
+  },
+
+  /** What the system has registered. */
+  registrations() {
+    const { config, sheets, settings, partials, globals } = clientOf("gm");
+    const models = (name) => Object.entries(config[name].dataModels).map(([type, model]) => [type, model.schema.describe()]);
+    return {
+      models: Object.fromEntries([...models("Actor"), ...models("Item")]),
+      bars: config.Actor.trackableAttributes,
+      statuses: Object.values(config.statusEffects),
+      sheets: Object.values(sheets).map(({ scope, options }) => ({ scope, ...options })),
+      api: Object.keys(globals.game.system.api).sort(),
+      tools: [...server.clients.values()].map(tokenTools),
+      settings,
+      partials,
+    };
+  },
+
+  /** All that has happened since the last call, and all that is on each user's screen. */
+  async trace() {
+    const screens = {};
+    for (const [user, client] of server.clients) {
+      const windows = client.windows.map(({ element, options, constructor }) => [element.outerHTML, { ...options, document: null }, constructor.PARTS]);
+      screens[user] = { windows, chat: (await chatOf(user, -2)).map(({ outerHTML }) => outerHTML), tracker: renderTracker(client).outerHTML };
+    }
+    return { screens, log: traced.splice(0) };
+  },
+};
+
+const traced = [];
+
+const standIn = {
+  begin(name, values, isTraced) {
+    outcome = null;
+    const logged = server?.log.length ?? 0;
+    const run = async () => {
+      const result = await commands[name](...values);
+      await settled();
+      if (isTraced) traced.push(...server.log.slice(name === "boot" ? 0 : logged));
+      return result;
+    };
+    run().then((result) => (outcome = { result }), (error) => (noteFailure(error), (outcome = {})));
+  },
+
+  /** Null while the command goes on. */
+  poll() {
+    if (outcome) return { ...outcome, failures: failures.splice(0).map((error) => String(error?.message ?? error)) };
+    if (!wake) return { failures: ["the system waits for something that never comes"] };
+    wake();
+    wake = null;
+    return null;
+  },
+};

@@ -1,0 +1,87 @@
+// A world, and the clients connected to it. `host` is the page around them: a browser's, or the driver's.
+
+const USER_ROLES = { gm: 4, gm2: 3, ann: 1, bob: 1 };
+/** Sides, in order. */
+const DISPOSITIONS = [1, -1, 0, -2];
+
+function emptyWorld() {
+  const users = Object.entries(USER_ROLES).map(([name, role]) => ({ ...blankSource("User"), _id: name, name, role }));
+  return { ...Object.fromEntries(Object.keys(WORLD_COLLECTIONS).map((name) => [name, []])), User: users, settings: {}, ids: 0 };
+}
+
+class Server {
+  clients = new Map();
+  packs = {};
+  /** Throws that come up before any random one: `{ formula, thrown }`. */
+  loadedDice = [];
+  /** Every write, roll, query, notice and saved file. */
+  log = [];
+  #templates = new Map();
+  #script = null;
+
+  /** `files` are the system's texts, by their path in its folder. */
+  constructor({ manifest, files, generation, data }, host) {
+    Object.assign(this, { manifest, files, generation, host, data: data ?? emptyWorld() });
+  }
+
+  newId() {
+    this.data.ids += 1;
+    return String(this.data.ids).padStart(16, "0");
+  }
+
+  file(path) {
+    return this.files[path] ?? refuse(`${path} is missing`);
+  }
+
+  textsIn(language) {
+    const flat = (tree, prefix) => Object.entries(tree).flatMap(([key, value]) => (isPlain(value) ? flat(value, `${prefix}${key}.`) : [[prefix + key, value]]));
+    const listed = this.manifest.languages.filter(({ lang }) => lang === language);
+    return Object.fromEntries(listed.flatMap(({ path }) => flat(JSON.parse(this.file(path)), "")));
+  }
+
+  template(path) {
+    const folder = `systems/${this.manifest.id}/`;
+    if (!path.startsWith(folder)) refuse(`${path} is not in ${folder}`);
+    if (!this.#templates.has(path)) this.#templates.set(path, this.host.parseTemplate(path, this.file(path.slice(folder.length))));
+    return this.#templates.get(path);
+  }
+
+  /** The system's modules, as one function of a client's globals. The author's own, under `custom/`, are left out. */
+  script(globals) {
+    const modules = this.manifest.esmodules.filter((path) => !path.startsWith("custom/"));
+    return (this.#script ??= new Function(...globals, `"use strict";${modules.map((path) => `{${this.file(path)}\n}`).join("")}`));
+  }
+
+  connect(userId, language) {
+    const client = new Client(this, userId, language);
+    this.clients.set(userId, client);
+    client.start();
+    return client;
+  }
+
+  broadcast(action, uuids, changes, options, userId) {
+    if (uuids.length === 0) return;
+    this.log.push({ action, uuids, changes: asJson(changes), options: asJson(options), by: userId });
+    for (const client of this.clients.values()) client.receive(action, uuids, changes, options, userId);
+    this.host.changed(uuids);
+  }
+
+  /**
+   * A scene with a token for each `{ source, side, x }`. The first player character is Ann's and the others Bob's.
+   * A source with a `like` is one more token of the actor at that index.
+   */
+  async seat(fighters) {
+    const { Actor, Scene } = this.clients.get("gm").globals;
+    const [actors, tokens] = [[], []];
+    for (const { source, like, side, x } of fighters) {
+      const owner = actors.some(({ type }) => type === "character") ? "bob" : "ann";
+      const ownership = source.type === "character" ? { default: 0, [owner]: OWNERSHIP.OWNER } : { default: 0 };
+      const actor = actors[like] ?? (await Actor.create({ ...source, ownership }));
+      actors.push(actor);
+      tokens.push({ ...actor.prototypeToken, name: source.name, actorId: actor.id, disposition: DISPOSITIONS[side], x: x * PIXELS_A_SQUARE });
+    }
+    return (await Scene.create({ name: "Scene", tokens })).tokens.contents;
+  }
+}
+
+const combatantOf = (token) => ({ tokenId: token.id, sceneId: token.parent.id, actorId: token.actorId, hidden: token.hidden });
