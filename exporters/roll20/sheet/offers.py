@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from exporters.compiler.program import Program
+from exporters.compiler.reach import reach_of
 from exporters.roll20.attributes import name_of
 from exporters.roll20.characters.layout import SCALARS, STORED_ROLES, Cell, with_blank_default
-from exporters.roll20.sheet.reach import reach_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
@@ -53,10 +53,14 @@ class Offer:
 
 @dataclass(frozen=True)
 class Automated:
-    """The ids of the actions that a sheet plays, and of the rolls that it makes, alone or within those actions."""
+    """The ids of the actions that a sheet plays, and of the rolls that it makes, alone or within those actions.
+
+    `buttons` are the rolls that have a button of their own.
+    """
 
     actions: tuple[str, ...]
     rolls: tuple[str, ...]
+    buttons: tuple[str, ...]
 
 
 def _input_cell(owner: str, parameter: Parameter) -> Cell:
@@ -117,5 +121,6 @@ def automated_by_sheet(game: Game) -> Automated:
     program = Program(game)
     declared = [offer.declared for offer in offers_of(program)]
     actions = [each for each in declared if isinstance(each, Action)]
-    rolls = _rolls_within(program, actions) | {each.id for each in declared if isinstance(each, Roll)}
-    return Automated(tuple(action.id for action in actions), tuple(id for id in game.rolls if id in rolls))
+    buttons = tuple(each.id for each in declared if isinstance(each, Roll))
+    made = {*_rolls_within(program, actions), *buttons}
+    return Automated(tuple(action.id for action in actions), tuple(id for id in game.rolls if id in made), buttons)

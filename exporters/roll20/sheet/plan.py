@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from exporters.compiler.program import Program
+from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import LOOP
 from exporters.roll20.attributes import name_of
 from exporters.roll20.characters.layout import (
@@ -16,7 +17,6 @@ from exporters.roll20.characters.layout import (
     layout_of,
 )
 from exporters.roll20.sheet.offers import Offer, offers_of
-from exporters.roll20.sheet.reach import reach_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.fields import Role, resolve
 from hybor_core.engine.game import Game, nothing_happens
