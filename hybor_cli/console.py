@@ -63,7 +63,9 @@ def spell_plainly_where_needed() -> None:
     codecs.register_error("hybor-plain", _spell_plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="hybor-plain")
+            # ASCII means that no locale is set, not that accents cannot be shown.
+            unset = codecs.lookup(stream.encoding).name == "ascii"
+            stream.reconfigure(encoding="utf-8" if unset else None, errors="hybor-plain")
 
 
 def command_line(arguments: Iterable[object]) -> str:

@@ -19,6 +19,9 @@ from hybor_core.files.spelling import Words, fold_name, quoted
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 
+# TOML has already read the `\t` of "lists\troops.csv" as a tab.
+_WINDOWS_PATH = str.maketrans({"\\": "/", "\t": "/t", "\n": "/n"})
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -113,7 +116,7 @@ class Cast:
             if len(self._rosters) == MAX_ROSTERS:
                 raise self._problems.fatal(key, too_many(MAX_ROSTERS, "rosters", "listes"))
             try:
-                characters = read_characters(self._game, self._folder / roster.replace("\\", "/"))
+                characters = read_characters(self._game, self._folder / roster.translate(_WINDOWS_PATH))
                 self._rosters[roster] = {each["name"]: each for each in characters}
             except InputError as error:
                 self._rosters[roster] = None

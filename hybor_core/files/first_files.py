@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from hybor_core.content import ready_characters
 from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
@@ -15,13 +16,12 @@ from hybor_core.files.checking import FileKind
 from hybor_core.files.columns import Columns
 from hybor_core.files.formats import DEFAULT_ROUNDS, FORMAT, SCENARIO, SIDE, character_shape, entry_shape
 from hybor_core.files.house_rules import rule_values
-from hybor_core.files.ready import ready_entries
 from hybor_core.files.scenario import load_scenario
 from hybor_core.files.schemas import kind_in_words, schema_text
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
-from hybor_core.language import tr
+from hybor_core.language import current_language, tr
 
 _COMMENT_COLUMN = 30
 
@@ -116,9 +116,9 @@ def _scenario(game: Game) -> Iterator[str]:
     yield _line("roster", keys["roster"], "roster.csv")
     seat = {"side": side, "count": 1, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
     yield from _fighters(game, shape, seat)
+    ready = ready_characters(game, current_language()) or _examples(game)
     yield "\n# [[fighters]]"
-    ready = list(ready_entries(game)) or ["…"]
-    yield _line("character", shape.keys["character"], tr(ready[0], ready[-1]))
+    yield _line("character", shape.keys["character"], ready[-1]["name"])
     yield "\n# [[fighters]]"
     yield _line("roster", shape.keys["roster"], "roster.csv")
     yield f"# side = {toml_value(side)}"
@@ -173,7 +173,7 @@ def _rows(game: Game) -> list[list[Any]]:
             return ", ".join(f"{texts.get(f'key.{path[-1]}.{name}') or name} {each}" for name, each in value.items())
         return toml_value(value) if isinstance(value, list) else value
 
-    heading = [["game", game.id], ["format", FORMAT]]
+    heading: list[list[Any]] = [["game", game.id], ["format", FORMAT]]
     return [*heading, header, *([cell(entry, path) for path in titles] for entry in _examples(game))]
 
 

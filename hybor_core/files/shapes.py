@@ -18,6 +18,7 @@ Schema = dict[str, Any]
 
 # "1,000" and "1.000" may be one or a thousand, so three zeros do not pass.
 _WHOLE = re.compile(r"([+-]?) ?(\d{1,18}|\d{1,3}(?: \d{3}){1,5})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"[+-]?\d(?:[.,]\d{1,15})?[eE]\+?0?\d")
 _DASHES = str.maketrans("−–—‐", "----")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _SEPARATOR = re.compile(r"[;,|\n]")
@@ -44,7 +45,10 @@ def whole_number(value: Any) -> int | None:
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
     if isinstance(value, str):
-        found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", value).strip().translate(_DASHES))
+        text = unicodedata.normalize("NFKC", value).strip().translate(_DASHES)
+        if _SCIENTIFIC.fullmatch(text):
+            return whole_number(float(text.replace(",", ".")))
+        found = _WHOLE.fullmatch(text)
         return int(found[1] + found[2].replace(" ", "")) if found else None
     return int(value) if isinstance(value, int) and not isinstance(value, bool) else None
 
@@ -52,8 +56,9 @@ def whole_number(value: Any) -> int | None:
 def _switch(value: Any) -> bool | None:
     if isinstance(value, bool):
         return value
-    number = whole_number(value)
-    return {0: False, 1: True}.get(number) if number is not None else _SWITCHES.get(fold_name(str(value)))
+    if (number := whole_number(value)) is not None:
+        return {0: False, 1: True}.get(number)
+    return _SWITCHES.get(fold_name(value)) if isinstance(value, str) else None
 
 
 @dataclass(frozen=True)
@@ -191,6 +196,8 @@ class MapOf:
             pairs = [(each[1], each[2]) for each in found if each] if all(found) else None
         else:
             pairs = list(value.items()) if isinstance(value, Mapping) else None
+        if pairs is None and isinstance(value, str) and isinstance(self.item, Number):
+            return _refuse(value, key, problems, "a list such as “a 1, b 2”", "une liste comme « a 1, b 2 »")
         if pairs is None:
             return _refuse(value, key, problems, "a table in { }", "une table entre { }")
         if len(pairs) > MAX_LIST:

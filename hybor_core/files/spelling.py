@@ -31,6 +31,8 @@ def same_word(one: str, other: str) -> bool:
 
 def quoted(value: object) -> str:
     """A user's value, fit for one line of a message."""
+    if isinstance(value, int) and abs(value) >= 10**_LONGEST_SHOWN:
+        return tr("so large a number", "un si grand nombre")
     text = str(value).lower() if isinstance(value, bool) else str(value)
     text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
     text = "".join(
@@ -69,7 +71,7 @@ class Words:
         meant = self.meanings(word)
         return meant[0] if len(meant) == 1 else None
 
-    def nearest(self, word: str, cutoff: float = 0.6) -> str | None:
+    def nearest(self, word: str, cutoff: float = 0.65) -> str | None:
         close = get_close_matches(self._fold(word[:_LONGEST_SHOWN]), self._shown, n=1, cutoff=cutoff)
         return self._shown[close[0]] if close else None
 

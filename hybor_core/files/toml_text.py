@@ -5,20 +5,29 @@ import re
 import tomllib
 from typing import Any
 
-from hybor_core.files.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
+from hybor_core.files.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SMALL_FILE_BYTES, MAX_TEXT, MAX_VALUES, MEGABYTE
 from hybor_core.files.problems import Problems, at_line, too_many
-from hybor_core.files.spelling import quoted
+from hybor_core.files.spelling import fold, quoted
 from hybor_core.language import tr
 
-_STRING = r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}|\'\'\'(?:[^']++|'(?!''))*+'{3,5}|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+\''''
-_STRING_OR_COMMENT = re.compile(rf"{_STRING}|#[^\n]*", re.S)
+# The body of each kind of string, and its closing quotes.
+_STRINGS = (
+    (r'"""(?:[^"\\]++|\\.|"(?!""))*+', '"{3,5}'),
+    (r"'''(?:[^']++|'(?!''))*+", "'{3,5}"),
+    (r'"(?:[^"\\\n]++|\\.)*+', '"'),
+    (r"'[^'\n]*+", "'"),
+)
+_STRING = "|".join(body + closing for body, closing in _STRINGS)
+# An unclosed string matches too, or else each of its quotes would start the search again.
+_STRING_OR_COMMENT = re.compile("|".join([*(f"{body}(?:{end})?" for body, end in _STRINGS), r"#[^\n]*"]), re.S)
 _DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{MAX_DEPTH}}}")
 _TOKEN = re.compile(
     rf"""(?P<string>{_STRING})|(?P<curly>[“„«][^”“»"\n]{{0,999}}+[”“»"]|‘[^\n‘=]{{0,999}}’)|(?P<comment>\#[^\n]*)
     |(?P<line>\n)|(?P<space>[^\S\n]+)|(?P<mark>[][{{}}=,])|(?P<bare>[^][{{}}=,\#"\n]+)|(?P<stray>")""",
     re.S | re.X,
 )
-_ESCAPE = re.compile(r"\\(.)", re.S)
+_HEADER = re.compile(r"^([ \t]*+\[\[?[ \t]*+)([^\W\d]++)(?=[ \t]*+[].])", re.M)
+_ESCAPE = re.compile(r'\\(?:[btnfr"\\]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})')
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.S)
 
 # The start of tomllib's message, and ours.
@@ -39,6 +48,7 @@ _CAUSES = (
 
 def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
     _check_size(text, problems)
+    text = _with_headers_alike(text)
     try:
         return tomllib.loads(text)
     except ValueError:
@@ -51,7 +61,10 @@ def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
 
 def _check_size(text: str, problems: Problems) -> None:
     """Before parsing, whose time grows fast with depth."""
-    if sum(map(text.count, "=,[{\n")) > 2 * MAX_VALUES or text.count('"') + text.count("'") > 2 * MAX_VALUES:
+    # Only a roster is large, and it opens a table for each character.
+    if len(text) > MAX_SMALL_FILE_BYTES + MAX_TEXT * (text.count("[[") + text.count("{")):
+        raise problems.fatal("", too_many(MAX_SMALL_FILE_BYTES // MEGABYTE, "MB", "Mo"))
+    if max(sum(map(text.count, marks)) for marks in ("=,", "[{", "]}", "\n", "'\"")) > MAX_VALUES:
         raise problems.fatal("", too_many(MAX_VALUES, "values", "valeurs"))
     if max(map(text.count, ("[[fighters]]", "[[combattants]]"))) > MAX_CHARACTERS:
         raise problems.fatal("", too_many(MAX_CHARACTERS, "characters", "personnages"))
@@ -63,6 +76,13 @@ def _check_size(text: str, problems: Problems) -> None:
     if depth > MAX_DEPTH or _DEEP_KEY.search(skeleton):
         cause = too_many(MAX_DEPTH, "levels of nesting; is a bracket left open?", "niveaux ; un crochet reste ouvert ?")
         raise problems.fatal("", cause)
+
+
+def _with_headers_alike(text: str) -> str:
+    """`[[Fighters]]` and `[[fighters]]` add to one list, in the order of the file."""
+    names = dict.fromkeys(found[2] for found in _HEADER.finditer(text))
+    first = {fold(name): name for name in reversed(names)}
+    return _HEADER.sub(lambda found: found[1] + first[fold(found[2])], text) if len(first) < len(names) else text
 
 
 def _refusal(message: str, text: str, problems: Problems) -> Exception:
@@ -151,5 +171,5 @@ class _Mender:
 
     @staticmethod
     def _string(text: str) -> str:
-        is_path = text[0] == '"' and any(each not in 'btnfruU"\\\n' for each in _ESCAPE.findall(text))
+        is_path = text[0] == '"' and "\\" in _ESCAPE.sub("", text)
         return _as_string(text[1:-1]) if is_path and not text.startswith('"""') else text
