@@ -6,7 +6,7 @@
 """
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.documents import Problems, read_toml
-from hybor_core.files.roster import read_roster
+from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.validation import join, not_among, validate
 from hybor_core.language import LANGUAGES, Language, tr
 
@@ -76,7 +76,7 @@ def ready_characters(game: Game, language: Language = "en") -> list[Plain]:
     return [each.plain for each in ready_content(game)[language].characters]
 
 
-def in_language(game: Game, characters: list[Plain], language: Language) -> list[Plain]:
+def in_language(game: Game, characters: Sequence[Plain], language: Language) -> list[Plain]:
     """The same list with its ready characters in this language. A GM's own are left as they are."""
     content = ready_content(game)
     pairs = zip(content["en"].characters, content[language].characters, strict=True)
@@ -101,7 +101,13 @@ def _wording(game: Game, language: Language) -> _Wording:
 
 def _characters(game: Game) -> list[Plain]:
     path = game.folder / "content" / "characters.toml"
-    return _within_rules(game, game.fighter, lambda under: read_roster(under, path)) if path.is_file() else []
+    try:
+        return read_roster(game, path) if path.is_file() else []
+    except InputError:
+        # What the game's own rules refuse too is its author's mistake, and is raised here.
+        written = read_characters(_without_house_rules(game), path)
+    fitted = {"fighters": _brought_into_range(game, game.fighter, written)}
+    return [character.fighter for character in roster_from(game, fitted, str(path))]
 
 
 def _items(game: Game) -> dict[str, list[Plain]]:
@@ -114,27 +120,35 @@ def _items(game: Game) -> dict[str, list[Plain]]:
             problems.add(field, tr(f"write one [[{field}]] for each", f"écrivez un [[{field}]] par objet"))
     problems.raise_any()
 
-    def items_of(field: str) -> list[Plain]:
-        model = _model_of(game, field)
-
-        def read(under: Game) -> list[Plain]:
-            problems = Problems(str(path))
-            with under.in_force():
-                found = [validate(model, each, join(field, at), problems) for at, each in enumerate(written[field])]
-            problems.raise_any()
-            return [encode_record(model, each) for each in found]
-
-        return _within_rules(game, model, read)
-
-    return {field: items_of(field) for field in written}
+    return {field: _items_of(game, field, entries, str(path)) for field, entries in written.items()}
 
 
-def _within_rules(game: Game, model: type[Record], read: Callable[[Game], list[Plain]]) -> list[Plain]:
+def _items_of(game: Game, field: str, entries: list[Any], source: str) -> list[Plain]:
+    model = _model_of(game, field)
+
+    def read(under: Game, written: list[Any]) -> list[Any]:
+        problems = Problems(source)
+        with under.in_force():
+            found = [validate(model, each, join(field, at), problems) for at, each in enumerate(written)]
+        problems.raise_any()
+        return found
+
     try:
-        return read(game)
+        items = read(game, entries)
     except InputError:
-        # What the game's own rules refuse too is its author's mistake, and is raised here.
-        written = read(game.with_rules(type(game.rules)()))
+        given = [
+            {name: value for name, value in encode_record(model, each).items() if name in each.model_fields_set}
+            for each in read(_without_house_rules(game), entries)
+        ]
+        items = read(game, _brought_into_range(game, model, given))
+    return [encode_record(model, each) for each in items]
+
+
+def _without_house_rules(game: Game) -> Game:
+    return game.with_rules(type(game.rules)())
+
+
+def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -> list[Plain]:
     with game.in_force():
         fitted = [_clamped(model, each) for each in written]
     if names := ", ".join(was.get("name", "") for was, now in zip(written, fitted, strict=True) if was != now):
@@ -158,7 +172,8 @@ def _with_leaves(model: type[Record], plain: Plain, change: Callable[[FieldSpec,
             return {change(spec, key): change(spec, each) for key, each in value.items()}
         return change(spec, value) if kind.tag in ("int", "text") else value
 
-    return {name: walk(spec, spec.kind, plain[name]) for name, spec in fields_of(model).items()}
+    specs = fields_of(model)
+    return {name: walk(specs[name], specs[name].kind, value) for name, value in plain.items()}
 
 
 def _clamped(model: type[Record], plain: Plain) -> Plain:

@@ -1,12 +1,74 @@
-"""The files of a Foundry system."""
+"""The files of a Foundry system: the client's, the packs, the author's own, and the manifest."""
 
-from exporters.foundry.client import client_files, manifest_entries
-from exporters.provenance import with_record
-from exporters.rendering import json_text
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from exporters.foundry.client import client_files
+from exporters.foundry.package.assets import Portraits, custom_files
+from exporters.foundry.package.changes import listed
+from exporters.foundry.package.compendium import PACKAGE_FOLDER, compendium
+from exporters.foundry.package.manifest import manifest
+from exporters.foundry.package.packs import Pack
+from exporters.foundry.package.publishing import Publication
+from exporters.foundry.package.renames import data_version, read_renames
+from exporters.foundry.package.self_test import self_test_data
+from exporters.provenance import RECORD_FILE, Provenance, with_record
+from exporters.rendering import json_text, render
 from hybor_core.engine.game import Game
+from hybor_core.errors import HyborWarning
+from hybor_core.language import tr
+
+_SCRIPTS = ("shared", "migration", "self_test", "party")
+
+
+@dataclass(frozen=True)
+class System:
+    """`files` are by their path in the system's folder, the record among them."""
+
+    publication: Publication
+    packs: list[Pack]
+    files: dict[str, bytes]
+
+    @property
+    def record(self) -> Provenance:
+        return Provenance.model_validate_json(self.files[RECORD_FILE])
 
 
 def foundry_system(game: Game) -> dict[str, bytes]:
-    manifest = {"id": game.id, "title": game.texts("en")["title"], "version": "1.0.0"}
-    manifest_text = json_text(manifest | {"compatibility": {"minimum": "13"}} | manifest_entries(game, game.id))
-    return with_record(client_files(game, game.id) | {"system.json": manifest_text}, game, "foundry")
+    """The files of a first export with no options."""
+    return build_system(game, Publication(id=game.id), custom_files(game, None)).files
+
+
+def build_system(game: Game, publication: Publication, custom: Mapping[str, bytes]) -> System:
+    portraits = Portraits(game, publication.id, custom)
+    packs = compendium(game, publication, portraits)
+    if unused := listed(portraits.unused):
+        message = tr(
+            f"no character or item has the name of these pictures: {unused}",
+            f"aucun personnage ni objet ne porte le nom de ces images : {unused}",
+        )
+        warnings.warn(message, HyborWarning, stacklevel=2)
+    scripts = [(PACKAGE_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]
+    files = {
+        **client_files(game, publication.id, [_package_data(game, publication, packs), *scripts], PACKAGE_FOLDER),
+        **portraits.drawn,
+        **custom,
+        **{path: content for pack in packs for path, content in pack.files().items()},
+        "system.json": json_text(manifest(game, publication, packs, custom)),
+    }
+    recorded = with_record(
+        files, game, "foundry", options=publication.model_dump(), packs=[pack.path for pack in packs]
+    )
+    return System(publication, packs, recorded)
+
+
+def _package_data(game: Game, publication: Publication, packs: list[Pack]) -> str:
+    return render(
+        PACKAGE_FOLDER / "templates" / "package.js.j2",
+        data_version=data_version(game),
+        renames=read_renames(game),
+        history=[release.model_dump() for release in publication.history],
+        pack_sizes={pack.name: len(pack.documents) for pack in packs},
+        self_test=self_test_data(game, publication.id),
+    )

@@ -1,0 +1,109 @@
+"""Pictures, styles and scripts: the author's own, and a token for each character that has no portrait."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
+
+from exporters.provenance import RECORD_FILE, digest
+from exporters.rendering import render
+from hybor_core.engine.game import Game
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.language import tr
+
+CUSTOM = "custom"
+_PICTURES = (".png", ".webp", ".jpg", ".jpeg", ".gif", ".avif", ".svg")
+_TEXTS = (".css", ".js", ".mjs", ".hbs", ".html", ".json", ".md", ".txt")
+_MEDIA = (".woff", ".woff2", ".ttf", ".otf", ".ogg", ".mp3", ".wav", ".webm", ".mp4", ".pdf")
+_LITTER = ("thumbs.db", "desktop.ini", "__pycache__")
+_MOST_MEGABYTES = 50
+_ARTICLES = ("The", "Le", "La", "Les", "L")
+
+
+def custom_files(game: Game, extra: Path | None) -> dict[str, bytes]:
+    """The game's `assets/` folder, then a GM's own over it, by their path in the system."""
+    if extra and not extra.is_dir():
+        raise InputError(tr(f"{extra}: no such folder", f"{extra} : ce dossier n’existe pas"))
+    folders = [folder for folder in (game.folder / "assets", extra) if folder and folder.is_dir()]
+    found = {name: file for folder in folders for name, file in _files_in(folder)}
+    try:
+        if sum(file.stat().st_size for file in found.values()) > _MOST_MEGABYTES << 20:
+            raise InputError(
+                tr(
+                    f"{folders[-1]}: your own files may weigh {_MOST_MEGABYTES} MB in all",
+                    f"{folders[-1]} : vos propres fichiers peuvent peser {_MOST_MEGABYTES} Mo en tout",
+                )
+            )
+        return {name: file.read_bytes() for name, file in sorted(found.items())}
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+
+
+def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    for file in sorted(folder.rglob("*")):
+        inside = file.relative_to(folder)
+        if file.name == RECORD_FILE:
+            raise InputError(
+                tr(
+                    f"{folder}: it holds an export ({inside.parent}). Keep your own files in a folder apart.",
+                    f"{folder} : il contient un export ({inside.parent}). Gardez vos fichiers dans un dossier à part.",
+                )
+            )
+        if file.is_dir() or any(part.startswith(".") or part.lower() in _LITTER for part in inside.parts):
+            continue
+        if file.suffix.lower() in (*_PICTURES, *_TEXTS, *_MEDIA):
+            yield f"{CUSTOM}/{inside.as_posix()}", file
+        else:
+            cause = tr("left out, as Foundry has no use for it", "laissé de côté, car Foundry n’en a pas l’usage")
+            warnings.warn(f"{file}: {cause}", HyborWarning, stacklevel=2)
+
+
+def loaded(custom: Mapping[str, object], *suffixes: str) -> list[str]:
+    """Foundry loads the files at the top of the folder. Those further down are for these to import."""
+    return [path for path in sorted(custom) if path.count("/") == 1 and path.lower().endswith(suffixes)]
+
+
+class Portraits:
+    """Finds each character's or item's picture. The tokens that it had to draw are in `drawn`."""
+
+    def __init__(self, game: Game, system_id: str, custom: Mapping[str, object]) -> None:
+        self._look = game.sheet.look
+        self._root = f"systems/{system_id}"
+        self._own = {
+            _slug(PurePosixPath(path).stem): path
+            for path in sorted(custom)
+            if path.lower().startswith(f"{CUSTOM}/portraits/") and path.lower().endswith(_PICTURES)
+        }
+        self._used: set[str] = set()
+        self.drawn: dict[str, str] = {}
+
+    @property
+    def unused(self) -> list[str]:
+        return [path for path in self._own.values() if path not in self._used]
+
+    def own(self, *names: str) -> str | None:
+        path = next((self._own[_slug(name)] for name in names if _slug(name) in self._own), None)
+        if path is None:
+            return None
+        self._used.add(path)
+        return f"{self._root}/{quote(path)}"
+
+    def token(self, name: str, player: bool) -> str:
+        letters = _initials(name)
+        path = f"tokens/{'hero' if player else 'foe'}-{digest(letters.encode())[:8]}.svg"
+        if path not in self.drawn:
+            template = Path(__file__).parent / "templates" / "token.svg.j2"
+            self.drawn[path] = render(template, letters=letters, player=player, look=self._look)
+        return f"{self._root}/{path}"
+
+
+def _slug(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+
+
+def _initials(name: str) -> str:
+    words = [word for word in re.findall(r"[^\W_]+", name) if word not in _ARTICLES] or ["?"]
+    capitals = [word[0] for word in words if not word[0].islower()]
+    return "".join(capitals[:2]) if len(capitals) > 1 else words[0][:2].capitalize()

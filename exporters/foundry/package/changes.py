@@ -1,0 +1,83 @@
+"""What differs between an export and the one before it, in words."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from exporters.foundry.package.assets import CUSTOM
+from exporters.foundry.package.publishing import publication_in
+from exporters.provenance import Provenance
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.rulebook import settings_of
+from hybor_core.engine.texts import Texts
+from hybor_core.files.house_rules import changed_rules, rule_values
+from hybor_core.language import Language, speaking, tr
+
+_MOST_NAMED = 8
+
+
+def changed_settings(game: Game, before: Mapping[str, Any]) -> list[str]:
+    return [key for key, value in rule_values(game).items() if before.get(key, value) != value]
+
+
+def dropped_rules(game: Game, before: Provenance) -> list[str]:
+    """House rules that were in force, and are now back at the game's value."""
+    changed = changed_settings(game, before.rules)
+    return [key for key in changed if key in before.house_rules and key not in changed_rules(game)]
+
+
+def rule_changes(game: Game, before: Mapping[str, Any], language: Language) -> list[str]:
+    """A line for the players about each setting that had another value."""
+    texts, settings, specs = game.texts(language), settings_of(game, language), fields_of(type(game.rules))
+    now, lines = rule_values(game), []
+    with speaking(language):
+        for key in changed_settings(game, before):
+            label, changes = settings[key].label, "; ".join(_in_words(texts, specs[key].kind, before[key], now[key]))
+            lines.append(tr(f"{label}: ", f"{label}\u00a0: ") + f"{changes} ({specs[key].declared.rule}, {key})")
+    return lines
+
+
+def _in_words(texts: Texts, kind: Kind, was: Any, now: Any) -> Iterator[str]:
+    """A table that kept its shape is compared cell by cell."""
+    if _shape(was) != _shape(now):
+        yield f"{was} → {texts.value(kind, now)}"
+    elif kind.item and kind.item.item:
+        for row, rows in enumerate(zip(was, now, strict=True), start=1):
+            for column, (old, new) in enumerate(zip(*rows, strict=True), start=1):
+                if old != new:
+                    cell = tr(f"row {row}, column {column}", f"ligne {row}, colonne {column}")
+                    yield f"{cell}, {texts.value(kind.item.item, old)} → {texts.value(kind.item.item, new)}"
+    else:
+        yield f"{texts.value(kind, was)} → {texts.value(kind, now)}"
+
+
+def _shape(plain: Any) -> object:
+    return [_shape(each) for each in plain] if isinstance(plain, list) else None
+
+
+def package_changes(before: Provenance, now: Provenance) -> list[str]:
+    """For the GM: the characters and files of their own that came, changed or went."""
+    characters = [{each["name"]: each for each in publication_in(record).roster} for record in (before, now)]
+    files = [
+        {path.removeprefix(f"{CUSTOM}/"): sha for path, sha in record.files.items() if path.startswith(f"{CUSTOM}/")}
+        for record in (before, now)
+    ]
+    return [
+        *_compared(tr("Your characters (--roster)", "Vos personnages (--roster)"), *characters),
+        *_compared(tr("Your own files (--assets)", "Vos propres fichiers (--assets)"), *files),
+    ]
+
+
+def _compared(title: str, before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    groups = {
+        tr(", added:", ", ajouts\u00a0:"): [name for name in now if name not in before],
+        tr(", changed:", ", modifications\u00a0:"): [name for name in now if before.get(name, now[name]) != now[name]],
+        tr(", no longer included:", ", retraits\u00a0:"): [name for name in before if name not in now],
+    }
+    return [f"{title}{verb} {listed(names)}" for verb, names in groups.items() if names]
+
+
+def listed(names: Iterable[str]) -> str:
+    every = list(names)
+    more = len(every) - _MOST_NAMED
+    return ", ".join(every[:_MOST_NAMED]) + (tr(f" and {more} more", f" et {more} de plus") if more > 0 else "")

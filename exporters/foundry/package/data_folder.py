@@ -1,0 +1,62 @@
+"""Installing a system straight into Foundry's data folder, where Foundry may have its packs open."""
+
+import sys
+import warnings
+from pathlib import Path
+
+from exporters.foundry.package.changes import listed
+from exporters.foundry.package.leveldb_reader import DamagedError
+from exporters.foundry.package.packs import Pack, departures, read_pack
+from exporters.foundry.system import System
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.language import tr
+
+
+def systems_folder(given: Path) -> Path:
+    """`Data/systems`, from itself or either folder above it."""
+    for folder in (given / "Data" / "systems", given / "systems", given):
+        if folder.is_dir() and folder.resolve().name.lower() == "systems":
+            return folder
+    raise InputError(
+        tr(
+            f"{given}: there is no Data/systems here. Give the User Data Path that Foundry’s setup screen shows.",
+            f"{given} : il n’y a pas de Data/systems ici. Donnez le « User Data Path » de la configuration de Foundry.",
+        )
+    )
+
+
+def packs_to_leave(system: System, folder: Path) -> list[str]:
+    """Replacing a database that is open would damage it, so those in use stay as they are."""
+    in_use = [pack for pack in system.packs if _is_in_use(folder / pack.path / "LOCK")]
+    if stale := listed(pack.name for pack in in_use if not _holds(folder, pack)):
+        message = tr(
+            f"these packs are open in Foundry, so were not updated: {stale}. Leave the world, and export again",
+            f"ces compendiums, ouverts dans Foundry, restent inchangés : {stale}. Quittez le monde, puis réexportez",
+        )
+        warnings.warn(message, HyborWarning, stacklevel=2)
+    return [pack.path for pack in in_use]
+
+
+def _is_in_use(lock: Path) -> bool:
+    """LevelDB holds this file for as long as the database is open. On Windows nobody else can open it."""
+    try:
+        with lock.open("r+b") as file:
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return True
+    except OSError:
+        pass
+    return False
+
+
+def _holds(folder: Path, pack: Pack) -> bool:
+    try:
+        files = (each for each in (folder / pack.path).iterdir() if each.name != "LOCK")
+        stored = read_pack({f"{pack.path}/{each.name}": each.read_bytes() for each in files}, pack.path)
+    except (OSError, DamagedError):
+        return False
+    wanted = pack.entries()
+    return wanted.keys() == stored.keys() and not any(departures(wanted, stored))

@@ -1,0 +1,72 @@
+"""A game's `renames.toml`, which lets worlds keep a field's values when its author gives it another name.
+
+Each table is a record (`[fighter]`, or an item's), and each line reads `old_name = "new_name"`.
+"""
+
+from collections.abc import Iterator
+
+from hybor_core.engine.fields import WRITTEN_BY_USERS
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.records import Record
+from hybor_core.files.documents import Problems, read_toml
+from hybor_core.files.validation import not_among
+from hybor_core.language import tr
+
+RENAMES_FILE = "renames.toml"
+# Raise it when our own stored form of actors or items changes, and teach migration.js the step.
+_DATA_FORMAT = 1
+
+
+def data_version(game: Game) -> dict[str, int]:
+    """What a world is stamped with. A world is migrated when either number has risen."""
+    return {"format": _DATA_FORMAT, "renames": sum(map(len, read_renames(game).values()))}
+
+
+def _records(id: str, model: type[Record]) -> Iterator[tuple[str, type[Record]]]:
+    yield id, model
+    for spec in fields_of(model).values():
+        if (kind := spec.kind.item or spec.kind).tag == "record":
+            yield from _records(kind.id, kind.cls)
+
+
+def written_fields(game: Game) -> list[str]:
+    """What users write in a world, and would lose with the field: each as `record.field`."""
+    records = dict(_records("fighter", game.fighter))
+    return [
+        f"{id}.{name}"
+        for id, model in records.items()
+        for name, spec in fields_of(model).items()
+        if spec.role in WRITTEN_BY_USERS
+    ]
+
+
+def read_renames(game: Game) -> dict[str, dict[str, str]]:
+    """By record, each old name and the name that the field has today."""
+    path = game.folder / RENAMES_FILE
+    if not path.is_file():
+        return {}
+    written, problems = read_toml(path), Problems(str(path))
+    records = dict(_records("fighter", game.fighter))
+    if written.pop("format", 1) != 1:
+        problems.add("format", tr("this version of Hybor reads format 1", "cette version de Hybor lit le format 1"))
+    renames: dict[str, dict[str, str]] = {}
+    for id, table in written.items():
+        if id not in records or not isinstance(table, dict):
+            problems.add(id, not_among(id, (f"[{each}]" for each in records)))
+            continue
+        fields = fields_of(records[id])
+        for old, new in table.items():
+            # A field that was renamed twice goes straight to its last name.
+            for _ in table:
+                new = table.get(str(new), new)
+            if old in fields:
+                problems.add(f"{id}.{old}", tr("a field still has this name", "un champ porte encore ce nom"))
+            elif str(new) not in fields:
+                problems.add(f"{id}.{old}", not_among(str(new), fields))
+            elif fields[new].declared.item:
+                cause = tr("an item’s field cannot be renamed", "le champ d’un objet porté ne peut pas changer de nom")
+                problems.add(f"{id}.{old}", cause)
+            renames.setdefault(id, {})[old] = new
+    problems.raise_any()
+    return renames
