@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from exporters.roll20.attributes import attribute_name, attribute_value
 from exporters.roll20.characters import (
     VERSION,
     VERSION_ATTRIBUTE,
@@ -12,6 +13,7 @@ from exporters.roll20.characters import (
     fighter_of,
     layout_of,
 )
+from exporters.roll20.macros import attributes_read
 from exporters.roll20.sheet.plan import Plan
 from hybor_core import Combatant, Game, trait
 from hybor_core.errors import GameError, HyborWarning
@@ -55,6 +57,19 @@ def test_python_and_javascript_agree_both_ways(game):
             assert engine.call(WRITE, stored, fresh) == {"set": {}, "remove": []}
             attributes = written(engine, stored, attributes)
             assert fighter_of(plan.layout, attributes) == stored
+
+
+def test_a_sheet_holds_what_the_free_macros_read(game, table_of):
+    table, plan, read = table_of(game.id), Plan(game), attributes_read(game)
+    assert read
+    with game.in_force():
+        fighter = sample_fighter(plan, Random(2))
+    open_character(table, "-a")
+    typed = attributes_of(plan.layout, fighter)
+    table.edit("-a", {cell.name: typed[cell.name] for cell in plan.layout.cells})
+    held = table.attributes("-a")
+    fighter = fighter_of(plan.layout, held)
+    assert [held[attribute_name(each)] for each in read] == [str(attribute_value(game, each, fighter)) for each in read]
 
 
 def test_a_character_keeps_a_default_that_a_house_rule_later_changes(table_of):

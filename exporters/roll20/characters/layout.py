@@ -3,14 +3,12 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from exporters.compiler.program import Program
-from exporters.compiler.terms import Attribute, NotArithmeticError
+from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_name, name_of
-from exporters.roll20.formulas import formulas_of
+from exporters.roll20.macros import attributes_read
 from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import BOOL, TEXT, FieldSpec, Kind, fields_of
@@ -121,21 +119,21 @@ def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
     return (with_blank_default(_cell((), entry, None, label, spec)),) if entry.tag in SCALARS else ()
 
 
-def _usual_keys(game: Game, name: str) -> list[str]:
-    prefix = f"key.{name}."
-    labelled = (key for language in LANGUAGES for key in game.texts(language).entries)
-    return list(dict.fromkeys(key.removeprefix(prefix) for key in labelled if key.startswith(prefix)))
+def _usual_keys(game: Game, path: Path) -> list[str]:
+    """Those that have a label, and those that a macro reads."""
+    prefix = f"key.{path[-1]}."
+    texts = (key for language in LANGUAGES for key in game.texts(language).entries)
+    labelled = (key.removeprefix(prefix) for key in texts if key.startswith(prefix))
+    read = (each.path[-1] for each in attributes_read(game) if each.path[:-1] == path)
+    return list(dict.fromkeys([*labelled, *(key for key in read if isinstance(key, str))]))
 
 
 def _lookups(game: Game) -> list[Lookup]:
-    program, found = Program(game), {}
-    for roll in game.rolls.values():
-        with suppress(NotArithmeticError):
-            for read in formulas_of(program, roll).variables:
-                if isinstance(read, Attribute) and isinstance(key := read.path[-1], Attribute):
-                    name = attribute_name(read)
-                    found[name] = Lookup(name, tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
-    return list(found.values())
+    return [
+        Lookup(attribute_name(read), tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
+        for read in attributes_read(game)
+        if isinstance(key := read.path[-1], Attribute)
+    ]
 
 
 def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, label: str) -> None:
@@ -147,7 +145,7 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
         # Most characters that get a sheet are the players'.
         layout.cells.append(_cell(path, kind, True if path == ("player",) else default, label, spec))
     elif kind.tag == "map":
-        for key in _usual_keys(game, spec.name):
+        for key in _usual_keys(game, path):
             layout.cells.append(_cell((*path, key), kind.element, default.get(key, 0), f"key.{spec.name}.{key}", spec))
         columns = (
             Cell("key", ("key",), TEXT, "", "sheet.key"),

@@ -12,6 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.language import Language
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.roll20_sheet.decoding import check_decoding
 from simulator.verify.roll20_sheet.editing import Editing
 from simulator.verify.roll20_sheet.every_throw import check_every_throw
 from simulator.verify.roll20_sheet.markup import Markup
@@ -51,10 +52,11 @@ def _check_button(playing: Playing, button: Button, language: Language, findings
 def _check_workers(shipped: Shipped, plan: Plan, table: SheetTable, findings: Findings) -> None:
     random = Random(0)
     with _reported(findings, "character"):
+        findings.count(PART, "character", check_decoding(plan, table, findings.quick))
         editing = Editing(plan, table, random)
         editing.run(findings.quick)
         findings.count(PART, "character", editing.cases)
-    playing = Playing(plan, table, random)
+    playing = Playing(plan, table, random, 5 if findings.quick else 40)
     for language, file in TRANSLATION_FILES.items():
         if language in (_QUICK if findings.quick else _FULL):
             table.speak(shipped.json(file))

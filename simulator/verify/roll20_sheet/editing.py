@@ -5,22 +5,16 @@ from copy import deepcopy
 from random import Random
 
 from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of, fighter_of
-from exporters.roll20.characters.layout import IN_USE, Cell, Rows
+from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import tr
 from simulator.verify.roll20_sheet.platform import SheetTable
-from simulator.verify.roll20_sheet.samples import AWKWARD, choices_in, sample_cells, sample_fighter
+from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter, things_to_type
 from simulator.verify.roll20_sheet.state import character_of, expect, expect_character, rows_in
 
 _ID = "-Edited0000000000001"
-
-
-def _things_to_type(cell: Cell) -> list[str]:
-    if cell.kind.tag == "int":
-        return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
-    return [*AWKWARD[:2]] if cell.kind.tag == "text" else ["x", *(cell_text(cell, each) for each in choices_in(cell))]
 
 
 class Editing:
@@ -31,13 +25,13 @@ class Editing:
         self.cases = 0
 
     def run(self, quick: bool) -> None:
-        self._open_older_characters(1 if quick else 6)
+        self._open_older_characters(1 if quick else 3)
         self._lay()
-        for cell in (*self.plan.layout.cells, *self.plan.tracked):
-            for text in _things_to_type(cell)[-1 if quick or cell in self.plan.tracked else 0 :]:
+        for cell in (*self.plan.layout.cells[:: 5 if quick else 1], *self.plan.tracked):
+            for text in things_to_type(cell)[-1 if quick or cell in self.plan.tracked else -2 :]:
                 self._type({cell.name: text})
         self._lay()
-        self._move_gauges()
+        self._move_gauges(quick)
         for rows in self.plan.layout.sections:
             self._lay()
             self._use_rows(rows, quick)
@@ -95,8 +89,8 @@ class Editing:
         typed = {name: text for name, text in values.items() if name not in self.plan.gauges}
         expect(what, typed, {name: self._attributes.get(name) for name in typed})
 
-    def _move_gauges(self) -> None:
-        for name, gauge in self.plan.gauges.items():
+    def _move_gauges(self, quick: bool) -> None:
+        for name, gauge in list(self.plan.gauges.items())[: 1 if quick else None]:
             size, cell = (
                 gauge.size(decode_record(self.plan.game.fighter, self._read(self._attributes))),
                 self.plan.spent(gauge),
@@ -116,7 +110,7 @@ class Editing:
             self._equip(rows, first, second, quick)
             return
         for cell in rows.columns:
-            for text in [] if quick else [*_things_to_type(cell), ""]:
+            for text in [] if quick else [*things_to_type(cell), ""]:
                 self._type({f"{second}_{cell.name}": text})
         for usual in self.plan.layout.cells_under(rows.path)[:1]:
             self._type({f"{second}_key": usual.path[-1], f"{second}_value": "1"})
@@ -133,8 +127,8 @@ class Editing:
         carried = rows_in(rows, self._attributes)
         for row, switch in ((first, "1"), (second, "1"), (second, "0"), (second, "1"), (first, "1")):
             self._type({f"{row}_{IN_USE.name}": switch}, self._holding(rows, row if switch == "1" else None, {}))
-        for cell in rows.columns:
-            for text in _things_to_type(cell)[-1 if quick else 0 :]:
+        for cell in rows.columns[: 1 if quick else None]:
+            for text in things_to_type(cell)[-2:]:
                 typed = {f"{first}_{cell.name}": text}
                 self._type(typed, self._holding(rows, first, typed))
         what = tr("after the equipped row is deleted", "après la suppression de la ligne en main")

@@ -45,9 +45,9 @@ class Case:
 class Playing:
     """Needs the game in force."""
 
-    def __init__(self, plan: Plan, table: SheetTable, random: Random) -> None:
+    def __init__(self, plan: Plan, table: SheetTable, random: Random, characters: int) -> None:
         self.plan, self.table, self.random = plan, table, random
-        self._fighters = [sample_fighter(plan, random) for _ in range(40)]
+        self._fighters = [sample_fighter(plan, random) for _ in range(characters)]
         self._characters = [character_of(plan, fighter) for fighter in self._fighters]
         self._side, self._scene = blank_record(Side), blank_record(plan.game.scene)
 

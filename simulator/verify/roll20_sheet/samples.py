@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from exporters.roll20.characters.layout import Cell
-from exporters.roll20.characters.values import put, value_at
+from exporters.roll20.characters.values import cell_text, put, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of
@@ -28,6 +28,13 @@ def choices_in(cell: Cell) -> list[Any]:
     if cell.kind.tag == "bool":
         return [False, True]
     return [member.name.lower() for member in cell.kind.cls] + [None] * cell.kind.optional
+
+
+def things_to_type(cell: Cell) -> list[str]:
+    """The last is an ordinary value."""
+    if cell.kind.tag == "int":
+        return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
+    return [*AWKWARD[:2]] if cell.kind.tag == "text" else ["x", *(cell_text(cell, each) for each in choices_in(cell))]
 
 
 def sample_value(plan: Plan, cell: Cell, random: Random) -> Any:
