@@ -29,7 +29,7 @@ def switch_fields(game: Game, model: type[Record]) -> list[FieldSpec]:
     return [
         spec
         for spec in fields_of(model).values()
-        if spec.role in (Role.STATE, Role.TRAIT if model is game.scene else Role.STATE)
+        if (spec.role is Role.STATE or (spec.role is Role.TRAIT and model is game.scene))
         and spec.kind.tag in ("int", "bool", "enum")
         and spec.name not in game.sheet.hidden
     ]

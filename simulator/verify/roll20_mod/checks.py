@@ -29,14 +29,16 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     "rulings": questions.check_rulings,
     "fight in French": fights.check_french_fight,
     "tracker": fights.check_tracker,
+    "lone start": fights.check_lone_start,
     "tokens": fights.check_tokens,
+    "health": fights.check_health,
     "distances": fights.check_distances,
 }
 _QUICK = ("texts", "menus", "install", "import", "who answers", "fight in French")
 
 
 def check_mod(shipped: Shipped, game: Game, findings: Findings) -> None:
-    """The rules first, since a fault there would also upset the checks of the rest. It stops at the first difference."""
+    """The rules first, since a fault there would upset the other checks too. It stops at the first difference."""
     known = len(findings.differences)
     try:
         with Trial(shipped, game, findings.quick) as trial:

@@ -82,6 +82,8 @@ class Examples:
         for seed, (attempt, action) in enumerate(product(range(_ATTEMPTS), self._game.actions.values())):
             if seed % len(self._game.actions) == 0:
                 world = sample_world(self._game, random, (0, 1, 0) if attempt % 2 else (0, 0, 1))
+                # Or a question that picks among allies would have one answer, and never be asked.
+                world["fighters"] = [each | {"present": True} for each in world["fighters"]]
             yield example_of(self._game, world, seed, action.id, sample_inputs(action, 3, random))
 
     def find(self, is_wanted: Callable[[Example], object]) -> Example | None:

@@ -88,7 +88,7 @@ def check_tracker(trial: Trial) -> None:
     trial.sandbox.do(
         ("edit", GM, {"_lastpage": PAGE}),
         ("edit", token_id(2), {"layer": "gmlayer"}),
-        ("edit", "campaign", {"turnorder": "[]", "playerpageid": OTHER_PAGE}),
+        ("edit", "campaign", {"playerpageid": OTHER_PAGE}),
     )
     _make(trial, table.moves[0], f"{trial.command} start")
     expect("start", [token_id(0), token_id(1)], _listed(trial))
@@ -107,12 +107,29 @@ def check_tracker(trial: Trial) -> None:
     trial.sandbox.do(("destroy", token_id(0)))
     expect("destroy", False, token_id(0) in trial.saved["kept"])
 
+    # The first round may still wait for an answer, and the last fighter may have left.
+    for under_way in ({"round": 0, "members": [token_id(1)]}, {"round": 1, "members": []}):
+        trial.sandbox.do(("restart", {trial.name: trial.saved | {"fight": {"page": PAGE, **under_way}}}))
+        trial.refused(GM, "start", "mod.error.fighting")
+
     trial.sandbox.edit("campaign", {"turnorder": "{"})
     trial.sandbox.errors_expected = True
     [failure] = trial.type(GM, "end")
     trial.sandbox.errors_expected = False
     said = trial.said("mod.error.failed", error="")
     expect("turnorder", (GM, said, 1), (failure.to, failure.rows[0][: len(said)], len(trial.sandbox.logs)))
+
+
+def check_lone_start(trial: Trial) -> None:
+    """One selected token is a selection too. A tracker that was emptied holds `[]`, where a new one holds nothing."""
+    world = trial.lay_three()
+    table = Watcher(
+        trial.game, world | {"fighters": [each | {"arrives": each["index"]} for each in world["fighters"]]}, 0
+    )
+    table.make("begin_fight")
+    trial.sandbox.edit("campaign", {"turnorder": "[]"})
+    _make(trial, table.moves[0], f"{trial.command} start", token_id(0))
+    expect("start", [token_id(0)], _listed(trial))
 
 
 def _shown(trial: Trial, id: str) -> tuple[list[str], str, str]:
@@ -131,11 +148,12 @@ def _should_show(trial: Trial, fighter: Plain, *others: str) -> tuple[list[str],
 
 
 def check_tokens(trial: Trial) -> None:
-    """Extras of one character are apart, a sheet's edits show, and what is not the Mod's is left alone."""
-    hero, extra, _ = trial.lay_three()["fighters"]
+    """A new token is painted, and what is not the Mod's is left alone."""
+    _, extra, _ = trial.lay_three()["fighters"]
     trial.sandbox.do(
         ("add", {"_type": "character", "_id": "-Door", "name": "Door"}),
         ("add", campaign.attribute("-Door", "player", "0")),
+        *(("add", campaign.attribute("-Door", cell.name, "0")) for cell in trial.layout.cells if len(cell.path) > 1),
         ("add", campaign.token("-TokenDoor", "-Door", bar1_value="5", statusmarkers="dead")),
         ("add", campaign.token("-TokenTree", "")),
     )
@@ -146,12 +164,18 @@ def check_tokens(trial: Trial) -> None:
         "-TokenDoor", ((["dead"], "4", ""), False), (_shown(trial, "-TokenDoor"), "-TokenDoor" in trial.saved["kept"])
     )
     trial.refused(GM, "menu", "mod.error.no_fighter", "-TokenDoor", "-TokenTree")
+
+
+def check_health(trial: Trial) -> None:
+    """Extras of one character are apart, and edits of a sheet or of a bar count."""
     health = [gauge for gauge in trial.game.sheet.gauges if gauge.health]
     if not health:
-        return
+        raise NoExampleError
+    hero, extra, _ = trial.lay_three()["fighters"]
+    trial.sandbox.do(("add", campaign.token("-TokenTwin", character_id(1))))
     spent = health[0].spent
     trial.type(GM, f"set -TokenTwin {spent} 1")
-    expect("set", _should_show(trial, extra | {spent: 1}, "ninja-mask@2"), _shown(trial, "-TokenTwin"))
+    expect("set", _should_show(trial, extra | {spent: 1}), _shown(trial, "-TokenTwin"))
     expect("set", _should_show(trial, extra), _shown(trial, token_id(1)))
     trial.sandbox.edit(f"{character_id(0)}.{spent}", {"current": "1"})
     expect("change:attribute", _should_show(trial, hero | {spent: 1}), _shown(trial, token_id(0)))

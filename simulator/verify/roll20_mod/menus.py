@@ -8,7 +8,7 @@ from typing import Any
 from exporters.roll20.characters import attributes_of, fighter_of
 from exporters.roll20.mod.files import MANIFEST, manifest_of
 from exporters.roll20.mod.wording import own_texts, prompt_of, shown_texts, switch_fields
-from hybor_core.content import in_language, ready_characters
+from hybor_core.content import in_language
 from hybor_core.engine.declarations import Action, choices_of
 from hybor_core.engine.fields import resolve
 from hybor_core.engine.kinds import FieldSpec, Kind
@@ -286,7 +286,7 @@ def check_macros(trial: Trial) -> None:
 
 
 def check_import(trial: Trial) -> None:
-    english = trial.shipped.record.options.get("characters") or ready_characters(trial.game, "en")
+    english = trial.shipped.record.options.get("characters", [])
     for language in LANGUAGES:
         trial.lay_three(language)
         trial.sandbox.do(*(("destroy", each["_id"]) for each in trial.sandbox.seen["character"]))

@@ -13,6 +13,8 @@ from simulator.verify.roll20_mod.platform import asks_of, dice_of, find_button
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.roll20_mod.trial import NoExampleError, Trial, expect, labels
 
+# Past this, a number is typed.
+_MOST_BUTTONS = 20
 # Every mark that Roll20's chat, HTML or the Mod's own commands give a meaning to.
 AWKWARD = "É|,}{{]] [[1d6]] @{a|b} %{c} ?{d} $[[0]] &amp; <b>\"x\"</b> 'y' **z** `#m --other {who}"
 
@@ -50,10 +52,13 @@ def expect_options(trial: Trial, step: Plain, post: Post) -> None:
     context = {each.name: trial.word(each.kind, step["context"][each.name]) for each in question.context}
     expect(what, trial.said(f"question.{what}", who=trial.fighters[step["who"]]["name"], **context), post.rows[0])
     options = [(trial.word(question.option.kind, answer), why) for answer, why in step["options"]]
-    if question.option.kind.tag != "int" or len(post.buttons) > 1:
+    if question.option.kind.tag != "int" or len(options) <= _MOST_BUTTONS:
         note = [trial.said("mod.button.note")] if question.note else []
         expect(what, [each for word, why in options if not why for each in (word, *note)], labels([post]))
         expect(what, [(word, trial.said(why)) for word, why in options if why], list(post.struck))
+    else:
+        legal = [word for word, why in options if not why]
+        expect(what, [trial.said("mod.range", least=legal[0], most=legal[-1])], labels([post]))
 
 
 def check_wording(trial: Trial) -> None:
@@ -85,11 +90,20 @@ def _play_awkwardly(trial: Trial, example: Example) -> None:
         expect(question.id, readers, [each.to for each in asked])
         expect(question.id, [], [each for each in trial.sandbox.read_by(STRANGER, trial.posts) if each.buttons])
         expect_options(trial, step, asked[0])
+        if question.option.kind.tag == "fighter":
+            _expect_hidden(trial, step)
         step |= {"note": AWKWARD} if question.note else {}
         trial.answer(step)
     trial.expect_move(move, trial.observe())
     expect(move.id, set(), {each.rows[0] for each in trial.posts if each.lines} - {trial.said(f"action.{move.id}")})
     expect("noarchive", [each.to == EVERYONE for each in trial.posts], [each.archived for each in trial.posts])
+
+
+def _expect_hidden(trial: Trial, step: Plain) -> None:
+    """A refused option does not give away a token on the GM's layer."""
+    trial.sandbox.do(*(("edit", token_id(index), {"layer": "gmlayer"}) for index, why in step["options"] if why))
+    trial.posts += trial.type(GM, "remind")
+    expect_options(trial, step | {"options": [each for each in step["options"] if not each[1]]}, trial.posts[-1])
 
 
 def check_who_answers(trial: Trial) -> None:
@@ -104,7 +118,8 @@ def check_who_answers(trial: Trial) -> None:
 
     _, move, _, reply = _open_question(trial)
     trial.sandbox.edit(character_id(who), {"controlledby": "all"})
-    trial.posts += trial.sandbox.send(STRANGER, reply)
+    takes_a_note = trial.game.questions[asks_of(move)[0]["question"]].note
+    trial.posts += trial.sandbox.send(STRANGER, reply if takes_a_note else f"{reply} --note unwanted")
     _finish(trial, move, 1)
 
 
@@ -114,6 +129,10 @@ def check_open_questions(trial: Trial) -> None:
     trial.expect_state("answer", example.world["fighters"])
     expect("ready", [], trial.sandbox.do(("restart",)))
     trial.refused(GM, "undo", "mod.error.open")
+    kind = trial.game.questions[asks_of(move)[0]["question"]].option.kind
+    if kind.tag in ("bool", "enum"):
+        wrong = f"{reply.rpartition(' ')[0]} nonsense"
+        trial.refused(player, wrong, "mod.error.not_a_choice", label=trial.said("mod.answer"), typed="nonsense")
     if "me" in example.inputs:
         actor, command = trial.command_for(move.id, example.inputs)
         *again, last = trial.sandbox.send(actor, command)

@@ -1,0 +1,56 @@
+from dataclasses import replace
+
+import pytest
+
+import hybor
+from simulator.verify.findings import Findings
+from simulator.verify.roll20_mod.checks import check_mod, run_check
+from simulator.verify.roll20_mod.trial import Trial
+
+FAULTS = [
+    ("hybor", "who answers", 'controllers.includes("all")', "true"),
+    ("hybor", "who answers", "delete saved.cards[ticket];", ""),
+    ("hybor", "commands", "name in FOR_ALL || playerIsGM(sender.id)", "true"),
+    ("hybor", "frozen questions", 'need(card.rules === RULES, "mod.error.frozen");', ""),
+    ("hybor", "questions", '[&<>"@%?#$*`|[\\]{}\\n]', '[&<>"]'),
+    ("hybor", "rulings", "card.journal.answers[at] = changed;", ""),
+    ("hybor", "tracker", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
+    ("hybor", "tracker", ' || "[]")', ")"),
+    ("hybor", "import", "if (!exists) writeCharacter", "writeCharacter"),
+    ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
+    ("hybor", "texts", "Seul le MJ", "Seul le joueur"),
+    ("rencontre", "distances", "pixels / 70", "pixels / 71"),
+    ("rencontre", "health", 'fighter.player || token.get("bar1_link") !== ""', "true"),
+]
+
+
+def edited(shipped, id, change):
+    path = f"mod/{id}.js"
+    script = change(shipped.text(path))
+    assert script != shipped.text(path)
+    return replace(shipped, files=shipped.files | {path: script.encode()})
+
+
+@pytest.mark.parametrize(("id", "subject", "old", "new"), FAULTS)
+def test_a_fault_in_the_glue_is_caught(shipped_of, id, subject, old, new):
+    findings = Findings()
+    with Trial(edited(shipped_of(id), id, lambda text: text.replace(old, new)), hybor.load_game(id), False) as trial:
+        run_check(trial, subject, findings)
+    assert [each.subject for each in findings.differences] == [subject]
+
+
+def test_a_reformat_passes(game, shipped_of):
+    def reformat(text):
+        return "/* Ours. */\r\n" + "\r\n".join(line.strip() for line in text.splitlines())
+
+    findings = Findings(quick=True)
+    check_mod(edited(shipped_of(game.id), game.id, reformat), game, findings)
+    assert findings.differences == []
+    assert findings.covered["mod"]["fights"] > 0
+
+
+@pytest.mark.parametrize("ending", ["\nthis is not JavaScript", "\nconst GAME = 1;", "\nnothing();"])
+def test_a_script_that_cannot_share_a_sandbox_fails(shipped_of, ending):
+    findings = Findings(quick=True)
+    check_mod(edited(shipped_of("hybor"), "hybor", lambda text: text + ending), hybor.load_game("hybor"), findings)
+    assert [each.part for each in findings.differences] == ["mod"]
