@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -5,7 +6,9 @@ import pytest
 import hybor
 from simulator.verify.findings import Findings
 from simulator.verify.roll20_mod.checks import check_mod, run_check
+from simulator.verify.roll20_mod.questions import AWKWARD
 from simulator.verify.roll20_mod.trial import Trial
+from simulator.verify.shipped import find_shipped
 
 FAULTS = [
     ("hybor", "who answers", 'controllers.includes("all")', "true"),
@@ -16,7 +19,6 @@ FAULTS = [
     ("hybor", "rulings", "card.journal.answers[at] = changed;", ""),
     ("hybor", "tracker", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
-    ("hybor", "import", "if (!exists) writeCharacter", "writeCharacter"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
     ("hybor", "texts", "Seul le MJ", "Seul le joueur"),
     ("rencontre", "distances", "pixels / 70", "pixels / 71"),
@@ -37,6 +39,18 @@ def test_a_fault_in_the_glue_is_caught(shipped_of, id, subject, old, new):
     with Trial(edited(shipped_of(id), id, lambda text: text.replace(old, new)), hybor.load_game(id), False) as trial:
         run_check(trial, subject, findings)
     assert [each.subject for each in findings.differences] == [subject]
+
+
+@pytest.mark.parametrize(("old", "new"), [("", ""), ("if (!exists) write", "write"), ("Weapon of", "Arm of")])
+def test_a_roster_is_imported_as_it_is_written(tmp_path, old, new):
+    roster = tmp_path / "roster.toml"
+    fighter = f"name = {json.dumps(AWKWARD)}\nmental = 0\nphysique = 1\nsocial = 2\nweapon.name = 'Weapon of ]]'"
+    roster.write_text(f"[[fighters]]\n{fighter}\ntrades = ['@{{a}}', 'é']", encoding="utf-8")
+    exported, findings = hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster), Findings()
+    shipped = edited(find_shipped(exported.roll20)[0], "hybor", lambda text: text.replace(old, new) + " ")
+    with Trial(shipped, exported.game, False) as trial:
+        run_check(trial, "import", findings)
+    assert (len(findings.differences), findings.covered) == ((1, {}) if old else (0, {"mod": {"import": 1}}))
 
 
 def test_a_reformat_passes(game, shipped_of):

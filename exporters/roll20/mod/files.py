@@ -10,7 +10,7 @@ from exporters.provenance import digest
 from exporters.rendering import json_text, render
 from exporters.roll20.characters import characters_script, fighter_of, layout_of
 from exporters.roll20.characters.layout import Layout
-from exporters.roll20.macros import Macro, macros_of
+from exporters.roll20.macros import macros_of
 from exporters.roll20.mod.wording import Wording, command_of, own_texts, shown_texts
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
@@ -76,8 +76,14 @@ def _in_language(game: Game, layout: Layout, characters: Sequence[Plain], langua
     wording = Wording(game, language)
     # The Mod's own macros take the token's bar, so the free ones stay in the list.
     free = [
-        {"key": f"free {at}", "name": macro.name, "action": macro.body, "istokenaction": False, "visibleto": "all"}
-        for at, macro in free_macros(game, language)
+        {
+            "key": f"free {macro.id}",
+            "name": macro.name,
+            "action": macro.body,
+            "istokenaction": False,
+            "visibleto": "" if macro.gm_only else "all",
+        }
+        for macro in macros_of(game, language)
     ]
     return {
         "texts": shown_texts(game, language),
@@ -100,7 +106,3 @@ def _style(look: Look) -> dict[str, str]:
         "button": f"display:inline-block;background:{look.accent};color:{look.paper};border:0;border-radius:3px;"
         "padding:2px 6px;margin:1px;text-decoration:none",
     }
-
-
-def free_macros(game: Game, language: Language) -> list[tuple[str, Macro]]:
-    return [(macro.id, macro) for macro in macros_of(game, language)]

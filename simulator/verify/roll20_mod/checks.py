@@ -34,7 +34,7 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     "health": fights.check_health,
     "distances": fights.check_distances,
 }
-_QUICK = ("texts", "menus", "install", "import", "who answers", "fight in French")
+_QUICK = ("texts", "menus", "import", "who answers", "fight in French")
 
 
 def check_mod(shipped: Shipped, game: Game, findings: Findings) -> None:

@@ -6,8 +6,10 @@ from random import Random
 from typing import Any
 
 from exporters.roll20.characters import attributes_of, fighter_of
+from exporters.roll20.macros import macros_of
 from exporters.roll20.mod.files import MANIFEST, manifest_of
 from exporters.roll20.mod.wording import own_texts, prompt_of, shown_texts, switch_fields
+from exporters.roll20.paths import macro_path
 from hybor_core.content import in_language
 from hybor_core.engine.declarations import Action, choices_of
 from hybor_core.engine.fields import resolve
@@ -248,6 +250,16 @@ def _bodies(macros: Sequence[Plain]) -> list[str]:
     return sorted("".join(each["action"].split()) for each in macros)
 
 
+def _expect_free_macros(trial: Trial, installed: Sequence[Plain]) -> None:
+    """They are those that a free account pastes, from the same export."""
+    free = macros_of(trial.game, trial.language)
+    wanted = [(each.name, False, "" if each.gm_only else "all") for each in free]
+    expect("install", wanted, [(each["name"], each["istokenaction"], each["visibleto"]) for each in installed])
+    for macro, each in zip(free, installed, strict=True):
+        pasted = trial.shipped.text(macro_path(trial.language, macro.id))
+        expect(macro.name, _bodies([{"action": pasted}]), _bodies([each]))
+
+
 def check_macros(trial: Trial) -> None:
     """A second install, in another language, rewrites the first one's macros, and no others."""
     trial.lay_three()
@@ -262,14 +274,7 @@ def check_macros(trial: Trial) -> None:
         expect("install", [], [name for name in names if not re.fullmatch(r"[\w-]+", name)])
         ids = [each["_id"] for each in macros]
         own = [each for each in macros if each["action"].startswith(trial.command)]
-        free = [each for each in macros if each not in own]
-        files = [path for path in trial.shipped.files if path.startswith(f"macros/{language}/")]
-        expect("install", _bodies([{"action": trial.shipped.text(path)} for path in files]), _bodies(free))
-        expect(
-            "install",
-            set(),
-            {each["name"] for each in free if each["istokenaction"] or each["visibleto"] not in ("", "all")},
-        )
+        _expect_free_macros(trial, [each for each in macros if each not in own])
         offered = _offered(trial, own=True, is_gm=False)
         expect("install", [trial.command, f"{trial.command} menu"], [each["action"] for each in own[:2]])
         wanted = [(False, "all"), *[(True, "all")] * (len(offered) + 1)]
