@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import ParamSpec, TypeVar
 
 import psutil
@@ -22,6 +23,7 @@ from simulator.sampling.job import job_for
 from simulator.v8 import V8
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
+_BATCHES, _BATCH_SECONDS = 14, 0.1
 
 P = ParamSpec("P")
 ResultT = TypeVar("ResultT")
@@ -77,18 +79,19 @@ def solve(case: str, *, started: bool) -> tuple[float, float]:
 
 
 def seconds_an_attack(case: str, fighters: int) -> float:
-    """The case's two fighters become two bands. All of a fight's time is put down to its attacks."""
+    """The case's two fighters become two bands. All of a fight's CPU time is put down to its attacks."""
     written = hybor.load_scenario(CASES / f"{case}.toml").written
     bands = [each | {"count": fighters // 2} for each in written["fighters"]]
     job = job_for(scenario_from({**written, "fighters": bands}, case))
-    fights, seconds, attacks = 1, 0.0, 0
-    # The shorter runs on the way warm V8 up.
-    while seconds < 0.4:
-        fights *= 2
-        start = perf_counter()
+    fights, best = 1, inf
+    # The batch grows until it can be timed, and the first few warm V8 up.
+    for _ in range(_BATCHES):
+        start = process_time()
         attacks = job.play(1, 0, fights).events["attacked"].total
-        seconds = perf_counter() - start
-    return seconds / attacks
+        seconds = process_time() - start
+        best = min(best, seconds / attacks) if seconds >= _BATCH_SECONDS / 2 else best
+        fights *= 4 if seconds < _BATCH_SECONDS / 2 else 1
+    return best
 
 
 def _peak_memory() -> float:
