@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from exporters.rendering import json_text
 from hybor_core.engine.game import Game
 from hybor_core.files.house_rules import changed_rules, rule_values
+from hybor_core.loading import is_built_in
 from hybor_core.version import __version__
 
 RECORD_FILE = "hybor-export.json"
@@ -30,6 +31,7 @@ class Provenance(BaseModel):
     generator: str = f"hybor {__version__}"
     target: Target
     game: str
+    built_in: bool = True
     rules: dict[str, Any]
     house_rules: list[str] = []
     options: dict[str, Any] = {}
@@ -53,6 +55,7 @@ def with_record(files: Mapping[str, str | bytes], game: Game, target: Target, **
     record = Provenance(
         target=target,
         game=game.id,
+        built_in=is_built_in(game),
         rules=rule_values(game),
         house_rules=list(changed_rules(game)),
         files=digests,

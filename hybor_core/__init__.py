@@ -9,6 +9,8 @@ from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 from hybor_core.engine.table import Table
 from hybor_core.engine.targeting import pick_target, target
+from hybor_core.engine.throws import explode, reroll, successes
+from hybor_core.language import tr
 
 __all__ = [
     "Agent",
@@ -34,16 +36,20 @@ __all__ = [
     "action",
     "are_foes",
     "event",
+    "explode",
     "is_fighting",
     "memory",
     "next_actor",
     "pick_target",
     "question",
     "record",
+    "reroll",
     "setting",
     "state",
+    "successes",
     "switch",
     "target",
+    "tr",
     "track",
     "trait",
 ]

@@ -5,13 +5,15 @@ import importlib.util
 import itertools
 import sys
 import traceback
+import warnings
 from pathlib import Path
 
 from hybor_core.engine.game import Game
-from hybor_core.errors import GameError, InputError
+from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
-from hybor_core.language import tr
+from hybor_core.language import LANGUAGES, tr
 
+_KEYS_NAMED = 12
 _loads = itertools.count(1)
 
 
@@ -29,6 +31,11 @@ def load_game(game: str | Path | Game, rules: str | Path | None = None) -> Game:
 def built_in_game(id: str) -> Game:
     game: Game = importlib.import_module(f"hybor_core.games.{id}").GAME
     return game
+
+
+def is_built_in(game: Game) -> bool:
+    """A user's copy of a built-in game may have kept its id."""
+    return game.id in built_in_games() and built_in_game(game.id).folder == game.folder
 
 
 def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
@@ -60,16 +67,32 @@ def _users_game(folder: Path) -> Game:
     spec = importlib.util.spec_from_file_location(f"_hybor_game_{next(_loads)}", entry)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # Cached bytecode misses an edit of the same size in the same second, which the compiler would see.
+    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         spec.loader.exec_module(module)
     except InputError:
         raise
     except Exception as error:
         raise blame(error, entry.parent) from error
+    finally:
+        sys.dont_write_bytecode = caching
     game = getattr(module, "GAME", None)
     if not isinstance(game, Game):
         raise GameError(tr(f"{entry}: it must define `GAME = Game(...)`.", f"{entry} : il y faut `GAME = Game(...)`."))
+    _warn_of_missing_texts(game)
     return game
+
+
+def _warn_of_missing_texts(game: Game) -> None:
+    for language in LANGUAGES:
+        if missing := game.missing_texts(language):
+            file = game.folder / "texts" / f"{language}.toml"
+            keys = ", ".join(missing[:_KEYS_NAMED]) + (f"… ({len(missing)})" if len(missing) > _KEYS_NAMED else "")
+            message = tr(
+                f"{file} lacks {keys}; other words stand in", f"{file} n’a pas {keys} ; d’autres mots y suppléent"
+            )
+            warnings.warn(message, HyborWarning, stacklevel=2)
 
 
 def blame(error: Exception, folder: Path) -> GameError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from exporters.coverage.files import coverage_files
 from exporters.provenance import Provenance, with_record
 from exporters.rendering import json_text
 from exporters.roll20.install_page import install_page, pieces_to_paste
@@ -22,6 +23,7 @@ def roll20_bundle(game: Game, characters: Sequence[Plain], previous: Provenance 
         macros = macros_of(game, language)
         files |= {macro_path(language, macro.id): f"{macro.body}\n" for macro in macros}
         files[bulk_path(language)] = json_text({"schema_version": 2, "macros": [_bulk_entry(m) for m in macros]})
+    files |= coverage_files(game)
     revisions = revisions_after(previous, pieces_to_paste(game, files))
     files |= {install_path(each): install_page(game, each, characters, files, revisions) for each in LANGUAGES}
     options = {"revisions": revisions.model_dump(), "characters": list(characters)}

@@ -1,21 +1,24 @@
 """A game: its models, its declarations, its part in the turn loop, and the house rules it is played with."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
 from hybor_core.engine import loop, targeting
+from hybor_core.engine.consistency import inconsistencies
 from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll
 from hybor_core.engine.in_force import GAME_IN_FORCE
+from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
-from hybor_core.engine.texts import Texts, load_texts
+from hybor_core.engine.texts import Texts, read_texts
 from hybor_core.errors import GameError
 from hybor_core.language import Language, current_language
 
@@ -104,6 +107,10 @@ class Game:
         self.actions: dict[str, Action[...]] = _declared(Action, declaring)
         self.rolls: dict[str, Roll] = _declared(Roll, declaring)
         self.agents: dict[str, Agent] = _declared(Agent, declaring) or {"default": Agent("default")}
+        self._texts: dict[Language, Texts] = {}
+        caller = sys._getframe(1)
+        if problems := list(inconsistencies(self, f"{caller.f_code.co_filename}:{caller.f_lineno}")):
+            raise GameError(*problems)
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
@@ -124,7 +131,17 @@ class Game:
             GAME_IN_FORCE.reset(token)
 
     def texts(self, language: Language | None = None) -> Texts:
-        return load_texts(self.folder, language or current_language())
+        """A text missing in this language falls back on the other, then on a plain wording of its key."""
+        language = language or current_language()
+        if language not in self._texts:
+            written = read_texts(self.folder, language)
+            missing = {key: text for key, text in needed_texts(self).items() if key not in written.entries}
+            self._texts[language] = replace(written, fallback=missing | dict(written.fallback))
+        return self._texts[language]
+
+    def missing_texts(self, language: Language) -> list[str]:
+        texts = self.texts(language)
+        return [key for key in texts.fallback if key not in texts.entries and not key.startswith("alias.")]
 
 
 def _declared(cls: type[Any], modules: Sequence[ModuleType]) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """The types that rules may use, read from annotations. The compiler, the codecs and the exporters share them."""
 
+import inspect
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
@@ -11,6 +13,7 @@ from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.fields import Declared, Role
 from hybor_core.engine.records import Combatant, Record, declaration_of
 from hybor_core.engine.table import Table
+from hybor_core.errors import GameError
 
 Tag = Literal["int", "bool", "text", "enum", "fighter", "record", "list", "set", "map", "pool", "dice", "table", "none"]
 
@@ -58,8 +61,8 @@ def kind_of(annotation: Any) -> Kind:
             return replace(inner, optional=True)
     elif Table in (annotation, origin):
         return TABLE
-    elif origin is list or (origin is tuple and len(set(arguments) - {...}) == 1):
-        return Kind("list", item=kind_of(arguments[0]), fixed=origin is tuple)
+    elif origin in (list, Sequence) or (origin is tuple and len(set(arguments) - {...}) == 1):
+        return Kind("list", item=kind_of(arguments[0]), fixed=origin is not list)
     elif origin is set and kind_of(arguments[0]) == FIGHTER:
         return Kind("set", item=FIGHTER)
     elif origin is dict and arguments == (str, int):
@@ -92,7 +95,13 @@ class FieldSpec:
 def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
     """A model's fields, in the order declared."""
     model.model_rebuild()
-    return {
-        name: FieldSpec(name, kind_of(info.annotation), declaration_of(info), info.is_required())
-        for name, info in model.model_fields.items()
-    }
+    specs = {}
+    for name, info in model.model_fields.items():
+        try:
+            specs[name] = FieldSpec(name, kind_of(info.annotation), declaration_of(info), info.is_required())
+        except TypeError as error:
+            lines, first = inspect.getsourcelines(model)
+            line = first + next((at for at, text in enumerate(lines) if text.lstrip().startswith(f"{name}:")), 0)
+            hint = "use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]"
+            raise GameError(f"{inspect.getsourcefile(model)}:{line}: `{name}`: {error}. Hint: {hint}.") from None
+    return specs

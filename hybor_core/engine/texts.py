@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -10,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.kinds import Kind
-from hybor_core.errors import GameError, HyborWarning
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.engine.needed_texts import spelled_out
+from hybor_core.errors import GameError
+from hybor_core.language import LANGUAGES, Language
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -28,12 +28,7 @@ class Texts:
         return key in self.entries or key in self.fallback
 
     def __getitem__(self, key: str) -> str:
-        """A missing text falls back on the other language, then on its key, with a warning."""
-        if key in self.entries:
-            return self.entries[key]
-        file = f"texts/{self.language}.toml"
-        warnings.warn(tr(f"{file} has no `{key}`", f"{file} n’a pas de `{key}`"), HyborWarning, stacklevel=2)
-        return self.fallback.get(key) or key.rpartition(".")[2].replace("_", " ").capitalize()
+        return self.entries[key] if key in self.entries else self.fallback.get(key) or spelled_out(key)
 
     def get(self, key: str) -> str:
         """A text that a game may leave out."""
@@ -73,6 +68,11 @@ def _read(folder: Path, language: Language) -> dict[str, str]:
 
 @cache
 def load_texts(folder: Path, language: Language) -> Texts:
+    """For Hybor's own texts, which do not change while it runs."""
+    return read_texts(folder, language)
+
+
+def read_texts(folder: Path, language: Language) -> Texts:
     """The engine's texts, overlaid with those in `folder/texts`."""
     other = next(each for each in LANGUAGES if each != language)
     return Texts(language, _read(Path(__file__).parent, language) | _read(folder, language), _read(folder, other))

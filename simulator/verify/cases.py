@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
+from exporters.coverage.table import FIGHTS
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -12,7 +13,6 @@ from simulator.duels.moves import Move, UnfitError
 from simulator.verify.moves import Case, MoveTable
 from simulator.verify.samples import sample_duel, sample_inputs, sample_world
 
-FIGHTS = "fights"
 _TRIES, _ROUNDS, _MOVES = 80, 3, 24
 _WHIMS = 30
 # Each fighter's side, and the round in which the last one arrives.

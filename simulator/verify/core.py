@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hybor_core.engine.game import Game
 from hybor_core.files.house_rules import apply_house_rules, rule_values
-from hybor_core.loading import built_in_game, built_in_games, load_game
+from hybor_core.loading import is_built_in, load_game
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,7 @@ class Core:
 
     @classmethod
     def of(cls, game: Game) -> "Core":
-        built_in = game.id in built_in_games() and built_in_game(game.id).folder == game.folder
-        return cls(game.id if built_in else game.folder, json.dumps(rule_values(game)))
+        return cls(game.id if is_built_in(game) else game.folder, json.dumps(rule_values(game)))
 
     def load(self) -> Game:
         return _load(self)

@@ -7,6 +7,8 @@ from itertools import product
 from random import Random
 from typing import Any, Literal
 
+from exporters.compiler.program import Program
+from exporters.compiler.reach import reach_of
 from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, Question, choices_of
 from hybor_core.engine.dice import Pool
@@ -65,8 +67,9 @@ class _Explorer(RecordingTable):
             return False
         for earlier in self.widths:
             width *= earlier
+        # Once one choice is left to chance, those after it cannot be counted on to come up again.
         self.sampled |= width > MOST_WAYS
-        return width <= MOST_WAYS
+        return not self.sampled
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
         ways = pool.sides**pool.count
@@ -136,14 +139,15 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
 
 def situations(game: Game, quick: bool) -> Iterator[Situation]:
     """Needs the game in force."""
-    explored = set()
+    program, explored = Program(game), set()
     for action in game.actions.values():
         random = Random(action.id)
-        # An action that only wraps another's roll adds no new dice to go through.
-        if action.roll and not quick and not (action.gm and action.roll in explored):
+        rolls_dice = reach_of(program, action.function).rolls_dice
+        # A GM's tool that wraps another action's roll has no new dice to go through.
+        if rolls_dice and not quick and not (action.gm and action.roll and action.roll in explored):
             explored.add(action.roll)
             yield from _every_roll(game, action, random)
-        yield from _moments(game, action, 3 if quick else _MOMENTS if action.roll else _MOMENTS_WITHOUT_DICE, random)
+        yield from _moments(game, action, 3 if quick else _MOMENTS if rolls_dice else _MOMENTS_WITHOUT_DICE, random)
     for step in _LOOP_STEPS:
         random = Random(step)
         for _ in range(1 if quick else _MOMENTS_WITHOUT_DICE):
@@ -162,8 +166,7 @@ def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[Sit
 
 def _variations(action: Action[...]) -> Iterator[Plain]:
     """The roll's widest number, from far below to far above; its other inputs change along the way."""
-    assert action.roll is not None
-    inputs = [each for each in action.parameters if each.name in {used.name for used in action.roll.parameters}]
+    inputs = (action.roll or action).parameters
     numbers = sorted((each for each in inputs if each.kind.tag == "int"), key=lambda each: each.bounds.least)
     enums = [each for each in inputs if each.kind.tag == "enum"]
     mixes = [

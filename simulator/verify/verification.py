@@ -1,5 +1,6 @@
 """Verifying an export."""
 
+import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -14,8 +15,9 @@ from hybor_core.engine.kinds import fields_of
 from hybor_core.errors import InputError
 from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
 from hybor_core.language import tr
-from hybor_core.loading import game_named_in, load_game
+from hybor_core.loading import blame, game_named_in, load_game
 from simulator.verify.core import Core
+from simulator.verify.coverage import check_coverage
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
@@ -100,9 +102,13 @@ def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
         return findings
     try:
         check(shipped, game, findings)
+        if not findings.differences:
+            check_coverage(shipped, game, findings)
     except BrokenError as error:
         findings.differences.append(Difference(target, shipped.place.name, str(error)))
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+        if any(Path(frame.filename).is_relative_to(game.folder) for frame in traceback.extract_tb(error.__traceback__)):
+            raise blame(error, game.folder) from None
         # Shipped code can hand the checks data of any shape at all.
         what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")
         findings.differences.append(Difference(target, shipped.place.name, f"{what} ({error!r})"))
@@ -111,6 +117,13 @@ def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
 
 def _core_for(shipped: Shipped, given: Game | None, rules: str | Path | None, findings: Findings) -> Game:
     record = shipped.record
+    if given is None and not record.built_in:
+        raise InputError(
+            tr(
+                f"{shipped.place}: this is the export of a game of your own. Add --game PATH.",
+                f"{shipped.place} : c’est l’export d’un jeu à vous. Ajoutez --game CHEMIN.",
+            )
+        )
     game = game_named_in(str(shipped.place), record.game, given)
     if game.id != record.game:
         raise InputError(

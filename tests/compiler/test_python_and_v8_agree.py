@@ -6,6 +6,7 @@ import hybor
 from exporters.compiler.arithmetic import evaluate
 from exporters.compiler.module import compile_game
 from exporters.compiler.program import Program
+from exporters.compiler.spelling import spell
 from exporters.compiler.terms import Attribute, Term
 from simulator.v8 import V8
 from simulator.verify.roll20.formula import evaluate_formula
@@ -60,7 +61,7 @@ def test_pure_programs_give_the_same_results_as_roll20_formulas(seed, tmp_path):
         term = evaluate(program, rule, {each: Term.of(Attribute("me", (each,))) for each in ("a", "b", "new")})
         for _ in range(5):
             values = {each: random.randint(-12, 12) for each in ("a", "b", "new")}
-            formula = term.render(lambda attribute, values=values: str(values[attribute.path[0]]))
+            formula = spell(term, lambda attribute, values=values: str(values[attribute.path[0]]))
             assert evaluate_formula(formula, None) == rule(**values), sources[name]
             compared += 1
     assert compared >= 15

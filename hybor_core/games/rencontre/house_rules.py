@@ -4,8 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from hybor_core import HouseRules, setting
-from hybor_core.language import tr
+from hybor_core import HouseRules, setting, tr
 
 from .words import Cost, Parry
 

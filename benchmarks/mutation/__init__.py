@@ -1,0 +1,1 @@
+"""Plants faults in exports, and counts those that `hybor verify` catches."""

@@ -1,0 +1,1 @@
+"""The table of what each target does for each rule."""

@@ -1,0 +1,24 @@
+"""`hybor new`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def new(
+    name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to write. Its name is the game’s.")],
+    based_on: Annotated[str | None, typer.Option("--from", metavar="GAME", help="A built-in game to copy.")] = None,
+    keep_id: Annotated[
+        bool, typer.Option("--keep-id", help="With --from: keep its system id, so that existing worlds still open.")
+    ] = False,
+) -> None:
+    """Write a small working game of your own, with a scenario and a test."""
+    from hybor_core.language import tr
+    from hybor_core.new_game import new_game
+
+    folder = new_game(name, based_on=based_on, keep_id=keep_id)
+    typer.echo(tr(f"Your game is in {folder}. Try:", f"Votre jeu est dans {folder}. Essayez :"))
+    typer.echo(f'  hybor duel "{folder / "scenarios" / "demo.toml"}" --game "{folder}"')
+    typer.echo(f'  hybor export "{folder}" --out out')
+    typer.echo(f'  hybor verify out --game "{folder}"')
