@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from exporters.coverage.files import coverage_files
 from exporters.foundry.client import client_files
 from exporters.foundry.package.assets import Portraits, custom_files
 from exporters.foundry.package.changes import listed
@@ -52,6 +53,7 @@ def build_system(game: Game, publication: Publication, custom: Mapping[str, byte
     scripts = [(PACKAGE_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]
     files = {
         **client_files(game, publication.id, [_package_data(game, publication, packs), *scripts], PACKAGE_FOLDER),
+        **coverage_files(game),
         **portraits.drawn,
         **custom,
         **{path: content for pack in packs for path, content in pack.files().items()},
