@@ -4,6 +4,7 @@ from hybor_core.content import ready_content
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.files.roster import read_characters
+from hybor_core.language import current_language
 
 
 def ready_entries(game: Game) -> dict[str, Plain]:
@@ -14,7 +15,9 @@ def ready_entries(game: Game) -> dict[str, Plain]:
     # Only the keys that were written, so that the others still follow house rules.
     written = read_characters(game.with_rules(type(game.rules)()), path)
     entries: dict[str, Plain] = {}
-    for content in ready_content(game).values():
+    contents = ready_content(game)
+    # A name that is the same in both languages follows the reader's.
+    for content in (contents[current_language()], *contents.values()):
         for entry, ready in zip(written, content.characters, strict=True):
             translated = {id: entry[id] if id == "agent" else ready.plain[id] for id in entry}
             entries.setdefault(ready.plain["name"], translated)

@@ -36,7 +36,8 @@ def test_other_keys_change_a_named_character():
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_a_games_ready_characters_go_by_their_name_in_either_language(game, language):
     ready = ready_characters(game, language)
-    read = scenario(game.id, *({"character": each["name"].upper()} for each in ready))
+    with hybor.speaking(language):
+        read = scenario(game.id, *({"character": each["name"].upper()} for each in ready))
     assert len(ready) > 1
     assert [each | {"index": 0, "side": 0} for each in read.world["fighters"]] == ready
 
