@@ -184,13 +184,19 @@ class Plan:
         named = (rows for rows in maps if cell.path and rows.path[-1] == f"{cell.path[-1]}s")
         return [key for rows in named for key in self.layout.cells_under(rows.path)]
 
+    @property
+    def plays_every_action(self) -> bool:
+        """Its workers then replay every move as the whole game does, and are checked on the same cases as the Mod."""
+        return sum(offer.kind == "action" for offer in self.offers) == len(self.game.actions)
+
     def playable_game(self) -> Game:
         """The game without what no sheet can reach, so that it is not shipped."""
         game, sheet = copy(self.game), self.game.sheet
         declared = [offer.declared for offer in self.offers]
         game.actions = {each.id: each for each in declared if isinstance(each, Action)}
         game.rolls = {each.id: each for each in declared if isinstance(each, Roll)}
-        game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
+        if not self.plays_every_action:
+            game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
         game.sheet = replace(
             sheet,
             sections=(Section("all", (*sheet.gauges, *self.derived.values())),),

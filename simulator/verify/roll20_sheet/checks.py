@@ -65,7 +65,7 @@ def _check_workers(shipped: Shipped, plan: Plan, table: SheetTable, findings: Fi
 
 
 def _check_rules(plan: Plan, table: SheetTable, findings: Findings) -> None:
-    check_every_roll(table.replay, PART, plan.playable_game(), findings)
+    check_every_roll(table.replay, PART, plan.game if plan.plays_every_action else plan.playable_game(), findings)
     for offer in plan.offers:
         if isinstance(roll := offer.declared, Roll):
             with _reported(findings, roll.id, rules=roll.rules):

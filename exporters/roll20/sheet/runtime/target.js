@@ -18,7 +18,7 @@ function withTarget(play, then) {
     const values = results.foe.expression.match(/\[(.*)\]/)[1].split(";");
     const read = Object.fromEntries(names.map((name, at) => [name, values[at]]));
     const foe = { ...Characters.read(read), ...unpack(read[SHEET.target.packed]), side: 1 };
-    foe.name ||= translated("sheet.chat.target");
+    if (!foe.name) foe.name = translated("sheet.chat.target");
     withAttributes((attributes) => {
       const isOneself = read.character_id === attributes.character_id;
       then({ ...play, inputs: { ...play.inputs, foe: isOneself ? 0 : 1 }, foe: isOneself ? null : foe }, attributes);
