@@ -162,11 +162,6 @@ class Term:
             return self
         return sum((_given(atom, values) * factor for atom, factor in self.multiples), Term(self.constant))
 
-    def render(self, name: Callable[[Any], str]) -> str:
-        from exporters.compiler.spelling import spell
-
-        return spell(self, name)
-
 
 def _term(value: Term | int) -> Term:
     return value if isinstance(value, Term) else Term(value)

@@ -16,7 +16,7 @@ from simulator.verify.roll20.expansion import decode_entities
 from simulator.verify.roll20.interpreter import Message
 from simulator.verify.roll20.situations import parts_of
 
-_ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
+ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
 _SPAN = re.compile(r"([≤≥]?)(-?\d{1,6})(?:–(-?\d{1,6}))?\s+(.*)")
 _LEGEND_TOTALS = range(-100, 301)
 
@@ -40,6 +40,31 @@ class Card:
 
     places: tuple[int | None, ...]
     outcomes: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Span:
+    """Some totals of a legend, and their name. An open end is None."""
+
+    low: int | None
+    high: int | None
+    name: str
+
+    def holds(self, total: int) -> bool:
+        return (self.low is None or self.low <= total) and (self.high is None or total <= self.high)
+
+
+def spans_in(row: str) -> list[Span | None]:
+    """None for an entry that cannot be read."""
+    return [
+        span
+        and Span(
+            None if span[1] == "≤" else int(span[2]),
+            None if span[1] == "≥" else int(span[3] or span[2]),
+            decode_entities(span[4]),
+        )
+        for span in map(_SPAN.fullmatch, ENTRIES.split(row))
+    ]
 
 
 def row_label(texts: Texts, roll: Roll, part: str) -> str:
@@ -95,7 +120,7 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
 def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:
     """A key may leave out a member that no roll gives. If a roll does give it, that case fails."""
     members = {in_words(texts, outcome, member).strip(): member for member in choices_of(result_of(outcome))}
-    entries = [entry.partition(" ") for entry in _ENTRIES.split(row)]
+    entries = [entry.partition(" ") for entry in ENTRIES.split(row)]
     named = [decode_entities(words).strip() for _, _, words in entries]
     is_numbered = [number for number, _, _ in entries] == [str(rank) for rank in range(len(entries))]
     if not is_numbered or len(set(named)) < len(named) or not members.keys() >= set(named):
@@ -105,16 +130,13 @@ def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:
 
 def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> None:
     """Every total must fall in exactly one span."""
-    spans = []
-    for entry in _ENTRIES.split(row) if row else ():
-        if not (span := _SPAN.fullmatch(entry)):
-            raise MismatchError(label, tr("totals, then their name", "des totaux, puis leur nom"), entry)
-        low, high = int(span[2]), int(span[3] or span[2])
-        spans.append((None if span[1] == "≤" else low, None if span[1] == "≥" else high, decode_entities(span[4])))
-    ends = [end + step for low, high, _ in spans for end in (low, high) if end is not None for step in (-1, 0, 1)]
+    spans = [span for span in spans_in(row) if span] if row else []
+    if row and len(spans) < len(spans_in(row)):
+        raise MismatchError(label, tr("totals, then their name", "des totaux, puis leur nom"), row)
+    ends = [end + step for span in spans for end in (span.low, span.high) if end is not None for step in (-1, 0, 1)]
     words = {total: in_words(texts, reading, reading(total=total)) for total in (*ends, *_LEGEND_TOTALS)}
     if row is None and len(set(words.values())) == 1:
         return
     for total, expected in words.items():
-        got = [name for low, high, name in spans if (low is None or low <= total) and (high is None or total <= high)]
+        got = [span.name for span in spans if span.holds(total)]
         require(tr(f"{label}, a total of {total}", f"{label}, un total de {total}"), [expected.strip()], got)

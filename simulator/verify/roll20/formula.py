@@ -17,7 +17,9 @@ Node = Callable[[Throw, list[Thrown]], Number]
 _GAP = re.compile(r"(?:\s+|\[[^\[\]]*\])*")
 _NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"(?:(\d{1,15})|\((-?\d{1,15})\))(?![\w.])", re.ASCII)
+_PLAIN_ITEMS = re.compile(r"[^{}\[dD]+(?=\})")
 _DIE = re.compile(r"d(?:(\d{1,9})|(f)|(\())", re.ASCII | re.IGNORECASE)
+_BARE_DICE = re.compile(r"\s*\d*d\d")
 _FUNCTION = re.compile(r"(floor|ceil|round|abs)\(")
 _MODIFIER = re.compile(
     r"(kh|kl|k|dh|dl|d|cs|cf|ro|r|!!|!p|!|f|sa|sd|s|(?=[<>=]))(?:([<>=]?)(\d{1,9}))?", re.ASCII | re.IGNORECASE
@@ -64,8 +66,22 @@ def _parsed(text: str) -> Node:
     node = parser.whole()
     if parser.dice_terms:
         return node
-    total = _worked_out(text, node, lambda count, sides: (), [])
+    total = _worked_out(text, node, _no_dice, [])
     return lambda throw, dice: total
+
+
+@lru_cache(maxsize=256)
+def _plain_items(text: str) -> list[Node]:
+    """A group's numbers stay the same from throw to throw, while what they are compared with changes."""
+    parser = _Parser(text)
+    items = parser.items()
+    if parser.at < len(text):
+        parser.out_of_place()
+    return [_constant(_worked_out(text, item, _no_dice, [])) for item in items]
+
+
+def _no_dice(count: int, sides: int) -> tuple[int, ...]:
+    return ()
 
 
 def _chained(first: Node, rest: list[tuple[str, Node]]) -> Node:
@@ -165,7 +181,7 @@ class _Parser:
     def signed_factor(self, signed: bool) -> tuple[bool, Node]:
         if not (signed and self.take("-")):
             return False, self.factor()
-        if re.compile(r"\s*\d*d\d").match(self.text, self.at):
+        if _BARE_DICE.match(self.text, self.at):
             self.unknown("a negative number of dice", "un nombre de dés négatif")
         return True, _chained(_constant(0), [("-", self.factor())])
 
@@ -231,20 +247,25 @@ class _Parser:
             self.unknown("dice that both explode and are rolled again", "des dés à la fois explosifs et relancés")
         return found
 
-    def group(self) -> Node:
-        self.groups += 1
-        items, has_dice, groups, start, dice_before = [], set(), self.groups, self.at, self.dice_terms
-        while True:
+    def items(self) -> list[Node]:
+        items: list[Node] = []
+        has_dice = set()
+        while not items or self.take(","):
             before = self.dice_terms
             items.append(self.sum())
             has_dice.add(self.dice_terms > before)
-            if not self.take(","):
-                break
+        if len(has_dice) > 1:
+            self.refuse("a group cannot mix dice and plain numbers", "un groupe ne peut mêler dés et simples nombres")
+        return items
+
+    def group(self) -> Node:
+        self.groups += 1
+        groups, start, dice_before = self.groups, self.at, self.dice_terms
+        plain = self.match(_PLAIN_ITEMS)
+        items = _plain_items(plain[0]) if plain else self.items()
         inside = self.text[start : self.at]
         if not self.take("}"):
             self.out_of_place()
-        if len(has_dice) > 1:
-            self.refuse("a group cannot mix dice and plain numbers", "un groupe ne peut mêler dés et simples nombres")
         if self.groups > groups:
             self.refuse("a group inside a group needs its own [[ ]]", "un groupe dans un groupe demande ses [[ ]]")
         modifiers = self.modifiers()

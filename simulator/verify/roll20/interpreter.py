@@ -24,7 +24,9 @@ from simulator.verify.roll20.refusals import (
 )
 
 __all__ = [
+    "REUSE",
     "Context",
+    "Formula",
     "InlineRoll",
     "MacroError",
     "Message",
@@ -34,11 +36,12 @@ __all__ = [
     "Throw",
     "expand",
     "formulas_in",
+    "lines_of",
     "post",
     "run_macro",
 ]
 
-_REUSE = re.compile(r"\$\[\[(\d{1,6})\]\]")
+REUSE = re.compile(r"\$\[\[(\d{1,6})\]\]")
 _BRACKETS = re.compile(r"\$\[\[[^\[\]]*\]\]|\[\[|\]\]|\[[^\[\]]*\]")
 _OPTION = re.compile(r"&\{([^{}]*)\}")
 _COMMAND = re.compile(r"/(\w+)\s*")
@@ -85,7 +88,7 @@ class Message:
     def show(self, text: str) -> str:
         """A part of the content as players read it."""
         if "$" in text:
-            text = _REUSE.sub(lambda reuse: str(self.rolls[int(reuse[1])].total), text)
+            text = REUSE.sub(lambda reuse: str(self.rolls[int(reuse[1])].total), text)
         return decode_entities(text)
 
     @property
@@ -95,12 +98,12 @@ class Message:
 
     def roll_in(self, field: str) -> InlineRoll | None:
         """The first roll in a field: what a template's helpers and `startRoll` read."""
-        reuse = _REUSE.search(self.fields.get(field, ""))
+        reuse = REUSE.search(self.fields.get(field, ""))
         return self.rolls[int(reuse[1])] if reuse else None
 
 
 @dataclass(frozen=True)
-class _Formula:
+class Formula:
     """`pieces` are text, and the numbers of the rolls that it holds."""
 
     pieces: tuple[str | int, ...]
@@ -109,13 +112,15 @@ class _Formula:
 
 
 @dataclass(frozen=True)
-class _Line:
+class Line:
+    """A message before its dice fall."""
+
     kind: str
     target: str
     content: str
     template: str | None
     fields: Mapping[str, str]
-    formulas: tuple[_Formula, ...]
+    formulas: tuple[Formula, ...]
 
 
 def run_macro(text: str, context: Context, throw: Throw) -> list[Message]:
@@ -132,7 +137,7 @@ def post(expanded: str, throw: Throw) -> list[Message]:
             raise past_limit(_MAX_THROWN, "dice", "dés")
         return list(throw(count, sides))
 
-    for line in _lines(expanded):
+    for line in lines_of(expanded):
         rolls: list[InlineRoll] = []
         for formula in line.formulas:
             text = "".join([piece if isinstance(piece, str) else str(rolls[piece].total) for piece in formula.pieces])
@@ -143,11 +148,11 @@ def post(expanded: str, throw: Throw) -> list[Message]:
 
 def formulas_in(expanded: str) -> Hashable:
     """Equal for two texts whose inline rolls are the same, and so give the same totals on any dice."""
-    return tuple(line.formulas for line in _lines(expanded))
+    return tuple(line.formulas for line in lines_of(expanded))
 
 
 @lru_cache(maxsize=64)
-def _lines(text: str) -> tuple[_Line, ...]:
+def lines_of(text: str) -> tuple[Line, ...]:
     lines = tuple(_line(line.strip()) for line in _split(text.replace("\r\n", "\n")) if line.strip())
     if sum(len(line.formulas) for line in lines) > MAX_ROLLS:
         raise past_limit(MAX_ROLLS, "inline rolls", "jets")
@@ -168,7 +173,7 @@ def _split(text: str) -> Iterator[str]:
     yield from held
 
 
-def _line(text: str) -> _Line:
+def _line(text: str) -> Line:
     kind, target = "api" if text.startswith("!") else "general", ""
     if command := _COMMAND.match(text):
         if command[1].lower() not in _KINDS:
@@ -184,7 +189,7 @@ def _line(text: str) -> _Line:
         elif option != "noerror":
             raise not_modelled(f"&{{{excerpt(option)}}} outside a roll", f"&{{{excerpt(option)}}} hors d’un jet")
     content = _OPTION.sub("", content)
-    return _Line(kind, target, content, template, {} if template is None else _fields(content), formulas)
+    return Line(kind, target, content, template, {} if template is None else _fields(content), formulas)
 
 
 def _fields(content: str) -> dict[str, str]:
@@ -199,9 +204,9 @@ def _fields(content: str) -> dict[str, str]:
     return fields
 
 
-def _rolls_in(text: str) -> tuple[str, tuple[_Formula, ...]]:
+def _rolls_in(text: str) -> tuple[str, tuple[Formula, ...]]:
     """The text with `$[[n]]` for each outermost roll, and every roll, inner before outer."""
-    formulas: list[_Formula] = []
+    formulas: list[Formula] = []
     open_rolls: list[list[str | int]] = [[]]
     reused, at = [], 0
     for bracket in _BRACKETS.finditer(text):
@@ -229,12 +234,12 @@ def _rolls_in(text: str) -> tuple[str, tuple[_Formula, ...]]:
 def _reuse(mark: str, is_inside: bool) -> int:
     if is_inside:
         raise MacroError(tr(f"{mark} cannot be used inside a roll", f"{mark} ne peut pas servir dans un jet"))
-    if not (reuse := _REUSE.fullmatch(mark)):
+    if not (reuse := REUSE.fullmatch(mark)):
         raise not_modelled(excerpt(mark), excerpt(mark))
     return int(reuse[1])
 
 
-def _check_reuse(reused: list[int], formulas: list[_Formula]) -> None:
+def _check_reuse(reused: list[int], formulas: list[Formula]) -> None:
     """Roll20 may number rolls as they close or deepest first. We answer only where both give the same roll."""
     deepest_first = sorted(range(len(formulas)), key=lambda number: -formulas[number].depth)
     for number in reused:
@@ -247,11 +252,11 @@ def _check_reuse(reused: list[int], formulas: list[_Formula]) -> None:
             )
 
 
-def _formula(pieces: list[str | int], depth: int) -> _Formula:
+def _formula(pieces: list[str | int], depth: int) -> Formula:
     tracker = ""
     for option in (option for piece in pieces if isinstance(piece, str) for option in _OPTION.findall(piece)):
         if option not in (*_TRACKER, "noerror"):
             raise not_modelled(f"&{{{excerpt(option)}}} in a roll", f"&{{{excerpt(option)}}} dans un jet")
         tracker = _TRACKER.get(option, tracker)
     bare = tuple(_OPTION.sub("", piece) if isinstance(piece, str) else piece for piece in pieces)
-    return _Formula(bare, tracker, depth)
+    return Formula(bare, tracker, depth)

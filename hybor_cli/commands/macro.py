@@ -1,0 +1,111 @@
+"""`hybor macro`."""
+
+import re
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hybor_cli.options import JsonOption, SeedOption, print_json
+
+if TYPE_CHECKING:
+    from simulator.snapshots.distribution import Distribution
+    from simulator.snapshots.evaluation import Evaluation
+
+_BAR_WIDTH = 30
+_LONGEST_FRACTION = 21
+
+
+def macro(
+    text: Annotated[str, typer.Argument(metavar="MACRO", help="A macro’s file, or its text in quotes.")],
+    attributes: Annotated[
+        list[str] | None,
+        typer.Option("--attr", metavar="NAME=VALUE", help="An attribute; target.NAME for the target’s alone."),
+    ] = None,
+    answers: Annotated[
+        list[str] | None, typer.Option("--answer", metavar="PROMPT=VALUE", help="An answer; else the default.")
+    ] = None,
+    dice: Annotated[str | None, typer.Option("--dice", metavar="3,5", help="The faces; else they are rolled.")] = None,
+    odds: Annotated[bool, typer.Option("--odds", help="Give the exact odds of each number shown.")] = False,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run one Roll20 macro, yours or ours, or work out its exact odds."""
+    from hybor_core.errors import InputError
+    from hybor_core.language import tr
+    from simulator.snapshots.evaluation import evaluate_macro, macro_odds
+
+    held, answered = _pairs("--attr", attributes), _pairs("--answer", answers)
+    if odds and (dice is not None or seed is not None):
+        raise InputError(tr("--odds tries all dice: drop --dice and --seed", "--odds exclut --dice et --seed"))
+    if dice is not None and not re.fullmatch(r"[\s,;]*(?:\d{1,9}(?:[\s,;]+|$))*", dice):
+        raise InputError(tr("--dice takes whole numbers, as in 3,5", "--dice attend des entiers, comme 3,5"))
+    if odds:
+        found = macro_odds(text, attributes=held, answers=answered)
+        print_json({"rows": [_as_json(each) for each in found]}) if as_json else _show_odds(found)
+    else:
+        faces = None if dice is None else [int(face) for face in re.findall(r"\d+", dice)]
+        evaluation = evaluate_macro(text, attributes=held, answers=answered, dice=faces, seed=seed)
+        print_json(asdict(evaluation)) if as_json else _show_evaluation(evaluation)
+
+
+def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
+    from hybor_core.errors import InputError
+    from hybor_core.language import tr
+
+    pairs: dict[str, str] = {}
+    for entry in entries or ():
+        name, equals, value = (part.strip() for part in entry.partition("="))
+        if not (name and equals) or name in pairs:
+            raise InputError(
+                tr(
+                    f"{option} {entry}: give each NAME=VALUE once",
+                    f"{option} {entry} : donnez chaque NOM=VALEUR une fois",
+                )
+            )
+        pairs[name] = value
+    return pairs
+
+
+def _show_evaluation(evaluation: "Evaluation") -> None:
+    from hybor_core.language import tr
+
+    given = [f"{prompt} = {answer}" for prompt, answer in evaluation.answers.items()]
+    given += [f"{tr('faces', 'faces des dés')} = {' '.join(map(str, evaluation.dice))}"] if evaluation.dice else []
+    width = max(map(len, evaluation.rows), default=0)
+    for label, value in evaluation.rows.items():
+        typer.echo(value if label == "name" else f"  {label:<{width}}  {value}")
+    if given:
+        typer.echo(f"({'; '.join(given)})")
+
+
+def _as_json(row: "Distribution") -> dict[str, Any]:
+    return {
+        "label": row.label,
+        "chances": {shown: float(chance) for shown, chance in row.chances.items()},
+        "fractions": {shown: str(chance) for shown, chance in row.chances.items()},
+        "mean": None if row.mean is None else float(row.mean),
+        "not_followed": float(row.not_followed),
+    }
+
+
+def _show_odds(rows: list["Distribution"]) -> None:
+    from hybor_core.language import tr
+
+    for row in rows:
+        mean = "" if row.mean is None else tr(f" (mean {float(row.mean):.2f})", f" (moyenne {float(row.mean):.2f})")
+        typer.echo(row.label + mean)
+        width, tallest = max(map(len, row.chances), default=0), max(row.chances.values(), default=1)
+        fractions = {shown: str(chance) for shown, chance in row.chances.items()}
+        room = max(map(len, fractions.values()), default=0)
+        for shown, chance in row.chances.items():
+            fraction = f"  {fractions[shown]:>{room}}" if room <= _LONGEST_FRACTION else ""
+            bar = "#" * round(_BAR_WIDTH * chance / tallest)
+            typer.echo(f"  {shown:>{width}}  {float(chance):7.2%}{fraction}  {bar}".rstrip())
+        if rest := float(row.not_followed):
+            typer.echo(
+                tr(
+                    f"  Longer runs of dice were not followed. Their chance in all is {rest:.1e}.",
+                    f"  Les suites de dés plus longues n’ont pas été suivies. Leur chance totale est de {rest:.1e}.",
+                )
+            )

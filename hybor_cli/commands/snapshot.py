@@ -1,0 +1,68 @@
+"""`hybor snapshot`."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
+
+if TYPE_CHECKING:
+    from simulator.snapshots.snapshots import SnapshotReport
+
+_CHANGES_SHOWN = 8
+
+
+def snapshot(
+    action: Annotated[Literal["record", "check"], typer.Argument(metavar="ACTION", help="record or check.")],
+    source: Annotated[
+        str, typer.Argument(metavar="MACROS", help="A game, an export, or your own macros: a folder, .txt or .json.")
+    ],
+    file: Annotated[
+        Path | None, typer.Option("--file", metavar="FILE", help="The snapshot; NAME.snapshot.txt if left out.")
+    ] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="After a check, keep the new results.")] = False,
+    characters: Annotated[
+        Path | None, typer.Option("--characters", metavar="FILE", help="Who rolls: a TOML table of attributes each.")
+    ] = None,
+    rules: RulesOption = None,
+    game: GameOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Record what Roll20 macros show over fixed dice and characters, or check them against that record."""
+    from hybor_core.language import tr
+    from simulator.snapshots.snapshots import check_snapshot, record_snapshot
+
+    if action == "record":
+        report = record_snapshot(source, file, characters=characters, rules=rules, game=game)
+    else:
+        report = check_snapshot(source, file, accept=accept, characters=characters, rules=rules, game=game)
+    size = tr(f"macros: {report.macros}, cases: {report.cases}", f"macros : {report.macros}, cas : {report.cases}")
+    if as_json:
+        print_json(report.as_json())
+    elif action == "record":
+        typer.echo(tr(f"Recorded in {report.file} ({size}).", f"Enregistré dans {report.file} ({size})."))
+    elif report.ok:
+        typer.echo(tr(f"Nothing differs from {report.file} ({size}).", f"Aucun écart avec {report.file} ({size})."))
+    else:
+        _show_changes(report, accept)
+    if not (report.ok or accept):
+        raise typer.Exit(1)
+
+
+def _show_changes(report: "SnapshotReport", accepted: bool) -> None:
+    from hybor_core.language import tr
+
+    for macro, grouped in groupby(report.changes, lambda change: change.macro):
+        changes = list(grouped)
+        typer.echo(macro)
+        for change in changes[:_CHANGES_SHOWN]:
+            others = f", +{change.cases - 1}" if change.cases > 1 else ""
+            typer.echo(f"  {change.what}" + (f"  [{change.situation}{others}]" if change.situation else ""))
+        if (more := len(changes) - _CHANGES_SHOWN) > 0:
+            typer.echo(tr(f"  and {more} more; --json lists them all", f"  et {more} autres ; --json les donne tous"))
+    if accepted:
+        typer.echo(tr(f"Accepted: {report.file} is up to date.", f"Accepté : {report.file} est à jour."))
+    else:
+        typer.echo(tr("If this is what you meant, add --accept.", "Si c’est voulu, ajoutez --accept."))

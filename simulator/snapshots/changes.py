@@ -1,0 +1,75 @@
+"""How two snapshots differ, in the words of the cards."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hybor_core.language import tr
+from simulator.snapshots.snapshot_file import REFUSED, TEXT, Rows, Snapshot
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference, seen in this many `cases`, the first of them in `situation`."""
+
+    macro: str
+    what: str
+    situation: str
+    cases: int
+
+
+def changes_between(old: Snapshot, new: Snapshot) -> list[Change]:
+    changes = []
+    for macro in sorted({*old, *new}):
+        if macro not in old or macro not in new:
+            what = tr("a new macro", "nouvelle macro") if macro in new else tr("this macro is gone", "macro disparue")
+            changes.append(Change(macro, what, "", 1))
+            continue
+        found = [
+            (what, at)
+            for at in {**old[macro], **new[macro]}
+            for what in _in_situation(old[macro].get(at), new[macro].get(at))
+        ]
+        first_seen = dict(reversed(found))
+        counts = Counter(what for what, _ in found)
+        changes += [Change(macro, what, first_seen[what], cases) for what, cases in counts.items()]
+    return changes
+
+
+def _now_and_before(now: str | None, before: str | None) -> str:
+    now, before = (tr("nothing", "rien") if each is None else each for each in (now, before))
+    return tr(f"{now}, was {before}", f"{now}, au lieu de {before}")
+
+
+def _in_situation(old: Rows | None, new: Rows | None) -> Iterator[str]:
+    if old is None or new is None:
+        yield tr("a case is new", "un cas est nouveau") if old is None else tr("a case is gone", "un cas a disparu")
+        return
+    if old.get(REFUSED) != new.get(REFUSED):
+        causes = (", ".join(rows.get(REFUSED, {}).values()) or tr("it runs", "elle fonctionne") for rows in (new, old))
+        yield _now_and_before(*causes)
+        return
+    for dice in (each for each in new if each in old and each != TEXT):
+        yield from _in_row(dice, old[dice], new[dice])
+    yield from _in_row("", old.get(TEXT, {}), new.get(TEXT, {}), anchored=False)
+    if (before := [each for each in old if each not in (*new, TEXT)]) or any(each not in (*old, TEXT) for each in new):
+        now = [each for each in new if each not in (*old, TEXT)]
+        pools = [re.sub(r":[ \d]*", "", each[-1]) if each else "" for each in (now, before)]
+        yield tr("the dice: ", "les dés : ") + _now_and_before(pools[0] or None, pools[1] or None)
+
+
+def _in_row(dice: str, old: dict[str, str], new: dict[str, str], anchored: bool = True) -> Iterator[str]:
+    """A cell is told by the numbers that lead to it and did not change: the first, and the one just before it."""
+    steady: list[str] = []
+    for label in {**new, **old}:
+        if old.get(label) == new.get(label):
+            steady += [_number(label, new[label])] if anchored and re.fullmatch(r"-?[\d.]+", new[label]) else []
+            continue
+        anchor = ", ".join(dict.fromkeys([*steady[:1], *steady[-1:]])) or dice
+        change = _now_and_before(new.get(label), old.get(label))
+        yield tr(f"{anchor}: {change} ({label})", f"{anchor} : {change} ({label})") if anchor else f"{change} ({label})"
+
+
+def _number(label: str, value: str) -> str:
+    return tr(f"a total of {value}", f"un total de {value}") if label.lower() == "total" else f"{label} {value}"

@@ -1,0 +1,154 @@
+"""One macro, with the attributes, answers and dice that a user gives."""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.language import tr
+from simulator.snapshots.distribution import Distribution, distributions
+from simulator.snapshots.outputs import output_of
+from simulator.snapshots.sources import macro_files, read_text
+from simulator.verify.roll20.interpreter import Context, MacroError, Query, Reference, expand, post
+
+Given = Mapping[str, object] | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`rows` is what the chat shows, `dice` the faces in the order thrown, `answers` those given or taken."""
+
+    rows: dict[str, str]
+    dice: list[int]
+    answers: dict[str, str]
+
+
+def evaluate_macro(
+    macro: str | Path,
+    *,
+    attributes: Given = None,
+    answers: Given = None,
+    dice: Sequence[int] | None = None,
+    seed: int | None = None,
+) -> Evaluation:
+    """Run a Roll20 macro in our model of Roll20.
+
+    Args:
+        macro: Its file, or its text. `#name` calls the file `name.txt` beside it.
+        attributes: By name for any character, or as `target.armour` for one. Abilities are given the same way.
+        answers: By prompt: an option's label, or what is typed. The others take their default.
+        dice: The faces, in the order thrown. Left out, they are rolled from `seed`.
+    """
+    if dice is not None and seed is not None:
+        raise InputError(tr("give the dice or a seed, not both", "donnez les dés ou une graine, pas les deux"))
+    random, used = Random(seed), list[int]()
+
+    def face(sides: int) -> int:
+        if dice is None:
+            return random.randint(1, sides)
+        if len(used) == len(dice):
+            raise MacroError(tr(f"it rolls a d{sides} after the dice given", f"il lui manque un d{sides}"))
+        if not 1 <= (given := dice[len(used)]) <= sides:
+            raise MacroError(tr(f"a d{sides} cannot show {given}", f"un d{sides} ne peut pas donner {given}"))
+        return given
+
+    def throw(count: int, sides: int) -> list[int]:
+        for _ in range(count):
+            used.append(face(sides))
+        return used[-count:]
+
+    with _expanded(macro, attributes, answers) as (text, taken):
+        output = output_of(post(text, throw))
+        if dice is not None and len(used) < len(dice):
+            raise MacroError(
+                tr(f"it rolls {len(used)} dice, not {len(dice)}", f"elle lance {len(used)} dés, pas {len(dice)}")
+            )
+    titles = {label: value for label, value in output.fixed.items() if label == "name"}
+    return Evaluation(titles | output.rolled | output.fixed, used, taken)
+
+
+def macro_odds(macro: str | Path, *, attributes: Given = None, answers: Given = None) -> list[Distribution]:
+    """The exact odds of each number that a macro shows. The arguments are those of `evaluate_macro`."""
+    with _expanded(macro, attributes, answers) as (text, _):
+        if not (found := distributions(text)):
+            raise MacroError(tr("it shows no roll", "elle ne montre aucun jet"))
+        return found
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").replace("‚", ",").split())
+
+
+class _Table:
+    """What the user gave. Whatever the macro never asks for is an error, as it is most likely misspelt."""
+
+    def __init__(self, attributes: Given, answers: Given) -> None:
+        self.attributes = {_folded(key).replace(".", "|"): (key, value) for key, value in (attributes or {}).items()}
+        self.answers = {_folded(key): (key, value) for key, value in (answers or {}).items()}
+        self.unused = {*(attributes or {}), *(answers or {})}
+        self.read: dict[str, None] = {}
+        self.missing: dict[str, None] = {}
+        self.taken: dict[str, str] = {}
+
+    def attribute(self, reference: Reference) -> object:
+        name = f"{reference.name}|max" if reference.max else reference.name
+        written = str(reference).replace("|", ".")
+        self.read[written] = None
+        for key in (str(reference), f"{reference.owner}|{name}", name):
+            if found := self.attributes.get(_folded(key).replace(".", "|")):
+                self.unused.discard(found[0])
+                return int(found[1]) if isinstance(found[1], bool) else found[1]
+        self.missing[written] = None
+        return 0
+
+    def answer(self, query: Query) -> str:
+        key, answer = self.answers.get(_folded(query.prompt), ("", query.default))
+        self.unused.discard(key)
+        labels = {_folded(label): label for label in query.options}
+        self.taken[query.prompt] = labels.get(_folded(str(answer)), str(answer))
+        return self.taken[query.prompt]
+
+    def problems(self) -> Iterator[str]:
+        if self.missing:
+            options = " ".join(f"--attr {name}=0" for name in self.missing)
+            yield tr(
+                f"it reads attributes that were not given; add {options}", f"des attributs manquent ; ajoutez {options}"
+            )
+        known = ", ".join([*self.read, *self.taken]) or tr("nothing", "rien")
+        for key in sorted(self.unused):
+            yield tr(f"it never uses “{key}” (it uses {known})", f"« {key} » ne sert pas (elle utilise {known})")
+
+
+@contextmanager
+def _expanded(macro: str | Path, attributes: Given, answers: Given) -> Iterator[tuple[str, dict[str, str]]]:
+    """Inside the block, what is wrong with the macro is bad input."""
+    is_text = isinstance(macro, str) and bool(re.search(r"\[\[|[@?&%]\{|^/(r|roll|gr|gmroll) ", macro))
+    place, text = (tr("the macro", "la macro"), str(macro)) if is_text else (str(macro), read_text(Path(macro)))
+    table, called, waiting = _Table(attributes, answers), dict[str, str](), [text]
+    files = {} if is_text else macro_files(Path(macro).parent)
+    while waiting:
+        for name in set(re.findall(r"(?<!\S)#(\S+)", waiting.pop())) & files.keys() - called.keys():
+            called[name] = read_text(files[name]).strip()
+            waiting.append(called[name])
+    try:
+        context = Context(table.attribute, table.answer, lambda ability: str(table.attribute(ability)), called)
+        expanded = expand(text, context)
+        if problems := [f"{place}: {problem}" for problem in table.problems()]:
+            raise InputError(*problems)
+        warn_of_calls(place, expanded)
+        yield expanded, table.taken
+    except MacroError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def warn_of_calls(place: str, expanded: str) -> None:
+    if call := re.search(r"(?<!\S)#([^\W\d]\S{0,60})", expanded):
+        message = tr(
+            f"{place}: there is no {call[1]}.txt beside it, so {call[0]} stays text",
+            f"{place} : il n’y a pas de {call[1]}.txt à côté, donc {call[0]} reste du texte",
+        )
+        warnings.warn(message, HyborWarning, stacklevel=2)

@@ -1,0 +1,78 @@
+"""What a macro's messages tell a player, with an outcome's number read from the key beside it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from exporters.roll20.wording import roll20_texts
+from hybor_core.language import LANGUAGES, tr
+from simulator.verify.roll20.cards import ENTRIES, spans_in
+from simulator.verify.roll20.expansion import decode_entities
+from simulator.verify.roll20.interpreter import REUSE, Message
+
+
+@dataclass
+class Output:
+    """`rolled` has the rows that hold a roll, and `fixed` the others."""
+
+    rolled: dict[str, str] = field(default_factory=dict)
+    fixed: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Legends:
+    """`keys` names the numbers of a row, and `readings` has the rows that name the totals of the first one."""
+
+    keys: dict[str, dict[str, str]]
+    readings: dict[str, str]
+
+    def named(self, label: str, value: str) -> str:
+        return self.keys.get(label, {}).get(value, value)
+
+    def read(self, total: str) -> dict[str, str]:
+        if not re.fullmatch(r"-?\d{1,15}", total):
+            return {}
+        return {
+            label: " / ".join(span.name for span in spans_in(row) if span and span.holds(int(total)))
+            for label, row in self.readings.items()
+        }
+
+
+def legends_in(fields: Mapping[str, str]) -> Legends:
+    legends = Legends({}, {})
+    for language in LANGUAGES:
+        key, by_total = (roll20_texts(language).fill(f"macro.{each}", {"label": ""}) for each in ("key", "by_total"))
+        for label, row in ((decode_entities(label), row) for label, row in fields.items()):
+            if label.endswith(key):
+                entries = (entry.partition(" ") for entry in ENTRIES.split(row))
+                legends.keys[label.removesuffix(key)] = {rank: decode_entities(name) for rank, _, name in entries}
+            elif label.endswith(by_total):
+                legends.readings[label.removesuffix(by_total)] = row
+    return legends
+
+
+def rows_of(content: str, template: str | None, fields: Mapping[str, str]) -> Mapping[str, str]:
+    """A message with no template is one row."""
+    return {tr("text", "texte"): content.strip()} if template is None else fields
+
+
+def output_of(messages: Sequence[Message]) -> Output:
+    output = Output()
+    for number, message in enumerate(messages, 1):
+        one, legends = Output(), legends_in(message.fields)
+        if message.kind != "general":
+            one.fixed[tr("sent as", "envoi")] = f"{message.kind} {message.target}".strip()
+        if message.template not in (None, "default"):
+            one.fixed[tr("template", "modèle")] = str(message.template)
+        for key, value in rows_of(message.content, message.template, message.fields).items():
+            label, shown = message.show(key), message.show(value).strip()
+            if not REUSE.search(value):
+                one.fixed[label] = shown
+            else:
+                one.rolled |= {label: legends.named(label, shown)} | ({} if one.rolled else legends.read(shown))
+        if sent := [f"{roll.tracker}{roll.total}" for roll in message.rolls if roll.tracker]:
+            one.rolled[tr("turn tracker", "ordre du tour")] = " ".join(sent)
+        prefix = f"{number}. " if len(messages) > 1 else ""
+        output.rolled |= {prefix + label: value for label, value in one.rolled.items()}
+        output.fixed |= {prefix + label: value for label, value in one.fixed.items()}
+    return output

@@ -1,0 +1,88 @@
+"""The text of a snapshot: a heading for each macro and each situation, then one line for each throw."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from hybor_core.errors import InputError
+from hybor_core.files.limits import MAX_FILE_BYTES
+from hybor_core.language import Language, tr
+from simulator.snapshots.sources import read_text
+
+FORMAT = 1
+TEXT, REFUSED = "*", "!"
+
+Rows = dict[str, dict[str, str]]
+"""The cells shown for each throw. `TEXT` has what no roll changes, and `REFUSED` why there is no result."""
+Snapshot = dict[str, dict[str, Rows]]
+"""By macro, then by situation."""
+
+_HEADER = re.compile(r"hybor macro snapshot, format (\d{1,6}), language (en|fr)")
+_NO_DICE = "-"
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.replace("\n", " ⏎ ").replace("|", "¦").split())
+
+
+def snapshot_text(snapshot: Snapshot, language: Language, notes: Iterable[str]) -> str:
+    lines = [f"hybor macro snapshot, format {FORMAT}, language {language}"]
+    lines += [f"// {_on_one_line(note)}" for note in notes]
+    for macro, situations in snapshot.items():
+        lines += ["", f"# {_on_one_line(macro)}"]
+        for situation, rows in situations.items():
+            lines += ["", f"## {_on_one_line(situation)}"]
+            for dice, cells in rows.items():
+                shown = (
+                    f"{_on_one_line(key).replace('=', '＝')} = {_on_one_line(each)}" for key, each in cells.items()
+                )
+                lines.append(" | ".join([dice or _NO_DICE, *shown]))
+    return "\n".join(line.rstrip() for line in lines) + "\n"
+
+
+def parse_snapshot(text: str, place: str) -> tuple[Snapshot, Language]:
+    first, *lines = text.split("\n")
+    if not (header := _HEADER.fullmatch(first.strip())):
+        raise InputError(tr(f"{place}: this is not a snapshot", f"{place} : ce n’est pas un instantané"))
+    if int(header[1]) > FORMAT:
+        raise InputError(tr(f"{place}: a later hybor wrote this", f"{place} : écrit par un hybor plus récent"))
+    snapshot: Snapshot = {}
+    situations: dict[str, Rows] | None = None
+    rows: Rows | None = None
+    for number, line in enumerate(map(str.strip, lines), 2):
+        mark, _, title = line.partition(" ")
+        dice, *cells = (cell.strip() for cell in line.split("|"))
+        if not line or mark == "//":
+            continue
+        if mark == "#":
+            situations, rows = snapshot.setdefault(title, {}), None
+        elif mark == "##" and situations is not None:
+            rows = situations.setdefault(title, {})
+        elif rows is not None and re.match(r"[-*!]$|\d+d\d+:", dice) and all("=" in cell for cell in cells):
+            pairs = (cell.partition("=") for cell in cells)
+            rows["" if dice == _NO_DICE else dice] = {key.strip(): value.strip() for key, _, value in pairs}
+        else:
+            cause = tr(
+                "this line is not one of a snapshot; is it left from a merge?", "ligne illisible ; reste d’une fusion ?"
+            )
+            raise InputError(f"{place}:{number}: {cause}")
+    return snapshot, "fr" if header[2] == "fr" else "en"
+
+
+def read_snapshot(path: Path) -> tuple[Snapshot, Language]:
+    return parse_snapshot(read_text(path, MAX_FILE_BYTES), str(path))
+
+
+def write_snapshot(path: Path, text: str) -> None:
+    """It replaces an earlier snapshot, and no other file."""
+    if path.exists() and not _HEADER.match(read_text(path, MAX_FILE_BYTES)):
+        raise InputError(
+            tr(f"{path}: this is not a snapshot, so it is kept", f"{path} : pas un instantané, donc gardé")
+        )
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode(errors="replace"))
+    except OSError as error:
+        raise InputError(
+            tr(f"{path}: it cannot be written ({error})", f"{path} : écriture impossible ({error})")
+        ) from None

@@ -1,0 +1,136 @@
+"""Where macros come from: a game, an export, or a user's own files; and the characters who roll them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from exporters.provenance import RECORD_FILE
+from exporters.roll20.attributes import attribute_name, attribute_value
+from exporters.roll20.macros import attributes_read, macros_of
+from hybor_core.content import ready_characters
+from hybor_core.engine.game import Game
+from hybor_core.engine.world import Plain
+from hybor_core.errors import InputError
+from hybor_core.files.decoding import decode_text, read_bytes
+from hybor_core.files.documents import read_toml
+from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
+from hybor_core.files.problems import Problems
+from hybor_core.language import Language, tr
+from hybor_core.loading import built_in_games, game_named_in, load_game
+from simulator.verify.findings import BrokenError
+from simulator.verify.shipped import find_shipped
+
+SNAPSHOT_SUFFIX = ".snapshot.txt"
+MOST_MACROS = 500
+MOST_CHARACTERS = 20
+_CHARACTERS_OF_A_GAME = 4
+
+Cast = dict[str, dict[str, str]]
+"""For each character by name, its attributes by their lower-case name."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    macros: dict[str, str]
+    cast: Cast = field(default_factory=dict)
+
+
+def read_text(path: Path, limit: int = MAX_SMALL_FILE_BYTES) -> str:
+    problems = Problems(str(path))
+    return decode_text(read_bytes(path, limit, problems), problems)
+
+
+def macro_files(folder: Path) -> dict[str, Path]:
+    """By the name that `#name` calls."""
+    paths = (each for each in sorted(folder.iterdir()) if each.suffix.lower() == ".txt" and each.is_file())
+    return {path.stem: path for path in paths if not path.name.endswith(SNAPSHOT_SUFFIX)}
+
+
+def read_source(
+    source: str | Path | Game, language: Language, game: str | Path | Game | None, rules: str | Path | None
+) -> Source:
+    path = Path() if isinstance(source, Game) else Path(source)
+    is_export = path.is_dir() and any(any(path.glob(f"{level}{RECORD_FILE}")) for level in ("", "*/", "roll20/*/"))
+    is_game = isinstance(source, Game) or source in built_in_games() or (path / "__init__.py").is_file()
+    if rules and not is_game:
+        raise InputError(tr("--rules needs a game, not files of macros", "--rules demande un jeu, pas des macros"))
+    if game and (is_game or not is_export):
+        raise InputError(tr("--game serves only for an export", "--game ne sert que pour un export"))
+    if is_game:
+        loaded = load_game(source, rules)
+        macros = {macro.id: macro.body for macro in macros_of(loaded, language)}
+        return Source(loaded.id, macros, _cast_of(loaded, ready_characters(loaded, "en")))
+    return _exported(path, language, game) if is_export else _hand_written(path)
+
+
+def _exported(path: Path, language: Language, game: str | Path | Game | None) -> Source:
+    try:
+        found = [each for each in find_shipped(path) if each.record.target == "roll20"]
+        if len(found) != 1:
+            raise BrokenError(tr("name one folder of roll20/", "indiquez un seul dossier de roll20/"))
+        paths = [each for each in sorted(found[0].files) if each.startswith(f"macros/{language}/")]
+        macros = {Path(each).stem: found[0].text(each) for each in paths}
+    except BrokenError as error:
+        raise InputError(f"{path}: {error}") from None
+    core = game_named_in(str(path), found[0].record.game, game)
+    return Source(core.id, macros, _cast_of(core, found[0].record.options.get("characters", [])))
+
+
+def _cast_of(game: Game, characters: Sequence[Plain]) -> Cast:
+    """A few, from all along the list."""
+    chosen = characters[:: max(1, len(characters) // _CHARACTERS_OF_A_GAME)][:_CHARACTERS_OF_A_GAME]
+    attributes = attributes_read(game)
+    return {who["name"]: {attribute_name(a): str(attribute_value(game, a, who)) for a in attributes} for who in chosen}
+
+
+def _hand_written(path: Path) -> Source:
+    if path.is_dir():
+        files = macro_files(path)
+        _check_count(path, len(files))
+        return Source(path.resolve().name, {name: read_text(file) for name, file in files.items()})
+    if path.suffix.lower() != ".json":
+        return Source(path.stem, {path.stem: read_text(path)})
+    try:
+        entries = [entry["attributes"] for entry in json.loads(read_text(path))["macros"]]
+        macros = {entry["name"].strip(): entry["action"].strip() for entry in entries}
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        cause = tr(
+            "it is not a list of macros from VTT Enhancement Suite",
+            "ce ne sont pas des macros de VTT Enhancement Suite",
+        )
+        raise InputError(f"{path}: {cause}") from None
+    if len(macros) < len(entries):
+        raise InputError(tr(f"{path}: two macros have one name", f"{path} : deux macros portent le même nom"))
+    _check_count(path, len(macros))
+    return Source(path.stem, macros)
+
+
+def _check_count(path: Path, count: int) -> None:
+    if not 0 < count <= MOST_MACROS:
+        raise InputError(
+            tr(
+                f"{path}: {count} macros were found, and 1 to {MOST_MACROS} are needed, each in a .txt file",
+                f"{path} : {count} macros trouvées ; il en faut de 1 à {MOST_MACROS}, chacune dans un fichier .txt",
+            )
+        )
+
+
+def read_cast(path: Path) -> Cast:
+    """A TOML table for each character, with its attributes. An ability is one more entry, with its text."""
+    tables = read_toml(path, MAX_SMALL_FILE_BYTES)
+    problems = [
+        tr(f"{path}: [{name}] must be a table of numbers and texts", f"{path} : [{name}] doit lister nombres et textes")
+        for name, table in tables.items()
+        if not (isinstance(table, Mapping) and all(isinstance(each, int | float | str) for each in table.values()))
+    ]
+    if not 0 < len(tables) <= MOST_CHARACTERS:
+        most = MOST_CHARACTERS
+        problems.append(tr(f"{path}: it needs 1 to {most} characters", f"{path} : il y faut 1 à {most} personnages"))
+    if problems:
+        raise InputError(*problems)
+    return {
+        name: {key.lower(): str(int(value) if isinstance(value, bool) else value) for key, value in table.items()}
+        for name, table in tables.items()
+    }
