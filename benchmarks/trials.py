@@ -68,7 +68,7 @@ def on_reference(case: str, fights: int) -> float:
 
 
 def solve(case: str, *, started: bool) -> tuple[float, float]:
-    """The first side's chance, and seconds. Once `started`, the rules are checked and V8 is loaded, but cold."""
+    """The first side's chance, and seconds. Once `started`, the rules are compiled and V8 is loaded, but cold."""
     start = perf_counter()
     scenario = hybor.load_scenario(CASES / f"{case}.toml")
     if started:

@@ -17,8 +17,8 @@ from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
 from simulator.duels.values import as_written
-from simulator.exact.inputs import plain_inputs
-from simulator.exact.limits import FORMAT, OverBudgetError, blaming, declared
+from simulator.exact.inputs import id_of, plain_inputs
+from simulator.exact.limits import FORMAT, OverBudgetError, blaming
 from simulator.exact.paths import PathTable, every_path
 from simulator.machine.usage import Usage
 from simulator.programs import program_of
@@ -69,7 +69,8 @@ def action_odds(
 ) -> ActionOdds:
     """All that one action can lead to, taken before the first round. The scenario's agents answer its questions."""
     loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
-    played, taken = loaded.game, declared(loaded.game.actions, action, "--action")
+    played = loaded.game
+    taken = played.actions[id_of(played, "action", played.actions, action)]
     plain = plain_inputs(loaded, taken.parameters, by, against, inputs or {})
     reading = Usage(program_of(played), loaded.agents, [taken.function]).dice_reading
     world = loaded.world | {"fighters": [each | {"present": True} for each in loaded.world["fighters"]]}
@@ -92,7 +93,7 @@ def action_odds(
             for id in table.told:
                 events[id] += table.chance
     return ActionOdds(
-        action,
+        taken.id,
         {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in taken.parameters},
         sorted(outcomes.values(), key=lambda each: -each.chance),
         {id: events[id] for id in played.events if id in events},

@@ -1,19 +1,35 @@
-"""Who makes a roll or takes an action, against whom, and with which inputs."""
+"""Which roll or action is meant, who makes it, against whom, and with which inputs."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from hybor_core.engine.fields import Declared
+from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain, encode
-from hybor_core.files.documents import Problems
+from hybor_core.errors import InputError
+from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.spelling import not_among
-from hybor_core.language import tr
-from simulator.duels.values import as_plain, check_written
-from simulator.exact.limits import index_of
+from hybor_core.files.shapes import Group, Key
+from hybor_core.files.spelling import Words, fold_name
+from hybor_core.files.vocabulary import vocabulary_of
+from simulator.duels.values import as_plain
 
-_SWITCHES = {"true": True, "yes": True, "oui": True, "false": False, "no": False, "non": False}
+
+def index_of(scenario: Scenario, name: str) -> int:
+    return scenario.names.index(_find(Words(scenario.names, folded=fold_name), name, scenario.source))
+
+
+def id_of(game: Game, what: str, ids: Iterable[str], written: str) -> str:
+    """`what` is `roll` or `action`. Its name in either language will do."""
+    return _find(Words({id: vocabulary_of(game).spellings(f"{what}.{id}") for id in ids}), written, f"--{what}")
+
+
+def _find(words: Words, written: str, place: str) -> str:
+    found = words.find(written)
+    if found is None:
+        raise InputError(f"{place}: {words.why_not(written)}")
+    return found
 
 
 def plain_inputs(
@@ -26,31 +42,18 @@ def plain_inputs(
     cast = {"me": me, "foe": next(foes) if against is None else index_of(scenario, against)}
     inputs = {each.name: each for each in parameters if each.name not in cast}
     problems = Problems("--set")
-    for name, written in given.items():
-        if name in inputs:
-            _check(inputs[name], _typed(inputs[name], written), scenario.names, problems)
-        else:
-            problems.add(name, not_among(name, inputs))
+    read = Group({name: _key(scenario, each) for name, each in inputs.items()}).read(given, "", problems)
     problems.raise_any()
-    chosen = {name: as_plain(inputs[name].kind, _typed(inputs[name], given[name]), scenario.names) for name in given}
-    return {each.name: (cast | chosen).get(each.name, _default(each, me)) for each in parameters}
+    chosen = cast | {name: as_plain(inputs[name].kind, value, scenario.names) for name, value in read.items()}
+    return {each.name: chosen[each.name] if each.name in chosen else _default(each, me) for each in parameters}
 
 
-def _typed(parameter: Parameter, written: Any) -> Any:
-    """The command line gives everything as text."""
-    if isinstance(written, str) and parameter.kind.tag == "int" and re.fullmatch(r"[-+]?[0-9]{1,18}", written):
-        return int(written)
-    if isinstance(written, str) and parameter.kind.tag == "bool":
-        return _SWITCHES.get(written.lower(), written)
-    return written
-
-
-def _check(parameter: Parameter, value: Any, names: Sequence[str], problems: Problems) -> None:
-    check_written(parameter.kind, value, names, parameter.name, problems)
-    least, most = parameter.bounds.least, parameter.bounds.most
-    if parameter.kind.tag == "int" and type(value) is int and not least <= value <= most:
-        cause = tr(f"{value} is not between {least} and {most}", f"{value} n’est pas entre {least} et {most}")
-        problems.add(parameter.name, cause)
+def _key(scenario: Scenario, parameter: Parameter) -> Key:
+    vocabulary, bounds = (
+        vocabulary_of(scenario.game),
+        Declared(least=parameter.bounds.least, most=parameter.bounds.most),
+    )
+    return vocabulary.key(f"input.{parameter.name}", vocabulary.shape(parameter.kind, bounds, names=scenario.names))
 
 
 def _default(parameter: Parameter, me: int) -> Any:

@@ -55,7 +55,8 @@ def _advice(scenario: Scenario, best: BestPlay) -> Iterator[str]:
         )
         return
     yield tr(
-        f"The agent of {who} loses {loss} to the best choices:", f"L’agent de {who} perd {loss} sur le meilleur jeu :"
+        f"The agent of {who} loses {loss} to the best choices:",
+        f"L’agent qui joue {who} perd {loss} sur le meilleur jeu :",
     )
     for mistake in best.mistakes[:_MISTAKES_SHOWN]:
         yield from _mistake(scenario, who, mistake)

@@ -16,8 +16,8 @@ from hybor_core.engine.world import Plain, decode, encode
 from hybor_core.files.scenario import Scenario, load_scenario
 from simulator.duels.values import as_written
 from simulator.exact.dice import chances_of
-from simulator.exact.inputs import plain_inputs
-from simulator.exact.limits import FORMAT, blaming, declared
+from simulator.exact.inputs import id_of, plain_inputs
+from simulator.exact.limits import FORMAT, blaming
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def roll_odds(
 ) -> RollOdds:
     """Every total that one of the game's rolls can give a fighter, as the scenario starts."""
     loaded = load_scenario(scenario, game=game, rules=rules)
-    made = declared(loaded.game.rolls, roll, "--roll")
+    made = loaded.game.rolls[id_of(loaded.game, "roll", loaded.game.rolls, roll)]
     plain = plain_inputs(loaded, made.parameters, by, against, inputs or {})
     rows = []
     with loaded.game.in_force(), blaming(loaded.game):
@@ -77,4 +77,6 @@ def roll_odds(
             row = {name: encode(result_of(part), read[name]) for name, part in readings_of(made).items()}
             rows.append(({"total": int(read["total"]), **row}, chance))
     written = {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in made.parameters}
-    return RollOdds(roll, written, prepared["pool"].notation, int(prepared["modifier"]), prepared.get("against"), rows)
+    return RollOdds(
+        made.id, written, prepared["pool"].notation, int(prepared["modifier"]), prepared.get("against"), rows
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from exporters.compiler.literals import literal, string
-from exporters.compiler.module import compile_game, runtime
+from exporters.compiler.module import runtime
 from hybor_core.engine import loop
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
@@ -12,7 +12,7 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
 from simulator.machine.layout import Layout, layout_of
-from simulator.programs import program_of
+from simulator.programs import module_of, program_of
 from simulator.v8 import script
 
 # A set of fighters is stored as the bits of one number.
@@ -33,10 +33,10 @@ _ANY_OTHER = ("otherCell({field}, {value})", "{value} = otherValue({field}, {cel
 
 def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
     """Defines `GAME`, with `extra` in `GAME.extra`, and all of `machine.js`."""
-    game, program = scenario.game, program_of(scenario.game)
+    game = scenario.game
     steps = {rule.__name__: rule for rule in _STEPS}
-    module = compile_game(game, agents=scenario.agents, extra={**steps, **(extra or {})}, program=program)
-    layout = layout_of(scenario, program)
+    module = module_of(game, scenario.agents, {**steps, **(extra or {})})
+    layout = layout_of(scenario, program_of(game))
     cells = list(_cells(scenario, layout))
     described = {
         "width": _FIRST_CELL + len(cells),

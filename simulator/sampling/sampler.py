@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from exporters.compiler.module import compile_game, runtime
-from exporters.compiler.program import Program
+from exporters.compiler.module import runtime
 from hybor_core.engine.fields import CHANGED_IN_PLAY
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
@@ -14,19 +13,19 @@ from hybor_core.files.limits import MAX_FIGHTERS
 from hybor_core.files.scenario import Scenario
 from simulator.machine.layout import changes_in_place
 from simulator.machine.source import MOST_FIGHTERS, health_source, machine_source
-from simulator.programs import program_of
+from simulator.programs import module_of
 from simulator.v8 import script
 
 _FOLDER = Path(__file__).parent
 
 
-def sampler_source(scenario: Scenario, program: Program | None = None) -> str:
+def sampler_source(scenario: Scenario) -> str:
     """Defines `trace` (see `sampler.js`) for the scenario's game and agents."""
     game = scenario.game
     return "\n".join(
         [
             '"use strict";',
-            compile_game(game, agents=scenario.agents, extra={"play_fight": play_fight}, program=program),
+            module_of(game, scenario.agents, {"play_fight": play_fight}),
             runtime("world"),
             "function reset(table, start) {",
             "  for (let at = 0; at < table.fighters.length; at += 1) {",
@@ -45,7 +44,7 @@ def tally_source(scenario: Scenario, *, remember: bool) -> str:
     game = scenario.game
     risks = risks_of(game)
     parts = [
-        sampler_source(scenario, program_of(game)),
+        sampler_source(scenario),
         health_source(game),
         f"const RISK_AT = new Int32Array({[risks.index(id) if id in risks else -1 for id in game.events]});",
         f"const RISKS = {len(risks)}, MOST_FIGHTERS = {MAX_FIGHTERS};",

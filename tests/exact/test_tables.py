@@ -43,6 +43,12 @@ def test_inputs_and_fighters_reach_a_roll():
     assert found["rows"][0]["fraction"] == "1/216"
 
 
+def test_names_may_be_french():
+    french = roll_odds(CHAMPION, "attaque", by="borvann", inputs={"avantage": "oui"})
+    assert french == roll_odds(CHAMPION, "attack", inputs={"advantage": True})
+    assert french.pool == "3d6kh2"
+
+
 def test_an_exchange_follows_the_agents_answers():
     # A 5 or a 6 on the dice is a partial success: the berserker spends Rage, and the other suffers a riposte.
     assert action_odds(CHAMPION, "attack").events["raged"] == Fraction(9, 36)

@@ -45,6 +45,11 @@ def test_and_in_a_group(game):
     assert_all_three_agree(scenario(game.id, *(each | {"count": 2} for each in written["fighters"])), 10, 500)
 
 
+def test_and_with_rerolls_and_exploding_dice():
+    embers = ROOT / "examples" / "embers"
+    assert_all_three_agree(hybor.load_scenario(embers / "scenarios" / "demo.toml", game=embers), 30, 500)
+
+
 def test_and_where_a_round_never_ends():
     assert_all_three_agree(awkward(rules={"dawdling": True}), 2, 20)
 
