@@ -3,9 +3,11 @@
 from exporters.export import Export, export
 from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, HyborWarning, InputError
+from hybor_core.files.checking import CheckedFile, check_file
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import speaking
 from hybor_core.loading import load_game
+from hybor_core.new_game import new_game
 from hybor_core.version import __version__
 from simulator.duels.play import Duel, duel
 from simulator.lab.balance import Balance, balance
@@ -20,6 +22,7 @@ from simulator.verify.verification import Verification, verify
 
 __all__ = [
     "Balance",
+    "CheckedFile",
     "Comparison",
     "Duel",
     "Estimate",
@@ -36,11 +39,13 @@ __all__ = [
     "Verification",
     "__version__",
     "balance",
+    "check_file",
     "compare",
     "duel",
     "export",
     "load_game",
     "load_scenario",
+    "new_game",
     "save_report",
     "simulate",
     "speaking",

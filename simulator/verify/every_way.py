@@ -20,7 +20,7 @@ from simulator.duels.moves import live_inputs, refusal_key, refusal_of
 from simulator.verify.samples import sample_duel, sample_inputs, sample_moment
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
-MOST_WAYS = 2500
+MOST_WAYS = 3000
 _MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 350, 40, 4
 _MODIFIER_REACH = 12
 _LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
@@ -49,16 +49,23 @@ def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
 class _Explorer(RecordingTable):
     """Follows `path`, a choice for each fork, and takes the first branch of every fork past its end."""
 
-    def __init__(self, game: Game, world: Plain, breadth: Breadth, path: list[int], random: Random) -> None:
+    def __init__(
+        self, game: Game, world: Plain, breadth: Breadth, path: list[int], random: Random, seed: float
+    ) -> None:
         super().__init__(game, world, Generator(0))
         self.breadth, self.path, self.random = breadth, path, random
+        self._opening = Random(seed)
         self.widths: list[int] = []
         self.journal: Plain = {"rolls": [], "draws": [], "answers": []}
         self.sampled = False
 
+    def _chance(self) -> Random:
+        """Whatever comes before the first fork must come out the same on every path."""
+        return self.random if self.widths else self._opening
+
     def _pick(self, options: Sequence[Any], forks: bool) -> Any:
         if not forks:
-            return self.random.choice(options)
+            return self._chance().choice(options)
         self.widths.append(len(options))
         return options[self.path[len(self.widths) - 1] if len(self.widths) <= len(self.path) else 0]
 
@@ -77,7 +84,7 @@ class _Explorer(RecordingTable):
         if is_first or self._forks(ways):
             thrown = list(self._pick(_throws(pool, self.breadth), True))
         else:
-            thrown = [self.random.randint(1, pool.sides) for _ in range(pool.count)]
+            thrown = [self._chance().randint(1, pool.sides) for _ in range(pool.count)]
         if thrown:
             self.journal["rolls"].append({"pool": pool.notation, "thrown": thrown})
         return thrown
@@ -124,8 +131,9 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
     """`faces` tries everything, `totals` each total of the first roll, and `one` a single way at random."""
     journals, results, sampled = [], [], False
     path: list[int] = []
+    seed = random.random()
     while True:
-        table = _Explorer(game, world, breadth, path, random)
+        table = _Explorer(game, world, breadth, path, random, seed)
         results.append(table.result_of(move))
         journals.append(table.journal)
         sampled |= table.sampled
