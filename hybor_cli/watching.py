@@ -51,21 +51,11 @@ def export_on_each_save(game: str, options: Mapping[str, Any]) -> None:
 
 
 def _export(game: str, options: Mapping[str, Any]) -> bool:
-    """In a new process, since Python and Hybor keep a game's code and texts once they have read them."""
+    """In a new process, so that nothing is left of the game's earlier code, and an endless loop in it can be ended."""
     given = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value is not None]
-    # -B: Python would take a cached file for a source saved again within the second. -P: never import from here.
-    command = [
-        sys.executable,
-        "-B",
-        "-P",
-        "-m",
-        "hybor_cli",
-        "export",
-        f"--lang={current_language()}",
-        *given,
-        "--",
-        game,
-    ]
+    # With -P, a user's file in this folder cannot stand in for a library.
+    hybor = [sys.executable, "-P", "-m", "hybor_cli"]
+    command = [*hybor, "export", f"--lang={current_language()}", *given, "--", game]
     try:
         return subprocess.run(command, timeout=_LONGEST_EXPORT_SECONDS, check=False).returncode == 0
     except subprocess.TimeoutExpired:

@@ -8,6 +8,7 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -18,7 +19,9 @@ from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.files.documents import Problems, read_toml
+from hybor_core.files.documents import read_toml
+from hybor_core.files.formats import check_format
+from hybor_core.files.problems import Problems
 from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.validation import join, not_among, validate
 from hybor_core.language import LANGUAGES, Language, tr
@@ -84,6 +87,13 @@ def in_language(game: Game, characters: Sequence[Plain], language: Language) -> 
     return [pair[1] if (pair := known.get(each["name"])) and pair[0] == each else each for each in characters]
 
 
+def read_optional(path: Path, problems: Problems) -> Plain:
+    """A TOML file that a game may leave out, less its `format`."""
+    written = read_toml(path) if path.is_file() else {}
+    check_format(written, problems)
+    return {key: value for key, value in written.items() if key != "format"}
+
+
 def _model_of(game: Game, field: str) -> type[Record]:
     kind = item_fields(game)[field].kind
     model: type[Record] = (kind.item or kind).cls
@@ -93,7 +103,7 @@ def _model_of(game: Game, field: str) -> type[Record]:
 def _wording(game: Game, language: Language) -> _Wording:
     path = game.folder / "content" / f"{language}.toml"
     problems = Problems(str(path))
-    wording = validate(_Wording, read_toml(path) if path.is_file() else {}, "", problems)
+    wording = validate(_Wording, read_optional(path, problems), "", problems)
     problems.raise_any()
     assert wording is not None
     return wording
@@ -112,7 +122,8 @@ def _characters(game: Game) -> list[Plain]:
 
 def _items(game: Game) -> dict[str, list[Plain]]:
     path = game.folder / "content" / "items.toml"
-    written, problems = read_toml(path) if path.is_file() else {}, Problems(str(path))
+    problems = Problems(str(path))
+    written = read_optional(path, problems)
     for field, entries in written.items():
         if field not in item_fields(game):
             problems.add(field, not_among(field, item_fields(game)))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def _kept(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Publishing (kept for the next export)")
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Publication")
 
 
 def export(

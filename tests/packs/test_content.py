@@ -55,6 +55,7 @@ def test_house_rules_that_put_content_out_of_range_warn_and_export(tmp_path):
         ("items.toml", "weapon = [", "wepon = [", "did you mean “weapon”"),
         ("items.toml", "bonus = 2", "bonus = 200", "200 is not between"),
         ("fr.toml", "[words]", "[mots]", "mots"),
+        ("items.toml", "weapon = [", "format = 99\nweapon = [", "update Hybor"),
     ],
 )
 def test_an_authors_mistake_names_its_file(tmp_path, file, old, new, cause):

@@ -5,6 +5,7 @@ import pytest
 
 import hybor
 from tests.packs.helpers import (
+    SAMPLES,
     entries_in,
     export_to,
     files_in,
@@ -68,6 +69,16 @@ def test_a_campaign_through_its_exports(tmp_path):
     assert "no longer included: Ada" in printed
     assert (manifest_in(folder)["version"], "download" in manifest_in(folder)) == ("1.2.0", False)
     assert not (folder / "packs" / "roster").exists()
+
+
+def test_the_kept_record_is_carried_on(tmp_path):
+    folder = tmp_path / "foundry" / "ash"
+    written(folder / "hybor-export.json", (SAMPLES / "record-1.json").read_text(encoding="utf-8"))
+    printed = export_to(tmp_path)
+    assert "no longer in force: damage_light" in printed
+    assert "no longer included: Ada" in printed
+    assert [manifest_in(folder)[key] for key in ("version", "authors")] == ["1.2.0", [{"name": "Zoé"}]]
+    assert "2 → 3" in named(entries_in(folder, "rules-en"), "What has changed")["text"]["content"]
 
 
 def test_a_table_is_compared_cell_by_cell(tmp_path):

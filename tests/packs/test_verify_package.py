@@ -8,7 +8,7 @@ from simulator.verify.findings import Findings
 from simulator.verify.foundry.package import check_package
 from simulator.verify.shipped import read_shipped
 from tests.packs.helpers import export_to, named, rewrite_pack, roster, written
-from tests.support import replace_in
+from tests.support import ROOT, replace_in
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +49,13 @@ def test_a_fresh_export_passes_and_says_what_was_covered(game, exported):
     findings = checked(exported(game.id) / "foundry" / game.id, game, quick=False)
     assert (findings.differences, findings.notes) == ([], [])
     assert {"system.json", "lang/fr.json", "packs/rules-fr", "macros", "self-test"} < findings.covered["package"].keys()
+
+
+@pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
+def test_a_users_game_with_a_dice_pool_passes(tmp_path):
+    game = ROOT / "examples" / "embers"
+    findings = checked(hybor.export(game, tmp_path, to="foundry").foundry, game, quick=False)
+    assert (findings.differences, findings.covered["package"]["self-test"]) == ([], 1)
 
 
 def test_a_reformat_passes_and_unchecked_scripts_are_named(folder):

@@ -5,11 +5,12 @@ Each table is a record (`[fighter]`, or an item's), and each line reads `old_nam
 
 from collections.abc import Iterator
 
+from hybor_core.content import read_optional
 from hybor_core.engine.fields import WRITTEN_BY_USERS
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.records import Record
-from hybor_core.files.documents import Problems, read_toml
+from hybor_core.files.problems import Problems
 from hybor_core.files.validation import not_among
 from hybor_core.language import tr
 
@@ -44,12 +45,8 @@ def written_fields(game: Game) -> list[str]:
 def read_renames(game: Game) -> dict[str, dict[str, str]]:
     """By record, each old name and the name that the field has today."""
     path = game.folder / RENAMES_FILE
-    if not path.is_file():
-        return {}
-    written, problems = read_toml(path), Problems(str(path))
-    records = dict(_records("fighter", game.fighter))
-    if written.pop("format", 1) != 1:
-        problems.add("format", tr("this version of Hybor reads format 1", "cette version de Hybor lit le format 1"))
+    problems = Problems(str(path))
+    written, records = read_optional(path, problems), dict(_records("fighter", game.fighter))
     renames: dict[str, dict[str, str]] = {}
     for id, table in written.items():
         if id not in records or not isinstance(table, dict):
