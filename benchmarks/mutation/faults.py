@@ -28,7 +28,7 @@ class Fault:
     def planted_in(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.start + len(self.old) :]
 
-    def rank(self, seed: int) -> bytes:
+    def rank(self, seed: str) -> bytes:
         """By its words and not its place, so that an edit elsewhere leaves a seed's sample as it is."""
         return hashlib.sha256(f"{seed} {self.line}".encode()).digest()
 
@@ -101,6 +101,16 @@ def markup_faults(text: str, start: int, end: int, fields: list[str]) -> Iterato
         test = f"{found[1]} {int(found[2]) + 1}"
         yield _fault(text, "comparison", found.start(), found[0], f"{{{{#{test}}}}}{found[3]}{{{{/{test}}}}}")
     yield from _attribute_faults(text, start, end, fields)
+
+
+def command_faults(text: str, start: int, end: int, fields: list[str]) -> Iterator[Fault]:
+    """In the script of a pack's macro: the names that it calls and passes."""
+    for command in re.compile(r'"command":"(?:[^"\\]|\\.)*').finditer(text, start, end):
+        yield from _replacing(text, *command.span(), "attribute", r'(?<=\.)\w+|(?<=\\")\w+', lambda name: f"{name}x")
+
+
+def style_faults(text: str, start: int, end: int, fields: list[str]) -> Iterator[Fault]:
+    return _replacing(text, start, end, "constant", r"(?<= )\d+(?=px)", lambda number: str(int(number) + 1))
 
 
 def data_faults(text: str, start: int, end: int, fields: list[str]) -> Iterator[Fault]:

@@ -1,7 +1,7 @@
 """Verifying an export."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -98,12 +98,19 @@ def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
     for path in shipped.record.files:
         if path not in shipped.files and not shipped.record.in_a_pack(path):
             findings.differences.append(Difference(target, path, tr(f"{path} is missing", f"{path} est absent")))
-    if findings.differences:
-        return findings
+    for each in (check, check_coverage):
+        if not findings.differences:
+            run_check(each, shipped, game, findings)
+    return findings
+
+
+def run_check(
+    check: Callable[[Shipped, Game, Findings], None], shipped: Shipped, game: Game, findings: Findings
+) -> None:
+    """Whatever the shipped files make go wrong is a difference, but an error in the game's rules is the game's."""
+    target = shipped.record.target
     try:
         check(shipped, game, findings)
-        if not findings.differences:
-            check_coverage(shipped, game, findings)
     except BrokenError as error:
         findings.differences.append(Difference(target, shipped.place.name, str(error)))
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
@@ -112,7 +119,6 @@ def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
         # Shipped code can hand the checks data of any shape at all.
         what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")
         findings.differences.append(Difference(target, shipped.place.name, f"{what} ({error!r})"))
-    return findings
 
 
 def _core_for(shipped: Shipped, given: Game | None, rules: str | Path | None, findings: Findings) -> Game:
