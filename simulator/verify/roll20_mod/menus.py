@@ -176,7 +176,7 @@ def check_switches(trial: Trial) -> None:
         label = trial.own["page.side"]
         button = _switch(trial, menu, label, " side ", Kind("int"), 1)
         _switch(trial, trial.sandbox.send(GM, _answered(trial, button, {label: "9"})), label, " side ", Kind("int"), 9)
-    for typed in ("10", "-1", "1.5", "x1", "1x"):
+    for typed in ("10", "-1", "1.5", "x1", "1x", "-"):
         trial.refused(
             GM, f"set {_EXTRA} side {typed}", "mod.error.not_a_number", label=label, typed=typed, least=0, most=9
         )

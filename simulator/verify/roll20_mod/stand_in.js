@@ -80,7 +80,8 @@ const standIn = (() => {
 
   function add(values) {
     count += 1;
-    const object = new Roll20Object({ _id: `-Made${String(count).padStart(15, "0")}`, ...DEFAULTS[values._type], ...values });
+    const _id = `-Made${String(count).padStart(15, "0")}`;
+    const object = new Roll20Object({ _id, ...DEFAULTS[values._type], ...values });
     objects.set(object.id, object);
     byType[values._type].add(object);
     return object;
@@ -190,13 +191,16 @@ const standIn = (() => {
       settle();
       return { posts, faults, logs, diceLeft: dice.length };
     },
-    replay: (name, world, cases) => cases.map(({ move, journal, options }) => standIn.globals[name].replay(world, move, journal, options)),
+    replay: (name, world, cases) =>
+      cases.map(({ move, journal, options }) => standIn.globals[name].replay(world, move, journal, options)),
     texts: (name, language) => standIn.globals[name].texts(language),
     /** Attributes are by character, as [id, name, value]. */
     look() {
       const all = (type) => [...byType[type]].map(({ values }) => values);
       const attributes = {};
-      for (const each of all("attribute")) (attributes[each._characterid] ??= []).push([each._id, each.name, each.current]);
+      for (const { _id, _characterid, name, current } of all("attribute")) {
+        (attributes[_characterid] ??= []).push([_id, name, current]);
+      }
       const lists = ["graphic", "character", "macro"].map((type) => [type, all(type)]);
       return { ...Object.fromEntries(lists), attributes, campaign: Campaign().values, state };
     },

@@ -4,7 +4,10 @@
 function parse(kind, typed, label) {
   if (kind.tag === "fighter") return fighterToken(typed).id;
   if (kind.optional && typed === "-") return null;
-  const read = { int: /^[+-]?\d+$/.test(typed) ? Number(typed) : NaN, bool: typed === "true" || (typed === "false" ? false : NaN) };
+  const read = {
+    int: /^[+-]?\d+$/.test(typed) ? Number(typed) : NaN,
+    bool: ["true", "false"].includes(typed) ? typed === "true" : NaN,
+  };
   const plain = read[kind.tag] ?? typed;
   const key = kind.tag === "int" ? "mod.error.not_a_number" : "mod.error.not_a_choice";
   need(isValidInput(kind, plain), key, { ...kind, label, typed: typed ?? "" });
@@ -41,7 +44,7 @@ function act(sender, [id], typed) {
     const value = typed[each.name] || (each.name === "me" ? selectedFighters(sender)[0].id : undefined);
     if (value || !("default" in each)) inputs[each.name] = parse(each, value, text(`input.${each.name}`));
   }
-  const named = parameters.filter((each) => each.tag === "fighter" && inputs[each.name]).map((each) => inputs[each.name]);
+  const named = parameters.flatMap(({ tag, name }) => (tag === "fighter" && inputs[name] ? [inputs[name]] : []));
   const tokens = named.map(fighterToken);
   need(!inputs.me || controls(sender.id, fighterToken(inputs.me)), "mod.error.not_yours");
   measure(parameters, inputs, tokens);
@@ -141,10 +144,14 @@ function cancel() {
 }
 
 const FOR_ALL = { help, menu, act, answer };
-const FOR_THE_GM = { start, round: nextRound, join, leave, end, change, undo, set, ask, language, remind, cancel, install, import: importCharacters };
+const FOR_THE_GM = {
+  ...{ start, round: nextRound, join, leave, end },
+  ...{ change, undo, remind, cancel },
+  ...{ set, ask, language, install, import: importCharacters },
+};
 // Only a known name starts an input, so that dashes in a note stay text.
-const INPUT_NAMES = ["note", ...Object.values(GAME.actions).flatMap((action) => action.parameters.map((each) => each.name))];
-const INPUT = new RegExp(`\\s--(${INPUT_NAMES.join("|")})(?!\\S)`);
+const INPUT_NAMES = Object.values(GAME.actions).flatMap((action) => action.parameters.map((each) => each.name));
+const INPUT = new RegExp(`\\s--(note|${INPUT_NAMES.join("|")})(?!\\S)`);
 
 function obey(message) {
   const [head, ...rest] = message.content.split(INPUT);

@@ -79,7 +79,7 @@ function showSoon(token) {
 /** With one health gauge, a number typed in the bar says how much is spent. With several it cannot. */
 function takeBar(token) {
   if (!isFighter(token) || token.get("bar1_link") !== "") return;
-  const left = Number.parseInt(token.get("bar1_value"), 10);
+  const left = Number.parseInt(token.get("bar1_value"));
   if (HEALTH.length === 1 && Number.isInteger(left)) {
     const size = HEALTH[0].size(loneFighter(readFighter(token)));
     store(token.id, HEALTH[0].spent, size - clamp(left, 0, size));

@@ -5,7 +5,8 @@ function actionButtons(token, isGm) {
   const offered = local().actions.filter(({ own, gm }) => own === Boolean(token) && (isGm || !gm));
   const buttons = offered.map(({ action, label, quick, full }) => {
     const command = `act ${action}${token ? ` --me ${token.id}` : ""}`;
-    return button(escaped(label), command + quick) + (full === quick ? "" : button(say("mod.button.more"), command + full));
+    const more = full === quick ? "" : button(say("mod.button.more"), command + full);
+    return button(escaped(label), command + quick) + more;
   });
   return buttons.map((each) => `<span style="${STYLE.pair}">${each}</span>`).join(" ");
 }
@@ -45,5 +46,6 @@ function helpMenu(isGm) {
 
 function tokenMenu(token, isGm) {
   const fighter = mapFighters(FIGHTER, readFighter(token), (id) => id);
-  return heading(escaped(fighter.name)) + actionButtons(token, isGm) + (isGm ? switches(token.id, "fighter", fighter) : "");
+  const settings = isGm ? switches(token.id, "fighter", fighter) : "";
+  return heading(escaped(fighter.name)) + actionButtons(token, isGm) + settings;
 }

@@ -81,12 +81,15 @@ function pose(card, table, wanted) {
 
 function finish(card, table, world, asks) {
   const changes = table.changesTo(world);
-  if (card.move.loop) changes.push({ holder: "fight", field: "members", before: saved.fight.members, after: table.ids });
+  if (card.move.loop) {
+    changes.push({ holder: "fight", field: "members", before: saved.fight.members, after: table.ids });
+  }
   for (const { holder, field, after } of changes) store(holder, field, after);
   saved.last = { ticket: newTicket(), card, changes };
   asks.forEach((ask, at) => {
     if (!GAME.questions[ask.question].gm || ask.forced || saved.askGm) return;
-    const taken = row(say("mod.taken", { answer: table.narrator.word(GAME.questions[ask.question].option, ask.answer) }));
+    const word = table.narrator.word(GAME.questions[ask.question].option, ask.answer);
+    const taken = row(say("mod.taken", { answer: word }));
     const buttons = optionButtons(table, ask, `change ${saved.last.ticket} ${at}`);
     tellGm(heading(escaped(table.narrator.question(ask))) + taken + buttons);
   });
@@ -129,8 +132,8 @@ function begin(page, owner, move, named = []) {
 
 /** What was typed or clicked, as an answer. The rules have the last word on it. */
 function answerFrom({ question, who }, typed, note) {
-  const { option } = GAME.questions[question];
-  return { question, who, answer: parse(option, typed, text("mod.answer")), note: GAME.questions[question].note ? note : "" };
+  const { option, note: takesNote } = GAME.questions[question];
+  return { question, who, answer: parse(option, typed, text("mod.answer")), note: takesNote ? note : "" };
 }
 
 function answer(sender, [ticket, typed], { note }) {
@@ -138,7 +141,8 @@ function answer(sender, [ticket, typed], { note }) {
   const card = saved.cards[ticket];
   need(card.rules === RULES, "mod.error.frozen");
   const { question, who } = card.asked;
-  need(playerIsGM(sender.id) || (!GAME.questions[question].gm && controls(sender.id, fighterToken(who))), "mod.error.not_yours");
+  const mayAnswer = playerIsGM(sender.id) || (!GAME.questions[question].gm && controls(sender.id, fighterToken(who)));
+  need(mayAnswer, "mod.error.not_yours");
   card.journal.answers.push(answerFrom(card.asked, typed, note));
   resume(ticket);
 }

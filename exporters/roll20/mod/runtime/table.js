@@ -12,7 +12,8 @@ function mapFighters(kind, plain, change) {
     return mapEntries(GAME.records[kind.id], (field, name) => mapFighters(field, plain[name] ?? field.default, change));
   }
   if (!Array.isArray(plain)) return plain;
-  return plain.map((item) => mapFighters(kind.item ?? { tag: "fighter" }, item, change)).filter((item) => item !== null);
+  const entry = kind.item ?? { tag: "fighter" };
+  return plain.map((item) => mapFighters(entry, item, change)).filter((item) => item !== null);
 }
 
 function isSame(one, other) {
@@ -81,7 +82,8 @@ class Table {
   holders(world = this.world) {
     const toId = (index) => this.ids[index];
     const fighters = world.fighters.map((fighter, index) => [toId(index), mapFighters(FIGHTER, fighter, toId)]);
-    return { ...Object.fromEntries(fighters), scene: mapFighters(SCENE, world.scene, toId), fight: { round: world.round } };
+    const scene = mapFighters(SCENE, world.scene, toId);
+    return { ...Object.fromEntries(fighters), scene, fight: { round: world.round } };
   }
 
   changesTo(world) {
