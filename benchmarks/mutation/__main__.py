@@ -1,6 +1,7 @@
 """`python -m benchmarks.mutation`: plant the faults, run the checks, and print the score with every survivor."""
 
 import argparse
+import re
 import sys
 import tempfile
 import tomllib
@@ -17,14 +18,16 @@ from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import find_shipped
 
 TARGET = 0.98
-SURVIVORS = tomllib.loads((Path(__file__).parent / "survivors.toml").read_text(encoding="utf-8"))
+SURVIVORS = [
+    tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(__file__).parent.glob("survivors/*.toml"))
+]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="1")
     parser.add_argument("--sample", action="store_true", help="one fault of each kind, and two in the generator")
-    parser.add_argument("--only", default="", help="the kinds of file whose names hold this")
+    parser.add_argument("--only", default="", help="the kinds of file whose names match this pattern")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -46,7 +49,7 @@ def _plan(scratch: Path, seed: str, only: str, sample: bool) -> list[Planting]:
     for number, id in enumerate(games):
         game = hybor.export(id, scratch / id).game
         exports = [each for each in find_shipped(scratch / id) if each.place.is_dir()]
-        found = [each for each in plantings(game, exports, seed) if only in each.kind.name]
+        found = [each for each in plantings(game, exports, seed) if re.search(only, each.kind.name)]
         firsts = {each.kind.name: each for each in reversed(found)}
         planned += list(firsts.values())[number :: len(games)] if sample else found
     return planned
@@ -78,10 +81,10 @@ def _is_caught_in_generator(fault: tuple[str, str, str, str]) -> bool:
 
 def _verdict(planting: Planting) -> tuple[str, str]:
     for verdict in ("harmless", "missed"):
-        for entry in SURVIVORS.get(verdict, []):
+        for entry in (entry for listed in SURVIVORS for entry in listed.get(verdict, [])):
             if entry["fault"] in planting.fault.line and entry.get("in", "") in planting.kind.name:
                 return verdict, entry["why"]
-    return "unlisted", "not yet in survivors.toml"
+    return "unlisted", "not yet in survivors/"
 
 
 def _report(planned: list[Planting], survivors: list[Planting]) -> float:
