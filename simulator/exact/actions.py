@@ -20,8 +20,6 @@ from simulator.duels.values import as_written
 from simulator.exact.inputs import id_of, plain_inputs
 from simulator.exact.limits import FORMAT, OverBudgetError, blaming
 from simulator.exact.paths import PathTable, every_path
-from simulator.machine.usage import Usage
-from simulator.programs import program_of
 
 MOST_PATHS = 20_000
 
@@ -72,13 +70,12 @@ def action_odds(
     played = loaded.game
     taken = played.actions[id_of(played, "action", played.actions, action)]
     plain = plain_inputs(loaded, taken.parameters, by, against, inputs or {})
-    reading = Usage(program_of(played), loaded.agents, [taken.function]).dice_reading
     world = loaded.world | {"fighters": [each | {"present": True} for each in loaded.world["fighters"]]}
     outcomes: dict[str, Outcome] = {}
     events: dict[str, Fraction] = defaultdict(Fraction)
     with played.in_force(), blaming(played):
-        standing = {me.name for me in PathTable(played, world, reading, ()).fighters if not played.turns.is_out(me)}
-        for count, table in enumerate(every_path(played, world, reading, lambda table: _act(table, taken, plain))):
+        standing = {me.name for me in PathTable(played, world, ()).fighters if not played.turns.is_out(me)}
+        for count, table in enumerate(every_path(played, world, lambda table: _act(table, taken, plain))):
             if count == MOST_PATHS:
                 raise OverBudgetError(
                     tr(
@@ -86,6 +83,7 @@ def action_odds(
                         f"`{action}` a plus de {MOST_PATHS} issues. Estimez le combat avec `hybor simulate`.",
                     )
                 )
+            # Reading a sheet can unveil a die, so the path's chance is taken last.
             changes = _changes(table, world)
             out = [me.name for me in table.fighters if me.name in standing and played.turns.is_out(me)]
             key = repr((changes, out))

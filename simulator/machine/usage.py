@@ -45,7 +45,7 @@ class Usage:
 
     @property
     def dice_reading(self) -> str:
-        """The most that is seen of a roll: its `total`, its `kept` dice, or its `faces`."""
+        """The most that is seen of any roll: its `total`, its `kept` dice, or its `faces`."""
         return next((name for name in ("faces", "kept") if Place("dice", name) in self.reads), "total")
 
     def _enter(self, rule: Rule | None) -> None:

@@ -23,9 +23,7 @@ def whole_fights(played):
         table.result = play_fight(table, played.max_rounds)
 
     with played.game.in_force():
-        return list(
-            paths.every_path(played.game, played.world, "faces" if played.game.rules.doubles else "total", play)
-        )
+        return list(paths.every_path(played.game, played.world, play))
 
 
 @pytest.mark.parametrize("case", ["hybor-champion", "hybor-clumsy", "hybor-sorcerer"])

@@ -8,8 +8,10 @@ import hybor
 from hybor_core import Pool
 from simulator.exact.actions import action_odds
 from simulator.exact.dice import chances_of
+from simulator.exact.paths import every_path
 from simulator.exact.rolls import roll_odds
-from tests.support import CASES, run
+from tests.exact.awkward import awkward
+from tests.support import CASES, ROOT, run
 
 CHAMPION, SABRES = CASES / "hybor-champion.toml", CASES / "rencontre-sabres.toml"
 POOLS = [
@@ -28,6 +30,43 @@ def test_a_pools_chances_are_those_of_listing_every_throw(pool, reading):
     throws = Counter(getattr(pool.read(thrown), reading) for thrown in pool.throws())
     found = {getattr(dice, reading): chance for dice, chance in chances_of(pool, reading)}
     assert found == {seen: Fraction(ways, throws.total()) for seen, ways in throws.items()}
+
+
+LOOKS = {
+    "successes": lambda dice: sum(face >= 3 for face in dice.faces),
+    "one die twice": lambda dice: (dice.faces[0] > 1, dice.faces[0] != 3, bool(dice.faces[1])),
+    "arithmetic": lambda dice: int(7 - dice.faces[0] * dice.faces[1] + max(dice.faces) % 2 + len([0] * dice.faces[2])),
+    "pairs": lambda dice: dice.faces.count(dice.faces[0]),
+    "faces, then total": lambda dice: (dice.faces[0] > 1, dice.total),
+    "total, then faces": lambda dice: (dice.total, dice.faces[0] > 1, dice.kept),
+    "total, then kept": lambda dice: (dice.total, dice.kept[0]),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("pool", [Pool(3, 4, keep_highest=2), Pool(3, 4, faces=(0, 1, 1, 3))], ids=repr)
+def test_veiled_dice_give_what_listing_every_throw_does(pool, look):
+    played, found = awkward(), Counter()
+    for table in every_path(played.game, played.world, lambda table: None):
+        seen = LOOKS[look](table.roll(None, pool))
+        found[seen] += table.chance
+    throws = Counter(LOOKS[look](pool.read(thrown)) for thrown in pool.throws())
+    assert found == {seen: Fraction(ways, throws.total()) for seen, ways in throws.items()}
+
+
+def test_an_exchange_with_rerolls_has_a_table(tmp_path):
+    embers, rules = ROOT / "examples" / "embers", tmp_path / "rules.toml"
+    rules.write_text("embers = 0", "utf-8")
+    found = action_odds(embers / "scenarios" / "demo.toml", "strike", game=embers, rules=rules)
+    assert sum(each.chance for each in found.outcomes) == 1
+    assert 0 < found.events["hurt"] < 1
+
+
+def test_an_exchange_with_too_many_ways_gives_no_table(monkeypatch):
+    monkeypatch.setattr("simulator.exact.actions.MOST_PATHS", 399)
+    result = run("odds", SABRES, "--action", "attack")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "hybor simulate" in result.stderr
 
 
 def test_an_attack_roll_worked_out_from_the_rules():
