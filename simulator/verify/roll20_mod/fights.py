@@ -46,6 +46,9 @@ def check_french_fight(trial: Trial) -> None:
     for move in table.moves[: _QUICK_MOVES if trial.quick else None]:
         trial.expect_move(move, trial.play(move))
         _expect_prompt(trial, move, trial.posts)
+        rulings = [step for step in asks_of(move) if trial.game.questions[step["question"]].gm]
+        offers = [each for each in trial.posts if any(" change " in button.command for button in each.buttons)]
+        expect("change", len(rulings), len(offers))
         [divider, foreign] = [row for row in trial.tracker() if row["id"] == "-1"]
         expect("turnorder", [move.world["round"], PAGE, _FOREIGN_ROW], [divider["pr"], divider["_pageid"], foreign])
         expect("turnorder", trial.said("mod.round"), divider["custom"].partition(" ")[2])
@@ -192,14 +195,14 @@ def check_health(trial: Trial) -> None:
         expect("bar1_value", wanted[spent], trial.saved["kept"].get(token_id(1), {}).get(spent, 0))
 
     # Once linked, the sheet speaks for the token, and the bar is the attribute's.
-    trial.sandbox.do(("add", campaign.attribute(character_id(1), "gold", "9")))
+    trial.sandbox.do(("add", campaign.attribute(character_id(1), "gold", "777")))
     trial.sandbox.edit("-TokenTwin", {"bar1_link": f"{character_id(1)}.gold", "bar1_value": "0"})
     [menu] = trial.type(GM, "menu", "-TokenTwin")
     expect("bar1_link", "Extra", menu.rows[0])
     expect("bar1_link", ["0"], [each.label for each in menu.buttons if f" {spent} " in each.command])
     trial.type(GM, f"set -TokenTwin {spent} 1")
     attributes = trial.sandbox.attributes(character_id(1))
-    expect("bar1_link", ["1", "9"], [attributes[spent], attributes["gold"]])
+    expect("bar1_link", ["1", "777"], [attributes[spent], attributes["gold"]])
     trial.sandbox.edit("-TokenTwin", {"bar1_link": "", "represents": character_id(2)})
     expect("represents", False, "-TokenTwin" in trial.saved["kept"])
 
