@@ -1,0 +1,34 @@
+"""`hybor preview`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hybor_cli.options import GameArgument, RulesOption
+
+
+def preview(
+    game: GameArgument,
+    rules: RulesOption = None,
+    roster: Annotated[Path | None, typer.Option("--roster", metavar="FILE", help="Your own characters.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="FILE", help="Write the page here, and do not open it.")
+    ] = None,
+) -> None:
+    """Click through a fight in your browser, on a stand-in for Foundry VTT."""
+    import webbrowser
+
+    from hybor_core.language import tr
+    from simulator.preview.page import preview as write_preview
+
+    page = write_preview(game, out, rules=rules, roster=roster).resolve()
+    typer.echo(tr(f"Preview: {page}", f"Aperçu : {page}"))
+    typer.echo(
+        tr(
+            "  It is a stand-in, not Foundry VTT, and needs no network.",
+            "  C’est une doublure, pas Foundry VTT, et elle se passe du réseau.",
+        )
+    )
+    if out or not webbrowser.open(page.as_uri()):
+        typer.echo(tr("  Open that file in a browser.", "  Ouvrez ce fichier dans un navigateur."))

@@ -1,0 +1,107 @@
+"""The preview: one HTML file that needs no network and no server."""
+
+import base64
+import json
+import mimetypes
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from exporters.foundry.client import actor_source, item_source
+from exporters.foundry.system import foundry_system
+from exporters.rendering import render
+from hybor_core.content import Ready, ready_content
+from hybor_core.engine.game import Game
+from hybor_core.engine.texts import load_texts
+from hybor_core.engine.world import Plain, blank_record
+from hybor_core.errors import InputError
+from hybor_core.files.roster import read_roster
+from hybor_core.language import LANGUAGES, Language, current_language, tr
+from hybor_core.loading import load_game
+from simulator.verify.foundry.scripts import is_loaded, stand_in_script
+
+_HERE = Path(__file__).parent
+_MARK = '<meta name="generator" content="hybor preview">'
+_PICTURES = {".svg": "image/svg+xml", ".webp": "image/webp"}
+
+
+def preview(
+    game: str | Path | Game,
+    out: str | Path | None = None,
+    *,
+    rules: str | Path | None = None,
+    roster: str | Path | None = None,
+) -> Path:
+    """Write the page, to a temporary file unless `out` is given, and return its path."""
+    page = preview_page(load_game(game, rules), Path(roster) if roster else None)
+    if out is None:
+        handle, out = tempfile.mkstemp(prefix="hybor-preview-", suffix=".html")
+        os.close(handle)
+    elif Path(out).is_file() and _MARK.encode() not in Path(out).read_bytes():
+        cause = tr(
+            "this file is not a preview, so it was left alone", "ce fichier n’est pas un aperçu : il reste intact"
+        )
+        raise InputError(f"{out}: {cause}")
+    try:
+        Path(out).write_bytes(page.encode())
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}") from None
+    return Path(out)
+
+
+def preview_page(game: Game, roster: Path | None = None) -> str:
+    files, language = foundry_system(game), current_language()
+    manifest = json.loads(files["system.json"])
+    own = read_roster(game, roster) if roster else []
+    content = ready_content(game)[language]
+    with game.in_force():
+        blank = blank_record(game.fighter)
+    characters = [*(Ready(each["name"], blank | each) for each in own), *content.characters]
+    data = {
+        "manifest": manifest,
+        "files": {path: files[path].decode() for path in files if is_loaded(path)},
+        "styles": [files[style["src"]].decode("utf-8-sig", "replace") for style in manifest["styles"]],
+        "pictures": _pictures(manifest["id"], files),
+        "actors": [
+            actor_source(game, each.plain, language=language, notes=each.blurb)
+            for each in [*characters, *_makeshift(characters, blank, language)]
+        ],
+        "items": [
+            item_source(game, field, each.plain, language=language, notes=each.blurb)
+            for field, items in content.items.items()
+            for each in items
+        ],
+        "language": language,
+        "words": {each: _words(each) for each in LANGUAGES},
+    }
+    return render(
+        _HERE / "preview.html.j2",
+        title=game.texts()["title"],
+        language=language,
+        data=data,
+        style=(_HERE / "preview.css").read_text(encoding="utf-8"),
+        script=stand_in_script(headless=False) + (_HERE / "preview.js").read_text(encoding="utf-8"),
+    )
+
+
+def _makeshift(characters: list[Ready], blank: Plain, language: Language) -> list[Ready]:
+    """A blank hero and a blank foe, for a game that lacks either."""
+    words, present = _words(language), {each.plain["player"] for each in characters}
+    names = {True: words["hero"], False: words["foe"]}
+    return [Ready(name, blank | {"name": name, "player": side}) for side, name in names.items() if side not in present]
+
+
+def _words(language: Language) -> dict[str, str]:
+    entries = load_texts(_HERE, language).entries
+    return {key.removeprefix("preview."): text for key, text in entries.items() if key.startswith("preview.")}
+
+
+def _pictures(system_id: str, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Each picture as a data URL, by the path that Foundry would serve it at."""
+    types = {path: _PICTURES.get(Path(path).suffix) or mimetypes.guess_type(path)[0] or "" for path in files}
+    return {
+        f"systems/{system_id}/{path}": f"data:{type};base64,{base64.b64encode(files[path]).decode()}"
+        for path, type in types.items()
+        if type.startswith("image/")
+    }
