@@ -12,6 +12,7 @@ from hybor import load_game
 from simulator.verify.roll20_sheet.markup import Markup
 from tests.roll20_sheet import tourney
 from tests.roll20_sheet.support import checked, files_of
+from tests.support import ROOT
 
 FRENCH = TRANSLATION_FILES["fr"]
 
@@ -32,6 +33,13 @@ def test_a_users_game_full_of_filtered_words():
     findings = checked(tourney.GAME, files, quick=False)
     assert findings.differences == []
     assert set(findings.covered["sheet"]) >= {"joust", "tilt", "forget"}
+
+
+def test_the_example_game():
+    game = load_game(str(ROOT / "examples" / "embers"))
+    findings = checked(game, sheet_files(game))
+    assert findings.differences == []
+    assert set(findings.covered["sheet"]) >= {"keep_nerve", "tempo"}
 
 
 def test_a_word_just_after_an_escape_is_still_read():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighter_of
-from exporters.roll20.characters.layout import Cell
+from exporters.roll20.characters.layout import IN_USE, Cell
 from exporters.roll20.characters.values import cell_text, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.language import tr
@@ -48,12 +48,14 @@ def _check_cells(plan: Plan, table: SheetTable) -> int:
 
 
 def _characters(plan: Plan, count: int, random: Random) -> Iterator[dict[str, str]]:
-    """With their rows dragged into another order, and every other one with no version."""
+    """With their rows dragged into another order, a second item in hand, and every other one with no version."""
     for number in range(count):
         attributes = attributes_of(plan.layout, sample_fighter(plan, random))
         for rows in plan.layout.sections:
             ids = [row.rpartition("_")[2].upper() for row in rows_in(rows, attributes)]
             attributes[f"_reporder_{rows.name}"] = ",".join(["-gone", *ids[1:]])
+            if rows.shape == "item":
+                attributes[f"{rows.name}_-second_{IN_USE.name}"] = "1"
         yield attributes | ({VERSION_ATTRIBUTE: ""} if number % 2 else {})
 
 
@@ -63,6 +65,8 @@ def _check_rewriting(plan: Plan, table: SheetTable, count: int, random: Random) 
         fighter = fighter_of(layout, attributes_of(layout, sample_fighter(plan, random)))
         read, changes = table.call(_REWRITE, fighter, attributes)
         expect(tr("reading a character", "la lecture d’un personnage"), fighter_of(layout, attributes), read)
+        items = tuple(f"{rows.name}_" for rows in layout.sections if rows.shape == "item")
+        expect(what, [], [row for row in changes["remove"] if row.startswith(items)])
         removed = tuple(f"{row}_" for row in changes["remove"])
         after = {name: text for name, text in attributes.items() if not name.startswith(removed)} | changes["set"]
         expect(what, fighter, fighter_of(layout, after))

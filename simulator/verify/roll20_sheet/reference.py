@@ -137,9 +137,9 @@ class Reference(RecordingTable):
         values = roll.read(prepared, self.roll(self.fighters[0], prepared["pool"]).total)
         parts = [part for part in (roll.outcome, *roll.legend) if part]
         words = [self._word(result_of(part), call_by_name(part, values)) for part in parts]
-        figures = figure_labels(self.game, roll).items()
-        self._post(
-            " · ".join(words), *(word for name, key in figures for word in (self._texts[key], str(values[name])))
-        )
+        labels = figure_labels(self.game, roll).items()
+        figures = [word for name, key in labels for word in (self._texts[key], str(values[name]))]
+        line = Narrator(self.game, self._names, self._language).line(self.steps[-1]) if prepared["pool"].count else ""
+        self._post(" · ".join(words), *figures, line or "")
         self.turns[-1].tracker = f"{_TRACKER[roll.tracker]}{values['total']}" if roll.tracker else ""
         self.path += words

@@ -11,7 +11,8 @@ PLAYERS.roll = (play, attributes) => {
   workOut(roll, values, ["mode", "pool", "modifier", "against"]);
 
   const show = (heading, thrown) => {
-    values.total = values.pool.read(thrown).total + values.modifier;
+    const dice = values.pool.read(thrown);
+    values.total = dice.total + values.modifier;
     workOut(roll, values, ["margin", "outcome"]);
     const readings = [roll.parts.outcome, ...roll.legend].filter(Boolean);
     const words = readings.map((part) => narrator.word(part.gives, encode(part.gives, callByName(part, values))));
@@ -19,6 +20,7 @@ PLAYERS.roll = (play, attributes) => {
     for (const [name, label] of Object.entries(offer.figures)) {
       Object.assign(card, { [name]: String(values[name]), [`${name}label`]: asText(translated(label)) });
     }
+    if (thrown.length > 0) card.lines = asText(narrator.line({ step: "roll", who: 0, pool: values.pool.notation, ...dice }));
     if (offer.tracker) card.total = `[[${values.total} ${offer.tracker}]]`;
     setAttrs(play.reset);
     post(card);
