@@ -17,7 +17,7 @@ from simulator.verify.platform import Observed
 from simulator.verify.shipped import Shipped
 
 USERS = ("gm", "gm2", "ann", "bob")
-_SQUARES_APART = 3
+SQUARES_APART = 3
 
 
 class FoundryPlatform:
@@ -112,7 +112,7 @@ class FoundryPlatform:
                 "source": actor_source(self.game, fighter, system_id=self.id),
                 "like": (like or {}).get(index),
                 "side": fighter["side"],
-                "x": index * _SQUARES_APART,
+                "x": index * SQUARES_APART,
                 "links": {name: _linked(specs[name].kind, fighter[name]) for name in linking},
             }
             for index, fighter in enumerate(fighters)

@@ -8,16 +8,16 @@ const selectors = new Map();
 /** A selector's compounds, as tests, the innermost first. Only descendants can be asked for. */
 function testsOf(selector) {
   const test = (compound) => {
-    const parts = [...compound.matchAll(/^(\w+)|\.([\w-]+)|\[([\w-]+)(?:="([^"]*)")?\]/g)];
+    const parts = [...compound.matchAll(/^(\w+)|\.([\w-]+)|\[([\w-]+)(?:=(["'])(.*?)\4)?\]/g)];
     if (parts.map(([whole]) => whole).join("") !== compound) refuse(`the stand-in does not know the selector ${selector}`);
     return ({ tagName, attributes }) =>
-      parts.every(([, tag, cls, name, value]) => {
+      parts.every(([, tag, cls, name, , value]) => {
         if (tag) return tagName === tag.toUpperCase();
         if (cls) return Boolean(attributes.class?.split(" ").includes(cls));
         return value === undefined ? name in attributes : attributes[name] === value;
       });
   };
-  if (!selectors.has(selector)) selectors.set(selector, selector.match(/(?:[^\s"]|"[^"]*")+/g).map(test).reverse());
+  if (!selectors.has(selector)) selectors.set(selector, selector.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g).map(test).reverse());
   return selectors.get(selector);
 }
 

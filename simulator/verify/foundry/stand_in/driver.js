@@ -71,8 +71,7 @@ function transfer(data = "") {
   return strict("DataTransfer", { setData: (type, text) => (data = type === "text/plain" ? text : data), getData: () => data });
 }
 
-async function startAction({ id, inputs, gm, fighterInputs }) {
-  const user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me);
+async function startAction({ id, inputs, gm, fighterInputs }, user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me)) {
   const client = clientOf(user);
   commands.target(user, inputs.foe ?? null);
   await (gm && !("me" in inputs) ? commands.tools(user) : commands.sheet(user, inputs.me ?? 0));
@@ -111,6 +110,8 @@ async function giveAnswers(asked, firstMessage) {
 }
 
 const commands = {
+  startAction,
+
   async boot(system, languages) {
     server = new Server(system, HEADLESS);
     shownMessages = new Map();
@@ -159,6 +160,7 @@ const commands = {
     await commands.closeAll();
     const { ids, settings, User } = server.data;
     server.data = { ...emptyWorld(), ids, settings, User };
+    for (const client of server.clients.values()) Object.assign(client, { selection: [], mode: "public" });
     server.loadedDice = [];
     for (const client of server.clients.values()) for (const name in WORLD_COLLECTIONS) client.follow(name);
     tokens = await server.seat(fighters);

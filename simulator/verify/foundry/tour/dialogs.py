@@ -1,0 +1,224 @@
+"""The roll dialog, the hotbar and the GM's tools."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+from hybor_core.engine.declarations import Action, Roll
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.parameters import result_of
+from hybor_core.engine.world import Plain, encode
+from simulator.duels.moves import live_inputs, refusal_of
+from simulator.verify.foundry.platform import SQUARES_APART
+from simulator.verify.foundry.tour.sheets import shown_in
+from simulator.verify.foundry.tour.visit import Visit, capitalised
+
+_MOST_THROWS = 10_000
+_CASES_AN_ACTION = 3
+
+
+def _names(action: Action[...]) -> list[str]:
+    return [each.name for each in action.parameters]
+
+
+def _button(id: str) -> str:
+    return f'nav [data-action="startAction"][data-id="{id}"]'
+
+
+def _open(visit: Visit, user: str, id: str, me: int, foe: int | None) -> None:
+    visit.do("target", user, foe)
+    visit.do("sheet", user, me)
+    visit.do("click", user, "window", _button(id))
+
+
+def _expect_forecast(visit: Visit, user: str, action: Action[...], world: Plain, inputs: Mapping[str, Any]) -> None:
+    table = visit.table(world)
+    live = live_inputs(table, action, inputs)
+    refusal = refusal_of(table, action, live)
+    visit.expect(
+        action.id, visit.read(user, "window", "[data-refusal]"), [capitalised(visit.texts[refusal])] if refusal else []
+    )
+    if action.roll:
+        _expect_odds(visit, user, action.roll, {each.name: each.default for each in action.roll.parameters} | live)
+
+
+def _expect_odds(visit: Visit, user: str, roll: Roll, given: Mapping[str, Any]) -> None:
+    """By reading every throw, which the dialog does not do."""
+    prepared = roll.prepare(given)
+    pool, modifier = prepared["pool"], prepared["modifier"]
+    formula = (pool.notation if pool.count else "0") + (
+        f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
+    )
+    visit.expect(roll.id, visit.read(user, "window", "[data-formula]"), [formula])
+    against = [text.rpartition(" ")[2] for text in visit.read(user, "window", "[data-against]")]
+    visit.expect(roll.id, against, [str(prepared["against"])] if roll.against else [])
+    if (throws := pool.sides**pool.count) > _MOST_THROWS:
+        return
+    totals = Counter(pool.read(thrown).total for thrown in product(range(1, pool.sides + 1), repeat=pool.count))
+    readings = [(roll.read(prepared, total), count) for total, count in totals.items()]
+    parts = {"outcome": roll.outcome, **{part.__name__: part for part in roll.legend}}
+    expected = [
+        (
+            capitalised(visit.texts.value(kind, encode(kind, member))),
+            sum(n for read, n in readings if read[name] == member),
+        )
+        for name, kind in ((name, result_of(part)) for name, part in parts.items() if part)
+        for member in kind.cls
+    ]
+    rows = [
+        (row.css("span")[0].text(), float(row.css("progress")[0].attributes["value"] or 0), row.css("output")[0].text())
+        for row in visit.find(user, "window", "[data-chance]")
+    ]
+    visit.expect(
+        f"{roll.id}: odds, out of {throws}", [(label, round(chance * throws)) for label, chance, _ in rows], expected
+    )
+    for _, chance, percent in rows:
+        visit.expect(
+            f"{roll.id}: {percent}",
+            abs(float(percent.rstrip("% \xa0\u202f").replace(",", ".")) - 100 * chance) < 0.051,
+            True,
+        )
+
+
+def odds(visit: Visit) -> None:
+    for id, action in visit.game.actions.items():
+        cases = [case for case in visit.cases if case.subject == id][:_CASES_AN_ACTION]
+        fighters = [each.name for each in action.parameters if each.kind.tag == "fighter"]
+        for case in cases if "me" in fighters and len(action.parameters) > 1 and set(fighters) <= {"me", "foe"} else []:
+            inputs = case.moves[0].inputs or {}
+            visit.platform.lay(case.world)
+            _open(visit, "gm", id, inputs["me"], inputs.get("foe"))
+            for name in sorted(inputs.keys() - set(fighters)):
+                visit.do("enter", "gm", "window", f'[name="{name}"]', inputs[name])
+            _expect_forecast(visit, "gm", action, case.world, inputs)
+            if not action.roll:
+                break
+
+
+def targets(visit: Visit) -> None:
+    """A dialog offers the tokens that its user sees, measures the distance, and says what the rules would refuse."""
+    world = visit.lay_party()
+    visit.run("await fighters[3].token.update({ hidden: true });")
+    names = [fighter["name"] for fighter in world["fighters"]]
+    for id, action in visit.game.actions.items():
+        foe = next((each for each in action.parameters if each.name == "foe"), None)
+        if (
+            action.gm
+            or not foe
+            or [each.name for each in action.parameters if each.kind.tag == "fighter"] != ["me", "foe"]
+        ):
+            continue
+        _open(visit, "ann", id, 0, None)
+        visit.expect(id, visit.read("ann", "window", '[name="foe"] option')[1:], names[1:3])
+        if not foe.kind.optional:
+            visit.expect(id, visit.read("ann", "window", "[data-refusal]"), [visit.ui("needs_target")])
+            visit.do("submit", "ann")
+            visit.expect_notice("ann", visit.ui("needs_target"))
+            _open(visit, "ann", id, 0, 1)
+        visit.do("enter", "ann", "window", '[name="foe"]', visit.run("return fighters[2].uuid;"))
+        measured = {
+            each.name: min(2 * SQUARES_APART, each.bounds.most) for each in action.parameters if each.bounds.measured
+        }
+        for name, distance in measured.items():
+            visit.expect(name, list(map(shown_in, visit.find("ann", "window", f'[name="{name}"]'))), [distance])
+        if all(not each.required for each in action.parameters[2:]):
+            _expect_forecast(visit, "ann", action, world, {"me": 0, "foe": 2, **measured})
+
+
+def _is_simple(action: Action[...]) -> bool:
+    """Whether a player can start it with no other choice."""
+    return not action.gm and [each.name for each in action.parameters if each.required] == ["me"]
+
+
+def ticks(visit: Visit) -> None:
+    for tick in visit.game.sheet.ticks:
+        action = next(
+            (each for each in visit.game.actions.values() if _is_simple(each) and tick.sets in _names(each)), None
+        )
+        if action is None:
+            continue
+        world = visit.lay_party()
+        entries = world["fighters"][0][tick.field]
+        labels = [entry["name"] if isinstance(entry, dict) else entry for entry in entries]
+        _open(visit, "ann", action.id, 0, None)
+        listed = visit.read("ann", "window", ".rules-ticks label > span")
+        visit.expect(tick.field, [label for label in listed if label in labels], labels)
+        for label in labels:
+            visit.do("enter", "ann", "window", f'[data-tick="{listed.index(label)}"]', True)
+        input = next(each for each in action.parameters if each.name == tick.sets)
+        value = (
+            min(input.default + sum(entry[tick.amount] for entry in entries), input.bounds.most)
+            if tick.amount
+            else True
+        )
+        _expect_forecast(visit, "ann", action, world, {"me": 0, tick.sets: value})
+        visit.do("submit", "ann")
+        if visit.messages():
+            visit.expect(tick.field, visit.read("gm", -1, ".rules-tag")[: len(labels)], labels)
+
+
+def shortcuts_and_hotbar(visit: Visit) -> None:
+    visit.lay_party()
+    visit.do("target", "ann", 1)
+    buttons = [(f'[name="roll.system.{each.field}"]', each.action, each.inputs) for each in visit.game.sheet.shortcuts]
+    with_dialog = [each for each in visit.game.actions.values() if not each.gm and len(each.parameters) > 1]
+    buttons += [(_button(action.id), action, {}) for action in with_dialog[:1]]
+    for slot, (button, action, inputs) in enumerate(buttons, 1):
+        visit.do("sheet", "ann", 0)
+        visit.do("click", "ann", "window", button)
+        dialog = visit.do("html", "ann", "window")
+        for each in (each for each in action.parameters if each.name in inputs):
+            value = encode(each.kind, inputs[each.name])
+            shown = list(map(shown_in, visit.find("ann", "window", f'[name="{each.name}"]')))
+            visit.expect(button, shown, [[value] if each.kind.tag == "enum" else value])
+        visit.do("sheet", "ann", 0)
+        visit.expect(
+            "hotbar", [visit.do("dragToHotbar", "ann", button, each) for each in (slot, slot + 10)], [False, False]
+        )
+        slots = visit.run("return game.user.hotbar;", "ann")
+        visit.expect("hotbar", slots[str(slot)], slots[str(slot + 10)])
+        visit.run("await game.macros.get(game.user.hotbar[slot]).execute();", "ann", slot=slot)
+        visit.expect("hotbar", visit.do("html", "ann", "window"), dialog)
+    visit.expect("hotbar", visit.do("dragToHotbar", "ann", None, 1, {"type": "Item"}), True)
+    visit.do("log")
+    visit.do("macro", "ann", 'await game.system.api.startAction("?");')
+    visit.expect_notice("ann", visit.ui("no_such_action"))
+    for action in [each for each in with_dialog if _is_simple(each)][:1]:
+        command = f"await game.system.api.startAction({json.dumps(action.id)});"
+        visit.do("closeAll")
+        visit.do("macro", "ann", command)
+        visit.expect_notice("ann", visit.ui("needs_actor"))
+        visit.do("select", "ann", [0])
+        visit.do("macro", "ann", command)
+        visit.expect("macro", len(visit.do("windows", "ann")), 1)
+        visit.do("sheet", "ann", 0)
+        visit.do("click", "ann", "window", _button(action.id), {"shiftKey": True})
+        visit.expect("shift-click", len(visit.do("windows", "ann")), 1)
+
+
+def gm_tools(visit: Visit) -> None:
+    world, game = visit.lay_party(), visit.game
+    visit.expect("tools", [len(each) for each in visit.do("registrations")["tools"]], [1, 1, 0, 0])
+    visit.run("await game.system.api.openTools();", "ann")
+    visit.expect_notice("ann", visit.ui("gm_only"))
+    visit.do("tools", "gm")
+    own = [action for action in game.actions.values() if action.gm]
+    offered = visit.read("gm", "window", '[data-action="startAction"], [data-action="startForSelected"]')
+    visit.expect("tools", sorted(offered), sorted(visit.texts[f"action.{action.id}"] for action in own))
+    for name, spec in fields_of(game.scene).items():
+        if spec.kind.tag == "bool" and spec.role.value in ("trait", "state"):
+            world["scene"][name] = not world["scene"][name]
+            visit.do("enter", "gm", "window", f'[name="{name}"]', world["scene"][name])
+            visit.expect_world(name, world)
+            visit.expect(
+                name, list(map(shown_in, visit.find("gm", "window", f'[name="{name}"]'))), [world["scene"][name]]
+            )
+    for action in [each for each in own if _names(each) == ["me"] and not each.refusal][:1]:
+        visit.do("click", "gm", "window", f'[data-id="{action.id}"]')
+        visit.expect_notice("gm", visit.ui("needs_actor"))
+        visit.do("select", "gm", [1, 2])
+        visit.do("click", "gm", "window", f'[data-id="{action.id}"]')
+        speakers = [message["speaker"]["alias"] for message in visit.messages()]
+        visit.expect(action.id, speakers, [fighter["name"] for fighter in world["fighters"][1:3]])
