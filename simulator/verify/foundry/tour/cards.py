@@ -11,8 +11,9 @@ from simulator.verify.platform import Observed
 
 AWKWARD_NAME = """<img src=x onerror=alert(1)> "{who}" @UUID[Actor.x] [[/r 1d6]] {{name}} l’a'b"""
 _SEND = """
-  const card = JSON.parse(game.messages.contents.at(-1)?.getFlag(game.system.id, "card") ?? "{}");
-  const about = request.action || request.loop ? {} : { message: game.messages.contents.at(-1).id, revision: card.revision };
+  const message = game.messages.contents.at(-1);
+  const { revision } = JSON.parse(message?.getFlag(game.system.id, "card") ?? "{}");
+  const about = request.action || request.loop ? {} : { message: message.id, revision };
   return game.users.activeGM.query(`${game.system.id}.card`, { ...about, ...request, user: game.user.id });
 """
 _EDIT_CARD = """
@@ -201,8 +202,8 @@ def permissions(visit: Visit) -> None:
         visit.do("startAction", told, "ann")
         visit.platform.reload()
         visit.expect_world("a second GM", move.world)
-        copied = "const { content, flags } = game.messages.contents[0].toObject(); await ChatMessage.create({ content, flags });"
-        visit.run(copied, "ann")
+        (message,) = visit.messages()
+        visit.run("await ChatMessage.create(copy);", "ann", copy={key: message[key] for key in ("content", "flags")})
         visit.expect("a player’s copy of a card", visit.read("gm", -1, "button"), [])
 
 
