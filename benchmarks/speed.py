@@ -6,6 +6,7 @@ import platform
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks import trials
@@ -29,7 +30,7 @@ def main() -> None:
             f"{_processor()}, {os.cpu_count()} logical cores, {platform.system()}, Python {platform.python_version()}."
         )
         rows = (row for part in (sampling(rivals), exact(rivals)) for row in part)
-        _print_table(["Measure", "Hybor", "Baseline", "Ratio", "Reach", "Aim", "Met"], rows)
+        _print_table(["Measure", "Measured", "Against", "Ratio", "Reach", "Aim", "Met"], rows)
     _print_table(
         ["Time per attack", *(f"{count} fighters" for count in CROWDS), "50 to 200", "Linear at worst"], crowds()
     )
@@ -52,6 +53,9 @@ def sampling(rivals: Rivals) -> Iterator[Row]:
     short = apart(trials.simulate, CHAMPION, 10 * MILLION)
     one, two = (apart(trials.simulate, CHAMPION, 100 * MILLION, workers) for workers in (1, 2))
     yield _rates("Two workers, against one", two.rate, one.rate, 1.6, 1.9)
+    with ThreadPoolExecutor(2) as pair:
+        together = sum(rate for _, rate in pair.map(Rivals.in_c, [rivals] * 2))
+    yield _rates("What this machine allows: two C loops, against one", together, in_c)
     growth, peak = one.memory / short.memory, max(one.memory, short.memory)
     met = "no" if growth > 1.1 or peak >= 300 else "aim" if peak < 100 else "reach"
     figures = [f"{one.memory:.0f} MB", f"{short.memory:.0f} MB", f"{growth:.2f}"]

@@ -65,7 +65,8 @@ class BestSolver extends Solver {
     for (this.round = this.maxRounds; this.round > 0; this.round -= 1) {
       const after = this.later[this.round];
       if (!settled && (room -= after.length) < 0) throw new TooLarge();
-      const before = settled ? after : Float64Array.from(this.places.keys(), (state) => this.worth(this.branchOf(state)));
+      const worthOf = (state) => this.worth(this.branchOf(state));
+      const before = settled ? after : Float64Array.from(this.places.keys(), worthOf);
       settled ||= before.every((value, place) => Math.abs(value - after[place]) < SETTLED);
       this.later[this.round - 1] = before;
     }
@@ -137,7 +138,8 @@ class BestSolver extends Solver {
   illustrate({ situations }, { decision, times, cost }) {
     this.machine.restore(decision.state);
     const health = this.machine.fighters.map(healthOf);
-    if (situations.every((shown) => String(shown.health) !== String(health))) situations.push({ health, gain: cost / times });
+    const isNew = situations.every((shown) => String(shown.health) !== String(health));
+    if (isNew) situations.push({ health, gain: cost / times });
   }
 }
 

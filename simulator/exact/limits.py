@@ -9,7 +9,7 @@ from hybor_core.user_agents import blame_play
 
 FORMAT = 1
 DEFAULT_BUDGET = 200_000
-LARGEST_BUDGET = 2_000_000
+LARGEST_BUDGET = 1_000_000
 
 
 class OverBudgetError(InputError):

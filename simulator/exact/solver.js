@@ -39,6 +39,14 @@ class Branch {
       this.chances.push(chance);
     }
   }
+
+  /** An array that has grown keeps spare room, which would double the memory used. */
+  trimmed() {
+    this.targets = this.targets.slice();
+    this.chances = this.chances.slice();
+    this.decisions = this.decisions.slice();
+    return this;
+  }
 }
 
 /** A point of a step where a fighter chooses. `prefix` is the way there from `state`. */
@@ -96,7 +104,7 @@ class Solver {
       if (depth > prefix.length) path[depth - 1] += 1;
       machine.given = depth;
     } while (machine.given > prefix.length);
-    return branch;
+    return branch.trimmed();
   }
 
   reached(phase) {

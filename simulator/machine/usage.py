@@ -38,6 +38,7 @@ class Usage:
         self.reads: set[Place] = set()
         self.writes: set[Place] = set()
         self.has_effects = False
+        self.can_fail = False
         self.round_compared_with: list[Expr] = []
         """Such a comparison does not put `ROUND` among the reads."""
         for rule in rules:
@@ -90,6 +91,7 @@ class Usage:
     def _read(self, *exprs: Expr) -> None:
         for expr in exprs:
             self.has_effects |= expr.op in _EFFECTS
+            self.can_fail |= _can_fail(expr)
             args = expr.args
             if place := self.place(expr):
                 self.reads.add(place)
@@ -103,13 +105,21 @@ class Usage:
             elif expr.op == "tell":
                 # Whom a risk befalls is counted.
                 counted = 2 if expr.value.risk else 1
-                args = (*args[:counted], *filter(self._acts, args[counted:]))
+                args = (*args[:counted], *filter(self._matters, args[counted:]))
             elif expr.op in _COMPARISONS and [self.place(each) for each in args].count(ROUND) == 1:
                 args = tuple(each for each in args if self.place(each) != ROUND)
                 self.round_compared_with.extend(args)
             self._read(*args)
 
-    def _acts(self, expr: Expr) -> bool:
+    def _matters(self, expr: Expr) -> bool:
+        """A told value is still worked out, so it must not meet stale fields where it could act or fail."""
         alone = Usage(self._program, self._agents, ())
         alone._read(expr)
-        return alone.has_effects
+        return alone.has_effects or alone.can_fail
+
+
+def _can_fail(expr: Expr) -> bool:
+    if expr.op in ("floor_divide", "modulo"):
+        return not expr.args[1].is_constant
+    reaches_into_none = expr.op in ("field", "call") and any(each.kind.optional for each in expr.args)
+    return reaches_into_none or expr.op in ("index", "member", "list_min", "list_max", "pool")

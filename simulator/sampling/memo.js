@@ -49,7 +49,8 @@ class LearningMachine extends Machine {
   tell(event, who) {
     if (this.depth !== this.given) return;
     this.note(event);
-    if (RISK_AT[event] >= 0 && who !== null) this.note(RISK_AT.length + RISK_AT[event] * this.fighters.length + who.index);
+    const risk = RISK_AT[event];
+    if (risk >= 0 && who !== null) this.note(RISK_AT.length + risk * this.fighters.length + who.index);
   }
 
   note(counted) {

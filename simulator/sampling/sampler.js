@@ -36,7 +36,9 @@ function below(bound) {
 
 function rollSlowly(pool) {
   const combinations = pool.sides ** pool.count;
-  if (combinations > MAX_COMBINATIONS) return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
+  if (combinations > MAX_COMBINATIONS) {
+    return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
+  }
   pool.readings = [];
   for (let index = 0; index < combinations; index += 1) pool.readings.push(pool.read(pool.throwNumber(index)));
   return pool.readings[below(combinations)];

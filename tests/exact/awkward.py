@@ -54,6 +54,7 @@ class Fighter(Combatant):
     diary: list[int] = record([])
     blows: list[int] = track([])
     hated: set[Self] = track(set())
+    boast: int = track(0)
     speed: int = track(0)
     ready: bool = track(False)
     winded: bool = track(False)
@@ -78,6 +79,7 @@ def join(table: Table, me: Fighter) -> None:
 
 def start_round(table: Table, me: Fighter) -> None:
     me.ready = True
+    me.boast = 1
 
 
 def harm_of(table: Table[Fighter, Scene], me: Fighter, foe: Fighter) -> int:
@@ -113,7 +115,8 @@ def take_turn(table: Table[Fighter, Scene], me: Fighter) -> None:
     me.diary.append(harm)
     foe.hurt += harm
     if harm > 0:
-        table.tell(struck, foe, harm)
+        table.tell(struck, foe, harm // me.boast)
+    me.boast = 0
 
 
 def has_turn(me: Fighter) -> bool:
