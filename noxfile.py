@@ -1,48 +1,119 @@
-"""Checks and benchmarks. `nox` alone runs what CI runs."""
+"""Checks and benchmarks. `nox` alone runs every check; `nox -l` lists the sessions."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "types", "tests", "build"]
-nox.options.reuse_existing_virtualenvs = True
+nox.options.sessions = ["lint", "types", "tests", "docs", "node", "browser", "dask", "build", "mutation_sample"]
+ROOT = Path(__file__).parent
 
 
-@nox.session
-def tests(session: nox.Session) -> None:
-    """The tests that need only Python."""
-    session.install("-e", ".[test]")
-    session.run("pytest", "-n", "auto", *session.posargs)
+def install(session: nox.Session, extras: str) -> None:
+    """With `nox --no-venv`, what is needed must be there already."""
+    if session.venv_backend != "none":
+        session.install("-e", f".[{extras}]")
 
 
-@nox.session
+def install_node_tools(session: nox.Session) -> None:
+    if not (ROOT / "tests" / "node" / "node_modules").exists():
+        with session.chdir(ROOT / "tests" / "node"):
+            session.run("npm", "ci", "--no-audit", "--no-fund", external=True)
+
+
+@nox.session(reuse_venv=True)
 def lint(session: nox.Session) -> None:
-    session.install("ruff")
+    """ruff, on all the code."""
+    install(session, "dev")
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
 
 
-@nox.session
+@nox.session(reuse_venv=True)
 def types(session: nox.Session) -> None:
-    session.install("-e", ".[dev]")
+    """Strict mypy, on the source."""
+    install(session, "dev")
     session.run("mypy")
 
 
-@nox.session(reuse_venv=False)
-def build(session: nox.Session) -> None:
-    """Build the wheel, install it, and run the demo away from the checkout."""
-    session.install("build")
-    scratch = Path(session.create_tmp()).resolve()
-    shutil.rmtree(scratch / "dist", ignore_errors=True)
-    session.run("python", "-m", "build", "--outdir", scratch / "dist")
-    session.install(str(next((scratch / "dist").glob("*.whl"))))
-    session.chdir(scratch)
-    session.run("hybor", "demo")
+@nox.session(reuse_venv=True)
+def tests(session: nox.Session) -> None:
+    """The tests that need only Python."""
+    install(session, "test")
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def docs(session: nox.Session) -> None:
+    """Run the commands of the manual."""
+    install(session, "test")
+    session.run("pytest", "-n", "auto", "-m", "docs", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def node(session: nox.Session) -> None:
+    """Hold the exports against Foundry's CLI, ESLint, tsc, Handlebars and a dice parser. Needs Node 20."""
+    install(session, "test")
+    install_node_tools(session)
+    session.run("pytest", "-n", "auto", "-m", "node and not browser", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def browser(session: nox.Session) -> None:
+    """Drive the sheets and pages in Chromium: the one on the PATH, or that of `playwright install chromium`."""
+    install(session, "dev")
+    install_node_tools(session)
+    session.run("pytest", "-n", "auto", "-m", "browser", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def dask(session: nox.Session) -> None:
+    """Simulate on a local Dask cluster."""
+    install(session, "test,dask")
+    session.run("pytest", "-m", "dask", *session.posargs)
 
 
 @nox.session
+def build(session: nox.Session) -> None:
+    """Install the wheel, the sdist and a git URL in turn, and run the demo away from the checkout.
+
+    Arguments name the Pythons to try, each with all three; by default, this one.
+    """
+    if session.venv_backend != "none":
+        session.install("build")
+    scratch = Path(session.create_tmp()).resolve() / "a démo"
+    shutil.rmtree(scratch, ignore_errors=True)
+    session.run("python", "-m", "build", "--outdir", scratch, silent=True)
+    sources = [next(scratch.glob("*.whl")), next(scratch.glob("*.tar.gz")), f"git+{ROOT.resolve().as_uri()}"]
+    session.chdir(scratch)
+    for number, python in enumerate(session.posargs or [sys.executable]):
+        scripts = scratch / f"venv-{number}" / ("Scripts" if sys.platform == "win32" else "bin")
+        session.run(python, "-m", "venv", scripts.parent, external=True)
+        for source in sources:
+            session.run(scripts / "python", "-m", "pip", "install", source, external=True, silent=True)
+            session.run(scripts / "hybor", "demo", external=True, silent=True, env={"PYTHONPATH": None})
+            session.run(scripts / "python", "-m", "pip", "uninstall", "-y", "hybor", external=True, silent=True)
+            shutil.rmtree(scratch / "hybor-demo")
+
+
+@nox.session(reuse_venv=True)
 def bench(session: nox.Session) -> None:
-    """Speed, as ratios to the baselines in one run. It needs a C compiler."""
-    session.install("-e", ".")
+    """Speed and memory, beside the baselines in one run. Needs a C compiler, and Python 3.12 for icepool."""
+    install(session, "test")
     session.run("python", "-m", "benchmarks.speed", *session.posargs)
+    session.run("python", "-m", "benchmarks.verify")
+
+
+@nox.session(reuse_venv=True)
+def mutation(session: nox.Session) -> None:
+    """Plant faults in both games' exports, and count those that `hybor verify` catches."""
+    install(session, "test")
+    session.run("python", "-m", "benchmarks.mutation", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def mutation_sample(session: nox.Session) -> None:
+    """The same, with one fault for each kind of file."""
+    install(session, "test")
+    session.run("python", "-m", "benchmarks.mutation", "--sample")

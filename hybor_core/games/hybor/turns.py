@@ -85,7 +85,7 @@ def refresh(me: Fighter) -> None:
     me.prone = False
 
 
-@action("H4", "H10", gm=True)
+@action("H4", gm=True)
 def new_scene(table: Table) -> None:
     table.scene.no_rage = False
     for me in table.fighters:
