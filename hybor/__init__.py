@@ -10,6 +10,10 @@ from hybor_core.loading import load_game
 from hybor_core.new_game import new_game
 from hybor_core.version import __version__
 from simulator.duels.play import Duel, duel
+from simulator.exact.actions import ActionOdds, action_odds
+from simulator.exact.fight import Odds, odds
+from simulator.exact.limits import OverBudgetError
+from simulator.exact.rolls import RollOdds, roll_odds
 from simulator.lab.balance import Balance, balance
 from simulator.lab.compare import Comparison, compare
 from simulator.lab.sweep import Sweep, sweep
@@ -21,6 +25,7 @@ from simulator.sampling.simulation import Simulation, simulate
 from simulator.verify.verification import Verification, verify
 
 __all__ = [
+    "ActionOdds",
     "Balance",
     "CheckedFile",
     "Comparison",
@@ -32,12 +37,16 @@ __all__ = [
     "HyborWarning",
     "InputError",
     "Interrupted",
+    "Odds",
+    "OverBudgetError",
+    "RollOdds",
     "Scenario",
     "Simulation",
     "Sweep",
     "Tournament",
     "Verification",
     "__version__",
+    "action_odds",
     "balance",
     "check_file",
     "compare",
@@ -46,6 +55,8 @@ __all__ = [
     "load_game",
     "load_scenario",
     "new_game",
+    "odds",
+    "roll_odds",
     "save_report",
     "simulate",
     "speaking",

@@ -54,8 +54,8 @@ def find_exports(path: Path) -> list[Path]:
     zips = sorted(
         each for parent in parents for each in parent.glob("*.zip") if each.stem in names or _is_our_zip(each)
     )
-    names |= {each.stem for each in zips}
-    found = [each for each in folders if each in recorded or (each.name in names and each.parent != path)] + zips
+    names |= {each.stem for each in zips} - set(TARGETS)
+    found = [each for each in folders if each in recorded or each.name in names] + zips
     if not found:
         raise InputError(tr(f"{path}: there is no export here", f"{path} : il n’y a pas d’export ici"))
     return found

@@ -101,6 +101,8 @@ def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
     for each in (check, check_coverage):
         if not findings.differences:
             run_check(each, shipped, game, findings)
+    # One fault can trip several checks. Those that name a rule say most about it.
+    findings.differences.sort(key=lambda difference: not difference.rules)
     return findings
 
 

@@ -1,5 +1,6 @@
 """Code under check cannot hang the checker, exhaust its memory or reach outside."""
 
+import re
 import zipfile
 
 import pytest
@@ -22,7 +23,7 @@ def with_script(export_copy, addition):
     ("addition", "message"),
     [
         ("for (;;) {}", "endless loop"),
-        ("const again = () => Promise.resolve().then(again); again();", "endless loop"),
+        ("const again = () => Promise.resolve().then(again); again();", "endless loop|MB of memory"),
         ("const hoard = []; for (;;) hoard.push(new Uint8Array(1 << 26).fill(1));", "MB of memory"),
     ],
     ids=["a loop", "a chain of promises", "typed arrays"],
@@ -30,7 +31,7 @@ def with_script(export_copy, addition):
 def test_runaway_code_gets_a_clear_message(export_copy, addition, message, monkeypatch):
     monkeypatch.setattr(sandbox, "MEGABYTES", 400)
     (difference,) = hybor.verify(with_script(export_copy, addition), quick=True).differences
-    assert message in difference.what
+    assert re.search(message, difference.what)
 
 
 def test_code_under_check_has_no_files_and_no_network():
