@@ -1,5 +1,7 @@
 """`hybor demo`."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from pathlib import Path
 from typing import Annotated
 
@@ -22,15 +24,19 @@ def demo(
     from hybor_core.loading import built_in_games
 
     exports = [hybor.export(id, out) for id in built_in_games()]
-    for export in exports:
-        title, scenario = export.game.texts()["title"], export.game.folder / "scenarios" / "demo.toml"
-        _heading(tr(f"{title}: a duel", f"{title} : un duel"))
-        show_duel(hybor.duel(scenario, seed=_SEED))
-        _heading(tr(f"{title}: the same duel, many times", f"{title} : le même duel, de nombreuses fois"))
-        show_simulation(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
-    _heading(tr("The exports, checked against the rules", "Les exports, comparés aux règles"))
-    verification = hybor.verify(out, quick=True)
+    with ThreadPoolExecutor(1) as pool:
+        # Verifying is mostly waiting for child processes, so the duels go on meanwhile.
+        verifying = pool.submit(copy_context().run, lambda: hybor.verify(out, quick=True))
+        for export in exports:
+            title, scenario = export.game.texts()["title"], export.game.folder / "scenarios" / "demo.toml"
+            _heading(tr(f"{title}: a duel", f"{title} : un duel"))
+            show_duel(hybor.duel(scenario, seed=_SEED))
+            _heading(tr(f"{title}: the same duel, many times", f"{title} : le même duel, de nombreuses fois"))
+            show_simulation(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
+        verification = verifying.result()
+    _heading(tr("The exports, checked on a sample of rolls", "Les exports, contrôlés sur un échantillon de jets"))
     show_verification(verification, in_detail=False)
+    typer.echo(tr("To check every roll: ", "Pour contrôler tous les jets : ") + f'hybor verify "{out}"')
     _heading(tr("Your files", "Vos fichiers"))
     for export in exports:
         show_export(export)
