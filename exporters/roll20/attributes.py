@@ -20,7 +20,7 @@ _ROLL20_OWN = {"bar1", "bar2", "bar3", "character_id", "character_name", "max", 
 
 
 def name_of(*path: str) -> str:
-    """`physique`; a record's field is `weapon_bonus`, and a map's entry `skills_dodge`."""
+    """A field's own name; `<record>_<field>` for a record's field, and `<map>_<key>` for a map's entry."""
     plain = unicodedata.normalize("NFKD", "_".join(path)).encode("ascii", "ignore").decode()
     name = re.sub(r"[^a-z0-9]+", "_", plain.lower())
     return f"{name}_value" if name in _ROLL20_OWN else name

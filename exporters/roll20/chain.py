@@ -10,7 +10,7 @@ from itertools import pairwise
 from exporters.compiler.arithmetic import Handful
 from exporters.compiler.bands import Bands
 from exporters.compiler.spelling import far_beyond, spell
-from exporters.compiler.terms import NotArithmeticError, Rolled, Term, Variable, smaller
+from exporters.compiler.terms import Lookup, NotArithmeticError, Prompt, Rolled, Term, Variable, smaller
 from exporters.roll20.formulas import ROLLED, Formulas
 from hybor_core.engine.declarations import Tracker
 
@@ -50,7 +50,9 @@ class Chain:
 def dice_of(handful: Handful, name: Name) -> Dice:
     if handful.count == Term(0):
         return Dice("")
-    success_on, scale, shift = _on_plain_dice(handful)
+    if not (plain := _on_plain_dice(handful)):
+        return _face_by_face(handful)
+    success_on, scale, shift = plain
     settings = {"kh": handful.keep_highest, "kl": handful.keep_lowest, ">": success_on}
     settings = {mark: term for mark, term in settings.items() if term != Term(0)}
     worked_out = [term for term in settings.values() if not term.is_constant]
@@ -65,7 +67,7 @@ def dice_of(handful: Handful, name: Name) -> Dice:
     return Dice(_plus(text, shift, name), len(worked_out), ">" in settings)
 
 
-def _on_plain_dice(handful: Handful) -> tuple[Term, int, Term]:
+def _on_plain_dice(handful: Handful) -> tuple[Term, int, Term] | None:
     """Custom faces, on Roll20's dice: the side that succeeds, what the sum is multiplied by, and what is added."""
     faces, success_on = [face.constant for face in handful.faces], handful.success_on
     steps = {high - low for low, high in pairwise(faces)}
@@ -75,8 +77,23 @@ def _on_plain_dice(handful: Handful) -> tuple[Term, int, Term]:
         return Term(1 + sum(face < success_on.constant for face in faces)), 1, Term(0)
     keep = handful.keep_highest + handful.keep_lowest
     if success_on != Term(0) or len(steps) != 1 or (step := min(steps)) < 1:
-        raise NotArithmeticError("Roll20 has no die with its faces", "Roll20 n’a pas de dé avec ces faces")
+        return None
     return success_on, step, (handful.count if keep == Term(0) else smaller(handful.count, keep)) * (faces[0] - step)
+
+
+def _face_by_face(handful: Handful) -> Dice:
+    """Each die looks up its own face, so they cannot be compared with each other, and their number is fixed."""
+    sides, success_on = len(handful.faces), handful.success_on.constant
+    side = Prompt("side", (1, sides), tuple(range(1, sides + 1)))
+    faces = [int(face.constant >= success_on) if success_on else face.constant for face in handful.faces]
+    die = spell(Term.of(Lookup((side,), tuple(faces))), lambda _: f"1d{sides}{_NO_COLOURS}")
+    keeps_all = handful.keep_highest == handful.keep_lowest == Term(0)
+    if not (keeps_all and all(term.is_constant for term in handful.terms) and die.count(_NO_COLOURS) == 1):
+        raise NotArithmeticError(
+            "Roll20 has no die with its faces, and they are too many, kept, or not of a fixed number",
+            "Roll20 n’a pas de dé à ces faces, et elles sont trop nombreuses, triées, ou en nombre variable",
+        )
+    return Dice("+".join([die] * handful.count.constant))
 
 
 def _plus(text: str, term: Term, name: Name) -> str:

@@ -81,7 +81,7 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
         return result
 
     has_dice = dice.count != Term(0)
-    dice = replace(dice, count=larger(asked_whole("pool", dice.count), Term(0)))
+    dice = replace(dice, count=asked_whole("pool", larger(dice.count, Term(0))))
     # With no dice, the modifier is the answer sought, and so is a number to beat that nothing is compared with.
     modifier = values["modifier"] = (
         asked_whole("modifier", number(roll.modifier)) if has_dice else number(roll.modifier)

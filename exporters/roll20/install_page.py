@@ -18,6 +18,7 @@ from exporters.roll20.paths import bulk_path, coverage_path, install_path, macro
 from exporters.roll20.revisions import Revisions
 from exporters.roll20.self_test import right_answers
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
+from exporters.roll20.sheet.plan import Plan
 from exporters.roll20.wording import roll20_texts
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
@@ -67,6 +68,7 @@ def install_page(
         f"handout/{language}": page["handout.name"],
         **{path: page[caption] for caption, path in pro_files.items()},
     }
+    health = [gauge.id for gauge in game.sheet.gauges if gauge.health]
     gone = (piece for piece in revisions.removed if piece.startswith(("attribute/", f"macros/{language}/")))
     return render(
         Path(__file__).parent / "templates" / "install.html.j2",
@@ -82,7 +84,8 @@ def install_page(
         attributes=rows,
         characters=[each["name"] for each in characters],
         abreast=_CHARACTERS_ABREAST,
-        health=[texts[f"label.{gauge.id}"] for gauge in game.sheet.gauges if gauge.health],
+        health=[texts[f"label.{id}"] for id in health],
+        bar=Plan(game).health if len(health) > 1 else "".join(health),
         book=rulebook(game, language),
         pro_files=pro_files,
         files=files,

@@ -67,8 +67,14 @@ def _in_row(dice: str, old: dict[str, str], new: dict[str, str], anchored: bool 
             steady += [_number(label, new[label])] if anchored and re.fullmatch(r"-?[\d.]+", new[label]) else []
             continue
         anchor = ", ".join(dict.fromkeys([*steady[:1], *steady[-1:]])) or dice
-        change = _now_and_before(new.get(label), old.get(label))
+        change = _now_and_before(_unshared(new.get(label), old.get(label)), _unshared(old.get(label), new.get(label)))
         yield tr(f"{anchor}: {change} ({label})", f"{anchor} : {change} ({label})") if anchor else f"{change} ({label})"
+
+
+def _unshared(cell: str | None, other: str | None) -> str | None:
+    """Of a legend, only the entries that changed."""
+    shared = (other or "").split(" · ")
+    return cell and (" · ".join(entry for entry in cell.split(" · ") if entry not in shared) or cell)
 
 
 def _number(label: str, value: str) -> str:

@@ -137,7 +137,7 @@ def _answered(text: str, context: Context) -> str:
 
 
 def _query(prompt: str, choices: list[str]) -> Query:
-    if any("?{" in part for part in (prompt, *choices)) or (
+    if any(part.count("?{") > part.count("#125;") for part in (prompt, *choices)) or (
         len(choices) > 1 and any(c.count(",") > 1 for c in choices)
     ):
         raise MacroError(

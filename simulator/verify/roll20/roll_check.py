@@ -17,12 +17,12 @@ from simulator.verify.roll20.situations import Case, Situations, Thrown, parts_o
 _TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
 
 
-def _once(pool: Pool, unrolled: list[Thrown]) -> Throw:
-    def throw(count: int, sides: int) -> Thrown:
-        if (count, sides) != (pool.count, pool.sides) or not unrolled:
-            what = tr("the dice rolled", "les dés lancés")
-            raise MismatchError(what, pool.notation if unrolled else tr("no more", "aucun autre"), f"{count}d{sides}")
-        return unrolled.pop()
+def _once(pool: Pool, unrolled: list[int]) -> Throw:
+    def throw(count: int, sides: int) -> list[int]:
+        if sides != pool.sides or count > len(unrolled):
+            rolled = pool.count - len(unrolled) + count
+            raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, f"{rolled}d{sides}")
+        return [unrolled.pop(0) for _ in range(count)]
 
     return throw
 
@@ -82,12 +82,13 @@ class RollCheck:
         return None
 
     def _posted(self, expanded: str, pool: Pool, thrown: Thrown) -> Message:
-        unrolled = [thrown]
+        unrolled = list(thrown)
         messages = post(expanded, _once(pool, unrolled))
         if len(messages) != 1:
             raise MismatchError(tr("messages posted", "messages envoyés"), 1, len(messages))
-        if unrolled and thrown:
-            raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, tr("none", "aucun"))
+        if unrolled:
+            rolled = f"{pool.count - len(unrolled)}d{pool.sides}"
+            raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, rolled)
         return messages[0]
 
     def _card(self, language: Language, message: Message) -> Card:

@@ -1,0 +1,119 @@
+"""Faults in shipped files, and in what writes them, are caught; a change of form is not."""
+
+import json
+from copy import copy
+from dataclasses import replace
+
+import pytest
+
+import hybor
+from exporters.compiler import arithmetic, spelling
+from exporters.roll20 import chain, folding, install_page, macros, wording
+from exporters.roll20.bundle import roll20_bundle
+from hybor_core import Tracker
+from hybor_core.content import ready_characters
+from tests.macros.support import checked, edited, shipped_in
+
+ATTACK, PAGE, BULK = "macros/en/attack.txt", "install-en.html", "macros-fr.json"
+
+
+@pytest.mark.parametrize(
+    ("id", "path", "old", "new"),
+    [
+        ("hybor", ATTACK, "kh2", "kl2"),
+        ("hybor", ATTACK, "1010}", "1011}"),
+        ("hybor", ATTACK, "@{target|armour}", "@{selected|armour}"),
+        ("hybor", ATTACK, "weapon_ranged", "weapon_rangd"),
+        ("hybor", ATTACK, "(?{Modifier|0})", "?{Modifier|0}"),
+        ("hybor", ATTACK, "?{Modifier|0}", "?{Modifier|1}"),
+        ("hybor", ATTACK, "Total=$[[0]]", "Total=$[[1]]"),
+        ("hybor", ATTACK, "name=Attack", "name=Spell"),
+        ("hybor", ATTACK, "6–8", "6–9"),
+        ("hybor", ATTACK, "1 light wound · 2 serious wound", "1 serious wound · 2 light wound"),
+        ("hybor", ATTACK, "&{template", "/w gm &{template"),
+        ("hybor", ATTACK, "]]+1000 ]]", "]]+1000 ]}"),
+        ("hybor", "macros/fr/initiative-ask.txt", " &{tracker}", ""),
+        ("hybor", "macros/en/self-test.txt", "(expected: 10)", "(expected: 11)"),
+        ("hybor", PAGE, "3d6kl2", "3d6kl1"),
+        ("hybor", PAGE, ">armour</code>", ">armor</code>"),
+        ("hybor", PAGE, '<td class="number">4</td>', '<td class="number">5</td>'),
+        ("hybor", PAGE, "<b>10</b>", "<b>11</b>"),
+        ("hybor", PAGE, "broken-heart</code>", "skull</code>"),
+        ("hybor", PAGE, 'data-copy="macros/en/rage.txt:text"', 'data-copy="macros/en/spell.txt:text"'),
+        ("hybor", PAGE, 'value="Rage"', 'value="Spell"'),
+        ("hybor", BULK, "1001,1005", "1001,1006"),
+        ("hybor", BULK, '"istokenaction": true', '"istokenaction": false'),
+        ("hybor", BULK, '"macros"', '"others"'),
+        ("rencontre", "macros/en/cost.txt", "tracker:-", "tracker:+"),
+        ("rencontre", "macros/fr/cost.txt", ",12}", ",11}"),
+        ("rencontre", "macros/en/dodge.txt", "{19,", "{20,"),
+        ("rencontre", "macros/en/dodge.txt", "cs0cf0", ""),
+        ("rencontre", "macros/en/damage.txt", ")-7)", ")-8)"),
+    ],
+    ids=lambda value: value[-14:],
+)
+def test_a_fault_in_a_shipped_file_is_caught(exported, id, path, old, new):
+    (first, *_) = checked(edited(shipped_in(exported(id)), path, old, new), hybor.load_game(id)).differences
+    assert path in f"{first.subject} {first.what}"
+
+
+def test_a_failure_is_the_smallest_case_in_the_words_of_the_game(exported):
+    shipped = edited(shipped_in(exported("hybor")), "macros/en/check.txt", "1009", "1010")
+    (only,) = checked(shipped, hybor.load_game("hybor")).differences
+    assert (only.subject, only.expected, only.got, only.dice) == ("check", "partial success", "failure", [[3, 6]])
+    assert set(only.inputs.values()) == {0, "0", "normal", "Mental"}
+
+
+def test_a_missing_macro_is_reported(exported):
+    shipped = shipped_in(exported("hybor"))
+    files = {path: content for path, content in shipped.files.items() if path != ATTACK}
+    (only,) = checked(replace(shipped, files=files), hybor.load_game("hybor")).differences
+    assert ATTACK in only.what
+
+
+def test_a_reformat_passes(exported):
+    shipped = shipped_in(exported("hybor"))
+    shipped = edited(shipped, BULK, shipped.text(BULK), json.dumps(shipped.json(BULK)))
+    shipped = edited(shipped, ATTACK, "+(?{Modifier|0})", " + ( ?{Modifier|0} ) [the GM’s]")
+    shipped = edited(shipped, ATTACK, "{1001,1005,1010}", "{1010, 1001, 1000+5}")
+    shipped = edited(shipped, PAGE, shipped.text(PAGE), shipped.text(PAGE).replace("</td>", "\n</td><!-- cell -->"))
+    shipped = edited(shipped, PAGE, shipped.text(PAGE), shipped.text(PAGE).replace("\n", "\r\n"))
+    assert checked(shipped, hybor.load_game("hybor")).differences == []
+
+
+def after(function, change):
+    return lambda *arguments, **named: change(function(*arguments, **named))
+
+
+WRITING_FAULTS = {
+    "a comparison": ("hybor", arithmetic._OPERATIONS, "at_least", arithmetic._OPERATIONS["greater"]),
+    "a subtraction": ("hybor", arithmetic._OPERATIONS, "subtract", arithmetic._OPERATIONS["add"]),
+    "a minimum": ("rencontre", arithmetic._OPERATIONS, "min", arithmetic._OPERATIONS["max"]),
+    "a truth’s spelling": ("rencontre", vars(spelling), "far_beyond", lambda term: 1),
+    "the tracker": ("hybor", chain._TRACKER, Tracker.SET, " &{tracker:+}"),
+    "folded options": (
+        "hybor",
+        vars(macros),
+        "fold",
+        after(folding.fold, lambda result: (result[0], {key: each[::-1] for key, each in result[1].items()})),
+    ),
+    "the legend’s range": ("hybor", vars(wording), "_LEGEND_TOTALS", range(7, 100)),
+    "the card": ("hybor", vars(macros), "card", after(wording.card, lambda text: text.replace("$[[1]]", "$[[2]]"))),
+    "a character’s values": ("hybor", vars(install_page), "attribute_value", lambda *_: 0),
+    "the page’s template": (
+        "hybor",
+        vars(install_page),
+        "render",
+        after(install_page.render, lambda page: page.replace("&amp;{template", "{template")),
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", WRITING_FAULTS)
+def test_a_fault_in_the_compiler_the_writer_or_a_template_is_caught(fault, exported, monkeypatch):
+    id, names, name, faulty = WRITING_FAULTS[fault]
+    shipped, game = shipped_in(exported(id)), copy(hybor.load_game(id))
+    monkeypatch.setitem(names, name, faulty)
+    files = roll20_bundle(game, ready_characters(game), None)
+    differences = checked(replace(shipped, files=files), game, quick=False).differences
+    assert [each for each in differences if "self-test" not in each.subject]

@@ -1,0 +1,135 @@
+import re
+import shutil
+import tomllib
+
+import pytest
+import tomli_w
+
+import hybor
+from exporters.roll20.escaping import as_label, as_name, as_text
+from exporters.roll20.macros import macros_of, rolls_without_macro
+from hybor_core import Game, starter
+from hybor_core.language import LANGUAGES
+from tests.macros import odd_rolls
+from tests.macros.support import chat, checked, said, shipped_in
+
+AWKWARD = 'É|a,b}} ]] [[1d6]] @{x} ?{y} %{z} #m $[[0]] "q" l’île &amp; <b>=*'
+AUDE = {
+    f"{token}|{name}": value
+    for token in ("selected", "target")
+    for name, value in {"mental": 1, "physique": 3, "social": 2, "armour": 1, "talent": 1, "surprised": 0}.items()
+} | {"selected|weapon_bonus": -1, "selected|weapon_damage": 2, "selected|weapon_ranged": 0}
+
+
+def body(game, id):
+    return next(macro.body for macro in macros_of(hybor.load_game(game), "en") if macro.id == id)
+
+
+def card(game, id, *faces, **given):
+    (message,) = chat(body(game, id), *faces, **given)
+    return message
+
+
+def test_every_roll_has_a_macro_that_agrees_with_the_core(game, exported):
+    findings = checked(shipped_in(exported(game.id)), game, quick=False)
+    assert findings.differences == []
+    assert findings.covered["macros"].keys() == {*game.rolls, "self-test"}
+
+
+def test_macros_are_short_ask_little_and_survive_being_reopened(game):
+    for language in LANGUAGES:
+        macros = [macro for macro in macros_of(game, language) if macro.roll]
+        assert len({macro.name for macro in macros}) == len(macros)
+        for macro in macros:
+            assert len(macro.body) < 1500
+            assert len(macro.prompts) <= (8 if macro.by_hand else 5)
+            assert not re.search(r"&#?\w+;|\n", macro.body)
+            assert re.fullmatch(r"[A-Za-z0-9-]+", macro.name)
+            assert not (macro.by_hand and "@{" in macro.body)
+
+
+def test_an_attack_and_its_rereading_by_rage():
+    attack = card("hybor", "attack", 1, 2, 4, attributes=AUDE, answers={"Dice": "advantage"}).shown
+    assert [attack[row] for row in ("name", "Total", "Defence", "Margin", "Wound")] == ["Attack", "9", "7", "4", "1"]
+    assert "1 light wound" in attack["Wound (key)"]
+    assert "9–10 partial success" in attack["Tier (by total)"]
+    rage = card("hybor", "rage", attributes=AUDE).shown
+    assert [rage[row] for row in ("Total", "Margin", "Wound")] == ["11", "6", "2"]
+
+
+def test_initiative_goes_to_the_tracker_and_costs_come_off_it():
+    sent = [
+        card("hybor", "initiative", 3, 4, attributes=AUDE),
+        card("rencontre", "initiative-ask", 12, answers={"All that is added to the dice": 9}),
+        card("rencontre", "cost", answers={"Action": "parry"}),
+    ]
+    assert [(each.rolls[0].tracker, each.rolls[0].total) for each in sent] == [("=", 10), ("+", 21), ("-", 5)]
+
+
+def test_a_negative_attribute_can_be_subtracted():
+    cursed = AUDE | {"target|armour": -2}
+    assert card("hybor", "attack", 3, 3, attributes=cursed).shown["Margin"] == "7"
+
+
+@pytest.mark.parametrize(("typed", "total"), [("+10", "19"), ("+1", "10"), ("-2", "7"), ("1+2", "12"), ("-30", "-21")])
+def test_a_modifier_can_be_typed_with_its_sign(typed, total):
+    assert card("hybor", "attack", 3, 3, attributes=AUDE, answers={"Modifier": typed}).shown["Total"] == total
+
+
+@pytest.mark.parametrize(("defence", "margin", "wound"), [(8, "-1", "0"), (7, "0", "0"), (6, "1", "1")])
+def test_narrow_margins_fall_on_the_right_side(defence, margin, wound):
+    shown = card("hybor", "attack-ask", 3, 4, answers={"Defence": defence}).shown
+    assert (shown["Margin"], shown["Wound"]) == (margin, wound)
+
+
+@pytest.mark.parametrize(
+    ("mastery", "face", "degree"), [(12, 11, "2"), (12, 12, "2"), (12, 13, "1"), (-4, 1, "3"), (30, 20, "0")]
+)
+def test_a_roll_equal_to_its_target_has_one_outcome(mastery, face, degree):
+    assert card("rencontre", "melee-ask", face, answers={"Mastery": mastery}).shown["Degree"] == degree
+
+
+def test_awkward_text_stays_text():
+    (message,) = chat(f"&{{template:default}} {{{{{as_text(AWKWARD)}={as_text(AWKWARD)}}}}}", macros={"m": "called"})
+    assert (message.shown, message.rolls) == ({AWKWARD: AWKWARD}, [])
+    label = as_label(AWKWARD)
+    assert len(label) == len(AWKWARD)
+    assert said(f"?{{{label}|other,1|{label},2}}", answers={label: label}, macros={"m": "called"}) == "2"
+    assert as_name("Cœur à l’ouvrage, 2") == "Coeur-a-l-ouvrage-2"
+
+
+@pytest.fixture(scope="module")
+def odd(tmp_path_factory):
+    """A game of unusual rolls, in which every word is awkward and some are alike, and its export."""
+    folder = tmp_path_factory.mktemp("odd")
+    shutil.copytree(starter.GAME.folder / "texts", folder / "texts")
+    modules = (starter.rules, odd_rolls)
+    rest = {"fighter": starter.GAME.fighter, "rules": starter.rules.Rules, "turns": starter.GAME.turns}
+    game = Game("odd", folder=folder, modules=modules, **rest)
+    for path in (folder / "texts").iterdir():
+        texts = tomllib.loads(path.read_text(encoding="utf-8"))
+        texts["roll"] = dict.fromkeys(game.rolls, AWKWARD)
+        texts["input"] = dict.fromkeys(("bonus", "mood", "luck", "ready"), AWKWARD)
+        texts["label"] |= dict.fromkeys(("guard_of", "luck_of", "passed", "short_of"), AWKWARD)
+        texts["field"]["fighter"] |= {"might": AWKWARD, "ready": "Ready, or not", "initiative": "Initiative"}
+        for enum in (odd_rolls.Mood, odd_rolls.Luck, odd_rolls.Passed):
+            texts["enum"][enum.__name__.lower()] = {each.name.lower(): f"{each.name} {AWKWARD}" for each in enum}
+        path.write_text(tomli_w.dumps(texts), encoding="utf-8")
+    return game, hybor.export(game, folder / "out", to="roll20").roll20
+
+
+def test_pools_faces_and_tables_of_every_shape_agree_with_the_core(odd):
+    game, folder = odd
+    findings = checked(shipped_in(folder), game, quick=False)
+    assert findings.differences == []
+    assert findings.covered["macros"].keys() == {*game.rolls, "self-test"} - {"parity", "loop", "sorted"}
+
+
+def test_a_roll_that_cannot_be_a_macro_has_a_reason_in_both_languages(odd):
+    game, folder = odd
+    reasons = rolls_without_macro(game)
+    assert reasons.keys() == {"parity", "loop", "sorted"}
+    assert reasons["loop"] == {"en": "it loops, or changes something", "fr": "il boucle, ou modifie quelque chose"}
+    for language in LANGUAGES:
+        page = (folder / f"install-{language}.html").read_text(encoding="utf-8")
+        assert all(why[language] in page for why in reasons.values())

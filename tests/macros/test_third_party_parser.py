@@ -1,0 +1,57 @@
+"""Every formula that the macros come to, flattened, through `dice-roller-parser` on the same dice."""
+
+import json
+import subprocess
+
+import pytest
+
+import hybor
+from exporters.roll20.macros import macros_of
+from hybor_core.loading import built_in_games
+from simulator.verify.roll20.interpreter import Context, expand, post
+from simulator.verify.roll20.player import Player
+from simulator.verify.roll20.situations import Situations
+from tests.macros.support import listed
+from tests.support import NODE, ROOT
+
+SCRIPT = """
+const { DiceRoller } = require("dice-roller-parser");
+const totals = JSON.parse(require("fs").readFileSync(0, "utf8")).map(([formula, dice]) => {
+  const roller = new DiceRoller(() => { const [face, sides] = dice.shift(); return (face - 0.75) / sides; });
+  const total = roller.roll(formula).value;
+  return dice.length ? "dice are left" : total;
+});
+console.log(JSON.stringify(totals));
+"""
+
+
+def messages_of(game, macro):
+    if not macro.roll:
+        yield from post(expand(macro.body, Context()), lambda count, sides: [1] * count)
+        return
+    situations = Situations(game, game.rolls[macro.roll])
+    player = Player(situations, "en", macro.by_hand)
+    for turn, case in enumerate(situations.cases()):
+        expanded = expand(macro.body, player.context(case, {}))
+        # Every throw for the first case, then one throw a case, in turn.
+        for thrown, _ in case.results if not turn else [case.results[turn % len(case.results)]]:
+            yield from post(expanded, listed(*thrown))
+
+
+@pytest.mark.node
+@pytest.mark.parametrize("source", [*built_in_games(), ROOT / "examples" / "embers"], ids=lambda each: str(each)[-9:])
+def test_a_third_party_parser_gives_the_same_totals(source):
+    game = hybor.load_game(source)
+    with game.in_force():
+        rolls = [roll for macro in macros_of(game, "en") for each in messages_of(game, macro) for roll in each.rolls]
+    ours = {
+        (roll.expression, tuple((face, dice.sides) for dice in roll.dice for face in dice.faces)): roll.total
+        for roll in rolls
+    }
+    command = ["node", "--input-type=commonjs", "--eval", SCRIPT]
+    run = subprocess.run(command, input=json.dumps(list(ours)), cwd=NODE, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr[-2000:]
+    theirs = json.loads(run.stdout)
+    assert [(key, ours[key], total) for key, total in zip(ours, theirs, strict=True) if total != ours[key]][:3] == []
+    assert len(ours) > 100
+    print(f"{game.id}: {len(ours)} formulas")
