@@ -78,7 +78,7 @@ def install_page(
         other_page=next(install_path(each) for each in LANGUAGES if each != language),
         macros=macros,
         answers=right_answers(next(macro.body for macro in macros.values() if not macro.roll)),
-        refused={texts[f"roll.{id}"]: why[language] for id, why in rolls_without_macro(game).items()},
+        refused=[(texts[f"roll.{id}"], why[language]) for id, why in rolls_without_macro(game).items()],
         coverage=coverage_path(language),
         bulk=bulk_path(language),
         attributes=rows,

@@ -21,6 +21,7 @@ from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import Language
+from hybor_core.loading import blame
 
 
 def self_test(game: Game, language: Language, rolls: Mapping[Roll, Formulas]) -> str:
@@ -30,8 +31,18 @@ def self_test(game: Game, language: Language, rolls: Mapping[Roll, Formulas]) ->
     twice = f"[[ (?{{{prompt}|-3}})-(?{{{prompt}}})*2 ]] {as_text(own.fill('macro.expected', {'number': 3}))}"
     lines = [card(own["macro.self_test"], [(own["macro.self_test_query"], twice)])]
     with game.in_force():
-        lines += [_line(Wording(game, roll, language), formulas) for roll, formulas in rolls.items()]
+        lines += [_first_line(Wording(game, roll, language), formulas) for roll, formulas in rolls.items()]
     return "\n".join(lines)
+
+
+def _first_line(wording: Wording, formulas: Formulas) -> str:
+    """A negative input tries the signs, but a rule may have no answer for it."""
+    for number in (-1, 1, 0, 2):
+        try:
+            return _line(wording, formulas, number)
+        except (ArithmeticError, IndexError, ValueError) as error:
+            failure = error
+    raise blame(failure, wording.game.folder)
 
 
 def right_answers(macro: str) -> list[tuple[str, list[tuple[str, str]]]]:
@@ -55,17 +66,18 @@ def _example(model: type[Record]) -> Plain:
     return plain
 
 
-def _input(parameter: Parameter, fighter: Any) -> Any:
+def _input(parameter: Parameter, fighter: Any, number: int) -> Any:
     if parameter.kind.tag == "int":
-        return min(max(-1, parameter.bounds.least), parameter.bounds.most)
+        return min(max(number, parameter.bounds.least), parameter.bounds.most)
     if parameter.kind.tag in ("bool", "enum"):
         return choices_of(parameter.kind)[-1]
     return fighter if parameter.kind.tag == "fighter" else ""
 
 
-def _line(wording: Wording, formulas: Formulas) -> str:
+def _line(wording: Wording, formulas: Formulas, number: int) -> str:
     game, roll, plain = wording.game, wording.roll, _example(wording.game.fighter)
-    values = roll.prepare({each.name: _input(each, decode_record(game.fighter, plain)) for each in roll.parameters})
+    fighter = decode_record(game.fighter, plain)
+    values = roll.prepare({each.name: _input(each, fighter, number) for each in roll.parameters})
 
     numbers: dict[Variable, int] = {
         each: attribute_value(game, each, plain) if isinstance(each, Attribute) else int(values[each.name])

@@ -16,7 +16,7 @@ from hybor_core.engine.world import encode
 from hybor_core.language import Language
 
 _LEGEND_TOTALS = range(-1000, 2001)
-_MOST_LEGEND_SPANS = 20
+MOST_LEGEND_SPANS = 20
 
 
 def roll20_texts(language: Language) -> Texts:
@@ -96,14 +96,17 @@ class Wording:
         return rows
 
     def _spans(self, part: Rule) -> list[str]:
-        """None for a reading that needs more than the total, which no fixed legend can give."""
-        if [each.name for each in parameters_of(part)] != ["total"]:
+        """Empty where no short, fixed legend will do: the reading needs more than the total, or not any total."""
+        if [each.name for each in parameters_of(part)] != ["total"] or result_of(part).optional:
             return []
-        with self.game.in_force():
-            runs = [(member, list(totals)) for member, totals in groupby(_LEGEND_TOTALS, part)]
+        try:
+            with self.game.in_force():
+                runs = [(member, list(totals)) for member, totals in groupby(_LEGEND_TOTALS, part)]
+        except (ArithmeticError, IndexError, ValueError):
+            return []
         spans = []
         for at, (member, totals) in enumerate(runs):
             low, high = totals[0], totals[-1]
             span = f"≤{high}" if not at else f"≥{low}" if at == len(runs) - 1 else f"{low}–{high}"
             spans.append(f"{low if low == high else span} {as_text(self.value(result_of(part), member))}")
-        return spans if 1 < len(spans) <= _MOST_LEGEND_SPANS else []
+        return spans if 1 < len(spans) <= MOST_LEGEND_SPANS else []

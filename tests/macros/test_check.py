@@ -34,6 +34,7 @@ ATTACK, PAGE, BULK = "macros/en/attack.txt", "install-en.html", "macros-fr.json"
         ("hybor", ATTACK, "]]+1000 ]]", "]]+1000 ]}"),
         ("hybor", "macros/fr/initiative-ask.txt", " &{tracker}", ""),
         ("hybor", "macros/en/self-test.txt", "(expected: 10)", "(expected: 11)"),
+        ("hybor", "macros/en/self-test.txt", "{1006,", "{1005,"),
         ("hybor", PAGE, "3d6kl2", "3d6kl1"),
         ("hybor", PAGE, ">armour</code>", ">armor</code>"),
         ("hybor", PAGE, '<td class="number">4</td>', '<td class="number">5</td>'),

@@ -18,8 +18,12 @@ SCRIPT = """
 const { DiceRoller } = require("dice-roller-parser");
 const totals = JSON.parse(require("fs").readFileSync(0, "utf8")).map(([formula, dice]) => {
   const roller = new DiceRoller(() => { const [face, sides] = dice.shift(); return (face - 0.75) / sides; });
-  const total = roller.roll(formula).value;
-  return dice.length ? "dice are left" : total;
+  try {
+    const total = roller.roll(formula).value;
+    return dice.length ? "dice are left" : total;
+  } catch (error) {
+    return error.name;
+  }
 });
 console.log(JSON.stringify(totals));
 """
@@ -44,13 +48,17 @@ def test_a_third_party_parser_gives_the_same_totals(source):
     game = hybor.load_game(source)
     with game.in_force():
         rolls = [roll for macro in macros_of(game, "en") for each in messages_of(game, macro) for roll in each.rolls]
+    # Unlike Roll20, this parser has no plus sign before a number in parentheses.
     ours = {
-        (roll.expression, tuple((face, dice.sides) for dice in roll.dice for face in dice.faces)): roll.total
+        (
+            roll.expression.replace("(+", "("),
+            tuple((face, dice.sides) for dice in roll.dice for face in dice.faces),
+        ): roll.total
         for roll in rolls
     }
     command = ["node", "--input-type=commonjs", "--eval", SCRIPT]
     run = subprocess.run(command, input=json.dumps(list(ours)), cwd=NODE, capture_output=True, text=True, check=False)
-    assert run.returncode == 0, run.stderr[-2000:]
+    assert run.returncode == 0, run.stderr[:1000]
     theirs = json.loads(run.stdout)
     assert [(key, ours[key], total) for key, total in zip(ours, theirs, strict=True) if total != ours[key]][:3] == []
     assert len(ours) > 100

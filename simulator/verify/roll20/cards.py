@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
-from exporters.roll20.wording import has_total, roll20_texts
+from exporters.roll20.wording import MOST_LEGEND_SPANS, has_total, roll20_texts
 from hybor_core.engine.declarations import Roll, choices_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
@@ -18,7 +19,7 @@ from simulator.verify.roll20.situations import parts_of
 
 ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
 _SPAN = re.compile(r"([≤≥]?)(-?\d{1,6})(?:–(-?\d{1,6}))?\s+(.*)")
-_LEGEND_TOTALS = range(-100, 301)
+_LEGEND_TOTALS = (-1000, *range(-50, 151), 2000)
 
 
 class MismatchError(BrokenError):
@@ -111,7 +112,7 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
         outcomes = _key(texts, roll.outcome, label, needed(label))
     for reading in roll.legend:
         label = own.fill("macro.by_total", {"label": texts[f"label.{reading.__name__}"]})
-        if [each.name for each in parameters_of(reading)] == ["total"]:
+        if [each.name for each in parameters_of(reading)] == ["total"] and not result_of(reading).optional:
             _check_legend(texts, reading, label, take(label))
     require(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
     return Card(tuple(places.get(part) for part in parts_of(roll)), outcomes)
@@ -134,8 +135,13 @@ def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> N
     if row and len(spans) < len(spans_in(row)):
         raise MismatchError(label, tr("totals, then their name", "des totaux, puis leur nom"), row)
     ends = [end + step for span in spans for end in (span.low, span.high) if end is not None for step in (-1, 0, 1)]
-    words = {total: in_words(texts, reading, reading(total=total)) for total in (*ends, *_LEGEND_TOTALS)}
-    if row is None and len(set(words.values())) == 1:
+    try:
+        words = {total: in_words(texts, reading, reading(total=total)) for total in sorted({*_LEGEND_TOTALS, *ends})}
+    except (ArithmeticError, IndexError, ValueError):
+        words = {}
+    if not 1 < len(list(groupby(words.values()))) <= MOST_LEGEND_SPANS:
+        # No short legend gives this reading.
+        require(label, None, row)
         return
     for total, expected in words.items():
         got = [span.name for span in spans if span.holds(total)]

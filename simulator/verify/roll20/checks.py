@@ -13,7 +13,7 @@ from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.roll20.cards import MismatchError, require
 from simulator.verify.roll20.install_page import InstallPage
 from simulator.verify.roll20.roll_check import RollCheck
-from simulator.verify.roll20.self_test import Answers, check_self_test
+from simulator.verify.roll20.self_test import Answers, check_self_test, require_formulas_of
 from simulator.verify.roll20_mod.checks import check_mod
 from simulator.verify.roll20_sheet.checks import check_sheet
 from simulator.verify.shipped import Shipped
@@ -77,7 +77,7 @@ class _Language:
                 if macro.roll:
                     self._check_roll(macro, macro.roll, text, path)
                 else:
-                    answers = self._check_self_test(text, path)
+                    answers = self._check_self_test(macro, text, path)
         if page:
             with _reported(self.findings, "macros", page_path):
                 page.check({name for check in self.checks.values() for name in check.names_read}, answers)
@@ -116,15 +116,19 @@ class _Language:
         check = self.checks[id]
         # Even a quick run looks closely at a macro that is not as we would write it.
         cases = check.few_cases if self.findings.quick and text == macro.body else check.all_cases
-        if not (difference := check.check(text, self.language, macro.by_hand, cases)):
+        if not cases:
+            what = tr("the rules fail in every case tried", "les règles échouent dans tous les cas essayés")
+            self.findings.differences.append(Difference("macros", id, what))
+        elif not (difference := check.check(text, self.language, macro.by_hand, cases)):
             self.findings.count("macros", id, sum(len(case.results) for case in cases))
         elif not any((each.part, each.subject) == ("macros", id) for each in self.findings.differences):
             self.findings.differences.append(replace(difference, what=f"{path}: {difference.what}"))
 
-    def _check_self_test(self, text: str, path: str) -> Answers | None:
-        rolls = [self.game.rolls[macro.roll] for macro in self.macros if macro.roll and not macro.by_hand]
+    def _check_self_test(self, macro: Macro, text: str, path: str) -> Answers | None:
+        rolls = [self.game.rolls[each.roll] for each in self.macros if each.roll and not each.by_hand]
         with _reported(self.findings, "macros", f"self-test ({path})"):
             answers = check_self_test(self.game, rolls, self.language, text)
+            require_formulas_of(macro.body, text)
             self.findings.count("macros", "self-test", sum(len(rows) for _, rows in answers))
             return answers
         return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from exporters.roll20.wording import roll20_texts
 from hybor_core.engine.declarations import Roll
@@ -11,6 +12,7 @@ from simulator.verify.findings import BrokenError
 from simulator.verify.roll20.cards import require, row_label, rows_of, shown_parts
 from simulator.verify.roll20.interpreter import Context, Query, run_macro
 
+_SPACING = re.compile(r"\s+|\[[^\[\]]*\]")
 Answers = list[tuple[str, list[str]]]
 
 
@@ -18,6 +20,16 @@ def _fixed(count: int, sides: int) -> list[int]:
     if sides != 1:
         raise BrokenError(tr(f"it rolls {count}d{sides}, at random", f"elle lance {count}d{sides}, au hasard"))
     return [1] * count
+
+
+def require_formulas_of(written: str, text: str) -> None:
+    """A self-test is there to try the macros' own formulas in Roll20, so others will not do, whatever they give."""
+    wanted, got = (
+        [_SPACING.sub("", roll.expression) for each in run_macro(macro, Context(), _fixed) for roll in each.rolls]
+        for macro in (written, text)
+    )
+    for pair in zip_longest(wanted, got):
+        require(tr("the formula tried", "la formule essayée"), *pair)
 
 
 def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text: str) -> Answers:

@@ -216,7 +216,8 @@ class Situations:
         random = Random(self.roll.id)
         drawn = ({key: knob.any_value(random) for key, knob in self.knobs.items()} for _ in range(3))
         cases = (self.case(situation, None, turn) for turn, situation in enumerate(drawn))
-        return [replace(case, results=case.results[turn::3] or case.results) for turn, case in enumerate(cases) if case]
+        few = [replace(case, results=case.results[turn::3] or case.results) for turn, case in enumerate(cases) if case]
+        return few or self.cases()
 
     def case(self, situation: Situation, known: set[Pool] | None, turn: int = 0) -> Case | None:
         """None where the core itself has no answer, as with too many dice."""
