@@ -11,6 +11,7 @@ from exporters.rendering import json_text, render
 from exporters.roll20.characters import characters_script, fighter_of, layout_of
 from exporters.roll20.characters.layout import Layout
 from exporters.roll20.macros import macros_of
+from exporters.roll20.mod.playable import playable_game
 from exporters.roll20.mod.wording import Wording, command_of, own_texts, shown_texts
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
@@ -32,7 +33,7 @@ def script_name(game_id: str) -> str:
 
 def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
     """By their path in the export. `characters` are those that the Mod offers to import."""
-    rules, layout, name = compile_game(game), layout_of(game), script_name(game.id)
+    rules, layout, name = compile_game(playable_game(game)), layout_of(game), script_name(game.id)
     constants = {
         "NAME": name,
         "COMMAND": command_of(game),

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from exporters.roll20.escaping import as_label, as_name
+from exporters.roll20.mod.playable import playable_game
 from hybor_core.engine.declarations import Action, choices_of
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
@@ -45,6 +46,7 @@ def _worded_kinds(game: Game) -> Iterator[Kind]:
 
 def shown_texts(game: Game, language: Language) -> dict[str, str]:
     """Every text that the script can show, by key."""
+    game = playable_game(game)
     keys = ["title", "word.yes", "word.no", "step.roll", "step.answer", "step.noted_answer"]
     for group, ids in (("action", game.actions), ("question", game.questions), ("event", game.events)):
         keys += [f"{group}.{id}" for id in ids]

@@ -7,7 +7,7 @@ from hybor_core.engine.game import Game
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.lockstep import check_in_lockstep
-from simulator.verify.roll20_mod import fights, menus, questions
+from simulator.verify.roll20_mod import characters, fights, menus, questions
 from simulator.verify.roll20_mod.trial import NoExampleError, Trial, UnmetError
 from simulator.verify.shipped import Shipped
 
@@ -16,11 +16,13 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     "texts": menus.check_texts,
     "menus": menus.check_menus,
     "commands": menus.check_commands,
+    "bounds": menus.check_bounds,
     "refusals": menus.check_refusals,
     "typed actions": menus.check_typed_actions,
     "switches": menus.check_switches,
     "install": menus.check_macros,
     "import": menus.check_import,
+    "characters": characters.check_characters,
     "questions": questions.check_wording,
     "who answers": questions.check_who_answers,
     "open questions": questions.check_open_questions,

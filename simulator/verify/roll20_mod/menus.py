@@ -18,6 +18,7 @@ from hybor_core.engine.world import Plain, encode
 from hybor_core.language import LANGUAGES
 from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20_mod.campaign import STRANGER, controller, token_id
+from simulator.verify.roll20_mod.characters import without_row_ids
 from simulator.verify.roll20_mod.platform import find_button
 from simulator.verify.roll20_mod.questions import found
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Button, Post
@@ -210,6 +211,26 @@ def check_commands(trial: Trial) -> None:
             trial.refused(STRANGER, command, "mod.error.gm_only" if action.gm else "mod.error.not_yours")
 
 
+def check_bounds(trial: Trial) -> None:
+    """Each number that can be typed has the rules' own bounds, which its refusal names."""
+    trial.lay_three()
+    for action in trial.game.actions.values():
+        inputs = sample_inputs(action, len(trial.fighters), Random(0))
+        player, command = trial.command_for(action.id, inputs)
+        for each in (each for each in action.parameters if each.kind.tag == "int"):
+            bounds = {"least": each.bounds.least, "most": each.bounds.most}
+            words, label = f"{command} --{each.name} -", trial.said(f"input.{each.name}")
+            posts = trial.sandbox.send(player, words)
+            trial.expect_only(words, posts, player, "mod.error.not_a_number", label=label, typed="-", **bounds)
+    for id, model, holder in (("scene", trial.game.scene, "scene"), ("fighter", trial.game.fighter, _EXTRA)):
+        for spec in (each for each in switch_fields(trial.game, model) if each.kind.tag == "int"):
+            bounds = {"least": resolve(spec.declared.least), "most": resolve(spec.declared.most)}
+            words, label = f"set {holder} {spec.name} -", trial.said(f"field.{id}.{spec.name}")
+            trial.expect_only(
+                words, trial.type(GM, words), GM, "mod.error.not_a_number", label=label, typed="-", **bounds
+            )
+
+
 def check_refusals(trial: Trial) -> None:
     example = trial.examples.find(lambda each: each.refusal)
     if not example:
@@ -313,10 +334,5 @@ def check_import(trial: Trial) -> None:
             attributes, expected = trial.sandbox.attributes(made[name]), attributes_of(trial.layout, fighter)
             named = attributes | {"character_name": name}
             expect(name, fighter_of(trial.layout, expected), fighter_of(trial.layout, named))
-            expect(name, _without_row_ids(expected), _without_row_ids(named))
+            expect(name, without_row_ids(expected), without_row_ids(named))
             expect(name, False, "character_name" in attributes)
-
-
-def _without_row_ids(attributes: dict[str, str]) -> list[tuple[str, str]]:
-    """Roll20's row ids have twenty characters."""
-    return sorted((re.sub(r"^(repeating_[^_]+)_-[^_]{19}", r"\1", name), value) for name, value in attributes.items())

@@ -5,6 +5,7 @@ from copy import deepcopy
 from functools import partial
 
 from exporters.roll20.characters import attributes_of
+from exporters.roll20.mod.playable import playable_game
 from hybor_core.engine.world import Plain
 from simulator.duels.moves import Move
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, token_id
@@ -63,7 +64,7 @@ def expect_options(trial: Trial, step: Plain, post: Post) -> None:
 
 def check_wording(trial: Trial) -> None:
     """Each question that comes up, in French, with awkward names and notes, and with refused options if it has any."""
-    for id in trial.game.questions:
+    for id in playable_game(trial.game).questions:
         for must_refuse in (True, False):
 
             def asks_it(example: Example, id: str = id, must_refuse: bool = must_refuse) -> bool:
@@ -179,6 +180,7 @@ def check_undo(trial: Trial) -> None:
         trial.play(example.move)
         trial.expect_only("undo", trial.click(GM, trial.type(GM, ""), "undo"), EVERYONE, "mod.undone")
         trial.expect_state("undo", example.world["fighters"])
+        expect("undo", None, trial.saved["last"])
         trial.refused(GM, "undo", "mod.error.too_late")
         trial.expect_move(example.move, trial.play(example.move))
         index, field = _changed(example, fields)[0]

@@ -20,7 +20,8 @@ const standIn = (() => {
   };
   const PARENTS = { attribute: ["_characterid", "character"], macro: ["_playerid", "player"] };
   const MOST_TASKS = 1000;
-  let objects, byType, gms, handlers, tasks, posts, faults, logs, dice, count, generation;
+  let objects, byType, gms, handlers, tasks, posts, faults, logs, dice, generation;
+  let count = 0;
 
   function fail(message) {
     // Kept apart, since the script under check catches what is thrown.
@@ -193,6 +194,9 @@ const standIn = (() => {
     },
     replay: (name, world, cases) =>
       cases.map(({ move, journal, options }) => standIn.globals[name].replay(world, move, journal, options)),
+    readCharacters: (name, all) => all.map((attributes) => standIn.globals[name].Characters.read(attributes)),
+    writeCharacter: (name, fighter, attributes) =>
+      standIn.globals[name].Characters.write(fighter, attributes, () => `-new${String((count += 1)).padStart(16, "0")}`),
     texts: (name, language) => standIn.globals[name].texts(language),
     /** Attributes are by character, as [id, name, value]. */
     look() {

@@ -1,0 +1,71 @@
+"""The Mod's reading and writing of characters, at the edges that play seldom reaches."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+
+from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighter_of
+from exporters.roll20.characters.layout import IN_USE, Layout
+from exporters.roll20.characters.values import row_ids
+from exporters.roll20.sheet.plan import Plan
+from simulator.verify.roll20_mod.trial import Trial, expect
+from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
+
+_SAMPLES = 10
+
+
+def without_row_ids(attributes: dict[str, str]) -> list[tuple[str, str]]:
+    """Roll20's row ids have twenty characters."""
+    return sorted((re.sub(r"^(repeating_[^_]+)_-[^_]{19}", r"\1", name), value) for name, value in attributes.items())
+
+
+def _typed_by_hand(layout: Layout) -> Iterator[dict[str, str]]:
+    """Blank, then with odd values in every attribute: past each bound, not a number, each choice."""
+    cells = {cell.name: cell for cell in layout.cells}
+    cells |= {f"{rows.name}_-odd_{cell.name}": cell for rows in layout.sections for cell in rows.columns}
+    texts = {name: things_to_type(cell) for name, cell in cells.items()}
+    for version in ({}, {VERSION_ATTRIBUTE: "1"}):
+        yield version
+        yield version | {f"{rows.name}_-bare_{IN_USE.name}": "1" for rows in layout.sections}
+        for typed in ("12", "0", "x"):
+            yield version | {lookup.name: typed for lookup in layout.lookups}
+        for turn in range(max(map(len, texts.values()))):
+            yield version | {name: each[turn % len(each)] for name, each in texts.items()}
+
+
+def _played(plan: Plan, random: Random) -> Iterator[dict[str, str]]:
+    """Rows have been dragged about, and there are spare items and keys. Every other one has no version."""
+    for number in range(_SAMPLES):
+        attributes = attributes_of(plan.layout, sample_fighter(plan, random))
+        for rows in plan.layout.sections:
+            attributes[f"_reporder_{rows.name}"] = ",".join(["-gone", *row_ids(rows, attributes)[1:]]).upper()
+            if rows.shape == "item":
+                attributes[f"{rows.name}_-spare_{IN_USE.name}"] = "0"
+            elif rows.shape == "map":
+                attributes |= {f"{rows.name}_-spare_key": "", f"{rows.name}_-spare_value": "1"}
+        yield attributes | ({VERSION_ATTRIBUTE: ""} if number % 2 else {})
+
+
+def check_characters(trial: Trial) -> None:
+    plan, layout, random = Plan(trial.game), trial.layout, Random(0)
+
+    def write(fighter: object, attributes: dict[str, str]) -> dict[str, str]:
+        changes = trial.sandbox.call("standIn.writeCharacter", trial.name, fighter, attributes)
+        removed = tuple(f"{row}_" for row in changes["remove"])
+        return {name: text for name, text in attributes.items() if not name.startswith(removed)} | dict(changes["set"])
+
+    played = list(_played(plan, random))
+    characters = [*_typed_by_hand(layout), *played]
+    read = trial.sandbox.call("standIn.readCharacters", trial.name, characters)
+    for attributes, fighter in zip(characters, read, strict=True):
+        expect(str(attributes), fighter_of(layout, attributes), fighter)
+    for attributes in played:
+        whole = attributes_of(layout, sample_fighter(plan, random))
+        fighter = fighter_of(layout, whole)
+        expect("import", without_row_ids(whole), without_row_ids(write(fighter, {})))
+        after = write(fighter, attributes)
+        expect(str(attributes), fighter, fighter_of(layout, after))
+        spare = {name: text for name, text in attributes.items() if "_-spare_" in name}
+        derived = {name: whole[name] for name in (VERSION_ATTRIBUTE, *(each.name for each in layout.lookups))}
+        expect(str(attributes), spare | derived, {name: after.get(name) for name in spare | derived})
+        expect(str(after), after, write(fighter, after))
