@@ -1,7 +1,7 @@
 """The files of a Foundry system: the client's, the packs, the author's own, and the manifest."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from exporters.coverage.files import coverage_files
@@ -17,6 +17,7 @@ from exporters.foundry.package.self_test import self_test_data
 from exporters.provenance import RECORD_FILE, Provenance, with_record
 from exporters.rendering import json_text, render
 from hybor_core.engine.game import Game
+from hybor_core.engine.world import Plain
 from hybor_core.errors import HyborWarning
 from hybor_core.language import tr
 
@@ -50,9 +51,10 @@ def build_system(game: Game, publication: Publication, custom: Mapping[str, byte
             f"aucun personnage ni objet ne porte le nom de ces images : {unused}",
         )
         warnings.warn(message, HyborWarning, stacklevel=2)
+    data = render(PACKAGE_FOLDER / "templates" / "package.js.j2", **package_data(game, publication, packs))
     scripts = [(PACKAGE_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]
     files = {
-        **client_files(game, publication.id, [_package_data(game, publication, packs), *scripts], PACKAGE_FOLDER),
+        **client_files(game, publication.id, [data, *scripts], PACKAGE_FOLDER),
         **coverage_files(game),
         **portraits.drawn,
         **custom,
@@ -65,12 +67,12 @@ def build_system(game: Game, publication: Publication, custom: Mapping[str, byte
     return System(publication, packs, recorded)
 
 
-def _package_data(game: Game, publication: Publication, packs: list[Pack]) -> str:
-    return render(
-        PACKAGE_FOLDER / "templates" / "package.js.j2",
-        data_version=data_version(game),
-        renames=read_renames(game),
-        history=[release.model_dump() for release in publication.history],
-        pack_sizes={pack.name: len(pack.documents) for pack in packs},
-        self_test=self_test_data(game, publication.id),
-    )
+def package_data(game: Game, publication: Publication, packs: Sequence[Pack]) -> Plain:
+    """What the package's scripts need to know about this export."""
+    return {
+        "dataVersion": data_version(game),
+        "renames": read_renames(game),
+        "history": [release.model_dump() for release in publication.history],
+        "packSizes": {pack.name: len(pack.documents) for pack in packs},
+        "selfTest": self_test_data(game, publication.id),
+    }

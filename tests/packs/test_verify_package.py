@@ -135,8 +135,12 @@ def test_a_damaged_or_emptied_pack_fails(folder):
             "Object.entries(GAME.records[id]).filter(isWritten).slice(0, -1)",
             "saved party",
         ),
-        ('await setWorldSetting("dataVersion", stamp);', "", "data version"),
-        ("await enqueue(() => actor?.delete());", "void actor;", "leaves actors behind"),
+        ('await setWorldSetting("dataVersion", stamp);', "", "wrong stamp"),
+        ('ROSTER_ROLES = ["trait", "state"', 'ROSTER_ROLES = ["trait"', "saved party"),
+        ("step < 0", "step < -1", "back on this export"),
+        ("await enqueue(() => actor?.delete());", "void actor;", "`left` differs"),
+        ("!token.actorLink && token.actor", "false", "once migrated"),
+        ('selfTestExpect("events", events, told);', "", "`failures` differs"),
     ],
 )
 def test_a_fault_in_the_packages_scripts_fails(folder, old, new, said):

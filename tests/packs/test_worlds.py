@@ -7,9 +7,12 @@ import pytest
 
 import hybor
 from hybor_core.files.roster import read_roster, roster_from
+from simulator.verify.findings import Findings
+from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.shipped import read_shipped
 from tests.packs.helpers import SAMPLES, duel_of, own_game, rename_field, shipped_from, written
+from tests.support import replace_in
 
 STAMP = "return JSON.parse(game.settings.get('hybor', 'dataVersion'));"
 
@@ -89,6 +92,22 @@ def test_renamed_fields_keep_their_values_everywhere(first, renamed, generation)
         assert migrated["Scene"][0]["tokens"][2]["delta"]["system"] == {"harm": 1}
         platform.reload()
         assert (platform.do("dump"), platform.do("journal")["notices"]) == (migrated, [])
+
+
+def test_verify_runs_the_renames_and_the_announcements(renamed, tmp_path):
+    game, _ = renamed
+    shipped_from(game, tmp_path, rules=written(tmp_path / "rules.toml", "damage_light = 3"))
+    shipped, findings = shipped_from(game, tmp_path), Findings()
+    check_package(shipped, game, findings)
+    assert findings.differences == []
+    replace_in(shipped.place / "system.js", '"ranged": "shoots"', '"ranged": "bonus"')
+    replace_in(shipped.place / "system.js", "3 \\u2192 2", "3 \\u2192 1")
+    check_package(read_shipped(shipped.place), game, findings)
+    assert [each.what.split("`")[1] for each in findings.differences] == [
+        "renames.weapon.ranged",
+        "history.0.lines.en.0",
+        "history.0.lines.fr.0",
+    ]
 
 
 def test_a_partial_update_changes_only_its_own_field(first, renamed):

@@ -25,7 +25,7 @@ from simulator.verify.foundry.package_scripts import PART, check_package_scripts
 from simulator.verify.shipped import Shipped
 
 # The owner may reword these in a manifest, and the system behaves the same.
-_FREE_KEYS = ("title", "description", "version", "authors", "manifest", "download", "packFolders")
+_FREE_KEYS = ("title", "description", "version", "authors")
 _MOST_SHOWN = 5
 
 
@@ -82,16 +82,16 @@ class _Checks:
         got = self._shipped.json("system.json")
         if not isinstance(got, dict):
             raise BrokenError(tr("system.json is not a manifest", "system.json n’est pas un manifeste"))
-        if not got.get("title"):
-            yield fault(tr("it has no title", "il n’a pas de titre"))
         try:
             checked_options({"version": str(got.get("version"))}, "")
         except InputError as error:
             yield fault(str(error))
         for key, value in expected.items():
-            if key in _FREE_KEYS:
+            if key not in got:
+                yield fault(tr(f"`{key}` is missing", f"`{key}` est absent"))
+            elif key in _FREE_KEYS:
                 continue
-            if isinstance(value, list):
+            elif isinstance(value, list):
                 listed = got.get(key) or []
                 for entry in value:
                     if all(any(departures(entry, each)) for each in listed):
@@ -150,7 +150,12 @@ class _Checks:
                 continue
             for path, one, other in departures(_as_seen(wanted), _as_seen(got)):
                 yield fault(wanted["name"], tr(f"`{path}` differs", f"`{path}` diffère"), *_parting(one, other))
-            if not opened and not _is_old_enough(stamp := (got.get("_stats") or {}).get("coreVersion")):
+            if opened:
+                continue
+            stats = got.get("_stats") or {}
+            for path, one, other in departures(pack.stats | {"coreVersion": stats.get("coreVersion")}, stats, "_stats"):
+                yield fault(wanted["name"], tr(f"`{path}` differs", f"`{path}` diffère"), one, other)
+            if not _is_old_enough(stamp := stats.get("coreVersion")):
                 what = tr("an older Foundry would refuse its stamp", "un Foundry plus ancien refuserait son estampille")
                 yield fault(wanted["name"], what, OLDEST_CORE, stamp)
         if pack.type == "JournalEntry":
@@ -174,7 +179,7 @@ def _blanks(text: str) -> set[str]:
 
 def _as_seen(document: Plain) -> Plain:
     """A page is the words that it shows. A macro's command is judged by running it."""
-    seen = {key: value for key, value in document.items() if key not in ("command", "sort")}
+    seen = {key: value for key, value in document.items() if key != "command"}
     if isinstance(text := seen.get("text"), dict):
         words = LexborHTMLParser(str(text.get("content"))).text(separator=" ")
         seen["text"] = text | {"content": " ".join(words.split())}

@@ -2,13 +2,16 @@
 
 import json
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from random import Random
 
-from exporters.foundry.package.compendium import PARTY_MACRO, TEST_MACRO, macro_id
+from exporters.foundry.client import actor_source
+from exporters.foundry.layout import stored_fields
+from exporters.foundry.package.compendium import PARTY_MACRO, TEST_MACRO, macro_id, package_texts
 from exporters.foundry.package.packs import Pack, departures, nested
 from exporters.foundry.package.publishing import Publication
-from exporters.foundry.package.renames import data_version
-from exporters.foundry.package.self_test import self_test_data
+from exporters.foundry.system import package_data
 from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, blank_record
@@ -17,13 +20,31 @@ from hybor_core.files.roster import roster_from
 from hybor_core.files.validation import user_fields
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.foundry.package_updates import Faults, update_faults
 from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.samples import sample_record
 from simulator.verify.shipped import Shipped
 
 PART = "package"
 # Every actor's data has been compared by now. These many of each pack are also loaded, saved and read back.
 _MOST_LOADED, _LOADED_QUICKLY = 12, 1
 
+_DELETE_ACTORS = "for (const actor of game.actors.contents) await actor.delete();"
+_SELF_TEST = """
+const { api } = game.system;
+const { randomUniform } = CONFIG.Dice;
+api.package.selfTest.cases = cases;
+const [{ failures }, again] = await Promise.all([api.selfTest(), api.selfTest()]);
+const left = game.actors.map((actor) => actor.name);
+return { failures: failures.length, again, left, "same dice": randomUniform === CONFIG.Dice.randomUniform };
+"""
+_ONE_DIE_TOO_MANY = """
+const { evaluate } = Roll.prototype;
+Roll.prototype.evaluate = async function (options) {
+  (await evaluate.call(this, options)).dice[0].results.push({ result: 1 });
+  return this;
+};
+"""
 _SPY_ON_MACROS = """
 const { api } = game.system;
 const real = { ...api };
@@ -49,13 +70,16 @@ def check_package_scripts(
     """`stored` has each pack that the game calls for, with the entries that the shipped one holds."""
     packs = [(pack, nested(entries, pack.type)) for pack, entries in stored]
     with FoundryPlatform(shipped, game) as platform:
+        data = package_data(game, publication, [pack for pack, _ in packs])
         checks = {
             "macros": _macro_faults(platform, game, packs),
-            "data version": _stamp_faults(platform, game, publication),
+            "package data": _data_faults(platform, data),
             "saved party": _party_faults(platform, game, publication, packs, findings.quick),
         }
         if not findings.quick:
-            checks["self-test"] = _self_test_faults(platform, game, publication, packs)
+            checks["party button"] = _party_tool_faults(platform, game, publication)
+            checks["self-test"] = _self_test_faults(platform, packs, data)
+            checks["next export"] = update_faults(platform, shipped, data)
         for subject, faults in checks.items():
             try:
                 found = [Difference(PART, subject, *fault) for fault in faults]
@@ -67,12 +91,10 @@ def check_package_scripts(
                 findings.count(PART, subject)
 
 
-# What is wrong, what was expected, and what was found.
-_Faults = Iterator[tuple[str, object, object]]
 _Packs = Sequence[tuple[Pack, list[Plain]]]
 
 
-def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> _Faults:
+def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> Faults:
     """Each macro must make one call to the system, which the other checks then follow."""
     calls = {macro_id(id): ["startAction", id] for id in game.actions}
     calls |= {macro_id(PARTY_MACRO): ["saveParty"], macro_id(TEST_MACRO): ["selfTest"]}
@@ -84,28 +106,49 @@ def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> _Faul
             yield tr(f"{name} does something else", f"{name} fait autre chose"), [calls[macro["_id"]]], seen
 
 
-def _stamp_faults(platform: FoundryPlatform, game: Game, publication: Publication) -> _Faults:
-    stamp = json.loads(
-        platform.run(f"return game.settings.get({json.dumps(publication.id)}, 'dataVersion');") or "null"
-    )
-    if stamp != data_version(game):
-        yield tr("a new world has the wrong stamp", "un monde neuf a la mauvaise estampille"), data_version(game), stamp
+def _data_faults(platform: FoundryPlatform, expected: Plain) -> Faults:
+    for key, one, other in departures(expected, platform.run("return game.system.api.package;")):
+        yield tr(f"`{key}` is not what the game gives", f"`{key}` n’est pas ce que donne le jeu"), one, other
+    stamp = json.loads(platform.run("return game.settings.get(game.system.id, 'dataVersion');") or "null")
+    if stamp != expected["dataVersion"]:
+        yield (
+            tr("a new world has the wrong stamp", "un monde neuf a la mauvaise estampille"),
+            expected["dataVersion"],
+            stamp,
+        )
 
 
 def _party_faults(
     platform: FoundryPlatform, game: Game, publication: Publication, packs: _Packs, quick: bool
-) -> _Faults:
-    """Packed actors go into a world, come out as a saved party, and must then be the core's characters."""
+) -> Faults:
+    """Actors go into a world, come out as a saved party, and must then be the core's characters."""
+    most = _LOADED_QUICKLY if quick else _MOST_LOADED
     with game.in_force():
         blank = blank_record(game.fighter)
+    core = _sample_characters(game, most + 1)
+    groups = [(core, [actor_source(game, each, system_id=publication.id) for each in core])]
     for pack, documents in packs:
-        if pack.type != "Actor":
-            continue
-        core = ready_characters(game, pack.language) if pack.language else [blank | each for each in publication.roster]
-        expected = {each["name"]: each for each in core[: _LOADED_QUICKLY if quick else _MOST_LOADED]}
+        if pack.type == "Actor":
+            core = ready_characters(game, pack.language) if pack.language else publication.roster
+            groups.append(([blank | each for each in core[:most]], documents))
+    for core, documents in groups:
+        expected = {each["name"]: each for each in core}
         saved = _saved(platform, game, [each for each in documents if each["name"] in expected])
         for key, one, other in departures(_as_written(game, expected), _as_written(game, saved)):
-            yield tr(f"{pack.path}: `{key}` differs", f"{pack.path} : `{key}` diffère"), one, other
+            yield tr(f"`{key}` differs", f"`{key}` diffère"), one, other
+
+
+def _sample_characters(game: Game, count: int) -> list[Plain]:
+    """Ready characters are all unhurt, and a game may have none."""
+    random, found = Random(0), []
+    for number in range(count):
+        with game.in_force():
+            sample = sample_record(game, game.fighter, random) | {"name": f"Sample {number}"}
+        written = {name: sample[name] for name in user_fields(game.fighter) if sample[name] is not None}
+        # A game's own validators may refuse numbers drawn at random.
+        with suppress(InputError):
+            found += [each.fighter for each in roster_from(game, {"fighters": [written]}, "sample")]
+    return found
 
 
 def _as_written(game: Game, fighters: Mapping[str, Plain]) -> Plain:
@@ -121,7 +164,7 @@ def _saved(platform: FoundryPlatform, game: Game, actors: Sequence[Plain]) -> di
         sources=actors,
     )
     files = platform.do("journal")["files"]
-    platform.run("for (const actor of game.actors.contents) await actor.delete();")
+    platform.run(_DELETE_ACTORS)
     try:
         characters = roster_from(game, tomllib.loads(files[-1]["content"]), files[-1]["file"]) if files else []
     except (InputError, tomllib.TOMLDecodeError) as error:
@@ -129,12 +172,56 @@ def _saved(platform: FoundryPlatform, game: Game, actors: Sequence[Plain]) -> di
     return {each.fighter["name"]: each.fighter for each in characters}
 
 
-def _self_test_faults(platform: FoundryPlatform, game: Game, publication: Publication, packs: _Packs) -> _Faults:
+def _party_tool_faults(platform: FoundryPlatform, game: Game, publication: Publication) -> Faults:
+    """The GM's button, with nobody, then one character, then two of one name."""
+    with game.in_force():
+        source = actor_source(
+            game, blank_record(game.fighter) | {"name": "Twin", "player": True}, system_id=publication.id
+        )
+    for expected in ([["warn"], []], [["info"], ["Twin"]], [["info"], ["Twin", "Twin 2"]]):
+        if expected[1]:
+            platform.run("await Actor.create(source);", source=source)
+        platform.do("tool", "save-party")
+        journal = platform.do("journal")
+        names = [each["name"] for file in journal["files"] for each in tomllib.loads(file["content"])["fighters"]]
+        if (got := [[notice["level"] for notice in journal["notices"]], names]) != expected:
+            yield tr("the GM’s button does something else", "le bouton du MJ fait autre chose"), expected, got
+    platform.run(_DELETE_ACTORS)
+
+
+def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> Faults:
+    """It must pass as shipped, and fail when what it watches goes wrong."""
     for pack, documents in packs:
         platform.do("addPack", pack.name, pack.type, documents)
-    # One check for each pack and each case, and one that actors can be made.
-    expected = {"failures": [], "count": len(packs) + len(self_test_data(game, publication.id)["cases"]) + 1}
-    if (result := platform.run("return game.system.api.selfTest();")) != expected:
-        yield tr("it does not pass", "il ne réussit pas"), expected, result
-    if left := platform.run("return game.actors.contents.map((actor) => actor.name);"):
-        yield tr("it leaves actors behind", "il laisse des acteurs derrière lui"), [], left
+    cases = data["selfTest"]["cases"]
+    trials = [("", cases, 0)]
+    if case := next((each for each in cases if any(roll["thrown"] for roll in each["rolls"])), None):
+        wrong_number = dict.fromkeys(stored_fields(platform.game)[:1])
+        trials += [
+            ("", [case | {"told": None}], 1),
+            ("", [case | {"changes": [each | wrong_number for each in case["changes"]]}], len(wrong_number)),
+            (_ONE_DIE_TOO_MANY, [case], 1),
+        ]
+    for sabotage, tried, failures in trials:
+        # One check for each pack and each case, and one that actors can be made.
+        count = len(packs) + len(tried) + 1
+        verdict = package_texts("en").fill(
+            f"package.self_test.{'failed' if failures else 'passed'}", {"count": count, "failures": failures}
+        )
+        got = platform.run(sabotage + _SELF_TEST, cases=tried)
+        journal = platform.do("log")
+        got["by hand"] = any(entry.get("byHand") for entry in journal)
+        got["posted"] = any(verdict in each["content"] for each in platform.do("journal")["messages"][-1:])
+        expected: Plain = {
+            "failures": failures,
+            "again": None,
+            "left": [],
+            "same dice": True,
+            "by hand": False,
+            "posted": True,
+        }
+        for key, one, other in departures(expected, got):
+            yield tr(f"`{key}` differs", f"`{key}` diffère"), one, other
+    refused = platform.run("return game.system.api.selfTest();", "ann")
+    if refused or [each["level"] for each in platform.do("journal")["notices"]] != ["warn"]:
+        yield tr("a player is not turned away", "un joueur n’est pas éconduit"), None, refused

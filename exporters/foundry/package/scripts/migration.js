@@ -9,8 +9,9 @@ function migrateRecord(id, data) {
     delete data[old];
   }
   for (const [name, field] of Object.entries(GAME.records[id])) {
-    if (field.tag === "record") migrateRecord(field.id, data[name]);
-    if (field.item?.tag === "record") Object.values(data[name] ?? {}).forEach((each) => migrateRecord(field.item.id, each));
+    const kind = field.item ?? field;
+    const held = field.item ? Object.values(data[name] ?? {}) : [data[name]];
+    if (kind.tag === "record") for (const each of held) migrateRecord(kind.id, each);
   }
   return data;
 }
@@ -58,8 +59,10 @@ async function migrateEffect(effect) {
 async function migrateDocument(document, holder = document) {
   const id = migrationRecordOf(document.documentName, document.type);
   const source = holder.toObject();
-  if (id && source.system) await holder.update({ system: migrateRecord(id, source.system) }, { diff: false, recursive: false });
-  const own = (collection) => (source[collection] ?? []).map(({ _id }) => document[collection].get(_id)).filter(Boolean);
+  if (id && source.system) {
+    await holder.update({ system: migrateRecord(id, source.system) }, { diff: false, recursive: false });
+  }
+  const own = (collection) => (source[collection] ?? []).flatMap(({ _id }) => document[collection].get(_id) ?? []);
   for (const item of own("items")) await migrateDocument(item);
   for (const effect of own("effects")) await migrateEffect(effect);
 }

@@ -20,10 +20,11 @@ function partyValue(kind, plain) {
   }
 }
 
-/** Numbers that are traits are always written, since their default may depend on the house rules. */
+/** A plain trait is always written, since its default may depend on the house rules. */
 function partyLines(id, plain) {
   const isWritten = ([name, field]) => {
-    if (!ROSTER_ROLES.includes(field.role) || plain[name] === null || ["fighter", "set"].includes(field.tag)) return false;
+    const namesAFighter = ["fighter", "set"].includes(field.tag);
+    if (!ROSTER_ROLES.includes(field.role) || plain[name] === null || namesAFighter) return false;
     const isPlainTrait = field.role === "trait" && !["record", "list", "map"].includes(field.tag);
     return isPlainTrait || canonicalJson(plain[name]) !== canonicalJson(field.default);
   };
@@ -59,7 +60,8 @@ function saveParty() {
   }
   const unique = partyNamer();
   const blocks = members.map((actor) => {
-    return ["[[fighters]]", ...partyLines("fighter", { ...plainFighter(actor), name: unique(nameOf(actor)) })].join("\n");
+    const fighter = { ...plainFighter(actor), name: unique(nameOf(actor)) };
+    return ["[[fighters]]", ...partyLines("fighter", fighter)].join("\n");
   });
   const file = `${SYSTEM}-party.toml`;
   const roster = [`format = 1\ngame = ${partyText(GAME.id)}`, ...blocks].join("\n\n");

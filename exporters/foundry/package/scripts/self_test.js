@@ -58,7 +58,8 @@ async function selfTestChecks() {
     await run().catch((error) => failures.push(`${subject}: ${error.message}`));
   };
   for (const [name, size] of Object.entries(PACKAGE.packSizes)) {
-    await check(name, async () => selfTestExpect("documents", (await game.packs.get(`${SYSTEM}.${name}`)?.getDocuments())?.length, size));
+    const pack = game.packs.get(`${SYSTEM}.${name}`);
+    await check(name, async () => selfTestExpect("documents", (await pack?.getDocuments())?.length, size));
   }
   const actors = [];
   try {
@@ -85,7 +86,8 @@ async function selfTest() {
   selfTestIsRunning = true;
   try {
     const { failures, count } = await selfTestChecks();
-    const verdict = fill(`package.self_test.${failures.length > 0 ? "failed" : "passed"}`, { count, failures: failures.length });
+    const outcome = failures.length > 0 ? "failed" : "passed";
+    const verdict = fill(`package.self_test.${outcome}`, { count, failures: failures.length });
     const versions = fill("package.self_test.versions", { system: game.system.version, core: game.version });
     await ChatMessage.create({ content: packageNotice(verdict, [...failures, versions]), whisper: [game.user.id] });
     return { failures, count };

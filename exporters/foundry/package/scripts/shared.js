@@ -1,5 +1,7 @@
 // What the package's scripts share.
 
+Object.assign(API, { package: PACKAGE });
+
 /** A chat message's content, from plain texts. */
 function packageNotice(title, items) {
   const { escapeHTML } = foundry.utils;

@@ -1,0 +1,141 @@
+"""The shipped migrations, tried on the export that might come next: every field renamed, and a rule changed."""
+
+import json
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from exporters.foundry.layout import item_fields, stored_fields
+from exporters.foundry.package.packs import departures
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.records import Record
+from hybor_core.engine.world import Plain, blank_record
+from hybor_core.language import tr
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.scripts import is_loaded
+from simulator.verify.samples import sample_world
+from simulator.verify.shipped import Shipped
+
+# What is wrong, what was expected, and what was found.
+Faults = Iterator[tuple[str, object, object]]
+
+_RELEASES = [{"version": f"999999999.{number}", "lines": {"en": [f"Change {number}"]}} for number in (1, 2, 3)]
+_STORED = ("Actor", "Item", "Scene")
+_FURNISH = """
+await fighters[2].update({ system: fighters[0].toObject().system });
+for (const type of types) await Item.create({ name: "Spare", type });
+for (const [actor, ...others] of [[fighters[0]], [fighters[2], "flags.world.other"]]) {
+  const changes = [...keys, ...others].map((key) => ({ key, value: "0" }));
+  const effect = { name: "Trial", disabled: true, changes, system: { changes } };
+  await actor.createEmbeddedDocuments("ActiveEffect", [effect]);
+}
+"""
+_UPDATES_FAIL = """
+CONFIG.Actor.documentClass.prototype.update = () => Promise.reject(new Error("refused"));
+console.error = () => ui.notifications.warn("logged");
+"""
+
+
+def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> Faults:
+    """`platform` runs `shipped`, whose package has this `data`."""
+    game = platform.game
+    with game.in_force():
+        sample = sample_world(game, Random(0), (0, 1, 1))
+        for name, spec in fields_of(game.fighter).items():
+            if spec.kind.tag == "list" and spec.kind.element.tag == "record":
+                sample["fighters"][0][name] = [blank_record(spec.kind.element.cls)]
+    platform.lay(sample, like={2: 1})
+    keys = [f"system.{name}" for name in stored_fields(game)[:1]]
+    keys += [f"system.{field}.{list(_fields(game, field))[-1]}" for field in item_fields(game)]
+    platform.run(_FURNISH, types=item_fields(game), keys=keys)
+    world, ageing = platform.do("dump"), _Ageing(game)
+    worlds = {generation: ageing.world(world, generation) for generation in (13, 14)}
+    version = data["dataVersion"] | {"renames": data["dataVersion"]["renames"] + 1}
+    coming = {"dataVersion": version, "renames": ageing.renames, "history": [*data["history"], *_RELEASES]}
+
+    def differences(what: str, expected: Any) -> Faults:
+        journal, stored = platform.do("journal"), platform.do("dump")
+        got = {
+            "notices": [notice["level"] for notice in journal["notices"]],
+            "announced": ["Change" in message["content"] for message in journal["messages"]],
+            "stamp": json.loads(stored["settings"][f"{platform.id}.dataVersion"]),
+            "old keys": json.dumps([stored[name] for name in _STORED]).count("former_"),
+            **stored,
+        }
+        return ((f"{what}, `{key}`", one, other) for key, one, other in departures(expected, got))
+
+    migrated = {"notices": ["info"], "announced": [True] * len(_RELEASES), "stamp": version, "old keys": 0}
+    migrated |= {name: world[name] for name in _STORED}
+    for generation, old in worlds.items():
+        _open(platform, _as_next(shipped, coming), old, generation)
+        yield from differences(tr("once migrated", "après migration"), migrated)
+    _open(platform, _as_next(shipped, coming), platform.do("dump"))
+    yield from differences(tr("opened again", "à la réouverture"), migrated | {"notices": []})
+    _open(platform, shipped, platform.do("dump"))
+    yield from differences(tr("back on this export", "de retour à cet export"), migrated | {"notices": ["error"]})
+    _open(platform, _as_next(shipped, coming, _UPDATES_FAIL), worlds[14])
+    failed = {"notices": ["warn"] * len(world["Actor"]) + ["error"], "stamp": data["dataVersion"]}
+    yield from differences(tr("when a write fails", "si une écriture échoue"), failed)
+
+
+def _open(platform: FoundryPlatform, shipped: Shipped, world: Plain, generation: int = 14) -> None:
+    """With the GM alone, which is quicker."""
+    files = {path: shipped.text(path) for path in shipped.files if is_loaded(path)}
+    system = {"manifest": shipped.json("system.json"), "files": files, "generation": generation, "data": world}
+    platform.do("boot", system, {"gm": "en"})
+
+
+def _as_next(shipped: Shipped, coming: Plain, more: str = "") -> Shipped:
+    """The same system, with one more script that changes what its package knows."""
+    manifest = shipped.json("system.json")
+    manifest["esmodules"].append("trial.js")
+    script = f"Hooks.once('init', () => {{ Object.assign(game.system.api.package, {json.dumps(coming)}); {more} }});"
+    added = {"system.json": json.dumps(manifest).encode(), "trial.js": script.encode()}
+    return replace(shipped, files=shipped.files | added)
+
+
+def _fields(game: Game, item: str) -> dict[str, Any]:
+    return fields_of(fields_of(game.fighter)[item].kind.cls)
+
+
+class _Ageing:
+    """Stores a world as if each field had had another name. `renames` leads back."""
+
+    def __init__(self, game: Game) -> None:
+        self._fighter = game.fighter
+        self._specs = fields_of(game.fighter)
+        self.renames: dict[str, dict[str, str]] = {}
+
+    def world(self, world: Plain, generation: int) -> Plain:
+        old = deepcopy(world)
+        deltas = [token["delta"] for scene in old["Scene"] for token in scene["tokens"]]
+        for actor in (*old["Actor"], *deltas):
+            actor["system"] = self._record("fighter", self._fighter, actor["system"])
+            for effect in actor["effects"]:
+                for change in (effect.get("system", {}) if generation >= 14 else effect).get("changes", []):
+                    change["key"] = self._key(change["key"])
+        for item in (*old["Item"], *(item for actor in (*old["Actor"], *deltas) for item in actor["items"])):
+            item["system"] = self._value(self._specs[item["type"]].kind, item["system"])
+        return old
+
+    def _key(self, key: str) -> str:
+        start, _, last = key.rpartition(".")
+        return f"{start}.former_{last}" if key.startswith("system.") and last != "name" else key
+
+    def _record(self, id: str, model: type[Record], stored: Plain) -> Plain:
+        specs = {name: spec for name, spec in fields_of(model).items() if not spec.declared.item}
+        self.renames[id] = {f"former_{name}": name for name in specs}
+        return {
+            f"former_{name}" if name in specs else name: self._value(specs[name].kind, value)
+            if name in specs
+            else value
+            for name, value in stored.items()
+        }
+
+    def _value(self, kind: Kind, stored: Any) -> Any:
+        if kind.tag == "list":
+            return [self._value(kind.element, each) for each in stored]
+        return self._record(kind.id, kind.cls, stored) if kind.tag == "record" else stored
