@@ -6,9 +6,12 @@ import itertools
 import sys
 import traceback
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 from hybor_core.engine.game import Game
+from hybor_core.engine.needed_texts import placeholders
+from hybor_core.engine.texts import PLACEHOLDER, Texts
 from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
 from hybor_core.language import LANGUAGES, tr
@@ -80,19 +83,34 @@ def _users_game(folder: Path) -> Game:
     game = getattr(module, "GAME", None)
     if not isinstance(game, Game):
         raise GameError(tr(f"{entry}: it must define `GAME = Game(...)`.", f"{entry} : il y faut `GAME = Game(...)`."))
-    _warn_of_missing_texts(game)
+    _warn_of_texts(game)
     return game
 
 
-def _warn_of_missing_texts(game: Game) -> None:
+def _warn_of_texts(game: Game) -> None:
     for language in LANGUAGES:
+        file = game.folder / "texts" / f"{language}.toml"
         if missing := game.missing_texts(language):
-            file = game.folder / "texts" / f"{language}.toml"
             keys = ", ".join(missing[:_KEYS_NAMED]) + (f"… ({len(missing)})" if len(missing) > _KEYS_NAMED else "")
             message = tr(
-                f"{file} lacks {keys}; other words stand in", f"{file} n’a pas {keys} ; d’autres mots y suppléent"
+                f"{file} lacks {keys}. Players will read the other language, or else the key’s name.",
+                f"{file} n’a pas {keys}. Les joueurs liront l’autre langue ou, à défaut, le nom de la clé.",
             )
             warnings.warn(message, HyborWarning, stacklevel=2)
+        for key, name, known in _unfilled(game, game.texts(language)):
+            message = tr(
+                f"{file}: {key}: nothing fills {{{name}}}. This text can use: {known}",
+                f"{file} : {key} : rien ne remplit {{{name}}}. Ce texte dispose de : {known}",
+            )
+            warnings.warn(message, HyborWarning, stacklevel=2)
+
+
+def _unfilled(game: Game, texts: Texts) -> Iterator[tuple[str, str, str]]:
+    """Each placeholder that players would see in braces: its text's key, its name, and those that would do."""
+    for key, names in placeholders(game).items():
+        for name in PLACEHOLDER.findall(texts.entries.get(key, "")):
+            if name not in names:
+                yield key, name, ", ".join(f"{{{each}}}" for each in names) or "—"
 
 
 def blame(error: Exception, folder: Path) -> GameError:

@@ -53,7 +53,8 @@ class Scope:
 
     def refuse(self, node: ast.AST, cause: str, hint: str) -> NoReturn:
         place = f"{self.function.__code__.co_filename}:{getattr(node, 'lineno', self.definition.lineno)}"
-        raise SubsetError(f"{place}: {cause}. {tr('Hint:', 'Conseil :')} {hint}.")
+        ending = "?" if hint.startswith("did you mean") else "."
+        raise SubsetError(f"{place}: {cause}. {tr('Hint:', 'Conseil :')} {hint}{ending}")
 
     def is_local(self, name: str) -> bool:
         code = self.function.__code__

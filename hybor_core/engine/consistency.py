@@ -36,7 +36,7 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")
     yield from _actions(game)
     yield from _questions(game)
-    yield from _sheet(game, place)
+    yield from _sheet(game)
 
 
 def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterator[str]:
@@ -92,8 +92,8 @@ def _questions(game: "Game") -> Iterator[str]:
             yield from _unknown(place_of(answer), id, game.questions, f"a question that `{agent.id}` could answer")
 
 
-def _sheet(game: "Game", place: str) -> Iterator[str]:
-    sheet, fields = game.sheet, fields_of(game.fighter)
+def _sheet(game: "Game") -> Iterator[str]:
+    sheet, fields, place = game.sheet, fields_of(game.fighter), game.sheet.place
     entries = (entry for section in sheet.sections for entry in section.entries if isinstance(entry, str))
     for name in (
         *entries,

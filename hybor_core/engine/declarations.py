@@ -16,6 +16,14 @@ P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
 
 
+def check_rule_ids(rules: tuple[str, ...]) -> None:
+    """Catches two slips that Python lets through: a decorator with no brackets, and a tuple with no comma."""
+    if isinstance(rules, str):
+        raise TypeError(f'`rules` is a tuple. Hint: write `rules=("{rules}",)`, with the comma.')
+    if not all(isinstance(id, str) for id in rules):
+        raise TypeError('the ids of rules are texts. Hint: a decorator needs its brackets, as in `@event("A1")`.')
+
+
 @dataclass(frozen=True, eq=False)
 class Declaration:
     """A function with a part to play. `rules` are the ids of the rulebook's entries that it carries out."""
@@ -43,6 +51,7 @@ def event(*rules: str, risk: bool = False) -> Callable[[Callable[P, None]], Even
     Args:
         risk: Simulations report each fighter's chance of it. The first parameter is that fighter.
     """
+    check_rule_ids(rules)
     return lambda function: Event(function, rules, risk)
 
 
@@ -98,6 +107,7 @@ def question(
         note: Whoever answers may add a few words, which are shown.
         quiet: The events that follow show the answer, so narration leaves it out.
     """
+    check_rule_ids(rules)
     return lambda function: Question(function, rules, default, most, gm, note, quiet)
 
 
@@ -145,6 +155,12 @@ class Roll:
     outcome: Rule | None = None
     legend: tuple[Rule, ...] = ()
     tracker: Tracker | None = None
+
+    def __post_init__(self) -> None:
+        check_rule_ids(self.rules)
+        for name, part in self.parts.items():
+            if not callable(part):
+                raise TypeError(f"a roll's `{name}` is a function. Hint: write one with `def`, and give its name.")
 
     @property
     def parts(self) -> dict[str, Rule]:
@@ -203,6 +219,7 @@ def action(
         refusal: Says why it cannot be taken now, or returns None. Its parameters are filled by name.
         gm: Only the GM may start it.
     """
+    check_rule_ids(rules)
     return lambda function: Action(function, rules, roll, refusal, gm)
 
 

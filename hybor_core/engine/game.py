@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from hybor_core.engine import loop, targeting
 from hybor_core.engine.consistency import inconsistencies
-from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll
+from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_rule_ids
 from hybor_core.engine.in_force import GAME_IN_FORCE
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
@@ -64,6 +64,9 @@ class Turns:
     distance: Rule = no_distance
     redraw_each_round: bool = False
     rules: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_rule_ids(self.rules)
 
     @property
     def has_interrupts(self) -> bool:

@@ -22,7 +22,22 @@ def needed_texts(game: "Game") -> dict[str, str]:
         needed[f"event.{id}"] = _sentence(id, event.values)
     for id, question in game.questions.items():
         needed[f"question.{id}"] = f"{{who}}, {_sentence(id, question.context).lower()}?"
-    return needed
+    return needed | {f"rule.{id}.title": id for id in _rules_named(game)}
+
+
+def placeholders(game: "Game") -> dict[str, list[str]]:
+    """The names that each sentence may have in braces."""
+    names = {f"event.{id}": [each.name for each in event.values] for id, event in game.events.items()}
+    for id, question in game.questions.items():
+        names[f"question.{id}"] = ["who", *(each.name for each in question.context)]
+    return names | {f"rule.{id}.rule": list(fields_of(type(game.rules))) for id in _rules_named(game)}
+
+
+def _rules_named(game: "Game") -> Iterator[str]:
+    yield from game.turns.rules
+    for declared in (game.events, game.questions, game.actions, game.rolls):
+        yield from (id for each in declared.values() for id in each.rules)
+    yield from (spec.declared.rule for spec in fields_of(type(game.rules)).values() if spec.declared.rule)
 
 
 def _sentence(id: str, values: tuple[Parameter, ...]) -> str:

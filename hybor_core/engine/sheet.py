@@ -1,5 +1,6 @@
 """How a game lays out its character sheet. Every target draws its own sheet from this."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -80,6 +81,11 @@ class Look:
     heading_font: str = "Georgia, serif"
 
 
+def _place_of_declaration() -> str:
+    frame = sys._getframe(2)  # above this function and the dataclass's `__init__`
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+
+
 @dataclass(frozen=True)
 class Sheet:
     """Fields that no section lists are gathered in a last one, unless they are `hidden`."""
@@ -90,6 +96,7 @@ class Sheet:
     ticks: tuple[Tick, ...] = ()
     hidden: tuple[str, ...] = ()
     look: Look = field(default_factory=Look)
+    place: str = field(default_factory=_place_of_declaration, init=False, repr=False, compare=False)
 
     @property
     def gauges(self) -> tuple[Gauge, ...]:

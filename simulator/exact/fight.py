@@ -11,10 +11,12 @@ from hybor_core.errors import GameError, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
 from simulator.exact.inputs import index_of
-from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError
+from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError, blaming
 from simulator.machine.source import MOST_FIGHTERS, machine_source
+from simulator.sampling.reference_tally import play_on_reference
 from simulator.v8 import V8, ScriptError, script
 
+_FIGHTS_TO_FIND_AN_ERROR = 5000
 _FOLDER = Path(__file__).parent
 
 
@@ -134,6 +136,9 @@ def _solve(scenario: Scenario, budget: int, who: int | None) -> dict[str, Any] |
             solver = "exactOdds" if who is None else "bestOdds"
             solved: dict[str, Any] | None = v8.call(solver, scenario.world, scenario.max_rounds, budget, who)
     except ScriptError as error:
+        # The reference knows the file and line of what went wrong, if one of its fights gets there.
+        with blaming(scenario.game):
+            play_on_reference(scenario, 0, 0, _FIGHTS_TO_FIND_AN_ERROR, False)
         raise GameError(f"{scenario.source}: {error}") from None
     return solved
 

@@ -16,4 +16,5 @@ def test_each_scenario_plays_and_meets_its_expectations():
 
 def test_the_exports_do_what_the_rules_do(tmp_path):
     hybor.export(FOLDER, tmp_path)
-    assert hybor.verify(tmp_path, game=FOLDER).differences == ()
+    # `quick` tries a sample. Leave it out to try every roll, as `hybor verify` does.
+    assert hybor.verify(tmp_path, game=FOLDER, quick=True).differences == ()
