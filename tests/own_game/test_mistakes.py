@@ -1,0 +1,61 @@
+import pytest
+
+import hybor
+from tests.support import replace_in, run
+
+HIT = "    if blow is not Blow.MISS:\n"
+# The file, what is replaced and by what, a part of the line to blame, and a part of the message.
+MISTAKES = {
+    "syntax": ("rules.py", "def two_dice() -> Pool:", "def two_dice() -> Pool", "def two_dice", "expected ':'"),
+    "indent": ("rules.py", "    me.ready = True", "me.ready = True", "me.ready = True", "indented block"),
+    "import": ("sheet.py", "import Gauge,", "import Guage,", "Guage", "cannot import name 'Guage'"),
+    "name": ("agents.py", "luck=whenever_allowed", "luck=whenever", "GAMBLER", "'whenever' is not defined"),
+    "while": ("rules.py", HIT, "    while blow is not Blow.MISS:\n", "while", "`for _ in range(limit)`"),
+    "fraction": ("rules.py", "me.might + bonus", "me.might / 2", "/ 2", "divide with `//`"),
+    "field": ("rules.py", "return foe.guard", "return foe.gard", "gard", "did you mean `guard`"),
+    "trait": ("rules.py", "me.luck_spent += 1", "me.might += 1", "might += 1", "cannot change `might`"),
+    "no type": ("rules.py", "def priority(me: Fighter)", "def priority(me)", "def priority", "`me` has no type"),
+    "float": ("rules.py", "guard: int =", "guard: float =", "guard: float", "cannot use the type float"),
+    "turns": ("rules.py", "has_turn=has_turn", "has_turn=priority", "def priority", "does not fit `Turns(has_turn"),
+    "answer": ("agents.py", "luck=whenever", "lukc=whenever", "def whenever", "did you mean `luck`"),
+    "sheet": ("sheet.py", '"guard"', '"gard"', "SHEET = ", "did you mean `guard`"),
+    "gauge": ("sheet.py", 'spent="luck_spent"', 'spent="luck"', "SHEET = ", "a gauge could count"),
+    "called": ("rules.py", "pool=two_dice, modifier=might", "pool=two_dice(), modifier=might", "two_dice(),", "`pool`"),
+    "bare": ("rules.py", '@event("A1")', "@event", "@event", "brackets"),
+    "comma": ("rules.py", 'rules=("A2",)', 'rules=("A2")', "ATTACK =", '("A2",)'),
+}
+
+
+def place(path, part):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return f"{path}:{next(number for number, line in enumerate(lines, 1) if part in line)}:"
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_is_shown_at_its_line(mine, tmp_path, mistake):
+    file, old, new, line, cause = MISTAKES[mistake]
+    replace_in(mine / file, old, new)
+    result = run("export", mine, "--out", "out")
+    assert result.exit_code == 2
+    assert place(mine / file, line) in result.stderr
+    assert cause in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("command", ["duel", "simulate", "odds", "verify"])
+def test_an_exception_in_play_is_shown_at_its_line(mine, command):
+    if command == "verify":
+        hybor.export(mine, "out", to="foundry")
+    replace_in(mine / "rules.py", "    me.ready = False\n", "    me.ready = 1 // (me.might - me.might) > 0\n")
+    given = ["out", "--quick"] if command == "verify" else [mine / "scenarios" / "demo.toml"]
+    result = run(command, *given, "--game", mine)
+    assert result.exit_code == 2
+    assert f"{place(mine / 'rules.py', '1 // (')} ZeroDivisionError" in result.stderr
+
+
+def test_a_broken_file_of_texts_is_shown_at_its_line(mine):
+    replace_in(mine / "texts" / "fr.toml", '"Vigueur"', "Vigueur")
+    result = run("rules", mine)
+    assert result.exit_code == 2
+    assert "fr.toml" in result.stderr
+    assert "line 5" in result.stderr
