@@ -51,6 +51,12 @@ def test_styles_hold_nothing_that_is_filtered(game):
     assert safe_fonts('MedievalSharp, "Brush Script", Georgia') == "Georgia"
 
 
+def test_rules_that_no_button_reaches_are_not_shipped():
+    worker = Markup(files_of("rencontre")[HTML_FILE]).worker
+    assert "cost_attack" in worker
+    assert [name for name in ("next_actor", "parry_holds", "token_reach", "floorMod", "NOBODY") if name in worker] == []
+
+
 def test_the_files_are_the_same_each_time(game):
     assert sheet_files(game) == files_of(game.id)
 

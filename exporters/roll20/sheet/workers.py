@@ -17,6 +17,7 @@ from exporters.roll20.sheet.plan import (
     figure_labels,
     readings_of,
 )
+from exporters.roll20.sheet.pruning import pruned
 from hybor_core.engine.declarations import Roll, Tracker
 from hybor_core.engine.world import Plain
 
@@ -86,7 +87,7 @@ def worker_script(plan: Plan) -> str:
     folder = Path(__file__).parent / "runtime"
     return "\n".join(
         [
-            compile_game(plan.playable_game()),
+            pruned(compile_game(plan.playable_game())),
             runtime("world", "replay", "narration"),
             characters_script(plan.layout),
             f"const SHEET = {literal(_describe(plan))};\n",

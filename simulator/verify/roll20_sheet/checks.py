@@ -73,10 +73,13 @@ def _check_rules(plan: Plan, table: SheetTable, findings: Findings) -> None:
 
 
 def check_sheet(shipped: Shipped, game: Game, findings: Findings) -> None:
-    plan = Plan(game)
+    """Stops after the first stage that differs: the later ones would only echo it."""
+    plan, known = Plan(game), len(findings.differences)
     with _reported(findings, HTML_FILE), game.in_force():
         markup = Markup(shipped.text(HTML_FILE))
         findings.differences += structure_differences(shipped, plan, markup)
         with closing(SheetTable(markup, shipped.json(TRANSLATION_FILES["en"]))) as table:
-            _check_rules(plan, table, findings)
-            _check_workers(shipped, plan, table, findings)
+            if len(findings.differences) == known:
+                _check_rules(plan, table, findings)
+            if len(findings.differences) == known:
+                _check_workers(shipped, plan, table, findings)
