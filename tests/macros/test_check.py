@@ -50,6 +50,7 @@ ATTACK, PAGE, BULK = "macros/en/attack.txt", "install-en.html", "macros-fr.json"
         ("rencontre", "macros/en/dodge.txt", "{19,", "{20,"),
         ("rencontre", "macros/en/dodge.txt", "cs0cf0", ""),
         ("rencontre", "macros/en/damage.txt", ")-7)", ")-8)"),
+        ("rencontre", "macros/en/damage.txt", "+2*(?{The other", "+3*(?{The other"),
     ],
     ids=lambda value: value[-14:],
 )

@@ -50,6 +50,10 @@ class Knob:
         chosen = sorted(near, key=lambda value: abs(value - self.base))[: count if len(near) <= count else count // 2]
         return [each for each in dict.fromkeys([*chosen, self.least, self.most]) if each != self.base]
 
+    def other_value(self, random: Random) -> Any:
+        """Not the base, which is most often a 0 that would hide whatever multiplies it."""
+        return random.choice(self.sweep()[:4] or [self.base])
+
     def any_value(self, random: Random) -> Any:
         if self.choices:
             return random.choice(self.choices)
@@ -192,15 +196,17 @@ class Situations:
 
     def situations(self) -> Iterator[Situation]:
         """From the plainest up: each thing that the core reads moved alone, then every combination of its switches
-        and enums, with all else drawn at random."""
+        and enums, with all else drawn at random: first away from its base, then anywhere."""
         base, random = self.base, Random(self.roll.id)
         yield base
         yield from (base | {knob.key: value} for knob in self.read for value in knob.sweep())
         finite = [knob for knob in self.read if knob.kind.tag in ("bool", "enum")]
         combinations = list(islice(product(*(knob.choices for knob in finite)), _MOST_COMBINATIONS))
-        for combination in combinations * max(2, -(-_LEAST_MIXED // len(combinations))):
-            drawn = {key: knob.any_value(random) for key, knob in self.knobs.items()}
-            yield drawn | {knob.key: value for knob, value in zip(finite, combination, strict=True)}
+        for turn in range(max(2, -(-_LEAST_MIXED // len(combinations)))):
+            for combination in combinations:
+                draw = Knob.any_value if turn else Knob.other_value
+                drawn = {key: draw(knob, random) for key, knob in self.knobs.items()}
+                yield drawn | {knob.key: value for knob, value in zip(finite, combination, strict=True)}
 
     def cases(self) -> list[Case]:
         """Every throw the first time that a pool is met, and then one for each total."""
