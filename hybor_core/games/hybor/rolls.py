@@ -147,7 +147,7 @@ ATTACK = Roll(
     legend=(tier_of,),
 )
 RAGE = Roll(
-    "rage", rules=("H4", "H15"), modifier=rage_total, against=defence_of, margin=attack_margin, outcome=raging_wound_of
+    "rage", rules=("H4",), modifier=rage_total, against=defence_of, margin=attack_margin, outcome=raging_wound_of
 )
 SPELL = Roll(
     "spell",
