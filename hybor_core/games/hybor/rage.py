@@ -34,7 +34,7 @@ def rage(table: Table, me: Fighter, option: bool, instinctive: bool, prospect: P
 
 
 def offer_rage(table: Table, me: Fighter, instinctive: bool, prospect: Prospect) -> bool:
-    """H4: on a partial success, the player chooses after seeing the dice."""
+    """H4: asked on a partial success, with the dice already on the table."""
     if rage_charges(me) == 0 or not table.ask(rage, me, instinctive, prospect):
         return False
     me.rage_spent += 1

@@ -1,4 +1,4 @@
-"""Rencontre: the encounter rules of Zebra Island RPG. A d20 under mastery, and a counter of initiative points."""
+"""Rencontre: fights as Zebra Island RPG runs them. A d20 under mastery, and a counter of initiative points."""
 
 from pathlib import Path
 

@@ -120,7 +120,7 @@ def exchange(table: Table, me: Fighter, foe: Fighter, blow: Blow, mastery: int) 
     if chosen is Answer.PARRY and parry_holds(table, foe, me, blow, parry_of(theirs, mine)):
         return
 
-    # R18: both sides' damage lands at once. R12, R13: nobody strikes back at a shot, or from a dodge.
+    # R18: the two are hurt together. R12, R13: nobody strikes back at a shot, or from a dodge.
     shooting = blow is not Blow.MELEE
     dealt = DAMAGE.modifier(me, mine, theirs, shooting)
     taken = 0 if shooting or chosen is Answer.DODGE else DAMAGE.modifier(foe, theirs, mine, False)

@@ -30,7 +30,7 @@ def gap(table: Table, me: Fighter, foe: Fighter, distance: int) -> int:
 
 
 def pair(me: Fighter, foe: Fighter) -> None:
-    """R6: engagement is by pairs, with no cap."""
+    """R6: one may be in any number of pairs."""
     me.engaged.add(foe)
     foe.engaged.add(me)
 
