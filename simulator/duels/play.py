@@ -53,6 +53,13 @@ class Duel:
             if line := narrator.line(step):
                 lines.append(line if step.get("event") == "round_begins" else f"  {line}")
         with speaking(language or current_language()):
+            if self.rounds == 0 and not self.scenario.script:
+                lines.append(
+                    tr(
+                        "The fight is over before its first round: fewer than two sides start it standing.",
+                        "Le combat est fini avant de commencer : moins de deux camps sont debout au départ.",
+                    )
+                )
             return [*lines, self._ending()]
 
     def _ending(self) -> str:

@@ -70,3 +70,23 @@ def test_two_hundred_fight_to_the_end_and_one_more_is_refused(game, fighter):
     assert sum(hybor.simulate(scenario(game, *bands), 10, seed=1).as_json()["wins"].values()) >= 0.9
     with pytest.raises(hybor.InputError, match="200"):
         scenario(game, *bands, fighter | {"name": "C"})
+
+
+def test_in_rencontre_one_held_away_from_its_named_foe_stays_on_one_holder():
+    tough = {"boxes_1": 20, "boxes_2": 20, "boxes_3": 20, "boxes_4": 20}
+    cast = [
+        PIRATE | {"name": "Hero", "target": "Captain", "agent": "reckless"},
+        PIRATE | {"name": "Pirate", "count": 3},
+        PIRATE | {"name": "Captain", "side": "Pirate", "position": 900},
+    ]
+    for seed in range(3):
+        attacks = targets(hybor.duel(scenario("rencontre", *cast, rules=tough, max_rounds=2), seed=seed), [0])
+        assert len(attacks) > 2
+        assert len(set(attacks)) == 1
+
+
+@pytest.mark.parametrize(("beaten", "winner"), [("B", "A"), ("AB", None)])
+def test_a_side_that_starts_beaten_has_lost_and_the_story_says_so(beaten, winner):
+    duel = fight(*({"name": name, "damage_taken": 30 * (name in beaten)} for name in "AB"))
+    assert (duel.winner, duel.rounds, duel.finished) == (winner, 0, True)
+    assert "over before its first round" in duel.narrate("en")[-2]

@@ -58,10 +58,14 @@ def measured(table: Table, me: Fighter, foe: Fighter) -> int:
 
 
 def pick_foe(table: Table, me: Fighter) -> Fighter:
-    """The usual target. One who is held away from it by other foes turns on one of those."""
+    """The usual target. One who is held away from it by other foes turns on one of those, and stays on it."""
+    last = me.target
     foe = pick_target(table, me)
     if foe in me.engaged or not is_engaged(table, me):
         return foe
+    if last is not None and holds(last, me) and are_foes(me, last):
+        me.target = last
+        return last
     holders: list[Fighter] = []
     for other in table.fighters:
         if holds(other, me) and are_foes(me, other):
