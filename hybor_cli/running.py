@@ -1,6 +1,5 @@
 """What every command shares: `--lang`, warnings, and exit code 2 for bad input."""
 
-import errno
 import inspect
 import warnings
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.language import tr
 
 # The option is declared so that it is listed and checked. `usage.Commands` is what obeys it.
@@ -33,7 +33,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
             except OSError as error:
                 if error.filename is None:
                     raise
-                typer.echo(f"{error.filename}: {_cause(error)}", err=True)
+                typer.echo(f"{error.filename}: {system_cause(error)}", err=True)
                 raise typer.Exit(2) from None
 
     signature = inspect.signature(function)
@@ -53,14 +53,3 @@ class _WarningPrinter:
         if str(message) not in self._shown:
             self._shown.add(str(message))
             typer.echo(tr(f"Warning: {message}", f"Attention : {message}"), err=True)
-
-
-def _cause(error: OSError) -> str:
-    causes = {
-        errno.EACCES: tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?"),
-        errno.ENOENT: tr("no such file or folder", "ce fichier ou dossier n’existe pas"),
-        errno.EISDIR: tr("this is a folder, not a file", "c’est un dossier, pas un fichier"),
-        errno.ENOTDIR: tr("part of this path is a file", "une partie de ce chemin est un fichier"),
-        errno.ENOSPC: tr("the disk is full", "le disque est plein"),
-    }
-    return causes.get(error.errno or 0, str(error.strerror))

@@ -36,6 +36,8 @@ def duel(
         raise InputError(
             tr("--export needs --on foundry or --on roll20", "--export demande --on foundry ou --on roll20")
         )
+    if fight is not None and seed is None:
+        raise InputError(tr("--fight needs the --seed of its simulation", "--fight demande le --seed de sa simulation"))
     loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
     if on is None:
         played, difference = play(loaded, seed=seed, fight=fight), None

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hybor_cli.lab import assignments
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, ScenarioArgument, print_json
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def odds(
             )
         )
     loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
-    given = {name.strip(): value.strip() for name, _, value in (each.partition("=") for each in inputs or ())}
+    given = assignments(inputs or [], "--set", "bonus=2")
     found: Odds | RollOdds | ActionOdds
     if roll is not None:
         found = rolls.roll_odds(loaded, roll, by=by, against=against, inputs=given)

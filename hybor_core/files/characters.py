@@ -1,6 +1,7 @@
 """What rosters and scenarios both do with a character's entry."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
 from typing import Any
 
 from hybor_core.engine.game import Game
@@ -36,7 +37,25 @@ def plain_fighter(game: Game, entry: Plain, key: str, problems: Problems) -> Pla
     _respell_references(shape, entry, key, problems)
     fighter = build(game.fighter, {id: entry[id] for id in entry if id in shape.keys}, key, problems)
     agent = list(game.agents).index(entry["agent"]) if "agent" in entry else 0
-    return None if fighter is None else encode_record(game.fighter, fighter) | {"agent": agent}
+    if fighter is None:
+        return None
+    plain = encode_record(game.fighter, fighter)
+    _doubt_default_references(entry, plain, key, problems)
+    return plain | {"agent": agent}
+
+
+def _doubt_default_references(entry: Plain, plain: Plain, key: str, problems: Problems) -> None:
+    """An item that names no `skill` takes the default one, which is a slip if its bearer has only other `skills`."""
+    tables = {id: written for id, written in entry.items() if isinstance(written, dict) and id in plain}
+    for (item, written), (plural, held) in permutations(tables.items(), 2):
+        singular = plural.removesuffix("s")
+        default = plain[item].get(singular)
+        if isinstance(default, str) and held and default not in held and singular not in written and "name" in written:
+            cause = tr(
+                f"it names no {singular}, so it takes {quoted(default)}, which is not among the {plural} of its bearer",
+                f"sans clé {singular}, c’est {quoted(default)} qui sert, et son porteur ne l’a pas dans ses {plural}",
+            )
+            problems.warn(join(key, item), cause)
 
 
 def _respell_references(shape: Group, entry: Plain, key: str, problems: Problems) -> None:

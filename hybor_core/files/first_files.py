@@ -16,6 +16,7 @@ from hybor_core.files.checking import FileKind
 from hybor_core.files.columns import Columns
 from hybor_core.files.formats import DEFAULT_ROUNDS, FORMAT, SCENARIO, SIDE, character_shape, entry_shape
 from hybor_core.files.house_rules import rule_values
+from hybor_core.files.problems import system_cause
 from hybor_core.files.scenario import load_scenario
 from hybor_core.files.schemas import kind_in_words, schema_text
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
@@ -49,7 +50,7 @@ def write_first_file(game: Game, kind: FileKind, path: Path) -> list[Path]:
         if isinstance(error, FileExistsError) and path.exists():
             cause = tr("it exists already; give another name", "ce fichier existe déjà ; donnez un autre nom")
         else:
-            cause = tr(f"it cannot be written ({error.strerror})", f"écriture impossible ({error.strerror})")
+            cause = tr("it cannot be written: ", "écriture impossible : ") + system_cause(error)
         raise InputError(f"{path}: {cause}") from None
     return [path, schema] if suffix == ".toml" else [path]
 

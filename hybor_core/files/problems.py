@@ -1,5 +1,6 @@
 """What is wrong with a file, and where."""
 
+import errno
 import warnings
 
 from hybor_core.errors import HyborWarning, InputError
@@ -52,3 +53,16 @@ def at_line(number: int) -> str:
 def too_many(limit: int, english: str, french: str) -> str:
     """`too_many(10, "rows", "lignes")`."""
     return tr(f"over the limit of {limit} {english}", f"au-delà de la limite de {limit} {french}")
+
+
+def system_cause(error: OSError) -> str:
+    """Why a file could not be read or written. The system's own words are in English, and often mislead."""
+    causes = {
+        errno.EACCES: tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?"),
+        errno.ENOENT: tr("no such file or folder", "ce fichier ou dossier n’existe pas"),
+        errno.EISDIR: tr("this is a folder, not a file", "c’est un dossier, pas un fichier"),
+        errno.ENOTDIR: tr("part of this path is a file", "une partie de ce chemin est un fichier"),
+        errno.EEXIST: tr("a file stands where a folder is needed", "un fichier occupe la place d’un dossier"),
+        errno.ENOSPC: tr("the disk is full", "le disque est plein"),
+    }
+    return causes.get(error.errno or 0, str(error.strerror or error))

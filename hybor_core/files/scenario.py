@@ -114,6 +114,8 @@ def scenario_from(
         if "expect" in file:
             file["expect"] = expect_shape(played, names, sides).read(file["expect"], "expect", problems)
     problems.raise_any()
+    max_rounds = file.get("max_rounds", DEFAULT_ROUNDS)
+    _warn_of_what_never_happens(entries, file.get("sides", {}), max_rounds, problems)
     world = {
         "round": 0,
         "scene": scene,
@@ -122,7 +124,7 @@ def scenario_from(
     }
     script = Script(**file["script"]) if "script" in file else None
     expect = Expectation(**file["expect"]) if "expect" in file else None
-    return Scenario(source, played, world, file.get("max_rounds", DEFAULT_ROUNDS), script, expect, file)
+    return Scenario(source, played, world, max_rounds, script, expect, file)
 
 
 def game_of(named: str, given: str | Path | Game | None, problems: Problems) -> Game:
@@ -189,6 +191,17 @@ def _sides(entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
     if "sides" in file:
         file["sides"] = {words.find(name): side for name, side in file["sides"].items()}
     return sides
+
+
+def _warn_of_what_never_happens(entries: list[Entry], sides: Plain, max_rounds: int, problems: Problems) -> None:
+    for entry in entries:
+        if entry.written.get("arrives", 0) > max_rounds:
+            cause = tr("it is past max_rounds, so it never comes", "cela dépasse max_rounds : il n’arrive jamais")
+            problems.warn(join(entry.key, "arrives"), cause)
+    for name, side in sides.items():
+        if side.get("yields_after", 0) > sum(len(entry.names) for entry in entries if entry.side == name):
+            cause = tr("the side has fewer fighters than that", "le camp compte moins de combattants que cela")
+            problems.warn(join(join("sides", name), "yields_after"), cause)
 
 
 def _respell_targets(entries: list[Entry], problems: Problems) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from hybor_core.engine.fields import Declared
+from hybor_core.engine.fields import Declared, Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FIGHTER, fields_of
 from hybor_core.engine.parameters import Parameter
@@ -94,10 +94,12 @@ def _given(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
 
 
 def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
+    """A fighter's place in the fight is for its `[[fighters]]` entry to give, and never changes."""
     vocabulary = vocabulary_of(game)
     fields = {
         id: vocabulary.key(f"field.fighter.{id}", vocabulary.shape(spec.kind, field=id, names=names))
         for id, spec in fields_of(game.fighter).items()
+        if spec.role is not Role.SEAT
     }
     return MapOf(Group(fields), Words(names, folded=fold_name), closed=bool(names))
 

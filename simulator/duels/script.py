@@ -49,7 +49,9 @@ class ScriptedTable(RecordingTable):
             return []
         needed = tr(f"{who.name} rolls {pool.notation}", f"{who.name} lance {pool.notation}")
         if self._rolled == len(self._dice):
-            self.fail("script.dice", tr(f"the dice run out where {needed}", f"il manque des dés quand {needed}"))
+            cause = tr(f"the dice run out where {needed}", f"il manque des dés quand {needed}")
+            how = tr("; a script lists every roll, as in", " ; un script donne chaque jet, comme dans")
+            self.fail("script.dice", cause if self._dice else f"{cause}{how} dice = [{[1] * pool.count}]")
         thrown = self._dice[self._rolled]
         if len(thrown) != pool.count or not all(1 <= side <= pool.sides for side in thrown):
             cause = tr(f"{thrown} does not fit: {needed}", f"{thrown} ne convient pas : {needed}")

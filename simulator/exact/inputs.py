@@ -13,6 +13,7 @@ from hybor_core.files.scenario import Scenario
 from hybor_core.files.shapes import Group, Key
 from hybor_core.files.spelling import Words, fold_name
 from hybor_core.files.vocabulary import vocabulary_of
+from hybor_core.language import tr
 from simulator.duels.values import as_plain
 
 
@@ -36,6 +37,10 @@ def plain_inputs(
     scenario: Scenario, parameters: Sequence[Parameter], by: str | None, against: str | None, given: Mapping[str, Any]
 ) -> Plain:
     """A value for each parameter. By default the first fighter acts, against the first of another side."""
+    for option, name, role in (("--by", by, "me"), ("--against", against, "foe")):
+        if name is not None and role not in (each.name for each in parameters):
+            cause = tr("this roll or action does not depend on it", "ce jet ou cette action n’en dépend pas")
+            raise InputError(f"{option} {name}: {cause}")
     fighters = scenario.world["fighters"]
     me = 0 if by is None else index_of(scenario, by)
     foes = (each["index"] for each in fighters if each["side"] != fighters[me]["side"])

@@ -42,8 +42,8 @@ def fight_report(scenario: Scenario, odds: Odds) -> Report:
                 "C’est une impasse : le combat reste surtout inachevé.",
             )
         )
-    states = whole(odds.states)
-    fact = tr(f"Exact odds, over {states} states.", f"Probabilités exactes, sur {states} états.")
+    states, s = whole(odds.states), "s" if odds.states > 1 else ""
+    fact = tr(f"Exact odds, over {states} state{s}.", f"Probabilités exactes, sur {states} état{s}.")
     return _report(scenario.source, [fact], [Table(tr("Who wins", "Qui gagne"), ["", *columns], rows)], findings)
 
 

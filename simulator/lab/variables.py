@@ -76,6 +76,9 @@ def values_in(text: str) -> Sequence[Value]:
 def variable_of(scenario: Scenario, name: str) -> Variable:
     """Names are spelt as freely as in files."""
     holder, words = _holder_of(scenario, name)
+    if holder.shape.words.find(words[0]) not in (None, *holder.values):
+        cause = tr("it cannot be varied; change it in the file", "cela ne peut pas varier ; changez-le dans le fichier")
+        raise InputError(f"{name}: {cause}")
     shape: Shape = Group({id: key for id, key in holder.shape.keys.items() if id in holder.values})
     texts = scenario.game.texts()
     value: Any = holder.values

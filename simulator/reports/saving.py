@@ -1,9 +1,11 @@
 """Writing reports: whole or not at all, and over an earlier report but no other file."""
 
+import errno
 import tempfile
 from pathlib import Path
 
 from hybor_core.errors import InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.language import tr
 from simulator.reports import page, spreadsheet
 from simulator.reports.document import Report
@@ -16,6 +18,8 @@ def check_destinations(*, html: str | Path | None = None, csv: str | Path | None
     if html and csv and Path(html).resolve() == Path(csv).resolve():
         raise InputError(tr(f"{html}: each report needs its own file", f"{html} : il faut un fichier par rapport"))
     for path, is_a_report in ((html, page.is_a_report), (csv, spreadsheet.is_a_report)):
+        if path is not None and any(parent.is_file() for parent in Path(path).parents):
+            raise _cannot_write(path, OSError(errno.ENOTDIR, ""))
         if path is None or not Path(path).exists():
             continue
         try:
@@ -51,6 +55,4 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _cannot_write(path: str | Path, error: OSError) -> InputError:
-    advice = tr(" If another program has it open, close it.", " Si un autre programme l’a ouvert, fermez-le.")
-    cause = tr(f"{path}: cannot be written ({error.strerror}).", f"{path} : écriture impossible ({error.strerror}).")
-    return InputError(cause + (advice if isinstance(error, PermissionError) else ""))
+    return InputError(f"{path}: " + tr("cannot be written: ", "écriture impossible : ") + system_cause(error))

@@ -55,10 +55,11 @@ def facts_of(simulations: Collection[Simulation], interrupted: bool, base: Scena
     least, most = (whole(end(each.fights for each in simulations)) for end in (min, max))
     fights = least if least == most else tr(f"{least} to {most}", f"{least} à {most}")
     each = tr(" a variant", " par variante") if len(simulations) > 1 else ""
+    s = "" if fights == "1" else "s"
     facts = [
         tr(
-            f"{fights} fights{each}, seed {first.seed}. In brackets: 95% intervals.",
-            f"{fights} combats{each}, graine {first.seed}. Entre parenthèses\u00a0: intervalles à 95\u00a0%.",
+            f"{fights} fight{s}{each}, seed {first.seed}. In brackets: 95% intervals.",
+            f"{fights} combat{s}{each}, graine {first.seed}. Entre parenthèses\u00a0: intervalles à 95\u00a0%.",
         ),
         *_engines(simulations),
     ]

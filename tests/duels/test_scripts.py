@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from tests.support import CASES, ROOT, replace_in, run
+import hybor
+from tests.support import CASES, ROOT, replace_in, run, scenario
 
 
 @pytest.fixture
@@ -58,3 +59,25 @@ def test_a_wrong_file_exits_2_with_the_file_the_key_and_the_cause(script, old, n
     assert result.exit_code == 2
     assert result.stderr.startswith(str(script))
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ({"choices": [{"rage": True}]}, "script.dice: the dice run out where A rolls 2d6; a script lists every roll"),
+        (
+            {"moves": [], "start": {"fighters": {"A": {"index": 1}}}},
+            "script.start.fighters.A.index: “index” is unknown",
+        ),
+    ],
+)
+def test_a_script_needs_dice_and_cannot_reseat_a_fighter(script, cause):
+    fighters = [{"name": name, "mental": 1, "physique": 1, "social": 1} for name in "AB"]
+    with pytest.raises(hybor.InputError, match=cause):
+        hybor.duel(scenario("hybor", *fighters, script=script))
+
+
+def test_a_fight_of_a_simulation_is_not_replayed_without_its_seed():
+    result = run("duel", CASES / "hybor-champion.toml", "--fight", 3)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "--seed" in result.stderr

@@ -114,3 +114,17 @@ def test_every_roll_and_action_has_a_table_or_a_refusal(game, language):
     assert any(result.exit_code == 0 for result in results.values())
     for id, result in results.items():
         assert ("%" in result.stdout and not result.stderr) or f"`{id}`" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--roll", "attack", "--set", "bonus=1", "--set", "bonus=2"], "--set bonus=2: give each name once"),
+        (["--roll", "initiative", "--against", "Borvann"], "--against Borvann: this roll or action does not depend"),
+        (["--action", "new_scene", "--by", "Borvann"], "--by Borvann: this roll or action does not depend"),
+    ],
+)
+def test_no_option_is_silently_dropped(options, cause):
+    result = run("odds", CHAMPION, *options)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
