@@ -76,7 +76,7 @@ def feat_of(total: int) -> Feat:
 
 
 def tempo_dice() -> Pool:
-    return Pool(2, 6, faces=(-1, 0, 0, 1, 1, 2))
+    return Pool(3, 6, keep_highest=2, faces=(-1, 0, 0, 1, 1, 2))
 
 
 def edge_of(me: Fighter) -> int:

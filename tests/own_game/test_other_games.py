@@ -50,7 +50,7 @@ def test_embers_verifies_and_says_which_roll_has_no_macro(tmp_path):
     page = LexborHTMLParser((roll20 / "coverage-en.html").read_text(encoding="utf-8"))
     (row,) = (each.text() for each in page.css("tr") if "No macro" in each.text())
     assert "E2" in row
-    assert "No macro for “Tempo”: Roll20 has no die with its faces." in row
+    assert "No macro for “Tempo”: Roll20 has no die with its faces" in row
 
 
 @pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
