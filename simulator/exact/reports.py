@@ -16,6 +16,7 @@ from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
 from simulator.exact.rolls import RollOdds, readings_of
 from simulator.reports.document import Cell, Report, Table
 from simulator.reports.numbers import decimal, whole
+from simulator.reports.simulation import event_in_words
 
 _DECIMALS = 4
 _MISTAKES_SHOWN = 5
@@ -119,7 +120,7 @@ def action_report(scenario: Scenario, odds: ActionOdds) -> Report:
         for each in odds.outcomes
     ]
     chance_label = tr("Chance", "Probabilité")
-    events = [[id, _share(chance)] for id, chance in odds.events.items()]
+    events = [[event_in_words(scenario.game, id), _share(chance)] for id, chance in odds.events.items()]
     tables = [
         Table(tr("The sheets afterwards", "Les fiches ensuite"), [chance_label, "Fraction", *names], rows),
         Table(tr("What happens", "Ce qui arrive"), [tr("Event", "Événement"), chance_label], events),

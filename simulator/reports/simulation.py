@@ -110,7 +110,7 @@ def _rules_table(simulation: Simulation, *, every: bool) -> Table:
     )
     seen = [id for id in listed if events[id].value and id != "round_begins"]
     rows: list[list[Cell]] = [
-        [_rules_of(game, id), _event_in_words(game, id), Figure(events[id], Unit.NUMBER)]
+        [_rules_of(game, id), event_in_words(game, id), Figure(events[id], Unit.NUMBER)]
         for id in (listed if every else seen)
     ]
     note = ""
@@ -133,7 +133,7 @@ def _rules_of(game: Game, event: str) -> str:
     return f"{', '.join(rules)} {game.texts().get(f'rule.{rules[0]}.title')}".strip() if rules else ""
 
 
-def _event_in_words(game: Game, event: str) -> str:
+def event_in_words(game: Game, event: str) -> str:
     """Its sentence, with X and Y for fighters, and a blank for anything else."""
     fighters = (each.name for each in game.events[event].values if each.kind.tag == "fighter")
     letters = dict(zip(fighters, "XYZ", strict=False))

@@ -128,3 +128,9 @@ def test_no_option_is_silently_dropped(options, cause):
     result = run("odds", CHAMPION, *options)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_an_actions_events_are_put_into_the_readers_words():
+    printed = run("odds", CHAMPION, "--action", "attack", "--lang", "fr").stdout
+    assert "X attaque Y" in printed
+    assert "attacked" not in printed

@@ -80,7 +80,7 @@ def test_output_stays_readable_in_a_windows_code_page(tmp_path, encoding):
     text = done.stdout.decode(encoding)
     assert "2, 3 -> 5" in text
     assert "sérieuse" in text
-    assert "?" not in text.replace(" ?", "")
+    assert "?" not in text.replace("\u00a0?", "")
 
 
 def commands_of(monkeypatch, *answers):
