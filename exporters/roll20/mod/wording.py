@@ -106,15 +106,9 @@ class Wording:
             yield self._button(action, self._own.fill("page.no_target", {"action": label}), needed)
 
     def _button(self, action: Action[...], label: str, inputs: list[Parameter]) -> Plain:
-        """The quick form asks for targets, for what has no default, and for a first choice that says which kind."""
+        """The quick form asks for targets, and for a first choice that says which kind."""
         first = next((each for each in inputs if each.kind.tag != "fighter" and not each.bounds.measured), None)
-        quick = [
-            each
-            for each in inputs
-            if each.kind.tag == "fighter"
-            or (each.required and not each.bounds.measured)
-            or (each is first and each.kind.tag == "enum")
-        ]
+        quick = [each for each in inputs if each.kind.tag == "fighter" or (each is first and each.kind.tag == "enum")]
         return {
             "action": action.id,
             "label": label,
@@ -132,8 +126,6 @@ class Wording:
         label, default = self._texts[f"input.{name}"], parameter.default
         if bounds.measured:
             label, default = self._own.fill("page.measured", {"label": label}), None
-        elif kind.tag == "int" and parameter.required:
-            default = min(max(0, bounds.least), bounds.most)
         return f" --{name} {self._query(label, kind, default)}"
 
     def _switch(self, spec: FieldSpec, label: str) -> Plain:

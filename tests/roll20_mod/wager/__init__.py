@@ -59,7 +59,7 @@ def bet(table: Table, me: Gambler, foe: Gambler) -> None:
 
 
 @action()
-def toast(table: Table, cups: Annotated[int, Input(1, 9)]) -> None:
+def toast(table: Table, cups: Annotated[int, Input(1, 9)] = 1) -> None:
     table.scene.weather = Weather.FOUL
     table.tell(toasted, cups)
 
