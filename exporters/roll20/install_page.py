@@ -12,6 +12,7 @@ from exporters.roll20.attributes import (
     attribute_name,
     attribute_value,
     changes_in_play,
+    name_of,
 )
 from exporters.roll20.macros import attributes_read, macros_of, rolls_without_macro
 from exporters.roll20.paths import bulk_path, coverage_path, install_path, macro_path
@@ -20,10 +21,10 @@ from exporters.roll20.self_test import right_answers
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Plan
 from exporters.roll20.wording import roll20_texts
-from hybor_core.content import in_language
+from hybor_core.content import in_language, ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
-from hybor_core.engine.world import Plain, blank_record, encode
+from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.language import LANGUAGES, Language
 
 _CHARACTERS_ABREAST = 6
@@ -85,6 +86,7 @@ def install_page(
         characters=[each["name"] for each in characters],
         abreast=_CHARACTERS_ABREAST,
         health=[texts[f"label.{id}"] for id in health],
+        gauges=_health_gauges(game, language),
         bar=Plan(game).health if len(health) > 1 else "".join(health),
         book=rulebook(game, language),
         pro_files=pro_files,
@@ -95,13 +97,26 @@ def install_page(
     )
 
 
+def _health_gauges(game: Game, language: Language) -> dict[str, str]:
+    """By the attribute that counts what is spent. The size is given where all the ready characters share it."""
+    texts, page, gauges = game.texts(language), roll20_texts(language), {}
+    with game.in_force():
+        fighters = [decode_record(game.fighter, each) for each in (blank_record(game.fighter), *ready_characters(game))]
+        for gauge in (each for each in game.sheet.gauges if each.health):
+            label, (size, *others) = texts[f"label.{gauge.id}"], {gauge.size(each) for each in fighters}
+            words = page.fill("tokens.gauge", {"label": label, "size": size}) if fighters[1:] and not others else label
+            gauges[name_of(gauge.spent)] = words
+    return gauges
+
+
 def _attribute_row(game: Game, language: Language, attribute: Attribute, characters: Sequence[Plain]) -> _AttributeRow:
     texts, page, kind = game.texts(language), roll20_texts(language), attribute_field(game, attribute).kind
     notes = [page["attributes.switch"]] if kind.tag == "bool" else []
     if kind.tag == "enum":
         notes.append(", ".join(f"{int(each)} = {texts.value(kind, encode(kind, each))}" for each in kind.cls))
-    if any(isinstance(step, Attribute) for step in attribute.path):
-        notes.append(page["attributes.copy_of"])
+    if isinstance(key := attribute.path[-1], Attribute):
+        usual = page.fill("attributes.copy_of", {"key": attribute_label(game, texts, key)})
+        notes.append(texts.get(f"attribute_note.{attribute_name(attribute)}") or usual)
     if changes_in_play(game, attribute):
         notes.append(page["attributes.in_play"])
     with game.in_force():

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from exporters.compiler.terms import Attribute, Prompt, Term, Variable
@@ -23,26 +24,46 @@ from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import Language
 from hybor_core.loading import blame
 
+_HEIGHTS = (0.5, 0.2, 0.0, 1.0)
+
 
 def self_test(game: Game, language: Language, rolls: Mapping[Roll, Formulas]) -> str:
-    """One card a line. The first shows that a prompt is asked once, however often it is used."""
+    """One card a line. The first tries what the macros ask of Roll20 itself."""
     own = roll20_texts(language)
-    prompt = as_label(own["macro.self_test_prompt"])
-    twice = f"[[ (?{{{prompt}|-3}})-(?{{{prompt}}})*2 ]] {as_text(own.fill('macro.expected', {'number': 3}))}"
-    lines = [card(own["macro.self_test"], [(own["macro.self_test_query"], twice)])]
+    typed, menu = as_label(own["macro.self_test_prompt"]), as_label(own["macro.self_test_menu"])
+    trials = {
+        "query": (f"(?{{{typed}|-3}})-(?{{{typed}}})*2", 3),
+        "options": (f"(?{{{menu}|A,(4)|B,(2)+2}})+(?{{{menu}}})", 8),
+        "kept": ("3d1kh2cs0cf0+10*4d1kl3cs0cf0", 32),
+        "at_most": ("{6,9,11}<9", 2),
+        "at_least": ("{19,7,1}>19", 1),
+    }
+    rows = [
+        (own[f"trial.{key}"], f"[[ {formula} ]] {as_text(own.fill('macro.expected', {'number': number}))}")
+        for key, (formula, number) in trials.items()
+    ]
     with game.in_force():
-        lines += [_first_line(Wording(game, roll, language), formulas) for roll, formulas in rolls.items()]
-    return "\n".join(lines)
+        lines = [_best_line(Wording(game, roll, language), rolls[roll], turn) for turn, roll in enumerate(rolls)]
+    return "\n".join([card(own["macro.self_test"], rows), *lines])
 
 
-def _first_line(wording: Wording, formulas: Formulas) -> str:
-    """A negative input tries the signs, but a rule may have no answer for it."""
-    for number in (-1, 1, 0, 2):
+def _best_line(wording: Wording, formulas: Formulas, turn: int) -> str:
+    """The first on which no two rows agree, so that a swap would show. From one roll to the next, the dice fall
+    in the middle, low, at their lowest and at their highest. A negative input tries the signs."""
+    heights = _HEIGHTS[turn % len(_HEIGHTS) :] + _HEIGHTS
+    lines = []
+    for height, number in product(heights, (-1, 1, 0, 2, 5)):
         try:
-            return _line(wording, formulas, number)
+            lines.append(_line(wording, formulas, number, height))
         except (ArithmeticError, IndexError, ValueError) as error:
             failure = error
-    raise blame(failure, wording.game.folder)
+            continue
+        ((_, rows),) = right_answers(lines[-1])
+        if len({answer for _, answer in rows}) == len(rows):
+            return lines[-1]
+    if not lines:
+        raise blame(failure, wording.game.folder)
+    return lines[0]
 
 
 def right_answers(macro: str) -> list[tuple[str, list[tuple[str, str]]]]:
@@ -74,7 +95,7 @@ def _input(parameter: Parameter, fighter: Any, number: int) -> Any:
     return fighter if parameter.kind.tag == "fighter" else ""
 
 
-def _line(wording: Wording, formulas: Formulas, number: int) -> str:
+def _line(wording: Wording, formulas: Formulas, number: int, height: float) -> str:
     game, roll, plain = wording.game, wording.roll, _example(wording.game.fighter)
     fighter = decode_record(game.fighter, plain)
     values = roll.prepare({each.name: _input(each, fighter, number) for each in roll.parameters})
@@ -87,10 +108,10 @@ def _line(wording: Wording, formulas: Formulas, number: int) -> str:
     for each, options in folded.items():
         numbers[stand_in(each)] = options[each.choices.index(numbers[each])].given(numbers).constant
 
-    # Dice of one side keep the syntax of the real ones, and a number is added to bring a sum to its middle.
+    # Dice of one side keep the syntax of the real ones, and a number is added to bring a sum to its `height`.
     pool = replace(values["pool"], sides=1, faces=(), success_on=min(values["pool"].success_on, 1))
     ones = pool.read([1] * pool.count).total
-    added = 0 if pool.success_on else ones * (values["pool"].sides // 2)
+    added = 0 if pool.success_on else int(ones * (values["pool"].sides - 1) * height)
     handful = formulas.dice.with_terms(
         [Term(each) for each in (pool.count, 1, pool.keep_highest, pool.keep_lowest, pool.success_on)]
     )

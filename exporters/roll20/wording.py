@@ -83,7 +83,7 @@ class Wording:
         return self.texts.value(kind, encode(kind, value))
 
     def legend(self, members: tuple[int, ...]) -> list[tuple[str, str]]:
-        """What the outcome's number means, then the totals that give each further reading."""
+        """What the outcome's number means, then the totals that give each further reading, then the game's note."""
         rows = []
         if self.roll.outcome:
             kind = result_of(self.roll.outcome)
@@ -93,6 +93,8 @@ class Wording:
             if spans := self._spans(part):
                 label = self.texts[f"label.{part.__name__}"]
                 rows.append((self.own.fill("macro.by_total", {"label": label}), " · ".join(spans)))
+        if note := self.texts.get(f"roll_note.{self.roll.id}"):
+            rows.append((self.own["macro.note"], as_text(note)))
         return rows
 
     def _spans(self, part: Rule) -> list[str]:

@@ -8,8 +8,7 @@ import pytest
 
 import hybor
 from exporters.compiler import arithmetic, spelling
-from exporters.roll20 import chain, folding, install_page, macros, wording
-from exporters.roll20.bundle import roll20_bundle
+from exporters.roll20 import bundle, chain, folding, install_page, macros, wording
 from hybor_core import Tracker
 from hybor_core.content import ready_characters
 from tests.macros.support import checked, edited, shipped_in
@@ -33,12 +32,12 @@ ATTACK, PAGE, BULK = "macros/en/attack.txt", "install-en.html", "macros-fr.json"
         ("hybor", ATTACK, "&{template", "/w gm &{template"),
         ("hybor", ATTACK, "]]+1000 ]]", "]]+1000 ]}"),
         ("hybor", "macros/fr/initiative-ask.txt", " &{tracker}", ""),
-        ("hybor", "macros/en/self-test.txt", "(expected: 10)", "(expected: 11)"),
+        ("hybor", "macros/en/self-test.txt", "(expected: 8)", "(expected: 9)"),
         ("hybor", "macros/en/self-test.txt", "{1006,", "{1005,"),
         ("hybor", PAGE, "3d6kl2", "3d6kl1"),
         ("hybor", PAGE, ">armour</code>", ">armor</code>"),
         ("hybor", PAGE, '<td class="number">4</td>', '<td class="number">5</td>'),
-        ("hybor", PAGE, "<b>10</b>", "<b>11</b>"),
+        ("hybor", PAGE, "<b>8</b>", "<b>9</b>"),
         ("hybor", PAGE, "broken-heart</code>", "skull</code>"),
         ("hybor", PAGE, 'data-copy="macros/en/rage.txt:text"', 'data-copy="macros/en/spell.txt:text"'),
         ("hybor", PAGE, 'value="Rage"', 'value="Spell"'),
@@ -116,6 +115,11 @@ def test_a_fault_in_the_compiler_the_writer_or_a_template_is_caught(fault, expor
     id, names, name, faulty = WRITING_FAULTS[fault]
     shipped, game = shipped_in(exported(id)), copy(hybor.load_game(id))
     monkeypatch.setitem(names, name, faulty)
-    files = roll20_bundle(game, ready_characters(game), None)
-    differences = checked(replace(shipped, files=files), game, quick=False).differences
-    assert [each for each in differences if "self-test" not in each.subject]
+    # The sheet and the Mod are slow to write, and play no part here.
+    for part in ("sheet", "mod"):
+        kept = {path: shipped.text(path) for path in shipped.files if path.startswith(f"{part}/")}
+        monkeypatch.setattr(bundle, f"{part}_files", lambda *_, kept=kept: kept)
+    monkeypatch.setattr(bundle, "coverage_files", lambda game: {})
+    files = bundle.roll20_bundle(game, ready_characters(game), None)
+    found = (checked(replace(shipped, files=files), game, quick).differences for quick in (True, False))
+    assert any("self-test" not in each.subject for differences in found for each in differences)

@@ -39,10 +39,16 @@ def test_the_page_gives_each_characters_values_and_names_stay_text(tmp_path):
     )
     page = page_in(hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster).roll20, "fr")
     column = {
-        row.css("th, td")[0].text(): row.css("th, td")[1].text() for row in page.css_first(".characters").css("tr")
+        row.css_first("th, code").text(): row.css("th, td")[1].text() for row in page.css_first(".characters").css("tr")
     }
     assert (column["Attribut"], column["physique"], column["armour"]) == (NAME, "4", "0")
     assert len(page.css("script")) == 1
+
+
+def test_several_health_gauges_are_each_kept_by_hand(exported):
+    step = page_in(shipped_in(exported("rencontre")).place, "fr").css_first("#step-tokens").text()
+    assert "wounds_4 (Niveau 4, jusqu’à 1)" in step
+    assert "chronomètre" in step
 
 
 def test_the_page_needs_nothing_from_the_network(game, exported):

@@ -8,6 +8,7 @@ import tomli_w
 import hybor
 from exporters.roll20.escaping import as_label, as_name, as_text
 from exporters.roll20.macros import macros_of, rolls_without_macro
+from exporters.roll20.self_test import right_answers
 from hybor_core import Game, starter
 from hybor_core.language import LANGUAGES
 from tests.macros import odd_rolls
@@ -89,6 +90,11 @@ def test_a_roll_equal_to_its_target_has_one_outcome(mastery, face, degree):
     assert card("rencontre", "melee-ask", face, answers={"Mastery": mastery}).shown["Degree"] == degree
 
 
+def test_the_self_test_would_show_two_rows_swapped(game):
+    for title, rows in right_answers(body(game.id, "self-test")):
+        assert len({number for _, number in rows}) == len(rows), title
+
+
 def test_awkward_text_stays_text():
     (message,) = chat(f"&{{template:default}} {{{{{as_text(AWKWARD)}={as_text(AWKWARD)}}}}}", macros={"m": "called"})
     assert (message.shown, message.rolls) == ({AWKWARD: AWKWARD}, [])
@@ -109,6 +115,7 @@ def odd(tmp_path_factory):
     for path in (folder / "texts").iterdir():
         texts = tomllib.loads(path.read_text(encoding="utf-8"))
         texts["roll"] = dict.fromkeys(game.rolls, AWKWARD)
+        texts["roll_note"] = {"table": AWKWARD}
         texts["input"] = dict.fromkeys(("bonus", "mood", "luck", "ready"), AWKWARD)
         texts["label"] |= dict.fromkeys(("guard_of", "luck_of", "passed", "short_of", "even"), AWKWARD)
         texts["field"]["fighter"] |= {"might": AWKWARD, "ready": "Ready, or not", "initiative": "Initiative"}

@@ -114,6 +114,8 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
         label = own.fill("macro.by_total", {"label": texts[f"label.{reading.__name__}"]})
         if [each.name for each in parameters_of(reading)] == ["total"] and not result_of(reading).optional:
             _check_legend(texts, reading, label, take(label))
+    if note := texts.get(f"roll_note.{roll.id}"):
+        require(own["macro.note"], note.strip(), decode_entities(needed(own["macro.note"])))
     require(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
     return Card(tuple(places.get(part) for part in parts_of(roll)), outcomes)
 

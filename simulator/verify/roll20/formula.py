@@ -14,6 +14,7 @@ from simulator.verify.roll20.refusals import MAX_NESTING, MacroError, excerpt, n
 
 Node = Callable[[Throw, list[Thrown]], Number]
 
+_MOST_MODIFIERS = 100
 _GAP = re.compile(r"(?:\s+|\[[^\[\]]*\])*")
 _NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"(?:(\d{1,15})|\((-?\d{1,15})\))(?![\w.])", re.ASCII)
@@ -223,8 +224,10 @@ class _Parser:
         return term
 
     def modifiers(self) -> Modifiers:
-        found = Modifiers()
+        found, start = Modifiers(), self.at
         while modifier := self.match(_MODIFIER):
+            if self.at - start > _MOST_MODIFIERS:
+                raise past_limit(_MOST_MODIFIERS, "characters of modifiers on one term", "caractères de modificateurs")
             name = modifier[1].lower()
             point = Point(modifier[2] or "=", int(modifier[3])) if modifier[3] else None
             if name[:1] in ("k", "d") and not found.keep and not modifier[2]:

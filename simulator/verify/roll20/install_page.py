@@ -94,7 +94,7 @@ class InstallPage:
     def _check_attributes(self, names_read: set[str]) -> None:
         game, attributes = self.game, attributes_read(self.game)
         rows = self.tree.css("#attributes tr")[1:]
-        for node in self.tree.css("#attributes small, #attributes mark"):
+        for node in self.tree.css("#attributes small, #attributes mark, .characters small"):
             node.decompose()
         listed = [_cells(row) for row in rows]
         self._has(

@@ -37,8 +37,13 @@ def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text:
     texts, own = game.texts(language), roll20_texts(language)
     asked: list[Query] = []
     messages = run_macro(text, Context(answer=asked.append), _fixed)
-    require(tr("its queries", "ses questions"), [own["macro.self_test_prompt"]], [query.prompt for query in asked])
-    wanted = [(own["macro.self_test"], [own["macro.self_test_query"]])] + [
+    prompts = [own["macro.self_test_prompt"], own["macro.self_test_menu"]]
+    require(tr("its queries", "ses questions"), prompts, [query.prompt for query in asked])
+    # Whichever option the GM picks, the numbers are the same.
+    last = run_macro(text, Context(answer=lambda query: next(reversed(list(query.options)), None)), _fixed)
+    require(own["macro.self_test_menu"], [each.shown for each in messages], [each.shown for each in last])
+    trials = [label for key, label in own.entries.items() if key.startswith("trial.")]
+    wanted = [(own["macro.self_test"], trials)] + [
         (
             f"{own['macro.self_test']} · {texts[f'roll.{roll.id}']}",
             [row_label(texts, roll, p) for p in shown_parts(roll)],
