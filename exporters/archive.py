@@ -2,7 +2,11 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Mapping
+
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+"""What reading a damaged or encrypted zip raises."""
 
 _UNIX = 3
 

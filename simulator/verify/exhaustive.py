@@ -9,11 +9,12 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from simulator.duels.moves import Move
 from simulator.verify.comparison import Mismatch, smallest_difference, state_mismatches
 from simulator.verify.every_way import Situation, situations
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.journals import journal_flaws
-from simulator.verify.moves import Case, Move
+from simulator.verify.moves import Case
 from simulator.verify.platform import Replay
 
 

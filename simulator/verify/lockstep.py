@@ -7,11 +7,12 @@ from functools import lru_cache
 from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
 from hybor_core.language import tr
+from simulator.duels.moves import Move
 from simulator.verify.cases import lockstep_cases
 from simulator.verify.comparison import Mismatch, smallest_difference, state_mismatches
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import BrokenError, Findings
-from simulator.verify.moves import Case, Move
+from simulator.verify.moves import Case
 from simulator.verify.platform import Observed, Platform
 
 
@@ -63,9 +64,9 @@ def _mismatches(game: Game, move: Move, seen: Observed) -> Iterator[Mismatch]:
         tr("dice left unrolled", "dés non lancés"): (0, seen.dice_left),
         tr("who acts next", "qui agit ensuite"): (named([move.next_actor]), named([seen.next_actor])),
         tr("the scene", "la scène"): (move.world["scene"], seen.scene),
-        tr("the turn order", "l’ordre du tour"): (named(display["order"]), seen.order and named([*seen.order])),
+        tr("the turn order", "l’ordre du tour"): (named(display["order"]), named([*seen.order])),
         tr("the tracker’s numbers", "les nombres du suivi"): (display["shown"], seen.shown),
-        tr("the statuses", "les états"): (display["statuses"], seen.statuses and [*map(sorted, seen.statuses)]),
+        tr("the statuses", "les états"): (display["statuses"], [*map(sorted, seen.statuses)]),
         tr("the token bars", "les barres des pions"): (display["health"], seen.health),
     }
-    yield from (Mismatch(what, wanted, got) for what, (wanted, got) in compared.items() if got not in (wanted, None))
+    yield from (Mismatch(what, wanted, got) for what, (wanted, got) in compared.items() if got != wanted)

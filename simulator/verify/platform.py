@@ -7,7 +7,7 @@ from typing import Protocol
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import FieldSpec
 from hybor_core.engine.world import Plain
-from simulator.verify.moves import Move
+from simulator.duels.moves import Move
 
 Replay = Callable[[Plain, list[Plain]], list[Plain]]
 
@@ -37,11 +37,11 @@ class Observed:
     fighters: list[Plain]
     next_actor: int | None
     dice_left: int
-    scene: Plain | None = None
-    order: list[int] | None = None
-    shown: list[int | None] | None = None
-    statuses: list[list[str]] | None = None
-    health: list[list[int]] | None = None
+    scene: Plain
+    order: list[int]
+    shown: list[int | None]
+    statuses: list[list[str]]
+    health: list[list[int]]
 
 
 class Platform(Protocol):

@@ -10,8 +10,9 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any, ParamSpec, Self, TypeVar
 
@@ -30,6 +31,11 @@ SECONDS_IN_ALL = 180
 
 _ENDLESS = 97
 _POLL_SECONDS = 0.02
+_TICK_SECONDS = 0.1
+# A script that uses less processor time than this, over so many ticks, is waiting for something.
+_IDLE_SECONDS, _IDLE_TICKS = 0.04, 40
+# Ctrl-C reaches the child too. It is for the parent to end it, with no traceback.
+_CHILD = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as sandbox; sandbox.serve()"
 P = ParamSpec("P")
 ResultT = TypeVar("ResultT")
 
@@ -40,6 +46,7 @@ class Sandbox:
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
         self._pipes = ThreadPoolExecutor(1)
+        self._cancelled = threading.Event()
 
     def __enter__(self) -> Self:
         return self
@@ -48,11 +55,15 @@ class Sandbox:
         self._end_child()
         self._pipes.shutdown()
 
+    def cancel(self) -> None:
+        """From any thread: the call under way, and any later one, raises `CancelledError`."""
+        self._cancelled.set()
+
     def start(self) -> "subprocess.Popen[bytes]":
         """A call starts the child if need be. Starting it early hides the time that it takes to load."""
         if self._child is None:
             # -P keeps a user's files in the current folder from being imported in place of ours.
-            command = [sys.executable, "-P", "-c", f"import {__name__} as sandbox; sandbox.serve()"]
+            command = [sys.executable, "-P", "-c", _CHILD, str(os.getpid())]
             environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
             self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         return self._child
@@ -65,6 +76,9 @@ class Sandbox:
         seconds_before = _usage(child)[1]
         reply = self._pipes.submit(_exchange, child.stdin, child.stdout, request)
         while not wait([reply], _POLL_SECONDS).done:
+            if self._cancelled.is_set():
+                self._end_child()
+                raise CancelledError
             megabytes, seconds = _usage(child)
             if megabytes > MEGABYTES:
                 self._end_child()
@@ -142,8 +156,8 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a user's game prints must not reach the replies.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    threading.Thread(target=_watch_for_endless_loops, daemon=True).start()
-    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
+    threading.Thread(target=_watch, args=[int(sys.argv[1])], daemon=True).start()
+    with suppress(EOFError, BrokenPipeError):
         while True:
             language, function, arguments, named = pickle.load(sys.stdin.buffer)
             result = error = None
@@ -156,9 +170,18 @@ def serve() -> None:
             replies.flush()
 
 
-def _watch_for_endless_loops() -> None:
-    while True:
-        time.sleep(5 * _POLL_SECONDS)
-        since = V8.busy_since
-        if since is not None and time.process_time() - since > SECONDS_FOR_ONE_CALL:
+def _watch(parent: int) -> None:
+    """Ends the child in an endless loop or wait, or once no parent is left to enforce the other limits."""
+    recent: deque[float] = deque(maxlen=_IDLE_TICKS)
+    while psutil.pid_exists(parent):
+        time.sleep(_TICK_SECONDS)
+        since, now = V8.busy_since, time.process_time()
+        if since is None:
+            recent.clear()
+            continue
+        recent.append(now)
+        # `Atomics.wait` blocks without using the processor.
+        is_stuck = len(recent) == _IDLE_TICKS and now - recent[0] < _IDLE_SECONDS
+        if is_stuck or now - since > SECONDS_FOR_ONE_CALL:
             os._exit(_ENDLESS)
+    os._exit(1)

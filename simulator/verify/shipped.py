@@ -2,12 +2,12 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
+from exporters.archive import ZIP_ERRORS
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, parse_record
 from hybor_core.errors import InputError
 from hybor_core.language import tr
@@ -17,6 +17,8 @@ MOST_FILES = 20_000
 MOST_MEGABYTES = 150
 # What the record does not list is the user's. It is read only if it is small enough to be a script.
 _LARGEST_UNLISTED = 2_000_000
+# With the other methods, zipfile unpacks a block whole, whatever size its entry declares.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,14 @@ def find_exports(path: Path) -> list[Path]:
     parents = [parent for parent in (path, *(path / target for target in TARGETS)) if parent.is_dir()]
     folders = sorted(each for parent in parents for each in parent.iterdir() if each.is_dir())
     recorded = [each for each in folders if (each / RECORD_FILE).is_file()]
-    # A folder that lost its record, or a zip that no longer opens, is known by the company that it keeps.
-    names = {each.name for each in recorded}
-    zips = sorted(
-        each for parent in parents for each in parent.glob("*.zip") if each.stem in names or _is_our_zip(each)
-    )
-    names |= {each.stem for each in zips} - set(TARGETS)
-    found = [each for each in folders if each in recorded or each.name in names] + zips
+    ours = [each for parent in parents for each in parent.glob("*.zip") if _is_our_zip(each)]
+    # A folder that lost its record, or a zip that no longer opens, is known by the company that it keeps. Outside
+    # a target's folder, the same name is more likely the source of the user's game.
+    names = {each.name for each in recorded} | {each.stem for each in ours}
+    homes = {each.parent for each in (*recorded, *ours)} | {path / target for target in TARGETS}
+    alike = {home / f"{name}{suffix}" for home in homes for name in names - set(TARGETS) for suffix in ("", ".zip")}
+    zips = sorted(each for parent in parents for each in parent.glob("*.zip") if each in ours or each in alike)
+    found = [each for each in folders if each in recorded or each in alike] + zips
     if not found:
         raise InputError(tr(f"{path}: there is no export here", f"{path} : il n’y a pas d’export ici"))
     return found
@@ -69,7 +72,7 @@ def read_shipped(place: Path) -> Shipped:
     """Raises `BrokenError` for a damaged export, and `InputError` for one past the limits."""
     try:
         files = dict(_folder_files(place) if place.is_dir() else _zip_files(place))
-    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError) as error:
+    except (OSError, *ZIP_ERRORS) as error:
         raise BrokenError(tr(f"it cannot be read: {error}", f"lecture impossible : {error}")) from None
     record = parse_record(files.get(RECORD_FILE, b""))
     if record is None:
@@ -85,10 +88,16 @@ def read_shipped(place: Path) -> Shipped:
 def _is_our_zip(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            _check_entries(path, archive)
-            return RECORD_FILE in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
+            return _top_of(archive) is not None
+    except (OSError, *ZIP_ERRORS):
         return False
+
+
+def _top_of(archive: zipfile.ZipFile) -> str | None:
+    """What comes before each path: nothing, or the folder's name if a user zipped the folder itself."""
+    names = archive.namelist()
+    tops = [name.removesuffix(RECORD_FILE) for name in names if name.partition("/")[2] == RECORD_FILE]
+    return "" if RECORD_FILE in names else tops[0] if len(tops) == 1 else None
 
 
 def _check_size(place: Path, sizes: list[int]) -> None:
@@ -102,9 +111,13 @@ def _check_size(place: Path, sizes: list[int]) -> None:
 
 
 def _check_entries(place: Path, archive: zipfile.ZipFile) -> None:
-    if RECORD_FILE not in archive.namelist():
-        return
-    # zipfile never gives more than the size that an entry declares.
+    if any(entry.compress_type not in _BOUNDED_METHODS for entry in archive.infolist()):
+        raise InputError(
+            tr(
+                f"{place}: this zip uses an unusual compression. Unpack it, and verify the folder.",
+                f"{place} : ce zip a une compression inhabituelle. Décompressez-le, et vérifiez le dossier.",
+            )
+        )
     _check_size(place, [entry.file_size for entry in archive.infolist()])
     for name in archive.namelist():
         if PureWindowsPath(name).anchor or ".." in (*PureWindowsPath(name).parts, *PurePosixPath(name).parts):
@@ -113,11 +126,13 @@ def _check_entries(place: Path, archive: zipfile.ZipFile) -> None:
 
 def _zip_files(place: Path) -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(place) as archive:
+        if (top := _top_of(archive)) is None:
+            return
         _check_entries(place, archive)
-        for entry in archive.infolist() if RECORD_FILE in archive.namelist() else ():
-            if not entry.is_dir():
+        for entry in archive.infolist():
+            if entry.filename.startswith(top) and not entry.is_dir():
                 with archive.open(entry) as content:
-                    yield entry.filename, content.read(entry.file_size)
+                    yield entry.filename.removeprefix(top), content.read(entry.file_size)
 
 
 def _folder_files(place: Path) -> Iterator[tuple[str, bytes]]:

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from exporters.export import export
-from exporters.provenance import Target
+from exporters.provenance import TARGETS, Target
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
@@ -48,7 +48,9 @@ def duel_through(
 
 
 def _export_for(scenario: Scenario, on: Target, path: Path) -> Shipped:
-    for shipped in map(read_shipped, find_exports(path)):
+    others = [path / target for target in TARGETS if target != on]
+    # Damage to the other target's files has no bearing on this duel.
+    for shipped in (read_shipped(place) for place in find_exports(path) if place.parent not in others):
         if (shipped.record.target, shipped.record.game) == (on, scenario.game.id):
             return shipped
     id = scenario.game.id

@@ -2,14 +2,14 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from exporters.provenance import RECORD_FILE, TARGETS
+from exporters.provenance import RECORD_FILE, TARGETS, Target
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.errors import InputError
@@ -63,24 +63,52 @@ def verify(
             if twin := next((each.place for each, _ in jobs if each.files == shipped.files), None):
                 findings.note(tr(f"{place} holds the same bytes as {twin}.", f"{place} a les mêmes octets que {twin}."))
             else:
+                if folder := next((each.place for each, _ in jobs if f"{each.place}.zip" == str(place)), None):
+                    findings.note(
+                        tr(
+                            f"{place} does not hold the same files as {folder}. Each was checked by itself.",
+                            f"{place} n’a pas les mêmes fichiers que {folder}. Chacun a été contrôlé à part.",
+                        )
+                    )
                 jobs.append((shipped, _core_for(shipped, given, rules, findings)))
         except BrokenError as error:
             findings.differences.append(Difference("export", place.name, str(error)))
 
-    def check_all(target: str) -> None:
-        with Sandbox() as sandbox:
+    sandboxes = {target: Sandbox() for target in TARGETS}
+
+    def check_all(target: Target) -> None:
+        with sandboxes[target] as sandbox:
             for shipped, core in jobs:
                 if shipped.record.target == target:
                     results[shipped.place].merge(check_in(sandbox, shipped, core, quick))
 
     with ThreadPoolExecutor() as pool:
-        for running in [pool.submit(copy_context().run, check_all, target) for target in TARGETS]:
-            running.result()
+        try:
+            running = {pool.submit(copy_context().run, check_all, target) for target in TARGETS}
+            while running:
+                # On Windows, Ctrl-C does not break a wait that has no timeout.
+                done, running = wait(running, timeout=0.1)
+                for each in done:
+                    each.result()
+        finally:
+            for sandbox in sandboxes.values():
+                sandbox.cancel()
+    notes = [*(note for found in results.values() for note in found.notes), *_caveats(Path(path), [*results], quick)]
     return Verification(
         tuple(replace(each, place=str(place)) for place, found in results.items() for each in found.differences),
         {str(place): found.covered for place, found in results.items() if found.covered},
-        tuple(dict.fromkeys(note for found in results.values() for note in found.notes)),
+        tuple(dict.fromkeys(notes)),
     )
+
+
+def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:
+    """What a pass might be taken to cover, and does not."""
+    absent = [target for target in TARGETS if all(place.parent != path / target for place in places)]
+    if len(absent) < len(TARGETS):
+        for folder in (path / target for target in absent):
+            yield tr(f"{folder} has no export, so it was not checked.", f"{folder} n’a pas d’export : non contrôlé.")
+    if quick:
+        yield tr("A quick run tries a small sample only.", "Un contrôle rapide n’essaie qu’un petit échantillon.")
 
 
 def check_in(sandbox: Sandbox, shipped: Shipped, game: Game, quick: bool) -> Findings:
@@ -141,18 +169,22 @@ def _core_for(shipped: Shipped, given: Game | None, rules: str | Path | None, fi
             )
         )
     if rules is None and given is None:
-        try:
-            return apply_house_rules(game, record.rules, RECORD_FILE, "rules")
-        except InputError as error:
-            raise BrokenError(str(error)) from None
+        return _with_recorded(game, record.rules)
     if rules is not None:
         game = load_game(game, rules)
     elif not changed_rules(game):
         # The house rules of the export still apply, over whatever the game's own numbers now are.
-        known = fields_of(type(game.rules)).keys() & set(record.house_rules)
-        game = apply_house_rules(game, {key: record.rules[key] for key in sorted(known)}, RECORD_FILE, "rules")
+        known = fields_of(type(game.rules)).keys() & record.rules.keys() & set(record.house_rules)
+        game = _with_recorded(game, {key: record.rules[key] for key in sorted(known)})
     findings.differences.extend(_stale_rules(shipped, game))
     return game
+
+
+def _with_recorded(game: Game, rules: dict[str, Any]) -> Game:
+    try:
+        return apply_house_rules(game, rules, RECORD_FILE, "rules")
+    except InputError as error:
+        raise BrokenError(str(error)) from None
 
 
 def _stale_rules(shipped: Shipped, game: Game) -> Iterator[Difference]:

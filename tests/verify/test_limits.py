@@ -1,6 +1,7 @@
 """Code under check cannot hang the checker, exhaust its memory or reach outside."""
 
 import re
+import time
 import zipfile
 
 import pytest
@@ -8,7 +9,8 @@ import pytest
 import hybor
 from exporters.provenance import RECORD_FILE
 from simulator.v8 import V8
-from simulator.verify import sandbox
+from simulator.verify import sandbox, verification
+from simulator.verify.findings import Findings
 from tests.support import run
 
 
@@ -24,9 +26,10 @@ def with_script(export_copy, addition):
     [
         ("for (;;) {}", "endless loop"),
         ("const again = () => Promise.resolve().then(again); again();", "endless loop|MB of memory"),
+        ("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);", "endless loop"),
         ("const hoard = []; for (;;) hoard.push(new Uint8Array(1 << 26).fill(1));", "MB of memory"),
     ],
-    ids=["a loop", "a chain of promises", "typed arrays"],
+    ids=["a loop", "a chain of promises", "a blocking wait", "typed arrays"],
 )
 def test_runaway_code_gets_a_clear_message(export_copy, addition, message, monkeypatch):
     monkeypatch.setattr(sandbox, "MEGABYTES", 400)
@@ -54,3 +57,19 @@ def test_a_zip_bomb_or_a_path_that_leaves_the_zip_exits_2(exported, tmp_path, na
     result = run("verify", path)
     assert (result.exit_code, message in result.stderr) == (2, True)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_ctrl_c_ends_the_run_at_once_and_leaves_no_child(exported, monkeypatch):
+    def interrupt(*_, **__):
+        while len(children) < 2:
+            time.sleep(0.01)
+        raise KeyboardInterrupt
+
+    children, finished, start = set(), [], sandbox.Sandbox.start
+    monkeypatch.setattr(sandbox.Sandbox, "start", lambda self: children.add(start(self)) or start(self))
+    monkeypatch.setattr(verification, "wait", interrupt)
+    monkeypatch.setattr(Findings, "merge", lambda *_: finished.append(True))
+    with pytest.raises(KeyboardInterrupt):
+        hybor.verify(exported("hybor"))
+    assert [child.poll() is None for child in children] == [False, False]
+    assert not finished

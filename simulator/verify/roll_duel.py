@@ -1,0 +1,59 @@
+"""A scripted duel for a roll that a macro got wrong. It shows how the rules read the same dice."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from hybor_core.engine.declarations import Roll
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.reference import encode_values
+from hybor_core.engine.world import Plain, encode_record
+from simulator.duels.moves import MoveRecorder, UnfitError
+from simulator.verify.moves import Case
+from simulator.verify.samples import sample_duel, sample_inputs
+from simulator.verify.shrinking import scenario_of
+
+_ROLES = ("me", "foe")
+_SEAT = ("name", "index", "side", "player")
+
+
+class _OneThrow(MoveRecorder):
+    """The first dice are given. Any after them are seeded."""
+
+    def __init__(self, game: Game, world: Plain, pool: Pool, thrown: Sequence[int]) -> None:
+        super().__init__(game, world, Generator(0))
+        self._first: tuple[Pool, Sequence[int]] | None = (pool, thrown)
+
+    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+        first, self._first = self._first, None
+        if first is None:
+            return super().throw(who, pool)
+        if first[0] != pool:
+            raise UnfitError
+        return list(first[1])
+
+
+def duel_of_roll(game: Game, roll: Roll, prepared: Mapping[str, Any], thrown: Sequence[int]) -> Plain | None:
+    """From the result of `roll.prepare`. None unless an action makes that very roll. Needs the game in force."""
+    world = sample_duel(game, Random(0))
+    for index, role in enumerate(_ROLES):
+        if prepared.get(role) is not None:
+            seat = {name: world["fighters"][index][name] for name in _SEAT}
+            world["fighters"][index] = encode_record(game.fighter, prepared[role]) | seat
+    for action in sorted(game.actions.values(), key=lambda each: each.gm):
+        if action.roll is not roll:
+            continue
+        sampled = sample_inputs(action, len(_ROLES), Random(0))
+        inputs = {each.name: sampled[each.name] for each in action.parameters if each.required}
+        given = [each for each in action.parameters if each.name in prepared and each.name not in _ROLES]
+        inputs |= encode_values(given, [prepared[each.name] for each in given])
+        inputs |= {role: index for index, role in enumerate(_ROLES) if role in sampled}
+        table = _OneThrow(game, world, prepared["pool"], thrown)
+        with suppress(UnfitError):
+            table.make(action.id, inputs)
+            if table.moves[0].dice[:1] == [list(thrown)]:
+                return scenario_of(game, Case(action.id, world, table.moves))
+    return None
