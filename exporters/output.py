@@ -1,13 +1,16 @@
 """Writing an export: whole or not at all, and never over a user's file."""
 
 import hashlib
+import os
+import secrets
 import shutil
-import tempfile
+import stat
 import zipfile
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from exporters.archive import ZIP_ERRORS
 from exporters.provenance import RECORD_FILE, Provenance, digest, parse_record
 from hybor_core.errors import InputError
 from hybor_core.language import tr
@@ -40,7 +43,7 @@ class Output:
             file = folder / path
             return file.is_file() and (path == RECORD_FILE or known.get(path) == digest(file.read_bytes()))
 
-        packs = [folder / pack for pack in (old.packs if old else []) if _is_inside(pack) and pack not in keep]
+        packs = [folder / pack for pack in (old.packs if old else []) if pack not in keep]
         self._removals.extend(pack for pack in packs if pack.exists())
         for path, content in files.items():
             if any(path.startswith(f"{pack}/") for pack in keep):
@@ -63,31 +66,17 @@ class Output:
         self._writes[file] = content
 
     def write(self) -> None:
-        if self._conflicts:
-            cause = tr(
-                "this file is yours, or you changed it. Nothing was written: move it, or export to another folder.",
-                "ce fichier est à vous, ou retouché. Rien n’a été écrit : déplacez-le, ou exportez ailleurs.",
-            )
-            raise InputError(*(f"{file}: {cause}" for file in self._conflicts))
-        made: list[Path] = []
-        try:
-            _make_folder(self._root, made)
-            self._swap_in(Path(tempfile.mkdtemp(dir=self._root, prefix=".hybor-")), made)
-        except BaseException as error:
-            for folder in reversed(made):
-                with suppress(OSError):
-                    folder.rmdir()
-            if not isinstance(error, OSError):
-                raise
-            nothing = tr("Nothing was written.", "Rien n’a été écrit.")
-            raise InputError(
-                f"{error.filename2 or error.filename or self._root}: {error.strerror}. {nothing}"
-            ) from None
+        write_together([self])
 
-    def _swap_in(self, staging: Path, made: list[Path]) -> None:
-        """Write beside the export first. What is left to do is renaming, which can be undone."""
+    @contextmanager
+    def _swapped_in(self) -> Iterator[None]:
+        """Write beside the export first. What is left to do is renaming, which is undone on any error."""
+        # Not mkdtemp: on Windows, files would keep its private permissions once moved out of it.
+        staging = self._root / f".hybor-{secrets.token_hex(4)}"
+        made: list[Path] = []
         renamed: list[tuple[Path, Path]] = []
         try:
+            _make_folder(staging, made)
             staged = {file: staging / f"new-{number}" for number, file in enumerate(self._writes)}
             for file, new in staged.items():
                 new.write_bytes(self._writes[file])
@@ -97,14 +86,48 @@ class Output:
             for file, new in staged.items():
                 _make_folder(file.parent, made)
                 renamed.append((new, new.rename(file)))
-        except BaseException:
+            yield
+        except BaseException as error:
             for before, after in reversed(renamed):
                 if after.parent == staging and before.is_dir():
                     shutil.rmtree(before)  # A pack's new folder, emptied by the steps just undone.
                 after.rename(before)
-            shutil.rmtree(staging, ignore_errors=True)
-            raise
-        shutil.rmtree(staging, ignore_errors=True)
+            _discard(staging)
+            for folder in reversed(made):
+                with suppress(OSError):
+                    folder.rmdir()
+            if not isinstance(error, OSError):
+                raise
+            named = (Path(name) for name in (error.filename, error.filename2) if name)
+            culprit = next((path for path in named if not path.is_relative_to(staging)), self._root)
+            nothing = tr("Nothing was written.", "Rien n’a été écrit.")
+            raise InputError(f"{culprit}: {error.strerror}. {nothing}") from None
+        _discard(staging)
+
+
+def write_together(outputs: Iterable[Output]) -> None:
+    """All of them or none, even on different disks."""
+    outputs = list(outputs)
+    if conflicts := [file for output in outputs for file in output._conflicts]:
+        cause = tr(
+            "this file is yours, or you changed it. Nothing was written: move it, or export to another folder.",
+            "ce fichier est à vous, ou retouché. Rien n’a été écrit : déplacez-le, ou exportez ailleurs.",
+        )
+        raise InputError(*(f"{file}: {cause}" for file in conflicts))
+    with ExitStack() as written:
+        for output in outputs:
+            written.enter_context(output._swapped_in())
+
+
+def _discard(staging: Path) -> None:
+    shutil.rmtree(staging, ignore_errors=True)
+    # Windows does not delete a read-only file.
+    for folder, _, files in os.walk(staging):
+        for file in (Path(folder, name) for name in files):
+            with suppress(OSError):
+                if not file.is_symlink():
+                    file.chmod(stat.S_IWRITE)
+    shutil.rmtree(staging, ignore_errors=True)
 
 
 def _make_folder(folder: Path, made: list[Path]) -> None:
@@ -128,6 +151,6 @@ def _is_our_zip(file: Path) -> bool:
             for name in set(archive.namelist()) - {RECORD_FILE}:
                 with archive.open(name) as entry:
                     digests[name] = hashlib.file_digest(entry, "sha256").hexdigest()  # type: ignore[call-overload]
-    except (zipfile.BadZipFile, KeyError):
+    except (KeyError, *ZIP_ERRORS):
         return False
     return record is not None and record.files == digests

@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from exporters.rendering import json_text
 from hybor_core.engine.game import Game
@@ -16,6 +16,8 @@ from hybor_core.version import __version__
 RECORD_FILE = "hybor-export.json"
 Target = Literal["foundry", "roll20"]
 TARGETS: tuple[Target, ...] = ("foundry", "roll20")
+# The next export deletes a pack whole, so an edited record must not pass off any other folder as one.
+_Pack = Annotated[str, StringConstraints(pattern=r"^packs/[\w-]+$")]
 
 
 class Provenance(BaseModel):
@@ -35,7 +37,7 @@ class Provenance(BaseModel):
     rules: dict[str, Any]
     house_rules: list[str] = []
     options: dict[str, Any] = {}
-    packs: list[str] = []
+    packs: list[_Pack] = []
     files: dict[str, str]
 
     def in_a_pack(self, path: str) -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import hybor
-from exporters.output import Output
-from exporters.provenance import with_record
+from exporters.output import Output, write_together
+from exporters.provenance import RECORD_FILE, with_record
 
 
 def contents(folder):
@@ -77,10 +77,32 @@ def test_a_failure_part_way_leaves_the_old_export(failing, tmp_path, monkeypatch
 
     def locked(self, target):
         if next(calls) == failing:
-            raise PermissionError(13, "in use", str(self))
+            raise PermissionError(13, "in use", str(self), None, str(target))
         return rename(self, target)
 
     monkeypatch.setattr(Path, "rename", locked)
-    with pytest.raises(hybor.InputError, match="Nothing was written"):
+    with pytest.raises(hybor.InputError, match=r"system.*Nothing was written"):
         write(tmp_path, {"a.js": "2", "new/b.js": "2", "packs/foes/3.log": "2"}, ["packs/foes"])
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("in_the_way", ["second/system/a.js", "second/system"])
+def test_two_places_are_written_together_or_not_at_all(in_the_way, tmp_path):
+    (tmp_path / in_the_way).parent.mkdir(parents=True)
+    (tmp_path / in_the_way).write_text("mine")
+    before, outputs = contents(tmp_path), {name: Output(tmp_path / name) for name in ("first", "second")}
+    for name, output in outputs.items():
+        output.add_folder(tmp_path / name / "system", {"a.js": b"1"})
+    with pytest.raises(hybor.InputError, match="Nothing was written"):
+        write_together(outputs.values())
+    assert contents(tmp_path) == before
+
+
+def test_an_edited_record_cannot_have_a_users_folder_deleted_as_a_pack(tmp_path):
+    write(tmp_path, {"a.js": "1"}, ["packs/foes"])
+    record = tmp_path / "system" / RECORD_FILE
+    record.write_bytes(record.read_bytes().replace(b"packs/foes", b"notes"))
+    (tmp_path / "system" / "notes").mkdir()
+    with pytest.raises(hybor.InputError, match=RECORD_FILE):
+        write(tmp_path, {"a.js": "1"})
+    assert (tmp_path / "system" / "notes").is_dir()
