@@ -80,4 +80,5 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
             continue
         on = {"foundry": "foundry", "mod": "roll20"}.get(difference.part)
         options = (f' --on {on} --export "{difference.place}"' if on else "") + (f' --game "{game}"' if game else "")
-        typer.echo(tr("To replay it: ", "Pour le rejouer : ") + f'hybor duel "{file}"{options}', err=to_stderr)
+        lead = tr("To replay it: ", "Pour le rejouer : ") if on else tr("By the rules: ", "Selon les règles : ")
+        typer.echo(lead + f'hybor duel "{file}"{options}', err=to_stderr)

@@ -52,7 +52,8 @@ def duel_of_roll(game: Game, roll: Roll, prepared: Mapping[str, Any], thrown: Se
         inputs |= encode_values(given, [prepared[each.name] for each in given])
         inputs |= {role: index for index, role in enumerate(_ROLES) if role in sampled}
         table = _OneThrow(game, world, prepared["pool"], thrown)
-        with suppress(UnfitError):
+        # The situations of a macro reach the ends of every range, where the rest of an action may have no answer.
+        with suppress(UnfitError, ArithmeticError, ValueError, IndexError):
             table.make(action.id, inputs)
             if table.moves[0].dice[:1] == [list(thrown)]:
                 return scenario_of(game, Case(action.id, world, table.moves))

@@ -56,7 +56,7 @@ def test_a_fault_is_reported_with_its_rule_inputs_and_dice(export_copy, file, ol
     assert first.part == part
     assert first.rules
     assert first.inputs
-    assert first.dice
+    assert first.dice[0] in first.scenario["script"]["dice"]
     assert first.expected != first.got
 
 

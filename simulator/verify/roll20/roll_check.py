@@ -13,6 +13,7 @@ from simulator.verify.roll20.cards import Card, MismatchError, in_words, read_ca
 from simulator.verify.roll20.interpreter import Message, Throw, expand, formulas_in, post
 from simulator.verify.roll20.player import Player
 from simulator.verify.roll20.situations import Case, Situations, Thrown, parts_of
+from simulator.verify.roll_duel import duel_of_roll
 
 _TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
 
@@ -78,7 +79,8 @@ class RollCheck:
         except BrokenError as error:
             wanted, got = (error.expected, error.got) if isinstance(error, MismatchError) else (None, None)
             dice = [list(thrown)] if thrown else []
-            return Difference("macros", self.roll.id, str(error), wanted, got, self.roll.rules, given, dice)
+            duel = duel_of_roll(self.game, self.roll, case.prepared, thrown) if thrown else None
+            return Difference("macros", self.roll.id, str(error), wanted, got, self.roll.rules, given, dice, duel)
         return None
 
     def _posted(self, expanded: str, pool: Pool, thrown: Thrown) -> Message:
