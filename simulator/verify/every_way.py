@@ -1,7 +1,7 @@
 """Every way that an action can go on the core: each throw of its dice, each draw and each legal answer."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from random import Random
@@ -21,10 +21,11 @@ from simulator.verify.samples import sample_duel, sample_inputs, sample_moment
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
 MOST_WAYS = 3000
-_MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 350, 40, 4
+_MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 300, 40, 4
+_CORNER_MOMENTS, _MOST_CORNERS = 40, 120
 _MODIFIER_REACH = 12
 _LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
-Breadth = Literal["faces", "totals", "one"]
+Breadth = Literal["faces", "totals", "corners", "one"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ class Situation:
 
 @cache
 def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
-    """All of them, or one for each total."""
+    """All of them, one for each total, or those where every die is lowest, middling or highest."""
+    if breadth == "corners":
+        sides = (1, 2, (pool.sides + 1) // 2, pool.sides - 1, pool.sides)
+        return [(side,) * pool.count for side in dict.fromkeys(sides) if 1 <= side <= pool.sides]
     throws = list(pool.throws())
     return throws if breadth == "faces" else list({pool.read(each).total: each for each in throws}.values())
 
@@ -70,16 +74,16 @@ class _Explorer(RecordingTable):
         return options[self.path[len(self.widths) - 1] if len(self.widths) <= len(self.path) else 0]
 
     def _forks(self, width: int) -> bool:
-        if self.breadth != "faces":
+        if self.breadth not in ("faces", "corners"):
             return False
         for earlier in self.widths:
             width *= earlier
         # Once one choice is left to chance, those after it cannot be counted on to come up again.
-        self.sampled |= width > MOST_WAYS
+        self.sampled |= width > (MOST_WAYS if self.breadth == "faces" else _MOST_CORNERS)
         return not self.sampled
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
-        ways = pool.sides**pool.count
+        ways = len(_throws(pool, "corners")) if self.breadth == "corners" else pool.sides**pool.count
         is_first = self.breadth == "totals" and not self.widths and ways <= MOST_WAYS
         if is_first or self._forks(ways):
             thrown = list(self._pick(_throws(pool, self.breadth), True))
@@ -128,7 +132,8 @@ class _Explorer(RecordingTable):
 
 
 def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Random) -> Situation:
-    """`faces` tries everything, `totals` each total of the first roll, and `one` a single way at random."""
+    """`faces` tries everything, `totals` each total of the first roll, `corners` a few throws of each roll with
+    every answer, and `one` a single way at random."""
     journals, results, sampled = [], [], False
     path: list[int] = []
     seed = random.random()
@@ -136,7 +141,7 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
         table = _Explorer(game, world, breadth, path, random, seed)
         results.append(table.result_of(move))
         journals.append(table.journal)
-        sampled |= table.sampled
+        sampled |= table.sampled and breadth == "faces"
         path = path + [0] * (len(table.widths) - len(path))
         while path and path[-1] + 1 == table.widths[len(path) - 1]:
             path.pop()
@@ -155,6 +160,7 @@ def situations(game: Game, quick: bool) -> Iterator[Situation]:
         if rolls_dice and not quick and not (action.gm and action.roll and action.roll in explored):
             explored.add(action.roll)
             yield from _every_roll(game, action, random)
+            yield from _corners(game, action, random)
         yield from _moments(game, action, 3 if quick else _MOMENTS if rolls_dice else _MOMENTS_WITHOUT_DICE, random)
     for step in _LOOP_STEPS:
         random = Random(step)
@@ -202,6 +208,25 @@ def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Itera
         if pool and open_answers > best.get(pool, (-1,))[0]:
             best[pool] = (open_answers, world, inputs)
     return (best[pool][1:] for pool in sorted(best))
+
+
+def _corners(game: Game, action: Action[...], random: Random) -> Iterator[Situation]:
+    """Extreme dice in many states, where rare results are. A way is kept if its events are like none so far."""
+    seen: set[tuple[Any, ...]] = set()
+    allowed = (each for each in _moments(game, action, _CORNER_MOMENTS, random) if "world" in each.results[0])
+    for moment in allowed:
+        situation, kept = explore(game, moment.world, moment.move, "corners", random), []
+        for at, result in enumerate(situation.results):
+            told = (step for step in result["steps"] if step["step"] == "tell")
+            story = tuple(
+                (step["event"], step["values"].get("who") == moment.move["inputs"].get("me")) for step in told
+            )
+            if story not in seen:
+                seen.add(story)
+                kept.append(at)
+        if kept:
+            journals, results = ([entries[at] for at in kept] for entries in (situation.journals, situation.results))
+            yield replace(situation, journals=journals, results=results)
 
 
 def _moments(game: Game, action: Action[...], count: int, random: Random) -> Iterator[Situation]:
