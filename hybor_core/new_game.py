@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path
 
 from hybor_core.errors import InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.files.spelling import not_among
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.language import tr
@@ -42,7 +43,7 @@ def new_game(folder: str | Path, *, based_on: str | None = None, keep_id: bool =
                 _rename(game, based_on or "starter", id, title)
             shutil.copytree(game, folder, dirs_exist_ok=True)
     except OSError as error:
-        raise InputError(f"{folder}: {error.strerror or error}") from None
+        raise InputError(f"{folder}: {system_cause(error)}") from None
     return folder
 
 

@@ -37,6 +37,7 @@ class Narrator {
       return this.fill("step.roll", { ...step, who: this.names[step.who], faces: step.faces.join(", ") });
     }
     if (step.step === "tell") {
+      /** @type {any} */
       const event = GAME.events.find(({ id }) => id === step.event);
       return this.fill(`event.${event.id}`, this.words(event.values, step.values));
     }

@@ -4,6 +4,7 @@
 // A journal is { rolls: [{ pool, thrown }], draws: [{ among, drawn }], answers: [{ question, who, answer, note }] }.
 // A move is { action, inputs } or { loop, who }; fighters are indexes into the world.
 
+/** @returns {Record<string, any[]>} */
 function emptyJournal() {
   return { rolls: [], draws: [], answers: [] };
 }
@@ -31,10 +32,13 @@ function refusalKey(named, refusal) {
 class ReplayTable {
   /** With `waitForGm`, the GM's own questions stop the rule too; without it they take their default. */
   constructor(world, journal, waitForGm) {
+    /** @type {any[]} */
+    this.fighters = [];
     layTable(this, world);
     this.unused = mapEntries(journal, (entries) => [...entries]);
     this.used = emptyJournal();
     this.waitForGm = waitForGm;
+    /** @type {object[]} */
     this.steps = [];
   }
 
@@ -92,6 +96,7 @@ class ReplayTable {
       throw new Waiting({ need: "answer", ...asked, options, reopened: Boolean(entry) });
     }
 
+    /** @type {Record<string, any>} */
     const step = { step: "ask", ...asked, answer: entry.answer, options };
     if (legal.length === 1) step.forced = true;
     if (entry.note) step.note = entry.note;
@@ -133,6 +138,7 @@ function liveInputs(parameters, inputs, fighters) {
  * Run a move as far as its journal goes. The result has `steps`, the part of the `journal` that was used, and one
  * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), or the `world` once the move is over.
  * An `ask` step also lists its `options`.
+ * @returns {Record<string, any>}
  */
 function replay(world, move, journal, { waitForGm = false } = {}) {
   const table = new ReplayTable(world, journal, waitForGm);

@@ -60,8 +60,8 @@ function decodeRecord(id, plain, fighters = [], live = {}) {
 
 /** One fighter on its own, for a sheet. It refers to no other. */
 function loneFighter(plain) {
-  const refers = ([name]) => ["fighter", "set"].includes(GAME.records.fighter[name]?.tag);
-  const own = Object.fromEntries(Object.entries(plain).filter((entry) => !refers(entry)));
+  const refers = (name) => ["fighter", "set"].includes(GAME.records.fighter[name]?.tag);
+  const own = Object.fromEntries(Object.entries(plain).filter(([name]) => !refers(name)));
   return decodeRecord("fighter", own, [], GAME.blankFighter());
 }
 
