@@ -61,7 +61,7 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
         got = {
             "notices": [notice["level"] for notice in journal["notices"]],
             "announced": ["Change" in message["content"] for message in journal["messages"]],
-            "stamp": json.loads(stored["settings"][f"{platform.id}.dataVersion"]),
+            "stamp": json.loads(stored["settings"].get(f"{platform.id}.dataVersion") or "null"),
             "old keys": json.dumps([stored[name] for name in _STORED]).count("former_"),
             **stored,
         }

@@ -34,7 +34,7 @@ function migrateOnLoad(documentName, models) {
 /** An Active Effect's key, such as `system.old_name`. */
 function migratedKey(key) {
   const [root, ...path] = String(key).split(".");
-  let id = root === "system" ? "fighter" : null;
+  let id = root === "system" ? "fighter" : "";
   const renamed = path.map((old) => {
     const name = PACKAGE.renames[id]?.[old] ?? old;
     id = GAME.records[id]?.[name]?.id;
@@ -122,7 +122,7 @@ async function setWorldSetting(key, value) {
 }
 
 Hooks.once("init", () => {
-  for (const key of ["dataVersion", "rulesVersion"]) {
+  for (const key of /** @type {const} */ (["dataVersion", "rulesVersion"])) {
     game.settings.register(SYSTEM, key, { scope: "world", config: false, type: String, default: "" });
   }
   migrateOnLoad("Actor", CONFIG.Actor.dataModels);

@@ -34,6 +34,7 @@ async function selfTestStore(actors, fighters) {
 
 async function selfTestCase(actors, { move, rolls, draws, answers, told, changes }) {
   const { world } = PACKAGE.selfTest;
+  /** @type {any} */
   const journal = { ...emptyJournal(), draws, answers };
   for (const roll of rolls) journal.rolls.push(await selfTestThrow(roll));
 
