@@ -51,24 +51,26 @@ def _in_situation(old: Rows | None, new: Rows | None) -> Iterator[str]:
         yield _now_and_before(*causes)
         return
     for dice in (each for each in new if each in old and each != TEXT):
-        yield from _in_row(dice, old[dice], new[dice])
-    yield from _in_row("", old.get(TEXT, {}), new.get(TEXT, {}), anchored=False)
+        yield from _in_row(old[dice], new[dice])
+    yield from _in_row(old.get(TEXT, {}), new.get(TEXT, {}), anchored=False)
     if (before := [each for each in old if each not in (*new, TEXT)]) or any(each not in (*old, TEXT) for each in new):
         now = [each for each in new if each not in (*old, TEXT)]
         pools = [re.sub(r":[ \d]*", "", each[-1]) if each else "" for each in (now, before)]
         yield tr("the dice: ", "les dés : ") + _now_and_before(pools[0] or None, pools[1] or None)
 
 
-def _in_row(dice: str, old: dict[str, str], new: dict[str, str], anchored: bool = True) -> Iterator[str]:
-    """A cell is told by the numbers that lead to it and did not change: the first, and the one just before it."""
+def _in_row(old: dict[str, str], new: dict[str, str], anchored: bool = True) -> Iterator[str]:
+    """A named outcome is told by the numbers that lead to it: the first, and the one just before it."""
     steady: list[str] = []
     for label in {**new, **old}:
-        if old.get(label) == new.get(label):
-            steady += [_number(label, new[label])] if anchored and re.fullmatch(r"-?[\d.]+", new[label]) else []
+        now, before = new.get(label), old.get(label)
+        is_a_number = bool(re.fullmatch(r"-?[\d.]+", now or ""))
+        if now == before:
+            steady += [_number(label, new[label])] if anchored and is_a_number else []
             continue
-        anchor = ", ".join(dict.fromkeys([*steady[:1], *steady[-1:]])) or dice
-        change = _now_and_before(_unshared(new.get(label), old.get(label)), _unshared(old.get(label), new.get(label)))
-        yield tr(f"{anchor}: {change} ({label})", f"{anchor} : {change} ({label})") if anchor else f"{change} ({label})"
+        anchor = "" if is_a_number else ", ".join(dict.fromkeys([*steady[:1], *steady[-1:]]))
+        change = _now_and_before(_unshared(now, before), _unshared(before, now))
+        yield f"{anchor or label}{tr(':', ' :')} {change}" + (f" ({label})" if anchor else "")
 
 
 def _unshared(cell: str | None, other: str | None) -> str | None:

@@ -116,7 +116,7 @@ def distributions(expanded: str) -> list[Distribution]:
         for formula in line.formulas:
             rolls.append(solver.nested(formula, rolls))
         legends, is_first = legends_in(line.fields), True
-        for key, value in rows_of(line.content, line.template, line.fields).items():
+        for key, value in rows_of(line).items():
             places, label = REUSE.findall(value), decode_entities(key)
             for at, place in enumerate(places, 1):
                 totals = sorted(rolls[int(place)].items())

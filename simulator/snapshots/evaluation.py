@@ -62,12 +62,14 @@ def evaluate_macro(
         return used[-count:]
 
     with _expanded(macro, attributes, answers) as (text, taken):
-        output = output_of(post(text, throw))
+        output = output_of(messages := post(text, throw))
         if dice is not None and len(used) < len(dice):
             raise MacroError(
                 tr(f"it rolls {len(used)} dice, not {len(dice)}", f"elle lance {len(used)} dés, pas {len(dice)}")
             )
     titles = {label: value for label, value in output.fixed.items() if label == "name"}
+    if typed := [each.rolls[-1].expression for each in messages if each.kind.endswith("rollresult")]:
+        titles[tr("roll", "jet")] = " / ".join(typed)
     return Evaluation(titles | output.rolled | output.fixed, used, taken)
 
 
@@ -114,7 +116,7 @@ class _Table:
 
     def problems(self) -> Iterator[str]:
         if self.missing:
-            options = " ".join(f"--attr {name}=0" for name in self.missing)
+            options = " ".join(f"--attr {name}={'NAME' if name.endswith('_name') else 0}" for name in self.missing)
             yield tr(
                 f"it reads attributes that were not given; add {options}", f"des attributs manquent ; ajoutez {options}"
             )
@@ -127,6 +129,8 @@ class _Table:
 def _expanded(macro: str | Path, attributes: Given, answers: Given) -> Iterator[tuple[str, dict[str, str]]]:
     """Inside the block, what is wrong with the macro is bad input."""
     is_text = isinstance(macro, str) and bool(re.search(r"\[\[|[@?&%]\{|^/(r|roll|gr|gmroll) ", macro))
+    if not is_text and re.fullmatch(r"[\d(]*d\d[^./\\]*", str(macro)):
+        raise InputError(tr(f"{macro}: a roll is written [[{macro}]]", f"{macro} : un jet s’écrit [[{macro}]]"))
     place, text = (tr("the macro", "la macro"), str(macro)) if is_text else (str(macro), read_text(Path(macro)))
     table, called, waiting = _Table(attributes, answers), dict[str, str](), [text]
     files = {} if is_text else macro_files(Path(macro).parent)

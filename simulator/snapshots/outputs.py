@@ -8,7 +8,7 @@ from exporters.roll20.wording import roll20_texts
 from hybor_core.language import LANGUAGES, tr
 from simulator.verify.roll20.cards import ENTRIES, spans_in
 from simulator.verify.roll20.expansion import decode_entities
-from simulator.verify.roll20.interpreter import REUSE, Message
+from simulator.verify.roll20.interpreter import REUSE, Line, Message
 
 
 @dataclass
@@ -51,20 +51,21 @@ def legends_in(fields: Mapping[str, str]) -> Legends:
     return legends
 
 
-def rows_of(content: str, template: str | None, fields: Mapping[str, str]) -> Mapping[str, str]:
+def rows_of(line: Line | Message) -> Mapping[str, str]:
     """A message with no template is one row."""
-    return {tr("text", "texte"): content.strip()} if template is None else fields
+    label = "total" if line.kind.endswith("rollresult") else tr("text", "texte")
+    return {label: line.content.strip()} if line.template is None else line.fields
 
 
 def output_of(messages: Sequence[Message]) -> Output:
     output = Output()
     for number, message in enumerate(messages, 1):
         one, legends = Output(), legends_in(message.fields)
-        if message.kind != "general":
+        if message.kind not in ("general", "rollresult"):
             one.fixed[tr("sent as", "envoi")] = f"{message.kind} {message.target}".strip()
         if message.template not in (None, "default"):
             one.fixed[tr("template", "modèle")] = str(message.template)
-        for key, value in rows_of(message.content, message.template, message.fields).items():
+        for key, value in rows_of(message).items():
             label, shown = message.show(key), message.show(value).strip()
             if not REUSE.search(value):
                 one.fixed[label] = shown

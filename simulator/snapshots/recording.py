@@ -13,7 +13,7 @@ from simulator.snapshots.snapshot_file import REFUSED, TEXT, Rows, Snapshot
 from simulator.snapshots.sources import Cast, Source
 from simulator.verify.roll20.interpreter import Context, MacroError, Query, Reference, expand, post
 
-_TYPED_NUMBERS = ("-5", "+5", "10")
+_TYPED_NUMBERS = ("-5", "5", "10")
 _MOST_THROWS = 40
 _MOST_ANSWER_SETS = 200
 _MOST_ROLLS = 100_000

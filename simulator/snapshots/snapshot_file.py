@@ -7,7 +7,7 @@ from pathlib import Path
 from hybor_core.errors import InputError
 from hybor_core.files.limits import MAX_FILE_BYTES
 from hybor_core.language import Language, tr
-from simulator.snapshots.sources import read_text
+from simulator.snapshots.sources import SNAPSHOT_HEADER, read_text
 
 FORMAT = 1
 TEXT, REFUSED = "*", "!"
@@ -17,7 +17,7 @@ Rows = dict[str, dict[str, str]]
 Snapshot = dict[str, dict[str, Rows]]
 """By macro, then by situation."""
 
-_HEADER = re.compile(r"hybor macro snapshot, format (\d{1,6}), language (en|fr)")
+_HEADER = re.compile(SNAPSHOT_HEADER + r", format (\d{1,6}), language (en|fr)")
 _NO_DICE = "-"
 
 
@@ -26,7 +26,7 @@ def _on_one_line(text: str) -> str:
 
 
 def snapshot_text(snapshot: Snapshot, language: Language, notes: Iterable[str]) -> str:
-    lines = [f"hybor macro snapshot, format {FORMAT}, language {language}"]
+    lines = [f"{SNAPSHOT_HEADER}, format {FORMAT}, language {language}"]
     lines += [f"// {_on_one_line(note)}" for note in notes]
     for macro, situations in snapshot.items():
         lines += ["", f"# {_on_one_line(macro)}"]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from exporters.provenance import RECORD_FILE
@@ -14,7 +15,7 @@ from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.decoding import decode_text, read_bytes
 from hybor_core.files.documents import read_toml
-from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
+from hybor_core.files.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES
 from hybor_core.files.problems import Problems
 from hybor_core.language import Language, tr
 from hybor_core.loading import built_in_games, game_named_in, load_game
@@ -22,6 +23,7 @@ from simulator.verify.findings import BrokenError
 from simulator.verify.shipped import find_shipped
 
 SNAPSHOT_SUFFIX = ".snapshot.txt"
+SNAPSHOT_HEADER = "hybor macro snapshot"
 MOST_MACROS = 500
 MOST_CHARACTERS = 20
 _CHARACTERS_OF_A_GAME = 4
@@ -87,9 +89,12 @@ def _cast_of(game: Game, characters: Sequence[Plain]) -> Cast:
 
 def _hand_written(path: Path) -> Source:
     if path.is_dir():
-        files = macro_files(path)
-        _check_count(path, len(files))
-        return Source(path.resolve().name, {name: read_text(file) for name, file in files.items()})
+        texts = {
+            name: read_text(file, MAX_FILE_BYTES) for name, file in islice(macro_files(path).items(), MOST_MACROS + 2)
+        }
+        macros = {name: text for name, text in texts.items() if not text.startswith(SNAPSHOT_HEADER)}
+        _check_count(path, len(macros))
+        return Source(path.resolve().name, macros)
     if path.suffix.lower() != ".json":
         return Source(path.stem, {path.stem: read_text(path)})
     try:
@@ -111,8 +116,8 @@ def _check_count(path: Path, count: int) -> None:
     if not 0 < count <= MOST_MACROS:
         raise InputError(
             tr(
-                f"{path}: {count} macros were found, and 1 to {MOST_MACROS} are needed, each in a .txt file",
-                f"{path} : {count} macros trouvées ; il en faut de 1 à {MOST_MACROS}, chacune dans un fichier .txt",
+                f"{path}: it needs 1 to {MOST_MACROS} macros, each in a .txt file",
+                f"{path} : il y faut de 1 à {MOST_MACROS} macros, chacune dans un fichier .txt",
             )
         )
 

@@ -53,7 +53,7 @@ def test_hand_written_macros_pass_a_reformat_and_fail_a_change(mine):
     replace_in(mine / "sword.txt", "two,1d10", "two,1d10+1")
     changes = check_snapshot(mine).changes
     assert {change.macro for change in changes} == {"both", "sword"}
-    assert all("Grip: two" in change.situation and "Harm" in change.what for change in changes)
+    assert all("Grip: two" in change.situation and "Harm: " in change.what for change in changes)
 
 
 def test_a_macro_that_comes_goes_or_breaks_is_a_change(mine):
@@ -63,6 +63,14 @@ def test_a_macro_that_comes_goes_or_breaks_is_a_change(mine):
     result = run("snapshot", "check", mine)
     assert result.exit_code == 1
     assert all(words in result.stdout for words in ("a new macro", "gone", "not modelled: a rollable table"))
+
+
+def test_a_snapshot_among_the_macros_is_not_one_of_them(mine):
+    (mine / "plain.txt").write_text("/r 1d20+?{Bonus|0} to hit", encoding="utf-8")
+    result = run("snapshot", "record", mine, "--file", mine / "kept.txt")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert check_snapshot(mine, mine / "kept.txt").ok
+    assert evaluate_macro(mine / "plain.txt", dice=[7]).rows == {"roll": "1d20+0 to hit", "total": "7"}
 
 
 def test_given_characters_roll_the_macros(mine):
@@ -118,12 +126,13 @@ def test_odds_name_outcomes_take_large_sums_and_admit_a_tail(exported):
         (["macro", "[[1t[loot]]]"], "not modelled"),
         (["macro", "[[99d99kh3]]", "--odds"], "steps"),
         (["macro", "[[999d9999999]]", "--odds"], "steps"),
+        (["macro", "1d20+3"], "[[1d20+3]]"),
         (["macro", "nowhere.txt"], "no such file"),
         (["snapshot", "check", "mine"], "no snapshot yet"),
         (["snapshot", "check", "mine", "--file", "mine/sword.txt"], "not a snapshot"),
         (["snapshot", "record", "mine", "--file", "mine/sword.txt"], "it is kept"),
         (["snapshot", "record", "mine", "--rules", "rules.toml"], "needs a game"),
-        (["snapshot", "record", "."], "0 macros"),
+        (["snapshot", "record", "."], "1 to 500 macros"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(mine, arguments, cause):

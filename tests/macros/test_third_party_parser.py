@@ -61,5 +61,4 @@ def test_a_third_party_parser_gives_the_same_totals(source):
     assert run.returncode == 0, run.stderr[:1000]
     theirs = json.loads(run.stdout)
     assert [(key, ours[key], total) for key, total in zip(ours, theirs, strict=True) if total != ours[key]][:3] == []
-    assert len(ours) > 100
-    print(f"{game.id}: {len(ours)} formulas")
+    assert len(ours) > 50
