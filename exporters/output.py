@@ -13,6 +13,7 @@ from pathlib import Path
 from exporters.archive import ZIP_ERRORS
 from exporters.provenance import RECORD_FILE, Provenance, digest, parse_record
 from hybor_core.errors import InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.language import tr
 
 
@@ -101,7 +102,7 @@ class Output:
             named = (Path(name) for name in (error.filename, error.filename2) if name)
             culprit = next((path for path in named if not path.is_relative_to(staging)), self._root)
             nothing = tr("Nothing was written.", "Rien n’a été écrit.")
-            raise InputError(f"{culprit}: {error.strerror}. {nothing}") from None
+            raise InputError(f"{culprit}: {system_cause(error)}. {nothing}") from None
         _discard(staging)
 
 

@@ -64,6 +64,7 @@ def show_verification(verification: "Verification", *, in_detail: bool = True) -
 def _write_failures(verification: "Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
     import tomli_w
 
+    from hybor_core.files.problems import system_cause
     from hybor_core.language import tr
 
     for difference in verification.differences:
@@ -76,7 +77,7 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
             folder.mkdir(parents=True, exist_ok=True)
             file.write_bytes(text.encode())
         except OSError as error:
-            typer.echo(f"{file}: {error.strerror}", err=True)
+            typer.echo(f"{file}: {system_cause(error)}", err=True)
             continue
         on = {"foundry": "foundry", "mod": "roll20"}.get(difference.part)
         options = (f' --on {on} --export "{difference.place}"' if on else "") + (f' --game "{game}"' if game else "")
