@@ -22,6 +22,7 @@ from simulator.reports.reporting import save_report
 from simulator.sampling.intervals import Estimate
 from simulator.sampling.runner import Interrupted
 from simulator.sampling.simulation import Simulation, simulate
+from simulator.snapshots.snapshots import SnapshotReport, check_snapshot, record_snapshot
 from simulator.verify.verification import Verification, verify
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "RollOdds",
     "Scenario",
     "Simulation",
+    "SnapshotReport",
     "Sweep",
     "Tournament",
     "Verification",
@@ -49,6 +51,7 @@ __all__ = [
     "action_odds",
     "balance",
     "check_file",
+    "check_snapshot",
     "compare",
     "duel",
     "export",
@@ -56,6 +59,7 @@ __all__ = [
     "load_scenario",
     "new_game",
     "odds",
+    "record_snapshot",
     "roll_odds",
     "save_report",
     "simulate",

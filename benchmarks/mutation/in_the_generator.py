@@ -20,6 +20,8 @@ FAULTS = [
     ("hybor", "compiler/runtime/pool.js", "kept.slice(-this.keepHighest)", "kept.slice(0, this.keepHighest)"),
     ("hybor", "compiler/runtime/narration.js", '"word.yes" : "word.no"', '"word.no" : "word.yes"'),
     ("rencontre", "compiler/runtime/python.js", "map.get(key) ?? fallback", "fallback"),
+    ("hybor", "roll20/chain.py", "each + lift - (not bands.rising)", "each + lift - bands.rising"),
+    ("rencontre", "roll20/templates/install.html.j2", "row.values[start:start + abreast]", "row.values[:abreast]"),
 ]
 
 
