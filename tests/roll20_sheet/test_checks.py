@@ -81,7 +81,12 @@ def test_a_reformat_passes():
         (HTML_FILE, "{{/lines}}", "", "unbalanced"),
         (HTML_FILE, "`&#${mark.charCodeAt(0)};`", "mark", ""),
         (HTML_FILE, "finishRoll(rollId);\n    then", "then", "not finished"),
-        (HTML_FILE, "getAttrs(names, then)", "Promise.resolve().then(() => getAttrs(names, then))", "sheet opens"),
+        (
+            HTML_FILE,
+            "return getAttrs(",
+            "return ((...all) => Promise.resolve().then(() => getAttrs(...all)))(",
+            "sheet opens",
+        ),
         (HTML_FILE, '"sheet:opened"', '"sheet:Opened"', "lower case"),
         (HTML_FILE, "&{tracker}", "&{tracker:+}", "tracker"),
         (HTML_FILE, "<main", "<p>Chevalier</p><main", "eval"),

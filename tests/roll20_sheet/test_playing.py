@@ -129,6 +129,12 @@ def test_a_copied_character_rolls_for_itself_from_the_macro_bar(table):
     assert press(table, "-copy", "initiative", [1, 1])[0].words[1] == "Copy"
 
 
+def test_a_roll_can_be_for_the_gm_alone(table):
+    assert [card.whispered_to for card in press(table, "-aude", "initiative", [1, 1])] == ["", ""]
+    table.edit("-aude", {"sheet_whisper": "1"})
+    assert [card.whispered_to for card in press(table, "-aude", "initiative", [1, 1])] == ["gm", "gm"]
+
+
 def test_french_cards(table_of):
     table = table_of("hybor", "fr")
     open_character(table, "-a", physique=2)

@@ -31,6 +31,7 @@ ANSWER_BUTTON = "answer"
 PENDING_ATTRIBUTE = "sheet_pending"
 SHARED_ATTRIBUTE = "sheet_shared"
 TICKED = Cell("ticked", (), BOOL, False, "sheet.ticked")
+WHISPER = Cell("sheet_whisper", (), BOOL, False, "sheet.whisper")
 MOST_BOXES = 20
 
 
@@ -131,6 +132,11 @@ class Plan:
     @property
     def inputs(self) -> list[Cell]:
         return [cell for offer in self.offers for cell in offer.inputs]
+
+    @property
+    def circumstances(self) -> list[Cell]:
+        """The controls above the buttons."""
+        return [*self.tracked, *self.scene, WHISPER] if self.offers else []
 
     @property
     def unseen(self) -> list[str]:

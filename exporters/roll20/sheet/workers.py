@@ -13,6 +13,7 @@ from exporters.roll20.sheet.plan import (
     SHARED_ATTRIBUTE,
     TEMPLATE,
     TICKED,
+    WHISPER,
     Plan,
     figure_labels,
     readings_of,
@@ -62,6 +63,9 @@ def _describe(plan: Plan) -> Plain:
             for button in plan.every_button
         },
     }
+    if plan.offers:
+        described["whisper"] = WHISPER.name
+        described["kept"].append(WHISPER.name)
     if plan.shared:
         numbers = [cell.name for cell in layout.cells if cell.kind.tag != "text"]
         numbers += [VERSION_ATTRIBUTE, *(lookup.name for lookup in layout.lookups)]

@@ -25,6 +25,7 @@ class Card:
     words: list[str]
     buttons: list[tuple[str, str]]
     tracker: str
+    whispered_to: str
 
 
 def tidy(words: list[str]) -> list[str]:
@@ -62,4 +63,5 @@ def draw(message: Message, templates: Mapping[str, str]) -> Card:
         tidy(page.text(separator="\0").split("\0")),
         [(link.text(), link.attributes.get("href") or "") for link in page.css("a")],
         "".join(f"{roll.tracker}{roll.total}" for roll in message.rolls if roll.tracker),
+        message.target,
     )

@@ -6,7 +6,7 @@ from random import Random
 
 from exporters.roll20.characters.values import cell_text, read_cells
 from exporters.roll20.sheet.files import text_of
-from exporters.roll20.sheet.plan import TICKED, Button, Plan
+from exporters.roll20.sheet.plan import TICKED, WHISPER, Button, Plan
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language, tr
@@ -70,6 +70,7 @@ class Playing:
         left = {
             cell.name: me[cell.name] if cell.kind.tag == "enum" else cell_text(cell, cell.default) for cell in cells
         }
+        me[WHISPER.name] = left[WHISPER.name] = random.choice("01")
         inputs = typed | button.preset
         ticked = self._tick(button, me, inputs, left)
 
@@ -120,6 +121,12 @@ class Playing:
             table.dice = list(turn.dice)
             cards = table.follow(link) if link else table.click(_ME, button.name)
             _expect_cards(turn, cards)
+            audience = "gm" if case.me[WHISPER.name] == "1" else ""
+            expect(
+                tr("who is whispered to", "le destinataire"),
+                [audience] * len(cards),
+                [each.whispered_to for each in cards],
+            )
             if link:
                 expect(tr("a used button", "un bouton déjà utilisé"), [], [each.words for each in table.follow(link)])
             if turn.answer is not None:

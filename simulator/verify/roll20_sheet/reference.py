@@ -139,7 +139,8 @@ class Reference(RecordingTable):
         words = [self._word(result_of(part), call_by_name(part, values)) for part in parts]
         labels = figure_labels(self.game, roll).items()
         figures = [word for name, key in labels for word in (self._texts[key], str(values[name]))]
-        line = Narrator(self.game, self._names, self._language).line(self.steps[-1]) if prepared["pool"].count else ""
+        is_read = prepared["pool"].faces or prepared["pool"].success_on
+        line = Narrator(self.game, self._names, self._language).line(self.steps[-1]) if is_read else ""
         self._post(" · ".join(words), *figures, line or "")
         self.turns[-1].tracker = f"{_TRACKER[roll.tracker]}{values['total']}" if roll.tracker else ""
         self.path += words

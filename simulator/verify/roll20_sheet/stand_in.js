@@ -26,7 +26,6 @@ const Roll20 = (() => {
   }
 
   function valueOf(character, name) {
-    if (name === "character_id") return character.id;
     if (name.startsWith("_reporder_") && name.slice("_reporder_".length) in defaults) return character.values.get(name);
     const blank = defaultOf(name);
     return character.values.get(name) ?? blank;

@@ -47,7 +47,7 @@ def _expected_controls(plan: Plan) -> Iterator[Control]:
     yield from (Control(name, "hidden") for name in plan.unseen)
     yield from (Control(cell.name, "hidden", cell_text(cell, cell.default)) for cell in unseen)
     seen = [cell for cell in plan.layout.cells if cell not in unseen]
-    for cell in (*seen, *plan.inputs, *(plan.tracked + plan.scene if plan.offers else ())):
+    for cell in (*seen, *plan.inputs, *plan.circumstances):
         yield from _controls_for(plan, cell)
     for rows in plan.layout.sections:
         for cell in plan.columns(rows):

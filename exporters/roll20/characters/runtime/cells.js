@@ -28,7 +28,8 @@ function cellValue(cell, text) {
 }
 
 function cellText(cell, plain) {
-  if (cell.tag === "enum") return plain === null ? "" : Object.keys(cell.members).find((key) => cell.members[key] === plain);
+  if (plain === null) return "";
+  if (cell.tag === "enum") return Object.keys(cell.members).find((key) => cell.members[key] === plain);
   return String(cell.tag === "bool" ? Number(plain) : plain);
 }
 

@@ -16,8 +16,9 @@ SHAPES.map = {
     const rows = rowsOf(section, attributes);
     const keys = rows.map((row) => attributes[`${row}_key`]);
     const wanted = [...keys.filter((key) => isOwn(map, key)), ...Object.keys(map)];
+    const others = wanted.filter((key, at) => isOtherKey(section, key, at, wanted));
     return {
-      entries: wanted.filter((key, at) => isOtherKey(section, key, at, wanted)).map((key) => ({ key, value: map[key] })),
+      entries: others.map((key) => ({ key, value: map[key] })),
       rows: rows.filter((row, at) => isOtherKey(section, keys[at], at, keys)),
     };
   },

@@ -17,10 +17,11 @@ function playAction(play, attributes, heading = headingOf(SHEET.offers[play.offe
   const { steps, journal, refusal, need, world } = replay(before, move, play.journal ?? emptyJournal());
   const narrator = narratorOf(fighters);
   if (refusal) {
-    return post({ ...heading, lines: asText(narrator.fill("sheet.chat.refused", { why: translated(refusal) })) });
+    const lines = asText(narrator.fill("sheet.chat.refused", { why: translated(refusal) }));
+    return post(attributes, { ...heading, lines });
   }
   if (need && need.need !== "answer") {
-    return throwDice(heading, need.pool ?? `1d${need.among}`, (thrown) => {
+    return throwDice(attributes, heading, need.pool ?? `1d${need.among}`, (thrown) => {
       if (need.pool) journal.rolls.push({ pool: need.pool, thrown });
       else journal.draws.push({ among: need.among, drawn: thrown[0] - 1 });
       withAttributes((now) => playAction({ ...play, journal }, now, {}));
@@ -34,7 +35,7 @@ function playAction(play, attributes, heading = headingOf(SHEET.offers[play.offe
   };
   if (need) return askInChat(card, need, narrator, { ...play, journal, shown: steps.length }, attributes);
   save(world.fighters[0], attributes, { ...play.reset, ...Characters.writeCells(SHEET.scene, world.scene) });
-  post({ ...card, note: play.foe && asLines(changesToNote(narrator, play.foe, world.fighters[1])) });
+  post(attributes, { ...card, note: play.foe && asLines(changesToNote(narrator, play.foe, world.fighters[1])) });
 }
 
 PLAYERS.action = playAction;

@@ -9,14 +9,13 @@ const KEEPERS = [];
 const namesOf = (cells) => cells.map((cell) => cell.name);
 const WATCHED = [...namesOf([...Characters.layout.cells, ...SHEET.tracked]), ...Object.keys(SHEET.gauges)];
 const FLAT = [
-  "character_id",
   ...WATCHED,
   ...SHEET.kept,
   ...namesOf([...SHEET.scene, ...Object.values(SHEET.offers).flatMap((offer) => offer.inputs)]),
 ];
 
 function withAttributes(then, names = FLAT, [section, ...others] = Object.keys(SHEET.columns)) {
-  if (!section) return getAttrs(names, then);
+  if (!section) return getAttrs(names, (values) => then({ ...values, character_id: getActiveCharacterId() }));
   getSectionIDs(section, (ids) => {
     const cells = ids.flatMap((id) => SHEET.columns[section].map((column) => `${section}_${id}_${column}`));
     withAttributes(then, [...names, `_reporder_${section}`, ...cells], others);

@@ -16,7 +16,8 @@ function playOf(button, attributes) {
     const section = Characters.layout.sections.find((each) => each.name === name);
     for (const row of cell ? Characters.rowsOf(section, attributes) : []) {
       if (!Number(attributes[`${row}_${SHEET.ticked}`])) continue;
-      inputs[sets] = amount ? Math.min(inputs[sets] + Characters.readRow(section, attributes, row)[amount], cell.most) : true;
+      const entry = Characters.readRow(section, attributes, row);
+      inputs[sets] = amount ? Math.min(inputs[sets] + entry[amount], cell.most) : true;
       reset[`${row}_${SHEET.ticked}`] = "0";
     }
   }

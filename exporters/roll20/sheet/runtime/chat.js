@@ -5,10 +5,11 @@ const asText = (text) => String(text).replace(/[@%?&#[\]{}|=$*\x60<>\r\n]/g, (ma
 const asLines = (lines) => lines.filter(Boolean).map(asText).join("\n");
 
 /** `fields` are already escaped. Empty ones are left out. */
-function post(fields, then) {
+function post(attributes, fields, then) {
   const filled = Object.entries(fields).filter(([, value]) => value);
   const text = filled.map(([key, value]) => `{{${key}=${value}}}`).join(" ");
-  startRoll(`&{template:${SHEET.template}} ${text}`, ({ rollId, results }) => {
+  const audience = Number(attributes[SHEET.whisper]) ? "/w gm " : "";
+  startRoll(`${audience}&{template:${SHEET.template}} ${text}`, ({ rollId, results }) => {
     finishRoll(rollId);
     then?.(results);
   });
@@ -18,8 +19,8 @@ function headingOf(offer, attributes) {
   return { title: asText(translated(`${offer.kind}.${offer.id}`)), who: asText(attributes.character_name) };
 }
 
-function throwDice(heading, notation, then) {
-  post({ ...heading, pool: notation, dice: `[[${notation}]]` }, (results) => then(results.dice.dice));
+function throwDice(attributes, heading, notation, then) {
+  post(attributes, { ...heading, pool: notation, dice: `[[${notation}]]` }, (results) => then(results.dice.dice));
 }
 
 const narratorOf = (fighters) => new Narrator(translated, fighters.map((fighter) => fighter.name));

@@ -11,7 +11,7 @@ function askInChat(card, need, narrator, { reset, ...play }, attributes) {
   // Roll20 would read calls in the attribute, were a macro to name it.
   const pending = encodeURIComponent(JSON.stringify({ id, play, answers, question: need.question, who: need.who }));
   setAttrs({ ...reset, [SHEET.question.pending]: pending });
-  post({ ...card, question: asText(narrator.question(need)), answers: buttons.join(" ") });
+  post(attributes, { ...card, question: asText(narrator.question(need)), answers: buttons.join(" ") });
 }
 
 on(`clicked:${SHEET.question.button}`, ({ originalRollId = "" }) => {

@@ -20,12 +20,14 @@ PLAYERS.roll = (play, attributes) => {
     for (const [name, label] of Object.entries(offer.figures)) {
       Object.assign(card, { [name]: String(values[name]), [`${name}label`]: asText(translated(label)) });
     }
-    if (thrown.length > 0) card.lines = asText(narrator.line({ step: "roll", who: 0, pool: values.pool.notation, ...dice }));
+    // Roll20's own sum says nothing of custom faces or successes.
+    const { faces, successOn, notation: pool } = values.pool;
+    if (faces.length || successOn) card.lines = asText(narrator.line({ step: "roll", who: 0, pool, ...dice }));
     if (offer.tracker) card.total = `[[${values.total} ${offer.tracker}]]`;
     setAttrs(play.reset);
-    post(card);
+    post(attributes, card);
   };
   const heading = headingOf(offer, attributes);
-  if (values.pool.count > 0) throwDice(heading, values.pool.notation, (thrown) => show({}, thrown));
+  if (values.pool.count > 0) throwDice(attributes, heading, values.pool.notation, (thrown) => show({}, thrown));
   else show(heading, []);
 };
