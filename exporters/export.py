@@ -13,7 +13,7 @@ from exporters.foundry.package.data_folder import packs_to_leave, systems_folder
 from exporters.foundry.package.publishing import OPTIONS, checked_options, publication_in, version_key
 from exporters.foundry.package.release import next_release
 from exporters.foundry.system import System
-from exporters.output import Output, record_in
+from exporters.output import Output, record_in, write_together
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, Target
 from exporters.roll20.bundle import roll20_bundle
 from hybor_core.content import ready_characters
@@ -110,8 +110,7 @@ def export(
             result = replace(result, installed=systems / id)
             outputs[systems].add_folder(systems / id, system.files, packs_to_leave(system, systems / id))
 
-    for output in outputs.values():
-        output.write()
+    write_together(outputs.values())
     return _with_rule_changes(result, previous) if previous else result
 
 

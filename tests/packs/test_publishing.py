@@ -168,10 +168,19 @@ def test_a_system_is_installed_in_foundrys_data_folder(systems, exported, up):
     assert files_in(systems / "hybor") == files_in(exported("hybor") / "foundry" / "hybor")
 
 
+def test_a_conflict_in_the_output_folder_installs_nothing(systems, tmp_path):
+    written(tmp_path / "out" / "foundry" / "hybor" / "system.js", "mine")
+    assert (
+        run("export", "hybor", "--to", "foundry", "--foundry-data", systems, "--out", tmp_path / "out").exit_code == 2
+    )
+    assert list(systems.iterdir()) == []
+
+
 def test_another_system_or_another_folder_is_left_alone(systems, tmp_path):
     written(systems / "hybor" / "system.json", "someone else's")
     before = files_in(tmp_path)
     assert run("export", "hybor", "--foundry-data", systems).exit_code == 2
+    assert run("export", "hybor", "--foundry-data", systems, "--out", tmp_path / "out").exit_code == 2
     assert "no Data/systems" in run("export", "hybor", "--foundry-data", tmp_path).output
     assert "--out" in run("export", "hybor").output
     assert files_in(tmp_path) == before

@@ -11,6 +11,7 @@ from exporters.provenance import RECORD_FILE, digest
 from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.language import tr
 
 CUSTOM = "custom"
@@ -38,7 +39,7 @@ def custom_files(game: Game, extra: Path | None) -> dict[str, bytes]:
             )
         return {name: file.read_bytes() for name, file in sorted(found.items())}
     except OSError as error:
-        raise InputError(f"{error.filename}: {error.strerror}") from None
+        raise InputError(f"{error.filename}: {system_cause(error)}") from None
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -168,9 +168,9 @@ class _Checks:
 
 def _files_named_in(manifest: Plain) -> Iterator[str]:
     for key, inner in (("esmodules", ""), ("scripts", ""), ("styles", "src"), ("languages", "path")):
-        paths = (entry[inner] if isinstance(entry, dict) else entry for entry in manifest.get(key) or [])
+        paths = (str(entry.get(inner)) if isinstance(entry, dict) else entry for entry in manifest.get(key) or [])
         yield from (path for path in paths if "://" not in path)
-    yield from (f"{pack['path']}/CURRENT" for pack in manifest.get("packs") or [])
+    yield from (f"{pack.get('path')}/CURRENT" for pack in manifest.get("packs") or [])
 
 
 def _blanks(text: str) -> set[str]:
