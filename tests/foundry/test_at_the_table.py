@@ -1,0 +1,152 @@
+"""Moments of an evening, with known dice. `hybor verify` tours the rest."""
+
+import json
+from random import Random
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+import hybor
+from hybor_core.engine.generator import Generator
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.lockstep import first_mismatch
+from simulator.verify.moves import Case, MoveTable
+from simulator.verify.samples import sample_world
+
+HERO = {"name": "Aude", "player": True, "mental": 1, "physique": 3, "social": 1}
+FOE = {"name": "Guard", "mental": 1, "physique": 2, "social": 1}
+PARTIAL = ("2d6", [3, 3])
+SAILOR = {"aplomb": 5, "agility": 5, "perception": 5, "strength": 5}
+
+
+def load(platform, *rolls):
+    platform.do("loadDice", [{"step": "roll", "pool": pool, "thrown": thrown} for pool, thrown in rolls])
+
+
+def act(platform, user, id, *rolls, **inputs):
+    load(platform, *rolls)
+    platform.do("startAction", {"id": id, "inputs": inputs, "fighterInputs": []}, user)
+
+
+def read(platform, user, selector, where=-1):
+    return [node.text().strip() for node in LexborHTMLParser(platform.do("html", user, where)).css(selector)]
+
+
+def answer(platform, user, value, where=-1):
+    platform.do("click", user, where, f"[data-answer='{json.dumps(value)}']")
+
+
+def state(platform, index):
+    return platform.observe().fighters[index]
+
+
+@pytest.mark.parametrize("generation", [13, 14])
+def test_a_gm_and_two_players_play_a_whole_fight(game, ship, generation):
+    shipped, game = ship(game.id)
+    with game.in_force(), FoundryPlatform(shipped, game, generation=generation) as platform:
+        worlds = (sample_world(game, Random(seed), (0, 1, 0, 1)) for seed in range(200))
+        world = next(w for w in worlds if not any(map(game.turns.is_out, MoveTable(game, w, Generator(0)).fighters)))
+        core = MoveTable(game, world, Generator(generation))
+        core.play(100)
+        standing = {each.side for each in core.fighters if not game.turns.is_out(each)}
+        assert len(standing) < 2
+        assert first_mismatch(platform, game, Case("fight", world, core.moves)) is None
+        log = platform.do("log")
+    assert {entry["by"] for entry in log if "roll" in entry} == {"gm", "ann", "bob"}
+    assert {entry["by"] for entry in log if "action" in entry} == {"gm"}
+
+
+def test_two_cards_cannot_spend_one_rage(table):
+    platform = table("hybor", HERO, FOE)
+    for _ in range(2):
+        act(platform, "ann", "check", PARTIAL, me=0)
+    platform.do("clicks", ["ann", 0, "[data-answer='true']"], ["ann", 1, "[data-answer='true']"])
+    assert state(platform, 0)["rage_spent"] == 1
+    assert read(platform, "ann", "[data-notice]") == ["That answer is no longer allowed."]
+    assert read(platform, "ann", "button[disabled] small") == ["Rage is spent"]
+
+
+def test_the_gm_refuses_one_rage_and_the_dice_stand(table):
+    platform = table("hybor", HERO, FOE)
+    act(platform, "ann", "attack", PARTIAL, me=0, foe=1)
+    answer(platform, "ann", True)
+    assert (state(platform, 0)["rage_spent"], state(platform, 0)["damage_taken"]) == (1, 0)
+    answer(platform, "gm", False)
+    assert state(platform, 0)["rage_spent"] == 0
+    assert any("ripostes" in line for line in read(platform, "ann", "[data-line]"))
+    assert len([entry for entry in platform.do("log") if "roll" in entry]) == 1
+
+
+def test_the_gm_types_another_consequence(table):
+    platform = table("hybor", HERO | {"rage_spent": 1}, FOE)
+    act(platform, "ann", "attack", PARTIAL, me=0, foe=1)
+    assert read(platform, "ann", "[data-denied]") == ["Rage is spent."]
+    assert state(platform, 0)["damage_taken"] > 0
+    platform.do("enter", "gm", -1, "[data-note]", "The blade snaps")
+    answer(platform, "gm", "other")
+    assert state(platform, 0)["damage_taken"] == 0
+    assert read(platform, "bob", "[data-line]")[-1].endswith("“The blade snaps”")
+
+
+def test_an_answer_is_not_changed_once_the_story_would_differ(table):
+    platform = table("hybor", HERO, FOE)
+    act(platform, "ann", "attack", PARTIAL, me=0, foe=1)
+    answer(platform, "ann", True)
+    platform.run("await fighters[1].update({ 'system.armour': 9 });")
+    before = platform.observe()
+    answer(platform, "gm", False)
+    assert platform.observe() == before
+    assert "Things have changed" in platform.do("journal")["notices"][-1]["notice"]
+
+
+def test_a_player_defends_against_the_gms_foe_with_their_own_die(table):
+    platform = table("rencontre", SAILOR | {"name": "Aude", "player": True}, SAILOR | {"name": "Guard"})
+    act(platform, "gm", "attack", me=1, foe=0)
+    assert read(platform, "bob", "button") == []
+    assert read(platform, "ann", "button[disabled] span") == ["Parry"]
+    platform.do("log")
+    answer(platform, "ann", "dodge")
+    assert sorted(entry["by"] for entry in platform.do("log") if "roll" in entry) == ["ann", "gm"]
+
+
+def test_each_user_reads_a_card_in_their_own_language(table):
+    platform = table("hybor", HERO, FOE)
+    platform.do("connect", "ann", "fr")
+    act(platform, "ann", "check", PARTIAL, me=0)
+    assert read(platform, "ann", "[data-answer]") == ["Non", "Oui"]
+    assert read(platform, "gm", "[data-answer]") == ["No", "Yes"]
+
+
+def test_a_card_opened_under_the_old_rules_is_frozen(table, ship, tmp_path):
+    platform = table("hybor", HERO, FOE)
+    act(platform, "ann", "attack", PARTIAL, me=0, foe=1)
+    lines = read(platform, "ann", "[data-line]")
+    (tmp_path / "rules.toml").write_text("damage_light = 3\n", encoding="utf-8")
+    platform.reload(ship(hybor.load_game("hybor", tmp_path / "rules.toml"))[0])
+    assert read(platform, "ann", "[data-line]") == lines
+    assert read(platform, "gm", "button") == []
+    assert "other rules" in read(platform, "ann", "[data-notice]")[0]
+
+
+def test_an_effect_changes_the_roll_and_is_never_stored(table):
+    platform = table("hybor", HERO, FOE)
+    changes = [{"key": "system.weapon.bonus", "mode": 2, "value": "2"}, {"key": "system.damage_taken", "mode": 2, "value": "1"}]
+    for index in (0, 1):
+        platform.run("await fighters[at].createEmbeddedDocuments('ActiveEffect', [{ name: 'Curse', changes }]);", at=index, changes=changes)
+    act(platform, "ann", "attack", ("2d6", [1, 1]), me=0, foe=1)
+    assert "Aude attacks Guard: 7, failure." in read(platform, "ann", "[data-line]")
+    assert state(platform, 1)["damage_taken"] == platform.game.rules.damage_light
+
+
+def test_a_status_clicked_on_the_token_reaches_the_rules(table):
+    platform = table("hybor", HERO, FOE)
+    platform.run("await fighters[0].toggleStatusEffect('prone');", "ann")
+    assert state(platform, 0)["prone"]
+    assert "prone" in platform.observe().statuses[0]
+
+
+def test_a_spell_leaves_its_mark_on_the_sheet(table):
+    platform = table("hybor", HERO, FOE)
+    act(platform, "ann", "cast", ("2d6", [4, 4]), me=0, foe=1, mark="White hair")
+    platform.do("sheet", "ann", 0)
+    assert 'value="White hair"' in platform.do("html", "ann", "window")

@@ -1,0 +1,108 @@
+"""Mistakes that authors of Foundry systems are known to make. Each is planted, and a check must refuse it."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+import hybor
+from exporters.foundry.languages import language_file
+from hybor_core.errors import GameError
+from simulator.verify.findings import BrokenError, Findings
+from simulator.verify.foundry.checks import check_at_the_table
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.tour import cards, dialogs, sheets, tracker
+from simulator.verify.foundry.tour.visit import DepartureError, Visit
+from simulator.verify.lockstep import lockstep_cases
+
+JS = "system.js"
+TRAPS = {
+    "private rolls go public on v14": (cards.visibility, 14, JS, 'if (game.release.generation >= 14) return game.settings.get("core", "messageMode");', ""),
+    "blind rolls are not blind": (cards.visibility, 13, JS, "blind: gms,", "blind: [...gms, user.id],"),
+    "a label gets into a formula": (cards.dice_shown, 13, JS, "new Roll(formula)", "new Roll(`${formula}[Agilité]`)"),
+    "a token is taken for its actor": (cards.unlinked_tokens, 13, JS, "uuids.map((uuid) => fromUuidSync(uuid))", "uuids.map((uuid) => game.actors.get(fromUuidSync(uuid).id))"),
+    "a player writes to a foe": (cards.unlinked_tokens, 13, JS, "gm.isSelf ? serve(sent)", "gm ? serve(sent)"),
+    "every GM writes": (sheets.token_statuses, 13, JS, "if (!game.user.isActiveGM || document.pack)", "if (!game.user.isGM || document.pack)"),
+    "inputs show what effects made": (sheets.effects, 13, JS, "label, source[field], actor.system[field]", "label, actor.system[field], actor.system[field]"),
+    "a part has two roots": (dialogs.ticks, 13, "templates/submit.hbs", "</footer>", "</footer><p></p>"),
+    "a dropped die counts": (cards.dice_shown, 13, JS, "kept = kept.slice(0, this.keepLowest);", "kept = kept.slice(0);"),
+    "statuses are an array on v14": (sheets.token_statuses, 14, JS, "if (game.release.generation >= 14) {\n    for (const status", "if (false) {\n    for (const status"),
+    "init reads what is gone": (sheets.new_documents, 14, JS, "registerStatuses();\n\n", "CONFIG.ActiveEffect.legacyTransferral = false;\n\n"),
+    "a bare import": (sheets.new_documents, 13, JS, "const SYSTEM =", 'import "lodash";\nconst SYSTEM ='),
+    "one edit changes another field": (sheets.sheet_fields, 13, JS, "document.update({ [field]:", 'document.update({ "system.damage_taken": 1, [field]:'),
+    "turns are left to Foundry": (tracker.tracker_buttons, 13, JS, "async nextTurn() {", "async unusedNextTurn() {"),
+    "a name becomes a link": (cards.names, 13, JS, 'inert(await render("card", cardView(card, null)))', 'await render("card", cardView(card, null))'),
+}  # fmt: skip
+
+
+@cache
+def cases(game):
+    return list(lockstep_cases(game, False))
+
+
+def planted(shipped, path, old, new):
+    text = shipped.text(path)
+    assert old in text
+    return replace(shipped, files=shipped.files | {path: text.replace(old, new).encode()})
+
+
+def visit(shipped, game, stop, generation):
+    with game.in_force(), FoundryPlatform(shipped, game, generation=generation) as platform:
+        stop(seen := Visit(platform, cases(game), "en", {}))
+    return seen.checked
+
+
+@pytest.mark.parametrize("trap", TRAPS)
+def test_the_system_avoids_the_trap_and_the_tour_would_see_it(ship, trap):
+    (shipped, game), (stop, generation, *fault) = ship("hybor"), TRAPS[trap]
+    assert visit(shipped, game, stop, generation) > 0
+    with pytest.raises((DepartureError, BrokenError)):
+        visit(planted(shipped, *fault), game, stop, generation)
+
+
+def test_a_model_takes_partial_data_when_it_migrates(table, game):
+    platform = table(game.id, {"name": "Aude", "player": True}, generation=14)
+    migrate = "return [CONFIG.Actor, CONFIG.Item].flatMap((each) => Object.values(each.dataModels)).map((model) => model.migrateData({}));"
+    assert platform.run(migrate) == [{}, {}, {}]
+
+
+def test_a_text_key_cannot_also_hold_others(tmp_path):
+    game = hybor.load_game("hybor").with_rules(hybor.load_game("hybor").rules)
+    game.folder = tmp_path
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "en.toml").write_text('[ui.roll]\nagain = "Roll again"\n', encoding="utf-8")
+    with pytest.raises(GameError, match=r"`ui\.roll` is a text, and also holds `ui\.roll\.again`"):
+        language_file(game, "en")
+
+
+@pytest.mark.parametrize(
+    ("user", "script", "message"),
+    [
+        ("gm", "game.socket.emit();", "does not know game.socket"),
+        ("gm", "try { fighters[0].data; } catch {}", "does not know Document.data"),
+        ("gm", "Hooks.on('renderChatMessage', () => {});", "does not know the hook"),
+        ("gm", "await fighters[0].update({ 'system.unheard_of': 1 });", "does not know `unheard_of`"),
+        ("ann", "await fighters[1].update({ name: 'Mine' });", "lacks permission"),
+        ("ann", "await game.settings.set(game.system.id, 'scene', {});", "lacks permission"),
+        ("ann", "await Combat.create({});", "lacks permission"),
+    ],
+)
+def test_the_stand_in_refuses(table, user, script, message):
+    platform = table("hybor", {"name": "Aude", "player": True}, {"name": "Guard"})
+    with pytest.raises(BrokenError, match=message):
+        platform.run(script, user)
+
+
+def test_a_reformat_passes_and_a_change_of_look_does_not(ship, monkeypatch):
+    monkeypatch.setattr("simulator.verify.foundry.checks._TOURS", [(13, "en", [sheets.sheet_display])])
+    shipped, game = ship("hybor")
+
+    def differences(edited):
+        check_at_the_table(edited, game, findings := Findings())
+        return [each.subject for each in findings.differences]
+
+    tidy = planted(shipped, JS, ";\n\n", "; // A comment.\n\n\n")
+    tidy = planted(tidy, "templates/actor.hbs", "\n    <", "\n{{!-- A comment. --}}\n\t<")
+    assert differences(planted(tidy, "system.css", "; ", ";\n  /* A comment. */ ")) == []
+    assert differences(planted(shipped, "templates/actor.hbs", "{{health.value}}", "{{health.max}}0")) == ["sheet display"]
+    assert differences(planted(shipped, "system.css", "display: flex;", "display: none;")) == ["system.css"]
