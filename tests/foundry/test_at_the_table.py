@@ -101,7 +101,7 @@ def test_an_answer_is_not_changed_once_the_story_would_differ(table):
 
 def test_a_player_defends_against_the_gms_foe_with_their_own_die(table):
     platform = table("rencontre", SAILOR | {"name": "Aude", "player": True}, SAILOR | {"name": "Guard"})
-    act(platform, "gm", "attack", me=1, foe=0)
+    act(platform, "gm", "attack", me=1, foe=0, distance=0)
     assert read(platform, "bob", "button") == []
     assert read(platform, "ann", "button[disabled] span") == ["Parry"]
     platform.do("log")

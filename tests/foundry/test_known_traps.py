@@ -20,7 +20,7 @@ TRAPS = {
     "private rolls go public on v14": (cards.visibility, 14, JS, 'if (game.release.generation >= 14) return game.settings.get("core", "messageMode");', ""),
     "blind rolls are not blind": (cards.visibility, 13, JS, "blind: gms,", "blind: [...gms, user.id],"),
     "a label gets into a formula": (cards.dice_shown, 13, JS, "new Roll(formula)", "new Roll(`${formula}[Agilité]`)"),
-    "a token is taken for its actor": (cards.unlinked_tokens, 13, JS, "uuids.map((uuid) => fromUuidSync(uuid))", "uuids.map((uuid) => game.actors.get(fromUuidSync(uuid).id))"),
+    "a token is taken for its actor": (cards.unlinked_tokens, 13, JS, "uuids.map((uuid) => actorAt(uuid))", "uuids.map((uuid) => game.actors.get(actorAt(uuid).id))"),
     "a player writes to a foe": (cards.unlinked_tokens, 13, JS, "gm.isSelf ? serve(sent)", "gm ? serve(sent)"),
     "every GM writes": (sheets.token_statuses, 13, JS, "if (!game.user.isActiveGM || document.pack)", "if (!game.user.isGM || document.pack)"),
     "inputs show what effects made": (sheets.effects, 13, JS, "label, source[field], actor.system[field]", "label, actor.system[field], actor.system[field]"),
@@ -67,12 +67,10 @@ def test_a_model_takes_partial_data_when_it_migrates(table, game):
 
 
 def test_a_text_key_cannot_also_hold_others(tmp_path):
-    game = hybor.load_game("hybor").with_rules(hybor.load_game("hybor").rules)
-    game.folder = tmp_path
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "en.toml").write_text('[ui.roll]\nagain = "Roll again"\n', encoding="utf-8")
     with pytest.raises(GameError, match=r"`ui\.roll` is a text, and also holds `ui\.roll\.again`"):
-        language_file(game, "en")
+        language_file(hybor.load_game("hybor"), "en", tmp_path)
 
 
 @pytest.mark.parametrize(

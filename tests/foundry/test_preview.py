@@ -130,6 +130,8 @@ def test_a_fight_with_items_tools_and_the_hotbar(open_preview):
     page.locator('[name^="target."]').nth(2).check()
     page.click("#hotbar button")
     page.fill('.rules-dialog [name="distance"]', "0")
+    page.keyboard.press("Tab")
+    expect(page.locator("[data-refusal]")).to_have_count(0)
     page.click('[type="submit"]')
     counter = int(page.locator(".combatant.active b").inner_text())
     page.locator("""#chat [data-answer='"dodge"']""").click()

@@ -1,5 +1,8 @@
 // The tracker, which takes its order from the compiled turn loop. Nothing here hangs on Foundry's own turn events.
 
+/** @type {object} Marks the writes that need no second look. */
+const BY_RULES = { byRules: true };
+
 class RulesCombat extends foundry.documents.Combat {
   runLoop(loop, who = null) {
     return askGm({ loop, who, combat: this.id, round: this.round });
@@ -39,7 +42,7 @@ class RulesCombat extends foundry.documents.Combat {
 
   /** Bring in those who joined the tracker after the fight began. */
   async admit(combatants) {
-    const isLate = (each) => this.started && each.actor && !each.isDefeated && !each.getFlag(SYSTEM, "present");
+    const isLate = (each) => this.started && isFighter(each.actor) && !each.isDefeated && !each.getFlag(SYSTEM, "present");
     for (const { actor } of combatants.filter(isLate)) await this.runLoop("add_latecomer", actor.uuid);
   }
 
@@ -56,15 +59,15 @@ class RulesCombat extends foundry.documents.Combat {
     const { acts_before, is_fighting, next_actor } = GAME.loop;
     const ranked = table.fighters
       .filter((me) => seats.combatants[me.index])
-      .sort((a, b) => b.present - a.present || acts_before(b, a) - acts_before(a, b));
+      .sort((a, b) => b.present - a.present || Number(acts_before(b, a)) - Number(acts_before(a, b)));
     const rows = ranked.map((me, rank) => ({
       _id: seats.combatants[me.index].id,
       initiative: me.present ? GAME.turns.shown(me) : null,
       flags: { [SYSTEM]: { rank, hasTurn: is_fighting(me) && GAME.turns.has_turn(me) } },
     }));
-    await this.updateEmbeddedDocuments("Combatant", rows, { turnEvents: false, byRules: true });
+    await this.updateEmbeddedDocuments("Combatant", rows, { ...BY_RULES, turnEvents: false });
     const next = next_actor(table);
-    await this.update({ turn: next && this.turns.indexOf(seats.combatants[next.index]) }, { byRules: true });
+    await this.update({ turn: next && this.turns.indexOf(seats.combatants[next.index]) }, { ...BY_RULES });
   }
 }
 
@@ -74,7 +77,7 @@ let isRefreshQueued = false;
 /** After any change, the active GM brings status icons and trackers in line with the rules. */
 function refreshSoon(document) {
   if (!game.user.isActiveGM || document.pack) return;
-  const actor = [document, document.parent].find((each) => each?.documentName === "Actor");
+  const actor = [document, document.parent].find((each) => each?.documentName === "Actor" && isFighter(each));
   if (actor) staleActors.add(actor.uuid);
   if (isRefreshQueued) return;
   isRefreshQueued = true;
@@ -85,15 +88,23 @@ async function refresh() {
   const uuids = [...staleActors];
   staleActors.clear();
   isRefreshQueued = false;
-  for (const uuid of uuids) await fromUuidSync(uuid)?.showStatuses();
-  for (const combat of game.combats.filter(({ started }) => started)) await combat.followRules();
+  for (const uuid of uuids) await actorAt(uuid)?.showStatuses();
+  for (const combat of game.combats) if (combat instanceof RulesCombat && combat.started) await combat.followRules();
+}
+
+function onUpdateCombat(combat, changes, options) {
+  if (!options.byRules) refreshSoon(combat);
+}
+
+function onCreateCombatant(combatant) {
+  if (game.user.isActiveGM) combatant.parent.admit([combatant]);
 }
 
 /** A number that the GM types in the tracker goes to the field behind it. */
 function onUpdateCombatant(combatant, { initiative }, options) {
   if (options.byRules || !game.user.isActiveGM) return;
   const { actor } = combatant;
-  if (Number.isInteger(initiative) && LAYOUT.counter && actor) {
+  if (Number.isInteger(initiative) && LAYOUT.counter && isFighter(actor)) {
     const moved = initiative - GAME.turns.shown(loneFighter(plainFighter(actor)));
     enqueue(() => actor.update({ system: { [LAYOUT.counter]: actor.system[LAYOUT.counter] + moved } }));
   }
@@ -105,7 +116,7 @@ function leaveFight(combatants) {
   if (!game.user.isActiveGM) return;
   const tracked = LAYOUT.stored.filter((name) => FIGHTER[name].role === "track");
   const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
-  for (const { actor } of combatants) enqueue(() => actor?.update({ system: blank() }));
+  for (const uuid of uuidsOf(combatants)) enqueue(() => actorAt(uuid)?.update({ system: blank() }));
 }
 
 function dimThoseWithNoTurn(tracker, html) {

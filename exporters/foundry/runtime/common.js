@@ -1,7 +1,7 @@
 // Texts, templates, and what other scripts may add to.
 
 /** Becomes `game.system.api`. */
-const API = { replay };
+const API = { replay, rules: GAME, layout: LAYOUT };
 /** Further buttons among the GM's tools: `{ id, label, run }`, where the label is a text's key. */
 const GM_TOOLS = [];
 

@@ -17,7 +17,7 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
     return { ...control, isMap: true, parts, least: Math.max(kind.least, 0) };
   }
   if (kind.tag === "fighter" || kind.tag === "set") {
-    return { label, isOutput: true, value: [value].flat().flatMap((uuid) => fromUuidSync(uuid)?.name ?? []).join(", ") };
+    return { label, isOutput: true, value: [value].flat().flatMap((uuid) => actorAt(uuid)?.name ?? []).join(", ") };
   }
   if (effective !== value) control.effective = new Narrator(text, []).word(kind, effective);
   if (kind.tag === "int") return { ...control, isNumber: true, least: kind.least, most: kind.most };
@@ -28,7 +28,7 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
 }
 
 function choice(control, labelled) {
-  const option = ([value, label]) => ({ json: JSON.stringify(value), label, isChosen: value === control.value });
+  const option = ([value, label]) => ({ encoded: JSON.stringify(value), label, isChosen: value === control.value });
   return { ...control, options: labelled.map(option) };
 }
 

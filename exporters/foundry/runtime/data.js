@@ -99,6 +99,11 @@ function plainFighter(actor, uuids = [], { source = false } = {}) {
   return { ...stored, name: nameOf(actor), player: actor.type === "character" };
 }
 
+const ACTOR_TYPES = ["character", "npc"];
+/** A module may add types of actors, which the rules leave alone. */
+const isFighter = (actor) => ACTOR_TYPES.includes(actor?.type);
+/** @type {(uuid: string) => RulesActor | null} */
+const actorAt = (uuid) => /** @type {any} */ (fromUuidSync(uuid));
 const nameOf = (actor) => actor.token?.name ?? actor.name;
 
 function gaugeOf(id, me) {
@@ -116,8 +121,8 @@ class FighterData extends foundry.abstract.TypeDataModel {
   prepareBaseData() {
     super.prepareBaseData();
     for (const type of LAYOUT.items) this[type] = equippedRecord(this.parent, type);
-    for (const [name, keys] of Object.entries(LAYOUT.keys)) {
-      for (const key of keys) this[name][key] ??= null;
+    for (const name of LAYOUT.stored) {
+      for (const key of LAYOUT.keys[name] ?? []) this[name][key] ??= null;
     }
   }
 
@@ -126,7 +131,7 @@ class FighterData extends foundry.abstract.TypeDataModel {
     const me = loneFighter(plainFighter(this.parent));
     const bars = Object.keys(GAME.gauges).filter((id) => GAME.gauges[id].health);
     const total = (part) => bars.reduce((sum, id) => sum + gaugeOf(id, me)[part], 0);
-    this.vtt.health = { value: total("value"), max: total("max") };
+    this.parent.system.vtt.health = { value: total("value"), max: total("max") };
   }
 }
 

@@ -2,14 +2,18 @@
 
 const DRAGGED_ACTION = `${SYSTEM}.action`;
 
-/** `actor` is an Actor or its UUID; by default the selected token's, or else the user's character. */
-async function startAction(id, { actor = undefined, inputs = {}, ask = true } = {}) {
+/**
+ * `actor` is an Actor or its UUID; by default the selected token's, or else the user's character.
+ * @param {string} id
+ * @param {{ actor?: any, inputs?: object, ask?: boolean }} options
+ */
+async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
   if (!GAME.actions[id]) return warn("ui.no_such_action");
   const { parameters } = GAME.actions[id];
   const chosen = actor ?? canvas.tokens?.controlled[0]?.actor ?? game.user.character;
-  const me = typeof chosen === "string" ? fromUuidSync(chosen) : chosen;
+  const me = typeof chosen === "string" ? actorAt(chosen) : chosen;
   const needsMe = fighterInputs(id).includes("me");
-  if (needsMe && (!me || me.pack)) return warn("ui.needs_actor");
+  if (needsMe && (!isFighter(me) || me.pack)) return warn("ui.needs_actor");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
     if (each.tag === "fighter") return [...game.user.targets][0]?.actor?.uuid ?? null;
@@ -24,11 +28,13 @@ async function startAction(id, { actor = undefined, inputs = {}, ask = true } = 
 
 /** Who may see the card, as the user chose under the chat: "public", "gm", "blind" or "self". */
 function visibilityMode() {
+  // @ts-expect-error The community's types stop at v13.
   if (game.release.generation >= 14) return game.settings.get("core", "messageMode");
-  return game.settings.get("core", "rollMode").replace("roll", "");
+  return String(game.settings.get("core", "rollMode")).replace("roll", "");
 }
 
 class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
+  /** @type {object} */
   static DEFAULT_OPTIONS = {
     tag: "form",
     classes: ["rules-window", "rules-dialog"],
@@ -55,7 +61,7 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
     this.actionId = id;
     this.inputs = inputs;
     this.parameters = GAME.actions[id].parameters;
-    this.me = inputs.me && fromUuidSync(inputs.me);
+    this.me = inputs.me && actorAt(inputs.me);
     this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
   }
 
@@ -83,9 +89,9 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
   }
 
   measure() {
-    const [from, to] = ["me", "foe"].map((name) => this.inputs[name] && fromUuidSync(this.inputs[name]).getActiveTokens()[0]);
+    const [from, to] = ["me", "foe"].map((name) => this.inputs[name] && actorAt(this.inputs[name]).getActiveTokens()[0]);
     if (!from || !to) return;
-    const distance = Math.round(canvas.grid.measurePath([from.center, to.center]).distance);
+    const distance = Math.round(canvas.grid.measurePath([from.center, to.center], {}).distance);
     for (const each of this.parameters.filter(({ measured }) => measured)) this.inputs[each.name] = within(each, distance);
   }
 
@@ -97,7 +103,7 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
     this.render({ parts: path === "foe" ? ["inputs", "odds"] : ["odds"] });
   }
 
-  async _prepareContext() {
+  async _prepareContext(options) {
     const control = (each) => {
       const label = text(each.name === "foe" ? "ui.target" : `input.${each.name}`);
       const value = this.inputs[each.name];
@@ -106,6 +112,7 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
     };
     const { roll } = GAME.actions[this.actionId];
     return {
+      ...(await super._prepareContext(options)),
       controls: this.parameters.filter(({ name }) => name !== "me").map(control),
       ticks: this.ticks,
       submit: text(roll ? "ui.roll" : "ui.confirm"),
@@ -128,10 +135,10 @@ function ticksFor(parameters, fighter) {
 
 /** Those whom the user can see on the map. With nobody else on it, the actors of the sidebar. */
 function targetsFor(me, chosen) {
-  const others = (actors) => actors.filter((actor) => actor && actor.uuid !== me?.uuid);
+  const others = (actors) => actors.filter((actor) => isFighter(actor) && actor.uuid !== me?.uuid);
   const placed = others((canvas.tokens?.placeables ?? []).filter(({ visible }) => visible).map(({ actor }) => actor));
   const actors = placed.length > 0 ? placed : others(game.actors.filter(({ visible }) => visible));
-  return [...new Map([...actors, ...(chosen ? [fromUuidSync(chosen)] : [])].map((actor) => [actor.uuid, nameOf(actor)]))];
+  return [...new Map([...actors, ...(chosen ? [actorAt(chosen)] : [])].map((actor) => [actor.uuid, nameOf(actor)]))];
 }
 
 /** What the rules would say to a move now: why not, and its odds. */
@@ -152,7 +159,8 @@ function onHotbarDrop(hotbar, dropped, slot) {
 
 async function assignMacro({ id, actor, inputs, label }, slot) {
   const command = `await game.system.api.startAction(${JSON.stringify(id)}, ${JSON.stringify({ actor, inputs })});`;
-  const name = `${label} · ${nameOf(fromUuidSync(actor))}`;
+  const name = `${label} · ${nameOf(actorAt(actor))}`;
   const made = game.macros.find((macro) => macro.command === command && macro.isAuthor);
-  await game.user.assignHotbarMacro(made ?? (await Macro.create({ name, type: "script", img: icon("action"), command })), slot);
+  const macro = made ?? (await Macro.create({ name, type: "script", img: icon("action"), command }));
+  if (macro) await game.user.assignHotbarMacro(macro, slot);
 }

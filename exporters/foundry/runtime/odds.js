@@ -27,7 +27,7 @@ function oddsOf(id, given) {
   for (const [name, part] of Object.entries(known)) values[name] = callByName(part, values);
 
   const readings = chancesOf(values.pool).map(({ total, chance }) => {
-    const read = { ...values, total: total + values.modifier };
+    const read = Object.assign({}, values, { total: total + values.modifier });
     if (margin) read.margin = callByName(margin, read);
     if (outcome) read.outcome = callByName(outcome, read);
     return { read, chance };
@@ -35,8 +35,8 @@ function oddsOf(id, given) {
   const rowsOf = (part) =>
     Object.entries(GAME.enums[part.gives.id]).map(([member, value]) => {
       const chance = readings.reduce((sum, each) => sum + (callByName(part, each.read) === value ? each.chance : 0), 0);
-      const percent = (chance * 100).toLocaleString(game.i18n.lang, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
-      return { label: capitalised(text(`enum.${part.gives.id}.${member}`)), chance: chance.toFixed(6), percent };
+      const inPercent = chance.toLocaleString(game.i18n.lang, { style: "percent", minimumFractionDigits: 1 });
+      return { label: capitalised(text(`enum.${part.gives.id}.${member}`)), chance: chance.toFixed(6), inPercent };
     });
   const { modifier, pool, against } = values;
   const dice = pool.count > 0 ? pool.notation : "0";

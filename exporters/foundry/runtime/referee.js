@@ -8,6 +8,7 @@
 const ROLL_TIMEOUT = 120_000;
 const inFlight = new Set();
 const busyMessages = new Set();
+/** @type {Promise<any>} */
 let lastWrite = Promise.resolve();
 
 /** Writes happen one at a time, so that two cards cannot spend the same thing. */
@@ -39,6 +40,7 @@ async function serve(request) {
   const user = game.users.get(request.user);
   if (!request.message) return request.loop ? openLoop(user, request) : openAction(user, request);
   const message = game.messages.get(request.message);
+  if (!message) return null;
   const card = cardOf(message);
   // Whoever clicks second finds the card busy, or further on.
   if (card?.revision !== request.revision || busyMessages.has(message.id)) return null;
@@ -53,11 +55,12 @@ async function serve(request) {
 
 /** Players may edit their own messages, so only a GM's can be a card. It is one string, which Foundry never merges. */
 function cardOf(message) {
-  return message?.author?.isGM ? JSON.parse(message.getFlag(SYSTEM, "card") ?? "null") : null;
+  return message.author?.isGM ? JSON.parse(message.getFlag(SYSTEM, "card") ?? "null") : null;
 }
 
 const isFrozen = (card) => card.rules !== FINGERPRINT;
-const owns = (user, uuid) => user.isGM || Boolean(fromUuidSync(uuid)?.testUserPermission(user, "OWNER"));
+const owns = (user, uuid) => user.isGM || Boolean(actorAt(uuid)?.testUserPermission(user, "OWNER"));
+/** @type {(id: string) => string[]} */
 const fighterInputs = (id) => GAME.actions[id].parameters.filter(({ tag }) => tag === "fighter").map(({ name }) => name);
 const mayAnswer = (user, card, asked) => user.isGM || (!GAME.questions[asked.question].gm && owns(user, card.actors[asked.who]));
 
@@ -83,7 +86,7 @@ function openAction(user, request) {
   return advance(user, newCard({ ...moveOf(request), tags: request.tags.map(String), audience }), null);
 }
 
-function openLoop(user, { loop, combat, round, who }) {
+function openLoop(user, { loop, combat, round, who = null }) {
   if (!user.isGM) return "ui.not_yours";
   const place = gather(null, combat, []);
   const move = { loop, who: place.actors.indexOf(who) };
@@ -141,7 +144,7 @@ async function takeBack(card, toReplay) {
 
 /** Dice are thrown outside the queue, since a player may take a while to enter them. */
 async function advance(user, card, message) {
-  const rolls = message?.rolls.map((roll) => roll.toJSON()) ?? [];
+  const rolls = rollsOf(message);
   for (;;) {
     const { need, refusal } = await enqueue(() => settle(card, message, rolls));
     if (refusal) return refusal;
@@ -165,6 +168,7 @@ async function settle(card, message, rolls) {
   const before = worldOf(seats);
   const refusal = card.move.loop ? whyNotNow(card, message, seats, before) : whoIsGone(card.move, seats);
   if (refusal) return { refusal };
+  /** @type {any} */
   const result = replay(before, card.move, card.journal);
   if (result.refusal || (result.need && result.need.need !== "answer")) return result;
   if (result.world) {
@@ -189,11 +193,11 @@ function whyNotNow(card, message, seats, world) {
   return !message && game.messages.some((each) => holdsUp(cardOf(each))) ? "ui.round_waits" : null;
 }
 
-async function post(card, message, rolls = undefined) {
+async function post(card, message, rolls = rollsOf(message)) {
   card.revision += 1;
   // What is stored is what any player may read, and what is shown once the card is frozen.
   const content = inert(await render("card", cardView(card, null)));
-  const data = { content, flags: { [SYSTEM]: { card: JSON.stringify(card) } }, ...(rolls && { rolls }) };
+  const data = { content, flags: { [SYSTEM]: { card: JSON.stringify(card) } }, rolls };
   if (message) {
     await message.update(data);
   } else {
@@ -204,6 +208,7 @@ async function post(card, message, rolls = undefined) {
   return null;
 }
 
+const rollsOf = (message) => message?.rolls.map((roll) => roll.toJSON()) ?? [];
 const throwDice = (formula, options) => new Roll(formula).evaluate(options);
 const thrownOf = (roll) => roll.dice[0].results.map(({ result }) => result);
 

@@ -4,7 +4,7 @@
 const COMBATANT_FIELDS = ["present", "yielded", "lot"];
 const SCENE = { tag: "record", id: "scene" };
 
-const uuidsOf = (placed) => [...(placed ?? [])].flatMap(({ actor }) => actor?.uuid ?? []);
+const uuidsOf = (placed) => [...(placed ?? [])].flatMap(({ actor }) => (isFighter(actor) ? actor.uuid : []));
 
 /** Who is at the table for a move: the fight's combatants or else the scene's tokens, and the actors named. */
 function gather(sceneId, combatId, named) {
@@ -17,7 +17,8 @@ function gather(sceneId, combatId, named) {
 }
 
 /** The documents behind what `gather` gave. Lists are by fighter, with holes for what is gone or never was. */
-function seatsOf({ scene: sceneId = null, combat: combatId, actors: uuids }) {
+function seatsOf(place) {
+  const { scene: sceneId, combat: combatId, actors: uuids } = place;
   const combat = game.combats.get(combatId);
   const byActor = (documents) => {
     const found = new Map([...(documents ?? [])].reverse().map((each) => [each.actor?.uuid, each]));
@@ -26,7 +27,7 @@ function seatsOf({ scene: sceneId = null, combat: combatId, actors: uuids }) {
   return {
     combat,
     uuids,
-    actors: uuids.map((uuid) => fromUuidSync(uuid)),
+    actors: uuids.map((uuid) => actorAt(uuid)),
     tokens: byActor(game.scenes.get(sceneId)?.tokens),
     combatants: byActor(combat?.combatants),
   };
@@ -87,6 +88,7 @@ async function applyWorld({ combat, uuids, actors, combatants }, before, after) 
 const holderIn = (world, at) => (at === null ? world : (world.fighters[at] ?? world.scene));
 
 function changesBetween(before, after) {
+  /** @type {[number | string | null, string[]][]} */
   const places = [[null, ["round"]], ["scene", Object.keys(before.scene)]];
   for (const index of before.fighters.keys()) places.push([index, Object.keys(FIGHTER)]);
   return places

@@ -2,9 +2,14 @@
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
-/** What both kinds of sheet do. Each control stores its own value, so that editing one field can change no other. */
+/**
+ * What both kinds of sheet do. Each control stores its own value, so that editing one field can change no other.
+ * @template T
+ * @param {T} Base
+ * @returns {T}
+ */
 function rulesSheet(Base) {
-  return class extends HandlebarsApplicationMixin(Base) {
+  const Sheet = class extends HandlebarsApplicationMixin(/** @type {any} */ (Base)) {
     static DEFAULT_OPTIONS = {
       classes: ["rules-window"],
       window: { resizable: true },
@@ -12,8 +17,8 @@ function rulesSheet(Base) {
       actions: {
         pickImage() {
           const { document } = this;
-          const picker = { type: "image", current: document.img, callback: (img) => document.update({ img }) };
-          return new foundry.applications.apps.FilePicker.implementation(picker).browse();
+          const Picker = foundry.applications.apps.FilePicker.implementation;
+          return new Picker({ type: "image", current: document.img, callback: (img) => document.update({ img }) }).browse();
         },
         setValue(event, { dataset }) {
           return store(this.document, dataset.path, () => JSON.parse(dataset.value));
@@ -42,6 +47,7 @@ function rulesSheet(Base) {
       return { ...(await super._prepareContext(options)), name, img, kind, notes: system.vtt.notes };
     }
   };
+  return /** @type {any} */ (Sheet);
 }
 
 /** A usual key typed by its label is that key. */
@@ -52,6 +58,7 @@ function keyFor(path, typed) {
 }
 
 class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) {
+  /** @type {object} */
   static DEFAULT_OPTIONS = {
     position: { width: 720, height: 780 },
     actions: {
@@ -65,29 +72,39 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
         return this.createAndOpen("ActiveEffect", { name: text("ui.new_effect"), img: "icons/svg/aura.svg" });
       },
       equip(event, { dataset }) {
-        const chosen = fromUuidSync(dataset.uuid);
+        const chosen = this.owned(dataset.id);
         const equips = (item) => item.id === chosen.id && !chosen.system.vtt.equipped;
         const rivals = this.document.items.filter(({ type }) => type === chosen.type);
         const updates = rivals.map((item) => ({ _id: item.id, system: { vtt: { equipped: equips(item) } } }));
         return this.document.updateEmbeddedDocuments("Item", updates);
       },
       toggleEffect(event, { dataset }) {
-        const effect = fromUuidSync(dataset.uuid);
+        const effect = this.owned(dataset.id);
         return effect.update({ disabled: !effect.disabled });
       },
-      openDocument: (event, { dataset }) => fromUuidSync(dataset.uuid).sheet.render({ force: true }),
-      deleteDocument: (event, { dataset }) => fromUuidSync(dataset.uuid).deleteDialog(),
+      openDocument(event, { dataset }) {
+        return this.owned(dataset.id).sheet.render({ force: true });
+      },
+      deleteDocument(event, { dataset }) {
+        return this.owned(dataset.id).deleteDialog();
+      },
     },
   };
 
   static PARTS = { sheet: { template: template("actor"), scrollable: [".rules-body"] } };
 
+  /** @returns {any} */
+  owned(id) {
+    return this.document.items.get(id) ?? this.document.effects.get(id);
+  }
+
   async createAndOpen(type, data) {
-    const [created] = await this.document.createEmbeddedDocuments(type, [data]);
-    return created.sheet.render({ force: true });
+    const [created] = (await this.document.createEmbeddedDocuments(type, [data])) ?? [];
+    return this.owned(created.id).sheet.render({ force: true });
   }
 
   async _prepareContext(options) {
+    /** @type {any} */
     const actor = this.document;
     const context = await super._prepareContext(options);
     if (actor.limited) return context;
@@ -109,14 +126,16 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       })),
       effects: actor.effects
         .filter((effect) => !Object.keys(STATUSES).some((id) => effect.statuses.has(id)))
-        .map(({ uuid, name, disabled }) => ({ uuid, name, isOn: !disabled })),
+        .map(({ id, name, disabled }) => ({ id, name, isOn: !disabled })),
     };
   }
 
   async _onRender(context, options) {
     await super._onRender(context, options);
-    for (const button of this.element.querySelectorAll("[data-inputs]")) {
-      const { id, inputs, label } = button.dataset;
+    /** @type {NodeListOf<HTMLButtonElement>} */
+    const buttons = this.element.querySelectorAll("[data-inputs]");
+    for (const button of buttons) {
+      const { id, inputs = "", label } = button.dataset;
       const dragged = { type: DRAGGED_ACTION, id, inputs: JSON.parse(inputs), label, actor: this.document.uuid };
       button.addEventListener("dragstart", (event) => event.dataTransfer.setData("text/plain", JSON.stringify(dragged)));
     }
@@ -160,8 +179,8 @@ function itemView(item) {
   const controls = itemControls(item).filter((control, at) => !control.parts && control.value !== fields[at][1].default);
   const words = ({ label, value, options }) =>
     value === true ? label : fill("ui.pair", { label, value: options?.find(({ isChosen }) => isChosen).label ?? value });
-  const { id, uuid, name, img } = item;
-  return { id, uuid, name, img, isOn: item.system.vtt.equipped, summary: controls.map(words).join(" · ") };
+  const { id, name, img } = item;
+  return { id, name, img, isOn: item.system.vtt.equipped, summary: controls.map(words).join(" · ") };
 }
 
 function itemControls(item) {
@@ -170,6 +189,7 @@ function itemControls(item) {
 }
 
 class CarriedSheet extends rulesSheet(foundry.applications.sheets.ItemSheetV2) {
+  /** @type {object} */
   static DEFAULT_OPTIONS = { position: { width: 440 } };
   static PARTS = { sheet: { template: template("item") } };
 

@@ -13,10 +13,10 @@ function registerStatuses() {
 }
 
 Hooks.once("init", () => {
-  game.system.api = Object.assign(API, { startAction, openTools });
-  CONFIG.Actor.documentClass = RulesActor;
-  CONFIG.Combat.documentClass = RulesCombat;
-  for (const type of ["character", "npc"]) {
+  Object.assign(game.system, { api: Object.assign(API, { startAction, openTools }) });
+  CONFIG.Actor.documentClass = /** @type {any} */ (RulesActor);
+  CONFIG.Combat.documentClass = /** @type {any} */ (RulesCombat);
+  for (const type of ACTOR_TYPES) {
     CONFIG.Actor.dataModels[type] = FighterData;
     CONFIG.Actor.trackableAttributes[type] = { bar: ["vtt.health"], value: [] };
   }
@@ -29,8 +29,9 @@ Hooks.once("init", () => {
   game.settings.register(SYSTEM, "scene", { scope: "world", config: false, type: Object, default: {}, onChange });
 
   const { DocumentSheetConfig } = foundry.applications.apps;
-  DocumentSheetConfig.registerSheet(Actor, SYSTEM, FighterSheet, { makeDefault: true, label: "GAME.ui.sheet" });
-  DocumentSheetConfig.registerSheet(Item, SYSTEM, CarriedSheet, { makeDefault: true, label: "GAME.ui.sheet" });
+  const forTypes = (types) => ({ types, makeDefault: true, label: "GAME.ui.sheet" });
+  DocumentSheetConfig.registerSheet(Actor, SYSTEM, FighterSheet, forTypes(ACTOR_TYPES));
+  DocumentSheetConfig.registerSheet(Item, SYSTEM, CarriedSheet, forTypes(LAYOUT.items));
   const partials = ["control", "question", "owned"].map((name) => [`rules-${name}`, template(name)]);
   foundry.applications.handlebars.loadTemplates(Object.fromEntries(partials));
 });
@@ -40,16 +41,12 @@ Hooks.once("ready", () => {
   for (const actor of game.actors) refreshSoon(actor);
 });
 
-for (const type of ["Actor", "Item", "ActiveEffect"]) {
-  for (const change of ["create", "update", "delete"]) Hooks.on(`${change}${type}`, refreshSoon);
+for (const type of /** @type {const} */ (["Actor", "Item", "ActiveEffect"])) {
+  for (const change of /** @type {const} */ (["create", "update", "delete"])) Hooks.on(`${change}${type}`, refreshSoon);
 }
-Hooks.on("updateCombat", (combat, changes, options) => {
-  if (!options.byRules) refreshSoon(combat);
-});
+Hooks.on("updateCombat", onUpdateCombat);
 Hooks.on("deleteCombat", (combat) => leaveFight(combat.combatants));
-Hooks.on("createCombatant", (combatant) => {
-  if (game.user.isActiveGM) combatant.parent.admit([combatant]);
-});
+Hooks.on("createCombatant", onCreateCombatant);
 Hooks.on("updateCombatant", onUpdateCombatant);
 Hooks.on("deleteCombatant", (combatant) => {
   leaveFight([combatant]);

@@ -1,8 +1,9 @@
 // The GM's tools: the scene's switches, and the actions that are the GM's alone.
 
-const selectedTokens = () => (canvas.tokens?.controlled ?? []).filter(({ actor }) => actor);
+const selectedTokens = () => (canvas.tokens?.controlled ?? []).filter(({ actor }) => isFighter(actor));
 
 class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
+  /** @type {object} */
   static DEFAULT_OPTIONS = {
     tag: "form",
     classes: ["rules-window", "rules-tools"],
@@ -25,11 +26,12 @@ class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
     game.settings.set(SYSTEM, "scene", { ...storedScene(), [input.dataset.path]: enteredIn(input) });
   }
 
-  async _prepareContext() {
+  async _prepareContext(options) {
     const isSwitch = ([, field]) => ["trait", "state"].includes(field.role) && ["bool", "int", "enum", "text"].includes(field.tag);
     const control = ([name, field]) => controlOf(field, name, text(`field.scene.${name}`), storedScene()[name] ?? field.default);
     const buttons = (hasMe) => actionButtons((action, id) => action.gm && fighterInputs(id).includes("me") === hasMe);
     return {
+      ...(await super._prepareContext(options)),
       controls: Object.entries(GAME.records.scene).filter(isSwitch).map(control),
       forTable: buttons(false),
       forSelected: buttons(true),

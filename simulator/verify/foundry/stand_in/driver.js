@@ -258,7 +258,7 @@ const commands = {
       bars: config.Actor.trackableAttributes,
       statuses: Object.values(config.statusEffects),
       sheets: Object.values(sheets).map(({ scope, options }) => ({ scope, ...options })),
-      api: Object.keys(globals.game.system.api).sort(),
+      api: JSON.parse(JSON.stringify(globals.game.system.api, (_, value) => (typeof value === "function" ? "function" : value))),
       tools: [...server.clients.values()].map(tokenTools),
       settings,
       partials,

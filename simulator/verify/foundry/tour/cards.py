@@ -302,7 +302,7 @@ def unlinked_tokens(visit: Visit) -> None:
     def harms(world: Plain, move: Move) -> bool:
         return "me" in (move.inputs or {}) and world["fighters"][1] != move.world["fighters"][1]
 
-    if found := visit.case(harms):
+    if found := visit.case(lambda world, move: harms(world, move) and _by_a_player(visit, move)) or visit.case(harms):
         world, move = found
         visit.platform.lay(world | {"fighters": [*world["fighters"], world["fighters"][1]]}, like={2: 1})
         base = "return fighters[1].token.baseActor.toObject();"
