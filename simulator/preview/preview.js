@@ -1,9 +1,12 @@
-
 // The page around the stand-in: what Foundry's own interface would give, cut down to what a fight needs.
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const NOTICE_TIME = 5000;
-const view = { user: "gm", language: DATA.language, theme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light" };
+const view = {
+  user: "gm",
+  language: DATA.language,
+  theme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
+};
 /** Each open window's user, and each drawn message by its UUID. */
 const windowUsers = new Map();
 const drawnMessages = new Map();
@@ -54,7 +57,8 @@ const host = {
   pickFile: () => showNotice("info", word("not_here")),
 
   notify(client, level, text) {
-    if (client.userId === view.user) showNotice(level === "core" ? "info" : level, level === "core" ? word("not_here") : text);
+    if (client.userId === view.user)
+      showNotice(level === "core" ? "info" : level, level === "core" ? word("not_here") : text);
   },
 
   saveFile(content, type, download) {
@@ -83,7 +87,12 @@ const host = {
     if (windowUsers.has(frame)) return;
     const { width, height } = application.options.position;
     const offset = 12 + 36 * ((client.windows.length - 1) % 6);
-    Object.assign(frame.style, { width: `${width}px`, height: height && `${height}px`, left: `${offset}px`, top: `${offset}px` });
+    Object.assign(frame.style, {
+      width: `${width}px`,
+      height: height && `${height}px`,
+      left: `${offset}px`,
+      top: `${offset}px`,
+    });
     frame.querySelector(".window-header").append(button("×", () => application.close(), { ariaLabel: word("close") }));
     frame.addEventListener("pointerdown", raise);
     frame.addEventListener("keydown", ({ key }) => key === "Escape" && application.close());
@@ -129,23 +138,48 @@ function tokenRow(token) {
   const { value, max } = getProperty(actor.system, placed.bar1.attribute ?? "") ?? {};
   const tick = (key, checked, change) => {
     const onchange = ({ target }) => change(target.checked) ?? redraw();
-    return element("label", {}, element("input", { type: "checkbox", name: `${key}.${id}`, checked, onchange }), word(key));
+    return element(
+      "label",
+      {},
+      element("input", { type: "checkbox", name: `${key}.${id}`, checked, onchange }),
+      word(key),
+    );
   };
   const aim = (on) => void (client.user.targets = new Set(on ? [token] : []));
-  const select = (on) => void (client.selection = [...client.selection.filter((each) => each !== id), ...(on ? [id] : [])]);
-  const move = ({ target }) => server.clients.get("gm").fromUuid(placed.uuid).update({ x: target.value * PIXELS_A_SQUARE });
-  const place = { type: "number", name: `place.${id}`, value: placed.x / PIXELS_A_SQUARE, title: word("place"), onchange: move };
+  const select = (on) =>
+    void (client.selection = [...client.selection.filter((each) => each !== id), ...(on ? [id] : [])]);
+  const move = ({ target }) =>
+    server.clients
+      .get("gm")
+      .fromUuid(placed.uuid)
+      .update({ x: target.value * PIXELS_A_SQUARE });
+  const place = {
+    type: "number",
+    name: `place.${id}`,
+    value: placed.x / PIXELS_A_SQUARE,
+    title: word("place"),
+    onchange: move,
+  };
   const statuses = actor.effects.filter((effect) => effect.statuses.size > 0).map(({ name }) => name);
   return element(
     "div",
     { className: "token" },
     element("img", { src: DATA.pictures[actor.img] ?? "", alt: "" }),
     button(token.name, () => actor.sheet.render({ force: true }), { name: `open.${id}`, disabled: !actor.visible }),
-    element("div", {}, max && element("meter", { value: value / max, title: `${value} / ${max}` }), statuses.join(", ")),
     element(
       "div",
       {},
-      tick("target", [...client.user.targets].some((each) => each.id === id), aim),
+      max && element("meter", { value: value / max, title: `${value} / ${max}` }),
+      statuses.join(", "),
+    ),
+    element(
+      "div",
+      {},
+      tick(
+        "target",
+        [...client.user.targets].some((each) => each.id === id),
+        aim,
+      ),
       actor.isOwner && tick("select", client.selection.includes(id), select),
       actor.isOwner && element("label", {}, element("input", place), "m"),
     ),
@@ -155,7 +189,8 @@ function tokenRow(token) {
 async function addToken(source) {
   const { Actor, game, canvas } = server.clients.get("gm").globals;
   const heroes = game.actors.filter(({ type }) => type === "character");
-  const ownership = source.type === "character" ? { default: 0, [heroes.length % 2 ? "bob" : "ann"]: OWNERSHIP.OWNER } : { default: 0 };
+  const ownership =
+    source.type === "character" ? { default: 0, [heroes.length % 2 ? "bob" : "ann"]: OWNERSHIP.OWNER } : { default: 0 };
   const actor = game.actors.getName(source.name) ?? (await Actor.create({ ...source, ownership }));
   const twins = canvas.scene.tokens.filter(({ actorId }) => actorId === actor.id).length;
   if (twins > 0 && actor.prototypeToken.actorLink) return;
@@ -166,7 +201,8 @@ async function addToken(source) {
 
 async function beginCombat() {
   const { Combat, game, canvas } = viewer().globals;
-  const combat = game.combat ?? (await Combat.create({ scene: canvas.scene.id, combatants: canvas.scene.tokens.map(combatantOf) }));
+  const combat =
+    game.combat ?? (await Combat.create({ scene: canvas.scene.id, combatants: canvas.scene.tokens.map(combatantOf) }));
   await combat.startCombat();
 }
 
@@ -182,9 +218,14 @@ function fightButtons() {
 function hotbar() {
   const client = viewer();
   const macros = Object.values(client.user.hotbar).map((id) => client.collections.Macro.get(id));
-  const ondrop = (event) => client.callHooks("hotbarDrop", {}, JSON.parse(event.dataTransfer.getData("text/plain")), macros.length + 1);
+  const ondrop = (event) =>
+    client.callHooks("hotbarDrop", {}, JSON.parse(event.dataTransfer.getData("text/plain")), macros.length + 1);
   const slots = macros.map((macro) => button(macro.name, () => macro.execute()));
-  return element("div", { id: "hotbar", className: "buttons", ondragover: (event) => event.preventDefault(), ondrop }, ...slots);
+  return element(
+    "div",
+    { id: "hotbar", className: "buttons", ondragover: (event) => event.preventDefault(), ondrop },
+    ...slots,
+  );
 }
 
 function drawTable() {
@@ -193,9 +234,18 @@ function drawTable() {
   const heading = (text) => element("h2", {}, text);
   const row = (children) => element("div", { className: "buttons" }, ...children);
   const item = ({ name, uuid }) =>
-    element("span", { draggable: true, ondragstart: (event) => event.dataTransfer.setData("text/plain", JSON.stringify({ type: "Item", uuid })) }, name);
+    element(
+      "span",
+      {
+        draggable: true,
+        ondragstart: (event) => event.dataTransfer.setData("text/plain", JSON.stringify({ type: "Item", uuid })),
+      },
+      name,
+    );
   const others = [["", word("add")], ...DATA.actors.map(({ name }, at) => [String(at), name])];
-  const tools = tokenTools(client).map(({ name, title, onChange }) => button(client.localize(title), onChange, { name }));
+  const tools = tokenTools(client).map(({ name, title, onChange }) =>
+    button(client.localize(title), onChange, { name }),
+  );
   const parts = [
     heading(word("tokens")),
     ...client.placeables().map(tokenRow),

@@ -130,9 +130,16 @@ def test_a_card_opened_under_the_old_rules_is_frozen(table, ship, tmp_path):
 
 def test_an_effect_changes_the_roll_and_is_never_stored(table):
     platform = table("hybor", HERO, FOE)
-    changes = [{"key": "system.weapon.bonus", "mode": 2, "value": "2"}, {"key": "system.damage_taken", "mode": 2, "value": "1"}]
+    changes = [
+        {"key": "system.weapon.bonus", "mode": 2, "value": "2"},
+        {"key": "system.damage_taken", "mode": 2, "value": "1"},
+    ]
     for index in (0, 1):
-        platform.run("await fighters[at].createEmbeddedDocuments('ActiveEffect', [{ name: 'Curse', changes }]);", at=index, changes=changes)
+        platform.run(
+            "await fighters[at].createEmbeddedDocuments('ActiveEffect', [{ name: 'Curse', changes }]);",
+            at=index,
+            changes=changes,
+        )
     act(platform, "ann", "attack", ("2d6", [1, 1]), me=0, foe=1)
     assert "Aude attacks Guard: 7, failure." in read(platform, "ann", "[data-line]")
     assert state(platform, 1)["damage_taken"] == platform.game.rules.damage_light

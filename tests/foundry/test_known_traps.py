@@ -102,5 +102,7 @@ def test_a_reformat_passes_and_a_change_of_look_does_not(ship, monkeypatch):
     tidy = planted(shipped, JS, ";\n\n", "; // A comment.\n\n\n")
     tidy = planted(tidy, "templates/actor.hbs", "\n    <", "\n{{!-- A comment. --}}\n\t<")
     assert differences(planted(tidy, "system.css", "; ", ";\n  /* A comment. */ ")) == []
-    assert differences(planted(shipped, "templates/actor.hbs", "{{health.value}}", "{{health.max}}0")) == ["sheet display"]
+    assert differences(planted(shipped, "templates/actor.hbs", "{{health.value}}", "{{health.max}}0")) == [
+        "sheet display"
+    ]
     assert differences(planted(shipped, "system.css", "display: flex;", "display: none;")) == ["system.css"]

@@ -140,7 +140,9 @@ def test_a_fight_with_items_tools_and_the_hotbar(open_preview):
     expect(page.locator(".combatant b").first).to_have_text(str(counter))
     page.click('[name="rulesTools"]')
     page.wait_for_selector(".rules-tools")
-    assert page.evaluate("[...drawn].sort()") == [f"{name}.hbs" for name in "actor card inputs item odds submit tools".split()]
+    assert page.evaluate("[...drawn].sort()") == [
+        f"{name}.hbs" for name in "actor card inputs item odds submit tools".split()
+    ]
 
 
 @pytest.mark.browser
@@ -152,8 +154,12 @@ def test_the_french_sheet_fits_and_its_controls_have_names(open_preview, game, t
     page.locator('[name^="open."]').first.click()
     look, body = game.sheet.look, page.locator(".rules-body")
     paper = page.locator(".window-content").evaluate("(node) => getComputedStyle(node).backgroundColor")
-    assert "#" + "".join(f"{int(part):02x}" for part in re.findall(r"\d+", paper)) == (look.dark_paper if theme == "dark" else look.paper)
+    assert "#" + "".join(f"{int(part):02x}" for part in re.findall(r"\d+", paper)) == (
+        look.dark_paper if theme == "dark" else look.paper
+    )
     assert body.evaluate("(node) => node.scrollWidth <= node.clientWidth")
-    nameless = "(all) => all.filter((each) => !(each.ariaLabel || each.textContent.trim() || each.labels.length)).length"
+    nameless = (
+        "(all) => all.filter((each) => !(each.ariaLabel || each.textContent.trim() || each.labels.length)).length"
+    )
     assert page.locator(".rules-sheet :is(input, select, textarea, button)").evaluate_all(nameless) == 0
     assert "Effets" in body.text_content()

@@ -11,8 +11,8 @@ export default [
       "no-eval": "error",
       "no-new-func": "error",
       "no-var": "error",
-      // Rules and hooks have fixed signatures, and a game need not use every helper of the runtime.
-      "no-unused-vars": ["error", { args: "none", vars: "local" }],
+      // Rules and hooks have fixed signatures.
+      "no-unused-vars": ["error", { args: "none" }],
     },
   },
 ];

@@ -41,7 +41,9 @@ function inputTags(narrator, action, inputs) {
   );
   return given.map((each) => {
     const label = text(`input.${each.name}`);
-    return inputs[each.name] === true ? label : fill("ui.pair", { label, value: narrator.word(each, inputs[each.name]) });
+    return inputs[each.name] === true
+      ? label
+      : fill("ui.pair", { label, value: narrator.word(each, inputs[each.name]) });
   });
 }
 
@@ -69,7 +71,16 @@ function questionView(narrator, asked, at) {
     isChosen: answer === asked.answer,
   }));
   const isList = options.length > MOST_BUTTONS;
-  return { at, text: narrator.question(asked), options, isList, isGms: gm, takesNote: note, note: asked.note, reopened: asked.reopened };
+  return {
+    at,
+    text: narrator.question(asked),
+    options,
+    isList,
+    isGms: gm,
+    takesNote: note,
+    note: asked.note,
+    reopened: asked.reopened,
+  };
 }
 
 async function showCard(message, html) {
@@ -88,8 +99,13 @@ async function showCard(message, html) {
     const note = question.querySelector("[data-note]");
     const give = (answer) => send({ at, answer, note: note?.value ?? "" });
     for (const button of question.querySelectorAll("button")) {
-      button.addEventListener("click", () => give(JSON.parse(button.dataset.answer ?? question.querySelector("select").value)));
+      button.addEventListener("click", () =>
+        give(JSON.parse(button.dataset.answer ?? question.querySelector("select").value)),
+      );
     }
-    note?.addEventListener("keydown", (event) => event.key === "Enter" && card.steps[at] && give(card.steps[at].answer));
+    note?.addEventListener(
+      "keydown",
+      (event) => event.key === "Enter" && card.steps[at] && give(card.steps[at].answer),
+    );
   }
 }

@@ -42,7 +42,8 @@ class RulesCombat extends foundry.documents.Combat {
 
   /** Bring in those who joined the tracker after the fight began. */
   async admit(combatants) {
-    const isLate = (each) => this.started && isFighter(each.actor) && !each.isDefeated && !each.getFlag(SYSTEM, "present");
+    const isLate = (each) =>
+      this.started && isFighter(each.actor) && !each.isDefeated && !each.getFlag(SYSTEM, "present");
     for (const { actor } of combatants.filter(isLate)) await this.runLoop("add_latecomer", actor.uuid);
   }
 

@@ -8,7 +8,12 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
   if (kind.tag === "record") return { label, parts: fieldControls(kind.id, path, value, effective, owner) };
   if (kind.tag === "list") {
     const rows = value.map((_, at) => ({ ...part(kind.item, at, label), removes: { path, at } }));
-    return { ...control, isList: true, parts: rows, blank: JSON.stringify(toStored(kind.item, blankOf(kind.item), [])) };
+    return {
+      ...control,
+      isList: true,
+      parts: rows,
+      blank: JSON.stringify(toStored(kind.item, blankOf(kind.item), [])),
+    };
   }
   if (kind.tag === "map") {
     const field = path.split(".").at(-1);
@@ -17,7 +22,14 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
     return { ...control, isMap: true, parts, least: Math.max(kind.least, 0) };
   }
   if (kind.tag === "fighter" || kind.tag === "set") {
-    return { label, isOutput: true, value: [value].flat().flatMap((uuid) => actorAt(uuid)?.name ?? []).join(", ") };
+    return {
+      label,
+      isOutput: true,
+      value: [value]
+        .flat()
+        .flatMap((uuid) => actorAt(uuid)?.name ?? [])
+        .join(", "),
+    };
   }
   if (effective !== value) control.effective = new Narrator(text, []).word(kind, effective);
   if (kind.tag === "int") return { ...control, isNumber: true, least: kind.least, most: kind.most };
@@ -35,11 +47,21 @@ function choice(control, labelled) {
 /** A record's fields. One named like a map of the fighter's, less its "s", holds one of that map's keys. */
 function fieldControls(id, path, values, effective, owner, fields = GAME.records[id]) {
   return Object.entries(fields).map(([name, field]) => {
-    const control = controlOf(field, `${path}.${name}`, text(`field.${id}.${name}`), values[name], effective[name], owner);
+    const control = controlOf(
+      field,
+      `${path}.${name}`,
+      text(`field.${id}.${name}`),
+      values[name],
+      effective[name],
+      owner,
+    );
     const map = `${name}s`;
     if (field.tag !== "text" || FIGHTER[map]?.tag !== "map") return control;
     const keys = keysOf(map, { ...owner?.system[map], [values[name]]: 0 });
-    return choice(control, keys.map((key) => [key.replaceAll(STORED_DOT, "."), keyLabel(map, key)]));
+    return choice(
+      control,
+      keys.map((key) => [key.replaceAll(STORED_DOT, "."), keyLabel(map, key)]),
+    );
   });
 }
 
@@ -61,7 +83,10 @@ function enteredIn(input) {
   if (input.tagName === "SELECT") return JSON.parse(input.value);
   if (input.type !== "number") return input.value;
   if (input.value === "" && "mayBeEmpty" in input.dataset) return null;
-  const number = Math.min(Math.max(Math.round(Number(input.value)), Number(input.min || -Infinity)), Number(input.max || Infinity));
+  const number = Math.min(
+    Math.max(Math.round(Number(input.value)), Number(input.min || -Infinity)),
+    Number(input.max || Infinity),
+  );
   input.value = String(number);
   return number;
 }

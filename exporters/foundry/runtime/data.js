@@ -64,7 +64,9 @@ function fromStored(kind, stored, uuids) {
     case "list":
       return stored.map((item) => fromStored(kind.item, item, uuids));
     case "record":
-      return mapEntries(GAME.records[kind.id], (field, name) => fromStored(field, stored[name] ?? field.default, uuids));
+      return mapEntries(GAME.records[kind.id], (field, name) =>
+        fromStored(field, stored[name] ?? field.default, uuids),
+      );
     case "map": {
       const present = Object.entries(stored).filter(([, value]) => value !== null);
       return Object.fromEntries(present.map(([key, value]) => [key.replaceAll(STORED_DOT, "."), value]));
@@ -103,7 +105,7 @@ const ACTOR_TYPES = ["character", "npc"];
 /** A module may add types of actors, which the rules leave alone. */
 const isFighter = (actor) => ACTOR_TYPES.includes(actor?.type);
 /** @type {(uuid: string) => RulesActor | null} */
-const actorAt = (uuid) => /** @type {any} */ (fromUuidSync(uuid));
+const actorAt = (uuid) => (uuid ? /** @type {any} */ (fromUuidSync(uuid)) : null);
 const nameOf = (actor) => actor.token?.name ?? actor.name;
 
 function gaugeOf(id, me) {

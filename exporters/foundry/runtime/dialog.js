@@ -89,10 +89,11 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
   }
 
   measure() {
-    const [from, to] = ["me", "foe"].map((name) => this.inputs[name] && actorAt(this.inputs[name]).getActiveTokens()[0]);
-    if (!from || !to) return;
+    const [from, to] = ["me", "foe"].map((name) => actorAt(this.inputs[name])?.getActiveTokens()[0]);
+    if (!from || !to || !canvas.grid) return;
     const distance = Math.round(canvas.grid.measurePath([from.center, to.center], {}).distance);
-    for (const each of this.parameters.filter(({ measured }) => measured)) this.inputs[each.name] = within(each, distance);
+    for (const each of this.parameters.filter(({ measured }) => measured))
+      this.inputs[each.name] = within(each, distance);
   }
 
   _onChangeForm(formConfig, { target: input }) {

@@ -21,7 +21,9 @@ function chancesOf(pool) {
 /** `given` has the live inputs. Null while a fighter whom the roll needs is not chosen. */
 function oddsOf(id, given) {
   const { parameters, parts, legend } = GAME.rolls[id];
-  const values = Object.fromEntries(parameters.map((each) => [each.name, given[each.name] ?? decode(each, each.default ?? null)]));
+  const values = Object.fromEntries(
+    parameters.map((each) => [each.name, given[each.name] ?? decode(each, each.default ?? null)]),
+  );
   if (parameters.some(({ name, optional }) => values[name] === null && !optional)) return null;
   const { margin, outcome, ...known } = parts;
   for (const [name, part] of Object.entries(known)) values[name] = callByName(part, values);
@@ -43,7 +45,9 @@ function oddsOf(id, given) {
   return {
     formula: modifier === 0 ? dice : `${dice} ${modifier > 0 ? "+" : "−"} ${Math.abs(modifier)}`,
     against: parts.against && fill("ui.pair", { label: partLabel(parts.against, "against"), value: against }),
-    tables: [outcome, ...legend].filter(Boolean).map((part) => ({ label: partLabel(part, "outcome"), rows: rowsOf(part) })),
+    tables: [outcome, ...legend]
+      .filter(Boolean)
+      .map((part) => ({ label: partLabel(part, "outcome"), rows: rowsOf(part) })),
   };
 }
 

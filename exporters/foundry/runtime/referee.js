@@ -61,8 +61,10 @@ function cardOf(message) {
 const isFrozen = (card) => card.rules !== FINGERPRINT;
 const owns = (user, uuid) => user.isGM || Boolean(actorAt(uuid)?.testUserPermission(user, "OWNER"));
 /** @type {(id: string) => string[]} */
-const fighterInputs = (id) => GAME.actions[id].parameters.filter(({ tag }) => tag === "fighter").map(({ name }) => name);
-const mayAnswer = (user, card, asked) => user.isGM || (!GAME.questions[asked.question].gm && owns(user, card.actors[asked.who]));
+const fighterInputs = (id) =>
+  GAME.actions[id].parameters.filter(({ tag }) => tag === "fighter").map(({ name }) => name);
+const mayAnswer = (user, card, asked) =>
+  user.isGM || (!GAME.questions[asked.question].gm && owns(user, card.actors[asked.who]));
 
 /** A request names fighters by UUID, and a move by index. */
 function moveOf({ action, inputs, scene, combat }) {
@@ -101,7 +103,9 @@ function newCard(opening) {
 }
 
 const answersIn = (steps) =>
-  steps.filter(({ step }) => step === "ask").map(({ question, who, answer, note }) => ({ question, who, answer, note }));
+  steps
+    .filter(({ step }) => step === "ask")
+    .map(({ question, who, answer, note }) => ({ question, who, answer, note }));
 
 /** `at` is the index of the step: one past the last for the question that waits, else an answer that the GM changes. */
 async function answerCard(user, card, message, { at, answer, note }) {
@@ -116,7 +120,9 @@ async function answerCard(user, card, message, { at, answer, note }) {
   const refusal = card.status === "done" && (await enqueue(() => takeBack(card, true)));
   if (refusal) return refusal;
   // The same question, asked again later, may now be about something else.
-  const later = answersIn(card.steps.slice(at)).filter((each) => each.question !== given.question || each.who !== given.who);
+  const later = answersIn(card.steps.slice(at)).filter(
+    (each) => each.question !== given.question || each.who !== given.who,
+  );
   card.journal.answers = [...answersIn(card.steps.slice(0, at)), given, ...later];
   return advance(user, card, message);
 }
@@ -176,7 +182,11 @@ async function settle(card, message, rolls) {
     card.changes = changesBetween(before, worldOf(seats));
   }
   const status = result.world ? "done" : "waiting";
-  await post(Object.assign(card, { status, round: before.round, steps: result.steps, need: result.need }), message, rolls);
+  await post(
+    Object.assign(card, { status, round: before.round, steps: result.steps, need: result.need }),
+    message,
+    rolls,
+  );
   return {};
 }
 
@@ -189,7 +199,11 @@ function whyNotNow(card, message, seats, world) {
   if (card.move.loop === "add_latecomer") return world.fighters[card.move.who].present ? "ui.too_late" : null;
   if (world.round !== card.round) return "ui.too_late";
   const holdsUp = (other) =>
-    other?.status === "waiting" && other.move.loop && other.combat === card.combat && other.round === card.round && !isFrozen(other);
+    other?.status === "waiting" &&
+    other.move.loop &&
+    other.combat === card.combat &&
+    other.round === card.round &&
+    !isFrozen(other);
   return !message && game.messages.some((each) => holdsUp(cardOf(each))) ? "ui.round_waits" : null;
 }
 
@@ -203,7 +217,12 @@ async function post(card, message, rolls = rollsOf(message)) {
   } else {
     const me = card.move.inputs?.me;
     const speaker = { alias: namesOn(card, null)[me] ?? game.system.title };
-    await ChatMessage.create({ ...data, ...card.audience, speaker, sound: rolls.length > 0 ? CONFIG.sounds.dice : null });
+    await ChatMessage.create({
+      ...data,
+      ...card.audience,
+      speaker,
+      sound: rolls.length > 0 ? CONFIG.sounds.dice : null,
+    });
   }
   return null;
 }

@@ -44,7 +44,11 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
     const kept = takesPart ? COMBATANT_FIELDS.map((name) => [name, combatant.getFlag(SYSTEM, name)]) : [];
     const seat = { ...Object.fromEntries(kept), arrives: takesPart ? 0 : FIGHTER.arrives.most };
     if (!actor) return seat;
-    return { ...plainFighter(actor, uuids), ...seat, side: sides.indexOf((tokens[index] ?? actor.prototypeToken).disposition) };
+    return {
+      ...plainFighter(actor, uuids),
+      ...seat,
+      side: sides.indexOf((tokens[index] ?? actor.prototypeToken).disposition),
+    };
   });
   const table = {};
   const scene = fromStored(SCENE, storedScene(), uuids);
@@ -75,11 +79,14 @@ async function applyWorld({ combat, uuids, actors, combatants }, before, after) 
   for (const [index, actor] of actors.entries()) {
     const [was, now] = [before.fighters[index], after.fighters[index]];
     await write(actor, fieldsNamed(FIGHTER, LAYOUT.stored), was, now);
-    for (const type of LAYOUT.items) await write(actor && equippedItem(actor, type), itemFields(type), was[type], now[type]);
+    for (const type of LAYOUT.items)
+      await write(actor && equippedItem(actor, type), itemFields(type), was[type], now[type]);
   }
   if (!isSame(before.scene, after.scene)) await game.settings.set(SYSTEM, "scene", toStored(SCENE, after.scene, uuids));
   const seatOf = (index) => ({ [SYSTEM]: fieldsNamed(after.fighters[index], COMBATANT_FIELDS) });
-  const seated = combatants.flatMap((each, index) => (each && !each.isDefeated ? [{ _id: each.id, flags: seatOf(index) }] : []));
+  const seated = combatants.flatMap((each, index) =>
+    each && !each.isDefeated ? [{ _id: each.id, flags: seatOf(index) }] : [],
+  );
   await combat?.updateEmbeddedDocuments("Combatant", seated);
   await combat?.update({ round: after.round });
 }
@@ -89,10 +96,15 @@ const holderIn = (world, at) => (at === null ? world : (world.fighters[at] ?? wo
 
 function changesBetween(before, after) {
   /** @type {[number | string | null, string[]][]} */
-  const places = [[null, ["round"]], ["scene", Object.keys(before.scene)]];
+  const places = [
+    [null, ["round"]],
+    ["scene", Object.keys(before.scene)],
+  ];
   for (const index of before.fighters.keys()) places.push([index, Object.keys(FIGHTER)]);
   return places
-    .flatMap(([at, names]) => names.map((name) => ({ at, name, was: holderIn(before, at)[name], now: holderIn(after, at)[name] })))
+    .flatMap(([at, names]) =>
+      names.map((name) => ({ at, name, was: holderIn(before, at)[name], now: holderIn(after, at)[name] })),
+    )
     .filter(({ was, now }) => !isSame(was, now));
 }
 

@@ -18,7 +18,11 @@ function rulesSheet(Base) {
         pickImage() {
           const { document } = this;
           const Picker = foundry.applications.apps.FilePicker.implementation;
-          return new Picker({ type: "image", current: document.img, callback: (img) => document.update({ img }) }).browse();
+          return new Picker({
+            type: "image",
+            current: document.img,
+            callback: (img) => document.update({ img }),
+          }).browse();
         },
         setValue(event, { dataset }) {
           return store(this.document, dataset.path, () => JSON.parse(dataset.value));
@@ -63,7 +67,11 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     position: { width: 720, height: 780 },
     actions: {
       startAction(event, { dataset }) {
-        return startAction(dataset.id, { actor: this.document, inputs: JSON.parse(dataset.inputs), ask: !event.shiftKey });
+        return startAction(dataset.id, {
+          actor: this.document,
+          inputs: JSON.parse(dataset.inputs),
+          ask: !event.shiftKey,
+        });
       },
       createItem(event, { dataset }) {
         return this.createAndOpen("Item", { name: text(`field.fighter.${dataset.type}`), type: dataset.type });
@@ -110,7 +118,8 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     if (actor.limited) return context;
     const me = loneFighter(plainFighter(actor));
     const source = actor.toObject().system;
-    const buttons = (gm) => actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")));
+    const buttons = (gm) =>
+      actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")));
     const statuses = Object.keys(STATUSES).filter((id) => STATUSES[id](me));
     return {
       ...context,
@@ -137,7 +146,9 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     for (const button of buttons) {
       const { id, inputs = "", label } = button.dataset;
       const dragged = { type: DRAGGED_ACTION, id, inputs: JSON.parse(inputs), label, actor: this.document.uuid };
-      button.addEventListener("dragstart", (event) => event.dataTransfer.setData("text/plain", JSON.stringify(dragged)));
+      button.addEventListener("dragstart", (event) =>
+        event.dataTransfer?.setData("text/plain", JSON.stringify(dragged)),
+      );
     }
   }
 }
@@ -160,7 +171,9 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
   }
   const control = controlOf(FIGHTER[field], `system.${field}`, label, source[field], actor.system[field], actor);
   const shortcut = LAYOUT.shortcuts[field];
-  return { control: { ...control, shortcut: shortcut && { id: shortcut.action, inputs: JSON.stringify(shortcut.inputs) } } };
+  return {
+    control: { ...control, shortcut: shortcut && { id: shortcut.action, inputs: JSON.stringify(shortcut.inputs) } },
+  };
 }
 
 /** A ticked box is a spent one. Clicking the last ticked box clears it. */
@@ -176,9 +189,13 @@ function gaugeView(id, asBoxes, source, me) {
 /** An item's row tells what sets it apart from a blank one. */
 function itemView(item) {
   const fields = Object.entries(itemFields(item.type));
-  const controls = itemControls(item).filter((control, at) => !control.parts && control.value !== fields[at][1].default);
+  const controls = itemControls(item).filter(
+    (control, at) => !control.parts && control.value !== fields[at][1].default,
+  );
   const words = ({ label, value, options }) =>
-    value === true ? label : fill("ui.pair", { label, value: options?.find(({ isChosen }) => isChosen).label ?? value });
+    value === true
+      ? label
+      : fill("ui.pair", { label, value: options?.find(({ isChosen }) => isChosen).label ?? value });
   const { id, name, img } = item;
   return { id, name, img, isOn: item.system.vtt.equipped, summary: controls.map(words).join(" · ") };
 }

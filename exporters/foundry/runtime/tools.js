@@ -27,8 +27,10 @@ class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
   }
 
   async _prepareContext(options) {
-    const isSwitch = ([, field]) => ["trait", "state"].includes(field.role) && ["bool", "int", "enum", "text"].includes(field.tag);
-    const control = ([name, field]) => controlOf(field, name, text(`field.scene.${name}`), storedScene()[name] ?? field.default);
+    const isSwitch = ([, field]) =>
+      ["trait", "state"].includes(field.role) && ["bool", "int", "enum", "text"].includes(field.tag);
+    const control = ([name, field]) =>
+      controlOf(field, name, text(`field.scene.${name}`), storedScene()[name] ?? field.default);
     const buttons = (hasMe) => actionButtons((action, id) => action.gm && fighterInputs(id).includes("me") === hasMe);
     return {
       ...(await super._prepareContext(options)),
@@ -54,7 +56,12 @@ async function addLatecomers() {
   if (!combat?.started) return warn("ui.begin_first");
   const late = selectedTokens().filter(({ id }) => !combat.combatants.some(({ tokenId }) => tokenId === id));
   if (late.length === 0) return warn("ui.needs_latecomer");
-  const entry = ({ document: { id, actorId, hidden } }) => ({ tokenId: id, sceneId: canvas.scene.id, actorId, hidden });
+  const entry = ({ document: { id, parent, actorId, hidden } }) => ({
+    tokenId: id,
+    sceneId: parent.id,
+    actorId,
+    hidden,
+  });
   await combat.createEmbeddedDocuments("Combatant", late.map(entry));
 }
 

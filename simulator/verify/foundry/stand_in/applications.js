@@ -11,80 +11,102 @@ function elementFrom(host, html, what) {
 function applicationsOf(client) {
   const { host } = client.server;
 
-  const ApplicationV2 = strictClass(class ApplicationV2 {
-    static DEFAULT_OPTIONS = { tag: "div", classes: ["application"], window: { title: "" }, position: {}, actions: {} };
+  const ApplicationV2 = strictClass(
+    class ApplicationV2 {
+      static DEFAULT_OPTIONS = {
+        tag: "div",
+        classes: ["application"],
+        window: { title: "" },
+        position: {},
+        actions: {},
+      };
 
-    element = null;
-    _turn = Promise.resolve();
-    options = {};
+      element = null;
+      _turn = Promise.resolve();
+      options = {};
 
-    constructor(options = {}) {
-      const chain = [options];
-      for (let cls = new.target; cls !== Function.prototype; cls = Object.getPrototypeOf(cls)) {
-        if (Object.hasOwn(cls, "DEFAULT_OPTIONS")) chain.unshift(cls.DEFAULT_OPTIONS);
+      constructor(options = {}) {
+        const chain = [options];
+        for (let cls = new.target; cls !== Function.prototype; cls = Object.getPrototypeOf(cls)) {
+          if (Object.hasOwn(cls, "DEFAULT_OPTIONS")) chain.unshift(cls.DEFAULT_OPTIONS);
+        }
+        for (const each of chain) mergeObject(this.options, each);
+        this.options.classes = chain.flatMap(({ classes }) => classes ?? []);
+        onlyKeys("an application's options", this.options, APPLICATION_OPTIONS);
+        onlyKeys("a form's options", this.options.form, ["handler", "submitOnChange", "closeOnSubmit"]);
       }
-      for (const each of chain) mergeObject(this.options, each);
-      this.options.classes = chain.flatMap(({ classes }) => classes ?? []);
-      onlyKeys("an application's options", this.options, APPLICATION_OPTIONS);
-      onlyKeys("a form's options", this.options.form, ["handler", "submitOnChange", "closeOnSubmit"]);
-    }
 
-    get title() { return client.localize(this.options.window.title); }
-    get rendered() { return this.element !== null; }
+      get title() {
+        return client.localize(this.options.window.title);
+      }
+      get rendered() {
+        return this.element !== null;
+      }
 
-    render(options = {}) {
-      onlyKeys("the options of render", options, ["force", "parts"]);
-      const rendered = this._turn.then(() => this._render(options)).then(() => this);
-      this._turn = rendered.catch(noteFailure);
-      return rendered;
-    }
+      render(options = {}) {
+        onlyKeys("the options of render", options, ["force", "parts"]);
+        const rendered = this._turn.then(() => this._render(options)).then(() => this);
+        this._turn = rendered.catch(noteFailure);
+        return rendered;
+      }
 
-    async _render(options) {
-      if (!this.rendered && !options.force) return;
-      const context = await this._prepareContext(options);
-      const parts = await this._renderHTML(context, options);
-      const isFirst = !this.rendered;
-      if (isFirst) this._frame();
-      this.element.querySelector(".window-title").textContent = this.title;
-      host.keepingPlace(this, () => this._replaceHTML(parts, this.element.querySelector(".window-content")));
-      if (isFirst) client.windows.push(this);
-      await this._onRender(context, options);
-      if (options.force) host.showWindow(client, this);
-    }
+      async _render(options) {
+        if (!this.rendered && !options.force) return;
+        const context = await this._prepareContext(options);
+        const parts = await this._renderHTML(context, options);
+        const isFirst = !this.rendered;
+        if (isFirst) this._frame();
+        this.element.querySelector(".window-title").textContent = this.title;
+        host.keepingPlace(this, () => this._replaceHTML(parts, this.element.querySelector(".window-content")));
+        if (isFirst) client.windows.push(this);
+        await this._onRender(context, options);
+        if (options.force) host.showWindow(client, this);
+      }
 
-    _frame() {
-      const { tag, classes, actions, form } = this.options;
-      const inside = '<header class="window-header"><h1 class="window-title"></h1></header><section class="window-content"></section>';
-      this.element = elementFrom(host, `<${tag} class="${classes.join(" ")}">${inside}</${tag}>`, "a window");
-      const on = (type, listener) => this.element.addEventListener(type, (event) => guarded(() => listener(event)));
-      on("click", (event) => {
-        const target = event.target.closest("[data-action]");
-        return target && (actions[target.dataset.action] ?? refuse(`there is no action "${target.dataset.action}"`)).call(this, event, target);
-      });
-      if (tag !== "form") return;
-      on("change", (event) => this._onChangeForm(form, event));
-      on("submit", async (event) => {
-        event.preventDefault();
-        await form?.handler?.call(this, event, this.element, strict("FormDataExtended", {}));
-        if (form?.closeOnSubmit) await this.close();
-      });
-    }
+      _frame() {
+        const { tag, classes, actions, form } = this.options;
+        const inside =
+          '<header class="window-header"><h1 class="window-title"></h1></header><section class="window-content"></section>';
+        this.element = elementFrom(host, `<${tag} class="${classes.join(" ")}">${inside}</${tag}>`, "a window");
+        const on = (type, listener) => this.element.addEventListener(type, (event) => guarded(() => listener(event)));
+        on("click", (event) => {
+          const target = event.target.closest("[data-action]");
+          return (
+            target &&
+            (actions[target.dataset.action] ?? refuse(`there is no action "${target.dataset.action}"`)).call(
+              this,
+              event,
+              target,
+            )
+          );
+        });
+        if (tag !== "form") return;
+        on("change", (event) => this._onChangeForm(form, event));
+        on("submit", async (event) => {
+          event.preventDefault();
+          await form?.handler?.call(this, event, this.element, strict("FormDataExtended", {}));
+          if (form?.closeOnSubmit) await this.close();
+        });
+      }
 
-    async close() {
-      await this._turn;
-      if (!this.rendered) return;
-      client.windows.splice(client.windows.indexOf(this), 1);
-      host.hideWindow(this);
-      this.element = null;
-    }
+      async close() {
+        await this._turn;
+        if (!this.rendered) return;
+        client.windows.splice(client.windows.indexOf(this), 1);
+        host.hideWindow(this);
+        this.element = null;
+      }
 
-    async _prepareContext() { return {}; }
-    async _onRender() {}
+      async _prepareContext() {
+        return {};
+      }
+      async _onRender() {}
 
-    _onChangeForm(form) {
-      if (form?.submitOnChange) refuse("the stand-in does not know how to submit a whole form");
-    }
-  });
+      _onChangeForm(form) {
+        if (form?.submitOnChange) refuse("the stand-in does not know how to submit a whole form");
+      }
+    },
+  );
 
   const HandlebarsApplicationMixin = (Base) =>
     class extends Base {
@@ -110,11 +132,21 @@ function applicationsOf(client) {
     };
 
   class DocumentSheetV2 extends ApplicationV2 {
-    static DEFAULT_OPTIONS = { tag: "form", classes: ["sheet"], form: { handler: () => refuse("the stand-in does not know how to submit a whole form") } };
+    static DEFAULT_OPTIONS = {
+      tag: "form",
+      classes: ["sheet"],
+      form: { handler: () => refuse("the stand-in does not know how to submit a whole form") },
+    };
 
-    get document() { return this.options.document; }
-    get isEditable() { return this.document.isOwner; }
-    get title() { return `${client.localize(`TYPES.${this.document.documentName}.${this.document.type}`)}: ${this.document.name}`; }
+    get document() {
+      return this.options.document;
+    }
+    get isEditable() {
+      return this.document.isOwner;
+    }
+    get title() {
+      return `${client.localize(`TYPES.${this.document.documentName}.${this.document.type}`)}: ${this.document.name}`;
+    }
 
     async _prepareContext() {
       if (!this.document.visible) refuse(`${client.user.name} may not see ${this.document.name}`);
@@ -124,7 +156,8 @@ function applicationsOf(client) {
     async _onRender() {
       if (this.isEditable) return;
       for (const tag of ["input", "select", "textarea", "button"]) {
-        for (const control of this.element.querySelectorAll(`.window-content ${tag}`)) control.setAttribute("disabled", "");
+        for (const control of this.element.querySelectorAll(`.window-content ${tag}`))
+          control.setAttribute("disabled", "");
       }
     }
   }
@@ -139,7 +172,8 @@ function applicationsOf(client) {
     async _onDrop(event) {
       const { type, uuid } = JSON.parse(event.dataTransfer.getData("text/plain") || "{}");
       const item = type === "Item" && client.fromUuid(uuid);
-      if (item && this.isEditable && item.parent !== this.document) await this.document.createEmbeddedDocuments("Item", [item.toObject()]);
+      if (item && this.isEditable && item.parent !== this.document)
+        await this.document.createEmbeddedDocuments("Item", [item.toObject()]);
     }
   }
 
@@ -165,9 +199,18 @@ function applicationsOf(client) {
 
   return {
     api: strict("foundry.applications.api", { ApplicationV2, HandlebarsApplicationMixin }),
-    apps: strict("foundry.applications.apps", { FilePicker, DocumentSheetConfig: strict("DocumentSheetConfig", { registerSheet }) }),
-    sheets: strict("foundry.applications.sheets", { ActorSheetV2, ItemSheetV2: class ItemSheetV2 extends DocumentSheetV2 {} }),
-    handlebars: strict("foundry.applications.handlebars", { renderTemplate: client.renderTemplate, loadTemplates: client.loadTemplates }),
+    apps: strict("foundry.applications.apps", {
+      FilePicker,
+      DocumentSheetConfig: strict("DocumentSheetConfig", { registerSheet }),
+    }),
+    sheets: strict("foundry.applications.sheets", {
+      ActorSheetV2,
+      ItemSheetV2: class ItemSheetV2 extends DocumentSheetV2 {},
+    }),
+    handlebars: strict("foundry.applications.handlebars", {
+      renderTemplate: client.renderTemplate,
+      loadTemplates: client.loadTemplates,
+    }),
   };
 }
 

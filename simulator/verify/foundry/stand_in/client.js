@@ -1,8 +1,21 @@
 // One user's browser: its own run of the system's script, with its own globals.
 
-const WORLD_COLLECTIONS = { User: "users", Actor: "actors", Item: "items", Scene: "scenes", Combat: "combats", ChatMessage: "messages", Macro: "macros" };
-const HOOKS = /^(init|ready|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
-const CORE_STATUSES = ["dead", "unconscious", "prone", "blind"].map((id) => ({ id, name: id, img: `icons/svg/${id}.svg` }));
+const WORLD_COLLECTIONS = {
+  User: "users",
+  Actor: "actors",
+  Item: "items",
+  Scene: "scenes",
+  Combat: "combats",
+  ChatMessage: "messages",
+  Macro: "macros",
+};
+const HOOKS =
+  /^(init|ready|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
+const CORE_STATUSES = ["dead", "unconscious", "prone", "blind"].map((id) => ({
+  id,
+  name: id,
+  img: `icons/svg/${id}.svg`,
+}));
 const PIXELS_A_SQUARE = 100;
 
 class Client {
@@ -24,12 +37,22 @@ class Client {
     this.globals = this.makeGlobals();
   }
 
-  get user() { return this.collections.User.get(this.userId); }
-  get scene() { return this.collections.Scene.contents[0] ?? null; }
+  get user() {
+    return this.collections.User.get(this.userId);
+  }
+  get scene() {
+    return this.collections.Scene.contents[0] ?? null;
+  }
 
-  activeGM() { return this.collections.User.find((user) => user.isGM && user.active) ?? null; }
-  classOf(name) { return name in this.config ? this.config[name].documentClass : (this.kinds[name] ?? refuse(`there is no ${name}`)); }
-  controlled() { return this.placeables().filter(({ id }) => this.selection.includes(id)); }
+  activeGM() {
+    return this.collections.User.find((user) => user.isGM && user.active) ?? null;
+  }
+  classOf(name) {
+    return name in this.config ? this.config[name].documentClass : (this.kinds[name] ?? refuse(`there is no ${name}`));
+  }
+  controlled() {
+    return this.placeables().filter(({ id }) => this.selection.includes(id));
+  }
 
   placeables() {
     const placed = (document) => {
@@ -49,7 +72,9 @@ class Client {
   };
 
   /** Foundry would show the key itself to the player. */
-  localize = (key) => this.texts[key] ?? (/^(GAME|TYPES)\./.test(key) && !key.startsWith("GAME.label.") ? refuse(`there is no text for ${key}`) : key);
+  localize = (key) =>
+    this.texts[key] ??
+    (/^(GAME|TYPES)\./.test(key) && !key.startsWith("GAME.label.") ? refuse(`there is no text for ${key}`) : key);
 
   renderTemplate = async (path, context) => {
     const partial = (name) => this.server.template(this.partials[name] ?? refuse(`the partial ${name} is not loaded`));
@@ -65,7 +90,11 @@ class Client {
     const { Sheet } = this.sheets[document.documentName] ?? {};
     if (Sheet) return new Sheet({ document });
     if (document.documentName !== "ActiveEffect") refuse(`no sheet is registered for a ${document.documentName}`);
-    return { rendered: false, close() {}, render: async ({ force } = {}) => force && this.notify("core", document.name) };
+    return {
+      rendered: false,
+      close() {},
+      render: async ({ force } = {}) => force && this.notify("core", document.name),
+    };
   }
 
   notify(level, text) {
@@ -90,7 +119,8 @@ class Client {
     this.follow("User");
     this.server.script(Object.keys(this.globals))(...Object.values(this.globals));
     this.callHooks("init");
-    if (!Object.values(this.config.statusEffects).some(({ id }) => id === "dead")) refuse("Foundry's own statuses are gone");
+    if (!Object.values(this.config.statusEffects).some(({ id }) => id === "dead"))
+      refuse("Foundry's own statuses are gone");
     for (const name in WORLD_COLLECTIONS) this.follow(name);
     this.callHooks("ready");
   }
@@ -106,7 +136,14 @@ class Client {
     const path = uuids[0].split(".");
     // A token is built again on its own, since a scene may hold many.
     const isInToken = path[2] === "Token" && (path.length > 4 || action === "update");
-    const roots = new Set(uuids.map((uuid) => uuid.split(".").slice(0, isInToken ? 4 : 2).join(".")));
+    const roots = new Set(
+      uuids.map((uuid) =>
+        uuid
+          .split(".")
+          .slice(0, isInToken ? 4 : 2)
+          .join("."),
+      ),
+    );
     if (path.length === 2 && action !== "update") this.follow(path[0]);
     else for (const root of roots) this.fromUuid(root)._load();
     for (const token of this.collections.Scene.contents.flatMap(({ tokens }) => tokens.contents)) {
@@ -131,16 +168,26 @@ class Client {
       Dice: strict("CONFIG.Dice", { randomUniform: () => this.server.host.random() }),
       queries: {},
       sounds: strict("CONFIG.sounds", { dice: "sounds/dice.wav" }),
-      statusEffects: this.server.generation >= 14 ? Object.fromEntries(statuses.map((each) => [each.id, each])) : statuses,
+      statusEffects:
+        this.server.generation >= 14 ? Object.fromEntries(statuses.map((each) => [each.id, each])) : statuses,
     });
   }
 
   makeSettings() {
     const { server } = this;
-    const registered = (scope, key) => this.settings[`${scope}.${key}`] ?? refuse(`${scope}.${key} is not a registered setting`);
+    const registered = (scope, key) =>
+      this.settings[`${scope}.${key}`] ?? refuse(`${scope}.${key} is not a registered setting`);
     return strict("game.settings", {
       register: (scope, key, options) => {
-        onlyKeys("the options of a setting", options, ["name", "hint", "scope", "config", "type", "default", "onChange"]);
+        onlyKeys("the options of a setting", options, [
+          "name",
+          "hint",
+          "scope",
+          "config",
+          "type",
+          "default",
+          "onChange",
+        ]);
         if (options.scope !== "world") refuse("the stand-in knows only world settings");
         this.settings[`${scope}.${key}`] = options;
       },
@@ -155,7 +202,8 @@ class Client {
         await null;
         server.data.settings[`${scope}.${key}`] = asJson(value);
         server.log.push({ setting: key, value: asJson(value) });
-        for (const client of server.clients.values()) guarded(() => client.settings[`${scope}.${key}`].onChange?.(value));
+        for (const client of server.clients.values())
+          guarded(() => client.settings[`${scope}.${key}`].onChange?.(value));
       },
     });
   }
@@ -170,9 +218,13 @@ class Client {
     };
     const packOf = (name) => {
       const { type, documents } = server.packs[name];
-      const made = (raw) => Object.assign(new (this.classOf(type))(mergeObject(blankSource(type), raw))._load(), { pack: name });
+      const made = (raw) =>
+        Object.assign(new (this.classOf(type))(mergeObject(blankSource(type), raw))._load(), { pack: name });
       const getDocuments = async () => documents.map(made);
-      return strict("CompendiumCollection", { getDocuments, getDocument: async (wanted) => (await getDocuments()).find((each) => each.id === wanted) });
+      return strict("CompendiumCollection", {
+        getDocuments,
+        getDocument: async (wanted) => (await getDocuments()).find((each) => each.id === wanted),
+      });
     };
     const saveDataToFile = (content, type, file) => {
       server.log.push({ file, type, content });
@@ -187,8 +239,12 @@ class Client {
     return {
       game: strict("game", {
         ...Object.fromEntries(Object.entries(WORLD_COLLECTIONS).map(([name, key]) => [key, collections[name]])),
-        get user() { return client.user; },
-        get combat() { return collections.Combat.contents[0] ?? null; },
+        get user() {
+          return client.user;
+        },
+        get combat() {
+          return collections.Combat.contents[0] ?? null;
+        },
         system: strict("game.system", { id, title, version }),
         release: strict("game.release", { generation: server.generation }),
         version: `${server.generation}.0`,
@@ -197,8 +253,17 @@ class Client {
         packs: strict("game.packs", { get: (name) => server.packs[name] && packOf(name) }),
       }),
       canvas: strict("canvas", {
-        get scene() { return client.scene; },
-        tokens: strict("canvas.tokens", { get placeables() { return client.placeables(); }, get controlled() { return client.controlled(); } }),
+        get scene() {
+          return client.scene;
+        },
+        tokens: strict("canvas.tokens", {
+          get placeables() {
+            return client.placeables();
+          },
+          get controlled() {
+            return client.controlled();
+          },
+        }),
         grid: strict("canvas.grid", { measurePath }),
       }),
       foundry: strict("foundry", {
@@ -206,7 +271,16 @@ class Client {
         applications: strict("foundry.applications", applicationsOf(this)),
         data: strict("foundry.data", { fields: strict("foundry.data.fields", FIELDS) }),
         documents: strict("foundry.documents", kinds),
-        utils: strict("foundry.utils", { deepClone, getProperty, setProperty, mergeObject, escapeHTML, isNewerVersion, saveDataToFile, randomID: () => server.newId() }),
+        utils: strict("foundry.utils", {
+          deepClone,
+          getProperty,
+          setProperty,
+          mergeObject,
+          escapeHTML,
+          isNewerVersion,
+          saveDataToFile,
+          randomID: () => server.newId(),
+        }),
       }),
       CONFIG: this.config,
       CONST: strict("CONST", {
@@ -219,7 +293,9 @@ class Client {
       fromUuidSync: this.fromUuid,
       fromUuid: async (uuid) => this.fromUuid(uuid),
       Roll: this.Roll,
-      ...Object.fromEntries(["Actor", "Item", "ChatMessage", "Macro", "Scene", "Combat"].map((name) => [name, kinds[name]])),
+      ...Object.fromEntries(
+        ["Actor", "Item", "ChatMessage", "Macro", "Scene", "Combat"].map((name) => [name, kinds[name]]),
+      ),
     };
   }
 }

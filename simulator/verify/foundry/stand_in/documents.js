@@ -2,7 +2,15 @@
 
 const OWNERSHIP = { NONE: 0, LIMITED: 1, OBSERVER: 2, OWNER: 3 };
 const COMMON_KEYS = { _id: null, name: "", flags: {}, folder: null, sort: 0, ownership: { default: 0 }, _stats: {} };
-const TOKEN_KEYS = { name: "", actorLink: false, appendNumber: false, disposition: -1, displayBars: 0, bar1: {}, texture: {} };
+const TOKEN_KEYS = {
+  name: "",
+  actorLink: false,
+  appendNumber: false,
+  disposition: -1,
+  displayBars: 0,
+  bar1: {},
+  texture: {},
+};
 const DOCUMENT_KEYS = {
   Actor: { type: "", img: null, system: {}, prototypeToken: TOKEN_KEYS, items: [], effects: [] },
   Item: { type: "", img: "icons/svg/item-bag.svg", system: {}, effects: [] },
@@ -21,24 +29,46 @@ const EMBEDDED = { items: "Item", effects: "ActiveEffect", tokens: "Token", comb
 const collectionNameOf = (documentName) => Object.keys(EMBEDDED).find((name) => EMBEDDED[name] === documentName);
 const blankSource = (documentName) => deepClone({ ...COMMON_KEYS, ...DOCUMENT_KEYS[documentName] });
 
-const Collection = strictClass(class Collection {
-  byId = new Map();
+const Collection = strictClass(
+  class Collection {
+    byId = new Map();
 
-  get contents() { return [...this.byId.values()]; }
-  get size() { return this.byId.size; }
-  get(id) { return this.byId.get(id); }
-  getName(name) { return this.find((each) => each.name === name); }
-  find(test) { return this.contents.find(test); }
-  filter(test) { return this.contents.filter(test); }
-  map(change) { return this.contents.map(change); }
-  some(test) { return this.contents.some(test); }
-  [Symbol.iterator]() { return this.byId.values(); }
+    get contents() {
+      return [...this.byId.values()];
+    }
+    get size() {
+      return this.byId.size;
+    }
+    get(id) {
+      return this.byId.get(id);
+    }
+    getName(name) {
+      return this.find((each) => each.name === name);
+    }
+    find(test) {
+      return this.contents.find(test);
+    }
+    filter(test) {
+      return this.contents.filter(test);
+    }
+    map(change) {
+      return this.contents.map(change);
+    }
+    some(test) {
+      return this.contents.some(test);
+    }
+    [Symbol.iterator]() {
+      return this.byId.values();
+    }
 
-  /** Follow a list of raw data, keeping the instances that are still there. */
-  follow(raws, make) {
-    this.byId = new Map(raws.map((raw) => [raw._id, Object.assign(this.byId.get(raw._id) ?? make(raw), { _raw: raw })]));
-  }
-});
+    /** Follow a list of raw data, keeping the instances that are still there. */
+    follow(raws, make) {
+      this.byId = new Map(
+        raws.map((raw) => [raw._id, Object.assign(this.byId.get(raw._id) ?? make(raw), { _raw: raw })]),
+      );
+    }
+  },
+);
 
 /** The base of one client's documents. */
 function documentClassOf(client) {
@@ -46,7 +76,9 @@ function documentClassOf(client) {
 
   function checkKeys(documentName, data) {
     onlyKeys(`the data of a ${documentName}`, data, Object.keys({ ...COMMON_KEYS, ...DOCUMENT_KEYS[documentName] }));
-    const strange = Object.keys(data.flags ?? {}).find((scope) => !["core", "world", server.manifest.id].includes(scope));
+    const strange = Object.keys(data.flags ?? {}).find(
+      (scope) => !["core", "world", server.manifest.id].includes(scope),
+    );
     if (strange) refuse(`${strange} is not a scope for flags`);
   }
 
@@ -64,11 +96,16 @@ function documentClassOf(client) {
       const blank = { ...blankSource(Class.documentName), ...Class._defaults(data) };
       const raw = Object.assign(mergeObject(blank, data), { _id: (options.keepId && data._id) || server.newId() });
       for (const name of Object.keys(EMBEDDED).filter((each) => raw[each])) {
-        raw[name] = raw[name].map((each) => ({ ...blankSource(EMBEDDED[name]), ...each, _id: each._id ?? server.newId() }));
+        raw[name] = raw[name].map((each) => ({
+          ...blankSource(EMBEDDED[name]),
+          ...each,
+          _id: each._id ?? server.newId(),
+        }));
       }
       const draft = new Class(raw, parent)._load();
       checkRights(draft, "create", data);
-      if (["Actor", "Item", "ActiveEffect", "Macro"].includes(Class.documentName) && !raw.name.trim()) refuse("a name is required");
+      if (["Actor", "Item", "ActiveEffect", "Macro"].includes(Class.documentName) && !raw.name.trim())
+        refuse("a name is required");
       if ((await draft._preCreate(data, options, client.user)) !== false) raws.push(draft.toObject());
     }
     await null;
@@ -90,7 +127,13 @@ function documentClassOf(client) {
       (options.recursive === false ? Object.assign : mergeObject)(document._writable(), deepClone(diff));
       return [{ document, diff }];
     });
-    server.broadcast("update", changed.map(({ document }) => document.uuid), changed.map(({ diff }) => diff), options, client.user.id);
+    server.broadcast(
+      "update",
+      changed.map(({ document }) => document.uuid),
+      changed.map(({ diff }) => diff),
+      options,
+      client.user.id,
+    );
     return changed.map(({ document }) => document);
   }
 
@@ -102,114 +145,180 @@ function documentClassOf(client) {
       const list = document.parent?._rawList(document.documentName) ?? server.data[document.documentName];
       const at = list.findIndex(({ _id }) => _id === document.id);
       // An unlinked token must remember that it lacks what its actor has.
-      list.splice(at, at < 0 ? 0 : 1, ...(document.parent?._inherits(document) ? [{ _id: document.id, _tombstone: true }] : []));
+      list.splice(
+        at,
+        at < 0 ? 0 : 1,
+        ...(document.parent?._inherits(document) ? [{ _id: document.id, _tombstone: true }] : []),
+      );
     }
-    server.broadcast("delete", documents.map(({ uuid }) => uuid), [], {}, client.user.id);
+    server.broadcast(
+      "delete",
+      documents.map(({ uuid }) => uuid),
+      [],
+      {},
+      client.user.id,
+    );
     return documents;
   }
 
-  return strictClass(class Document {
-    _source = null;
-    _sheet = null;
-    pack = null;
-    _raw;
-    parent;
+  return strictClass(
+    class Document {
+      _source = null;
+      _sheet = null;
+      pack = null;
+      _raw;
+      parent;
 
-    constructor(raw, parent = null) {
-      this._raw = raw;
-      this.parent = parent;
-      for (const name in EMBEDDED) if (name in DOCUMENT_KEYS[this.documentName]) this[name] = new Collection();
-    }
+      constructor(raw, parent = null) {
+        this._raw = raw;
+        this.parent = parent;
+        for (const name in EMBEDDED) if (name in DOCUMENT_KEYS[this.documentName]) this[name] = new Collection();
+      }
 
-    static _defaults() { return {}; }
-    static async create(data, options) { return (await createAll(client.classOf(this.documentName), null, [data], options))[0]; }
+      static _defaults() {
+        return {};
+      }
+      static async create(data, options) {
+        return (await createAll(client.classOf(this.documentName), null, [data], options))[0];
+      }
 
-    get documentName() { return this.constructor.documentName; }
-    get id() { return this._raw._id; }
-    get uuid() { return `${this.parent ? `${this.parent.uuid}.` : ""}${this.documentName}.${this.id}`; }
-    get isOwner() { return this.testUserPermission(client.user, "OWNER"); }
-    get visible() { return this.testUserPermission(client.user, "LIMITED"); }
-    get limited() { return this.visible && !this.testUserPermission(client.user, "OBSERVER"); }
-    get sheet() { return (this._sheet ??= client.sheetFor(this)); }
+      get documentName() {
+        return this.constructor.documentName;
+      }
+      get id() {
+        return this._raw._id;
+      }
+      get uuid() {
+        return `${this.parent ? `${this.parent.uuid}.` : ""}${this.documentName}.${this.id}`;
+      }
+      get isOwner() {
+        return this.testUserPermission(client.user, "OWNER");
+      }
+      get visible() {
+        return this.testUserPermission(client.user, "LIMITED");
+      }
+      get limited() {
+        return this.visible && !this.testUserPermission(client.user, "OBSERVER");
+      }
+      get sheet() {
+        return (this._sheet ??= client.sheetFor(this));
+      }
 
-    get _model() {
-      if (!["Actor", "Item"].includes(this.documentName)) return null;
-      const { type } = this._raw;
-      if (!server.manifest.documentTypes[this.documentName]?.[type]) refuse(`system.json has no ${this.documentName} of type "${type}"`);
-      return client.config[this.documentName].dataModels[type] ?? refuse(`the type "${type}" has no data model`);
-    }
+      get _model() {
+        if (!["Actor", "Item"].includes(this.documentName)) return null;
+        const { type } = this._raw;
+        if (!server.manifest.documentTypes[this.documentName]?.[type])
+          refuse(`system.json has no ${this.documentName} of type "${type}"`);
+        return client.config[this.documentName].dataModels[type] ?? refuse(`the type "${type}" has no data model`);
+      }
 
-    _cleaned(system) {
-      return this._model.schema.clean(this._model.migrateData(deepClone(system)), "system");
-    }
+      _cleaned(system) {
+        return this._model.schema.clean(this._model.migrateData(deepClone(system)), "system");
+      }
 
-    /** Build everything again from the raw data. */
-    _load() {
-      const model = this._model;
-      this._source = {};
-      for (const [key, value] of Object.entries(this._raw)) {
-        if (key in EMBEDDED) {
-          this[key].follow(value, (raw) => new (client.classOf(EMBEDDED[key]))(raw, this));
-          continue;
+      /** Build everything again from the raw data. */
+      _load() {
+        const model = this._model;
+        this._source = {};
+        for (const [key, value] of Object.entries(this._raw)) {
+          if (key in EMBEDDED) {
+            this[key].follow(value, (raw) => new (client.classOf(EMBEDDED[key]))(raw, this));
+            continue;
+          }
+          this._source[key] = key === "system" && model ? this._cleaned(value) : value;
+          if (!Reflect.has(Object.getPrototypeOf(this), key))
+            this[key] = key === "system" && model ? new model(this._source.system, this) : deepClone(value);
         }
-        this._source[key] = key === "system" && model ? this._cleaned(value) : value;
-        if (!Reflect.has(Object.getPrototypeOf(this), key)) this[key] = key === "system" && model ? new model(this._source.system, this) : deepClone(value);
+        for (const name in EMBEDDED) if (name in this._raw) for (const child of this[name]) child._load();
+        this._prepare();
+        return this;
       }
-      for (const name in EMBEDDED) if (name in this._raw) for (const child of this[name]) child._load();
-      this._prepare();
-      return this;
-    }
 
-    _prepare() {}
-    _inherits() { return false; }
-    _writable() { return this.parent?._adopt(this) ?? this._raw; }
-    _adopt() { return null; }
-    _rawList(documentName) { return this._writable()[collectionNameOf(documentName)]; }
-    _mayChange(action) { return this.parent ? this.parent.isOwner : action === "update" && this.isOwner; }
-
-    /** Foundry would drop an unknown key in silence, which is never what a system means. */
-    _diff(changes, { diff = true, recursive = true }) {
-      if (changes.name?.trim() === "") refuse("a name is required");
-      if (changes.system && this._model) {
-        const system = this._model.migrateData(changes.system);
-        if (recursive) onlyKeys(`the system data of ${this.name}`, system, Object.keys(this._model.schema.fields));
-        changes.system = this._cleaned(recursive ? mergeObject(deepClone(this._source.system), system) : system);
+      _prepare() {}
+      _inherits() {
+        return false;
       }
-      return diff ? diffObject(this._source, changes) : changes;
-    }
+      _writable() {
+        return this.parent?._adopt(this) ?? this._raw;
+      }
+      _adopt() {
+        return null;
+      }
+      _rawList(documentName) {
+        return this._writable()[collectionNameOf(documentName)];
+      }
+      _mayChange(action) {
+        return this.parent ? this.parent.isOwner : action === "update" && this.isOwner;
+      }
 
-    toObject() {
-      const embedded = Object.keys(EMBEDDED).filter((name) => name in this._raw);
-      return { ...deepClone(this._source), ...Object.fromEntries(embedded.map((name) => [name, this[name].map((each) => each.toObject())])) };
-    }
+      /** Foundry would drop an unknown key in silence, which is never what a system means. */
+      _diff(changes, { diff = true, recursive = true }) {
+        if (changes.name?.trim() === "") refuse("a name is required");
+        if (changes.system && this._model) {
+          const system = this._model.migrateData(changes.system);
+          if (recursive) onlyKeys(`the system data of ${this.name}`, system, Object.keys(this._model.schema.fields));
+          changes.system = this._cleaned(recursive ? mergeObject(deepClone(this._source.system), system) : system);
+        }
+        return diff ? diffObject(this._source, changes) : changes;
+      }
 
-    testUserPermission(user, level) {
-      if (this.parent) return this.parent.testUserPermission(user, level);
-      return user.isGM || (this.ownership[user.id] ?? this.ownership.default) >= (OWNERSHIP[level] ?? refuse(`no level ${level}`));
-    }
+      toObject() {
+        const embedded = Object.keys(EMBEDDED).filter((name) => name in this._raw);
+        return {
+          ...deepClone(this._source),
+          ...Object.fromEntries(embedded.map((name) => [name, this[name].map((each) => each.toObject())])),
+        };
+      }
 
-    getFlag(scope, key) {
-      checkKeys(this.documentName, { flags: { [scope]: {} } });
-      return this.flags[scope]?.[key];
-    }
+      testUserPermission(user, level) {
+        if (this.parent) return this.parent.testUserPermission(user, level);
+        return (
+          user.isGM ||
+          (this.ownership[user.id] ?? this.ownership.default) >= (OWNERSHIP[level] ?? refuse(`no level ${level}`))
+        );
+      }
 
-    updateSource(changes) {
-      checkKeys(this.documentName, changes);
-      mergeObject(this._raw, expandObject(changes));
-      this._load();
-    }
+      getFlag(scope, key) {
+        checkKeys(this.documentName, { flags: { [scope]: {} } });
+        return this.flags[scope]?.[key];
+      }
 
-    async _preCreate(data, options, user) {
-      return this._model ? this.system._preCreate(data, options, user) : undefined;
-    }
+      updateSource(changes) {
+        checkKeys(this.documentName, changes);
+        mergeObject(this._raw, expandObject(changes));
+        this._load();
+      }
 
-    async update(changes, options) { return (await updateAll([this], [changes], options))[0]; }
-    async delete() { return (await deleteAll([this]))[0]; }
-    async deleteDialog() { return server.host.confirm(this.name) ? this.delete() : null; }
+      async _preCreate(data, options, user) {
+        return this._model ? this.system._preCreate(data, options, user) : undefined;
+      }
 
-    _embedded(documentName) { return this[collectionNameOf(documentName) ?? documentName]; }
-    createEmbeddedDocuments(name, list, options) { return createAll(client.classOf(name), this, list, options); }
-    updateEmbeddedDocuments(name, updates, options) { return updateAll(updates.map(({ _id }) => this._embedded(name).get(_id)), updates, options); }
-    deleteEmbeddedDocuments(name, ids) { return deleteAll(ids.map((id) => this._embedded(name).get(id))); }
-  });
+      async update(changes, options) {
+        return (await updateAll([this], [changes], options))[0];
+      }
+      async delete() {
+        return (await deleteAll([this]))[0];
+      }
+      async deleteDialog() {
+        return server.host.confirm(this.name) ? this.delete() : null;
+      }
+
+      _embedded(documentName) {
+        return this[collectionNameOf(documentName) ?? documentName];
+      }
+      createEmbeddedDocuments(name, list, options) {
+        return createAll(client.classOf(name), this, list, options);
+      }
+      updateEmbeddedDocuments(name, updates, options) {
+        return updateAll(
+          updates.map(({ _id }) => this._embedded(name).get(_id)),
+          updates,
+          options,
+        );
+      }
+      deleteEmbeddedDocuments(name, ids) {
+        return deleteAll(ids.map((id) => this._embedded(name).get(id)));
+      }
+    },
+  );
 }

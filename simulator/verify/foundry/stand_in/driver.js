@@ -30,12 +30,15 @@ const ownerOf = (index) => ["ann", "bob"].find((user) => actorAt(clientOf("gm"),
 async function chatOf(user, from) {
   const client = clientOf(user);
   let isNew = false;
-  const elements = client.collections.ChatMessage.contents.slice(from).filter(({ visible }) => visible).map((message) => {
-    const shown = shownMessages.get(message.uuid) ?? {};
-    isNew ||= !shown[user];
-    shownMessages.set(message.uuid, shown);
-    return (shown[user] ??= renderMessage(client, message));
-  });
+  const elements = client.collections.ChatMessage.contents
+    .slice(from)
+    .filter(({ visible }) => visible)
+    .map((message) => {
+      const shown = shownMessages.get(message.uuid) ?? {};
+      isNew ||= !shown[user];
+      shownMessages.set(message.uuid, shown);
+      return (shown[user] ??= renderMessage(client, message));
+    });
   if (isNew) await settled();
   return elements;
 }
@@ -61,17 +64,26 @@ function press(element, details) {
 function enter(control, value) {
   if (control.type === "checkbox") control.checked = value;
   else control.value = control.tagName === "SELECT" ? JSON.stringify(value) : String(value);
-  if (control.tagName === "SELECT" && !control.children.some((option) => option.value === control.value && !option.disabled)) {
+  if (
+    control.tagName === "SELECT" &&
+    !control.children.some((option) => option.value === control.value && !option.disabled)
+  ) {
     refuse(`${control.value} is not on offer`);
   }
   control.fire("change");
 }
 
 function transfer(data = "") {
-  return strict("DataTransfer", { setData: (type, text) => (data = type === "text/plain" ? text : data), getData: () => data });
+  return strict("DataTransfer", {
+    setData: (type, text) => (data = type === "text/plain" ? text : data),
+    getData: () => data,
+  });
 }
 
-async function startAction({ id, inputs, gm, fighterInputs }, user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me)) {
+async function startAction(
+  { id, inputs, gm, fighterInputs },
+  user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me),
+) {
   const client = clientOf(user);
   commands.target(user, inputs.foe ?? null);
   await (gm && !("me" in inputs) ? commands.tools(user) : commands.sheet(user, inputs.me ?? 0));
@@ -91,15 +103,18 @@ async function startAction({ id, inputs, gm, fighterInputs }, user = gm || !("me
 
 /** The GM's copy of a card shows every question, answered or not. */
 async function giveAnswers(asked, firstMessage) {
-  const questionsOf = async (user) => (await chatOf(user, firstMessage)).flatMap((card) => card.querySelectorAll(".rules-question"));
+  const questionsOf = async (user) =>
+    (await chatOf(user, firstMessage)).flatMap((card) => card.querySelectorAll(".rules-question"));
   for (const [number, { who, answer, note, gm }] of asked.entries()) {
     let question = (await questionsOf("gm"))[number];
     if (!question) return;
     const json = JSON.stringify(answer);
     const isAnswered = Boolean(question.closest("details"));
-    const chosen = question.querySelector('[aria-pressed="true"]')?.dataset.answer ?? question.querySelector("[selected]")?.value;
+    const chosen =
+      question.querySelector('[aria-pressed="true"]')?.dataset.answer ?? question.querySelector("[selected]")?.value;
     if (isAnswered && chosen === json && !note) continue;
-    if (!isAnswered && !gm) question = (await questionsOf(ownerOf(who))).at(-1) ?? refuse("a player is not asked a question");
+    if (!isAnswered && !gm)
+      question = (await questionsOf(ownerOf(who))).at(-1) ?? refuse("a player is not asked a question");
     if (note) usable(question, "[data-note]").value = note;
     const list = question.querySelector("select");
     if (list) enter(list, answer);
@@ -126,18 +141,28 @@ const commands = {
 
   disconnect: (user) => server.clients.delete(user),
   dump: () => server.data,
-  run: (user, body, values) => clientOf(user).run(body, { ...values, fighters: tokens.map((_, at) => clientOf(user).fromUuid(tokens[at].uuid)?.actor) }),
-  addPack: (name, type, documents) => void (server.packs[name.includes(".") ? name : `${server.manifest.id}.${name}`] = { type, documents }),
+  run: (user, body, values) =>
+    clientOf(user).run(body, {
+      ...values,
+      fighters: tokens.map((_, at) => clientOf(user).fromUuid(tokens[at].uuid)?.actor),
+    }),
+  addPack: (name, type, documents) =>
+    void (server.packs[name.includes(".") ? name : `${server.manifest.id}.${name}`] = { type, documents }),
   log: () => server.log.splice(0),
   mode: (user, mode) => void (clientOf(user).mode = mode),
   select: (user, indexes) => void (clientOf(user).selection = indexes.map((index) => tokens[index].id)),
-  target: (user, index) => void (clientOf(user).user.targets = new Set(index === null ? [] : [placeable(clientOf(user), index)])),
+  target: (user, index) =>
+    void (clientOf(user).user.targets = new Set(index === null ? [] : [placeable(clientOf(user), index)])),
   html: async (user, where) => (await placeOf(user, where))?.outerHTML,
   windows: (user) => clientOf(user).windows.map(({ title }) => title),
-  replay: (world, cases) => cases.map(({ move, journal }) => clientOf("gm").globals.game.system.api.replay(world, move, journal)),
+  replay: (world, cases) =>
+    cases.map(({ move, journal }) => clientOf("gm").globals.game.system.api.replay(world, move, journal)),
 
   loadDice(steps) {
-    const throwOf = (step) => (step.step === "roll" ? { formula: step.pool, thrown: step.thrown } : { formula: `1d${step.among}`, thrown: [step.drawn + 1] });
+    const throwOf = (step) =>
+      step.step === "roll"
+        ? { formula: step.pool, thrown: step.thrown }
+        : { formula: `1d${step.among}`, thrown: [step.drawn + 1] };
     server.loadedDice = steps.filter(({ step, thrown }) => step === "draw" || thrown?.length > 0).map(throwOf);
   },
 
@@ -149,11 +174,16 @@ const commands = {
   journal() {
     const log = server.log.splice(0);
     const messages = server.data.ChatMessage.map(({ content, whisper, blind }) => ({ content, whisper, blind }));
-    return { notices: log.filter((entry) => "notice" in entry), files: log.filter((entry) => "file" in entry), messages };
+    return {
+      notices: log.filter((entry) => "notice" in entry),
+      files: log.filter((entry) => "file" in entry),
+      messages,
+    };
   },
 
   async closeAll() {
-    for (const client of server.clients.values()) for (const application of [...client.windows]) await application.close();
+    for (const client of server.clients.values())
+      for (const application of [...client.windows]) await application.close();
   },
 
   async lay(fighters, scene) {
@@ -165,7 +195,10 @@ const commands = {
     for (const client of server.clients.values()) for (const name in WORLD_COLLECTIONS) client.follow(name);
     tokens = await server.seat(fighters);
     const gm = clientOf("gm");
-    const linked = (data) => JSON.parse(JSON.stringify(data), (_, value) => (value?.fighterAt === undefined ? value : actorAt(gm, value.fighterAt).uuid));
+    const linked = (data) =>
+      JSON.parse(JSON.stringify(data), (_, value) =>
+        value?.fighterAt === undefined ? value : actorAt(gm, value.fighterAt).uuid,
+      );
     for (const [index, { links }] of fighters.entries()) await actorAt(gm, index).update({ system: linked(links) });
     await gm.globals.game.settings.set(server.manifest.id, "scene", linked(scene));
   },
@@ -196,19 +229,24 @@ const commands = {
   enter: async (user, where, selector, value) => enter(usable(await placeOf(user, where), selector), value),
   key: async (user, where, selector, key) => usable(await placeOf(user, where), selector).fire("keydown", { key }),
   submit: async (user) => (await placeOf(user, "window")).fire("submit"),
-  drop: async (user, data) => (await placeOf(user, "window")).fire("drop", { dataTransfer: transfer(JSON.stringify(data)) }),
+  drop: async (user, data) =>
+    (await placeOf(user, "window")).fire("drop", { dataTransfer: transfer(JSON.stringify(data)) }),
 
   /** Whether Foundry would go on with the drop. With no selector, `data` is what was dragged. */
   async dragToHotbar(user, selector, slot, data = null) {
     const dataTransfer = transfer(JSON.stringify(data));
-    if (selector) usable(await placeOf(user, "window"), `${selector}[draggable="true"]`).fire("dragstart", { dataTransfer });
+    if (selector)
+      usable(await placeOf(user, "window"), `${selector}[draggable="true"]`).fire("dragstart", { dataTransfer });
     return clientOf(user).callHooks("hotbarDrop", {}, JSON.parse(dataTransfer.getData()), slot);
   },
 
   async enlist(indexes) {
     const { game, Combat } = clientOf("gm").globals;
     const combat = game.combat ?? (await Combat.create({ scene: tokens[0].parent.id }));
-    await combat.createEmbeddedDocuments("Combatant", indexes.map((index) => combatantOf(tokens[index])));
+    await combat.createEmbeddedDocuments(
+      "Combatant",
+      indexes.map((index) => combatantOf(tokens[index])),
+    );
   },
 
   /** `move.punctual` are the fighters who are there from the start. */
@@ -221,7 +259,10 @@ const commands = {
     else if (move.id === "add_latecomer") await commands.enlist([game.combat.combatants.size]);
     else await startAction(move);
     await settled();
-    await giveAnswers(move.steps.filter(({ step, forced }) => step === "ask" && !forced), firstMessage);
+    await giveAnswers(
+      move.steps.filter(({ step, forced }) => step === "ask" && !forced),
+      firstMessage,
+    );
     const cards = await chatOf("gm", firstMessage);
     const lines = cards.flatMap((card) => card.querySelectorAll("[data-line]")).map(({ textContent }) => textContent);
     return { ...commands.observe(), lines };
@@ -252,13 +293,16 @@ const commands = {
   /** What the system has registered. */
   registrations() {
     const { config, sheets, settings, partials, globals } = clientOf("gm");
-    const models = (name) => Object.entries(config[name].dataModels).map(([type, model]) => [type, model.schema.describe()]);
+    const models = (name) =>
+      Object.entries(config[name].dataModels).map(([type, model]) => [type, model.schema.describe()]);
     return {
       models: Object.fromEntries([...models("Actor"), ...models("Item")]),
       bars: config.Actor.trackableAttributes,
       statuses: Object.values(config.statusEffects),
       sheets: Object.values(sheets).map(({ scope, options }) => ({ scope, ...options })),
-      api: JSON.parse(JSON.stringify(globals.game.system.api, (_, value) => (typeof value === "function" ? "function" : value))),
+      api: JSON.parse(
+        JSON.stringify(globals.game.system.api, (_, value) => (typeof value === "function" ? "function" : value)),
+      ),
       tools: [...server.clients.values()].map(tokenTools),
       settings,
       partials,
@@ -269,8 +313,16 @@ const commands = {
   async trace() {
     const screens = {};
     for (const [user, client] of server.clients) {
-      const windows = client.windows.map(({ element, options, constructor }) => [element.outerHTML, { ...options, document: null }, constructor.PARTS]);
-      screens[user] = { windows, chat: (await chatOf(user, -2)).map(({ outerHTML }) => outerHTML), tracker: renderTracker(client).outerHTML };
+      const windows = client.windows.map(({ element, options, constructor }) => [
+        element.outerHTML,
+        { ...options, document: null },
+        constructor.PARTS,
+      ]);
+      screens[user] = {
+        windows,
+        chat: (await chatOf(user, -2)).map(({ outerHTML }) => outerHTML),
+        tracker: renderTracker(client).outerHTML,
+      };
     }
     return { screens, log: traced.splice(0) };
   },
@@ -288,7 +340,10 @@ const standIn = {
       if (isTraced) traced.push(...server.log.slice(name === "boot" ? 0 : logged));
       return result;
     };
-    run().then((result) => (outcome = { result }), (error) => (noteFailure(error), (outcome = {})));
+    run().then(
+      (result) => (outcome = { result }),
+      (error) => (noteFailure(error), (outcome = {})),
+    );
   },
 
   /** Null while the command goes on. */

@@ -29,7 +29,10 @@ class DataField {
 
 class NumberField extends DataField {
   constructor(options) {
-    super(options, ["integer", "min", "max"], { nullable: true, initial: options?.nullable === false ? undefined : null });
+    super(options, ["integer", "min", "max"], {
+      nullable: true,
+      initial: options?.nullable === false ? undefined : null,
+    });
   }
 
   cast(value, path) {
@@ -82,7 +85,9 @@ class TypedObjectField extends ArrayField {
   }
 
   cast(value, path) {
-    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, this.element.clean(each, `${path}.${key}`)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, each]) => [key, this.element.clean(each, `${path}.${key}`)]),
+    );
   }
 }
 

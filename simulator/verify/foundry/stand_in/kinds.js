@@ -1,39 +1,69 @@
 // What each kind of document adds.
 
 const EFFECT_MODES = [null, "multiply", "add", "downgrade", "upgrade", "override"];
-const EFFECTS = { multiply: (a, b) => a * b, add: (a, b) => a + b, downgrade: Math.min, upgrade: Math.max, override: (_, b) => b };
+const EFFECTS = {
+  multiply: (a, b) => a * b,
+  add: (a, b) => a + b,
+  downgrade: Math.min,
+  upgrade: Math.max,
+  override: (_, b) => b,
+};
 
 function documentKindsOf(client) {
   const { server } = client;
   const Document = documentClassOf(client);
-  const plain = (documentName) => class extends Document { static documentName = documentName; };
+  const plain = (documentName) =>
+    class extends Document {
+      static documentName = documentName;
+    };
 
   class Actor extends plain("Actor") {
-    static getDefaultArtwork() { return { img: "icons/svg/mystery-man.svg", texture: { src: "icons/svg/mystery-man.svg" } }; }
+    static getDefaultArtwork() {
+      return { img: "icons/svg/mystery-man.svg", texture: { src: "icons/svg/mystery-man.svg" } };
+    }
 
     static _defaults(data) {
       const { img, texture } = this.getDefaultArtwork(data);
-      return { img, prototypeToken: { ...deepClone(TOKEN_KEYS), name: data.name, texture, bar1: { attribute: server.manifest.primaryTokenAttribute ?? null } } };
+      return {
+        img,
+        prototypeToken: {
+          ...deepClone(TOKEN_KEYS),
+          name: data.name,
+          texture,
+          bar1: { attribute: server.manifest.primaryTokenAttribute ?? null },
+        },
+      };
     }
 
-    get token() { return this.parent; }
-    get isToken() { return Boolean(this.parent); }
+    get token() {
+      return this.parent;
+    }
+    get isToken() {
+      return Boolean(this.parent);
+    }
 
     _prepare() {
       this.system.prepareBaseData();
       const effects = this.effects.filter(({ disabled }) => !disabled);
       this.statuses = new Set(effects.flatMap((effect) => [...effect.statuses]));
-      for (const { key, type, mode, value } of effects.flatMap((effect) => (server.generation >= 14 ? effect.system : effect).changes ?? [])) {
+      for (const { key, type, mode, value } of effects.flatMap(
+        (effect) => (server.generation >= 14 ? effect.system : effect).changes ?? [],
+      )) {
         const current = getProperty(this, key);
-        const delta = typeof current === "boolean" ? String(value) === "true" : typeof current === "string" ? value : Number(value);
+        const delta =
+          typeof current === "boolean" ? String(value) === "true" : typeof current === "string" ? value : Number(value);
         setProperty(this, key, EFFECTS[type ?? EFFECT_MODES[mode]](current, delta));
       }
       this.system.prepareDerivedData();
     }
 
     // An unlinked token's actor is its base actor under a delta, and only the delta is written.
-    _writable() { return this.isToken ? this.token._raw.delta : this._raw; }
-    _inherits(child) { return this.isToken && Boolean(this.token.baseActor._embedded(child.documentName).get(child.id)); }
+    _writable() {
+      return this.isToken ? this.token._raw.delta : this._raw;
+    }
+    _inherits(child) {
+      return this.isToken && Boolean(this.token.baseActor._embedded(child.documentName).get(child.id));
+    }
 
     _adopt(child) {
       if (!this.isToken) return null;
@@ -43,42 +73,75 @@ function documentKindsOf(client) {
     }
 
     testUserPermission(user, level) {
-      return this.isToken ? this.token.baseActor.testUserPermission(user, level) : super.testUserPermission(user, level);
+      return this.isToken
+        ? this.token.baseActor.testUserPermission(user, level)
+        : super.testUserPermission(user, level);
     }
 
-    _mayChange(action) { return action === "update" && this.isOwner; }
-    getActiveTokens() { return client.placeables().filter(({ actor }) => actor === this); }
+    _mayChange(action) {
+      return action === "update" && this.isOwner;
+    }
+    getActiveTokens() {
+      return client.placeables().filter(({ actor }) => actor === this);
+    }
 
     async toggleStatusEffect(id, { active, overlay = false } = {}) {
-      const status = Object.values(client.config.statusEffects).find((each) => each.id === id) ?? refuse(`there is no status "${id}"`);
+      const status =
+        Object.values(client.config.statusEffects).find((each) => each.id === id) ??
+        refuse(`there is no status "${id}"`);
       const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(id));
-      if (existing.length > 0 && !active) await this.deleteEmbeddedDocuments("ActiveEffect", existing.map((each) => each.id));
+      if (existing.length > 0 && !active)
+        await this.deleteEmbeddedDocuments(
+          "ActiveEffect",
+          existing.map((each) => each.id),
+        );
       if (existing.length > 0 || active === false) return Boolean(active);
-      const effect = { name: client.localize(status.name), img: status.img, statuses: [id], flags: { core: { overlay } } };
+      const effect = {
+        name: client.localize(status.name),
+        img: status.img,
+        statuses: [id],
+        flags: { core: { overlay } },
+      };
       return (await this.createEmbeddedDocuments("ActiveEffect", [effect]))[0];
     }
   }
 
   class Item extends plain("Item") {
-    get actor() { return this.parent; }
+    get actor() {
+      return this.parent;
+    }
   }
 
   class ActiveEffect extends plain("ActiveEffect") {
-    get statuses() { return new Set(this._source.statuses); }
+    get statuses() {
+      return new Set(this._source.statuses);
+    }
   }
 
   class ActorDelta extends plain("ActorDelta") {
-    get uuid() { return `${this.parent.uuid}.ActorDelta.${this.parent.id}`; }
-    toObject() { return deepClone(this._raw); }
+    get uuid() {
+      return `${this.parent.uuid}.ActorDelta.${this.parent.id}`;
+    }
+    toObject() {
+      return deepClone(this._raw);
+    }
   }
 
   class Token extends plain("Token") {
     _actor = null;
 
-    get baseActor() { return client.collections.Actor.get(this.actorId); }
-    get actor() { return this.actorLink ? (this.baseActor ?? null) : this._actor; }
-    get delta() { return Object.assign(new ActorDelta(this._raw.delta, this), { _source: this._raw.delta, name: this.name }); }
-    _embedded(documentName) { return { get: () => (documentName === "Actor" ? this.actor : this.delta) }; }
+    get baseActor() {
+      return client.collections.Actor.get(this.actorId);
+    }
+    get actor() {
+      return this.actorLink ? (this.baseActor ?? null) : this._actor;
+    }
+    get delta() {
+      return Object.assign(new ActorDelta(this._raw.delta, this), { _source: this._raw.delta, name: this.name });
+    }
+    _embedded(documentName) {
+      return { get: () => (documentName === "Actor" ? this.actor : this.delta) };
+    }
 
     _prepare() {
       const base = this.baseActor?._raw;
@@ -91,53 +154,109 @@ function documentKindsOf(client) {
         const byId = new Map([...inherited, ...changed].map((each) => [each._id, each]));
         return [...byId.values()].filter(({ _tombstone }) => !_tombstone);
       };
-      const raw = { ...mergeObject(deepClone(base), own), items: overlaid(base.items, items), effects: overlaid(base.effects, effects) };
+      const raw = {
+        ...mergeObject(deepClone(base), own),
+        items: overlaid(base.items, items),
+        effects: overlaid(base.effects, effects),
+      };
       this._actor = Object.assign(this._actor ?? new (client.classOf("Actor"))(raw, this), { _raw: raw })._load();
     }
   }
 
   class Combatant extends plain("Combatant") {
-    get token() { return client.collections.Scene.get(this.sceneId)?.tokens.get(this.tokenId) ?? null; }
-    get actor() { return this.token?.actor ?? client.collections.Actor.get(this.actorId) ?? null; }
-    get name() { return this.token?.name ?? this.actor?.name ?? ""; }
-    get isDefeated() { return this.defeated || Boolean(this.actor?.statuses.has("dead")); }
+    get token() {
+      return client.collections.Scene.get(this.sceneId)?.tokens.get(this.tokenId) ?? null;
+    }
+    get actor() {
+      return this.token?.actor ?? client.collections.Actor.get(this.actorId) ?? null;
+    }
+    get name() {
+      return this.token?.name ?? this.actor?.name ?? "";
+    }
+    get isDefeated() {
+      return this.defeated || Boolean(this.actor?.statuses.has("dead"));
+    }
   }
 
   class Combat extends plain("Combat") {
     turns = [];
 
-    get scene() { return client.collections.Scene.get(this._source.scene) ?? null; }
-    get started() { return this.round > 0; }
-    get combatant() { return this.turns[this.turn] ?? null; }
-    _prepare() { this.turns = this.combatants.contents.sort(this._sortCombatants); }
-    _sortCombatants(a, b) { return (b.initiative ?? -Infinity) - (a.initiative ?? -Infinity) || (a.id > b.id ? 1 : -1); }
+    get scene() {
+      return client.collections.Scene.get(this._source.scene) ?? null;
+    }
+    get started() {
+      return this.round > 0;
+    }
+    get combatant() {
+      return this.turns[this.turn] ?? null;
+    }
+    _prepare() {
+      this.turns = this.combatants.contents.sort(this._sortCombatants);
+    }
+    _sortCombatants(a, b) {
+      return (b.initiative ?? -Infinity) - (a.initiative ?? -Infinity) || (a.id > b.id ? 1 : -1);
+    }
 
-    startCombat() { return this.update({ round: 1, turn: 0 }); }
-    nextRound() { return this.update({ round: this.round + 1, turn: 0 }); }
-    previousRound() { return this.update({ round: Math.max(0, this.round - 1) }); }
-    nextTurn() { return this.update({ turn: (this.turn + 1) % this.turns.length }); }
-    previousTurn() { return this.update({ turn: Math.max(0, this.turn - 1) }); }
-    rollInitiative() { refuse("the system has no formula for initiative"); }
+    startCombat() {
+      return this.update({ round: 1, turn: 0 });
+    }
+    nextRound() {
+      return this.update({ round: this.round + 1, turn: 0 });
+    }
+    previousRound() {
+      return this.update({ round: Math.max(0, this.round - 1) });
+    }
+    nextTurn() {
+      return this.update({ turn: (this.turn + 1) % this.turns.length });
+    }
+    previousTurn() {
+      return this.update({ turn: Math.max(0, this.turn - 1) });
+    }
+    rollInitiative() {
+      refuse("the system has no formula for initiative");
+    }
   }
 
   class ChatMessage extends plain("ChatMessage") {
-    static _defaults() { return { author: client.user.id }; }
+    static _defaults() {
+      return { author: client.user.id };
+    }
 
-    get author() { return client.collections.User.get(this._source.author); }
-    get isAuthor() { return this.author === client.user; }
-    get rolls() { return this._source.rolls.map((roll) => client.Roll.fromData(roll)); }
-    get _isAddressee() { return this.whisper.length === 0 || this.whisper.includes(client.user.id); }
+    get author() {
+      return client.collections.User.get(this._source.author);
+    }
+    get isAuthor() {
+      return this.author === client.user;
+    }
+    get rolls() {
+      return this._source.rolls.map((roll) => client.Roll.fromData(roll));
+    }
+    get _isAddressee() {
+      return this.whisper.length === 0 || this.whisper.includes(client.user.id);
+    }
     // Everyone sees that a private roll was made.
-    get visible() { return this._isAddressee || this.isAuthor || this._source.rolls.length > 0; }
-    get isContentVisible() { return this._isAddressee || (this.isAuthor && !(this.blind && this._source.rolls.length > 0)); }
-    _mayChange() { return this.isAuthor; }
+    get visible() {
+      return this._isAddressee || this.isAuthor || this._source.rolls.length > 0;
+    }
+    get isContentVisible() {
+      return this._isAddressee || (this.isAuthor && !(this.blind && this._source.rolls.length > 0));
+    }
+    _mayChange() {
+      return this.isAuthor;
+    }
   }
 
   class Macro extends plain("Macro") {
-    static _defaults() { return { author: client.user.id }; }
+    static _defaults() {
+      return { author: client.user.id };
+    }
 
-    get isAuthor() { return this.author === client.user.id; }
-    _mayChange() { return this.isAuthor; }
+    get isAuthor() {
+      return this.author === client.user.id;
+    }
+    _mayChange() {
+      return this.isAuthor;
+    }
 
     execute() {
       if (this.type !== "script") refuse("the stand-in runs only script macros");
@@ -149,13 +268,27 @@ function documentKindsOf(client) {
   class User extends plain("User") {
     targets = new Set();
 
-    get isGM() { return this.role >= 3; }
-    get isSelf() { return this.id === client.userId; }
-    get active() { return server.clients.has(this.id); }
-    get isActiveGM() { return this === client.activeGM(); }
-    get character() { return client.collections.Actor.get(this._source.character) ?? null; }
-    _mayChange(action) { return action === "update" && this.isSelf; }
-    assignHotbarMacro(macro, slot) { return this.update({ hotbar: { [slot]: macro.id } }); }
+    get isGM() {
+      return this.role >= 3;
+    }
+    get isSelf() {
+      return this.id === client.userId;
+    }
+    get active() {
+      return server.clients.has(this.id);
+    }
+    get isActiveGM() {
+      return this === client.activeGM();
+    }
+    get character() {
+      return client.collections.Actor.get(this._source.character) ?? null;
+    }
+    _mayChange(action) {
+      return action === "update" && this.isSelf;
+    }
+    assignHotbarMacro(macro, slot) {
+      return this.update({ hotbar: { [slot]: macro.id } });
+    }
 
     async query(name, data, options) {
       onlyKeys("the options of a query", options, ["timeout"]);
@@ -167,34 +300,57 @@ function documentKindsOf(client) {
     }
   }
 
-  return { Actor, Item, ActiveEffect, Token, Combatant, Combat, ChatMessage, Macro, User, Scene: plain("Scene"), JournalEntry: plain("JournalEntry") };
+  return {
+    Actor,
+    Item,
+    ActiveEffect,
+    Token,
+    Combatant,
+    Combat,
+    ChatMessage,
+    Macro,
+    User,
+    Scene: plain("Scene"),
+    JournalEntry: plain("JournalEntry"),
+  };
 }
 
 function rollClassOf(client) {
-  return strictClass(class Roll {
-    formula;
-    dice = [];
-    total = undefined;
+  return strictClass(
+    class Roll {
+      formula;
+      dice = [];
+      total = undefined;
 
-    constructor(formula) {
-      this.formula = formula;
-    }
+      constructor(formula) {
+        this.formula = formula;
+      }
 
-    static fromData({ formula, dice, total }) { return Object.assign(new this(formula), deepClone({ dice, total })); }
-    toJSON() { return deepClone({ formula: this.formula, dice: this.dice, total: this.total }); }
+      static fromData({ formula, dice, total }) {
+        return Object.assign(new this(formula), deepClone({ dice, total }));
+      }
+      toJSON() {
+        return deepClone({ formula: this.formula, dice: this.dice, total: this.total });
+      }
 
-    /** Dropped dice stay listed, in the order rolled. */
-    async evaluate(options) {
-      onlyKeys("the options of a roll", options, ["allowInteractive"]);
-      const [, count, sides, end, kept = count] = /^(\d+)d(\d+)(?:k([hl])(\d+))?$/.exec(this.formula) ?? refuse(`the stand-in cannot roll ${this.formula}`);
-      const { loadedDice, log } = client.server;
-      const at = loadedDice.findIndex(({ formula }) => formula === this.formula);
-      const side = () => Math.ceil((1 - client.config.Dice.randomUniform()) * sides);
-      const results = (at < 0 ? Array.from({ length: count }, side) : loadedDice.splice(at, 1)[0].thrown).map((result) => ({ result, active: false }));
-      const ranked = [...results].sort((a, b) => (end === "l" ? a.result - b.result : b.result - a.result)).slice(0, kept);
-      for (const die of ranked) die.active = true;
-      log.push({ roll: this.formula, by: client.user.name, byHand: options?.allowInteractive ?? true });
-      return Object.assign(this, { dice: [{ results }], total: ranked.reduce((sum, { result }) => sum + result, 0) });
-    }
-  });
+      /** Dropped dice stay listed, in the order rolled. */
+      async evaluate(options) {
+        onlyKeys("the options of a roll", options, ["allowInteractive"]);
+        const [, count, sides, end, kept = count] =
+          /^(\d+)d(\d+)(?:k([hl])(\d+))?$/.exec(this.formula) ?? refuse(`the stand-in cannot roll ${this.formula}`);
+        const { loadedDice, log } = client.server;
+        const at = loadedDice.findIndex(({ formula }) => formula === this.formula);
+        const side = () => Math.ceil((1 - client.config.Dice.randomUniform()) * sides);
+        const results = (at < 0 ? Array.from({ length: count }, side) : loadedDice.splice(at, 1)[0].thrown).map(
+          (result) => ({ result, active: false }),
+        );
+        const ranked = [...results]
+          .sort((a, b) => (end === "l" ? a.result - b.result : b.result - a.result))
+          .slice(0, kept);
+        for (const die of ranked) die.active = true;
+        log.push({ roll: this.formula, by: client.user.name, byHand: options?.allowInteractive ?? true });
+        return Object.assign(this, { dice: [{ results }], total: ranked.reduce((sum, { result }) => sum + result, 0) });
+      }
+    },
+  );
 }

@@ -6,7 +6,12 @@ const DISPOSITIONS = [1, -1, 0, -2];
 
 function emptyWorld() {
   const users = Object.entries(USER_ROLES).map(([name, role]) => ({ ...blankSource("User"), _id: name, name, role }));
-  return { ...Object.fromEntries(Object.keys(WORLD_COLLECTIONS).map((name) => [name, []])), User: users, settings: {}, ids: 0 };
+  return {
+    ...Object.fromEntries(Object.keys(WORLD_COLLECTIONS).map((name) => [name, []])),
+    User: users,
+    settings: {},
+    ids: 0,
+  };
 }
 
 class Server {
@@ -34,7 +39,10 @@ class Server {
   }
 
   textsIn(language) {
-    const flat = (tree, prefix) => Object.entries(tree).flatMap(([key, value]) => (isPlain(value) ? flat(value, `${prefix}${key}.`) : [[prefix + key, value]]));
+    const flat = (tree, prefix) =>
+      Object.entries(tree).flatMap(([key, value]) =>
+        isPlain(value) ? flat(value, `${prefix}${key}.`) : [[prefix + key, value]],
+      );
     const listed = this.manifest.languages.filter(({ lang }) => lang === language);
     return Object.fromEntries(listed.flatMap(({ path }) => flat(JSON.parse(this.file(path)), "")));
   }
@@ -42,14 +50,18 @@ class Server {
   template(path) {
     const folder = `systems/${this.manifest.id}/`;
     if (!path.startsWith(folder)) refuse(`${path} is not in ${folder}`);
-    if (!this.#templates.has(path)) this.#templates.set(path, this.host.parseTemplate(path, this.file(path.slice(folder.length))));
+    if (!this.#templates.has(path))
+      this.#templates.set(path, this.host.parseTemplate(path, this.file(path.slice(folder.length))));
     return this.#templates.get(path);
   }
 
   /** The system's modules, as one function of a client's globals. The author's own, under `custom/`, are left out. */
   script(globals) {
     const modules = this.manifest.esmodules.filter((path) => !path.startsWith("custom/"));
-    return (this.#script ??= new Function(...globals, `"use strict";${modules.map((path) => `{${this.file(path)}\n}`).join("")}`));
+    return (this.#script ??= new Function(
+      ...globals,
+      `"use strict";${modules.map((path) => `{${this.file(path)}\n}`).join("")}`,
+    ));
   }
 
   connect(userId, language) {
@@ -78,10 +90,21 @@ class Server {
       const ownership = source.type === "character" ? { default: 0, [owner]: OWNERSHIP.OWNER } : { default: 0 };
       const actor = actors[like] ?? (await Actor.create({ ...source, ownership }));
       actors.push(actor);
-      tokens.push({ ...actor.prototypeToken, name: source.name, actorId: actor.id, disposition: DISPOSITIONS[side], x: x * PIXELS_A_SQUARE });
+      tokens.push({
+        ...actor.prototypeToken,
+        name: source.name,
+        actorId: actor.id,
+        disposition: DISPOSITIONS[side],
+        x: x * PIXELS_A_SQUARE,
+      });
     }
     return (await Scene.create({ name: "Scene", tokens })).tokens.contents;
   }
 }
 
-const combatantOf = (token) => ({ tokenId: token.id, sceneId: token.parent.id, actorId: token.actorId, hidden: token.hidden });
+const combatantOf = (token) => ({
+  tokenId: token.id,
+  sceneId: token.parent.id,
+  actorId: token.actorId,
+  hidden: token.hidden,
+});

@@ -45,7 +45,8 @@ function onlyKeys(what, given, known) {
   if (unknown) refuse(`the stand-in does not know \`${unknown}\` in ${what}`);
 }
 
-const isPlain = (value) => value !== null && typeof value === "object" && Object.getPrototypeOf(value) === Object.prototype;
+const isPlain = (value) =>
+  value !== null && typeof value === "object" && Object.getPrototypeOf(value) === Object.prototype;
 const asJson = (value) => (value === undefined ? undefined : JSON.parse(JSON.stringify(value)));
 
 function deepClone(value) {

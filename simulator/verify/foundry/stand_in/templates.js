@@ -6,33 +6,38 @@ function parseTemplate(path, source) {
   const open = [root];
   const add = (node) => (open.at(-1).otherwise ?? open.at(-1).body).push(node);
   const begin = (helper, argument, isChained) => {
-    if (!["if", "unless", "each"].includes(helper) || !argument) refuse(`${path}: the stand-in does not know {{#${helper}}}`);
+    if (!["if", "unless", "each"].includes(helper) || !argument)
+      refuse(`${path}: the stand-in does not know {{#${helper}}}`);
     const block = { helper, argument, body: [], isChained };
     add(block);
     open.push(block);
   };
-  source.replace(/\{\{!--[^]*?--\}\}/g, "").split(/\{\{([^]*?)\}\}/).forEach((piece, at) => {
-    const [head, ...rest] = at % 2 ? piece.trim().replace(/^>\s*/, "> ").split(/\s+/) : [];
-    if (head === undefined) add({ text: piece });
-    else if (head.startsWith("#")) begin(head.slice(1), rest[0], false);
-    else if (head === ">") add({ partial: rest[0], argument: rest[1] ?? "this" });
-    else if (head === "localize" && /^".*"$/.test(rest[0])) add({ key: rest[0].slice(1, -1) });
-    else if (head === "else" && open.length > 1) {
-      open.at(-1).otherwise = [];
-      if (rest.length > 0) begin(rest[0], rest[1], true);
-    } else if (head.startsWith("/")) {
-      while (open.at(-1).isChained) open.pop();
-      if (open.pop().helper !== head.slice(1)) refuse(`${path}: {{${head}}} closes nothing`);
-    } else if (/^(\.\.\/)*[\w.]+$/.test(head) && rest.length === 0) add({ argument: head });
-    else if (!head.startsWith("!")) refuse(`${path}: the stand-in does not know {{${piece}}}`);
-  });
+  source
+    .replace(/\{\{!--[^]*?--\}\}/g, "")
+    .split(/\{\{([^]*?)\}\}/)
+    .forEach((piece, at) => {
+      const [head, ...rest] = at % 2 ? piece.trim().replace(/^>\s*/, "> ").split(/\s+/) : [];
+      if (head === undefined) add({ text: piece });
+      else if (head.startsWith("#")) begin(head.slice(1), rest[0], false);
+      else if (head === ">") add({ partial: rest[0], argument: rest[1] ?? "this" });
+      else if (head === "localize" && /^".*"$/.test(rest[0])) add({ key: rest[0].slice(1, -1) });
+      else if (head === "else" && open.length > 1) {
+        open.at(-1).otherwise = [];
+        if (rest.length > 0) begin(rest[0], rest[1], true);
+      } else if (head.startsWith("/")) {
+        while (open.at(-1).isChained) open.pop();
+        if (open.pop().helper !== head.slice(1)) refuse(`${path}: {{${head}}} closes nothing`);
+      } else if (/^(\.\.\/)*[\w.]+$/.test(head) && rest.length === 0) add({ argument: head });
+      else if (!head.startsWith("!")) refuse(`${path}: the stand-in does not know {{${piece}}}`);
+    });
   if (open.length > 1) refuse(`${path}: {{#${open.at(-1).helper}}} is not closed`);
   return root.body;
 }
 
 function valueIn(contexts, path) {
   if (path.startsWith("../")) return valueIn(contexts.slice(1), path.slice(3));
-  const own = (holder, key) => (holder !== null && holder !== undefined && Object.hasOwn(Object(holder), key) ? holder[key] : undefined);
+  const own = (holder, key) =>
+    holder !== null && holder !== undefined && Object.hasOwn(Object(holder), key) ? holder[key] : undefined;
   return path === "this" ? contexts[0] : path.split(".").reduce(own, contexts[0]);
 }
 
