@@ -112,6 +112,8 @@ def actor_source(
             "appendNumber": not fighter["player"],
             "disposition": _FRIENDLY if fighter["player"] else _HOSTILE,
             "displayBars": _SHOWN_TO_OWNER,
+            "lockRotation": True,
+            "sight": {"enabled": fighter["player"]},
             "bar1": {"attribute": manifest_entries(game, game.id).get("primaryTokenAttribute")},
             "texture": {"src": image},
         },

@@ -201,8 +201,7 @@ async function addToken(source) {
 
 async function beginCombat() {
   const { Combat, game, canvas } = viewer().globals;
-  const combat =
-    game.combat ?? (await Combat.create({ scene: canvas.scene.id, combatants: canvas.scene.tokens.map(combatantOf) }));
+  const combat = game.combat ?? (await Combat.create({ combatants: canvas.scene.tokens.map(combatantOf) }));
   await combat.startCombat();
 }
 

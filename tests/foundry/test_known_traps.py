@@ -17,22 +17,76 @@ from simulator.verify.lockstep import lockstep_cases
 
 JS = "system.js"
 TRAPS = {
-    "private rolls go public on v14": (cards.visibility, 14, JS, 'if (game.release.generation >= 14) return game.settings.get("core", "messageMode");', ""),
+    "private rolls go public on v14": (
+        cards.visibility,
+        14,
+        JS,
+        'if (game.release.generation >= 14) return game.settings.get("core", "messageMode");',
+        "",
+    ),
     "blind rolls are not blind": (cards.visibility, 13, JS, "blind: gms,", "blind: [...gms, user.id],"),
     "a label gets into a formula": (cards.dice_shown, 13, JS, "new Roll(formula)", "new Roll(`${formula}[Agilité]`)"),
-    "a token is taken for its actor": (cards.unlinked_tokens, 13, JS, "uuids.map((uuid) => actorAt(uuid))", "uuids.map((uuid) => game.actors.get(actorAt(uuid).id))"),
+    "a token is taken for its actor": (
+        cards.unlinked_tokens,
+        13,
+        JS,
+        "uuids.map((uuid) => actorAt(uuid))",
+        "uuids.map((uuid) => game.actors.get(actorAt(uuid).id))",
+    ),
     "a player writes to a foe": (cards.unlinked_tokens, 13, JS, "gm.isSelf ? serve(sent)", "gm ? serve(sent)"),
-    "every GM writes": (sheets.token_statuses, 13, JS, "if (!game.user.isActiveGM || document.pack)", "if (!game.user.isGM || document.pack)"),
-    "inputs show what effects made": (sheets.effects, 13, JS, "label, source[field], actor.system[field]", "label, actor.system[field], actor.system[field]"),
+    "every GM writes": (
+        sheets.token_statuses,
+        13,
+        JS,
+        "if (!game.user.isActiveGM || document.pack)",
+        "if (!game.user.isGM || document.pack)",
+    ),
+    "inputs show what effects made": (
+        sheets.effects,
+        13,
+        JS,
+        "label, source[field], actor.system[field]",
+        "label, actor.system[field], actor.system[field]",
+    ),
     "a part has two roots": (dialogs.ticks, 13, "templates/submit.hbs", "</footer>", "</footer><p></p>"),
-    "a dropped die counts": (cards.dice_shown, 13, JS, "kept = kept.slice(0, this.keepLowest);", "kept = kept.slice(0);"),
-    "statuses are an array on v14": (sheets.token_statuses, 14, JS, "if (game.release.generation >= 14) {\n    for (const status", "if (false) {\n    for (const status"),
-    "init reads what is gone": (sheets.new_documents, 14, JS, "registerStatuses();\n\n", "CONFIG.ActiveEffect.legacyTransferral = false;\n\n"),
+    "a dropped die counts": (
+        cards.dice_shown,
+        13,
+        JS,
+        "kept = kept.slice(0, this.keepLowest);",
+        "kept = kept.slice(0);",
+    ),
+    "statuses are an array on v14": (
+        sheets.token_statuses,
+        14,
+        JS,
+        "if (game.release.generation >= 14) {\n    for (const status",
+        "if (false) {\n    for (const status",
+    ),
+    "init reads what is gone": (
+        sheets.new_documents,
+        14,
+        JS,
+        "registerStatuses();\n\n",
+        "CONFIG.ActiveEffect.legacyTransferral = false;\n\n",
+    ),
     "a bare import": (sheets.new_documents, 13, JS, "const SYSTEM =", 'import "lodash";\nconst SYSTEM ='),
-    "one edit changes another field": (sheets.sheet_fields, 13, JS, "document.update({ [field]:", 'document.update({ "system.damage_taken": 1, [field]:'),
+    "one edit changes another field": (
+        sheets.sheet_fields,
+        13,
+        JS,
+        "document.update({ [field]:",
+        'document.update({ "system.damage_taken": 1, [field]:',
+    ),
     "turns are left to Foundry": (tracker.tracker_buttons, 13, JS, "async nextTurn() {", "async unusedNextTurn() {"),
-    "a name becomes a link": (cards.names, 13, JS, 'inert(await render("card", cardView(card, null)))', 'await render("card", cardView(card, null))'),
-}  # fmt: skip
+    "a name becomes a link": (
+        cards.names,
+        13,
+        JS,
+        'inert(await render("card", cardView(card, null)))',
+        'await render("card", cardView(card, null))',
+    ),
+}
 
 
 @cache
@@ -62,7 +116,8 @@ def test_the_system_avoids_the_trap_and_the_tour_would_see_it(ship, trap):
 
 def test_a_model_takes_partial_data_when_it_migrates(table, game):
     platform = table(game.id, {"name": "Aude", "player": True}, generation=14)
-    migrate = "return [CONFIG.Actor, CONFIG.Item].flatMap((each) => Object.values(each.dataModels)).map((model) => model.migrateData({}));"
+    models = "[CONFIG.Actor, CONFIG.Item].flatMap((each) => Object.values(each.dataModels))"
+    migrate = f"return {models}.map((model) => model.migrateData({{}}));"
     assert platform.run(migrate) == [{}, {}, {}]
 
 

@@ -10,7 +10,8 @@ USE_HANDLEBARS = r"""() => {
   const ours = { ...host };
   const squeezed = (html) => html.replace(/\s+/g, " ").replace(/ ?(<[^>]*>) ?/g, "$1");
   Object.assign(window, { drawn: new Set(), unlike: [] });
-  host.parseTemplate = (path, source) => ({ path, nodes: ours.parseTemplate(path, source), real: Handlebars.compile(source, { preventIndent: true }) });
+  const compile = (source) => Handlebars.compile(source, { preventIndent: true });
+  host.parseTemplate = (path, source) => ({ path, nodes: ours.parseTemplate(path, source), real: compile(source) });
   host.fillTemplate = (template, context, { localize, partial }) => {
     const partials = Object.fromEntries(Object.keys(viewer().partials).map((name) => [name, partial(name).real]));
     const real = withPictures(template.real(context, { helpers: { localize }, partials }));
@@ -141,7 +142,7 @@ def test_a_fight_with_items_tools_and_the_hotbar(open_preview):
     page.click('[name="rulesTools"]')
     page.wait_for_selector(".rules-tools")
     assert page.evaluate("[...drawn].sort()") == [
-        f"{name}.hbs" for name in "actor card inputs item odds submit tools".split()
+        f"{name}.hbs" for name in ["actor", "card", "inputs", "item", "odds", "submit", "tools"]
     ]
 
 

@@ -17,7 +17,10 @@ from tests.support import NODE
 pytestmark = pytest.mark.node
 OPTIONS = {
     **dict.fromkeys(["allowJs", "checkJs", "noEmit", "skipLibCheck", "strictNullChecks"], True),
-    **{"target": "esnext", "module": "esnext", "moduleResolution": "bundler", "moduleDetection": "force"},
+    "target": "esnext",
+    "module": "esnext",
+    "moduleResolution": "bundler",
+    "moduleDetection": "force",
     "types": ["fvtt-types"],
 }
 MISTAKES = "game.users.activeGm;\nHooks.on('renderChatMesage', () => {});\nmergeObjekt();\n"

@@ -29,9 +29,25 @@ function cardView(card, reader) {
     steps,
     question: answers && questionView(narrator, need, card.steps.length),
     awaited: need && !answers && narrator.question(need),
+    isUnseen: isGm && need && isKeptFromPlayer(card, need),
     isUndone: card.status === "undone",
     undo: isGm && text(need ? "ui.cancel" : "ui.undo"),
   };
+}
+
+/** A private card stays private, even from the player whom it asks. */
+function isKeptFromPlayer(card, need) {
+  const { whisper } = card.audience;
+  const players = game.users.filter((user) => !user.isGM && mayAnswer(user, card, need));
+  return whisper.length > 0 && players.length > 0 && !players.some(({ id }) => whisper.includes(id));
+}
+
+/** The chat may be folded away, or scrolled up. */
+function callToAnswer(message) {
+  const card = message.isContentVisible && cardOf(message);
+  if (!card?.need || game.user.isGM || !mayAnswer(game.user, card, card.need)) return;
+  ui.notifications.info(text("ui.your_answer"));
+  ui.chat.scrollBottom();
 }
 
 /** The inputs that are not at their default, so that the GM sees what a player claimed. */

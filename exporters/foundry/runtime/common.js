@@ -6,13 +6,7 @@ const API = { replay, rules: GAME, layout: LAYOUT };
 const GM_TOOLS = [];
 
 const hasText = (key) => game.i18n.has(`GAME.${key}`);
-
-/** A text that the game lacks is made from its key. */
-function text(key) {
-  if (hasText(key)) return game.i18n.localize(`GAME.${key}`);
-  return capitalised(key.split(".").at(-1).replaceAll("_", " "));
-}
-
+const text = (key) => game.i18n.localize(`GAME.${key}`);
 const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 const fill = (key, values) => new Narrator(text, []).fill(key, values);
 const template = (name) => `systems/${SYSTEM}/templates/${name}.hbs`;

@@ -1,6 +1,9 @@
 // Fields as form controls, for templates/control.hbs, and what a user entered in one.
 
-/** `value` is what is stored. `effective` is what Active Effects make of it. */
+/**
+ * `value` is what is stored. `effective` is what Active Effects make of it.
+ * @returns {any}
+ */
 function controlOf(kind, path, label, value, effective = value, owner = null) {
   const control = { path, name: path.replace(/[^\w.]/g, "_"), label, value };
   const part = (partKind, key, partLabel) =>
@@ -18,7 +21,11 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
   if (kind.tag === "map") {
     const field = path.split(".").at(-1);
     const number = { ...kind, tag: "int" };
-    const parts = keysOf(field, value).map((key) => ({ ...part(number, key, keyLabel(field, key)), mayBeEmpty: true }));
+    const parts = keysOf(field, value).map((key) => ({
+      ...part(number, key, keyLabel(field, key)),
+      key: key.replaceAll(STORED_DOT, "."),
+      mayBeEmpty: true,
+    }));
     return { ...control, isMap: true, parts, least: Math.max(kind.least, 0) };
   }
   if (kind.tag === "fighter" || kind.tag === "set") {

@@ -92,12 +92,10 @@ function equippedRecord(actor, type) {
   return { ...record, name: item.name === vtt.defaultName ? "" : item.name };
 }
 
-/** An actor as the rules see it. With `source`, as it is stored, before any Active Effect. */
-function plainFighter(actor, uuids = [], { source = false } = {}) {
-  const items = source ? LAYOUT.items.map((type) => [type, equippedRecord(actor, type)]) : [];
-  const system = source ? { ...actor.toObject().system, ...Object.fromEntries(items) } : actor.system;
+/** An actor as the rules see it, with its Active Effects. */
+function plainFighter(actor, uuids = []) {
   const fields = fieldsNamed(FIGHTER, [...LAYOUT.stored, ...LAYOUT.items]);
-  const stored = mapEntries(fields, (field, name) => fromStored(field, system[name], uuids));
+  const stored = mapEntries(fields, (field, name) => fromStored(field, actor.system[name], uuids));
   return { ...stored, name: nameOf(actor), player: actor.type === "character" };
 }
 
@@ -167,7 +165,15 @@ class RulesActor extends foundry.documents.Actor {
       const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
       const actorLink = data.type === "character";
       const displayBars = CONST.TOKEN_DISPLAY_MODES.OWNER;
-      this.updateSource({ prototypeToken: { actorLink, displayBars, disposition: actorLink ? FRIENDLY : HOSTILE } });
+      this.updateSource({
+        prototypeToken: {
+          actorLink,
+          displayBars,
+          lockRotation: true,
+          sight: { enabled: actorLink },
+          disposition: actorLink ? FRIENDLY : HOSTILE,
+        },
+      });
     }
     return super._preCreate(data, options, user);
   }

@@ -1,6 +1,8 @@
 // Starting an action: from a sheet, a macro or the GM's tools, by way of the roll dialog.
 
 const DRAGGED_ACTION = `${SYSTEM}.action`;
+const FEET = /^(ft|feet|foot|pi|pieds?|')\.?$/i;
+const METRES_IN_A_FOOT = 0.3048;
 
 /**
  * `actor` is an Actor or its UUID; by default the selected token's, or else the user's character.
@@ -21,7 +23,7 @@ async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
   };
   const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
   dialog.measure();
-  Object.assign(dialog.inputs, inputs);
+  dialog.preset(inputs);
   const hasChoices = parameters.some(({ name }) => name !== "me");
   return (ask && hasChoices) || dialog.lacksFighter ? dialog.render({ force: true }) : dialog.send();
 }
@@ -84,6 +86,12 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
     return { action: this.actionId, inputs, tags: ticked.map(({ label }) => label), mode: visibilityMode(), ...place };
   }
 
+  /** A map's name, with one of its keys, ticks that key. */
+  preset(given) {
+    for (const { name } of this.parameters) this.inputs[name] = given[name] ?? this.inputs[name];
+    for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[`${tick.input.name}s`] === tick.key;
+  }
+
   async send() {
     await (this.lacksFighter ? warn("ui.needs_target") : askGm(this.request));
   }
@@ -91,7 +99,9 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
   measure() {
     const [from, to] = ["me", "foe"].map((name) => actorAt(this.inputs[name])?.getActiveTokens()[0]);
     if (!from || !to || !canvas.grid) return;
-    const distance = Math.round(canvas.grid.measurePath([from.center, to.center], {}).distance);
+    const metresInAUnit = FEET.test(canvas.grid.units.trim()) ? METRES_IN_A_FOOT : 1;
+    // Rounded down, so that tokens one 5 ft square apart are 1 m apart.
+    const distance = Math.floor(canvas.grid.measurePath([from.center, to.center], {}).distance * metresInAUnit);
     for (const each of this.parameters.filter(({ measured }) => measured))
       this.inputs[each.name] = within(each, distance);
   }
@@ -124,14 +134,21 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
 
 const within = ({ least, most }, number) => Math.min(Math.max(number, least), most);
 
+/** A number named like a map of the fighter's, less its "s", is filled by ticking one of that map's keys. */
+const takesAKey = ({ name, tag }) => tag === "int" && FIGHTER[`${name}s`]?.tag === "map";
+
 /** The entries of a fighter's lists that bear on one of these inputs. */
 function ticksFor(parameters, fighter) {
   const ticks = LAYOUT.ticks.flatMap(({ field, sets, amount }) => {
     const input = parameters.find(({ name }) => name === sets);
-    const tick = (entry) => ({ input, label: entry.name ?? entry, amount: amount && entry[amount], isTicked: false });
+    const tick = (entry) => ({ input, label: entry.name ?? entry, amount: amount && entry[amount] });
     return input ? fighter[field].map(tick) : [];
   });
-  return ticks.filter(({ label }) => label).map((tick, at) => ({ ...tick, at }));
+  const keys = parameters.filter(takesAKey).flatMap((input) => {
+    const field = `${input.name}s`;
+    return Object.entries(fighter[field]).map(([key, amount]) => ({ input, key, label: keyLabel(field, key), amount }));
+  });
+  return [...keys, ...ticks].filter(({ label }) => label).map((tick, at) => ({ ...tick, at }));
 }
 
 /** Those whom the user can see on the map. With nobody else on it, the actors of the sidebar. */

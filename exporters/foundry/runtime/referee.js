@@ -96,9 +96,9 @@ function openLoop(user, { loop, combat, round, who = null }) {
 }
 
 function newCard(opening) {
-  const { actors, tokens } = seatsOf(opening);
+  const { actors, tokens, combatants } = seatsOf(opening);
   const names = actors.map((actor) => actor && nameOf(actor));
-  const hidden = tokens.flatMap((token, index) => (token?.hidden ? [index] : []));
+  const hidden = tokens.flatMap((token, index) => (token?.hidden || combatants[index]?.hidden ? [index] : []));
   return { ...opening, rules: FINGERPRINT, revision: 0, names, hidden, journal: emptyJournal(), changes: [] };
 }
 

@@ -11,7 +11,7 @@ function gather(sceneId, combatId, named) {
   const fights = game.combats.filter((combat) => combat.started);
   const holds = (combat) => combat.combatants.some(({ actor }) => actor?.uuid === named[0]);
   const combat = fights.find(holds) ?? game.combats.get(combatId);
-  const scene = combat?.scene ?? game.scenes.get(sceneId);
+  const scene = game.scenes.get(sceneId);
   const placed = uuidsOf(combat?.combatants ?? scene?.tokens);
   return { scene: scene?.id, combat: combat?.id, actors: [...new Set([...placed, ...named])] };
 }
@@ -24,13 +24,10 @@ function seatsOf(place) {
     const found = new Map([...(documents ?? [])].reverse().map((each) => [each.actor?.uuid, each]));
     return uuids.map((uuid) => found.get(uuid));
   };
-  return {
-    combat,
-    uuids,
-    actors: uuids.map((uuid) => actorAt(uuid)),
-    tokens: byActor(game.scenes.get(sceneId)?.tokens),
-    combatants: byActor(combat?.combatants),
-  };
+  const combatants = byActor(combat?.combatants);
+  // A fight need not be tied to a scene, so a combatant gives its own token.
+  const tokens = byActor(game.scenes.get(sceneId)?.tokens).map((token, index) => combatants[index]?.token ?? token);
+  return { combat, uuids, actors: uuids.map((uuid) => actorAt(uuid)), tokens, combatants };
 }
 
 const storedScene = () => game.settings.get(SYSTEM, "scene");

@@ -170,6 +170,10 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
     return { carried: { type: field, label, items: actor.items.filter(({ type }) => type === field).map(itemView) } };
   }
   const control = controlOf(FIGHTER[field], `system.${field}`, label, source[field], actor.system[field], actor);
+  const rolls = (id) =>
+    !GAME.actions[id].gm && GAME.actions[id].parameters.some((each) => takesAKey(each) && `${each.name}s` === field);
+  const id = Object.keys(GAME.actions).find(rolls);
+  for (const part of id ? control.parts : []) part.shortcut = { id, inputs: JSON.stringify({ [field]: part.key }) };
   const shortcut = LAYOUT.shortcuts[field];
   return {
     control: { ...control, shortcut: shortcut && { id: shortcut.action, inputs: JSON.stringify(shortcut.inputs) } },

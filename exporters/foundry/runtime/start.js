@@ -21,7 +21,9 @@ Hooks.once("init", () => {
     CONFIG.Actor.trackableAttributes[type] = { bar: ["vtt.health"], value: [] };
   }
   for (const type of LAYOUT.items) CONFIG.Item.dataModels[type] = itemModel(type);
-  CONFIG.queries[`${SYSTEM}.card`] = serve;
+  // Foundry does not say who sent a query. This client never queries itself, so such a request lies.
+  CONFIG.queries[`${SYSTEM}.card`] = async (request) =>
+    request.user === game.user.id ? "ui.not_yours" : serve(request);
   CONFIG.queries[`${SYSTEM}.roll`] = async ({ pool }) => (await throwDice(pool)).toJSON();
   registerStatuses();
 
@@ -54,5 +56,7 @@ Hooks.on("deleteCombatant", (combatant) => {
 });
 Hooks.on("renderCombatTracker", dimThoseWithNoTurn);
 Hooks.on("renderChatMessageHTML", showCard);
+Hooks.on("createChatMessage", callToAnswer);
+Hooks.on("updateChatMessage", callToAnswer);
 Hooks.on("getSceneControlButtons", addToolsButton);
 Hooks.on("hotbarDrop", onHotbarDrop);

@@ -10,7 +10,7 @@ from hybor_core.version import __version__
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.tour import cards, dialogs, sheets, tracker
+from simulator.verify.foundry.tour import cards, dialogs, mishaps, sheets, tracker
 from simulator.verify.foundry.tour.visit import DepartureError, Visit
 from simulator.verify.foundry.twin import as_drawn, departures, twin_of
 from simulator.verify.lockstep import _cases as cases_of
@@ -26,6 +26,8 @@ STOPS: tuple[Stop, ...] = (
     *(cards.questions, cards.overruling, cards.undoing, cards.permissions, cards.visibility, cards.dice_shown),
     *(cards.frozen_cards, cards.names, cards.unlinked_tokens),
     *(tracker.tracker_buttons, tracker.waiting_round, tracker.fight_by_hand),
+    *(dialogs.map_keys, dialogs.other_maps, mishaps.bad_requests, mishaps.private_questions),
+    *(mishaps.late_overruling, mishaps.new_scenes, mishaps.ambush),
 )
 # The second tour has the stops at which v14, or a language, makes a difference.
 _TOURS: tuple[tuple[int, Language, Sequence[Stop]], ...] = (

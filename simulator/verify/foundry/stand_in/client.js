@@ -230,9 +230,10 @@ class Client {
       server.log.push({ file, type, content });
       server.host.saveFile(content, type, file);
     };
+    const gridOf = () => this.scene?.grid ?? server.manifest.grid;
     const measurePath = ([from, to]) => {
       const squares = Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y)) / PIXELS_A_SQUARE;
-      return strict("a measured path", { distance: squares * server.manifest.grid.distance });
+      return strict("a measured path", { distance: squares * gridOf().distance });
     };
     Object.defineProperty(collections.User, "activeGM", { get: () => this.activeGM() });
     const notices = ["info", "warn", "error"].map((level) => [level, (text) => this.notify(level, text)]);
@@ -264,7 +265,12 @@ class Client {
             return client.controlled();
           },
         }),
-        grid: strict("canvas.grid", { measurePath }),
+        grid: strict("canvas.grid", {
+          measurePath,
+          get units() {
+            return gridOf().units;
+          },
+        }),
       }),
       foundry: strict("foundry", {
         abstract: strict("foundry.abstract", { TypeDataModel }),
@@ -288,7 +294,10 @@ class Client {
         TOKEN_DISPLAY_MODES: strict("TOKEN_DISPLAY_MODES", { NONE: 0, OWNER: 40, ALWAYS: 50 }),
       }),
       Hooks: strict("Hooks", { on: listen(false), once: listen(true) }),
-      ui: strict("ui", { notifications: strict("ui.notifications", Object.fromEntries(notices)) }),
+      ui: strict("ui", {
+        chat: strict("ui.chat", { scrollBottom: async () => void server.log.push({ scrolled: this.userId }) }),
+        notifications: strict("ui.notifications", Object.fromEntries(notices)),
+      }),
       console: strict("console", { error: noteFailure }),
       fromUuidSync: this.fromUuid,
       fromUuid: async (uuid) => this.fromUuid(uuid),

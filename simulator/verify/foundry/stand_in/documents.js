@@ -8,6 +8,8 @@ const TOKEN_KEYS = {
   appendNumber: false,
   disposition: -1,
   displayBars: 0,
+  lockRotation: false,
+  sight: { enabled: false },
   bar1: {},
   texture: {},
 };
@@ -16,7 +18,7 @@ const DOCUMENT_KEYS = {
   Item: { type: "", img: "icons/svg/item-bag.svg", system: {}, effects: [] },
   ActiveEffect: { img: null, disabled: false, statuses: [], changes: [], system: {} },
   ActorDelta: { system: {}, items: [], effects: [] },
-  Scene: { tokens: [] },
+  Scene: { grid: null, tokens: [] },
   Token: { ...TOKEN_KEYS, actorId: null, hidden: false, x: 0, y: 0, delta: { system: {}, items: [], effects: [] } },
   Combat: { scene: null, round: 0, turn: null, combatants: [] },
   Combatant: { tokenId: null, sceneId: null, actorId: null, hidden: false, defeated: false, initiative: null },

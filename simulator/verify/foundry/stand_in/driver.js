@@ -242,7 +242,7 @@ const commands = {
 
   async enlist(indexes) {
     const { game, Combat } = clientOf("gm").globals;
-    const combat = game.combat ?? (await Combat.create({ scene: tokens[0].parent.id }));
+    const combat = game.combat ?? (await Combat.create({}));
     await combat.createEmbeddedDocuments(
       "Combatant",
       indexes.map((index) => combatantOf(tokens[index])),

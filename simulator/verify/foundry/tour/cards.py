@@ -10,11 +10,12 @@ from simulator.verify.moves import Move, repeat
 from simulator.verify.platform import Observed
 
 AWKWARD_NAME = """<img src=x onerror=alert(1)> "{who}" @UUID[Actor.x] [[/r 1d6]] {{name}} l’a'b"""
-_SEND = """
+SEND = """
   const message = game.messages.contents.at(-1);
   const { revision } = JSON.parse(message?.getFlag(game.system.id, "card") ?? "{}");
   const about = request.action || request.loop ? {} : { message: message.id, revision };
-  return game.users.activeGM.query(`${game.system.id}.card`, { ...about, ...request, user: game.user.id });
+  const user = request.user ?? (game.user.isGM ? "gm2" : game.user.id);
+  return game.users.activeGM.query(`${game.system.id}.card`, { ...about, ...request, user });
 """
 _EDIT_CARD = """
   const message = game.messages.contents.at(-1);
@@ -28,10 +29,10 @@ def _by_a_player(visit: Visit, move: Move) -> bool:
 
 
 def _changes(world: Plain, move: Move) -> bool:
-    return bool(world["fighters"] != move.world["fighters"])
+    return bool(world != move.world)
 
 
-def _rolled(visit: Visit) -> tuple[Plain, Move] | None:
+def plain_roll(visit: Visit) -> tuple[Plain, Move] | None:
     """A player's roll that ends at once; one that changes something, if there is one."""
 
     def fits(world: Plain, move: Move) -> bool:
@@ -40,7 +41,7 @@ def _rolled(visit: Visit) -> tuple[Plain, Move] | None:
     return visit.case(lambda world, move: fits(world, move) and _changes(world, move)) or visit.case(fits)
 
 
-def _asking(visit: Visit, gm: bool) -> list[tuple[Plain, Move]]:
+def asking(visit: Visit, gm: bool) -> list[tuple[Plain, Move]]:
     """A move whose first question is for each fighter in turn, or for the GM."""
 
     def asks(who: int, rolls: int, _: Plain, move: Move) -> bool:
@@ -52,17 +53,18 @@ def _asking(visit: Visit, gm: bool) -> list[tuple[Plain, Move]]:
     return [each for each in found if each]
 
 
-def _answer(move: Move, step: Plain, answer: object) -> str:
+def answer_button(move: Move, step: Plain, answer: object) -> str:
     return f"[data-at='{list(move.steps).index(step)}'] [data-answer='{json.dumps(answer)}']"
 
 
 def questions(visit: Visit) -> None:
     """Only the fighter's player and the GM are asked. A card outlives a reload, and two clicks act once."""
-    for world, move in _asking(visit, gm=False):
+    for world, move in asking(visit, gm=False):
         step, *others = open_questions(move)
         at, owner = list(move.steps).index(step), "ann" if step["who"] == 0 else "gm"
         visit.platform.lay(world)
         visit.open_card(move)
+        visit.expect_notice("ann", *[visit.ui("your_answer")] * (owner == "ann"))
         visit.expect_world("a card that waits", world)
         visit.platform.reload()
         for user in ("gm", "ann", "bob"):
@@ -70,26 +72,26 @@ def questions(visit: Visit) -> None:
             visit.expect(f"{user}: question", asked, [1, 0] if user in ("gm", owner) else [0, 1])
         _expect_reasons(visit, owner)
         visit.expect(
-            "a stranger’s answer", visit.run(_SEND, "bob", request={"at": at, "answer": step["answer"]}), "ui.not_yours"
+            "a stranger’s answer", visit.run(SEND, "bob", request={"at": at, "answer": step["answer"]}), "ui.not_yours"
         )
-        visit.expect("a player’s undo", visit.run(_SEND, "ann", request={"undo": True}), "ui.not_yours")
+        visit.expect("a player’s undo", visit.run(SEND, "ann", request={"undo": True}), "ui.not_yours")
         visit.expect(
-            "an old click", visit.run(_SEND, owner, request={"at": at, "answer": step["answer"], "revision": -1}), None
+            "an old click", visit.run(SEND, owner, request={"at": at, "answer": step["answer"], "revision": -1}), None
         )
-        visit.run(_SEND, owner, request={"at": at, "answer": "no such answer", "note": ""})
+        visit.run(SEND, owner, request={"at": at, "answer": "no such answer", "note": ""})
         visit.expect("an illegal answer", visit.read(owner, -1, "[data-notice]"), [visit.ui("reopened")])
         visit.expect_world("an illegal answer", world)
         if others or visit.find(owner, -1, "select"):
             continue
         visit.do("loadDice", move.steps[at:])
-        click = [-1, _answer(move, step, step["answer"])]
+        click = [-1, answer_button(move, step, step["answer"])]
         visit.do("clicks", [owner, *click], [owner, *click], ["gm2", *click])
         visit.expect_world("a double click", move.world)
         visit.expect(
             "a double click", (len(visit.messages()), visit.read("bob", -1, "[data-line]")), (1, visit.lines(move))
         )
         visit.expect(
-            "a player’s second thoughts", visit.run(_SEND, "ann", request={"at": at, "answer": None}), "ui.not_yours"
+            "a player’s second thoughts", visit.run(SEND, "ann", request={"at": at, "answer": None}), "ui.not_yours"
         )
 
 
@@ -102,7 +104,7 @@ def _expect_reasons(visit: Visit, user: str) -> None:
 
 def overruling(visit: Visit) -> None:
     """The GM changes an answer, a player's too, and types a note. The dice stand."""
-    for world, move in [*_asking(visit, gm=False)[:1], *_asking(visit, gm=True)[:1]]:
+    for world, move in [*asking(visit, gm=False)[:1], *asking(visit, gm=True)[:1]]:
         step = open_questions(move)[0]
         question = visit.game.questions[step["question"]]
         visit.platform.lay(world)
@@ -125,7 +127,7 @@ def overruling(visit: Visit) -> None:
             changed = replace(move, steps=[each | {"answer": answer} if each is step else each for each in move.steps])
             other = repeat(visit.game, move.id, world, [changed])
             if other and open_questions(other.moves[0])[1:] == open_questions(move)[1:]:
-                visit.do("click", "gm", -1, _answer(move, step, answer))
+                visit.do("click", "gm", -1, answer_button(move, step, answer))
                 visit.expect_world("a changed answer", other.moves[0].world)
                 visit.expect("a changed answer", visit.read("ann", -1, "[data-line]"), visit.lines(other.moves[0]))
                 visit.do("click", "gm", -1, "[data-undo]")
@@ -143,12 +145,12 @@ def undoing(visit: Visit) -> None:
             visit.do("click", "gm", -1, "[data-undo]")
             visit.expect(f"{id}: undo", visit.platform.observe(), before)
             visit.expect(f"{id}: undo", visit.read("gm", -1, "[data-notice], button"), [visit.ui("undone")])
-    for world, move in _asking(visit, gm=False)[:1]:
+    for world, move in asking(visit, gm=False)[:1]:
         visit.platform.lay(world)
         visit.open_card(move)
         visit.do("click", "gm", -1, "[data-undo]")
         visit.expect("cancel", visit.read("ann", -1, "[data-notice], button"), [visit.ui("undone")])
-        visit.expect("cancel", visit.run(_SEND, request={"at": 0, "answer": None}), None)
+        visit.expect("cancel", visit.run(SEND, request={"at": 0, "answer": None}), None)
         visit.expect_world("cancel", world)
         visit.open_card(move)
         visit.run(
@@ -157,9 +159,9 @@ def undoing(visit: Visit) -> None:
         step = open_questions(move)[0]
         request = {"at": list(move.steps).index(step), "answer": step["answer"], "note": ""}
         visit.expect(
-            "a deleted actor", visit.run(_SEND, request=request), "ui.gone" if "me" in (move.inputs or {}) else None
+            "a deleted actor", visit.run(SEND, request=request), "ui.gone" if "me" in (move.inputs or {}) else None
         )
-    if found := _rolled(visit):
+    if found := plain_roll(visit):
         _undo_too_late(visit, *found)
 
 
@@ -186,10 +188,10 @@ def permissions(visit: Visit) -> None:
         if action.gm or takes_me:
             inputs = {"me": uuids[0 if action.gm else 2]} if takes_me else {}
             request = {"action": id, "inputs": inputs, "tags": []}
-            visit.expect(id, visit.run(_SEND, "ann", request=request), "ui.not_yours")
-    visit.expect("the turn loop", visit.run(_SEND, "ann", request={"loop": "begin_round"}), "ui.not_yours")
+            visit.expect(id, visit.run(SEND, "ann", request=request), "ui.not_yours")
+    visit.expect("the turn loop", visit.run(SEND, "ann", request={"loop": "begin_round"}), "ui.not_yours")
     visit.expect_world("refused requests", world)
-    if found := _rolled(visit):
+    if found := plain_roll(visit):
         world, move = found
         visit.platform.lay(world)
         visit.do("disconnect", "gm")
@@ -215,7 +217,7 @@ def visibility(visit: Visit) -> None:
         "self": ["gm", "ann"],
         "public": ["gm", "gm2", "ann", "bob"],
     }
-    if not (found := _rolled(visit)):
+    if not (found := plain_roll(visit)):
         return
     world, move = found
     for mode, readers in modes.items():
@@ -250,7 +252,7 @@ def dice_shown(visit: Visit) -> None:
 
 
 def frozen_cards(visit: Visit) -> None:
-    for world, move in [*_asking(visit, gm=False), *filter(None, [_rolled(visit)])][:1]:
+    for world, move in [*asking(visit, gm=False), *filter(None, [plain_roll(visit)])][:1]:
         visit.platform.lay(world)
         visit.open_card(move)
         before, lines = visit.platform.observe(), visit.read("gm", -1, "[data-line]")
@@ -258,13 +260,13 @@ def frozen_cards(visit: Visit) -> None:
         visit.expect(
             "a frozen card", visit.read("gm", -1, "[data-line], [data-notice], button"), [*lines, visit.ui("frozen")]
         )
-        visit.expect("a frozen card", visit.run(_SEND, request={"undo": True}), "ui.frozen")
+        visit.expect("a frozen card", visit.run(SEND, request={"undo": True}), "ui.frozen")
         visit.expect("a frozen card", visit.platform.observe(), before)
 
 
 def names(visit: Visit) -> None:
     """A name stays text, and a hidden token's is the GM's alone."""
-    if not (found := _rolled(visit)):
+    if not (found := plain_roll(visit)):
         return
     world, move = found
 

@@ -222,3 +222,36 @@ def gm_tools(visit: Visit) -> None:
         visit.do("click", "gm", "window", f'[data-id="{action.id}"]')
         speakers = [message["speaker"]["alias"] for message in visit.messages()]
         visit.expect(action.id, speakers, [fighter["name"] for fighter in world["fighters"][1:3]])
+
+
+def map_keys(visit: Visit) -> None:
+    """A click on a key of a map opens a roll with that key's number."""
+    world = visit.lay_party()
+    for action in filter(_is_simple, visit.game.actions.values()):
+        for input in (each for each in action.parameters if each.kind.tag == "int"):
+            numbers = world["fighters"][0].get(f"{input.name}s")
+            for key in list(numbers)[:2] if isinstance(numbers, dict) else ():
+                visit.do("sheet", "ann", 0)
+                visit.do("click", "ann", "window", f'[name="roll.system.{input.name}s.{key}"]')
+                value = min(input.default + numbers[key], input.bounds.most)
+                _expect_forecast(visit, "ann", action, world, {"me": 0, input.name: value})
+
+
+def other_maps(visit: Visit) -> None:
+    """A map in feet, and no map at all."""
+    world = visit.lay_party()
+    aimed = [each for each in visit.game.actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
+    visit.run("await canvas.scene.update({ grid: { distance: 5, units: 'ft' } });")
+    for action, input in [(each, input) for each in aimed for input in each.parameters if input.bounds.measured][:1]:
+        _open(visit, "ann", action.id, 0, 3)
+        shown = list(map(shown_in, visit.find("ann", "window", f'[name="{input.name}"]')))
+        visit.expect("feet", shown, [min(int(3 * SQUARES_APART * 5 * 0.3048), input.bounds.most)])
+    for action in aimed[:1]:
+        visit.do("target", "gm", None)
+        visit.run("await canvas.scene.delete();")
+        visit.run("await game.system.api.startAction(id, { actor: game.actors.contents[0] });", id=action.id)
+        offered = visit.read("gm", "window", '[name="foe"] option')[1:]
+        visit.expect("no map", offered, [fighter["name"] for fighter in world["fighters"][1:]])
+        visit.do("enter", "gm", "window", '[name="foe"]', visit.run("return game.actors.contents[1].uuid;"))
+        if all(not each.required and not each.bounds.measured for each in action.parameters[2:]):
+            _expect_forecast(visit, "gm", action, world, {"me": 0, "foe": 1})
