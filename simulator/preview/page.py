@@ -16,6 +16,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.files.roster import read_roster
 from hybor_core.language import LANGUAGES, Language, current_language, tr
 from hybor_core.loading import load_game
@@ -46,7 +47,7 @@ def preview(
     try:
         Path(out).write_bytes(page.encode())
     except OSError as error:
-        raise InputError(f"{out}: {error.strerror}") from None
+        raise InputError(f"{out}: {system_cause(error)}") from None
     return Path(out)
 
 
