@@ -196,7 +196,7 @@ def permissions(visit: Visit) -> None:
         visit.platform.lay(world)
         visit.do("disconnect", "gm")
         visit.do("disconnect", "gm2")
-        told = {"id": move.id, "inputs": move.inputs, "fighterInputs": []}
+        told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": []}
         visit.do("startAction", told, "ann")
         visit.expect_notice("ann", visit.ui("no_gm"))
         visit.do("connect", "gm2", visit.language)

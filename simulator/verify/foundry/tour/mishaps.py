@@ -1,7 +1,7 @@
 """What goes wrong during an evening: a late click, a lost connection, a deleted token, a secret to keep."""
 
 from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.world import blank_record
+from hybor_core.engine.world import Plain, blank_record
 from simulator.verify.foundry.tour.cards import SEND, asking, plain_roll
 from simulator.verify.foundry.tour.visit import Visit, open_questions
 from simulator.verify.moves import repeat
@@ -18,7 +18,7 @@ def bad_requests(visit: Visit) -> None:
     visit.expect("a deleted message", visit.run(SEND, request={"undo": True, "message": "gone"}), None)
     visit.expect("a player who claims to be the GM", visit.run(SEND, "ann", request={"user": "gm"}), "ui.not_yours")
 
-    told = {"id": move.id, "inputs": move.inputs, "fighterInputs": []}
+    told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": []}
     breaks = "const name = `${game.system.id}.${query}`; CONFIG.queries[name] = async () => { throw new Error(name); };"
     visit.run(breaks, "ann", query="roll")
     visit.do("loadDice", move.steps)
