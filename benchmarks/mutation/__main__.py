@@ -82,7 +82,10 @@ def _is_caught_in_generator(fault: tuple[str, str, str, str]) -> bool:
 def _verdict(planting: Planting) -> tuple[str, str]:
     for verdict in ("harmless", "missed"):
         for entry in (entry for listed in SURVIVORS for entry in listed.get(verdict, [])):
-            if entry["fault"] in planting.fault.line and entry.get("in", "") in planting.kind.name:
+            if (
+                entry["fault"] in planting.fault.line
+                and entry.get("in", "") in f"{planting.game.id}, {planting.kind.name}"
+            ):
                 return verdict, entry["why"]
     return "unlisted", "not yet in survivors/"
 

@@ -22,6 +22,10 @@ FAULTS = [
     ("rencontre", "compiler/runtime/python.js", "map.get(key) ?? fallback", "fallback"),
     ("hybor", "roll20/chain.py", "each + lift - (not bands.rising)", "each + lift - bands.rising"),
     ("rencontre", "roll20/templates/install.html.j2", "row.values[start:start + abreast]", "row.values[:abreast]"),
+    ("hybor", "foundry/package/templates/settings.html.j2", "shown(setting.value)", "shown(setting.key)"),
+    ("rencontre", "foundry/package/compendium.py", 'f"startAction({literal(id)})"', '"startAction(null)"'),
+    ("hybor", "roll20/sheet/templates/sheet.html.j2", '" checked" if cell.default', '" checked" if not cell.default'),
+    ("rencontre", "roll20/sheet/workers.py", 'Tracker.SUBTRACT: "&{tracker:-}"', 'Tracker.SUBTRACT: "&{tracker:+}"'),
 ]
 
 
