@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from random import Random
 
 from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighter_of
-from exporters.roll20.characters.layout import IN_USE, Layout
-from exporters.roll20.characters.values import row_ids
+from exporters.roll20.characters.layout import IN_USE, Cell, Layout
+from exporters.roll20.characters.values import read_cells, row_ids
 from exporters.roll20.sheet.plan import Plan
 from simulator.verify.roll20_mod.trial import Trial, expect
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
@@ -19,18 +19,22 @@ def without_row_ids(attributes: dict[str, str]) -> list[tuple[str, str]]:
     return sorted((re.sub(r"^(repeating_[^_]+)_-[^_]{19}", r"\1", name), value) for name, value in attributes.items())
 
 
-def _typed_by_hand(layout: Layout) -> Iterator[dict[str, str]]:
+def _odd_values(cells: dict[str, Cell]) -> Iterator[dict[str, str]]:
     """Blank, then with odd values in every attribute: past each bound, not a number, each choice."""
+    texts = {name: things_to_type(cell) for name, cell in cells.items()}
+    yield {}
+    for turn in range(max(map(len, texts.values()), default=0)):
+        yield {name: each[turn % len(each)] for name, each in texts.items()}
+
+
+def _typed_by_hand(layout: Layout) -> Iterator[dict[str, str]]:
     cells = {cell.name: cell for cell in layout.cells}
     cells |= {f"{rows.name}_-odd_{cell.name}": cell for rows in layout.sections for cell in rows.columns}
-    texts = {name: things_to_type(cell) for name, cell in cells.items()}
     for version in ({}, {VERSION_ATTRIBUTE: "1"}):
-        yield version
         yield version | {f"{rows.name}_-bare_{IN_USE.name}": "1" for rows in layout.sections}
         for typed in ("12", "0", "x"):
             yield version | {lookup.name: typed for lookup in layout.lookups}
-        for turn in range(max(map(len, texts.values()))):
-            yield version | {name: each[turn % len(each)] for name, each in texts.items()}
+        yield from (version | each for each in _odd_values(cells))
 
 
 def _played(plan: Plan, random: Random) -> Iterator[dict[str, str]]:
@@ -68,4 +72,13 @@ def check_characters(trial: Trial) -> None:
         spare = {name: text for name, text in attributes.items() if "_-spare_" in name}
         derived = {name: whole[name] for name in (VERSION_ATTRIBUTE, *(each.name for each in layout.lookups))}
         expect(str(attributes), spare | derived, {name: after.get(name) for name in spare | derived})
-        expect(str(after), after, write(fighter, after))
+        expect(
+            str(after),
+            {"set": {}, "remove": []},
+            trial.sandbox.call("standIn.writeCharacter", trial.name, fighter, after),
+        )
+    # An item's row is read only to see whether it must be written.
+    for at, rows in enumerate(layout.sections):
+        typed = list(_odd_values({cell.name: cell for cell in rows.columns}))
+        wanted = [read_cells(rows.columns, each) for each in typed]
+        expect(rows.name, wanted, trial.sandbox.call("standIn.readRows", trial.name, at, typed))

@@ -116,6 +116,7 @@ def check_who_answers(trial: Trial) -> None:
     trial.refused(player, reply, "mod.error.used")
     _finish(trial, move, 1)
     trial.refused(GM, reply, "mod.error.used")
+    trial.refused(GM, "change 0 0 nonsense", "mod.error.too_late")
 
     _, move, _, reply = _open_question(trial)
     trial.sandbox.edit(character_id(who), {"controlledby": "all"})

@@ -197,6 +197,10 @@ const standIn = (() => {
     readCharacters: (name, all) => all.map((attributes) => standIn.globals[name].Characters.read(attributes)),
     writeCharacter: (name, fighter, attributes) =>
       standIn.globals[name].Characters.write(fighter, attributes, () => `-new${String((count += 1)).padStart(16, "0")}`),
+    readRows(name, at, all) {
+      const { layout, readCells } = standIn.globals[name].Characters;
+      return all.map((attributes) => readCells(layout.sections[at].columns, attributes));
+    },
     texts: (name, language) => standIn.globals[name].texts(language),
     /** Attributes are by character, as [id, name, value]. */
     look() {
