@@ -26,6 +26,8 @@ FAULTS = [
     ("rencontre", "foundry/package/compendium.py", 'f"startAction({literal(id)})"', '"startAction(null)"'),
     ("hybor", "roll20/sheet/templates/sheet.html.j2", '" checked" if cell.default', '" checked" if not cell.default'),
     ("rencontre", "roll20/sheet/workers.py", 'Tracker.SUBTRACT: "&{tracker:-}"', 'Tracker.SUBTRACT: "&{tracker:+}"'),
+    ("hybor", "roll20/mod/wording.py", '"gm": action.gm,', '"gm": False,'),
+    ("rencontre", "roll20/mod/files.py", "{status.id: status.marker for", "{status.id: status.icon for"),
 ]
 
 
