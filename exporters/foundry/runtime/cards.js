@@ -47,6 +47,7 @@ function callToAnswer(message) {
   const card = message.isContentVisible && cardOf(message);
   if (!card?.need || game.user.isGM || !mayAnswer(game.user, card, card.need)) return;
   ui.notifications.info(text("ui.your_answer"));
+  // @ts-expect-error The community's types for v13's chat log are still a stub.
   ui.chat.scrollBottom();
 }
 

@@ -19,7 +19,7 @@ async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
     if (each.tag === "fighter") return [...game.user.targets][0]?.actor?.uuid ?? null;
-    return each.default ?? (each.tag === "int" ? Math.max(0, each.least) : blankOf(each));
+    return each.default;
   };
   const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
   dialog.measure();

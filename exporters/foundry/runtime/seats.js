@@ -60,24 +60,17 @@ function tableOf(seats) {
 }
 
 /** What changed, as an update. A number moves by as much as the rules moved it, so that no effect gets stored. */
-function patchOf(fields, source, was, now, uuids) {
-  const changed = Object.keys(fields).filter((name) => !isSame(was[name], now[name]));
-  return mapEntries(fieldsNamed(fields, changed), (field, name) => {
-    if (field.tag === "record") return patchOf(GAME.records[field.id], source[name], was[name], now[name], uuids);
-    return field.tag === "int" ? source[name] + now[name] - was[name] : toStored(field, now[name], uuids);
-  });
+function patchOf(source, was, now, uuids) {
+  const changed = LAYOUT.stored.filter((name) => !isSame(was[name], now[name]));
+  return mapEntries(fieldsNamed(FIGHTER, changed), (field, name) =>
+    field.tag === "int" ? source[name] + now[name] - was[name] : toStored(field, now[name], uuids),
+  );
 }
 
 async function applyWorld({ combat, uuids, actors, combatants }, before, after) {
-  const write = async (document, fields, was, now) => {
-    if (!document || isSame(was, now)) return;
-    await document.update({ system: patchOf(fields, document.toObject().system, was, now, uuids) });
-  };
   for (const [index, actor] of actors.entries()) {
     const [was, now] = [before.fighters[index], after.fighters[index]];
-    await write(actor, fieldsNamed(FIGHTER, LAYOUT.stored), was, now);
-    for (const type of LAYOUT.items)
-      await write(actor && equippedItem(actor, type), itemFields(type), was[type], now[type]);
+    if (actor && !isSame(was, now)) await actor.update({ system: patchOf(actor.toObject().system, was, now, uuids) });
   }
   if (!isSame(before.scene, after.scene)) await game.settings.set(SYSTEM, "scene", toStored(SCENE, after.scene, uuids));
   const seatOf = (index) => ({ [SYSTEM]: fieldsNamed(after.fighters[index], COMBATANT_FIELDS) });

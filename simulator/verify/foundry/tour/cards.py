@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from hybor_core.engine.world import Plain
+from simulator.duels.moves import Move
 from simulator.verify.foundry.tour.visit import Visit, open_questions
-from simulator.verify.moves import Move, repeat
+from simulator.verify.moves import repeat
 from simulator.verify.platform import Observed
 
 AWKWARD_NAME = """<img src=x onerror=alert(1)> "{who}" @UUID[Actor.x] [[/r 1d6]] {{name}} l’a'b"""

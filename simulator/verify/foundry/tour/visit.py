@@ -15,8 +15,9 @@ from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.files.validation import user_fields
 from hybor_core.language import Language
+from simulator.duels.moves import Move
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.moves import Case, Move, MoveTable
+from simulator.verify.moves import Case, MoveTable
 from simulator.verify.platform import is_compared
 from simulator.verify.samples import sample_world
 
