@@ -41,6 +41,7 @@ TRAPS = {
         "if (!game.user.isActiveGM || document.pack)",
         "if (!game.user.isGM || document.pack)",
     ),
+    "every client writes": (tracker.fight_by_hand, 13, JS, "options.byRules || !game.user.isActiveGM", "false"),
     "inputs show what effects made": (
         sheets.effects,
         13,

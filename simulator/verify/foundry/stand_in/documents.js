@@ -84,8 +84,8 @@ function documentClassOf(client) {
     if (strange) refuse(`${strange} is not a scope for flags`);
   }
 
-  function checkRights(document, action, changes) {
-    if (!client.user.isGM && !document._mayChange(action, changes)) {
+  function checkRights(document, action) {
+    if (!client.user.isGM && !document._mayChange(action)) {
       refuse(`${client.user.name} lacks permission to ${action} the ${document.documentName} ${document.name}`);
     }
   }
@@ -105,7 +105,7 @@ function documentClassOf(client) {
         }));
       }
       const draft = new Class(raw, parent)._load();
-      checkRights(draft, "create", data);
+      checkRights(draft, "create");
       if (["Actor", "Item", "ActiveEffect", "Macro"].includes(Class.documentName) && !raw.name.trim())
         refuse("a name is required");
       if ((await draft._preCreate(data, options, client.user)) !== false) raws.push(draft.toObject());
@@ -123,9 +123,10 @@ function documentClassOf(client) {
       const { _id, ...changes } = expandObject(asJson(updates[at]));
       if (!document || !client.fromUuid(document.uuid)) refuse("the document to update does not exist");
       checkKeys(document.documentName, changes);
+      // Even for a write that changes nothing here: over a network, it could have come first.
+      checkRights(document, "update");
       const diff = document._diff(changes, options);
       if (Object.keys(diff).length === 0) return [];
-      checkRights(document, "update", diff);
       (options.recursive === false ? Object.assign : mergeObject)(document._writable(), deepClone(diff));
       return [{ document, diff }];
     });
