@@ -24,7 +24,7 @@ STOPS: tuple[Stop, ...] = (
     *(sheets.items, sheets.effects, sheets.token_statuses),
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
     *(cards.questions, cards.overruling, cards.undoing, cards.permissions, cards.visibility, cards.dice_shown),
-    *(cards.frozen_cards, cards.names, cards.unlinked_tokens),
+    *(cards.frozen_cards, cards.names, cards.unlinked_tokens, cards.rival_cards),
     *(tracker.tracker_buttons, tracker.waiting_round, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, mishaps.bad_requests, mishaps.private_questions),
     *(mishaps.late_overruling, mishaps.new_scenes, mishaps.ambush),

@@ -96,6 +96,19 @@ def questions(visit: Visit) -> None:
         )
 
 
+def rival_cards(visit: Visit) -> None:
+    """Two cards get the same answer. If the first has used it up, the second says why."""
+    for world, move in asking(visit, gm=False)[:1]:
+        visit.platform.lay(world)
+        for _ in range(2):
+            visit.open_card(move)
+        offered = visit.find("gm", -1, ".rules-card > [data-at] [data-answer]:not([disabled])")
+        if offered and len(visit.messages()) == 2:
+            button = f"[data-answer='{offered[-1].attributes['data-answer']}']"
+            visit.do("clicks", ["gm", 0, button], ["gm", 1, button])
+            _expect_reasons(visit, "gm")
+
+
 def _expect_reasons(visit: Visit, user: str) -> None:
     reasons = {text for key, text in visit.texts.entries.items() if key.startswith("enum.")}
     for button in visit.find(user, -1, "[data-answer]"):
