@@ -18,6 +18,7 @@ from simulator.lab.balance import Balance, balance
 from simulator.lab.compare import Comparison, compare
 from simulator.lab.sweep import Sweep, sweep
 from simulator.lab.tournament import Tournament, tournament
+from simulator.preview.page import preview
 from simulator.reports.reporting import save_report
 from simulator.sampling.intervals import Estimate
 from simulator.sampling.runner import Interrupted
@@ -59,6 +60,7 @@ __all__ = [
     "load_scenario",
     "new_game",
     "odds",
+    "preview",
     "record_snapshot",
     "roll_odds",
     "save_report",

@@ -28,6 +28,8 @@ FAULTS = [
     ("rencontre", "roll20/sheet/workers.py", 'Tracker.SUBTRACT: "&{tracker:-}"', 'Tracker.SUBTRACT: "&{tracker:+}"'),
     ("hybor", "roll20/mod/wording.py", '"gm": action.gm,', '"gm": False,'),
     ("rencontre", "roll20/mod/files.py", "{status.id: status.marker for", "{status.id: status.icon for"),
+    ("hybor", "foundry/layout.py", "in shortcut.inputs.items()}", "in {}.items()}"),
+    ("rencontre", "foundry/templates/question.hbs", "{{#if refusal}}disabled{{/if}}><span>", "><span>"),
 ]
 
 

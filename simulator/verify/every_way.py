@@ -17,7 +17,7 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, encode, world_on
 from simulator.duels.moves import live_inputs, refusal_key, refusal_of
-from simulator.verify.samples import sample_duel, sample_inputs, sample_moment
+from simulator.verify.samples import blend, sample_duel, sample_inputs, sample_moment
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
 MOST_WAYS = 3000
@@ -232,16 +232,21 @@ def _corners(game: Game, action: Action[...], random: Random) -> Iterator[Situat
 def _moments(game: Game, action: Action[...], count: int, random: Random) -> Iterator[Situation]:
     """Seeded states, in and out of a fight. A refusal is kept the first few times that its reason comes up."""
     refusals: list[str] = []
-    for _ in range(count * _TRIES_EACH // 2):
+    allowed: list[Situation] = []
+    for _ in range(count * _TRIES_EACH):
         world = sample_moment(game, random) if random.random() < 0.8 else sample_duel(game, random)
-        for _try in range(2):
-            inputs = sample_inputs(action, len(world["fighters"]), random)
-            if "foe" in inputs and "me" in inputs and random.random() < 0.03:
-                inputs["foe"] = inputs["me"]
-            situation = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random)
-            refusals.append(refusal := situation.results[0].get("refusal", ""))
-            if not refusal or refusals.count(refusal) <= 8:
-                count -= not refusal
-                yield situation
-        if count <= 0:
+        inputs = sample_inputs(action, len(world["fighters"]), random)
+        if allowed and refusals[-1] and random.random() < 0.7:
+            # An action that is seldom allowed is sought near where it was.
+            near = random.choice(allowed)
+            world, inputs = blend(game, near.world, world, random), near.move["inputs"]
+        elif "foe" in inputs and "me" in inputs and random.random() < 0.03:
+            inputs["foe"] = inputs["me"]
+        situation = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random)
+        refusals.append(refusal := situation.results[0].get("refusal", ""))
+        if not refusal:
+            allowed.append(situation)
+        if not refusal or refusals.count(refusal) <= 8:
+            yield situation
+        if len(allowed) == count:
             return

@@ -17,14 +17,14 @@ from simulator.verify.platform import Observed, Platform
 
 
 @lru_cache(maxsize=4)
-def _cases(game: Game, quick: bool) -> list[Case]:
+def cases_of(game: Game, quick: bool) -> list[Case]:
     return list(lockstep_cases(game, quick))
 
 
 def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findings) -> None:
     """Then the compiled rules on every roll. It stops at the first difference."""
     with game.in_force():
-        for case in _cases(game, findings.quick):
+        for case in cases_of(game, findings.quick):
             if found := first_mismatch(platform, game, case):
                 difference = smallest_difference(
                     game, part, case, found, lambda each: first_mismatch(platform, game, each)

@@ -11,8 +11,6 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.world import Plain, decode
 from simulator.duels.moves import Move, MoveRecorder, UnfitError
 
-__all__ = ["Case", "Move", "MoveTable", "repeat"]
-
 
 @dataclass(frozen=True)
 class Case:

@@ -97,6 +97,19 @@ def sample_moment(game: Game, random: Random) -> Plain:
     return world | {"round": random.randint(1, 2)}
 
 
+def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
+    """A world with a few of another's numbers and switches, and that other's round."""
+    specs = fields_of(game.fighter)
+    movable = [name for name, spec in specs.items() if spec.role is not Role.SEAT and spec.kind.tag in ("int", "bool")]
+    donor = other["fighters"][0]
+    fighters = [
+        fighter | {name: donor[name] for name in movable if name not in ("player", "lot") and random.random() < 0.3}
+        for fighter in world["fighters"]
+    ]
+    in_the_fight = [each | {"present": other["round"] > 0, "lot": each["index"]} for each in fighters]
+    return world | {"round": other["round"], "fighters": in_the_fight}
+
+
 def sample_input(parameter: Parameter, random: Random) -> Any:
     """A live value for anything but a fighter."""
     if parameter.kind.tag == "int":

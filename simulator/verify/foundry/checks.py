@@ -13,8 +13,7 @@ from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.tour import cards, dialogs, mishaps, sheets, tracker
 from simulator.verify.foundry.tour.visit import DepartureError, Visit
 from simulator.verify.foundry.twin import as_drawn, departures, twin_of
-from simulator.verify.lockstep import _cases as cases_of
-from simulator.verify.lockstep import check_in_lockstep
+from simulator.verify.lockstep import cases_of, check_in_lockstep
 from simulator.verify.shipped import Shipped
 
 PART = "foundry"

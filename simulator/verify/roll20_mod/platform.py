@@ -12,8 +12,8 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain, blank_record, encode
 from hybor_core.language import Language, tr
+from simulator.duels.moves import Move
 from simulator.verify.findings import BrokenError
-from simulator.verify.moves import Move
 from simulator.verify.platform import Observed
 from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20_mod import campaign
