@@ -62,15 +62,14 @@ def show_verification(verification: "Verification", *, in_detail: bool = True) -
 
 
 def _write_failures(verification: "Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
-    import tomli_w
-
     from hybor_core.files.problems import system_cause
+    from hybor_core.files.toml_writing import toml_document
     from hybor_core.language import tr
 
     for difference in verification.differences:
         if difference.scenario is None:
             continue
-        text = tomli_w.dumps(difference.scenario)
+        text = toml_document(difference.scenario)
         files = (folder / f"hybor-failure-{number}.toml" for number in itertools.count(1))
         file = next(each for each in files if not each.exists() or each.read_bytes() == text.encode())
         try:

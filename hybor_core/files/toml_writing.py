@@ -1,4 +1,4 @@
-"""Values as one line of TOML, where `tomli_w` would spread them over several."""
+"""TOML as people write it, with each value on one line, where `tomli_w` would spread it over several."""
 
 import json
 import re
@@ -17,3 +17,20 @@ def toml_value(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(toml_value, value))}]"
     return json.dumps(value, ensure_ascii=False)
+
+
+def toml_document(data: Mapping[str, Any]) -> str:
+    """A table, or a list of tables, at the top gets its header, and comes after the plain keys."""
+
+    def lines(table: Mapping[str, Any]) -> str:
+        return "".join(f"{toml_key(key)} = {toml_value(value)}\n" for key, value in table.items())
+
+    plain, blocks = {}, []
+    for key, value in data.items():
+        if isinstance(value, Mapping):
+            blocks += [f"[{toml_key(key)}]\n{lines(value)}"] if value else []
+        elif isinstance(value, list) and value and isinstance(value[0], Mapping):
+            blocks += [f"[[{toml_key(key)}]]\n{lines(each)}" for each in value]
+        else:
+            plain[key] = value
+    return "\n".join([lines(plain), *blocks])
