@@ -44,7 +44,7 @@ def test_comments_and_reformatting_pass(export_copy):
     ("file", "old", "new", "part"),
     [
         (SCRIPT, "total >= rules.tier_partial", "total > rules.tier_partial", "foundry"),
-        (SCRIPT, "await write(actor, fieldsNamed", "await write(actors[0], fieldsNamed", "foundry"),
+        (SCRIPT, "await actor.update({ system: patchOf", "await actors[0].update({ system: patchOf", "foundry"),
         ("roll20/hybor/macros/fr/attack.txt", "kh2", "kl2", "macros"),
     ],
     ids=["a changed threshold", "glue that damages the wrong actor", "kh2 turned into kl2"],
