@@ -16,7 +16,7 @@ FAULTS = [
     ("hybor", "compiler/javascript.py", '"max": "Math.max"', '"max": "Math.min"'),
     ("rencontre", "compiler/javascript.py", '"set_discard": "delete"', '"set_discard": "has"'),
     ("rencontre", "compiler/expressions.py", 'else Expr("not", BOOL, (found,))', "else found"),
-    ("hybor", "compiler/statements.py", "If(test, then, otherwise)]", "If(test, then, ())]"),
+    ("rencontre", "compiler/statements.py", "value=0), bounds[-1]", "value=1), bounds[-1]"),
     ("hybor", "compiler/runtime/pool.js", "kept.slice(-this.keepHighest)", "kept.slice(0, this.keepHighest)"),
     ("hybor", "compiler/runtime/narration.js", '"word.yes" : "word.no"', '"word.no" : "word.yes"'),
     ("rencontre", "compiler/runtime/python.js", "map.get(key) ?? fallback", "fallback"),
