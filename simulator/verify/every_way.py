@@ -131,15 +131,30 @@ class _Explorer(RecordingTable):
         return {"steps": self.steps, "world": world_on(self, self.game)}
 
 
+def _compacted(result: Plain, start: Plain, shared: dict[str, Any]) -> Plain:
+    """Thousands of results are kept, and most repeat a few steps and states, so equal parts become one object."""
+
+    def share(part: Any) -> Any:
+        return shared.setdefault(repr(part), part)
+
+    result["steps"] = [share(step) for step in result["steps"]]
+    if end := result.get("world"):
+        pairs = zip(start["fighters"], end["fighters"], strict=True)
+        end["fighters"] = [was if was == now else share(now) for was, now in pairs]
+        result["world"] = share(end | {key: start[key] for key in ("scene", "sides") if start[key] == end[key]})
+    return result
+
+
 def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Random) -> Situation:
     """`faces` tries everything, `totals` each total of the first roll, `corners` a few throws of each roll with
     every answer, and `one` a single way at random."""
     journals, results, sampled = [], [], False
     path: list[int] = []
     seed = random.random()
+    shared: dict[str, Any] = {}
     while True:
         table = _Explorer(game, world, breadth, path, random, seed)
-        results.append(table.result_of(move))
+        results.append(_compacted(table.result_of(move), world, shared))
         journals.append(table.journal)
         sampled |= table.sampled and breadth == "faces"
         path = path + [0] * (len(table.widths) - len(path))
