@@ -40,7 +40,7 @@ def layout_of(game: Game) -> dict[str, Any]:
             "statuses": {status.id: _status(game, status) for status in sheet.statuses},
             "shortcuts": {shortcut.field: _shortcut(shortcut) for shortcut in sheet.shortcuts},
             "ticks": [{key: value for key, value in vars(tick).items() if value} for tick in sheet.ticks],
-            "keys": _usual_keys(game),
+            "keys": game.usual_keys(),
             "counter": _lever(game, game.turns.shown or game.turns.priority, "int", Role.TRACK, Role.STATE),
         }
 
@@ -60,16 +60,6 @@ def _shortcut(shortcut: Shortcut) -> dict[str, Any]:
     kinds = {each.name: each.kind for each in shortcut.action.parameters}
     inputs = {name: encode(kinds[name], value) for name, value in shortcut.inputs.items()}
     return {"action": shortcut.action.id, "inputs": inputs}
-
-
-def _usual_keys(game: Game) -> dict[str, list[str]]:
-    texts = game.texts("en")
-    keys: dict[str, list[str]] = {}
-    for key in {**texts.entries, **texts.fallback}:
-        if key.startswith("key."):
-            _, field, name = key.split(".", 2)
-            keys.setdefault(field, []).append(name)
-    return keys
 
 
 def _lever(game: Game, rule: Rule, tag: str, *roles: Role) -> str | None:

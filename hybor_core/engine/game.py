@@ -142,6 +142,16 @@ class Game:
             self._texts[language] = replace(written, fallback=missing | dict(written.fallback))
         return self._texts[language]
 
+    def usual_keys(self) -> dict[str, list[str]]:
+        """For each map field, the keys that the texts label in either language."""
+        texts = self.texts("en")
+        keys: dict[str, list[str]] = {}
+        for key in {**texts.entries, **texts.fallback}:
+            if key.startswith("key."):
+                _, field, name = key.split(".", 2)
+                keys.setdefault(field, []).append(name)
+        return keys
+
     def missing_texts(self, language: Language) -> list[str]:
         texts = self.texts(language)
         return [key for key in texts.fallback if key not in texts.entries and not key.startswith("alias.")]

@@ -15,7 +15,7 @@ from hybor_core.engine.kinds import BOOL, TEXT, FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import blank_record
 from hybor_core.errors import GameError, HyborWarning
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import tr
 
 # A character with no version was made by hand, for the macros. Raising this takes a migration in
 # runtime/characters.js and in values.py, and a new kept sample in the tests.
@@ -121,9 +121,7 @@ def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
 
 def _usual_keys(game: Game, path: Path) -> list[str]:
     """Those that have a label, and those that a macro reads."""
-    prefix = f"key.{path[-1]}."
-    texts = (key for language in LANGUAGES for key in game.texts(language).entries)
-    labelled = (key.removeprefix(prefix) for key in texts if key.startswith(prefix))
+    labelled = game.usual_keys().get(str(path[-1]), [])
     read = (each.path[-1] for each in attributes_read(game) if each.path[:-1] == path)
     return list(dict.fromkeys([*labelled, *(key for key in read if isinstance(key, str))]))
 

@@ -143,19 +143,19 @@ class Situations:
         self.knobs[knob.key] = knob
 
     def _add_fields(self, model: type[Record], owner: Key, blank: Mapping[str, Any]) -> None:
-        texts = self.game.texts("en")
-        listed = [key.split(".")[1:] for key in (*texts.entries, *texts.fallback) if key.startswith("key.")]
+        usual = self.game.usual_keys()
+        listed = [entry for entries in usual.values() for entry in entries]
         for name, spec in fields_of(model).items():
             key, kind, bounds = (*owner, name), spec.kind, (resolve(spec.declared.least), resolve(spec.declared.most))
             if kind.tag == "record":
                 self._add_fields(kind.cls, key, blank[name])
             elif kind.tag == "map":
                 self.maps[key] = bounds
-                for entry in (each[-1] for each in listed if each[0] == name):
+                for entry in usual.get(name, []):
                     self._add(_knob((*key, entry), INT, 0, *bounds))
             elif kind.tag == "text":
                 # A text matters to arithmetic only as the key of a map.
-                keys = dict.fromkeys([blank[name], *(each[-1] for each in listed[-2:]), "other"])
+                keys = dict.fromkeys([blank[name], *listed[-2:], "other"])
                 self._add(Knob(key, kind, blank[name], tuple(keys)))
             elif kind.tag in ("int", "bool", "enum") and not kind.optional:
                 self._add(_knob(key, kind, decode(kind, blank[name]), *bounds))
