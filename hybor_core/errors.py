@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from hybor_core.language import tr
+
 
 class InputError(Exception):
     """A file, option or game is wrong. Each problem names its place and its cause."""
@@ -26,3 +28,8 @@ class HyborWarning(UserWarning):
 def place_of(function: Callable[..., Any]) -> str:
     """Where a function is written, as `file:line`."""
     return f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
+
+
+def hinted(place: str, cause: str, hint: str) -> str:
+    """A mistake in a game's code. `file:line:` keeps its form in either language, since editors link to it."""
+    return f"{place}: {cause}. {tr('Hint:', 'Conseil :')} {hint}{'' if hint.endswith('?') else '.'}"

@@ -17,7 +17,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.records import Record
-from hybor_core.errors import place_of
+from hybor_core.errors import hinted, place_of
+from hybor_core.language import tr
 
 _EMPTY = {"int": "0", "bool": "false", "text": '""', "list": "[]", "set": "new Set()", "map": "new Map()"}
 
@@ -84,8 +85,12 @@ def _check_agent(program: Program, agent: str) -> None:
     for answer in program.game.agents[agent].answers.values():
         for name in sorted(program.writes(answer)):
             if name not in specs or specs[name].role is not Role.MEMORY:
-                hint = "an agent may change only fields declared with `memory`"
-                raise SubsetError(f"{place_of(answer)}: `{answer.__name__}` changes `{name}`. Hint: {hint}.")
+                cause = tr(f"`{answer.__name__}` changes `{name}`", f"`{answer.__name__}` modifie `{name}`")
+                hint = tr(
+                    "an agent may change only fields declared with `memory`",
+                    "un agent ne peut modifier que les champs déclarés avec `memory`",
+                )
+                raise SubsetError(hinted(place_of(answer), cause, hint))
 
 
 def _blank(model: type[Record]) -> str:
