@@ -17,6 +17,18 @@ from hybor_core.files.house_rules import read_house_rules
 from hybor_core.language import LANGUAGES, tr
 
 _KEYS_NAMED = 12
+_IN_FRENCH = {
+    ZeroDivisionError: "division par zéro",
+    UnboundLocalError: "ce nom n’a pas encore de valeur",
+    NameError: "ce nom n’est pas défini",
+    AttributeError: "ce champ n’existe pas",
+    ImportError: "cet import est introuvable",
+    IndexError: "cet indice sort de la liste",
+    KeyError: "cette clé n’existe pas",
+    RecursionError: "une fonction s’appelle sans fin",
+    TypeError: "un argument ou un type ne convient pas",
+    ValueError: "une valeur ne convient pas",
+}
 _loads = itertools.count(1)
 
 
@@ -117,8 +129,16 @@ def blame(error: Exception, folder: Path) -> GameError:
     """An error raised by a game's code, placed at the last line that ran in its folder."""
     place = str(folder)
     if isinstance(error, SyntaxError):
-        return GameError(f"{error.filename}:{error.lineno}: {error.msg}")
+        said = tr(error.msg, f"erreur de syntaxe ({error.msg})")
+        return GameError(f"{error.filename}:{error.lineno}: {said}")
     for frame in traceback.extract_tb(error.__traceback__):
         if Path(frame.filename).is_relative_to(folder):
             place = f"{frame.filename}:{frame.lineno}"
-    return GameError(f"{place}: {type(error).__name__}: {error}")
+    return GameError(f"{place}: {_in_words(error)}")
+
+
+def _in_words(error: Exception) -> str:
+    """Python's own words are in English. They stay, to be searched for, after what they mean."""
+    said = f"{type(error).__name__}: {error}"
+    meaning = next((french for kind, french in _IN_FRENCH.items() if isinstance(error, kind)), None)
+    return tr(said, f"{meaning} ({said})" if meaning else said)

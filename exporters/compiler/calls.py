@@ -1,9 +1,10 @@
 """Checks calls: other rules, the table's verbs, a few built-ins, and the methods of lists, sets and maps."""
 
 import ast
+from collections.abc import Sequence
 from enum import IntEnum
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr
@@ -11,6 +12,7 @@ from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.kinds import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, Kind
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
+from hybor_core.language import tr
 
 if TYPE_CHECKING:
     from exporters.compiler.expressions import Expressions
@@ -33,7 +35,13 @@ _METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind, bool]] = {
     ("table", "roll"): ((FIGHTER, POOL), DICE, False),
     ("table", "draw"): ((INT,), INT, False),
 }
-_BUILT_INS = "rules may call other rules, `Pool`, and abs, min, max, len, sum, any, all, int and bool"
+
+
+def _what_can_be_called() -> str:
+    return tr(
+        "rules may call other rules, `Pool`, and abs, min, max, len, sum, any, all, int and bool",
+        "une règle peut appeler d’autres règles, `Pool`, et abs, min, max, len, sum, any, all, int et bool",
+    )
 
 
 class Calls:
@@ -43,41 +51,64 @@ class Calls:
 
     def of(self, node: ast.Call) -> Expr:
         if any(isinstance(each, ast.Starred) for each in node.args) or any(not each.arg for each in node.keywords):
-            self.scope.refuse(node, "unpacking is outside the subset", "pass each argument")
+            cause = tr("unpacking is outside the subset", "déballer des arguments avec `*` est interdit dans une règle")
+            hint = tr("pass each argument", "passez chaque argument")
+            self.scope.refuse(node, cause, hint)
         if not self.scope.is_global(node.func):
             if not isinstance(node.func, ast.Attribute):
-                self.scope.refuse(node, f"`{ast.unparse(node.func)}` cannot be called", _BUILT_INS)
+                cause = tr(
+                    f"`{ast.unparse(node.func)}` cannot be called",
+                    f"`{ast.unparse(node.func)}` ne peut pas être appelé",
+                )
+                self.scope.refuse(node, cause, _what_can_be_called())
             return self._method(node, node.func)
         callee = self.scope.global_value(node.func)
         if isinstance(callee, Event):
-            self.scope.refuse(node, f"`{callee.id}` is an event", f"write `table.tell({callee.id}, ...)`")
+            cause = tr(f"`{callee.id}` is an event", f"`{callee.id}` est un événement")
+            hint = tr(f"write `table.tell({callee.id}, ...)`", f"écrivez `table.tell({callee.id}, ...)`")
+            self.scope.refuse(node, cause, hint)
         if isinstance(callee, Action | Question):
             callee = callee.function
         if isinstance(callee, FunctionType):
             return self._rule(node, callee)
         if callee is Pool:
             if len(node.args) > 2:
-                self.scope.refuse(node, "a pool takes its count and sides, then keywords", "write `keep_highest=2`")
+                cause = tr(
+                    "a pool takes its count and sides, then keywords",
+                    "`Pool` prend le nombre de dés et de faces, puis des arguments nommés",
+                )
+                hint = tr("write `keep_highest=2`", "écrivez `keep_highest=2`")
+                self.scope.refuse(node, cause, hint)
             return Expr("pool", POOL, self._bind(node, node.args, _POOL_PARAMETERS))
         if not node.keywords and (built_in := self._built_in(node, callee)):
             return built_in
-        self.scope.refuse(node, f"`{ast.unparse(node)}` is outside the subset", _BUILT_INS)
+        self.scope.refuse_code(node, _what_can_be_called())
 
     def length(self, node: ast.expr, items: Expr) -> Expr:
         if items.kind.tag not in ("list", "set"):
-            self.scope.refuse(node, f"{items.kind} has no length", "use a list or a set")
+            cause = tr(f"{items.kind} has no length", f"le type {items.kind} n’a pas de longueur")
+            hint = tr("use a list or a set", "utilisez une liste ou un ensemble")
+            self.scope.refuse(node, cause, hint)
         return Expr(f"{items.kind.tag}_length", INT, (items,))
 
     def change(self, node: ast.AST, owner: Expr) -> None:
         """Note that a list or set is changed in place."""
         if owner.kind.fixed:
-            self.scope.refuse(node, "this list cannot be changed", "declare the field with `state`, or use a list")
+            cause = tr("this list cannot be changed", "cette liste ne peut pas être modifiée")
+            hint = tr(
+                "declare the field with `state`, or use a list", "déclarez le champ avec `state`, ou utilisez une liste"
+            )
+            self.scope.refuse(node, cause, hint)
         if owner.op == "field":
             self.scope.writes.add(owner.name)
 
     def _rule(self, node: ast.Call, function: Rule) -> Expr:
         if not function.__annotations__:
-            self.scope.refuse(node, f"`{ast.unparse(node.func)}` is not a typed rule", _BUILT_INS)
+            cause = tr(
+                f"`{ast.unparse(node.func)}` is not a typed rule",
+                f"`{ast.unparse(node.func)}` n’est pas une règle typée",
+            )
+            self.scope.refuse(node, cause, _what_can_be_called())
         self.scope.calls.append(function)
         return Expr("call", result_of(function), self._bind(node, node.args, parameters_of(function)), function)
 
@@ -87,9 +118,13 @@ class Calls:
         given = dict(zip(names, positional, strict=False)) | {str(each.arg): each.value for each in node.keywords}
         missing = [each.name for each in wanted if each.required and each.name not in given]
         if missing or given.keys() - names or len(given) != len(positional) + len(node.keywords):
-            self.scope.refuse(node, "the arguments do not fit", f"it takes ({', '.join(names)})")
+            self._refuse_arguments(node, names)
         if list(given) != [name for name in names if name in given] and any(map(has_call, given.values())):
-            self.scope.refuse(node, "these arguments would run in another order", f"give them as ({', '.join(names)})")
+            cause = tr(
+                "these arguments would run in another order", "ces arguments seraient évalués dans un autre ordre"
+            )
+            hint = tr(f"give them as ({', '.join(names)})", f"donnez-les dans l’ordre ({', '.join(names)})")
+            self.scope.refuse(node, cause, hint)
         return tuple(
             self.expressions.typed(given[each.name], each.kind)
             if each.name in given
@@ -98,6 +133,10 @@ class Calls:
             else self.scope.convert(node, self.scope.constant(node, each.default), each.kind)
             for each in wanted
         )
+
+    def _refuse_arguments(self, node: ast.Call, wanted: Sequence[object]) -> NoReturn:
+        cause, listed = tr("the arguments do not fit", "les arguments ne conviennent pas"), ", ".join(map(str, wanted))
+        self.scope.refuse(node, cause, tr(f"it takes ({listed})", f"il faut ({listed})"))
 
     def _built_in(self, node: ast.Call, callee: Any) -> Expr | None:
         of, typed, args = self.expressions.of, self.expressions.typed, node.args
@@ -121,6 +160,7 @@ class Calls:
         if callee is len:
             return self.length(node, of(args[0]))
         if isinstance(callee, type) and issubclass(callee, IntEnum):
+            self.scope.check_exact(node, callee)
             return Expr("member", Kind("enum", callee), (typed(args[0], INT),))
         return None
 
@@ -128,7 +168,9 @@ class Calls:
         scope, clause = self.scope, node.generators[0]
         items = self.expressions.of(clause.iter)
         if len(node.generators) > 1 or not isinstance(clause.target, ast.Name) or items.kind.tag != "list":
-            scope.refuse(node, "this generator is outside the subset", "write `for one_name in a_list`, once")
+            cause = tr("this generator is outside the subset", "ce générateur est interdit dans une règle")
+            hint = tr("write `for one_name in a_list`, once", "écrivez `for un_nom in une_liste`, une seule fois")
+            scope.refuse(node, cause, hint)
         name = clause.target.id
         kinds, assigned = dict(scope.kinds), set(scope.assigned)
         scope.kinds[name] = items.kind.element
@@ -149,17 +191,27 @@ class Calls:
         else:
             owner = self.expressions.of(method.value)
         if node.keywords:
-            self.scope.refuse(node, f"`{method.attr}` takes no keywords", "give the arguments in order")
+            cause = tr(f"`{method.attr}` takes no keywords", f"`{method.attr}` ne prend pas d’argument nommé")
+            hint = tr("give the arguments in order", "donnez les arguments dans l’ordre")
+            self.scope.refuse(node, cause, hint)
         if owner.kind.tag == "table" and method.attr in ("ask", "tell") and node.args:
             return self._verb(node, owner, method.attr)
         if (owner.kind.tag, method.attr) not in _METHODS:
             known = [name for tag, name in _METHODS if tag == owner.kind.tag]
-            hint = f"it has {', '.join(known)}" if known else "write a function that takes it"
-            self.scope.refuse(node, f"{owner.kind} has no method `{method.attr}`", hint)
+            hint = (
+                tr(f"it has {', '.join(known)}", f"il a {', '.join(known)}")
+                if known
+                else tr("write a function that takes it", "écrivez une fonction qui le prend en paramètre")
+            )
+            cause = tr(
+                f"{owner.kind} has no method `{method.attr}`",
+                f"le type {owner.kind} n’a pas de méthode `{method.attr}`",
+            )
+            self.scope.refuse(node, cause, hint)
         takes, gives, changes = _METHODS[owner.kind.tag, method.attr]
         takes = tuple(owner.kind.element if kind == _ITEM else kind for kind in takes)
         if len(node.args) != len(takes):
-            self.scope.refuse(node, "the arguments do not fit", f"it takes ({', '.join(map(str, takes))})")
+            self._refuse_arguments(node, takes)
         if changes:
             self.change(node, owner)
         arguments = (self.expressions.typed(each, kind) for each, kind in zip(node.args, takes, strict=True))
@@ -170,8 +222,15 @@ class Calls:
         declared = self.scope.global_value(first) if self.scope.is_global(first) else None
         what, known = ("question", self.scope.game.questions) if verb == "ask" else ("event", self.scope.game.events)
         if not isinstance(declared, Question | Event) or known.get(declared.id) is not declared:
-            hint = f"declare it with `@{what}(...)`, in one of the game's `modules`"
-            self.scope.refuse(node, f"`{ast.unparse(first)}` is not one of the game's {what}s", hint)
+            hint = tr(
+                f"declare it with `@{what}(...)`, in one of the game's `modules`",
+                f"il faut une déclaration `@{what}(...)`, dans l’un des `modules` du jeu",
+            )
+            cause = tr(
+                f"`{ast.unparse(first)}` is not one of the game's {what}s",
+                f"`{ast.unparse(first)}` n’est pas {'une question' if verb == 'ask' else 'un événement'} du jeu",
+            )
+            self.scope.refuse(node, cause, hint)
         if isinstance(declared, Event):
             return Expr("tell", NONE, (table, *self._bind(node, rest, declared.values)), declared)
         wanted = (parameters_of(declared.function)[1], *declared.context)

@@ -1,6 +1,8 @@
 """Checks expressions against the subset, and gives each its type."""
 
 import ast
+import operator
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import reduce
@@ -12,6 +14,7 @@ from hybor_core.engine.fields import Role
 from hybor_core.engine.in_force import InForce
 from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Side
+from hybor_core.language import tr
 
 ARITHMETIC = {
     ast.Add: "add",
@@ -22,13 +25,38 @@ ARITHMETIC = {
 }
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "at_least"}
 _INTS = Kind("list", item=INT, fixed=True)
-_HINTS = {
-    ast.JoinedStr: "report values with `table.tell`, and put the words in texts/",
-    ast.ListComp: "fill the list in a `for` loop",
-    ast.Lambda: "write a function with `def`, outside this one",
-    ast.Dict: "use a tuple indexed by an enum",
-    ast.NamedExpr: "assign on a line of its own",
+_GROWING: dict[str, Callable[..., int]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "negate": operator.neg,
 }
+
+
+def _known_value(expr: Expr) -> int | None:
+    """What a sum or product of constants and settings comes to."""
+    if expr.is_constant:
+        return int(expr.value)
+    if expr.op not in _GROWING:
+        return None
+    operands = list(map(_known_value, expr.args))
+    return None if None in operands else _GROWING[expr.op](*operands)
+
+
+def _hint_for(node: ast.expr) -> str:
+    hints: dict[type[ast.expr], str] = {
+        ast.JoinedStr: tr(
+            "report values with `table.tell`, and put the words in texts/",
+            "annoncez les valeurs avec `table.tell`, et mettez les mots dans texts/",
+        ),
+        ast.ListComp: tr("fill the list in a `for` loop", "remplissez la liste dans une boucle `for`"),
+        ast.Lambda: tr(
+            "write a function with `def`, outside this one", "écrivez une fonction avec `def`, hors de celle-ci"
+        ),
+        ast.Dict: tr("use a tuple indexed by an enum", "utilisez un tuple, avec une énumération pour indice"),
+        ast.NamedExpr: tr("assign on a line of its own", "faites l’affectation sur sa propre ligne"),
+    }
+    return hints.get(type(node), tr("see docs/reference.md for the subset", "docs/reference.md dit ce qui est permis"))
 
 
 class Expressions:
@@ -44,14 +72,18 @@ class Expressions:
                 return self.scope.constant(node, node.value)
             case ast.Name():
                 if node.id not in self.scope.assigned:
-                    self.scope.refuse(
-                        node, f"`{node.id}` may have no value here", "give it one before the `if` or loop"
-                    )
+                    cause = tr(f"`{node.id}` may have no value here", f"`{node.id}` peut n’avoir aucune valeur ici")
+                    hint = tr("give it one before the `if` or loop", "donnez-lui-en une avant le `if` ou la boucle")
+                    self.scope.refuse(node, cause, hint)
                 return Expr("local", self.scope.kinds[node.id], name=node.id)
             case ast.Attribute():
                 field = self.field(node)
                 if field.value is Role.RECORD:
-                    self.scope.refuse(node, f"`{node.attr}` is only a record", "declare it with `state` to read it")
+                    cause = tr(
+                        f"`{node.attr}` is only a record", f"`{node.attr}` est déclaré avec `record`, et ne se lit pas"
+                    )
+                    hint = tr("declare it with `state` to read it", "déclarez-le avec `state` pour le lire")
+                    self.scope.refuse(node, cause, hint)
                 return field
             case ast.Subscript():
                 return self._subscript(node)
@@ -69,8 +101,7 @@ class Expressions:
                 return self._list(node)
             case ast.Call():
                 return self.calls.of(node)
-        hint = _HINTS.get(type(node), "see the reference of the subset")
-        self.scope.refuse(node, f"`{ast.unparse(node)}` is outside the subset", hint)
+        self.scope.refuse_code(node, _hint_for(node))
 
     def typed(self, node: ast.expr, kind: Kind) -> Expr:
         return self.scope.convert(node, self.of(node), kind)
@@ -90,7 +121,9 @@ class Expressions:
         if kind.tag in ("list", "set"):
             expr = self.calls.length(node, expr)
         elif kind.tag not in ("int", "enum") or kind.optional:
-            self.scope.refuse(node, f"{kind} is not a condition", "compare it, as in `is not None`")
+            cause = tr(f"{kind} is not a condition", f"le type {kind} ne peut pas servir de condition")
+            hint = tr("compare it, as in `is not None`", "écrivez une comparaison, comme `is not None`")
+            self.scope.refuse(node, cause, hint)
         return Expr("unequal", BOOL, (expr, Expr("const", INT, value=0)))
 
     def field(self, node: ast.Attribute) -> Expr:
@@ -112,8 +145,15 @@ class Expressions:
             kinds = {name: spec.kind for name, spec in specs.items()}
         if node.attr not in kinds:
             nearest = get_close_matches(node.attr, kinds, n=1)
-            hint = f"did you mean `{nearest[0]}`" if nearest else "declare it in the model"
-            self.scope.refuse(node, f"{owner.kind} has no field `{node.attr}`", hint)
+            hint = (
+                tr(f"did you mean `{nearest[0]}`?", f"vouliez-vous dire `{nearest[0]}` ?")
+                if nearest
+                else tr("declare it in the model", "déclarez-le dans le modèle")
+            )
+            cause = tr(
+                f"{owner.kind} has no field `{node.attr}`", f"le type {owner.kind} n’a pas de champ `{node.attr}`"
+            )
+            self.scope.refuse(node, cause, hint)
         kind, role = kinds[node.attr], specs[node.attr].role if specs else None
         if role in (Role.TRAIT, Role.SEAT) and kind.tag in ("list", "set"):
             kind = replace(kind, fixed=True)
@@ -131,25 +171,37 @@ class Expressions:
     def _subscript(self, node: ast.Subscript) -> Expr:
         owner = self.of(node.value)
         if owner.kind.tag == "map":
-            self.scope.refuse(node, "a key may be missing", "write `.get(key, 0)`")
+            cause = tr("a key may be missing", "la clé peut manquer")
+            hint = tr("write `.get(key, 0)`", "écrivez `.get(clé, 0)`")
+            self.scope.refuse(node, cause, hint)
         if owner.kind.tag != "list" or isinstance(node.slice, ast.Slice):
-            self.scope.refuse(node, f"`{ast.unparse(node)}` is outside the subset", "index a list with one number")
+            self.scope.refuse_code(node, tr("index a list with one number", "l’indice d’une liste est un seul nombre"))
         return Expr("index", owner.kind.element, (owner, self.typed(node.slice, INT)))
 
     def _binary(self, node: ast.BinOp) -> Expr:
         if type(node.op) not in ARITHMETIC:
-            hint = "divide with `//`" if isinstance(node.op, ast.Div) else "use + - * // and %"
-            self.scope.refuse(node, f"the operator in `{ast.unparse(node)}` is outside the subset", hint)
+            hint = (
+                tr("divide with `//`", "divisez avec `//`")
+                if isinstance(node.op, ast.Div)
+                else tr("use + - * // and %", "utilisez + - * // et %")
+            )
+            cause = tr(
+                f"the operator in `{ast.unparse(node)}` is outside the subset",
+                f"l’opérateur de `{ast.unparse(node)}` est interdit dans une règle",
+            )
+            self.scope.refuse(node, cause, hint)
         if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
             item = self.of(node.left.elts[0])
             return Expr("repeat", Kind("list", item=item.kind), (item, self.typed(node.right, INT)))
-        return Expr(ARITHMETIC[type(node.op)], INT, (self.typed(node.left, INT), self.typed(node.right, INT)))
+        result = Expr(ARITHMETIC[type(node.op)], INT, (self.typed(node.left, INT), self.typed(node.right, INT)))
+        self.scope.check_exact(node, _known_value(result))
+        return result
 
     def _unary(self, node: ast.UnaryOp) -> Expr:
         if isinstance(node.op, ast.Not):
             return Expr("not", BOOL, (self.truth(node.operand),))
         if isinstance(node.op, ast.Invert):
-            self.scope.refuse(node, "`~` is outside the subset", "use `not`, or a minus sign")
+            self.scope.refuse_code(node, tr("use `not`, or a minus sign", "utilisez `not`, ou le signe moins"), "~")
         operand = self.typed(node.operand, INT)
         if isinstance(node.op, ast.UAdd):
             return replace(operand, kind=INT) if operand.kind == INT else Expr("number", INT, (operand,))
@@ -160,8 +212,12 @@ class Expressions:
     def _logic(self, node: ast.BoolOp) -> Expr:
         operands = [self.of(value) for value in node.values]
         if {each.kind for each in operands} not in ({BOOL}, {INT}):
-            hint = "join bools alone or numbers alone; wrap the others in `bool(...)`"
-            self.scope.refuse(node, f"`{ast.unparse(node)}` has no single type", hint)
+            hint = tr(
+                "join bools alone or numbers alone; wrap the others in `bool(...)`",
+                "ne reliez que des booléens, ou que des nombres ; entourez le reste de `bool(...)`",
+            )
+            cause = tr(f"`{ast.unparse(node)}` has no single type", f"`{ast.unparse(node)}` mêle plusieurs types")
+            self.scope.refuse(node, cause, hint)
         return self._chain(node, operands)
 
     @staticmethod
@@ -186,14 +242,25 @@ class Expressions:
             return Expr(_ORDERINGS[type(op)], BOOL, (convert(node, left, INT), convert(node, right, INT)))
         if isinstance(op, ast.In | ast.NotIn):
             if right.kind.tag not in ("list", "set") or right.kind.element.tag in ("list", "record", "pool", "dice"):
-                self.scope.refuse(node, f"`in` cannot look into {right.kind}", "use a list of simple values")
+                cause = tr(
+                    f"`in` cannot look into {right.kind}", f"`in` ne peut pas chercher dans le type {right.kind}"
+                )
+                hint = tr("use a list of simple values", "utilisez une liste de valeurs simples")
+                self.scope.refuse(node, cause, hint)
             found = Expr(f"in_{right.kind.tag}", BOOL, (convert(node, left, right.kind.element), right))
             return found if isinstance(op, ast.In) else Expr("not", BOOL, (found,))
         tags = {left.kind.tag, right.kind.tag}
         if isinstance(op, ast.Is | ast.IsNot) and tags & {"int", "text"}:
-            self.scope.refuse(node, "`is` does not compare numbers or texts", "use `==`")
+            cause = tr("`is` does not compare numbers or texts", "`is` ne compare ni les nombres ni les textes")
+            hint = tr("use `==`", "utilisez `==`")
+            self.scope.refuse(node, cause, hint)
         if not tags <= {"int", "bool", "text", "enum", "fighter", "none"}:
-            self.scope.refuse(node, f"{left.kind} and {right.kind} cannot be compared", "compare their fields")
+            cause = tr(
+                f"{left.kind} and {right.kind} cannot be compared",
+                f"les types {left.kind} et {right.kind} ne se comparent pas",
+            )
+            hint = tr("compare their fields", "comparez leurs champs")
+            self.scope.refuse(node, cause, hint)
         if "none" not in tags:
             kind = INT if "int" in tags else left.kind
             left, right = convert(node, left, kind), convert(node, right, kind)

@@ -5,7 +5,8 @@ from exporters.compiler.statements import check_function
 from exporters.compiler.tree import Function
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.errors import place_of
+from hybor_core.errors import hinted, place_of
+from hybor_core.language import tr
 
 
 class Program:
@@ -17,7 +18,9 @@ class Program:
     def include(self, rule: Rule, callers: tuple[Rule, ...] = ()) -> Function:
         """Check a function and all that it calls."""
         if rule in callers:
-            raise SubsetError(f"{place_of(rule)}: `{rule.__name__}` calls itself. Hint: use a bounded `for` loop.")
+            cause = tr(f"`{rule.__name__}` calls itself", f"`{rule.__name__}` s’appelle elle-même")
+            hint = tr("use a bounded `for` loop", "utilisez une boucle `for` bornée")
+            raise SubsetError(hinted(place_of(rule), cause, hint))
         if rule not in self.functions:
             with self.game.in_force():
                 function = check_function(self.game, rule)

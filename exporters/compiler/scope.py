@@ -11,13 +11,12 @@ from typing import Any, NoReturn
 
 from exporters.compiler.tree import Expr
 from hybor_core.engine.dice import Pool
+from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import BOOL, INT, NONE, POOL, TEXT, Kind
 from hybor_core.engine.parameters import Rule, parameters_of
-from hybor_core.errors import GameError, place_of
+from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.language import tr
-
-LARGEST_EXACT = 2**53 - 1
 
 
 class SubsetError(GameError):
@@ -30,12 +29,15 @@ def _definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
     try:
         lines, first = inspect.getsourcelines(function)
     except OSError:
-        raise SubsetError(f"{place_of(function)}: the source cannot be read. Hint: keep rules in a .py file.") from None
+        cause = tr("the source cannot be read", "le code source est illisible")
+        hint = tr("keep rules in a .py file", "gardez les règles dans un fichier .py")
+        raise SubsetError(hinted(place_of(function), cause, hint)) from None
     indented = lines[0][0].isspace()
     tree = None if function.__name__ == "<lambda>" else ast.parse(("if 1:\n" if indented else "") + "".join(lines))
     definition = tree and next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)), None)
     if not definition or definition.name != function.__name__:
-        raise SubsetError(f"{place_of(function)}: this is not a plain function. Hint: write it with `def`.")
+        cause = tr("this is not a plain function", "ce n’est pas une fonction ordinaire")
+        raise SubsetError(hinted(place_of(function), cause, tr("write it with `def`", "écrivez-la avec `def`")))
     return ast.increment_lineno(definition, first - 1 - indented)
 
 
@@ -51,10 +53,16 @@ class Scope:
         self.calls: list[Rule] = []
         self.writes: set[str] = set()
 
+    def _place(self, node: ast.AST) -> str:
+        return f"{self.function.__code__.co_filename}:{getattr(node, 'lineno', self.definition.lineno)}"
+
     def refuse(self, node: ast.AST, cause: str, hint: str) -> NoReturn:
-        place = f"{self.function.__code__.co_filename}:{getattr(node, 'lineno', self.definition.lineno)}"
-        ending = "?" if hint.startswith("did you mean") else "."
-        raise SubsetError(f"{place}: {cause}. {tr('Hint:', 'Conseil :')} {hint}{ending}")
+        raise SubsetError(hinted(self._place(node), cause, hint))
+
+    def refuse_code(self, node: ast.AST, hint: str, code: str = "") -> NoReturn:
+        """For what the subset does not have at all. `code` names it, where the node's first line would not."""
+        code = code or ast.unparse(node).splitlines()[0]
+        self.refuse(node, tr(f"`{code}` is outside the subset", f"`{code}` est interdit dans une règle"), hint)
 
     def is_local(self, name: str) -> bool:
         code = self.function.__code__
@@ -71,7 +79,9 @@ class Scope:
             try:
                 return getattr(self.global_value(node.value), node.attr)
             except AttributeError:
-                self.refuse(node, f"`{ast.unparse(node)}` does not exist", "check its spelling")
+                cause = tr(f"`{ast.unparse(node)}` does not exist", f"`{ast.unparse(node)}` n’existe pas")
+                hint = tr("check its spelling", "vérifiez l’orthographe")
+                self.refuse(node, cause, hint)
         assert isinstance(node, ast.Name)
         cells = dict(zip(self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True))
         if node.id in cells:
@@ -79,14 +89,19 @@ class Scope:
         for names in (self.function.__globals__, vars(builtins)):
             if node.id in names:
                 return names[node.id]
-        self.refuse(node, f"`{node.id}` is not defined", "check its spelling, or import it")
+        cause = tr(f"`{node.id}` is not defined", f"`{node.id}` n’est pas défini")
+        hint = tr("check its spelling, or import it", "vérifiez l’orthographe, ou importez-le")
+        self.refuse(node, cause, hint)
 
     def constant(self, node: ast.AST, value: Any, name: str = "") -> Expr:
+        self.check_exact(node, value)
         return Expr("const", self._kind_of_value(node, value), value=value, name=name)
 
+    def check_exact(self, node: ast.AST, value: Any) -> None:
+        if not is_exact(value):
+            raise SubsetError(too_large(self._place(node), ast.unparse(node)))
+
     def _kind_of_value(self, node: ast.AST, value: Any) -> Kind:
-        if type(value) is int and abs(value) > LARGEST_EXACT:
-            self.refuse(node, f"{value} is too large for JavaScript", "stay under 2**53")
         if isinstance(value, IntEnum):
             return Kind("enum", type(value))
         if kind := {bool: BOOL, int: INT, str: TEXT, type(None): NONE, Pool: POOL}.get(type(value)):
@@ -94,9 +109,15 @@ class Scope:
         if isinstance(value, tuple) and len(kinds := {self._kind_of_value(node, each) for each in value}) == 1:
             return Kind("list", item=kinds.pop(), fixed=True)
         if isinstance(value, float):
-            self.refuse(node, "fractions are not allowed", "use whole numbers, and divide with `//`")
-        hint = "a constant is a whole number, a bool, a text, an enum, a pool, or a tuple of one of these"
-        self.refuse(node, f"a {type(value).__name__} is not allowed here", hint)
+            cause = tr("fractions are not allowed", "les nombres à virgule sont interdits")
+            hint = tr("use whole numbers, and divide with `//`", "utilisez des entiers, et divisez avec `//`")
+            self.refuse(node, cause, hint)
+        hint = tr(
+            "a constant is a whole number, a bool, a text, an enum, a pool, or a tuple of one of these",
+            "une constante est un entier, un booléen, un texte, une énumération, un `Pool`, ou un tuple de l’un d’eux",
+        )
+        cause = tr(f"a {type(value).__name__} is not allowed here", f"le type {type(value).__name__} est interdit ici")
+        self.refuse(node, cause, hint)
 
     def temporary(self, kind: Kind) -> Expr:
         self.temporaries.append(f"${len(self.temporaries) + 1}")
@@ -113,8 +134,15 @@ class Scope:
             return expr
         if (kind.tag, kind.cls) == (wanted.tag, wanted.cls) and _bare(kind.item) == _bare(wanted.item):
             return expr
-        hint = f"write `{wanted.cls.__name__}(...)`" if wanted.tag == "enum" else "a name keeps one type throughout"
-        self.refuse(node, f"this is {kind}, where {wanted} is needed", hint)
+        hint = (
+            tr(f"write `{wanted.cls.__name__}(...)`", f"écrivez `{wanted.cls.__name__}(...)`")
+            if wanted.tag == "enum"
+            else tr("a name keeps one type throughout", "un nom garde le même type du début à la fin")
+        )
+        cause = tr(
+            f"this is {kind}, where {wanted} is needed", f"ceci est de type {kind}, alors qu’il faut le type {wanted}"
+        )
+        self.refuse(node, cause, hint)
 
 
 def _bare(kind: Kind | None) -> Kind | None:

@@ -22,20 +22,39 @@ from exporters.compiler.tree import (
 )
 from hybor_core.engine.fields import CHANGED_IN_PLAY
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import INT, NONE, Kind, kind_of
+from hybor_core.engine.kinds import INT, NONE, Kind, kind_of, why_no_kind
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.language import tr
 
-_HINTS: dict[type[ast.stmt], tuple[str, str]] = {
-    ast.While: ("`while`", "use `for _ in range(limit)` and `break`, so that the loop must end"),
-    ast.Match: ("`match`", "use `if` and `elif`"),
-    ast.Try: ("`try`", "test the condition with `if`"),
-    ast.Raise: ("`raise`", "return a refusal from the action's or the question's function"),
-    ast.Assert: ("`assert`", "check it in a test"),
-    ast.Global: ("`global`", "keep what changes in a fighter's or the scene's fields"),
-    ast.FunctionDef: ("a nested function", "move it to the top of the module"),
-    ast.Import: ("an import inside a rule", "move it to the top of the module"),
-    ast.ImportFrom: ("an import inside a rule", "move it to the top of the module"),
-}
+_KEYWORDS = (ast.While, ast.Match, ast.Try, ast.Raise, ast.Assert, ast.Global)
+
+
+def _hint_for(node: ast.stmt) -> str:
+    match node:
+        case ast.While():
+            return tr(
+                "use `for _ in range(limit)` and `break`, so that the loop must end",
+                "utilisez `for _ in range(limite)` et `break`, pour que la boucle ait une fin",
+            )
+        case ast.Match():
+            return tr("use `if` and `elif`", "utilisez `if` et `elif`")
+        case ast.Try():
+            return tr("test the condition with `if`", "testez la condition avec `if`")
+        case ast.Raise():
+            return tr(
+                "return a refusal from the action's or the question's function",
+                "renvoyez un refus depuis la fonction de l’action ou de la question",
+            )
+        case ast.Assert():
+            return tr("check it in a test", "vérifiez cela dans un test")
+        case ast.Global():
+            return tr(
+                "keep what changes in a fighter's or the scene's fields",
+                "gardez ce qui change dans les champs d’un combattant ou de la scène",
+            )
+        case ast.FunctionDef() | ast.Import() | ast.ImportFrom():
+            return tr("move it to the top of the module", "déplacez cela au premier niveau du module")
+    return tr("split it into plain assignments, `if` and `for`", "n’utilisez que des affectations, `if` et `for`")
 
 
 def check_function(game: Game, function: Rule) -> Function:
@@ -69,7 +88,11 @@ class _Statements:
         scope, definition = self.scope, self.scope.definition
         body = self.block(definition.body)
         if self.result != NONE and not _leaves(body):
-            scope.refuse(definition.body[-1], f"`{definition.name}` can end without a result", "end it with `return`")
+            cause = tr(
+                f"`{definition.name}` can end without a result", f"`{definition.name}` peut se terminer sans résultat"
+            )
+            hint = tr("end it with `return`", "terminez par `return`")
+            scope.refuse(definition.body[-1], cause, hint)
         parameters = parameters_of(scope.function)
         names = [
             each.id for each in nodes_below(definition) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store
@@ -90,7 +113,9 @@ class _Statements:
         block: Block = ()
         for node in nodes:
             if _leaves(block):
-                self.scope.refuse(node, "this line can never run", "remove it")
+                cause = tr("this line can never run", "cette ligne ne sera jamais exécutée")
+                hint = tr("remove it", "supprimez-la")
+                self.scope.refuse(node, cause, hint)
             block += tuple(self.statement(node))
         self.declared = declared
         return block
@@ -119,15 +144,18 @@ class _Statements:
                 return self._if(node)
             case ast.For(target=ast.Name() as name, orelse=[]):
                 return self._for(node, name.id)
-        first_line = f"`{ast.unparse(node).splitlines()[0]}`"
-        what, hint = _HINTS.get(type(node), (first_line, "split it into plain assignments, `if` and `for`"))
-        self.scope.refuse(node, f"{what} is outside the subset", hint)
+        keyword = type(node).__name__.lower() if isinstance(node, _KEYWORDS) else ""
+        self.scope.refuse_code(node, _hint_for(node), keyword)
 
     def _annotation(self, node: ast.expr) -> Kind:
         try:
             return kind_of(eval(ast.unparse(node), dict(self.scope.function.__globals__)))
         except (TypeError, NameError) as error:
-            self.scope.refuse(node, str(error), "use int, bool, str, an enum, a fighter, or a list of these")
+            hint = tr(
+                "use int, bool, str, an enum, a fighter, or a list of these",
+                "utilisez int, bool, str, une énumération, un combattant, ou une liste de l’un d’eux",
+            )
+            self.scope.refuse(node, why_no_kind(f"`{ast.unparse(node)}`", error), hint)
 
     def _return(self, node: ast.Return) -> list[Statement]:
         if node.value is not None:
@@ -140,7 +168,9 @@ class _Statements:
 
     def _assign_many(self, targets: ast.Tuple, values: ast.Tuple) -> list[Statement]:
         if len(targets.elts) != len(values.elts):
-            self.scope.refuse(targets, "the two sides differ in length", "give one value for each name")
+            cause = tr("the two sides differ in length", "les deux côtés du `=` n’ont pas la même longueur")
+            hint = tr("give one value for each name", "donnez une valeur par nom")
+            self.scope.refuse(targets, cause, hint)
         kept = [self._kept(value) for value in values.elts]
         return [*kept, *(self._assign(target, each.target) for target, each in zip(targets.elts, kept, strict=True))]
 
@@ -157,7 +187,13 @@ class _Statements:
         if isinstance(node, ast.Name):
             return self._assign_local(node, value)
         if scope.is_global(node) or not isinstance(node, ast.Attribute | ast.Subscript):
-            scope.refuse(node, f"`{ast.unparse(node)}` cannot be assigned", "assign to a local or to a fighter's field")
+            cause = tr(
+                f"`{ast.unparse(node)}` cannot be assigned", f"`{ast.unparse(node)}` ne peut pas recevoir de valeur"
+            )
+            hint = tr(
+                "assign to a local or to a fighter's field", "modifiez une variable locale, ou un champ d’un combattant"
+            )
+            scope.refuse(node, cause, hint)
         if isinstance(node, ast.Subscript):
             target = self.expressions.of(node)
             self.expressions.calls.change(node, target.args[0])
@@ -171,18 +207,32 @@ class _Statements:
         is_the_loop = owner.tag == "table" and scope.function.__module__.startswith("hybor_core.engine.")
         changes_in_play = target.value in CHANGED_IN_PLAY and (owner.tag == "fighter" or owner.cls is scope.game.scene)
         if not is_the_loop and not changes_in_play:
-            hint = "declare it on the fighter or the scene, with `state` or `track`"
-            scope.refuse(node, f"rules cannot change `{node.attr}`", hint)
+            hint = tr(
+                "declare it on the fighter or the scene, with `state` or `track`",
+                "déclarez-le sur le combattant ou la scène, avec `state` ou `track`",
+            )
+            cause = tr(f"rules cannot change `{node.attr}`", f"une règle ne peut pas modifier `{node.attr}`")
+            scope.refuse(node, cause, hint)
         if target.kind.tag in ("list", "set", "map", "record") and value.op not in ("list", "repeat"):
-            scope.refuse(node, f"`{node.attr}` would be shared with another field", "change it in place")
+            cause = tr(
+                f"`{node.attr}` would be shared with another field", f"`{node.attr}` serait partagé avec un autre champ"
+            )
+            hint = tr("change it in place", "modifiez son contenu, sans le remplacer")
+            scope.refuse(node, cause, hint)
         scope.writes.add(node.attr)
 
     def _assign_local(self, node: ast.Name, value: Expr) -> Assign:
         scope, name = self.scope, node.id
         if name in self.loop_names:
-            scope.refuse(node, f"`{name}` belongs to its loop", "use another name")
+            cause = tr(f"`{name}` belongs to its loop", f"`{name}` appartient à sa boucle")
+            hint = tr("use another name", "prenez un autre nom")
+            scope.refuse(node, cause, hint)
         if name not in scope.kinds and (value.kind == NONE or (value.op == "list" and not value.args)):
-            scope.refuse(node, f"the type of `{name}` is unknown", f"annotate it, as in `{name}: list[int] = []`")
+            cause = tr(f"the type of `{name}` is unknown", f"le type de `{name}` est inconnu")
+            hint = tr(
+                f"annotate it, as in `{name}: list[int] = []`", f"indiquez-le, comme dans `{name}: list[int] = []`"
+            )
+            scope.refuse(node, cause, hint)
         kind = scope.kinds.setdefault(name, value.kind)
         if value.kind.fixed:
             scope.kinds[name] = replace(kind, fixed=True)
@@ -210,24 +260,34 @@ class _Statements:
     def _for(self, node: ast.For, name: str) -> list[Statement]:
         scope, over = self.scope, node.iter
         if name in self.declared:
-            scope.refuse(node, f"`{name}` already has a value", "give the loop a name of its own")
+            cause = tr(f"`{name}` already has a value", f"`{name}` a déjà une valeur")
+            hint = tr("give the loop a name of its own", "donnez à la boucle un nom bien à elle")
+            scope.refuse(node, cause, hint)
         if isinstance(over, ast.Call) and scope.is_global(over.func) and scope.global_value(over.func) is range:
             start, stop, step = self._range(over)
             return [ForRange(name, start, stop, step, self._loop_body(node, name, INT))]
         items = self.expressions.of(over)
         if items.kind.tag != "list":
-            hint = "loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`"
-            scope.refuse(over, f"a loop cannot run over {items.kind}", hint)
+            hint = tr(
+                "loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`",
+                "parcourez `range(...)` ou une liste ; pour un ensemble, `table.fighters`, en testant avec `in`",
+            )
+            cause = tr(f"a loop cannot run over {items.kind}", f"une boucle ne peut pas parcourir le type {items.kind}")
+            scope.refuse(over, cause, hint)
         appends = f"{ast.unparse(over)}.append"
         if any(isinstance(each, ast.Attribute) and ast.unparse(each) == appends for each in nodes_below(node)):
-            scope.refuse(node, "this loop adds to the list that it runs over", "fill a second list")
+            cause = tr("this loop adds to the list that it runs over", "cette boucle allonge la liste qu’elle parcourt")
+            hint = tr("fill a second list", "remplissez une seconde liste")
+            scope.refuse(node, cause, hint)
         return [ForEach(name, items, self._loop_body(node, name, items.kind.element))]
 
     def _range(self, node: ast.Call) -> tuple[Expr, Expr, int]:
         bounds = [self.expressions.typed(each, INT) for each in node.args]
         step = bounds.pop() if len(bounds) == 3 else Expr("const", INT, value=1)
         if node.keywords or len(bounds) not in (1, 2) or step.op != "const" or not step.value:
-            self.scope.refuse(node, "this `range` is outside the subset", "give it a constant step other than 0")
+            cause = tr("this `range` is outside the subset", "ce `range` est interdit dans une règle")
+            hint = tr("give it a constant step other than 0", "donnez-lui un pas constant, autre que 0")
+            self.scope.refuse(node, cause, hint)
         return bounds[0] if len(bounds) == 2 else Expr("const", INT, value=0), bounds[-1], step.value
 
     def _loop_body(self, node: ast.For, name: str, kind: Kind) -> Block:

@@ -6,9 +6,10 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.kinds import fields_of, tag_in_words
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
-from hybor_core.errors import place_of
+from hybor_core.errors import hinted, place_of
+from hybor_core.language import tr
 
 if TYPE_CHECKING:
     from hybor_core.engine.game import Game
@@ -31,7 +32,12 @@ _INPUTS = ("int", "bool", "enum", "text")
 def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     """`place` is where the game is declared, for what has no line of its own."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", game.id):
-        yield f"{place}: `{game.id}` cannot be an id. Hint: use lower-case letters, digits and hyphens."
+        cause = tr(f"`{game.id}` cannot be an id", f"`{game.id}` ne peut pas servir d’identifiant")
+        hint = tr(
+            "use lower-case letters, digits and hyphens",
+            "utilisez des minuscules sans accent, des chiffres et des tirets",
+        )
+        yield hinted(place, cause, hint)
     for name, (takes, gives) in _TURNS.items():
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")
     yield from _actions(game)
@@ -42,14 +48,22 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
 def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterator[str]:
     if name not in known:
         nearest = get_close_matches(name, known, n=1)
-        hint = f"did you mean `{nearest[0]}`?" if nearest else f"use one of {', '.join(known)}."
-        yield f"{place}: `{name}` is not {what}. Hint: {hint}"
+        hint = (
+            tr(f"did you mean `{nearest[0]}`?", f"vouliez-vous dire `{nearest[0]}` ?")
+            if nearest
+            else tr(f"use one of {', '.join(known)}", f"au choix, {', '.join(known)}")
+        )
+        yield hinted(place, tr(f"`{name}` is not {what}", f"`{name}` n’est pas {what}"), hint)
 
 
 def _shape(rule: Rule | None, takes: str, gives: str, use: str) -> Iterator[str]:
     if rule and ([each.kind.tag for each in parameters_of(rule)], result_of(rule).tag) != (takes.split(), gives):
-        hint = f"it must take ({', '.join(takes.split())}) and give {gives}"
-        yield f"{place_of(rule)}: `{rule.__name__}` does not fit {use}. Hint: {hint}."
+        taken, given = ", ".join(map(tag_in_words, takes.split())), tag_in_words(gives)
+        cause = tr(f"`{rule.__name__}` does not fit {use}", f"`{rule.__name__}` ne convient pas pour {use}")
+        hint = tr(
+            f"it must take ({taken}) and give {given}", f"elle doit prendre ({taken}) et renvoyer le type {given}"
+        )
+        yield hinted(place_of(rule), cause, hint)
 
 
 def _actions(game: "Game") -> Iterator[str]:
@@ -58,20 +72,37 @@ def _actions(game: "Game") -> Iterator[str]:
         for each in action.parameters:
             is_a_fighter = each.name in ("me", "foe")
             if each.kind.tag not in (("fighter",) if is_a_fighter else _INPUTS) or (each.required and not is_a_fighter):
-                hint = "after the table come `me` and `foe`, then numbers, bools, enums or texts with defaults"
-                yield f"{place}: `{each.name}` does not fit an action. Hint: {hint}."
+                hint = tr(
+                    "after the table come `me` and `foe`, then numbers, bools, enums or texts with defaults",
+                    "après la table viennent `me` et `foe`, puis des nombres, booléens, énumérations "
+                    "ou textes, chacun avec sa valeur par défaut",
+                )
+                cause = tr(f"`{each.name}` does not fit an action", f"`{each.name}` ne convient pas pour une action")
+                yield hinted(place, cause, hint)
         if action.roll and game.rolls.get(action.roll.id) is not action.roll:
-            yield f"{place}: its roll is not one of the game's. Hint: declare it in one of the game's `modules`."
+            cause = tr("its roll is not one of the game's", "son jet n’est pas un jet du jeu")
+            hint = tr("declare it in one of the game's `modules`", "déclarez-le dans l’un des `modules` du jeu")
+            yield hinted(place, cause, hint)
         for each in action.roll.parameters if action.roll else ():
-            yield from _unknown(place, each.name, names, f"a parameter of `{action.id}`, though its roll takes it")
+            what = tr(
+                f"a parameter of `{action.id}`, though its roll takes it",
+                f"un paramètre de `{action.id}`, alors que son jet le demande",
+            )
+            yield from _unknown(place, each.name, names, what)
         for each in parameters_of(action.refusal) if action.refusal else ():
             assert action.refusal
-            yield from _unknown(place_of(action.refusal), each.name, ["table", *names], f"a parameter of `{action.id}`")
+            what = tr(f"a parameter of `{action.id}`", f"un paramètre de `{action.id}`")
+            yield from _unknown(place_of(action.refusal), each.name, ["table", *names], what)
     for roll in game.rolls.values():
         for name, part in roll.parts.items():
             gives = {"pool": "pool", "mode": "enum", "outcome": "enum"}.get(name, "int")
             if result_of(part).tag != gives:
-                yield f"{place_of(part)}: `{part.__name__}` cannot be a roll's `{name}`. Hint: it must give {gives}."
+                cause = tr(
+                    f"`{part.__name__}` cannot be a roll's `{name}`",
+                    f"`{part.__name__}` ne peut pas servir de `{name}` à un jet",
+                )
+                hint = tr(f"it must give {gives}", f"elle doit renvoyer le type {gives}")
+                yield hinted(place_of(part), cause, hint)
 
 
 def _questions(game: "Game") -> Iterator[str]:
@@ -79,17 +110,24 @@ def _questions(game: "Game") -> Iterator[str]:
         tags = [each.kind.tag for each in parameters_of(question.function)]
         has_options = tags[:2] == ["table", "fighter"] and tags[2:3] in (["bool"], ["enum"], ["int"], ["fighter"])
         if not has_options or not result_of(question.function).optional:
-            hint = "it takes (table, me, option, ...) and gives an enum of refusals, or None"
-            yield f"{place_of(question.function)}: `{question.id}` does not fit a question. Hint: {hint}."
+            hint = tr(
+                "it takes (table, me, option, ...) and gives an enum of refusals, or None",
+                "une question prend (table, me, option, ...) et renvoie une énumération de refus, ou None",
+            )
+            cause = tr(f"`{question.id}` does not fit a question", f"`{question.id}` n’a pas la forme d’une question")
+            yield hinted(place_of(question.function), cause, hint)
             continue
-        takes, use = " ".join(tags[:2] + tags[3:]), f"the question `{question.id}`"
+        takes, use = " ".join(tags[:2] + tags[3:]), tr(f"the question `{question.id}`", f"la question `{question.id}`")
         yield from _shape(question.default, takes, tags[2], use)
         yield from _shape(question.most, takes, "int", use)
         for agent in game.agents.values():
             yield from _shape(agent.answers.get(question.id), takes, tags[2], use)
     for agent in game.agents.values():
         for id, answer in agent.answers.items():
-            yield from _unknown(place_of(answer), id, game.questions, f"a question that `{agent.id}` could answer")
+            what = tr(
+                f"a question that `{agent.id}` could answer", f"une question à laquelle `{agent.id}` puisse répondre"
+            )
+            yield from _unknown(place_of(answer), id, game.questions, what)
 
 
 def _sheet(game: "Game") -> Iterator[str]:
@@ -101,10 +139,14 @@ def _sheet(game: "Game") -> Iterator[str]:
         *(each.field for each in sheet.shortcuts),
         *(each.field for each in sheet.ticks),
     ):
-        yield from _unknown(place, name, fields, "a field that the sheet could show")
+        what = tr("a field that the sheet could show", "un champ que la fiche puisse montrer")
+        yield from _unknown(place, name, fields, what)
     counters = [name for name, spec in fields.items() if spec.role is Role.STATE and spec.kind.tag == "int"]
     for gauge in sheet.gauges:
-        yield from _unknown(place, gauge.spent, counters, "a `state` number that a gauge could count")
-        yield from _shape(gauge.size, "fighter", "int", "the size of a gauge")
+        what = tr(
+            "a `state` number that a gauge could count", "un nombre déclaré avec `state`, qu’une jauge puisse compter"
+        )
+        yield from _unknown(place, gauge.spent, counters, what)
+        yield from _shape(gauge.size, "fighter", "int", tr("the size of a gauge", "la taille d’une jauge"))
     for status in sheet.statuses:
-        yield from _shape(status.holds, "fighter", "bool", "a status")
+        yield from _shape(status.holds, "fighter", "bool", tr("a status", "un état"))

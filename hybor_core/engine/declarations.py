@@ -9,6 +9,7 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.kinds import Kind
 from hybor_core.engine.parameters import Input, Parameter, Rule, call_by_name, parameters_of
 from hybor_core.engine.table import Table
+from hybor_core.language import tr
 
 __all__ = ["Action", "Agent", "Event", "Input", "Question", "Roll", "Tracker", "action", "event", "question"]
 
@@ -19,9 +20,19 @@ AnswerT = TypeVar("AnswerT")
 def check_rule_ids(rules: tuple[str, ...]) -> None:
     """Catches two slips that Python lets through: a decorator with no brackets, and a tuple with no comma."""
     if isinstance(rules, str):
-        raise TypeError(f'`rules` is a tuple. Hint: write `rules=("{rules}",)`, with the comma.')
+        raise TypeError(
+            tr(
+                f'`rules` is a tuple. Hint: write `rules=("{rules}",)`, with the comma.',
+                f'`rules` est un tuple. Conseil : écrivez `rules=("{rules}",)`, avec la virgule.',
+            )
+        )
     if not all(isinstance(id, str) for id in rules):
-        raise TypeError('the ids of rules are texts. Hint: a decorator needs its brackets, as in `@event("A1")`.')
+        raise TypeError(
+            tr(
+                'the ids of rules are texts. Hint: a decorator needs its brackets, as in `@event("A1")`.',
+                'un id de règle est un texte. Conseil : un décorateur a des parenthèses, comme `@event("A1")`.',
+            )
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +171,12 @@ class Roll:
         check_rule_ids(self.rules)
         for name, part in self.parts.items():
             if not callable(part):
-                raise TypeError(f"a roll's `{name}` is a function. Hint: write one with `def`, and give its name.")
+                raise TypeError(
+                    tr(
+                        f"a roll's `{name}` is a function. Hint: write one with `def`, and give its name.",
+                        f"le `{name}` d’un jet est une fonction. Conseil : écrivez-la avec `def`, et donnez son nom.",
+                    )
+                )
 
     @property
     def parts(self) -> dict[str, Rule]:

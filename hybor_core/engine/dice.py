@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import product
 
+from hybor_core.language import tr
+
 MAX_DICE = 100
 MAX_SIDES = 1000
 
@@ -40,11 +42,26 @@ class Pool:
         if self.count < 0:
             object.__setattr__(self, "count", 0)
         if self.count > MAX_DICE or not 1 <= self.sides <= MAX_SIDES:
-            raise ValueError(f"a pool has at most {MAX_DICE} dice of 1 to {MAX_SIDES} sides")
+            raise ValueError(
+                tr(
+                    f"a pool has at most {MAX_DICE} dice of 1 to {MAX_SIDES} sides",
+                    f"un `Pool` compte au plus {MAX_DICE} dés, de 1 à {MAX_SIDES} faces",
+                )
+            )
         if min(self.keep_highest, self.keep_lowest) != 0:
-            raise ValueError("a pool keeps its highest dice or its lowest, and not fewer than 0")
+            raise ValueError(
+                tr(
+                    "a pool keeps its highest dice or its lowest, and not fewer than 0",
+                    "un `Pool` garde ses plus hauts dés ou ses plus bas, et pas moins de 0",
+                )
+            )
         if self.faces and len(self.faces) != self.sides:
-            raise ValueError(f"a die with {self.sides} sides needs {self.sides} faces")
+            raise ValueError(
+                tr(
+                    f"a die with {self.sides} sides needs {self.sides} faces",
+                    f"un dé à {self.sides} faces demande {self.sides} valeurs dans `faces`",
+                )
+            )
 
     @property
     def notation(self) -> str:

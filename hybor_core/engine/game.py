@@ -20,7 +20,7 @@ from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
 from hybor_core.errors import GameError
-from hybor_core.language import Language, current_language
+from hybor_core.language import Language, current_language, tr
 
 
 def nothing_happens(table: Table, me: Combatant) -> None:
@@ -162,6 +162,9 @@ def _declared(cls: type[Any], modules: Sequence[ModuleType]) -> dict[str, Any]:
     for module in modules:
         for value in vars(module).values():
             if issubclass(type(value), cls) and found.setdefault(value.id, value) is not value:
-                what = cls.__name__.lower()
-                raise GameError(f"{module.__file__}: the name `{value.id}` is already that of another {what}.")
+                cause = tr(
+                    f"the name `{value.id}` is already that of another {cls.__name__.lower()}",
+                    f"deux déclarations `{cls.__name__}` portent le nom `{value.id}`",
+                )
+                raise GameError(f"{module.__file__}: {cause}.")
     return found

@@ -3,6 +3,8 @@
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
+from hybor_core.language import tr
+
 if TYPE_CHECKING:
     from hybor_core.engine.game import Game
 
@@ -24,5 +26,10 @@ class InForce:
             game = GAME_IN_FORCE.get()
         except LookupError:
             # Falling back on the defaults would ignore house rules without a word.
-            raise RuntimeError(f"{self._part}.{name} was read outside `with game.in_force():`") from None
+            raise RuntimeError(
+                tr(
+                    f"{self._part}.{name} was read outside `with game.in_force():`",
+                    f"{self._part}.{name} a été lu hors d’une règle, et hors de `with game.in_force():`",
+                )
+            ) from None
         return getattr(getattr(game, self._part), name)

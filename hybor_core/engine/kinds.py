@@ -10,10 +10,12 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
 
 from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.fields import Declared, Role
 from hybor_core.engine.records import Combatant, Record, declaration_of
 from hybor_core.engine.table import Table
-from hybor_core.errors import GameError
+from hybor_core.errors import GameError, hinted
+from hybor_core.language import tr
 
 Tag = Literal["int", "bool", "text", "enum", "fighter", "record", "list", "set", "map", "pool", "dice", "table", "none"]
 
@@ -39,8 +41,15 @@ class Kind:
         return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", self.cls.__name__).lower() if self.cls else self.tag
 
     def __str__(self) -> str:
-        name = self.cls.__name__ if self.cls else f"{self.tag} of {self.item}" if self.item else self.tag
-        return f"{name} or None" if self.optional else str(name)
+        """For messages, so it follows the language."""
+        name = self.cls.__name__ if self.cls else tag_in_words(self.tag)
+        name = tr(f"{name} of {self.item}", f"{name} de {self.item}") if self.item else name
+        return tr(f"{name} or None", f"{name} ou None") if self.optional else name
+
+
+def tag_in_words(tag: str) -> str:
+    french = {"text": "texte", "fighter": "combattant", "list": "liste", "set": "ensemble", "map": "dictionnaire"}
+    return tr(tag, french.get(tag, tag))
 
 
 INT, BOOL, TEXT, NONE = Kind("int"), Kind("bool"), Kind("text"), Kind("none")
@@ -76,7 +85,15 @@ def kind_of(annotation: Any) -> Kind:
             return Kind("record", annotation)
         if issubclass(annotation, IntEnum):
             return Kind("enum", annotation)
-    raise TypeError(f"rules cannot use the type {getattr(annotation, '__name__', annotation)}")
+    name = annotation if origin else getattr(annotation, "__name__", annotation)
+    raise TypeError(tr(f"rules cannot use the type {name}", f"une règle ne peut pas utiliser le type {name}"))
+
+
+def why_no_kind(what: str, error: TypeError | NameError) -> str:
+    """Why the annotation of `what` could not be read."""
+    if isinstance(error, NameError):
+        return tr(f"{what}: `{error.name}` is not defined", f"{what} : `{error.name}` n’est pas défini")
+    return tr(f"{what}: {error}", f"{what} : {error}")
 
 
 @dataclass(frozen=True)
@@ -100,8 +117,18 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
         try:
             specs[name] = FieldSpec(name, kind_of(info.annotation), declaration_of(info), info.is_required())
         except TypeError as error:
-            lines, first = inspect.getsourcelines(model)
-            line = first + next((at for at, text in enumerate(lines) if text.lstrip().startswith(f"{name}:")), 0)
-            hint = "use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]"
-            raise GameError(f"{inspect.getsourcefile(model)}:{line}: `{name}`: {error}. Hint: {hint}.") from None
+            hint = tr(
+                "use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]",
+                "utilisez int, bool, str, un IntEnum, un Record, une liste de l’un d’eux, ou dict[str, int]",
+            )
+            raise GameError(hinted(place_of_field(model, name), why_no_kind(f"`{name}`", error), hint)) from None
+        declared, kind = specs[name].declared, specs[name].kind
+        if not is_exact((info.default, declared.least, declared.most, (kind.item or kind).cls)):
+            raise GameError(too_large(place_of_field(model, name), name))
     return specs
+
+
+def place_of_field(model: type[Record], name: str) -> str:
+    lines, first = inspect.getsourcelines(model)
+    line = first + next((at for at, text in enumerate(lines) if text.lstrip().startswith(f"{name}:")), 0)
+    return f"{inspect.getsourcefile(model)}:{line}"

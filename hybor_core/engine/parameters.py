@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, get_type_hints
 
-from hybor_core.engine.kinds import Kind, kind_of
-from hybor_core.errors import GameError, place_of
+from hybor_core.engine.exactness import is_exact, too_large
+from hybor_core.engine.kinds import Kind, kind_of, why_no_kind
+from hybor_core.errors import GameError, hinted, place_of
+from hybor_core.language import tr
 
 Rule = Callable[..., Any]
 
@@ -34,15 +36,20 @@ class Parameter:
 
 
 def _kind(function: Rule, name: str) -> tuple[Kind, Any]:
-    what = "the result" if name == "return" else f"`{name}`"
+    what = tr("the result", "le résultat") if name == "return" else f"`{name}`"
     try:
         hint = get_type_hints(function, include_extras=True)[name]
         return kind_of(hint), hint
     except KeyError:
-        raise GameError(f"{place_of(function)}: {what} has no type. Hint: annotate it, as in `int`.") from None
+        cause = tr(f"{what} has no type", f"{what} n’a pas de type")
+        hint = tr("annotate it, as in `int`", "indiquez-en un, comme `int`")
+        raise GameError(hinted(place_of(function), cause, hint)) from None
     except (TypeError, NameError) as error:
-        hint = "use int, bool, str, an IntEnum, a fighter, a record, or a list of these"
-        raise GameError(f"{place_of(function)}: {what}: {error}. Hint: {hint}.") from None
+        hint = tr(
+            "use int, bool, str, an IntEnum, a fighter, a record, or a list of these",
+            "utilisez int, bool, str, un IntEnum, un combattant, un Record, ou une liste de l’un d’eux",
+        )
+        raise GameError(hinted(place_of(function), why_no_kind(what, error), hint)) from None
 
 
 @cache
@@ -50,9 +57,12 @@ def parameters_of(function: Rule) -> tuple[Parameter, ...]:
     found = []
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            raise GameError(f"{place_of(function)}: `*{name}` is not allowed. Hint: name each parameter.")
+            cause = tr(f"`*{name}` is not allowed", f"`*{name}` est interdit")
+            raise GameError(hinted(place_of(function), cause, tr("name each parameter", "nommez chaque paramètre")))
         kind, hint = _kind(function, name)
         bounds = next((entry for entry in getattr(hint, "__metadata__", ()) if isinstance(entry, Input)), Input())
+        if not is_exact((parameter.default, bounds.least, bounds.most, kind.cls)):
+            raise GameError(too_large(place_of(function), name))
         required = parameter.default is parameter.empty
         found.append(Parameter(name, kind, required, None if required else parameter.default, bounds))
     return tuple(found)

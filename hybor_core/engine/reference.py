@@ -20,6 +20,7 @@ from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.table import Table
 from hybor_core.engine.world import Plain, encode, lay_table
 from hybor_core.errors import GameError, place_of
+from hybor_core.language import tr
 
 
 def encode_values(parameters: Sequence[Parameter], values: Sequence[Any]) -> Plain:
@@ -49,12 +50,20 @@ class SeededTable(Table):
         if chooser is None:
             legal = question.legal_options(self, who, context)
             if not legal:
-                raise GameError(f"{place_of(question.function)}: `{question.id}` has no legal answer for {who.name}.")
+                cause = tr(
+                    f"`{question.id}` has no legal answer for {who.name}",
+                    f"`{question.id}` n’a aucune réponse permise pour {who.name}",
+                )
+                raise GameError(f"{place_of(question.function)}: {cause}.")
             return legal[0]
         answer = chooser(self, who, *context)
         offered = question.option.kind.tag == "fighter" or answer in question.options(self, who, context)
         if answer is None or not offered or question(self, who, answer, *context) is not None:
-            raise GameError(f"{place_of(chooser)}: its answer to `{question.id}` is not allowed for {who.name}.")
+            cause = tr(
+                f"its answer to `{question.id}` is not allowed for {who.name}",
+                f"sa réponse à `{question.id}` n’est pas permise pour {who.name}",
+            )
+            raise GameError(f"{place_of(chooser)}: {cause}.")
         return answer
 
     def roll(self, who: Any, pool: Pool) -> Dice:

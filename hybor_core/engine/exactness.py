@@ -1,0 +1,30 @@
+"""Numbers that JavaScript would round, where Python keeps them whole."""
+
+from dataclasses import astuple
+from enum import EnumType
+from typing import Any
+
+from hybor_core.engine.dice import Pool
+from hybor_core.errors import hinted
+from hybor_core.language import tr
+
+LARGEST_EXACT = 2**53 - 1
+
+
+def is_exact(value: Any) -> bool:
+    """Whether JavaScript can hold each number in a value, an enum or a pool."""
+    if isinstance(value, int):
+        return abs(value) <= LARGEST_EXACT
+    if isinstance(value, Pool):
+        return is_exact(astuple(value))
+    if isinstance(value, dict):
+        return is_exact(list(value.values()))
+    return all(map(is_exact, list(value))) if isinstance(value, list | tuple | EnumType) else True
+
+
+def too_large(place: str, name: str) -> str:
+    cause = tr(
+        f"`{name}` has a number too large for JavaScript, which would round it",
+        f"`{name}` contient un nombre trop grand pour JavaScript, qui l’arrondirait",
+    )
+    return hinted(place, cause, tr("stay between -2**53 and 2**53", "restez entre -2**53 et 2**53"))
