@@ -21,7 +21,7 @@ FAULTS = [
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
     ("hybor", "texts", "Seul le MJ", "Seul le joueur"),
-    ("rencontre", "distances", "pixels / 70", "pixels / 71"),
+    ("rencontre", "distances", "PIXELS_A_SQUARE = 70", "PIXELS_A_SQUARE = 71"),
     ("rencontre", "health", 'fighter.player || token.get("bar1_link") !== ""', "true"),
 ]
 

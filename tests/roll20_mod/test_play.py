@@ -18,6 +18,7 @@ from simulator.verify.roll20_mod.examples import Watcher
 from simulator.verify.roll20_mod.platform import script_of
 from simulator.verify.roll20_mod.questions import AWKWARD
 from simulator.verify.roll20_mod.sandbox import GM, Sandbox
+from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.samples import sample_world
 
 # What a game has no use for: one measures no distance, the other puts no question to the GM.
@@ -114,3 +115,17 @@ def test_the_script_survives_roll20s_editor(game, shipped_of):
     assert script.isascii()
     assert not any(f"&#{digit}" in script for digit in "0123456789")
     assert json.loads(shipped_of(game.id).text("mod/script.json"))["script"] == f"{game.id}.js"
+
+
+@pytest.mark.parametrize(
+    ("across", "down", "in_reach"), [(70, 0, True), (-70, 70, True), (140, 0, False), (70, -140, False)]
+)
+def test_tokens_on_neighbouring_squares_of_a_new_page_are_in_reach(shipped_of, across, down, in_reach):
+    game = hybor.load_game("rencontre")
+    with Trial(shipped_of(game.id), game, quick=False) as trial, game.in_force():
+        trial.lay_three()
+        trial.sandbox.edit(token_id(0), {"left": 175, "top": 175})
+        trial.sandbox.edit(token_id(1), {"left": 175 + across, "top": 175 + down})
+        posts = trial.type(GM, f"act attack --me {token_id(0)} --foe {token_id(1)}")
+        said = [row for post in posts for row in post.rows]
+        assert (said == [trial.said("enum.refusal.too_far")]) is not in_reach, said

@@ -3,6 +3,8 @@
 const FIGHTER = { tag: "record", id: "fighter" };
 const SCENE = { tag: "record", id: "scene" };
 const SIDES = 10;
+const PIXELS_A_SQUARE = 70;
+const METRES_IN_A_FOOT = 0.3048;
 
 /** A plain value, with each fighter in it replaced. One that `change` turns into null drops out of a set. */
 function mapFighters(kind, plain, change) {
@@ -110,10 +112,16 @@ function store(holder, field, value) {
   }
 }
 
-/** From centre to centre, in metres. A scale that is not in feet is taken to be in metres. */
+/**
+ * From centre to centre, in whole metres. Neighbours are one square apart, even corner to corner, and rounding is
+ * down, so that one 5 ft square is 1 m. A scale that is not in feet is taken to be in metres.
+ */
 function distanceBetween(token, other) {
   const page = getObj("page", token.get("_pageid"));
-  const pixels = Math.hypot(token.get("left") - other.get("left"), token.get("top") - other.get("top"));
-  const metres = page.get("scale_units") === "ft" ? 0.3048 : 1;
-  return Math.round((pixels / 70) * page.get("scale_number") * metres);
+  const offsets = ["left", "top"].map((axis) => Math.abs(token.get(axis) - other.get(axis)) / PIXELS_A_SQUARE);
+  const straight = Math.hypot(...offsets);
+  const squares = Math.max(...offsets) <= 1 ? Math.min(straight, 1) : straight;
+  const metres = squares * page.get("scale_number") * (page.get("scale_units") === "ft" ? METRES_IN_A_FOOT : 1);
+  // To the millimetre first, since a whole number of metres may come out a hair short.
+  return Math.floor(Number(metres.toFixed(3)));
 }
