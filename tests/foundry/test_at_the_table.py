@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import hybor
 from hybor_core.engine.generator import Generator
-from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.platform import SQUARES_APART, FoundryPlatform
 from simulator.verify.lockstep import first_mismatch
 from simulator.verify.moves import Case, MoveTable
 from simulator.verify.samples import sample_world
@@ -157,3 +157,13 @@ def test_a_spell_leaves_its_mark_on_the_sheet(table):
     act(platform, "ann", "cast", ("2d6", [4, 4]), me=0, foe=1, mark="White hair")
     platform.do("sheet", "ann", 0)
     assert 'value="White hair"' in platform.do("html", "ann", "window")
+
+
+@pytest.mark.parametrize(("typed", "shown"), [({}, 2 * SQUARES_APART), ({"distance": 1}, 1)])
+def test_a_macro_that_names_its_foe_measures_to_that_foe(table, typed, shown):
+    platform = table("rencontre", *(SAILOR | {"name": name} for name in ("Aude", "Near", "Far")))
+    platform.do("target", "gm", 1)
+    options = "{ actor: fighters[0], inputs: { foe: fighters[2].uuid, ...typed } }"
+    platform.run(f"await game.system.api.startAction('shoot', {options});", typed=typed)
+    dialog = LexborHTMLParser(platform.do("html", "gm", "window"))
+    assert dialog.css_first('[name="distance"]').attributes["value"] == str(shown)

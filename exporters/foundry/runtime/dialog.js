@@ -18,7 +18,7 @@ async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
   if (needsMe && (!isFighter(me) || me.pack)) return warn("ui.needs_actor");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
-    if (each.tag === "fighter") return [...game.user.targets][0]?.actor?.uuid ?? null;
+    if (each.tag === "fighter") return inputs[each.name] ?? [...game.user.targets][0]?.actor?.uuid ?? null;
     return each.default;
   };
   const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
