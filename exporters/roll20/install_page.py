@@ -69,7 +69,6 @@ def install_page(
         f"handout/{language}": page["handout.name"],
         **{path: page[caption] for caption, path in pro_files.items()},
     }
-    health = [gauge.id for gauge in game.sheet.gauges if gauge.health]
     gone = (piece for piece in revisions.removed if piece.startswith(("attribute/", f"macros/{language}/")))
     return render(
         Path(__file__).parent / "templates" / "install.html.j2",
@@ -85,9 +84,9 @@ def install_page(
         attributes=rows,
         characters=[each["name"] for each in characters],
         abreast=_CHARACTERS_ABREAST,
-        health=[texts[f"label.{id}"] for id in health],
+        health=[texts[f"label.{gauge.id}"] for gauge in game.sheet.gauges if gauge.health],
         gauges=_health_gauges(game, language),
-        bar=Plan(game).health if len(health) > 1 else "".join(health),
+        bar=Plan(game).bar,
         book=rulebook(game, language),
         pro_files=pro_files,
         files=files,

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 import hybor
 from exporters.roll20.macros import macros_of
 from tests.macros.support import checked, shipped_in
+from tests.support import replace_in
 
 NAME = '</td><script>alert("É|,}]]@{")</script>'
 
@@ -84,3 +85,12 @@ def test_each_copy_button_copies_its_text(game, exported, browser):
     assert copied(f"{attribute}:name") == attribute
     assert (page.inner_text('[data-copy="handout"]'), errors) == ("Copié", [])
     page.close()
+
+
+@pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
+def test_the_page_names_the_sheets_own_bar_where_a_gauge_has_the_name_of_a_field(tmp_path):
+    game = hybor.new_game(tmp_path / "mine")
+    replace_in(game / "sheet.py", '"health_left"', '"health"')
+    folder = hybor.export(game, tmp_path / "out", to="roll20").roll20
+    bar = page_in(folder).css_first("#step-sheet p code").text()
+    assert f'name="attr_{bar}_max"' in (folder / "sheet" / "sheet.html").read_text(encoding="utf-8")

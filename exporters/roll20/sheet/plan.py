@@ -126,6 +126,11 @@ class Plan:
             ]
 
     @property
+    def bar(self) -> str:
+        """The attribute to link a token's bar to. Empty in a game with no health gauge."""
+        return self.health or next((name for name, gauge in self.gauges.items() if gauge.health), "")
+
+    @property
     def every_button(self) -> list[Button]:
         return [*self.buttons, *self.shortcuts.values()]
 
