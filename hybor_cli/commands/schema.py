@@ -26,6 +26,13 @@ def schema(
         typer.echo(text, nl=False)
     elif out.suffix.lower() != ".json":
         raise InputError(tr(f"{out}: the name must end in .json", f"{out} : le nom doit finir par .json"))
+    elif out.is_file() and not _is_a_schema(out):
+        cause = tr("this file is not a schema, so it is kept", "ce fichier n’est pas un schéma, il est donc conservé")
+        raise InputError(f"{out}: {cause}")
     else:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(text.encode("ascii"))
+
+
+def _is_a_schema(file: Path) -> bool:
+    return b'"$schema": "http://json-schema.org/' in file.read_bytes()
