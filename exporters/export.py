@@ -21,7 +21,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.roster import read_roster
-from hybor_core.files.validation import not_among
+from hybor_core.files.spelling import not_among
 from hybor_core.language import current_language, tr
 from hybor_core.loading import load_game
 

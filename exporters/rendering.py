@@ -5,31 +5,31 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from exporters.compiler.literals import literal
 
-_ESCAPED = (".html.j2", ".hbs.j2")
+# For a template whose output has double braces of its own, as Roll20's roll templates do.
+_ANGLE_TAGS: dict[str, Any] = {
+    "variable_start_string": "<%=",
+    "variable_end_string": "%>",
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "comment_start_string": "<%#",
+    "comment_end_string": "%>",
+}
 
 
 @cache
-def _environment(folder: Path, handlebars: bool) -> Environment:
-    # Handlebars and Roll20 use double braces themselves.
-    start, end = ("<%=", "%>") if handlebars else ("{{", "}}")
-    blocks = ("<%", "%>", "<%#", "%>") if handlebars else ("{%", "%}", "{#", "#}")
+def _environment(folder: Path, braces_are_text: bool) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(folder),
-        autoescape=lambda name: bool(name) and str(name).endswith(_ESCAPED),
+        autoescape=select_autoescape(["html.j2"]),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
-        variable_start_string=start,
-        variable_end_string=end,
-        block_start_string=blocks[0],
-        block_end_string=blocks[1],
-        comment_start_string=blocks[2],
-        comment_end_string=blocks[3],
+        **(_ANGLE_TAGS if braces_are_text else {}),
     )
     environment.filters["js"] = literal
     return environment

@@ -11,14 +11,13 @@ from typing import Any
 
 from exporters.compiler.module import compile_game, runtime
 from exporters.foundry.languages import language_file
-from exporters.foundry.layout import item_fields, layout_of, stored_fields
+from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored_fields
 from exporters.rendering import json_text, render
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.world import Plain, blank_value
 from hybor_core.language import LANGUAGES, Language
 
-ACTOR_TYPES = ("character", "npc")
 # Raise it when a card's stored form changes: older cards are then frozen.
 _CARD_FORMAT = 1
 _HERE = Path(__file__).parent
@@ -41,9 +40,7 @@ _FRIENDLY, _HOSTILE = 1, -1
 _SHOWN_TO_OWNER = 40
 
 
-def client_files(
-    game: Game, system_id: str, extra_scripts: Sequence[str] = (), extra_texts: Path | None = None
-) -> dict[str, str | bytes]:
+def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra_texts: Path) -> dict[str, str]:
     """The files, by their path in the system's folder.
 
     Args:
@@ -72,9 +69,8 @@ def client_files(
     }
 
 
-def manifest_entries(game: Game, system_id: str) -> dict[str, Any]:
+def manifest_entries(game: Game) -> dict[str, Any]:
     """The keys of `system.json` that the client's files need."""
-    has_health = any(gauge.health for gauge in game.sheet.gauges)
     return {
         "esmodules": ["system.js"],
         "styles": [{"src": "system.css"}],
@@ -84,15 +80,19 @@ def manifest_entries(game: Game, system_id: str) -> dict[str, Any]:
             "Item": {type: {} for type in item_fields(game)},
         },
         "grid": {"type": 1, "distance": 1, "units": "m"},
-        **({"primaryTokenAttribute": "vtt.health"} if has_health else {}),
+        **({"primaryTokenAttribute": bar} if (bar := _token_bar(game)) else {}),
     }
+
+
+def _token_bar(game: Game) -> str | None:
+    return "vtt.health" if any(gauge.health for gauge in game.sheet.gauges) else None
 
 
 def actor_source(
     game: Game, fighter: Plain, *, system_id: str | None = None, language: Language = "en", notes: str = ""
 ) -> dict[str, Any]:
     """An Actor's data, with no ids. References to other fighters are left out. `notes` is plain text."""
-    specs, type = fields_of(game.fighter), ACTOR_TYPES[not fighter["player"]]
+    specs, type = fields_of(game.fighter), "character" if fighter["player"] else "npc"
     image = f"systems/{system_id or game.id}/icons/{type}.svg"
     with game.in_force():
         carried = [name for name in item_fields(game) if fighter[name] != blank_value(game.fighter, specs[name])]
@@ -114,7 +114,7 @@ def actor_source(
             "displayBars": _SHOWN_TO_OWNER,
             "lockRotation": True,
             "sight": {"enabled": fighter["player"]},
-            "bar1": {"attribute": manifest_entries(game, game.id).get("primaryTokenAttribute")},
+            "bar1": {"attribute": _token_bar(game)},
             "texture": {"src": image},
         },
     }

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from exporters.foundry.layout import item_fields
+from exporters.foundry.layout import ACTOR_TYPES, item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.errors import GameError
@@ -21,7 +21,7 @@ def language_file(game: Game, language: Language, extra_texts: Path | None = Non
     entries = {**texts.fallback, **entries, **texts.entries}
     _refuse_prefixes(game, entries)
     return {
-        **{f"TYPES.Actor.{type}": entries[f"ui.{type}"] for type in ("character", "npc")},
+        **{f"TYPES.Actor.{type}": entries[f"ui.{type}"] for type in ACTOR_TYPES},
         **{f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)},
         **{f"GAME.{key}": text for key, text in entries.items() if not key.startswith(_NOT_AT_THE_TABLE)},
     }

@@ -9,8 +9,9 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.engine.sheet import Gauge, Shortcut, Status
 from hybor_core.engine.world import blank_record, decode_record, encode
 from hybor_core.errors import GameError
-from hybor_core.files.validation import user_fields
+from hybor_core.files.vocabulary import user_fields
 
+ACTOR_TYPES = ("character", "npc")
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.
 _KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "lot")
 

@@ -53,7 +53,7 @@ def build_system(game: Game, publication: Publication, custom: Mapping[str, byte
         warnings.warn(message, HyborWarning, stacklevel=2)
     data = render(PACKAGE_FOLDER / "templates" / "package.js.j2", **package_data(game, publication, packs))
     scripts = [(PACKAGE_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]
-    files = {
+    files: dict[str, str | bytes] = {
         **client_files(game, publication.id, [data, *scripts], PACKAGE_FOLDER),
         **coverage_files(game),
         **portraits.drawn,

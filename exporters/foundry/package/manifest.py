@@ -14,7 +14,7 @@ from hybor_core.language import LANGUAGES
 
 
 def manifest(game: Game, publication: Publication, packs: Sequence[Pack], custom: Mapping[str, object]) -> Plain:
-    id, url, client = publication.id, publication.url, manifest_entries(game, publication.id)
+    id, url, client = publication.id, publication.url, manifest_entries(game)
     title = publication.title or game.texts("en")["title"]
     summaries = dict.fromkeys(game.texts(language).get("summary") for language in LANGUAGES)
     by_language = [

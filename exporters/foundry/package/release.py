@@ -11,7 +11,7 @@ from exporters.provenance import Provenance
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import HyborWarning
-from hybor_core.files.validation import user_fields
+from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import LANGUAGES, tr
 
 

@@ -6,12 +6,12 @@ Each table is a record (`[fighter]`, or an item's), and each line reads `old_nam
 from collections.abc import Iterator
 
 from hybor_core.content import read_optional
-from hybor_core.engine.fields import WRITTEN_BY_USERS
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.records import Record
 from hybor_core.files.problems import Problems
-from hybor_core.files.validation import not_among
+from hybor_core.files.spelling import not_among
+from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
 
 RENAMES_FILE = "renames.toml"
@@ -34,12 +34,7 @@ def _records(id: str, model: type[Record]) -> Iterator[tuple[str, type[Record]]]
 def written_fields(game: Game) -> list[str]:
     """What users write in a world, and would lose with the field: each as `record.field`."""
     records = dict(_records("fighter", game.fighter))
-    return [
-        f"{id}.{name}"
-        for id, model in records.items()
-        for name, spec in fields_of(model).items()
-        if spec.role in WRITTEN_BY_USERS
-    ]
+    return [f"{id}.{name}" for id, model in records.items() for name in user_fields(model)]
 
 
 def read_renames(game: Game) -> dict[str, dict[str, str]]:

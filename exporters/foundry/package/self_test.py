@@ -1,16 +1,15 @@
 """The self-test's cases: each action, played by the Python core, for the owner to replay in a real Foundry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from exporters.foundry.client import actor_source
 from hybor_core.content import ready_characters
 from hybor_core.engine import loop
-from hybor_core.engine.declarations import Action, choices_of
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.parameters import Parameter, call_by_name
+from hybor_core.engine.parameters import call_by_name
 from hybor_core.engine.records import Side
 from hybor_core.engine.reference import RecordingTable, encode_values
 from hybor_core.engine.world import Plain, blank_record, world_on
@@ -54,8 +53,8 @@ def _fighters(game: Game) -> list[Plain]:
 def _cases(game: Game, world: Plain, action: Action[...]) -> Iterator[Plain]:
     for seed in range(_TRIES):
         table = RecordingTable(game, world, Generator(seed))
-        pair = table.fighters if seed % 2 == 0 else table.fighters[::-1]
-        inputs = {each.name: _input(each, pair) for each in action.parameters}
+        me, foe = table.fighters if seed % 2 == 0 else table.fighters[::-1]
+        inputs = {each.name: {"me": me, "foe": foe}.get(each.name, each.default) for each in action.parameters}
         if action.refusal and call_by_name(action.refusal, {"table": table, **inputs}) is not None:
             continue
         plain = encode_values(action.parameters, list(inputs.values()))
@@ -72,16 +71,6 @@ def _cases(game: Game, world: Plain, action: Action[...]) -> Iterator[Plain]:
         }
         if not rolls:
             return
-
-
-def _input(parameter: Parameter, pair: Sequence[Any]) -> Any:
-    if parameter.kind.tag == "fighter":
-        return pair[parameter.name != "me"]
-    if not parameter.required:
-        return parameter.default
-    if parameter.kind.tag == "int":
-        return min(max(0, parameter.bounds.least), parameter.bounds.most)
-    return "" if parameter.kind.tag == "text" else choices_of(parameter.kind)[0]
 
 
 def _steps(table: RecordingTable, kind: str, *keys: str) -> list[Plain]:
