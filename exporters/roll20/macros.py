@@ -1,6 +1,7 @@
 """Macros for a free account: one for each roll, one that asks instead of reading attributes, and a self-test."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -69,29 +70,36 @@ def attributes_read(game: Game) -> list[Attribute]:
 
 @lru_cache(maxsize=8)
 def _written(game: Game) -> _Written:
-    program, written = Program(game), _Written({language: [] for language in LANGUAGES}, {})
+    program, refused = Program(game), {}
     possible: dict[Roll, Formulas] = {}
+    of_rolls: list[dict[Language, Macro]] = []
     for roll in game.rolls.values():
         try:
             formulas = formulas_of(program, roll)
-            macros = {language: [_Writer(game, roll, language, formulas, False).macro()] for language in LANGUAGES}
-            if macros["en"][0].attributes:
-                asked = formulas_of(program, roll, by_hand=True)
-                for language in LANGUAGES:
-                    macros[language].append(_Writer(game, roll, language, asked, True).macro())
+            versions = [_in_each_language(game, roll, formulas, by_hand=False)]
+            if versions[0]["en"].attributes:
+                versions.append(_in_each_language(game, roll, formulas_of(program, roll, by_hand=True), by_hand=True))
         except NotArithmeticError as error:
-            written.refused[roll.id] = error.reasons
-            continue
-        possible[roll] = formulas
-        for language in LANGUAGES:
-            written.macros[language] += macros[language]
-    for language, listed in written.macros.items():
-        listed.sort(key=lambda macro: macro.by_hand)
+            refused[roll.id] = error.reasons
+        else:
+            possible[roll] = formulas
+            of_rolls += versions
+    macros = {}
+    for language in LANGUAGES:
+        listed = sorted((each[language] for each in of_rolls), key=lambda macro: macro.by_hand)
         name = as_name(roll20_texts(language)["macro.self_test"])
-        listed.append(Macro(SELF_TEST, name, self_test(game, language, possible)))
-        names = [macro.name.lower() for macro in listed]
-        listed[:] = [replace(m, name=f"{m.name}-{m.id}") if names.count(m.name.lower()) > 1 else m for m in listed]
-    return written
+        macros[language] = _named_apart([*listed, Macro(SELF_TEST, name, self_test(game, language, possible))])
+    return _Written(macros, refused)
+
+
+def _in_each_language(game: Game, roll: Roll, formulas: Formulas, *, by_hand: bool) -> dict[Language, Macro]:
+    return {language: _Writer(game, roll, language, formulas, by_hand).macro() for language in LANGUAGES}
+
+
+def _named_apart(macros: list[Macro]) -> list[Macro]:
+    """Those that share a name get their id after it."""
+    names = Counter(macro.name.lower() for macro in macros)
+    return [replace(each, name=f"{each.name}-{each.id}") if names[each.name.lower()] > 1 else each for each in macros]
 
 
 class _Writer:

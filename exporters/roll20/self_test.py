@@ -24,6 +24,7 @@ from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import Language
 from hybor_core.loading import blame
 
+# Where the dice fall, from their lowest total (0) to their highest (1).
 _HEIGHTS = (0.5, 0.2, 0.0, 1.0)
 
 

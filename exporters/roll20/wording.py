@@ -1,5 +1,6 @@
 """The words on a macro's card and in its queries."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
@@ -61,13 +62,11 @@ class Wording:
     def prompts(self, asked: Iterable[Variable]) -> dict[Variable, str]:
         """Roll20 takes two prompts that read alike for one, so these get their name as well."""
         labels = {variable: as_label(self._prompt(variable)) for variable in asked}
-        shared = [label for label, alike in groupby(sorted(labels.values())) if len(list(alike)) > 1]
-        return {
-            each: f"{label} ({each.name if isinstance(each, Prompt) else attribute_name(each)})"
-            if label in shared
-            else label
-            for each, label in labels.items()
-        }
+        uses = Counter(labels.values())
+        for variable, label in labels.items():
+            if uses[label] > 1:
+                labels[variable] += f" ({variable.name if isinstance(variable, Prompt) else attribute_name(variable)})"
+        return labels
 
     def _prompt(self, variable: Variable) -> str:
         if isinstance(variable, Attribute):

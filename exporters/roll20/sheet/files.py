@@ -8,7 +8,6 @@ from exporters.roll20.characters.values import cell_text
 from exporters.roll20.sheet.filtering import safe_fonts, safe_html, safe_json, safe_script
 from exporters.roll20.sheet.plan import ANSWER_BUTTON, MOST_BOXES, TEMPLATE, TICKED, Plan, figure_labels
 from exporters.roll20.sheet.workers import worker_script
-from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.language import Language
@@ -29,9 +28,10 @@ def worker_keys(plan: Plan) -> set[str]:
     keys = {key for key in (*texts.entries, *texts.fallback) if key.startswith(("enum.", "step.", "word."))}
     keys |= {key for key in load_texts(_HERE, "en").entries if key.startswith("sheet.chat.")}
     keys |= {f"event.{id}" for id in game.events} | {f"question.{id}" for id in game.questions}
-    keys |= {cell.label for cell in plan.layout.cells if plan.shared}
-    rolls = (offer.declared for offer in plan.offers if isinstance(offer.declared, Roll))
-    return keys | {key for roll in rolls for key in figure_labels(game, roll).values()}
+    if plan.shared:
+        # A card names the fields to note on the target's sheet.
+        keys |= {cell.label for cell in plan.layout.cells}
+    return keys | {key for roll in plan.rolls for key in figure_labels(game, roll).values()}
 
 
 def options_of(cell: Cell) -> dict[str, str]:

@@ -8,14 +8,7 @@ from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import LOOP
 from exporters.roll20.attributes import name_of
-from exporters.roll20.characters.layout import (
-    IN_USE,
-    SCALARS,
-    VERSION_ATTRIBUTE,
-    Cell,
-    Rows,
-    layout_of,
-)
+from exporters.roll20.characters.layout import IN_USE, SCALARS, VERSION_ATTRIBUTE, Cell, Rows, layout_of
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.fields import Role, resolve
@@ -73,7 +66,7 @@ class Plan:
         self.buttons = [Button(offer.name, offer.label, offer, {}) for offer in self.offers]
         self.shortcuts = dict(self._shortcuts())
 
-        played = self._reads(*(rule for offer in self.offers for rule in offer.rules))
+        played = self._reads(*_rules_of(self.offers))
         rolled = self._reads(*(part for offer in self.offers if offer.roll for part in offer.roll.parts.values()))
         self.scene = self._cells("scene", game.scene, played)
         self._fight_fields = {name for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRACK}
@@ -86,13 +79,17 @@ class Plan:
         known = [status.id for status in sheet.statuses if self._is_known(status.holds)]
         self.statuses = {id: f"sheet_is_{name_of(id)}" for id in ("out", *known)}
 
-        opposed = self._reads(*(rule for offer in self.offers if offer.has_foe for rule in offer.rules))
-        wordy = [cell.path for cell in self.layout.cells if cell.kind.tag == "text" and cell.path[-1] != "name"]
-        wordy += [rows.path for rows in self.layout.sections if rows.shape != "item"]
-        specs = fields_of(game.fighter)
-        needed = (path[0] for path in wordy if path[-1] in opposed and specs[path[0]].role is not Role.RECORD)
-        self.shared = list(dict.fromkeys(["name", *needed])) if any(offer.has_foe for offer in self.offers) else []
-        self.asks = bool(reach_of(self._program, *(rule for offer in self.offers for rule in offer.rules)).questions)
+        self.shared = self._shared_fields()
+        self.asks = bool(reach_of(self._program, *_rules_of(self.offers)).questions)
+
+    def _shared_fields(self) -> list[str]:
+        """The name, and the texts, lists and maps that an offer with a foe reads."""
+        opposed = [offer for offer in self.offers if offer.has_foe]
+        read, specs = self._reads(*_rules_of(opposed)), fields_of(self.game.fighter)
+        not_numbers = [cell.path for cell in self.layout.cells if cell.kind.tag == "text" and cell.path[-1] != "name"]
+        not_numbers += [rows.path for rows in self.layout.sections if rows.shape != "item"]
+        needed = (path[0] for path in not_numbers if path[-1] in read and specs[path[0]].role is not Role.RECORD)
+        return list(dict.fromkeys(["name", *needed])) if opposed else []
 
     def _reads(self, *rules: Rule | None) -> set[str]:
         return reach_of(self._program, *rules).reads
@@ -135,6 +132,11 @@ class Plan:
         return [*self.buttons, *self.shortcuts.values()]
 
     @property
+    def rolls(self) -> list[Roll]:
+        """Those that have a button of their own."""
+        return [offer.declared for offer in self.offers if isinstance(offer.declared, Roll)]
+
+    @property
     def inputs(self) -> list[Cell]:
         return [cell for offer in self.offers for cell in offer.inputs]
 
@@ -167,8 +169,7 @@ class Plan:
     @property
     def figures(self) -> list[str]:
         """The numbers that its rolls' cards show."""
-        rolls = (offer.declared for offer in self.offers if isinstance(offer.declared, Roll))
-        shown = {name for roll in rolls for name in figure_labels(self.game, roll)}
+        shown = {name for roll in self.rolls for name in figure_labels(self.game, roll)}
         return [name for name in ("total", "against", "margin") if name in shown]
 
     @property
@@ -203,9 +204,9 @@ class Plan:
     def playable_game(self) -> Game:
         """The game without what no sheet can reach, so that it is not shipped."""
         game, sheet = copy(self.game), self.game.sheet
-        declared = [offer.declared for offer in self.offers]
+        declared = (offer.declared for offer in self.offers)
         game.actions = {each.id: each for each in declared if isinstance(each, Action)}
-        game.rolls = {each.id: each for each in declared if isinstance(each, Roll)}
+        game.rolls = {roll.id: roll for roll in self.rolls}
         if not self.plays_every_action:
             game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
         game.sheet = replace(
@@ -213,10 +214,14 @@ class Plan:
             sections=(Section("all", (*sheet.gauges, *self.derived.values())),),
             statuses=tuple(status for status in sheet.statuses if status.id in self.statuses),
         )
-        reach = reach_of(Program(game), *LOOP, *(rule for offer in self.offers for rule in offer.rules))
+        reach = reach_of(Program(game), *LOOP, *_rules_of(self.offers))
         game.questions = {id: each for id, each in game.questions.items() if id in reach.questions}
         game.events = {id: each for id, each in game.events.items() if id in reach.events}
         return game
+
+
+def _rules_of(offers: list[Offer]) -> list[Rule | None]:
+    return [rule for offer in offers for rule in offer.rules]
 
 
 def _free_name(id: str, taken: set[str]) -> str:
