@@ -11,14 +11,15 @@ from hybor_core.engine.declarations import Action
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.parameters import call_by_name, result_of
-from hybor_core.engine.world import Plain, decode, encode
+from hybor_core.engine.world import Plain, encode
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
+from simulator.blame import blaming
+from simulator.duels.moves import live_inputs, refusal_of
 from simulator.duels.values import as_written
 from simulator.exact.inputs import id_of, plain_inputs
-from simulator.exact.limits import FORMAT, OverBudgetError, blaming
+from simulator.exact.limits import FORMAT, OverBudgetError
 from simulator.exact.paths import PathTable, every_path
 
 MOST_PATHS = 20_000
@@ -99,10 +100,9 @@ def action_odds(
 
 
 def _act(table: PathTable, action: Action[...], plain: Plain) -> None:
-    live = {each.name: decode(each.kind, plain[each.name], table.fighters) for each in action.parameters}
-    if action.refusal and (refusal := call_by_name(action.refusal, {"table": table, **live})) is not None:
-        kind = result_of(action.refusal)
-        why = table.game.texts().value(kind, encode(kind, refusal))
+    live = live_inputs(table, action, plain)
+    if refusal := refusal_of(table, action, live):
+        why = table.game.texts()[refusal]
         raise InputError(tr(f"`{action.id}` is refused: {why}", f"`{action.id}` est refusé : {why}"))
     action(table, **live)
 

@@ -10,8 +10,9 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.errors import GameError, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
+from simulator.blame import blaming
 from simulator.exact.inputs import index_of
-from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError, blaming
+from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError
 from simulator.machine.source import MOST_FIGHTERS, machine_source
 from simulator.sampling.reference_tally import play_on_reference
 from simulator.v8 import V8, ScriptError, script

@@ -11,26 +11,20 @@ from hybor_core.errors import InputError
 from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.shapes import Group, Key
-from hybor_core.files.spelling import Words, fold_name
+from hybor_core.files.spelling import Words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
 from simulator.duels.values import as_plain
+from simulator.lab.variables import named
 
 
 def index_of(scenario: Scenario, name: str) -> int:
-    return scenario.names.index(_find(Words(scenario.names, folded=fold_name), name, scenario.source))
+    return scenario.names.index(named(name, scenario.names, scenario.source))
 
 
 def id_of(game: Game, what: str, ids: Iterable[str], written: str) -> str:
     """`what` is `roll` or `action`. Its name in either language will do."""
-    return _find(Words({id: vocabulary_of(game).spellings(f"{what}.{id}") for id in ids}), written, f"--{what}")
-
-
-def _find(words: Words, written: str, place: str) -> str:
-    found = words.find(written)
-    if found is None:
-        raise InputError(f"{place}: {words.why_not(written)}")
-    return found
+    return named(written, Words({id: vocabulary_of(game).spellings(f"{what}.{id}") for id in ids}), f"--{what}")
 
 
 def plain_inputs(
@@ -54,10 +48,8 @@ def plain_inputs(
 
 
 def _key(scenario: Scenario, parameter: Parameter) -> Key:
-    vocabulary, bounds = (
-        vocabulary_of(scenario.game),
-        Declared(least=parameter.bounds.least, most=parameter.bounds.most),
-    )
+    vocabulary = vocabulary_of(scenario.game)
+    bounds = Declared(least=parameter.bounds.least, most=parameter.bounds.most)
     return vocabulary.key(f"input.{parameter.name}", vocabulary.shape(parameter.kind, bounds, names=scenario.names))
 
 

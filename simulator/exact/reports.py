@@ -17,6 +17,7 @@ from simulator.exact.rolls import RollOdds, readings_of
 from simulator.reports.document import Cell, Report, Table
 from simulator.reports.numbers import decimal, whole
 from simulator.reports.simulation import event_in_words
+from simulator.reports.wording import labelled
 
 _DECIMALS = 4
 _MISTAKES_SHOWN = 5
@@ -134,7 +135,7 @@ def _effects(scenario: Scenario, outcome: Outcome, name: str) -> str:
     effects = []
     for field, value in outcome.changes.get(name, {}).items():
         label = texts.get(f"field.fighter.{field}") or field
-        effects.append(label if value is True else _labelled(label, _word(scenario, specs[field].kind, value)))
+        effects.append(label if value is True else labelled(label, _word(scenario, specs[field].kind, value)))
     return ", ".join(effects + [texts["label.out"]] * (name in outcome.out)) or "–"
 
 
@@ -142,7 +143,7 @@ def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) 
     texts = scenario.game.texts()
     cast = tr(" against ", " contre ").join(values[name] for name in ("me", "foe") if name in values)
     given = [each for each in parameters if each.name not in ("me", "foe") and values[each.name]]
-    words = (_labelled(texts[f"input.{each.name}"], _word(scenario, each.kind, values[each.name])) for each in given)
+    words = (labelled(texts[f"input.{each.name}"], _word(scenario, each.kind, values[each.name])) for each in given)
     return ", ".join(filter(None, [cast, *words]))
 
 
@@ -150,10 +151,6 @@ def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
     if kind.tag == "fighter" and isinstance(written, int):
         return scenario.names[written]
     return scenario.game.texts().value(kind, written)
-
-
-def _labelled(label: str, value: str) -> str:
-    return tr(f"{label}: {value}", f"{label} : {value}")
 
 
 def _share(chance: float | Fraction) -> str:

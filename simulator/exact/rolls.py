@@ -14,10 +14,11 @@ from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain, decode, encode
 from hybor_core.files.scenario import Scenario, load_scenario
+from simulator.blame import blaming
 from simulator.duels.values import as_written
 from simulator.exact.dice import chances_of
 from simulator.exact.inputs import id_of, plain_inputs
-from simulator.exact.limits import FORMAT, blaming
+from simulator.exact.limits import FORMAT
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from hybor_core.language import tr
 from simulator.reports.document import Bars, Chart, Curves, Figure, Grid, Histogram, Unit
-from simulator.reports.numbers import decimal, percent, points, value_of
+from simulator.reports.numbers import percent, points, trimmed, value_of
 from simulator.sampling.intervals import Estimate
 
 # Okabe and Ito's colours, which colour-blind readers tell apart.
@@ -171,7 +171,7 @@ def _ticks(unit: Unit) -> FuncFormatter:
     def tick(value: float, _place: int) -> str:
         if unit.is_share:
             return points(value) if unit.is_change else percent(value)
-        return decimal(value, 3).rstrip("0").rstrip(".,")
+        return trimmed(value, 3)
 
     return FuncFormatter(tick)
 

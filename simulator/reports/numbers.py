@@ -16,13 +16,18 @@ def decimal(number: float, decimals: int, *, signed: bool = False) -> str:
     return f"{number:{'+' if signed and number else ''}z.{decimals}f}".replace(".", tr(".", ","))
 
 
+def trimmed(number: float, decimals: int = _MOST_DECIMALS) -> str:
+    """With no zeros at the end of its decimals."""
+    return decimal(number, decimals).rstrip("0").rstrip(".,")
+
+
 def percent(share: float) -> str:
     """A share that was asked for, rather than measured."""
-    return _plain(share * 100) + _suffix(Unit.SHARE)
+    return trimmed(share * 100) + _suffix(Unit.SHARE)
 
 
 def points(change: float) -> str:
-    return _plain(change * 100) + _suffix(Unit.SHARE_CHANGE)
+    return trimmed(change * 100) + _suffix(Unit.SHARE_CHANGE)
 
 
 def value_of(figure: Figure) -> str:
@@ -48,10 +53,6 @@ def interval_of(figure: Figure) -> str:
 
 def in_words(figure: Figure) -> str:
     return f"{value_of(figure)} ({interval_of(figure)})"
-
-
-def _plain(number: float) -> str:
-    return decimal(number, _MOST_DECIMALS).rstrip("0").rstrip(".,")
 
 
 def _scale(figure: Figure) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hybor_core.language import tr
 from simulator.reports.document import Cell, Figure, Report
-from simulator.reports.numbers import decimal
+from simulator.reports.numbers import trimmed
 
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 _DECIMALS = 9
@@ -40,7 +40,7 @@ def _headings(column: str, figure: bool) -> Iterator[str]:
 def _fields(cell: Cell, figure: bool) -> list[str]:
     if isinstance(cell, Figure):
         bounds = (cell.estimate.value, cell.estimate.low, cell.estimate.high)
-        return [decimal(each, _DECIMALS).rstrip("0").rstrip(".,") for each in bounds]
+        return [trimmed(each, _DECIMALS) for each in bounds]
     first = str(cell) if isinstance(cell, int) else _as_text(cell or "")
     return [first, "", ""] if figure else [first]
 

@@ -13,20 +13,8 @@ from simulator.sampling.intervals import Estimate
 
 
 def tournament_report(tournament: Tournament) -> Report:
-    bouts = list(tournament.bouts.values())
-    scenario, of_agents = bouts[0].scenario, tournament.of == "agents"
-    if of_agents:
-        order, title = list(tournament.entrants), wording.wins_label(scenario.sides[0])
-        axes = [tr(f"Agent of {side}", f"Agent pour {side}") for side in scenario.sides]
-    else:
-        order, title = (
-            list(tournament.ranking()),
-            tr("Wins of the row against the column", "Victoires de la ligne contre la colonne"),
-        )
-        axes = [tr("Character", "Personnage"), tr("Opponent", "Adversaire")]
-    cells = [[tournament.wins(row, column) for column in order] for row in order]
-    grid = Grid(title, axes[0], axes[1], order, order, cells)
-    matrix = wording.matrix_table(grid)
+    bouts, grid = list(tournament.bouts.values()), _grid(tournament)
+    of_agents, axes, matrix = tournament.of == "agents", [grid.row_axis, grid.column_axis], wording.matrix_table(grid)
     parts: list[Table | Chart] = [grid, matrix if of_agents else replace(matrix, note="")]
     findings = []
     for side, (name, ranking) in enumerate(tournament.rankings.items()):
@@ -35,18 +23,24 @@ def tournament_report(tournament: Tournament) -> Report:
         parts.append(Bars(heading, list(ranking), {"": list(ranking.values())}))
         parts.append(Table(heading, [axes[side], tr("Mean share of wins", "Part moyenne de victoires")], rows))
         findings.append(labelled(heading, _leaders(ranking)))
-    title = wording.title_of(tr("Tournament", "Tournoi"), scenario)
-    facts = wording.facts_of(bouts, tournament.interrupted, scenario)
-    losses = tr("Losses", "Défaites")
-    columns = [
-        *axes,
-        tr("Wins", "Victoires"),
-        losses,
-        wording.draw_label(),
-        wording.rounds_label(bouts[0]),
-        wording.fights_label(),
-    ]
+    title = wording.title_of(tr("Tournament", "Tournoi"), bouts[0].scenario)
+    facts = wording.facts_of(bouts, tournament.interrupted, bouts[0].scenario)
+    results = [tr("Wins", "Victoires"), tr("Losses", "Défaites"), wording.draw_label()]
+    columns = [*axes, *results, wording.rounds_label(bouts[0]), wording.fights_label()]
     return Report(title, findings, facts, parts, Table("", columns, list(_pairs(tournament))), bouts[0].seed)
+
+
+def _grid(tournament: Tournament) -> Grid:
+    if tournament.of == "agents":
+        sides = next(iter(tournament.bouts.values())).scenario.sides
+        order, title = list(tournament.entrants), wording.wins_label(sides[0])
+        down, across = (tr(f"Agent of {side}", f"Agent pour {side}") for side in sides)
+    else:
+        order = list(tournament.ranking())
+        title = tr("Wins of the row against the column", "Victoires de la ligne contre la colonne")
+        down, across = tr("Character", "Personnage"), tr("Opponent", "Adversaire")
+    cells = [[tournament.wins(row, column) for column in order] for row in order]
+    return Grid(title, down, across, order, order, cells)
 
 
 def _leaders(ranking: dict[str, Estimate]) -> str:

@@ -49,7 +49,7 @@ def value_in_words(value: object) -> str:
     return (tr("yes", "oui") if value else tr("no", "non")) if isinstance(value, bool) else str(value)
 
 
-def facts_of(simulations: Collection[Simulation], interrupted: bool, base: Scenario | None = None) -> list[str]:
+def facts_of(simulations: Collection[Simulation], interrupted: bool, base: Scenario) -> list[str]:
     """How the figures were measured. `base` is the scenario whose house rules are worth naming."""
     first = next(iter(simulations))
     least, most = (whole(end(each.fights for each in simulations)) for end in (min, max))
@@ -63,7 +63,7 @@ def facts_of(simulations: Collection[Simulation], interrupted: bool, base: Scena
         ),
         *_engines(simulations),
     ]
-    if base and (changed := [each for each in settings_of(base.game).values() if each.changed]):
+    if changed := [each for each in settings_of(base.game).values() if each.changed]:
         listed = tr("; ", " ; ").join(f"{each.label} = {each.value}" for each in changed)
         facts.append(labelled(tr("House rules", "Règles maison"), listed))
     if (precision := max(each.precision or 0 for each in simulations)) and not interrupted:

@@ -7,12 +7,13 @@ from typing import Any
 from uuid import uuid4
 
 from exporters.compiler.module import compile_game
-from hybor_core.errors import GameError, InputError
+from hybor_core.errors import GameError
 from hybor_core.files.house_rules import rule_values
 from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.language import tr
-from hybor_core.loading import built_in_game, built_in_games, load_game
-from hybor_core.user_agents import agent_files, blame_play, with_agents
+from hybor_core.loading import is_built_in, load_game
+from hybor_core.user_agents import agent_files, with_agents
+from simulator.blame import blaming
 from simulator.sampling.job import WORTH_REMEMBERING, Job, job_for
 from simulator.sampling.reference_tally import play_on_reference
 from simulator.sampling.tally import Tally
@@ -57,12 +58,8 @@ class Engine:
             self.why_reference = str(refusal)
         self._scenario: Scenario | None = scenario
         self._token = uuid4().hex
-        built_in = game.id in built_in_games() and built_in_game(game.id).folder == game.folder
-        self._game, self._agent_files, self._agents = (
-            game.id if built_in else game.folder,
-            agent_files(game),
-            [*game.agents],
-        )
+        self._game = game.id if is_built_in(game) else game.folder
+        self._agent_files, self._agents = agent_files(game), list(game.agents)
         self._written, self._source = {**scenario.written, "rules": rule_values(game)}, scenario.source
         self._world = scenario.world
 
@@ -81,12 +78,8 @@ class Engine:
 
     def _on_reference(self, seed: int, first: int, count: int, each_fight: bool) -> Tally:
         scenario = self._scenario or _rebuilt.get(self._token) or self._rebuild()
-        try:
+        with blaming(scenario.game):
             return play_on_reference(scenario, seed, first, count, each_fight)
-        except InputError:
-            raise
-        except Exception as error:
-            raise blame_play(error, scenario.game) from error
 
     def _rebuild(self) -> Scenario:
         game = load_game(self._game)

@@ -26,8 +26,9 @@ from simulator.seeds import choose_seed
 
 MAX_FIGHTS = 2**31 - 1
 _MOST_WORKERS = 61  # The most that a process pool takes on Windows.
+# To reach a precision: the fights played first, the most that a run grows by at once, and a margin on its forecast.
 _FIRST_LOOK, _MOST_GROWTH, _SPARE = 1000, 20, 1.05
-_FIRST_BATCH, _BATCH_SECONDS = 32, 0.1
+_FIRST_BATCH, _MOST_BATCH_GROWTH, _BATCH_SECONDS = 32, 16, 0.1
 _SLOWER_ON_REFERENCE = 10
 
 
@@ -181,7 +182,8 @@ class Runner:
                 while not wait([pending[0]], timeout=_BATCH_SECONDS).done:
                     pass
                 batch, seconds = pending.popleft().result()
-                size = max(1, min(largest, int(batch.fights * _BATCH_SECONDS / max(seconds, _BATCH_SECONDS / 16))))
+                growth = _BATCH_SECONDS / max(seconds, _BATCH_SECONDS / _MOST_BATCH_GROWTH)
+                size = max(1, min(largest, int(batch.fights * growth)))
                 yield batch
         finally:
             for future in pending:
