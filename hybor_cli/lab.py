@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
 from functools import wraps
 from pathlib import Path
 from time import monotonic
@@ -15,6 +16,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, SeedOption, print_json
+from hybor_core.errors import InputError
+from hybor_core.language import tr
 
 if TYPE_CHECKING:
     from simulator.reports.reporting import Result
@@ -50,7 +53,6 @@ class Lab:
 
     def answer(self, ask: Callable[["Options"], ResultT], duel_command: str | None = None) -> ResultT:
         """Ask the library, then print and write what it found. After Ctrl-C, that is what it had found so far."""
-        from hybor_core.language import tr
         from simulator.reports.reporting import report_of
         from simulator.reports.saving import check_destinations, write_files
         from simulator.sampling.runner import Interrupted
@@ -96,11 +98,6 @@ def with_lab_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def share_in(text: str | None, option: str) -> float | None:
     """`20%` or `0.2`, with a point or a comma."""
-    from decimal import Decimal, InvalidOperation
-
-    from hybor_core.errors import InputError
-    from hybor_core.language import tr
-
     if text is None:
         return None
     number = text.strip().removesuffix("%").replace(",", ".")
@@ -117,9 +114,6 @@ def share_in(text: str | None, option: str) -> float | None:
 
 def assignments(texts: list[str], option: str, example: str) -> dict[str, str]:
     """Each `NAME=VALUE`, by its name."""
-    from hybor_core.errors import InputError
-    from hybor_core.language import tr
-
     found = {}
     for text in texts:
         name, _, value = (part.strip() for part in text.rpartition("="))
@@ -144,7 +138,6 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    from hybor_core.language import tr
     from simulator.reports.numbers import whole
 
     console, started = Console(stderr=True), monotonic()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from hybor_cli.options import GameArgument, RulesOption
+from hybor_core.language import current_language, tr
 
 if TYPE_CHECKING:
     from exporters.export import Export
@@ -51,8 +52,6 @@ def export(
 
 def show_export(export: "Export") -> None:
     """Where the files are, what to do with them, and what has changed since the last export."""
-    from hybor_core.language import current_language, tr
-
     if export.version:
         places = ", ".join(str(each) for each in (export.foundry, export.foundry_zip, export.installed) if each)
         typer.echo(tr(f"Foundry VTT: {places}", f"Foundry VTT : {places}"))
@@ -79,8 +78,6 @@ def show_export(export: "Export") -> None:
 
 
 def _foundry_steps(export: "Export") -> list[str]:
-    from hybor_core.language import tr
-
     now, was = export.version, export.previous_version
     if was is None:
         lines = [f"Version {now}."]

@@ -22,10 +22,9 @@ def simulate(scenario: ScenarioArgument, *, lab: Lab) -> None:
     lab.answer(lambda options: sample(scenario, lab.fights, **options), duel_command)
 
 
-def show_simulation(simulation: "Simulation", *, short: bool = True) -> None:
-    """The short form has the results alone."""
+def show_simulation(simulation: "Simulation") -> None:
+    """The results alone."""
     from simulator.reports.simulation import results_table, simulation_report
     from simulator.reports.terminal import print_report
 
-    report = simulation_report(simulation)
-    print_report(replace(report, title="", parts=[results_table(simulation)], findings=[]) if short else report)
+    print_report(replace(simulation_report(simulation), title="", parts=[results_table(simulation)], findings=[]))
