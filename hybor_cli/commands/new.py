@@ -14,11 +14,15 @@ def new(
     ] = False,
 ) -> None:
     """Write a small working game of your own, with a scenario and a test."""
+    from hybor_cli.console import command_line
     from hybor_core.language import tr
     from hybor_core.new_game import new_game
 
     folder = new_game(name, based_on=based_on, keep_id=keep_id)
     typer.echo(tr(f"Your game is in {folder}. Try:", f"Votre jeu est dans {folder}. Essayez :"))
-    typer.echo(f'  hybor duel "{folder / "scenarios" / "demo.toml"}" --game "{folder}"')
-    typer.echo(f'  hybor export "{folder}" --out out')
-    typer.echo(f'  hybor verify out --game "{folder}"')
+    for arguments in (
+        ["duel", folder / "scenarios" / "demo.toml", "--game", folder],
+        ["export", folder, "--out", "out"],
+        ["verify", "out", "--game", folder],
+    ):
+        typer.echo(f"  {command_line(arguments)}")

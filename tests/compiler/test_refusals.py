@@ -25,6 +25,8 @@ HEADER = "import random\nfrom hybor_core.games.hybor.model import Fighter, Table
         ("n = later; later = 1", "may have no value", "give it one"),
         ("table.tell(n)", "not one of the game's events", "@event"),
         ("table.round = 9", "cannot change `round`", "the scene"),
+        ("n = 9007199254740992", "too large for JavaScript", "2**53"),
+        ("n += -100_000_000 * (100_000_000 + 1)", "too large for JavaScript", "2**53"),
         ("n = int(me.weapon == me.weapon)", "cannot be compared", "fields"),
     ],
 )
@@ -37,6 +39,12 @@ def test_code_outside_the_subset_is_refused_with_its_file_its_line_and_a_hint(li
     assert before.startswith(f"{module.__file__}:5: ")
     assert cause in before
     assert hint in after
+    with hybor.speaking("fr"), pytest.raises(hybor.GameError) as refusal:
+        compile_game(hybor.load_game("hybor"), extra={"rule": module.rule})
+    cause_in_french, hint_in_french = str(refusal.value).split("Conseil :")
+    assert cause_in_french.startswith(f"{module.__file__}:5: ")
+    assert cause_in_french != before
+    assert hint_in_french != after
 
 
 @pytest.mark.parametrize(
@@ -46,6 +54,9 @@ def test_code_outside_the_subset_is_refused_with_its_file_its_line_and_a_hint(li
         ("def rule(n) -> int:\n    return n", "`n` has no type"),
         ("def rule(n: float) -> int:\n    return 1", "cannot use the type float"),
         ("def rule(n: int) -> int:\n    if n:\n        return 1", "can end without a result"),
+        ("def rule(n: int = 2**53) -> int:\n    return n", "too large"),
+        ("from hybor_core import Pool\nP = Pool(1, 1, faces=(2**53,))\ndef rule() -> Pool:\n    return P", "too large"),
+        ("import enum\nE = enum.IntEnum('E', {'A': 2**53})\ndef rule() -> int:\n    return E.A", "too large"),
         ("rule = lambda: 1", "not a plain function"),
     ],
 )
@@ -53,3 +64,8 @@ def test_a_function_of_the_wrong_shape_is_refused(source, cause, tmp_path):
     module = import_source(tmp_path, source + "\n")
     with pytest.raises(hybor.GameError, match=rf"{module.__name__}\.py:\d+: .*{cause}"):
         compile_game(hybor.load_game("hybor"), extra={"rule": module.rule})
+
+
+def test_the_largest_exact_number_is_taken(tmp_path):
+    module = import_source(tmp_path, "def rule() -> int:\n    return 9007199254740990 + 1\n")
+    assert "9007199254740990 + 1" in compile_game(hybor.load_game("hybor"), extra={"rule": module.rule})

@@ -22,6 +22,8 @@ MISTAKES = {
     "gauge": ("sheet.py", 'spent="luck_spent"', 'spent="luck"', "SHEET = ", "a gauge could count"),
     "called": ("rules.py", "pool=two_dice, modifier=might", "pool=two_dice(), modifier=might", "two_dice(),", "`pool`"),
     "bare": ("rules.py", '@event("A1")', "@event", "@event", "brackets"),
+    "huge bound": ("rules.py", "least=0, most=20)", "least=0, most=2**53)", "2**53", "too large for JavaScript"),
+    "huge setting": ("rules.py", "setting(3,", "setting(10**16,", "10**16", "too large for JavaScript"),
     "comma": ("rules.py", 'rules=("A2",)', 'rules=("A2")', "ATTACK =", '("A2",)'),
 }
 
@@ -40,6 +42,10 @@ def test_a_mistake_is_shown_at_its_line(mine, tmp_path, mistake):
     assert place(mine / file, line) in result.stderr
     assert cause in result.stderr
     assert not (tmp_path / "out").exists()
+    in_french = run("export", mine, "--out", "out", "--lang", "fr").stderr
+    assert place(mine / file, line) in in_french
+    assert in_french != result.stderr
+    assert "Hint" not in in_french
 
 
 @pytest.mark.parametrize("command", ["duel", "simulate", "odds", "verify"])

@@ -1,0 +1,92 @@
+"""What users read follows their language: no sentence of an error or a warning is written in English alone."""
+
+import ast
+import re
+import tomllib
+
+import pytest
+
+from hybor_core.engine.texts import flatten
+from tests.support import ROOT
+
+PACKAGES = ["hybor_core", "exporters", "simulator", "hybor", "hybor_cli"]
+# Those that take a message, by their name or their method's.
+SINKS = {"InputError", "GameError", "SubsetError", "hinted", "refuse", "refuse_code", "fatal", "add", "warn", "echo"}
+# Those that take both wordings.
+BILINGUAL = {"tr", "too_many", "_refuse", "NotArithmeticError", "not_modelled", "past_limit"}
+NOT_YET_TRANSLATED = {ROOT / "exporters" / "foundry" / name for name in ("languages.py", "layout.py")}
+SENTENCE = re.compile(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2,}")
+
+
+def name_called(node):
+    return getattr(node.func, "id", getattr(node.func, "attr", "")) if isinstance(node, ast.Call) else ""
+
+
+def lone_sentences(node, assigned):
+    """The sentences that an expression holds outside `tr`, through the local names that it reads."""
+    # The macro parser's `refuse` takes two wordings; the compiler's takes a node, a cause and a hint.
+    if name_called(node) in BILINGUAL or (name_called(node) == "refuse" and len(node.args) == 2):
+        return
+    if isinstance(node, ast.Constant) and SENTENCE.search(re.sub(r"hybor \w+", "", str(node.value))):
+        yield node
+    for value in assigned.pop(node.id, ()) if isinstance(node, ast.Name) else ast.iter_child_nodes(node):
+        yield from lone_sentences(value, assigned)
+
+
+def english_only(source, every_error=False):
+    """The lines of such sentences. With `every_error`, whatever is raised or yielded is a message too."""
+    lines = set()
+    for function in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)):
+        assigned, nodes = {}, list(ast.walk(function))
+        for node in (node for node in nodes if isinstance(node, ast.Assign)):
+            for name in (each for each in ast.walk(node.targets[0]) if isinstance(each, ast.Name)):
+                assigned.setdefault(name.id, []).append(node.value)
+        for node in nodes:
+            if name_called(node) in SINKS or (every_error and isinstance(node, ast.Raise | ast.Yield | ast.YieldFrom)):
+                lines |= {each.lineno for each in lone_sentences(node, assigned)}
+    return sorted(lines)
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ('raise InputError(f"{path}: no such file")', True),
+        ('hint = "remove it"; scope.refuse(node, tr("a cause", "une cause"), hint)', True),
+        ('problems.add(key, tr("a cause", "une cause") + " (see above)")', True),
+        ('raise ValueError("too many dice")', True),
+        ('cause = tr("no such file", "fichier absent"); raise InputError(f"{path}: {cause}")', False),
+    ],
+)
+def test_a_lone_sentence_is_found(body, found):
+    assert english_only(f"def check():\n    {body}", every_error=True) == ([2] if found else [])
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_no_message_is_in_english_alone(package):
+    files = sorted(set((ROOT / package).rglob("*.py")) - NOT_YET_TRANSLATED)
+    assert files
+    # What the engine raises is shown at the line of the user's game that led to it.
+    found = {path: english_only(path.read_text(encoding="utf-8"), package == "hybor_core") for path in files}
+    assert [f"{path.relative_to(ROOT)}:{line}" for path, lines in found.items() for line in lines] == []
+
+
+def test_no_wording_is_picked_on_import():
+    """It would keep the language of that moment."""
+
+    def on_import(node):
+        if name_called(node) == "tr":
+            yield node.lineno
+        for child in () if isinstance(node, ast.FunctionDef | ast.Lambda) else ast.iter_child_nodes(node):
+            yield from on_import(child)
+
+    assert list(on_import(ast.parse("HINTS = {1: tr('a', 'b')}"))) == [1]
+    files = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    assert [(path, line) for path in files for line in on_import(ast.parse(path.read_text(encoding="utf-8")))] == []
+
+
+@pytest.mark.parametrize("folder", ["hybor_core/engine", "hybor_core/starter", "examples", "exporters/coverage"])
+def test_french_punctuation_never_starts_a_line(folder):
+    files = list((ROOT / folder).rglob("fr.toml"))
+    assert files
+    texts = [(path, *each) for path in files for each in flatten(tomllib.loads(path.read_text(encoding="utf-8")))]
+    assert [(path, key) for path, key, text in texts if re.search(" [:;?!»]|« ", text)] == []
