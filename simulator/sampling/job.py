@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from hybor_core.engine.exactness import LARGEST_EXACT
 from hybor_core.errors import GameError
 from hybor_core.files.scenario import Scenario
 from simulator.sampling.sampler import risks_of, tally_source
@@ -11,7 +12,6 @@ from simulator.sampling.tally import Fight, Notable, Sums, Tally
 from simulator.v8 import ScriptError, warm_context
 
 WORTH_REMEMBERING = 500_000
-_LARGEST_EXACT = 2**53 - 1
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Job:
                 counted = v8.call("tally", self.setup, seed, first, count, each_fight)
         except ScriptError as error:
             raise GameError(f"{self.name}: {error}") from None
-        if count > 1 and max(counted["health"] + counted["events"]) > _LARGEST_EXACT:
+        if count > 1 and max(counted["health"] + counted["events"]) > LARGEST_EXACT:
             half = count // 2
             return self.play(seed, first, half, each_fight) + self.play(seed, first + half, count - half, each_fight)
         return self._read(counted, first, count)
