@@ -32,8 +32,9 @@ def check(
         except InputError as error:
             problems += error.problems
             continue
-        sound.append(checked.as_json())
-        if not as_json:
+        if as_json:
+            sound.append(checked.as_json())
+        else:
             typer.echo(_summary(checked))
     if as_json:
         print_json({"ok": not (problems or missed), "files": sound, "problems": problems + missed})

@@ -1,6 +1,7 @@
 """The pydantic bases of a game's models. They validate files; fights run on plain copies (see `world`)."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Any, Self, cast
 
@@ -14,6 +15,11 @@ from hybor_core.language import tr
 
 def declaration_of(info: FieldInfo) -> Declared:
     return next((entry for entry in info.metadata if isinstance(entry, Declared)), Declared())
+
+
+@cache
+def _declarations(model: type[BaseModel]) -> dict[str, Declared]:
+    return {name: declaration_of(info) for name, info in model.model_fields.items()}
 
 
 def _numbers_in(value: Any) -> Iterator[int]:
@@ -32,8 +38,8 @@ class Record(BaseModel):
     @field_validator("*")
     @classmethod
     def _within_bounds(cls, value: Any, info: ValidationInfo) -> Any:
-        declared = declaration_of(cls.model_fields[str(info.field_name)])
         for number in _numbers_in(value):
+            declared = _declarations(cls)[str(info.field_name)]
             least, most = resolve(declared.least), resolve(declared.most)
             if not least <= number <= most:
                 raise ValueError(

@@ -10,13 +10,16 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.columns import Columns, heading_of
-from hybor_core.files.documents import read_toml
+from hybor_core.files.decoding import decode_text, read_bytes
+from hybor_core.files.documents import read_document
 from hybor_core.files.formats import ROSTER, SCENARIO, character_shape, check_format, entry_shape
-from hybor_core.files.house_rules import changed_rules, read_house_rules
-from hybor_core.files.problems import Problems
+from hybor_core.files.house_rules import apply_house_rules, changed_rules, settings_from
+from hybor_core.files.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES, MEGABYTE
+from hybor_core.files.problems import Problems, too_many
 from hybor_core.files.roster import roster_from, roster_of_sheets
-from hybor_core.files.scenario import Scenario, game_of, load_scenario, scenario_from
+from hybor_core.files.scenario import Scenario, game_of, scenario_from
 from hybor_core.files.spreadsheets import is_spreadsheet, read_sheets
+from hybor_core.files.toml_text import names_in
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.loading import built_in_game, built_in_games, load_game
 from hybor_core.user_agents import with_agents
@@ -79,18 +82,37 @@ def check_file(
             path, "roster", played, [each.fighter for each in roster_of_sheets(played, sheets, problems)]
         )
 
-    written = read_toml(path)
-    entries = ROSTER.given(written, "fighters")
-    entries = entries[:_ENTRIES_SEEN] if isinstance(entries, list) else []
-    inner = {name for entry in entries if isinstance(entry, dict) for name in entry}
-    found = find_game(written, lambda each: _keys_known(each, written, inner))
-    kind = _kind_of(found, written, inner)
+    def check_toml(written: Plain) -> CheckedFile:
+        entries = ROSTER.given(written, "fighters")
+        entries = entries[:_ENTRIES_SEEN] if isinstance(entries, list) else []
+        inner = {name for entry in entries if isinstance(entry, dict) for name in entry}
+        found = find_game(written, lambda each: _keys_known(each, written, inner))
+        return _checked(path, _kind_of(found, written, inner), found, written, rules)
+
+    if len(data := read_bytes(path, MAX_FILE_BYTES, problems)) > MAX_SMALL_FILE_BYTES:
+        # Only a roster may be so large, and parsing would take seconds.
+        outer, inner = names_in(decode_text(data, problems), _ENTRIES_SEEN)
+        outline = dict.fromkeys(outer)
+        guessed = find_game({}, lambda each: _keys_known(each, outline, inner))
+        if "" not in outer and _kind_of(guessed, outline, inner) != "roster":
+            raise problems.fatal("", _too_large())
+    return read_document(path, check_toml)
+
+
+def _too_large() -> str:
+    megabytes = MAX_SMALL_FILE_BYTES // MEGABYTE
+    return too_many(megabytes, "MB for a scenario or house rules", "Mo pour un scénario ou des règles maison")
+
+
+def _checked(path: Path, kind: FileKind, game: Game, written: Plain, rules: str | Path | None) -> CheckedFile:
+    if kind != "roster" and path.stat().st_size > MAX_SMALL_FILE_BYTES:
+        raise Problems(str(path)).fatal("", _too_large())
     if kind == "scenario":
-        scenario = load_scenario(path, game=found, rules=rules)
+        scenario = scenario_from(written, str(path), game=game, rules=rules)
         return CheckedFile(path, kind, scenario.game, scenario.world["fighters"], scenario)
-    played = load_game(found, rules)
+    played = load_game(game, rules)
     if kind == "rules":
-        return CheckedFile(path, kind, read_house_rules(played, path))
+        return CheckedFile(path, kind, apply_house_rules(played, settings_from(played, written, str(path)), str(path)))
     fighters = [each.fighter for each in roster_from(played, written, str(path))]
     duel = _as_duel(played, written, path) if len(fighters) == 2 else None
     return CheckedFile(path, "roster", played, fighters, duel)

@@ -11,7 +11,7 @@ from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.decoding import is_empty
 from hybor_core.files.formats import HEADING, character_shape, check_format, check_game
-from hybor_core.files.limits import MAX_CHARACTERS
+from hybor_core.files.limits import MAX_FILLED_ROWS
 from hybor_core.files.problems import Problems, too_many
 from hybor_core.files.shapes import Group, ListOf, MapOf, Shape, whole_number
 from hybor_core.files.spelling import Words, fold, quoted
@@ -97,8 +97,8 @@ def entries_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> li
     sheets = [sheet for sheet in sheets if sheet.rows and not sheet.name.startswith("#")]
     if not sheets:
         raise problems.fatal("", is_empty())
-    if sum(len(sheet.rows) for sheet in sheets) > MAX_CHARACTERS + _FIRST_ROWS:
-        raise problems.fatal("", too_many(MAX_CHARACTERS, "characters", "personnages"))
+    if sum(len(sheet.rows) for sheet in sheets) > MAX_FILLED_ROWS:
+        raise problems.fatal("", too_many(MAX_FILLED_ROWS, "filled rows", "lignes remplies"))
     columns, entries = Columns(game), list[tuple[str, Plain]]()
     headers = [columns.header_of(sheet) for sheet in sheets]
     needed = ", ".join(id for id, key in columns.shape.keys.items() if key.required)

@@ -6,7 +6,7 @@ from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, encode_record
-from hybor_core.files.documents import read_toml
+from hybor_core.files.documents import read_document
 from hybor_core.files.formats import HEADING, check_format, check_game, keys
 from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.files.problems import Problems
@@ -71,7 +71,11 @@ def house_rules_shape(game: Game) -> Group:
 
 def read_settings(game: Game, path: Path) -> Plain:
     """The settings of a house-rules file, in canonical form."""
-    written, problems = read_toml(path, MAX_SMALL_FILE_BYTES), Problems(str(path))
+    return read_document(path, lambda written: settings_from(game, written, str(path)), MAX_SMALL_FILE_BYTES)
+
+
+def settings_from(game: Game, written: Plain, source: str) -> Plain:
+    problems = Problems(source)
     shape, known = house_rules_shape(game), rule_values(game)
     if "format" not in known:
         check_format(written, problems)

@@ -10,6 +10,10 @@ from hybor_core.language import tr
 _LONGEST_KEY = 60
 
 
+class Standalone(str):
+    """A problem that holds whatever the rest of the file says, unlike a missing key or an unknown name."""
+
+
 class Problems:
     """Gathers a file's problems, so that they all come at once."""
 
@@ -20,11 +24,12 @@ class Problems:
     def _placed(self, key: str, cause: str) -> str:
         return f"{self.source}: {key}: {cause}" if key else f"{self.source}: {cause}"
 
-    def add(self, key: str, cause: str) -> None:
+    def add(self, key: str, cause: str, *, standalone: bool = False) -> None:
         if len(self.found) >= MAX_PROBLEMS:
             count = len(self.found)
             raise self.fatal("", tr(f"stopped after {count} problems", f"arrêt après {count} problèmes"))
-        self.found.append(self._placed(key, cause))
+        placed = self._placed(key, cause)
+        self.found.append(Standalone(placed) if standalone else placed)
 
     def warn(self, key: str, cause: str) -> None:
         warnings.warn(self._placed(key, cause), HyborWarning, stacklevel=2)

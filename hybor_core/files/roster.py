@@ -9,7 +9,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.files.characters import check_names_differ, entries_in, plain_fighter
 from hybor_core.files.columns import entries_of_sheets
-from hybor_core.files.documents import read_toml
+from hybor_core.files.documents import read_document
 from hybor_core.files.formats import ROSTER, character_shape, check_format, check_game
 from hybor_core.files.problems import Problems
 from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
@@ -44,7 +44,7 @@ def roster_from(game: Game, written: Mapping[str, Any], source: str) -> list[Cha
 
 def _read(game: Game, path: Path) -> list[Character]:
     if not is_spreadsheet(path):
-        return roster_from(game, read_toml(path), str(path))
+        return read_document(path, lambda written: roster_from(game, written, str(path)))
     problems = Problems(str(path))
     return roster_of_sheets(game, read_sheets(path, problems), problems)
 

@@ -38,7 +38,7 @@ class Shape(Protocol):
 def _refuse(value: Any, key: str, problems: Problems, english: str, french: str) -> Any:
     found = tr("a table", "une table") if isinstance(value, Mapping) else None
     found = found or (tr("a list", "une liste") if isinstance(value, list) else quoted(value))
-    problems.add(key, tr(f"{english} is needed, not {found}", f"il faut {french}, pas {found}"))
+    problems.add(key, tr(f"{english} is needed, not {found}", f"il faut {french}, pas {found}"), standalone=True)
 
 
 def whole_number(value: Any) -> int | None:
@@ -79,9 +79,9 @@ class Number:
         if least <= number <= most:
             return number
         shown = number if abs(number) < 10**18 else tr("this number", "ce nombre")
-        problems.add(
-            key, tr(f"{shown} is not between {least} and {most}", f"{shown} n’est pas entre {least} et {most}")
-        )
+        cause = tr(f"{shown} is not between {least} and {most}", f"{shown} n’est pas entre {least} et {most}")
+        # House rules may move a bound.
+        problems.add(key, cause, standalone=isinstance(self.least if number < least else self.most, int))
 
     def schema(self) -> Schema:
         # A bound that house rules can move is left to `hybor check`.
@@ -125,7 +125,7 @@ class Choice:
         word = ("yes" if value else "no") if isinstance(value, bool) else Text().read(value, key, problems)
         found = None if word is None else self.words.find(word)
         if found is None and word is not None:
-            problems.add(key, self.words.why_not(word))
+            problems.add(key, self.words.why_not(word), standalone=not self.words.are_names)
         return found
 
     def schema(self) -> Schema:
@@ -261,9 +261,9 @@ class Group:
         for name, each in value.items():
             id = self.words.find(name)
             if id is None:
-                problems.add(join(key, name), self.words.why_not(name))
+                problems.add(join(key, name), self.words.why_not(name), standalone=True)
             elif id in seen:
-                problems.add(join(key, name), _given_twice(id))
+                problems.add(join(key, name), _given_twice(id), standalone=True)
             elif each is not None:
                 seen.add(id)
                 if (found := self.keys[id].shape.read(each, join(key, name), problems)) is not None:

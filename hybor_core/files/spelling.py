@@ -63,6 +63,11 @@ class Words:
         self._shown |= {spelling: ids[0] for spelling, ids in by_id.items()}
         self._meanings.pop("", None)
 
+    @property
+    def are_names(self) -> bool:
+        """Names come from the user's file, and keywords from the game."""
+        return self._fold is fold_name
+
     def meanings(self, word: str) -> list[str]:
         return [word] if word in self.spellings else self._meanings.get(self._fold(word), [])
 

@@ -76,7 +76,7 @@ def _csv_rows(text: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _cells_split_by(each, text))
-    if text.count(delimiter) > MAX_VALUES:
+    if text.count(delimiter) + text.count("\n") > MAX_VALUES:
         raise problems.fatal("", too_many(MAX_VALUES, "cells", "cellules"))
     # A strict reader sees a quote that is never closed, but would also refuse spaces after a closing one.
     text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.M)

@@ -12,7 +12,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from hybor_core.errors import InputError
-from hybor_core.files.limits import MAX_CHARACTERS, MAX_ROWS, MAX_UNZIPPED_BYTES, MAX_VALUES, MEGABYTE
+from hybor_core.files.limits import MAX_CHARACTERS, MAX_FILLED_ROWS, MAX_ROWS, MAX_UNZIPPED_BYTES, MAX_VALUES, MEGABYTE
 from hybor_core.files.problems import Problems, too_many
 from hybor_core.language import tr
 
@@ -45,9 +45,9 @@ def _check_size(archive: zipfile.ZipFile, problems: Problems) -> None:
     contents = [archive.read(part) for part in parts]
     if sum(each.count(b"<") for each in contents) > 4 * MAX_VALUES:
         raise problems.fatal("", too_many(MAX_VALUES, "cells", "cellules"))
-    # Rows that hold only formatting end otherwise. A few more are left for titles.
-    if sum(each.count(b"</c></row>") for each in contents) > MAX_CHARACTERS + 100:
-        raise problems.fatal("", too_many(MAX_CHARACTERS, "characters", "personnages"))
+    # A cell that holds only formatting has no closing tag.
+    if sum(b"</c>" in row for each in contents for row in each.split(b"</row>")) > MAX_FILLED_ROWS:
+        raise problems.fatal("", too_many(MAX_FILLED_ROWS, "filled rows", "lignes remplies"))
 
 
 def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterator[tuple[str, Rows]]:

@@ -42,7 +42,7 @@ def refusal(tmp_path, name, content, *options):
         (GAME + A + B + 'vitality = "1.000"', "fighters[2].vitality: a whole number is needed, not “1.000”"),
         (GAME + A + B + "player = peut-être", "fighters[2].player: true or false is needed, not “peut-être”"),
         (GAME + A + B + "mental = 2", "line 13: this key is given twice: “mental = 2”"),
-        (GAME + A + B + 'side = "x', "line 13: a closing quote is missing"),
+        (GAME + A + B + 'side = "x', 'line 13: a closing quote is missing: “side = "x”'),
         (GAME + A + "weapon = {\nbonus = 1,\n}\narmour 1", "line 11: write key = value: “armour 1”"),
         (GAME + A + B + 'target = "B"', "fighters[2].target: “B” is unknown; use one of: A"),
         (
@@ -94,6 +94,60 @@ def test_all_of_a_files_errors_come_at_once_and_in_french(tmp_path):
     ]
 
 
+def test_syntax_errors_come_at_once_with_what_is_wrong_elsewhere(tmp_path):
+    content = f"""{GAME}{A}armour 1
+weapon = {{ name = "Mace", bonus = 1
+vitality = 0
+trades = [
+    "smith"
+    "cook",
+]
+{B}mental = 2
+side = "x
+armuer = 1
+"""
+    assert refusal(tmp_path, "a.toml", content) == [
+        "line 8: write key = value: “armour 1”",
+        'line 9: a comma or a } is missing: “weapon = { name = "Mace", bonus = 1”',
+        'line 13: a comma or a ] is missing: “"cook",”',
+        "line 20: this key is given twice: “mental = 2”",
+        'line 21: a closing quote is missing: “side = "x”',
+        "fighters[1].vitality: 0 is not between 1 and 10000",
+        "fighters[2].armuer: “armuer” is unknown; did you mean “Armure”?",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        (GAME + A + B.replace("mental =", "mental"), 10),
+        (GAME + A + B.replace("]]", "]"), 8),
+        (GAME + A + B.replace("[[", ""), 8),
+        (GAME + A + B.replace('"B"', '"B') + '[expect]\nwinner = "B"', 9),
+        (GAME + "[rules]\ntrait_max 9\n" + A + B.replace("mental = 1", "mental = 9"), 4),
+        (GAME + "[rules]\ndice = 2\n[rules]\ndice = 3\n" + A + B, 5),
+        (GAME + A + B + "[script]\ndice =\n[1, 2],\n[3, 4],\n]", 14),
+        (GAME + A + 'weapon =\nname = "x",\nbonus = 1\n}\n' + B, 8),
+        (GAME + A + 'weapon {\nname = "x",\nbonus = 1\n}\n' + B, 8),
+        (GAME + A + 'side = """ours\nand theirs\n' + B, 8),
+        (GAME + A + "weapon = { bonus = 1 }\nweapon.damage = 1\n" + B, 9),
+        ('game = "mine\n[[fighters]]\nname = "A"\nmight = 1', 1),
+    ],
+)
+def test_a_syntax_error_brings_no_false_one(tmp_path, content, line):
+    assert [each.partition(":")[0] for each in refusal(tmp_path, "a.toml", content)] == [f"line {line}"]
+
+
+@pytest.mark.parametrize(
+    ("option", "content"), [("--rules", "dice 2\ndise = 2"), ("--roster", A + "armour 2\ndise = 2")]
+)
+def test_other_commands_tell_as_much(tmp_path, option, content):
+    (tmp_path / "a.toml").write_text(content, encoding="utf-8")
+    said = run("export", "hybor", "--out", tmp_path / "out", option, tmp_path / "a.toml").stderr
+    assert "write key = value" in said
+    assert "“dise” is unknown" in said
+
+
 def test_another_games_file_is_named_as_such(tmp_path):
     assert refusal(tmp_path, "a.toml", GAME + A + B, "--game", "rencontre") == [
         "game: this file is for “hybor”, not “rencontre”"
@@ -116,12 +170,19 @@ PAST_THE_LIMITS = {
     "size.toml": (lambda: "#" * (limits.MAX_FILE_BYTES + 1), "16 MB"),
     "brackets.toml": (lambda: "a = " + "[" * 5000, "16 levels"),
     "dots.toml": (lambda: "a." * 100_000 + "a = 1", "16 levels"),
-    "values.toml": (lambda: "a = [" + "{}," * 1_000_001 + "]", "1000000 values"),
+    "values.toml": (lambda: A + "a = [" + "{}," * 1_000_001 + "]", "1000000 values"),
     "no roster.toml": (lambda: "a = [" + "1," * 600_000 + "]", "1 MB"),
     "characters.toml": (lambda: A * (limits.MAX_CHARACTERS + 1), "20000 characters"),
+    "personnages.toml": (lambda: "[[ Personnages ]]\n" * (limits.MAX_CHARACTERS + 1), "20000 characters"),
+    "inline.toml": (lambda: "fighters = [" + "{}," * (limits.MAX_CHARACTERS + 1) + "]", "20000 entries"),
+    "cells.csv": (lambda: ("a," * 99 + "a\n") * 10_001, "1000000 cells"),
+    "lines.csv": (lambda: TITLES + "\n" * (limits.MAX_ROWS + 1), "100000 rows"),
+    "list.toml": (lambda: A + "trades = [" + "'a'," * (limits.MAX_LIST + 1) + "]", "10000 entries"),
+    "rounds.toml": (lambda: GAME.replace("9", "10001") + A + B, "between 1 and 10000"),
+    "syntax.toml": (lambda: "armour 1\n" * 201, "stopped after 200 problems"),
     "text.toml": (lambda: A.replace("A", "A" * 10_001), "10000 characters"),
     "band.toml": (lambda: GAME + A + "count = 200\n" + B, "201 is over 200"),
-    "rows.csv": (lambda: TITLES + "\nA,1,1,1" * 30_000, "20000 characters"),
+    "rows.csv": (lambda: TITLES + "\nA,1,1,1" * limits.MAX_FILLED_ROWS, "20100 filled rows"),
     "columns.csv": (lambda: "a," * 501, "500 columns"),
     "problems.csv": (lambda: TITLES + "\nA,x,1,1" * 5000, "stopped after 200 problems"),
     "swollen.xlsx": (swollen_workbook, "48 MB"),
@@ -132,6 +193,22 @@ PAST_THE_LIMITS = {
 def test_limits(tmp_path, name):
     content, limit = PAST_THE_LIMITS[name]
     assert limit in refusal(tmp_path, name, content())[-1]
+
+
+PADDING = "# " + "{" * 200 + " " * limits.MAX_SMALL_FILE_BYTES + "\n"
+
+
+@pytest.mark.parametrize("content", [GAME + A + B, A + "camp = 1\n" + B, A + B + "[script]\n", "dice = 3\n"])
+def test_too_large_a_scenario_is_refused_unparsed(tmp_path, monkeypatch, content):
+    monkeypatch.setattr("hybor_core.files.documents.parse_toml", None)
+    assert refusal(tmp_path, "a.toml", content + PADDING) == ["over the limit of 1 MB for a scenario or house rules"]
+
+
+@pytest.mark.parametrize("header", ["[[fighters]]", '[["fighters"]]', "[[ Personnages ]] # one"])
+def test_a_roster_may_be_larger_than_a_scenario(tmp_path, header):
+    content = A.replace("[[fighters]]", header) + 'talents = [\n{\nname = "x" },\n]\ntrades = [\n"a"\n]\n' + PADDING
+    (tmp_path / "a.toml").write_text(content, encoding="utf-8")
+    assert "Characters (1): A" in run("check", tmp_path / "a.toml").stdout
 
 
 def test_a_roster_of_ten_thousand(tmp_path):

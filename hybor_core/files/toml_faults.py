@@ -1,0 +1,170 @@
+"""Every syntax error of a TOML text. `tomllib` stops at the first, so it is given one statement at a time."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from hybor_core.files.problems import Problems, at_line
+from hybor_core.files.spelling import quoted
+from hybor_core.files.toml_mending import TOKEN, mended
+from hybor_core.language import tr
+
+_WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.S)
+_HEADER = re.compile(r"\s*\[+\s*[^\W\d]")
+_ASSIGNMENT = re.compile(r"[^][{}=,]*=")
+_REST_OF_A_VALUE = re.compile(r"""\s*[][{}"'\d+-]""")
+# With no `=`, a bracket or a lone word may be what is left of a table's header.
+_DAMAGED_HEADER = re.compile(r"\s*\[|[^][=]*+[][][^=]*+$|\s*+[\w.]++\s*+$")
+
+# The start of tomllib's message, and ours.
+_CAUSES = (
+    (("Cannot overwrite", "Duplicate"), "this key is given twice", "cette clé est donnée deux fois"),
+    (("Cannot",), "this table is given twice", "cette table est donnée deux fois"),
+    (("Expected '='", "Invalid statement"), "write key = value", "écrivez clé = valeur"),
+    (("Invalid initial",), "a key is missing", "il manque une clé"),
+    (("Expected ']", "Unclosed array"), "a comma or a ] is missing", "il manque une virgule ou un ]"),
+    (("Unclosed inline",), "a comma or a } is missing", "il manque une virgule ou un }"),
+    (("Expected newline",), "one key = value goes on each line", "une seule clé = valeur par ligne"),
+    (("Unterminated", "Illegal character '\\n'"), "a closing quote is missing", "il manque un guillemet fermant"),
+    (("Illegal", "Found invalid"), "there is a control character", "il y a un caractère de contrôle"),
+    (("Unescaped", "Invalid hex", "Escaped"), "write / or \\\\ for a \\", "écrivez / ou \\\\ au lieu de \\"),
+    (("Invalid value",), "a value is missing or misspelt", "une valeur manque ou est mal écrite"),
+)
+
+
+@dataclass
+class _Line:
+    """`text` runs over several lines where a string does. `opens` counts the brackets that it leaves open."""
+
+    number: int
+    text: str = ""
+    opens: int = 0
+    last: str = ""
+
+
+def note_faults(text: str, problems: Problems) -> tuple[str, list[str]]:
+    """Note the first error of each statement. Gives what can still be read in its place, and what cannot."""
+    sound, broken, tables = list[str](), list[str](), _Tables()
+    lost = in_wreckage = False
+    for statement in _statements(list(_lines(text))):
+        source = statement.text
+        if in_wreckage and _REST_OF_A_VALUE.match(source) and not _starts_a_statement(source):
+            continue
+        try:
+            tables.take(source)
+        except ValueError as error:
+            note_fault(str(error), source, problems, statement.number)
+            broken.append(source)
+            in_wreckage = True
+            if _DAMAGED_HEADER.match(source):
+                # The keys that follow belong to no table that we know.
+                lost, tables = True, _Tables()
+        else:
+            in_wreckage = False
+            sound += [] if lost else [source]
+    return "\n".join(sound), broken
+
+
+def note_fault(message: str, text: str, problems: Problems, first_line: int = 1) -> None:
+    """`message` is tomllib's, for a text that starts at this line of its file."""
+    lines, where = text.rstrip().split("\n"), _WHERE.fullmatch(message)
+    causes = (tr(english, french) for starts, english, french in _CAUSES if message.startswith(starts))
+    cause = next(causes, tr("this is not valid TOML", "ce n’est pas du TOML valide"))
+    at = min(int(where[2] or len(lines)), len(lines)) - 1 if where else 0
+    said = quoted(lines[at].strip())
+    problems.add(at_line(first_line + at), tr(f"{cause}: {said}", f"{cause} : {said}"))
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    """Those that hold more than a comment."""
+    line, start, at, text = _Line(1), 0, 0, text + "\n"
+    while token := TOKEN.match(text, at):
+        kind, at = token.lastgroup, token.end()
+        if kind == "line":
+            line.text = text[start : token.start()]
+            yield from [line] if line.last else []
+            line, start = _Line(line.number + text.count("\n", start, at)), at
+        elif kind == "stray":
+            # An unclosed long string takes the rest of the file, and a short one the rest of its line.
+            is_long = text.endswith('"""', 0, at)
+            at = len(text) - 1 if is_long else text.index("\n", at)
+            rest = text[token.end() : at]
+            line.opens += sum(map(rest.count, "[{")) - sum(map(rest.count, "]}"))
+            line.last = rest.rstrip()[-1:] or '"'
+        elif kind not in ("space", "comment"):
+            line.opens += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+            line.last = token[0]
+
+
+def _starts_a_statement(text: str) -> bool:
+    return bool(_HEADER.match(text) or _ASSIGNMENT.match(text))
+
+
+def _statements(lines: list[_Line]) -> Iterator[_Line]:
+    at = 0
+    while at < len(lines):
+        end, parts, number = _end_of_statement(lines, at), list[str](), lines[at].number
+        for line in lines[at:end]:
+            parts.append("\n" * (line.number - number) + line.text)
+            number = line.number + line.text.count("\n")
+        yield _Line(lines[at].number, "".join(parts))
+        at = end
+
+
+def _end_of_statement(lines: list[_Line], start: int) -> int:
+    """Where its brackets close or, if they never do, where the next statement seems to start."""
+    if not _ASSIGNMENT.match(lines[start].text) and lines[start].last not in ("{", "["):
+        return start + 1
+    depth = int(lines[start].last == "=")  # the opening bracket may be what is missing
+    for at in range(start, len(lines)):
+        depth += lines[at].opens
+        if depth <= 0:
+            return at + 1
+        if at > start and lines[at].text.lstrip().startswith("[[") and _HEADER.match(lines[at].text):
+            break
+    for at in range(start + 1, len(lines)):
+        text = lines[at].text
+        if _HEADER.match(text) or (_ASSIGNMENT.match(text) and lines[at - 1].last not in ("{", ",")):
+            return at
+    return len(lines)
+
+
+class _Tables:
+    """What the statements so far have defined, to find what is given twice."""
+
+    def __init__(self) -> None:
+        self._headers: set[tuple[str, ...]] = set()
+        self._keys: dict[str, Any] = {}
+
+    def take(self, statement: str) -> None:
+        """Raises `ValueError`, worded as tomllib does."""
+        try:
+            read = tomllib.loads(statement)
+        except ValueError:
+            read = tomllib.loads(mended(statement))
+        if not statement.lstrip().startswith("["):
+            _add_keys(self._keys, read)
+            return
+        path: tuple[str, ...] = ()
+        while isinstance(read, dict) and read:
+            [(name, read)] = read.items()
+            path += (name,)
+        if isinstance(read, list):
+            self._headers = {each for each in self._headers if each[: len(path)] != path}
+        elif path in self._headers:
+            raise ValueError("Cannot")
+        else:
+            self._headers.add(path)
+        self._keys = {}
+
+
+def _add_keys(table: dict[str, Any], added: dict[str, Any]) -> None:
+    for key, value in added.items():
+        if key not in table:
+            table[key] = value
+        elif isinstance(value, dict) and isinstance(table[key], dict):
+            _add_keys(table[key], value)
+        else:
+            raise ValueError("Duplicate")
