@@ -26,7 +26,11 @@ def _page(game: Game, language: Language) -> str:
             return page["coverage.fights"] if id == FIGHTS else texts[f"{'action' if is_an_action else 'roll'}.{id}"]
 
         lacking = ({"roll": texts[f"roll.{id}"], "reason": reasons[id][language]} for id in cell.lacking)
-        return [", ".join(map(label, cell.by)), *(page.fill("coverage.lacking", each) for each in lacking)]
+        obstacles = (
+            page.fill(f"obstacle.{obstacle}", {"actions": ", ".join(texts[f"action.{id}"] for id in ids)})
+            for obstacle, ids in cell.obstacles
+        )
+        return [", ".join(map(label, cell.by)), *(page.fill("coverage.lacking", each) for each in lacking), *obstacles]
 
     rows = [
         (rule, [(part, cell.level, list(filter(None, details(part, cell)))) for part, cell in cells.items()])

@@ -9,7 +9,7 @@ from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.roll20.macros import macros_of, rolls_without_macro
 from exporters.roll20.sheet import automated_by_sheet
-from hybor_core.engine.declarations import Action
+from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.rulebook import rule_ids
@@ -18,15 +18,20 @@ PARTS = ("foundry", "macros", "sheet", "mod")
 # What `hybor verify` counts the turn loop under.
 FIGHTS = "fights"
 Level = Literal["automated", "prompted", "gm"]
+Obstacle = Literal["no_roll", "no_dice", "beyond_the_roll", "in_the_turn_order", "undeclared"]
 
 
 @dataclass(frozen=True)
 class Cell:
-    """`by` are the actions, rolls or `FIGHTS` that carry the rule out, and `lacking` its rolls with no macro."""
+    """`by` are the actions, rolls or `FIGHTS` that carry the rule out, and `lacking` its rolls with no macro.
+
+    Where no macro has the rule and no roll is to blame, `obstacles` says why, each with the actions that it concerns.
+    """
 
     level: Level
     by: tuple[str, ...] = ()
     lacking: tuple[str, ...] = ()
+    obstacles: tuple[tuple[Obstacle, tuple[str, ...]], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,26 @@ def coverage_of(game: Game) -> dict[str, dict[str, Cell]]:
             part: _cell([each for each in carriers[part] if each.rule == rule], lacking if part == "macros" else ())
             for part in PARTS
         }
+        if table[rule]["macros"] == Cell("gm"):
+            table[rule]["macros"] = _why_no_macro(program, table[rule]["foundry"].by, without_macro)
     return table
+
+
+def _why_no_macro(program: Program, subjects: tuple[str, ...], without_macro: list[Roll]) -> Cell:
+    """`subjects` carry the rule out where it runs in full."""
+    lacking: dict[str, None] = {}
+    obstacles: dict[Obstacle, list[str]] = {} if subjects else {"undeclared": []}
+    for id in subjects:
+        if id == FIGHTS:
+            obstacles["in_the_turn_order"] = []
+        elif (roll := program.game.actions[id].roll) is None:
+            throws = reach_of(program, program.game.actions[id].function).rolls_dice
+            obstacles.setdefault("no_roll" if throws else "no_dice", []).append(id)
+        elif roll in without_macro:
+            lacking[roll.id] = None
+        else:
+            obstacles.setdefault("beyond_the_roll", []).append(id)
+    return Cell("gm", (), tuple(lacking), tuple((obstacle, tuple(ids)) for obstacle, ids in obstacles.items()))
 
 
 def _cell(carriers: list[_Carrier], lacking: tuple[str, ...]) -> Cell:

@@ -51,6 +51,14 @@ def test_embers_verifies_and_says_which_roll_has_no_macro(tmp_path):
     (row,) = (each.text() for each in page.css("tr") if "No macro" in each.text())
     assert "E2" in row
     assert "No macro for “Tempo”: Roll20 has no die with its faces" in row
+    assert "Strike: the action throws its own dice" in page.css_first("[data-rule=E3][data-part=macros]").text()
+
+
+def test_the_table_says_why_each_rule_left_to_the_gm_has_no_macro(game, exported):
+    page = LexborHTMLParser((exported(game.id) / "roll20" / game.id / "coverage-fr.html").read_text(encoding="utf-8"))
+    cells = [cell for cell in page.css("[data-part=macros]") if cell.css_first("b.gm")]
+    assert cells
+    assert [cell.attributes["data-rule"] for cell in cells if not cell.css("small")] == []
 
 
 @pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
