@@ -11,7 +11,7 @@ from pathlib import Path
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.needed_texts import placeholders
-from hybor_core.engine.texts import PLACEHOLDER, Texts
+from hybor_core.engine.texts import PLACEHOLDER, Texts, load_texts
 from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
 from hybor_core.language import LANGUAGES, tr
@@ -78,6 +78,7 @@ def _users_game(folder: Path) -> Game:
                 f"{folder} : ce n’est ni un jeu fourni ({known}) ni un dossier contenant un __init__.py.",
             )
         )
+    load_texts.cache_clear()  # the spellings of its keys may have been edited too
     # A new name each time, so that loading again reads the files again.
     spec = importlib.util.spec_from_file_location(f"_hybor_game_{next(_loads)}", entry)
     assert spec and spec.loader
@@ -139,6 +140,7 @@ def blame(error: Exception, folder: Path) -> GameError:
 
 def _in_words(error: Exception) -> str:
     """Python's own words are in English. They stay, to be searched for, after what they mean."""
-    said = f"{type(error).__name__}: {error}"
+    # Pydantic's `message` leaves out a link to its manual.
+    said = f"{type(error).__name__}: {getattr(error, 'message', error)}"
     meaning = next((french for kind, french in _IN_FRENCH.items() if isinstance(error, kind)), None)
     return tr(said, f"{meaning} ({said})" if meaning else said)

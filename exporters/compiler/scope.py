@@ -30,7 +30,7 @@ def _definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
         lines, first = inspect.getsourcelines(function)
     except OSError:
         cause = tr("the source cannot be read", "le code source est illisible")
-        hint = tr("keep rules in a .py file", "gardez les règles dans un fichier .py")
+        hint = tr("keep rules in a .py file, saved as UTF-8", "gardez les règles dans un fichier .py, en UTF-8")
         raise SubsetError(hinted(place_of(function), cause, hint)) from None
     indented = lines[0][0].isspace()
     tree = None if function.__name__ == "<lambda>" else ast.parse(("if 1:\n" if indented else "") + "".join(lines))

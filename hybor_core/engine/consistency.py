@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
+from hybor_core.engine.field_checks import field_faults, reversed_bounds
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of, tag_in_words
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
@@ -38,10 +39,12 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
             "utilisez des minuscules sans accent, des chiffres et des tirets",
         )
         yield hinted(place, cause, hint)
+    yield from field_faults(type(game.rules), game.fighter, game.scene)
+    yield from _bounds(game)
     for name, (takes, gives) in _TURNS.items():
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")
     yield from _actions(game)
-    yield from _questions(game)
+    yield from list(_answers_that_are_values(game)) or _questions(game)
     yield from _sheet(game)
 
 
@@ -64,6 +67,15 @@ def _shape(rule: Rule | None, takes: str, gives: str, use: str) -> Iterator[str]
             f"it must take ({taken}) and give {given}", f"elle doit prendre ({taken}) et renvoyer le type {given}"
         )
         yield hinted(place_of(rule), cause, hint)
+
+
+def _bounds(game: "Game") -> Iterator[str]:
+    declared = (*game.actions.values(), *game.questions.values())
+    parts = (part for roll in game.rolls.values() for part in roll.parts.values())
+    for rule in dict.fromkeys([*(each.function for each in declared), *parts]):
+        for each in parameters_of(rule):
+            if each.bounds.least > each.bounds.most:
+                yield hinted(place_of(rule), *reversed_bounds(each.name))
 
 
 def _actions(game: "Game") -> Iterator[str]:
@@ -103,6 +115,14 @@ def _actions(game: "Game") -> Iterator[str]:
                 )
                 hint = tr(f"it must give {gives}", f"elle doit renvoyer le type {gives}")
                 yield hinted(place_of(part), cause, hint)
+
+
+def _answers_that_are_values(game: "Game") -> Iterator[str]:
+    for agent in game.agents.values():
+        for id in (id for id, answer in agent.answers.items() if not callable(answer)):
+            cause = tr(f"the answer to `{id}` is a function", f"`{id}` attend une fonction")
+            hint = tr("write one with `def`, and give its name", "écrivez-la avec `def`, et donnez son nom")
+            yield hinted(agent.place, cause, hint)
 
 
 def _questions(game: "Game") -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What a game declares beside its plain functions: events, questions, rolls, actions and agents."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum, StrEnum
@@ -33,6 +34,18 @@ def check_rule_ids(rules: tuple[str, ...]) -> None:
                 'un id de règle est un texte. Conseil : un décorateur a des parenthèses, comme `@event("A1")`.',
             )
         )
+
+
+def check_functions(**given: object) -> None:
+    """Catches a value, or a function that was called, where a function's name is needed."""
+    for name, each in given.items():
+        if each is not None and not callable(each):
+            raise TypeError(
+                tr(
+                    f"`{name}` is a function. Hint: write one with `def`, and give its name.",
+                    f"`{name}` est une fonction. Conseil : écrivez-la avec `def`, et donnez son nom.",
+                )
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +132,7 @@ def question(
         quiet: The events that follow show the answer, so narration leaves it out.
     """
     check_rule_ids(rules)
+    check_functions(default=default, most=most)
     return lambda function: Question(function, rules, default, most, gm, note, quiet)
 
 
@@ -169,14 +183,9 @@ class Roll:
 
     def __post_init__(self) -> None:
         check_rule_ids(self.rules)
-        for name, part in self.parts.items():
-            if not callable(part):
-                raise TypeError(
-                    tr(
-                        f"a roll's `{name}` is a function. Hint: write one with `def`, and give its name.",
-                        f"le `{name}` d’un jet est une fonction. Conseil : écrivez-la avec `def`, et donnez son nom.",
-                    )
-                )
+        check_functions(**self.parts)
+        for part in self.legend:
+            check_functions(legend=part)
 
     @property
     def parts(self) -> dict[str, Rule]:
@@ -236,6 +245,7 @@ def action(
         gm: Only the GM may start it.
     """
     check_rule_ids(rules)
+    check_functions(refusal=refusal)
     return lambda function: Action(function, rules, roll, refusal, gm)
 
 
@@ -246,7 +256,8 @@ class Agent:
     """
 
     def __init__(self, id: str, /, *, like: "Agent | None" = None, **answers: Rule) -> None:
-        self.id = id
+        caller = sys._getframe(1)
+        self.id, self.place = id, f"{caller.f_code.co_filename}:{caller.f_lineno}"
         self.answers: dict[str, Rule] = {**(like.answers if like else {}), **answers}
 
 

@@ -1,6 +1,6 @@
 """How a game declares a field: who may change it, and between which bounds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -53,11 +53,12 @@ class Declared:
     tally: bool = False
     rule: str = ""
     in_a_vtt: Any = None
+    default_from: FromRules | None = None
 
 
 def _field(default: Any, declared: Declared) -> Any:
     info: Any = Field(default_factory=lambda: resolve(default)) if isinstance(default, FromRules) else Field(default)
-    info.metadata.append(declared)
+    info.metadata.append(replace(declared, default_from=default) if isinstance(default, FromRules) else declared)
     return info
 
 

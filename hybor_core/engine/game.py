@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from hybor_core.engine import loop, targeting
 from hybor_core.engine.consistency import inconsistencies
-from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_rule_ids
+from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_functions, check_rule_ids
 from hybor_core.engine.in_force import GAME_IN_FORCE
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
@@ -67,6 +67,9 @@ class Turns:
 
     def __post_init__(self) -> None:
         check_rule_ids(self.rules)
+        check_functions(
+            **{name: each for name, each in vars(self).items() if name not in ("rules", "redraw_each_round")}
+        )
 
     @property
     def has_interrupts(self) -> bool:
@@ -97,8 +100,18 @@ class Game:
         scene: type[Record] = Scene,
         sheet: Sheet | None = None,
     ) -> None:
+        for name, given, base in (
+            ("fighter", fighter, Combatant),
+            ("rules", rules, HouseRules),
+            ("scene", scene, Record),
+        ):
+            if not (isinstance(given, type) and issubclass(given, base)):
+                wanted = base.__name__
+                raise TypeError(
+                    tr(f"`{name}` is a subclass of `{wanted}`", f"`{name}` est une sous-classe de `{wanted}`")
+                )
         self.id = id
-        self.folder = folder
+        self.folder = Path(folder)
         self.fighter = fighter
         self.scene = scene
         self.turns = turns

@@ -22,12 +22,12 @@ def _declarations(model: type[BaseModel]) -> dict[str, Declared]:
     return {name: declaration_of(info) for name, info in model.model_fields.items()}
 
 
-def _numbers_in(value: Any) -> Iterator[int]:
+def numbers_in(value: Any) -> Iterator[int]:
     if type(value) is int:
         yield value
     elif isinstance(value, dict | list | tuple):
         for entry in value.values() if isinstance(value, dict) else value:
-            yield from _numbers_in(entry)
+            yield from numbers_in(entry)
 
 
 class Record(BaseModel):
@@ -38,7 +38,7 @@ class Record(BaseModel):
     @field_validator("*")
     @classmethod
     def _within_bounds(cls, value: Any, info: ValidationInfo) -> Any:
-        for number in _numbers_in(value):
+        for number in numbers_in(value):
             declared = _declarations(cls)[str(info.field_name)]
             least, most = resolve(declared.least), resolve(declared.most)
             if not least <= number <= most:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from hybor_core.engine.declarations import Action
+from hybor_core.engine.declarations import Action, check_functions
 from hybor_core.engine.parameters import Rule
+from hybor_core.language import tr
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class Gauge:
     health: bool = False
     boxes: bool = False
 
+    def __post_init__(self) -> None:
+        check_functions(size=self.size)
+
 
 @dataclass(frozen=True)
 class Status:
@@ -36,6 +40,9 @@ class Status:
     _: KW_ONLY
     icon: str = "aura"
     marker: str = "red"
+
+    def __post_init__(self) -> None:
+        check_functions(holds=self.holds)
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,16 @@ class Section:
 
     id: str
     entries: tuple[str | Gauge | Rule, ...]
+
+    def __post_init__(self) -> None:
+        # A lone text is a tuple without its comma.
+        if isinstance(self.entries, str) or not all(isinstance(e, str | Gauge) or callable(e) for e in self.entries):
+            raise TypeError(
+                tr(
+                    'a section holds a tuple of fields’ names, gauges and functions, as in `("name",)`',
+                    'une section contient un tuple de noms de champs, de jauges et de fonctions, comme `("name",)`',
+                )
+            )
 
 
 @dataclass(frozen=True)

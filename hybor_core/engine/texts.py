@@ -1,7 +1,7 @@
 """What players read, from the `texts/<language>.toml` of the engine and of a game."""
 
 import re
-import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +10,10 @@ from typing import Any
 
 from hybor_core.engine.kinds import Kind
 from hybor_core.engine.needed_texts import spelled_out
-from hybor_core.errors import GameError
+from hybor_core.errors import GameError, InputError
+from hybor_core.files.decoding import decode_text
+from hybor_core.files.problems import Problems
+from hybor_core.files.toml_text import parse_toml
 from hybor_core.language import LANGUAGES, Language
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -60,15 +63,18 @@ def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, st
 
 def _read(folder: Path, language: Language) -> dict[str, str]:
     path = folder / "texts" / f"{language}.toml"
+    data, problems = path.read_bytes() if path.exists() else b"", Problems(str(path))
+    if not data.removeprefix(BOM_UTF8).strip():
+        return {}
     try:
-        return dict(flatten(tomllib.loads(path.read_text(encoding="utf-8-sig")))) if path.exists() else {}
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise GameError(f"{path}: {error}") from None
+        return dict(flatten(parse_toml(decode_text(data, problems), problems)))
+    except InputError as error:
+        raise GameError(*error.problems) from None
 
 
 @cache
 def load_texts(folder: Path, language: Language) -> Texts:
-    """For Hybor's own texts, which do not change while it runs."""
+    """Kept until a user's game is loaded, since Hybor's own texts do not change while it runs."""
     return read_texts(folder, language)
 
 

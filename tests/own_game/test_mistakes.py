@@ -24,6 +24,21 @@ MISTAKES = {
     "bare": ("rules.py", '@event("A1")', "@event", "@event", "brackets"),
     "huge bound": ("rules.py", "least=0, most=20)", "least=0, most=2**53)", "2**53", "too large for JavaScript"),
     "huge setting": ("rules.py", "setting(3,", "setting(10**16,", "10**16", "too large for JavaScript"),
+    "default": ("rules.py", "trait(10, least=1", "trait(300, least=1", "300", "is out of bounds"),
+    "half": ("rules.py", "setting(3,", "setting(1.5,", "1.5", "has another type"),
+    "reversed": ("rules.py", "least=0, most=20)", "least=20, most=0)", "least=20", "reversed"),
+    "input": ("rules.py", "Input(-10, 10)", "Input(10, -10)", '@action("A2"', "reversed"),
+    "no setting": ("rules.py", "trait(10,", 'trait(__import__("hybor_core").FromRules("hp"),', '"hp"', "not a setting"),
+    "taken": (
+        "rules.py",
+        "    guard: int",
+        "    side: int = trait(1)\n    guard: int",
+        "side: int",
+        "already has `side`",
+    ),
+    "value": ("agents.py", "luck=whenever_allowed", "luck=True", "GAMBLER", "`luck` is a function"),
+    "entry": ("sheet.py", '"guard"', "3", "3", "a section holds"),
+    "fighter": ("__init__.py", "fighter=rules.Fighter", "fighter=rules.Rules", "GAME = ", "subclass of `Combatant`"),
     "comma": ("rules.py", 'rules=("A2",)', 'rules=("A2")', "ATTACK =", '("A2",)'),
 }
 
@@ -60,8 +75,20 @@ def test_an_exception_in_play_is_shown_at_its_line(mine, command):
 
 
 def test_a_broken_file_of_texts_is_shown_at_its_line(mine):
-    replace_in(mine / "texts" / "fr.toml", '"Vigueur"', "Vigueur")
-    result = run("rules", mine)
+    replace_in(mine / "texts" / "fr.toml", '"Vigueur"', '"Vigueur')
+    result = run("rules", mine, "--lang", "fr")
     assert result.exit_code == 2
-    assert "fr.toml" in result.stderr
-    assert "line 5" in result.stderr
+    assert "fr.toml: ligne 5: il manque un guillemet fermant" in result.stderr
+
+
+def test_texts_may_be_saved_as_windows_does(mine):
+    path = mine / "texts" / "fr.toml"
+    path.write_bytes(path.read_text(encoding="utf-8").replace("Vigueur", "Fougue d’été").encode("cp1252"))
+    assert hybor.load_game(mine).texts("fr")["field.fighter.might"] == "Fougue d’été"
+
+
+def test_a_new_spelling_holds_once_the_game_is_loaded_again(mine, tmp_path):
+    (tmp_path / "party.csv").write_text("nom;Fougue;guard\nYs;1;9", encoding="utf-8")
+    assert run("check", "party.csv", "--game", mine).exit_code == 2
+    replace_in(mine / "texts" / "fr.toml", "Vigueur", "Fougue")
+    assert run("check", "party.csv", "--game", mine).exit_code == 0

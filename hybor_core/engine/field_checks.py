@@ -1,0 +1,70 @@
+"""Checks that each field's default and bounds make sense, which pydantic never does for a default."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hybor_core.engine.fields import WRITTEN_BY_USERS, FromRules
+from hybor_core.engine.kinds import FieldSpec, Kind, fields_of, place_of_field
+from hybor_core.engine.records import Combatant, HouseRules, Record, numbers_in
+from hybor_core.errors import hinted
+from hybor_core.language import tr
+
+_TYPES: dict[str, Any] = {"int": int, "bool": bool, "text": str, "list": list | tuple, "set": set, "map": dict}
+
+
+def field_faults(rules: type[HouseRules], *models: type[Record]) -> Iterator[str]:
+    """In the settings, these models, and the records that they hold."""
+    found: list[type[Record]] = [rules, *models]
+    for model in found:
+        for name, spec in fields_of(model).items():
+            held = spec.kind.item or spec.kind
+            found += [held.cls] if held.tag == "record" and held.cls not in found else []
+            if fault := _taken_name(model, spec) or _unknown_setting(spec, rules) or _misfit(model, spec):
+                yield hinted(place_of_field(model, name), *fault)
+
+
+def _taken_name(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
+    """A game may give one of the engine's fields another default, but not another meaning."""
+    ours = fields_of(Combatant).get(spec.name) if issubclass(model, Combatant) else None
+    if ours is None or (ours.role, ours.kind) == (spec.role, spec.kind):
+        return None
+    cause = tr(f"every fighter already has `{spec.name}`", f"tout combattant a déjà un champ `{spec.name}`")
+    return cause, tr("use another name", "prenez un autre nom")
+
+
+def _unknown_setting(spec: FieldSpec, rules: type[HouseRules]) -> tuple[str, str] | None:
+    for each in (spec.declared.least, spec.declared.most, spec.declared.default_from):
+        if isinstance(each, FromRules) and each.name not in fields_of(rules):
+            cause = tr(f"`{each.name}` is not a setting", f"`{each.name}` n’est pas un réglage")
+            return cause, tr("declare it with `setting`", "déclarez-le avec `setting`")
+    return None
+
+
+def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
+    name, least, most, info = spec.name, spec.declared.least, spec.declared.most, model.model_fields[spec.name]
+    if isinstance(least, int) and isinstance(most, int) and least > most:
+        return reversed_bounds(name)
+    if spec.required or info.default_factory:
+        return None
+    if not _is_of(spec.kind, info.default):
+        cause = tr(f"the default of `{name}` has another type", f"la valeur par défaut de `{name}` a un autre type")
+        return cause, tr(f"it must be {spec.kind}", f"il faut le type {spec.kind}")
+    for number in numbers_in(info.default) if spec.role in WRITTEN_BY_USERS else ():
+        if (isinstance(least, int) and number < least) or (isinstance(most, int) and number > most):
+            cause = tr(f"the default of `{name}` is out of bounds", f"la valeur par défaut de `{name}` est hors bornes")
+            return cause, tr("change it, or give `least=` and `most=`", "changez-la, ou donnez `least=` et `most=`")
+    return None
+
+
+def reversed_bounds(name: str) -> tuple[str, str]:
+    cause = tr(f"the bounds of `{name}` are reversed", f"les bornes de `{name}` sont inversées")
+    return cause, tr("`least` cannot be above `most`", "`least` ne peut pas dépasser `most`")
+
+
+def _is_of(kind: Kind, value: Any) -> bool:
+    if value is None:
+        return kind.optional
+    if not isinstance(value, kind.cls or _TYPES.get(kind.tag, object)):
+        return False
+    inside = value.values() if isinstance(value, dict) else value if kind.item else ()
+    return all(_is_of(kind.element, each) for each in inside)
