@@ -16,8 +16,10 @@ def duel(
     seed: SeedOption = None,
     fight: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="Replay this fight of a simulation.")] = None,
     on: Annotated[
-        Literal["foundry", "roll20"] | None,
-        typer.Option("--on", help="Also play it through the Foundry system or the Roll20 Mod, in our stand-in."),
+        Literal["foundry", "roll20", "sheet", "macros"] | None,
+        typer.Option(
+            "--on", help="Also play it in our stand-in: the Foundry system, or Roll20’s Mod, sheet or macros."
+        ),
     ] = None,
     export: Annotated[
         Path | None, typer.Option("--export", metavar="PATH", help="With --on: the export to use, not a fresh one.")
@@ -34,7 +36,7 @@ def duel(
 
     if export and not on:
         raise InputError(
-            tr("--export needs --on foundry or --on roll20", "--export demande --on foundry ou --on roll20")
+            tr("--export needs --on, as in --on foundry", "--export demande --on, comme dans --on foundry")
         )
     if fight is not None and seed is None:
         raise InputError(tr("--fight needs the --seed of its simulation", "--fight demande le --seed de sa simulation"))

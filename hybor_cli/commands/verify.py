@@ -78,7 +78,6 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
         except OSError as error:
             typer.echo(f"{file}: {system_cause(error)}", err=True)
             continue
-        on = {"foundry": "foundry", "mod": "roll20"}.get(difference.part)
-        options = (f' --on {on} --export "{difference.place}"' if on else "") + (f' --game "{game}"' if game else "")
-        lead = tr("To replay it: ", "Pour le rejouer : ") if on else tr("By the rules: ", "Selon les règles : ")
-        typer.echo(lead + f'hybor duel "{file}"{options}', err=to_stderr)
+        on = "roll20" if difference.part == "mod" else difference.part
+        options = f' --on {on} --export "{difference.place}"' + (f' --game "{game}"' if game else "")
+        typer.echo(tr("To replay it: ", "Pour le rejouer : ") + f'hybor duel "{file}"{options}', err=to_stderr)

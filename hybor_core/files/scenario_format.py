@@ -1,14 +1,15 @@
 """A scenario's `[script]` and `[expect]`, which speak of the game's questions, events and fields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.fields import Declared, Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FIGHTER, fields_of
-from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.kinds import FIGHTER, INT, Kind, fields_of
+from hybor_core.engine.parameters import Input, Parameter, result_of
 from hybor_core.engine.world import Plain
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.limits import MAX_ROUNDS
@@ -29,6 +30,7 @@ class Script:
 
     `draws` settle ties, from 0; left out, they come from the seed. `moves` are played in place of the agents'
     turns, each `{ action = <id>, <input> = <value> }`, from the `round` and `fighters` of `start` if it is given.
+    `rolls` are made after them, each `{ roll = <id>, <input> = <value> }`.
     """
 
     dice: list[list[int]] = field(default_factory=list)
@@ -36,17 +38,39 @@ class Script:
     draws: list[int] | None = None
     moves: list[Plain] | None = None
     start: Plain = field(default_factory=dict)
+    rolls: list[Plain] = field(default_factory=list)
+
+    @property
+    def replaces_turns(self) -> bool:
+        return self.moves is not None or bool(self.rolls)
 
 
 @dataclass(frozen=True)
 class Expectation:
-    """`events` must happen in this order, others between them allowed. `state` gives fields by fighter."""
+    """`events` must happen in this order, others between them allowed. `state` gives fields by fighter.
+
+    `refusal` is why the last move is refused, and `rolls` has the readings of the script's rolls, in order.
+    """
 
     winner: str | None = None
     draw: bool | None = None
     rounds: int | None = None
     events: list[Plain] = field(default_factory=list)
     state: dict[str, Plain] = field(default_factory=dict)
+    refusal: str | None = None
+    rolls: list[Plain] = field(default_factory=list)
+
+
+def roll_inputs(roll: Roll) -> list[Parameter]:
+    """A script may give the mode, as a macro's user does. Left out, the rules work it out."""
+    mode = [Parameter("mode", result_of(roll.mode), False, None, Input())] if roll.mode else []
+    return [*roll.parameters, *mode]
+
+
+def readings_of(roll: Roll) -> dict[str, Kind]:
+    """What a roll shows."""
+    later = (name for name in ("against", "margin", "outcome") if name in roll.parts)
+    return {"total": INT} | {name: result_of(roll.parts[name]) for name in later}
 
 
 class _Answer(Group):
@@ -114,6 +138,24 @@ def _move(game: Game, names: Sequence[str]) -> _Tagged:
     return _Tagged("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
 
 
+def _roll(game: Game, names: Sequence[str]) -> _Tagged:
+    def key(parameter: Parameter) -> Key:
+        given = _given(game, parameter, names)
+        if parameter.name == "mode":
+            return keys("script", mode=given.shape)["mode"]
+        return replace(given, required=parameter.kind.tag == "fighter" and not parameter.kind.optional)
+
+    ids = {id: vocabulary_of(game).spellings(f"roll.{id}") for id in game.rolls}
+    inputs = {id: {each.name: key(each) for each in roll_inputs(roll)} for id, roll in game.rolls.items()}
+    return _Tagged("roll", Group(keys("script", roll=Choice(Words(ids)))), inputs)
+
+
+def _members(game: Game, kinds: Iterable[Kind]) -> Choice:
+    """A member of any of these enums."""
+    members = ((kind.id, member.name.lower()) for kind in kinds for member in kind.cls)
+    return Choice(Words({name: vocabulary_of(game).spellings(f"enum.{id}.{name}") for id, name in members}))
+
+
 def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
     """With no `names`, any text passes for a fighter's."""
     vocabulary = vocabulary_of(game)
@@ -129,6 +171,7 @@ def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
             choices=ListOf(choice),
             draws=ListOf(Number(0)),
             moves=ListOf(_move(game, names)),
+            rolls=ListOf(_roll(game, names)),
             start=Group(keys("start", round=Number(0, MAX_ROUNDS), fighters=_fields_by_fighter(game, names))),
         )
     )
@@ -144,6 +187,7 @@ def expect_shape(game: Game, names: Sequence[str] = (), sides: Sequence[str] = (
         }
         for id, told in game.events.items()
     }
+    outcome = _members(game, (result_of(roll.outcome) for roll in game.rolls.values() if roll.outcome))
     return Group(
         keys(
             "expect",
@@ -152,5 +196,7 @@ def expect_shape(game: Game, names: Sequence[str] = (), sides: Sequence[str] = (
             rounds=Number(0),
             events=ListOf(_Tagged("event", naming, values)),
             state=_fields_by_fighter(game, names),
+            refusal=_members(game, (result_of(each.refusal) for each in game.actions.values() if each.refusal)),
+            rolls=ListOf(Group(keys("reading", total=Number(), against=Number(), margin=Number(), outcome=outcome))),
         )
     )

@@ -25,7 +25,11 @@ def missed_expectations(duel: "Duel") -> Iterator[str]:
         ("winner", expect.winner, duel.winner),
         ("draw", expect.draw, duel.winner is None),
         ("rounds", expect.rounds, duel.rounds),
+        ("refusal", expect.refusal, duel.refusal.rpartition(".")[2] or None),
     ]
+    for at, readings in enumerate(expect.rolls):
+        shown = duel.rolls[at].readings if at < len(duel.rolls) else {}
+        facts += [(join(join("rolls", at), name), wanted, shown.get(name)) for name, wanted in readings.items()]
     specs = fields_of(scenario.game.fighter)
     for name, fields in expect.state.items():
         fighter = duel.world["fighters"][scenario.names.index(name)]

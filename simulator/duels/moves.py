@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cmp_to_key
 from typing import Any
 
 from hybor_core.engine import loop
-from hybor_core.engine.declarations import Action
+from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable, SeededTable, encode_values
 from hybor_core.engine.world import Plain, decode, encode, encode_record, world_on
@@ -20,7 +20,8 @@ class Move:
     """An action with its plain inputs or, with no inputs, one of `LOOP_MOVES`.
 
     `world` is the state after the move, `next_actor` the index of whoever acts next, if anyone, and `display`
-    has the `order`, `shown`, `statuses` and `health` of `Observed`.
+    has the `order`, `shown`, `statuses` and `health` of `Observed`. A move that the rules refused has no steps,
+    and `refusal` is the key of the text that says why.
     """
 
     id: str
@@ -29,6 +30,7 @@ class Move:
     world: Plain
     next_actor: int | None
     display: Plain
+    refusal: str = ""
 
     @property
     def dice(self) -> list[list[int]]:
@@ -55,6 +57,19 @@ def refusal_key(function: Any, refusal: IntEnum | None) -> str | None:
     return None if refusal is None else f"enum.{kind.id}.{encode(kind, refusal)}"
 
 
+def options_offered(
+    table: SeededTable, question: Question[Any, ...], who: Any, context: tuple[Any, ...]
+) -> list[Plain]:
+    """Each plain `answer`, with the key of its `refusal` if it has one."""
+    return [
+        {
+            "answer": encode(question.option.kind, option),
+            "refusal": refusal_key(question.function, question(table, who, option, *context)),
+        }
+        for option in question.options(table, who, context)
+    ]
+
+
 def play_loop_move(table: SeededTable, id: str, cast: list[Any]) -> None:
     """`cast` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added."""
     if id == "add_latecomer":
@@ -75,6 +90,10 @@ class UnfitError(Exception):
     """A move cannot be made here, or not with these dice and answers."""
 
 
+class RefusedError(UnfitError):
+    """Its message is the key of the text that says why the rules refuse the move."""
+
+
 class MoveRecorder(RecordingTable):
     """Keeps `moves` beside the steps. Its methods need the game in force."""
 
@@ -91,15 +110,25 @@ class MoveRecorder(RecordingTable):
         self.record(action.id, inputs, lambda: action.function(*given.args))
 
     def make(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
-        """Raises `UnfitError` for an action that the rules refuse."""
+        """Raises `RefusedError` for an action that the rules refuse."""
         if id in LOOP_MOVES:
             self.record(id, None, lambda: play_loop_move(self, id, self.cast))
             return
         action = self.game.actions[id]
         live = live_inputs(self, action, inputs or {})
         if refusal := refusal_of(self, action, live):
-            raise UnfitError(refusal)
+            raise RefusedError(refusal)
         action(self, **live)
+
+    def attempt(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
+        """The same, but a refused move is kept as such."""
+        try:
+            self.make(id, inputs)
+        except RefusedError as refusal:
+            action = self.game.actions[id]
+            live = live_inputs(self, action, inputs or {})
+            self.record(id, encode_values(action.parameters, list(live.values())), lambda: None)
+            self.moves[-1] = replace(self.moves[-1], refusal=str(refusal))
 
     def play(self, max_rounds: int) -> None:
         """A whole fight, as the agents choose."""

@@ -17,6 +17,7 @@ from hybor_core.language import Language, current_language, speaking, tr
 from hybor_core.user_agents import blame_play
 from simulator.duels.expectations import missed_expectations
 from simulator.duels.moves import Move, MoveRecorder
+from simulator.duels.rolls import LoneRoll, narrate_roll
 from simulator.duels.script import ScriptedMoves, ScriptedTable, result_on
 from simulator.seeds import choose_seed
 
@@ -26,7 +27,8 @@ class Duel:
     """A fight that has been played.
 
     `winner` is a side's name, or None for a draw. `finished` is false where the rounds ran out. `world` is the
-    final state, and `missed` has a line for each of the scenario's expectations that did not hold.
+    final state, and `missed` has a line for each of the scenario's expectations that did not hold. `refusal`
+    is the key of the text that says why the last move was refused, and `rolls` are the script's lone rolls.
     """
 
     scenario: Scenario
@@ -37,6 +39,8 @@ class Duel:
     winner: str | None
     finished: bool
     missed: tuple[str, ...] = ()
+    refusal: str = ""
+    rolls: tuple[LoneRoll, ...] = ()
 
     @property
     def rounds(self) -> int:
@@ -60,7 +64,11 @@ class Duel:
                         "Le combat est fini avant de commencer : moins de deux camps sont debout au départ.",
                     )
                 )
-            return [*lines, self._ending()]
+            game, script = self.scenario.game, self.scenario.script
+            if self.refusal:
+                lines.append(tr("  Refused: ", "  Refusé : ") + game.texts()[self.refusal])
+            lines += [f"  {narrate_roll(game, made)}" for made in self.rolls]
+            return lines if script and script.rolls and not script.moves else [*lines, self._ending()]
 
     def _ending(self) -> str:
         if self.winner is not None:
@@ -88,7 +96,7 @@ def duel(
     scenario = load_scenario(scenario, game=game, rules=rules, agents=agents)
     if fight is not None and scenario.script:
         scenario = replace(scenario, script=None, expect=None)
-    if scenario.script and (scenario.script.moves is not None or scenario.script.start):
+    if scenario.script and (scenario.script.replaces_turns or scenario.script.start):
         return duel_by_moves(scenario, seed, 0)[0]
     seed, fight = _seed_for(scenario, seed), fight or 0
     generator = Generator(seed, fight)
@@ -115,8 +123,10 @@ def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Due
                 "et les retardataires viennent en dernier",
             )
         )
-    if scenario.script and scenario.script.start and scenario.script.moves is None:
-        raise InputError(f"{scenario.source}: script.start: " + tr("it needs `moves`", "il lui faut `moves`"))
+    if scenario.script and scenario.script.start and not scenario.script.replaces_turns:
+        raise InputError(
+            f"{scenario.source}: script.start: " + tr("it needs `moves` or `rolls`", "il lui faut `moves` ou `rolls`")
+        )
     seed = _seed_for(scenario, seed)
     generator = Generator(seed, fight)
     table = (
@@ -151,4 +161,6 @@ def _playing(scenario: Scenario, table: RecordingTable) -> Iterator[None]:
 def _played(scenario: Scenario, seed: int, fight: int, table: RecordingTable, world: Plain, result: int) -> Duel:
     winner = scenario.sides[result] if result >= 0 else None
     played = Duel(scenario, seed, fight, tuple(table.steps), world, winner, result >= NOBODY)
+    if isinstance(table, ScriptedMoves):
+        played = replace(played, refusal=table.moves[-1].refusal if table.moves else "", rolls=tuple(table.rolls))
     return replace(played, missed=tuple(missed_expectations(played)))

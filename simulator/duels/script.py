@@ -1,6 +1,6 @@
 """A table that takes its dice, choices and moves from a scenario's `[script]`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from hybor_core.engine import loop
@@ -9,14 +9,16 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.narration import Narrator
+from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, decode
 from hybor_core.errors import InputError
 from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.scenario_format import LOOP_MOVES
+from hybor_core.files.scenario_format import LOOP_MOVES, roll_inputs
 from hybor_core.language import tr
-from simulator.duels.moves import MoveRecorder, UnfitError, refusal_key
+from simulator.duels.moves import MoveRecorder, refusal_key
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.duels.values import as_plain
 
 _LINES_SHOWN = 6
@@ -39,7 +41,7 @@ class ScriptedTable(RecordingTable):
     def __init__(self, scenario: Scenario, generator: Generator) -> None:
         super().__init__(scenario.game, starting_world(scenario), generator)
         assert scenario.script is not None
-        self._scenario = scenario
+        self._scenario, self._script = scenario, scenario.script
         self._dice, self._choices, self._draws = scenario.script.dice, scenario.script.choices, scenario.script.draws
         self._rolled = self._chosen = self._drawn = 0
         self._agent_decides = False
@@ -104,28 +106,43 @@ class ScriptedTable(RecordingTable):
 
 
 class ScriptedMoves(MoveRecorder, ScriptedTable):
-    """The same, played move by move as in a VTT."""
+    """The same, played move by move as in a VTT. `rolls` are the lone rolls that were made."""
+
+    def __init__(self, scenario: Scenario, generator: Generator) -> None:
+        super().__init__(scenario, generator)
+        self.rolls: list[LoneRoll] = []
 
     def play(self, max_rounds: int) -> None:
-        """The script's `moves` or, if it lists none, a whole fight."""
-        if self._scenario.script and self._scenario.script.moves is None:
+        """The script's `moves` and `rolls` or, if it lists none, a whole fight."""
+        if not self._script.replaces_turns:
             super().play(max_rounds)
-        for key, id, inputs in self._listed():
-            if id == "add_latecomer" and len(self.fighters) == len(self.cast):
-                self.fail(key, tr("no fighter is awaited", "aucun combattant n’est attendu"))
-            try:
-                self.make(id, inputs)
-            except UnfitError as refusal:
-                self.fail(key, tr("not allowed: ", "interdit : ") + self.game.texts()[str(refusal)])
+        moves = self._script.moves or []
+        may_be_refused = bool(self._scenario.expect and self._scenario.expect.refusal)
+        for at, written in enumerate(moves):
+            self._make_written(join("script.moves", at), written, may_be_refused and at == len(moves) - 1)
+        for written in self._script.rolls:
+            self._roll_written(written)
 
-    def _listed(self) -> Iterator[tuple[str, str, Plain]]:
-        assert self._scenario.script is not None
-        for at, written in enumerate(self._scenario.script.moves or ()):
-            id = written["action"]
-            parameters = () if id in LOOP_MOVES else self.game.actions[id].parameters
-            given = (each for each in parameters if each.name in written)
-            inputs = {each.name: as_plain(each.kind, written[each.name], self._scenario.names) for each in given}
-            yield join("script.moves", at), id, inputs
+    def _make_written(self, key: str, written: Plain, may_be_refused: bool) -> None:
+        id = written["action"]
+        # After a `start`, a latecomer is on the table already, but not present.
+        is_awaited = len(self.fighters) < len(self.cast) or (self.round > 0 and not self.cast[-1].present)
+        if id == "add_latecomer" and not is_awaited:
+            self.fail(key, tr("no fighter is awaited", "aucun combattant n’est attendu"))
+        self.attempt(id, self._inputs(() if id in LOOP_MOVES else self.game.actions[id].parameters, written))
+        if self.moves[-1].refusal and not may_be_refused:
+            self.fail(key, tr("not allowed: ", "interdit : ") + self.game.texts()[self.moves[-1].refusal])
+
+    def _roll_written(self, written: Plain) -> None:
+        roll = self.game.rolls[written["roll"]]
+        inputs = self._inputs(roll_inputs(roll), written)
+        prepared = prepare(roll, inputs, self.cast)
+        thrown = self.throw(prepared.get("me") or self.cast[0], prepared["pool"])
+        self.rolls.append(lone_roll(roll, self.world(), inputs, prepared, thrown))
+
+    def _inputs(self, parameters: Sequence[Parameter], written: Plain) -> Plain:
+        given = (each for each in parameters if each.name in written)
+        return {each.name: as_plain(each.kind, written[each.name], self._scenario.names) for each in given}
 
 
 def result_on(table: MoveRecorder) -> int:

@@ -7,10 +7,12 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain
-from simulator.verify.findings import Difference
+from simulator.duels.rolls import LoneRoll
+from simulator.verify.findings import BrokenError, Difference, MismatchError
 from simulator.verify.moves import Case
 from simulator.verify.platform import is_compared
-from simulator.verify.shrinking import scenario_of, shrink
+from simulator.verify.scenarios import scenario_of, scenario_of_roll
+from simulator.verify.shrinking import shrink, shrink_roll
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Mismatch:
     got: Any = None
     step: Plain | None = None
     move: int = 0
+
+    @classmethod
+    def of(cls, error: BrokenError) -> "Mismatch":
+        return cls(str(error), error.expected, error.got) if isinstance(error, MismatchError) else cls(str(error))
 
 
 def state_mismatches(game: Game, expected: Sequence[Plain], got: Sequence[Plain]) -> Iterator[Mismatch]:
@@ -54,3 +60,18 @@ def difference_at(game: Game, part: str, case: Case, found: Mismatch) -> Differe
     rules = (declared.rules if declared else ()) or (game.turns if move.inputs is None else game.actions[move.id]).rules
     inputs = {name: value for name, value in scenario["script"]["moves"][-1].items() if name != "action"}
     return Difference(part, move.id, found.what, found.expected, found.got, rules, inputs, move.dice, scenario)
+
+
+def smallest_roll_difference(
+    game: Game, part: str, made: LoneRoll, found: Mismatch, mismatch_in: Callable[[LoneRoll], Mismatch | None]
+) -> Difference:
+    """The same as `smallest_difference`, for a lone roll."""
+    smallest = shrink_roll(game, made, lambda each: mismatch_in(each) is not None)
+    return roll_difference(game, part, smallest, mismatch_in(smallest) or found)
+
+
+def roll_difference(game: Game, part: str, made: LoneRoll, found: Mismatch) -> Difference:
+    scenario, dice = scenario_of_roll(game, made), [list(made.thrown)] if made.thrown else []
+    inputs = {name: value for name, value in scenario["script"]["rolls"][0].items() if name != "roll"}
+    rules = game.rolls[made.id].rules
+    return Difference(part, made.id, found.what, found.expected, found.got, rules, inputs, dice, scenario)

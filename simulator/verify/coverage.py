@@ -7,9 +7,8 @@ from exporters.roll20.paths import coverage_path
 from hybor_core.engine.game import Game
 from hybor_core.language import LANGUAGES, tr
 from simulator.verify.findings import Difference, Findings
+from simulator.verify.parts import PARTS_OF
 from simulator.verify.shipped import Shipped
-
-_PARTS = {"foundry": ("foundry",), "roll20": ("macros", "sheet", "mod")}
 
 
 def check_coverage(shipped: Shipped, game: Game, findings: Findings) -> None:
@@ -26,7 +25,7 @@ def check_coverage(shipped: Shipped, game: Game, findings: Findings) -> None:
                 findings.differences.append(Difference("coverage", path, part, cell.level, level_shown, (rule,)))
                 return
     for (rule, part), cell in cells.items():
-        if part in _PARTS[shipped.record.target]:
+        if part in PARTS_OF[shipped.record.target]:
             if unchecked := [subject for subject in cell.by if not findings.covered.get(part, {}).get(subject)]:
                 what = tr("the table claims what was not checked", "le tableau annonce ce qui n’a pas été contrôlé")
                 findings.differences.append(Difference("coverage", part, what, unchecked, None, (rule,)))

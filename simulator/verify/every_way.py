@@ -3,27 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import product
 from random import Random
 from typing import Any, Literal
 
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
-from hybor_core.engine import loop
-from hybor_core.engine.declarations import Action, Question, choices_of
+from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
-from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, encode, world_on
-from simulator.duels.moves import live_inputs, refusal_key, refusal_of
+from hybor_core.engine.world import Plain
+from simulator.verify.replaying import JournalTable
 from simulator.verify.samples import blend, sample_duel, sample_inputs, sample_moment
+from simulator.verify.thresholds import variations
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
 MOST_WAYS = 3000
 _MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 300, 40, 4
 _CORNER_MOMENTS, _MOST_CORNERS = 40, 120
-_MODIFIER_REACH = 12
 _LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
 Breadth = Literal["faces", "totals", "corners", "one"]
 
@@ -39,6 +35,11 @@ class Situation:
     results: list[Plain]
     sampled: bool = False
 
+    @property
+    def move_id(self) -> str:
+        """As a script has it, where no move opens a scene without beginning its first round."""
+        return "begin_fight" if self.subject == "begin_scene" else self.subject
+
 
 @cache
 def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
@@ -50,17 +51,16 @@ def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
     return throws if breadth == "faces" else list({pool.read(each).total: each for each in throws}.values())
 
 
-class _Explorer(RecordingTable):
+class _Explorer(JournalTable):
     """Follows `path`, a choice for each fork, and takes the first branch of every fork past its end."""
 
     def __init__(
         self, game: Game, world: Plain, breadth: Breadth, path: list[int], random: Random, seed: float
     ) -> None:
-        super().__init__(game, world, Generator(0))
+        super().__init__(game, world)
         self.breadth, self.path, self.random = breadth, path, random
         self._opening = Random(seed)
         self.widths: list[int] = []
-        self.journal: Plain = {"rolls": [], "draws": [], "answers": []}
         self.sampled = False
 
     def _chance(self) -> Random:
@@ -86,49 +86,15 @@ class _Explorer(RecordingTable):
         ways = len(_throws(pool, "corners")) if self.breadth == "corners" else pool.sides**pool.count
         is_first = self.breadth == "totals" and not self.widths and ways <= MOST_WAYS
         if is_first or self._forks(ways):
-            thrown = list(self._pick(_throws(pool, self.breadth), True))
-        else:
-            thrown = [self._chance().randint(1, pool.sides) for _ in range(pool.count)]
-        if thrown:
-            self.journal["rolls"].append({"pool": pool.notation, "thrown": thrown})
-        return thrown
+            return list(self._pick(_throws(pool, self.breadth), True))
+        return [self._chance().randint(1, pool.sides) for _ in range(pool.count)]
 
     def fair_draw(self, among: int) -> int:
-        drawn: int = self._pick(range(among), self._forks(among))
-        self.journal["draws"].append({"among": among, "drawn": drawn})
-        return drawn
+        return int(self._pick(range(among), self._forks(among)))
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         legal = question.legal_options(self, who, context)
-        answer = self._pick(legal, self._forks(len(legal)))
-        # What the shipped code must settle by itself stays out of the journal.
-        if len(legal) > 1 and not (question.gm and answer == super().answer(question, who, context)):
-            plain = encode(question.option.kind, answer)
-            self.journal["answers"].append({"question": question.id, "who": who.index, "answer": plain})
-        return answer
-
-    def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
-        options = [
-            {
-                "answer": encode(question.option.kind, option),
-                "refusal": refusal_key(question.function, question(self, who, option, *context)),
-            }
-            for option in question.options(self, who, context)
-        ]
-        answer = super().ask(question, who, *context)
-        self.steps[-1]["options"] = options
-        return answer
-
-    def result_of(self, move: Plain) -> Plain:
-        if "loop" in move:
-            getattr(loop, move["loop"])(self, *([self.fighters[move["who"]]] if "who" in move else []))
-        else:
-            action = self.game.actions[move["action"]]
-            inputs = live_inputs(self, action, move["inputs"])
-            if refusal := refusal_of(self, action, inputs):
-                return {"steps": [], "refusal": refusal}
-            action(self, **inputs)
-        return {"steps": self.steps, "world": world_on(self, self.game)}
+        return self._pick(legal, self._forks(len(legal)))
 
 
 def _compacted(result: Plain, start: Plain, shared: dict[str, Any]) -> Plain:
@@ -180,34 +146,22 @@ def situations(game: Game, quick: bool) -> Iterator[Situation]:
     for step in _LOOP_STEPS:
         random = Random(step)
         for _ in range(1 if quick else _MOMENTS_WITHOUT_DICE):
-            world = sample_moment(game, random)
-            move = {"loop": step} | ({"who": len(world["fighters"]) - 1} if step == "add_latecomer" else {})
-            yield explore(game, world | {"round": random.randint(0, 2)}, move, "one", random)
+            yield explore(game, *_loop_step(step, sample_moment(game, random), random), "one", random)
+
+
+def _loop_step(step: str, world: Plain, random: Random) -> tuple[Plain, Plain]:
+    if step != "add_latecomer":
+        return world | {"round": random.randint(0, 2)}, {"loop": step}
+    *others, last = world["fighters"]
+    return world | {"fighters": [*others, last | {"present": False}]}, {"loop": step, "who": len(others)}
 
 
 def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[Situation]:
-    """For each pool that the action can roll, every face; then every total, for each value of each input."""
+    """For each pool that the action can roll, every face; then every total, for each variation of its inputs."""
     for world, inputs in _one_for_each_pool(game, action, random):
         yield explore(game, world, {"action": action.id, "inputs": inputs}, "faces", random)
-        for varied in _variations(action):
-            yield explore(game, world, {"action": action.id, "inputs": inputs | varied}, "totals", random)
-
-
-def _variations(action: Action[...]) -> Iterator[Plain]:
-    """The roll's widest number, from far below to far above; its other inputs change along the way."""
-    inputs = (action.roll or action).parameters
-    numbers = sorted((each for each in inputs if each.kind.tag == "int"), key=lambda each: each.bounds.least)
-    enums = [each for each in inputs if each.kind.tag == "enum"]
-    mixes = [
-        {each.name: encode(each.kind, value) for each, value in zip(enums, values, strict=True)}
-        for values in product(*(choices_of(each.kind) for each in enums))
-    ]
-    if not numbers:
-        yield from mixes
-        return
-    bounds = numbers[0].bounds
-    for at, value in enumerate(range(max(bounds.least, -_MODIFIER_REACH), min(bounds.most, _MODIFIER_REACH) + 1)):
-        yield mixes[at % len(mixes)] | {numbers[0].name: value}
+        for varied in variations(game, action, world, inputs):
+            yield explore(game, world, {"action": action.id, "inputs": varied}, "totals", random)
 
 
 def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Iterator[tuple[Plain, Plain]]:

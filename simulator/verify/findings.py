@@ -1,6 +1,8 @@
 """What a verification finds."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -9,6 +11,22 @@ from hybor_core.language import tr
 
 class BrokenError(Exception):
     """A shipped file is missing, does not run, or does something that the platform would refuse."""
+
+
+class MismatchError(BrokenError):
+    """Something shown or stored is not what the rules give. Of two tables, it keeps the keys that differ."""
+
+    def __init__(self, what: str, expected: Any = None, got: Any = None) -> None:
+        super().__init__(what)
+        if isinstance(expected, dict) and isinstance(got, dict):
+            names = [name for name in {**expected, **got} if expected.get(name) != got.get(name)]
+            expected, got = ({name: side.get(name) for name in names} for side in (expected, got))
+        self.expected, self.got = expected, got
+
+
+def expect(what: str, expected: Any, got: Any) -> None:
+    if expected != got:
+        raise MismatchError(what, expected, got)
 
 
 @dataclass(frozen=True)
@@ -61,6 +79,14 @@ class Findings:
         if text not in self.notes:
             self.notes.append(text)
 
+    def note_sampled(self, subject: str) -> None:
+        self.note(
+            tr(
+                f"{subject} can go too many ways: some of its rolls were sampled.",
+                f"{subject} a trop d’issues : certains jets sont échantillonnés.",
+            )
+        )
+
     def merge(self, other: "Findings") -> None:
         self.differences += other.differences
         self.notes += other.notes
@@ -71,3 +97,14 @@ class Findings:
     def count(self, part: str, subject: str, cases: int = 1) -> None:
         subjects = self.covered.setdefault(part, {})
         subjects[subject] = subjects.get(subject, 0) + cases
+
+
+@contextmanager
+def reported(findings: Findings, part: str, subject: str) -> Iterator[None]:
+    """A `BrokenError` in the block becomes a difference."""
+    try:
+        yield
+    except MismatchError as error:
+        findings.differences.append(Difference(part, subject, str(error), error.expected, error.got))
+    except BrokenError as error:
+        findings.differences.append(Difference(part, subject, str(error)))

@@ -9,11 +9,11 @@ from hybor_core.engine.narration import Narrator
 from hybor_core.language import tr
 from simulator.duels.moves import Move
 from simulator.verify.cases import lockstep_cases
-from simulator.verify.comparison import Mismatch, smallest_difference, state_mismatches
-from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Findings
-from simulator.verify.moves import Case
+from simulator.verify.comparison import Mismatch, difference_at, smallest_difference, state_mismatches
+from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.moves import Case, has_begun
 from simulator.verify.platform import Observed, Platform
+from simulator.verify.replaying import replayed_mismatch
 
 
 @lru_cache(maxsize=4)
@@ -22,7 +22,7 @@ def cases_of(game: Game, quick: bool) -> list[Case]:
 
 
 def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findings) -> None:
-    """Then the compiled rules on every roll. It stops at the first difference."""
+    """It stops at the first difference."""
     with game.in_force():
         for case in cases_of(game, findings.quick):
             if found := first_mismatch(platform, game, case):
@@ -32,7 +32,15 @@ def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findi
                 findings.differences.append(difference)
                 return
             findings.count(part, case.subject)
-    check_every_roll(platform.replay, part, game, findings)
+
+
+def difference_on(platform: Platform, part: str, game: Game, case: Case) -> Difference | None:
+    """The first, when a scripted case is played by the buttons, and then by the compiled rules alone."""
+    # No button leads to the middle of a fight, and a refused move posts nothing to compare.
+    clicked = [] if has_begun(game, case.world) else [move for move in case.moves if not move.refusal]
+    found = first_mismatch(platform, game, replace(case, moves=clicked)) if clicked else None
+    found = found or replayed_mismatch(platform.replay, game, case)
+    return difference_at(game, part, case, found) if found else None
 
 
 def first_mismatch(platform: Platform, game: Game, case: Case) -> Mismatch | None:

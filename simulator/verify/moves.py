@@ -1,14 +1,17 @@
 """The core's side of a lockstep: cases, played with seeded dice or played again from another world."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
+from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.world import Plain, decode
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.world import Plain, blank_record, decode
 from simulator.duels.moves import Move, MoveRecorder, UnfitError
 
 
@@ -19,6 +22,13 @@ class Case:
     subject: str
     world: Plain
     moves: Sequence[Move]
+
+
+def has_begun(game: Game, world: Plain) -> bool:
+    """Whether a world holds any of a fight's bookkeeping. Needs the game in force."""
+    blank = blank_record(game.fighter)
+    tracks = [name for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRACK]
+    return world["round"] > 0 or any(each[name] != blank[name] for each in world["fighters"] for name in tracks)
 
 
 class MoveTable(MoveRecorder):
@@ -34,37 +44,71 @@ class MoveTable(MoveRecorder):
         return legal[self.generator.below(len(legal))]
 
 
-class _RepeatingTable(MoveRecorder):
-    def __init__(self, game: Game, world: Plain, moves: Sequence[Move]) -> None:
-        super().__init__(game, world, Generator(0))
-        self._given = [step for move in reversed(moves) for step in reversed(move.steps) if step["step"] != "tell"]
+class Given:
+    """The dice, draws and answers of some steps, to be used again in their order."""
 
-    def _next(self, **wanted: Any) -> Plain:
-        while self._given and not wanted.items() <= self._given[-1].items():
-            self._given.pop()
-        if not self._given:
+    def __init__(self, steps: Iterable[Plain]) -> None:
+        self._left = [step for step in steps if step["step"] != "tell"]
+
+    def take(self, **wanted: Any) -> Plain | None:
+        """The next step that fits. Those before it are dropped."""
+        for at, step in enumerate(self._left):
+            if wanted.items() <= step.items():
+                del self._left[: at + 1]
+                return step
+        return None
+
+
+class RepeatingTable(RecordingTable):
+    """Takes all from `given`. Once that has nothing that fits, it raises `UnfitError`, unless it `improvises`."""
+
+    given = Given(())
+    improvises = False
+
+    def _next(self, **wanted: Any) -> Plain | None:
+        step = self.given.take(**wanted)
+        if step is None and not self.improvises:
             raise UnfitError
-        return self._given.pop()
+        return step
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
-        return list(self._next(pool=pool.notation)["thrown"])
+        step = self._next(pool=pool.notation)
+        return list(step["thrown"]) if step else super().throw(who, pool)
 
     def fair_draw(self, among: int) -> int:
-        return int(self._next(among=among)["drawn"])
+        step = self._next(among=among)
+        return int(step["drawn"]) if step else super().fair_draw(among)
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
-        answer = decode(question.option.kind, self._next(question=question.id)["answer"], self.fighters)
+        if not (step := self._next(question=question.id)):
+            return super().answer(question, who, context)
+        answer = decode(question.option.kind, step["answer"], self.fighters)
         if answer not in question.legal_options(self, who, context):
             raise UnfitError
         return answer
 
 
+class _RepeatingMoves(MoveRecorder, RepeatingTable):
+    pass
+
+
 def repeat(game: Game, subject: str, world: Plain, moves: Sequence[Move]) -> Case | None:
     """The same moves, dice and answers from another world; None where they do not fit it."""
-    table = _RepeatingTable(game, world, moves)
+    table = _RepeatingMoves(game, world, Generator(0))
+    table.given = Given(step for move in moves for step in move.steps)
     try:
         for move in moves:
-            table.make(move.id, move.inputs)
+            table.attempt(move.id, move.inputs)
+            if bool(table.moves[-1].refusal) != bool(move.refusal):
+                return None
     except UnfitError:
         return None
     return Case(subject, world, table.moves)
+
+
+def one_move(game: Game, world: Plain, id: str, inputs: Plain | None, steps: Iterable[Plain]) -> Case:
+    """A move on the dice and answers of these steps, then on seeded ones if it needs more."""
+    table = _RepeatingMoves(game, world, Generator(0))
+    table.given, table.improvises = Given(steps), True
+    table.attempt(id, inputs)
+    return Case(id, world, table.moves)

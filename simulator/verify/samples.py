@@ -74,6 +74,13 @@ def sample_world(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:
     return {"round": 0, "scene": sample_record(game, game.scene, random), "sides": named, "fighters": fighters}
 
 
+def blank_duel(game: Game) -> Plain:
+    """Two fighters as new sheets have them."""
+    fighters = [_blank(game, game.fighter) | {"name": NAMES[at], "index": at, "side": at} for at in range(2)]
+    sides = [_blank(game, Side) | {"name": each["name"]} for each in fighters]
+    return {"round": 0, "scene": _blank(game, game.scene), "sides": sides, "fighters": fighters}
+
+
 def sample_duel(game: Game, random: Random) -> Plain:
     """A world with a player character and a foe."""
     return sample_world(game, random, (0, 1))

@@ -1,15 +1,17 @@
-"""From a failing case to the smallest that still fails, and from that to a scripted duel."""
+"""From a failing case to the smallest that still fails."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from hybor_core.engine.fields import WRITTEN_BY_USERS, Role
 from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain, blank_record, encode
-from hybor_core.files.house_rules import changed_rules
-from simulator.duels.values import as_written
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
 from simulator.verify.moves import Case, repeat
 
 _MOST_TRIES = 60
@@ -46,12 +48,7 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
         )
 
     def with_field(index: int, name: str) -> Callable[[Case], Case]:
-        def simplify(case: Case) -> Case:
-            fighters = list(case.world["fighters"])
-            fighters[index] = fighters[index] | {name: blank[name]}
-            return replace(case, world=case.world | {"fighters": fighters})
-
-        return simplify
+        return lambda case: replace(case, world=_with_field(case.world, index, name, blank[name]))
 
     if last.inputs is not None:
         if len(case.moves) > 1:
@@ -59,64 +56,38 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
         for each in game.actions[last.id].parameters:
             if not each.required:
                 yield with_input(each.name, encode(each.kind, each.default))
-    for index in range(len(case.world["fighters"])):
-        for name, spec in specs.items():
-            if spec.role in WRITTEN_BY_USERS and name not in ("name", "player"):
-                yield with_field(index, name)
+    for index, name in _fields_to_clear(game, case.world):
+        yield with_field(index, name)
 
 
-def scenario_of(game: Game, case: Case) -> Plain:
-    """A scripted duel that plays the case and expects what the core does. Needs the game in force."""
-    world, blank, specs = case.world, blank_record(game.fighter), fields_of(game.fighter)
-    names = [fighter["name"] for fighter in world["fighters"]]
-    steps = [step for move in case.moves for step in move.steps]
+def shrink_roll(game: Game, made: LoneRoll, fails: Callable[[LoneRoll], bool]) -> LoneRoll:
+    """Tries each input and field at its default, on the same dice. Needs the game in force."""
+    roll, blank = game.rolls[made.id], blank_record(game.fighter)
 
-    def written(parameters: Any, values: Plain) -> Plain:
-        given = (each for each in parameters if values[each.name] is not None)
-        return {each.name: as_written(each.kind, values[each.name], names) for each in given}
+    def smaller(world: Plain, inputs: Plain) -> LoneRoll:
+        if (world, inputs) == (made.world, made.inputs):
+            return made
+        prepared = prepare(roll, inputs, SeededTable(game, world, Generator(0)).fighters)
+        if prepared["pool"].notation != made.pool:
+            return made
+        other = lone_roll(roll, world, inputs, prepared, made.thrown)
+        return other if fails(other) else made
 
-    def changes(fighter: Plain, since: Plain, *roles: Role) -> Plain:
-        changed = (spec for name, spec in specs.items() if spec.role in roles and fighter[name] != since[name])
-        return written(changed, fighter)
+    for each in roll.parameters:
+        if each.kind.tag != "fighter":
+            made = smaller(made.world, made.inputs | {each.name: usual_input(each)})
+    for index, name in _fields_to_clear(game, made.world):
+        made = smaller(_with_field(made.world, index, name, blank[name]), made.inputs)
+    return made
 
-    def character(fighter: Plain) -> Plain:
-        needed = {name: fighter[name] for name, spec in specs.items() if spec.required}
-        seat = {"side": world["sides"][fighter["side"]]["name"]} | {
-            key: fighter[key] for key in ["arrives"] if fighter[key]
-        }
-        return needed | changes(fighter, blank, *WRITTEN_BY_USERS) | seat
 
-    def choice(step: Plain) -> Plain:
-        answer = as_written(game.questions[step["question"]].option.kind, step["answer"], names)
-        return {step["question"]: answer, "who": names[step["who"]]}
+def _fields_to_clear(game: Game, world: Plain) -> Iterator[tuple[int, str]]:
+    specs = fields_of(game.fighter)
+    names = [name for name, spec in specs.items() if spec.role in WRITTEN_BY_USERS and name not in ("name", "player")]
+    return product(range(len(world["fighters"])), names)
 
-    script: Plain = {
-        "moves": [
-            {"action": move.id} | (written(game.actions[move.id].parameters, move.inputs) if move.inputs else {})
-            for move in case.moves
-        ],
-        "dice": [thrown for move in case.moves for thrown in move.dice],
-        "draws": [step["drawn"] for step in steps if step["step"] == "draw"],
-        "choices": [choice(step) for step in steps if step["step"] == "ask"],
-    }
-    if world["round"]:
-        tracked = {
-            fighter["name"]: changes(fighter, blank | {"present": True, "lot": fighter["index"]}, Role.TRACK)
-            for fighter in world["fighters"]
-        }
-        script["start"] = {"round": world["round"], "fighters": tracked}
-    ends = zip(case.moves[-1].world["fighters"], world["fighters"], strict=True)
-    told = (step for step in case.moves[-1].steps if step["step"] == "tell")
-    return {
-        "game": game.id,
-        "rules": changed_rules(game),
-        "scene": world["scene"],
-        "fighters": [character(fighter) for fighter in world["fighters"]],
-        "script": script,
-        "expect": {
-            "events": [
-                {"event": step["event"]} | written(game.events[step["event"]].values, step["values"]) for step in told
-            ],
-            "state": {end["name"]: changes(end, start, Role.STATE) for end, start in ends},
-        },
-    }
+
+def _with_field(world: Plain, index: int, name: str, value: Any) -> Plain:
+    fighters = list(world["fighters"])
+    fighters[index] = fighters[index] | {name: value}
+    return world | {"fighters": fighters}

@@ -1,73 +1,109 @@
 """Playing one scenario through an export, beside the core."""
 
 import tempfile
-from importlib import import_module
 from pathlib import Path
+from typing import Literal
 
 from exporters.export import export
 from exporters.provenance import TARGETS, Target
+from exporters.roll20.macros import macros_of
+from exporters.roll20.sheet.offers import automated_by_sheet
 from hybor_core.errors import InputError
+from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario import Scenario
+from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.language import tr
 from simulator.duels.play import Duel, duel_by_moves
+from simulator.duels.rolls import LoneRoll
 from simulator.duels.script import starting_world
-from simulator.verify.comparison import difference_at
 from simulator.verify.core import Core
-from simulator.verify.exhaustive import replayed_mismatch
 from simulator.verify.findings import BrokenError, Difference
-from simulator.verify.lockstep import first_mismatch
+from simulator.verify.foundry.checks import difference_in_foundry
 from simulator.verify.moves import Case
+from simulator.verify.roll20.checks import difference_in_macros
+from simulator.verify.roll20_mod.checks import difference_in_mod
+from simulator.verify.roll20_sheet.checks import difference_in_sheet
 from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
 
-_PLATFORMS = {"foundry": ("foundry", "foundry", "FoundryPlatform"), "roll20": ("mod", "roll20_mod", "ModPlatform")}
+On = Literal["foundry", "roll20", "sheet", "macros"]
 _MOST_SIDES = 3
 
 
 def duel_through(
-    scenario: Scenario, on: Target, *, path: Path | None = None, seed: int | None = None, fight: int = 0
+    scenario: Scenario, on: On, *, path: Path | None = None, seed: int | None = None, fight: int = 0
 ) -> tuple[Duel, Difference | None]:
-    """Play on the core and on the Foundry system or the Roll20 Mod, and give the first difference.
+    """Play on the core and on one part of an export, and give the first difference. `roll20` is the Mod.
 
     Args:
         path: An export. Left out, a fresh one is made from the scenario's game and rules.
     """
-    if len(scenario.sides) > _MOST_SIDES:
-        cause = tr(f"a VTT tells {_MOST_SIDES} sides apart at most", f"un VTT distingue {_MOST_SIDES} camps au plus")
-        raise InputError(f"{scenario.source}: {cause}")
+    _require_playable(scenario, on)
     played, moves = duel_by_moves(scenario, seed, fight)
     case = Case("duel", starting_world(scenario), moves)
+    target: Target = "foundry" if on == "foundry" else "roll20"
     with tempfile.TemporaryDirectory() as scratch, Sandbox() as sandbox:
         if path is None:
-            export(scenario.game, scratch, to=on)
+            export(scenario.game, scratch, to=target)
         try:
-            shipped = _export_for(scenario, on, path or Path(scratch))
-            return played, sandbox.call(_play, shipped, Core.of(scenario.game), case)
+            shipped = _export_for(scenario, target, path or Path(scratch))
+            return played, sandbox.call(_play, on, shipped, Core.of(scenario.game), case, played.rolls)
         except BrokenError as error:
-            return played, Difference(_PLATFORMS[on][0], str(path or ""), str(error))
+            return played, Difference("mod" if on == "roll20" else on, str(path or ""), str(error))
 
 
-def _export_for(scenario: Scenario, on: Target, path: Path) -> Shipped:
-    others = [path / target for target in TARGETS if target != on]
+def _require_playable(scenario: Scenario, on: On) -> None:
+    game, script, problems = scenario.game, scenario.script, Problems(scenario.source)
+    actions, rolls = [*game.actions, *LOOP_MOVES], []
+    if on == "sheet":
+        sheet = automated_by_sheet(game)
+        actions, rolls = [*sheet.actions, *LOOP_MOVES], list(sheet.buttons)
+    elif on == "macros":
+        actions, rolls = [], list(dict.fromkeys(each.roll for each in macros_of(game, "en") if each.roll))
+    elif len(scenario.sides) > _MOST_SIDES:
+        cause = tr(f"a VTT tells {_MOST_SIDES} sides apart at most", f"un VTT distingue {_MOST_SIDES} camps au plus")
+        raise InputError(f"{scenario.source}: {cause}")
+    if on in ("sheet", "macros") and not (script and (script.moves or script.rolls)):
+        cause = tr(
+            f"--on {on} plays no whole fight: list `rolls`, or for the sheet `moves`",
+            f"--on {on} ne joue pas de combat entier : donnez `rolls`, ou pour la fiche `moves`",
+        )
+        problems.add("script", cause)
+    listed = (
+        [("moves", "action", script.moves or [], actions), ("rolls", "roll", script.rolls, rolls)] if script else []
+    )
+    for key, tag, entries, offered in listed:
+        for at, entry in enumerate(entries):
+            place, others = join(f"script.{key}", at), ", ".join(offered) or tr("none", "aucun")
+            if entry[tag] not in offered:
+                cause = tr(
+                    f"--on {on} cannot play `{entry[tag]}`; the `{key}` that it plays: {others}",
+                    f"--on {on} ne peut pas jouer `{entry[tag]}` ; les `{key}` qu’il joue : {others}",
+                )
+                problems.add(place, cause)
+            elif on == "sheet" and tag == "roll" and "mode" in entry:
+                problems.add(place, tr("a sheet works `mode` out itself", "une fiche détermine `mode` elle-même"))
+    problems.raise_any()
+
+
+def _export_for(scenario: Scenario, target: Target, path: Path) -> Shipped:
+    others = [path / each for each in TARGETS if each != target]
     # Damage to the other target's files has no bearing on this duel.
     for shipped in (read_shipped(place) for place in find_exports(path) if place.parent not in others):
-        if (shipped.record.target, shipped.record.game) == (on, scenario.game.id):
+        if (shipped.record.target, shipped.record.game) == (target, scenario.game.id):
             return shipped
     id = scenario.game.id
-    raise InputError(tr(f"{path}: there is no {on} export of {id} here", f"{path} : pas d’export {on} de {id} ici"))
+    raise InputError(
+        tr(f"{path}: there is no {target} export of {id} here", f"{path} : pas d’export {target} de {id} ici")
+    )
 
 
-def _play(shipped: Shipped, core: Core, case: Case) -> Difference | None:
-    part, package, name = _PLATFORMS[shipped.record.target]
+def _play(on: On, shipped: Shipped, core: Core, case: Case, rolls: tuple[LoneRoll, ...]) -> Difference | None:
+    """Runs in the sandbox."""
     game = core.load()
-    with (
-        game.in_force(),
-        getattr(import_module(f"simulator.verify.{package}.platform"), name)(shipped, game) as platform,
-    ):
-        # No button leads to the middle of a fight, so a script with a `start` enters by the shipped `replay`.
-        found = (
-            replayed_mismatch(platform.replay, game, case)
-            if case.world["round"]
-            else first_mismatch(platform, game, case)
-        )
-        return difference_at(game, part, case, found) if found else None
+    with game.in_force():
+        if on == "macros":
+            return difference_in_macros(shipped, game, rolls)
+        if on == "sheet":
+            return difference_in_sheet(shipped, game, case, rolls)
+        return (difference_in_foundry if on == "foundry" else difference_in_mod)(shipped, game, case)

@@ -1,24 +1,23 @@
 """Verifying an export."""
 
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from exporters.provenance import RECORD_FILE, TARGETS, Target
+from exporters.provenance import RECORD_FILE, TARGETS
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.errors import InputError
 from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
 from hybor_core.language import tr
-from hybor_core.loading import blame, game_named_in, load_game
+from hybor_core.loading import game_named_in, load_game
 from simulator.verify.core import Core
 from simulator.verify.coverage import check_coverage
-from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.findings import BrokenError, Difference, Findings, reported
+from simulator.verify.parts import LANES, PARTS_OF, Lane, check_part
 from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
 
@@ -74,25 +73,12 @@ def verify(
         except BrokenError as error:
             findings.differences.append(Difference("export", place.name, str(error)))
 
-    sandboxes = {target: Sandbox() for target in TARGETS}
-
-    def check_all(target: Target) -> None:
-        with sandboxes[target] as sandbox:
-            for shipped, core in jobs:
-                if shipped.record.target == target:
-                    results[shipped.place].merge(check_in(sandbox, shipped, core, quick))
-
-    with ThreadPoolExecutor() as pool:
-        try:
-            running = {pool.submit(copy_context().run, check_all, target) for target in TARGETS}
-            while running:
-                # On Windows, Ctrl-C does not break a wait that has no timeout.
-                done, running = wait(running, timeout=0.1)
-                for each in done:
-                    each.result()
-        finally:
-            for sandbox in sandboxes.values():
-                sandbox.cancel()
+    for (shipped, core), found in zip(jobs, _in_both_lanes(jobs, quick), strict=True):
+        findings = results[shipped.place]
+        findings.merge(found)
+        if not found.differences:
+            with reported(findings, "coverage", shipped.place.name):
+                check_coverage(shipped, core, findings)
     notes = [*(note for found in results.values() for note in found.notes), *_caveats(Path(path), [*results], quick)]
     return Verification(
         tuple(replace(each, place=str(place)) for place, found in results.items() for each in found.differences),
@@ -111,44 +97,57 @@ def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:
         yield tr("A quick run tries a small sample only.", "Un contrôle rapide n’essaie qu’un petit échantillon.")
 
 
-def check_in(sandbox: Sandbox, shipped: Shipped, game: Game, quick: bool) -> Findings:
-    try:
-        return sandbox.call(_check, shipped, Core.of(game), quick)
-    except BrokenError as error:
-        return Findings(quick, [Difference(shipped.record.target, shipped.place.name, str(error))])
+def _in_both_lanes(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findings]:
+    """Each lane has a sandbox of its own, and they run side by side."""
+    sandboxes = {lane: Sandbox() for lane in LANES}
+
+    def check_all(lane: Lane) -> list[Findings]:
+        with sandboxes[lane] as sandbox:
+            return [check_in(sandbox, lane, shipped, game, quick) for shipped, game in jobs]
+
+    with ThreadPoolExecutor() as pool:
+        try:
+            lanes = [pool.submit(copy_context().run, check_all, lane) for lane in LANES]
+            running = set(lanes)
+            while running:
+                # On Windows, Ctrl-C does not break a wait that has no timeout.
+                done, running = wait(running, timeout=0.1)
+                for each in done:
+                    each.result()
+        finally:
+            for sandbox in sandboxes.values():
+                sandbox.cancel()
+    return [_joined(*found) for found in zip(*(each.result() for each in lanes), strict=True)]
 
 
-def _check(shipped: Shipped, core: Core, quick: bool) -> Findings:
-    """Runs in the sandbox, which loads the stand-ins of its own target and no others."""
-    findings, target = Findings(quick), shipped.record.target
-    check = getattr(import_module(f"simulator.verify.{target}.checks"), f"check_{target}")
-    game = core.load()
-    for path in shipped.record.files:
-        if path not in shipped.files and not shipped.record.in_a_pack(path):
-            findings.differences.append(Difference(target, path, tr(f"{path} is missing", f"{path} est absent")))
-    for each in (check, check_coverage):
-        if not findings.differences:
-            run_check(each, shipped, game, findings)
+def _joined(on_every_roll: Findings, in_use: Findings) -> Findings:
+    # A fault in a part's rules shows in its buttons too, which would only echo it.
+    faulty = {each.part for each in on_every_roll.differences}
+    in_use.differences = [each for each in in_use.differences if each.part not in faulty]
+    in_use.merge(on_every_roll)
     # One fault can trip several checks. Those that name a rule say most about it.
-    findings.differences.sort(key=lambda difference: not difference.rules)
-    return findings
+    in_use.differences.sort(key=lambda difference: not difference.rules)
+    return in_use
 
 
-def run_check(
-    check: Callable[[Shipped, Game, Findings], None], shipped: Shipped, game: Game, findings: Findings
-) -> None:
-    """Whatever the shipped files make go wrong is a difference, but an error in the game's rules is the game's."""
-    target = shipped.record.target
+def check_in(sandbox: Sandbox, lane: Lane, shipped: Shipped, game: Game, quick: bool) -> Findings:
+    record = shipped.record
+    if missing := [path for path in record.files if path not in shipped.files and not record.in_a_pack(path)]:
+        return Findings(
+            quick, [Difference(record.target, path, tr(f"{path} is missing", f"{path} est absent")) for path in missing]
+        )
     try:
-        check(shipped, game, findings)
+        return sandbox.call(_check, lane, shipped, Core.of(game), quick)
     except BrokenError as error:
-        findings.differences.append(Difference(target, shipped.place.name, str(error)))
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        if any(Path(frame.filename).is_relative_to(game.folder) for frame in traceback.extract_tb(error.__traceback__)):
-            raise blame(error, game.folder) from None
-        # Shipped code can hand the checks data of any shape at all.
-        what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")
-        findings.differences.append(Difference(target, shipped.place.name, f"{what} ({error!r})"))
+        return Findings(quick, [Difference(record.target, shipped.place.name, str(error))])
+
+
+def _check(lane: Lane, shipped: Shipped, core: Core, quick: bool) -> Findings:
+    """Runs in the sandbox."""
+    findings = Findings(quick)
+    for part in PARTS_OF[shipped.record.target]:
+        check_part(part, shipped, core.load(), findings, [lane])
+    return findings
 
 
 def _core_for(shipped: Shipped, given: Game | None, rules: str | Path | None, findings: Findings) -> Game:

@@ -5,7 +5,8 @@ import pytest
 
 import hybor
 from simulator.verify.findings import Findings
-from simulator.verify.roll20_mod.checks import check_mod, run_check
+from simulator.verify.parts import check_part
+from simulator.verify.roll20_mod.checks import run_check
 from simulator.verify.roll20_mod.questions import AWKWARD
 from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.shipped import find_shipped
@@ -58,7 +59,7 @@ def test_a_reformat_passes(game, shipped_of):
         return "/* Ours. */\r\n" + "\r\n".join(line.strip() for line in text.splitlines())
 
     findings = Findings(quick=True)
-    check_mod(edited(shipped_of(game.id), game.id, reformat), game, findings)
+    check_part("mod", edited(shipped_of(game.id), game.id, reformat), game, findings)
     assert findings.differences == []
     assert findings.covered["mod"]["fights"] > 0
 
@@ -66,5 +67,7 @@ def test_a_reformat_passes(game, shipped_of):
 @pytest.mark.parametrize("ending", ["\nthis is not JavaScript", "\nconst GAME = 1;", "\nnothing();"])
 def test_a_script_that_cannot_share_a_sandbox_fails(shipped_of, ending):
     findings = Findings(quick=True)
-    check_mod(edited(shipped_of("hybor"), "hybor", lambda text: text + ending), hybor.load_game("hybor"), findings)
+    check_part(
+        "mod", edited(shipped_of("hybor"), "hybor", lambda text: text + ending), hybor.load_game("hybor"), findings
+    )
     assert [each.part for each in findings.differences] == ["mod"]

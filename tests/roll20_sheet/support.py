@@ -8,7 +8,7 @@ import hybor
 from exporters.roll20.sheet import sheet_files
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from simulator.verify.findings import Findings
-from simulator.verify.roll20_sheet.checks import check_sheet
+from simulator.verify.parts import check_part
 from simulator.verify.roll20_sheet.markup import Markup
 from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.shipped import Shipped
@@ -25,7 +25,9 @@ def table_for(files, language="en"):
 
 def checked(game, files, quick=True):
     findings = Findings(quick=quick)
-    check_sheet(Shipped(None, None, {path: text.encode() for path, text in files.items()}), game, findings)
+    check_part(
+        "sheet", Shipped(Path("sheet"), None, {path: text.encode() for path, text in files.items()}), game, findings
+    )
     return findings
 
 

@@ -7,13 +7,15 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.texts import flatten
 from hybor_core.language import Language, tr
 from hybor_core.version import __version__
+from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.tour import cards, dialogs, mishaps, sheets, tracker
 from simulator.verify.foundry.tour.visit import DepartureError, Visit
 from simulator.verify.foundry.twin import as_drawn, departures, twin_of
-from simulator.verify.lockstep import cases_of, check_in_lockstep
+from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
+from simulator.verify.moves import Case
 from simulator.verify.shipped import Shipped
 
 PART = "foundry"
@@ -49,7 +51,17 @@ _QUICK_TOURS: tuple[tuple[int, Language, Sequence[Stop]], ...] = ((14, "fr", (sh
 _Trace = list[tuple[str, Any]]
 
 
-def check_foundry(shipped: Shipped, game: Game, findings: Findings) -> None:
+def check_foundry_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
+    with FoundryPlatform(shipped, game) as platform:
+        check_every_roll(platform.replay, PART, game, findings)
+
+
+def difference_in_foundry(shipped: Shipped, game: Game, case: Case) -> Difference | None:
+    with FoundryPlatform(shipped, game) as platform:
+        return difference_on(platform, PART, game, case)
+
+
+def check_foundry_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
     before = len(findings.differences)
     check_package(shipped, game, findings)
     with FoundryPlatform(shipped, game) as platform:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 from exporters.roll20.wording import MOST_LEGEND_SPANS, has_total, roll20_texts
 from hybor_core.engine.declarations import Roll, choices_of
@@ -12,7 +11,8 @@ from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.texts import Texts
 from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
-from simulator.verify.findings import BrokenError
+from simulator.duels.rolls import row_label
+from simulator.verify.findings import BrokenError, MismatchError, expect
 from simulator.verify.roll20.expansion import decode_entities
 from simulator.verify.roll20.interpreter import Message
 from simulator.verify.roll20.situations import parts_of
@@ -20,19 +20,6 @@ from simulator.verify.roll20.situations import parts_of
 ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
 _SPAN = re.compile(r"([≤≥]?)(-?\d{1,6})(?:–(-?\d{1,6}))?\s+(.*)")
 _LEGEND_TOTALS = (-1000, *range(-50, 151), 2000)
-
-
-class MismatchError(BrokenError):
-    """Something shown is not what the rules give."""
-
-    def __init__(self, what: str, expected: Any, got: Any) -> None:
-        super().__init__(what)
-        self.expected, self.got = expected, got
-
-
-def require(what: str, expected: Any, got: Any) -> None:
-    if expected != got:
-        raise MismatchError(what, expected, got)
 
 
 @dataclass(frozen=True)
@@ -68,11 +55,6 @@ def spans_in(row: str) -> list[Span | None]:
     ]
 
 
-def row_label(texts: Texts, roll: Roll, part: str) -> str:
-    function = roll.parts["modifier" if part == "total" else part]
-    return texts.get(f"label.{function.__name__}") or texts[f"part.{part}"]
-
-
 def shown_parts(roll: Roll) -> list[str]:
     return [part for part in parts_of(roll) if part != "total" or has_total(roll)]
 
@@ -83,7 +65,7 @@ def in_words(texts: Texts, part: Rule, member: int) -> str:
 
 def rows_of(message: Message) -> list[tuple[str, str]]:
     """After the check that everyone sees it, as a card."""
-    require(tr("the message", "le message"), ["general", "default"], [message.kind, message.template])
+    expect(tr("the message", "le message"), ["general", "default"], [message.kind, message.template])
     return [(decode_entities(key).strip(), value.strip()) for key, value in message.fields.items()]
 
 
@@ -99,7 +81,7 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
             raise BrokenError(tr(f"its card has no row “{label}”", f"sa carte n’a pas de ligne « {label} »"))
         return value
 
-    require(tr("the title", "le titre"), texts[f"roll.{roll.id}"].strip(), decode_entities(needed("name")))
+    expect(tr("the title", "le titre"), texts[f"roll.{roll.id}"].strip(), decode_entities(needed("name")))
     places = {}
     for part in shown_parts(roll):
         value = needed(label := row_label(texts, roll, part))
@@ -115,8 +97,8 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
         if [each.name for each in parameters_of(reading)] == ["total"] and not result_of(reading).optional:
             _check_legend(texts, reading, label, take(label))
     if note := texts.get(f"roll_note.{roll.id}"):
-        require(own["macro.note"], note.strip(), decode_entities(needed(own["macro.note"])))
-    require(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
+        expect(own["macro.note"], note.strip(), decode_entities(needed(own["macro.note"])))
+    expect(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
     return Card(tuple(places.get(part) for part in parts_of(roll)), outcomes)
 
 
@@ -143,8 +125,8 @@ def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> N
         words = {}
     if not 1 < len(list(groupby(words.values()))) <= MOST_LEGEND_SPANS:
         # No short legend gives this reading.
-        require(label, None, row)
+        expect(label, None, row)
         return
     for total, expected in words.items():
         got = [span.name for span in spans if span.holds(total)]
-        require(tr(f"{label}, a total of {total}", f"{label}, un total de {total}"), [expected.strip()], got)
+        expect(tr(f"{label}, a total of {total}", f"{label}, un total de {total}"), [expected.strip()], got)

@@ -17,8 +17,7 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.world import blank_record, decode
 from hybor_core.language import Language, tr
-from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.cards import require
+from simulator.verify.findings import BrokenError, expect
 from simulator.verify.roll20.self_test import Answers
 from simulator.verify.shipped import Shipped
 
@@ -69,15 +68,15 @@ class InstallPage:
     @staticmethod
     def _same(what: str, wanted: Sequence[Any], got: Sequence[Any]) -> None:
         for pair in zip(wanted, got, strict=False):
-            require(what, *pair)
-        require(tr(f"{what}: how many", f"{what} : leur nombre"), len(wanted), len(got))
+            expect(what, *pair)
+        expect(tr(f"{what}: how many", f"{what} : leur nombre"), len(wanted), len(got))
 
     def _check_buttons_and_links(self) -> None:
         ids = {node.id for node in self.tree.css("[id]")}
         for source in self.tree.css("textarea, input, #handout, td code[id]"):
             # Its button is in its row, or around it; that of the handout is in its section.
             beside = [node.attributes["data-copy"] for node in (source.parent or source).css("[data-copy]")]
-            require(tr("a copy button", "un bouton de copie"), [source.id], beside)
+            expect(tr("a copy button", "un bouton de copie"), [source.id], beside)
         links = [str(link.attributes.get("href")) for link in self.tree.css("a")]
         for link in links:
             if link.removeprefix("#") not in (
@@ -89,7 +88,7 @@ class InstallPage:
     @staticmethod
     def _has(what: str, wanted: Iterable[str], held: str | list[str]) -> None:
         for each in wanted:
-            require(what, each, each if each in held else None)
+            expect(what, each, each if each in held else None)
 
     def _check_attributes(self, names_read: set[str]) -> None:
         game, attributes = self.game, attributes_read(self.game)
@@ -138,4 +137,4 @@ class InstallPage:
         for article in self.tree.css("article[id]"):
             is_due = article.id in revisions.pieces and revisions.is_fresh(str(article.id))
             what = tr(f"{article.id} is marked to paste again", f"{article.id} est marqué à recoller")
-            require(what, is_due, bool(article.css("mark")))
+            expect(what, is_due, bool(article.css("mark")))

@@ -9,8 +9,8 @@ from exporters.roll20.escaping import as_label
 from exporters.roll20.wording import roll20_texts
 from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
+from simulator.duels.rolls import row_label
 from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.cards import row_label
 from simulator.verify.roll20.interpreter import Context, Query, Reference
 from simulator.verify.roll20.situations import Case, Key, Knob, Situations
 

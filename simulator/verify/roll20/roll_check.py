@@ -1,6 +1,7 @@
 """One roll's macros against the core, case by case."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +9,13 @@ from hybor_core.engine.declarations import Roll, Tracker
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
-from simulator.verify.findings import BrokenError, Difference
-from simulator.verify.roll20.cards import Card, MismatchError, in_words, read_card, require, row_label
+from simulator.duels.rolls import row_label
+from simulator.verify.comparison import Mismatch, roll_difference
+from simulator.verify.findings import BrokenError, Difference, MismatchError, expect
+from simulator.verify.roll20.cards import Card, in_words, read_card
 from simulator.verify.roll20.interpreter import Message, Throw, expand, formulas_in, post
 from simulator.verify.roll20.player import Player
 from simulator.verify.roll20.situations import Case, Situations, Thrown, parts_of
-from simulator.verify.roll_duel import duel_of_roll
 
 _TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
 
@@ -51,7 +53,7 @@ class RollCheck:
         """The smallest case found in which the macro and the core differ."""
         player = Player(self.situations, language, by_hand)
         for case in cases:
-            if difference := self._difference(text, player, case):
+            if difference := self.difference_in(text, player, case):
                 return self._shrunk(text, player, case, difference)
         self.names_read |= player.names_read
         return None
@@ -59,13 +61,13 @@ class RollCheck:
     def _shrunk(self, text: str, player: Player, case: Case, difference: Difference) -> Difference:
         for key, plain in self.situations.base.items():
             simpler = case.situation[key] != plain and self.situations.case({**case.situation, key: plain}, set())
-            if simpler and (found := self._difference(text, player, simpler)):
+            if simpler and (found := self.difference_in(text, player, simpler)):
                 case, difference = simpler, found
         return difference
 
-    def _difference(self, text: str, player: Player, case: Case) -> Difference | None:
+    def difference_in(self, text: str, player: Player, case: Case) -> Difference | None:
         given: dict[str, Any] = {}
-        thrown: Thrown = ()
+        thrown = case.results[0][0]
         try:
             expanded, card, proof = expand(text, player.context(case, given)), None, None
             for thrown, expected in case.results:
@@ -77,10 +79,8 @@ class RollCheck:
                 self._compare(player, message, card, expected)
             self._agreed.add(proof)
         except BrokenError as error:
-            wanted, got = (error.expected, error.got) if isinstance(error, MismatchError) else (None, None)
-            dice = [list(thrown)] if thrown else []
-            duel = duel_of_roll(self.game, self.roll, case.prepared, thrown) if thrown else None
-            return Difference("macros", self.roll.id, str(error), wanted, got, self.roll.rules, given, dice, duel)
+            made = self.situations.as_lone_roll(case, thrown)
+            return replace(roll_difference(self.game, "macros", made, Mismatch.of(error)), inputs=given)
         return None
 
     def _posted(self, expanded: str, pool: Pool, thrown: Thrown) -> Message:
@@ -116,6 +116,6 @@ class RollCheck:
         sent = [f"{each.tracker}{each.total}" for each in rolls if each.tracker]
         if sent or roll.tracker:
             due = [f"{_TRACKER[roll.tracker]}{expected[0]}"] if roll.tracker else []
-            require(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), due, sent)
+            expect(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), due, sent)
         if any(dice.critical or dice.fumble for each in rolls for dice in each.dice):
             raise BrokenError(tr("a die is coloured as a critical", "un dé est coloré comme un critique"))

@@ -8,8 +8,9 @@ from exporters.roll20.wording import roll20_texts
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
-from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.cards import require, row_label, rows_of, shown_parts
+from simulator.duels.rolls import row_label
+from simulator.verify.findings import BrokenError, expect
+from simulator.verify.roll20.cards import rows_of, shown_parts
 from simulator.verify.roll20.interpreter import Context, Query, run_macro
 
 _SPACING = re.compile(r"\s+|\[[^\[\]]*\]")
@@ -29,7 +30,7 @@ def require_formulas_of(written: str, text: str) -> None:
         for macro in (written, text)
     )
     for pair in zip_longest(wanted, got):
-        require(tr("the formula tried", "la formule essayée"), *pair)
+        expect(tr("the formula tried", "la formule essayée"), *pair)
 
 
 def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text: str) -> Answers:
@@ -38,10 +39,10 @@ def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text:
     asked: list[Query] = []
     messages = run_macro(text, Context(answer=asked.append), _fixed)
     prompts = [own["macro.self_test_prompt"], own["macro.self_test_menu"]]
-    require(tr("its queries", "ses questions"), prompts, [query.prompt for query in asked])
+    expect(tr("its queries", "ses questions"), prompts, [query.prompt for query in asked])
     # Whichever option the GM picks, the numbers are the same.
     last = run_macro(text, Context(answer=lambda query: next(reversed(list(query.options)), None)), _fixed)
-    require(own["macro.self_test_menu"], [each.shown for each in messages], [each.shown for each in last])
+    expect(own["macro.self_test_menu"], [each.shown for each in messages], [each.shown for each in last])
     trials = [label for key, label in own.entries.items() if key.startswith("trial.")]
     wanted = [(own["macro.self_test"], trials)] + [
         (
@@ -50,20 +51,18 @@ def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text:
         )
         for roll in rolls
     ]
-    require(tr("its cards", "ses cartes"), len(wanted), len(messages))
+    expect(tr("its cards", "ses cartes"), len(wanted), len(messages))
     answers = []
     for message, (title, labels) in zip(messages, wanted, strict=True):
         rows = rows_of(message)
-        require(tr("the title", "le titre"), [("name", title)], [(key, message.show(value)) for key, value in rows[:1]])
-        require(title, sorted(labels), sorted(label for label, _ in rows[1:]))
-        require(
-            tr("sent to the turn tracker", "envoyé à l’ordre du tour"), False, any(r.tracker for r in message.rolls)
-        )
+        expect(tr("the title", "le titre"), [("name", title)], [(key, message.show(value)) for key, value in rows[:1]])
+        expect(title, sorted(labels), sorted(label for label, _ in rows[1:]))
+        expect(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), False, any(r.tracker for r in message.rolls))
         shown = []
         for label, value in rows[1:]:
             number = message.show(roll[0]) if (roll := re.match(r"\$\[\[\d+\]\]", value)) else tr("a roll", "un jet")
             passed = f"{number} {own.fill('macro.expected', {'number': number})}"
-            require(f"{title}, {label}", passed.split(), message.show(value).split())
+            expect(f"{title}, {label}", passed.split(), message.show(value).split())
             shown.append(f"{label} {number}")
         answers.append((title, shown))
     return answers

@@ -11,12 +11,17 @@ from typing import Any
 
 from hybor_core.engine.declarations import Roll, choices_of
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import resolve
+from hybor_core.engine.fields import Role, resolve
 from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import INT, Kind, fields_of
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.records import Record
-from hybor_core.engine.world import blank_record, decode, decode_record
+from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import blank_record, decode, decode_record, encode, encode_record
+from hybor_core.files.scenario_format import readings_of, roll_inputs
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare
+from simulator.verify.samples import blank_duel
 
 Key = tuple[str, ...]
 """`("input", name)`, or a fighter (`me`, `foe`) and the path of a field."""
@@ -28,6 +33,7 @@ _MOST_COMBINATIONS = 256
 _LEAST_MIXED = 32
 _WHOLE_SWEEP = {True: 41, False: 12}
 _FARTHEST = 1000
+_MODE = ("input", "mode")
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ class Case:
 
 
 def parts_of(roll: Roll) -> tuple[str, ...]:
-    return ("total", *(part for part in ("against", "margin", "outcome") if part in roll.parts))
+    return tuple(readings_of(roll))
 
 
 def _knob(key: Key, kind: Kind, base: Any, least: int, most: int) -> Knob:
@@ -81,6 +87,10 @@ def _knob(key: Key, kind: Kind, base: Any, least: int, most: int) -> Knob:
     return Knob(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
 
 
+def is_sampled(pool: Pool) -> bool:
+    return math.comb(pool.count + pool.sides - 1, pool.count) > _MOST_THROWS
+
+
 @lru_cache(maxsize=256)
 def throws_of(pool: Pool) -> tuple[tuple[Thrown, ...], dict[int, list[Thrown]]]:
     """Every way the dice fall, then the same by total. For a large pool the order of the dice is left out, and for
@@ -88,7 +98,7 @@ def throws_of(pool: Pool) -> tuple[tuple[Thrown, ...], dict[int, list[Thrown]]]:
     sides = range(1, pool.sides + 1)
     if pool.sides**pool.count <= _MOST_THROWS:
         throws = list(pool.throws())
-    elif math.comb(pool.count + pool.sides - 1, pool.count) <= _MOST_THROWS:
+    elif not is_sampled(pool):
         throws = list(combinations_with_replacement(sides, pool.count))
     else:
         random = Random(repr(pool))
@@ -127,7 +137,7 @@ class Situations:
         self.knobs: dict[Key, Knob] = {}
         self.maps: dict[Key, tuple[int, int]] = {}
         if roll.mode:
-            self._add(_knob(("input", "mode"), result_of(roll.mode), min(choices_of(result_of(roll.mode))), 0, 0))
+            self._add(_knob(_MODE, result_of(roll.mode), min(choices_of(result_of(roll.mode))), 0, 0))
         self.others: dict[str, Any] = {}
         for each in roll.parameters:
             if each.kind.tag == "fighter":
@@ -195,11 +205,15 @@ class Situations:
         return given
 
     def situations(self) -> Iterator[Situation]:
-        """From the plainest up: each thing that the core reads moved alone, then every combination of its switches
-        and enums, with all else drawn at random: first away from its base, then anywhere."""
+        """From the plainest up: each thing that the core reads moved alone, then each input in each other
+        mode, then every combination of its switches and enums, with all else drawn at random: first away from its
+        base, then anywhere."""
         base, random = self.base, Random(self.roll.id)
         yield base
         yield from (base | {knob.key: value} for knob in self.read for value in knob.sweep())
+        modes = self.knobs[_MODE].sweep() if _MODE in self.knobs else []
+        typed = [knob for knob in self.read if knob.key[0] == "input" and knob.key != _MODE]
+        yield from (base | {_MODE: mode, knob.key: value} for mode in modes for knob in typed for value in knob.sweep())
         finite = [knob for knob in self.read if knob.kind.tag in ("bool", "enum")]
         combinations = list(islice(product(*(knob.choices for knob in finite)), _MOST_COMBINATIONS))
         for turn in range(max(2, -(-_LEAST_MIXED // len(combinations)))):
@@ -238,3 +252,32 @@ class Situations:
             throws = tuple(alike[turn % len(alike)] for alike in by_total.values())
         results = ((thrown, read[pool.read(thrown).total]) for thrown in throws)
         return Case(situation, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
+
+    def as_lone_roll(self, case: Case, thrown: Thrown) -> LoneRoll:
+        world, inputs = blank_duel(self.game), {}
+        seats = [name for name, spec in fields_of(self.game.fighter).items() if spec.role is Role.SEAT]
+        for each in roll_inputs(self.roll):
+            if each.kind.tag != "fighter":
+                inputs[each.name] = encode(each.kind, case.prepared[each.name])
+                continue
+            index = inputs[each.name] = int(each.name != "me")
+            seat = {name: world["fighters"][index][name] for name in ("name", *seats)}
+            world["fighters"][index] = encode_record(self.game.fighter, case.prepared[each.name]) | seat
+        return lone_roll(self.roll, world, inputs, dict(case.prepared), thrown)
+
+    def case_of(self, made: LoneRoll) -> Case:
+        prepared = prepare(self.roll, made.inputs, SeededTable(self.game, made.world, Generator(0)).fighters)
+        situation = {key: _held(prepared, key, knob.base) for key, knob in self.knobs.items()}
+        for map in self.maps:
+            situation |= {(*map, entry): number for entry, number in _held(prepared, map, {}).items()}
+        values = self.roll.read(prepared, prepared["pool"].read(made.thrown).total)
+        return Case(situation, prepared, ((tuple(made.thrown), tuple(values[part] for part in parts_of(self.roll))),))
+
+
+def _held(prepared: Mapping[str, Any], key: Key, absent: Any) -> Any:
+    held: Any = prepared
+    for step in key[1:] if key[0] == "input" else key:
+        held = held.get(step) if isinstance(held, Mapping) else getattr(held, step)
+        if held is None:
+            return absent
+    return held

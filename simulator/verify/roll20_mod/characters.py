@@ -8,7 +8,8 @@ from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighte
 from exporters.roll20.characters.layout import IN_USE, Cell, Layout
 from exporters.roll20.characters.values import read_cells, row_ids
 from exporters.roll20.sheet.plan import Plan
-from simulator.verify.roll20_mod.trial import Trial, expect
+from simulator.verify.findings import expect
+from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
 
 _SAMPLES = 10

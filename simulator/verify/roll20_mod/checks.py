@@ -5,10 +5,13 @@ from collections.abc import Callable
 
 from hybor_core.engine.game import Game
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError, Difference, Findings
-from simulator.verify.lockstep import check_in_lockstep
+from simulator.verify.exhaustive import check_every_roll
+from simulator.verify.findings import BrokenError, Difference, Findings, MismatchError
+from simulator.verify.lockstep import check_in_lockstep, difference_on
+from simulator.verify.moves import Case
 from simulator.verify.roll20_mod import characters, fights, menus, questions
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, UnmetError
+from simulator.verify.roll20_mod.platform import ModPlatform
+from simulator.verify.roll20_mod.trial import NoExampleError, Trial
 from simulator.verify.shipped import Shipped
 
 PART = "mod"
@@ -39,17 +42,24 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
 _QUICK = ("texts", "menus", "import", "who answers", "fight in French")
 
 
-def check_mod(shipped: Shipped, game: Game, findings: Findings) -> None:
-    """The rules first, since a fault there would upset the other checks too. It stops at the first difference."""
+def check_mod_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
+    with ModPlatform(shipped, game) as platform:
+        check_every_roll(platform.replay, PART, game, findings)
+
+
+def difference_in_mod(shipped: Shipped, game: Game, case: Case) -> Difference | None:
+    with ModPlatform(shipped, game) as platform:
+        return difference_on(platform, PART, game, case)
+
+
+def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
+    """Lockstep first, since a fault there would upset the other checks too. It stops at the first difference."""
     known = len(findings.differences)
-    try:
-        with Trial(shipped, game, findings.quick) as trial:
-            check_in_lockstep(trial, PART, game, findings)
-            for subject in _QUICK if findings.quick else CHECKS:
-                if len(findings.differences) == known:
-                    run_check(trial, subject, findings)
-    except BrokenError as error:
-        findings.differences.append(Difference(PART, "mod", str(error)))
+    with Trial(shipped, game, findings.quick) as trial:
+        check_in_lockstep(trial, PART, game, findings)
+        for subject in _QUICK if findings.quick else CHECKS:
+            if len(findings.differences) == known:
+                run_check(trial, subject, findings)
 
 
 def run_check(trial: Trial, subject: str, findings: Findings) -> None:
@@ -59,7 +69,7 @@ def run_check(trial: Trial, subject: str, findings: Findings) -> None:
             CHECKS[subject](trial)
     except NoExampleError:
         return
-    except UnmetError as error:
+    except MismatchError as error:
         what = tr(f"not as it should be: {error}", f"ce n’est pas ce qui est attendu : {error}")
         findings.differences.append(Difference(PART, subject, what, _plain(error.expected), _plain(error.got)))
     # The checks take posts and objects apart, and fail in these ways on one that is missing or misshapen.

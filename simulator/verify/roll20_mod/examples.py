@@ -11,15 +11,15 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import Plain, encode
-from simulator.duels.moves import Move, MoveRecorder, UnfitError, refusal_key
+from hybor_core.engine.world import Plain
+from simulator.duels.moves import Move, MoveRecorder, UnfitError, options_offered
 from simulator.verify.samples import sample_inputs, sample_world
 
 _ATTEMPTS = 60
 
 
 class Watcher(MoveRecorder):
-    """Writes each question's `options` in its step, as pairs of an answer and the key of its refusal.
+    """Writes each question's `options` in its step.
 
     Players answer at random, and the GM by default, unless set to `overrule`. Needs the game in force.
     """
@@ -39,10 +39,7 @@ class Watcher(MoveRecorder):
         return usual
 
     def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
-        options = [
-            (encode(question.option.kind, each), refusal_key(question.function, question(self, who, each, *context)))
-            for each in question.options(self, who, context)
-        ]
+        options = options_offered(self, question, who, context)
         answer = super().ask(question, who, *context)
         self.steps[-1]["options"] = options
         return answer

@@ -9,13 +9,14 @@ from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain
 from simulator.duels.moves import Move
+from simulator.verify.findings import expect
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import OTHER_PAGE, PAGE, STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.examples import Watcher
 from simulator.verify.roll20_mod.platform import asks_of, dice_of, find_button
 from simulator.verify.roll20_mod.questions import found
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, expect, labels
+from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
 
 _FOREIGN_ROW = {"id": "-1", "pr": "3", "custom": "Torch"}
 _ROUNDS, _QUICK_MOVES = 3, 5

@@ -16,13 +16,14 @@ from hybor_core.engine.fields import resolve
 from hybor_core.engine.kinds import FieldSpec, Kind
 from hybor_core.engine.world import Plain, encode
 from hybor_core.language import LANGUAGES
+from simulator.verify.findings import expect
 from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20_mod.campaign import STRANGER, controller, token_id
 from simulator.verify.roll20_mod.characters import without_row_ids
 from simulator.verify.roll20_mod.platform import find_button
 from simulator.verify.roll20_mod.questions import found
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Button, Post
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, expect, labels
+from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
 from simulator.verify.samples import sample_inputs
 
 _GM_COMMANDS = "start round join leave end change undo set ask language remind cancel install import"

@@ -8,11 +8,12 @@ from exporters.roll20.characters import attributes_of
 from exporters.roll20.mod.playable import playable_game
 from hybor_core.engine.world import Plain
 from simulator.duels.moves import Move
+from simulator.verify.findings import expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.examples import Example, example_of
 from simulator.verify.roll20_mod.platform import asks_of, dice_of, find_button
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, expect, labels
+from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
 
 # Past this, a number is typed.
 _MOST_BUTTONS = 20
@@ -52,7 +53,7 @@ def expect_options(trial: Trial, step: Plain, post: Post) -> None:
     question, what = trial.game.questions[step["question"]], step["question"]
     context = {each.name: trial.word(each.kind, step["context"][each.name]) for each in question.context}
     expect(what, trial.said(f"question.{what}", who=trial.fighters[step["who"]]["name"], **context), post.rows[0])
-    options = [(trial.word(question.option.kind, answer), why) for answer, why in step["options"]]
+    options = [(trial.word(question.option.kind, each["answer"]), each["refusal"]) for each in step["options"]]
     if question.option.kind.tag != "int" or len(options) <= _MOST_BUTTONS:
         note = [trial.said("mod.button.note")] if question.note else []
         expect(what, [each for word, why in options if not why for each in (word, *note)], labels([post]))
@@ -69,7 +70,7 @@ def check_wording(trial: Trial) -> None:
 
             def asks_it(example: Example, id: str = id, must_refuse: bool = must_refuse) -> bool:
                 asks = [step for step in asks_of(example.move) if step["question"] == id] if example.move else []
-                return any(why or not must_refuse for step in asks for _, why in step["options"])
+                return any(each["refusal"] or not must_refuse for step in asks for each in step["options"])
 
             if example := trial.examples.find(asks_it):
                 _play_awkwardly(trial, example)
@@ -102,9 +103,11 @@ def _play_awkwardly(trial: Trial, example: Example) -> None:
 
 def _expect_hidden(trial: Trial, step: Plain) -> None:
     """A refused option does not give away a token on the GM's layer."""
-    trial.sandbox.do(*(("edit", token_id(index), {"layer": "gmlayer"}) for index, why in step["options"] if why))
+    refused = (token_id(each["answer"]) for each in step["options"] if each["refusal"])
+    trial.sandbox.do(*(("edit", token, {"layer": "gmlayer"}) for token in refused))
     trial.posts += trial.type(GM, "remind")
-    expect_options(trial, step | {"options": [each for each in step["options"] if not each[1]]}, trial.posts[-1])
+    allowed = [each for each in step["options"] if not each["refusal"]]
+    expect_options(trial, step | {"options": allowed}, trial.posts[-1])
 
 
 def check_who_answers(trial: Trial) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
@@ -10,6 +9,7 @@ from hybor_core.engine.world import Plain
 from hybor_core.language import Language, tr
 from simulator.duels.moves import Move
 from simulator.verify.comparison import state_mismatches
+from simulator.verify.findings import MismatchError, expect
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod.examples import Examples
 from simulator.verify.roll20_mod.platform import ModPlatform
@@ -18,20 +18,8 @@ from simulator.verify.samples import sample_world
 from simulator.verify.shipped import Shipped
 
 
-class UnmetError(Exception):
-    def __init__(self, what: str, expected: Any, got: Any) -> None:
-        super().__init__(what)
-        self.expected, self.got = expected, got
-
-
 class NoExampleError(Exception):
     """The game has nothing that this check could try."""
-
-
-def expect(what: str, expected: Any, got: Any) -> None:
-    """`what` is the command, field or button concerned."""
-    if expected != got:
-        raise UnmetError(what, expected, got)
 
 
 def labels(posts: Sequence[Post]) -> list[str]:
@@ -77,7 +65,7 @@ class Trial(ModPlatform):
 
     def expect_state(self, what: str, fighters: Sequence[Plain]) -> None:
         for mismatch in state_mismatches(self.game, fighters, self.observe().fighters):
-            raise UnmetError(f"{what}: {mismatch.what}", mismatch.expected, mismatch.got)
+            raise MismatchError(f"{what}: {mismatch.what}", mismatch.expected, mismatch.got)
 
     def narrator(self) -> Narrator:
         return Narrator(self.game, [each["name"] for each in self.fighters], self.language)

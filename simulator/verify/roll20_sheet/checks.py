@@ -1,85 +1,102 @@
 """The shipped sheet, beside the core."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from random import Random
-from typing import Any
 
 from exporters.roll20.sheet.files import HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Button, Plan
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
+from hybor_core.engine.world import Plain
 from hybor_core.language import Language
+from simulator.duels.rolls import LoneRoll
+from simulator.verify.comparison import Mismatch, difference_at, roll_difference
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.findings import BrokenError, Difference, Findings, reported
+from simulator.verify.moves import Case
+from simulator.verify.replaying import replayed_mismatch
+from simulator.verify.roll20_sheet.buttons import Buttons
 from simulator.verify.roll20_sheet.decoding import check_decoding
 from simulator.verify.roll20_sheet.editing import Editing
-from simulator.verify.roll20_sheet.every_throw import check_every_throw
+from simulator.verify.roll20_sheet.every_throw import check_every_throw, compiled_mismatch
 from simulator.verify.roll20_sheet.markup import Markup
 from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.playing import Playing
-from simulator.verify.roll20_sheet.state import MismatchError
+from simulator.verify.roll20_sheet.samples import sample_fighter
 from simulator.verify.roll20_sheet.structure import PART, structure_differences
 from simulator.verify.shipped import Shipped
 
 # For each button and language: the cases tried on the core, and how many are played whichever way they go.
-_FULL = {"en": (60, 3), "fr": (1, 1)}
-_QUICK = {"en": (1, 1)}
+_FULL: dict[Language, tuple[int, int]] = {"en": (60, 3), "fr": (1, 1)}
+_QUICK: dict[Language, tuple[int, int]] = {"en": (1, 1)}
 
 
-@contextmanager
-def _reported(findings: Findings, subject: str, **details: Any) -> Iterator[None]:
-    try:
-        yield
-    except MismatchError as error:
-        findings.differences.append(Difference(PART, subject, str(error), error.expected, error.got, **details))
-    except BrokenError as error:
-        findings.differences.append(Difference(PART, subject, str(error), **details))
-
-
-def _check_button(playing: Playing, button: Button, language: Language, findings: Findings) -> None:
+def _check_button(
+    buttons: Buttons, button: Button, language: Language, fighters: list[Plain], findings: Findings
+) -> None:
     """Up to its first difference."""
-    declared, known = button.offer.declared, len(findings.differences)
-    for case in playing.cases(button, language, *(_QUICK if findings.quick else _FULL)[language]):
-        dice = [thrown for turn in case.turns for thrown in turn.dice]
-        with _reported(findings, declared.id, rules=declared.rules, inputs=case.inputs, dice=dice):
-            playing.play(button, case, language)
-            findings.count(PART, declared.id)
-        if len(findings.differences) > known:
+    playing = buttons.playing
+    for press in playing.presses(button, language, fighters, *(_QUICK if findings.quick else _FULL)[language]):
+        try:
+            playing.play(button, press, language)
+        except BrokenError as error:
+            findings.differences.append(buttons.smallest_difference(button, press, Mismatch.of(error)))
             return
+        findings.count(PART, button.offer.declared.id)
 
 
 def _check_workers(shipped: Shipped, plan: Plan, table: SheetTable, findings: Findings) -> None:
     random = Random(0)
-    with _reported(findings, "character"):
+    with reported(findings, PART, "character"):
         findings.count(PART, "character", check_decoding(plan, table, findings.quick))
         editing = Editing(plan, table, random)
         editing.run(findings.quick)
         findings.count(PART, "character", editing.cases)
-    playing = Playing(plan, table, random, 5 if findings.quick else 40)
-    for language, file in TRANSLATION_FILES.items():
-        if language in (_QUICK if findings.quick else _FULL):
-            table.speak(shipped.json(file))
-            for button in plan.every_button:
-                _check_button(playing, button, language, findings)
-
-
-def _check_rules(plan: Plan, table: SheetTable, findings: Findings) -> None:
-    check_every_roll(table.replay, PART, plan.game if plan.plays_every_action else plan.playable_game(), findings)
-    for offer in plan.offers:
-        if isinstance(roll := offer.declared, Roll):
-            with _reported(findings, roll.id, rules=roll.rules):
-                findings.count(PART, roll.id, check_every_throw(plan, table, offer, roll, 2 if findings.quick else 40))
-
-
-def check_sheet(shipped: Shipped, game: Game, findings: Findings) -> None:
-    """Stops after the first stage that differs: the later ones would only echo it."""
-    plan, known = Plan(game), len(findings.differences)
-    with _reported(findings, HTML_FILE), game.in_force():
-        markup = Markup(shipped.text(HTML_FILE))
-        findings.differences += structure_differences(shipped, plan, markup)
-        with closing(SheetTable(markup, shipped.json(TRANSLATION_FILES["en"]))) as table:
+    buttons, known = Buttons(shipped, Playing(plan, table, random)), len(findings.differences)
+    fighters = [sample_fighter(plan, random) for _ in range(5 if findings.quick else 40)]
+    for language in _QUICK if findings.quick else _FULL:
+        buttons.speak(language)
+        for button in plan.every_button:
             if len(findings.differences) == known:
-                _check_rules(plan, table, findings)
-            if len(findings.differences) == known:
-                _check_workers(shipped, plan, table, findings)
+                _check_button(buttons, button, language, fighters, findings)
+
+
+def _table_of(shipped: Shipped) -> closing[SheetTable]:
+    return closing(SheetTable(Markup(shipped.text(HTML_FILE)), shipped.json(TRANSLATION_FILES["en"])))
+
+
+def _compiled_game(plan: Plan) -> Game:
+    return plan.game if plan.plays_every_action else plan.playable_game()
+
+
+def check_sheet_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
+    plan = Plan(game)
+    with game.in_force(), _table_of(shipped) as table:
+        check_every_roll(table.replay, PART, _compiled_game(plan), findings)
+        for offer in plan.offers:
+            if isinstance(offer.declared, Roll):
+                check_every_throw(plan, table, offer, offer.declared, findings)
+
+
+def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
+    plan = Plan(game)
+    with game.in_force(), _table_of(shipped) as table:
+        differences = structure_differences(shipped, plan, table.markup)
+        findings.differences += differences
+        # The workers would only echo them.
+        if not differences:
+            _check_workers(shipped, plan, table, findings)
+
+
+def difference_in_sheet(shipped: Shipped, game: Game, case: Case, rolls: Sequence[LoneRoll]) -> Difference | None:
+    """The first, when each move and roll is made by the compiled rules and by its buttons. Needs the game in force."""
+    plan = Plan(game)
+    with _table_of(shipped) as table:
+        buttons = Buttons(shipped, Playing(plan, table, Random(0)))
+        if found := replayed_mismatch(table.replay, _compiled_game(plan), case) or buttons.mismatch_in(case):
+            return difference_at(game, PART, case, found)
+        for made in rolls:
+            if found := compiled_mismatch(plan, table, made) or buttons.mismatch_in_roll(made):
+                return roll_difference(game, PART, made, found)
+    return None

@@ -8,9 +8,10 @@ from exporters.roll20.characters.layout import IN_USE, Cell
 from exporters.roll20.characters.values import cell_text, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.language import tr
+from simulator.verify.findings import expect
 from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
-from simulator.verify.roll20_sheet.state import expect, rows_in
+from simulator.verify.roll20_sheet.state import rows_in
 
 _EVERY_CELL = """((typed) => {
   const { layout, readCells, writeCells } = Characters;

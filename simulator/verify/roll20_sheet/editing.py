@@ -10,9 +10,10 @@ from exporters.roll20.characters.values import cell_text, put, read_cells, value
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import tr
+from simulator.verify.findings import expect
 from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter, things_to_type
-from simulator.verify.roll20_sheet.state import character_of, expect, expect_character, rows_in
+from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
 
 _ID = "-Edited0000000000001"
 

@@ -1,6 +1,7 @@
 """The compiled rolls inside a sheet, over every total of the dice and every choice, without the cost of clicking."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from math import prod
 from random import Random
@@ -10,12 +11,17 @@ from exporters.roll20.sheet.offers import Offer
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.parameters import result_of
-from hybor_core.engine.world import Plain, decode, decode_record, encode
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.parameters import Rule, result_of
+from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.language import tr
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare
+from simulator.verify.comparison import Mismatch, smallest_roll_difference
+from simulator.verify.findings import BrokenError, Findings, expect
 from simulator.verify.roll20_sheet.platform import SheetTable
-from simulator.verify.roll20_sheet.samples import choices_in, sample_cells, sample_fighter
-from simulator.verify.roll20_sheet.state import expect
+from simulator.verify.roll20_sheet.samples import as_a_duel, choices_in, sample_cells, sample_fighter
+from simulator.verify.roll20_sheet.structure import PART
 
 _MOST_THROWS = 36
 _MOST_CHOICES = 64
@@ -54,34 +60,73 @@ def _inputs(plan: Plan, offer: Offer, fighters: int, random: Random) -> Iterator
             yield sample_cells(plan, offer.inputs, random) | chosen | {"me": me, "foe": (me + 1) % fighters}
 
 
-def check_every_throw(plan: Plan, table: SheetTable, offer: Offer, roll: Roll, fighters: int) -> int:
-    """Gives the number of cases, or raises `MismatchError`. Needs the game in force."""
-    random = Random(0)
-    plain = [sample_fighter(plan, random) for _ in range(fighters)]
-    live = [decode_record(plan.game.fighter, fighter) for fighter in plain]
+def _results(roll: Roll, values: Plain, throws: Sequence[Sequence[int]]) -> list[Any]:
+    """What `_READ` should give for one case, from the result of `roll.prepare`."""
+    earlier, later = _parts(roll)
+    pool = values["pool"]
+    prepared = [
+        pool.notation if name == "pool" else encode(result_of(part), values[name]) for name, part in earlier.items()
+    ]
+    read = (roll.read(values, pool.read(thrown).total) for thrown in throws)
+    readings = [
+        [each["total"], *(encode(result_of(part), each[name]) for name, part in later.items())] for each in read
+    ]
+    return [prepared, readings]
+
+
+def _parts(roll: Roll) -> tuple[dict[str, Rule], dict[str, Rule]]:
+    """Those worked out before the dice fall, and those after."""
     later = {name: part for name, part in roll.parts.items() if name in ("margin", "outcome")}
     earlier = {name: part for name, part in roll.parts.items() if name not in later}
-    later |= {part.__name__: part for part in roll.legend}
+    return earlier, later | {part.__name__: part for part in roll.legend}
+
+
+def compiled_mismatch(plan: Plan, table: SheetTable, made: LoneRoll) -> Mismatch | None:
+    """Needs the game in force."""
+    roll, fighters = plan.game.rolls[made.id], made.world["fighters"]
+    values = prepare(roll, made.inputs, SeededTable(plan.game, made.world, Generator(0)).fighters)
+    inputs = {each.name: encode(each.kind, values[each.name]) for each in roll.parameters}
+    earlier, later = _parts(roll)
+
+    def named(results: list[Any]) -> Plain:
+        return dict(zip([*earlier, "total", *later], [*results[0], *results[1][0]], strict=False))
+
+    try:
+        (got,) = table.call(_READ, roll.id, fighters, [{"inputs": inputs, "throws": [made.thrown]}])
+        expect(tr("the roll differs", "le jet diffère"), named(_results(roll, values, [made.thrown])), named(got))
+    except BrokenError as error:
+        return Mismatch.of(error)
+    return None
+
+
+def check_every_throw(plan: Plan, table: SheetTable, offer: Offer, roll: Roll, findings: Findings) -> None:
+    """Up to its first difference. Needs the game in force."""
+    random = Random(0)
+    plain = [sample_fighter(plan, random) for _ in range(2 if findings.quick else 40)]
+    live = [decode_record(plan.game.fighter, fighter) for fighter in plain]
     cases: list[Plain] = []
-    expected = []
-    for inputs in _inputs(plan, offer, fighters, random):
-        values = roll.prepare({each.name: decode(each.kind, inputs[each.name], live) for each in roll.parameters})
-        pool, throws = values["pool"], _throws(values["pool"], random)
-        prepared = [
-            pool.notation if name == "pool" else encode(result_of(part), values[name]) for name, part in earlier.items()
-        ]
-        read = (roll.read(values, pool.read(thrown).total) for thrown in throws)
-        readings = [
-            [each["total"], *(encode(result_of(part), each[name]) for name, part in later.items())] for each in read
-        ]
-        cases.append({"inputs": inputs, "throws": throws})
-        expected.append((prepared, readings))
-    for case, (prepared, readings), got in zip(cases, expected, table.call(_READ, roll.id, plain, cases), strict=True):
-        if [prepared, readings] != got:
-            given = f"{case['inputs']}, {plain[case['inputs']['me']]}"
-            what = tr(f"the roll differs for {given}", f"le jet diffère pour {given}")
-            expect(what, dict(zip(earlier, prepared, strict=True)), dict(zip(earlier, got[0], strict=False)))
-            for thrown, wanted, reading in zip(case["throws"], readings, got[1], strict=True):
-                names = ("total", *later)
-                expect(f"{list(thrown)}: {what}", *(dict(zip(names, each, strict=False)) for each in (wanted, reading)))
-    return sum(len(case["throws"]) for case in cases)
+    prepared = []
+    for inputs in _inputs(plan, offer, len(plain), random):
+        prepared.append(prepare(roll, inputs, live))
+        cases.append({"inputs": inputs, "throws": _throws(prepared[-1]["pool"], random)})
+    try:
+        results = table.call(_READ, roll.id, plain, cases)
+    except BrokenError:
+        results = [None] * len(cases)
+    for case, values, got in zip(cases, prepared, results, strict=True):
+        if got != _results(roll, values, case["throws"]):
+            fighters = [plain[case["inputs"][role]] for role in ("me", "foe")]
+            world, inputs = (
+                as_a_duel(plan, fighters, blank_record(plan.game.scene)),
+                case["inputs"] | {"me": 0, "foe": 1},
+            )
+            for made in (lone_roll(roll, world, inputs, values, thrown) for thrown in case["throws"]):
+                if found := compiled_mismatch(plan, table, made):
+                    retry = partial(compiled_mismatch, plan, table)
+                    findings.differences.append(smallest_roll_difference(plan.game, PART, made, found, retry))
+                    return
+            if got is not None:
+                raise BrokenError(tr(f"{roll.id} varies from call to call", f"{roll.id} varie d’un appel à l’autre"))
+    if None in results:
+        raise BrokenError(tr(f"{roll.id} fails when made many times", f"{roll.id} échoue quand il est répété"))
+    findings.count(PART, roll.id, sum(len(case["throws"]) for case in cases))

@@ -10,33 +10,55 @@ from exporters.roll20.sheet.plan import TICKED, WHISPER, Button, Plan
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language, tr
+from simulator.verify.findings import expect
+from simulator.verify.moves import Given
 from simulator.verify.roll20_sheet.cards import Card, tidy
 from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.reference import Reference, Turn
-from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter
-from simulator.verify.roll20_sheet.state import character_of, expect, expect_character, rows_in
+from simulator.verify.roll20_sheet.samples import sample_cells
+from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
 
 _ME, _FOE = "-Roller0000000000001", "-Target_000000000002"
 
 
 @dataclass
-class Case:
-    """
+class Setup:
+    """What a player has before pressing a button. Fighters and inputs are plain.
+
     Args:
-        me: The roller's attributes, with the inputs and ticks that are set.
-        foe: The target's, if another character is picked.
+        foe: Another character, if one is picked as the target.
         foe_is_opened: Whether its sheet was ever opened.
-        target: The id of the character that is picked.
+        typed: What the button's inputs hold.
+        ticks: Whether some rows are ticked, at random.
+    """
+
+    me: Plain
+    foe: Plain | None
+    typed: Plain
+    scene: Plain
+    aims_at_self: bool = False
+    foe_is_opened: bool = True
+    whispers: bool = False
+    ticks: bool = False
+
+
+@dataclass
+class Press:
+    """A setup, with what the core makes of it.
+
+    Args:
+        world: What the sheet can see.
+        me: The roller's attributes, with the inputs and ticks that are set.
         left: What the roller's inputs and ticks hold afterwards.
         after: The core's world afterwards, or None if it refuses.
     """
 
+    setup: Setup
+    world: Plain
     inputs: Plain
     me: dict[str, str]
-    foe: dict[str, str] | None
-    foe_is_opened: bool
-    target: str | None
     left: dict[str, str]
+    steps: list[Plain]
     turns: list[Turn]
     after: Plain | None
     path: tuple[object, ...]
@@ -45,52 +67,61 @@ class Case:
 class Playing:
     """Needs the game in force."""
 
-    def __init__(self, plan: Plan, table: SheetTable, random: Random, characters: int) -> None:
+    def __init__(self, plan: Plan, table: SheetTable, random: Random) -> None:
         self.plan, self.table, self.random = plan, table, random
-        self._fighters = [sample_fighter(plan, random) for _ in range(characters)]
-        self._characters = [character_of(plan, fighter) for fighter in self._fighters]
         self._side, self._scene = blank_record(Side), blank_record(plan.game.scene)
 
-    def cases(self, button: Button, language: Language, tried: int, usual: int) -> Iterator[Case]:
+    def presses(
+        self, button: Button, language: Language, fighters: list[Plain], tried: int, usual: int
+    ) -> Iterator[Press]:
         """The first few, then of those tried on the core only the ones that go some new way."""
         seen: set[object] = set()
         for number in range(tried):
-            case = self._case(button, language)
-            if number < usual or not seen.issuperset(case.path):
-                seen.update(case.path)
-                yield case
+            press = self.press_of(button, self._sampled(button, fighters), language, Given(()))
+            if number < usual or not seen.issuperset(press.path):
+                seen.update(press.path)
+                yield press
 
-    def _case(self, button: Button, language: Language) -> Case:
-        plan, random, cells = self.plan, self.random, button.offer.inputs
-        mine, theirs = (random.randrange(len(self._fighters)) for _ in range(2))
-        typed = sample_cells(plan, cells, random, 0.6)
-        scene = self._scene | sample_cells(plan, plan.scene, random, 0.3)
-        me = self._characters[mine] | {cell.name: cell_text(cell, typed[cell.path[0]]) for cell in cells}
-        me |= {cell.name: cell_text(cell, scene[cell.path[0]]) for cell in plan.scene}
+    def _sampled(self, button: Button, fighters: list[Plain]) -> Setup:
+        plan, random = self.plan, self.random
+        typed = sample_cells(plan, button.offer.inputs, random, 0.6)
+        aims = button.offer.has_foe and (typed | button.preset).get("foe", True)
+        aims_at_self = aims and random.random() < 0.05
+        return Setup(
+            me=random.choice(fighters),
+            foe=random.choice(fighters) if aims and not aims_at_self else None,
+            typed=typed,
+            scene=self._scene | sample_cells(plan, plan.scene, random, 0.3),
+            aims_at_self=aims_at_self,
+            # A sheet that was never opened has packed nothing, so its numbers are all that can be read.
+            foe_is_opened=plan.shared != ["name"] or random.random() < 0.8,
+            whispers=random.random() < 0.5,
+            ticks=True,
+        )
+
+    def press_of(self, button: Button, setup: Setup, language: Language, given: Given) -> Press:
+        plan, cells = self.plan, button.offer.inputs
+        me = character_of(plan, setup.me) | {cell.name: cell_text(cell, setup.typed[cell.path[0]]) for cell in cells}
+        me |= {cell.name: cell_text(cell, setup.scene[cell.path[0]]) for cell in plan.scene}
         left = {
             cell.name: me[cell.name] if cell.kind.tag == "enum" else cell_text(cell, cell.default) for cell in cells
         }
-        me[WHISPER.name] = left[WHISPER.name] = random.choice("01")
-        inputs = typed | button.preset
-        ticked = self._tick(button, me, inputs, left)
+        me[WHISPER.name] = left[WHISPER.name] = str(int(setup.whispers))
+        inputs = setup.typed | button.preset
+        ticked = self._tick(button, me, inputs, left) if setup.ticks else []
 
-        fighters, target, is_opened = [self._fighters[mine]], None, True
-        if button.offer.has_foe and inputs.get("foe", True):
-            target = _ME if random.random() < 0.05 else _FOE
-        if target == _FOE:
+        fighters = [setup.me]
+        if setup.foe:
             blank = {cell.path[0]: cell.default for cell in plan.tracked}
-            # A sheet that was never opened has packed nothing, so its numbers are all that can be read.
-            is_opened = plan.shared != ["name"] or random.random() < 0.8
-            unnamed = {} if is_opened else {"name": text_of(plan.game, language, "sheet.chat.target")}
-            fighters.append(self._fighters[theirs] | blank | unnamed | {"index": 1, "side": 1})
-        inputs |= {"me": 0, "foe": len(fighters) - 1 if target else None}
+            unnamed = {} if setup.foe_is_opened else {"name": text_of(plan.game, language, "sheet.chat.target")}
+            fighters.append(setup.foe | blank | unnamed | {"index": 1, "side": 1})
+        inputs |= {"me": 0, "foe": 1 if setup.foe else 0 if setup.aims_at_self else None}
 
-        world = {"round": 0, "scene": scene, "sides": [self._side] * 2, "fighters": fighters}
-        reference = Reference(plan, button, world, language, random)
+        world = {"round": 0, "scene": setup.scene, "sides": [self._side] * 2, "fighters": fighters}
+        reference = Reference(plan, button, world, language, self.random, given)
         after = reference.play(inputs)
-        foe = self._characters[theirs] if target == _FOE else None
-        path = (*reference.path, *ticked, (target, is_opened, after is None))
-        return Case(inputs, me, foe, is_opened, target, left, reference.turns, after, path)
+        path = (*reference.path, *ticked, (inputs["foe"], setup.foe_is_opened or not setup.foe, after is None))
+        return Press(setup, world, inputs, me, left, reference.steps, reference.turns, after, path)
 
     def _tick(self, button: Button, me: dict[str, str], inputs: Plain, left: dict[str, str]) -> list[object]:
         """Ticks some rows. Those that this button has no use for stay ticked."""
@@ -107,21 +138,21 @@ class Playing:
                         )
         return list(ways)
 
-    def play(self, button: Button, case: Case, language: Language) -> None:
+    def play(self, button: Button, press: Press, language: Language) -> None:
         """Raises `MismatchError` or `BrokenError`."""
-        table = self.table
-        table.create(_ME, case.me)
+        table, setup = self.table, press.setup
+        table.create(_ME, press.me)
         table.open(_ME)
-        if case.foe:
-            table.create(_FOE, case.foe)
-            if case.foe_is_opened:
+        if setup.foe:
+            table.create(_FOE, character_of(self.plan, setup.foe))
+            if setup.foe_is_opened:
                 table.open(_FOE)
-        table.target, link = case.target, ""
-        for turn in case.turns:
+        table.target, link = _FOE if setup.foe else _ME if setup.aims_at_self else None, ""
+        for turn in press.turns:
             table.dice = list(turn.dice)
             cards = table.follow(link) if link else table.click(_ME, button.name)
             _expect_cards(turn, cards)
-            audience = "gm" if case.me[WHISPER.name] == "1" else ""
+            audience = "gm" if setup.whispers else ""
             expect(
                 tr("who is whispered to", "le destinataire"),
                 [audience] * len(cards),
@@ -131,7 +162,7 @@ class Playing:
                 expect(tr("a used button", "un bouton déjà utilisé"), [], [each.words for each in table.follow(link)])
             if turn.answer is not None:
                 link = self._link(cards[-1], turn.answer)
-        self._expect_sheet(case, language)
+        self._expect_sheet(press, language)
 
     def _link(self, card: Card, answer: int) -> str:
         what = tr("the buttons of a question", "les boutons d’une question")
@@ -142,13 +173,13 @@ class Playing:
             expect(what, [], [each.words for each in self.table.follow(stale)])
         return link
 
-    def _expect_sheet(self, case: Case, language: Language) -> None:
+    def _expect_sheet(self, press: Press, language: Language) -> None:
         what, attributes = tr("the sheet afterwards", "la fiche après le jet"), self.table.attributes(_ME)
-        if case.after is None:
-            expect(what, case.me, {name: attributes.get(name) for name in case.me})
+        if press.after is None:
+            expect(what, press.me, {name: attributes.get(name) for name in press.me})
             return
-        expect_character(self.plan, what, case.after["fighters"][0], attributes, language)
-        left = case.left | {cell.name: cell_text(cell, case.after["scene"][cell.path[0]]) for cell in self.plan.scene}
+        expect_character(self.plan, what, press.after["fighters"][0], attributes, language)
+        left = press.left | {cell.name: cell_text(cell, press.after["scene"][cell.path[0]]) for cell in self.plan.scene}
         expect(what, left, {name: attributes.get(name) for name in left})
 
 

@@ -17,6 +17,7 @@ from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, decode, decode_record, encode, world_on
 from hybor_core.language import Language
+from simulator.verify.moves import Given
 
 _TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
 
@@ -32,18 +33,22 @@ class Turn:
 
 
 class Reference(RecordingTable):
-    """Plays one button, with dice and answers at random, and writes down the cards. Needs the game in force.
+    """Plays one button, and writes down the cards. Needs the game in force.
+
+    Dice and answers come from `given` as far as they fit, and otherwise at random.
 
     Attributes:
         path: The way that it went, which tells unusual cases from others.
     """
 
-    def __init__(self, plan: Plan, button: Button, world: Plain, language: Language, random: Random) -> None:
+    def __init__(
+        self, plan: Plan, button: Button, world: Plain, language: Language, random: Random, given: Given
+    ) -> None:
         super().__init__(plan.game, world, Generator(0))
         self._plan, self._offer, self._world, self._random = plan, button.offer, world, random
         self._language, self._texts = language, plan.game.texts(language)
         self._names = [fighter["name"] for fighter in world["fighters"]]
-        self._shown = 0
+        self._given, self._shown = given, 0
         self.turns = [Turn()]
         self.path: list[str] = []
 
@@ -64,15 +69,20 @@ class Reference(RecordingTable):
         return world_on(self, self.game)
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
-        thrown = [self._random.randint(1, pool.sides) for _ in range(pool.count)]
+        step = self._given.take(pool=pool.notation)
+        return self._thrown(pool, step["thrown"] if step else None)
+
+    def fair_draw(self, among: int) -> int:
+        step = self._given.take(among=among)
+        return self._thrown(Pool(1, among), [step["drawn"] + 1] if step else None)[0] - 1
+
+    def _thrown(self, pool: Pool, given: list[int] | None) -> list[int]:
+        thrown = given or [self._random.randint(1, pool.sides) for _ in range(pool.count)]
         if thrown:
             as_numbers = Pool(pool.count, pool.sides, keep_highest=pool.keep_highest, keep_lowest=pool.keep_lowest)
             self._post(pool.notation, str(as_numbers.read(thrown).total))
             self.turns[-1].dice.append(thrown)
         return thrown
-
-    def draw(self, among: int) -> int:
-        return self.throw(None, Pool(1, among))[0] - 1
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         legal = question.legal_options(self, who, context)
@@ -83,7 +93,11 @@ class Reference(RecordingTable):
         }
         asked = self._texts.fill(f"question.{question.id}", {"who": who.name, **values})
         self._post(*self._narration(), asked, *(self._word(question.option.kind, option) for option in legal))
-        chosen = self.turns[-1].answer = self._random.randrange(len(legal))
+        step, offered = self._given.take(question=question.id), [encode(question.option.kind, each) for each in legal]
+        chosen = (
+            offered.index(step["answer"]) if step and step["answer"] in offered else self._random.randrange(len(legal))
+        )
+        self.turns[-1].answer = chosen
         self.path.append(f"{question.id} {chosen}")
         self.turns.append(Turn())
         return legal[chosen]

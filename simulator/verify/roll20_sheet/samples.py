@@ -10,6 +10,7 @@ from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain, blank_record
+from simulator.verify.samples import blank_duel
 
 AWKWARD = (
     'Éloïse "la Rouge" d’Ys',
@@ -77,3 +78,13 @@ def sample_fighter(plan: Plan, random: Random) -> Plain:
             }
             put(fighter, rows.path, usual | {AWKWARD[at]: entry["value"] for at, entry in enumerate(entries)})
     return fighter
+
+
+def as_a_duel(plan: Plan, fighters: Sequence[Plain], scene: Plain) -> Plain:
+    """One or two of a sheet's fighters, in a world that a scenario can hold."""
+    world: Plain = blank_duel(plan.game) | {"scene": scene}
+    for index, fighter in enumerate(fighters):
+        world["fighters"][index] = fighter | {
+            name: world["fighters"][index][name] for name in ("name", "index", "side")
+        }
+    return world

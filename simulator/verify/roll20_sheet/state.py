@@ -10,22 +10,7 @@ from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import Plain, decode_record, encode
 from hybor_core.language import Language
-
-
-class MismatchError(Exception):
-    """The sheet and the core part ways."""
-
-    def __init__(self, what: str, expected: Any, got: Any) -> None:
-        super().__init__(what)
-        if isinstance(expected, dict) and isinstance(got, dict):
-            names = [name for name in {**expected, **got} if expected.get(name) != got.get(name)]
-            expected, got = ({name: side.get(name) for name in names} for side in (expected, got))
-        self.expected, self.got = expected, got
-
-
-def expect(what: str, expected: Any, got: Any) -> None:
-    if expected != got:
-        raise MismatchError(what, expected, got)
+from simulator.verify.findings import expect
 
 
 def character_of(plan: Plan, fighter: Mapping[str, Any]) -> dict[str, str]:

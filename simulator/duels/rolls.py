@@ -1,0 +1,65 @@
+"""Lone rolls: one of a game's rolls made by itself, as a macro or a sheet's button makes it. They change nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.texts import Texts
+from hybor_core.engine.world import Plain, decode, encode
+from hybor_core.files.scenario_format import readings_of, roll_inputs
+from hybor_core.language import tr
+
+
+@dataclass(frozen=True)
+class LoneRoll:
+    """`inputs` are plain, and hold `mode` only where it was given. `readings` are the total and what follows it."""
+
+    id: str
+    world: Plain
+    inputs: Plain
+    pool: str
+    thrown: Sequence[int]
+    readings: Plain
+
+
+def usual_input(parameter: Parameter) -> Any:
+    """The plain value of an input that is left out."""
+    kind = parameter.kind
+    if not parameter.required or kind.optional:
+        return encode(kind, parameter.default)
+    if kind.tag == "int":
+        return min(max(0, parameter.bounds.least), parameter.bounds.most)
+    return "" if kind.tag == "text" else encode(kind, min(choices_of(kind)))
+
+
+def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> Plain:
+    """What is known before the dice fall, from plain inputs and live fighters. Needs the game in force."""
+    plain = {each.name: usual_input(each) for each in roll.parameters if each.name not in inputs} | dict(inputs)
+    given = (each for each in roll_inputs(roll) if each.name in plain)
+    return roll.prepare({each.name: decode(each.kind, plain[each.name], fighters) for each in given})
+
+
+def lone_roll(roll: Roll, world: Plain, inputs: Plain, prepared: Plain, thrown: Sequence[int]) -> LoneRoll:
+    """Needs the game in force."""
+    values = roll.read(prepared, prepared["pool"].read(thrown).total)
+    readings = {name: encode(kind, values[name]) for name, kind in readings_of(roll).items()}
+    return LoneRoll(roll.id, world, inputs, prepared["pool"].notation, list(thrown), readings)
+
+
+def row_label(texts: Texts, roll: Roll, part: str) -> str:
+    function = roll.parts["modifier" if part == "total" else part]
+    return texts.get(f"label.{function.__name__}") or texts[f"part.{part}"]
+
+
+def narrate_roll(game: Game, made: LoneRoll) -> str:
+    texts, roll = game.texts(), game.rolls[made.id]
+    who = [made.world["fighters"][made.inputs["me"]]["name"]] if made.inputs.get("me") is not None else []
+    dice = [f"{made.pool} ({', '.join(map(str, made.thrown))})"] if made.thrown else []
+    read = [
+        row_label(texts, roll, name) + tr(": ", " : ") + texts.value(kind, made.readings[name])
+        for name, kind in readings_of(roll).items()
+    ]
+    return " · ".join([*who, texts[f"roll.{roll.id}"], *dice, *read])

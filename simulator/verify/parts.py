@@ -1,0 +1,52 @@
+"""The parts of an export, and the checks of each."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Literal
+
+from exporters.provenance import Target
+from hybor_core.engine.game import Game
+from hybor_core.language import tr
+from hybor_core.loading import blame
+from simulator.verify.findings import Difference, Findings, reported
+from simulator.verify.shipped import Shipped
+
+Lane = Literal["every roll", "in use"]
+LANES: tuple[Lane, ...] = ("every roll", "in use")
+PARTS_OF: dict[Target, tuple[str, ...]] = {"foundry": ("foundry",), "roll20": ("macros", "sheet", "mod")}
+
+# By name, so that a sandbox loads the stand-ins that it runs and no others.
+_CHECKS: dict[str, dict[Lane, str]] = {
+    "foundry": {"every roll": "foundry.checks:check_foundry_rules", "in use": "foundry.checks:check_foundry_in_use"},
+    "macros": {"every roll": "roll20.checks:check_macros"},
+    "sheet": {
+        "every roll": "roll20_sheet.checks:check_sheet_rules",
+        "in use": "roll20_sheet.checks:check_sheet_in_use",
+    },
+    "mod": {"every roll": "roll20_mod.checks:check_mod_rules", "in use": "roll20_mod.checks:check_mod_in_use"},
+}
+
+
+def check_part(part: str, shipped: Shipped, game: Game, findings: Findings, lanes: Sequence[Lane] = LANES) -> None:
+    """Lane after lane, until one finds a difference."""
+    known = len(findings.differences)
+    for name in (_CHECKS[part][lane] for lane in lanes if lane in _CHECKS[part]):
+        if len(findings.differences) == known:
+            with reported(findings, part, shipped.place.name):
+                _run(resolve_name(f"simulator.verify.{name}"), part, shipped, game, findings)
+
+
+def _run(
+    check: Callable[[Shipped, Game, Findings], None], part: str, shipped: Shipped, game: Game, findings: Findings
+) -> None:
+    """Whatever the shipped files make go wrong is a difference, but an error in the game's rules is the game's."""
+    try:
+        check(shipped, game, findings)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+        if any(Path(frame.filename).is_relative_to(game.folder) for frame in traceback.extract_tb(error.__traceback__)):
+            raise blame(error, game.folder) from None
+        # Shipped code can hand the checks data of any shape at all.
+        what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")
+        findings.differences.append(Difference(part, shipped.place.name, f"{what} ({error!r})"))

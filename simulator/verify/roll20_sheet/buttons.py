@@ -1,0 +1,93 @@
+"""A scripted move or roll, made by the sheet's buttons with nothing ticked or whispered."""
+
+from collections.abc import Sequence
+
+from exporters.roll20.characters import fighter_of
+from exporters.roll20.characters.values import read_cells
+from exporters.roll20.sheet.files import TRANSLATION_FILES
+from exporters.roll20.sheet.plan import Button
+from hybor_core.engine.declarations import Roll
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import Plain, blank_record
+from hybor_core.language import LANGUAGES, Language
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
+from simulator.verify.comparison import Mismatch, smallest_difference, smallest_roll_difference
+from simulator.verify.findings import BrokenError, Difference
+from simulator.verify.moves import Case, Given, one_move
+from simulator.verify.roll20_sheet.playing import Playing, Press, Setup
+from simulator.verify.roll20_sheet.samples import as_a_duel
+from simulator.verify.roll20_sheet.state import character_of
+from simulator.verify.roll20_sheet.structure import PART
+from simulator.verify.shipped import Shipped
+
+
+class Buttons:
+    """Needs the game in force."""
+
+    def __init__(self, shipped: Shipped, playing: Playing) -> None:
+        self.shipped, self.playing, self.plan, self.game = shipped, playing, playing.plan, playing.plan.game
+
+    def speak(self, language: Language) -> None:
+        self.playing.table.speak(self.shipped.json(TRANSLATION_FILES[language]))
+
+    def smallest_difference(self, button: Button, press: Press, found: Mismatch) -> Difference:
+        """It has a duel, unless it takes a tick, a whisper or a name to show."""
+        game, declared = self.game, button.offer.declared
+        world = as_a_duel(self.plan, press.world["fighters"], press.world["scene"])
+        inputs = {each.name: press.inputs[each.name] for each in declared.parameters}
+        dice = [thrown for turn in press.turns for thrown in turn.dice]
+        if isinstance(declared, Roll):
+            prepared = prepare(declared, inputs, SeededTable(game, world, Generator(0)).fighters)
+            made = lone_roll(declared, world, inputs, prepared, dice[0] if dice else [])
+            if again := self.mismatch_in_roll(made):
+                return smallest_roll_difference(game, PART, made, again, self.mismatch_in_roll)
+        elif again := self.mismatch_in(case := one_move(game, world, declared.id, inputs, press.steps)):
+            return smallest_difference(game, PART, case, again, self.mismatch_in)
+        return Difference(PART, declared.id, found.what, found.expected, found.got, declared.rules, press.inputs, dice)
+
+    def mismatch_in(self, case: Case) -> Mismatch | None:
+        """A sheet has no button for the turn loop, and its rules see no fight."""
+        world = case.world
+        for at, move in enumerate(case.moves):
+            if move.inputs is not None and (found := self._pressed("action", move.id, world, move.inputs, move.steps)):
+                return Mismatch(found.what, found.expected, found.got, move=at)
+            world = move.world
+        return None
+
+    def mismatch_in_roll(self, made: LoneRoll) -> Mismatch | None:
+        usual = {
+            each.name: usual_input(each) for each in self.game.rolls[made.id].parameters if each.name not in made.inputs
+        }
+        step = {"step": "roll", "pool": made.pool, "thrown": list(made.thrown)}
+        return self._pressed("roll", made.id, made.world, usual | made.inputs, [step])
+
+    def _pressed(self, kind: str, id: str, world: Plain, inputs: Plain, steps: Sequence[Plain]) -> Mismatch | None:
+        """By each button that leads to it, in each language."""
+        buttons = (each for each in self.plan.every_button if (each.offer.kind, each.offer.declared.id) == (kind, id))
+        for button in (each for each in buttons if each.preset.items() <= inputs.items()):
+            for language in LANGUAGES:
+                self.speak(language)
+                press = self.playing.press_of(button, self._setup(button, world, inputs), language, Given(steps))
+                try:
+                    self.playing.play(button, press, language)
+                except BrokenError as error:
+                    return Mismatch.of(error)
+        return None
+
+    def _setup(self, button: Button, world: Plain, inputs: Plain) -> Setup:
+        me, foe = inputs.get("me", 0), inputs.get("foe")
+        wanted = {name: value for name, value in inputs.items() if name not in button.preset} | {"foe": foe is not None}
+        return Setup(
+            me=self._as_held(world["fighters"][me]),
+            foe=None if foe in (None, me) else self._as_held(world["fighters"][foe]),
+            typed={cell.path[0]: wanted.get(cell.path[0], cell.default) for cell in button.offer.inputs},
+            scene=world["scene"],
+            aims_at_self=foe == me,
+        )
+
+    def _as_held(self, fighter: Plain) -> Plain:
+        """Less what no sheet holds."""
+        attributes = character_of(self.plan, fighter)
+        held: Plain = fighter_of(self.plan.layout, attributes) | read_cells(self.plan.tracked, attributes)
+        return blank_record(self.game.fighter) | held

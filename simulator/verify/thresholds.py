@@ -1,0 +1,68 @@
+"""The inputs that a roll is tried with: every mix of its choices, at each modifier that meets a threshold."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import Any
+
+from hybor_core.engine.declarations import Action, Roll, choices_of
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import Plain, encode
+from simulator.duels.rolls import prepare
+
+# How far from 0 a modifier goes: to look for thresholds, and where the roll declares none.
+_FARTHEST, _BLIND_REACH = 200, 12
+
+
+def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> Iterator[Plain]:
+    """The inputs that pick the mode stay as they are, since the caller goes through the modes.
+
+    The modifier is the number that reaches lowest. Needs the game in force.
+    """
+    roll = action.roll
+    named = {each.name for each in (replace(roll, mode=None) if roll else action).parameters}
+    varied = [each for each in action.parameters if each.name in named]
+    choices = [each for each in varied if each.kind.tag in ("enum", "bool")]
+    modifier = min(
+        (each for each in varied if each.kind.tag == "int"), key=lambda each: each.bounds.least, default=None
+    )
+    fighters = SeededTable(game, world, Generator(0)).fighters
+    for mix in product(*(choices_of(each.kind) for each in choices)):
+        mixed = inputs | {each.name: encode(each.kind, value) for each, value in zip(choices, mix, strict=True)}
+        if modifier is None:
+            yield mixed
+            continue
+        values = _at_thresholds(roll, modifier, mixed, fighters) if roll else []
+        yield from (mixed | {modifier.name: value} for value in values or _within(modifier, _BLIND_REACH))
+
+
+def _within(modifier: Parameter, reach: int) -> range:
+    nearest = min(max(0, modifier.bounds.least), modifier.bounds.most)
+    return range(max(modifier.bounds.least, nearest - reach), min(modifier.bounds.most, nearest + reach) + 1)
+
+
+@cache
+def _totals_of(pool: Pool) -> range:
+    ends = [pool.read([side] * pool.count).total for side in range(1, pool.sides + 1)]
+    return range(min(ends), max(ends) + 1)
+
+
+def _at_thresholds(roll: Roll, modifier: Parameter, inputs: Plain, fighters: list[Any]) -> list[int]:
+    """Each value on either side of a step at which some throw of the dice reads otherwise."""
+    names = [*(["outcome"] if roll.outcome else []), *(part.__name__ for part in roll.legend)]
+
+    def readings(value: int) -> list[Any] | None:
+        try:
+            prepared = prepare(roll, inputs | {modifier.name: value}, fighters)
+            read = (roll.read(prepared, total) for total in _totals_of(prepared["pool"]))
+            return [prepared["pool"], *([each[name] for name in names] for each in read)]
+        except (ArithmeticError, ValueError, IndexError):
+            return None
+
+    at = {value: read for value in _within(modifier, _FARTHEST) if (read := readings(value))}
+    return [value for value, read in at.items() if any(at.get(near, read) != read for near in (value - 1, value + 1))]
