@@ -17,7 +17,7 @@ from benchmarks.mutation.faults import (
 from exporters.foundry.package.leveldb import database_files
 from exporters.foundry.package.leveldb_reader import read_database
 from hybor_core.engine.game import Game
-from hybor_core.files.validation import user_fields
+from hybor_core.files.vocabulary import user_fields
 from simulator.verify.shipped import Shipped
 
 

@@ -46,7 +46,7 @@ def duel(
     else:
         from simulator.verify.through import duel_through
 
-        played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight or 0)
+        played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight)
     show_duel(played)
     if difference:
         typer.echo("\n".join(difference.lines()))

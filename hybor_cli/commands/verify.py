@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hybor_cli.console import command_line
 from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
 
 if TYPE_CHECKING:
@@ -79,5 +80,7 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
             typer.echo(f"{file}: {system_cause(error)}", err=True)
             continue
         on = "roll20" if difference.part == "mod" else difference.part
-        options = f' --on {on} --export "{difference.place}"' + (f' --game "{game}"' if game else "")
-        typer.echo(tr("To replay it: ", "Pour le rejouer : ") + f'hybor duel "{file}"{options}', err=to_stderr)
+        command = command_line(
+            ["duel", file, "--on", on, "--export", difference.place, *(["--game", game] if game else [])]
+        )
+        typer.echo(tr("To replay it: ", "Pour le rejouer : ") + command, err=to_stderr)

@@ -14,7 +14,7 @@ from hybor_core.engine.world import Plain, world_on
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import Language, current_language, speaking, tr
-from hybor_core.user_agents import blame_play
+from simulator.blame import blaming
 from simulator.duels.expectations import missed_expectations
 from simulator.duels.moves import Move, MoveRecorder
 from simulator.duels.rolls import LoneRoll, narrate_roll
@@ -147,13 +147,8 @@ def _seed_for(scenario: Scenario, seed: int | None) -> int:
 @contextmanager
 def _playing(scenario: Scenario, table: RecordingTable) -> Iterator[None]:
     """An error in a rule points at the rule, and a script must be used up."""
-    with scenario.game.in_force():
-        try:
-            yield
-        except InputError:
-            raise
-        except Exception as error:
-            raise blame_play(error, scenario.game) from error
+    with scenario.game.in_force(), blaming(scenario.game):
+        yield
     if isinstance(table, ScriptedTable):
         table.check_used_up()
 

@@ -1,26 +1,20 @@
 """Every way that an action can go on the core: each throw of its dice, each draw and each legal answer."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from random import Random
 from typing import Any, Literal
 
-from exporters.compiler.program import Program
-from exporters.compiler.reach import reach_of
-from hybor_core.engine.declarations import Action, Question
+from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from simulator.verify.replaying import JournalTable
-from simulator.verify.samples import blend, sample_duel, sample_inputs, sample_moment
-from simulator.verify.thresholds import variations
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
 MOST_WAYS = 3000
-_MOMENTS, _MOMENTS_WITHOUT_DICE, _TRIES_EACH = 300, 40, 4
-_CORNER_MOMENTS, _MOST_CORNERS = 40, 120
-_LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
+_MOST_CORNERS = 120
 Breadth = Literal["faces", "totals", "corners", "one"]
 
 
@@ -97,17 +91,13 @@ class _Explorer(JournalTable):
         return self._pick(legal, self._forks(len(legal)))
 
 
-def _compacted(result: Plain, start: Plain, shared: dict[str, Any]) -> Plain:
-    """Thousands of results are kept, and most repeat a few steps and states, so equal parts become one object."""
-
-    def share(part: Any) -> Any:
-        return shared.setdefault(repr(part), part)
-
-    result["steps"] = [share(step) for step in result["steps"]]
+def _compacted(result: Plain, start: Plain) -> Plain:
+    """Thousands of results are kept, so what a move left as it was is shared with the start."""
     if end := result.get("world"):
-        pairs = zip(start["fighters"], end["fighters"], strict=True)
-        end["fighters"] = [was if was == now else share(now) for was, now in pairs]
-        result["world"] = share(end | {key: start[key] for key in ("scene", "sides") if start[key] == end[key]})
+        end["fighters"] = [
+            was if was == now else now for was, now in zip(start["fighters"], end["fighters"], strict=True)
+        ]
+        end |= {key: start[key] for key in ("scene", "sides") if start[key] == end[key]}
     return result
 
 
@@ -117,10 +107,9 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
     journals, results, sampled = [], [], False
     path: list[int] = []
     seed = random.random()
-    shared: dict[str, Any] = {}
     while True:
         table = _Explorer(game, world, breadth, path, random, seed)
-        results.append(_compacted(table.result_of(move), world, shared))
+        results.append(_compacted(table.result_of(move), world))
         journals.append(table.journal)
         sampled |= table.sampled and breadth == "faces"
         path = path + [0] * (len(table.widths) - len(path))
@@ -129,93 +118,3 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
         if not path:
             return Situation(move.get("action") or move["loop"], world, move, journals, results, sampled)
         path[-1] += 1
-
-
-def situations(game: Game, quick: bool) -> Iterator[Situation]:
-    """Needs the game in force."""
-    program, explored = Program(game), set()
-    for action in game.actions.values():
-        random = Random(action.id)
-        rolls_dice = reach_of(program, action.function).rolls_dice
-        # A GM's tool that wraps another action's roll has no new dice to go through.
-        if rolls_dice and not quick and not (action.gm and action.roll and action.roll in explored):
-            explored.add(action.roll)
-            yield from _every_roll(game, action, random)
-            yield from _corners(game, action, random)
-        yield from _moments(game, action, 3 if quick else _MOMENTS if rolls_dice else _MOMENTS_WITHOUT_DICE, random)
-    for step in _LOOP_STEPS:
-        random = Random(step)
-        for _ in range(1 if quick else _MOMENTS_WITHOUT_DICE):
-            yield explore(game, *_loop_step(step, sample_moment(game, random), random), "one", random)
-
-
-def _loop_step(step: str, world: Plain, random: Random) -> tuple[Plain, Plain]:
-    if step != "add_latecomer":
-        return world | {"round": random.randint(0, 2)}, {"loop": step}
-    *others, last = world["fighters"]
-    return world | {"fighters": [*others, last | {"present": False}]}, {"loop": step, "who": len(others)}
-
-
-def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[Situation]:
-    """For each pool that the action can roll, every face; then every total, for each variation of its inputs."""
-    for world, inputs in _one_for_each_pool(game, action, random):
-        yield explore(game, world, {"action": action.id, "inputs": inputs}, "faces", random)
-        for varied in variations(game, action, world, inputs):
-            yield explore(game, world, {"action": action.id, "inputs": varied}, "totals", random)
-
-
-def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Iterator[tuple[Plain, Plain]]:
-    """Where there is a choice, the situation that leaves most answers open."""
-    best: dict[str, tuple[int, Plain, Plain]] = {}
-    for _ in range(150):
-        world = sample_duel(game, random)
-        inputs = sample_inputs(action, 2, random)
-        steps = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random).results[0]["steps"]
-        pool = next((step["pool"] for step in steps if step["step"] == "roll"), None)
-        asked = (step for step in steps if step["step"] == "ask" and not game.questions[step["question"]].gm)
-        open_answers = sum(option["refusal"] is None for step in asked for option in step["options"])
-        if pool and open_answers > best.get(pool, (-1,))[0]:
-            best[pool] = (open_answers, world, inputs)
-    return (best[pool][1:] for pool in sorted(best))
-
-
-def _corners(game: Game, action: Action[...], random: Random) -> Iterator[Situation]:
-    """Extreme dice in many states, where rare results are. A way is kept if its events are like none so far."""
-    seen: set[tuple[Any, ...]] = set()
-    allowed = (each for each in _moments(game, action, _CORNER_MOMENTS, random) if "world" in each.results[0])
-    for moment in allowed:
-        situation, kept = explore(game, moment.world, moment.move, "corners", random), []
-        for at, result in enumerate(situation.results):
-            told = (step for step in result["steps"] if step["step"] == "tell")
-            story = tuple(
-                (step["event"], step["values"].get("who") == moment.move["inputs"].get("me")) for step in told
-            )
-            if story not in seen:
-                seen.add(story)
-                kept.append(at)
-        if kept:
-            journals, results = ([entries[at] for at in kept] for entries in (situation.journals, situation.results))
-            yield replace(situation, journals=journals, results=results)
-
-
-def _moments(game: Game, action: Action[...], count: int, random: Random) -> Iterator[Situation]:
-    """Seeded states, in and out of a fight. A refusal is kept the first few times that its reason comes up."""
-    refusals: list[str] = []
-    allowed: list[Situation] = []
-    for _ in range(count * _TRIES_EACH):
-        world = sample_moment(game, random) if random.random() < 0.8 else sample_duel(game, random)
-        inputs = sample_inputs(action, len(world["fighters"]), random)
-        if allowed and refusals[-1] and random.random() < 0.7:
-            # An action that is seldom allowed is sought near where it was.
-            near = random.choice(allowed)
-            world, inputs = blend(game, near.world, world, random), near.move["inputs"]
-        elif "foe" in inputs and "me" in inputs and random.random() < 0.03:
-            inputs["foe"] = inputs["me"]
-        situation = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random)
-        refusals.append(refusal := situation.results[0].get("refusal", ""))
-        if not refusal:
-            allowed.append(situation)
-        if not refusal or refusals.count(refusal) <= 8:
-            yield situation
-        if len(allowed) == count:
-            return

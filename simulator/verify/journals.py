@@ -33,12 +33,11 @@ class _Trial:
 
     def run(self, inputs: Plain | None = None, **entries: Any) -> Plain:
         move = self.situation.move
-        case = {
-            "move": move | {"inputs": move["inputs"] | inputs} if inputs else move,
-            "journal": self.journal | entries,
-        }
+        move = move | {"inputs": move["inputs"] | inputs} if inputs else move
         try:
-            return self._replay(self.situation.world, [case])[0]
+            return self._replay([{"world": self.situation.world, "move": move, "journals": [self.journal | entries]}])[
+                0
+            ]
         except BrokenError:
             return _THROWN
 

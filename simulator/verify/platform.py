@@ -9,7 +9,7 @@ from hybor_core.engine.kinds import FieldSpec
 from hybor_core.engine.world import Plain
 from simulator.duels.moves import Move
 
-Replay = Callable[[Plain, list[Plain]], list[Plain]]
+Replay = Callable[[list[Plain]], list[Plain]]
 
 
 def is_compared(spec: FieldSpec) -> bool:
@@ -56,5 +56,5 @@ class Platform(Protocol):
     def play(self, move: Move) -> Observed:
         """Make the move as its user would, with the core's dice, draws and answers, the GM's included."""
 
-    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
-        """What the shipped script's own `replay` gives for each `{"move", "journal"}`."""
+    def replay(self, trials: list[Plain]) -> list[Plain]:
+        """What the shipped script's own `replay` gives for each journal of each `{"world", "move", "journals"}`."""

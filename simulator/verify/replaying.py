@@ -78,7 +78,7 @@ def replayed_mismatch(replay: Replay, game: Game, case: Case) -> Mismatch | None
             table = _Retracing(game, world)
             table.given = given
             expected = table.result_of(part)
-            if mismatch := mismatch_in(replay, game, world, {"move": part, "journal": table.journal}, expected):
+            if mismatch := mismatch_in(replay, game, world, part, table.journal, expected):
                 return replace(mismatch, move=at)
             world = expected.get("world", world)
         before = move.world
@@ -99,10 +99,12 @@ def _parts(move: Move, seated: int) -> list[Plain]:
     return [{"loop": move.id} | ({"who": seated - 1} if move.id == "add_latecomer" else {})]
 
 
-def mismatch_in(replay: Replay, game: Game, world: Plain, case: Plain, expected: Plain) -> Mismatch | None:
-    """`case` is a `{"move", "journal"}`."""
+def mismatch_in(
+    replay: Replay, game: Game, world: Plain, move: Plain, journal: Plain, expected: Plain
+) -> Mismatch | None:
     try:
-        return next(_mismatches(game, world, expected, replay(world, [case])[0]), None)
+        (got,) = replay([{"world": world, "move": move, "journals": [journal]}])
+        return next(_mismatches(game, world, expected, got), None)
     except BrokenError as error:
         return Mismatch(str(error))
 

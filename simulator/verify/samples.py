@@ -1,6 +1,7 @@
 """Seeded fighters and inputs for any game, made from its models. Every function needs the game in force."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -16,20 +17,9 @@ NAMES = ("Aude", "Brann", "Célie", "Dorn", "Ewen")
 # Numbers stay near their defaults, where the rules' thresholds are.
 _SPREAD = 5
 _WHOLE_RANGE = 12
-
-
-@lru_cache(maxsize=64)
-def map_keys(game: Game, field: str) -> list[str]:
-    """The keys of a map field that the game's texts name."""
-    prefix = f"key.{field}."
-    return [key.removeprefix(prefix) for key in game.texts("en").entries if key.startswith(prefix)]
-
-
-def _number(spec: FieldSpec, blank: int, random: Random) -> int:
-    least, most = resolve(spec.declared.least), resolve(spec.declared.most)
-    if most - least <= _WHOLE_RANGE and random.random() < 0.5:
-        return random.randint(least, most)
-    return random.randint(max(least, blank - 1), min(most, blank + _SPREAD))
+_KEEPS_DEFAULT = {Role.TRAIT: 0.25, Role.STATE: 0.7}
+_HAS_KEY = 0.8
+Draw = Callable[[Random], Any]
 
 
 @lru_cache(maxsize=64)
@@ -38,28 +28,45 @@ def _blank(game: Game, model: type[Record]) -> Plain:
     return blank_record(model)
 
 
-def _sample_field(game: Game, spec: FieldSpec, blank: Any, random: Random) -> Any:
+def _numbers(spec: FieldSpec, blank: int) -> Draw:
+    least, most = resolve(spec.declared.least), resolve(spec.declared.most)
+    near = range(max(least, blank - 1), min(most, blank + _SPREAD) + 1)
+    whole = range(least, most + 1) if most - least <= _WHOLE_RANGE else near
+    return lambda random: random.choice(whole if random.random() < 0.5 else near)
+
+
+def _draw_of(game: Game, spec: FieldSpec, blank: Any) -> Draw | None:
     kind = spec.kind
-    usual = 0 if spec.required or kind.tag == "map" else 0.7 if spec.role is Role.STATE else 0.25
-    if spec.role not in (Role.TRAIT, Role.STATE) or random.random() < usual:
-        return blank
     match kind.tag:
         case "int":
-            return _number(spec, blank, random)
+            return _numbers(spec, blank)
         case "bool" | "enum":
-            return encode(kind, random.choice(choices_of(kind)))
+            choices = [encode(kind, each) for each in choices_of(kind)]
+            return lambda random: random.choice(choices)
         case "record":
-            return sample_record(game, kind.cls, random)
+            return partial(sample_record, game, kind.cls)
         case "map":
-            return {key: _number(spec, 0, random) for key in map_keys(game, spec.name) if random.random() < 0.8}
+            keys, number = game.usual_keys().get(spec.name, []), _numbers(spec, 0)
+            return lambda random: {key: number(random) for key in keys if random.random() < _HAS_KEY}
         case "text":
-            return random.choice(map_keys(game, f"{spec.name}s") or [blank])
-    return blank
+            texts = game.usual_keys().get(f"{spec.name}s") or [blank]
+            return lambda random: random.choice(texts)
+    return None
+
+
+@lru_cache(maxsize=64)
+def _draws(game: Game, model: type[Record]) -> list[tuple[str, float, Draw]]:
+    """For each field that varies: the chance that it keeps its default, and how another value is drawn."""
+    return [
+        (name, 0 if spec.required or spec.kind.tag == "map" else _KEEPS_DEFAULT[spec.role], draw)
+        for name, spec in fields_of(model).items()
+        if spec.role in _KEEPS_DEFAULT and (draw := _draw_of(game, spec, _blank(game, model)[name]))
+    ]
 
 
 def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
-    blank = _blank(game, model)
-    sampled = {name: _sample_field(game, spec, blank[name], random) for name, spec in fields_of(model).items()}
+    drawn = {name: draw(random) for name, keeps, draw in _draws(game, model) if random.random() >= keeps}
+    sampled = _blank(game, model) | drawn
     return sampled | {"name": random.choice(("Alpha", "Bêta"))} if "name" in sampled else sampled
 
 
@@ -91,14 +98,15 @@ def sample_moment(game: Game, random: Random) -> Plain:
     world = sample_world(game, random, random.choice([(0, 1), (0, 1), (0, 1, 0), (0, 1, 1)]))
     indexes = range(len(world["fighters"]))
     pairs = [(one, other) for one in indexes for other in indexes[:one] if random.random() < 0.5]
+    tracks = [(name, spec) for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRACK]
     for index, lot in zip(indexes, random.sample(indexes, len(indexes)), strict=True):
         fighter = world["fighters"][index]
-        for name, spec in fields_of(game.fighter).items():
-            if spec.role is Role.TRACK and spec.kind.tag == "int":
+        for name, spec in tracks:
+            if spec.kind.tag == "int":
                 fighter[name] = random.choice([-1, 0, 1, random.randint(0, 12), random.randint(0, 12)])
-            elif spec.role is Role.TRACK and spec.kind.tag in ("bool", "enum"):
+            elif spec.kind.tag in ("bool", "enum"):
                 fighter[name] = encode(spec.kind, random.choice(choices_of(spec.kind)))
-            elif spec.role is Role.TRACK and spec.kind.tag == "set":
+            elif spec.kind.tag == "set":
                 fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
         fighter |= {"present": random.random() < 0.95, "yielded": False, "lot": lot}
     return world | {"round": random.randint(1, 2)}

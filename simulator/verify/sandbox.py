@@ -3,6 +3,7 @@
 V8 gives that code no files and no network, but its own memory limit misses typed arrays.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -30,6 +31,7 @@ SECONDS_IN_ALL = 180
 """Of processor time, for one export."""
 
 _ENDLESS = 97
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _POLL_SECONDS = 0.02
 _TICK_SECONDS = 0.1
 # A script that uses less processor time than this, over so many ticks, is waiting for something.
@@ -156,6 +158,8 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a user's game prints must not reach the replies.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # The checks keep a great many small objects, which the collector would otherwise scan again and again.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_watch, args=[int(sys.argv[1])], daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         while True:

@@ -1,6 +1,7 @@
 """Playing one scenario through an export, beside the core."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -27,19 +28,23 @@ from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
 
 On = Literal["foundry", "roll20", "sheet", "macros"]
+# Foundry's tokens are friendly, hostile or neutral.
 _MOST_SIDES = 3
 
 
 def duel_through(
-    scenario: Scenario, on: On, *, path: Path | None = None, seed: int | None = None, fight: int = 0
+    scenario: Scenario, on: On, *, path: Path | None = None, seed: int | None = None, fight: int | None = None
 ) -> tuple[Duel, Difference | None]:
     """Play on the core and on one part of an export, and give the first difference. `roll20` is the Mod.
 
     Args:
         path: An export. Left out, a fresh one is made from the scenario's game and rules.
+        fight: As for `duel`, it leaves the script aside.
     """
+    if fight is not None:
+        scenario = replace(scenario, script=None, expect=None)
     _require_playable(scenario, on)
-    played, moves = duel_by_moves(scenario, seed, fight)
+    played, moves = duel_by_moves(scenario, seed, fight or 0)
     case = Case("duel", starting_world(scenario), moves)
     target: Target = "foundry" if on == "foundry" else "roll20"
     with tempfile.TemporaryDirectory() as scratch, Sandbox() as sandbox:

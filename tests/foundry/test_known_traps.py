@@ -8,11 +8,11 @@ import pytest
 import hybor
 from exporters.foundry.languages import language_file
 from hybor_core.errors import GameError
-from simulator.verify.findings import BrokenError, Findings
+from simulator.verify.findings import BrokenError, Findings, MismatchError
 from simulator.verify.foundry.checks import check_at_the_table
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.tour import cards, dialogs, sheets, tracker
-from simulator.verify.foundry.tour.visit import DepartureError, Visit
+from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.lockstep import lockstep_cases
 
 JS = "system.js"
@@ -111,7 +111,7 @@ def visit(shipped, game, stop, generation):
 def test_the_system_avoids_the_trap_and_the_tour_would_see_it(ship, trap):
     (shipped, game), (stop, generation, *fault) = ship("hybor"), TRAPS[trap]
     assert visit(shipped, game, stop, generation) > 0
-    with pytest.raises((DepartureError, BrokenError)):
+    with pytest.raises((MismatchError, BrokenError)):
         visit(planted(shipped, *fault), game, stop, generation)
 
 

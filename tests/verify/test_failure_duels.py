@@ -10,10 +10,10 @@ import pytest
 import hybor
 from hybor_core.files.scenario import scenario_from
 from hybor_core.files.toml_writing import toml_document
-from simulator.verify.every_way import situations
 from simulator.verify.moves import one_move
 from simulator.verify.roll20.situations import Situations
 from simulator.verify.scenarios import scenario_of, scenario_of_roll
+from simulator.verify.situations import situations
 from tests.support import replace_in, run
 
 SYSTEM, SHEET = "foundry/{}/system.js", "roll20/{}/sheet/sheet.html"

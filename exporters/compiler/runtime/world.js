@@ -27,7 +27,9 @@ function encode(kind, value) {
 }
 
 function encodeRecord(id, live) {
-  return mapEntries(GAME.records[id], (field, name) => encode(field, live[name]));
+  const [fields, plain] = [GAME.records[id], {}];
+  for (const name in fields) plain[name] = encode(fields[name], live[name]);
+  return plain;
 }
 
 function decode(kind, plain, fighters = []) {
@@ -52,9 +54,8 @@ function decode(kind, plain, fighters = []) {
 
 /** A field that `plain` lacks takes its default. */
 function decodeRecord(id, plain, fighters = [], live = {}) {
-  for (const [name, field] of Object.entries(GAME.records[id])) {
-    live[name] = decode(field, plain[name] ?? field.default, fighters);
-  }
+  const fields = GAME.records[id];
+  for (const name in fields) live[name] = decode(fields[name], plain[name] ?? fields[name].default, fighters);
   return live;
 }
 
@@ -70,7 +71,7 @@ function layTable(table, world) {
   table.round = world.round;
   table.fighters = world.fighters.map(() => GAME.blankFighter());
   world.fighters.forEach((plain, index) => {
-    decodeRecord("fighter", { ...plain, index }, table.fighters, table.fighters[index]);
+    decodeRecord("fighter", plain, table.fighters, table.fighters[index]).index = index;
   });
   table.sides = world.sides.map((side) => decodeRecord("side", side));
   table.scene = decodeRecord("scene", world.scene, table.fighters);

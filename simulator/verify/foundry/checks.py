@@ -8,11 +8,11 @@ from hybor_core.engine.texts import flatten
 from hybor_core.language import Language, tr
 from hybor_core.version import __version__
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.findings import BrokenError, Difference, Findings, MismatchError
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.tour import cards, dialogs, mishaps, sheets, tracker
-from simulator.verify.foundry.tour.visit import DepartureError, Visit
+from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.foundry.twin import as_drawn, departures, twin_of
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
@@ -113,13 +113,11 @@ def _tour(shipped: Shipped, game: Game, findings: Findings, traced: bool) -> _Tr
             FoundryPlatform(shipped, game, generation=generation, language=language, traced=traced) as platform,
         ):
             for stop in stops:
-                subject, visit = (
-                    stop.__name__.replace("_", " "),
-                    Visit(platform, cases_of(game, findings.quick), language, texts),
-                )
+                subject = stop.__name__.replace("_", " ")
+                visit = Visit(platform, cases_of(game, findings.quick), language, texts)
                 try:
                     stop(visit)
-                except (DepartureError, BrokenError, LookupError, ValueError, TypeError) as error:
+                except (BrokenError, LookupError, ValueError, TypeError) as error:
                     findings.differences.append(_difference(f"{subject}, v{generation}, {language}", error))
                     return trace
                 if visit.checked:
@@ -130,8 +128,8 @@ def _tour(shipped: Shipped, game: Game, findings: Findings, traced: bool) -> _Tr
 
 
 def _difference(subject: str, error: Exception) -> Difference:
-    if isinstance(error, DepartureError):
-        return Difference(PART, subject, *error.args)
+    if isinstance(error, MismatchError):
+        return Difference(PART, subject, str(error), error.expected, error.got)
     if isinstance(error, BrokenError):
         return Difference(PART, subject, str(error))
     return Difference(PART, subject, tr(f"what it shows cannot be read: {error!r}", f"affichage illisible : {error!r}"))

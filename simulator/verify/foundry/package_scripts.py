@@ -17,7 +17,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
 from hybor_core.files.roster import roster_from
-from hybor_core.files.validation import user_fields
+from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.foundry.package_updates import Faults, update_faults

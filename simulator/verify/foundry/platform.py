@@ -134,9 +134,9 @@ class FoundryPlatform:
     def observe(self) -> Observed:
         return self._observed(self.do("observe"))
 
-    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
+    def replay(self, trials: list[Plain]) -> list[Plain]:
         try:
-            return list(self._v8.call("commands.replay", world, cases))
+            return list(self._v8.call("commands.replay", trials))
         except ScriptError as error:
             raise BrokenError(str(error)) from None
 

@@ -118,8 +118,8 @@ class ModPlatform:
                 self.answer(step)
         return self.observe()
 
-    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
-        return list(self.sandbox.call("standIn.replay", self.name, world, cases))
+    def replay(self, trials: list[Plain]) -> list[Plain]:
+        return list(self.sandbox.call("standIn.replay", self.name, trials))
 
     def type(self, player: str, words: str, *selected: str) -> list[Post]:
         return self.sandbox.send(player, f"{self.command} {words}".strip(), selected)

@@ -65,16 +65,19 @@ def expect_options(trial: Trial, step: Plain, post: Post) -> None:
 
 def check_wording(trial: Trial) -> None:
     """Each question that comes up, in French, with awkward names and notes, and with refused options if it has any."""
-    for id in playable_game(trial.game).questions:
-        for must_refuse in (True, False):
+    examples = [
+        trial.examples.find(partial(_asks, id, must_refuse=True)) or trial.examples.find(partial(_asks, id))
+        for id in playable_game(trial.game).questions
+    ]
+    if not any(examples):
+        raise NoExampleError
+    for example in filter(None, examples):
+        _play_awkwardly(trial, example)
 
-            def asks_it(example: Example, id: str = id, must_refuse: bool = must_refuse) -> bool:
-                asks = [step for step in asks_of(example.move) if step["question"] == id] if example.move else []
-                return any(each["refusal"] or not must_refuse for step in asks for each in step["options"])
 
-            if example := trial.examples.find(asks_it):
-                _play_awkwardly(trial, example)
-                break
+def _asks(id: str, example: Example, must_refuse: bool = False) -> bool:
+    asks = [step for step in asks_of(example.move) if step["question"] == id] if example.move else []
+    return any(each["refusal"] or not must_refuse for step in asks for each in step["options"])
 
 
 def _play_awkwardly(trial: Trial, example: Example) -> None:
@@ -176,8 +179,11 @@ def check_frozen(trial: Trial) -> None:
 def check_undo(trial: Trial) -> None:
     """Every kind of stored field goes back, the rows of a list included."""
     stored = {cell.path[0] for cell in trial.layout.cells}
-    for fields in (stored, {section.path[0] for section in trial.layout.sections}):
-        example = trial.examples.find(partial(_changed, fields=fields))
+    kinds = (stored, {section.path[0] for section in trial.layout.sections})
+    examples = [trial.examples.find(partial(_changed, fields=fields)) for fields in kinds]
+    if not any(examples):
+        raise NoExampleError
+    for fields, example in zip(kinds, examples, strict=True):
         if not example or not example.move:
             continue
         trial.lay(example.world)

@@ -192,8 +192,8 @@ const standIn = (() => {
       settle();
       return { posts, faults, logs, diceLeft: dice.length };
     },
-    replay: (name, world, cases) =>
-      cases.map(({ move, journal, options }) => standIn.globals[name].replay(world, move, journal, options)),
+    replay: (name, trials) =>
+      trials.flatMap(({ world, move, journals }) => journals.map((each) => standIn.globals[name].replay(world, move, each))),
     readCharacters: (name, all) => all.map((attributes) => standIn.globals[name].Characters.read(attributes)),
     writeCharacter: (name, fighter, attributes) =>
       standIn.globals[name].Characters.write(fighter, attributes, () => `-new${String((count += 1)).padStart(16, "0")}`),

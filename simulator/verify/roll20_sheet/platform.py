@@ -15,6 +15,7 @@ from simulator.verify.roll20_sheet.markup import Markup
 _MOST_MESSAGES = 300
 # Stands for an action button in a macro, until the macro is expanded.
 _PRESSED = "\0"
+_REPLAY = "((all) => all.flatMap(({ world, move, journals }) => journals.map((each) => replay(world, move, each))))"
 
 
 class SheetTable:
@@ -93,10 +94,9 @@ class SheetTable:
         except ScriptError as error:
             raise BrokenError(str(error)) from None
 
-    def replay(self, world: Plain, cases: list[Plain]) -> list[Plain]:
-        """What the workers' own `replay` gives for each `{"move", "journal"}`."""
-        each = "((world, cases) => cases.map(({ move, journal }) => replay(world, move, journal)))"
-        return list(self.call(each, world, cases))
+    def replay(self, trials: list[Plain]) -> list[Plain]:
+        """As `Platform.replay`."""
+        return list(self.call(_REPLAY, trials))
 
     def _act(self, *act: Any) -> list[Card]:
         cards: list[Card] = []

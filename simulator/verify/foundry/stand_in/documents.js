@@ -27,6 +27,9 @@ const DOCUMENT_KEYS = {
   JournalEntry: { pages: [], categories: [] },
   User: { role: 1, character: null, hotbar: {} },
 };
+const KNOWN_KEYS = Object.fromEntries(
+  Object.entries(DOCUMENT_KEYS).map(([name, keys]) => [name, Object.keys({ ...COMMON_KEYS, ...keys })]),
+);
 const EMBEDDED = { items: "Item", effects: "ActiveEffect", tokens: "Token", combatants: "Combatant" };
 const collectionNameOf = (documentName) => Object.keys(EMBEDDED).find((name) => EMBEDDED[name] === documentName);
 const blankSource = (documentName) => deepClone({ ...COMMON_KEYS, ...DOCUMENT_KEYS[documentName] });
@@ -77,7 +80,7 @@ function documentClassOf(client) {
   const { server } = client;
 
   function checkKeys(documentName, data) {
-    onlyKeys(`the data of a ${documentName}`, data, Object.keys({ ...COMMON_KEYS, ...DOCUMENT_KEYS[documentName] }));
+    onlyKeys(`the data of a ${documentName}`, data, KNOWN_KEYS[documentName]);
     const strange = Object.keys(data.flags ?? {}).find(
       (scope) => !["core", "world", server.manifest.id].includes(scope),
     );
@@ -223,7 +226,8 @@ function documentClassOf(client) {
       _load() {
         const model = this._model;
         this._source = {};
-        for (const [key, value] of Object.entries(this._raw)) {
+        for (const key in this._raw) {
+          const value = this._raw[key];
           if (key in EMBEDDED) {
             this[key].follow(value, (raw) => new (client.classOf(EMBEDDED[key]))(raw, this));
             continue;

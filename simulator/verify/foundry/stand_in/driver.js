@@ -155,8 +155,11 @@ const commands = {
     void (clientOf(user).user.targets = new Set(index === null ? [] : [placeable(clientOf(user), index)])),
   html: async (user, where) => (await placeOf(user, where))?.outerHTML,
   windows: (user) => clientOf(user).windows.map(({ title }) => title),
-  replay: (world, cases) =>
-    cases.map(({ move, journal }) => clientOf("gm").globals.game.system.api.replay(world, move, journal)),
+
+  replay(trials) {
+    const { api } = clientOf("gm").globals.game.system;
+    return trials.flatMap(({ world, move, journals }) => journals.map((journal) => api.replay(world, move, journal)));
+  },
 
   loadDice(steps) {
     const throwOf = (step) =>

@@ -256,7 +256,9 @@ def dice_shown(visit: Visit) -> None:
             seen.add(rolls[0]["pool"])
             visit.platform.lay(case.world)
             visit.expect("narration", visit.platform.play(case.moves[0]).lines, visit.lines(case.moves[0]))
-            for step, dice in zip(rolls, visit.find("bob", -1, ".rules-dice"), strict=False):
+            shown = visit.find("bob", -1, ".rules-dice")
+            visit.expect("the rolls shown", len(shown), len(rolls))
+            for step, dice in zip(rolls, shown, strict=True):
                 visit.expect(step["pool"], [int(die.text()) for die in dice.css("b")], step["faces"])
                 _, keeps, rest = step["pool"].partition("k")
                 kept = sorted(step["faces"], reverse=rest.startswith("h"))[: int(rest[1:]) if keeps else None]

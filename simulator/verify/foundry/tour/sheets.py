@@ -12,9 +12,8 @@ from hybor_core.engine.fields import Role, resolve
 from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import Plain, blank_record, encode
-from hybor_core.files.validation import user_fields
+from hybor_core.files.vocabulary import user_fields
 from simulator.verify.foundry.tour.visit import Visit
-from simulator.verify.samples import map_keys
 
 _PROBE_BOUNDS = """
   const made = await (isItem ? Item : Actor).create({ name: "New", type });
@@ -97,7 +96,9 @@ def _leaves(
         for at, entry in enumerate(value):
             yield from _leaves(visit, spec, kind.element, f"{path}.{at}", entry)
     elif kind.tag == "map":
-        yield from ((f"{path}.{key}", spec, kind.element, value.get(key)) for key in map_keys(visit.game, spec.name))
+        yield from (
+            (f"{path}.{key}", spec, kind.element, value.get(key)) for key in visit.game.usual_keys().get(spec.name, [])
+        )
     elif kind.tag not in ("fighter", "set"):
         yield path, spec, kind, value
 
@@ -201,7 +202,11 @@ def lists_and_maps(visit: Visit) -> None:
             visit.do("click", "ann", "window", f'[data-action="removeEntry"]{path}[data-at="{at}"]')
             visit.expect(f"system.{name}", visit.source(0)["system"][name], added[:at] + added[at + 1 :])
         elif spec.kind.tag == "map":
-            usual = [visit.texts[f"key.{name}.{key}"].upper() for key in map_keys(visit.game, name) if key in before]
+            usual = [
+                visit.texts[f"key.{name}.{key}"].upper()
+                for key in visit.game.usual_keys().get(name, [])
+                if key in before
+            ]
             for typed in (" St. Elm ", " ", *usual[:1]):
                 visit.do("enter", "ann", "window", path, typed)
             own = {"St. Elm": max(0, resolve(spec.declared.least))}

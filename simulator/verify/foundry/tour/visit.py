@@ -13,19 +13,16 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain, blank_record
-from hybor_core.files.validation import user_fields
+from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import Language
 from simulator.duels.moves import Move
+from simulator.verify.findings import MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.moves import Case, MoveTable
 from simulator.verify.platform import is_compared
 from simulator.verify.samples import sample_world
 
 _TRIES = 50
-
-
-class DepartureError(Exception):
-    """Its arguments are what was looked at, what was expected, and what was found."""
 
 
 class Visit:
@@ -48,7 +45,7 @@ class Visit:
 
     def expect(self, what: str, got: Any, expected: Any) -> None:
         if got != expected:
-            raise DepartureError(what, expected, got)
+            raise MismatchError(what, expected, got)
         self.checked += 1
 
     def ui(self, key: str) -> str:
