@@ -6,7 +6,7 @@ The install page holds a copy of the sheet and the Mod, so a whole run could not
 from hybor_core.engine.game import Game
 from simulator.verify.core import Core
 from simulator.verify.findings import BrokenError, Findings
-from simulator.verify.parts import check_part
+from simulator.verify.parts import LANES, check_part
 from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import Shipped
 
@@ -20,5 +20,6 @@ def is_caught(sandbox: Sandbox, shipped: Shipped, game: Game, check: str) -> boo
 
 def _differs(shipped: Shipped, core: Core, check: str) -> bool:
     findings = Findings()
-    check_part(check, shipped, core.load(), findings)
+    # Either order gives the same verdict. Most faults are outside the rules, and show sooner in use.
+    check_part(check, shipped, core.load(), findings, LANES[::-1])
     return bool(findings.differences)

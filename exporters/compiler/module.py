@@ -1,5 +1,6 @@
 """A whole game as one piece of JavaScript that defines `GAME`."""
 
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -69,15 +70,25 @@ def compile_game(
     enums = {name: {member.name: member.value for member in cls} for cls, name in declarations.enums.items()}
     frozen = enums | {"rules": settings, "Events": {id: index for index, id in enumerate(game.events)}}
     body = [
-        runtime("python", "pool").rstrip(),
+        runtime("pool").rstrip(),
         *(f"const {name} = Object.freeze({literal(members)});" for name, members in frozen.items()),
         "\n".join(f"const {name} = {source};" for name, source in declarations.constants.items()),
         *functions,
         *askers,
         f"return {literal(described)};",
     ]
-    indented = textwrap.indent("\n\n".join(body), "  ")
+    indented = textwrap.indent(_with_helpers("\n\n".join(body)), "  ")
     return f"// Compiled from Python: change the rules there.\nconst GAME = (() => {{\n{indented}\n}})();\n"
+
+
+def _with_helpers(source: str) -> str:
+    """After those functions of python.js that it calls. There, each comes after the ones that it needs."""
+    heading, *helpers = runtime("python").rstrip().split("\n\n")
+    for helper in reversed(helpers):
+        name = helper.removeprefix("function ").partition("(")[0]
+        if re.search(rf"\b{name}\(", source):
+            source = f"{helper}\n\n{source}"
+    return f"{heading}\n\n{source}"
 
 
 def _check_agent(program: Program, agent: str) -> None:

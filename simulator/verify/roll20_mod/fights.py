@@ -217,7 +217,7 @@ def check_health(trial: Trial) -> None:
 
 
 def check_distances(trial: Trial) -> None:
-    """Lockstep has the map give each distance, in feet. Here the page is in metres, and the distance is overridden."""
+    """Lockstep sets tokens a whole number of metres apart. Here they stand anywhere, and the distance is overridden."""
     actions = trial.game.actions
     measured = {id: each for id, action in actions.items() for each in action.parameters if each.bounds.measured}
     if not measured:
@@ -225,12 +225,16 @@ def check_distances(trial: Trial) -> None:
     example, move = found(trial, lambda each, _: each.action in measured and each.inputs.get("foe") is not None)
     parameter = measured[move.id]
     given, far = example.inputs[parameter.name], parameter.bounds.most
-    for metres in (far - 1, far + 9):
+    # A square's size and unit, the squares across and down, and the metres that they make.
+    gaps = [(2, "m", 0, (far - 1) / 2, far - 1), (2, "m", 0, far, far), (5, "ft", 1, 1, 1), (9, "m", -1, 1, 9)]
+    gaps += [(9, "m", 0.5, 0, 4), (9, "m", 1, 1.5, 16)]
+    for size, unit, across, down, metres in (gap for gap in gaps if min(gap[-1], far) != given):
         trial.lay(example.world)
         player, command = trial.command_for(move.id, example.inputs)
         steps = [
-            ("edit", PAGE, {"scale_units": "m", "scale_number": 2}),
-            ("place", token_id(example.inputs["foe"]), {"top": metres * 35}),
+            ("edit", PAGE, {"scale_units": unit, "scale_number": size}),
+            ("place", token_id(example.inputs["me"]), {"left": 105, "top": 35}),
+            ("place", token_id(example.inputs["foe"]), {"left": 105 + across * 70, "top": 35 + down * 70}),
             ("load", dice_of(move.steps)),
         ]
         trial.posts = trial.sandbox.send(player, f"{command} --{parameter.name} {given}", after=steps)

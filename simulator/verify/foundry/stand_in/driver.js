@@ -334,15 +334,13 @@ const commands = {
 const traced = [];
 
 const standIn = {
+  /** In a traced run, where the command's part of the log starts. */
+  tracedFrom: null,
+
   begin(name, values, isTraced) {
     outcome = null;
-    const logged = server?.log.length ?? 0;
-    const run = async () => {
-      const result = await commands[name](...values);
-      await settled();
-      if (isTraced) traced.push(...server.log.slice(name === "boot" ? 0 : logged));
-      return result;
-    };
+    standIn.tracedFrom = isTraced ? (name === "boot" ? 0 : server.log.length) : null;
+    const run = async () => commands[name](...values);
     run().then(
       (result) => (outcome = { result }),
       (error) => (noteFailure(error), (outcome = {})),
@@ -351,7 +349,10 @@ const standIn = {
 
   /** Null while the command goes on. */
   poll() {
-    if (outcome) return { ...outcome, failures: failures.splice(0).map((error) => String(error?.message ?? error)) };
+    if (outcome) {
+      if (standIn.tracedFrom !== null) traced.push(...(server?.log.slice(standIn.tracedFrom) ?? []));
+      return { ...outcome, failures: failures.splice(0).map((error) => String(error?.message ?? error)) };
+    }
     if (!wake) return { failures: ["the system waits for something that never comes"] };
     wake();
     wake = null;
