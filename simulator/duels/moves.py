@@ -36,6 +36,16 @@ class Move:
     def dice(self) -> list[list[int]]:
         return [step["thrown"] for step in self.steps if step["step"] == "roll" and step["thrown"]]
 
+    @property
+    def questions(self) -> list[Plain]:
+        """The steps at which someone had a choice."""
+        return [step for step in self.steps if step["step"] == "ask" and not step.get("forced")]
+
+
+def sides_of(notation: str) -> int:
+    """Of each die in a pool such as `3d6kh2`."""
+    return int(notation.partition("d")[2].partition("k")[0])
+
 
 def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> dict[str, Any]:
     """From plain inputs, with defaults for those left out."""

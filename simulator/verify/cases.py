@@ -29,11 +29,11 @@ def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
 
 def _marks(move: Move) -> set[str]:
     """What a move shows that another might not."""
-    kinds = (
-        f"{step.get('event')} {step.get('pool')} {step.get('question')} {step.get('answer')}" for step in move.steps
-    )
-    given = (f"{name} {bool(value)}" for name, value in (move.inputs or {}).items())
-    return {*kinds, *given, *(status for statuses in move.display["statuses"] for status in statuses[:1] if move.dice)}
+    marks = {" ".join(str(step.get(key)) for key in ("event", "pool", "question", "answer")) for step in move.steps}
+    marks |= {f"{name} {bool(value)}" for name, value in (move.inputs or {}).items()}
+    if move.dice:
+        marks |= {statuses[0] for statuses in move.display["statuses"] if statuses}
+    return marks
 
 
 def _action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case]:

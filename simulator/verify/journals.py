@@ -6,6 +6,7 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from simulator.duels.moves import sides_of
 from simulator.verify.every_way import Situation
 from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Replay
@@ -43,7 +44,7 @@ class _Trial:
 
 
 def _roll_flaws(trial: _Trial, roll: Plain) -> Iterator[str]:
-    pool, sides = roll["pool"], int(roll["pool"].partition("d")[2].partition("k")[0])
+    pool, sides = roll["pool"], sides_of(roll["pool"])
     wanted = {"need": "roll", "pool": pool, "count": len(roll["thrown"]), "sides": sides}
     if not wanted.items() <= trial.run(rolls=[roll | {"pool": "0d0"}]).get("need", {}).items():
         yield tr("it does not wait for a missing roll", "il n’attend pas un jet manquant")

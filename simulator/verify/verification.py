@@ -59,16 +59,7 @@ def verify(
         findings = results[place] = Findings(quick)
         try:
             shipped = read_shipped(place)
-            if twin := next((each.place for each, _ in jobs if each.files == shipped.files), None):
-                findings.note(tr(f"{place} holds the same bytes as {twin}.", f"{place} a les mêmes octets que {twin}."))
-            else:
-                if folder := next((each.place for each, _ in jobs if f"{each.place}.zip" == str(place)), None):
-                    findings.note(
-                        tr(
-                            f"{place} does not hold the same files as {folder}. Each was checked by itself.",
-                            f"{place} n’a pas les mêmes fichiers que {folder}. Chacun a été contrôlé à part.",
-                        )
-                    )
+            if not _repeats_one_of([each for each, _ in jobs], shipped, findings):
                 jobs.append((shipped, _core_for(shipped, given, rules, findings)))
         except BrokenError as error:
             findings.differences.append(Difference("export", place.name, str(error)))
@@ -85,6 +76,21 @@ def verify(
         {str(place): found.covered for place, found in results.items() if found.covered},
         tuple(dict.fromkeys(notes)),
     )
+
+
+def _repeats_one_of(earlier: list[Shipped], shipped: Shipped, findings: Findings) -> bool:
+    """A zip that holds its folder's very bytes is not run again. A note says so, or says that the two differ."""
+    place = shipped.place
+    if twin := next((each.place for each in earlier if each.files == shipped.files), None):
+        findings.note(tr(f"{place} holds the same bytes as {twin}.", f"{place} a les mêmes octets que {twin}."))
+    elif folder := next((each.place for each in earlier if f"{each.place}.zip" == str(place)), None):
+        findings.note(
+            tr(
+                f"{place} does not hold the same files as {folder}. Each was checked by itself.",
+                f"{place} n’a pas les mêmes fichiers que {folder}. Chacun a été contrôlé à part.",
+            )
+        )
+    return twin is not None
 
 
 def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:

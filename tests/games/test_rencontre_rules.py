@@ -46,7 +46,7 @@ def field(duel, name):
 @pytest.mark.parametrize("script", sorted((ROOT / "examples" / "scripts").glob("*.toml")), ids=lambda path: path.stem)
 def test_each_shipped_script_meets_its_expectations(script):
     duel = hybor.duel(script)
-    assert duel.scenario.expect.events
+    assert duel.scenario.expect.events or duel.scenario.expect.rolls
     assert duel.missed == ()
 
 

@@ -18,7 +18,7 @@ FAULTS = [
     ("hybor", "frozen questions", 'need(card.rules === RULES, "mod.error.frozen");', ""),
     ("hybor", "questions", '[&<>"@%?#$*`|[\\]{}\\n]', '[&<>"]'),
     ("hybor", "rulings", "card.journal.answers[at] = changed;", ""),
-    ("hybor", "tracker", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
+    ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
     ("hybor", "texts", "Seul le MJ", "Seul le joueur"),

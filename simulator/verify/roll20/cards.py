@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from exporters.roll20.wording import MOST_LEGEND_SPANS, has_total, roll20_texts
-from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.declarations import Roll, Tracker, choices_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.texts import Texts
@@ -17,6 +17,7 @@ from simulator.verify.roll20.expansion import decode_entities
 from simulator.verify.roll20.interpreter import Message
 from simulator.verify.roll20.situations import parts_of
 
+TRACKER_SIGNS = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
 ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
 _SPAN = re.compile(r"([≤≥]?)(-?\d{1,6})(?:–(-?\d{1,6}))?\s+(.*)")
 _LEGEND_TOTALS = (-1000, *range(-50, 151), 2000)

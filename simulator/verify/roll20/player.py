@@ -12,9 +12,9 @@ from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
 from simulator.verify.findings import BrokenError
 from simulator.verify.roll20.interpreter import Context, Query, Reference
-from simulator.verify.roll20.situations import Case, Key, Knob, Situations
+from simulator.verify.roll20.situations import Key, Knob, RollCase, Situations
 
-Reading = Callable[[Case], Any]
+Reading = Callable[[RollCase], Any]
 _TOKENS = {"me": "selected", "foe": "target"}
 
 
@@ -70,7 +70,7 @@ class Player:
         for prompt in (as_label(label), f"{as_label(label)} ({name})"):
             self.prompts.setdefault(prompt, (reading, knob))
 
-    def context(self, case: Case, given: dict[str, Any]) -> Context:
+    def context(self, case: RollCase, given: dict[str, Any]) -> Context:
         """What the macro reads and is told is noted in `given`."""
 
         def attribute(reference: Reference) -> int | None:
@@ -87,7 +87,7 @@ class Player:
 
         return Context(attribute, answer)
 
-    def _answer(self, query: Query, case: Case) -> str:
+    def _answer(self, query: Query, case: RollCase) -> str:
         if query.prompt not in self.prompts:
             raise BrokenError(
                 tr(
@@ -102,8 +102,9 @@ class Player:
             if knob
             else {}
         )
-        offered, wanted = list(query.options) or [query.default.strip()], list(labels.values())
-        if offered != (wanted := wanted or [str(knob.base if knob else 0)]):
+        offered = list(query.options) or [query.default.strip()]
+        wanted = list(labels.values()) or [str(knob.base if knob else 0)]
+        if offered != wanted:
             raise BrokenError(
                 tr(
                     f"the query “{query.prompt}” offers {offered} in place of {wanted}",

@@ -5,19 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from hybor_core.engine.declarations import Roll, Tracker
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
 from simulator.verify.comparison import Mismatch, roll_difference
 from simulator.verify.findings import BrokenError, Difference, MismatchError, expect
-from simulator.verify.roll20.cards import Card, in_words, read_card
+from simulator.verify.roll20.cards import TRACKER_SIGNS, Card, in_words, read_card
 from simulator.verify.roll20.interpreter import Message, Throw, expand, formulas_in, post
 from simulator.verify.roll20.player import Player
-from simulator.verify.roll20.situations import Case, Situations, Thrown, parts_of
-
-_TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
+from simulator.verify.roll20.situations import RollCase, Situations, Thrown, parts_of
 
 
 def _once(pool: Pool, unrolled: list[int]) -> Throw:
@@ -42,14 +40,14 @@ class RollCheck:
         self._agreed: set[Hashable] = set()
 
     @cached_property
-    def all_cases(self) -> list[Case]:
+    def all_cases(self) -> list[RollCase]:
         return self.situations.cases()
 
     @cached_property
-    def few_cases(self) -> list[Case]:
+    def few_cases(self) -> list[RollCase]:
         return self.situations.few_cases()
 
-    def check(self, text: str, language: Language, by_hand: bool, cases: Sequence[Case]) -> Difference | None:
+    def check(self, text: str, language: Language, by_hand: bool, cases: Sequence[RollCase]) -> Difference | None:
         """The smallest case found in which the macro and the core differ."""
         player = Player(self.situations, language, by_hand)
         for case in cases:
@@ -58,14 +56,14 @@ class RollCheck:
         self.names_read |= player.names_read
         return None
 
-    def _shrunk(self, text: str, player: Player, case: Case, difference: Difference) -> Difference:
+    def _shrunk(self, text: str, player: Player, case: RollCase, difference: Difference) -> Difference:
         for key, plain in self.situations.base.items():
             simpler = case.situation[key] != plain and self.situations.case({**case.situation, key: plain}, set())
             if simpler and (found := self.difference_in(text, player, simpler)):
                 case, difference = simpler, found
         return difference
 
-    def difference_in(self, text: str, player: Player, case: Case) -> Difference | None:
+    def difference_in(self, text: str, player: Player, case: RollCase) -> Difference | None:
         given: dict[str, Any] = {}
         thrown = case.results[0][0]
         try:
@@ -115,7 +113,7 @@ class RollCheck:
                 raise MismatchError(row_label(player.texts, roll, part), int(wanted), got)
         sent = [f"{each.tracker}{each.total}" for each in rolls if each.tracker]
         if sent or roll.tracker:
-            due = [f"{_TRACKER[roll.tracker]}{expected[0]}"] if roll.tracker else []
+            due = [f"{TRACKER_SIGNS[roll.tracker]}{expected[0]}"] if roll.tracker else []
             expect(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), due, sent)
         if any(dice.critical or dice.fumble for each in rolls for dice in each.dice):
             raise BrokenError(tr("a die is coloured as a critical", "un dé est coloré comme un critique"))

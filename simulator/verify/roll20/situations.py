@@ -31,7 +31,8 @@ Thrown = tuple[int, ...]
 _MOST_THROWS = 1296
 _MOST_COMBINATIONS = 256
 _LEAST_MIXED = 32
-_WHOLE_SWEEP = {True: 41, False: 12}
+# A range of up to so many values is swept whole.
+_WHOLE_INPUT, _WHOLE_FIELD = 41, 12
 _FARTHEST = 1000
 _MODE = ("input", "mode")
 
@@ -51,7 +52,7 @@ class Knob:
         """Its other values, nearest first: all of them, or for a wide range the nearest and both ends."""
         if self.choices:
             return [each for each in self.choices if each != self.base]
-        count = _WHOLE_SWEEP[self.key[0] == "input"]
+        count = _WHOLE_INPUT if self.key[0] == "input" else _WHOLE_FIELD
         near = range(max(self.least, self.base - count), min(self.most, self.base + count) + 1)
         chosen = sorted(near, key=lambda value: abs(value - self.base))[: count if len(near) <= count else count // 2]
         return [each for each in dict.fromkeys([*chosen, self.least, self.most]) if each != self.base]
@@ -68,7 +69,7 @@ class Knob:
 
 
 @dataclass(frozen=True)
-class Case:
+class RollCase:
     """`results` has, for each throw tried, the values of `parts_of(roll)`."""
 
     situation: Situation
@@ -222,9 +223,9 @@ class Situations:
                 drawn = {key: draw(knob, random) for key, knob in self.knobs.items()}
                 yield drawn | {knob.key: value for knob, value in zip(finite, combination, strict=True)}
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[RollCase]:
         """Every throw the first time that a pool is met, and then one for each total."""
-        cases: list[Case] = []
+        cases: list[RollCase] = []
         pools: set[Pool] = set()
         for turn, situation in enumerate(self.situations()):
             if case := self.case(situation, pools, turn):
@@ -232,14 +233,14 @@ class Situations:
                 pools.add(case.prepared["pool"])
         return cases
 
-    def few_cases(self) -> list[Case]:
+    def few_cases(self) -> list[RollCase]:
         random = Random(self.roll.id)
         drawn = ({key: knob.any_value(random) for key, knob in self.knobs.items()} for _ in range(3))
         cases = (self.case(situation, None, turn) for turn, situation in enumerate(drawn))
         few = [replace(case, results=case.results[turn::3] or case.results) for turn, case in enumerate(cases) if case]
         return few or self.cases()
 
-    def case(self, situation: Situation, known: set[Pool] | None, turn: int = 0) -> Case | None:
+    def case(self, situation: Situation, known: set[Pool] | None, turn: int = 0) -> RollCase | None:
         """None where the core itself has no answer, as with too many dice."""
         try:
             prepared = self.roll.prepare(self._given(situation))
@@ -251,9 +252,9 @@ class Situations:
         if known is None or pool in known:
             throws = tuple(alike[turn % len(alike)] for alike in by_total.values())
         results = ((thrown, read[pool.read(thrown).total]) for thrown in throws)
-        return Case(situation, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
+        return RollCase(situation, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
 
-    def as_lone_roll(self, case: Case, thrown: Thrown) -> LoneRoll:
+    def as_lone_roll(self, case: RollCase, thrown: Thrown) -> LoneRoll:
         world, inputs = blank_duel(self.game), {}
         seats = [name for name, spec in fields_of(self.game.fighter).items() if spec.role is Role.SEAT]
         for each in roll_inputs(self.roll):
@@ -265,13 +266,15 @@ class Situations:
             world["fighters"][index] = encode_record(self.game.fighter, case.prepared[each.name]) | seat
         return lone_roll(self.roll, world, inputs, dict(case.prepared), thrown)
 
-    def case_of(self, made: LoneRoll) -> Case:
+    def case_of(self, made: LoneRoll) -> RollCase:
         prepared = prepare(self.roll, made.inputs, SeededTable(self.game, made.world, Generator(0)).fighters)
         situation = {key: _held(prepared, key, knob.base) for key, knob in self.knobs.items()}
         for map in self.maps:
             situation |= {(*map, entry): number for entry, number in _held(prepared, map, {}).items()}
         values = self.roll.read(prepared, prepared["pool"].read(made.thrown).total)
-        return Case(situation, prepared, ((tuple(made.thrown), tuple(values[part] for part in parts_of(self.roll))),))
+        return RollCase(
+            situation, prepared, ((tuple(made.thrown), tuple(values[part] for part in parts_of(self.roll))),)
+        )
 
 
 def _held(prepared: Mapping[str, Any], key: Key, absent: Any) -> Any:

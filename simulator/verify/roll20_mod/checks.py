@@ -34,6 +34,7 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     "rulings": questions.check_rulings,
     "fight in French": fights.check_french_fight,
     "tracker": fights.check_tracker,
+    "odd fights": fights.check_odd_fights,
     "lone start": fights.check_lone_start,
     "tokens": fights.check_tokens,
     "health": fights.check_health,

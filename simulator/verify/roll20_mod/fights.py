@@ -13,7 +13,7 @@ from simulator.verify.findings import expect
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import OTHER_PAGE, PAGE, STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.examples import Watcher
-from simulator.verify.roll20_mod.platform import asks_of, dice_of, find_button
+from simulator.verify.roll20_mod.platform import dice_of, find_button
 from simulator.verify.roll20_mod.questions import found
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
@@ -47,7 +47,7 @@ def check_french_fight(trial: Trial) -> None:
     for move in table.moves[: _QUICK_MOVES if trial.quick else None]:
         trial.expect_move(move, trial.play(move))
         _expect_prompt(trial, move, trial.posts)
-        rulings = [step for step in asks_of(move) if trial.game.questions[step["question"]].gm]
+        rulings = [step for step in move.questions if trial.game.questions[step["question"]].gm]
         offers = [each for each in trial.posts if any(" change " in button.command for button in each.buttons)]
         expect("change", len(rulings), len(offers))
         [divider, foreign] = [row for row in trial.tracker() if row["id"] == "-1"]
@@ -73,7 +73,7 @@ def _listed(trial: Trial) -> list[str]:
 
 def _make(trial: Trial, move: Move, words: str, *selected: str) -> None:
     trial.posts = trial.sandbox.send(GM, words, selected, after=[("load", dice_of(move.steps))])
-    for step in asks_of(move):
+    for step in move.questions:
         if not trial.game.questions[step["question"]].gm:
             trial.answer(step)
     trial.expect_move(move, trial.observe())
@@ -111,7 +111,10 @@ def check_tracker(trial: Trial) -> None:
     trial.sandbox.do(("destroy", token_id(0)))
     expect("destroy", False, token_id(0) in trial.saved["kept"])
 
-    # The first round may still wait for an answer, and the last fighter may have left.
+
+def check_odd_fights(trial: Trial) -> None:
+    """The first round may still wait for an answer, the last fighter may have left, and the tracker may be damaged."""
+    trial.lay_three()
     for under_way in ({"round": 0, "members": [token_id(1)]}, {"round": 1, "members": []}):
         trial.sandbox.do(("restart", {trial.name: trial.saved | {"fight": {"page": PAGE, **under_way}}}))
         trial.refused(GM, "start", "mod.error.fighting")
@@ -195,7 +198,12 @@ def check_health(trial: Trial) -> None:
         expect("bar1_value", _should_show(trial, wanted), _shown(trial, token_id(1)))
         expect("bar1_value", wanted[spent], trial.saved["kept"].get(token_id(1), {}).get(spent, 0))
 
-    # Once linked, the sheet speaks for the token, and the bar is the attribute's.
+    _check_linked_bar(trial, spent)
+    _check_unmarked_characters(trial, hero, extra, spent)
+
+
+def _check_linked_bar(trial: Trial, spent: str) -> None:
+    """Once linked, the sheet speaks for the token, and the bar is the attribute's."""
     trial.sandbox.do(("add", campaign.attribute(character_id(1), "gold", "777")))
     trial.sandbox.edit("-TokenTwin", {"bar1_link": f"{character_id(1)}.gold", "bar1_value": "0"})
     [menu] = trial.type(GM, "menu", "-TokenTwin")
@@ -207,7 +215,9 @@ def check_health(trial: Trial) -> None:
     trial.sandbox.edit("-TokenTwin", {"bar1_link": "", "represents": character_id(2)})
     expect("represents", False, "-TokenTwin" in trial.saved["kept"])
 
-    # A character made for the free macros does not say whether it is a player's.
+
+def _check_unmarked_characters(trial: Trial, hero: Plain, extra: Plain, spent: str) -> None:
+    """A character made for the free macros does not say whether it is a player's."""
     trial.lay_three()
     trial.sandbox.do(*(("destroy", f"{character_id(index)}.player") for index in (0, 1)))
     for index, fighter in enumerate((hero | {spent: 1}, extra)):
@@ -226,7 +236,12 @@ def check_distances(trial: Trial) -> None:
     parameter = measured[move.id]
     given, far = example.inputs[parameter.name], parameter.bounds.most
     # A square's size and unit, the squares across and down, and the metres that they make.
-    gaps = [(2, "m", 0, (far - 1) / 2, far - 1), (2, "m", 0, far, far), (5, "ft", 1, 1, 1), (9, "m", -1, 1, 9)]
+    gaps: list[tuple[int, str, float, float, int]] = [
+        (2, "m", 0, (far - 1) / 2, far - 1),
+        (2, "m", 0, far, far),
+        (5, "ft", 1, 1, 1),
+        (9, "m", -1, 1, 9),
+    ]
     gaps += [(9, "m", 0.5, 0, 4), (9, "m", 1, 1.5, 16)]
     for size, unit, across, down, metres in (gap for gap in gaps if min(gap[-1], far) != given):
         trial.lay(example.world)
@@ -239,7 +254,7 @@ def check_distances(trial: Trial) -> None:
         ]
         trial.posts = trial.sandbox.send(player, f"{command} --{parameter.name} {given}", after=steps)
         trial.expect_only(command, trial.posts[:1], EVERYONE, "mod.overridden", given=given, measured=min(metres, far))
-        for step in asks_of(move):
+        for step in move.questions:
             trial.answer(step)
         trial.expect_move(move, trial.observe())
     trial.lay(example.world)

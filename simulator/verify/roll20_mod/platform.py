@@ -12,7 +12,7 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain, blank_record, encode
 from hybor_core.language import Language, tr
-from simulator.duels.moves import Move
+from simulator.duels.moves import Move, sides_of
 from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Observed
 from simulator.verify.roll20.interpreter import Query
@@ -40,13 +40,8 @@ def dice_of(steps: Sequence[Plain]) -> list[list[int]]:
         if step["step"] == "draw":
             dice.append([step["among"], step["drawn"] + 1])
         elif step["step"] == "roll":
-            sides = int(step["pool"].partition("d")[2].partition("k")[0])
-            dice += [[sides, side] for side in step["thrown"]]
+            dice += [[sides_of(step["pool"]), side] for side in step["thrown"]]
     return dice
-
-
-def asks_of(move: Move) -> list[Plain]:
-    return [step for step in move.steps if step["step"] == "ask" and not step.get("forced")]
 
 
 def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
@@ -113,7 +108,7 @@ class ModPlatform:
 
     def play(self, move: Move, typed: Typed | None = None) -> Observed:
         self.begin(move, typed)
-        for step in asks_of(move):
+        for step in move.questions:
             if self.waits_for_gm or not self.game.questions[step["question"]].gm:
                 self.answer(step)
         return self.observe()

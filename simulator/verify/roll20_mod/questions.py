@@ -11,7 +11,7 @@ from simulator.duels.moves import Move
 from simulator.verify.findings import expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.examples import Example, example_of
-from simulator.verify.roll20_mod.platform import asks_of, dice_of, find_button
+from simulator.verify.roll20_mod.platform import dice_of, find_button
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
 
@@ -31,7 +31,7 @@ def found(trial: Trial, is_wanted: Callable[[Example, Move], object]) -> tuple[E
 def _first_asks_a_player(trial: Trial, example: Example, move: Move) -> bool:
     return any(
         not trial.game.questions[step["question"]].gm and example.world["fighters"][step["who"]]["player"]
-        for step in asks_of(move)[:1]
+        for step in move.questions[:1]
     )
 
 
@@ -40,11 +40,11 @@ def _open_question(trial: Trial) -> tuple[Example, Move, str, str]:
     example, move = found(trial, lambda each, move: _first_asks_a_player(trial, each, move))
     trial.lay(example.world)
     trial.begin(move)
-    return example, move, *trial.reply_to(asks_of(move)[0])
+    return example, move, *trial.reply_to(move.questions[0])
 
 
 def _finish(trial: Trial, move: Move, answered: int) -> None:
-    for step in asks_of(move)[answered:]:
+    for step in move.questions[answered:]:
         trial.answer(step)
     trial.expect_move(move, trial.observe())
 
@@ -76,7 +76,7 @@ def check_wording(trial: Trial) -> None:
 
 
 def _asks(id: str, example: Example, must_refuse: bool = False) -> bool:
-    asks = [step for step in asks_of(example.move) if step["question"] == id] if example.move else []
+    asks = [step for step in example.move.questions if step["question"] == id] if example.move else []
     return any(each["refusal"] or not must_refuse for step in asks for each in step["options"])
 
 
@@ -87,7 +87,7 @@ def _play_awkwardly(trial: Trial, example: Example) -> None:
     assert move, "a name changes no rule"
     trial.lay(world, "fr")
     trial.begin(move)
-    for step in asks_of(move):
+    for step in move.questions:
         question = trial.game.questions[step["question"]]
         player = GM if question.gm else controller(trial.fighters[step["who"]])
         readers = [GM] if player == GM else [trial.sandbox.name_of(player), GM]
@@ -115,7 +115,7 @@ def _expect_hidden(trial: Trial, step: Plain) -> None:
 
 def check_who_answers(trial: Trial) -> None:
     _, move, player, reply = _open_question(trial)
-    who = asks_of(move)[0]["who"]
+    who = move.questions[0]["who"]
     for other in sorted({STRANGER, *map(controller, trial.fighters)} - {player, GM}):
         trial.refused(other, reply, "mod.error.not_yours")
     trial.posts += trial.sandbox.send(GM, reply)
@@ -126,7 +126,7 @@ def check_who_answers(trial: Trial) -> None:
 
     _, move, _, reply = _open_question(trial)
     trial.sandbox.edit(character_id(who), {"controlledby": "all"})
-    takes_a_note = trial.game.questions[asks_of(move)[0]["question"]].note
+    takes_a_note = trial.game.questions[move.questions[0]["question"]].note
     trial.posts += trial.sandbox.send(STRANGER, reply if takes_a_note else f"{reply} --note unwanted")
     _finish(trial, move, 1)
 
@@ -137,7 +137,7 @@ def check_open_questions(trial: Trial) -> None:
     trial.expect_state("answer", example.world["fighters"])
     expect("ready", [], trial.sandbox.do(("restart",)))
     trial.refused(GM, "undo", "mod.error.open")
-    kind = trial.game.questions[asks_of(move)[0]["question"]].option.kind
+    kind = trial.game.questions[move.questions[0]["question"]].option.kind
     if kind.tag in ("bool", "enum"):
         wrong = f"{reply.rpartition(' ')[0]} nonsense"
         trial.refused(player, wrong, "mod.error.not_a_choice", label=trial.said("mod.answer"), typed="nonsense")
@@ -218,7 +218,7 @@ def check_rulings(trial: Trial) -> None:
         return example_of(trial.game, example.world, example.seed, example.action, example.inputs, True).move
 
     def of_the_gm(move: Move) -> list[Plain]:
-        return [step for step in asks_of(move) if trial.game.questions[step["question"]].gm]
+        return [step for step in move.questions if trial.game.questions[step["question"]].gm]
 
     def can_change(example: Example, move: Move) -> bool:
         other = overruled(example) if of_the_gm(move) else None
@@ -226,7 +226,7 @@ def check_rulings(trial: Trial) -> None:
             other
             and other.world != move.world
             and dice_of(other.steps) == dice_of(move.steps)
-            and len(asks_of(other)) == len(asks_of(move))
+            and len(other.questions) == len(move.questions)
         )
 
     example, move = found(trial, can_change)
@@ -260,7 +260,7 @@ def check_rulings(trial: Trial) -> None:
 
     trial.lay(example.world)
     trial.begin(move)
-    for step in asks_of(move):
+    for step in move.questions:
         if step in usual:
             for player in sorted({STRANGER, controller(trial.fighters[step["who"]])} - {GM}):
                 trial.refused(player, trial.reply_to(step)[1], "mod.error.not_yours")

@@ -7,7 +7,7 @@ from typing import Any
 
 from exporters.roll20.sheet.files import text_of
 from exporters.roll20.sheet.plan import Button, Plan, figure_labels, readings_of
-from hybor_core.engine.declarations import Action, Question, Roll, Tracker
+from hybor_core.engine.declarations import Action, Question, Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.fields import Role
 from hybor_core.engine.generator import Generator
@@ -18,8 +18,7 @@ from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, decode, decode_record, encode, world_on
 from hybor_core.language import Language
 from simulator.verify.moves import Given
-
-_TRACKER = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
+from simulator.verify.roll20.cards import TRACKER_SIGNS
 
 
 @dataclass
@@ -156,5 +155,5 @@ class Reference(RecordingTable):
         is_read = prepared["pool"].faces or prepared["pool"].success_on
         line = Narrator(self.game, self._names, self._language).line(self.steps[-1]) if is_read else ""
         self._post(" · ".join(words), *figures, line or "")
-        self.turns[-1].tracker = f"{_TRACKER[roll.tracker]}{values['total']}" if roll.tracker else ""
+        self.turns[-1].tracker = f"{TRACKER_SIGNS[roll.tracker]}{values['total']}" if roll.tracker else ""
         self.path += words

@@ -1,4 +1,5 @@
 // Documents. The server keeps raw data, which nothing in a system can reach; each client builds its own instances.
+// `await null` stands for the trip to the server.
 
 const OWNERSHIP = { NONE: 0, LIMITED: 1, OBSERVER: 2, OWNER: 3 };
 const COMMON_KEYS = { _id: null, name: "", flags: {}, folder: null, sort: 0, ownership: { default: 0 }, _stats: {} };

@@ -12,6 +12,7 @@ const HEADLESS = {
   createElement: (tag) => new PageElement(tag),
   parseTemplate,
   fillTemplate: (nodes, context, helpers) => fillTemplate(nodes, [context], helpers),
+  // The MINSTD generator.
   random: () => (seed = (seed * 48271) % 2147483647) / 2147483647,
   keepingPlace: (application, replace) => replace(),
   confirm: () => true,

@@ -6,7 +6,7 @@ from functools import partial
 
 from hybor_core.engine.world import Plain
 from simulator.duels.moves import Move
-from simulator.verify.foundry.tour.visit import Visit, open_questions
+from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.moves import repeat
 from simulator.verify.platform import Observed
 
@@ -37,7 +37,7 @@ def plain_roll(visit: Visit) -> tuple[Plain, Move] | None:
     """A player's roll that ends at once; one that changes something, if there is one."""
 
     def fits(world: Plain, move: Move) -> bool:
-        return bool(move.dice) and _by_a_player(visit, move) and not open_questions(move)
+        return bool(move.dice) and _by_a_player(visit, move) and not move.questions
 
     return visit.case(lambda world, move: fits(world, move) and _changes(world, move)) or visit.case(fits)
 
@@ -46,7 +46,7 @@ def asking(visit: Visit, gm: bool) -> list[tuple[Plain, Move]]:
     """A move whose first question is for each fighter in turn, or for the GM."""
 
     def asks(who: int, rolls: int, _: Plain, move: Move) -> bool:
-        first = open_questions(move)[:1] if len(move.dice) >= rolls else []
+        first = move.questions[:1] if len(move.dice) >= rolls else []
         return any(step["who"] == who and visit.game.questions[step["question"]].gm == gm for step in first)
 
     # With more dice at hand, more of the other answers can be tried.
@@ -61,7 +61,7 @@ def answer_button(move: Move, step: Plain, answer: object) -> str:
 def questions(visit: Visit) -> None:
     """Only the fighter's player and the GM are asked. A card outlives a reload, and two clicks act once."""
     for world, move in asking(visit, gm=False):
-        step, *others = open_questions(move)
+        step, *others = move.questions
         at, owner = list(move.steps).index(step), "ann" if step["who"] == 0 else "gm"
         visit.platform.lay(world)
         visit.open_card(move)
@@ -119,7 +119,7 @@ def _expect_reasons(visit: Visit, user: str) -> None:
 def overruling(visit: Visit) -> None:
     """The GM changes an answer, a player's too, and types a note. The dice stand."""
     for world, move in [*asking(visit, gm=False)[:1], *asking(visit, gm=True)[:1]]:
-        step = open_questions(move)[0]
+        step = move.questions[0]
         question = visit.game.questions[step["question"]]
         visit.platform.lay(world)
         visit.platform.play(move)
@@ -140,7 +140,7 @@ def overruling(visit: Visit) -> None:
             answer = json.loads(button.attributes["data-answer"] or "")
             changed = replace(move, steps=[each | {"answer": answer} if each is step else each for each in move.steps])
             other = repeat(visit.game, move.id, world, [changed])
-            if other and open_questions(other.moves[0])[1:] == open_questions(move)[1:]:
+            if other and other.moves[0].questions[1:] == move.questions[1:]:
                 visit.do("click", "gm", -1, answer_button(move, step, answer))
                 visit.expect_world("a changed answer", other.moves[0].world)
                 visit.expect("a changed answer", visit.read("ann", -1, "[data-line]"), visit.lines(other.moves[0]))
@@ -170,7 +170,7 @@ def undoing(visit: Visit) -> None:
         visit.run(
             "await (fighters[at].token?.baseActor ?? fighters[at]).delete();", at=(move.inputs or {}).get("me", 0)
         )
-        step = open_questions(move)[0]
+        step = move.questions[0]
         request = {"at": list(move.steps).index(step), "answer": step["answer"], "note": ""}
         visit.expect(
             "a deleted actor", visit.run(SEND, request=request), "ui.gone" if "me" in (move.inputs or {}) else None

@@ -3,7 +3,7 @@
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain, blank_record
 from simulator.verify.foundry.tour.cards import SEND, asking, plain_roll
-from simulator.verify.foundry.tour.visit import Visit, open_questions
+from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.moves import repeat
 
 
@@ -39,7 +39,7 @@ def bad_requests(visit: Visit) -> None:
 
 def private_questions(visit: Visit) -> None:
     for world, move in asking(visit, gm=False):
-        is_the_players = open_questions(move)[0]["who"] == 0
+        is_the_players = move.questions[0]["who"] == 0
         for mode in ("blind", "public"):
             visit.platform.lay(world)
             for user in ("gm", "ann"):
@@ -53,7 +53,7 @@ def private_questions(visit: Visit) -> None:
 def late_overruling(visit: Visit) -> None:
     """Once the same dice would tell another story, an answer stands."""
     for world, move in asking(visit, gm=False)[:1]:
-        at, who = list(move.steps).index(open_questions(move)[0]), (move.inputs or {}).get("me", 0)
+        at, who = list(move.steps).index(move.questions[0]), (move.inputs or {}).get("me", 0)
         fighter, end = world["fighters"][who], move.world["fighters"][who]
         for name, spec in fields_of(visit.game.fighter).items():
             if not (spec.required and spec.kind.tag == "int" and fighter[name] == end[name]):

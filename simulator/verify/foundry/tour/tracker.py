@@ -9,7 +9,7 @@ from exporters.foundry.layout import layout_of, stored_fields
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import blank_record
-from simulator.verify.foundry.tour.visit import Visit, open_questions
+from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.moves import Case
 from simulator.verify.samples import sample_duel
 
@@ -42,7 +42,7 @@ def tracker_buttons(visit: Visit) -> None:
         visit.expect_notice("gm", *map(visit.ui, notices))
         visit.expect(method, visit.platform.observe(), begun)
     for move in case.moves[1:]:
-        if move.id == "begin_round" and not open_questions(move) and visit.platform.observe().next_actor is None:
+        if move.id == "begin_round" and not move.questions and visit.platform.observe().next_actor is None:
             before = visit.platform.observe()
             visit.do("loadDice", move.steps)
             visit.run("await Promise.all([game.combat.nextTurn(), game.combat.nextTurn()]);")
@@ -61,7 +61,7 @@ def _openings_that_ask(visit: Visit) -> Iterator[Case]:
         world = sample_duel(visit.game, random)
         table = visit.table(world)
         table.make("begin_fight")
-        if any(not visit.game.questions[step["question"]].gm for step in open_questions(table.moves[0])):
+        if any(not visit.game.questions[step["question"]].gm for step in table.moves[0].questions):
             yield Case("begin_fight", world, table.moves)
 
 
@@ -91,7 +91,7 @@ def fight_by_hand(visit: Visit) -> None:
     visit.platform.lay(case.world)
     last = len(case.world["fighters"]) - 1
     for move in case.moves:
-        if move.id == "add_latecomer" and not open_questions(move):
+        if move.id == "add_latecomer" and not move.questions:
             visit.do("tools", "gm")
             visit.do("loadDice", move.steps)
             visit.do("select", "gm", [0, last])

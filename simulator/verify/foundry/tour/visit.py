@@ -118,7 +118,3 @@ def words_in(node: LexborNode) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def open_questions(move: Move) -> list[Plain]:
-    return [step for step in move.steps if step["step"] == "ask" and not step.get("forced")]
