@@ -1,15 +1,21 @@
 """The embedded JavaScript engine."""
 
 import atexit
+import ctypes
 import json
+import sys
 import time
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
 from types import TracebackType
 from typing import Any, ClassVar, Self
+
+from hybor_core.errors import HyborWarning
+from hybor_core.language import tr
 
 # These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
 # Rules are many small functions, and run faster once V8 may inline them all.
@@ -39,10 +45,33 @@ def script(path: Path) -> str:
 
 @cache
 def _start() -> None:
-    from py_mini_racer import init_mini_racer
+    import py_mini_racer
 
-    init_mini_racer(flags=_FLAGS, ignore_duplicate_init=True)
+    folder = Path(py_mini_racer.__file__).parent
+    if sys.platform == "win32" and not str(folder).isascii():
+        # mini-racer names V8's locale data in UTF-8, but Windows reads the name in its code page, and `Intl` then
+        # throws. Only the first start counts, so we make it.
+        library = ctypes.CDLL(str(folder / "mini_racer.dll"))
+        library.mr_init_v8(" ".join(_FLAGS).encode(), _in_code_page(folder / "icudtl.dat"))
+    py_mini_racer.init_mini_racer(flags=_FLAGS, ignore_duplicate_init=True)
     atexit.register(_close_idle, 0)
+
+
+if sys.platform == "win32":
+
+    def _in_code_page(file: Path) -> bytes:
+        """A letter that the code page lacks is avoided by the file's short name, on a disk that keeps those."""
+        short = ctypes.create_unicode_buffer(32_768)
+        ctypes.windll.kernel32.GetShortPathNameW(str(file), short, len(short))
+        for name in filter(None, (str(file), short.value)):
+            with suppress(UnicodeEncodeError):
+                return name.encode("mbcs")
+        cause = tr(
+            "V8 cannot open this file, so `verify` will fail. Install Hybor in a folder named in plain letters.",
+            "V8 ne peut pas ouvrir ce fichier : `verify` échouera. Installez Hybor dans un dossier au nom sans accent.",
+        )
+        warnings.warn(f"{file}: {cause}", HyborWarning, stacklevel=2)
+        return str(file).encode()
 
 
 class V8:
