@@ -1,11 +1,15 @@
-"""Output that stays readable in any encoding. On Windows, a pipe or a file gets cp1252 or cp850, not Unicode."""
+"""Output that stays readable in any encoding. On Windows, a pipe is read in a code page, not in Unicode."""
 
 import codecs
+import ctypes
 import io
+import os
 import re
+import stat
 import sys
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 _STAND_INS = {
     "'": "‘’‚′",
@@ -63,9 +67,20 @@ def spell_plainly_where_needed() -> None:
     codecs.register_error("hybor-plain", _spell_plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # ASCII means that no locale is set, not that accents cannot be shown.
-            unset = codecs.lookup(stream.encoding).name == "ascii"
-            stream.reconfigure(encoding="utf-8" if unset else None, errors="hybor-plain")
+            stream.reconfigure(encoding=_readers_encoding(stream), errors="hybor-plain")
+
+
+def _readers_encoding(stream: io.TextIOWrapper) -> str:
+    is_chosen = sys.flags.utf8_mode or os.environ.get("PYTHONIOENCODING")
+    if sys.platform == "win32" and not is_chosen and not stream.isatty():
+        # Python would write cp1252 on a French Windows, where PowerShell and `more` read cp850 and editors UTF-8.
+        if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+            return "utf-8"
+        if code_page := ctypes.windll.kernel32.GetConsoleOutputCP():
+            with suppress(LookupError):
+                return codecs.lookup(f"cp{code_page}").name
+    # ASCII means that no locale is set, not that accents cannot be shown.
+    return "utf-8" if codecs.lookup(stream.encoding).name == "ascii" else stream.encoding
 
 
 def command_line(arguments: Iterable[object]) -> str:
