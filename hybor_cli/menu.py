@@ -1,6 +1,7 @@
 """The guided menu of `hybor` alone in a terminal. It asks a few questions, then shows and runs a command."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import typer
@@ -12,6 +13,10 @@ from hybor_core.files.formats import SCENARIO
 from hybor_core.files.spelling import Words
 from hybor_core.language import tr
 from hybor_core.loading import built_in_game, built_in_games
+
+
+class _NoAnswerError(Exception):
+    """The user has no such file yet, and goes back to the first question."""
 
 
 class Menu:
@@ -43,9 +48,10 @@ class Menu:
         typer.echo(tr(f"Your files go in {Path.cwd()}", f"Vos fichiers vont dans {Path.cwd()}"))
         try:
             while job := list(jobs.values())[_choose(tr("What shall we do?", "Que faire ?"), list(jobs))]:
-                arguments = job()
-                typer.secho(f"\n> {command_line(arguments)}", bold=True)
-                self._run(arguments)
+                with suppress(_NoAnswerError):
+                    arguments = job()
+                    typer.secho(f"\n> {command_line(arguments)}", bold=True)
+                    self._run(arguments)
         except (EOFError, KeyboardInterrupt):
             typer.echo()
 
@@ -94,7 +100,11 @@ class Menu:
         path = _existing(tr("The export’s folder or zip", "Le dossier ou le zip de l’export"), _if_there(self._out))
         answers = [tr("A built-in game", "Un jeu fourni"), tr("A game of your own", "Un jeu à vous")]
         is_own = _choose(tr("Where does it come from?", "D’où vient-il ?"), answers) == 1
-        return ["verify", path, *(["--game", self._users_game()] if is_own else [])]
+        arguments = ["verify", path, *(["--game", self._users_game()] if is_own else [])]
+        typer.echo(
+            tr("Trying every roll can take a minute or more.", "Essayer tous les jets peut prendre une minute ou plus.")
+        )
+        return arguments
 
     def _init(self) -> list[str]:
         kinds = {
@@ -113,12 +123,14 @@ class Menu:
 
 def _ask(question: str, default: str | None) -> str:
     """A path that is dragged into a terminal comes in quotes; in PowerShell, after `& `."""
-    while True:
-        answer = input(f"{question}{f' [{default}]' if default else ''}{tr(': ', ' : ')}").strip().removeprefix("& ")
-        if len(answer) > 1 and answer[0] == answer[-1] and answer[0] in "\"'":
-            answer = answer[1:-1]
-        if answer or default is not None:
-            return answer or default or ""
+    if default is None:
+        question += tr(" (Enter to go back)", " (Entrée pour revenir)")
+    answer = input(f"{question}{f' [{default}]' if default else ''}{tr(': ', ' : ')}").strip().removeprefix("& ")
+    if len(answer) > 1 and answer[0] == answer[-1] and answer[0] in "\"'":
+        answer = answer[1:-1]
+    if not answer and default is None:
+        raise _NoAnswerError
+    return answer or default or ""
 
 
 def _choose(question: str, options: Sequence[str]) -> int:

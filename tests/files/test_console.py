@@ -110,3 +110,9 @@ def test_the_menu_asks_for_the_folder_of_a_game_that_is_not_built_in(monkeypatch
     (tmp_path / "a.toml").write_text('game = "mine"', encoding="utf-8")
     ran = commands_of(monkeypatch, 2, 3, tmp_path / "a.toml", tmp_path, "", 6, 1)
     assert ran == [["simulate", str(tmp_path / "a.toml"), "--game", str(tmp_path)]]
+
+
+def test_the_menu_goes_back_when_there_is_no_file_to_give(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    ran = commands_of(monkeypatch, 3, "missing", "", 4, 1, 1, "")
+    assert ran == [["init", "scenario", "scenario.toml", "--game", "hybor"]]
