@@ -23,7 +23,7 @@ def test_the_tutorial_ends_with_a_verified_system_that_has_the_new_rule(tmp_path
     warned = [result.stderr for result in results if "Warning" in result.stderr]
     assert len(warned) == 1
     assert "field.fighter.armour" in warned[0]
-    assert "foe.armour" in (tmp_path / "out/foundry/skirmish/system.js").read_text(encoding="utf-8")
+    assert "foe.armour" in (tmp_path / "skirmish-out/foundry/skirmish/system.js").read_text(encoding="utf-8")
     for scenario in (tmp_path / "skirmish" / "scenarios").iterdir():
         assert hybor.duel(scenario, game="skirmish", seed=1).ok
 
