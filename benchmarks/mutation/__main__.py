@@ -7,7 +7,9 @@ import tempfile
 import tomllib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from queue import SimpleQueue
 
 import hybor
 from benchmarks.mutation.in_the_generator import FAULTS, export_with
@@ -15,7 +17,7 @@ from benchmarks.mutation.judging import is_caught
 from benchmarks.mutation.plan import KINDS, Planting, plantings
 from hybor_core.loading import built_in_games
 from simulator.verify.sandbox import Sandbox
-from simulator.verify.shipped import find_shipped
+from simulator.verify.shipped import Shipped, find_shipped
 
 TARGET = 0.98
 SURVIVORS = [
@@ -56,21 +58,31 @@ def _plan(scratch: Path, seed: str, only: str, sample: bool) -> list[Planting]:
 
 
 def _survivors(planned: list[Planting], workers: int) -> list[Planting]:
-    def judge(share: list[Planting]) -> list[Planting]:
-        survivors = []
-        with Sandbox() as sandbox:
-            # A check that fails with no fault planted would seem to catch them all.
-            for clean in {(each.game.id, each.kind.check): each for each in share}.values():
-                if is_caught(sandbox, clean.shipped, clean.game, clean.kind.check):
-                    raise SystemExit(f"{clean.game.id}: the {clean.kind.check} check fails on a fresh export")
-            for each in share:
-                if not is_caught(sandbox, each.faulty(), each.game, each.kind.check):
-                    survivors.append(each)
-                    print(f"survived: {each.game.id}, {each.kind.name}: {each.fault.line}", file=sys.stderr)
-        return survivors
+    sandboxes: SimpleQueue[Sandbox] = SimpleQueue()
 
-    with ThreadPoolExecutor(workers) as pool:
-        return [each for found in pool.map(judge, (planned[at::workers] for at in range(workers))) for each in found]
+    def is_noticed(shipped: Shipped, each: Planting) -> bool:
+        sandbox = sandboxes.get()
+        try:
+            return is_caught(sandbox, shipped, each.game, each.kind.check)
+        finally:
+            sandboxes.put(sandbox)
+
+    with ExitStack() as stack:
+        for _ in range(workers):
+            sandboxes.put(stack.enter_context(Sandbox()))
+        pool = stack.enter_context(ThreadPoolExecutor(workers))
+        # A check that fails with no fault planted would seem to catch them all.
+        clean = list({(each.game.id, each.kind.check): each for each in planned}.values())
+        for each, fails in zip(clean, pool.map(lambda each: is_noticed(each.shipped, each), clean), strict=True):
+            if fails:
+                raise SystemExit(f"{each.game.id}: the {each.kind.check} check fails on a fresh export")
+        survivors = []
+        verdicts = pool.map(lambda each: is_noticed(each.faulty(), each), planned)
+        for number, (each, caught) in enumerate(zip(planned, verdicts, strict=True), 1):
+            place = f"{number}/{len(planned)}, {each.game.id}, {each.kind.name}"
+            print(f"{place}: {'caught' if caught else f'survived: {each.fault.line}'}", file=sys.stderr)
+            survivors += [] if caught else [each]
+        return survivors
 
 
 def _is_caught_in_generator(fault: tuple[str, str, str, str]) -> bool:
