@@ -57,6 +57,7 @@ def test_any_situation_that_verify_tries_can_be_written_as_a_duel(game):
     assert [missed for each in scenarios for missed in played(each).missed] == []
 
 
+@pytest.mark.filterwarnings("ignore:.*is not among its:hybor_core.errors.HyborWarning")
 def test_any_case_of_a_macro_can_be_written_as_a_duel(game):
     for roll in game.rolls.values():
         with game.in_force():

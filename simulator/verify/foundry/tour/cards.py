@@ -251,7 +251,7 @@ def dice_shown(visit: Visit) -> None:
     """A card strikes out the dice that the rules drop."""
     seen = set()
     for case in visit.cases:
-        rolls = [step for step in case.moves[0].steps if step["step"] == "roll"]
+        rolls = [step for step in case.moves[0].steps if step["step"] == "roll" and step["thrown"]]
         if case.moves[0].inputs is not None and rolls and rolls[0]["pool"] not in seen:
             seen.add(rolls[0]["pool"])
             visit.platform.lay(case.world)
