@@ -41,18 +41,20 @@ def verify(
 
 def show_verification(verification: "Verification", *, in_detail: bool = True) -> None:
     from hybor_core.language import tr
+    from simulator.verify.labels import as_shown, check_name, part_name
 
     for place, parts in verification.covered.items():
         typer.echo(place)
         for part, subjects in parts.items():
             total = tr(f"{sum(subjects.values())} cases agree", f"{sum(subjects.values())} cas concordent")
-            detail = f" ({', '.join(f'{subject} {cases}' for subject, cases in subjects.items())})" if in_detail else ""
-            typer.echo(f"  {part}: {total}{detail}")
+            each = ", ".join(f"{check_name(part, subject)} {cases}" for subject, cases in subjects.items())
+            detail = f" ({each})" if in_detail else ""
+            typer.echo(f"  {part_name(part)}{tr(':', ' :')} {total}{detail}")
     for note in verification.notes if in_detail else ():
         typer.echo(note)
     for difference in verification.differences:
         typer.secho(tr(f"\nA difference in {difference.place}", f"\nUn écart dans {difference.place}"), bold=True)
-        typer.echo("\n".join(difference.lines()))
+        typer.echo("\n".join(as_shown(difference).lines()))
     if verification.ok:
         typer.echo(
             tr(

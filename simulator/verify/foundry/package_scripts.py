@@ -20,7 +20,7 @@ from hybor_core.files.roster import roster_from
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError, Difference, Findings
-from simulator.verify.foundry.package_updates import Faults, update_faults
+from simulator.verify.foundry.package_updates import Faults, compared_at, update_faults
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.samples import sample_record
 from simulator.verify.shipped import Shipped
@@ -221,7 +221,7 @@ def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> 
             "posted": True,
         }
         for key, one, other in departures(expected, got):
-            yield tr(f"`{key}` differs", f"`{key}` diffère"), one, other
+            yield tr(f"`{key}` differs", f"ce n’est pas ce qui est attendu : {compared_at(key)}"), one, other
     refused = platform.run("return game.system.api.selfTest();", "ann")
     if refused or [each["level"] for each in platform.do("journal")["notices"]] != ["warn"]:
         yield tr("a player is not turned away", "un joueur n’est pas éconduit"), None, refused

@@ -16,6 +16,7 @@ from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.scripts import is_loaded
+from simulator.verify.labels import label
 from simulator.verify.samples import sample_world
 from simulator.verify.shipped import Shipped
 
@@ -65,7 +66,7 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
             "old keys": json.dumps([stored[name] for name in _STORED]).count("former_"),
             **stored,
         }
-        return ((f"{what}, `{key}`", one, other) for key, one, other in departures(expected, got))
+        return ((f"{what}, {compared_at(key)}", one, other) for key, one, other in departures(expected, got))
 
     migrated = {"notices": ["info"], "announced": [True] * len(_RELEASES), "stamp": version, "old keys": 0}
     migrated |= {name: world[name] for name in _STORED}
@@ -79,6 +80,13 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
     _open(platform, _as_next(shipped, coming, _UPDATES_FAIL), worlds[14])
     failed = {"notices": ["warn"] * len(world["Actor"]) + ["error"], "stamp": data["dataVersion"]}
     yield from differences(tr("when a write fails", "si une écriture échoue"), failed)
+
+
+def compared_at(path: str) -> str:
+    """A place in what the package did. Foundry's own documents keep their paths."""
+    name = path.partition(".")[0]
+    worded = label("package", name)
+    return f"`{path}`" if worded == name else worded
 
 
 def _open(platform: FoundryPlatform, shipped: Shipped, world: Plain, generation: int = 14) -> None:

@@ -7,6 +7,7 @@ from hybor_core.engine.game import Game
 from hybor_core.language import tr
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import BrokenError, Difference, Findings, MismatchError
+from simulator.verify.labels import label
 from simulator.verify.lockstep import check_in_lockstep, difference_on
 from simulator.verify.moves import Case
 from simulator.verify.roll20_mod import characters, fights, menus, questions
@@ -71,7 +72,7 @@ def run_check(trial: Trial, subject: str, findings: Findings) -> None:
     except NoExampleError:
         return
     except MismatchError as error:
-        what = tr(f"not as it should be: {error}", f"ce n’est pas ce qui est attendu : {error}")
+        what = tr("not as it should be: ", "ce n’est pas ce qui est attendu : ") + label(PART, str(error))
         findings.differences.append(Difference(PART, subject, what, _plain(error.expected), _plain(error.got)))
     # The checks take posts and objects apart, and fail in these ways on one that is missing or misshapen.
     except (BrokenError, LookupError, ValueError, TypeError, StopIteration) as error:

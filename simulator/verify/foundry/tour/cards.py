@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from hybor_core.engine.world import Plain
+from hybor_core.language import tr
 from simulator.duels.moves import Move
 from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.moves import repeat
@@ -70,7 +71,9 @@ def questions(visit: Visit) -> None:
         visit.platform.reload()
         for user in ("gm", "ann", "bob"):
             asked = [len(visit.find(user, -1, selector)) for selector in (".rules-card > [data-at]", "[data-awaited]")]
-            visit.expect(f"{user}: question", asked, [1, 0] if user in ("gm", owner) else [0, 1])
+            visit.expect(
+                tr(f"{user}: question", f"{user} : la question"), asked, [1, 0] if user in ("gm", owner) else [0, 1]
+            )
         _expect_reasons(visit, owner)
         visit.expect(
             "a stranger’s answer", visit.run(SEND, "bob", request={"at": at, "answer": step["answer"]}), "ui.not_yours"
@@ -157,8 +160,12 @@ def undoing(visit: Visit) -> None:
             before = visit.platform.observe()
             visit.platform.play(move)
             visit.do("click", "gm", -1, "[data-undo]")
-            visit.expect(f"{id}: undo", visit.platform.observe(), before)
-            visit.expect(f"{id}: undo", visit.read("gm", -1, "[data-notice], button"), [visit.ui("undone")])
+            visit.expect(tr(f"{id}: undo", f"{id} : l’annulation"), visit.platform.observe(), before)
+            visit.expect(
+                tr(f"{id}: undo", f"{id} : l’annulation"),
+                visit.read("gm", -1, "[data-notice], button"),
+                [visit.ui("undone")],
+            )
     for world, move in asking(visit, gm=False)[:1]:
         visit.platform.lay(world)
         visit.open_card(move)
@@ -239,9 +246,17 @@ def visibility(visit: Visit) -> None:
         visit.do("mode", "ann", mode)
         visit.platform.play(move)
         throwers = [(each["by"], each["byHand"]) for each in visit.do("log") if "roll" in each][:1]
-        visit.expect(f"{mode}: who throws", throwers, [("gm" if mode == "blind" else "ann", True)])
+        visit.expect(
+            tr(f"{mode}: who throws", f"mode de jet {mode} : qui lance les dés"),
+            throwers,
+            [("gm" if mode == "blind" else "ann", True)],
+        )
         shown = {user: visit.read(user, -1, "[data-line]") for user in modes["public"]}
-        visit.expect(mode, shown, {user: visit.lines(move) if user in readers else [] for user in shown})
+        visit.expect(
+            tr(mode, f"mode de jet {mode}"),
+            shown,
+            {user: visit.lines(move) if user in readers else [] for user in shown},
+        )
         (message,) = visit.messages()
         thrown = [[die["result"] for die in roll["dice"][0]["results"]] for roll in message["rolls"]]
         visit.expect(mode, (thrown, message["blind"]), (move.dice, mode == "blind"))

@@ -10,6 +10,7 @@ from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import Plain, encode
+from hybor_core.language import tr
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.verify.foundry.platform import SQUARES_APART
 from simulator.verify.foundry.tour.sheets import shown_in
@@ -72,7 +73,9 @@ def _expect_odds(visit: Visit, user: str, roll: Roll, given: Mapping[str, Any]) 
         for row in visit.find(user, "window", "[data-chance]")
     ]
     visit.expect(
-        f"{roll.id}: odds, out of {throws}", [(label, round(chance * throws)) for label, chance, _ in rows], expected
+        tr(f"{roll.id}: odds, out of {throws}", f"{roll.id} : les chances, sur {throws}"),
+        [(label, round(chance * throws)) for label, chance, _ in rows],
+        expected,
     )
     for _, chance, percent in rows:
         visit.expect(

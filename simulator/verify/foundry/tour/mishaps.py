@@ -2,6 +2,7 @@
 
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain, blank_record
+from hybor_core.language import tr
 from simulator.verify.foundry.tour.cards import SEND, asking, plain_roll
 from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.moves import repeat
@@ -46,7 +47,7 @@ def private_questions(visit: Visit) -> None:
                 visit.do("mode", user, mode)
             visit.open_card(move)
             unseen = [visit.ui("unseen")] * (is_the_players and mode == "blind")
-            visit.expect(mode, visit.read("gm", -1, "[data-unseen]"), unseen)
+            visit.expect(tr(mode, f"mode de jet {mode}"), visit.read("gm", -1, "[data-unseen]"), unseen)
             visit.expect_notice("ann", *[visit.ui("your_answer")] * (is_the_players and mode == "public"))
 
 

@@ -13,6 +13,7 @@ from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import Plain, blank_record, encode
 from hybor_core.files.vocabulary import user_fields
+from hybor_core.language import tr
 from simulator.verify.foundry.tour.visit import Visit
 
 _PROBE_BOUNDS = """
@@ -46,15 +47,23 @@ def new_documents(visit: Visit) -> None:
         seen = visit.run(_PROBE_BOUNDS, type=type, isItem=model is not game.fighter, beyond=beyond)
         blank, made = blank_record(model), seen["blank"]
         visit.expect(
-            f"{type}: defaults", made["system"] | {"vtt": None}, {name: blank[name] for name in names} | {"vtt": None}
+            tr(f"{type}: defaults", f"{type} : les valeurs par défaut"),
+            made["system"] | {"vtt": None},
+            {name: blank[name] for name in names} | {"vtt": None},
         )
-        visit.expect(f"{type}: bounds", [{name: seen[end][name] for name in numbers} for end in beyond], [least, most])
         visit.expect(
-            f"{type}: img", made["img"], f"systems/{visit.platform.id}/icons/{'item' if type in specs else type}.svg"
+            tr(f"{type}: bounds", f"{type} : les bornes"),
+            [{name: seen[end][name] for name in numbers} for end in beyond],
+            [least, most],
+        )
+        visit.expect(
+            tr(f"{type}: img", f"{type} : l’image"),
+            made["img"],
+            f"systems/{visit.platform.id}/icons/{'item' if type in specs else type}.svg",
         )
         if token := made.get("prototypeToken"):
             visit.expect(
-                f"{type}: token",
+                tr(f"{type}: token", f"{type} : le pion"),
                 (token["actorLink"], token["disposition"]),
                 (True, 1) if type == "character" else (False, -1),
             )

@@ -18,6 +18,7 @@ from hybor_core.language import Language
 from simulator.duels.moves import Move
 from simulator.verify.findings import MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.labels import label
 from simulator.verify.moves import Case, MoveTable
 from simulator.verify.platform import is_compared
 from simulator.verify.samples import sample_world
@@ -45,7 +46,7 @@ class Visit:
 
     def expect(self, what: str, got: Any, expected: Any) -> None:
         if got != expected:
-            raise MismatchError(what, expected, got)
+            raise MismatchError(label("foundry", what), expected, got)
         self.checked += 1
 
     def ui(self, key: str) -> str:
