@@ -8,8 +8,9 @@ from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.sheet import Gauge, Shortcut, Status
 from hybor_core.engine.world import blank_record, decode_record, encode
-from hybor_core.errors import GameError
+from hybor_core.errors import GameError, hinted
 from hybor_core.files.vocabulary import user_fields
+from hybor_core.language import tr
 
 ACTOR_TYPES = ("character", "npc")
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.
@@ -25,7 +26,8 @@ def stored_fields(game: Game) -> list[str]:
     """The fields in an actor's `system`."""
     specs = fields_of(game.fighter)
     if "vtt" in specs:
-        raise GameError(f"{game.folder}: Foundry keeps its own data under `vtt`. Hint: rename that field.")
+        cause = tr("Foundry keeps its own data under `vtt`", "Foundry range ses propres données sous `vtt`")
+        raise GameError(hinted(str(game.folder), cause, tr("rename that field", "renommez ce champ")))
     elsewhere = (*_KEPT_ELSEWHERE, *item_fields(game))
     return [name for name, spec in specs.items() if spec.role not in (Role.SEAT, Role.MEMORY) and name not in elsewhere]
 

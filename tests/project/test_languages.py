@@ -14,7 +14,6 @@ PACKAGES = ["hybor_core", "exporters", "simulator", "hybor", "hybor_cli"]
 SINKS = {"InputError", "GameError", "SubsetError", "hinted", "refuse", "refuse_code", "fatal", "add", "warn", "echo"}
 # Those that take both wordings.
 BILINGUAL = {"tr", "too_many", "_refuse", "NotArithmeticError", "not_modelled", "past_limit"}
-NOT_YET_TRANSLATED = {ROOT / "exporters" / "foundry" / name for name in ("languages.py", "layout.py")}
 SENTENCE = re.compile(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2,}")
 
 
@@ -63,7 +62,7 @@ def test_a_lone_sentence_is_found(body, found):
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_no_message_is_in_english_alone(package):
-    files = sorted(set((ROOT / package).rglob("*.py")) - NOT_YET_TRANSLATED)
+    files = sorted((ROOT / package).rglob("*.py"))
     assert files
     # What the engine raises is shown at the line of the user's game that led to it.
     found = {path: english_only(path.read_text(encoding="utf-8"), package == "hybor_core") for path in files}
