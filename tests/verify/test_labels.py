@@ -7,6 +7,7 @@ import pytest
 
 from exporters.coverage.table import FIGHTS
 from hybor_cli.commands.verify import show_verification
+from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.language import speaking
 from hybor_core.loading import load_game
 from simulator.verify.findings import Difference, Findings, MismatchError, expect
@@ -16,6 +17,7 @@ from simulator.verify.foundry.tour.visit import Visit
 from simulator.verify.labels import french_labels, label
 from simulator.verify.parts import PARTS_OF
 from simulator.verify.roll20_mod import checks as mod
+from simulator.verify.situations import _LOOP_STEPS
 from simulator.verify.verification import Verification
 from tests.support import ROOT
 
@@ -69,7 +71,7 @@ def test_each_part_has_its_french_and_no_more():
 
 def test_each_check_has_its_french_and_no_more():
     assert {part: set(names) for part, names in french_labels()["checks"].items()} == {
-        "shared": {FIGHTS} | subjects("*.py"),
+        "shared": {FIGHTS, *LOOP_MOVES, *_LOOP_STEPS} | subjects("*.py"),
         "foundry": {stop.__name__.replace("_", " ") for stop in STOPS} | subjects("foundry/checks.py"),
         "package": keys_of("foundry/package_scripts.py", "checks"),
         "macros": subjects("roll20/*.py"),
