@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import InputError
 from hybor_core.files.cast import Cast, Entry
 from hybor_core.files.characters import check_names_differ, laid_over
-from hybor_core.files.documents import read_toml
+from hybor_core.files.documents import read_document
 from hybor_core.files.formats import DEFAULT_ROUNDS, SCENARIO, check_format, check_game
 from hybor_core.files.house_rules import read_settings, settings_in, with_settings
 from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
@@ -81,9 +82,8 @@ def load_scenario(
             "un tableau est une liste de personnages, pas un scénario ; `hybor init scenario` en écrit un",
         )
         raise InputError(f"{scenario}: {cause}")
-    return scenario_from(
-        read_toml(Path(scenario), MAX_SMALL_FILE_BYTES), str(scenario), game=game, rules=rules, agents=agents
-    )
+    reader = partial(scenario_from, source=str(scenario), game=game, rules=rules, agents=agents)
+    return read_document(Path(scenario), reader, MAX_SMALL_FILE_BYTES)
 
 
 def scenario_from(

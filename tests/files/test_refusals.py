@@ -148,6 +148,14 @@ def test_other_commands_tell_as_much(tmp_path, option, content):
     assert "“dise” is unknown" in said
 
 
+@pytest.mark.parametrize("command", ["duel", "simulate"])
+def test_a_fight_tells_as_much_of_its_scenario_as_check_does(tmp_path, command):
+    checked = refusal(tmp_path, "a.toml", GAME + A + "armour 2\n" + B + "vitality = 0")
+    assert [each.partition(":")[0] for each in checked] == ["line 8", "fighters[2].vitality"]
+    result = run(command, tmp_path / "a.toml")
+    assert (result.exit_code, result.stderr.splitlines()) == (2, [f"{tmp_path / 'a.toml'}: {each}" for each in checked])
+
+
 def test_another_games_file_is_named_as_such(tmp_path):
     assert refusal(tmp_path, "a.toml", GAME + A + B, "--game", "rencontre") == [
         "game: this file is for “hybor”, not “rencontre”"
