@@ -1,11 +1,13 @@
 """The text of a snapshot: a heading for each macro and each situation, then one line for each throw."""
 
 import re
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from hybor_core.errors import InputError
 from hybor_core.files.limits import MAX_FILE_BYTES
+from hybor_core.files.problems import system_cause
 from hybor_core.language import Language, tr
 from simulator.snapshots.sources import SNAPSHOT_HEADER, read_text
 
@@ -81,8 +83,14 @@ def write_snapshot(path: Path, text: str) -> None:
         )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode(errors="replace"))
+        # Written beside it first, so that a full disk leaves the earlier one whole. A link stays a link.
+        target = path.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".hybor-") as staging:
+            draft = Path(staging, "snapshot")
+            draft.write_bytes(text.encode(errors="replace"))
+            draft.replace(target)
     except OSError as error:
+        cause = system_cause(error)
         raise InputError(
-            tr(f"{path}: it cannot be written ({error})", f"{path} : écriture impossible ({error})")
+            tr(f"{path}: it cannot be written ({cause})", f"{path} : écriture impossible ({cause})")
         ) from None
