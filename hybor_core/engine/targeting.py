@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
     AnyFighter = Combatant
 
-# Larger than any count of attackers or any distance, so that each criterion outweighs the next.
+# A metre outweighs any count of attackers. Under focus fire, each ally on a foe outweighs 1,000 m instead.
 PER_METRE = 1000
 NOT_THE_QUARRY = 10_000_000_000
 
@@ -38,7 +38,7 @@ def sole_foe(table: Table[FighterT], me: FighterT) -> FighterT | None:
 
 
 def best_foe(table: Table[FighterT], me: FighterT) -> FighterT:
-    """The named foe, else the nearest, then the least attacked (the most, under focus fire), then a fair draw."""
+    """The named foe, else (under focus fire) the most attacked, the nearest, the least attacked, a fair draw."""
     focus_fire = table.sides[me.side].focus_fire
     attackers = [0] * len(table.fighters)
     for other in table.fighters:

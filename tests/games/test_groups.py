@@ -1,6 +1,10 @@
 import pytest
 
 import hybor
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.targeting import best_foe
+from hybor_core.files.scenario import load_scenario
+from simulator.verify.moves import MoveTable
 from tests.support import scenario, told
 
 PLAIN = {"mental": 1, "physique": 3, "social": 2, "vitality": 30}
@@ -90,3 +94,16 @@ def test_a_side_that_starts_beaten_has_lost_and_the_story_says_so(beaten, winner
     duel = fight(*({"name": name, "damage_taken": 30 * (name in beaten)} for name in "AB"))
     assert (duel.winner, duel.rounds, duel.finished) == (winner, 0, True)
     assert "over before its first round" in duel.narrate("en")[-2]
+
+
+@pytest.mark.parametrize(("metres", "chosen"), [(900, 3), (1100, 2)])
+def test_under_focus_fire_an_ally_on_a_foe_is_worth_a_thousand_metres(metres, chosen):
+    places = [("Me", "Us", 0), ("Ally", "Us", 0), ("Near", "Them", 1), ("Far", "Them", metres)]
+    fighters = (PIRATE | {"name": name, "side": side} for name, side, _ in places)
+    loaded = load_scenario(scenario("rencontre", *fighters, sides={"Us": {"focus_fire": True}}))
+    with loaded.game.in_force():
+        table = MoveTable(loaded.game, loaded.world, Generator(0))
+        for fighter, (*_, position) in zip(table.fighters, places, strict=True):
+            fighter.position, fighter.present = position, True
+        table.fighters[1].target = table.fighters[3]
+        assert best_foe(table, table.fighters[0]).index == chosen

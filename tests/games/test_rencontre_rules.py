@@ -1,8 +1,12 @@
 """Each of Rencontre's rules, as scripted duels."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import hybor
+from hybor_core.files.scenario import load_scenario
+from hybor_core.games.rencontre.movement import longest_run
 from tests.support import ROOT, scenario, told
 
 # Every mastery of theirs is 10, and their counters start at d20 + 15.
@@ -229,3 +233,12 @@ def test_house_rules_replace_both_tables():
 def test_r5_a_cost_above_reserving_gets_a_warning():
     with pytest.warns(hybor.HyborWarning, match=r"cost_attack \(13\) is above cost_reserve"):
         play([], rules={"cost_attack": 13})
+
+
+@pytest.mark.parametrize("cost_metre", [1, 3])
+def test_r8_a_reserved_run_is_as_long_whatever_a_metre_costs(cost_metre):
+    game = load_scenario(
+        scenario("rencontre", PIRATE | {"name": "A"}, PIRATE | {"name": "B"}, rules={"cost_metre": cost_metre})
+    ).game
+    with game.in_force():
+        assert longest_run(None, SimpleNamespace(reserved=True)) == game.rules.cost_reserve == 12

@@ -47,7 +47,7 @@ def engage(table: Table, me: Fighter, foe: Fighter) -> None:
 
 
 def longest_run(table: Table, me: Fighter) -> int:
-    """R8: a reserved run covers what reserving cost. Any other stops as the counter reaches 0."""
+    """R8: a reserved run covers `cost_reserve` metres, whatever a metre costs. Any other stops at a counter of 0."""
     if me.reserved:
         return rules.cost_reserve
     return -(-me.counter // rules.cost_metre) if is_counting(table, me) else FARTHEST
