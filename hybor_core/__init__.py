@@ -1,10 +1,11 @@
 """What a game is written with. To export, play or verify one, import `hybor`."""
 
-from hybor_core.engine.declarations import Agent, Input, Roll, Tracker, action, event, question
+from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.fields import FromRules, memory, record, setting, state, switch, track, trait
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.loop import are_foes, is_fighting, next_actor
+from hybor_core.engine.parameters import Input
 from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 from hybor_core.engine.table import Table

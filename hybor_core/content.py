@@ -21,9 +21,10 @@ from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import check_format
-from hybor_core.files.problems import Problems
+from hybor_core.files.problems import Problems, join
 from hybor_core.files.roster import read_characters, read_roster, roster_from
-from hybor_core.files.validation import join, not_among, validate
+from hybor_core.files.spelling import not_among
+from hybor_core.files.validation import validate
 from hybor_core.language import LANGUAGES, Language, tr
 
 
@@ -115,7 +116,7 @@ def _characters(game: Game) -> list[Plain]:
         return read_roster(game, path) if path.is_file() else []
     except InputError:
         # What the game's own rules refuse too is its author's mistake, and is raised here.
-        written = read_characters(_without_house_rules(game), path)
+        written = read_characters(game.without_house_rules(), path)
     fitted = {"fighters": _brought_into_range(game, game.fighter, written)}
     return [character.fighter for character in roster_from(game, fitted, str(path))]
 
@@ -149,14 +150,10 @@ def _items_of(game: Game, field: str, entries: list[Any], source: str) -> list[P
     except InputError:
         given = [
             {name: value for name, value in encode_record(model, each).items() if name in each.model_fields_set}
-            for each in read(_without_house_rules(game), entries)
+            for each in read(game.without_house_rules(), entries)
         ]
         items = read(game, _brought_into_range(game, model, given))
     return [encode_record(model, each) for each in items]
-
-
-def _without_house_rules(game: Game) -> Game:
-    return game.with_rules(type(game.rules)())
 
 
 def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -> list[Plain]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hybor_core import content
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
@@ -19,7 +20,7 @@ _KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "lot")
 
 def item_fields(game: Game) -> list[str]:
     """The fields that an equipped Item fills. Each is a type of Item."""
-    return [name for name, spec in fields_of(game.fighter).items() if spec.declared.item]
+    return list(content.item_fields(game))
 
 
 def stored_fields(game: Game) -> list[str]:

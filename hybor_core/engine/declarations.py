@@ -8,11 +8,9 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.kinds import Kind
-from hybor_core.engine.parameters import Input, Parameter, Rule, call_by_name, parameters_of
+from hybor_core.engine.parameters import Parameter, Rule, call_by_name, parameters_of
 from hybor_core.engine.table import Table
 from hybor_core.language import tr
-
-__all__ = ["Action", "Agent", "Event", "Input", "Question", "Roll", "Tracker", "action", "event", "question"]
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
@@ -106,7 +104,7 @@ class Question(Declaration, Generic[AnswerT, P]):
         if kind.tag == "int":
             most = min(self.most(table, me, *context), bounds.most) if self.most else bounds.most
             return list(range(bounds.least, most + 1))
-        return list(table.fighters) if kind.tag == "fighter" else list(kind.cls) if kind.cls else [False, True]
+        return list(table.fighters) if kind.tag == "fighter" else choices_of(kind)
 
     def legal_options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
         return [each for each in self.options(table, me, context) if self.function(table, me, each, *context) is None]

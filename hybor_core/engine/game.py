@@ -137,6 +137,9 @@ class Game:
         game.rules = rules
         return game
 
+    def without_house_rules(self) -> Self:
+        return self.with_rules(type(self.rules)())
+
     @contextmanager
     def in_force(self) -> Iterator[None]:
         """Inside the block, rule functions read this game's house rules."""

@@ -9,7 +9,7 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
-from hybor_core.files.decoding import is_empty
+from hybor_core.files.decoding import empty_file_cause
 from hybor_core.files.formats import HEADING, character_shape, check_format, check_game
 from hybor_core.files.limits import MAX_FILLED_ROWS
 from hybor_core.files.problems import Problems, too_many
@@ -96,7 +96,7 @@ def entries_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> li
     """Each character's place and canonical entry, with None for a value that is wrong. Needs the game in force."""
     sheets = [sheet for sheet in sheets if sheet.rows and not sheet.name.startswith("#")]
     if not sheets:
-        raise problems.fatal("", is_empty())
+        raise problems.fatal("", empty_file_cause())
     if sum(len(sheet.rows) for sheet in sheets) > MAX_FILLED_ROWS:
         raise problems.fatal("", too_many(MAX_FILLED_ROWS, "filled rows", "lignes remplies"))
     columns, entries = Columns(game), list[tuple[str, Plain]]()
@@ -196,6 +196,7 @@ class _Table:
             cause = tr("a row of totals is no character: remove it", "une ligne de totaux n’est pas un personnage")
             self._problems.add(place, cause)
         if self._missing or len(self._problems.found) > before:
+            # None marks a value that was refused: the row makes no character, yet its name counts as taken.
             return {"name": entry.get("name"), "wrong": None}
         return entry
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from hybor_core.files.limits import MEGABYTE
-from hybor_core.files.problems import Problems, at_line, too_many
+from hybor_core.files.problems import Problems, access_denied, at_line, too_many
 from hybor_core.files.spelling import Words, quoted
 from hybor_core.language import tr
 
@@ -28,18 +28,17 @@ def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
     except (FileNotFoundError, NotADirectoryError):
         raise problems.fatal("", tr("no such file", "ce fichier n’existe pas") + _neighbour(path)) from None
     except PermissionError:
-        cause = tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?")
-        raise problems.fatal("", cause) from None
+        raise problems.fatal("", access_denied()) from None
     except (OSError, ValueError) as error:
         raise problems.fatal("", tr(f"it cannot be read ({error})", f"lecture impossible ({error})")) from None
     if len(data) > limit:
         raise problems.fatal("", too_many(limit // MEGABYTE, "MB", "Mo"))
     if not data:
-        raise problems.fatal("", is_empty())
+        raise problems.fatal("", empty_file_cause())
     return data
 
 
-def is_empty() -> str:
+def empty_file_cause() -> str:
     return tr("the file is empty", "le fichier est vide")
 
 
@@ -67,7 +66,7 @@ def decode_text(data: bytes, problems: Problems) -> str:
     if "\0" in text:
         raise problems.fatal(at_line(text.count("\n", 0, text.index("\0")) + 1), not_text)
     if not text.strip():
-        raise problems.fatal("", is_empty())
+        raise problems.fatal("", empty_file_cause())
     return text
 
 

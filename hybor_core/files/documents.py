@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hybor_core.errors import InputError
-from hybor_core.files.decoding import decode_text, is_empty, read_bytes
+from hybor_core.files.decoding import decode_text, empty_file_cause, read_bytes
 from hybor_core.files.formats import HEADING
 from hybor_core.files.limits import MAX_FILE_BYTES
 from hybor_core.files.problems import Problems, Standalone
 from hybor_core.files.toml_text import TomlSyntaxError, parse_toml
-
-__all__ = ["Problems", "read_document", "read_toml"]
 
 T = TypeVar("T")
 
@@ -22,7 +20,7 @@ def read_toml(path: Path, limit: int = MAX_FILE_BYTES) -> dict[str, Any]:
     problems = Problems(str(path))
     written = parse_toml(decode_text(read_bytes(path, limit, problems), problems), problems)
     if not written:
-        raise problems.fatal("", is_empty())
+        raise problems.fatal("", empty_file_cause())
     return written
 
 

@@ -138,7 +138,8 @@ def _scenario(game: Game) -> Iterator[str]:
 def _rules(game: Game) -> Iterator[str]:
     model, values, texts, rule = type(game.rules), rule_values(game), game.texts(), None
     for id, key in shape_of(game, model).keys.items():
-        if rule != (rule := user_fields(model)[id].declared.rule):
+        previous, rule = rule, user_fields(model)[id].declared.rule
+        if rule != previous:
             yield f"\n## {rule}. {texts.get(f'rule.{rule}.title')}".rstrip() if rule in rule_ids(game) else ""
         yield _line(id, key, values[id])
 

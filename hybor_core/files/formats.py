@@ -14,6 +14,7 @@ from hybor_core.files.vocabulary import Vocabulary, shape_of, vocabulary_of
 from hybor_core.language import tr
 
 FORMAT = 1
+_NOT_A_FORMAT = 10**6  # so large a number is a slip, which no update would read
 DEFAULT_ROUNDS = 100
 WORDING = Vocabulary(Path(__file__).parent)
 
@@ -67,7 +68,7 @@ def entry_shape(game: Game) -> Group:
 def check_format(written: Any, problems: Problems) -> None:
     """A newer file is refused before anything else is said of it."""
     version = whole_number(HEADING.given(written, "format"))
-    if version is not None and FORMAT < version < 10**6:
+    if version is not None and FORMAT < version < _NOT_A_FORMAT:
         cause = tr(
             f"this file is in format {version}, and this Hybor reads up to format {FORMAT}: update Hybor",
             f"ce fichier est au format {version}, et ce Hybor lit jusqu’au format {FORMAT} : mettez Hybor à jour",

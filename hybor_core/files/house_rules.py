@@ -23,7 +23,7 @@ def rule_values(game: Game) -> Plain:
 
 def changed_rules(game: Game) -> Plain:
     """The settings that differ from the game's defaults."""
-    defaults = rule_values(game.with_rules(type(game.rules)()))
+    defaults = rule_values(game.without_house_rules())
     return {key: value for key, value in rule_values(game).items() if value != defaults[key]}
 
 

@@ -60,10 +60,14 @@ def too_many(limit: int, english: str, french: str) -> str:
     return tr(f"over the limit of {limit} {english}", f"au-delà de la limite de {limit} {french}")
 
 
+def access_denied() -> str:
+    return tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?")
+
+
 def system_cause(error: OSError) -> str:
     """Why a file could not be read or written. The system's own words are in English, and often mislead."""
     causes = {
-        errno.EACCES: tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?"),
+        errno.EACCES: access_denied(),
         errno.ENOENT: tr("no such file or folder", "ce fichier ou dossier n’existe pas"),
         errno.EISDIR: tr("this is a folder, not a file", "c’est un dossier, pas un fichier"),
         errno.ENOTDIR: tr("part of this path is a file", "une partie de ce chemin est un fichier"),

@@ -13,7 +13,7 @@ def ready_entries(game: Game) -> dict[str, Plain]:
     if not path.is_file():
         return {}
     # Only the keys that were written, so that the others still follow house rules.
-    written = read_characters(game.with_rules(type(game.rules)()), path)
+    written = read_characters(game.without_house_rules(), path)
     entries: dict[str, Plain] = {}
     contents = ready_content(game)
     # A name that is the same in both languages follows the reader's.

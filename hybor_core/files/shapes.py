@@ -19,6 +19,7 @@ Schema = dict[str, Any]
 # "1,000" and "1.000" may be one or a thousand, so three zeros do not pass.
 _WHOLE = re.compile(r"([+-]?) ?(\d{1,18}|\d{1,3}(?: \d{3}){1,5})(?:[.,]0{1,2})?")
 _SCIENTIFIC = re.compile(r"[+-]?\d(?:[.,]\d{1,15})?[eE]\+?0?\d")
+_TOO_LONG_TO_SHOW = 10**18
 _DASHES = str.maketrans("−–—‐", "----")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _SEPARATOR = re.compile(r"[;,|\n]")
@@ -78,7 +79,7 @@ class Number:
         least, most = resolve(self.least), resolve(self.most)
         if least <= number <= most:
             return number
-        shown = number if abs(number) < 10**18 else tr("this number", "ce nombre")
+        shown = number if abs(number) < _TOO_LONG_TO_SHOW else tr("this number", "ce nombre")
         cause = tr(f"{shown} is not between {least} and {most}", f"{shown} n’est pas entre {least} et {most}")
         # House rules may move a bound.
         problems.add(key, cause, standalone=isinstance(self.least if number < least else self.most, int))
@@ -101,7 +102,11 @@ class Switch:
 class Text:
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         # A spreadsheet turns a name such as 47 into a number.
-        if not isinstance(value, str) and (number := whole_number(value)) is not None and abs(number) < 10**18:
+        if (
+            not isinstance(value, str)
+            and (number := whole_number(value)) is not None
+            and abs(number) < _TOO_LONG_TO_SHOW
+        ):
             return str(number)
         if not isinstance(value, str):
             return _refuse(value, key, problems, "text in quotes", "du texte entre guillemets")

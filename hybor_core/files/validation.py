@@ -11,11 +11,8 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import decode
 from hybor_core.files.problems import Problems, join
-from hybor_core.files.spelling import not_among
-from hybor_core.files.vocabulary import shape_of, user_fields
+from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
-
-__all__ = ["build", "join", "not_among", "user_fields", "validate"]
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 

@@ -63,6 +63,7 @@ def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterat
                 raise problems.fatal(sheet.title, too_many(MAX_VALUES, "cells", "cellules"))
             if any(cell is not None for cell in row):
                 rows[number] = list(row)
+        # openpyxl's read-only sheets give neither merged cells nor their XML's path in public.
         source = archive.read(sheet._worksheet_path)
         if rows:
             _check_formulas(sheet.title, source, rows, problems)
