@@ -1,4 +1,4 @@
-"""Checks and benchmarks. `nox` alone runs every check; `nox -l` lists the sessions."""
+"""Checks and benchmarks. `nox` alone runs every check but `windows`; `nox -l` lists the sessions."""
 
 import shutil
 import sys
@@ -72,6 +72,15 @@ def dask(session: nox.Session) -> None:
     """Simulate on a local Dask cluster."""
     install(session, "test,dask")
     session.run("pytest", "-m", "dask", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def windows(session: nox.Session) -> None:
+    """Run Hybor.bat and a Windows Python under Wine, on Linux. Needs Wine 8 or later, and micromamba."""
+    if missing := [tool for tool in ("wine", "micromamba") if not shutil.which(tool)]:
+        session.error(f"Not on the PATH: {', '.join(missing)}. Debian has wine and wine64; conda-forge has micromamba.")
+    install(session, "test")
+    session.run("pytest", "-m", "wine", *session.posargs)
 
 
 @nox.session
