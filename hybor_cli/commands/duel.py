@@ -33,6 +33,7 @@ def duel(
     from hybor_core.files.scenario import load_scenario
     from hybor_core.language import tr
     from simulator.duels.play import duel as play
+    from simulator.verify.labels import as_shown
 
     if export and not on:
         raise InputError(
@@ -49,7 +50,7 @@ def duel(
         played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight)
     show_duel(played)
     if difference:
-        typer.echo("\n".join(difference.lines()))
+        typer.echo("\n".join(as_shown(difference).lines()))
     elif on:
         typer.echo(
             tr(

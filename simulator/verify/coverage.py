@@ -22,7 +22,8 @@ def check_coverage(shipped: Shipped, game: Game, findings: Findings) -> None:
         }
         for (rule, part), cell in cells.items():
             if (level_shown := shown.get((rule, part))) != cell.level:
-                findings.differences.append(Difference("coverage", path, part, cell.level, level_shown, (rule,)))
+                what = tr(f"the column of `{part}`", f"la colonne de `{part}`")
+                findings.differences.append(Difference("coverage", path, what, cell.level, level_shown, (rule,)))
                 return
     for (rule, part), cell in cells.items():
         if part in PARTS_OF[shipped.record.target]:

@@ -53,6 +53,7 @@ class Difference:
 
     def lines(self) -> list[str]:
         rules = f" ({', '.join(self.rules)})" if self.rules else ""
+        colon = tr(":", " :")
         details = {
             tr("inputs", "entrées"): self.inputs or None,
             tr("dice", "dés"): self.dice or None,
@@ -60,9 +61,11 @@ class Difference:
             tr("got", "obtenu"): self.got,
         }
         shown = (
-            f"  {name}: {json.dumps(value, ensure_ascii=False)}" for name, value in details.items() if value is not None
+            f"  {name}{colon} {json.dumps(value, ensure_ascii=False)}"
+            for name, value in details.items()
+            if value is not None
         )
-        return [f"{self.part}, {self.subject}{rules}: {self.what}", *shown]
+        return [f"{self.part}, {self.subject}{rules}{colon} {self.what}", *shown]
 
 
 @dataclass

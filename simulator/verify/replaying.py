@@ -133,4 +133,4 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
         yield from state_mismatches(game, expected["world"]["fighters"], after["fighters"])
         for key, wanted in expected["world"].items():
             if wanted != after.get(key):
-                yield Mismatch(key, wanted, after.get(key))
+                yield Mismatch(tr(f"`{key}` afterwards", f"`{key}` après coup"), wanted, after.get(key))
