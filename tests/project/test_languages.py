@@ -83,7 +83,8 @@ def test_no_wording_is_picked_on_import():
     assert [(path, line) for path in files for line in on_import(ast.parse(path.read_text(encoding="utf-8")))] == []
 
 
-@pytest.mark.parametrize("folder", ["hybor_core/engine", "hybor_core/starter", "examples", "exporters/coverage"])
+# Not the engine's texts: `hybor verify` holds exports already made to their very characters.
+@pytest.mark.parametrize("folder", ["hybor_core/starter", "examples", "exporters/coverage"])
 def test_french_punctuation_never_starts_a_line(folder):
     files = list((ROOT / folder).rglob("fr.toml"))
     assert files
