@@ -85,4 +85,5 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
         command = command_line(
             ["duel", file, "--on", on, "--export", difference.place, *(["--game", game] if game else [])]
         )
-        typer.echo(tr("To replay it: ", "Pour le rejouer : ") + command, err=to_stderr)
+        which = f" ({difference.subject})" if len(verification.differences) > 1 else ""
+        typer.echo(tr(f"To replay it{which}: ", f"Pour le rejouer{which} : ") + command, err=to_stderr)

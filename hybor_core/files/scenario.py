@@ -1,7 +1,7 @@
 """Scenarios: who fights, under which rules, and perhaps with which dice."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from hybor_core.files.formats import DEFAULT_ROUNDS, SCENARIO, check_format, che
 from hybor_core.files.house_rules import read_settings, settings_in, with_settings
 from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.files.problems import Problems, join
-from hybor_core.files.scenario_format import Expectation, Script, expect_shape, script_shape
+from hybor_core.files.scenario_format import Expectation, Script, check_script, expect_shape, script_shape
 from hybor_core.files.spelling import Words, fold_name
 from hybor_core.files.spreadsheets import is_spreadsheet
 from hybor_core.files.validation import build
@@ -86,6 +86,16 @@ def load_scenario(
     return read_document(Path(scenario), reader, MAX_SMALL_FILE_BYTES)
 
 
+def without_script(scenario: Scenario) -> Scenario:
+    """For many fights, where a script has no part. It warns of leaving one aside."""
+    if not (scenario.script or scenario.expect):
+        return scenario
+    cause = tr("left aside, as only `hybor duel` plays it", "laissé de côté : seul `hybor duel` le joue")
+    Problems(scenario.source).warn("script" if scenario.script else "expect", cause)
+    written = {key: value for key, value in scenario.written.items() if key not in ("script", "expect")}
+    return replace(scenario, script=None, expect=None, written=written)
+
+
 def scenario_from(
     written: Mapping[str, Any],
     source: str,
@@ -112,7 +122,10 @@ def scenario_from(
         if "script" in file:
             file["script"] = script_shape(played, names).read(file["script"], "script", problems)
         if "expect" in file:
-            file["expect"] = expect_shape(played, names, sides).read(file["expect"], "expect", problems)
+            file["expect"] = expect_shape(played, names, sides, file.get("script")).read(
+                file["expect"], "expect", problems
+            )
+        check_script(played, file.get("script") or {}, file.get("expect") or {}, problems)
     problems.raise_any()
     max_rounds = file.get("max_rounds", DEFAULT_ROUNDS)
     _warn_of_what_never_happens(entries, file.get("sides", {}), max_rounds, problems)

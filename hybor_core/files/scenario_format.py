@@ -14,7 +14,7 @@ from hybor_core.engine.world import Plain
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.limits import MAX_ROUNDS
 from hybor_core.files.problems import Problems, join
-from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
+from hybor_core.files.shapes import Choice, Group, Key, Later, ListOf, MapOf, Number, Schema, Shape, Switch, Text
 from hybor_core.files.spelling import Words, fold_name
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
@@ -152,8 +152,52 @@ def _roll(game: Game, names: Sequence[str]) -> _Tagged:
 
 def _members(game: Game, kinds: Iterable[Kind]) -> Choice:
     """A member of any of these enums."""
-    members = ((kind.id, member.name.lower()) for kind in kinds for member in kind.cls)
-    return Choice(Words({name: vocabulary_of(game).spellings(f"enum.{id}.{name}") for id, name in members}))
+    spellings: dict[str, tuple[str, ...]] = {}
+    for kind in kinds:
+        for name in (member.name.lower() for member in kind.cls):
+            spellings[name] = (*spellings.get(name, ()), *vocabulary_of(game).spellings(f"enum.{kind.id}.{name}"))
+    return Choice(Words(spellings))
+
+
+def _readings(game: Game, rolls: Sequence[Roll]) -> Group:
+    outcome = _members(game, (result_of(roll.outcome) for roll in rolls if roll.outcome))
+    shapes = {name: outcome if name == "outcome" else Number() for roll in rolls for name in readings_of(roll)}
+    return Group(keys("reading", **shapes))
+
+
+@dataclass(frozen=True)
+class _RollReadings:
+    """Each entry is read in the terms of the script's roll at its place. That roll is None if it could not be read."""
+
+    game: Game
+    rolls: Sequence[Roll | None]
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        entries = ListOf(Later()).read([value] if isinstance(value, Mapping) else value, key, problems) or []
+        if len(entries) > len(self.rolls):
+            cause = tr(f"script.rolls has only {len(self.rolls)}", f"script.rolls n’en a que {len(self.rolls)}")
+            problems.add(join(key, len(self.rolls)), cause)
+        read = []
+        for at, (entry, roll) in enumerate(zip(entries, self.rolls, strict=False)):
+            if roll:
+                read.append(_readings(self.game, [roll]).read(entry, join(key, at), problems))
+        return read
+
+    def schema(self) -> Schema:
+        return ListOf(_readings(self.game, list(self.game.rolls.values()))).schema()
+
+
+def check_script(game: Game, script: Plain, expect: Plain, problems: Problems) -> None:
+    """What is sound key by key, and yet would have no effect."""
+    if expect.get("refusal") and not script.get("moves"):
+        problems.add("expect.refusal", tr("it needs script.moves", "il lui faut script.moves"))
+    for at, written in enumerate(script.get("rolls") or ()):
+        if written and "mode" in written:
+            roll = game.rolls[written["roll"]]
+            still_read = {each.name for each in replace(roll, mode=None).parameters} | {"roll", "mode", "me", "foe"}
+            for name in sorted(written.keys() - still_read):
+                cause = tr("it has no effect once `mode` is given", "sans effet dès que `mode` est donné")
+                problems.add(join(join("script.rolls", at), name), cause)
 
 
 def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
@@ -177,7 +221,9 @@ def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
     )
 
 
-def expect_shape(game: Game, names: Sequence[str] = (), sides: Sequence[str] = ()) -> Group:
+def expect_shape(
+    game: Game, names: Sequence[str] = (), sides: Sequence[str] = (), script: Plain | None = None
+) -> Group:
     vocabulary = vocabulary_of(game)
     naming = Group(keys("expect", event=Choice(Words({id: vocabulary.aliases(f"event.{id}") for id in game.events}))))
     values = {
@@ -187,7 +233,7 @@ def expect_shape(game: Game, names: Sequence[str] = (), sides: Sequence[str] = (
         }
         for id, told in game.events.items()
     }
-    outcome = _members(game, (result_of(roll.outcome) for roll in game.rolls.values() if roll.outcome))
+    rolls = [game.rolls[each["roll"]] if each else None for each in (script or {}).get("rolls") or ()]
     return Group(
         keys(
             "expect",
@@ -197,6 +243,6 @@ def expect_shape(game: Game, names: Sequence[str] = (), sides: Sequence[str] = (
             events=ListOf(_Tagged("event", naming, values)),
             state=_fields_by_fighter(game, names),
             refusal=_members(game, (result_of(each.refusal) for each in game.actions.values() if each.refusal)),
-            rolls=ListOf(Group(keys("reading", total=Number(), against=Number(), margin=Number(), outcome=outcome))),
+            rolls=_RollReadings(game, rolls),
         )
     )

@@ -28,7 +28,7 @@ def missed_expectations(duel: "Duel") -> Iterator[str]:
         ("refusal", expect.refusal, duel.refusal.rpartition(".")[2] or None),
     ]
     for at, readings in enumerate(expect.rolls):
-        shown = duel.rolls[at].readings if at < len(duel.rolls) else {}
+        shown = duel.rolls[at].readings
         facts += [(join(join("rolls", at), name), wanted, shown.get(name)) for name, wanted in readings.items()]
     specs = fields_of(scenario.game.fighter)
     for name, fields in expect.state.items():

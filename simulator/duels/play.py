@@ -64,11 +64,12 @@ class Duel:
                         "Le combat est fini avant de commencer : moins de deux camps sont debout au départ.",
                     )
                 )
-            game, script = self.scenario.game, self.scenario.script
+            game = self.scenario.game
             if self.refusal:
                 lines.append(tr("  Refused: ", "  Refusé : ") + game.texts()[self.refusal])
             lines += [f"  {narrate_roll(game, made)}" for made in self.rolls]
-            return lines if script and script.rolls and not script.moves else [*lines, self._ending()]
+            # A refusal or a lone roll is the point of its script, and how the fight stands is beside it.
+            return lines if self.refusal or self.rolls else [*lines, self._ending()]
 
     def _ending(self) -> str:
         if self.winner is not None:

@@ -13,7 +13,7 @@ from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, decode
 from hybor_core.errors import InputError
-from hybor_core.files.problems import join
+from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import LOOP_MOVES, roll_inputs
 from hybor_core.language import tr
@@ -32,6 +32,12 @@ def starting_world(scenario: Scenario) -> Plain:
     specs, fighters = fields_of(scenario.game.fighter), []
     for fighter in scenario.world["fighters"]:
         given = start.get("fighters", {}).get(fighter["name"], {})
+        if fighter["arrives"] > start.get("round", 1) and "present" not in given:
+            cause = tr(
+                f"{fighter['name']} is there from the start, whatever `arrives` says, unless it has `present = false`",
+                f"{fighter['name']} est là dès le départ, malgré `arrives`, sauf avec `present = false`",
+            )
+            Problems(scenario.source).warn("script.start", cause)
         changes = {name: as_plain(specs[name].kind, value, scenario.names) for name, value in given.items()}
         fighters.append(fighter | {"present": True, "lot": fighter["index"]} | changes)
     return scenario.world | {"round": start.get("round", 1), "fighters": fighters}
@@ -128,8 +134,17 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
         # After a `start`, a latecomer is on the table already, but not present.
         is_awaited = len(self.fighters) < len(self.cast) or (self.round > 0 and not self.cast[-1].present)
         if id == "add_latecomer" and not is_awaited:
-            self.fail(key, tr("no fighter is awaited", "aucun combattant n’est attendu"))
-        self.attempt(id, self._inputs(() if id in LOOP_MOVES else self.game.actions[id].parameters, written))
+            cause = tr(
+                "no fighter is awaited; the last one needs `arrives`, or `present = false` in script.start",
+                "aucun combattant n’est attendu ; il faut au dernier `arrives`, ou `present = false` dans script.start",
+            )
+            self.fail(key, cause)
+        parameters = () if id in LOOP_MOVES else self.game.actions[id].parameters
+        awaited = self._scenario.names[len(self.fighters) :]
+        for name in (written.get(each.name) for each in parameters if each.kind.tag == "fighter"):
+            if name in awaited:
+                self.fail(key, tr(f"{name} has not arrived yet", f"{name} n’est pas encore là"))
+        self.attempt(id, self._inputs(parameters, written))
         if self.moves[-1].refusal and not may_be_refused:
             self.fail(key, tr("not allowed: ", "interdit : ") + self.game.texts()[self.moves[-1].refusal])
 

@@ -8,7 +8,7 @@ from exporters.compiler.module import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import GameError, InputError
-from hybor_core.files.scenario import Scenario, load_scenario
+from hybor_core.files.scenario import Scenario, load_scenario, without_script
 from hybor_core.language import tr
 from simulator.blame import blaming
 from simulator.exact.inputs import index_of
@@ -104,7 +104,7 @@ def odds(
         raise InputError(
             tr(f"the budget is from 1 to {LARGEST_BUDGET} states", f"le budget va de 1 à {LARGEST_BUDGET} états")
         )
-    loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
+    loaded = without_script(load_scenario(scenario, game=game, rules=rules, agents=agents))
     who = None if best is None else index_of(loaded, best)
     solved = _solve(loaded, budget, who) if len(loaded.names) <= MOST_FIGHTERS else None
     if solved is None:

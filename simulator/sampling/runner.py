@@ -20,7 +20,7 @@ from typing import Any, Protocol, Self, TypedDict, TypeVar
 
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
-from hybor_core.files.scenario import Scenario, load_scenario
+from hybor_core.files.scenario import Scenario, load_scenario, without_script
 from hybor_core.language import Language, current_language, speaking, tr
 from simulator.seeds import choose_seed
 
@@ -77,7 +77,9 @@ Play = Callable[[int, int, int], CountedT]
 
 
 def open_scenario(scenario: str | Path | Scenario, options: Options) -> Scenario:
-    return load_scenario(scenario, game=options.get("game"), rules=options.get("rules"), agents=options.get("agents"))
+    return without_script(
+        load_scenario(scenario, game=options.get("game"), rules=options.get("rules"), agents=options.get("agents"))
+    )
 
 
 class Runner:

@@ -36,11 +36,17 @@ def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findi
 
 def difference_on(platform: Platform, part: str, game: Game, case: Case) -> Difference | None:
     """The first, when a scripted case is played by the buttons, and then by the compiled rules alone."""
-    # No button leads to the middle of a fight, and a refused move posts nothing to compare.
-    clicked = [] if has_begun(game, case.world) else [move for move in case.moves if not move.refusal]
+    # A refused move posts nothing to compare.
+    clicked = [move for move in case.moves if not move.refusal] if _has_buttons(game, case) else []
     found = first_mismatch(platform, game, replace(case, moves=clicked)) if clicked else None
     found = found or replayed_mismatch(platform.replay, game, case)
     return difference_at(game, part, case, found) if found else None
+
+
+def _has_buttons(game: Game, case: Case) -> bool:
+    """None leads to the middle of a fight, begins a round outside one, or begins a fight twice."""
+    first, *later = [move.id for move in case.moves if move.inputs is None] or ["begin_fight"]
+    return not has_begun(game, case.world) and first == "begin_fight" and "begin_fight" not in later
 
 
 def first_mismatch(platform: Platform, game: Game, case: Case) -> Mismatch | None:

@@ -19,6 +19,8 @@ from simulator.verify.findings import BrokenError
 from simulator.verify.moves import Case, Given, RepeatingTable
 from simulator.verify.platform import Replay
 
+_END = {"step": "end"}
+
 
 class JournalTable(RecordingTable):
     """Plays a move in the form that `replay` takes, and keeps the `journal` that `replay` needs to do the same."""
@@ -114,7 +116,7 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
 
     def words(step: Any) -> Any:
         try:
-            return narrator.line(step)
+            return tr("Nothing more happens.", "Rien de plus n’arrive.") if step == _END else narrator.line(step)
         except (LookupError, TypeError, ValueError):
             return None
 
@@ -122,7 +124,7 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
         reasons = (each.get("refusal") for each in (expected, got))
         due, said = [game.texts().get(str(key)) or key or tr("allowed", "permis") for key in reasons]
         yield Mismatch(tr("why it is refused", "le motif du refus"), due, said)
-    ends = [{"step": "end"}], [got.get("need") or {"step": "end"}]
+    ends = [_END], [got.get("need") or _END]
     for wanted, step in zip([*expected["steps"], *ends[0]], [*got.get("steps", []), *ends[1]], strict=False):
         if wanted != step:
             lines = words(wanted), words(step)

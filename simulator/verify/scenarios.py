@@ -13,6 +13,8 @@ from simulator.duels.rolls import LoneRoll, usual_input
 from simulator.duels.values import as_written
 from simulator.verify.moves import Case, has_begun
 
+_CHANGING = (Role.STATE, Role.RECORD, Role.TRACK)
+
 
 class _Writer:
     def __init__(self, game: Game, world: Plain) -> None:
@@ -38,8 +40,8 @@ class _Writer:
             "rules": changed_rules(self.game),
             "scene": self.world["scene"],
             "fighters": [self._character(fighter) for fighter in self.world["fighters"]],
-            "script": script | self._start(),
-            "expect": expect,
+            "script": {key: value for key, value in script.items() if value} | self._start(),
+            "expect": {key: value for key, value in expect.items() if value},
         }
 
     def _character(self, fighter: Plain) -> Plain:
@@ -79,7 +81,7 @@ def scenario_of(game: Game, case: Case) -> Plain:
         "events": [
             {"event": step["event"]} | writer.values(game.events[step["event"]].values, step["values"]) for step in told
         ],
-        "state": {end["name"]: writer.changes(end, start, Role.STATE) for end, start in ends},
+        "state": {end["name"]: changed for end, start in ends if (changed := writer.changes(end, start, *_CHANGING))},
     }
     return writer.scenario(script, expect)
 

@@ -11,6 +11,7 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain, blank_record, encode
+from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
 from simulator.verify.moves import Case, repeat
 
@@ -18,7 +19,7 @@ _MOST_TRIES = 60
 
 
 def shrink(game: Game, case: Case, fails: Callable[[Case], bool]) -> Case:
-    """Tries the last move alone, then each input and field at its default. Needs the game in force."""
+    """Tries one fighter fewer, the last move alone, then each value at its default. Needs the game in force."""
     tries = _MOST_TRIES if len(case.moves) == 1 else _MOST_TRIES // 6
     for simplify in _simplifications(game, case):
         changed = simplify(case)
@@ -37,7 +38,7 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
 
     def alone(case: Case) -> Case:
         """Out of the fight, as things stood just before."""
-        before = case.moves[-2].world
+        before = case.moves[-2].world if len(case.moves) > 1 else case.world
         cleared = {name: blank[name] for name, spec in specs.items() if spec.role in (Role.TRACK, Role.MEMORY)}
         fighters = [fighter | cleared | {"arrives": 0} for fighter in before["fighters"]]
         return replace(case, world=before | {"round": 0, "fighters": fighters}, moves=case.moves[-1:])
@@ -50,13 +51,26 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
     def with_field(index: int, name: str) -> Callable[[Case], Case]:
         return lambda case: replace(case, world=_with_field(case.world, index, name, blank[name]))
 
+    def without_the_last_fighter(case: Case) -> Case:
+        *others, gone = case.world["fighters"]
+        named = {(move.inputs or {}).get(name) for move in case.moves for name in _fighter_inputs(game, move)}
+        if len({each["side"] for each in others}) < len(case.world["sides"]) or gone["index"] in named:
+            return case
+        links = {name: blank[name] for name, spec in specs.items() if spec.kind.tag in ("fighter", "set")}
+        fighters = [each | links | {"lot": each["lot"] - (each["lot"] > gone["lot"])} for each in others]
+        return replace(case, world=case.world | {"fighters": fighters})
+
+    if len(case.moves) == 1 and last.inputs is not None:
+        yield without_the_last_fighter
     if last.inputs is not None:
-        if len(case.moves) > 1:
-            yield alone
+        yield alone
         for each in game.actions[last.id].parameters:
             if not each.required:
                 yield with_input(each.name, encode(each.kind, each.default))
     for index, name in _fields_to_clear(game, case.world):
+        yield with_field(index, name)
+    tracks = [name for name, spec in specs.items() if spec.role is Role.TRACK and name not in ("present", "lot")]
+    for index, name in product(range(len(case.world["fighters"])), tracks):
         yield with_field(index, name)
 
 
@@ -81,6 +95,10 @@ def shrink_roll(game: Game, made: LoneRoll, fails: Callable[[LoneRoll], bool]) -
     return made
 
 
+def _fighter_inputs(game: Game, move: Move) -> list[str]:
+    return [each.name for each in game.actions[move.id].parameters if each.kind.tag == "fighter"]
+
+
 def _fields_to_clear(game: Game, world: Plain) -> Iterator[tuple[int, str]]:
     specs = fields_of(game.fighter)
     names = [name for name, spec in specs.items() if spec.role in WRITTEN_BY_USERS and name not in ("name", "player")]
@@ -88,6 +106,5 @@ def _fields_to_clear(game: Game, world: Plain) -> Iterator[tuple[int, str]]:
 
 
 def _with_field(world: Plain, index: int, name: str, value: Any) -> Plain:
-    fighters = list(world["fighters"])
-    fighters[index] = fighters[index] | {name: value}
+    fighters = [each | {name: value} if at == index else each for at, each in enumerate(world["fighters"])]
     return world | {"fighters": fighters}

@@ -74,6 +74,8 @@ def _require_playable(scenario: Scenario, on: On) -> None:
             f"--on {on} ne joue pas de combat entier : donnez `rolls`, ou pour la fiche `moves`",
         )
         problems.add("script", cause)
+    elif script and script.moves == [] and not script.rolls:
+        problems.add("script.moves", tr("there is no move to compare", "il n’y a aucune action à comparer"))
     listed = (
         [("moves", "action", script.moves or [], actions), ("rolls", "roll", script.rolls, rolls)] if script else []
     )
@@ -82,8 +84,8 @@ def _require_playable(scenario: Scenario, on: On) -> None:
             place, others = join(f"script.{key}", at), ", ".join(offered) or tr("none", "aucun")
             if entry[tag] not in offered:
                 cause = tr(
-                    f"--on {on} cannot play `{entry[tag]}`; the `{key}` that it plays: {others}",
-                    f"--on {on} ne peut pas jouer `{entry[tag]}` ; les `{key}` qu’il joue : {others}",
+                    f"--on {on} cannot play `{entry[tag]}` here; under `{key}` it plays: {others}",
+                    f"--on {on} ne peut pas jouer `{entry[tag]}` ici ; sous `{key}`, il joue : {others}",
                 )
                 problems.add(place, cause)
             elif on == "sheet" and tag == "roll" and "mode" in entry:

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import hybor
+from simulator.verify.through import duel_through
 from tests.support import ROOT, replace_in, run, scenario
 
 ANN = {"name": "Ann", "mental": 1, "physique": 2, "social": 1}
@@ -67,3 +68,48 @@ def test_only_the_last_move_may_be_refused():
 def test_what_a_part_of_an_export_cannot_play_exits_2(name, on, cause):
     result = run("duel", ROOT / "examples" / "scripts" / f"{name}.toml", "--on", on)
     assert (result.exit_code, cause in result.output) == (2, True)
+
+
+def check_of_twelve(outcome):
+    script = {"rolls": [{"roll": "check", "me": "Ann", "bonus": 2}], "dice": [[6, 6]]}
+    return scenario("hybor", ANN, BOB, script=script, expect={"rolls": [{"outcome": outcome}]})
+
+
+def test_an_outcome_is_read_in_the_words_of_its_own_roll():
+    assert hybor.duel(check_of_twelve("succès critique")).ok
+    with pytest.raises(hybor.InputError, match=r"expect.rolls\[1\].outcome"):
+        check_of_twelve("blessure critique")
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"expect": {"refusal": "out"}}, "expect.refusal: it needs script.moves"),
+        ({"expect": {"rolls": [{"total": 3}]}}, "script.rolls has only 0"),
+        ({"script": {"rolls": [{"roll": "check", "me": "Ann", "mode": "normal", "advantage": True}]}}, "no effect"),
+    ],
+)
+def test_what_could_have_no_effect_is_refused(keys, cause):
+    with pytest.raises(hybor.InputError, match=cause):
+        scenario("hybor", ANN, BOB, **keys)
+
+
+def test_a_move_cannot_name_a_latecomer_who_is_still_awaited():
+    moves = [{"action": "begin_fight"}, {"action": "attack", "me": "Ann", "foe": "Cy"}]
+    late = scenario(
+        "hybor", ANN, BOB, BOB | {"name": "Cy", "arrives": 2}, script={"moves": moves, "dice": [[6, 6], [1, 1]]}
+    )
+    with pytest.raises(hybor.InputError, match="Cy has not arrived yet"):
+        hybor.duel(late)
+
+
+def test_a_simulation_says_that_it_leaves_a_script_aside(script):
+    with pytest.warns(hybor.HyborWarning, match="script: left aside"):
+        hybor.simulate(script, 10, seed=1)
+
+
+def test_a_round_outside_any_fight_is_not_blamed_on_the_export():
+    lone_round = scenario("hybor", ANN, BOB, script={"moves": [{"action": "begin_round"}]})
+    assert duel_through(lone_round, "roll20")[1] is None
+    with pytest.raises(hybor.InputError, match="no move to compare"):
+        duel_through(scenario("hybor", ANN, BOB, script={"moves": []}), "roll20")

@@ -38,7 +38,7 @@ def test_the_command_that_verify_prints_replays_the_failure(export_copy, exporte
     target = "/".join(file.split("/")[:2])
     replace_in(folder / file, old, new)
     result = run("verify", folder / target, "--quick", "--failures", tmp_path)
-    command = shlex.split(re.search("To replay it: hybor (.*)", result.stdout)[1])
+    command = shlex.split(re.search("To replay it.*?: hybor (.*)", result.stdout)[1])
     assert word in (tmp_path / "hybor-failure-1.toml").read_text(encoding="utf-8")
     faulty = run(*command)
     assert (result.exit_code, faulty.exit_code, "Every expectation is met." in faulty.stdout) == (1, 1, True)

@@ -257,9 +257,10 @@ class Situations:
     def as_lone_roll(self, case: RollCase, thrown: Thrown) -> LoneRoll:
         world, inputs = blank_duel(self.game), {}
         seats = [name for name, spec in fields_of(self.game.fighter).items() if spec.role is Role.SEAT]
+        asked = {knob.key[1] for knob in self.read if knob.key[0] == "input"}
         for each in roll_inputs(self.roll):
             if each.kind.tag != "fighter":
-                inputs[each.name] = encode(each.kind, case.prepared[each.name])
+                inputs |= {each.name: encode(each.kind, case.prepared[each.name])} if each.name in asked else {}
                 continue
             index = inputs[each.name] = int(each.name != "me")
             seat = {name: world["fighters"][index][name] for name in ("name", *seats)}
