@@ -78,7 +78,7 @@ def dask(session: nox.Session) -> None:
 def windows(session: nox.Session) -> None:
     """Run Hybor.bat and a Windows Python under Wine, on Linux. Needs Wine 8 or later, and micromamba."""
     if missing := [tool for tool in ("wine", "micromamba") if not shutil.which(tool)]:
-        session.error(f"Not on the PATH: {', '.join(missing)}. Debian has wine and wine64; conda-forge has micromamba.")
+        session.error(f"Not on the PATH: {', '.join(missing)}. Debian has wine and wine64; conda-forge has micromamba")
     install(session, "test")
     session.run("pytest", "-m", "wine", *session.posargs)
 
