@@ -6,12 +6,13 @@ import select
 import shutil
 import subprocess
 import sys
+import time
 import tomllib
 from contextlib import suppress
 
 from tests.support import ROOT
 
-_LONGEST_SECONDS = 900
+_LONGEST_SECONDS, _LONGEST_SILENCE_SECONDS = 900, 180
 # pip reads markers as Linux would, and so misses what only Windows or an editable install asks for.
 _ALSO_NEEDED = ["colorama", "editables", "tzdata"]
 
@@ -22,6 +23,11 @@ def _run(*command, **options):
 
 def _as_windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
+
+
+def _without_escapes(shown):
+    spaced = re.sub(r"\x1b\[\d*C", " ", shown.decode(errors="replace"))
+    return re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", spaced)
 
 
 class Wine:
@@ -87,14 +93,17 @@ class Wine:
         with subprocess.Popen(command, cwd=folder, env=self._environment, **streams) as process:
             os.close(theirs)
             with suppress(OSError):  # The console has closed.
-                while select.select([ours], [], [], _LONGEST_SECONDS)[0]:
+                while select.select([ours], [], [], _LONGEST_SILENCE_SECONDS)[0]:
                     shown += os.read(ours, 65_536)
-                    if left and left[0][0].encode() in shown[read_to:]:
+                    new = _without_escapes(shown[read_to:])
+                    # Wine can lose what is typed before the prompt is there.
+                    if left and left[0][0] in new and new.rstrip().endswith(":"):
+                        time.sleep(0.5)
                         read_to = len(shown)
                         os.write(ours, f"{left.pop(0)[1]}\r".encode())
+                self.close()
             os.close(ours)
-        spaced = re.sub(r"\x1b\[\d*C", " ", shown.decode(errors="replace"))
-        return process.returncode, re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", spaced)
+        return process.returncode, _without_escapes(shown)
 
     def close(self):
         """Ends the processes of this prefix alone."""
