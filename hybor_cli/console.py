@@ -5,6 +5,7 @@ import ctypes
 import io
 import os
 import re
+import shlex
 import stat
 import sys
 import unicodedata
@@ -84,6 +85,13 @@ def _readers_encoding(stream: io.TextIOWrapper) -> str:
 
 
 def command_line(arguments: Iterable[object]) -> str:
-    """A command to copy. Double quotes are the ones that every shell of Windows knows too."""
-    words = (word if re.fullmatch(r"[\w.:/\\=-]+", word) else f'"{word}"' for word in map(str, arguments))
-    return " ".join(["hybor", *words])
+    """A command to copy into this machine's shell."""
+    return " ".join(["hybor", *map(quoted, arguments)])
+
+
+def quoted(argument: object) -> str:
+    """Double quotes are the ones that every shell of Windows knows. Elsewhere they would let `$` expand."""
+    word, is_windows = str(argument), sys.platform == "win32"
+    if re.fullmatch(r"[\w.:/\\=-]+" if is_windows else r"[\w.:/=-]+", word):
+        return word
+    return f'"{word}"' if is_windows else shlex.quote(word)

@@ -1,9 +1,6 @@
 """What `simulate` and the lab's questions share: their options, the progress bar, Ctrl-C, and the outputs."""
 
 import inspect
-import re
-import shlex
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -122,14 +119,6 @@ def assignments(texts: list[str], option: str, example: str) -> dict[str, str]:
             raise InputError(f"{option} {text}: {cause}")
         found[name] = value
     return found
-
-
-def quoted(word: str | Path) -> str:
-    """For the shell of this machine."""
-    text = str(word)
-    if re.fullmatch(r"[\w./:-]+" if sys.platform != "win32" else r"[\w./:\\-]+", text):
-        return text
-    return f'"{text}"' if sys.platform == "win32" else shlex.quote(text)
 
 
 @contextmanager

@@ -20,9 +20,11 @@ def new(
 
     folder = new_game(name, based_on=based_on, keep_id=keep_id)
     typer.echo(tr(f"Your game is in {folder}. Try:", f"Votre jeu est dans {folder}. Essayez :"))
+    # Not `out`, where `verify --game` would stop at another game's export.
+    out = f"{folder.name}-export"
     for arguments in (
         ["duel", folder / "scenarios" / "demo.toml", "--game", folder],
-        ["export", folder, "--out", "out"],
-        ["verify", "out", "--game", folder],
+        ["export", folder, "--out", out],
+        ["verify", out, "--game", folder],
     ):
         typer.echo(f"  {command_line(arguments)}")

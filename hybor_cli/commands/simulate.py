@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hybor_cli.lab import Lab, quoted, with_lab_options
+from hybor_cli.console import quoted
+from hybor_cli.lab import Lab, with_lab_options
 from hybor_cli.options import ScenarioArgument
 
 if TYPE_CHECKING:
