@@ -30,7 +30,8 @@ SECONDS_FOR_ONE_CALL = 4
 SECONDS_IN_ALL = 180
 """Of processor time, for one export."""
 
-_ENDLESS = 97
+# The child's exit codes.
+_ENDLESS, _BLOCKED = 97, 96
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _POLL_SECONDS = 0.02
 _TICK_SECONDS = 0.1
@@ -67,6 +68,9 @@ class Sandbox:
             # -P keeps a user's files in the current folder from being imported in place of ours.
             command = [sys.executable, "-P", "-c", _CHILD, str(os.getpid())]
             environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+                # A virtual environment's python.exe only launches the real one, which ending it would leave behind.
+                command[0], environment["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], sys.executable
             self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         return self._child
 
@@ -109,6 +113,10 @@ class Sandbox:
                     f"son script a tourné {seconds} s sans s’arrêter, sans doute dans une boucle sans fin",
                 )
             )
+        if code == _BLOCKED:
+            return BrokenError(
+                tr("its script waits for something that never comes", "son script attend ce qui ne vient jamais")
+            )
         return BrokenError(
             tr(f"the process that ran it ended with code {code}", f"son processus a fini avec le code {code}")
         )
@@ -116,32 +124,20 @@ class Sandbox:
     def _end_child(self) -> None:
         child, self._child = self._child, None
         if child is not None:
-            for process in _family(child):
-                with suppress(psutil.Error):
-                    process.kill()
+            child.kill()
             child.wait()
             for pipe in filter(None, (child.stdin, child.stdout)):
                 with suppress(OSError):
                     pipe.close()
 
 
-def _family(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
-    """On Windows, a virtual environment's python.exe only launches the real one."""
+def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, float]:
+    """Megabytes, and seconds of processor time."""
     if child.poll() is None:
         with suppress(psutil.Error):
             process = psutil.Process(child.pid)
-            return [*(process.children() if sys.platform == "win32" else []), process]
-    return []
-
-
-def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, float]:
-    """Megabytes, and seconds of processor time."""
-    megabytes = seconds = 0.0
-    for process in _family(child):
-        with suppress(psutil.Error):
-            megabytes += process.memory_info().rss / 1e6
-            seconds += sum(process.cpu_times()[:2])
-    return megabytes, seconds
+            return process.memory_info().rss / 1e6, sum(process.cpu_times()[:2])
+    return 0, 0
 
 
 def _exchange(requests: IO[bytes], replies: IO[bytes], request: Any) -> Any:
@@ -185,7 +181,8 @@ def _watch(parent: int) -> None:
             continue
         recent.append(now)
         # `Atomics.wait` blocks without using the processor.
-        is_stuck = len(recent) == _IDLE_TICKS and now - recent[0] < _IDLE_SECONDS
-        if is_stuck or now - since > SECONDS_FOR_ONE_CALL:
+        if len(recent) == _IDLE_TICKS and now - recent[0] < _IDLE_SECONDS:
+            os._exit(_BLOCKED)
+        if now - since > SECONDS_FOR_ONE_CALL:
             os._exit(_ENDLESS)
     os._exit(1)

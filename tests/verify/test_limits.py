@@ -26,7 +26,7 @@ def with_script(export_copy, addition):
     [
         ("for (;;) {}", "endless loop"),
         ("const again = () => Promise.resolve().then(again); again();", "endless loop|MB of memory"),
-        ("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);", "endless loop"),
+        ("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);", "waits for something"),
         ("const hoard = []; for (;;) hoard.push(new Uint8Array(1 << 26).fill(1));", "MB of memory"),
     ],
     ids=["a loop", "a chain of promises", "a blocking wait", "typed arrays"],
