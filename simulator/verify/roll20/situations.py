@@ -255,7 +255,7 @@ class Situations:
         return RollCase(situation, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
 
     def as_lone_roll(self, case: RollCase, thrown: Thrown) -> LoneRoll:
-        world, inputs = blank_duel(self.game), {}
+        world, inputs = blank_duel(self.game), dict[str, Any]()
         seats = [name for name, spec in fields_of(self.game.fighter).items() if spec.role is Role.SEAT]
         asked = {knob.key[1] for knob in self.read if knob.key[0] == "input"}
         for each in roll_inputs(self.roll):
