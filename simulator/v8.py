@@ -29,6 +29,9 @@ _FLAGS = (
     # Where the CPU has such keys, a thread older than V8's start would crash on opening or closing a context.
     "--no-memory-protection-keys",
 )
+# Much code that is each run a little never repays the optimising compiler.
+_BRIEF_FLAGS = ("--always-sparkplug", "--no-turbofan", "--no-memory-protection-keys")
+_flags: tuple[str, ...] = _FLAGS
 _MOST_IDLE_SOURCES = 2
 _lock = Lock()
 _idle: dict[str, list["V8"]] = {}
@@ -43,6 +46,12 @@ def script(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
+def expect_brief_scripts() -> None:
+    """For the whole process, if it is called before the first context opens."""
+    global _flags
+    _flags = _BRIEF_FLAGS
+
+
 @cache
 def _start() -> None:
     import py_mini_racer
@@ -52,8 +61,8 @@ def _start() -> None:
         # mini-racer names V8's locale data in UTF-8, but Windows reads the name in its code page, and `Intl` then
         # throws. Only the first start counts, so we make it.
         library = ctypes.CDLL(str(folder / "mini_racer.dll"))
-        library.mr_init_v8(" ".join(_FLAGS).encode(), _in_code_page(folder / "icudtl.dat"))
-    py_mini_racer.init_mini_racer(flags=_FLAGS, ignore_duplicate_init=True)
+        library.mr_init_v8(" ".join(_flags).encode(), _in_code_page(folder / "icudtl.dat"))
+    py_mini_racer.init_mini_racer(flags=_flags, ignore_duplicate_init=True)
     atexit.register(_close_idle, 0)
 
 

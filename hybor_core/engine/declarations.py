@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from hybor_core.engine.dice import Pool
@@ -185,13 +186,13 @@ class Roll:
         for part in self.legend:
             check_functions(legend=part)
 
-    @property
+    @cached_property
     def parts(self) -> dict[str, Rule]:
         """The parts that are present, in the order in which they are worked out."""
         names = ("mode", "pool", "modifier", "against", "margin", "outcome")
         return {name: getattr(self, name) for name in names if getattr(self, name)}
 
-    @property
+    @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         """What the parts need from outside: `me`, `foe` and the inputs."""
         needed = (each for part in (*self.parts.values(), *self.legend) for each in parameters_of(part))
@@ -208,11 +209,14 @@ class Roll:
     def read(self, prepared: Mapping[str, Any], dice_total: int) -> dict[str, Any]:
         """Add `total`, `margin`, `outcome` and each function of the legend by its name."""
         values = {**prepared, "total": dice_total + prepared["modifier"]}
-        readings = {"margin": self.margin, "outcome": self.outcome, **{part.__name__: part for part in self.legend}}
-        for name, part in readings.items():
-            if part:
-                values[name] = call_by_name(part, values)
+        for name, part in self._readings.items():
+            values[name] = call_by_name(part, values)
         return values
+
+    @cached_property
+    def _readings(self) -> dict[str, Rule]:
+        later = {name: part for name, part in self.parts.items() if name in ("margin", "outcome")}
+        return later | {part.__name__: part for part in self.legend}
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,9 +19,10 @@ class InForce:
     def __init__(self, part: str) -> None:
         self._part = part
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
+    # Not `__getattr__`, which Python calls only after building an error: rules read this all the time.
+    def __getattribute__(self, name: str) -> Any:
+        if name[0] == "_":
+            return object.__getattribute__(self, name)
         try:
             game = GAME_IN_FORCE.get()
         except LookupError:
@@ -32,4 +33,4 @@ class InForce:
                     f"{self._part}.{name} a été lu hors d’une règle, et hors de `with game.in_force():`",
                 )
             ) from None
-        return getattr(getattr(game, self._part), name)
+        return getattr(getattr(game, object.__getattribute__(self, "_part")), name)

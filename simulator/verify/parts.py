@@ -13,6 +13,7 @@ from hybor_core.loading import blame
 from simulator.verify.findings import Difference, Findings, reported
 from simulator.verify.shipped import Shipped
 
+# The first is all arithmetic, with no click. The second is what users do, and what they install.
 Lane = Literal["every roll", "in use"]
 LANES: tuple[Lane, ...] = ("every roll", "in use")
 PARTS_OF: dict[Target, tuple[str, ...]] = {"foundry": ("foundry",), "roll20": ("macros", "sheet", "mod")}

@@ -21,7 +21,7 @@ import psutil
 
 from hybor_core.errors import InputError
 from hybor_core.language import current_language, speaking, tr
-from simulator.v8 import V8
+from simulator.v8 import V8, expect_brief_scripts
 from simulator.verify.findings import BrokenError
 
 MEGABYTES = 800
@@ -156,6 +156,7 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     # The checks keep a great many small objects, which the collector would otherwise scan again and again.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    expect_brief_scripts()
     threading.Thread(target=_watch, args=[int(sys.argv[1])], daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         while True:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -104,26 +105,32 @@ def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:
 
 
 def _in_both_lanes(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findings]:
-    """Each lane has a sandbox of its own, and they run side by side."""
-    sandboxes = {lane: Sandbox() for lane in LANES}
+    """Two sandboxes work side by side.
 
-    def check_all(lane: Lane) -> list[Findings]:
-        with sandboxes[lane] as sandbox:
-            return [check_in(sandbox, lane, shipped, game, quick) for shipped, game in jobs]
+    In a full run each takes a lane, so that the core's cases are worked out once. In a quick run loading counts for
+    more, so each takes a target.
+    """
+    sandboxes = [Sandbox(), Sandbox()]
+    found: dict[tuple[int, Lane], Findings] = {}
+
+    def check_share(share: int) -> None:
+        with sandboxes[share] as sandbox:
+            for (at, (shipped, game)), lane in product(enumerate(jobs), LANES):
+                if share == (TARGETS.index(shipped.record.target) if quick else LANES.index(lane)):
+                    found[at, lane] = check_in(sandbox, lane, shipped, game, quick)
 
     with ThreadPoolExecutor() as pool:
         try:
-            lanes = [pool.submit(copy_context().run, check_all, lane) for lane in LANES]
-            running = set(lanes)
+            running = {pool.submit(copy_context().run, check_share, share) for share in range(len(sandboxes))}
             while running:
                 # On Windows, Ctrl-C does not break a wait that has no timeout.
                 done, running = wait(running, timeout=0.1)
                 for each in done:
                     each.result()
         finally:
-            for sandbox in sandboxes.values():
+            for sandbox in sandboxes:
                 sandbox.cancel()
-    return [_joined(*found) for found in zip(*(each.result() for each in lanes), strict=True)]
+    return [_joined(found[at, "every roll"], found[at, "in use"]) for at in range(len(jobs))]
 
 
 def _joined(on_every_roll: Findings, in_use: Findings) -> Findings:

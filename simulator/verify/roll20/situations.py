@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, islice, product
 from random import Random
 from typing import Any
@@ -77,6 +77,7 @@ class RollCase:
     results: tuple[tuple[Thrown, tuple[int, ...]], ...]
 
 
+@cache
 def parts_of(roll: Roll) -> tuple[str, ...]:
     return tuple(readings_of(roll))
 

@@ -74,18 +74,18 @@ def check_sheet_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     plan = Plan(game)
     with game.in_force(), _table_of(shipped) as table:
         check_every_roll(table.replay, PART, _compiled_game(plan), findings)
-        for offer in plan.offers:
-            if isinstance(offer.declared, Roll):
-                check_every_throw(plan, table, offer, offer.declared, findings)
 
 
 def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
     plan = Plan(game)
     with game.in_force(), _table_of(shipped) as table:
-        differences = structure_differences(shipped, plan, table.markup)
-        findings.differences += differences
-        # The workers would only echo them.
-        if not differences:
+        known = len(findings.differences)
+        findings.differences += structure_differences(shipped, plan, table.markup)
+        for offer in plan.offers:
+            if isinstance(offer.declared, Roll):
+                check_every_throw(plan, table, offer, offer.declared, findings)
+        # The workers would only echo those differences.
+        if len(findings.differences) == known:
             _check_workers(shipped, plan, table, findings)
 
 
