@@ -14,6 +14,8 @@ from threading import Lock
 from types import TracebackType
 from typing import Any, ClassVar, Self
 
+from pydantic_core import from_json
+
 from hybor_core.errors import HyborWarning
 from hybor_core.language import tr
 
@@ -107,7 +109,12 @@ class V8:
         self._evaluate(f"{source}\n;undefined")
 
     def value(self, expression: str) -> Any:
-        return json.loads(self._evaluate(f"JSON.stringify(({expression}) ?? null)"))
+        text = self._evaluate(f"JSON.stringify(({expression}) ?? null)")
+        try:
+            return from_json(text)
+        except ValueError:
+            # The faster parser refuses half a surrogate pair, and deep nesting.
+            return json.loads(text)
 
     def call(self, function: str, *arguments: Any) -> Any:
         return self.value(f"{function}(...JSON.parse({json.dumps(json.dumps(arguments))}))")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from random import Random
 from typing import Any, Literal
 
@@ -53,9 +53,13 @@ class _Explorer(JournalTable):
     ) -> None:
         super().__init__(game, world)
         self.breadth, self.path, self.random = breadth, path, random
-        self._opening = Random(seed)
+        self._seed = seed
         self.widths: list[int] = []
         self.sampled = False
+
+    @cached_property
+    def _opening(self) -> Random:
+        return Random(self._seed)
 
     def _chance(self) -> Random:
         """Whatever comes before the first fork must come out the same on every path."""

@@ -152,7 +152,8 @@ def test_a_reformat_passes_and_a_change_of_look_does_not(ship, monkeypatch):
     shipped, game = ship("hybor")
 
     def differences(edited):
-        check_at_the_table(edited, game, findings := Findings())
+        with FoundryPlatform(edited, game) as platform:
+            check_at_the_table(platform, findings := Findings())
         return [each.subject for each in findings.differences]
 
     tidy = planted(shipped, JS, ";\n\n", "; // A comment.\n\n\n")

@@ -66,12 +66,13 @@ def check_foundry_in_use(shipped: Shipped, game: Game, findings: Findings) -> No
     check_package(shipped, game, findings)
     with FoundryPlatform(shipped, game) as platform:
         check_in_lockstep(platform, PART, game, findings)
-    if len(findings.differences) == before:
-        check_at_the_table(shipped, game, findings)
+        if len(findings.differences) == before:
+            check_at_the_table(platform, findings)
 
 
-def check_at_the_table(shipped: Shipped, game: Game, findings: Findings) -> None:
+def check_at_the_table(platform: FoundryPlatform, findings: Findings) -> None:
     """The tours. Where the files are not those that we would write now, they must also show what those would."""
+    shipped, game = platform.shipped, platform.game
     twin = shipped if findings.quick else twin_of(shipped, game)
     edited = [path for path, content in twin.files.items() if shipped.files.get(path) != content]
     if edited and shipped.record.generator != f"hybor {__version__}":
@@ -85,14 +86,15 @@ def check_at_the_table(shipped: Shipped, game: Game, findings: Findings) -> None
     drawn = [path for path in edited if path.endswith((".css", ".svg"))]
     traced = len(edited) > len(drawn)
     before = len(findings.differences)
-    trace = _tour(shipped, game, findings, traced)
+    trace = _tour(platform, findings, traced)
     if len(findings.differences) > before:
         return
     compared: list[tuple[str, Any, Any]] = [
         (path, as_drawn(twin.text(path)), as_drawn(shipped.text(path))) for path in drawn
     ]
     if traced:
-        pairs = zip(_tour(twin, game, Findings(), traced), trace, strict=False)
+        with FoundryPlatform(twin, game) as fresh:
+            pairs = zip(_tour(fresh, Findings(), traced), trace, strict=False)
         compared += [(subject, expected, got) for (subject, expected), (_, got) in pairs]
     for subject, expected, got in compared:
         for place, wanted, found in departures(expected, got):
@@ -103,18 +105,16 @@ def check_at_the_table(shipped: Shipped, game: Game, findings: Findings) -> None
             return
 
 
-def _tour(shipped: Shipped, game: Game, findings: Findings, traced: bool) -> _Trace:
+def _tour(platform: FoundryPlatform, findings: Findings, traced: bool) -> _Trace:
     """It stops at the first difference. The trace has an entry for each stop."""
     trace: _Trace = []
     for generation, language, stops in _QUICK_TOURS if findings.quick else _TOURS:
-        texts = dict(flatten(shipped.json(f"lang/{language}.json")))
-        with (
-            game.in_force(),
-            FoundryPlatform(shipped, game, generation=generation, language=language, traced=traced) as platform,
-        ):
+        texts = dict(flatten(platform.shipped.json(f"lang/{language}.json")))
+        platform.start_afresh(generation, language, traced)
+        with platform.game.in_force():
             for stop in stops:
                 subject = stop.__name__.replace("_", " ")
-                visit = Visit(platform, cases_of(game, findings.quick), language, texts)
+                visit = Visit(platform, cases_of(platform.game, findings.quick), language, texts)
                 try:
                     stop(visit)
                 except (BrokenError, LookupError, ValueError, TypeError) as error:

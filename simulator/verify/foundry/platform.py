@@ -26,7 +26,6 @@ class FoundryPlatform:
     Args:
         generation: Foundry's major version.
         data: A world to start from, as `do("dump")` gives it.
-        traced: Keep in `trace` all that each command wrote and showed.
     """
 
     def __init__(
@@ -37,13 +36,12 @@ class FoundryPlatform:
         generation: int = 13,
         language: Language = "en",
         data: Plain | None = None,
-        traced: bool = False,
     ) -> None:
         self.game = game
         self.generation = generation
         self.trace: list[tuple[str, Any]] = []
-        self._traced = traced
-        self._shipped = shipped
+        self._traced = False
+        self.shipped = shipped
         self._language = language
         self._punctual: list[int] = []
         with game.in_force():
@@ -62,7 +60,7 @@ class FoundryPlatform:
         self._v8.close()
 
     def _boot(self, data: Plain | None) -> None:
-        shipped = self._shipped
+        shipped = self.shipped
         manifest = shipped.json("system.json")
         files = {path: shipped.text(path) for path in shipped.files if is_loaded(path)}
         system = {"manifest": manifest, "files": files, "generation": self.generation, "data": data}
@@ -71,9 +69,17 @@ class FoundryPlatform:
 
     def reload(self, shipped: Shipped | None = None, *, generation: int | None = None) -> None:
         """Everyone loads the same world again, perhaps with another export or another Foundry."""
-        self._shipped = shipped or self._shipped
+        self.shipped = shipped or self.shipped
         self.generation = generation or self.generation
         self._boot(self.do("dump"))
+
+    def start_afresh(self, generation: int, language: Language, traced: bool) -> None:
+        """A new world. It costs less than a new platform, whose stand-in V8 would compile again.
+
+        With `traced`, `trace` keeps all that each command wrote and showed.
+        """
+        self.generation, self._language, self._traced = generation, language, traced
+        self._boot(None)
 
     def do(self, command: str, *arguments: Any) -> Any:
         """Raises `BrokenError` if anything throws, is logged as an error, or would be refused by Foundry."""

@@ -129,6 +129,7 @@ const commands = {
   startAction,
 
   async boot(system, languages) {
+    if (!system.data) seed = 1;
     server = new Server(system, HEADLESS);
     shownMessages = new Map();
     for (const [user, language] of Object.entries(languages)) server.connect(user, language);
