@@ -11,6 +11,8 @@ import psutil
 import hybor
 from hybor_core.loading import built_in_games
 
+RUNS = 3
+
 
 def measure(*arguments: str) -> tuple[float, float]:
     """Seconds, and the peak in MB of the resident memory of all its processes."""
@@ -25,17 +27,22 @@ def measure(*arguments: str) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
+def row(name: str, limit: int, *arguments: str) -> str:
+    """Other work on a shared host only ever adds time, so the fastest run is the one held to the limit."""
+    seconds, megabytes = zip(*(measure(*arguments) for _ in range(RUNS)), strict=True)
+    times = ", ".join(f"{each:.1f}" for each in sorted(seconds))
+    shares = f"{min(seconds) / limit:.2f} of {limit} s, {max(megabytes) / 500:.2f} of 500 MB"
+    return f"| {name} | {times} | {max(megabytes):.0f} | {shares} |"
+
+
 def main() -> None:
     print("| Command | Seconds | Peak MB | Share of its limits |\n|---|---|---|---|")
     for id in built_in_games():
         with tempfile.TemporaryDirectory() as out:
             hybor.export(id, out)
-            seconds, megabytes = measure("verify", out, "--json")
-        shares = f"{seconds / 20:.2f} of 20 s, {megabytes / 500:.2f} of 500 MB"
-        print(f"| `hybor verify`, {id} | {seconds:.1f} | {megabytes:.0f} | {shares} |")
+            print(row(f"`hybor verify`, {id}", 20, "verify", out, "--json"))
     with tempfile.TemporaryDirectory() as out:
-        seconds, megabytes = measure("demo", "--out", out)
-    print(f"| `hybor demo` | {seconds:.1f} | {megabytes:.0f} | {seconds / 10:.2f} of 10 s |")
+        print(row("`hybor demo`", 10, "demo", "--out", out))
 
 
 if __name__ == "__main__":
