@@ -33,7 +33,6 @@ def duel(
     from hybor_core.files.scenario import load_scenario
     from hybor_core.language import tr
     from simulator.duels.play import duel as play
-    from simulator.verify.labels import as_shown
 
     if export and not on:
         raise InputError(
@@ -50,6 +49,8 @@ def duel(
         played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight)
     show_duel(played)
     if difference:
+        from simulator.verify.labels import as_shown
+
         typer.echo("\n".join(as_shown(difference).lines()))
     elif on:
         typer.echo(
