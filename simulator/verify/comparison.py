@@ -8,7 +8,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain
 from simulator.duels.rolls import LoneRoll
-from simulator.verify.findings import BrokenError, Difference, MismatchError
+from simulator.verify.findings import BrokenError, Difference
 from simulator.verify.moves import Case
 from simulator.verify.platform import is_compared
 from simulator.verify.scenarios import scenario_of, scenario_of_roll
@@ -27,7 +27,7 @@ class Mismatch:
 
     @classmethod
     def of(cls, error: BrokenError) -> "Mismatch":
-        return cls(str(error), error.expected, error.got) if isinstance(error, MismatchError) else cls(str(error))
+        return cls(str(error), error.expected, error.got)
 
 
 def state_mismatches(game: Game, expected: Sequence[Plain], got: Sequence[Plain]) -> Iterator[Mismatch]:

@@ -12,6 +12,9 @@ from hybor_core.language import tr
 class BrokenError(Exception):
     """A shipped file is missing, does not run, or does something that the platform would refuse."""
 
+    expected: Any = None
+    got: Any = None
+
 
 class MismatchError(BrokenError):
     """Something shown or stored is not what the rules give. Of two tables, it keeps the keys that differ."""
@@ -107,7 +110,5 @@ def reported(findings: Findings, part: str, subject: str) -> Iterator[None]:
     """A `BrokenError` in the block becomes a difference."""
     try:
         yield
-    except MismatchError as error:
-        findings.differences.append(Difference(part, subject, str(error), error.expected, error.got))
     except BrokenError as error:
-        findings.differences.append(Difference(part, subject, str(error)))
+        findings.differences.append(Difference(part, subject, str(error), error.expected, error.got))

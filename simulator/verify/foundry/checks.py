@@ -8,7 +8,7 @@ from hybor_core.engine.texts import flatten
 from hybor_core.language import Language, tr
 from hybor_core.version import __version__
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings, MismatchError
+from simulator.verify.findings import BrokenError, Difference, Findings
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.tour import cards, dialogs, mishaps, sheets, tracker
@@ -128,8 +128,6 @@ def _tour(platform: FoundryPlatform, findings: Findings, traced: bool) -> _Trace
 
 
 def _difference(subject: str, error: Exception) -> Difference:
-    if isinstance(error, MismatchError):
-        return Difference(PART, subject, str(error), error.expected, error.got)
     if isinstance(error, BrokenError):
-        return Difference(PART, subject, str(error))
+        return Difference(PART, subject, str(error), error.expected, error.got)
     return Difference(PART, subject, tr(f"what it shows cannot be read: {error!r}", f"affichage illisible : {error!r}"))
