@@ -35,10 +35,9 @@ class _Trial:
     def run(self, inputs: Plain | None = None, **entries: Any) -> Plain:
         move = self.situation.move
         move = move | {"inputs": move["inputs"] | inputs} if inputs else move
+        trial = {"world": self.situation.world, "move": move, "journals": [self.journal | entries]}
         try:
-            return self._replay([{"world": self.situation.world, "move": move, "journals": [self.journal | entries]}])[
-                0
-            ]
+            return self._replay([trial])[0]
         except BrokenError:
             return _THROWN
 

@@ -241,8 +241,9 @@ def check_distances(trial: Trial) -> None:
         (2, "m", 0, far, far),
         (5, "ft", 1, 1, 1),
         (9, "m", -1, 1, 9),
+        (9, "m", 0.5, 0, 4),
+        (9, "m", 1, 1.5, 16),
     ]
-    gaps += [(9, "m", 0.5, 0, 4), (9, "m", 1, 1.5, 16)]
     for size, unit, across, down, metres in (gap for gap in gaps if min(gap[-1], far) != given):
         trial.lay(example.world)
         player, command = trial.command_for(move.id, example.inputs)
