@@ -20,7 +20,7 @@ from hybor_core.files.problems import system_cause
 from hybor_core.files.roster import read_roster
 from hybor_core.language import LANGUAGES, Language, current_language, tr
 from hybor_core.loading import load_game
-from simulator.verify.foundry.scripts import is_loaded, stand_in_script
+from simulator.platforms.foundry.scripts import is_loaded, stand_in_script
 
 _HERE = Path(__file__).parent
 _MARK = '<meta name="generator" content="hybor preview">'

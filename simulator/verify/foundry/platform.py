@@ -10,9 +10,9 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language
 from simulator.duels.moves import Move
+from simulator.platforms.foundry.scripts import is_loaded, stand_in_script
 from simulator.v8 import V8, ScriptError
 from simulator.verify.findings import BrokenError
-from simulator.verify.foundry.scripts import is_loaded, stand_in_script
 from simulator.verify.platform import Observed
 from simulator.verify.shipped import Shipped
 

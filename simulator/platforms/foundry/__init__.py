@@ -1,0 +1,1 @@
+"""A stand-in for Foundry VTT, which runs an exported system without Foundry."""
