@@ -50,6 +50,10 @@ def show_verification(verification: "Verification", *, in_detail: bool = True) -
             each = ", ".join(f"{check_name(part, subject)} {cases}" for subject, cases in subjects.items())
             detail = f" ({each})" if in_detail else ""
             typer.echo(f"  {part_name(part)}{tr(':', ' :')} {total}{detail}")
+        for each in verification.not_reached if in_detail else ():
+            if each.place == place:
+                check = f"{part_name(each.part)}, {check_name(each.part, each.subject)}"
+                typer.echo(tr(f"  Not tried ({check}): {each.reason}", f"  Non essayé ({check})\u00a0: {each.reason}"))
     for note in verification.notes if in_detail else ():
         typer.echo(note)
     for difference in verification.differences:

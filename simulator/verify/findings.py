@@ -7,13 +7,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from hybor_core.language import tr
+from simulator.platforms.errors import BrokenError as BrokenError
 
 
-class BrokenError(Exception):
-    """A shipped file is missing, does not run, or does something that the platform would refuse."""
-
-    expected: Any = None
-    got: Any = None
+class NotReachedError(Exception):
+    """A check has nothing to try. The message says why, in the reader's language."""
 
 
 class MismatchError(BrokenError):
@@ -73,12 +71,21 @@ class Difference:
 
 @dataclass
 class Findings:
-    """`covered` counts the cases that agreed, by part and subject. A `quick` run tries a small sample of each."""
+    """The answers of the checks. Each agrees (`count`), differs (`differences`) or tried nothing (`not_reached`).
+
+    `covered` and `reasons` are by part, then by subject. A `quick` run tries a small sample of each check.
+    """
 
     quick: bool = False
     differences: list[Difference] = field(default_factory=list)
     covered: dict[str, dict[str, int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    reasons: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def not_reached(self, part: str, subject: str, reason: str) -> None:
+        """Say that a check tried nothing, and why. This is withdrawn if the same subject has a case that agrees."""
+        if not self.covered.get(part, {}).get(subject):
+            self.reasons.setdefault(part, {}).setdefault(subject, reason)
 
     def note(self, text: str) -> None:
         """Say that something was not checked in full."""
@@ -99,16 +106,24 @@ class Findings:
         for part, subjects in other.covered.items():
             for subject, cases in subjects.items():
                 self.count(part, subject, cases)
+        for part, reasons in other.reasons.items():
+            for subject, reason in reasons.items():
+                self.not_reached(part, subject, reason)
 
     def count(self, part: str, subject: str, cases: int = 1) -> None:
-        subjects = self.covered.setdefault(part, {})
-        subjects[subject] = subjects.get(subject, 0) + cases
+        """Record cases that ran and agreed."""
+        if cases:
+            subjects = self.covered.setdefault(part, {})
+            subjects[subject] = subjects.get(subject, 0) + cases
+            self.reasons.get(part, {}).pop(subject, None)
 
 
 @contextmanager
 def reported(findings: Findings, part: str, subject: str) -> Iterator[None]:
-    """A `BrokenError` in the block becomes a difference."""
+    """A `BrokenError` in the block becomes a difference, and a `NotReachedError` a check that tried nothing."""
     try:
         yield
+    except NotReachedError as error:
+        findings.not_reached(part, subject, str(error))
     except BrokenError as error:
         findings.differences.append(Difference(part, subject, str(error), error.expected, error.got))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,16 @@ from simulator.verify.shipped import Shipped, find_exports, read_shipped
 
 
 @dataclass(frozen=True)
+class NotReached:
+    """A check that tried nothing, with the reason."""
+
+    place: str
+    part: str
+    subject: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Verification:
     """`covered` counts the cases that agreed: by place, then by kind of file, then by action or roll.
 
@@ -33,14 +43,20 @@ class Verification:
     differences: tuple[Difference, ...]
     covered: dict[str, dict[str, dict[str, int]]]
     notes: tuple[str, ...] = ()
+    not_reached: tuple[NotReached, ...] = ()
 
     @property
     def ok(self) -> bool:
         return not self.differences
 
     def as_json(self) -> dict[str, Any]:
-        differences = [each.as_json() for each in self.differences]
-        return {"ok": self.ok, "differences": differences, "covered": self.covered, "notes": list(self.notes)}
+        return {
+            "ok": self.ok,
+            "differences": [each.as_json() for each in self.differences],
+            "covered": self.covered,
+            "notes": list(self.notes),
+            "not_reached": [asdict(each) for each in self.not_reached],
+        }
 
 
 def verify(
@@ -76,6 +92,12 @@ def verify(
         tuple(replace(each, place=str(place)) for place, found in results.items() for each in found.differences),
         {str(place): found.covered for place, found in results.items() if found.covered},
         tuple(dict.fromkeys(notes)),
+        tuple(
+            NotReached(str(place), part, subject, reason)
+            for place, found in results.items()
+            for part, reasons in found.reasons.items()
+            for subject, reason in reasons.items()
+        ),
     )
 
 
