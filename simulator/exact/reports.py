@@ -14,7 +14,7 @@ from hybor_core.language import tr
 from simulator.exact.actions import ActionOdds, Outcome
 from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
 from simulator.exact.rolls import RollOdds, readings_of
-from simulator.reports.document import Cell, Report, Table
+from simulator.reports.document import Cell, DataTable, Report
 from simulator.reports.numbers import decimal, whole
 from simulator.reports.simulation import event_in_words
 from simulator.reports.wording import labelled
@@ -46,7 +46,7 @@ def fight_report(scenario: Scenario, odds: Odds) -> Report:
         )
     states, s = whole(odds.states), "s" if odds.states > 1 else ""
     fact = tr(f"Exact odds, over {states} state{s}.", f"Probabilités exactes, sur {states} état{s}.")
-    return _report(scenario.source, [fact], [Table(tr("Who wins", "Qui gagne"), ["", *columns], rows)], findings)
+    return _report(scenario.source, [fact], [DataTable(tr("Who wins", "Qui gagne"), ["", *columns], rows)], findings)
 
 
 def _advice(scenario: Scenario, best: BestPlay) -> Iterator[str]:
@@ -97,14 +97,14 @@ def roll_report(scenario: Scenario, odds: RollOdds) -> Report:
         at_least -= chance
     chance_label = tr("Chance", "Probabilité")
     columns = [labels["total"], *(labels[name] for name in readings), chance_label, tr("Or more", "Ou plus")]
-    tables = [Table(tr("Each total", "Chaque total"), columns, rows)]
+    tables = [DataTable(tr("Each total", "Chaque total"), columns, rows)]
     for name, kind in readings.items():
         if kind.tag == "enum":
             summed = [
                 [_word(scenario, kind, each), _share(chance), str(chance)]
                 for each, chance in odds.chances(name).items()
             ]
-            tables.append(Table(labels[name], ["", chance_label, "Fraction"], summed))
+            tables.append(DataTable(labels[name], ["", chance_label, "Fraction"], summed))
     facts = [_inputs(scenario, roll.parameters, odds.inputs)]
     if not odds.pool.startswith("0d"):
         facts.append(odds.pool + (f"{odds.modifier:+}" if odds.modifier else ""))
@@ -123,8 +123,8 @@ def action_report(scenario: Scenario, odds: ActionOdds) -> Report:
     chance_label = tr("Chance", "Probabilité")
     events = [[event_in_words(scenario.game, id), _share(chance)] for id, chance in odds.events.items()]
     tables = [
-        Table(tr("The sheets afterwards", "Les fiches ensuite"), [chance_label, "Fraction", *names], rows),
-        Table(tr("What happens", "Ce qui arrive"), [tr("Event", "Événement"), chance_label], events),
+        DataTable(tr("The sheets afterwards", "Les fiches ensuite"), [chance_label, "Fraction", *names], rows),
+        DataTable(tr("What happens", "Ce qui arrive"), [tr("Event", "Événement"), chance_label], events),
     ]
     facts = [_inputs(scenario, action.parameters, odds.inputs)]
     return _report(scenario.game.texts()[f"action.{action.id}"], facts, tables)
@@ -174,7 +174,7 @@ def _aligned(column: Sequence[Cell]) -> Sequence[Cell]:
     return [word.rjust(max(map(len, words))) for word in words] if len(words) == len(column) else column
 
 
-def _report(title: str, facts: Sequence[str], tables: Sequence[Table], findings: Sequence[str] = ()) -> Report:
+def _report(title: str, facts: Sequence[str], tables: Sequence[DataTable], findings: Sequence[str] = ()) -> Report:
     tables = [
         replace(table, rows=list(zip(*map(_aligned, zip(*table.rows, strict=True)), strict=True))) for table in tables
     ]

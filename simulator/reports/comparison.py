@@ -6,7 +6,7 @@ from hybor_core.engine.rulebook import settings_of
 from hybor_core.language import tr
 from simulator.lab.compare import Change, Comparison
 from simulator.reports import wording
-from simulator.reports.document import Bars, Cell, Chart, Figure, Report, Table, Unit
+from simulator.reports.document import Bars, Cell, Chart, DataTable, Figure, Report, Unit
 from simulator.reports.numbers import in_words, points
 from simulator.reports.wording import labelled, value_in_words
 
@@ -30,7 +30,7 @@ def comparison_report(comparison: Comparison) -> Report:
     columns = [tr("Figure", "Mesure"), before, after, change]
     both = {before: [each.before for each in shares.values()], after: [each.after for each in shares.values()]}
     moves = {change: [each.difference for each in shares.values()]}
-    parts: list[Table | Chart] = [
+    parts: list[DataTable | Chart] = [
         *_what_differs(comparison, before, after),
         Bars(tr("Before and after", "Avant et après"), list(shares), both),
         Bars(
@@ -40,17 +40,19 @@ def comparison_report(comparison: Comparison) -> Report:
             Unit.SHARE_CHANGE,
             comparison.threshold,
         ),
-        Table(tr("Results", "Résultats"), columns, rows, marked=[at for at, line in enumerate(lines) if line[1].clear]),
+        DataTable(
+            tr("Results", "Résultats"), columns, rows, marked=[at for at, line in enumerate(lines) if line[1].clear]
+        ),
     ]
     facts = wording.facts_of([comparison.before, comparison.after], comparison.before.interrupted, scenario)
     if comparison.precision and not comparison.before.interrupted:
         facts.append(wording.precision_fact(comparison.precision, comparison.precise))
-    sheet = Table("", [*columns, wording.fights_label()], [[*row, comparison.before.fights] for row in rows])
+    sheet = DataTable("", [*columns, wording.fights_label()], [[*row, comparison.before.fights] for row in rows])
     title, findings = wording.title_of(tr("Comparison", "Comparaison"), scenario), list(_findings(comparison, shares))
     return Report(title, findings, facts, parts, sheet, comparison.before.seed)
 
 
-def _what_differs(comparison: Comparison, before: str, after: str) -> Iterator[Table]:
+def _what_differs(comparison: Comparison, before: str, after: str) -> Iterator[DataTable]:
     old, new = (settings_of(each.scenario.game) for each in (comparison.before, comparison.after))
     rows = [
         [f"{old[key].label} ({key})", old[key].value, new[key].value]
@@ -59,7 +61,7 @@ def _what_differs(comparison: Comparison, before: str, after: str) -> Iterator[T
         for name, pair in comparison.changes.items()
     ]
     if rows:
-        yield Table(tr("What differs", "Ce qui diffère"), [tr("Value", "Valeur"), before, after], rows)
+        yield DataTable(tr("What differs", "Ce qui diffère"), [tr("Value", "Valeur"), before, after], rows)
 
 
 def _findings(comparison: Comparison, shares: dict[str, Change]) -> Iterator[str]:

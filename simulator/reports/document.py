@@ -32,7 +32,7 @@ Cell = str | int | Figure | None
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     """`marked` are the rows to draw the eye to. A terminal leaves out a table that is a `detail`."""
 
     title: str
@@ -105,6 +105,6 @@ class Report:
     title: str
     findings: Sequence[str]
     facts: Sequence[str]
-    parts: Sequence[Table | Chart | Commands]
-    sheet: Table
+    parts: Sequence[DataTable | Chart | Commands]
+    sheet: DataTable
     seed: int

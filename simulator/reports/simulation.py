@@ -7,7 +7,7 @@ from hybor_core.engine.rulebook import rule_ids
 from hybor_core.engine.texts import PLACEHOLDER
 from hybor_core.language import tr
 from simulator.reports import wording
-from simulator.reports.document import Bars, Cell, Chart, Commands, Figure, Histogram, Report, Table, Unit
+from simulator.reports.document import Bars, Cell, Chart, Commands, DataTable, Figure, Histogram, Report, Unit
 from simulator.reports.numbers import in_words, interval_of
 from simulator.reports.wording import labelled
 from simulator.sampling import intervals
@@ -21,7 +21,7 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
     scenario, results, fighters = simulation.scenario, results_table(simulation), _fighters_table(simulation)
     duel_command = duel_command or f'hybor duel "{scenario.source}"'
     shares = wording.series_of([simulation])
-    parts: list[Table | Chart | Commands] = [
+    parts: list[DataTable | Chart | Commands] = [
         Bars(tr("Who wins", "Qui gagne"), list(shares), {"": [each[0] for each in shares.values()]}),
         results,
         fighters,
@@ -35,7 +35,7 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
     return Report(title, list(_findings(simulation)), facts, parts, sheet, simulation.seed)
 
 
-def results_table(simulation: Simulation) -> Table:
+def results_table(simulation: Simulation) -> DataTable:
     shares = wording.shares_of(simulation, draw=False, hero_falls=False) | {
         tr("Draw, with everyone out", "Match nul, tous hors de combat"): simulation.all_out,
         tr("Draw, unfinished", "Match nul, combat inachevé"): simulation.unfinished,
@@ -43,7 +43,7 @@ def results_table(simulation: Simulation) -> Table:
     }
     rows: list[list[Cell]] = [[label, Figure(share)] for label, share in shares.items() if share]
     rows.append([wording.rounds_label(simulation), Figure(simulation.rounds, Unit.NUMBER)])
-    return Table(tr("Results", "Résultats"), [tr("Figure", "Mesure"), tr("Value", "Valeur")], rows)
+    return DataTable(tr("Results", "Résultats"), [tr("Figure", "Mesure"), tr("Value", "Valeur")], rows)
 
 
 def _findings(simulation: Simulation) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _risk_labels(simulation: Simulation) -> list[str]:
     return [texts["label.out"], *(texts[f"risk.{id}"] for id in simulation.tally.risks)]
 
 
-def _fighters_table(simulation: Simulation) -> Table:
+def _fighters_table(simulation: Simulation) -> DataTable:
     fates = simulation.fighters
     sides = any(fate.side != name for name, fate in fates.items())
     health = any(fate.health_left for fate in fates.values())
@@ -88,7 +88,7 @@ def _fighters_table(simulation: Simulation) -> Table:
         *_risk_labels(simulation),
         *([tr("Health left", "Santé restante")] if health else []),
     ]
-    return Table(tr("Fighters", "Combattants"), columns, rows)
+    return DataTable(tr("Fighters", "Combattants"), columns, rows)
 
 
 def _risks_chart(simulation: Simulation) -> Iterator[Bars]:
@@ -101,7 +101,7 @@ def _risks_chart(simulation: Simulation) -> Iterator[Bars]:
         yield Bars(tr("What each fighter risks", "Ce que risque chacun"), list(fates), series)
 
 
-def _rules_table(simulation: Simulation, *, every: bool) -> Table:
+def _rules_table(simulation: Simulation, *, every: bool) -> DataTable:
     """In the rulebook's order. Unless `every` event is wanted, a note names the rules that never fired."""
     game, events = simulation.scenario.game, simulation.events
     order = {id: at for at, id in enumerate(rule_ids(game))}
@@ -125,7 +125,7 @@ def _rules_table(simulation: Simulation, *, every: bool) -> Table:
         if silent:
             note += " " + labelled(tr("Rules with no event seen", "Règles sans événement vu"), ", ".join(silent) + ".")
     columns = [tr("Rule", "Règle"), tr("Event", "Événement"), tr("Times a fight", "Fois par combat")]
-    return Table(tr("How often each rule fired", "Fréquence de chaque règle"), columns, rows, note)
+    return DataTable(tr("How often each rule fired", "Fréquence de chaque règle"), columns, rows, note)
 
 
 def _rules_of(game: Game, event: str) -> str:
@@ -151,7 +151,7 @@ def _replays(simulation: Simulation, duel_command: str) -> Iterator[tuple[str, s
     return ((label, f"{duel_command} --seed {simulation.seed} --fight {fight}") for label, fight in fights.items())
 
 
-def _sheet(simulation: Simulation, results: Table, fighters: Table) -> Table:
+def _sheet(simulation: Simulation, results: DataTable, fighters: DataTable) -> DataTable:
     """A row for each figure, so that a spreadsheet can filter them."""
     rules, length = _rules_table(simulation, every=True), tr("Length", "Durée")
     rows: list[list[Cell]] = [[results.title, "", *row] for row in results.rows]
@@ -163,4 +163,4 @@ def _sheet(simulation: Simulation, results: Table, fighters: Table) -> Table:
     ]
     rows += [[rules.columns[-1], *row] for row in rules.rows]
     columns = ["Section", tr("Subject", "Sujet"), *results.columns, wording.fights_label()]
-    return Table("", columns, [[*row, simulation.fights] for row in rows])
+    return DataTable("", columns, [[*row, simulation.fights] for row in rows])

@@ -8,7 +8,7 @@ from simulator.lab.balance import Balance
 from simulator.lab.sweep import Sweep
 from simulator.lab.variables import Value
 from simulator.reports import wording
-from simulator.reports.document import Bars, Cell, Chart, Curves, Figure, Grid, Report, Table
+from simulator.reports.document import Bars, Cell, Chart, Curves, DataTable, Figure, Grid, Report
 from simulator.reports.numbers import in_words, percent
 from simulator.reports.wording import labelled, value_in_words
 from simulator.sampling.intervals import Estimate
@@ -64,7 +64,7 @@ def _one_axis(sweep: Sweep) -> Iterator[Chart]:
         yield Bars(f"{title} ({axis})", list(map(value_in_words, points)), wording.series_of(list(points.values())))
 
 
-def _two_axes(sweep: Sweep) -> Iterator[Chart | Table]:
+def _two_axes(sweep: Sweep) -> Iterator[Chart | DataTable]:
     rows, columns = (list(dict.fromkeys(values[at] for values in sweep.points)) for at in (0, 1))
     down, across = (variable.label for variable in sweep.variables)
     measures: dict[str, _Measure] = {wording.wins_label(sweep.side): lambda each: each.wins[sweep.side]}

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from simulator.reports.document import Cell, Commands, Figure, Report, Table
+from simulator.reports.document import Cell, Commands, DataTable, Figure, Report
 from simulator.reports.numbers import interval_of, value_of, whole
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -29,7 +29,7 @@ def print_report(report: Report) -> None:
     for line in report.facts:
         say(line, "dim")
     for part in report.parts:
-        if isinstance(part, Table) and not part.detail:
+        if isinstance(part, DataTable) and not part.detail:
             console.print()
             say(part.title, "bold")
             for at, block in enumerate(_fitted(part, console)):
@@ -50,7 +50,7 @@ def print_report(report: Report) -> None:
         say(line, "bold")
 
 
-def _fitted(table: Table, console: Console) -> Iterator[RichTable]:
+def _fitted(table: DataTable, console: Console) -> Iterator[RichTable]:
     """In a narrow window, intervals go under their values; then the columns are shown a few at a time."""
     every = list(range(len(table.columns)))
     keys = [at for at in every if not any(isinstance(row[at], Figure) for row in table.rows)]
@@ -72,14 +72,14 @@ def _fitted(table: Table, console: Console) -> Iterator[RichTable]:
     yield _table(table, sorted(keys + block), True)
 
 
-def _least_width(table: Table, at: int, stacked: bool) -> int:
+def _least_width(table: DataTable, at: int, stacked: bool) -> int:
     cells = [row[at] for row in table.rows]
     lines = (line for cell in cells for line in _cell(cell, stacked).plain.splitlines())
     widest = max(map(cell_len, lines), default=0)
     return max(min(widest, _WRAPPED_WIDTH), *map(cell_len, table.columns[at].split() or [""]))
 
 
-def _table(table: Table, columns: list[int], stacked: bool) -> RichTable:
+def _table(table: DataTable, columns: list[int], stacked: bool) -> RichTable:
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for at in columns:
         heading = _text(table.columns[at])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from hybor_core.language import tr
 from simulator.lab.tournament import Tournament
 from simulator.reports import wording
-from simulator.reports.document import Bars, Cell, Chart, Figure, Grid, Report, Table, Unit
+from simulator.reports.document import Bars, Cell, Chart, DataTable, Figure, Grid, Report, Unit
 from simulator.reports.numbers import in_words
 from simulator.reports.wording import labelled
 from simulator.sampling.intervals import Estimate
@@ -15,19 +15,19 @@ from simulator.sampling.intervals import Estimate
 def tournament_report(tournament: Tournament) -> Report:
     bouts, grid = list(tournament.bouts.values()), _grid(tournament)
     of_agents, axes, matrix = tournament.of == "agents", [grid.row_axis, grid.column_axis], wording.matrix_table(grid)
-    parts: list[Table | Chart] = [grid, matrix if of_agents else replace(matrix, note="")]
+    parts: list[DataTable | Chart] = [grid, matrix if of_agents else replace(matrix, note="")]
     findings = []
     for side, (name, ranking) in enumerate(tournament.rankings.items()):
         heading = tr(f"Ranking for {name}", f"Classement pour {name}") if of_agents else tr("Ranking", "Classement")
         rows: list[list[Cell]] = [[entrant, Figure(share)] for entrant, share in ranking.items()]
         parts.append(Bars(heading, list(ranking), {"": list(ranking.values())}))
-        parts.append(Table(heading, [axes[side], tr("Mean share of wins", "Part moyenne de victoires")], rows))
+        parts.append(DataTable(heading, [axes[side], tr("Mean share of wins", "Part moyenne de victoires")], rows))
         findings.append(labelled(heading, _leaders(ranking)))
     title = wording.title_of(tr("Tournament", "Tournoi"), bouts[0].scenario)
     facts = wording.facts_of(bouts, tournament.interrupted, bouts[0].scenario)
     results = [tr("Wins", "Victoires"), tr("Losses", "Défaites"), wording.draw_label()]
     columns = [*axes, *results, wording.rounds_label(bouts[0]), wording.fights_label()]
-    return Report(title, findings, facts, parts, Table("", columns, list(_pairs(tournament))), bouts[0].seed)
+    return Report(title, findings, facts, parts, DataTable("", columns, list(_pairs(tournament))), bouts[0].seed)
 
 
 def _grid(tournament: Tournament) -> Grid:

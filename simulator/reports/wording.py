@@ -6,7 +6,7 @@ from pathlib import PurePath
 from hybor_core.engine.rulebook import settings_of
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
-from simulator.reports.document import Cell, Curves, Figure, Grid, Table, Unit
+from simulator.reports.document import Cell, Curves, DataTable, Figure, Grid, Unit
 from simulator.reports.numbers import points, whole
 from simulator.sampling.intervals import Estimate
 from simulator.sampling.simulation import Simulation
@@ -103,7 +103,7 @@ def shares_of(simulation: Simulation, *, draw: bool, hero_falls: bool) -> dict[s
 
 def variants_table(
     title: str, keys: Sequence[str], variants: Sequence[tuple[Sequence[Cell], Simulation]], *, full: bool = False
-) -> Table:
+) -> DataTable:
     """A row for each variant. Unless it is `full`, columns that say nothing are left out."""
     simulations = [simulation for _, simulation in variants]
     draw = full or any(each.draw.value for each in simulations)
@@ -119,10 +119,10 @@ def variants_table(
         for values, each in variants
     ]
     shares = shares_of(simulations[0], draw=draw, hero_falls=hero_falls)
-    return Table(title, [*keys, *shares, rounds_label(simulations[0]), *([fights_label()] if fights else [])], rows)
+    return DataTable(title, [*keys, *shares, rounds_label(simulations[0]), *([fights_label()] if fights else [])], rows)
 
 
-def matrix_table(grid: Grid) -> Table:
+def matrix_table(grid: Grid) -> DataTable:
     rows: list[list[Cell]] = [
         [label, *(Figure(cell) if cell else None for cell in line)]
         for label, line in zip(grid.rows, grid.cells, strict=True)
@@ -131,7 +131,7 @@ def matrix_table(grid: Grid) -> Table:
         f"Rows are “{grid.row_axis}”, and columns “{grid.column_axis}”.",
         f"Les lignes donnent « {grid.row_axis} », et les colonnes « {grid.column_axis} ».",
     )
-    return Table(grid.title, ["", *grid.columns], rows, note)
+    return DataTable(grid.title, ["", *grid.columns], rows, note)
 
 
 def series_of(simulations: Sequence[Simulation]) -> dict[str, list[Estimate]]:

@@ -1,8 +1,6 @@
-import base64
 import csv
 import io
 import re
-from xml.etree import ElementTree
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -31,8 +29,7 @@ def rows_of(path, separator):
 
 def charts_of(page):
     """The words in each chart."""
-    drawn = (base64.b64decode(image.attributes["src"].partition(",")[2]) for image in page.css("img"))
-    return [" ".join(ElementTree.fromstring(svg).itertext()) for svg in drawn]
+    return [chart.text() for chart in page.css("figure")]
 
 
 QUESTIONS = {
@@ -54,7 +51,7 @@ def test_every_question_has_its_reports_in_every_game(question, game, tmp_path, 
         print_report(report_of(result))
     page, shown = LexborHTMLParser(html.read_text(encoding="utf-8")), capsys.readouterr().out
     assert page.css_first("html").attributes["lang"] == "fr"
-    assert not page.css("script, link, [href], [src]:not([src^='data:'])")
+    assert not page.css("script, link, [href], [src]")
     assert any(band.sides[1] in words for words in charts_of(page))
     assert page.css_first("td.numeric span").text() in shown
     assert "graine" in shown
