@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.lab.sweep import side_to_follow
 from simulator.lab.variables import Value, Variable, allowed_range, values_in, variable_of, varied
 from simulator.sampling.intervals import Estimate
@@ -158,14 +158,9 @@ def nearest(measure: Callable[[int], Estimate], wanted: float, start: int, count
 def _goal(scenario: Scenario, win: float | None, hero_falls: float | None, side: str | None) -> Goal:
     wanted = [each for each in (win, hero_falls) if each is not None] or [0.5]
     if len(wanted) != 1 or not 0 <= wanted[0] <= 1:
-        raise InputError(
-            tr(
-                "Give one goal, between 0 and 100%: --win 50%, or --hero-falls 20%.",
-                "Donnez un seul objectif, entre 0 et 100 % : --win 50%, ou --hero-falls 20%.",
-            )
-        )
+        raise InputError(msg("Give one goal, between 0 and 100%: --win 50%, or --hero-falls 20%."))
     if hero_falls is not None and hero_side(scenario) is None:
-        cause = tr("no fighter has `player = true`, so no hero can fall", "aucun héros : il y faut `player = true`")
+        cause = msg("no fighter has `player = true`, so no hero can fall")
         raise InputError(f"{scenario.source}: {cause}")
     followed = side_to_follow(scenario, side)
     return Goal(wanted[0], followed if hero_falls is None else None)
@@ -175,7 +170,7 @@ def _candidates(scenario: Scenario, variable: Variable, among: str | Sequence[in
     given: Sequence[Value] | None = values_in(among) if isinstance(among, str) else among
     listed = [] if given is None or isinstance(given, range) else [variable.read(each) for each in given]
     if any(type(each) is not int for each in (variable.current, *listed)) or (given is not None and not given):
-        cause = tr("balance searches among numbers; use sweep", "balance cherche parmi des nombres ; utilisez sweep")
+        cause = msg("balance searches among numbers; use sweep")
         raise InputError(f"{variable.name}: {cause}")
     if given is None:
         return allowed_range(scenario, variable)

@@ -11,7 +11,7 @@ from hybor_core.engine.loop import NOBODY, UNDECIDED
 from hybor_core.errors import InputError
 from hybor_core.files.house_rules import rule_values
 from hybor_core.files.scenario import Scenario, load_scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.lab.variables import Value, variable_of, varied
 from simulator.sampling.engine import Engine
 from simulator.sampling.intervals import Estimate, mean, paired_change, unpaired_change
@@ -167,14 +167,9 @@ def compare(
     """
     runner, base = Runner(fights, options, _USUAL_FIGHTS), open_scenario(scenario, options)
     if after is None and not changes:
-        raise InputError(
-            tr(
-                "Say what changes: give a house-rules file, or --set NAME=VALUE.",
-                "Dites ce qui change : donnez un fichier de règles maison, ou --set NOM=VALEUR.",
-            )
-        )
+        raise InputError(msg("Say what changes: give a house-rules file, or --set NAME=VALUE."))
     if threshold is not None and not 0 <= threshold < 1:
-        raise InputError(tr("threshold: give a share under 100%, as in 2%", "threshold : donnez une part, comme 2%"))
+        raise InputError(msg("threshold: give a share under 100%, as in 2%"))
     old, new = load_scenario(base, rules=before), load_scenario(base, rules=after)
     variables = [variable_of(new, name) for name in changes or {}]
     settings = [(each, each.read(value)) for each, value in zip(variables, (changes or {}).values(), strict=True)]

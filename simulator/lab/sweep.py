@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.lab.variables import Value, Variable, named, values_in, variable_of, varied
 from simulator.sampling.runner import Options, Runner, open_scenario
 from simulator.sampling.simulation import Simulation, hero_side, json_heading, sample_each
@@ -57,7 +57,7 @@ def sweep(
     runner, base = Runner(fights, options, USUAL_FIGHTS), open_scenario(scenario, options)
     variables = tuple(variable_of(base, name) for name in vary)
     if not 1 <= len({variable.name for variable in variables}) == len(variables) <= 2:
-        raise InputError(tr("vary: give one value to vary, or two", "vary : donnez une valeur à faire varier, ou deux"))
+        raise InputError(msg("vary: give one value to vary, or two"))
     typed = [values_in(values) if isinstance(values, str) else values for values in vary.values()]
     check_size(prod(map(len, typed)))
     axes = [dict.fromkeys(map(variable.read, values)) for variable, values in zip(variables, typed, strict=True)]
@@ -75,8 +75,9 @@ def side_to_follow(scenario: Scenario, side: str | None) -> str:
 def check_size(variants: int) -> None:
     if not 1 <= variants <= MOST_VARIANTS:
         raise InputError(
-            tr(
-                f"That makes {variants} variants; it takes 1 to {MOST_VARIANTS}.",
-                f"Cela fait {variants} variantes ; il en faut de 1 à {MOST_VARIANTS}.",
+            msg(
+                "That makes {variants} variants; it takes 1 to {most_variants}.",
+                variants=variants,
+                most_variants=MOST_VARIANTS,
             )
         )

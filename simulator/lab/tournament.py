@@ -9,8 +9,8 @@ from typing import Any, Literal, Unpack
 from hybor_core.errors import InputError
 from hybor_core.files.roster import read_characters
 from hybor_core.files.scenario import Scenario, scenario_from
-from hybor_core.language import tr
 from hybor_core.loading import load_game
+from hybor_core.locale import msg
 from hybor_core.user_agents import with_agents
 from simulator.lab.sweep import USUAL_FIGHTS, check_size
 from simulator.lab.variables import entries_of, named
@@ -90,7 +90,7 @@ def tournament(
     elif scenario is None and roster is not None:
         pairings = _character_pairings(Path(roster), only, options)
     else:
-        raise InputError(tr("Give a scenario, or a roster.", "Donnez un scénario, ou une liste de personnages."))
+        raise InputError(msg("Give a scenario, or a roster."))
     bouts = sample_each(runner, pairings)
     entrants = tuple(dict.fromkeys(entrant for pair in pairings for entrant in pair))
     return runner.deliver(Tournament("characters" if roster else "agents", entrants, bouts, runner.interrupted))
@@ -98,9 +98,7 @@ def tournament(
 
 def _agent_pairings(base: Scenario, only: Sequence[str]) -> dict[Pair, Scenario]:
     if len(base.sides) != 2:
-        cause = tr(
-            "a tournament of agents needs exactly two sides", "un tournoi d’agents demande exactement deux camps"
-        )
+        cause = msg("a tournament of agents needs exactly two sides")
         raise InputError(f"{base.source}: {cause}")
     agents = _chosen(base.game.agents, only, base.source)
     check_size(len(agents) ** 2)
@@ -114,14 +112,12 @@ def _agent_pairings(base: Scenario, only: Sequence[str]) -> dict[Pair, Scenario]
 
 def _character_pairings(roster: Path, only: Sequence[str], options: Options) -> dict[Pair, Scenario]:
     if (given := options.get("game")) is None:
-        raise InputError(
-            tr(f"{roster}: say which game it is for, with --game", f"{roster} : précisez le jeu, avec --game")
-        )
+        raise InputError(msg("{roster}: say which game it is for, with --game", roster=roster))
     game = with_agents(load_game(given, options.get("rules")), options.get("agents"))
     characters: dict[str, dict[str, Any]] = {}
     for character in read_characters(game, roster):
         if characters.setdefault(name := character["name"], character) is not character:
-            cause = tr(f"two characters are named “{name}”", f"deux personnages s’appellent « {name} »")
+            cause = msg("two characters are named “{name}”", name=name)
             raise InputError(f"{roster}: {cause}")
     names = _chosen(characters, only, str(roster))
     check_size(len(names) * (len(names) - 1) // 2)
@@ -134,6 +130,6 @@ def _character_pairings(roster: Path, only: Sequence[str], options: Options) -> 
 def _chosen(known: Iterable[str], only: Sequence[str], source: str) -> list[str]:
     chosen = list(dict.fromkeys(named(word, known, "only") for word in only) or known)
     if len(chosen) < 2:
-        cause = tr("a tournament needs two entrants or more", "un tournoi demande au moins deux participants")
+        cause = msg("a tournament needs two entrants or more")
         raise InputError(f"{source}: {cause}")
     return chosen

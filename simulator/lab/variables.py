@@ -17,7 +17,7 @@ from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.files.shapes import Group, ListOf, MapOf, Number, Shape
 from hybor_core.files.spelling import Words, fold_name, quoted
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 Value = int | bool | str
 _RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
@@ -67,9 +67,7 @@ def values_in(text: str) -> Sequence[Value]:
     values = [each.strip() for each in re.split("[,;]", text)]
     if ".." in text or not all(values):
         forms = "2..10, 2..10:2, a,b,c"
-        raise InputError(
-            tr(f"“{text}”: write values as in {forms}", f"« {text} » : écrivez les valeurs ainsi : {forms}")
-        )
+        raise InputError(msg("“{text}”: write values as in {forms}", text=text, forms=forms))
     return values
 
 
@@ -77,7 +75,7 @@ def variable_of(scenario: Scenario, name: str) -> Variable:
     """Names are spelt as freely as in files."""
     holder, words = _holder_of(scenario, name)
     if holder.shape.words.find(words[0]) not in (None, *holder.values):
-        cause = tr("it cannot be varied; change it in the file", "cela ne peut pas varier ; changez-le dans le fichier")
+        cause = msg("it cannot be varied; change it in the file")
         raise InputError(f"{name}: {cause}")
     shape: Shape = Group({id: key for id, key in holder.shape.keys.items() if id in holder.values})
     texts = scenario.game.texts()
@@ -93,11 +91,9 @@ def variable_of(scenario: Scenario, name: str) -> Variable:
         path.append(key)
     if isinstance(value, dict | list):
         parts = ", ".join(value if isinstance(value, dict) else map(str, range(1, len(value) + 1))) or "–"
-        raise InputError(
-            tr(f"{name}: name one of its parts ({parts})", f"{name} : nommez une de ses parties ({parts})")
-        )
+        raise InputError(msg("{name}: name one of its parts ({parts})", name=name, parts=parts))
     dotted = ".".join(filter(None, [holder.name, *(str(key + 1) if isinstance(key, int) else key for key in path)]))
-    label = tr(": ", "\u00a0: ").join(filter(None, [holder.caption, " › ".join(labels)]))
+    label = msg(": ").join(filter(None, [holder.caption, " › ".join(labels)]))
     return Variable(dotted, label, holder.place, tuple(path), holder.values[str(path[0])], value, shape)
 
 
@@ -181,10 +177,7 @@ def _holder_of(scenario: Scenario, name: str) -> tuple[_Holder, list[str]]:
             if found := known.find(".".join([first, *words[1:cut]])):
                 return holders[found], words[cut:]
     example = quoted(f"{list(holders)[-1]}.count")
-    hint = tr(
-        f"name a fighter or the rules, then a key, as in {example}",
-        f"nommez un combattant ou les règles, puis une clé, comme dans {example}",
-    )
+    hint = msg("name a fighter or the rules, then a key, as in {example}", example=example)
     cause = hint if len(words) == 1 else known.why_not(words[0] if words[0] != "sides" else name.rpartition(".")[0])
     raise InputError(f"{name}: {cause}")
 
@@ -206,13 +199,11 @@ def _step(shape: Shape, value: Any, word: str, name: str) -> tuple[str | int, st
 def _label(texts: Texts, holder: _Holder, parents: list[str | int], key: str) -> str:
     if parents:
         return texts.get(f"key.{parents[-1]}.{key}") or texts.get(f"field.{parents[-1]}.{key}") or key
-    return texts.get(f"{holder.labels}.{key}") or {"count": tr("Number", "Nombre"), "agent": "Agent"}.get(key, key)
+    return texts.get(f"{holder.labels}.{key}") or {"count": msg("Number"), "agent": "Agent"}.get(key, key)
 
 
 def _doubt_unless_held(scenario: Scenario, field: str | int, key: str | int, name: str) -> None:
     """A map takes any key, so a misspelt one would give a flat curve without a word."""
     if not any(key in fighter.get(field, ()) for fighter in scenario.world["fighters"]):
-        doubt = tr(
-            "nobody in this fight has it; check its spelling", "personne ne l’a dans ce combat ; est-ce bien écrit ?"
-        )
+        doubt = msg("nobody in this fight has it; check its spelling")
         warnings.warn(f"{name}: {doubt}", HyborWarning, stacklevel=2)

@@ -2,18 +2,18 @@
 
 from math import ceil, floor, log10
 
-from hybor_core.language import tr
+from hybor_core.locale import msg, msg_in
 from simulator.reports.document import Figure, Unit
 
 _MOST_DECIMALS = 7
 
 
 def whole(number: int) -> str:
-    return f"{number:,}".replace(",", tr(",", "\u00a0"))
+    return f"{number:,}".replace(",", msg_in("thousands separator", ","))
 
 
 def decimal(number: float, decimals: int, *, signed: bool = False) -> str:
-    return f"{number:{'+' if signed and number else ''}z.{decimals}f}".replace(".", tr(".", ","))
+    return f"{number:{'+' if signed and number else ''}z.{decimals}f}".replace(".", msg_in("decimal point", "."))
 
 
 def trimmed(number: float, decimals: int = _MOST_DECIMALS) -> str:
@@ -48,7 +48,7 @@ def interval_of(figure: Figure) -> str:
         return f"<\u00a0{high}{_suffix(figure.unit)}"
     if figure.unit is Unit.SHARE and estimate.value == 1:
         return f">\u00a0{low}{_suffix(figure.unit)}"
-    return tr(f"{low} to {high}", f"{low} à {high}") if figure.unit.is_change else f"{low}–{high}"
+    return msg("{low} to {high}", low=low, high=high) if figure.unit.is_change else f"{low}–{high}"
 
 
 def in_words(figure: Figure) -> str:
@@ -60,7 +60,7 @@ def _scale(figure: Figure) -> int:
 
 
 def _suffix(unit: Unit) -> str:
-    return {Unit.SHARE: tr("%", "\u00a0%"), Unit.SHARE_CHANGE: "\u00a0pts"}.get(unit, "")
+    return {Unit.SHARE: msg_in("after a number", "%"), Unit.SHARE_CHANGE: "\u00a0pts"}.get(unit, "")
 
 
 def _decimals(figure: Figure) -> int:

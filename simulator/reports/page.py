@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from exporters.rendering import render
-from hybor_core.language import current_language, tr
+from hybor_core.locale import message_language, msg
 from simulator.reports import charts
 from simulator.reports.document import Figure, Report
 from simulator.reports.numbers import interval_of, value_of, whole
@@ -15,12 +15,12 @@ def html_bytes(report: Report) -> bytes:
     page = render(
         Path(__file__).with_name("report.html.j2"),
         report=report,
-        language=current_language(),
+        language=message_language(),
         generator=_GENERATOR,
         class_of=lambda part: type(part).__name__,
         is_numeric=lambda table, at: any(isinstance(row[at], Figure | int) for row in table.rows),
         charts=charts,
-        levels={"wanted": tr("Wanted", "Objectif"), "chosen": tr("Nearest value", "Valeur la plus proche")},
+        levels={"wanted": msg("Wanted"), "chosen": msg("Nearest value")},
         Figure=Figure,
         zip=zip,
         value_of=value_of,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hybor_core.errors import InputError
 from hybor_core.files.problems import system_cause
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.reports import page, spreadsheet
 from simulator.reports.document import Report
 
@@ -16,7 +16,7 @@ _ENOUGH_TO_RECOGNISE = 1 << 16
 def check_destinations(*, html: str | Path | None = None, csv: str | Path | None = None) -> None:
     """Called before a long run too, so that it is not wasted."""
     if html and csv and Path(html).resolve() == Path(csv).resolve():
-        raise InputError(tr(f"{html}: each report needs its own file", f"{html} : il faut un fichier par rapport"))
+        raise InputError(msg("{html}: each report needs its own file", html=html))
     for path, is_a_report in ((html, page.is_a_report), (csv, spreadsheet.is_a_report)):
         if path is not None and any(parent.is_file() for parent in Path(path).parents):
             raise _cannot_write(path, OSError(errno.ENOTDIR, ""))
@@ -29,10 +29,7 @@ def check_destinations(*, html: str | Path | None = None, csv: str | Path | None
             raise _cannot_write(path, error) from None
         if start and not is_a_report(start):
             raise InputError(
-                tr(
-                    f"{path}: this file is not an earlier report, so it is kept. Choose another name.",
-                    f"{path} : ce fichier n’est pas un ancien rapport, il est donc conservé. Choisissez un autre nom.",
-                )
+                msg("{path}: this file is not an earlier report, so it is kept. Choose another name.", path=path)
             )
 
 
@@ -55,4 +52,4 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _cannot_write(path: str | Path, error: OSError) -> InputError:
-    return InputError(f"{path}: " + tr("cannot be written: ", "écriture impossible : ") + system_cause(error))
+    return InputError(f"{path}: " + msg("cannot be written: ") + system_cause(error))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
 from hybor_core.engine.texts import PLACEHOLDER
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.reports import wording
 from simulator.reports.document import Bars, Cell, Chart, Commands, DataTable, Figure, Histogram, Report, Unit
 from simulator.reports.numbers import in_words, interval_of
@@ -22,13 +22,13 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
     duel_command = duel_command or f'hybor duel "{scenario.source}"'
     shares = wording.series_of([simulation])
     parts: list[DataTable | Chart | Commands] = [
-        Bars(tr("Who wins", "Qui gagne"), list(shares), {"": [each[0] for each in shares.values()]}),
+        Bars(msg("Who wins"), list(shares), {"": [each[0] for each in shares.values()]}),
         results,
         fighters,
         *_risks_chart(simulation),
-        Histogram(tr("Length of a fight", "Durée d’un combat"), wording.rounds_word(simulation), simulation.lengths),
+        Histogram(msg("Length of a fight"), wording.rounds_word(simulation), simulation.lengths),
         _rules_table(simulation, every=False),
-        Commands(tr("Fights to replay", "Combats à revoir"), dict(_replays(simulation, duel_command))),
+        Commands(msg("Fights to replay"), dict(_replays(simulation, duel_command))),
     ]
     facts = wording.facts_of([simulation], simulation.interrupted, scenario)
     title, sheet = wording.title_of("Simulation", scenario), _sheet(simulation, results, fighters)
@@ -37,31 +37,28 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
 
 def results_table(simulation: Simulation) -> DataTable:
     shares = wording.shares_of(simulation, draw=False, hero_falls=False) | {
-        tr("Draw, with everyone out", "Match nul, tous hors de combat"): simulation.all_out,
-        tr("Draw, unfinished", "Match nul, combat inachevé"): simulation.unfinished,
+        msg("Draw, with everyone out"): simulation.all_out,
+        msg("Draw, unfinished"): simulation.unfinished,
         wording.hero_falls_label(): simulation.hero_falls,
     }
     rows: list[list[Cell]] = [[label, Figure(share)] for label, share in shares.items() if share]
     rows.append([wording.rounds_label(simulation), Figure(simulation.rounds, Unit.NUMBER)])
-    return DataTable(tr("Results", "Résultats"), [tr("Figure", "Mesure"), tr("Value", "Valeur")], rows)
+    return DataTable(msg("Results"), [msg("Figure"), msg("Value")], rows)
 
 
 def _findings(simulation: Simulation) -> Iterator[str]:
     (side, best), (_, second), *_ = sorted(simulation.wins.items(), key=lambda entry: -entry[1].value)
     share = in_words(Figure(best))
     if best.low > second.high:
-        yield tr(f"Favourite: {side}, with {share} of the fights.", f"Favori : {side}, avec {share} des combats.")
+        yield msg("Favourite: {side}, with {share} of the fights.", side=side, share=share)
     else:
-        yield tr("These fights show no clear favourite.", "Ces combats ne désignent pas de favori net.")
+        yield msg("These fights show no clear favourite.")
     if simulation.hero_falls:
         risk = in_words(Figure(simulation.hero_falls))
-        yield tr(f"A hero falls in {risk} of the fights.", f"Un héros tombe dans {risk} des combats.")
+        yield msg("A hero falls in {risk} of the fights.", risk=risk)
     if simulation.tally.unfinished:
         share, most = in_words(Figure(simulation.unfinished)), simulation.scenario.max_rounds
-        yield tr(
-            f"{share} of the fights are unfinished at max_rounds = {most}.",
-            f"{share} des combats sont inachevés à max_rounds = {most}.",
-        )
+        yield msg("{share} of the fights are unfinished at max_rounds = {most}.", share=share, most=most)
 
 
 def _risk_labels(simulation: Simulation) -> list[str]:
@@ -83,12 +80,12 @@ def _fighters_table(simulation: Simulation) -> DataTable:
         for name, fate in fates.items()
     ]
     columns = [
-        tr("Fighter", "Combattant"),
-        *([tr("Side", "Camp")] if sides else []),
+        msg("Fighter"),
+        *([msg("Side")] if sides else []),
         *_risk_labels(simulation),
-        *([tr("Health left", "Santé restante")] if health else []),
+        *([msg("Health left")] if health else []),
     ]
-    return DataTable(tr("Fighters", "Combattants"), columns, rows)
+    return DataTable(msg("Fighters"), columns, rows)
 
 
 def _risks_chart(simulation: Simulation) -> Iterator[Bars]:
@@ -98,7 +95,7 @@ def _risks_chart(simulation: Simulation) -> Iterator[Bars]:
     if 0 < len(fates) <= _MOST_CHARTED_FIGHTERS:
         columns = zip(*((fate.out, *fate.risks.values()) for fate in fates.values()), strict=True)
         series = dict(zip(_risk_labels(simulation), columns, strict=True))
-        yield Bars(tr("What each fighter risks", "Ce que risque chacun"), list(fates), series)
+        yield Bars(msg("What each fighter risks"), list(fates), series)
 
 
 def _rules_table(simulation: Simulation, *, every: bool) -> DataTable:
@@ -118,14 +115,11 @@ def _rules_table(simulation: Simulation, *, every: bool) -> DataTable:
         fired = {rule for id in seen for rule in game.events[id].rules}
         silent = dict.fromkeys(rule for id in unseen for rule in game.events[id].rules if rule not in fired)
         bound = interval_of(Figure(intervals.share(0, simulation.fights)))
-        note = tr(
-            f"No other event was seen (each: {bound} of fights).",
-            f"Aucun autre événement n’a été vu (chacun : {bound} des combats).",
-        )
+        note = msg("No other event was seen (each: {bound} of fights).", bound=bound)
         if silent:
-            note += " " + labelled(tr("Rules with no event seen", "Règles sans événement vu"), ", ".join(silent) + ".")
-    columns = [tr("Rule", "Règle"), tr("Event", "Événement"), tr("Times a fight", "Fois par combat")]
-    return DataTable(tr("How often each rule fired", "Fréquence de chaque règle"), columns, rows, note)
+            note += " " + labelled(msg("Rules with no event seen"), ", ".join(silent) + ".")
+    columns = [msg("Rule"), msg("Event"), msg("Times a fight")]
+    return DataTable(msg("How often each rule fired"), columns, rows, note)
 
 
 def _rules_of(game: Game, event: str) -> str:
@@ -141,19 +135,19 @@ def event_in_words(game: Game, event: str) -> str:
 
 
 def _replays(simulation: Simulation, duel_command: str) -> Iterator[tuple[str, str]]:
-    lengths = {tr("Shortest", "Le plus court"): simulation.shortest, tr("Longest", "Le plus long"): simulation.longest}
+    lengths = {msg("Shortest"): simulation.shortest, msg("Longest"): simulation.longest}
     fights = {
         f"{label} ({labelled(wording.rounds_word(simulation).lower(), notable.rounds)})": notable.fight
         for label, notable in lengths.items()
     }
     if upset := simulation.upset:
-        fights[tr(f"An upset, won by {upset[0]}", f"Une surprise (victoire : {upset[0]})")] = upset[1]
+        fights[msg("An upset, won by {upset}", upset=upset[0])] = upset[1]
     return ((label, f"{duel_command} --seed {simulation.seed} --fight {fight}") for label, fight in fights.items())
 
 
 def _sheet(simulation: Simulation, results: DataTable, fighters: DataTable) -> DataTable:
     """A row for each figure, so that a spreadsheet can filter them."""
-    rules, length = _rules_table(simulation, every=True), tr("Length", "Durée")
+    rules, length = _rules_table(simulation, every=True), msg("Length")
     rows: list[list[Cell]] = [[results.title, "", *row] for row in results.rows]
     for row in fighters.rows:
         figures = zip(fighters.columns, row, strict=True)
@@ -162,5 +156,5 @@ def _sheet(simulation: Simulation, results: DataTable, fighters: DataTable) -> D
         [length, rounds, wording.rounds_word(simulation), Figure(share)] for rounds, share in simulation.lengths.items()
     ]
     rows += [[rules.columns[-1], *row] for row in rules.rows]
-    columns = ["Section", tr("Subject", "Sujet"), *results.columns, wording.fights_label()]
+    columns = ["Section", msg("Subject"), *results.columns, wording.fights_label()]
     return DataTable("", columns, [[*row, simulation.fights] for row in rows])

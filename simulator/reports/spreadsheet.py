@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from hybor_core.language import tr
+from hybor_core.locale import msg, msg_in
 from simulator.reports.document import Cell, Figure, Report
 from simulator.reports.numbers import trimmed
 
@@ -17,9 +17,9 @@ def csv_bytes(report: Report) -> bytes:
     sheet, text = report.sheet, io.StringIO()
     figures = [any(isinstance(row[at], Figure) for row in sheet.rows) for at in range(len(sheet.columns))]
     # Quoted throughout, so that an Excel that splits on the other sign finds no formula inside a name.
-    writer = csv.writer(text, delimiter=tr(",", ";"), quoting=csv.QUOTE_ALL)
+    writer = csv.writer(text, delimiter=msg_in("CSV separator", ","), quoting=csv.QUOTE_ALL)
     headings = (each for pair in zip(sheet.columns, figures, strict=True) for each in _headings(*pair))
-    writer.writerow([*map(_as_text, headings), tr("Seed", "Graine")])
+    writer.writerow([*map(_as_text, headings), msg("Seed")])
     for row in sheet.rows:
         writer.writerow([*(each for pair in zip(row, figures, strict=True) for each in _fields(*pair)), report.seed])
     return text.getvalue().encode("utf-8-sig")
@@ -33,8 +33,8 @@ def is_a_report(start: bytes) -> bool:
 def _headings(column: str, figure: bool) -> Iterator[str]:
     yield column
     if figure:
-        yield tr(f"{column} (low)", f"{column} (borne basse)")
-        yield tr(f"{column} (high)", f"{column} (borne haute)")
+        yield msg("{column} (low)", column=column)
+        yield msg("{column} (high)", column=column)
 
 
 def _fields(cell: Cell, figure: bool) -> list[str]:

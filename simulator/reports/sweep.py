@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.lab.balance import Balance
 from simulator.lab.sweep import Sweep
 from simulator.lab.variables import Value
@@ -21,9 +21,9 @@ _Measure = Callable[[Simulation], Estimate | None]
 def sweep_report(sweep: Sweep) -> Report:
     simulations, keys = list(sweep.points.values()), [variable.label for variable in sweep.variables]
     variants = [([_cell(value) for value in values], simulation) for values, simulation in sweep.points.items()]
-    table = wording.variants_table(tr("Each variant", "Chaque variante"), keys, variants)
+    table = wording.variants_table(msg("Each variant"), keys, variants)
     parts = [*_one_axis(sweep), table] if len(keys) == 1 else [*_two_axes(sweep), replace(table, detail=True)]
-    title = wording.title_of(tr("Sweep", "Balayage"), simulations[0].scenario)
+    title = wording.title_of(msg("Sweep"), simulations[0].scenario)
     facts = wording.facts_of(simulations, sweep.interrupted, sweep.base)
     sheet = wording.variants_table("", keys, variants, full=True)
     return Report(title, list(_extremes(sweep)), facts, parts, sheet, simulations[0].seed)
@@ -37,25 +37,23 @@ def _extremes(sweep: Sweep) -> Iterator[str]:
     shares = {values: simulation.wins[sweep.side] for values, simulation in sweep.points.items()}
     least, most = (end(shares, key=lambda values: shares[values].value) for end in (min, max))
     if shares[least].high >= shares[most].low:
-        yield labelled(wording.wins_label(sweep.side), tr("no clear difference.", "pas de différence nette."))
+        yield labelled(wording.wins_label(sweep.side), msg("no clear difference."))
         return
-    for label, values in ((tr("Best for", "Le mieux pour"), most), (tr("Worst for", "Le pire pour"), least)):
+    for label, values in ((msg("Best for"), most), (msg("Worst for"), least)):
         settings = zip(sweep.variables, values, strict=True)
         where = ", ".join(f"{variable.name} = {value_in_words(value)}" for variable, value in settings)
         wins = in_words(Figure(shares[values]))
-        yield labelled(
-            f"{label} {sweep.side}", tr(f"{where}, with {wins} of wins.", f"{where}, avec {wins} de victoires.")
-        )
+        yield labelled(f"{label} {sweep.side}", msg("{where}, with {wins} of wins.", where=where, wins=wins))
     if close := sum(share.high >= shares[most].low for share in shares.values()) - 1:
         yield labelled(
-            tr("Other variants too close to the best to call", "Autres variantes au coude à coude avec la meilleure"),
+            msg("Other variants too close to the best to call"),
             close,
         )
 
 
 def _one_axis(sweep: Sweep) -> Iterator[Chart]:
     axis, points = sweep.variables[0].label, {values[0]: each for values, each in sweep.points.items()}
-    title = tr("Who wins", "Qui gagne")
+    title = msg("Who wins")
     if places := _numbers(list(points)):
         simulations = [points[place] for place in places]
         yield Curves(title, axis, places, wording.series_of(simulations))
@@ -104,11 +102,11 @@ def balance_report(balance: Balance) -> Report:
     places, simulations, label = list(balance.points), list(balance.points.values()), balance.variable.label
     measure = wording.wins_label(balance.goal.side) if balance.goal.side else wording.hero_falls_label()
     variants = [([place], simulation) for place, simulation in balance.points.items()]
-    table = wording.variants_table(tr("The values tried", "Les valeurs essayées"), [label], variants)
+    table = wording.variants_table(msg("The values tried"), [label], variants)
     series = {measure: [balance.goal.measure(each) for each in simulations]}
     curve = Curves(measure, label, places, series, wanted=balance.goal.wanted, chosen=balance.value)
     return Report(
-        wording.title_of(tr("Balance", "Équilibrage"), balance.base),
+        wording.title_of(msg("Balance"), balance.base),
         list(_advice(balance, measure)),
         wording.facts_of(simulations, balance.interrupted, balance.base),
         [curve, replace(table, marked=[places.index(balance.value)])],
@@ -121,22 +119,24 @@ def _advice(balance: Balance, measure: str) -> Iterator[str]:
     wanted, measured = percent(balance.goal.wanted), in_words(Figure(balance.measured))
     setting, (least, most) = f"{balance.variable.name} = {balance.value}", balance.searched
     if not balance.reached and not balance.interrupted:
-        yield tr(
-            f"None of the values tried between {least} and {most} reaches {wanted}.",
-            f"Aucune des valeurs essayées entre {least} et {most} n’atteint {wanted}.",
+        yield msg(
+            "None of the values tried between {least} and {most} reaches {wanted}.",
+            least=least,
+            most=most,
+            wanted=wanted,
         )
-    yield tr(
-        f"Nearest to {wanted}: {setting}. {measure} in {measured} of the fights.",
-        f"Au plus près de {wanted} : {setting}. {measure} dans {measured} des combats.",
+    yield msg(
+        "Nearest to {wanted}: {setting}. {measure} in {measured} of the fights.",
+        wanted=wanted,
+        setting=setting,
+        measure=measure,
+        measured=measured,
     )
     short = balance.measured.value < balance.goal.wanted
     shares = {value: balance.goal.measure(each) for value, each in balance.points.items()}
     if beyond := [value for value, share in shares.items() if (share.value < balance.goal.wanted) != short]:
         value = min(beyond, key=lambda each: abs(each - balance.value))
         other = f"{balance.variable.name} = {value}, {in_words(Figure(shares[value]))}."
-        yield labelled(tr("On the other side of the goal", "De l’autre côté de l’objectif"), other)
+        yield labelled(msg("On the other side of the goal"), other)
     if not balance.steady:
-        yield tr(
-            "This share both rises and falls with the value: sweep it to see the whole curve.",
-            "Cette part monte et descend selon la valeur : utilisez sweep pour voir toute la courbe.",
-        )
+        yield msg("This share both rises and falls with the value: sweep it to see the whole curve.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.lab.tournament import Tournament
 from simulator.reports import wording
 from simulator.reports.document import Bars, Cell, Chart, DataTable, Figure, Grid, Report, Unit
@@ -18,14 +18,14 @@ def tournament_report(tournament: Tournament) -> Report:
     parts: list[DataTable | Chart] = [grid, matrix if of_agents else replace(matrix, note="")]
     findings = []
     for side, (name, ranking) in enumerate(tournament.rankings.items()):
-        heading = tr(f"Ranking for {name}", f"Classement pour {name}") if of_agents else tr("Ranking", "Classement")
+        heading = msg("Ranking for {name}", name=name) if of_agents else msg("Ranking")
         rows: list[list[Cell]] = [[entrant, Figure(share)] for entrant, share in ranking.items()]
         parts.append(Bars(heading, list(ranking), {"": list(ranking.values())}))
-        parts.append(DataTable(heading, [axes[side], tr("Mean share of wins", "Part moyenne de victoires")], rows))
+        parts.append(DataTable(heading, [axes[side], msg("Mean share of wins")], rows))
         findings.append(labelled(heading, _leaders(ranking)))
-    title = wording.title_of(tr("Tournament", "Tournoi"), bouts[0].scenario)
+    title = wording.title_of(msg("Tournament"), bouts[0].scenario)
     facts = wording.facts_of(bouts, tournament.interrupted, bouts[0].scenario)
-    results = [tr("Wins", "Victoires"), tr("Losses", "Défaites"), wording.draw_label()]
+    results = [msg("Wins"), msg("Losses"), wording.draw_label()]
     columns = [*axes, *results, wording.rounds_label(bouts[0]), wording.fights_label()]
     return Report(title, findings, facts, parts, DataTable("", columns, list(_pairs(tournament))), bouts[0].seed)
 
@@ -34,20 +34,20 @@ def _grid(tournament: Tournament) -> Grid:
     if tournament.of == "agents":
         sides = next(iter(tournament.bouts.values())).scenario.sides
         order, title = list(tournament.entrants), wording.wins_label(sides[0])
-        down, across = (tr(f"Agent of {side}", f"Agent pour {side}") for side in sides)
+        down, across = (msg("Agent of {side}", side=side) for side in sides)
     else:
         order = list(tournament.ranking())
-        title = tr("Wins of the row against the column", "Victoires de la ligne contre la colonne")
-        down, across = tr("Character", "Personnage"), tr("Opponent", "Adversaire")
+        title = msg("Wins of the row against the column")
+        down, across = msg("Character"), msg("Opponent")
     cells = [[tournament.wins(row, column) for column in order] for row in order]
     return Grid(title, down, across, order, order, cells)
 
 
 def _leaders(ranking: dict[str, Estimate]) -> str:
     (leader, best), *others = ranking.items()
-    words = tr(f"{leader} leads, with {in_words(Figure(best))}", f"{leader} est en tête, avec {in_words(Figure(best))}")
+    words = msg("{leader} leads, with {best}", leader=leader, best=in_words(Figure(best)))
     if close := ", ".join(name for name, share in others if share.high >= best.low):
-        words += tr(f"; too close to call: {close}", f" ; au coude à coude : {close}")
+        words += msg("; too close to call: {close}", close=close)
     return f"{words}."
 
 

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from hybor_core.engine.rulebook import settings_of
 from hybor_core.files.scenario import Scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.reports.document import Cell, Curves, DataTable, Figure, Grid, Unit
 from simulator.reports.numbers import points, whole
 from simulator.sampling.intervals import Estimate
@@ -13,7 +13,7 @@ from simulator.sampling.simulation import Simulation
 
 
 def labelled(label: str, words: object) -> str:
-    return tr(f"{label}: {words}", f"{label}\u00a0: {words}")
+    return msg("{label}: {words}", label=label, words=words)
 
 
 def title_of(what: str, scenario: Scenario) -> str:
@@ -21,15 +21,15 @@ def title_of(what: str, scenario: Scenario) -> str:
 
 
 def wins_label(side: str) -> str:
-    return tr(f"Wins: {side}", f"Victoires\u00a0: {side}")
+    return msg("Wins: {side}", side=side)
 
 
 def draw_label() -> str:
-    return tr("Draw", "Match nul")
+    return msg("Draw")
 
 
 def hero_falls_label() -> str:
-    return tr("A hero falls", "Un héros tombe")
+    return msg("A hero falls")
 
 
 def rounds_word(simulation: Simulation) -> str:
@@ -38,61 +38,56 @@ def rounds_word(simulation: Simulation) -> str:
 
 
 def rounds_label(simulation: Simulation) -> str:
-    return tr(f"{rounds_word(simulation)} on average", f"{rounds_word(simulation)} en moyenne")
+    return msg("{simulation} on average", simulation=rounds_word(simulation))
 
 
 def fights_label() -> str:
-    return tr("Fights", "Combats")
+    return msg("Fights")
 
 
 def value_in_words(value: object) -> str:
-    return (tr("yes", "oui") if value else tr("no", "non")) if isinstance(value, bool) else str(value)
+    return (msg("yes") if value else msg("no")) if isinstance(value, bool) else str(value)
 
 
 def facts_of(simulations: Collection[Simulation], interrupted: bool, base: Scenario) -> list[str]:
     """How the figures were measured. `base` is the scenario whose house rules are worth naming."""
     first = next(iter(simulations))
     least, most = (whole(end(each.fights for each in simulations)) for end in (min, max))
-    fights = least if least == most else tr(f"{least} to {most}", f"{least} à {most}")
-    each = tr(" a variant", " par variante") if len(simulations) > 1 else ""
+    fights = least if least == most else msg("{least} to {most}", least=least, most=most)
+    each = msg(" a variant") if len(simulations) > 1 else ""
     s = "" if fights == "1" else "s"
     facts = [
-        tr(
-            f"{fights} fight{s}{each}, seed {first.seed}. In brackets: 95% intervals.",
-            f"{fights} combat{s}{each}, graine {first.seed}. Entre parenthèses\u00a0: intervalles à 95\u00a0%.",
+        msg(
+            "{fights} fight{s}{each}, seed {seed}. In brackets: 95% intervals.",
+            fights=fights,
+            s=s,
+            each=each,
+            seed=first.seed,
         ),
         *_engines(simulations),
     ]
     if changed := [each for each in settings_of(base.game).values() if each.changed]:
-        listed = tr("; ", " ; ").join(f"{each.label} = {each.value}" for each in changed)
-        facts.append(labelled(tr("House rules", "Règles maison"), listed))
+        listed = msg("; ").join(f"{each.label} = {each.value}" for each in changed)
+        facts.append(labelled(msg("House rules"), listed))
     if (precision := max(each.precision or 0 for each in simulations)) and not interrupted:
         facts.append(precision_fact(precision, all(each.precise for each in simulations)))
     if interrupted:
-        facts.append(
-            tr("Interrupted: this is what was measured so far.", "Interrompu : voici ce qui a déjà été mesuré.")
-        )
+        facts.append(msg("Interrupted: this is what was measured so far."))
     return facts
 
 
 def precision_fact(precision: float, reached: bool) -> str:
     wanted = f"±{points(precision)}"
     if reached:
-        return tr(f"The precision of {wanted} is reached.", f"La précision de {wanted} est atteinte.")
-    return tr(
-        f"The precision of {wanted} is not reached everywhere: the fights ran out.",
-        f"La précision de {wanted} n’est pas atteinte partout : il faudrait plus de combats.",
-    )
+        return msg("The precision of {wanted} is reached.", wanted=wanted)
+    return msg("The precision of {wanted} is not reached everywhere: the fights ran out.", wanted=wanted)
 
 
 def _engines(simulations: Collection[Simulation]) -> Iterable[str]:
     if any(not each.why_reference for each in simulations):
-        yield tr("Played on the compiled rules, in V8.", "Combats joués sur les règles compilées, dans V8.")
+        yield msg("Played on the compiled rules, in V8.")
     for why in dict.fromkeys(each.why_reference for each in simulations if each.why_reference):
-        yield tr(
-            f"Played on the Python reference, which is slower, where an agent does not compile: {why}",
-            f"Combats joués sur la référence Python, plus lente, là où un agent ne se compile pas : {why}",
-        )
+        yield msg("Played on the Python reference, which is slower, where an agent does not compile: {why}", why=why)
 
 
 def shares_of(simulation: Simulation, *, draw: bool, hero_falls: bool) -> dict[str, Estimate | None]:
@@ -127,9 +122,8 @@ def matrix_table(grid: Grid) -> DataTable:
         [label, *(Figure(cell) if cell else None for cell in line)]
         for label, line in zip(grid.rows, grid.cells, strict=True)
     ]
-    note = tr(
-        f"Rows are “{grid.row_axis}”, and columns “{grid.column_axis}”.",
-        f"Les lignes donnent « {grid.row_axis} », et les colonnes « {grid.column_axis} ».",
+    note = msg(
+        "Rows are “{row_axis}”, and columns “{column_axis}”.", row_axis=grid.row_axis, column_axis=grid.column_axis
     )
     return DataTable(grid.title, ["", *grid.columns], rows, note)
 

@@ -13,7 +13,7 @@ PACKAGES = ["hybor_core", "exporters", "simulator", "hybor", "hybor_cli"]
 # Those that take a message, by their name or their method's.
 SINKS = {"InputError", "GameError", "SubsetError", "hinted", "refuse", "refuse_code", "fatal", "add", "warn", "echo"}
 # Those that take both wordings.
-BILINGUAL = {"tr", "too_many", "_refuse", "NotArithmeticError", "not_modelled", "past_limit"}
+BILINGUAL = {"tr", "msg", "msg_in", "too_many", "_refuse", "NotArithmeticError", "not_modelled", "past_limit"}
 SENTENCE = re.compile(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2,}")
 
 

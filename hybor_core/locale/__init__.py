@@ -1,0 +1,72 @@
+"""Messages. The code holds their English, and each `LANGUAGE.po` of this folder one translation."""
+
+import gettext
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+CATALOGUES = Path(__file__).parent
+_language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def message_languages() -> tuple[str, ...]:
+    return ("en", *sorted(path.stem for path in CATALOGUES.glob("*.po")))
+
+
+def message_language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Word every message and report inside the block in this language."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def msg(english: str, /, **values: object) -> str:
+    """A message in the current language, with its `{placeholders}` filled."""
+    return translated(english).format_map(values)
+
+
+def msg_in(context: str, english: str, /, **values: object) -> str:
+    """The same, for English that is translated in another way in this context."""
+    return _catalogue(_language.get()).pgettext(context, english).format_map(values)
+
+
+def marked(english: str) -> str:
+    """Put a text in the catalogues, and leave it in English until it is given to `translated`."""
+    return english
+
+
+def translated(english: str) -> str:
+    """A text that no catalogue holds, such as a file's name, stays as it is."""
+    return english and _catalogue(_language.get()).gettext(english)
+
+
+class LazyMessage:
+    """A message that takes its language each time it is shown."""
+
+    def __init__(self, english: str, /, **values: object) -> None:
+        self.english, self.values = english, values
+
+    def __str__(self) -> str:
+        return msg(self.english, **self.values)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    if language not in message_languages()[1:]:
+        return gettext.NullTranslations()
+    # Compiled on first use, so that a catalogue works as soon as it is saved.
+    import polib
+
+    catalogue = polib.pofile(str(CATALOGUES / f"{language}.po"), encoding="utf-8")
+    return gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))

@@ -1,0 +1,58 @@
+"""Bring the catalogues up to date with the code: `python -m tools.messages [NEW_LANGUAGE ...]`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_file
+from babel.messages.pofile import read_po, write_po
+
+from hybor_core.locale import CATALOGUES, message_languages
+
+ROOT = Path(__file__).parent.parent
+PACKAGES = ("hybor_core", "exporters", "simulator", "hybor", "hybor_cli")
+_KEYWORDS = {"msg": None, "msg_in": ((1, "c"), 2), "marked": None, "LazyMessage": None}
+
+
+def _messages() -> Iterator[tuple[Path, str, str | None]]:
+    for path in sorted(path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+        for _, text, _, context in extract_from_file("python", path, _KEYWORDS):
+            yield path.relative_to(ROOT), str(text), context
+
+
+def template() -> Catalog:
+    """Every message of the code, with the files that use it."""
+    catalogue = Catalog()
+    for path, text, context in _messages():
+        catalogue.add(text, locations=[(path.as_posix(), 0)], context=context)
+    return catalogue
+
+
+def read(language: str) -> Catalog:
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        return read_po(file, language, abort_invalid=True)
+
+
+def write(catalogue: Catalog) -> None:
+    with (CATALOGUES / f"{catalogue.locale_identifier}.po").open("wb") as file:
+        write_po(file, catalogue, width=120, include_lineno=False, ignore_obsolete=True)
+
+
+def blank(language: str) -> Catalog:
+    credit = dict.fromkeys(("msgid_bugs_address", "last_translator", "language_team"), "Hybor")
+    return Catalog(language, header_comment="# Hybor's messages.", project="Hybor", version="1", fuzzy=False, **credit)
+
+
+def main(new_languages: list[str]) -> None:
+    messages, known = template(), message_languages()[1:]
+    for language in dict.fromkeys([*known, *new_languages]):
+        catalogue = read(language) if language in known else blank(language)
+        catalogue.update(messages, update_creation_date=False)
+        write(catalogue)
+        left = sum(not each.string or each.fuzzy for each in catalogue if each.id)
+        print(f"{language}.po: {len(catalogue)} messages, {left} to translate or check")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
