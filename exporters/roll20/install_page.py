@@ -25,6 +25,7 @@ from hybor_core.content import in_language, ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.world import Plain, blank_record, decode_record, encode
+from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
 
 _CHARACTERS_ABREAST = 6
@@ -83,6 +84,7 @@ def install_page(
         bulk=bulk_path(language),
         attributes=rows,
         characters=[each["name"] for each in characters],
+        notes={each["name"]: each[NOTES] for each in characters if NOTES in each},
         abreast=_CHARACTERS_ABREAST,
         health=[texts[f"label.{gauge.id}"] for gauge in game.sheet.gauges if gauge.health],
         gauges=_health_gauges(game, language),

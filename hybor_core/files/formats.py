@@ -16,6 +16,8 @@ from hybor_core.language import tr
 FORMAT = 1
 _NOT_A_FORMAT = 10**6  # so large a number is a slip, which no update would read
 DEFAULT_ROUNDS = 100
+# The key of a plain fighter that holds its sheet's notes, if it has any. No field of a game can have this name.
+NOTES = "#notes"
 WORDING = Vocabulary(Path(__file__).parent)
 
 

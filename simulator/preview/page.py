@@ -16,6 +16,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
+from hybor_core.files.formats import NOTES
 from hybor_core.files.problems import system_cause
 from hybor_core.files.roster import read_roster
 from hybor_core.language import LANGUAGES, Language, current_language, tr
@@ -58,7 +59,7 @@ def preview_page(game: Game, roster: Path | None = None) -> str:
     content = ready_content(game)[language]
     with game.in_force():
         blank = blank_record(game.fighter)
-    characters = [*(Ready(each["name"], blank | each) for each in own), *content.characters]
+    characters = [*(Ready(each["name"], blank | each, each.get(NOTES, "")) for each in own), *content.characters]
     data = {
         "manifest": manifest,
         "files": {path: files[path].decode() for path in files if is_loaded(path)},

@@ -16,6 +16,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.texts import Texts, load_texts
 from hybor_core.engine.world import Plain, blank_record
+from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
 
 PACKAGE_FOLDER = Path(__file__).parent
@@ -33,7 +34,7 @@ def compendium(game: Game, publication: Publication, portraits: Portraits) -> li
     content = ready_content(game)
     with game.in_force():
         blank = blank_record(game.fighter)
-    roster = [Ready(each["name"], blank | each) for each in publication.roster]
+    roster = [Ready(each["name"], blank | each, each.get(NOTES, "")) for each in publication.roster]
     writers = [_Writer(game, publication, portraits, language) for language in LANGUAGES]
     packs = [writers[0].roster(roster)]
     for writer in writers:

@@ -11,6 +11,7 @@ from exporters.provenance import Provenance
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import HyborWarning
+from hybor_core.files.formats import NOTES
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import LANGUAGES, tr
 
@@ -51,8 +52,8 @@ def next_release(
 def _less_blanks(game: Game, roster: Sequence[Plain]) -> list[Plain]:
     with game.in_force():
         blank = blank_record(game.fighter)
-    names = list(user_fields(game.fighter))
-    return [{name: each[name] for name in names if name == "name" or each[name] != blank[name]} for each in roster]
+    names = [*user_fields(game.fighter), NOTES]
+    return [{id: each[id] for id in names if id == "name" or each.get(id) != blank.get(id)} for each in roster]
 
 
 def _warn_of_lost_fields(game: Game, before: Publication, now: Publication) -> None:

@@ -18,6 +18,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.loop import UNDECIDED
 from hybor_core.engine.sheet import Look
 from hybor_core.engine.world import Plain
+from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.version import __version__
 
@@ -65,7 +66,7 @@ def manifest_of(game: Game) -> Plain:
 
 
 def _stored(layout: Layout, fighter: Plain) -> Plain:
-    return {name: fighter[name] for name in fighter_of(layout, {})}
+    return {name: fighter[name] for name in (*fighter_of(layout, {}), NOTES) if name in fighter}
 
 
 def _data(value: object) -> Code:

@@ -16,6 +16,7 @@ from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
+from hybor_core.files.formats import NOTES
 from hybor_core.files.roster import roster_from
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
@@ -131,6 +132,10 @@ def _party_faults(
         if pack.type == "Actor":
             core = ready_characters(game, pack.language) if pack.language else publication.roster
             groups.append(([blank | each for each in core[:most]], documents))
+            notes = {each["name"]: each["system"]["vtt"]["notes"] for each in documents}
+            for each in core:
+                if NOTES in each and notes.get(each["name"]) != each[NOTES]:
+                    yield tr("a character’s notes differ", "des notes diffèrent"), each[NOTES], notes.get(each["name"])
     for core, documents in groups:
         expected = {each["name"]: each for each in core}
         saved = _saved(platform, game, [each for each in documents if each["name"] in expected])

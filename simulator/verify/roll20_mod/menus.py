@@ -1,5 +1,6 @@
 """Checks of what the Mod offers and refuses: menus, buttons, switches, macros, characters and bad commands."""
 
+import html
 import re
 from collections.abc import Sequence
 from random import Random
@@ -15,6 +16,7 @@ from hybor_core.engine.declarations import Action, choices_of
 from hybor_core.engine.fields import resolve
 from hybor_core.engine.kinds import FieldSpec, Kind
 from hybor_core.engine.world import Plain, encode
+from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES
 from simulator.verify.findings import expect
 from simulator.verify.roll20.interpreter import Query
@@ -337,3 +339,6 @@ def check_import(trial: Trial) -> None:
             expect(name, fighter_of(trial.layout, expected), fighter_of(trial.layout, named))
             expect(name, without_row_ids(expected), without_row_ids(named))
             expect(name, False, "character_name" in attributes)
+            lines = next(each["bio"] for each in trial.sandbox.seen["character"] if each["name"] == name).split("<br>")
+            shown = (html.unescape(re.sub("<[^>]*>", "", line)) for line in lines)
+            expect(name, fighter.get(NOTES, ""), "\n".join(shown))

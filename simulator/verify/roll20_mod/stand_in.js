@@ -10,7 +10,7 @@ const standIn = (() => {
     campaign: { turnorder: "", initiativepage: false, playerpageid: "", playerspecificpages: false },
     player: { _displayname: "", _lastpage: "", _online: true },
     page: { name: "", scale_number: 5, scale_units: "ft" },
-    character: { name: "", controlledby: "", inplayerjournals: "", archived: false },
+    character: { name: "", bio: "", controlledby: "", inplayerjournals: "", archived: false },
     attribute: { _characterid: "", name: "Untitled", current: "", max: "" },
     macro: { _playerid: "", name: "", action: "", visibleto: "", istokenaction: false },
     graphic: {
@@ -49,6 +49,7 @@ const standIn = (() => {
     }
 
     get(name) {
+      if (name === "bio") fail("a bio is read only through a callback");
       return this.values[keyOf(this.values._type, name)];
     }
 
@@ -115,6 +116,7 @@ const standIn = (() => {
 
   createObj = (type, given) => {
     if (!["character", "attribute", "macro"].includes(type)) fail(`a Mod cannot create a ${type} here`);
+    if ("bio" in given) fail("a bio can be set only once its character exists");
     const entries = Object.entries(given).map(([name, value]) => [keyOf(type, name), value]);
     const values = Object.fromEntries(entries.map(([key, value]) => [key, checked(type, key, value)]));
     const [key, parent] = PARENTS[type] ?? [];

@@ -27,6 +27,13 @@ function install(sender) {
   report(sender, "mod.skipped", skipped);
 }
 
+/** A roster's notes become the bio, which is HTML and which Roll20 takes only once the character exists. */
+function createCharacter({ "#notes": notes, ...fighter }) {
+  const character = createObj("character", { name: fighter.name });
+  writeCharacter(character, fighter);
+  if (notes) character.set("bio", notes.split("\n").map(escaped).join("<br>"));
+}
+
 /** With no choice made, the list to choose from. */
 function importCharacters(sender, [choice]) {
   const { characters } = local();
@@ -40,7 +47,7 @@ function importCharacters(sender, [choice]) {
   const skipped = [];
   for (const fighter of chosen) {
     const exists = findObjs({ _type: "character", name: fighter.name }).length > 0;
-    if (!exists) writeCharacter(createObj("character", { name: fighter.name }), fighter);
+    if (!exists) createCharacter(fighter);
     (exists ? skipped : made).push(fighter.name);
   }
   report(sender, "mod.imported", made);
