@@ -2,18 +2,19 @@
 
 from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool
-from hybor_core.engine.fields import FromRules, memory, record, setting, state, switch, track, trait
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.loop import are_foes, is_fighting, next_actor
-from hybor_core.engine.parameters import Input
-from hybor_core.engine.records import Combatant, HouseRules, Record
+from hybor_core.engine.parameters import Actor, Input, Target
 from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 from hybor_core.engine.table import Table
 from hybor_core.engine.targeting import pick_target, target
 from hybor_core.engine.throws import explode, reroll, successes
 from hybor_core.language import tr
+from hybor_core.model.fields import FromRules, Link, memory, record, setting, state, switch, track, trait
+from hybor_core.model.records import Combatant, HouseRules, Record
 
 __all__ = [
+    "Actor",
     "Agent",
     "Combatant",
     "Dice",
@@ -22,6 +23,7 @@ __all__ = [
     "Gauge",
     "HouseRules",
     "Input",
+    "Link",
     "Look",
     "Pool",
     "Record",
@@ -31,6 +33,7 @@ __all__ = [
     "Shortcut",
     "Status",
     "Table",
+    "Target",
     "Tick",
     "Tracker",
     "Turns",

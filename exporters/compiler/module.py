@@ -28,7 +28,10 @@ _EMPTY = {"int": "0", "bool": "false", "text": '""', "list": "[]", "set": "new S
 def runtime(*names: str) -> str:
     """Files of `runtime/`: game-blind JavaScript that follows `GAME` in a target's single file."""
     folder = Path(__file__).parent / "runtime"
-    return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    paths = [folder / f"{name}.js" for name in names]
+    if "world" in names:
+        paths.insert(0, folder.parents[1] / "runtime" / "values.js")
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
 def compile_game(

@@ -6,12 +6,9 @@ from typing import Any
 from exporters.compiler.literals import Code
 from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, Question, Roll
-from hybor_core.engine.fields import resolve
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
-from hybor_core.engine.parameters import Parameter, Rule, parameters_of, result_of
-from hybor_core.engine.records import Record, Side
-from hybor_core.engine.world import Plain, blank_value, encode
+from hybor_core.engine.parameters import Parameter, Rule, inputs_of, result_of
+from hybor_core.model import Definitions, Plain, Side, Slot, define_record, fields_of
 
 LOOP: tuple[Rule, ...] = (
     loop.begin_scene,
@@ -30,17 +27,19 @@ class Schema:
     def __init__(self, game: Game, refer: Callable[[Rule], Code]) -> None:
         self._game = game
         self._refer = refer
-        self._enums: Plain = {}
-        self._records: Plain = {}
+        self._definitions = Definitions()
 
     def describe(self) -> Plain:
         game, turns, sheet = self._game, self._game.turns, self._game.sheet
         for id, model in (("fighter", game.fighter), ("scene", game.scene), ("side", Side)):
-            self._record(id, model)
+            define_record(self._definitions, id, model)
+        for id, model in self._definitions.models.items():
+            for name, spec in fields_of(model).items():
+                self._definitions.records[id][name] |= self._link(spec) if spec.kind.is_free_text else {}
         return {
             "id": game.id,
-            "enums": self._enums,
-            "records": self._records,
+            "enums": self._definitions.enums,
+            "records": self._definitions.records,
             "events": [{"id": id, "values": self._parameters(event.values)} for id, event in game.events.items()],
             "questions": {id: self._question(question) for id, question in game.questions.items()},
             "actions": {id: self._action(action) for id, action in game.actions.items()},
@@ -59,33 +58,13 @@ class Schema:
             "loop": {rule.__name__: self._refer(rule) for rule in LOOP},
         }
 
-    def _kind(self, kind: Kind) -> Plain:
-        described: Plain = {"tag": kind.tag}
-        if kind.tag == "enum":
-            self._enums[kind.id] = {member.name.lower(): member.value for member in kind.cls}
-        elif kind.tag == "record":
-            self._record(kind.id, kind.cls)
-        if kind.cls:
-            described["id"] = kind.id
-        if kind.tag == "list":
-            described["item"] = self._kind(kind.element)
-        if kind.optional:
-            described["optional"] = True
-        return described
-
-    def _record(self, id: str, model: type[Record]) -> None:
-        self._records[id] = {name: self._field(model, spec) for name, spec in fields_of(model).items()}
-
-    def _field(self, model: type[Record], spec: FieldSpec) -> Plain:
-        described = self._kind(spec.kind) | {"role": spec.role.value, "default": blank_value(model, spec)}
-        if spec.kind.tag in ("int", "map"):
-            described |= {"least": resolve(spec.declared.least), "most": resolve(spec.declared.most)}
-        return described
+    def _link(self, slot: Slot) -> Plain:
+        return {"link": name} if (name := self._game.linked_map(slot)) else {}
 
     def _parameter(self, parameter: Parameter) -> Plain:
-        described = {"name": parameter.name} | self._kind(parameter.kind)
+        described = {"name": parameter.name} | parameter.kind.describe(self._definitions)
         if not parameter.required:
-            described["default"] = encode(parameter.kind, parameter.default)
+            described["default"] = parameter.blank()
         return described
 
     def _parameters(self, parameters: tuple[Parameter, ...]) -> list[Plain]:
@@ -93,15 +72,16 @@ class Schema:
 
     def _input(self, parameter: Parameter) -> Plain:
         """A parameter that a player gives."""
-        bounds = vars(parameter.bounds) if parameter.kind.tag == "int" else {}
+        bounds = vars(parameter.bounds) | self._link(parameter) if parameter.kind.has_bounds else {}
         return self._parameter(parameter) | bounds
 
     def _named(self, rule: Rule | None) -> Plain | None:
         """A function whose parameters are filled by name."""
         if rule is None:
             return None
-        takes = [each.name for each in parameters_of(rule)]
-        return {"name": rule.__name__, "run": self._refer(rule), "takes": takes, "gives": self._kind(result_of(rule))}
+        takes = [each.name for each in inputs_of(rule)]
+        gives = result_of(rule).describe(self._definitions)
+        return {"name": rule.__name__, "run": self._refer(rule), "takes": takes, "gives": gives}
 
     def _question(self, question: Question[Any, ...]) -> Plain:
         return {

@@ -1,33 +1,32 @@
 """Checks that a game's declarations fit one another, so that a mistake shows as the game loads."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from hybor_core.engine.field_checks import field_faults, reversed_bounds
-from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import fields_of, tag_in_words
-from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
 from hybor_core.errors import hinted, place_of
 from hybor_core.language import tr
+from hybor_core.model import BOOL, FIGHTER, INT, NONE, POOL, TABLE, EnumKind, Kind, Role, fields_of
 
 if TYPE_CHECKING:
     from hybor_core.engine.game import Game
 
 # What each part of `Turns` takes, and what it gives.
-_TURNS = {
-    "join": ("table fighter", "none"),
-    "start_round": ("table fighter", "none"),
-    "take_turn": ("table fighter", "none"),
-    "has_turn": ("fighter", "bool"),
-    "is_out": ("fighter", "bool"),
-    "priority": ("fighter", "int"),
-    "shown": ("fighter", "int"),
-    "interrupts": ("table fighter fighter", "bool"),
-    "distance": ("fighter fighter", "int"),
+_TURNS: dict[str, tuple[list[Kind], Kind]] = {
+    "join": ([TABLE, FIGHTER], NONE),
+    "start_round": ([TABLE, FIGHTER], NONE),
+    "take_turn": ([TABLE, FIGHTER], NONE),
+    "has_turn": ([FIGHTER], BOOL),
+    "is_out": ([FIGHTER], BOOL),
+    "priority": ([FIGHTER], INT),
+    "shown": ([FIGHTER], INT),
+    "interrupts": ([TABLE, FIGHTER, FIGHTER], BOOL),
+    "distance": ([FIGHTER, FIGHTER], INT),
 }
-_INPUTS = ("int", "bool", "enum", "text")
+_ROLL_PARTS = {"pool": POOL, "mode": EnumKind(), "outcome": EnumKind()}
 
 
 def inconsistencies(game: "Game", place: str) -> Iterator[str]:
@@ -59,9 +58,14 @@ def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterat
         yield hinted(place, tr(f"`{name}` is not {what}", f"`{name}` n’est pas {what}"), hint)
 
 
-def _shape(rule: Rule | None, takes: str, gives: str, use: str) -> Iterator[str]:
-    if rule and ([each.kind.tag for each in parameters_of(rule)], result_of(rule).tag) != (takes.split(), gives):
-        taken, given = ", ".join(map(tag_in_words, takes.split())), tag_in_words(gives)
+def _alike(kinds: Sequence[Kind], wanted: Sequence[Kind]) -> bool:
+    """Whether they are of the same kinds. Which enum or record each one is, the compiler checks."""
+    return list(map(type, kinds)) == list(map(type, wanted))
+
+
+def _shape(rule: Rule | None, takes: Sequence[Kind], gives: Kind, use: str) -> Iterator[str]:
+    if rule and not _alike([*(each.kind for each in parameters_of(rule)), result_of(rule)], [*takes, gives]):
+        taken, given = ", ".join(each.noun() for each in takes), gives.noun()
         cause = tr(f"`{rule.__name__}` does not fit {use}", f"`{rule.__name__}` ne convient pas pour {use}")
         hint = tr(
             f"it must take ({taken}) and give {given}", f"elle doit prendre ({taken}) et renvoyer le type {given}"
@@ -82,8 +86,7 @@ def _actions(game: "Game") -> Iterator[str]:
     for action in game.actions.values():
         place, names = place_of(action.function), [each.name for each in action.parameters]
         for each in action.parameters:
-            is_a_fighter = each.name in ("me", "foe")
-            if each.kind.tag not in (("fighter",) if is_a_fighter else _INPUTS) or (each.required and not is_a_fighter):
+            if not (each.kind.is_reference if each.name in list(Party) else each.kind.is_scalar and not each.required):
                 hint = tr(
                     "after the table come `me` and `foe`, then numbers, bools, enums or texts with defaults",
                     "après la table viennent `me` et `foe`, puis des nombres, booléens, énumérations "
@@ -101,14 +104,14 @@ def _actions(game: "Game") -> Iterator[str]:
                 f"un paramètre de `{action.id}`, alors que son jet le demande",
             )
             yield from _unknown(place, each.name, names, what)
-        for each in parameters_of(action.refusal) if action.refusal else ():
+        for each in inputs_of(action.refusal) if action.refusal else ():
             assert action.refusal
             what = tr(f"a parameter of `{action.id}`", f"un paramètre de `{action.id}`")
             yield from _unknown(place_of(action.refusal), each.name, ["table", *names], what)
     for roll in game.rolls.values():
         for name, part in roll.parts.items():
-            gives = {"pool": "pool", "mode": "enum", "outcome": "enum"}.get(name, "int")
-            if result_of(part).tag != gives:
+            gives = _ROLL_PARTS.get(name, INT)
+            if not _alike([result_of(part)], [gives]):
                 cause = tr(
                     f"`{part.__name__}` cannot be a roll's `{name}`",
                     f"`{part.__name__}` ne peut pas servir de `{name}` à un jet",
@@ -127,8 +130,8 @@ def _answers_that_are_values(game: "Game") -> Iterator[str]:
 
 def _questions(game: "Game") -> Iterator[str]:
     for question in game.questions.values():
-        tags = [each.kind.tag for each in parameters_of(question.function)]
-        has_options = tags[:2] == ["table", "fighter"] and tags[2:3] in (["bool"], ["enum"], ["int"], ["fighter"])
+        kinds = [each.kind for each in parameters_of(question.function)]
+        has_options = _alike(kinds[:2], [TABLE, FIGHTER]) and any(k.is_numeric or k.is_reference for k in kinds[2:3])
         if not has_options or not result_of(question.function).optional:
             hint = tr(
                 "it takes (table, me, option, ...) and gives an enum of refusals, or None",
@@ -137,11 +140,11 @@ def _questions(game: "Game") -> Iterator[str]:
             cause = tr(f"`{question.id}` does not fit a question", f"`{question.id}` n’a pas la forme d’une question")
             yield hinted(place_of(question.function), cause, hint)
             continue
-        takes, use = " ".join(tags[:2] + tags[3:]), tr(f"the question `{question.id}`", f"la question `{question.id}`")
-        yield from _shape(question.default, takes, tags[2], use)
-        yield from _shape(question.most, takes, "int", use)
+        takes, use = kinds[:2] + kinds[3:], tr(f"the question `{question.id}`", f"la question `{question.id}`")
+        yield from _shape(question.default, takes, kinds[2], use)
+        yield from _shape(question.most, takes, INT, use)
         for agent in game.agents.values():
-            yield from _shape(agent.answers.get(question.id), takes, tags[2], use)
+            yield from _shape(agent.answers.get(question.id), takes, kinds[2], use)
     for agent in game.agents.values():
         for id, answer in agent.answers.items():
             what = tr(
@@ -161,12 +164,12 @@ def _sheet(game: "Game") -> Iterator[str]:
     ):
         what = tr("a field that the sheet could show", "un champ que la fiche puisse montrer")
         yield from _unknown(place, name, fields, what)
-    counters = [name for name, spec in fields.items() if spec.role is Role.STATE and spec.kind.tag == "int"]
+    counters = [name for name, spec in fields.items() if spec.role is Role.STATE and spec.kind.has_bounds]
     for gauge in sheet.gauges:
         what = tr(
             "a `state` number that a gauge could count", "un nombre déclaré avec `state`, qu’une jauge puisse compter"
         )
         yield from _unknown(place, gauge.spent, counters, what)
-        yield from _shape(gauge.size, "fighter", "int", tr("the size of a gauge", "la taille d’une jauge"))
+        yield from _shape(gauge.size, [FIGHTER], INT, tr("the size of a gauge", "la taille d’une jauge"))
     for status in sheet.statuses:
-        yield from _shape(status.holds, "fighter", "bool", tr("a status", "un état"))
+        yield from _shape(status.holds, [FIGHTER], BOOL, tr("a status", "un état"))

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.kinds import Kind
-from hybor_core.engine.parameters import Parameter, Rule, call_by_name, parameters_of
+from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
 from hybor_core.engine.table import Table
 from hybor_core.language import tr
+from hybor_core.model import Bounds, Kind
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
@@ -101,11 +101,10 @@ class Question(Declaration, Generic[AnswerT, P]):
 
     def options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
         """Every option, legal or not."""
-        kind, bounds = self.option.kind, self.option.bounds
-        if kind.tag == "int":
-            most = min(self.most(table, me, *context), bounds.most) if self.most else bounds.most
-            return list(range(bounds.least, most + 1))
-        return list(table.fighters) if kind.tag == "fighter" else choices_of(kind)
+        kind, (least, most) = self.option.kind, self.option.limits
+        if self.most and kind.has_bounds:
+            most = min(self.most(table, me, *context), most)
+        return kind.options(Bounds(least, most), table.fighters)
 
     def legal_options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
         return [each for each in self.options(table, me, context) if self.function(table, me, each, *context) is None]
@@ -195,7 +194,7 @@ class Roll:
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         """What the parts need from outside: `me`, `foe` and the inputs."""
-        needed = (each for part in (*self.parts.values(), *self.legend) for each in parameters_of(part))
+        needed = (each for part in (*self.parts.values(), *self.legend) for each in inputs_of(part))
         return tuple({each.name: each for each in needed if each.name not in {*self.parts, "total"}}.values())
 
     def prepare(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -231,7 +230,7 @@ class Action(Declaration, Generic[P]):
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         """All but the table: `me`, `foe` and the inputs."""
-        return parameters_of(self.function)[1:]
+        return inputs_of(self.function)[1:]
 
 
 def action(
@@ -265,4 +264,4 @@ class Agent:
 
 def choices_of(kind: Kind) -> list[Any]:
     """The values of a bool or an enum."""
-    return list(kind.cls) if kind.tag == "enum" else [False, True]
+    return kind.members

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import product
+from typing import ClassVar
 
 from hybor_core.language import tr
+from hybor_core.model import DICE, POOL, Kind
 
 MAX_DICE = 100
 MAX_SIDES = 1000
@@ -14,6 +16,7 @@ MAX_SIDES = 1000
 class Dice:
     """A rolled pool: every face in the order rolled, the kept ones from low to high, and their total."""
 
+    KIND: ClassVar[Kind] = DICE
     faces: tuple[int, ...]
     kept: tuple[int, ...]
     total: int
@@ -30,6 +33,7 @@ class Pool:
         faces: The value of each side, where they are not 1 to `sides`.
     """
 
+    KIND: ClassVar[Kind] = POOL
     count: int
     sides: int
     _: KW_ONLY

@@ -1,15 +1,21 @@
 """Checks that each field's default and bounds make sense, which pydantic never does for a default."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from hybor_core.engine.fields import WRITTEN_BY_USERS, FromRules
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of, place_of_field
-from hybor_core.engine.records import Combatant, HouseRules, Record, numbers_in
+from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.errors import hinted
 from hybor_core.language import tr
-
-_TYPES: dict[str, Any] = {"int": int, "bool": bool, "text": str, "list": list | tuple, "set": set, "map": dict}
+from hybor_core.model import (
+    WRITTEN_BY_USERS,
+    Combatant,
+    FieldSpec,
+    FromRules,
+    HouseRules,
+    Record,
+    fields_of,
+    numbers_in,
+    place_of_field,
+)
 
 
 def field_faults(rules: type[HouseRules], *models: type[Record]) -> Iterator[str]:
@@ -17,9 +23,12 @@ def field_faults(rules: type[HouseRules], *models: type[Record]) -> Iterator[str
     found: list[type[Record]] = [rules, *models]
     for model in found:
         for name, spec in fields_of(model).items():
-            held = spec.kind.item or spec.kind
-            found += [held.cls] if held.tag == "record" and held.cls not in found else []
-            if fault := _taken_name(model, spec) or _unknown_setting(spec, rules) or _misfit(model, spec):
+            inner = list(spec.kind.nested())
+            found += dict.fromkeys(each.cls for each in inner if each.fields and each.cls not in found)
+            bounds = spec.declared.least, spec.declared.most
+            if not is_exact((model.model_fields[name].default, *bounds, *(each.cls for each in inner))):
+                yield too_large(place_of_field(model, name), name)
+            elif fault := _taken_name(model, spec) or _unknown_setting(spec, rules) or _misfit(model, spec):
                 yield hinted(place_of_field(model, name), *fault)
 
 
@@ -46,7 +55,7 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
         return reversed_bounds(name)
     if spec.required or info.default_factory:
         return None
-    if not _is_of(spec.kind, info.default):
+    if not spec.kind.accepts(info.default):
         cause = tr(f"the default of `{name}` has another type", f"la valeur par défaut de `{name}` a un autre type")
         return cause, tr(f"it must be {spec.kind}", f"il faut le type {spec.kind}")
     for number in numbers_in(info.default) if spec.role in WRITTEN_BY_USERS else ():
@@ -59,12 +68,3 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
 def reversed_bounds(name: str) -> tuple[str, str]:
     cause = tr(f"the bounds of `{name}` are reversed", f"les bornes de `{name}` sont inversées")
     return cause, tr("`least` cannot be above `most`", "`least` ne peut pas dépasser `most`")
-
-
-def _is_of(kind: Kind, value: Any) -> bool:
-    if value is None:
-        return kind.optional
-    if not isinstance(value, kind.cls or _TYPES.get(kind.tag, object)):
-        return False
-    inside = value.values() if isinstance(value, dict) else value if kind.item else ()
-    return all(_is_of(kind.element, each) for each in inside)

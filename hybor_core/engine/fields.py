@@ -1,108 +1,29 @@
-"""How a game declares a field: who may change it, and between which bounds."""
+"""Moved to `hybor_core.model`."""
 
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from typing import Any
+from hybor_core.model import (
+    CHANGED_IN_PLAY,
+    LARGEST_NUMBER,
+    NO_BOUNDS,
+    WRITTEN_BY_USERS,
+    Bound,
+    Bounds,
+    Declared,
+    FromRules,
+    Link,
+    Role,
+    resolve,
+)
 
-from pydantic import Field
-from pydantic_core import PydanticUndefined
-
-from hybor_core.engine.in_force import InForce
-
-# Far inside the range where JavaScript's numbers are exact.
-LARGEST_NUMBER = 1_000_000
-_rules = InForce("rules")
-
-
-class Role(StrEnum):
-    TRAIT = "trait"
-    STATE = "state"
-    RECORD = "record"
-    TRACK = "track"
-    MEMORY = "memory"
-    SEAT = "seat"
-    SETTING = "setting"
-
-
-WRITTEN_BY_USERS = frozenset({Role.TRAIT, Role.STATE, Role.RECORD, Role.SETTING})
-CHANGED_IN_PLAY = frozenset({Role.STATE, Role.RECORD, Role.TRACK, Role.MEMORY})
-
-
-@dataclass(frozen=True)
-class FromRules:
-    """A default or a bound that the named house rule gives."""
-
-    name: str
-
-
-Bound = int | FromRules
-
-
-def resolve(value: Any) -> Any:
-    return getattr(_rules, value.name) if isinstance(value, FromRules) else value
-
-
-@dataclass(frozen=True)
-class Declared:
-    """What a field's declaration says, kept in its pydantic metadata."""
-
-    role: Role = Role.TRAIT
-    least: Bound = -LARGEST_NUMBER
-    most: Bound = LARGEST_NUMBER
-    item: bool = False
-    tally: bool = False
-    rule: str = ""
-    in_a_vtt: Any = None
-    default_from: FromRules | None = None
-
-
-def _field(default: Any, declared: Declared) -> Any:
-    info: Any = Field(default_factory=lambda: resolve(default)) if isinstance(default, FromRules) else Field(default)
-    info.metadata.append(replace(declared, default_from=default) if isinstance(default, FromRules) else declared)
-    return info
-
-
-def trait(
-    default: Any = PydanticUndefined,
-    *,
-    least: Bound = -LARGEST_NUMBER,
-    most: Bound = LARGEST_NUMBER,
-    item: bool = False,
-) -> Any:
-    """What users write and rules only read. An `item` is a record that can be carried, such as a weapon."""
-    return _field(default, Declared(Role.TRAIT, least, most, item=item))
-
-
-def state(default: Any, *, least: Bound = -LARGEST_NUMBER, most: Bound = LARGEST_NUMBER, tally: bool = False) -> Any:
-    """What rules change, sheets show and a scenario may set. A `tally` counts uses, and takes `true` for 1."""
-    return _field(default, Declared(Role.STATE, least, most, tally=tally))
-
-
-def switch(default: bool, *, in_a_vtt: bool) -> Any:
-    """A `state` that starts one way in a scenario and the other way in a VTT."""
-    return _field(default, Declared(Role.STATE, in_a_vtt=in_a_vtt))
-
-
-def record(default: Any) -> Any:
-    """What rules write down and never read, so that exact odds can leave it out."""
-    return _field(default, Declared(Role.RECORD))
-
-
-def track(default: Any) -> Any:
-    """The rules' own bookkeeping during a fight. It is in no file and on no sheet."""
-    return _field(default, Declared(Role.TRACK))
-
-
-def memory(default: Any) -> Any:
-    """What an agent remembers between two questions."""
-    return _field(default, Declared(Role.MEMORY))
-
-
-def seat(default: Any) -> Any:
-    """A fighter's place in one fight, which the scenario or the VTT gives."""
-    return _field(default, Declared(Role.SEAT))
-
-
-def setting(default: Any, rule: str, *, least: int = 0, most: int = 1000) -> Any:
-    """A number, switch or table of the named rule that house rules may replace."""
-    return _field(default, Declared(Role.SETTING, least, most, rule=rule))
+__all__ = [
+    "CHANGED_IN_PLAY",
+    "LARGEST_NUMBER",
+    "NO_BOUNDS",
+    "WRITTEN_BY_USERS",
+    "Bound",
+    "Bounds",
+    "Declared",
+    "FromRules",
+    "Link",
+    "Role",
+    "resolve",
+]

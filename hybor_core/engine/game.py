@@ -12,15 +12,14 @@ from typing import Any, Self
 from hybor_core.engine import loop, targeting
 from hybor_core.engine.consistency import inconsistencies
 from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_functions, check_rule_ids
-from hybor_core.engine.in_force import GAME_IN_FORCE
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
-from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
 from hybor_core.errors import GameError
 from hybor_core.language import Language, current_language, tr
+from hybor_core.model import GAME_IN_FORCE, Combatant, HouseRules, Record, Slot, fields_of
 
 
 def nothing_happens(table: Table, me: Combatant) -> None:
@@ -167,6 +166,11 @@ class Game:
                 _, field, name = key.split(".", 2)
                 keys.setdefault(field, []).append(name)
         return keys
+
+    def linked_map(self, slot: Slot) -> str | None:
+        """The fighter's map that a field or an input is tied to, if any. See `Link`."""
+        spec = fields_of(self.fighter).get(slot.link)
+        return slot.link if spec and spec.kind.has_keys and (slot.kind.is_free_text or slot.kind.has_bounds) else None
 
     def missing_texts(self, language: Language) -> list[str]:
         texts = self.texts(language)

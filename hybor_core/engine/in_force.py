@@ -1,36 +1,5 @@
-"""The game being played, so that a rule can write `rules.x` and still follow any house rules."""
+"""Moved to `hybor_core.model`."""
 
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from hybor_core.model import GAME_IN_FORCE, InForce
 
-from hybor_core.language import tr
-
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
-
-GAME_IN_FORCE: ContextVar["Game"] = ContextVar("game")
-
-
-class InForce:
-    """Stands for one part (`rules`, `turns`) of whichever game is in force when it is read."""
-
-    __slots__ = ("_part",)
-
-    def __init__(self, part: str) -> None:
-        self._part = part
-
-    # Not `__getattr__`, which Python calls only after building an error: rules read this all the time.
-    def __getattribute__(self, name: str) -> Any:
-        if name[0] == "_":
-            return object.__getattribute__(self, name)
-        try:
-            game = GAME_IN_FORCE.get()
-        except LookupError:
-            # Falling back on the defaults would ignore house rules without a word.
-            raise RuntimeError(
-                tr(
-                    f"{self._part}.{name} was read outside `with game.in_force():`",
-                    f"{self._part}.{name} a été lu hors d’une règle, et hors de `with game.in_force():`",
-                )
-            ) from None
-        return getattr(getattr(game, object.__getattribute__(self, "_part")), name)
+__all__ = ["GAME_IN_FORCE", "InForce"]

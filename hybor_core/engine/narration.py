@@ -44,6 +44,4 @@ class Narrator:
         return {each.name: self._word(each, values[each.name]) for each in parameters}
 
     def _word(self, parameter: Parameter, plain: Any) -> str:
-        if parameter.kind.tag == "fighter" and plain is not None:
-            return self._names[int(plain)]
-        return self._texts.value(parameter.kind, plain)
+        return self._texts.value(parameter.kind, plain, self._names)

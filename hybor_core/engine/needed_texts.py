@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from hybor_core.engine.fields import WRITTEN_BY_USERS
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Parameter, result_of
-from hybor_core.engine.records import Record
+from hybor_core.model import field_label_keys, fields_of
 
 if TYPE_CHECKING:
     from hybor_core.engine.game import Game
@@ -45,49 +43,34 @@ def _sentence(id: str, values: tuple[Parameter, ...]) -> str:
 
 
 def _labels(game: "Game") -> Iterator[str]:
-    yield from _fields("fighter", game.fighter)
-    yield from _fields("scene", game.scene)
+    yield from field_label_keys("fighter", game.fighter)
+    yield from field_label_keys("scene", game.scene)
     for name, spec in fields_of(type(game.rules)).items():
-        yield from (f"setting.{name}", *_members(spec.kind))
+        yield from (f"setting.{name}", *spec.kind.label_keys())
     yield from (f"agent.{id}" for id in game.agents)
     for id, event in game.events.items():
-        yield from (key for each in event.values for key in _members(each.kind))
+        yield from (key for each in event.values for key in each.kind.label_keys())
         yield from [f"risk.{id}"] if event.risk else []
     for question in game.questions.values():
         kinds = [result_of(question.function), *(each.kind for each in (question.option, *question.context))]
-        yield from (key for kind in kinds for key in _members(kind))
+        yield from (key for kind in kinds for key in kind.label_keys())
     for id, action in game.actions.items():
         yield from (f"action.{id}", *_inputs(action.parameters))
-        yield from _members(result_of(action.refusal)) if action.refusal else ()
+        yield from result_of(action.refusal).label_keys() if action.refusal else ()
     for id, roll in game.rolls.items():
         yield from (f"roll.{id}", *_inputs(roll.parameters))
-        yield from _members(result_of(roll.mode)) if roll.mode else ()
+        yield from result_of(roll.mode).label_keys() if roll.mode else ()
         for part in filter(None, (roll.against, roll.outcome, *roll.legend)):
-            yield from (f"label.{part.__name__}", *_members(result_of(part)))
+            yield from (f"label.{part.__name__}", *result_of(part).label_keys())
     sheet = game.sheet
     yield from (f"label.{each.id}" for each in sheet.sections)
     yield from (f"label.{each.id}" for each in sheet.gauges)
     yield from (f"label.{each.id}" for each in sheet.statuses)
     for rule in sheet.derived:
-        yield from (f"label.{rule.__name__}", *_members(result_of(rule)))
-
-
-def _fields(id: str, model: type[Record]) -> Iterator[str]:
-    for name, spec in fields_of(model).items():
-        if spec.role in WRITTEN_BY_USERS:
-            yield from (f"field.{id}.{name}", *_members(spec.kind))
+        yield from (f"label.{rule.__name__}", *result_of(rule).label_keys())
 
 
 def _inputs(parameters: tuple[Parameter, ...]) -> Iterator[str]:
     for each in parameters:
         if each.name not in ("me", "foe"):
-            yield from (f"input.{each.name}", *_members(each.kind))
-
-
-def _members(kind: Kind) -> Iterator[str]:
-    if kind.tag == "enum":
-        yield from (f"enum.{kind.id}.{member.name.lower()}" for member in kind.cls)
-    elif kind.tag == "record":
-        yield from (f"record.{kind.id}", *_fields(kind.id, kind.cls))
-    elif kind.item:
-        yield from _members(kind.item)
+            yield from (f"input.{each.name}", *each.kind.label_keys())

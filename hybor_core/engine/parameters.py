@@ -2,16 +2,31 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_type_hints
 
 from hybor_core.engine.exactness import is_exact, too_large
-from hybor_core.engine.kinds import Kind, kind_of, why_no_kind
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.language import tr
+from hybor_core.model import Bounds, Kind, kind_of, link_of, why_no_kind
 
 Rule = Callable[..., Any]
+T = TypeVar("T")
+
+
+class Party(StrEnum):
+    """A fighter's role in an action or a roll. The value is its key among the inputs, and its usual name."""
+
+    ACTOR = "me"
+    TARGET = "foe"
+
+
+Actor: TypeAlias = Annotated[T, Party.ACTOR]
+"""Marks the fighter who acts, as in `attacker: Actor[Fighter]`. A parameter named `me` needs no mark."""
+Target: TypeAlias = Annotated[T, Party.TARGET]
+"""Marks the fighter aimed at, as in `defender: Target[Fighter]`. A parameter named `foe` needs no mark."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +43,35 @@ class Input:
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of a rule.
+
+    Args:
+        party: The role that its annotation declares.
+        link: The name of the fighter's map that it is tied to, if the fighter has one. See `Link`.
+    """
+
     name: str
     kind: Kind
     required: bool
     default: Any
     bounds: Input
+    party: Party | None = None
+    link: str = ""
+
+    @property
+    def key(self) -> str:
+        """Its name among an action's or a roll's inputs, where the actor is always `me` and the target `foe`."""
+        return self.party.value if self.party else self.name
+
+    @property
+    def limits(self) -> Bounds:
+        return Bounds(self.bounds.least, self.bounds.most)
+
+    def blank(self) -> Any:
+        """Its plain value when it is left out."""
+        if self.required:
+            return None if self.kind.optional else self.kind.blank(self.limits)
+        return self.kind.encode(self.default)
 
 
 def _kind(function: Rule, name: str) -> tuple[Kind, Any]:
@@ -60,12 +99,22 @@ def parameters_of(function: Rule) -> tuple[Parameter, ...]:
             cause = tr(f"`*{name}` is not allowed", f"`*{name}` est interdit")
             raise GameError(hinted(place_of(function), cause, tr("name each parameter", "nommez chaque paramètre")))
         kind, hint = _kind(function, name)
-        bounds = next((entry for entry in getattr(hint, "__metadata__", ()) if isinstance(entry, Input)), Input())
+        # `Target[Fighter] | None` has its mark one level down.
+        marks = [mark for each in (hint, *get_args(hint)) for mark in getattr(each, "__metadata__", ())]
+        bounds = next((mark for mark in getattr(hint, "__metadata__", ()) if isinstance(mark, Input)), Input())
         if not is_exact((parameter.default, bounds.least, bounds.most, kind.cls)):
             raise GameError(too_large(place_of(function), name))
         required = parameter.default is parameter.empty
-        found.append(Parameter(name, kind, required, None if required else parameter.default, bounds))
+        party = next((mark for mark in marks if isinstance(mark, Party)), None)
+        default = None if required else parameter.default
+        found.append(Parameter(name, kind, required, default, bounds, party, link_of(name, marks)))
     return tuple(found)
+
+
+@cache
+def inputs_of(function: Rule) -> tuple[Parameter, ...]:
+    """The parameters of an action, a refusal or a part of a roll, each named by its `key`."""
+    return tuple(replace(each, name=each.key) for each in parameters_of(function))
 
 
 @cache
@@ -75,4 +124,4 @@ def result_of(function: Rule) -> Kind:
 
 def call_by_name(function: Rule, values: Mapping[str, Any]) -> Any:
     """Call a function with those of the values that its parameters name."""
-    return function(**{each.name: values[each.name] for each in parameters_of(function) if each.name in values})
+    return function(**{each.name: values[each.key] for each in parameters_of(function) if each.key in values})

@@ -27,6 +27,10 @@ class Gauge:
     def __post_init__(self) -> None:
         check_functions(size=self.size)
 
+    def left(self, me: Any) -> int:
+        """What a live fighter has left of it, never below 0."""
+        return int(max(0, self.size(me) - getattr(me, self.spent)))
+
 
 @dataclass(frozen=True)
 class Status:
@@ -118,6 +122,15 @@ class Sheet:
     @property
     def gauges(self) -> tuple[Gauge, ...]:
         return tuple(entry for section in self.sections for entry in section.entries if isinstance(entry, Gauge))
+
+    @property
+    def health_gauges(self) -> tuple[Gauge, ...]:
+        return tuple(gauge for gauge in self.gauges if gauge.health)
+
+    def health(self, me: Any) -> tuple[int, int]:
+        """A live fighter's health left and full health, as a token's bar shows them."""
+        gauges = self.health_gauges
+        return sum(gauge.left(me) for gauge in gauges), sum(gauge.size(me) for gauge in gauges)
 
     @property
     def derived(self) -> tuple[Rule, ...]:

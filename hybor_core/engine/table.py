@@ -1,12 +1,12 @@
 """The table: all that a rule may touch."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec
 
 from typing_extensions import TypeVar
 
 from hybor_core.engine.dice import Dice, Pool
-from hybor_core.engine.records import Combatant, Record, Side
+from hybor_core.model import TABLE, Combatant, Kind, Record, Side
 
 if TYPE_CHECKING:
     from hybor_core.engine.declarations import Action, Event, Question
@@ -20,6 +20,7 @@ P = ParamSpec("P")
 class Table(ABC, Generic[FighterT, SceneT]):
     """The fighters, the scene and four verbs. Where dice and answers come from is up to each kind of table."""
 
+    KIND: ClassVar[Kind] = TABLE
     fighters: list[FighterT]
     sides: list[Side]
     scene: SceneT

@@ -2,19 +2,19 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hybor_core.engine.kinds import Kind
 from hybor_core.engine.needed_texts import spelled_out
 from hybor_core.errors import GameError, InputError
 from hybor_core.files.decoding import decode_text
 from hybor_core.files.problems import Problems
 from hybor_core.files.toml_text import parse_toml
 from hybor_core.language import LANGUAGES, Language
+from hybor_core.model import Kind
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -41,16 +41,9 @@ class Texts:
         """Fill a text's `{placeholders}` in one pass, so that braces in a user's text stay text."""
         return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), self[key])
 
-    def value(self, kind: Kind, plain: Any) -> str:
-        """A stored number, switch, enum or table, in words."""
-        if kind.tag == "bool":
-            return self["word.yes" if plain else "word.no"]
-        if kind.tag == "enum" and plain is not None:
-            return self[f"enum.{kind.id}.{plain}"]
-        if kind.tag == "list":
-            separator = " / " if kind.element.tag == "list" else ", "
-            return separator.join(self.value(kind.element, entry) for entry in plain)
-        return "" if plain is None else str(plain)
+    def value(self, kind: Kind, plain: Any, names: Sequence[str] = ()) -> str:
+        """A plain value in words. `names` are the fighters', by index."""
+        return "" if plain is None else kind.word(plain, self, names)
 
 
 def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -13,6 +13,7 @@ from hybor_core.engine.world import decode
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
+from hybor_core.model import RecordKind
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -44,9 +45,7 @@ def validate(model: type[ModelT], written: Any, key: str, problems: Problems) ->
 def build(model: type[ModelT], values: Mapping[str, Any], key: str, problems: Problems) -> ModelT | None:
     """The model, or None with its problems noted. Its game must be in force."""
     try:
-        return model.model_validate(
-            _with_members(Kind("record", model), values) if issubclass(model, Record) else values
-        )
+        return model.model_validate(_with_members(RecordKind(model), values) if issubclass(model, Record) else values)
     except ValidationError as error:
         for each in error.errors():
             place = key

@@ -12,6 +12,7 @@ from hybor_core.engine.texts import load_texts
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, Shape, Switch, Text
 from hybor_core.files.spelling import Words, fold_name
 from hybor_core.language import LANGUAGES
+from hybor_core.model import RecordKind
 
 
 def user_fields(model: type[Record]) -> dict[str, FieldSpec]:
@@ -81,5 +82,5 @@ def shape_of(game: Game, model: type[Record]) -> Group:
 
 @lru_cache(maxsize=64)
 def _shape_of(folder: Path, model: type[Record]) -> Group:
-    prefix = "field.fighter" if issubclass(model, Combatant) else f"field.{Kind('record', model).id}"
+    prefix = "field.fighter" if issubclass(model, Combatant) else f"field.{RecordKind(model).id}"
     return Vocabulary(folder).group(model, "setting" if issubclass(model, HouseRules) else prefix)

@@ -14,11 +14,7 @@ class Narrator {
   }
 
   word(kind, plain) {
-    if (plain === null) return "";
-    if (kind.tag === "fighter") return this.names[plain];
-    if (kind.tag === "bool") return this.text(plain ? "word.yes" : "word.no");
-    if (kind.tag === "list") return plain.map((item) => this.word(kind.item, item)).join(", ");
-    return kind.tag === "enum" ? this.text(`enum.${kind.id}.${plain}`) : String(plain);
+    return plain === null ? "" : kindOf(kind).word(plain, this.text, this.names);
   }
 
   words(parameters, values) {

@@ -16,12 +16,7 @@ class Waiting {
 }
 
 function optionsOf(question, table, who, context) {
-  const { option } = question;
-  if (option.tag === "fighter") return table.fighters;
-  if (option.tag === "enum") return Object.values(GAME.enums[option.id]);
-  if (option.tag === "bool") return [false, true];
-  const most = question.most ? Math.min(question.most(table, who, ...context), option.most) : option.most;
-  return Array.from({ length: Math.max(0, most - option.least + 1) }, (_, step) => option.least + step);
+  return kindOf(question.option).options(table.fighters, question.most?.(table, who, ...context));
 }
 
 /** The key of the text that says why, or null for no refusal. */
@@ -111,23 +106,13 @@ class ReplayTable {
 }
 
 function isValidInput(parameter, plain, fighters) {
-  if (plain === null) return Boolean(parameter.optional);
-  switch (parameter.tag) {
-    case "int":
-      return Number.isInteger(plain) && plain >= parameter.least && plain <= parameter.most;
-    case "fighter":
-      return Number.isInteger(plain) && plain >= 0 && plain < fighters.length;
-    case "enum":
-      return Object.keys(GAME.enums[parameter.id]).includes(plain);
-    default:
-      return typeof plain === (parameter.tag === "bool" ? "boolean" : "string");
-  }
+  return kindOf(parameter).accepts(plain, fighters);
 }
 
 /** An action's or a roll's inputs, live and by name, with their defaults. Throws on one out of bounds. */
 function liveInputs(parameters, inputs, fighters) {
   const live = parameters.map((parameter) => {
-    const plain = inputs[parameter.name] ?? parameter.default ?? null;
+    const plain = kindOf(parameter).orDefault(inputs[parameter.name]) ?? null;
     if (!isValidInput(parameter, plain, fighters)) throw new RangeError(`${parameter.name} cannot be ${plain}`);
     return [parameter.name, decode(parameter, plain, fighters)];
   });

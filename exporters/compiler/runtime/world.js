@@ -1,69 +1,35 @@
-// Live values, which rules work on, and their plain form, as hybor_core/engine/world.py defines them.
-
-function mapEntries(object, change) {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-}
-
-function encode(kind, value) {
-  if (value === null) return null;
-  switch (kind.tag) {
-    case "enum":
-      return Object.keys(GAME.enums[kind.id]).find((name) => GAME.enums[kind.id][name] === value);
-    case "fighter":
-      return value.index;
-    case "record":
-      return encodeRecord(kind.id, value);
-    case "list":
-      return value.map((item) => encode(kind.item, item));
-    case "set":
-      return [...value].map((fighter) => fighter.index).sort((a, b) => a - b);
-    case "map":
-      return Object.fromEntries(value);
-    case "int":
-      return value + 0; // Turns -0 into 0.
-    default:
-      return value;
-  }
-}
+// A table's whole state in plain form, as hybor_core/engine/world.py defines it. Needs values.js.
 
 function encodeRecord(id, live) {
-  const [fields, plain] = [GAME.records[id], {}];
-  for (const name in fields) plain[name] = encode(fields[name], live[name]);
-  return plain;
+  return recordKind(id).encode(live);
 }
 
-function decode(kind, plain, fighters = []) {
-  if (plain === null) return null;
-  switch (kind.tag) {
-    case "enum":
-      return GAME.enums[kind.id][plain];
-    case "fighter":
-      return fighters[plain];
-    case "record":
-      return decodeRecord(kind.id, plain, fighters);
-    case "list":
-      return plain.map((item) => decode(kind.item, item, fighters));
-    case "set":
-      return new Set(plain.map((index) => fighters[index]));
-    case "map":
-      return new Map(Object.entries(plain));
-    default:
-      return plain;
-  }
-}
-
-/** A field that `plain` lacks takes its default. */
 function decodeRecord(id, plain, fighters = [], live = {}) {
-  const fields = GAME.records[id];
-  for (const name in fields) live[name] = decode(fields[name], plain[name] ?? fields[name].default, fighters);
-  return live;
+  return recordKind(id).decode(plain, fighters, live);
 }
 
 /** One fighter on its own, for a sheet. It refers to no other. */
 function loneFighter(plain) {
-  const refers = (name) => ["fighter", "set"].includes(GAME.records.fighter[name]?.tag);
-  const own = Object.fromEntries(Object.entries(plain).filter(([name]) => !refers(name)));
-  return decodeRecord("fighter", own, [], GAME.blankFighter());
+  return decodeRecord("fighter", recordKind("fighter").mapFighters(plain, () => null), [], GAME.blankFighter());
+}
+
+/** What is left of a gauge, and its size. */
+function gaugeLevel(gauge, me) {
+  const max = gauge.size(me);
+  return { value: Math.max(0, max - me[gauge.spent]), max };
+}
+
+const HEALTH_GAUGES = Object.values(GAME.gauges).filter((gauge) => gauge.health);
+
+/** The health gauges added up, as a token's bar shows them. */
+function healthLevel(me) {
+  const total = { value: 0, max: 0 };
+  for (const gauge of HEALTH_GAUGES) {
+    const { value, max } = gaugeLevel(gauge, me);
+    total.value += value;
+    total.max += max;
+  }
+  return total;
 }
 
 /** Put a fresh live copy of a world on a table. */

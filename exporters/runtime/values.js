@@ -1,0 +1,223 @@
+// The kinds of value: the twin of hybor_core/model, which documents each method. `GAME` describes a kind as data,
+// and `kindOf` gives the object that knows it. Code outside a target's table never asks which kind it has.
+
+function mapEntries(object, change) {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+}
+
+class Kind {
+  constructor(described) {
+    /** @type {any} */
+    this.described = described;
+    this.optional = Boolean(described.optional);
+    /** @type {Record<string, any>} */
+    this.fields = {};
+    /** @type {any} */
+    this.item = null;
+    this.isScalar = this.hasBounds = this.isFreeText = this.isReference = this.isMutable = this.hasKeys = false;
+  }
+
+  get members() { return []; }
+  get choices() { return [...this.members, ...(this.optional && this.members.length > 0 ? [null] : [])]; }
+  get onlyFighters() { return this.item ? this.item.onlyFighters : this.isReference; }
+  encode(live) { return live; }
+  decode(plain, fighters) { return plain; }
+  /** @returns {any} */
+  blank() { return this.members[0] ?? null; }
+  /** A stored field, or its default where nothing is stored. Use it in place of `??`: null can be a value. */
+  orDefault(stored) { return stored === null && this.optional ? null : (stored ?? this.described.default); }
+  options(fighters, most) { return this.members.map((plain) => this.decode(plain)); }
+  /** Whether a player may give this plain value, at a table with these fighters. */
+  accepts(plain, fighters) { return this.choices.includes(plain); }
+  /** What a typed text stands for. `accepts` says whether it is right. */
+  parse(typed) { return this.optional && typed === "-" ? null : typed; }
+  /** `text` gives the text of a key. */
+  word(plain, text, names) { return plain === null ? "" : String(plain); }
+  /** A copy in which `change(kind, value, key)` has replaced each value held directly. */
+  mapChildren(plain, change) { return plain; }
+
+  /** A copy in which `change(kind, value)` has replaced every value, from the innermost to this one. */
+  convert(plain, change) {
+    return change(this, this.mapChildren(plain, (kind, value) => kind.convert(value, change)));
+  }
+
+  mapFighters(plain, change) {
+    return this.convert(plain, (kind, value) => (kind.isReference && value !== null ? change(value) : value));
+  }
+}
+
+class NumberKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isScalar = this.hasBounds = true;
+  }
+
+  encode(live) { return live + 0; } // Turns -0 into 0.
+  blank() { return this.clamp(0); }
+  clamp(number) { return Math.min(Math.max(number, this.described.least ?? number), this.described.most ?? Infinity); }
+  accepts(plain) { return Number.isInteger(plain) && plain === this.clamp(plain); }
+  parse(typed) { return /^[+-]?\d+$/.test(typed) ? Number(typed) : NaN; }
+
+  /** `most` may lower the upper bound. */
+  options(fighters, most = Infinity) {
+    const { least } = this.described;
+    return Array.from({ length: Math.max(0, Math.min(most, this.described.most) - least + 1) }, (_, at) => least + at);
+  }
+}
+
+class BoolKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isScalar = true;
+  }
+
+  get members() { return [false, true]; }
+  parse(typed) { return this.members.find((member) => String(member) === typed); }
+  word(plain, text) { return text(plain ? "word.yes" : "word.no"); }
+}
+
+class TextKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isScalar = this.isFreeText = true;
+  }
+
+  blank() { return ""; }
+  accepts(plain) { return typeof plain === "string"; }
+}
+
+class EnumKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isScalar = true;
+    this.numbers = GAME.enums[described.id];
+    this.ids = new Map(Object.entries(this.numbers).map(([id, number]) => [number, id]));
+  }
+
+  get members() { return Object.keys(this.numbers); }
+  encode(live) { return live === null ? null : this.ids.get(live); }
+  decode(plain) { return plain === null ? null : this.numbers[plain]; }
+  word(plain, text) { return plain === null ? "" : text(`enum.${this.described.id}.${plain}`); }
+}
+
+class FighterKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isReference = true;
+  }
+
+  encode(live) { return live === null ? null : live.index; }
+  decode(plain, fighters) { return plain === null ? null : fighters[plain]; }
+  options(fighters) { return fighters; }
+  accepts(plain, fighters) { return plain === null ? this.optional : Number.isInteger(plain) && plain in fighters; }
+  word(plain, text, names) { return plain === null ? "" : names[plain]; }
+}
+
+class ListKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isMutable = true;
+    this.item = kindOf(described.item);
+  }
+
+  encode(live) { return live.map((each) => this.item.encode(each)); }
+  /** @returns {any} */
+  decode(plain, fighters) { return plain.map((each) => this.item.decode(each, fighters)); }
+  blank() { return []; }
+
+  word(plain, text, names) {
+    return plain.map((each) => this.item.word(each, text, names)).join(this.item.item ? " / " : ", ");
+  }
+
+  mapChildren(plain, change) {
+    return plain.map((each, at) => change(this.item, each, at)).filter((each) => each !== null || this.item.optional);
+  }
+}
+
+class SetKind extends ListKind {
+  encode(live) { return super.encode([...live]).sort((a, b) => a - b); }
+  decode(plain, fighters) { return new Set(super.decode(plain, fighters)); }
+}
+
+class MapKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isMutable = this.hasKeys = true;
+    this.item = new NumberKind({ ...described, tag: "int" });
+  }
+
+  encode(live) { return Object.fromEntries(live); }
+  decode(plain) { return new Map(Object.entries(plain)); }
+  blank() { return {}; }
+  word(plain) { return Object.keys(plain).sort().map((key) => `${key} ${plain[key]}`).join(", "); }
+  mapChildren(plain, change) { return mapEntries(plain, (value, key) => change(this.item, value, key)); }
+}
+
+/** Wherever a plain record lacks a field, it has its default. */
+class RecordKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isMutable = true;
+    this.fields = mapEntries(GAME.records[described.id], kindOf);
+    this.entries = Object.entries(this.fields);
+  }
+
+  encode(live) {
+    const plain = {};
+    for (const [name, kind] of this.entries) plain[name] = kind.encode(live[name]);
+    return plain;
+  }
+
+  decode(plain, fighters, live = {}) {
+    for (const [name, kind] of this.entries) live[name] = kind.decode(kind.orDefault(plain[name]), fighters);
+    return live;
+  }
+
+  blank() { return this.mapChildren({}, (kind, value) => value); }
+
+  word(plain, text, names) {
+    const words = this.mapChildren(plain, (kind, value) => kind.word(value, text, names));
+    return words.name || Object.values(words).filter(Boolean).join(", ");
+  }
+
+  mapChildren(plain, change) {
+    return mapEntries(this.fields, (kind, name) => change(kind, kind.orDefault(plain[name]), name));
+  }
+}
+
+const KINDS = {
+  int: NumberKind,
+  bool: BoolKind,
+  text: TextKind,
+  enum: EnumKind,
+  fighter: FighterKind,
+  list: ListKind,
+  set: SetKind,
+  map: MapKind,
+  record: RecordKind,
+};
+const knownKinds = new WeakMap();
+const knownRecords = new Map();
+
+/**
+ * The kind of a field, a parameter or a result of `GAME`.
+ * @returns {any}
+ */
+function kindOf(described) {
+  if (!knownKinds.has(described)) knownKinds.set(described, new (KINDS[described.tag] ?? Kind)(described));
+  return knownKinds.get(described);
+}
+
+/** The kind of a record of `GAME`, such as "fighter" or "scene". */
+function recordKind(id) {
+  if (!knownRecords.has(id)) knownRecords.set(id, kindOf({ tag: "record", id }));
+  return knownRecords.get(id);
+}
+
+function encode(described, live) {
+  return kindOf(described).encode(live);
+}
+
+function decode(described, plain, fighters = []) {
+  return kindOf(described).decode(plain, fighters);
+}

@@ -1,0 +1,183 @@
+"""Records, and how the kinds of their fields are read from Python's annotations."""
+
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from functools import cache, partial
+from types import NoneType, UnionType
+from typing import Annotated, Any, Self, TypeVar, Union, get_args, get_origin
+
+from hybor_core.errors import GameError, hinted
+from hybor_core.language import tr
+from hybor_core.model.base import Definitions, FieldSpec, Kind, Labels, Node, Plain, Sampler, Slot
+from hybor_core.model.collections import ListKind, MapKind, SetKind
+from hybor_core.model.fields import NO_BOUNDS, WRITTEN_BY_USERS, Bounds, Link
+from hybor_core.model.records import Combatant, Record, declaration_of
+from hybor_core.model.scalars import BOOL, FIGHTER, INT, NONE, TEXT, EnumKind, id_of
+
+_BUILT_IN = {int: INT, bool: BOOL, str: TEXT, None: NONE, NoneType: NONE, Self: FIGHTER}
+
+
+class RecordKind(Kind):
+    """Named fields. A live record is a plain object with slots, much faster than its pydantic model."""
+
+    tag = "record"
+    is_mutable = True
+
+    @property
+    def id(self) -> str:
+        return id_of(self.cls)
+
+    @property
+    def fields(self) -> Mapping[str, FieldSpec]:
+        return fields_of(self.cls)
+
+    def encode(self, live: Any) -> Any:
+        return encode_record(self.cls, live)
+
+    def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
+        return decode_record(self.cls, plain, fighters)
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return blank_record(self.cls)
+
+    def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
+        blank = self.blank()
+        return [blank, {name: spec.kind.other(blank[name], spec.limits) for name, spec in self.fields.items()}]
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        return {name: sampler.value(spec) for name, spec in self.fields.items()}
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        """A record goes by its `name`, or else by its values."""
+        words = {name: spec.kind.word(plain[name], labels, names) for name, spec in self.fields.items()}
+        return words.get("name") or ", ".join(filter(None, words.values()))
+
+    def label_keys(self) -> Iterator[str]:
+        yield from (f"record.{self.id}", *field_label_keys(self.id, self.cls))
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        define_record(definitions, self.id, self.cls)
+        return {"tag": self.tag, "id": self.id}
+
+    def children(self, node: Node) -> Iterator[Node]:
+        """Only the fields that the value has, since a file may leave some out."""
+        fields = self.fields
+        return (Node((*node.path, name), fields[name], fields[name].kind, each) for name, each in node.value.items())
+
+    def assemble(self, children: Sequence[Node]) -> Any:
+        return {each.path[-1]: each.value for each in children}
+
+
+@cache
+def live_class(model: type[Record]) -> type[Any]:
+    return type(model.__name__, (), {"__slots__": tuple(fields_of(model))})
+
+
+@cache
+def _converted_fields(model: type[Record]) -> list[tuple[str, Kind]]:
+    """The fields whose live and plain forms differ."""
+    return [(name, spec.kind) for name, spec in fields_of(model).items() if not spec.kind.is_plain]
+
+
+def encode_record(model: type[Record], live: Any) -> Plain:
+    plain = {name: getattr(live, name) for name in fields_of(model)}
+    for name, kind in _converted_fields(model):
+        plain[name] = kind.encode(plain[name])
+    return plain
+
+
+def decode_record(model: type[Record], plain: Mapping[str, Any], fighters: Sequence[Any] = (), live: Any = None) -> Any:
+    live = live or live_class(model)()
+    for name in fields_of(model):
+        setattr(live, name, plain[name])
+    for name, kind in _converted_fields(model):
+        setattr(live, name, kind.decode(plain[name], fighters))
+    return live
+
+
+def blank_record(model: type[Record]) -> Plain:
+    """A record as a new sheet has it, under the house rules in force."""
+    return {name: spec.blank() for name, spec in fields_of(model).items()}
+
+
+def define_record(definitions: Definitions, id: str, model: type[Record]) -> None:
+    definitions.records[id] = {
+        name: spec.kind.describe(definitions, spec.limits) | {"role": spec.role.value, "default": spec.blank()}
+        for name, spec in fields_of(model).items()
+    }
+    definitions.models[id] = model
+
+
+def field_label_keys(id: str, model: type[Record]) -> Iterator[str]:
+    for name, spec in fields_of(model).items():
+        if spec.role in WRITTEN_BY_USERS:
+            yield from (f"field.{id}.{name}", *spec.kind.label_keys())
+
+
+def kind_of(annotation: Any) -> Kind:
+    """Raises `TypeError` for a type that rules may not use. A class of Hybor's own names its kind in `KIND`."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return kind_of(arguments[0])
+    if isinstance(annotation, TypeVar):
+        return kind_of(annotation.__bound__)
+    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
+        inner = kind_of(next(argument for argument in arguments if argument is not NoneType))
+        if inner.may_be_optional:
+            return replace(inner, optional=True)
+    elif origin in (list, Sequence) or (origin is tuple and len(set(arguments) - {...}) == 1):
+        return ListKind(item=kind_of(arguments[0]), fixed=origin is not list)
+    elif origin is set and kind_of(arguments[0]) == FIGHTER:
+        return SetKind(item=FIGHTER)
+    elif origin is dict and arguments == (str, int):
+        return MapKind(item=INT)
+    elif origin is None and annotation in _BUILT_IN:
+        return _BUILT_IN[annotation]
+    elif isinstance(cls := origin or annotation, type):
+        if isinstance(own := vars(cls).get("KIND"), Kind):
+            return own
+        if issubclass(cls, Record):
+            return FIGHTER if issubclass(cls, Combatant) else RecordKind(cls)
+        if issubclass(cls, IntEnum):
+            return EnumKind(cls)
+    name = annotation if origin else getattr(annotation, "__name__", annotation)
+    raise TypeError(tr(f"rules cannot use the type {name}", f"une règle ne peut pas utiliser le type {name}"))
+
+
+def why_no_kind(what: str, error: TypeError | NameError) -> str:
+    """Why the annotation of `what` could not be read."""
+    if isinstance(error, NameError):
+        return tr(f"{what}: `{error.name}` is not defined", f"{what} : `{error.name}` n’est pas défini")
+    return tr(f"{what}: {error}", f"{what} : {error}")
+
+
+def link_of(name: str, metadata: Sequence[object]) -> str:
+    """The name of the map that a field or an input is tied to, should the fighter have one."""
+    return next((each.map for each in metadata if isinstance(each, Link)), f"{name}s")
+
+
+@cache
+def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
+    """A model's fields, in the order declared."""
+    model.model_rebuild()
+    specs = {}
+    for name, info in model.model_fields.items():
+        try:
+            kind = kind_of(info.annotation)
+        except TypeError as error:
+            hint = tr(
+                "use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]",
+                "utilisez int, bool, str, un IntEnum, un Record, une liste de l’un d’eux, ou dict[str, int]",
+            )
+            raise GameError(hinted(place_of_field(model, name), why_no_kind(f"`{name}`", error), hint)) from None
+        default = None if info.is_required() else partial(info.get_default, call_default_factory=True)
+        specs[name] = FieldSpec(name, kind, declaration_of(info), link_of(name, info.metadata), default)
+    return specs
+
+
+def place_of_field(model: type[Record], name: str) -> str:
+    lines, first = inspect.getsourcelines(model)
+    line = first + next((at for at, text in enumerate(lines) if text.lstrip().startswith(f"{name}:")), 0)
+    return f"{inspect.getsourcefile(model)}:{line}"

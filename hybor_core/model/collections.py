@@ -1,0 +1,111 @@
+"""The kinds that hold any number of values of one kind."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hybor_core.language import tr
+from hybor_core.model.base import Definitions, Kind, Labels, Node, Plain, Sampler, Slot
+from hybor_core.model.fields import NO_BOUNDS, Bounds
+
+
+class _ArrayKind(Kind):
+    """A collection whose plain form is an array."""
+
+    is_mutable = True
+
+    def accepts(self, live: Any) -> bool:
+        return super().accepts(live) and all(map(self.element.accepts, live))
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return []
+
+    def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
+        return [[]] if self.only_fighters else [[], self.element.examples(bounds)[:2]]
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        return (" / " if self.element.item else ", ").join(self.element.word(each, labels, names) for each in plain)
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        return super().describe(definitions) | {"item": self.element.describe(definitions)}
+
+    def children(self, node: Node) -> Iterator[Node]:
+        return (Node((*node.path, at), node.spec, self.element, each) for at, each in enumerate(node.value))
+
+    def assemble(self, children: Sequence[Node]) -> Any:
+        return [each.value for each in children if each.value is not None or each.kind.optional]
+
+
+class ListKind(_ArrayKind):
+    tag, python_type = "list", list | tuple
+    is_sequence = True
+
+    def noun(self) -> str:
+        return tr("list", "liste")
+
+    def encode(self, live: Any) -> Any:
+        return list(map(self.element.encode, live))
+
+    def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
+        return (tuple if self.fixed else list)([self.element.decode(each, fighters) for each in plain])
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        length = sampler.length(slot) if sampler.fighters or not self.only_fighters else 0
+        return [self.element.sample(sampler, slot) for _ in range(length)]
+
+
+class SetKind(_ArrayKind):
+    """A set of fighters. Its plain form is sorted."""
+
+    tag, python_type = "set", set
+
+    def noun(self) -> str:
+        return tr("set", "ensemble")
+
+    def encode(self, live: Any) -> Any:
+        return sorted(fighter.index for fighter in live)
+
+    def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
+        return {fighters[index] for index in plain}
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        return [index for index in range(sampler.fighters) if sampler.random.random() < 0.5]
+
+
+class MapKind(Kind):
+    """Numbers by a text."""
+
+    tag, python_type = "map", dict
+    is_mutable = has_keys = True
+
+    def noun(self) -> str:
+        return tr("map", "dictionnaire")
+
+    def accepts(self, live: Any) -> bool:
+        return super().accepts(live) and all(map(self.element.accepts, live.values()))
+
+    def encode(self, live: Any) -> Any:
+        return dict(live)
+
+    def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
+        return dict(plain)
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return {}
+
+    def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
+        return [{}, {"alpha": bounds.clamp(1)}]
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        return {key: self.element.sample(sampler, slot) for key in sampler.keys(slot)}
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        return ", ".join(f"{key} {number}" for key, number in sorted(plain.items()))
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        return super().describe(definitions) | (bounds._asdict() if bounds else {})
+
+    def children(self, node: Node) -> Iterator[Node]:
+        return (Node((*node.path, key), node.spec, self.element, each) for key, each in node.value.items())
+
+    def assemble(self, children: Sequence[Node]) -> Any:
+        return {each.path[-1]: each.value for each in children}

@@ -1,0 +1,157 @@
+"""The kinds that have no parts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from hybor_core.language import tr
+from hybor_core.model.base import Definitions, Kind, Labels, Plain, Sampler, Slot
+from hybor_core.model.fields import NO_BOUNDS, Bounds
+
+
+@cache
+def id_of(cls: type[Any]) -> str:
+    """A class's name in snake case."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+
+
+class NumberKind(Kind):
+    tag, python_type = "int", int
+    is_plain = is_scalar = is_numeric = has_bounds = True
+
+    def encode(self, live: Any) -> Any:
+        return None if live is None else int(live)
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return bounds.clamp(0)
+
+    def options(self, bounds: Bounds, fighters: Sequence[Any]) -> list[Any]:
+        return list(range(bounds.least, bounds.most + 1))
+
+    def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
+        return list(dict.fromkeys(map(bounds.clamp, (0, 1, -1, *bounds))))
+
+    def other(self, plain: Any, bounds: Bounds = NO_BOUNDS) -> Any:
+        return bounds.least if plain is None or plain >= bounds.most else plain + 1
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        return sampler.number(slot)
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        return super().describe(definitions) | (bounds._asdict() if bounds else {})
+
+
+class BoolKind(Kind):
+    tag, python_type = "bool", bool
+    is_plain = is_scalar = is_numeric = True
+
+    @property
+    def members(self) -> list[Any]:
+        return [False, True]
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return False
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        return labels["word.yes" if plain else "word.no"]
+
+
+class TextKind(Kind):
+    tag, python_type = "text", str
+    is_plain = is_scalar = is_free_text = True
+
+    def noun(self) -> str:
+        return tr("text", "texte")
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return ""
+
+    def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
+        return [' <b>"{who}" ', ""]
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        return sampler.text(slot)
+
+
+@cache
+def _members_by_id(cls: type[Any]) -> Plain:
+    return {member.name.lower(): member for member in cls.__members__.values()}
+
+
+class EnumKind(Kind):
+    tag = "enum"
+    is_scalar = is_numeric = may_be_optional = True
+
+    @property
+    def id(self) -> str:
+        return id_of(self.cls)
+
+    @property
+    def members(self) -> list[Any]:
+        return list(self.cls)
+
+    def encode(self, live: Any) -> Any:
+        return None if live is None else self.cls(live).name.lower()
+
+    def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
+        return None if plain is None else _members_by_id(self.cls)[plain]
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return self.choices[0]
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        return "" if plain is None else labels[f"enum.{self.id}.{plain}"]
+
+    def label_keys(self) -> Iterator[str]:
+        return (f"enum.{self.id}.{self.encode(member)}" for member in self.cls)
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        definitions.enums[self.id] = {self.encode(member): member.value for member in self.cls}
+        return {"tag": self.tag, "id": self.id} | super().describe(definitions)
+
+
+class FighterKind(Kind):
+    tag = "fighter"
+    is_reference = may_be_optional = True
+
+    def noun(self) -> str:
+        return tr("fighter", "combattant")
+
+    def encode(self, live: Any) -> Any:
+        return None if live is None else live.index
+
+    def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
+        return None if plain is None else fighters[plain]
+
+    def options(self, bounds: Bounds, fighters: Sequence[Any]) -> list[Any]:
+        return list(fighters)
+
+    def sample(self, sampler: Sampler, slot: Slot) -> Any:
+        return sampler.random.choice([*range(sampler.fighters), *[None] * self.optional] or [None])
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        return names[plain] if names and plain is not None else super().word(plain, labels)
+
+
+# Only rules hold values of the next four kinds: nothing stores or shows them.
+
+
+class PoolKind(Kind):
+    tag = "pool"
+
+
+class DiceKind(Kind):
+    tag = "dice"
+
+
+class TableKind(Kind):
+    tag = "table"
+
+
+class NoneKind(Kind):
+    tag = "none"
+
+
+INT, BOOL, TEXT, FIGHTER = NumberKind(), BoolKind(), TextKind(), FighterKind()
+POOL, DICE, TABLE, NONE = PoolKind(), DiceKind(), TableKind(), NoneKind()
