@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from exporters.rendering import json_text
+from exporters.wording import target_texts
 from hybor_core.engine.game import Game
 from hybor_core.files.house_rules import changed_rules, rule_values
+from hybor_core.language import LANGUAGES, Language
 from hybor_core.loading import is_built_in
 from hybor_core.version import __version__
 
@@ -24,12 +26,13 @@ class Provenance(BaseModel):
     """`files` has the SHA-256 of each file as written. `packs` are folders that the VTT rewrites.
 
     `rules` has every setting, and `house_rules` names those that differed from the game's own.
-    `options` is what a target wants to find again at the next export.
+    `options` is what a target wants to find again at the next export. `texts`, new in format 2, are the words
+    that the files were written with.
     """
 
     model_config = ConfigDict(defer_build=True)
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     generator: str = f"hybor {__version__}"
     target: Target
     game: str
@@ -39,6 +42,7 @@ class Provenance(BaseModel):
     options: dict[str, Any] = {}
     packs: list[_Pack] = []
     files: dict[str, str]
+    texts: dict[Language, dict[str, str]] = {}
 
     def in_a_pack(self, path: str) -> bool:
         return any(path.startswith(f"{pack}/") for pack in self.packs)
@@ -61,6 +65,7 @@ def with_record(files: Mapping[str, str | bytes], game: Game, target: Target, **
         rules=rule_values(game),
         house_rules=list(changed_rules(game)),
         files=digests,
+        texts={language: target_texts(game, target, language) for language in LANGUAGES},
         **more,
     )
     return encoded | {RECORD_FILE: json_text(record.model_dump()).encode()}

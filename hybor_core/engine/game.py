@@ -136,6 +136,12 @@ class Game:
         game.rules = rules
         return game
 
+    def with_texts(self, texts: dict[Language, Texts]) -> Self:
+        """The same game in other words."""
+        game = copy(self)
+        game._texts = texts
+        return game
+
     def without_house_rules(self) -> Self:
         return self.with_rules(type(self.rules)())
 

@@ -11,7 +11,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, blank_record, decode
+from hybor_core.engine.world import Plain, blank_record, encode
 from simulator.duels.moves import Move, MoveRecorder, UnfitError
 
 
@@ -82,10 +82,11 @@ class RepeatingTable(RecordingTable):
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         if not (step := self._next(question=question.id)):
             return super().answer(question, who, context)
-        answer = decode(question.option.kind, step["answer"], self.fighters)
-        if answer not in question.legal_options(self, who, context):
-            raise UnfitError
-        return answer
+        # The answer may name a fighter whom this world does not have.
+        for option in question.legal_options(self, who, context):
+            if encode(question.option.kind, option) == step["answer"]:
+                return option
+        raise UnfitError
 
 
 class _RepeatingMoves(MoveRecorder, RepeatingTable):

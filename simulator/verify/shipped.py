@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from exporters.archive import ZIP_ERRORS
-from exporters.provenance import RECORD_FILE, TARGETS, Provenance, parse_record
+from exporters.provenance import RECORD_FILE, TARGETS, Provenance, digest, parse_record
 from hybor_core.errors import InputError
 from hybor_core.language import tr
 from simulator.verify.findings import BrokenError
@@ -36,6 +36,9 @@ class Shipped:
             return self.files[path].decode("utf-8-sig")
         except UnicodeDecodeError:
             raise BrokenError(tr(f"{path} is not UTF-8", f"{path} n’est pas en UTF-8")) from None
+
+    def is_as_exported(self, path: str) -> bool:
+        return path in self.files and digest(self.files[path]) == self.record.files.get(path)
 
     def json(self, path: str) -> Any:
         try:

@@ -14,8 +14,8 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
+from simulator.platforms.foundry.scripts import is_loaded
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.scripts import is_loaded
 from simulator.verify.labels import label
 from simulator.verify.samples import sample_world
 from simulator.verify.shipped import Shipped

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from exporters.roll20.wording import MOST_LEGEND_SPANS, has_total, roll20_texts
+from exporters.roll20.wording import MOST_LEGEND_SPANS, has_total
 from hybor_core.engine.declarations import Roll, Tracker, choices_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
@@ -71,7 +71,7 @@ def rows_of(message: Message) -> list[tuple[str, str]]:
 
 
 def read_card(game: Game, roll: Roll, language: Language, message: Message) -> Card:
-    texts, own, rows = game.texts(language), roll20_texts(language), rows_of(message)
+    texts, rows = game.texts(language), rows_of(message)
 
     def take(label: str) -> str | None:
         at = next((at for at, (key, _) in enumerate(rows) if key == label.strip()), None)
@@ -91,14 +91,14 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
         places[part] = int(reuse[1])
     outcomes: tuple[int, ...] = ()
     if roll.outcome:
-        label = own.fill("macro.key", {"label": row_label(texts, roll, "outcome")})
+        label = texts.fill("macro.key", {"label": row_label(texts, roll, "outcome")})
         outcomes = _key(texts, roll.outcome, label, needed(label))
     for reading in roll.legend:
-        label = own.fill("macro.by_total", {"label": texts[f"label.{reading.__name__}"]})
+        label = texts.fill("macro.by_total", {"label": texts[f"label.{reading.__name__}"]})
         if [each.name for each in parameters_of(reading)] == ["total"] and not result_of(reading).optional:
             _check_legend(texts, reading, label, take(label))
     if note := texts.get(f"roll_note.{roll.id}"):
-        expect(own["macro.note"], note.strip(), decode_entities(needed(own["macro.note"])))
+        expect(texts["macro.note"], note.strip(), decode_entities(needed(texts["macro.note"])))
     expect(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
     return Card(tuple(places.get(part) for part in parts_of(roll)), outcomes)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from exporters.roll20.macros import Macro, macros_of
+from exporters.provenance import digest
 from exporters.roll20.paths import bulk_path, install_path, macro_path
 from hybor_core.engine.game import Game
 from hybor_core.language import LANGUAGES, Language, tr
@@ -12,11 +12,13 @@ from simulator.duels.rolls import LoneRoll
 from simulator.verify.findings import BrokenError, Difference, Findings, expect, reported
 from simulator.verify.parts import check_part
 from simulator.verify.roll20.install_page import InstallPage
+from simulator.verify.roll20.listing import ShippedMacro, shipped_macros
 from simulator.verify.roll20.player import Player
 from simulator.verify.roll20.roll_check import RollCheck
-from simulator.verify.roll20.self_test import Answers, check_self_test, require_formulas_of
+from simulator.verify.roll20.self_test import Answers, check_self_test, require_same_formulas
 from simulator.verify.roll20.situations import is_sampled
 from simulator.verify.shipped import Shipped
+from simulator.verify.wording import as_worded, note_rewordings
 
 
 def difference_in_macros(shipped: Shipped, game: Game, rolls: Sequence[LoneRoll]) -> Difference | None:
@@ -35,6 +37,7 @@ def check_macros(shipped: Shipped, game: Game, findings: Findings) -> None:
         checks: dict[str, RollCheck] = {}
         for language in LANGUAGES:
             _Language(shipped, game, findings, language, checks).check()
+    note_rewordings(game, shipped, findings)
 
 
 def _plain(text: str) -> str:
@@ -42,13 +45,14 @@ def _plain(text: str) -> str:
 
 
 class _Language:
-    """The exporter tells only which macros there are and their names. What they must do comes from the core."""
+    """The macros of one language."""
 
     def __init__(
         self, shipped: Shipped, game: Game, findings: Findings, language: Language, checks: dict[str, RollCheck]
     ) -> None:
-        self.shipped, self.game, self.findings, self.language, self.checks = shipped, game, findings, language, checks
-        self.macros = macros_of(game, language)
+        self.shipped, self.findings, self.language, self.checks = shipped, findings, language, checks
+        self.game, self._game_today = as_worded(game, shipped), game
+        self.macros = shipped_macros(shipped, self.game, language)
         self.texts: dict[str, dict[str, str]] = {macro.id: {} for macro in self.macros}
         """For each macro, each different text that is shipped for it, with the first file that has it."""
 
@@ -83,11 +87,11 @@ class _Language:
                     answers = self._check_self_test(macro, text, path)
         if page:
             with reported(self.findings, "macros", install_path(self.language)):
-                page.check({name for check in self.checks.values() for name in check.names_read}, answers)
+                page.check({name: each for check in self.checks.values() for name, each in check.read.items()}, answers)
                 self._check_pro_copies(page)
                 self.findings.count("install page", self.language)
 
-    def _found(self, macro: Macro, text: str, path: str) -> None:
+    def _found(self, macro: ShippedMacro, text: str, path: str) -> None:
         self.texts[macro.id].setdefault(_plain(text), path)
 
     def _read_bulk_file(self) -> None:
@@ -113,12 +117,13 @@ class _Language:
             if macro.roll:
                 expect(tr("a macro’s name", "le nom d’une macro"), macro.name, page.names.get(path))
 
-    def _check_roll(self, macro: Macro, id: str, text: str, path: str) -> None:
+    def _check_roll(self, macro: ShippedMacro, id: str, text: str, path: str) -> None:
         if id not in self.checks:
             self.checks[id] = RollCheck(self.game, self.game.rolls[id])
         check = self.checks[id]
-        # Even a quick run looks closely at a macro that is not as we would write it.
-        cases = check.few_cases if self.findings.quick and text == macro.body else check.all_cases
+        # Even a quick run looks closely at a macro that has been edited.
+        is_untouched = len(self.texts[macro.id]) == 1 and self.shipped.is_as_exported(path)
+        cases = check.few_cases if self.findings.quick and is_untouched else check.all_cases
         if not cases:
             what = tr("the rules fail in every case tried", "les règles échouent dans tous les cas essayés")
             self.findings.differences.append(Difference("macros", id, what))
@@ -129,14 +134,22 @@ class _Language:
         elif not any((each.part, each.subject) == ("macros", id) for each in self.findings.differences):
             self.findings.differences.append(replace(difference, what=f"{path}: {difference.what}"))
 
-    def _check_self_test(self, macro: Macro, text: str, path: str) -> Answers | None:
+    def _check_self_test(self, macro: ShippedMacro, text: str, path: str) -> Answers | None:
         rolls = [self.game.rolls[each.roll] for each in self.macros if each.roll and not each.by_hand]
         with reported(self.findings, "macros", f"self-test ({path})"):
             answers = check_self_test(self.game, rolls, self.language, text)
-            require_formulas_of(macro.body, text)
+            require_same_formulas(next(iter(self.texts[macro.id])), text)
             self.findings.count("macros", "self-test", sum(len(rows) for _, rows in answers))
             return answers
         return None
+
+    def _with_copies(self, files: dict[str, bytes]) -> Shipped:
+        """The copies on a page that nobody has edited are the generator's own work."""
+        shipped, record = self.shipped, self.shipped.record
+        if shipped.is_as_exported(install_path(self.language)):
+            digests = {path: digest(content) for path, content in files.items()}
+            record = record.model_copy(update={"files": record.files | digests})
+        return replace(shipped, record=record, files=shipped.files | files)
 
     def _check_pro_copies(self, page: InstallPage) -> None:
         """The page holds copies of the sheet and the Mod. One that is not its file's very text is run as well."""
@@ -148,7 +161,7 @@ class _Language:
             }
             if files:
                 apart = Findings(self.findings.quick)
-                check_part(part, replace(self.shipped, files=self.shipped.files | files), self.game, apart)
+                check_part(part, self._with_copies(files), self._game_today, apart)
                 # A duel plays the file itself, not this copy.
                 self.findings.differences += [
                     replace(each, what=f"{install_path(self.language)}: {each.what}", scenario=None)

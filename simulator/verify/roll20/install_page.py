@@ -8,7 +8,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name
-from exporters.roll20.macros import attributes_read
 from exporters.roll20.paths import bulk_path, coverage_path, install_path
 from exporters.roll20.revisions import Revisions
 from hybor_core.content import in_language
@@ -54,10 +53,10 @@ class InstallPage:
             str(box.id).removesuffix(":name"): box.attributes.get("value") for box in self.tree.css("article input[id]")
         }
 
-    def check(self, names_read: set[str], answers: Answers | None) -> None:
-        """Needs the game in force."""
+    def check(self, read: Mapping[str, Attribute], answers: Answers | None) -> None:
+        """`read` has the attributes that the macros read, by name. Needs the game in force."""
         self._check_buttons_and_links()
-        self._check_attributes(names_read)
+        self._check_attributes(read)
         self._check_conventions()
         self._check_marks()
         if answers is not None:
@@ -90,15 +89,14 @@ class InstallPage:
         for each in wanted:
             expect(what, each, each if each in held else None)
 
-    def _check_attributes(self, names_read: set[str]) -> None:
-        game, attributes = self.game, attributes_read(self.game)
-        rows = self.tree.css("#attributes tr")[1:]
+    def _check_attributes(self, read: Mapping[str, Attribute]) -> None:
+        game, rows = self.game, self.tree.css("#attributes tr")[1:]
         for node in self.tree.css("#attributes small, #attributes mark, .characters small"):
             node.decompose()
         listed = [_cells(row) for row in rows]
-        self._has(
-            tr("an attribute to create", "un attribut à créer"), sorted(names_read), [row[0] for row in listed if row]
-        )
+        names = [row[0] for row in listed if row]
+        self._has(tr("an attribute to create", "un attribut à créer"), sorted(read), names)
+        attributes = [read[name] for name in names if name in read]
         blank = blank_record(game.fighter)
         wanted = [
             [attribute_name(each), _words(attribute_label(game, self.texts, each)), str(int(_held(game, each, blank)))]
@@ -108,8 +106,8 @@ class InstallPage:
 
         shown: list[tuple[str, ...]] = []
         for table in self.tree.css("table.characters"):
-            names, *columns = zip(*map(_cells, table.css("tr")), strict=False)
-            self._same(tr("the attributes", "les attributs"), [row[0] for row in wanted], names[1:])
+            titles, *columns = zip(*map(_cells, table.css("tr")), strict=False)
+            self._same(tr("the attributes", "les attributs"), [row[0] for row in wanted], titles[1:])
             shown += columns
         try:
             characters = in_language(game, self.shipped.record.options.get("characters", []), self.language)

@@ -6,7 +6,6 @@ from typing import Any
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name, is_stored
 from exporters.roll20.escaping import as_label
-from exporters.roll20.wording import roll20_texts
 from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
@@ -31,13 +30,14 @@ class Player:
 
     def __init__(self, situations: Situations, language: Language, by_hand: bool) -> None:
         game, roll = situations.game, situations.roll
-        self.texts, own = game.texts(language), roll20_texts(language)
+        self.texts = game.texts(language)
         self.attributes: dict[tuple[str, str], Reading] = {}
         self.prompts: dict[str, tuple[Reading, Knob | None]] = {}
-        self.names_read: set[str] = set()
+        self.read: dict[str, Attribute] = {}
+        self._named: dict[str, Attribute] = {}
         if by_hand:
-            self._asks(own["macro.whole_pool"], "pool", lambda case: case.prepared["pool"].count)
-            self._asks(own["macro.whole_modifier"], "modifier", lambda case: case.prepared["modifier"])
+            self._asks(self.texts["macro.whole_pool"], "pool", lambda case: case.prepared["pool"].count)
+            self._asks(self.texts["macro.whole_modifier"], "modifier", lambda case: case.prepared["modifier"])
         if by_hand and roll.against:
             self._asks(row_label(self.texts, roll, "against"), "against", lambda case: case.prepared["against"])
         for knob in situations.read:
@@ -47,9 +47,10 @@ class Player:
         for attribute, reading, field in self._fields(situations):
             if not by_hand and is_stored(game, attribute):
                 self.attributes[_TOKENS[attribute.owner], attribute_name(attribute)] = reading
+                self._named[attribute_name(attribute)] = attribute
             elif field is None or field in situations.read:
                 label = attribute_label(game, self.texts, attribute)
-                label = label if attribute.owner == "me" else own.fill("macro.of_target", {"label": label})
+                label = label if attribute.owner == "me" else self.texts.fill("macro.of_target", {"label": label})
                 self._asks(label, attribute_name(attribute), reading, field)
 
     @staticmethod
@@ -77,7 +78,7 @@ class Player:
             reading = self.attributes.get((reference.owner, reference.name.lower()))
             if reading is None or reference.max or reference.label:
                 return None
-            self.names_read.add(reference.name.lower())
+            self.read[reference.name.lower()] = self._named[reference.name.lower()]
             value = given[str(reference)] = int(reading(case))
             return value
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from exporters.compiler.terms import Attribute
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
@@ -29,12 +30,12 @@ def _once(pool: Pool, unrolled: list[int]) -> Throw:
 
 
 class RollCheck:
-    """Needs the game in force. `names_read` gathers the attributes that the macros read."""
+    """Needs the game in force. `read` gathers the attributes that the macros read."""
 
     def __init__(self, game: Game, roll: Roll) -> None:
         self.game, self.roll = game, roll
         self.situations = Situations(game, roll)
-        self.names_read: set[str] = set()
+        self.read: dict[str, Attribute] = {}
         self._cards: dict[Hashable, Card] = {}
         # Macros in two languages come to the same formulas, which need rolling only once.
         self._agreed: set[Hashable] = set()
@@ -53,7 +54,7 @@ class RollCheck:
         for case in cases:
             if difference := self.difference_in(text, player, case):
                 return self._shrunk(text, player, case, difference)
-        self.names_read |= player.names_read
+        self.read |= player.read
         return None
 
     def _shrunk(self, text: str, player: Player, case: RollCase, difference: Difference) -> Difference:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from exporters.roll20.wording import roll20_texts
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
@@ -23,11 +22,11 @@ def _fixed(count: int, sides: int) -> list[int]:
     return [1] * count
 
 
-def require_formulas_of(written: str, text: str) -> None:
+def require_same_formulas(file: str, copy: str) -> None:
     """A self-test is there to try the macros' own formulas in Roll20, so others will not do, whatever they give."""
     wanted, got = (
         [_SPACING.sub("", roll.expression) for each in run_macro(macro, Context(), _fixed) for roll in each.rolls]
-        for macro in (written, text)
+        for macro in (file, copy)
     )
     for pair in zip_longest(wanted, got):
         expect(tr("the formula tried", "la formule essayée"), *pair)
@@ -35,18 +34,18 @@ def require_formulas_of(written: str, text: str) -> None:
 
 def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text: str) -> Answers:
     """Each card's title, with each of its rows as a label and the number that it shows."""
-    texts, own = game.texts(language), roll20_texts(language)
+    texts = game.texts(language)
     asked: list[Query] = []
     messages = run_macro(text, Context(answer=asked.append), _fixed)
-    prompts = [own["macro.self_test_prompt"], own["macro.self_test_menu"]]
+    prompts = [texts["macro.self_test_prompt"], texts["macro.self_test_menu"]]
     expect(tr("its queries", "ses questions"), prompts, [query.prompt for query in asked])
     # Whichever option the GM picks, the numbers are the same.
     last = run_macro(text, Context(answer=lambda query: next(reversed(list(query.options)), None)), _fixed)
-    expect(own["macro.self_test_menu"], [each.shown for each in messages], [each.shown for each in last])
-    trials = [label for key, label in own.entries.items() if key.startswith("trial.")]
-    wanted = [(own["macro.self_test"], trials)] + [
+    expect(texts["macro.self_test_menu"], [each.shown for each in messages], [each.shown for each in last])
+    trials = [label for key, label in texts.entries.items() if key.startswith("trial.")]
+    wanted = [(texts["macro.self_test"], trials)] + [
         (
-            f"{own['macro.self_test']} · {texts[f'roll.{roll.id}']}",
+            f"{texts['macro.self_test']} · {texts[f'roll.{roll.id}']}",
             [row_label(texts, roll, p) for p in shown_parts(roll)],
         )
         for roll in rolls
@@ -61,7 +60,7 @@ def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text:
         shown = []
         for label, value in rows[1:]:
             number = message.show(roll[0]) if (roll := re.match(r"\$\[\[\d+\]\]", value)) else tr("a roll", "un jet")
-            passed = f"{number} {own.fill('macro.expected', {'number': number})}"
+            passed = f"{number} {texts.fill('macro.expected', {'number': number})}"
             expect(f"{title}, {label}", passed.split(), message.show(value).split())
             shown.append(f"{label} {number}")
         answers.append((title, shown))

@@ -14,6 +14,7 @@ from simulator.verify.roll20_mod import characters, fights, menus, questions
 from simulator.verify.roll20_mod.platform import ModPlatform
 from simulator.verify.roll20_mod.trial import NoExampleError, Trial
 from simulator.verify.shipped import Shipped
+from simulator.verify.wording import check_wording
 
 PART = "mod"
 CHECKS: dict[str, Callable[[Trial], None]] = {
@@ -46,19 +47,22 @@ _QUICK = ("texts", "menus", "import", "who answers", "fight in French")
 
 def check_mod_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     with ModPlatform(shipped, game) as platform:
-        check_every_roll(platform.replay, PART, game, findings)
+        check_every_roll(platform.replay, PART, platform.game, findings)
 
 
 def difference_in_mod(shipped: Shipped, game: Game, case: Case) -> Difference | None:
     with ModPlatform(shipped, game) as platform:
-        return difference_on(platform, PART, game, case)
+        return difference_on(platform, PART, platform.game, case)
 
 
 def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
     """Lockstep first, since a fault there would upset the other checks too. It stops at the first difference."""
     known = len(findings.differences)
     with Trial(shipped, game, findings.quick) as trial:
-        check_in_lockstep(trial, PART, game, findings)
+        needed = [key for key in shipped.record.texts.get("en", ()) if key.startswith(("mod.", "action."))]
+        check_wording(PART, shipped, game, findings, trial.catalogues, needed)
+        if len(findings.differences) == known:
+            check_in_lockstep(trial, PART, trial.game, findings)
         for subject in _QUICK if findings.quick else CHECKS:
             if len(findings.differences) == known:
                 run_check(trial, subject, findings)

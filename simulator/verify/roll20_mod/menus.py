@@ -7,9 +7,8 @@ from random import Random
 from typing import Any
 
 from exporters.roll20.characters import attributes_of, fighter_of
-from exporters.roll20.macros import macros_of
-from exporters.roll20.mod.files import MANIFEST, manifest_of
-from exporters.roll20.mod.wording import own_texts, prompt_of, shown_texts, switch_fields
+from exporters.roll20.mod.files import MANIFEST
+from exporters.roll20.mod.wording import prompt_of, switch_fields
 from exporters.roll20.paths import macro_path
 from hybor_core.content import in_language
 from hybor_core.engine.declarations import Action, choices_of
@@ -20,6 +19,7 @@ from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES
 from simulator.verify.findings import expect
 from simulator.verify.roll20.interpreter import Query
+from simulator.verify.roll20.listing import shipped_macros
 from simulator.verify.roll20_mod.campaign import STRANGER, controller, token_id
 from simulator.verify.roll20_mod.characters import without_row_ids
 from simulator.verify.roll20_mod.platform import find_button
@@ -33,13 +33,10 @@ _HERO, _EXTRA = token_id(0), token_id(1)
 
 
 def check_texts(trial: Trial) -> None:
+    """The manifest has what Roll20's library of scripts asks for."""
     manifest = trial.shipped.json(MANIFEST)
-    for key, value in manifest_of(trial.game).items():
-        expect(f"{MANIFEST}: {key}", type(value).__name__, type(manifest.get(key)).__name__)
-    for language in LANGUAGES:
-        shipped = trial.sandbox.call("standIn.texts", trial.name, language)
-        for key, text in shown_texts(trial.game, language).items():
-            expect(f"{language}: {key}", text, shipped.get(key))
+    for key in ("name", "script", "version", "description", "authors", "roll20userid"):
+        expect(f"{MANIFEST}: {key}", "str", type(manifest.get(key)).__name__)
 
 
 def _typed(plain: Any) -> str:
@@ -83,7 +80,7 @@ def _offered(trial: Trial, *, own: bool, is_gm: bool) -> list[tuple[Action[...],
             label = trial.said(f"action.{action.id}")
             offered.append((action, label, True))
             if any(each.kind.tag == "fighter" and not each.required for each in action.parameters):
-                offered.append((action, trial.own.fill("page.no_target", {"action": label}), False))
+                offered.append((action, trial.texts.fill("page.no_target", {"action": label}), False))
     return offered
 
 
@@ -109,7 +106,7 @@ def check_menus(trial: Trial) -> None:
     expect("state", {"Another": 1, trial.name: fresh}, trial.sandbox.seen["state"])
     expect("ready", [GM], [each.to for each in posts])
     for language in reversed(LANGUAGES):
-        posts = trial.sandbox.send(GM, find_button(posts, own_texts(language)["mod.language"]).command)
+        posts = trial.sandbox.send(GM, find_button(posts, trial.game.texts(language)["mod.language"]).command)
         trial.speak(language)
         expect("help", (trial.said("title"), trial.said("mod.help")), posts[0].rows[:2])
         general = [each.command.split()[1] for each in posts[0].buttons if not re.search(" (act|set) ", each.command)]
@@ -177,7 +174,7 @@ def check_switches(trial: Trial) -> None:
                 _switch(trial, menu, label, f" {spec.name} ", spec.kind, values[spec.name])
         expect("set", scene, trial.observe().scene)
         trial.expect_state("set", world["fighters"])
-        label = trial.own["page.side"]
+        label = trial.texts["page.side"]
         button = _switch(trial, menu, label, " side ", Kind("int"), 1)
         _switch(trial, trial.sandbox.send(GM, _answered(trial, button, {label: "9"})), label, " side ", Kind("int"), 9)
     for typed in ("10", "-1", "1.5", "x1", "1x", "-"):
@@ -276,8 +273,8 @@ def _bodies(macros: Sequence[Plain]) -> list[str]:
 
 def _expect_free_macros(trial: Trial, installed: Sequence[Plain]) -> None:
     """They are those that a free account pastes, from the same export."""
-    free = macros_of(trial.game, trial.language)
-    wanted = [(each.name, False, "" if each.gm_only else "all") for each in free]
+    free = shipped_macros(trial.shipped, trial.game, trial.language)
+    wanted = [(each.name, False, "all" if each.roll else "") for each in free]
     expect("install", wanted, [(each["name"], each["istokenaction"], each["visibleto"]) for each in installed])
     for macro, each in zip(free, installed, strict=True):
         pasted = trial.shipped.text(macro_path(trial.language, macro.id))

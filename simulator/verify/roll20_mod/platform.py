@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from exporters.roll20.characters import attributes_of, fighter_of, layout_of
 from exporters.roll20.mod.files import MANIFEST, script_name
-from exporters.roll20.mod.wording import command_of, own_texts, prompt_of
+from exporters.roll20.mod.wording import command_of, prompt_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain, blank_record, encode
-from hybor_core.language import Language, tr
+from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.moves import Move, sides_of
 from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Observed
@@ -20,6 +20,7 @@ from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, map_fighters, token_id
 from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Button, Post, Sandbox
 from simulator.verify.shipped import Shipped
+from simulator.verify.wording import Catalogue, as_worded
 
 # Another script of the same game, which happens to use names that ours does.
 _NEIGHBOUR = "const GAME = 0, NAME = 0, Characters = 0, replay = 0, saved = 0, text = 0;"
@@ -55,12 +56,15 @@ def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
 
 
 class ModPlatform:
-    """`game` gives the names of attributes and the labels of buttons. `posts` are those of the last move."""
+    """`game` has the Mod's own words. `posts` are those of the last move."""
 
     def __init__(self, shipped: Shipped, game: Game) -> None:
-        self.game, self.layout = game, layout_of(game)
+        self.layout = layout_of(game)
         self.name, self.command = script_name(game.id), command_of(game)
         self.sandbox = Sandbox([script_of(shipped), _NEIGHBOUR], [self.name])
+        held = {language: self.sandbox.call("standIn.texts", self.name, language) for language in LANGUAGES}
+        self.catalogues = {language: Catalogue(f"mod/{game.id}.js", texts) for language, texts in held.items()}
+        self.game = as_worded(game, shipped, self.catalogues)
         self.posts: list[Post] = []
         with game.in_force():
             self.blank, self.blank_scene = blank_record(game.fighter), blank_record(game.scene)
@@ -98,7 +102,7 @@ class ModPlatform:
 
     def speak(self, language: Language) -> None:
         """Expect the Mod's texts in this language."""
-        self.language, self.texts, self.own = language, self.game.texts(language), own_texts(language)
+        self.language, self.texts = language, self.game.texts(language)
 
     def _kept(self, fighter: Plain) -> Plain:
         usual = self.blank | {"side": 0 if fighter["player"] else 1}
@@ -121,7 +125,7 @@ class ModPlatform:
 
     def click(self, player: str, posts: Sequence[Post], key: str, *selected: str) -> list[Post]:
         """Click the button that the Mod's text `mod.button.<key>` labels."""
-        button = find_button(self.sandbox.read_by(player, posts), self.own[f"mod.button.{key}"])
+        button = find_button(self.sandbox.read_by(player, posts), self.texts[f"mod.button.{key}"])
         return self.sandbox.send(player, self.sandbox.expanded(button.command), selected)
 
     def menu(self, player: str, token: str = "") -> list[Post]:
@@ -139,7 +143,7 @@ class ModPlatform:
             return
         entering = [each["index"] for each in self.fighters if each["index"] not in self._awaited]
         selected = [self._awaited.pop(0)] if move.id == "add_latecomer" else entering
-        button = find_button(self.type(GM, ""), self.own[f"mod.button.{_LOOP_BUTTONS[move.id]}"])
+        button = find_button(self.type(GM, ""), self.texts[f"mod.button.{_LOOP_BUTTONS[move.id]}"])
         self.posts = self.sandbox.send(GM, button.command, [*map(token_id, selected)], after=steps)
 
     def placing(self, id: str, inputs: Mapping[str, Any]) -> list[tuple[Any, ...]]:
@@ -158,7 +162,7 @@ class ModPlatform:
         player = GM if action.gm or me is None else controller(self.fighters[me])
         label = self.texts[f"action.{id}"]
         if "foe" in inputs and foe is None:
-            label = self.own.fill("page.no_target", {"action": label})
+            label = self.texts.fill("page.no_target", {"action": label})
         given = [each for each in action.parameters if each.kind.tag != "fighter"]
         # The map gives a distance where there is someone to measure to.
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
@@ -177,11 +181,11 @@ class ModPlatform:
         """The button that asks for every input. It follows the quick one, unless that asks for them all."""
         buttons = [button for each in menu for button in each.buttons]
         following = buttons[buttons.index(quick) + 1 :]
-        return following[0] if following and following[0].label == self.own["mod.button.more"] else quick
+        return following[0] if following and following[0].label == self.texts["mod.button.more"] else quick
 
     def input_label(self, parameter: Parameter) -> str:
         label = self.texts[f"input.{parameter.name}"]
-        return self.own.fill("page.measured", {"label": label}) if parameter.bounds.measured else label
+        return self.texts.fill("page.measured", {"label": label}) if parameter.bounds.measured else label
 
     def _typed(self, kind: Kind, plain: Any) -> str:
         return prompt_of(self.texts.value(kind, plain)) or "-" if kind.tag in ("bool", "enum") else str(plain)

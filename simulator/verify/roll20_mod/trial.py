@@ -32,7 +32,7 @@ class Trial(ModPlatform):
     def __init__(self, shipped: Shipped, game: Game, quick: bool) -> None:
         super().__init__(shipped, game)
         self.shipped, self.quick = shipped, quick
-        self.examples = Examples(game)
+        self.examples = Examples(self.game)
 
     def lay_three(self, language: Language = "en", seed: int = 0) -> Plain:
         """Unhurt: a player character, an extra, and a second player character."""
@@ -48,7 +48,7 @@ class Trial(ModPlatform):
 
     def said(self, key: str, **values: object) -> str:
         values = {"command": self.command, **values}
-        return (self.own if key.startswith("mod.") else self.texts).fill(key, values)
+        return self.texts.fill(key, values)
 
     def expect_only(self, what: str, posts: Sequence[Post], to: str, key: str, **values: object) -> None:
         """One message, of one row, for that player or for EVERYONE."""

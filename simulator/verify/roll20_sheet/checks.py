@@ -24,8 +24,9 @@ from simulator.verify.roll20_sheet.markup import Markup
 from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.playing import Playing
 from simulator.verify.roll20_sheet.samples import sample_fighter
-from simulator.verify.roll20_sheet.structure import PART, structure_differences
+from simulator.verify.roll20_sheet.structure import PART, structure_differences, translations_of
 from simulator.verify.shipped import Shipped
+from simulator.verify.wording import as_worded, check_wording
 
 # For each button and language: the cases tried on the core, and how many are played whichever way they go.
 _FULL: dict[Language, tuple[int, int]] = {"en": (60, 3), "fr": (1, 1)}
@@ -62,6 +63,10 @@ def _check_workers(shipped: Shipped, plan: Plan, table: SheetTable, findings: Fi
                 _check_button(buttons, button, language, fighters, findings)
 
 
+def _plan_for(shipped: Shipped, game: Game) -> Plan:
+    return Plan(as_worded(game, shipped, translations_of(shipped)))
+
+
 def _table_of(shipped: Shipped) -> closing[SheetTable]:
     return closing(SheetTable(Markup(shipped.text(HTML_FILE)), shipped.json(TRANSLATION_FILES["en"])))
 
@@ -71,16 +76,18 @@ def _compiled_game(plan: Plan) -> Game:
 
 
 def check_sheet_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
-    plan = Plan(game)
+    plan = _plan_for(shipped, game)
     with game.in_force(), _table_of(shipped) as table:
         check_every_roll(table.replay, PART, _compiled_game(plan), findings)
 
 
 def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
-    plan = Plan(game)
+    plan = _plan_for(shipped, game)
     with game.in_force(), _table_of(shipped) as table:
         known = len(findings.differences)
         findings.differences += structure_differences(shipped, plan, table.markup)
+        said_in_chat = [key for key in shipped.record.texts.get("en", ()) if key.startswith("sheet.chat.")]
+        check_wording(PART, shipped, game, findings, translations_of(shipped), [*table.markup.keys, *said_in_chat])
         for offer in plan.offers:
             if isinstance(offer.declared, Roll):
                 check_every_throw(plan, table, offer, offer.declared, findings)
@@ -91,7 +98,7 @@ def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None
 
 def difference_in_sheet(shipped: Shipped, game: Game, case: Case, rolls: Sequence[LoneRoll]) -> Difference | None:
     """The first, when each move and roll is made by the compiled rules and by its buttons. Needs the game in force."""
-    plan = Plan(game)
+    plan = _plan_for(shipped, game)
     with _table_of(shipped) as table:
         buttons = Buttons(shipped, Playing(plan, table, Random(0)))
         if found := replayed_mismatch(table.replay, _compiled_game(plan), case) or buttons.mismatch_in(case):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from random import Random
 
 from exporters.roll20.characters.values import cell_text, read_cells
-from exporters.roll20.sheet.files import text_of
 from exporters.roll20.sheet.plan import TICKED, WHISPER, Button, Plan
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, blank_record
@@ -113,7 +112,7 @@ class Playing:
         fighters = [setup.me]
         if setup.foe:
             blank = {cell.path[0]: cell.default for cell in plan.tracked}
-            unnamed = {} if setup.foe_is_opened else {"name": text_of(plan.game, language, "sheet.chat.target")}
+            unnamed = {} if setup.foe_is_opened else {"name": plan.game.texts(language)["sheet.chat.target"]}
             fighters.append(setup.foe | blank | unnamed | {"index": 1, "side": 1})
         inputs |= {"me": 0, "foe": 1 if setup.foe else 0 if setup.aims_at_self else None}
 

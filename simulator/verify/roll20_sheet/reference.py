@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from exporters.roll20.sheet.files import text_of
 from exporters.roll20.sheet.plan import Button, Plan, figure_labels, readings_of
 from hybor_core.engine.declarations import Action, Question, Roll
 from hybor_core.engine.dice import Pool
@@ -109,7 +108,7 @@ class Reference(RecordingTable):
         return str(live.name) if kind.tag == "fighter" and live else self._texts.value(kind, encode(kind, live))
 
     def _own(self, key: str, **values: object) -> str:
-        return text_of(self.game, self._language, f"sheet.chat.{key}").format(**values)
+        return self._texts.fill(f"sheet.chat.{key}", values)
 
     def _refusal(self, action: Action[Any], live: Plain) -> str:
         refusal = call_by_name(action.refusal, {"table": self, **live}) if action.refusal else None

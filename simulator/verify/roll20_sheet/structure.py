@@ -13,14 +13,13 @@ from exporters.roll20.sheet.files import (
     MANIFEST_FILE,
     TRANSLATION_FILES,
     options_of,
-    text_of,
-    worker_keys,
 )
 from exporters.roll20.sheet.plan import MOST_BOXES, TEMPLATE, Plan
-from hybor_core.language import Language, tr
+from hybor_core.language import tr
 from simulator.verify.findings import Difference
 from simulator.verify.roll20_sheet.markup import Control, Markup, refuse_filtered_words
 from simulator.verify.shipped import Shipped
+from simulator.verify.wording import Catalogue, Catalogues
 
 PART = "sheet"
 
@@ -94,14 +93,12 @@ def _markup_differences(plan: Plan, markup: Markup) -> Iterator[Difference]:
         yield Difference(PART, HTML_FILE, tr(f"the heading `{title}` is missing", f"le titre `{title}` est absent"))
 
 
-def _text_differences(plan: Plan, keys: set[str], language: Language, shipped: object) -> Iterator[Difference]:
-    texts = shipped if isinstance(shipped, dict) else {}
-    for key in sorted(keys):
-        is_known = key in texts and (key.startswith("sheet.") or key in plan.game.texts(language))
-        expected = text_of(plan.game, language, key) if is_known else texts.get(key, key)
-        if texts.get(key) != expected:
-            what = tr(f"the text `{key}` is missing or differs", f"le texte `{key}` est absent ou diffère")
-            yield Difference(PART, TRANSLATION_FILES[language], what, expected, texts.get(key))
+def translations_of(shipped: Shipped) -> Catalogues:
+    held = {language: shipped.json(path) for language, path in TRANSLATION_FILES.items()}
+    return {
+        each: Catalogue(TRANSLATION_FILES[each], texts if isinstance(texts, dict) else {})
+        for each, texts in held.items()
+    }
 
 
 def _file_differences(shipped: Shipped) -> Iterator[Difference]:
@@ -120,8 +117,4 @@ def structure_differences(shipped: Shipped, plan: Plan, markup: Markup) -> list[
     """Raises `BrokenError` for a file that is missing, or that Roll20 would drop."""
     for file in (HTML_FILE, CSS_FILE, *TRANSLATION_FILES.values()):
         refuse_filtered_words(file, shipped.text(file))
-    differences = [*_file_differences(shipped), *_markup_differences(plan, markup)]
-    keys = markup.keys | worker_keys(plan)
-    for language, file in TRANSLATION_FILES.items():
-        differences += _text_differences(plan, keys, language, shipped.json(file))
-    return differences
+    return [*_file_differences(shipped), *_markup_differences(plan, markup)]
