@@ -7,6 +7,8 @@ import pytest
 
 import hybor
 from exporters.roll20.macros import macros_of
+from exporters.wording import target_texts
+from hybor_core.engine.texts import Texts
 from hybor_core.loading import built_in_games
 from simulator.verify.roll20.interpreter import Context, expand, post
 from simulator.verify.roll20.player import Player
@@ -33,7 +35,8 @@ def messages_of(game, macro):
     if not macro.roll:
         yield from post(expand(macro.body, Context()), lambda count, sides: [1] * count)
         return
-    situations = Situations(game, game.rolls[macro.roll])
+    worded = game.with_texts({"en": Texts("en", target_texts(game, "roll20", "en"), {})})
+    situations = Situations(worded, game.rolls[macro.roll])
     player = Player(situations, "en", macro.by_hand)
     for turn, case in enumerate(situations.cases()):
         expanded = expand(macro.body, player.context(case, {}))

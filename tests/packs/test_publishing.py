@@ -71,9 +71,10 @@ def test_a_campaign_through_its_exports(tmp_path):
     assert not (folder / "packs" / "roster").exists()
 
 
-def test_the_kept_record_is_carried_on(tmp_path):
+@pytest.mark.parametrize("format", [1, 2])
+def test_the_kept_record_is_carried_on(tmp_path, format):
     folder = tmp_path / "foundry" / "ash"
-    written(folder / "hybor-export.json", (SAMPLES / "record-1.json").read_text(encoding="utf-8"))
+    written(folder / "hybor-export.json", (SAMPLES / f"record-{format}.json").read_text(encoding="utf-8"))
     printed = export_to(tmp_path)
     assert "no longer in force: damage_light" in printed
     assert "no longer included: Ada" in printed

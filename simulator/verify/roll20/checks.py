@@ -138,7 +138,8 @@ class _Language:
         rolls = [self.game.rolls[each.roll] for each in self.macros if each.roll and not each.by_hand]
         with reported(self.findings, "macros", f"self-test ({path})"):
             answers = check_self_test(self.game, rolls, self.language, text)
-            require_same_formulas(next(iter(self.texts[macro.id])), text)
+            copies = self.texts[macro.id]
+            require_same_formulas(max(copies, key=lambda each: self.shipped.is_as_exported(copies[each])), text)
             self.findings.count("macros", "self-test", sum(len(rows) for _, rows in answers))
             return answers
         return None

@@ -22,11 +22,11 @@ def _fixed(count: int, sides: int) -> list[int]:
     return [1] * count
 
 
-def require_same_formulas(file: str, copy: str) -> None:
+def require_same_formulas(original: str, copy: str) -> None:
     """A self-test is there to try the macros' own formulas in Roll20, so others will not do, whatever they give."""
     wanted, got = (
         [_SPACING.sub("", roll.expression) for each in run_macro(macro, Context(), _fixed) for roll in each.rolls]
-        for macro in (file, copy)
+        for macro in (original, copy)
     )
     for pair in zip_longest(wanted, got):
         expect(tr("the formula tried", "la formule essayée"), *pair)
