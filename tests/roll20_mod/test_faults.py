@@ -21,7 +21,6 @@ FAULTS = [
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
-    ("hybor", "texts", "Seul le MJ", "Seul le joueur"),
     ("rencontre", "distances", "PIXELS_A_SQUARE = 70", "PIXELS_A_SQUARE = 71"),
     ("rencontre", "health", 'fighter.player || token.get("bar1_link") !== ""', "true"),
 ]

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import hybor
+from exporters.provenance import RECORD_FILE, parse_record, with_record
 from exporters.roll20.sheet import sheet_files
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from simulator.verify.findings import Findings
@@ -25,9 +26,8 @@ def table_for(files, language="en"):
 
 def checked(game, files, quick=True):
     findings = Findings(quick=quick)
-    check_part(
-        "sheet", Shipped(Path("sheet"), None, {path: text.encode() for path, text in files.items()}), game, findings
-    )
+    recorded = with_record(files, game, "roll20")
+    check_part("sheet", Shipped(Path("sheet"), parse_record(recorded[RECORD_FILE]), recorded), game, findings)
     return findings
 
 
