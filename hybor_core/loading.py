@@ -15,6 +15,7 @@ from hybor_core.engine.texts import PLACEHOLDER, Texts, load_texts
 from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
 from hybor_core.language import LANGUAGES, tr
+from hybor_core.writing import real_path
 
 _KEYS_NAMED = 12
 _IN_FRENCH = {
@@ -69,7 +70,7 @@ def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
 
 
 def _users_game(folder: Path) -> Game:
-    entry = folder.resolve() / "__init__.py"
+    entry = real_path(folder) / "__init__.py"
     if not entry.is_file():
         known = ", ".join(built_in_games())
         raise InputError(

@@ -1,8 +1,6 @@
 """Writing a user's own game, from the starter or from a built-in game."""
 
 import re
-import shutil
-import tempfile
 import unicodedata
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from hybor_core.files.spelling import not_among
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.language import tr
 from hybor_core.loading import built_in_game, built_in_games
+from hybor_core.writing import locked, mend, real_path, write_together
 
 _STARTER = Path(__file__).parent / "starter"
 
@@ -28,23 +27,25 @@ def new_game(folder: str | Path, *, based_on: str | None = None, keep_id: bool =
         raise InputError(f"--from: {not_among(based_on, built_in_games())}")
     if keep_id and based_on is None:
         raise InputError(tr("--keep-id needs --from GAME", "--keep-id demande --from JEU"))
+    mend(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(tr(f"{folder}: something is already there", f"{folder} : il y a déjà quelque chose ici"))
-    source, title = built_in_game(based_on).folder if based_on else _STARTER, folder.resolve().name
-    id = None if keep_id else _id_from(title)
+        raise InputError(tr(f"{folder}: something is already there", f"{folder} : il y a déjà quelque chose ici"))
+    source, title = built_in_game(based_on).folder if based_on else _STARTER, real_path(folder).name
+    files = _files_in(source) | {"tests" / path: content for path, content in _files_in(_STARTER / "tests").items()}
+    if not keep_id:
+        old_id, id = based_on or "starter", _id_from(title)
+        files = {path: _renamed(path, content, old_id, id, title) for path, content in files.items()}
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            game = Path(scratch) / "game"
-            for part, origin in ((game, source), (game / "tests", _STARTER / "tests")):
-                # The modes are left behind, since an installed package may be read-only.
-                ignored = shutil.ignore_patterns("__pycache__")
-                shutil.copytree(origin, part, ignore=ignored, copy_function=shutil.copyfile, dirs_exist_ok=True)
-            if id:
-                _rename(game, based_on or "starter", id, title)
-            shutil.copytree(game, folder, dirs_exist_ok=True)
+        with locked([folder]):
+            write_together({folder: {folder / path: content for path, content in files.items()}})
     except OSError as error:
         raise InputError(f"{folder}: {system_cause(error)}") from None
     return folder
+
+
+def _files_in(folder: Path) -> dict[Path, bytes]:
+    paths = (each.relative_to(folder) for each in sorted(folder.rglob("*")) if each.is_file())
+    return {path: (folder / path).read_bytes() for path in paths if "__pycache__" not in path.parts}
 
 
 def _id_from(name: str) -> str:
@@ -64,12 +65,12 @@ def _id_from(name: str) -> str:
     return id
 
 
-def _rename(game: Path, old_id: str, id: str, title: str) -> None:
-    def change(pattern: str, path_pattern: str, new: str) -> None:
-        for path in game.glob(path_pattern):
-            text = re.sub(pattern, lambda _: new, path.read_text(encoding="utf-8"), count=1, flags=re.MULTILINE)
-            path.write_bytes(text.encode())
-
-    change(rf'^    "{old_id}",', "__init__.py", f'    "{id}",')
-    change(rf'^game = "{old_id}"', "**/*.toml", f'game = "{id}"')
-    change(r"^title = .*", "texts/*.toml", f"title = {toml_value(title)}")
+def _renamed(path: Path, content: bytes, old_id: str, id: str, title: str) -> bytes:
+    for applies, pattern, new in (
+        (path == Path("__init__.py"), rf'^    "{old_id}",', f'    "{id}",'),
+        (path.suffix == ".toml", rf'^game = "{old_id}"', f'game = "{id}"'),
+        (path.match("texts/*.toml"), r"^title = [^\r\n]*", f"title = {toml_value(title)}"),
+    ):
+        if applies and (found := re.search(pattern.encode(), content, re.MULTILINE)):
+            content = content[: found.start()] + new.encode() + content[found.end() :]
+    return content

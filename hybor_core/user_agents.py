@@ -17,6 +17,7 @@ from hybor_core.errors import GameError, InputError, place_of
 from hybor_core.files.spelling import not_among
 from hybor_core.language import tr
 from hybor_core.loading import blame
+from hybor_core.writing import real_path
 
 _loads = itertools.count(1)
 
@@ -36,7 +37,7 @@ def with_agents(game: Game, path: str | Path | None) -> Game:
     """
     if path is None:
         return game
-    file = Path(path).resolve()
+    file = real_path(path)
     try:
         source = file.read_bytes()
     except OSError:

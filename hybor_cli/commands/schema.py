@@ -20,6 +20,7 @@ def schema(
     from hybor_core.language import tr
     from hybor_core.loading import load_game
     from hybor_core.user_agents import with_agents
+    from hybor_core.writing import write_file
 
     text = schema_text(with_agents(load_game(game), agents), kind)
     if out is None:
@@ -30,8 +31,7 @@ def schema(
         cause = tr("this file is not a schema, so it is kept", "ce fichier n’est pas un schéma, il est donc conservé")
         raise InputError(f"{out}: {cause}")
     else:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(text.encode("ascii"))
+        write_file(out, text.encode("ascii"))
 
 
 def _is_a_schema(file: Path) -> bool:

@@ -72,6 +72,7 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
     from hybor_core.files.problems import system_cause
     from hybor_core.files.toml_writing import toml_document
     from hybor_core.language import tr
+    from hybor_core.writing import write_file
 
     for difference in verification.differences:
         if difference.scenario is None:
@@ -80,8 +81,7 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
         files = (folder / f"hybor-failure-{number}.toml" for number in itertools.count(1))
         file = next(each for each in files if not each.exists() or each.read_bytes() == text.encode())
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(text.encode())
+            write_file(file, text.encode())
         except OSError as error:
             typer.echo(f"{file}: {system_cause(error)}", err=True)
             continue

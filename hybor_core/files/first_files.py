@@ -16,13 +16,14 @@ from hybor_core.files.checking import FileKind
 from hybor_core.files.columns import Columns
 from hybor_core.files.formats import DEFAULT_ROUNDS, FORMAT, SCENARIO, SIDE, character_shape, entry_shape
 from hybor_core.files.house_rules import rule_values
-from hybor_core.files.problems import system_cause
+from hybor_core.files.problems import cannot_write
 from hybor_core.files.scenario import load_scenario
 from hybor_core.files.schemas import kind_in_words, schema_text
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
 from hybor_core.language import current_language, tr
+from hybor_core.writing import write_file
 
 _COMMENT_COLUMN = 30
 
@@ -41,17 +42,14 @@ def write_first_file(game: Game, kind: FileKind, path: Path) -> list[Path]:
         else:
             content = (_csv if suffix == ".csv" else _xlsx)(game)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(content)
+        write_file(path, content, replace=False)
         if suffix == ".toml":
-            schema.write_bytes(schema_text(game, kind).encode("ascii"))
+            write_file(schema, schema_text(game, kind).encode("ascii"))
     except OSError as error:
         if isinstance(error, FileExistsError) and path.exists():
-            cause = tr("it exists already; give another name", "ce fichier existe déjà ; donnez un autre nom")
-        else:
-            cause = tr("it cannot be written: ", "écriture impossible : ") + system_cause(error)
-        raise InputError(f"{path}: {cause}") from None
+            cause = tr("it exists already; give another name", "ce fichier existe déjà ; donnez un autre nom")
+            raise InputError(f"{path}: {cause}") from None
+        raise cannot_write(path, error) from None
     return [path, schema] if suffix == ".toml" else [path]
 
 

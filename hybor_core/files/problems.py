@@ -73,5 +73,13 @@ def system_cause(error: OSError) -> str:
         errno.ENOTDIR: tr("part of this path is a file", "une partie de ce chemin est un fichier"),
         errno.EEXIST: tr("a file stands where a folder is needed", "un fichier occupe la place d’un dossier"),
         errno.ENOSPC: tr("the disk is full", "le disque est plein"),
+        errno.EROFS: tr("this disk is read-only", "ce disque est en lecture seule"),
+        errno.ELOOP: tr("the links of this path go round in a loop", "les liens de ce chemin tournent en boucle"),
+        errno.ENAMETOOLONG: tr("this name is too long", "ce nom est trop long"),
     }
     return causes.get(error.errno or 0, str(error.strerror or error))
+
+
+def cannot_write(path: object, error: OSError) -> InputError:
+    cause = system_cause(error)
+    return InputError(tr(f"{path}: it cannot be written ({cause})", f"{path} : écriture impossible ({cause})"))

@@ -17,10 +17,11 @@ from hybor_core.engine.texts import load_texts
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
 from hybor_core.files.formats import NOTES
-from hybor_core.files.problems import system_cause
+from hybor_core.files.problems import cannot_write
 from hybor_core.files.roster import read_roster
 from hybor_core.language import LANGUAGES, Language, current_language, tr
 from hybor_core.loading import load_game
+from hybor_core.writing import write_file
 from simulator.platforms.foundry.scripts import is_loaded, stand_in_script
 
 _HERE = Path(__file__).parent
@@ -46,9 +47,9 @@ def preview(
         )
         raise InputError(f"{out}: {cause}")
     try:
-        Path(out).write_bytes(page.encode())
+        write_file(Path(out), page.encode())
     except OSError as error:
-        raise InputError(f"{out}: {system_cause(error)}") from None
+        raise cannot_write(out, error) from None
     return Path(out)
 
 

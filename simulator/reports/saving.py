@@ -1,12 +1,12 @@
 """Writing reports: whole or not at all, and over an earlier report but no other file."""
 
 import errno
-import tempfile
 from pathlib import Path
 
 from hybor_core.errors import InputError
-from hybor_core.files.problems import system_cause
+from hybor_core.files.problems import cannot_write
 from hybor_core.locale import msg
+from hybor_core.writing import real_path, write_file
 from simulator.reports import page, spreadsheet
 from simulator.reports.document import Report
 
@@ -15,18 +15,20 @@ _ENOUGH_TO_RECOGNISE = 1 << 16
 
 def check_destinations(*, html: str | Path | None = None, csv: str | Path | None = None) -> None:
     """Called before a long run too, so that it is not wasted."""
-    if html and csv and Path(html).resolve() == Path(csv).resolve():
+    if html and csv and real_path(html) == real_path(csv):
         raise InputError(msg("{html}: each report needs its own file", html=html))
     for path, is_a_report in ((html, page.is_a_report), (csv, spreadsheet.is_a_report)):
-        if path is not None and any(parent.is_file() for parent in Path(path).parents):
-            raise _cannot_write(path, OSError(errno.ENOTDIR, ""))
-        if path is None or not Path(path).exists():
+        if path is None:
             continue
         try:
+            if any(parent.is_file() for parent in Path(path).parents):
+                raise OSError(errno.ENOTDIR, "")
             with Path(path).open("rb") as file:
                 start = file.read(_ENOUGH_TO_RECOGNISE)
+        except FileNotFoundError:
+            continue
         except OSError as error:
-            raise _cannot_write(path, error) from None
+            raise cannot_write(path, error) from None
         if start and not is_a_report(start):
             raise InputError(
                 msg("{path}: this file is not an earlier report, so it is kept. Choose another name.", path=path)
@@ -37,19 +39,7 @@ def write_files(report: Report, *, html: str | Path | None = None, csv: str | Pa
     check_destinations(html=html, csv=csv)
     for path, content in ((html, page.html_bytes), (csv, spreadsheet.csv_bytes)):
         if path is not None:
-            _write(Path(path), content(report))
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".hybor-") as staging:
-            draft = Path(staging, "report")
-            draft.write_bytes(content)
-            draft.replace(path)
-    except OSError as error:
-        raise _cannot_write(path, error) from None
-
-
-def _cannot_write(path: str | Path, error: OSError) -> InputError:
-    return InputError(f"{path}: " + msg("cannot be written: ") + system_cause(error))
+            try:
+                write_file(Path(path), content(report))
+            except OSError as error:
+                raise cannot_write(path, error) from None

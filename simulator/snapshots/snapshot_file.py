@@ -1,14 +1,14 @@
 """The text of a snapshot: a heading for each macro and each situation, then one line for each throw."""
 
 import re
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from hybor_core.errors import InputError
 from hybor_core.files.limits import MAX_FILE_BYTES
-from hybor_core.files.problems import system_cause
+from hybor_core.files.problems import cannot_write
 from hybor_core.language import Language, tr
+from hybor_core.writing import write_file
 from simulator.snapshots.sources import SNAPSHOT_HEADER, read_text
 
 FORMAT = 1
@@ -82,15 +82,6 @@ def write_snapshot(path: Path, text: str) -> None:
             tr(f"{path}: this is not a snapshot, so it is kept", f"{path} : pas un instantané, donc gardé")
         )
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Written beside it first, so that a full disk leaves the earlier one whole. A link stays a link.
-        target = path.resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".hybor-") as staging:
-            draft = Path(staging, "snapshot")
-            draft.write_bytes(text.encode(errors="replace"))
-            draft.replace(target)
+        write_file(path, text.encode(errors="replace"))
     except OSError as error:
-        cause = system_cause(error)
-        raise InputError(
-            tr(f"{path}: it cannot be written ({cause})", f"{path} : écriture impossible ({cause})")
-        ) from None
+        raise cannot_write(path, error) from None
