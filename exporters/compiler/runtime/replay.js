@@ -2,7 +2,8 @@
 // journal of the dice and answers so far, and stops at the first one missing.
 //
 // A journal is { rolls: [{ pool, thrown }], draws: [{ among, drawn }], answers: [{ question, who, answer, note }] }.
-// A move is { action, inputs } or { loop, who }; fighters are indexes into the world.
+// A move is { action, inputs } or { loop, who }; fighters are indexes into the world. Two more change nothing, and
+// let `hybor verify` run the rules that no action calls: { roll, inputs }, { view: "sheet" | "tracker", who }.
 
 /** @returns {Record<string, any[]>} */
 function emptyJournal() {
@@ -119,9 +120,40 @@ function liveInputs(parameters, inputs, fighters) {
   return Object.fromEntries(live);
 }
 
+function plainResult(named, live) {
+  return live?.notation ?? encode(named.gives, live);
+}
+
+/** What each part of a declared roll gives, by name. */
+function readRoll(table, { parameters, parts, legend }, inputs) {
+  const values = { table, ...liveInputs(parameters.filter(({ name }) => name !== "table"), inputs, table.fighters) };
+  const workOut = ([name, part]) => [name, plainResult(part, (values[name] = callByName(part, values)))];
+  const isLate = ([name]) => name === "margin" || name === "outcome";
+  const prepared = Object.entries(parts).filter((part) => !isLate(part)).map(workOut);
+  values.total = table.roll(table.fighters[0], values.pool).total + values.modifier;
+  const late = [...Object.entries(parts).filter(isLate), ...legend.map((part) => [part.name, part])];
+  return Object.fromEntries([...prepared, ["total", values.total], ...late.map(workOut)]);
+}
+
+/** What the rules give for a fighter's sheet and token, and for its place in the tracker. */
+const RULE_VIEWS = {
+  sheet: (table, me) => ({
+    is_out: GAME.turns.is_out(me),
+    gauges: mapEntries(GAME.gauges, (gauge) => gauge.size(me)),
+    statuses: mapEntries(GAME.statuses, (holds) => holds(me)),
+    derived: mapEntries(GAME.derived, (named) => plainResult(named, named.run(me))),
+  }),
+  tracker: (table, me) => ({
+    has_turn: GAME.turns.has_turn(me),
+    shown: GAME.turns.shown(me),
+    acts_before: table.fighters.map((other) => GAME.loop.acts_before(me, other)),
+  }),
+};
+
 /**
  * Run a move as far as its journal goes. The result has `steps`, the part of the `journal` that was used, and one
- * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), or the `world` once the move is over.
+ * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), the `world` once the move is over, or
+ * the `values` of a move that changes nothing.
  * An `ask` step also lists its `options`.
  * @returns {Record<string, any>}
  */
@@ -129,6 +161,8 @@ function replay(world, move, journal, { waitForGm = false } = {}) {
   const table = new ReplayTable(world, journal, waitForGm);
   const progress = { steps: table.steps, journal: table.used };
   try {
+    if (move.roll) return { ...progress, values: readRoll(table, GAME.rolls[move.roll], move.inputs) };
+    if (move.view) return { ...progress, values: RULE_VIEWS[move.view](table, table.fighters[move.who]) };
     if (move.loop) {
       GAME.loop[move.loop](table, table.fighters[move.who]);
     } else {
