@@ -23,7 +23,7 @@ def part_name(part: str) -> str:
 
 
 def check_name(part: str, subject: str) -> str:
-    """A stop of Foundry's tour may be followed by its version and language."""
+    """A test of Foundry's suite may be followed by its version and language."""
     if part == "coverage":
         return part_name(subject)
     checks = french_labels()["checks"]

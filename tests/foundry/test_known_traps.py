@@ -8,11 +8,10 @@ import pytest
 import hybor
 from exporters.foundry.languages import language_file
 from hybor_core.errors import GameError
-from simulator.verify.findings import BrokenError, Findings, MismatchError
-from simulator.verify.foundry.checks import check_at_the_table
+from simulator.verify.findings import BrokenError, MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.tour import cards, dialogs, sheets, tracker
-from simulator.verify.foundry.tour.visit import Visit
+from simulator.verify.foundry.suite import cards, dialogs, sheets, tracker
+from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import lockstep_cases
 
 JS = "system.js"
@@ -101,18 +100,18 @@ def planted(shipped, path, old, new):
     return replace(shipped, files=shipped.files | {path: text.replace(old, new).encode()})
 
 
-def visit(shipped, game, stop, generation):
+def run_test(shipped, game, test, generation):
     with game.in_force(), FoundryPlatform(shipped, game, generation=generation) as platform:
-        stop(seen := Visit(platform, cases(game), "en", {}))
+        test(seen := Tester(platform, cases(platform.game)))
     return seen.checked
 
 
 @pytest.mark.parametrize("trap", TRAPS)
-def test_the_system_avoids_the_trap_and_the_tour_would_see_it(ship, trap):
-    (shipped, game), (stop, generation, *fault) = ship("hybor"), TRAPS[trap]
-    assert visit(shipped, game, stop, generation) > 0
+def test_the_system_avoids_the_trap_and_the_suite_would_see_it(ship, trap):
+    (shipped, game), (test, generation, *fault) = ship("hybor"), TRAPS[trap]
+    assert run_test(shipped, game, test, generation) > 0
     with pytest.raises((MismatchError, BrokenError)):
-        visit(planted(shipped, *fault), game, stop, generation)
+        run_test(planted(shipped, *fault), game, test, generation)
 
 
 def test_a_model_takes_partial_data_when_it_migrates(table, game):
@@ -145,21 +144,3 @@ def test_the_stand_in_refuses(table, user, script, message):
     platform = table("hybor", {"name": "Aude", "player": True}, {"name": "Guard"})
     with pytest.raises(BrokenError, match=message):
         platform.run(script, user)
-
-
-def test_a_reformat_passes_and_a_change_of_look_does_not(ship, monkeypatch):
-    monkeypatch.setattr("simulator.verify.foundry.checks._TOURS", [(13, "en", [sheets.sheet_display])])
-    shipped, game = ship("hybor")
-
-    def differences(edited):
-        with FoundryPlatform(edited, game) as platform:
-            check_at_the_table(platform, findings := Findings())
-        return [each.subject for each in findings.differences]
-
-    tidy = planted(shipped, JS, ";\n\n", "; // A comment.\n\n\n")
-    tidy = planted(tidy, "templates/actor.hbs", "\n    <", "\n{{!-- A comment. --}}\n\t<")
-    assert differences(planted(tidy, "system.css", "; ", ";\n  /* A comment. */ ")) == []
-    assert differences(planted(shipped, "templates/actor.hbs", "{{health.value}}", "{{health.max}}0")) == [
-        "sheet display"
-    ]
-    assert differences(planted(shipped, "system.css", "display: flex;", "display: none;")) == ["system.css"]

@@ -7,7 +7,7 @@ import pytest
 import hybor
 from hybor_core.errors import GameError
 from simulator.verify.findings import Findings
-from simulator.verify.foundry.checks import check_at_the_table
+from simulator.verify.foundry.checks import run_suite
 from simulator.verify.foundry.platform import FoundryPlatform
 from tests.support import ROOT, replace_in
 
@@ -55,10 +55,10 @@ def embers_with(folder, models, more=""):
 
 
 @pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
-def test_a_game_with_every_kind_of_field_passes_the_tour(ship, tmp_path):
+def test_a_game_with_every_kind_of_field_passes_the_suite(ship, tmp_path):
     shipped, game = ship(embers_with(tmp_path, MODELS, ACTION))
     with FoundryPlatform(shipped, game) as platform:
-        check_at_the_table(platform, findings := Findings())
+        run_suite(platform, findings := Findings())
     assert [line for each in findings.differences for line in each.lines()] == []
     assert findings.covered["foundry"]["lists and maps"] > 0
 

@@ -11,9 +11,9 @@ from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.language import speaking
 from hybor_core.loading import load_game
 from simulator.verify.findings import Difference, Findings, MismatchError, expect
-from simulator.verify.foundry.checks import STOPS
+from simulator.verify.foundry.checks import TESTS
 from simulator.verify.foundry.package_updates import compared_at
-from simulator.verify.foundry.tour.visit import Visit
+from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.labels import french_labels, label
 from simulator.verify.parts import PARTS_OF
 from simulator.verify.roll20_mod import checks as mod
@@ -72,7 +72,7 @@ def test_each_part_has_its_french_and_no_more():
 def test_each_check_has_its_french_and_no_more():
     assert {part: set(names) for part, names in french_labels()["checks"].items()} == {
         "shared": {FIGHTS, *LOOP_MOVES, *_LOOP_STEPS} | subjects("*.py"),
-        "foundry": {stop.__name__.replace("_", " ") for stop in STOPS} | subjects("foundry/checks.py"),
+        "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
         "package": keys_of("foundry/package_scripts.py", "checks"),
         "macros": subjects("roll20/*.py"),
         "sheet": subjects("roll20_sheet/*.py"),
@@ -82,13 +82,13 @@ def test_each_check_has_its_french_and_no_more():
 
 def test_each_label_has_its_french_and_no_more():
     assert {part: set(names) for part, names in french_labels()["labels"].items()} == {
-        "foundry": written(labels("foundry/tour/*.py")),
+        "foundry": written(labels("foundry/suite/*.py")),
         "package": keys_of("foundry/package_scripts.py", "expected") | keys_of("foundry/package_updates.py", "got"),
         "mod": written(labels("roll20_mod/*.py")),
     }
 
 
-@pytest.mark.parametrize("pattern", ["foundry/tour/*.py", "roll20_mod/*.py"])
+@pytest.mark.parametrize("pattern", ["foundry/suite/*.py", "roll20_mod/*.py"])
 def test_a_label_that_is_put_together_has_its_words_in_tr(pattern):
     pieces = written(piece for each in labels(pattern) if isinstance(each, ast.JoinedStr) for piece in each.values)
     assert pieces
@@ -131,10 +131,10 @@ def test_the_report_follows_the_language_and_the_json_does_not(language, lines, 
 @pytest.mark.parametrize(
     ("what", "french"), [("name, notes and picture", "le nom, les notes et l’image"), ("attack", "attack")]
 )
-def test_a_stop_of_the_tour_words_its_mismatch(what, french):
+def test_a_test_of_foundry_words_its_mismatch(what, french):
     for language, said in (("en", what), ("fr", french)):
         with speaking(language), pytest.raises(MismatchError, match=f"^{said}$"):
-            Visit.__new__(Visit).expect(what, 1, 2)
+            Tester.__new__(Tester).expect(what, 1, 2)
 
 
 def test_a_check_of_the_mod_words_its_mismatch(monkeypatch):

@@ -1,1 +1,1 @@
-"""A strict stand-in for Foundry VTT, and the checks that run in it."""
+"""The checks of a Foundry system."""

@@ -14,7 +14,6 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
-from simulator.platforms.foundry.scripts import is_loaded
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.labels import label
 from simulator.verify.samples import sample_world
@@ -91,9 +90,8 @@ def compared_at(path: str) -> str:
 
 def _open(platform: FoundryPlatform, shipped: Shipped, world: Plain, generation: int = 14) -> None:
     """With the GM alone, which is quicker."""
-    files = {path: shipped.text(path) for path in shipped.files if is_loaded(path)}
-    system = {"manifest": shipped.json("system.json"), "files": files, "generation": generation, "data": world}
-    platform.do("boot", system, {"gm": "en"})
+    platform.generation = generation
+    platform.open(shipped, world, ["gm"])
 
 
 def _as_next(shipped: Shipped, coming: Plain, more: str = "") -> Shipped:

@@ -313,35 +313,11 @@ const commands = {
       partials,
     };
   },
-
-  /** All that has happened since the last call, and all that is on each user's screen. */
-  async trace() {
-    const screens = {};
-    for (const [user, client] of server.clients) {
-      const windows = client.windows.map(({ element, options, constructor }) => [
-        element.outerHTML,
-        { ...options, document: null },
-        constructor.PARTS,
-      ]);
-      screens[user] = {
-        windows,
-        chat: (await chatOf(user, -2)).map(({ outerHTML }) => outerHTML),
-        tracker: renderTracker(client).outerHTML,
-      };
-    }
-    return { screens, log: traced.splice(0) };
-  },
 };
 
-const traced = [];
-
 const standIn = {
-  /** In a traced run, where the command's part of the log starts. */
-  tracedFrom: null,
-
-  begin(name, values, isTraced) {
+  begin(name, values) {
     outcome = null;
-    standIn.tracedFrom = isTraced ? (name === "boot" ? 0 : server.log.length) : null;
     const run = async () => commands[name](...values);
     run().then(
       (result) => (outcome = { result }),
@@ -351,10 +327,7 @@ const standIn = {
 
   /** Null while the command goes on. */
   poll() {
-    if (outcome) {
-      if (standIn.tracedFrom !== null) traced.push(...(server?.log.slice(standIn.tracedFrom) ?? []));
-      return { ...outcome, failures: failures.splice(0).map((error) => String(error?.message ?? error)) };
-    }
+    if (outcome) return { ...outcome, failures: failures.splice(0).map((error) => String(error?.message ?? error)) };
     if (!wake) return { failures: ["the system waits for something that never comes"] };
     wake();
     wake = null;

@@ -1,20 +1,19 @@
-"""What every stop of the tour uses."""
+"""What every test of the suite uses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from exporters.foundry.languages import language_file
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import Language
+from hybor_core.language import tr
 from simulator.duels.moves import Move
 from simulator.verify.findings import MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
@@ -24,25 +23,31 @@ from simulator.verify.platform import is_compared
 from simulator.verify.samples import sample_world
 
 _TRIES = 50
+T = TypeVar("T")
 
 
-class Visit:
-    """A platform, the core's cases to play on it, and the means to look. Its methods need the game in force.
+class Tester:
+    """A platform, the rules' cases to play on it, and the means to look. Its methods need the game in force.
 
-    Args:
-        shipped_texts: The export's language file, since its owner may reword the interface.
+    `checked` counts the comparisons made. If a test makes none, `lacking` says why.
     """
 
-    def __init__(self, platform: FoundryPlatform, cases: Sequence[Case], language: Language, shipped_texts: Plain):
+    def __init__(self, platform: FoundryPlatform, cases: Sequence[Case]) -> None:
         self.platform = platform
         self.game = platform.game
         self.cases = cases
-        self.language = language
-        self.texts = self.game.texts(language)
+        self.language = platform.language
+        self.texts = self.game.texts(self.language)
         self.do = platform.do
         self.run = platform.run
         self.checked = 0
-        self._interface = language_file(self.game, language) | shipped_texts
+        self.lacking = tr("no sampled case fits this test", "aucun cas tiré ne convient à ce test")
+
+    def some(self, things: Iterable[T], otherwise: str) -> list[T]:
+        """What a test needs from the game. `otherwise` says that the game has none."""
+        found = list(things)
+        self.lacking = self.lacking if found else otherwise
+        return found
 
     def expect(self, what: str, got: Any, expected: Any) -> None:
         if got != expected:
@@ -50,7 +55,7 @@ class Visit:
         self.checked += 1
 
     def ui(self, key: str) -> str:
-        return str(self._interface[f"GAME.ui.{key}"])
+        return self.texts[f"ui.{key}"]
 
     def expect_notice(self, user: str, *texts: str) -> None:
         """The notices since the last look at the log."""
@@ -97,7 +102,7 @@ class Visit:
             if not any(map(self.game.turns.is_out, self.table(world).fighters)):
                 break
         for name, spec in user_fields(self.game.fighter).items():
-            if spec.kind.tag == "list" and spec.kind.element.tag in ("text", "record"):
+            if spec.kind.is_sequence and (spec.kind.element.is_free_text or spec.kind.element.fields):
                 world["fighters"][0][name] = [_entry(spec.kind.element, f"{name} {number}") for number in (1, 2)]
         self.platform.lay(world)
         return world
@@ -107,7 +112,7 @@ class Visit:
 
 
 def _entry(kind: Kind, name: str) -> Any:
-    if kind.tag == "text":
+    if kind.is_free_text:
         return name
     blank = blank_record(kind.cls)
     return blank | {"name": name} if "name" in blank else blank

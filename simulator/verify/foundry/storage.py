@@ -1,0 +1,73 @@
+"""How a world stores a fighter. Worlds outlive exports, so this form is fixed, and verify states it for itself.
+
+An actor's `system` holds the game's fields under their own names, and ours under `vtt`. A field that is an item is an
+embedded Item of that type, and a reference to a fighter is an actor's UUID.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hybor_core.content import item_fields
+from hybor_core.engine.game import Game
+from hybor_core.model import Kind, Node, Plain, fields_of
+from simulator.verify.platform import is_compared
+
+ACTOR_TYPES = ("character", "npc")
+# Foundry reads a dot in a key as a path, so a look-alike stands for it.
+STORED_DOT = "\u2024"
+
+
+def stored_fields(game: Game) -> list[str]:
+    """The fields in an actor's `system`."""
+    elsewhere = ("name", "player", *item_fields(game))
+    return [name for name, spec in fields_of(game.fighter).items() if is_compared(spec) and name not in elsewhere]
+
+
+def to_stored(kind: Kind, plain: Any, *, linked: bool = False) -> Any:
+    """References to fighters are dropped or, if `linked`, marked for the driver to put their UUIDs."""
+    plain = kind.map_keys(plain, lambda key: key.replace(".", STORED_DOT))
+    return kind.map_fighters(plain, lambda index: {"fighterAt": index} if linked else None)
+
+
+def from_stored(kind: Kind, stored: Any, uuids: Sequence[str] = ()) -> Any:
+    def plain(node: Node) -> Any:
+        if node.kind.is_reference:
+            return uuids.index(node.value) if node.value in uuids else node.value
+        if node.kind.has_keys:
+            return {key.replace(STORED_DOT, "."): each for key, each in node.value.items() if each is not None}
+        if node.kind.only_fighters and not node.kind.is_sequence:
+            return sorted(each for each in node.value if isinstance(each, int))
+        return node.value
+
+    return None if stored is None else kind.convert(stored, plain)
+
+
+def actor_data(game: Game, fighter: Plain, blank: Plain, system_id: str) -> Plain:
+    """What to create an Actor from. `blank` is a new fighter, who carries nothing."""
+    specs, items = fields_of(game.fighter), []
+    for field in (field for field in item_fields(game) if fighter[field] != blank[field]):
+        system = to_stored(specs[field].kind, fighter[field])
+        name, label = system.pop("name", ""), game.texts("en")[f"field.fighter.{field}"]
+        system["vtt"] = {"equipped": True, "defaultName": "" if name else label, "notes": ""}
+        image = f"systems/{system_id}/icons/item.svg"
+        items.append({"name": name or label, "type": field, "img": image, "system": system})
+    system = {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game)}
+    type = "character" if fighter["player"] else "npc"
+    return {"name": fighter["name"], "type": type, "system": system, "items": items}
+
+
+def fighter_in(game: Game, actor: Plain, blank: Plain, uuids: Sequence[str] = ()) -> Plain:
+    """The fields that an actor stores, read with none of the system's own code."""
+    specs, system = fields_of(game.fighter), actor["system"]
+    fighter = {name: from_stored(specs[name].kind, system[name], uuids) for name in specs if name in system}
+    fighter |= {name: blank[name] for name in item_fields(game)}
+    equipped = (item for item in actor["items"] if item["system"].get("vtt", {}).get("equipped"))
+    fighter |= {item["type"]: record_in(game, item, uuids) for item in equipped}
+    return fighter | {"name": actor["name"], "player": actor["type"] == "character"}
+
+
+def record_in(game: Game, item: Plain, uuids: Sequence[str] = ()) -> Plain:
+    """Foundry wants a name, so a nameless item has a `defaultName`."""
+    name = "" if item["name"] == item["system"]["vtt"].get("defaultName") else item["name"]
+    stored, specs = item["system"] | {"name": name}, item_fields(game)[item["type"]].kind.fields
+    return {key: from_stored(spec.kind, stored.get(key), uuids) for key, spec in specs.items()}

@@ -1,0 +1,262 @@
+"""The roll dialog, the hotbar and the GM's tools."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+from hybor_core.engine.declarations import Action, Roll
+from hybor_core.engine.kinds import fields_of
+from hybor_core.engine.parameters import result_of
+from hybor_core.engine.world import Plain, encode
+from hybor_core.language import tr
+from simulator.duels.moves import live_inputs, refusal_of
+from simulator.verify.foundry.platform import SQUARES_APART
+from simulator.verify.foundry.suite.sheets import shown_in
+from simulator.verify.foundry.suite.tester import Tester, capitalised
+
+_MOST_THROWS = 10_000
+_CASES_AN_ACTION = 3
+
+
+def _names(action: Action[...]) -> list[str]:
+    return [each.name for each in action.parameters]
+
+
+def _button(id: str) -> str:
+    return f'nav [data-action="startAction"][data-id="{id}"]'
+
+
+def _open(tester: Tester, user: str, id: str, me: int, foe: int | None) -> None:
+    tester.do("target", user, foe)
+    tester.do("sheet", user, me)
+    tester.do("click", user, "window", _button(id))
+
+
+def _expect_forecast(tester: Tester, user: str, action: Action[...], world: Plain, inputs: Mapping[str, Any]) -> None:
+    table = tester.table(world)
+    live = live_inputs(table, action, inputs)
+    refusal = refusal_of(table, action, live)
+    tester.expect(
+        action.id,
+        tester.read(user, "window", "[data-refusal]"),
+        [capitalised(tester.texts[refusal])] if refusal else [],
+    )
+    if action.roll:
+        _expect_odds(tester, user, action.roll, {each.name: each.default for each in action.roll.parameters} | live)
+
+
+def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]) -> None:
+    """By reading every throw, which the dialog does not do."""
+    prepared = roll.prepare(given)
+    pool, modifier = prepared["pool"], prepared["modifier"]
+    formula = (pool.notation if pool.count else "0") + (
+        f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
+    )
+    tester.expect(roll.id, tester.read(user, "window", "[data-formula]"), [formula])
+    against = [text.rpartition(" ")[2] for text in tester.read(user, "window", "[data-against]")]
+    tester.expect(roll.id, against, [str(prepared["against"])] if roll.against else [])
+    if (throws := pool.sides**pool.count) > _MOST_THROWS:
+        return
+    totals = Counter(pool.read(thrown).total for thrown in product(range(1, pool.sides + 1), repeat=pool.count))
+    readings = [(roll.read(prepared, total), count) for total, count in totals.items()]
+    parts = {"outcome": roll.outcome, **{part.__name__: part for part in roll.legend}}
+    expected = [
+        (
+            capitalised(tester.texts.value(kind, encode(kind, member))),
+            sum(n for read, n in readings if read[name] == member),
+        )
+        for name, kind in ((name, result_of(part)) for name, part in parts.items() if part)
+        for member in kind.cls
+    ]
+    rows = [
+        (row.css("span")[0].text(), float(row.css("progress")[0].attributes["value"] or 0), row.css("output")[0].text())
+        for row in tester.find(user, "window", "[data-chance]")
+    ]
+    tester.expect(
+        tr(f"{roll.id}: odds, out of {throws}", f"{roll.id} : les chances, sur {throws}"),
+        [(label, round(chance * throws)) for label, chance, _ in rows],
+        expected,
+    )
+    for _, chance, percent in rows:
+        tester.expect(
+            f"{roll.id}: {percent}",
+            abs(float(percent.rstrip("% \xa0\u202f").replace(",", ".")) - 100 * chance) < 0.051,
+            True,
+        )
+
+
+def odds(tester: Tester) -> None:
+    for id, action in tester.game.actions.items():
+        cases = [case for case in tester.cases if case.subject == id][:_CASES_AN_ACTION]
+        fighters = [each.name for each in action.parameters if each.kind.tag == "fighter"]
+        for case in cases if "me" in fighters and len(action.parameters) > 1 and set(fighters) <= {"me", "foe"} else []:
+            inputs = case.moves[0].inputs or {}
+            tester.platform.lay(case.world)
+            _open(tester, "gm", id, inputs["me"], inputs.get("foe"))
+            for name in sorted(inputs.keys() - set(fighters)):
+                tester.do("enter", "gm", "window", f'[name="{name}"]', inputs[name])
+            _expect_forecast(tester, "gm", action, case.world, inputs)
+            if not action.roll:
+                break
+
+
+def targets(tester: Tester) -> None:
+    """A dialog offers the tokens that its user sees, measures the distance, and says what the rules would refuse."""
+    world = tester.lay_party()
+    tester.run("await fighters[3].token.update({ hidden: true });")
+    names = [fighter["name"] for fighter in world["fighters"]]
+    for id, action in tester.game.actions.items():
+        foe = next((each for each in action.parameters if each.name == "foe"), None)
+        if (
+            action.gm
+            or not foe
+            or [each.name for each in action.parameters if each.kind.tag == "fighter"] != ["me", "foe"]
+        ):
+            continue
+        _open(tester, "ann", id, 0, None)
+        tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], names[1:3])
+        if not foe.kind.optional:
+            tester.expect(id, tester.read("ann", "window", "[data-refusal]"), [tester.ui("needs_target")])
+            tester.do("submit", "ann")
+            tester.expect_notice("ann", tester.ui("needs_target"))
+            _open(tester, "ann", id, 0, 1)
+        tester.do("enter", "ann", "window", '[name="foe"]', tester.run("return fighters[2].uuid;"))
+        measured = {
+            each.name: min(2 * SQUARES_APART, each.bounds.most) for each in action.parameters if each.bounds.measured
+        }
+        for name, distance in measured.items():
+            tester.expect(name, list(map(shown_in, tester.find("ann", "window", f'[name="{name}"]'))), [distance])
+        if all(not each.required for each in action.parameters[2:]):
+            _expect_forecast(tester, "ann", action, world, {"me": 0, "foe": 2, **measured})
+
+
+def _is_simple(action: Action[...]) -> bool:
+    """Whether a player can start it with no other choice."""
+    return not action.gm and [each.name for each in action.parameters if each.required] == ["me"]
+
+
+def ticks(tester: Tester) -> None:
+    for tick in tester.game.sheet.ticks:
+        action = next(
+            (each for each in tester.game.actions.values() if _is_simple(each) and tick.sets in _names(each)), None
+        )
+        if action is None:
+            continue
+        world = tester.lay_party()
+        entries = world["fighters"][0][tick.field]
+        labels = [entry["name"] if isinstance(entry, dict) else entry for entry in entries]
+        _open(tester, "ann", action.id, 0, None)
+        listed = tester.read("ann", "window", ".rules-ticks label > span")
+        tester.expect(tick.field, [label for label in listed if label in labels], labels)
+        for label in labels:
+            tester.do("enter", "ann", "window", f'[data-tick="{listed.index(label)}"]', True)
+        input = next(each for each in action.parameters if each.name == tick.sets)
+        value = (
+            min(input.default + sum(entry[tick.amount] for entry in entries), input.bounds.most)
+            if tick.amount
+            else True
+        )
+        _expect_forecast(tester, "ann", action, world, {"me": 0, tick.sets: value})
+        tester.do("submit", "ann")
+        if tester.messages():
+            tester.expect(tick.field, tester.read("gm", -1, ".rules-tag")[: len(labels)], labels)
+
+
+def shortcuts_and_hotbar(tester: Tester) -> None:
+    tester.lay_party()
+    tester.do("target", "ann", 1)
+    buttons = [(f'[name="roll.system.{each.field}"]', each.action, each.inputs) for each in tester.game.sheet.shortcuts]
+    with_dialog = [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1]
+    buttons += [(_button(action.id), action, {}) for action in with_dialog[:1]]
+    for slot, (button, action, inputs) in enumerate(buttons, 1):
+        tester.do("sheet", "ann", 0)
+        tester.do("click", "ann", "window", button)
+        dialog = tester.do("html", "ann", "window")
+        for each in (each for each in action.parameters if each.name in inputs):
+            value = encode(each.kind, inputs[each.name])
+            shown = list(map(shown_in, tester.find("ann", "window", f'[name="{each.name}"]')))
+            tester.expect(button, shown, [[value] if each.kind.tag == "enum" else value])
+        tester.do("sheet", "ann", 0)
+        tester.expect(
+            "hotbar", [tester.do("dragToHotbar", "ann", button, each) for each in (slot, slot + 10)], [False, False]
+        )
+        slots = tester.run("return game.user.hotbar;", "ann")
+        tester.expect("hotbar", slots[str(slot)], slots[str(slot + 10)])
+        tester.run("await game.macros.get(game.user.hotbar[slot]).execute();", "ann", slot=slot)
+        tester.expect("hotbar", tester.do("html", "ann", "window"), dialog)
+    tester.expect("hotbar", tester.do("dragToHotbar", "ann", None, 1, {"type": "Item"}), True)
+    tester.do("log")
+    tester.do("macro", "ann", 'await game.system.api.startAction("?");')
+    tester.expect_notice("ann", tester.ui("no_such_action"))
+    for action in [each for each in with_dialog if _is_simple(each)][:1]:
+        command = f"await game.system.api.startAction({json.dumps(action.id)});"
+        tester.do("closeAll")
+        tester.do("macro", "ann", command)
+        tester.expect_notice("ann", tester.ui("needs_actor"))
+        tester.do("select", "ann", [0])
+        tester.do("macro", "ann", command)
+        tester.expect("macro", len(tester.do("windows", "ann")), 1)
+        tester.do("sheet", "ann", 0)
+        tester.do("click", "ann", "window", _button(action.id), {"shiftKey": True})
+        tester.expect("shift-click", len(tester.do("windows", "ann")), 1)
+
+
+def gm_tools(tester: Tester) -> None:
+    world, game = tester.lay_party(), tester.game
+    tester.expect("tools", [len(each) for each in tester.do("registrations")["tools"]], [1, 1, 0, 0])
+    tester.run("await game.system.api.openTools();", "ann")
+    tester.expect_notice("ann", tester.ui("gm_only"))
+    tester.do("tools", "gm")
+    own = [action for action in game.actions.values() if action.gm]
+    offered = tester.read("gm", "window", '[data-action="startAction"], [data-action="startForSelected"]')
+    tester.expect("tools", sorted(offered), sorted(tester.texts[f"action.{action.id}"] for action in own))
+    for name, spec in fields_of(game.scene).items():
+        if spec.kind.tag == "bool" and spec.role.value in ("trait", "state"):
+            world["scene"][name] = not world["scene"][name]
+            tester.do("enter", "gm", "window", f'[name="{name}"]', world["scene"][name])
+            tester.expect_world(name, world)
+            tester.expect(
+                name, list(map(shown_in, tester.find("gm", "window", f'[name="{name}"]'))), [world["scene"][name]]
+            )
+    for action in [each for each in own if _names(each) == ["me"] and not each.refusal][:1]:
+        tester.do("click", "gm", "window", f'[data-id="{action.id}"]')
+        tester.expect_notice("gm", tester.ui("needs_actor"))
+        tester.do("select", "gm", [1, 2])
+        tester.do("click", "gm", "window", f'[data-id="{action.id}"]')
+        speakers = [message["speaker"]["alias"] for message in tester.messages()]
+        tester.expect(action.id, speakers, [fighter["name"] for fighter in world["fighters"][1:3]])
+
+
+def map_keys(tester: Tester) -> None:
+    """A click on a key of a map opens a roll with that key's number."""
+    world = tester.lay_party()
+    for action in filter(_is_simple, tester.game.actions.values()):
+        for input in (each for each in action.parameters if each.kind.tag == "int"):
+            numbers = world["fighters"][0].get(f"{input.name}s")
+            for key in list(numbers)[:2] if isinstance(numbers, dict) else ():
+                tester.do("sheet", "ann", 0)
+                tester.do("click", "ann", "window", f'[name="roll.system.{input.name}s.{key}"]')
+                value = min(input.default + numbers[key], input.bounds.most)
+                _expect_forecast(tester, "ann", action, world, {"me": 0, input.name: value})
+
+
+def other_maps(tester: Tester) -> None:
+    """A map in feet, and no map at all."""
+    world = tester.lay_party()
+    aimed = [each for each in tester.game.actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
+    tester.run("await canvas.scene.update({ grid: { distance: 5, units: 'ft' } });")
+    for action, input in [(each, input) for each in aimed for input in each.parameters if input.bounds.measured][:1]:
+        _open(tester, "ann", action.id, 0, 3)
+        shown = list(map(shown_in, tester.find("ann", "window", f'[name="{input.name}"]')))
+        tester.expect("feet", shown, [min(int(3 * SQUARES_APART * 5 * 0.3048), input.bounds.most)])
+    for action in aimed[:1]:
+        tester.do("target", "gm", None)
+        tester.run("await canvas.scene.delete();")
+        tester.run("await game.system.api.startAction(id, { actor: game.actors.contents[0] });", id=action.id)
+        offered = tester.read("gm", "window", '[name="foe"] option')[1:]
+        tester.expect("no map", offered, [fighter["name"] for fighter in world["fighters"][1:]])
+        tester.do("enter", "gm", "window", '[name="foe"]', tester.run("return game.actors.contents[1].uuid;"))
+        if all(not each.required and not each.bounds.measured for each in action.parameters[2:]):
+            _expect_forecast(tester, "gm", action, world, {"me": 0, "foe": 1})

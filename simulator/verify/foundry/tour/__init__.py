@@ -1,1 +1,0 @@
-"""An evening at the table: all that a system does beside playing moves, each held against the core."""
