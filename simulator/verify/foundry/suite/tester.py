@@ -32,6 +32,8 @@ class Tester:
     `checked` counts the comparisons made. If a test makes none, `lacking` says why.
     """
 
+    __test__ = False  # For pytest, which goes by the name.
+
     def __init__(self, platform: FoundryPlatform, cases: Sequence[Case]) -> None:
         self.platform = platform
         self.game = platform.game
