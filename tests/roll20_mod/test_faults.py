@@ -41,13 +41,13 @@ def test_a_fault_in_the_glue_is_caught(shipped_of, id, subject, old, new):
     assert [each.subject for each in findings.differences] == [subject]
 
 
-@pytest.mark.parametrize(("old", "new"), [("", ""), ("if (!exists) write", "write"), ("Weapon of", "Arm of")])
+@pytest.mark.parametrize(("old", "new"), [("", ""), ("if (!exists) create", "create"), ("Weapon of", "Arm of")])
 def test_a_roster_is_imported_as_it_is_written(tmp_path, old, new):
     roster = tmp_path / "roster.toml"
     fighter = f"name = {json.dumps(AWKWARD)}\nmental = 0\nphysique = 1\nsocial = 2\nweapon.name = 'Weapon of ]]'"
     roster.write_text(f"[[fighters]]\n{fighter}\ntrades = ['@{{a}}', 'é']", encoding="utf-8")
     exported, findings = hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster), Findings()
-    shipped = edited(find_shipped(exported.roll20)[0], "hybor", lambda text: text.replace(old, new) + " ")
+    shipped = edited(find_shipped(exported.roll20)[0], "hybor", lambda text: text.replace(old, new) + " " * (not old))
     with Trial(shipped, exported.game, False) as trial:
         run_check(trial, "import", findings)
     assert (len(findings.differences), findings.covered) == ((1, {}) if old else (0, {"mod": {"import": 1}}))
@@ -70,3 +70,17 @@ def test_a_script_that_cannot_share_a_sandbox_fails(shipped_of, ending):
         "mod", edited(shipped_of("hybor"), "hybor", lambda text: text + ending), hybor.load_game("hybor"), findings
     )
     assert [each.part for each in findings.differences] == ["mod"]
+
+
+def test_a_long_roster_is_listed_by_pages_and_imported_a_few_at_a_time(tmp_path):
+    roster = tmp_path / "roster.toml"
+    fighter = "[[fighters]]\nname = 'Garde n° {} de la Porte-Écarlate'\nmental = 0\nphysique = 1\nsocial = 2\n"
+    roster.write_text("".join(map(fighter.format, range(600))), encoding="utf-8")
+    exported, findings = hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster), Findings()
+    [shipped] = find_shipped(exported.roll20)
+    assert len(shipped.files["mod/hybor.js"]) < 250_000
+    with Trial(shipped, exported.game, False) as trial:
+        run_check(trial, "import", findings)
+        found = trial.type("gm", "import page 1 n° 599 de la porte-ecarlate")
+    assert (findings.differences, findings.covered) == ([], {"mod": {"import": 1}})
+    assert found[0].buttons[0].label == "Garde n° 599 de la Porte-Écarlate"

@@ -10,6 +10,7 @@ from exporters.roll20.characters import layout_of
 from exporters.roll20.mod.files import mod_files, script_name
 from hybor_core.engine import loop
 from hybor_core.loading import built_in_games
+from simulator.platforms.roll20_mod.sandbox import GM, Sandbox
 from simulator.verify.findings import BrokenError, Findings
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import token_id
@@ -17,7 +18,6 @@ from simulator.verify.roll20_mod.checks import CHECKS, run_check
 from simulator.verify.roll20_mod.examples import Watcher
 from simulator.verify.roll20_mod.platform import script_of
 from simulator.verify.roll20_mod.questions import AWKWARD
-from simulator.verify.roll20_mod.sandbox import GM, Sandbox
 from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.samples import sample_world
 

@@ -54,13 +54,13 @@ function callToAnswer(message) {
 /** The inputs that are not at their default, so that the GM sees what a player claimed. */
 function inputTags(narrator, action, inputs) {
   const given = GAME.actions[action].parameters.filter(
-    (each) => each.tag !== "fighter" && (inputs[each.name] ?? each.default) !== each.default,
+    (each) => !kindOf(each).isReference && kindOf(each).orDefault(inputs[each.name]) !== each.default,
   );
   return given.map((each) => {
     const label = text(`input.${each.name}`);
     return inputs[each.name] === true
       ? label
-      : fill("ui.pair", { label, value: narrator.word(each, inputs[each.name]) });
+      : fill("ui.pair", { label, value: narrator.word(each, inputs[each.name]).trim() || "—" });
   });
 }
 

@@ -88,7 +88,7 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
 
   /** A map's name, with one of its keys, ticks that key. */
   preset(given) {
-    for (const { name } of this.parameters) this.inputs[name] = given[name] ?? this.inputs[name];
+    for (const { name } of this.parameters) if (given[name] !== undefined) this.inputs[name] = given[name];
     for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[`${tick.input.name}s`] === tick.key;
   }
 
@@ -106,9 +106,18 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
       this.inputs[each.name] = within(each, distance);
   }
 
+  /** A number that was emptied goes back to its default, or to what the map measures. */
+  restore(input, name) {
+    const parameter = this.parameters.find((each) => each.name === name);
+    this.inputs[name] = parameter.default;
+    if (parameter.measured) this.measure();
+    input.value = String(this.inputs[name]);
+  }
+
   _onChangeForm(formConfig, { target: input }) {
     const { path, tick } = input.dataset;
     if (tick) this.ticks[tick].isTicked = input.checked;
+    else if (input.type === "number" && input.value === "") this.restore(input, path);
     else this.inputs[path] = enteredIn(input);
     if (path === "foe") this.measure();
     this.render({ parts: path === "foe" ? ["inputs", "odds"] : ["odds"] });

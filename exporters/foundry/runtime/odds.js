@@ -22,7 +22,7 @@ function chancesOf(pool) {
 function oddsOf(id, given) {
   const { parameters, parts, legend } = GAME.rolls[id];
   const values = Object.fromEntries(
-    parameters.map((each) => [each.name, given[each.name] ?? decode(each, each.default ?? null)]),
+    parameters.map((each) => [each.name, each.name in given ? given[each.name] : decode(each, each.default ?? null)]),
   );
   if (parameters.some(({ name, optional }) => values[name] === null && !optional)) return null;
   const { margin, outcome, ...known } = parts;

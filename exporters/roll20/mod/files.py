@@ -1,5 +1,6 @@
 """The files of the Mod."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +10,9 @@ from exporters.compiler.module import compile_game, runtime
 from exporters.provenance import digest
 from exporters.rendering import json_text, render
 from exporters.roll20.characters import characters_script, fighter_of, layout_of
-from exporters.roll20.characters.layout import Layout
 from exporters.roll20.macros import macros_of
 from exporters.roll20.mod.playable import playable_game
-from exporters.roll20.mod.wording import Wording, command_of, own_texts, shown_texts
+from exporters.roll20.mod.wording import command_of, own_texts, shown_texts, switch_fields
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
 from hybor_core.engine.loop import UNDECIDED
@@ -23,7 +23,7 @@ from hybor_core.language import LANGUAGES, Language
 from hybor_core.version import __version__
 
 _HERE = Path(__file__).parent
-_GLUE = ("chat", "sheets", "table", "display", "moves", "menus", "setup", "commands", "start")
+_GLUE = ("chat", "sheets", "table", "display", "moves", "inputs", "menus", "setup", "commands", "start")
 MANIFEST = "mod/script.json"
 
 
@@ -35,6 +35,7 @@ def script_name(game_id: str) -> str:
 def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
     """By their path in the export. `characters` are those that the Mod offers to import."""
     rules, layout, name = compile_game(playable_game(game)), layout_of(game), script_name(game.id)
+    blank = fighter_of(layout, {})
     constants = {
         "NAME": name,
         "COMMAND": command_of(game),
@@ -43,7 +44,11 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         "UNDECIDED": UNDECIDED,
         "MARKERS": {status.id: status.marker for status in game.sheet.statuses},
         "STYLE": _style(game.sheet.look),
-        "LANGUAGES": _data({language: _in_language(game, layout, characters, language) for language in LANGUAGES}),
+        "SWITCHES": {id: [spec.name for spec in specs] for id, specs in switch_fields(game).items()},
+        "LANGUAGES": _data({language: _in_language(game, blank, characters, language) for language in LANGUAGES}),
+        "CHARACTERS": _data(
+            [Code(json.dumps(_particulars(blank, each), separators=(",", ":"))) for each in characters]
+        ),
     }
     glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in _GLUE]
     parts = [rules, runtime("world", "replay", "narration"), characters_script(layout), *glue]
@@ -65,17 +70,18 @@ def manifest_of(game: Game) -> Plain:
     }
 
 
-def _stored(layout: Layout, fighter: Plain) -> Plain:
-    return {name: fighter[name] for name in (*fighter_of(layout, {}), NOTES) if name in fighter}
+def _particulars(blank: Plain, fighter: Plain) -> Plain:
+    """The stored fields in which a fighter differs from a blank character. A roster may hold thousands."""
+    return {name: fighter[name] for name in (*blank, NOTES) if fighter.get(name) != blank.get(name)}
 
 
 def _data(value: object) -> Code:
     """Roll20's script editor decodes the entities in a script that is reopened, so none is written as such."""
-    return Code(literal(value).replace("&", "\\u0026"))
+    return Code(literal(value).replace("&", "\\u0026").replace("<", "\\u003c"))
 
 
-def _in_language(game: Game, layout: Layout, characters: Sequence[Plain], language: Language) -> Plain:
-    wording = Wording(game, language)
+def _in_language(game: Game, blank: Plain, characters: Sequence[Plain], language: Language) -> Plain:
+    """`characters` has, by their place in the roster, only those that read otherwise in this language."""
     # The Mod's own macros take the token's bar, so the free ones stay in the list.
     free = [
         {
@@ -87,13 +93,9 @@ def _in_language(game: Game, layout: Layout, characters: Sequence[Plain], langua
         }
         for macro in macros_of(game, language)
     ]
-    return {
-        "texts": shown_texts(game, language),
-        "actions": wording.actions(),
-        "switches": wording.switches(),
-        "macros": wording.macros() + free,
-        "characters": [_stored(layout, each) for each in in_language(game, list(characters), language)],
-    }
+    pairs = enumerate(zip(characters, in_language(game, characters, language), strict=True))
+    translated = {str(at): _particulars(blank, worded) for at, (fighter, worded) in pairs if worded != fighter}
+    return {"texts": shown_texts(game, language), "macros": free, "characters": translated}
 
 
 def _style(look: Look) -> dict[str, str]:

@@ -7,7 +7,7 @@ from exporters.roll20.characters import attributes_of
 from exporters.roll20.characters.layout import Layout
 from hybor_core.engine.kinds import Kind
 from hybor_core.engine.world import Plain
-from simulator.verify.roll20_mod.sandbox import GM
+from simulator.platforms.roll20_mod.sandbox import GM
 
 PAGE, OTHER_PAGE, STRANGER = "-Page", "-OtherPage", "-Stranger"
 # On a new page, 70 pixels are 5 feet.

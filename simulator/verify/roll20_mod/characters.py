@@ -13,11 +13,12 @@ from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
 
 _SAMPLES = 10
+_ROW_ID = re.compile(r"^(repeating_[^_]+)_-[^_]{19}")
 
 
 def without_row_ids(attributes: dict[str, str]) -> list[tuple[str, str]]:
     """Roll20's row ids have twenty characters."""
-    return sorted((re.sub(r"^(repeating_[^_]+)_-[^_]{19}", r"\1", name), value) for name, value in attributes.items())
+    return sorted((_ROW_ID.sub(r"\1", name), value) for name, value in attributes.items())
 
 
 def _odd_values(cells: dict[str, Cell]) -> Iterator[dict[str, str]]:

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 from hybor_core.engine.game import Game
 from hybor_core.language import tr
+from simulator.platforms.errors import BrokenError
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings, MismatchError
+from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError
 from simulator.verify.labels import label
 from simulator.verify.lockstep import check_in_lockstep, difference_on
 from simulator.verify.moves import Case
-from simulator.verify.roll20_mod import characters, fights, menus, questions
+from simulator.verify.roll20_mod import characters, fights, importing, menus, questions
 from simulator.verify.roll20_mod.platform import ModPlatform
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial
+from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import check_wording
 
@@ -26,7 +27,7 @@ CHECKS: dict[str, Callable[[Trial], None]] = {
     "typed actions": menus.check_typed_actions,
     "switches": menus.check_switches,
     "install": menus.check_macros,
-    "import": menus.check_import,
+    "import": importing.check_import,
     "characters": characters.check_characters,
     "questions": questions.check_wording,
     "who answers": questions.check_who_answers,
@@ -69,12 +70,11 @@ def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
 
 
 def run_check(trial: Trial, subject: str, findings: Findings) -> None:
-    """A check that finds nothing to try in this game is not counted as covered."""
     try:
         with trial.game.in_force():
             CHECKS[subject](trial)
-    except NoExampleError:
-        return
+    except NotReachedError as reason:
+        findings.not_reached(PART, subject, str(reason))
     except MismatchError as error:
         what = tr("not as it should be: ", "ce n’est pas ce qui est attendu : ") + label(PART, str(error))
         findings.differences.append(Difference(PART, subject, what, _plain(error.expected), _plain(error.got)))

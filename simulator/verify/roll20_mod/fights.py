@@ -8,15 +8,16 @@ from hybor_core.engine import loop
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain
+from hybor_core.language import tr
 from simulator.duels.moves import Move
-from simulator.verify.findings import expect
+from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
+from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import OTHER_PAGE, PAGE, STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.examples import Watcher
 from simulator.verify.roll20_mod.platform import dice_of, find_button
 from simulator.verify.roll20_mod.questions import found
-from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
+from simulator.verify.roll20_mod.trial import Trial, labels
 
 _FOREIGN_ROW = {"id": "-1", "pr": "3", "custom": "Torch"}
 _ROUNDS, _QUICK_MOVES = 3, 5
@@ -177,7 +178,7 @@ def check_health(trial: Trial) -> None:
     """Extras of one character are apart, and edits of a sheet or of a bar count."""
     health = [gauge for gauge in trial.game.sheet.gauges if gauge.health]
     if not health:
-        raise NoExampleError
+        raise NotReachedError(tr("the game has no health gauge", "le jeu n’a pas de jauge de santé"))
     hero, extra, _ = trial.lay_three()["fighters"]
     trial.sandbox.do(("add", campaign.token("-TokenTwin", character_id(1))))
     spent = health[0].spent
@@ -230,9 +231,8 @@ def check_distances(trial: Trial) -> None:
     """Lockstep sets tokens a whole number of metres apart. Here they stand anywhere, and the distance is overridden."""
     actions = trial.game.actions
     measured = {id: each for id, action in actions.items() for each in action.parameters if each.bounds.measured}
-    if not measured:
-        raise NoExampleError
-    example, move = found(trial, lambda each, _: each.action in measured and each.inputs.get("foe") is not None)
+    lack = tr("no action measures a distance to a foe", "aucune action ne mesure de distance à un adversaire")
+    example, move = found(trial, lambda each, _: each.action in measured and each.inputs.get("foe") is not None, lack)
     parameter = measured[move.id]
     given, far = example.inputs[parameter.name], parameter.bounds.most
     # A square's size and unit, the squares across and down, and the metres that they make.

@@ -1,31 +1,27 @@
 """Checks of what the Mod offers and refuses: menus, buttons, switches, macros, characters and bad commands."""
 
-import html
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from exporters.roll20.characters import attributes_of, fighter_of
 from exporters.roll20.mod.files import MANIFEST
-from exporters.roll20.mod.wording import prompt_of, switch_fields
 from exporters.roll20.paths import macro_path
-from hybor_core.content import in_language
 from hybor_core.engine.declarations import Action, choices_of
-from hybor_core.engine.fields import resolve
-from hybor_core.engine.kinds import FieldSpec, Kind
+from hybor_core.engine.fields import Role, resolve
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
+from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, encode
-from hybor_core.files.formats import NOTES
-from hybor_core.language import LANGUAGES
-from simulator.verify.findings import expect
+from hybor_core.language import LANGUAGES, tr
+from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Button, Post
+from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20.listing import shipped_macros
 from simulator.verify.roll20_mod.campaign import STRANGER, controller, token_id
-from simulator.verify.roll20_mod.characters import without_row_ids
-from simulator.verify.roll20_mod.platform import find_button
+from simulator.verify.roll20_mod.platform import as_read, find_button
 from simulator.verify.roll20_mod.questions import found
-from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Button, Post
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
+from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.samples import sample_inputs
 
 _GM_COMMANDS = "start round join leave end change undo set ask language remind cancel install import"
@@ -46,7 +42,11 @@ def _typed(plain: Any) -> str:
 def _options(trial: Trial, kind: Kind) -> dict[str, str]:
     choices = [*choices_of(kind), *[None] * kind.optional] if kind.tag in ("bool", "enum") else []
     plain = [encode(kind, each) for each in choices]
-    return {prompt_of(trial.texts.value(kind, each)) or "-": _typed(each) for each in plain}
+    return {as_read(trial.texts.value(kind, each)) or "-": _typed(each) for each in plain}
+
+
+def _as_read(options: Mapping[str, str]) -> dict[str, str]:
+    return {as_read(label): value for label, value in options.items()}
 
 
 def _expect_command(trial: Trial, action: Action[...], text: str, *, aims: bool, asks_all: bool) -> None:
@@ -54,21 +54,21 @@ def _expect_command(trial: Trial, action: Action[...], text: str, *, aims: bool,
     asked: list[Query] = []
     sent = trial.sandbox.expanded(text, [_HERO], _EXTRA, asked.append)
     head, *rest = re.split(r" --(\w+) ?", sent)
-    given, queries = dict(zip(rest[::2], rest[1::2], strict=True)), {each.prompt: each for each in asked}
+    given, queries = dict(zip(rest[::2], rest[1::2], strict=True)), {as_read(each.prompt): each for each in asked}
     expect(text, f"{trial.command} act {action.id}", head.strip())
     for each in action.parameters:
         value = given.pop(each.name, None)
         if each.kind.tag == "fighter":
             expect(text, _HERO if each.name == "me" else _EXTRA if aims or each.required else None, value)
         elif value is not None or asks_all or (each.required and not each.bounds.measured):
-            query, options = queries.get(prompt_of(trial.input_label(each))), _options(trial, each.kind)
-            expect(text, options, query and dict(query.options) if len(options) != 1 else options)
+            query, options = queries.get(as_read(trial.input_label(each))), _options(trial, each.kind)
+            expect(text, options, query and _as_read(query.options) if len(options) != 1 else options)
             if not each.required:
                 default = encode(each.kind, each.default)
                 wanted = (
-                    "" if each.bounds.measured else prompt_of(default) if each.kind.tag == "text" else _typed(default)
+                    "" if each.bounds.measured else as_read(default) if each.kind.tag == "text" else _typed(default)
                 )
-                expect(text, wanted, value and value.strip())
+                expect(text, wanted, value and as_read(value))
     expect(text, {}, given)
 
 
@@ -158,6 +158,13 @@ def _another(spec: FieldSpec, plain: Any) -> Any:
     return next((each for each in (encode(spec.kind, one) for one in choices_of(spec.kind)) if each != plain), plain)
 
 
+def _switches(game: Game, model: type[Record]) -> list[FieldSpec]:
+    """An extra has no sheet, so the GM must be able to set each number and choice that play changes."""
+    roles = (Role.STATE, Role.TRAIT) if model is game.scene else (Role.STATE,)
+    specs = (spec for spec in fields_of(model).values() if spec.role in roles and spec.name not in game.sheet.hidden)
+    return [spec for spec in specs if spec.kind.tag in ("int", "bool", "enum")]
+
+
 def check_switches(trial: Trial) -> None:
     game = trial.game
     for language in LANGUAGES[: 1 if trial.quick else None]:
@@ -165,26 +172,26 @@ def check_switches(trial: Trial) -> None:
         scene = dict(world["scene"])
         for id, model, values in (("scene", game.scene, scene), ("fighter", game.fighter, world["fighters"][1])):
             menu = trial.type(GM, "menu" if id == "fighter" else "", _EXTRA)
-            for spec in switch_fields(game, model):
+            for spec in _switches(game, model):
                 label = trial.said(f"field.{id}.{spec.name}")
                 button = _switch(trial, menu, label, f" {spec.name} ", spec.kind, values[spec.name])
                 values[spec.name] = _another(spec, values[spec.name])
-                answers = {prompt_of(label): prompt_of(trial.texts.value(spec.kind, values[spec.name]))}
-                menu = trial.sandbox.send(GM, _answered(trial, button, answers))
+                menu = _set(trial, button, label, spec.kind, values[spec.name])
                 _switch(trial, menu, label, f" {spec.name} ", spec.kind, values[spec.name])
         expect("set", scene, trial.observe().scene)
         trial.expect_state("set", world["fighters"])
         label = trial.texts["page.side"]
         button = _switch(trial, menu, label, " side ", Kind("int"), 1)
-        _switch(trial, trial.sandbox.send(GM, _answered(trial, button, {label: "9"})), label, " side ", Kind("int"), 9)
+        _switch(trial, _set(trial, button, label, Kind("int"), 9), label, " side ", Kind("int"), 9)
     for typed in ("10", "-1", "1.5", "x1", "1x", "-"):
         trial.refused(
             GM, f"set {_EXTRA} side {typed}", "mod.error.not_a_number", label=label, typed=typed, least=0, most=9
         )
 
 
-def _answered(trial: Trial, button: Button, answers: dict[str, str]) -> str:
-    return trial.sandbox.expanded(button.command, answer=lambda query: answers.get(query.prompt))
+def _set(trial: Trial, button: Button, label: str, kind: Kind, plain: Any) -> list[Post]:
+    answer = trial.answering({label: (kind, plain)})
+    return trial.sandbox.send(GM, trial.sandbox.expanded(button.command, answer=answer))
 
 
 def check_commands(trial: Trial) -> None:
@@ -214,6 +221,10 @@ def check_commands(trial: Trial) -> None:
 def check_bounds(trial: Trial) -> None:
     """Each number that can be typed has the rules' own bounds, which its refusal names."""
     trial.lay_three()
+    specs = [*_switches(trial.game, trial.game.scene), *_switches(trial.game, trial.game.fighter)]
+    parameters = [each for action in trial.game.actions.values() for each in action.parameters]
+    if not any(each.kind.tag == "int" for each in (*specs, *parameters)):
+        raise NotReachedError(tr("the game has no number to type", "le jeu n’a aucun nombre à saisir"))
     for action in trial.game.actions.values():
         inputs = sample_inputs(action, len(trial.fighters), Random(0))
         player, command = trial.command_for(action.id, inputs)
@@ -223,7 +234,7 @@ def check_bounds(trial: Trial) -> None:
             posts = trial.sandbox.send(player, words)
             trial.expect_only(words, posts, player, "mod.error.not_a_number", label=label, typed="-", **bounds)
     for id, model, holder in (("scene", trial.game.scene, "scene"), ("fighter", trial.game.fighter, _EXTRA)):
-        for spec in (each for each in switch_fields(trial.game, model) if each.kind.tag == "int"):
+        for spec in (each for each in _switches(trial.game, model) if each.kind.tag == "int"):
             bounds = {"least": resolve(spec.declared.least), "most": resolve(spec.declared.most)}
             words, label = f"set {holder} {spec.name} -", trial.said(f"field.{id}.{spec.name}")
             trial.expect_only(
@@ -234,7 +245,7 @@ def check_bounds(trial: Trial) -> None:
 def check_refusals(trial: Trial) -> None:
     example = trial.examples.find(lambda each: each.refusal)
     if not example:
-        raise NoExampleError
+        raise NotReachedError(tr("no action was found that the rules refuse", "aucune action refusée par les règles"))
     trial.lay(example.world, "fr")
     player, command = trial.command_for(example.action, example.inputs)
     trial.sandbox.do(*trial.placing(example.action, example.inputs))
@@ -253,6 +264,7 @@ def check_typed_actions(trial: Trial) -> None:
     example, move = found(
         trial,
         lambda each, _: each.action in numbers and "me" in each.inputs and each.inputs[numbers[each.action].name] > 0,
+        tr("no fighter’s action takes a number above 0", "aucune action de combattant ne prend de nombre positif"),
     )
     parameter, me = numbers[move.id], token_id(example.inputs["me"])
     trial.lay(example.world)
@@ -309,33 +321,3 @@ def check_macros(trial: Trial) -> None:
     trial.sandbox.do(("destroy", macros[0]["_id"]), ("add", theirs), ("add", old), ("restart", {trial.name: saved}))
     trial.expect_only("install", trial.type(GM, "install")[1:], GM, "mod.skipped", names=names[0])
     expect("install", _bodies([*macros[1:], theirs]), _bodies(trial.sandbox.seen["macro"]))
-
-
-def check_import(trial: Trial) -> None:
-    english = trial.shipped.record.options.get("characters", [])
-    for language in LANGUAGES:
-        trial.lay_three(language)
-        trial.sandbox.do(*(("destroy", each["_id"]) for each in trial.sandbox.seen["character"]))
-        wanted = in_language(trial.game, english, language)
-        posts = trial.click(GM, trial.type(GM, ""), "import")
-        if not posts or not posts[0].buttons:
-            trial.expect_only("import", posts, GM, "mod.error.no_characters")
-            expect("import", [each["name"] for each in wanted], [])
-            raise NoExampleError
-        *names, _ = labels(posts)
-        expect("import", [], [each["name"] for each in wanted if each["name"] not in names])
-        first = trial.sandbox.send(GM, posts[0].buttons[0].command)
-        trial.expect_only("import", first, GM, "mod.imported", names=names[0])
-        skipped = [name for at, name in enumerate(names) if name == names[0] or name in names[:at]]
-        trial.expect_only("import", trial.click(GM, posts, "all")[-1:], GM, "mod.skipped", names=", ".join(skipped))
-        made = {each["name"]: each["_id"] for each in trial.sandbox.seen["character"]}
-        expect("import", list(dict.fromkeys(names)), [each["name"] for each in trial.sandbox.seen["character"]])
-        for name, fighter in {each["name"]: each for each in reversed(wanted)}.items():
-            attributes, expected = trial.sandbox.attributes(made[name]), attributes_of(trial.layout, fighter)
-            named = attributes | {"character_name": name}
-            expect(name, fighter_of(trial.layout, expected), fighter_of(trial.layout, named))
-            expect(name, without_row_ids(expected), without_row_ids(named))
-            expect(name, False, "character_name" in attributes)
-            lines = next(each["bio"] for each in trial.sandbox.seen["character"] if each["name"] == name).split("<br>")
-            shown = (html.unescape(re.sub("<[^>]*>", "", line)) for line in lines)
-            expect(name, fighter.get(NOTES, ""), "\n".join(shown))

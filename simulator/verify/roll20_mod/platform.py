@@ -1,24 +1,25 @@
 """Drives a shipped Mod in the stand-in, by chat commands and by the buttons that it posts."""
 
 import json
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from exporters.roll20.characters import attributes_of, fighter_of, layout_of
 from exporters.roll20.mod.files import MANIFEST, script_name
-from exporters.roll20.mod.wording import command_of, prompt_of
+from exporters.roll20.mod.wording import command_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain, blank_record, encode
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.moves import Move, sides_of
+from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button, Post, Sandbox
 from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Observed
 from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, map_fighters, token_id
-from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Button, Post, Sandbox
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import Catalogue, as_worded
 
@@ -26,6 +27,7 @@ from simulator.verify.wording import Catalogue, as_worded
 _NEIGHBOUR = "const GAME = 0, NAME = 0, Characters = 0, replay = 0, saved = 0, text = 0;"
 # Who types what, with which tokens selected.
 Typed = tuple[str, str, Sequence[str]]
+_LOOK_ALIKES = str.maketrans("¦‚꞉", "|,:")
 _LOOP_BUTTONS = {"begin_fight": "start", "begin_round": "round", "add_latecomer": "join"}
 
 
@@ -43,6 +45,11 @@ def dice_of(steps: Sequence[Plain]) -> list[list[int]]:
         elif step["step"] == "roll":
             dice += [[sides_of(step["pool"]), side] for side in step["thrown"]]
     return dice
+
+
+def as_read(text: str) -> str:
+    """A query's text as a user reads it, with each look-alike taken for the mark that it stands for."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES).split())
 
 
 def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
@@ -170,11 +177,7 @@ class ModPlatform:
         button = find_button(menu, label)
         if any(each.required or inputs[each.name] != encode(each.kind, each.default) for each in given):
             button = self.full_form(menu, button)
-        typed = {prompt_of(self.input_label(each)): self._typed(each.kind, inputs[each.name]) for each in given}
-
-        def answer(query: Query) -> object:
-            return typed.get(query.prompt)
-
+        answer = self.answering({self.input_label(each): (each.kind, inputs[each.name]) for each in given})
         return player, self.sandbox.expanded(button.command, (), "" if foe is None else token_id(foe), answer)
 
     def full_form(self, menu: Sequence[Post], quick: Button) -> Button:
@@ -187,8 +190,20 @@ class ModPlatform:
         label = self.texts[f"input.{parameter.name}"]
         return self.texts.fill("page.measured", {"label": label}) if parameter.bounds.measured else label
 
-    def _typed(self, kind: Kind, plain: Any) -> str:
-        return prompt_of(self.texts.value(kind, plain)) or "-" if kind.tag in ("bool", "enum") else str(plain)
+    def answering(self, wanted: Mapping[str, tuple[Kind, Any]]) -> Answer:
+        """A user who gives these values, by label. They leave a query alone if it shows what they want."""
+        by_prompt = {as_read(label): value for label, value in wanted.items()}
+
+        def answer(query: Query) -> object:
+            if as_read(query.prompt) not in by_prompt:
+                return None
+            kind, plain = by_prompt[as_read(query.prompt)]
+            if query.options:
+                word = as_read(self.texts.value(kind, plain)) or "-"
+                return next((each for each in query.options if as_read(each) == word), word)
+            return None if query.default and as_read(query.default) == plain else str(plain)
+
+        return answer
 
     def word(self, kind: Kind, plain: Any) -> str:
         return str(self.fighters[plain]["name"]) if kind.tag == "fighter" else self.texts.value(kind, plain)

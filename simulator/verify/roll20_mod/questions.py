@@ -5,15 +5,15 @@ from copy import deepcopy
 from functools import partial
 
 from exporters.roll20.characters import attributes_of
-from exporters.roll20.mod.playable import playable_game
 from hybor_core.engine.world import Plain
+from hybor_core.language import tr
 from simulator.duels.moves import Move
-from simulator.verify.findings import expect
+from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
+from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.examples import Example, example_of
 from simulator.verify.roll20_mod.platform import dice_of, find_button
-from simulator.verify.roll20_mod.sandbox import EVERYONE, GM, Post
-from simulator.verify.roll20_mod.trial import NoExampleError, Trial, labels
+from simulator.verify.roll20_mod.trial import Trial, labels
 
 # Past this, a number is typed.
 _MOST_BUTTONS = 20
@@ -21,10 +21,10 @@ _MOST_BUTTONS = 20
 AWKWARD = "É|,}{{]] [[1d6]] @{a|b} %{c} ?{d} $[[0]] &amp; <b>\"x\"</b> 'y' **z** `#m --other {who}"
 
 
-def found(trial: Trial, is_wanted: Callable[[Example, Move], object]) -> tuple[Example, Move]:
+def found(trial: Trial, is_wanted: Callable[[Example, Move], object], lack: str) -> tuple[Example, Move]:
     example = trial.examples.find(lambda each: each.move and is_wanted(each, each.move))
     if not example or not example.move:
-        raise NoExampleError
+        raise NotReachedError(lack)
     return example, example.move
 
 
@@ -37,7 +37,8 @@ def _first_asks_a_player(trial: Trial, example: Example, move: Move) -> bool:
 
 def _open_question(trial: Trial) -> tuple[Example, Move, str, str]:
     """Also gives who is asked, and what their answer would send."""
-    example, move = found(trial, lambda each, move: _first_asks_a_player(trial, each, move))
+    lack = tr("no action was found that asks a player a question", "aucune action ne pose de question à un joueur")
+    example, move = found(trial, lambda each, move: _first_asks_a_player(trial, each, move), lack)
     trial.lay(example.world)
     trial.begin(move)
     return example, move, *trial.reply_to(move.questions[0])
@@ -67,10 +68,10 @@ def check_wording(trial: Trial) -> None:
     """Each question that comes up, in French, with awkward names and notes, and with refused options if it has any."""
     examples = [
         trial.examples.find(partial(_asks, id, must_refuse=True)) or trial.examples.find(partial(_asks, id))
-        for id in playable_game(trial.game).questions
+        for id in trial.game.questions
     ]
     if not any(examples):
-        raise NoExampleError
+        raise NotReachedError(tr("no action was found that asks a question", "aucune action ne pose de question"))
     for example in filter(None, examples):
         _play_awkwardly(trial, example)
 
@@ -182,7 +183,7 @@ def check_undo(trial: Trial) -> None:
     kinds = (stored, {section.path[0] for section in trial.layout.sections})
     examples = [trial.examples.find(partial(_changed, fields=fields)) for fields in kinds]
     if not any(examples):
-        raise NoExampleError
+        raise NotReachedError(tr("no action was found that changes a sheet", "aucune action ne modifie de fiche"))
     for fields, example in zip(kinds, examples, strict=True):
         if not example or not example.move:
             continue
@@ -229,7 +230,8 @@ def check_rulings(trial: Trial) -> None:
             and len(other.questions) == len(move.questions)
         )
 
-    example, move = found(trial, can_change)
+    lack = tr("no action was found with a ruling for the GM", "aucune action ne demande de décision au MJ")
+    example, move = found(trial, can_change, lack)
     other, usual = overruled(example), of_the_gm(move)
     assert other, "an answer comes after the refusal"
     trial.lay(example.world, waits_for_gm=False)

@@ -8,18 +8,14 @@ from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain
 from hybor_core.language import Language, tr
 from simulator.duels.moves import Move
+from simulator.platforms.roll20_mod.sandbox import EVERYONE, Post
 from simulator.verify.comparison import state_mismatches
 from simulator.verify.findings import MismatchError, expect
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod.examples import Examples
 from simulator.verify.roll20_mod.platform import ModPlatform
-from simulator.verify.roll20_mod.sandbox import EVERYONE, Post
 from simulator.verify.samples import sample_world
 from simulator.verify.shipped import Shipped
-
-
-class NoExampleError(Exception):
-    """The game has nothing that this check could try."""
 
 
 def labels(posts: Sequence[Post]) -> list[str]:

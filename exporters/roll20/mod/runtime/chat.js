@@ -24,8 +24,12 @@ function escaped(plain) {
   return String(plain).replace(/[&<>"@%?#$*`|[\]{}\n]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-function say(key, values = {}) {
-  return escaped(new Narrator(text).fill(key, values));
+function fill(key, values = {}) {
+  return new Narrator(text).fill(key, values);
+}
+
+function say(key, values) {
+  return escaped(fill(key, values));
 }
 
 function row(...parts) {

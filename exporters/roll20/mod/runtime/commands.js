@@ -1,19 +1,5 @@
 // Chat commands: `!<game> <name> <words> --<input> <value>`. Each handler gets the sender, the words and the inputs.
 
-/** A typed value in plain form, but for a fighter, who stays a token's id. */
-function parse(kind, typed, label) {
-  if (kind.tag === "fighter") return fighterToken(typed).id;
-  if (kind.optional && typed === "-") return null;
-  const read = {
-    int: /^[+-]?\d+$/.test(typed) ? Number(typed) : NaN,
-    bool: ["true", "false"].includes(typed) ? typed === "true" : NaN,
-  };
-  const plain = read[kind.tag] ?? typed;
-  const key = kind.tag === "int" ? "mod.error.not_a_number" : "mod.error.not_a_choice";
-  need(isValidInput(kind, plain), key, { ...kind, label, typed: typed ?? "" });
-  return plain;
-}
-
 function selectedFighters(sender) {
   const tokens = sender.selected.map((id) => getObj("graphic", id)).filter(isFighter);
   need(tokens.length > 0, "mod.error.no_fighter");
@@ -41,8 +27,10 @@ function act(sender, [id], typed) {
   need(!gm || playerIsGM(sender.id), "mod.error.gm_only");
   const inputs = {};
   for (const each of parameters) {
-    const value = typed[each.name] || (each.name === "me" ? selectedFighters(sender)[0].id : undefined);
-    if (value || !("default" in each)) inputs[each.name] = parse(each, value, text(`input.${each.name}`));
+    const { name } = each;
+    if (isGiven(each, typed.get(name))) inputs[name] = parse(each, typed.get(name), inputLabel(each));
+    else if (name === "me") inputs.me = selectedFighters(sender)[0].id;
+    else if (!("default" in each)) inputs[name] = parse(each, "", inputLabel(each));
   }
   const named = parameters.flatMap(({ tag, name }) => (tag === "fighter" && inputs[name] ? [inputs[name]] : []));
   const tokens = named.map(fighterToken);
@@ -113,17 +101,17 @@ function end() {
 
 function set(sender, [holder, field, typed]) {
   const id = holder === "scene" ? "scene" : "fighter";
-  const offered = local().switches[id].find((each) => each.field === field);
+  const offered = switchesOf(id).find((each) => each.field === field);
   need(offered, "mod.error.unknown", { command: COMMAND });
   const token = id === "fighter" && fighterToken(holder);
-  const bounds = field === "side" ? { least: 0, most: SIDES - 1 } : {};
-  store(holder, field, parse({ ...GAME.records[id][field], ...bounds }, typed, offered.label));
+  store(holder, field, parse(offered.kind, typed, offered.label));
   show(token ? token.get("_pageid") : pageOf(sender));
   tellPlayer(sender.id, token ? tokenMenu(token, true) : helpMenu(true));
 }
 
 function ask(sender, [typed]) {
-  saved.askGm = parse({ tag: "bool" }, typed, "ask");
+  need(["true", "false"].includes(typed), "mod.error.not_a_choice", { label: "ask", typed: typed ?? "" });
+  saved.askGm = typed === "true";
   help(sender);
 }
 
@@ -149,18 +137,24 @@ const FOR_THE_GM = {
   ...{ change, undo, remind, cancel },
   ...{ set, ask, language, install, import: importCharacters },
 };
-// Only a known name starts an input, so that dashes in a note stay text.
-const INPUT_NAMES = Object.values(GAME.actions).flatMap((action) => action.parameters.map((each) => each.name));
-const INPUT = new RegExp(`\\s--(note|${INPUT_NAMES.join("|")})(?!\\S)`);
+
+/** The inputs of an action, or else the note of an answer. Only a known name starts one, so other dashes stay text. */
+function inputsIn(line, [name, id]) {
+  const known = name === "act" && Object.keys(GAME.actions).includes(id);
+  const names = known ? GAME.actions[id].parameters.map((each) => each.name) : [];
+  const [, ...rest] = line.split(name === "act" ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/);
+  const inputs = new Map();
+  // One space parts a name from its value.
+  while (rest.length > 1) inputs.set(rest.shift(), rest.shift().slice(1));
+  return inputs;
+}
 
 function obey(message) {
-  const [head, ...rest] = message.content.split(INPUT);
-  const [command, name = "help", ...words] = head.trim().split(/\s+/);
+  const [command, name = "help", ...words] = message.content.split(/\s--\S/)[0].trim().split(/\s+/);
   // Other scripts' messages come from no player.
   if (message.type !== "api" || command !== COMMAND || !getObj("player", message.playerid)) return;
   const sender = { id: message.playerid, selected: (message.selected ?? []).map((each) => each._id) };
-  const inputs = {};
-  while (rest.length > 0) inputs[rest.shift()] = rest.shift().trim();
+  const inputs = inputsIn(message.content, [name, ...words]);
   try {
     const handlers = new Map(Object.entries({ ...FOR_ALL, ...FOR_THE_GM }));
     need(handlers.has(name), "mod.error.unknown", { command: COMMAND });

@@ -2,7 +2,7 @@
 
 /** The actions of a token, or with none those of the whole table. */
 function actionButtons(token, isGm) {
-  const offered = local().actions.filter(({ own, gm }) => own === Boolean(token) && (isGm || !gm));
+  const offered = actionOffers().filter(({ own, gm }) => own === Boolean(token) && (isGm || !gm));
   const buttons = offered.map(({ action, label, quick, full }) => {
     const command = `act ${action}${token ? ` --me ${token.id}` : ""}`;
     const more = full === quick ? "" : button(say("mod.button.more"), command + full);
@@ -11,12 +11,19 @@ function actionButtons(token, isGm) {
   return buttons.map((each) => `<span style="${STYLE.pair}">${each}</span>`).join(" ");
 }
 
-/** The GM's switches for the scene or for a token. */
+/** What the GM can set on the scene or on a fighter: each one's `field`, `kind` and `label`. */
+function switchesOf(id) {
+  const fields = GAME.records[id];
+  const offered = SWITCHES[id].map((field) => ({ field, kind: fields[field], label: text(`field.${id}.${field}`) }));
+  const side = { field: "side", kind: { ...fields.side, least: 0, most: SIDES - 1 }, label: text("page.side") };
+  return id === "fighter" ? [...offered, side] : offered;
+}
+
 function switches(holder, id, values) {
-  const rows = local().switches[id].map(({ field, label, query }) => {
-    const kind = GAME.records[id][field];
+  const rows = switchesOf(id).map(({ field, kind, label }) => {
+    const typed = isSwitch(kind) ? !values[field] : queryOf({ ...kind, default: values[field] }, label);
     const shown = new Narrator(text).word(kind, values[field]);
-    return row(escaped(label), button(escaped(shown || "-"), `set ${holder} ${field} ${query || !values[field]}`));
+    return row(escaped(label), button(escaped(shown || NOTHING), `set ${holder} ${field} ${typed}`));
   });
   return rows.join("");
 }
@@ -32,7 +39,7 @@ function gmMenu() {
   const askGm = button(say(saved.askGm ? "word.yes" : "word.no"), `ask ${!saved.askGm}`);
   return (
     row(...fight, offer("undo"), ...questions) +
-    switches("scene", "scene", mapFighters(SCENE, saved.scene, (id) => id)) +
+    switches("scene", "scene", SCENE.mapFighters(saved.scene, (id) => id)) +
     row(say("mod.ask_gm"), askGm) +
     row(offer("install"), offer("import")) +
     row(...Object.entries(LANGUAGES).map(([id, { texts }]) => button(escaped(texts["mod.language"]), `language ${id}`)))
@@ -45,7 +52,7 @@ function helpMenu(isGm) {
 }
 
 function tokenMenu(token, isGm) {
-  const fighter = mapFighters(FIGHTER, readFighter(token), (id) => id);
+  const fighter = FIGHTER.mapFighters(readFighter(token), (id) => id);
   const settings = isGm ? switches(token.id, "fighter", fighter) : "";
   return heading(escaped(fighter.name)) + actionButtons(token, isGm) + settings;
 }

@@ -11,8 +11,8 @@ function newTicket() {
 
 /** A card's move and answers, with each fighter replaced. */
 function mapCard({ move, journal }, change) {
-  const kindOf = (name) => GAME.actions[move.action].parameters.find((each) => each.name === name);
-  const inputs = mapEntries(move.inputs ?? {}, (plain, name) => mapFighters(kindOf(name), plain, change));
+  const named = (name) => GAME.actions[move.action].parameters.find((each) => each.name === name);
+  const inputs = mapEntries(move.inputs ?? {}, (plain, name) => kindOf(named(name)).mapFighters(plain, change));
   return [{ ...move, inputs, who: change(move.who) }, { ...journal, answers: mapAnswers(journal.answers, change) }];
 }
 
@@ -20,7 +20,7 @@ function mapAnswers(answers, change) {
   return answers.map(({ question, who, answer, note }) => ({
     question,
     who: change(who),
-    answer: mapFighters(GAME.questions[question].option, answer, change),
+    answer: kindOf(GAME.questions[question].option).mapFighters(answer, change),
     note,
   }));
 }
@@ -61,7 +61,7 @@ function optionButtons(table, { question: id, options }, command) {
   }
   const rows = options.map(({ answer, refusal }) => {
     const label = escaped(table.narrator.word(kind, answer));
-    const chosen = `${command} ${mapFighters(kind, answer, (index) => table.ids[index])}`;
+    const chosen = `${command} ${kindOf(kind).mapFighters(answer, (index) => table.ids[index])}`;
     const noted = note ? button(say("mod.button.note"), `${chosen} --note ?{${text("mod.note")}}`) : "";
     if (refusal === null) return row(button(label, chosen), noted);
     const hidden = kind.tag === "fighter" && table.tokens[answer].get("layer") !== "objects";
@@ -136,14 +136,14 @@ function answerFrom({ question, who }, typed, note) {
   return { question, who, answer: parse(option, typed, text("mod.answer")), note: takesNote ? note : "" };
 }
 
-function answer(sender, [ticket, typed], { note }) {
+function answer(sender, [ticket, typed], inputs) {
   need(Object.keys(saved.cards).includes(ticket), "mod.error.used");
   const card = saved.cards[ticket];
   need(card.rules === RULES, "mod.error.frozen");
   const { question, who } = card.asked;
   const mayAnswer = playerIsGM(sender.id) || (!GAME.questions[question].gm && controls(sender.id, fighterToken(who)));
   need(mayAnswer, "mod.error.not_yours");
-  card.journal.answers.push(answerFrom(card.asked, typed, note));
+  card.journal.answers.push(answerFrom(card.asked, typed, inputs.get("note")?.trim()));
   resume(ticket);
 }
 
@@ -167,12 +167,12 @@ function undo() {
 }
 
 /** Play the last move again on the same dice, with another of the GM's answers. */
-function change(sender, [ticket, at, typed], { note }) {
+function change(sender, [ticket, at, typed], inputs) {
   need(saved.last && saved.last.ticket === ticket, "mod.error.too_late");
   const { card } = saved.last;
   const asked = card.journal.answers.find((each, index) => String(index) === at);
   need(asked, "mod.error.too_late");
-  const changed = answerFrom(asked, typed, note);
+  const changed = answerFrom(asked, typed, inputs.get("note")?.trim());
   takeBack();
   card.journal.answers[at] = changed;
   post(row(say("mod.changed")));

@@ -1,7 +1,31 @@
 // Macros and ready characters. Neither overwrites what the GM made.
 
+/** How many characters one message lists, and how many are created before the sandbox gets to breathe. */
+const PAGE_SIZE = 50;
+
 function report(sender, key, names) {
-  if (names.length > 0) tellPlayer(sender.id, row(say(key, { names: names.join(", ") })));
+  const listed = names.slice(0, PAGE_SIZE).join(", ");
+  const all = names.length > PAGE_SIZE ? fill("mod.and_more", { listed, count: names.length - PAGE_SIZE }) : listed;
+  if (names.length > 0) tellPlayer(sender.id, row(say(key, { names: all })));
+}
+
+/** Plain letters and digits, joined by hyphens. */
+function asMacroName(words) {
+  const spelled = words.replace(/[\u0152\u0153\u00c6\u00e6\u2019]/g, (mark) => SPELLED_OUT[mark]).normalize("NFKD");
+  return (spelled.replace(/[^ -~]/g, "").match(/[A-Za-z0-9]+/g) ?? []).join("-");
+}
+const SPELLED_OUT = { "\u0152": "Oe", "\u0153": "oe", "\u00c6": "Ae", "\u00e6": "ae", "\u2019": " " };
+
+/** The two menus, and a token action for each action that players take. */
+function ownMacros() {
+  const macro = (key, label, words, istokenaction = true) => {
+    const name = asMacroName(`${SPEAKER} ${asMacroName(label) || key}`);
+    return { key, name, action: COMMAND + words, istokenaction, visibleto: "all" };
+  };
+  const forAction = ({ action, label, aims, quick }) =>
+    macro(`act ${action}${aims ? "" : " alone"}`, label, ` act ${action} --me @{selected|token_id}${quick}`);
+  const actions = actionOffers().filter(({ own, gm }) => own && !gm);
+  return [macro("table", text("page.table"), "", false), macro("menu", text("page.menu"), " menu"), ...actions.map(forAction)];
 }
 
 /** Those that an earlier install made are brought up to date, and so keep their place in players' bars. */
@@ -10,7 +34,7 @@ function install(sender) {
   const installed = [];
   const skipped = [];
   saved.macros = {};
-  for (const { key, ...wanted } of local().macros) {
+  for (const { key, ...wanted } of [...ownMacros(), ...local().macros]) {
     const ours = getObj("macro", earlier[key]);
     delete earlier[key];
     if (!ours && findObjs({ _type: "macro", name: wanted.name }).length > 0) {
@@ -27,29 +51,56 @@ function install(sender) {
   report(sender, "mod.skipped", skipped);
 }
 
+/** One page of the characters whose name holds the words sought, whatever their case and accents. */
+function listCharacters(sender, characters, page, sought) {
+  const folded = (words) => words.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const found = [...characters.keys()].filter((at) => folded(characters[at].name).includes(folded(sought)));
+  need(found.length > 0, "mod.error.not_found", { sought });
+  const pages = Math.ceil(found.length / PAGE_SIZE);
+  const shown = clamp(page, 1, pages);
+  const listed = found.slice((shown - 1) * PAGE_SIZE, shown * PAGE_SIZE);
+  const turn = (name, to) => (to >= 1 && to <= pages ? button(say(`mod.button.${name}`), `import page ${to} ${sought}`) : "");
+  const search = button(say("mod.button.find"), `import page 1 ?{${promptOf(text("mod.button.find"))}}`);
+  const paging = row(turn("previous", shown - 1), say("mod.page", { shown, pages }), turn("next", shown + 1), search);
+  tellPlayer(
+    sender.id,
+    row(...listed.map((at) => button(escaped(characters[at].name), `import ${at}`))) +
+      (characters.length > PAGE_SIZE ? paging : "") +
+      (sought ? "" : row(button(say("mod.button.all"), "import all"))),
+  );
+}
+
 /** A roster's notes become the bio, which is HTML and which Roll20 takes only once the character exists. */
-function createCharacter({ "#notes": notes, ...fighter }) {
+function createCharacter({ "#notes": notes, ...particulars }) {
+  const fighter = { ...BLANK_CHARACTER, ...particulars };
   const character = createObj("character", { name: fighter.name });
-  writeCharacter(character, fighter);
+  writeCharacter(character, fighter, new Map());
   if (notes) character.set("bio", notes.split("\n").map(escaped).join("<br>"));
 }
 
-/** With no choice made, the list to choose from. */
-function importCharacters(sender, [choice]) {
-  const { characters } = local();
-  need(characters.length > 0, "mod.error.no_characters");
-  const chosen = characters.filter((fighter, at) => choice === "all" || choice === String(at));
-  if (chosen.length === 0) {
-    const buttons = characters.map(({ name }, at) => button(escaped(name), `import ${at}`));
-    tellPlayer(sender.id, row(...buttons) + row(button(say("mod.button.all"), "import all")));
-  }
-  const made = [];
-  const skipped = [];
-  for (const fighter of chosen) {
-    const exists = findObjs({ _type: "character", name: fighter.name }).length > 0;
+/** A few at a time, since Roll20 stops a sandbox that is busy for long. */
+function createCharacters(sender, left, made = [], skipped = []) {
+  const taken = new Set(findObjs({ _type: "character" }).map((character) => character.get("name")));
+  for (const fighter of left.splice(0, PAGE_SIZE)) {
+    const exists = taken.has(fighter.name);
     if (!exists) createCharacter(fighter);
     (exists ? skipped : made).push(fighter.name);
+    taken.add(fighter.name);
+  }
+  if (left.length > 0) {
+    setTimeout(guarded(() => createCharacters(sender, left, made, skipped)), SETTLING_MS);
+    return;
   }
   report(sender, "mod.imported", made);
   report(sender, "mod.skipped", skipped);
+}
+
+/** With no choice made, the list to choose from. */
+function importCharacters(sender, [choice, page, ...sought]) {
+  const characters = CHARACTERS.map((fighter, at) => local().characters[at] ?? fighter);
+  need(characters.length > 0, "mod.error.no_characters");
+  const chosen = characters.filter((fighter, at) => choice === "all" || choice === String(at));
+  if (chosen.length > PAGE_SIZE) tellPlayer(sender.id, row(say("mod.importing", { count: chosen.length })));
+  if (chosen.length > 0) createCharacters(sender, chosen);
+  else listCharacters(sender, characters, Number.parseInt(page) || 1, sought.join(" "));
 }

@@ -1,6 +1,7 @@
 // Characters, read and written through `Characters`, as the custom sheet does.
 
-const ON_SHEET = Object.keys(Characters.read({}));
+const BLANK_CHARACTER = Characters.read({});
+const ON_SHEET = Object.keys(BLANK_CHARACTER);
 const OWN_ATTRIBUTES = Characters.layout.cells
   .filter(({ path }) => path.length === 1 && !["name", "player"].includes(path[0]))
   .map(({ name }) => name);
@@ -32,8 +33,7 @@ function newRowId() {
   return `-${Date.now().toString(36)}${newTicket().padStart(11, "0")}`;
 }
 
-function writeCharacter(character, fighter) {
-  const attributes = attributesOf(character);
+function writeCharacter(character, fighter, attributes = attributesOf(character)) {
   const { set, remove } = Characters.write(fighter, attributes.size > 0 ? textsOf(character) : {}, newRowId);
   delete set.character_name;
   for (const [name, current] of Object.entries(set)) {

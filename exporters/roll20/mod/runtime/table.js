@@ -1,22 +1,10 @@
 // The world of one page. A fighter is a token; wherever one is stored, it goes by the token's id.
 
-const FIGHTER = { tag: "record", id: "fighter" };
-const SCENE = { tag: "record", id: "scene" };
+const FIGHTER = recordKind("fighter");
+const SCENE = recordKind("scene");
 const SIDES = 10;
 const PIXELS_A_SQUARE = 70;
 const METRES_IN_A_FOOT = 0.3048;
-
-/** A plain value, with each fighter in it replaced. One that `change` turns into null drops out of a set. */
-function mapFighters(kind, plain, change) {
-  if (plain === null) return null;
-  if (kind.tag === "fighter") return change(plain);
-  if (kind.tag === "record") {
-    return mapEntries(GAME.records[kind.id], (field, name) => mapFighters(field, plain[name] ?? field.default, change));
-  }
-  if (!Array.isArray(plain)) return plain;
-  const entry = kind.item ?? { tag: "fighter" };
-  return plain.map((item) => mapFighters(entry, item, change)).filter((item) => item !== null);
-}
 
 function isSame(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
@@ -62,10 +50,10 @@ class Table {
     this.ids = only ? only.filter((id) => ids.includes(id)) : ids.sort();
     this.tokens = this.ids.map((id) => getObj("graphic", id));
     const toIndex = (id) => this.indexOf(id);
-    const fighters = this.tokens.map((token) => mapFighters(FIGHTER, readFighter(token), toIndex));
+    const fighters = this.tokens.map((token) => FIGHTER.mapFighters(readFighter(token), toIndex));
     this.world = {
       round: page === saved.fight.page ? saved.fight.round : 0,
-      scene: mapFighters(SCENE, saved.scene, toIndex),
+      scene: SCENE.mapFighters(saved.scene, toIndex),
       sides: Array(SIDES).fill({}),
       fighters,
     };
@@ -83,8 +71,8 @@ class Table {
   /** A world as it is stored, by holder: a token's id, `scene` or `fight`. */
   holders(world = this.world) {
     const toId = (index) => this.ids[index];
-    const fighters = world.fighters.map((fighter, index) => [toId(index), mapFighters(FIGHTER, fighter, toId)]);
-    const scene = mapFighters(SCENE, world.scene, toId);
+    const fighters = world.fighters.map((fighter, index) => [toId(index), FIGHTER.mapFighters(fighter, toId)]);
+    const scene = SCENE.mapFighters(world.scene, toId);
     return { ...Object.fromEntries(fighters), scene, fight: { round: world.round } };
   }
 

@@ -22,6 +22,8 @@ const standIn = (() => {
   const MOST_TASKS = 1000;
   let objects, byType, gms, handlers, tasks, posts, faults, logs, dice, generation;
   let count = 0;
+  /** Timers that wait for a `tick`, or null while they run by themselves. */
+  let held = null;
 
   function fail(message) {
     // Kept apart, since the script under check catches what is thrown.
@@ -98,7 +100,7 @@ const standIn = (() => {
     (handlers[event] ??= []).push(handler);
   };
   log = (message) => logs.push(String(message));
-  setTimeout = (task) => tasks.push(task);
+  setTimeout = (task) => (held ?? tasks).push(task);
   Campaign = () => objects.get("campaign");
   playerIsGM = (id) => gms.includes(id);
   getObj = (type, id) => (objects.get(id)?.values._type === type ? objects.get(id) : undefined);
@@ -150,7 +152,7 @@ const standIn = (() => {
 
   const steps = {
     reset(all, theGms) {
-      [objects, gms, count, dice, handlers, state] = [new Map(), theGms, 0, [], {}, {}];
+      [objects, gms, count, dice, handlers, state, held] = [new Map(), theGms, 0, [], {}, {}, null];
       byType = Object.fromEntries(Object.keys(DEFAULTS).map((type) => [type, new Set()]));
       all.forEach(add);
     },
@@ -160,6 +162,8 @@ const standIn = (() => {
       generation();
       fire("ready");
     },
+    holdTimers: () => (held = []),
+    tick: () => tasks.push(...held.splice(0)),
     /** Dice, as [sides, side]. */
     load: (thrown) => (dice = thrown),
     place: (id, position) => Object.assign(objects.get(id).values, position),
@@ -192,7 +196,7 @@ const standIn = (() => {
       [tasks, posts, faults, logs] = [[], [], [], []];
       for (const [step, ...given] of all) tasks.push(() => steps[step](...given));
       settle();
-      return { posts, faults, logs, diceLeft: dice.length };
+      return { posts, faults, logs, diceLeft: dice.length, timersLeft: held?.length ?? 0 };
     },
     replay: (name, trials) =>
       trials.flatMap(({ world, move, journals }) => journals.map((each) => standIn.globals[name].replay(world, move, each))),
@@ -204,6 +208,17 @@ const standIn = (() => {
       return all.map((attributes) => readCells(layout.sections[at].columns, attributes));
     },
     texts: (name, language) => standIn.globals[name].texts(language),
+    /** Each character that has attributes, with them. They are then removed, so that a long import stays small. */
+    takeAttributes() {
+      const taken = new Map();
+      for (const attribute of [...byType.attribute]) {
+        const { _characterid, name, current } = attribute.values;
+        if (!taken.has(_characterid)) taken.set(_characterid, { ...objects.get(_characterid).values, attributes: {} });
+        taken.get(_characterid).attributes[name.toLowerCase()] = current;
+        attribute.remove();
+      }
+      return [...taken.values()];
+    },
     /** Attributes are by character, as [id, name, value]. */
     look() {
       const all = (type) => [...byType[type]].map(({ values }) => values);

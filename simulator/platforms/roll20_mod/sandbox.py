@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from simulator.platforms.errors import BrokenError
 from simulator.v8 import V8, ScriptError
-from simulator.verify.findings import BrokenError
 from simulator.verify.roll20.expansion import decode_entities
 from simulator.verify.roll20.interpreter import Context, Query, Reference, expand, post
 
@@ -83,7 +83,7 @@ class Sandbox:
         self._v8 = V8((Path(__file__).parent / "stand_in.js").read_text(encoding="utf-8"))
         self._players: dict[str, str] = {}
         self._seen: Plain | None = None
-        self.dice_left = 0
+        self.dice_left = self.timers_left = 0
         self.logs: list[str] = []
         self.errors_expected = False
         try:
@@ -105,7 +105,7 @@ class Sandbox:
     def do(self, *steps: Step) -> list[Post]:
         """Steps of stand_in.js, each with its arguments."""
         done, self._seen = self.call("standIn.do", *steps), None
-        self.dice_left, self.logs = done["diceLeft"], done["logs"]
+        self.dice_left, self.timers_left, self.logs = done["diceLeft"], done["timersLeft"], done["logs"]
         if problems := done["faults"] + ([] if self.errors_expected else self.logs):
             raise BrokenError(problems[0])
         posts = [_read(each["text"], each["archived"]) for each in done["posts"]]
