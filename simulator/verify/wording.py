@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from exporters.provenance import TARGETS
+from exporters.roll20.sheet.files import TRANSLATION_FILES
 from exporters.wording import interface_texts, target_texts
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import PLACEHOLDER, Texts
@@ -50,8 +51,14 @@ def _with_texts(game: Game, tables: str) -> Game:
 
 
 def _as_exported(game: Game, shipped: Shipped, language: Language) -> dict[str, str]:
-    """A record of format 1 has no texts, so today's stand for them."""
-    return shipped.record.texts.get(language) or target_texts(game, shipped.record.target, language)
+    """A record of format 1 has no texts. Today's stand for them, under those of a language file that nobody edited."""
+    if recorded := shipped.record.texts.get(language):
+        return recorded
+    today = target_texts(game, shipped.record.target, language)
+    for path, prefix in ((f"lang/{language}.json", "GAME."), (TRANSLATION_FILES[language], "")):
+        held = shipped.json(path) if shipped.is_as_exported(path) else {}
+        today |= {key: held[prefix + key] for key in today if prefix + key in held}
+    return today
 
 
 def check_wording(
@@ -111,6 +118,11 @@ def _flaw_in_rewording(key: str, now: str, exported: Mapping[str, str]) -> str |
     if PLACEHOLDER.sub("{}", now) == PLACEHOLDER.sub("{}", was):
         return tr("has its {placeholders} swapped", "a ses {champs} intervertis")
     for other, text in exported.items():
-        if group and other != key and other.rpartition(".")[0] == group and text == now:
+        if (
+            group
+            and other != key
+            and other.rpartition(".")[0] == group
+            and text.casefold() == now.casefold() != was.casefold()
+        ):
             return tr(f"has the words of `{other}`", f"reprend les mots de `{other}`")
     return None

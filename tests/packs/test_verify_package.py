@@ -80,7 +80,7 @@ def test_a_reformat_passes_and_unchecked_scripts_are_named(folder):
     ("pack", "name", "change", "said"),
     [
         ("characters-fr", "Garde du temple", lambda each: each["system"].update(armour=3), "`system.armour` differs"),
-        ("characters-en", "Sling", lambda each: each["system"].update(bonus=1), "`system.bonus` differs"),
+        ("characters-en", "Sling", lambda each: each["system"].update(bonus=1), "system.bonus` differs"),
         ("characters-en", "Sling", lambda each: each["_stats"].update(coreVersion="14.360"), "refuse its stamp"),
         ("roster", "Ada", lambda each: each["system"].update(physique=4), "Ada: `system.physique` differs"),
         ("items-en", "Broadsword", lambda each: each["system"].update(bonus=3), "Broadsword"),
@@ -106,8 +106,12 @@ def test_a_changed_document_fails(folder, pack, name, change, said):
         ("system.json", lambda data: data["documentTypes"]["Actor"].pop("npc"), "documentTypes.Actor.npc"),
         ("lang/fr.json", lambda data: data.pop("GAME.action.attack"), "`GAME.action.attack` is missing"),
         ("lang/fr.json", lambda data: data.update({"GAME.action": "x"}), "drops the whole file"),
-        ("lang/fr.json", lambda data: data.update({"GAME.enum.tier.full": "Échec"}), "`GAME.enum.tier.full` differs"),
-        ("lang/fr.json", lambda data: data.update({"GAME.package.party.saved": "Fait."}), "party.saved` differs"),
+        (
+            "lang/fr.json",
+            lambda data: data.update({"GAME.enum.tier.full": "Échec"}),
+            "has the words of `enum.tier.failure`",
+        ),
+        ("lang/fr.json", lambda data: data.update({"GAME.package.party.saved": "Fait."}), "party.saved` has lost"),
     ],
 )
 def test_a_broken_manifest_or_translation_fails(folder, file, change, said):

@@ -73,7 +73,7 @@ def test_each_check_has_its_french_and_no_more():
     assert {part: set(names) for part, names in french_labels()["checks"].items()} == {
         "shared": {FIGHTS, *LOOP_MOVES, *_LOOP_STEPS} | subjects("*.py"),
         "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
-        "package": keys_of("foundry/package_scripts.py", "checks"),
+        "package": keys_of("foundry/package_scripts.py", "checks") | {"templates"},
         "macros": subjects("roll20/*.py"),
         "sheet": subjects("roll20_sheet/*.py"),
         "mod": set(mod.CHECKS) | subjects("roll20_mod/*.py"),

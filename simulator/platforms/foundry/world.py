@@ -34,7 +34,10 @@ class FoundryWorld:
             generation: Foundry's major version.
             data: A world to start from, as `do("dump")` gives it.
         """
-        manifest = json.loads(files["system.json"])
+        try:
+            manifest = json.loads(files.get("system.json", ""))
+        except (ValueError, RecursionError) as error:
+            raise BrokenError(f"system.json: {error}") from None
         system = {"manifest": manifest, "files": files, "generation": generation, "data": data}
         self.do("boot", system, dict.fromkeys(users, language))
         self.id: str = manifest["id"]

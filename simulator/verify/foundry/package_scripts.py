@@ -6,29 +6,31 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
-from exporters.foundry.client import actor_source
-from exporters.foundry.layout import stored_fields
-from exporters.foundry.package.compendium import PARTY_MACRO, TEST_MACRO, macro_id, package_texts
-from exporters.foundry.package.packs import Pack, departures, nested
+from exporters.foundry.package.packs import departures
 from exporters.foundry.package.publishing import Publication
-from exporters.foundry.system import package_data
-from hybor_core.content import ready_characters
+from exporters.foundry.package.renames import read_renames
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
-from hybor_core.files.formats import NOTES
 from hybor_core.files.roster import roster_from
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError, Difference, Findings
-from simulator.verify.foundry.package_updates import Faults, compared_at, update_faults
+from hybor_core.model import Plain
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Findings
+from simulator.verify.foundry.faults import Faults, report, unlike
+from simulator.verify.foundry.package_updates import compared_at, update_faults
+from simulator.verify.foundry.packs import WantedPack, wanted_macros
 from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.storage import actor_data, stored_fields
 from simulator.verify.samples import sample_record
 from simulator.verify.shipped import Shipped
+from simulator.verify.wording import as_worded
 
-PART = "package"
+_Packs = Sequence[tuple[WantedPack, list[Plain]]]
 # Every actor's data has been compared by now. These many of each pack are also loaded, saved and read back.
 _MOST_LOADED, _LOADED_QUICKLY = 12, 1
+# The stored form that `storage.py` states.
+_DATA_FORMAT = 1
 
 _DELETE_ACTORS = "for (const actor of game.actors.contents) await actor.delete();"
 _SELF_TEST = """
@@ -62,85 +64,68 @@ return seen;
 
 
 def check_package_scripts(
-    shipped: Shipped,
-    game: Game,
-    publication: Publication,
-    stored: Sequence[tuple[Pack, Mapping[str, Plain]]],
-    findings: Findings,
+    shipped: Shipped, game: Game, publication: Publication, packs: _Packs, findings: Findings
 ) -> None:
-    """`stored` has each pack that the game calls for, with the entries that the shipped one holds."""
-    packs = [(pack, nested(entries, pack.type)) for pack, entries in stored]
+    """`packs` has each pack's documents. It stops at the first check that finds a difference."""
+    known = len(findings.differences)
     with FoundryPlatform(shipped, game) as platform:
-        data = package_data(game, publication, [pack for pack, _ in packs])
+        data = platform.run("return game.system.api.package;")
         checks = {
-            "macros": _macro_faults(platform, game, packs),
-            "package data": _data_faults(platform, data),
-            "saved party": _party_faults(platform, game, publication, packs, findings.quick),
+            "macros": _macro_faults(platform, as_worded(game, shipped), packs),
+            "package data": _data_faults(platform, publication, packs, data),
+            "saved party": _party_faults(platform, game, packs, findings.quick),
         }
         if not findings.quick:
-            checks["party button"] = _party_tool_faults(platform, game, publication)
+            checks["party button"] = _party_tool_faults(platform)
             checks["self-test"] = _self_test_faults(platform, packs, data)
             checks["next export"] = update_faults(platform, shipped, data)
         for subject, faults in checks.items():
-            try:
-                found = [Difference(PART, subject, *fault) for fault in faults]
-            except BrokenError as error:
-                findings.differences.append(Difference(PART, subject, str(error)))
-                return
-            findings.differences += found
-            if not found:
-                findings.count(PART, subject)
-
-
-_Packs = Sequence[tuple[Pack, list[Plain]]]
+            if len(findings.differences) == known:
+                report(findings, subject, faults)
 
 
 def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> Faults:
     """Each macro must make one call to the system, which the other checks then follow."""
-    calls = {macro_id(id): ["startAction", id] for id in game.actions}
-    calls |= {macro_id(PARTY_MACRO): ["saveParty"], macro_id(TEST_MACRO): ["selfTest"]}
-    macros = [(pack, macro) for pack, documents in packs if pack.type == "Macro" for macro in documents]
-    runs = ", ".join(f"async (speaker, actor, token) => {{\n{macro.get('command')}\n}}" for _, macro in macros)
-    for (pack, macro), seen in zip(macros, platform.run(_SPY_ON_MACROS % runs), strict=True):
-        if seen != [calls[macro["_id"]]]:
-            name = f"{pack.path}, {macro['name']}"
-            yield tr(f"{name} does something else", f"{name} fait autre chose"), [calls[macro["_id"]]], seen
+    for pack, macros in (each for each in packs if each[0].type == "Macro"):
+        runs = ", ".join(f"async (speaker, actor, token) => {{\n{macro.get('command')}\n}}" for macro in macros)
+        seen = platform.run(_SPY_ON_MACROS % runs)
+        for (name, call, _), calls in zip(wanted_macros(game, pack.language), seen, strict=True):
+            if calls != [call]:
+                path = pack.path
+                yield tr(f"{path}, {name} does something else", f"{path}, {name} fait autre chose"), [call], calls
 
 
-def _data_faults(platform: FoundryPlatform, expected: Plain) -> Faults:
-    for key, one, other in departures(expected, platform.run("return game.system.api.package;")):
-        yield tr(f"`{key}` is not what the game gives", f"`{key}` n’est pas ce que donne le jeu"), one, other
+def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Packs, data: Plain) -> Faults:
+    """What the package's scripts are told about the export, and the stamp that they give a new world."""
+    game, renames = platform.game, read_renames(platform.game)
+    version = {"format": _DATA_FORMAT, "renames": sum(map(len, renames.values()))}
     stamp = json.loads(platform.run("return game.settings.get(game.system.id, 'dataVersion');") or "null")
-    if stamp != expected["dataVersion"]:
-        yield (
-            tr("a new world has the wrong stamp", "un monde neuf a la mauvaise estampille"),
-            expected["dataVersion"],
-            stamp,
-        )
+    told = {
+        "dataVersion": version,
+        "renames": renames,
+        "history": [release.model_dump() for release in publication.history],
+        "packSizes": {pack.name: len(documents) for pack, documents in packs},
+    }
+    yield from unlike(told, data)
+    if stamp != version:
+        yield tr("a new world has the wrong stamp", "un monde neuf a la mauvaise estampille"), version, stamp
+    tried = {case["move"]["action"] for case in data["selfTest"]["cases"]}
+    if untried := [id for id, action in game.actions.items() if not action.refusal and id not in tried]:
+        yield tr("the self-test leaves out an action", "l’autotest oublie une action"), untried, None
 
 
-def _party_faults(
-    platform: FoundryPlatform, game: Game, publication: Publication, packs: _Packs, quick: bool
-) -> Faults:
-    """Actors go into a world, come out as a saved party, and must then be the core's characters."""
+def _party_faults(platform: FoundryPlatform, game: Game, packs: _Packs, quick: bool) -> Faults:
+    """Actors go into a world, come out as a saved party, and must then be the same characters."""
     most = _LOADED_QUICKLY if quick else _MOST_LOADED
-    with game.in_force():
-        blank = blank_record(game.fighter)
-    core = _sample_characters(game, most + 1)
-    groups = [(core, [actor_source(game, each, system_id=publication.id) for each in core])]
-    for pack, documents in packs:
-        if pack.type == "Actor":
-            core = ready_characters(game, pack.language) if pack.language else publication.roster
-            groups.append(([blank | each for each in core[:most]], documents))
-            notes = {each["name"]: each["system"]["vtt"]["notes"] for each in documents}
-            for each in core:
-                if NOTES in each and notes.get(each["name"]) != each[NOTES]:
-                    yield tr("a character’s notes differ", "des notes diffèrent"), each[NOTES], notes.get(each["name"])
-    for core, documents in groups:
-        expected = {each["name"]: each for each in core}
+    samples = _sample_characters(game, most + 1)
+    groups = [(samples, [actor_data(game, each, platform.blank) for each in samples])]
+    groups += [
+        ([each.plain for _, each in pack.ready[:most]], actors) for pack, actors in packs if pack.type == "Actor"
+    ]
+    for characters, documents in groups:
+        expected = {each["name"]: each for each in characters}
         saved = _saved(platform, game, [each for each in documents if each["name"] in expected])
-        for key, one, other in departures(_as_written(game, expected), _as_written(game, saved)):
-            yield tr(f"`{key}` differs", f"`{key}` diffère"), one, other
+        yield from unlike(_as_written(game, expected), _as_written(game, saved))
 
 
 def _sample_characters(game: Game, count: int) -> list[Plain]:
@@ -177,12 +162,9 @@ def _saved(platform: FoundryPlatform, game: Game, actors: Sequence[Plain]) -> di
     return {each.fighter["name"]: each.fighter for each in characters}
 
 
-def _party_tool_faults(platform: FoundryPlatform, game: Game, publication: Publication) -> Faults:
+def _party_tool_faults(platform: FoundryPlatform) -> Faults:
     """The GM's button, with nobody, then one character, then two of one name."""
-    with game.in_force():
-        source = actor_source(
-            game, blank_record(game.fighter) | {"name": "Twin", "player": True}, system_id=publication.id
-        )
+    source = actor_data(platform.game, platform.blank | {"name": "Twin", "player": True}, platform.blank)
     for expected in ([["warn"], []], [["info"], ["Twin"]], [["info"], ["Twin", "Twin 2"]]):
         if expected[1]:
             platform.run("await Actor.create(source);", source=source)
@@ -210,7 +192,7 @@ def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> 
     for sabotage, tried, failures in trials:
         # One check for each pack and each case, and one that actors can be made.
         count = len(packs) + len(tried) + 1
-        verdict = package_texts("en").fill(
+        verdict = platform.game.texts("en").fill(
             f"package.self_test.{'failed' if failures else 'passed'}", {"count": count, "failures": failures}
         )
         got = platform.run(sabotage + _SELF_TEST, cases=tried)
@@ -226,7 +208,8 @@ def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> 
             "posted": True,
         }
         for key, one, other in departures(expected, got):
-            yield tr(f"`{key}` differs", f"ce n’est pas ce qui est attendu : {compared_at(key)}"), one, other
+            place = compared_at(key)
+            yield tr(f"{place} differs", f"ce n’est pas ce qui est attendu : {place}"), one, other
     refused = platform.run("return game.system.api.selfTest();", "ann")
     if refused or [each["level"] for each in platform.do("journal")["notices"]] != ["warn"]:
         yield tr("a player is not turned away", "un joueur n’est pas éconduit"), None, refused

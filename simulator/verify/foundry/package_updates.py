@@ -1,26 +1,24 @@
 """The shipped migrations, tried on the export that might come next: every field renamed, and a rule changed."""
 
 import json
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from random import Random
 from typing import Any
 
-from exporters.foundry.layout import item_fields, stored_fields
 from exporters.foundry.package.packs import departures
+from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
+from simulator.verify.foundry.faults import Faults
 from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.storage import stored_fields
 from simulator.verify.labels import label
 from simulator.verify.samples import sample_world
 from simulator.verify.shipped import Shipped
-
-# What is wrong, what was expected, and what was found.
-Faults = Iterator[tuple[str, object, object]]
 
 _RELEASES = [{"version": f"999999999.{number}", "lines": {"en": [f"Change {number}"]}} for number in (1, 2, 3)]
 _STORED = ("Actor", "Item", "Scene")
@@ -45,12 +43,12 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
     with game.in_force():
         sample = sample_world(game, Random(0), (0, 1, 1))
         for name, spec in fields_of(game.fighter).items():
-            if spec.kind.tag == "list" and spec.kind.element.tag == "record":
+            if spec.kind.is_sequence and spec.kind.element.fields:
                 sample["fighters"][0][name] = [blank_record(spec.kind.element.cls)]
     platform.lay(sample, like={2: 1})
     keys = [f"system.{name}" for name in stored_fields(game)[:1]]
     keys += [f"system.{field}.{list(_fields(game, field))[-1]}" for field in item_fields(game)]
-    platform.run(_FURNISH, types=item_fields(game), keys=keys)
+    platform.run(_FURNISH, types=list(item_fields(game)), keys=keys)
     world, ageing = platform.do("dump"), _Ageing(game)
     worlds = {generation: ageing.world(world, generation) for generation in (13, 14)}
     version = data["dataVersion"] | {"renames": data["dataVersion"]["renames"] + 1}
@@ -142,6 +140,6 @@ class _Ageing:
         }
 
     def _value(self, kind: Kind, stored: Any) -> Any:
-        if kind.tag == "list":
+        if kind.is_sequence:
             return [self._value(kind.element, each) for each in stored]
-        return self._record(kind.id, kind.cls, stored) if kind.tag == "record" else stored
+        return self._record(kind.id, kind.cls, stored) if kind.fields else stored

@@ -56,7 +56,6 @@ class FoundryPlatform(FoundryWorld):
 
     def open(self, shipped: Shipped, data: Plain | None, users: Sequence[str] = USERS) -> None:
         files = {path: shipped.text(path) for path in shipped.files if is_loaded(path)}
-        shipped.json("system.json")
         self.boot(files, self.generation, self.language, data, users)
 
     def reload(self, shipped: Shipped | None = None, *, generation: int | None = None) -> None:
@@ -69,9 +68,6 @@ class FoundryPlatform(FoundryWorld):
         self.generation, self.language = generation, language
         self.open(self.shipped, None)
 
-    def actor_data(self, fighter: Plain) -> Plain:
-        return actor_data(self.game, fighter, self.blank, self.id)
-
     def lay(self, world: Plain, like: Mapping[int, int] | None = None) -> None:
         """`like` makes the fighter at an index one more token of the actor at another."""
         specs, fighters = fields_of(self.game.fighter), world["fighters"]
@@ -79,7 +75,7 @@ class FoundryPlatform(FoundryWorld):
         linking = [name for name in stored_fields(self.game) if specs[name].kind.holds_fighters]
         seats = [
             {
-                "source": self.actor_data(fighter),
+                "source": actor_data(self.game, fighter, self.blank),
                 "like": (like or {}).get(index),
                 "side": fighter["side"],
                 "x": index * SQUARES_APART,

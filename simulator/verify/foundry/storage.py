@@ -9,12 +9,14 @@ from typing import Any
 
 from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
+from hybor_core.language import Language
 from hybor_core.model import Kind, Node, Plain, fields_of
 from simulator.verify.platform import is_compared
 
 ACTOR_TYPES = ("character", "npc")
 # Foundry reads a dot in a key as a path, so a look-alike stands for it.
 STORED_DOT = "\u2024"
+_SHOWN_TO_OWNER = 40
 
 
 def stored_fields(game: Game) -> list[str]:
@@ -42,18 +44,37 @@ def from_stored(kind: Kind, stored: Any, uuids: Sequence[str] = ()) -> Any:
     return None if stored is None else kind.convert(stored, plain)
 
 
-def actor_data(game: Game, fighter: Plain, blank: Plain, system_id: str) -> Plain:
-    """What to create an Actor from. `blank` is a new fighter, who carries nothing."""
-    specs, items = fields_of(game.fighter), []
-    for field in (field for field in item_fields(game) if fighter[field] != blank[field]):
-        system = to_stored(specs[field].kind, fighter[field])
-        name, label = system.pop("name", ""), game.texts("en")[f"field.fighter.{field}"]
-        system["vtt"] = {"equipped": True, "defaultName": "" if name else label, "notes": ""}
-        image = f"systems/{system_id}/icons/item.svg"
-        items.append({"name": name or label, "type": field, "img": image, "system": system})
-    system = {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game)}
-    type = "character" if fighter["player"] else "npc"
-    return {"name": fighter["name"], "type": type, "system": system, "items": items}
+def item_data(game: Game, field: str, record: Plain, language: Language, *, equipped: bool) -> Plain:
+    """Foundry wants a name, so a nameless item takes that of its type as its `defaultName`."""
+    system, label = to_stored(item_fields(game)[field].kind, record), game.texts(language)[f"field.fighter.{field}"]
+    name = system.pop("name", "")
+    system["vtt"] = {"equipped": equipped, "defaultName": "" if name else label}
+    return {"name": name or label, "type": field, "system": system}
+
+
+def actor_data(game: Game, fighter: Plain, blank: Plain, language: Language = "en") -> Plain:
+    """`blank` is a new fighter, who carries nothing."""
+    specs, carried = fields_of(game.fighter), [field for field in item_fields(game) if fighter[field] != blank[field]]
+    return {
+        "name": fighter["name"],
+        "type": "character" if fighter["player"] else "npc",
+        "system": {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game)},
+        "items": [item_data(game, field, fighter[field], language, equipped=True) for field in carried],
+    }
+
+
+def token_of(game: Game, actor: Plain) -> Plain:
+    """A player character's token is the character itself, friendly and sighted. A foe's tokens are each their own."""
+    is_player = actor["type"] == "character"
+    return {
+        "name": actor["name"],
+        "actorLink": is_player,
+        "disposition": 1 if is_player else -1,
+        "sight": {"enabled": is_player},
+        "displayBars": _SHOWN_TO_OWNER,
+        "bar1": {"attribute": "vtt.health" if game.sheet.health_gauges else None},
+        "lockRotation": True,
+    }
 
 
 def fighter_in(game: Game, actor: Plain, blank: Plain, uuids: Sequence[str] = ()) -> Plain:
@@ -67,7 +88,6 @@ def fighter_in(game: Game, actor: Plain, blank: Plain, uuids: Sequence[str] = ()
 
 
 def record_in(game: Game, item: Plain, uuids: Sequence[str] = ()) -> Plain:
-    """Foundry wants a name, so a nameless item has a `defaultName`."""
     name = "" if item["name"] == item["system"]["vtt"].get("defaultName") else item["name"]
     stored, specs = item["system"] | {"name": name}, item_fields(game)[item["type"]].kind.fields
     return {key: from_stored(spec.kind, stored.get(key), uuids) for key, spec in specs.items()}

@@ -1,0 +1,42 @@
+"""What the checks of a package's files share."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from exporters.foundry.package.packs import departures
+from hybor_core.language import tr
+from simulator.verify.findings import Difference, Findings, reported
+
+PART = "package"
+# What is wrong, what was expected, and what was found.
+Faults = Iterator[tuple[str, Any, Any]]
+_MOST_SHOWN = 5
+
+
+def report(findings: Findings, subject: str, faults: Faults, cases: int = 1) -> None:
+    with reported(findings, PART, subject):
+        found = [Difference(PART, subject, *fault) for fault in islice(faults, _MOST_SHOWN)]
+        findings.differences += found
+        findings.count(PART, subject, 0 if found else cases)
+
+
+def unlike(expected: Any, got: Any) -> Faults:
+    """Where `got` does not hold what is expected. It may have more keys."""
+    return (
+        (tr(f"`{path}` differs", f"`{path}` diffère"), one, other) for path, one, other in departures(expected, got)
+    )
+
+
+def about(name: object, faults: Faults) -> Faults:
+    return ((tr(f"{name}: {what}", f"{name} : {what}"), one, other) for what, one, other in faults)
+
+
+def missing(key: str) -> tuple[str, None, None]:
+    return tr(f"`{key}` is missing", f"`{key}` est absent"), None, None
+
+
+def unless_sorted(folder: Any) -> Faults:
+    """Foundry sorts a folder by hand or by name, and refuses any other way."""
+    if folder.get("sorting") not in ("m", "a"):
+        yield from unlike({"sorting": "m"}, folder)

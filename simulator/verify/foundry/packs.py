@@ -1,0 +1,270 @@
+"""What a system's packs must hold, given the game's content and rulebook and the roster that the export recorded."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser
+
+from exporters.foundry.package.leveldb_reader import DamagedError
+from exporters.foundry.package.packs import nested, read_pack
+from exporters.foundry.package.publishing import Publication
+from hybor_core.content import Ready, ready_content
+from hybor_core.engine.game import Game
+from hybor_core.engine.rulebook import Setting, rulebook
+from hybor_core.files.formats import NOTES
+from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.model import Plain, blank_record
+from simulator.verify.findings import BrokenError, Findings
+from simulator.verify.foundry.faults import Faults, about, missing, report, unless_sorted, unlike
+from simulator.verify.foundry.manifest import OLDEST_FOUNDRY, is_old_enough
+from simulator.verify.foundry.storage import actor_data, item_data, token_of
+from simulator.verify.shipped import Shipped
+from simulator.verify.wording import as_worded
+
+_TYPES = {"roster": "Actor", "characters": "Actor", "items": "Item", "macros": "Macro", "rules": "JournalEntry"}
+# For each collection, the lists of embedded documents that Foundry looks for in its entries.
+_EMBEDDED = {"actors": ("items", "effects"), "items": ("effects",), "journal": ("pages", "categories")}
+_HTML = 1
+
+
+@dataclass(frozen=True)
+class WantedPack:
+    """`ready` are the characters or items that it must hold, each item with its field. The roster has no language."""
+
+    kind: str
+    language: Language | None
+    ready: Sequence[tuple[str, Ready]] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}-{self.language}" if self.language else self.kind
+
+    @property
+    def path(self) -> str:
+        return f"packs/{self.name}"
+
+    @property
+    def type(self) -> str:
+        return _TYPES[self.kind]
+
+    def listing(self, system_id: str) -> Plain:
+        """Its entry in the manifest. Actors would give the foes away, so they are the GM's alone."""
+        ownership = {"PLAYER": "NONE" if self.type == "Actor" else "OBSERVER", "ASSISTANT": "OWNER"}
+        return {"name": self.name, "type": self.type, "path": self.path, "system": system_id, "ownership": ownership}
+
+
+def wanted_packs(game: Game, publication: Publication) -> list[WantedPack]:
+    with game.in_force():
+        blank = blank_record(game.fighter)
+    roster = [("", Ready(each["name"], blank | each, each.get(NOTES, ""))) for each in publication.roster]
+    packs = [WantedPack("roster", None, roster)]
+    for language, content in ready_content(game).items():
+        packs += [
+            WantedPack("characters", language, [("", each) for each in content.characters]),
+            WantedPack("items", language, [(field, each) for field, found in content.items.items() for each in found]),
+            WantedPack("macros", language),
+            WantedPack("rules", language),
+        ]
+    return [pack for pack in packs if pack.ready or pack.kind in ("macros", "rules")]
+
+
+class PackCheck:
+    """`documents` has those of each pack that could be read, with their embedded ones inside them."""
+
+    def __init__(self, shipped: Shipped, game: Game, publication: Publication, findings: Findings) -> None:
+        self._shipped, self._game, self._publication = shipped, as_worded(game, shipped), publication
+        self._findings = findings
+        self._ids: dict[str, set[str]] = {}
+        self.documents: list[tuple[WantedPack, list[Plain]]] = []
+        with game.in_force():
+            self._blank = blank_record(game.fighter)
+
+    def check(self, pack: WantedPack) -> None:
+        report(self._findings, pack.path, self._faults(pack), len(pack.ready) or 1)
+
+    def _faults(self, pack: WantedPack) -> Faults:
+        try:
+            entries = read_pack(self._shipped.files, pack.path)
+        except DamagedError as error:
+            raise BrokenError(str(error)) from None
+        flaws = [
+            flaw
+            for key, each in entries.items()
+            for flaw in about(each.get("name", key), self._flaws(pack, key, entries))
+        ]
+        if flaws:
+            yield from flaws
+            return
+        documents = sorted(nested(entries, pack.type), key=lambda each: (each["name"], each.get("sort", 0)))
+        self.documents.append((pack, documents))
+        folders = {each["_id"]: each["name"] for key, each in entries.items() if key.startswith("!folders!")}
+        match pack.type:
+            case "Macro":
+                yield from self._macro_faults(pack, documents, folders)
+            case "JournalEntry":
+                yield from self._journal_faults(pack, documents)
+            case _:
+                yield from self._content_faults(pack, documents, folders)
+        # Links to a document must hold when a table changes language.
+        ids = {each["_id"] for each in documents}
+        if self._ids.setdefault(pack.kind, ids) != ids:
+            yield (
+                tr("its ids are not those of the other language", "ses identifiants changent avec la langue"),
+                None,
+                None,
+            )
+
+    def _flaws(self, pack: WantedPack, key: str, entries: Mapping[str, Plain]) -> Faults:
+        """What Foundry asks of any entry of a pack."""
+        _, collections, ids = key.split("!")
+        entry, (*parents, collection), (*parent_ids, id) = entries[key], collections.split("."), ids.split(".")
+        yield from unlike({"_id": id if re.fullmatch("[A-Za-z0-9]{16}", id) else "?" * 16}, entry)
+        if not isinstance(entry.get("name"), str) or not entry["name"].strip():
+            yield missing("name")
+        if not isinstance(entry.get("sort"), int) and pack.language and (not parents or collection == "pages"):
+            yield missing("sort")
+        if parents and id not in entries.get(f"!{'.'.join(parents)}!{'.'.join(parent_ids)}", {}).get(collection, []):
+            yield tr("nothing holds it", "rien ne le contient"), None, None
+        for inner in _EMBEDDED.get(collection, ()):
+            if not all(f"!{collections}.{inner}!{ids}.{child}" in entries for child in entry.get(inner, ["?"])):
+                yield missing(inner)
+        if collection == "folders":
+            yield from (*unlike({"type": pack.type}, entry), *unless_sorted(entry))
+        elif collection in ("actors", "items", "macros") and not self._has_picture(entry.get("img")):
+            yield tr("its picture is missing", "son image est absente"), None, entry.get("img")
+        # Opening a pack turns its log into tables, and Foundry then stamps each document as its own.
+        if not any(path.startswith(f"{pack.path}/") and path.endswith(".ldb") for path in self._shipped.files):
+            stats = entry.get("_stats") or {}
+            stamp = {"systemId": self._publication.id, "systemVersion": self._publication.version}
+            yield from about("_stats", unlike(stamp, stats))
+            if not is_old_enough(core := stats.get("coreVersion")):
+                what = tr("an older Foundry would refuse its stamp", "un Foundry plus ancien refuserait son estampille")
+                yield what, OLDEST_FOUNDRY, core
+
+    def _has_picture(self, path: object) -> bool:
+        """One of the system's files, or of Foundry's own icons."""
+        folder, path = f"systems/{self._publication.id}/", unquote(str(path))
+        return (
+            path.removeprefix(folder) in self._shipped.files
+            if path.startswith(folder)
+            else path.startswith("icons/svg/")
+        )
+
+    def _content_faults(self, pack: WantedPack, documents: Sequence[Plain], folders: Mapping[str, str]) -> Faults:
+        language, left = pack.language or "en", list(documents)
+        for field, ready in pack.ready:
+            if field:
+                wanted = item_data(self._game, field, ready.plain, language, equipped=False)
+            else:
+                wanted = actor_data(self._game, ready.plain, self._blank, language)
+            got = next((each for each in left if each["name"] == wanted["name"]), None)
+            if got is None:
+                yield from about(wanted["name"], iter([(tr("it is missing", "cela manque"), None, None)]))
+                continue
+            left.remove(got)
+            if not field:
+                texture = {"texture": {"src": got["img"]}, "appendNumber": not ready.plain["player"]}
+                wanted["prototypeToken"] = token_of(self._game, wanted) | texture
+            yield from about(wanted["name"], unlike(wanted, got))
+            yield from about(wanted["name"], self._notes_faults(pack, ready, got["system"].get("vtt", {}).get("notes")))
+            if pack.kind == "characters":
+                folder = self._game.texts(language)["package.heroes" if ready.plain["player"] else "package.foes"]
+                yield from about(
+                    wanted["name"], self._worded(pack, "folder", folder, folders.get(got.get("folder", "")))
+                )
+        for each in left:
+            yield from about(each["name"], iter([(tr("it was not exported", "cela n’a pas été exporté"), None, None)]))
+
+    def _notes_faults(self, pack: WantedPack, ready: Ready, notes: object) -> Faults:
+        """A game's blurb may have been reworded since. A GM's notes are in the record."""
+        if pack.language and notes and ready.blurb and notes != ready.blurb:
+            self._note_rewording(pack)
+        else:
+            yield from unlike({"notes": ready.blurb}, {"notes": notes})
+
+    def _worded(self, pack: WantedPack, key: str, wanted: str, got: object) -> Faults:
+        """An export that recorded no texts may have been right when it was written."""
+        if got != wanted and got and self._may_be_reworded(pack):
+            self._note_rewording(pack)
+        else:
+            yield from unlike({key: wanted}, {key: got})
+
+    def _may_be_reworded(self, pack: WantedPack) -> bool:
+        paths = (path for path in self._shipped.record.files if path.startswith(f"{pack.path}/"))
+        return not self._shipped.record.texts and all(map(self._shipped.is_as_exported, paths))
+
+    def _note_rewording(self, pack: WantedPack) -> None:
+        place = self._shipped.place / pack.path
+        self._findings.note(
+            tr(
+                f"{place} words some texts in another way than the game does now.",
+                f"{place} formule certains textes autrement que le jeu aujourd’hui.",
+            )
+        )
+
+    def _macro_faults(self, pack: WantedPack, documents: Sequence[Plain], folders: Mapping[str, str]) -> Faults:
+        """What each one does is checked by running it."""
+        texts, wanted = self._game.texts(pack.language), wanted_macros(self._game, pack.language)
+        yield from unlike({"names": [name for name, _, _ in wanted]}, {"names": [each["name"] for each in documents]})
+        for (name, _, is_gms), got in zip(wanted, documents, strict=False):
+            folder = texts["package.for_the_gm" if is_gms else "package.for_everyone"]
+            seen = got | {"folder": folders.get(got.get("folder", ""))}
+            yield from about(name, unlike({"type": "script", "scope": "global", "folder": folder}, seen))
+
+    def _journal_faults(self, pack: WantedPack, documents: Sequence[Plain]) -> Faults:
+        pages = sorted((page for each in documents for page in each["pages"]), key=lambda page: page["sort"])
+        wanted = list(self._pages(pack.language or LANGUAGES[0]))
+        if len(pages) != len(wanted):
+            yield tr("the number of pages", "le nombre de pages"), len(wanted), len(pages)
+            return
+        for (title, passages, settings), page in zip(wanted, pages, strict=True):
+            shape = {"type": "text", "title": {"show": True, "level": 1}, "text": {"format": _HTML}}
+            yield from about(page["name"], unlike(shape, page))
+            yield from self._worded(pack, "name", title, title if title in page["name"] else page["name"])
+            tree = LexborHTMLParser(str(page["text"].get("content")))
+            rows = [[cell.text(separator=" ") for cell in row.iter()] for row in tree.css("body > table > tbody > tr")]
+            yield from about(page["name"], _settings_faults(settings, rows))
+            for label, row in zip((each.label for each in settings), rows, strict=False):
+                yield from about(page["name"], self._worded(pack, "label", label, label if label in row[0] else row[0]))
+            for table in tree.css("body > table"):
+                table.decompose()
+            said = " ".join(tree.text(separator=" ").split())
+            for passage in (" ".join(each.split()) for each in passages):
+                yield from about(
+                    page["name"], self._worded(pack, "text", passage, passage if passage in said else said)
+                )
+
+    def _pages(self, language: Language) -> Iterator[tuple[str, list[str], Sequence[Setting]]]:
+        """Each page's title, its passages, and the settings in its table."""
+        book, texts = rulebook(self._game, language), self._game.texts(language)
+        changed = [setting for entry in book.entries for setting in entry.settings if setting.changed]
+        plain = [] if changed else [texts["package.no_house_rules"]]
+        yield texts["package.overview"], [book.summary, book.credit, *plain], changed
+        if history := self._publication.history:
+            lines = [line for each in history for line in (each.version, *each.lines.get(language, []))]
+            yield texts["package.history"], lines, ()
+        for entry in book.entries:
+            yield entry.title, [f"{each.label}. {each.text}" for each in entry.passages], entry.settings
+
+
+def wanted_macros(game: Game, language: Language | None) -> list[tuple[str, list[str], bool]]:
+    """By name: each macro's name, the one call that it must make to the system, and whether it is the GM's."""
+    texts = game.texts(language)
+    macros = [
+        *((texts[f"action.{id}"], ["startAction", id], action.gm) for id, action in game.actions.items()),
+        (texts["package.party.name"], ["saveParty"], False),
+        (texts["package.self_test.name"], ["selfTest"], True),
+    ]
+    return sorted(macros, key=lambda macro: macro[0])
+
+
+def _settings_faults(settings: Sequence[Setting], rows: Sequence[Sequence[str]]) -> Faults:
+    """A row has a setting's label, its value and, for a house rule, the usual value."""
+
+    def words(text: str) -> list[str]:
+        return re.findall(r"[^\s,/]+", text)
+
+    wanted = [words(f"{each.value} {each.default if each.changed else ''}") for each in settings]
+    yield from unlike({"settings": wanted}, {"settings": [words(" ".join(row[1:])) for row in rows]})
