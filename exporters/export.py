@@ -1,29 +1,32 @@
 """Exporting a game for both VTTs."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from exporters.archive import zip_of
 from exporters.foundry.package.assets import custom_files
-from exporters.foundry.package.changes import dropped_rules, package_changes, rule_changes
+from exporters.foundry.package.changes import content_changes, dropped_rules, rule_changes
 from exporters.foundry.package.data_folder import packs_to_leave, systems_folder
 from exporters.foundry.package.publishing import OPTIONS, checked_options, publication_in, version_key
 from exporters.foundry.package.release import next_release
-from exporters.foundry.system import System
-from exporters.output import Output, record_in, write_together
+from exporters.output import Output, record_in, refuse_conflicts
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, Target
 from exporters.roll20.bundle import roll20_bundle
-from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.problems import system_cause
 from hybor_core.files.roster import read_roster
 from hybor_core.files.spelling import not_among
 from hybor_core.language import current_language, tr
 from hybor_core.loading import load_game
+from hybor_core.writing import Changes, culprit, locked, mend, write_together
+
+_TARGET_NAMES = {"foundry": "Foundry VTT", "roll20": "Roll20"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Export:
         rule_changes: A line for the players about each setting that changed.
         dropped_rules: The keys of the house rules that were not given again.
         other_changes: Lines for the GM about their own characters and files.
+        dropped: A line about each kind of thing that the last export had and this one lacks: house rules,
+            characters, files.
     """
 
     game: Game
@@ -49,6 +54,7 @@ class Export:
     rule_changes: tuple[str, ...] = ()
     dropped_rules: tuple[str, ...] = ()
     other_changes: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
 
 
 def export(
@@ -66,6 +72,7 @@ def export(
     author: str | None = None,
     url: str | None = None,
     verified: str | None = None,
+    dry_run: bool = False,
 ) -> Export:
     """Write `out/foundry/<id>/`, `out/foundry/<id>.zip` and `out/roll20/<id>/`.
 
@@ -82,36 +89,32 @@ def export(
         version: By default 1.0.0, then raised whenever the system differs.
         url: The web folder that will hold `system.json` and the zip.
         verified: The version of Foundry in which you ran the system.
+        dry_run: Write nothing, and tell what would change.
     """
     where = {"out": out, "to": to, "foundry_data": foundry_data, "assets": assets}
     named = {"id": id, "title": title, "version": version, "author": author, "url": url, "verified": verified}
     options, systems = checked_request(where | named)
     game, root = load_game(game, rules), None if out is None else Path(out)
     characters = read_roster(game, Path(roster)) if roster else []
-    parents = [*(root / target for target in TARGETS if root), *filter(None, [systems])]
-    id = options["id"] = options.get("id") or _id_in_use(game, parents)
-    result, previous = Export(game), None
-    outputs = {place: Output(place) for place in (systems, root) if place}
-
-    if root and to != "foundry":
-        folder = root / "roll20" / id
-        result, previous = replace(result, roll20=folder), record_in(folder)
-        outputs[root].add_folder(folder, roll20_bundle(game, _with_ready(game, characters), previous))
-    if to != "roll20":
-        last = _last_release(root and root / "foundry" / id, systems and systems / id)
-        system = next_release(game, options, characters, custom_files(game, Path(assets) if assets else None), last)
-        result, previous = _with_release(result, system, last), last or previous
-        if root:
-            folder, archive = root / "foundry" / id, root / "foundry" / f"{id}.zip"
-            result = replace(result, foundry=folder, foundry_zip=archive)
-            outputs[root].add_folder(folder, system.files)
-            outputs[root].add_zip(archive, zip_of(system.files))
-        if systems:
-            result = replace(result, installed=systems / id)
-            outputs[systems].add_folder(systems / id, system.files, packs_to_leave(system, systems / id))
-
-    write_together(outputs.values())
-    return _with_rule_changes(result, previous) if previous else result
+    custom = {} if to == "roll20" else custom_files(game, Path(assets) if assets else None)
+    request = _Request(game, to, root, systems, options, characters, custom)
+    try:
+        while True:
+            for folder in request.roots:
+                mend(folder)
+            earlier = request.earlier_records()
+            build = _Build(request, earlier)
+            if dry_run:
+                build.changes()
+                return build.result
+            with locked(request.roots):
+                # If another export ended while this one was being built, this one is built again, to follow it.
+                if request.earlier_records() == earlier:
+                    write_together(build.changes())
+                    return build.result
+    except OSError as error:
+        nothing = tr("Nothing was written.", "Rien n’a été écrit.")
+        raise InputError(f"{culprit(error, request.roots[0])}: {system_cause(error)}. {nothing}") from None
 
 
 def checked_request(given: Mapping[str, Any]) -> tuple[dict[str, str], Path | None]:
@@ -133,28 +136,103 @@ def checked_request(given: Mapping[str, Any]) -> tuple[dict[str, str], Path | No
     return options, None if foundry_data is None else systems_folder(Path(foundry_data))
 
 
-def _with_release(result: Export, system: System, last: Provenance | None) -> Export:
-    published = system.publication
+@dataclass(frozen=True)
+class _Request:
+    """The arguments of `export`, checked and read. `systems` is Foundry's folder of systems."""
+
+    game: Game
+    to: Target | None
+    out: Path | None
+    systems: Path | None
+    options: Mapping[str, str]
+    roster: Sequence[Plain]
+    custom: Mapping[str, bytes]
+
+    @property
+    def roots(self) -> list[Path]:
+        return [folder for folder in (self.out, self.systems) if folder]
+
+    def earlier_records(self) -> dict[Path, Provenance]:
+        """The record of each export that is already there, by its folder."""
+        parents = [*(self.out / target for target in TARGETS if self.out), *filter(None, [self.systems])]
+        folders = (file.parent for parent in parents for file in parent.glob(f"*/{RECORD_FILE}"))
+        return {folder: record for folder in folders if (record := record_in(folder))}
+
+
+class _Build:
+    """An export's files, in memory, and what they change from the earlier exports."""
+
+    def __init__(self, request: _Request, earlier: Mapping[Path, Provenance]) -> None:
+        self._request, game, out = request, request.game, request.out
+        id = request.options.get("id") or _id_in_use(game, earlier)
+        self.result, records = Export(game), {}
+        if request.to != "roll20":
+            foundry, installed = out and out / "foundry" / id, request.systems and request.systems / id
+            last = _last_release(earlier[folder] for folder in (foundry, installed) if folder in earlier)
+            self._system = next_release(game, {**request.options, "id": id}, request.roster, request.custom, last)
+            published = self._system.publication
+            self.result = replace(
+                self.result,
+                foundry=foundry,
+                foundry_zip=out and out / "foundry" / f"{id}.zip",
+                installed=installed,
+                version=published.version,
+                previous_version=publication_in(last).version if last else None,
+                manifest_url=f"{published.url}/system.json" if published.url else None,
+            )
+            records |= dict.fromkeys(filter(None, (foundry, installed)), self._system.record)
+        if out and request.to != "foundry":
+            roll20 = out / "roll20" / id
+            self._bundle = roll20_bundle(game, request.roster, earlier.get(roll20))
+            self.result = replace(self.result, roll20=roll20)
+            records[roll20] = Provenance.model_validate_json(self._bundle[RECORD_FILE])
+        replaced = [(earlier[folder], record) for folder, record in records.items() if folder in earlier]
+        self.result = _with_changes(self.result, replaced, {record.target for record in records.values()})
+
+    def changes(self) -> dict[Path, Changes]:
+        """What to write and remove below each root. Raises `InputError` if a user's file is in the way."""
+        out, systems, result = self._request.out, self._request.systems, self.result
+        outputs = {root: Output() for root in self._request.roots}
+        if out and result.roll20:
+            outputs[out].add_folder(result.roll20, self._bundle)
+        for root, folder in ((out, result.foundry), (systems, result.installed)):
+            if root and folder:
+                outputs[root].add_folder(folder, self._system.files, packs_to_leave(self._system, folder))
+        if out and result.foundry_zip:
+            outputs[out].add_zip(result.foundry_zip, zip_of(self._system.files))
+        refuse_conflicts(outputs.values())
+        return {root: output.changes for root, output in outputs.items()}
+
+
+def _with_changes(result: Export, replaced: Sequence[tuple[Provenance, Provenance]], targets: set[Target]) -> Export:
+    """Compare each record with the one that replaces it. A line that holds for one target alone names it."""
+    game, losses = result.game, set[str]()
+    concerned: defaultdict[str, set[Target]] = defaultdict(set)
+    for before, now in replaced:
+        for line, is_loss in content_changes(game, before, now).items():
+            concerned[line].add(now.target)
+            losses |= {line} if is_loss else set()
+    lines = {
+        line: line if some == targets else f"{line} ({_TARGET_NAMES[min(some)]})" for line, some in concerned.items()
+    }
+    changed = (line for before, _ in replaced for line in rule_changes(game, before.rules, current_language()))
+    keys = tuple(dict.fromkeys(key for before, _ in replaced for key in dropped_rules(game, before)))
+    dropped = [shown for line, shown in lines.items() if line in losses]
+    if names := ", ".join(keys):
+        dropped.insert(0, tr(f"House rules no longer in force: {names}", f"Règles maison abandonnées : {names}"))
     return replace(
         result,
-        version=published.version,
-        previous_version=publication_in(last).version if last else None,
-        manifest_url=f"{published.url}/system.json" if published.url else None,
-        other_changes=tuple(package_changes(last, system.record) if last else ()),
+        rule_changes=tuple(dict.fromkeys(changed)),
+        dropped_rules=keys,
+        other_changes=tuple(lines.values()),
+        dropped=tuple(dropped),
     )
 
 
-def _with_rule_changes(result: Export, previous: Provenance) -> Export:
-    lines = rule_changes(result.game, previous.rules, current_language())
-    return replace(result, rule_changes=tuple(lines), dropped_rules=tuple(dropped_rules(result.game, previous)))
-
-
-def _id_in_use(game: Game, parents: Sequence[Path]) -> str:
+def _id_in_use(game: Game, earlier: Mapping[Path, Provenance]) -> str:
     """The id under which this game was last exported there, or else its own."""
-    folders = (file.parent for parent in parents for file in parent.glob(f"*/{RECORD_FILE}"))
     # A folder that was copied under another name, as a backup, is not where the next export goes.
-    records = ((folder.name, record_in(folder)) for folder in folders)
-    ids = {name for name, record in records if record and record.game == game.id and record.options.get("id") == name}
+    ids = {at.name for at, record in earlier.items() if record.game == game.id and record.options.get("id") == at.name}
     if len(ids) > 1 and game.id not in ids:
         listed = ", ".join(sorted(ids))
         raise InputError(
@@ -166,12 +244,5 @@ def _id_in_use(game: Game, parents: Sequence[Path]) -> str:
     return ids.pop() if len(ids) == 1 else checked_options({"id": game.id})["id"]
 
 
-def _last_release(*folders: Path | None) -> Provenance | None:
-    records = (record for folder in folders if folder and (record := record_in(folder)))
+def _last_release(records: Iterable[Provenance]) -> Provenance | None:
     return max(records, key=lambda record: version_key(publication_in(record).version), default=None)
-
-
-def _with_ready(game: Game, own: Sequence[Plain]) -> list[Plain]:
-    """A GM's character takes the place of a ready one of the same name."""
-    names = {each["name"] for each in own}
-    return [*own, *(each for each in ready_characters(game) if each["name"] not in names)]

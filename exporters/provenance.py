@@ -1,8 +1,7 @@
 """The record in each target's folder: which game and house rules it came from, and which files are ours."""
 
-import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
@@ -14,11 +13,12 @@ from hybor_core.files.house_rules import changed_rules, rule_values
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.loading import is_built_in
 from hybor_core.version import __version__
+from hybor_core.writing import digest as digest
 
 RECORD_FILE = "hybor-export.json"
 Target = Literal["foundry", "roll20"]
 TARGETS: tuple[Target, ...] = ("foundry", "roll20")
-# The next export deletes a pack whole, so an edited record must not pass off any other folder as one.
+# The next export deletes a pack's database, so an edited record must not pass off any other folder as one.
 _Pack = Annotated[str, StringConstraints(pattern=r"^packs/[\w-]+$")]
 
 
@@ -27,7 +27,7 @@ class Provenance(BaseModel):
 
     `rules` has every setting, and `house_rules` names those that differed from the game's own.
     `options` is what a target wants to find again at the next export. `texts`, new in format 2, are the words
-    that the files were written with.
+    that the files were written with, and `roster` has a digest of each of the GM's own characters, for Roll20.
     """
 
     model_config = ConfigDict(defer_build=True)
@@ -43,13 +43,14 @@ class Provenance(BaseModel):
     packs: list[_Pack] = []
     files: dict[str, str]
     texts: dict[Language, dict[str, str]] = {}
+    roster: dict[str, str] | None = None
 
     def in_a_pack(self, path: str) -> bool:
         return any(path.startswith(f"{pack}/") for pack in self.packs)
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def roster_digests(characters: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    return {each["name"]: digest(json.dumps(each, sort_keys=True).encode())[:16] for each in characters}
 
 
 def with_record(files: Mapping[str, str | bytes], game: Game, target: Target, **more: Any) -> dict[str, bytes]:

@@ -1,30 +1,36 @@
 """Hybor's library. It mirrors the commands; to write a game, import `hybor_core`."""
 
-from exporters.export import Export, export
-from hybor_core.engine.game import Game
-from hybor_core.errors import GameError, HyborWarning, InputError
-from hybor_core.files.checking import CheckedFile, check_file
-from hybor_core.files.scenario import Scenario, load_scenario
-from hybor_core.language import speaking
-from hybor_core.loading import load_game
-from hybor_core.new_game import new_game
-from hybor_core.version import __version__
-from simulator.duels.play import Duel, duel
-from simulator.exact.actions import ActionOdds, action_odds
-from simulator.exact.fight import Odds, odds
-from simulator.exact.limits import OverBudgetError
-from simulator.exact.rolls import RollOdds, roll_odds
-from simulator.lab.balance import Balance, balance
-from simulator.lab.compare import Comparison, compare
-from simulator.lab.sweep import Sweep, sweep
-from simulator.lab.tournament import Tournament, tournament
-from simulator.preview.page import preview
-from simulator.reports.reporting import save_report
-from simulator.sampling.intervals import Estimate
-from simulator.sampling.runner import Interrupted
-from simulator.sampling.simulation import Simulation, simulate
-from simulator.snapshots.snapshots import SnapshotReport, check_snapshot, record_snapshot
-from simulator.verify.verification import Verification, verify
+from typing import TYPE_CHECKING
+
+from hybor._loading import load_name, refuse_namesakes
+
+# Each name is imported on its first use, so that a program starts quickly.
+if TYPE_CHECKING:
+    from exporters.export import Export, export
+    from hybor_core.engine.game import Game
+    from hybor_core.errors import GameError, HyborWarning, InputError
+    from hybor_core.files.checking import CheckedFile, check_file
+    from hybor_core.files.scenario import Scenario, load_scenario
+    from hybor_core.language import speaking
+    from hybor_core.loading import load_game
+    from hybor_core.new_game import new_game
+    from hybor_core.version import __version__
+    from simulator.duels.play import Duel, duel
+    from simulator.exact.actions import ActionOdds, action_odds
+    from simulator.exact.fight import Odds, odds
+    from simulator.exact.limits import OverBudgetError
+    from simulator.exact.rolls import RollOdds, roll_odds
+    from simulator.lab.balance import Balance, balance
+    from simulator.lab.compare import Comparison, compare
+    from simulator.lab.sweep import Sweep, sweep
+    from simulator.lab.tournament import Tournament, tournament
+    from simulator.preview.page import preview
+    from simulator.reports.reporting import save_report
+    from simulator.sampling.intervals import Estimate
+    from simulator.sampling.runner import Interrupted
+    from simulator.sampling.simulation import Simulation, simulate
+    from simulator.snapshots.snapshots import SnapshotReport, check_snapshot, record_snapshot
+    from simulator.verify.verification import Verification, verify
 
 __all__ = [
     "ActionOdds",
@@ -70,3 +76,13 @@ __all__ = [
     "tournament",
     "verify",
 ]
+
+refuse_namesakes()
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        return load_name(__name__, name)
+
+    def __dir__():
+        return __all__

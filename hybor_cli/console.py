@@ -1,4 +1,4 @@
-"""Output that stays readable in any encoding. On Windows, a pipe is read in a code page, not in Unicode."""
+"""The standard streams: readable in any encoding, and no obstacle to a command when they can no longer be written."""
 
 import codecs
 import ctypes
@@ -11,6 +11,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any, Literal
 
 _STAND_INS = {
     "'": "‘’‚′",
@@ -72,6 +73,7 @@ def spell_plainly_where_needed() -> None:
 
 
 def _readers_encoding(stream: io.TextIOWrapper) -> str:
+    """On Windows, a pipe is read in a code page, not in Unicode."""
     is_chosen = sys.flags.utf8_mode or os.environ.get("PYTHONIOENCODING")
     if sys.platform == "win32" and not is_chosen and not stream.isatty():
         # Python would write cp1252 on a French Windows, where PowerShell and `more` read cp850 and editors UTF-8.
@@ -82,6 +84,30 @@ def _readers_encoding(stream: io.TextIOWrapper) -> str:
                 return codecs.lookup(f"cp{code_page}").name
     # ASCII means that no locale is set, not that accents cannot be shown.
     return "utf-8" if codecs.lookup(stream.encoding).name == "ascii" else stream.encoding
+
+
+class TolerantFile(io.FileIO):
+    """A redirected stream. From its first error on, it drops what it is given, so that the command can finish."""
+
+    error: OSError | None = None
+
+    def write(self, data: Any, /) -> int:
+        if self.error is None:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self.error = error
+        return len(data)
+
+
+def tolerate_errors(name: Literal["stdout", "stderr"]) -> TolerantFile | None:
+    """Put a `TolerantFile` under this standard stream, unless it is a terminal."""
+    stream = getattr(sys, name)
+    if not isinstance(stream, io.TextIOWrapper) or stream.isatty():
+        return None
+    file = TolerantFile(stream.fileno(), "w", closefd=False)
+    setattr(sys, name, io.TextIOWrapper(io.BufferedWriter(file), stream.encoding, stream.errors, line_buffering=True))
+    return file
 
 
 def command_line(arguments: Iterable[object]) -> str:

@@ -1,5 +1,6 @@
 """The list of commands."""
 
+import errno
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -8,9 +9,10 @@ from typing import Annotated, cast
 import typer
 
 from hybor_cli import commands
-from hybor_cli.console import spell_plainly_where_needed
+from hybor_cli.console import spell_plainly_where_needed, tolerate_errors
 from hybor_cli.running import LangOption, as_command
-from hybor_cli.usage import Command, Commands
+from hybor_cli.usage import Command, Commands, language_in
+from hybor_core.language import speaking, tr
 from hybor_core.version import __version__
 
 # Each module of `commands` has a function of its own name. These lead in `--help`.
@@ -47,4 +49,28 @@ def hybor(
 
 def main() -> None:
     spell_plainly_where_needed()
-    app()
+    tolerate_errors("stderr")
+    output = tolerate_errors("stdout")
+    try:
+        app()
+    finally:
+        if output:
+            sys.stdout.flush()
+        if output and output.error:
+            with speaking(language_in(sys.argv[1:])):
+                _report_lost_output(output.error)
+
+
+def _report_lost_output(error: OSError) -> None:
+    """A reader such as `head` may leave when it has enough, so a closed pipe keeps the command's exit code."""
+    from hybor_core.files.problems import system_cause
+
+    is_closed = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows gives the second.
+    cause = tr("its reader has closed it", "son lecteur l’a fermée") if is_closed else system_cause(error)
+    message = tr(
+        f"The output was cut short: {cause}. The command still ran to its end.",
+        f"La sortie est incomplète : {cause}. La commande est quand même allée au bout.",
+    )
+    typer.echo(message, err=True)
+    if not is_closed:
+        sys.exit(2)

@@ -1,11 +1,14 @@
 """The guided menu of `hybor` alone in a terminal. It asks a few questions, then shows and runs a command."""
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import typer
 
+import hybor
 from hybor_cli.console import command_line
 from hybor_core.errors import InputError
 from hybor_core.files.documents import read_toml
@@ -16,7 +19,7 @@ from hybor_core.loading import built_in_game, built_in_games
 
 
 class _NoAnswerError(Exception):
-    """The user has no such file yet, and goes back to the first question."""
+    """The user goes back to the first question."""
 
 
 class Menu:
@@ -75,15 +78,17 @@ class Menu:
         return ["--game", self._users_game()] if is_own else []
 
     def _export(self) -> list[str]:
-        arguments = ["export", self._game()]
+        game = self._game()
         targets = [tr("Both", "Les deux"), "Foundry VTT", "Roll20"]
-        arguments += [[], ["--to", "foundry"], ["--to", "roll20"]][
-            _choose(tr("For which VTT?", "Pour quel VTT ?"), targets)
-        ]
-        arguments += _optional("--rules", tr("A house-rules file", "Un fichier de règles maison"))
-        arguments += _optional("--roster", tr("A roster of your characters", "Une liste de vos personnages"))
-        self._out = _ask(tr("The folder to write", "Le dossier à écrire"), self._out)
-        return [*arguments, "--out", self._out]
+        options = {"to": [None, "foundry", "roll20"][_choose(tr("For which VTT?", "Pour quel VTT ?"), targets)]}
+        while True:
+            options["rules"] = _optional(tr("A house-rules file", "Un fichier de règles maison"))
+            options["roster"] = _optional(tr("A roster of your characters", "Une liste de vos personnages"))
+            if "out" in options:
+                options["assets"] = _optional(tr("A folder of your own pictures", "Un dossier de vos propres images"))
+            options["out"] = self._out = _ask(tr("The folder to write", "Le dossier à écrire"), self._out)
+            if _may_replace(game, options):
+                return ["export", game, *_as_arguments(options)]
 
     def _simulate(self) -> list[str]:
         games = [built_in_game(id) for id in built_in_games()]
@@ -94,7 +99,8 @@ class Menu:
         else:
             file = _existing(tr("The scenario file", "Le fichier du scénario"), _if_there("scenario.toml"))
             arguments = [file, *self._game_for(file)]
-        return ["simulate", *arguments, *_optional("--rules", tr("A house-rules file", "Un fichier de règles maison"))]
+        rules = _optional(tr("A house-rules file", "Un fichier de règles maison"))
+        return ["simulate", *arguments, *_as_arguments({"rules": rules})]
 
     def _verify(self) -> list[str]:
         path = _existing(tr("The export’s folder or zip", "Le dossier ou le zip de l’export"), _if_there(self._out))
@@ -161,6 +167,34 @@ def _existing(question: str, default: str | None) -> str:
     return ""
 
 
-def _optional(option: str, question: str) -> list[str]:
-    path = _existing(question + tr(" (Enter for none)", " (Entrée pour passer)"), "")
-    return [option, path] if path else []
+def _optional(question: str) -> str | None:
+    return _existing(question + tr(" (Enter for none)", " (Entrée pour passer)"), "") or None
+
+
+def _as_arguments(options: Mapping[str, str | None]) -> list[str]:
+    return [word for name, value in options.items() if value for word in (f"--{name}", value)]
+
+
+def _may_replace(game: str, options: Mapping[str, Any]) -> bool:
+    """Ask before an export drops what the last one in its folder had. False to give the files again."""
+    if not _if_there(options["out"]):
+        return True
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            dropped = hybor.export(game, **options, dry_run=True).dropped
+    except InputError:
+        return True  # the command will say what is wrong
+    if not dropped:
+        return True
+    typer.secho(tr("\nThe export in this folder would lose:", "\nL’export de ce dossier perdrait ceci :"), bold=True)
+    for line in dropped:
+        typer.echo(f"  - {line}")
+    answers = [
+        tr("Give my files again", "Redonner mes fichiers"),
+        tr("Export without them", "Exporter quand même"),
+        tr("Leave it as it is", "Ne rien changer"),
+    ]
+    chosen = _choose(tr("What shall we do?", "Que faire ?"), answers)
+    if chosen == 2:
+        raise _NoAnswerError
+    return chosen == 1

@@ -1,5 +1,6 @@
 """What every command shares: `--lang`, warnings, and exit code 2 for bad input."""
 
+import errno
 import inspect
 import warnings
 from collections.abc import Callable
@@ -31,9 +32,9 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
                 typer.echo(str(error), err=True)
                 raise typer.Exit(2) from None
             except OSError as error:
-                if error.filename is None:
+                if error.filename is None and error.errno != errno.ENOSPC:
                     raise
-                typer.echo(f"{error.filename}: {system_cause(error)}", err=True)
+                typer.echo(f"{error.filename or 'hybor'}: {system_cause(error)}", err=True)
                 raise typer.Exit(2) from None
 
     signature = inspect.signature(function)

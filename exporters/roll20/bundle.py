@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from exporters.coverage.files import coverage_files
-from exporters.provenance import Provenance, with_record
+from exporters.provenance import Provenance, roster_digests, with_record
 from exporters.rendering import json_text
 from exporters.roll20.install_page import install_page, pieces_to_paste
 from exporters.roll20.macros import Macro, macros_of
@@ -11,13 +11,17 @@ from exporters.roll20.mod.files import mod_files
 from exporters.roll20.paths import bulk_path, install_path, macro_path
 from exporters.roll20.revisions import revisions_after
 from exporters.roll20.sheet.files import sheet_files
+from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES
 
 
-def roll20_bundle(game: Game, characters: Sequence[Plain], previous: Provenance | None) -> dict[str, bytes]:
+def roll20_bundle(game: Game, roster: Sequence[Plain], previous: Provenance | None) -> dict[str, bytes]:
     """`previous` is the record of the export being replaced, from which the page tells what to paste again."""
+    # A GM's character takes the place of a ready one of the same name.
+    own = roster_digests(roster)
+    characters = [*roster, *(each for each in ready_characters(game) if each["name"] not in own)]
     files = sheet_files(game) | mod_files(game, characters)
     for language in LANGUAGES:
         macros = macros_of(game, language)
@@ -27,7 +31,7 @@ def roll20_bundle(game: Game, characters: Sequence[Plain], previous: Provenance 
     revisions = revisions_after(previous, pieces_to_paste(game, files))
     files |= {install_path(each): install_page(game, each, characters, files, revisions) for each in LANGUAGES}
     options = {"revisions": revisions.model_dump(), "characters": list(characters)}
-    return with_record(files, game, "roll20", options=options)
+    return with_record(files, game, "roll20", options=options, roster=own)
 
 
 def _bulk_entry(macro: Macro) -> Plain:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+import hybor
 from hybor_cli.options import GameArgument, RulesOption
 from hybor_core.language import current_language, tr
 
@@ -29,6 +30,7 @@ def export(
         Path | None, typer.Option("--foundry-data", metavar="DIR", help="Install the system in Foundry’s data folder.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Export again each time you save a file.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")] = False,
     id: Annotated[str | None, _kept("--id", "ID", "The system’s id, and the name of its folders.")] = None,
     title: Annotated[str | None, _kept("--title", "TEXT", "The name that Foundry shows.")] = None,
     version: Annotated[str | None, _kept("--version", "1.2.0", "Otherwise raised when anything changes.")] = None,
@@ -40,14 +42,15 @@ def export(
     options: dict[str, Any] = {"out": out, "to": to, "foundry_data": foundry_data}
     options |= {"rules": rules, "roster": roster, "assets": assets}
     options |= {"id": id, "title": title, "version": version, "author": author, "url": url, "verified": verified}
-    if watch:
+    if dry_run:
+        _show_changes(hybor.export(game, **options, dry_run=True))
+        typer.echo(tr("Nothing was written.", "Rien n’a été écrit."))
+    elif watch:
         from hybor_cli.watching import export_on_each_save
 
         export_on_each_save(game, options)
-        return
-    from exporters.export import export as export_game
-
-    show_export(export_game(game, **options))
+    else:
+        show_export(hybor.export(game, **options))
 
 
 def show_export(export: "Export") -> None:
@@ -61,20 +64,27 @@ def show_export(export: "Export") -> None:
         page = export.roll20 / f"install-{current_language()}.html"
         typer.echo(tr(f"Roll20: {page}", f"Roll20 : {page}"))
         typer.echo(tr("  Open that page and follow its steps.", "  Ouvrez cette page et suivez ses étapes."))
+    _show_changes(export)
+
+
+def _show_changes(export: "Export") -> None:
     if export.rule_changes:
         typer.echo(tr("The rules have changed. Tell your players:", "Les règles ont changé. À dire à vos joueurs :"))
         for line in export.rule_changes:
             typer.echo(f"  - {line}")
-    if export.dropped_rules:
-        keys = ", ".join(export.dropped_rules)
+    for line in export.other_changes:
+        if line not in export.dropped:
+            typer.echo(line)
+    if export.dropped:
+        typer.secho(tr("The last export had more:", "L’export précédent contenait davantage :"), bold=True)
+        for line in export.dropped:
+            typer.echo(f"  - {line}")
         typer.echo(
             tr(
-                f"House rules no longer in force: {keys}. To keep them, export again with --rules FILE.",
-                f"Règles maison abandonnées : {keys}. Pour les garder, réexportez avec --rules FICHIER.",
+                "To keep them, export again with the same --rules, --roster or --assets.",
+                "Pour les garder, réexportez avec les mêmes --rules, --roster ou --assets.",
             )
         )
-    for line in export.other_changes:
-        typer.echo(line)
 
 
 def _foundry_steps(export: "Export") -> list[str]:

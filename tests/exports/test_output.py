@@ -1,24 +1,27 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import hybor
-from exporters.output import Output, write_together
+from exporters.output import Output, refuse_conflicts
 from exporters.provenance import RECORD_FILE, with_record
-
-
-def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+from hybor_core.writing import locked, mend, write_together
+from tests.exports.stopping import contents
+from tests.support import ROOT
 
 
 def write(out, files, packs=()):
-    output = Output(out)
-    output.add_folder(out / "system", with_record(files, hybor.load_game("hybor"), "foundry", packs=list(packs)))
-    output.write()
+    output = Output()
+    with locked([out]):
+        output.add_folder(out / "system", with_record(files, hybor.load_game("hybor"), "foundry", packs=list(packs)))
+        refuse_conflicts([output])
+        write_together({out: output.changes})
 
 
 def test_the_same_input_gives_the_same_bytes_whatever_the_hash_seed_clock_or_locale(game, exported, tmp_path):
@@ -63,38 +66,115 @@ def test_a_users_zip_is_not_overwritten(tmp_path):
     assert contents(tmp_path) == {"foundry": False, "foundry/hybor.zip": b"mine"}
 
 
-def test_a_pack_that_foundry_rewrote_is_replaced_whole(tmp_path):
-    write(tmp_path, {"packs/foes/3.log": "1"}, ["packs/foes"])
-    (tmp_path / "system/packs/foes/3.log").rename(tmp_path / "system/packs/foes/7.ldb")
-    write(tmp_path, {"packs/foes/3.log": "1"}, ["packs/foes"])
-    assert contents(tmp_path / "system/packs/foes") == {"3.log": b"1"}
+def test_a_packs_database_is_replaced_and_the_users_files_beside_it_stay(tmp_path):
+    write(tmp_path, {"packs/foes/000003.log": "1", "packs/gone/CURRENT": "1"}, ["packs/foes", "packs/gone"])
+    packs = tmp_path / "system" / "packs"
+    (packs / "foes/000003.log").rename(packs / "foes/000007.ldb")
+    mine = ["foes/_source/ogre.json", "foes/2024.log", "gone/notes.txt"]
+    for path in [*mine, "foes/LOG.old", "foes/LOCK"]:
+        (packs / path).parent.mkdir(exist_ok=True)
+        (packs / path).write_text("mine")
+    write(tmp_path, {"packs/foes/000003.log": "2"}, ["packs/foes"])
+    left = {path: content for path, content in contents(packs).items() if content}
+    assert left == {"foes/000003.log": b"2"} | dict.fromkeys(mine, b"mine")
 
 
-@pytest.mark.parametrize("failing", range(7))
-def test_a_failure_part_way_leaves_the_old_export(failing, tmp_path, monkeypatch):
-    write(tmp_path, {"a.js": "1", "packs/foes/3.log": "1"}, ["packs/foes"])
-    before, calls, rename = contents(tmp_path), iter(range(100)), Path.rename
+def test_assets_kept_inside_the_export_are_refused(export_copy):
+    custom = export_copy("hybor") / "foundry" / "hybor" / "custom"
+    custom.mkdir()
+    with pytest.raises(hybor.InputError, match="inside an export"):
+        hybor.export("hybor", custom.parents[2], assets=custom)
 
-    def locked(self, target):
-        if next(calls) == failing:
+
+OLD = {"a.js": "1", "stale.js": "1", "packs/foes/000003.log": "1"}
+NEW = {"a.js": "2", "new/b.js": "2", "packs/foes/000003.log": "2"}
+
+
+def fail_at_rename(monkeypatch, failing, for_good=False):
+    calls, rename = iter(range(100)), Path.rename
+
+    def in_use(self, target):
+        if (call := next(calls)) == failing or (for_good and call > failing):
             raise PermissionError(13, "in use", str(self), None, str(target))
         return rename(self, target)
 
-    monkeypatch.setattr(Path, "rename", locked)
-    with pytest.raises(hybor.InputError, match=r"system.*Nothing was written"):
-        write(tmp_path, {"a.js": "2", "new/b.js": "2", "packs/foes/3.log": "2"}, ["packs/foes"])
+    monkeypatch.setattr(Path, "rename", in_use)
+
+
+@pytest.mark.parametrize("failing", range(10))
+def test_a_failure_part_way_leaves_the_old_export(failing, tmp_path, monkeypatch):
+    write(tmp_path, OLD, ["packs/foes"])
+    before = contents(tmp_path)
+    fail_at_rename(monkeypatch, failing)
+    with pytest.raises(PermissionError):
+        write(tmp_path, NEW, ["packs/foes"])
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("in_the_way", ["second/system/a.js", "second/system"])
-def test_two_places_are_written_together_or_not_at_all(in_the_way, tmp_path):
-    (tmp_path / in_the_way).parent.mkdir(parents=True)
-    (tmp_path / in_the_way).write_text("mine")
-    before, outputs = contents(tmp_path), {name: Output(tmp_path / name) for name in ("first", "second")}
-    for name, output in outputs.items():
-        output.add_folder(tmp_path / name / "system", {"a.js": b"1"})
-    with pytest.raises(hybor.InputError, match="Nothing was written"):
-        write_together(outputs.values())
+def test_a_file_in_use_is_named(export_copy, monkeypatch):
+    out = export_copy("hybor")
+    before = contents(out)
+    fail_at_rename(monkeypatch, 2)
+    with pytest.raises(hybor.InputError, match=r"foundry.hybor.*: access is denied.*Nothing was written"):
+        hybor.export("hybor", out, to="foundry", title="Ash")
+    assert contents(out) == before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks a writer for each stop")
+def test_a_writer_stopped_at_any_file_operation_leaves_the_old_files_or_the_new(tmp_path):
+    command = [sys.executable, "-m", "tests.exports.stopping", tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+def test_mending_keeps_what_the_user_did_meanwhile(deletes, tmp_path, monkeypatch):
+    write(tmp_path, OLD, ["packs/foes"])
+    with monkeypatch.context() as patch, pytest.raises(PermissionError):
+        fail_at_rename(patch, 6, for_good=True)
+        write(tmp_path, NEW, ["packs/foes"])
+    assert (tmp_path / "system/a.js").read_text() == "2"
+    (tmp_path / "system/a.js").write_text("mine")
+    if deletes:
+        shutil.rmtree(tmp_path / "system")
+    mend(tmp_path)
+    left = contents(tmp_path)
+    assert left == {} if deletes else (left["system/a.js"], left["system/stale.js"]) == (b"mine", b"1")
+
+
+def test_what_an_earlier_hybor_left_behind_is_swept(tmp_path):
+    for path in (".hybor-0a1b2c3d/new-1", ".hybor-4e5f6a7b/old-0/_source/mine.json", ".hybor-my_notes/mine.txt"):
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).write_text("1")
+    write(tmp_path, OLD)
+    assert sorted(each.name for each in tmp_path.iterdir()) == [".hybor-4e5f6a7b", ".hybor-my_notes", "system"]
+
+
+def test_two_exports_at_once_follow_each_other(tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        options = [{"title": "Ash"}, {"author": "Zoé"}]
+        done = list(pool.map(lambda given: hybor.export("hybor", tmp_path, to="foundry", **given), options))
+    assert sorted(each.version for each in done) == ["1.0.0", "1.0.1"]
+    manifest = (tmp_path / "foundry/hybor/system.json").read_text(encoding="utf-8")
+    assert ("Ash" in manifest, "Zoé" in manifest, list(tmp_path.glob(".*"))) == (True, True, [])
+
+
+def test_a_writer_waits_for_the_one_that_holds_the_folder(tmp_path):
+    with ThreadPoolExecutor(1) as pool:
+        with locked([tmp_path]):
+            second = pool.submit(write, tmp_path, OLD)
+            with pytest.raises(TimeoutError):
+                second.result(0.3)
+        second.result()
+    assert list(tmp_path.iterdir()) == [tmp_path / "system"]
+
+
+def test_two_places_are_written_together_or_not_at_all(tmp_path):
+    (tmp_path / "second").mkdir()
+    (tmp_path / "second/system").write_text("mine")
+    before, roots = contents(tmp_path), [tmp_path / "first", tmp_path / "second"]
+    with pytest.raises(FileExistsError), locked(roots):
+        write_together({root: {root / "system" / "a.js": b"1"} for root in roots})
     assert contents(tmp_path) == before
 
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import hybor
 from hybor_cli.menu import Menu
 from hybor_core.language import system_language
 from tests.support import ROOT, run
@@ -104,6 +105,18 @@ def test_the_menu_exports_then_verifies_what_it_exported(monkeypatch, tmp_path):
         ["export", "hybor", "--to", "roll20", "--roster", str(EXAMPLES / "party.csv"), "--out", str(tmp_path)],
         ["verify", str(tmp_path)],
     ]
+
+
+@pytest.mark.parametrize("answer", ["again", "without", "leave"])
+def test_the_menu_asks_before_an_export_drops_a_roster(monkeypatch, capsys, tmp_path, answer):
+    party, out = str(EXAMPLES / "party.csv"), str(tmp_path)
+    hybor.export("hybor", out, to="foundry", roster=party)
+    answers = {"again": ["", "", party, "", ""], "without": [2], "leave": [3]}[answer]
+    ran = commands_of(monkeypatch, 1, "", 2, "", "", out, *answers)
+    assert "no longer included" in capsys.readouterr().out
+    export = ["export", "hybor", "--to", "foundry"]
+    expected = {"again": [[*export, "--roster", party, "--out", out]], "without": [[*export, "--out", out]]}
+    assert ran == expected.get(answer, [])
 
 
 def test_the_menu_asks_for_the_folder_of_a_game_that_is_not_built_in(monkeypatch, tmp_path):

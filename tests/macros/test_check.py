@@ -10,7 +10,6 @@ import hybor
 from exporters.compiler import arithmetic, spelling
 from exporters.roll20 import bundle, chain, folding, install_page, macros, wording
 from hybor_core import Tracker
-from hybor_core.content import ready_characters
 from tests.macros.support import checked, edited, shipped_in
 
 ATTACK, PAGE, BULK = "macros/en/attack.txt", "install-en.html", "macros-fr.json"
@@ -120,6 +119,6 @@ def test_a_fault_in_the_compiler_the_writer_or_a_template_is_caught(fault, expor
         kept = {path: shipped.text(path) for path in shipped.files if path.startswith(f"{part}/")}
         monkeypatch.setattr(bundle, f"{part}_files", lambda *_, kept=kept: kept)
     monkeypatch.setattr(bundle, "coverage_files", lambda game: {})
-    files = bundle.roll20_bundle(game, ready_characters(game), None)
+    files = bundle.roll20_bundle(game, [], None)
     found = (checked(replace(shipped, files=files), game, quick).differences for quick in (True, False))
     assert any("self-test" not in each.subject for differences in found for each in differences)

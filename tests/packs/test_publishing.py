@@ -88,9 +88,21 @@ def test_a_table_is_compared_cell_by_cell(tmp_path):
     assert ": row 3, column 2, 1 → 2 (R16" in export_to(tmp_path, "--rules", rules, game="rencontre")
 
 
-def test_roll20_alone_also_says_what_changed(tmp_path):
-    hybor.export("hybor", tmp_path, to="roll20", rules=written(tmp_path / "rules.toml", "damage_light = 3"))
-    assert hybor.export("hybor", tmp_path, to="roll20").dropped_rules == ("damage_light",)
+def test_each_target_says_what_it_drops(tmp_path):
+    rules = written(tmp_path / "rules.toml", "damage_light = 3")
+    hybor.export("hybor", tmp_path, to="foundry", roster=roster(tmp_path, "Ada"))
+    hybor.export("hybor", tmp_path, to="roll20", rules=rules, roster=roster(tmp_path, "Bea", "Borvann"))
+    before, foreseen = files_in(tmp_path), hybor.export("hybor", tmp_path, dry_run=True)
+    assert (files_in(tmp_path), foreseen.dropped_rules) == (before, ("damage_light",))
+    assert foreseen.dropped == (
+        "House rules no longer in force: damage_light",
+        "Your characters (--roster), no longer included: Ada (Foundry VTT)",
+        "Your characters (--roster), no longer included: Bea, Borvann (Roll20)",
+    )
+    # As an earlier Hybor wrote the record.
+    replace_in(tmp_path / "roll20/hybor/hybor-export.json", '"roster"', '"unknown"')
+    printed = run("export", "hybor", "--out", tmp_path).output
+    assert [line for line in foreseen.dropped if line not in printed] == []
 
 
 def test_a_new_default_is_a_change_but_not_a_dropped_house_rule(tmp_path):

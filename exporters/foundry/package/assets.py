@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from exporters.provenance import RECORD_FILE, digest
+from exporters.provenance import RECORD_FILE
 from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.problems import system_cause
 from hybor_core.language import tr
+from hybor_core.writing import digest, real_path
 
 CUSTOM = "custom"
 _PICTURES = (".png", ".webp", ".jpg", ".jpeg", ".gif", ".avif", ".svg")
@@ -43,6 +44,14 @@ def custom_files(game: Game, extra: Path | None) -> dict[str, bytes]:
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    # The next export would take these files for its own, and remove them.
+    if any((parent / RECORD_FILE).is_file() for parent in real_path(folder).parents):
+        raise InputError(
+            tr(
+                f"{folder}: it is inside an export. Keep your own files in a folder apart.",
+                f"{folder} : il est à l’intérieur d’un export. Gardez vos fichiers dans un dossier à part.",
+            )
+        )
     for file in sorted(folder.rglob("*")):
         inside = file.relative_to(folder)
         if file.name == RECORD_FILE:

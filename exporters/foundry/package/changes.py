@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from exporters.foundry.package.assets import CUSTOM
+from exporters.foundry.package.packs import departures
 from exporters.foundry.package.publishing import publication_in
-from exporters.provenance import Provenance
+from exporters.provenance import Provenance, roster_digests
+from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.rulebook import settings_of
@@ -55,26 +57,40 @@ def _shape(plain: Any) -> object:
     return [_shape(each) for each in plain] if isinstance(plain, list) else None
 
 
-def package_changes(before: Provenance, now: Provenance) -> list[str]:
-    """For the GM: the characters and files of their own that came, changed or went."""
-    characters = [{each["name"]: each for each in publication_in(record).roster} for record in (before, now)]
-    files = [
-        {path.removeprefix(f"{CUSTOM}/"): sha for path, sha in record.files.items() if path.startswith(f"{CUSTOM}/")}
-        for record in (before, now)
-    ]
-    return [
-        *_compared(tr("Your characters (--roster)", "Vos personnages (--roster)"), *characters),
-        *_compared(tr("Your own files (--assets)", "Vos propres fichiers (--assets)"), *files),
-    ]
-
-
-def _compared(title: str, before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
-    groups = {
-        tr(", added:", ", ajouts\u00a0:"): [name for name in now if name not in before],
-        tr(", changed:", ", modifications\u00a0:"): [name for name in now if before.get(name, now[name]) != now[name]],
-        tr(", no longer included:", ", retraits\u00a0:"): [name for name in before if name not in now],
+def content_changes(game: Game, before: Provenance, now: Provenance) -> dict[str, bool]:
+    """A line about the GM's own characters and files that came, changed or went, and whether it tells of a loss."""
+    rosters, files = (_roster_in(game, before), _roster_in(game, now)), (_custom_in(before), _custom_in(now))
+    return {
+        **_compared(tr("Your characters (--roster)", "Vos personnages (--roster)"), *rosters),
+        **_compared(tr("Your own files (--assets)", "Vos propres fichiers (--assets)"), *files),
     }
-    return [f"{title}{verb} {listed(names)}" for verb, names in groups.items() if names]
+
+
+def _roster_in(game: Game, record: Provenance) -> Mapping[str, Any]:
+    if record.target == "foundry":
+        return {each["name"]: each for each in publication_in(record).roster}
+    if record.roster is not None:
+        return record.roster
+    # An older Roll20 record lists the ready characters and the GM's together.
+    ready = {each["name"]: each for each in ready_characters(game)}
+    held = record.options.get("characters", [])
+    return roster_digests(each for each in held if any(departures(each, ready.get(each["name"]))))
+
+
+def _custom_in(record: Provenance) -> dict[str, str]:
+    return {path.removeprefix(f"{CUSTOM}/"): sha for path, sha in record.files.items() if path.startswith(f"{CUSTOM}/")}
+
+
+def _compared(title: str, before: Mapping[str, Any], now: Mapping[str, Any]) -> dict[str, bool]:
+    added = listed(name for name in now if name not in before)
+    changed = listed(name for name in now if before.get(name, now[name]) != now[name])
+    gone = listed(name for name in before if name not in now)
+    lines = (
+        (added, tr(f"{title}, added: {added}", f"{title}, ajouts : {added}"), False),
+        (changed, tr(f"{title}, changed: {changed}", f"{title}, modifications : {changed}"), False),
+        (gone, tr(f"{title}, no longer included: {gone}", f"{title}, retraits : {gone}"), True),
+    )
+    return {line: is_loss for names, line, is_loss in lines if names}
 
 
 def listed(names: Iterable[str]) -> str:
