@@ -9,11 +9,11 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from hybor_core.language import tr
+from simulator.platforms.roll20_macros.dice import Number
+from simulator.platforms.roll20_macros.expansion import decode_entities
+from simulator.platforms.roll20_macros.formula import evaluate_formula
+from simulator.platforms.roll20_macros.interpreter import REUSE, Formula, MacroError, lines_of
 from simulator.snapshots.outputs import legends_in, rows_of
-from simulator.verify.roll20.dice import Number
-from simulator.verify.roll20.expansion import decode_entities
-from simulator.verify.roll20.formula import evaluate_formula
-from simulator.verify.roll20.interpreter import REUSE, Formula, MacroError, lines_of
 
 MOST_STEPS = 150_000
 # Dice that explode or are rolled again can go on for ever, so a branch this unlikely is not followed.

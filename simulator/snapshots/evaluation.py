@@ -10,10 +10,10 @@ from random import Random
 
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.language import tr
+from simulator.platforms.roll20_macros.interpreter import Context, MacroError, Query, Reference, expand, post
 from simulator.snapshots.distribution import Distribution, distributions
 from simulator.snapshots.outputs import output_of
 from simulator.snapshots.sources import macro_files, read_text
-from simulator.verify.roll20.interpreter import Context, MacroError, Query, Reference, expand, post
 
 Given = Mapping[str, object] | None
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from exporters.roll20.wording import roll20_texts
 from hybor_core.language import LANGUAGES, tr
-from simulator.verify.roll20.cards import ENTRIES, spans_in
-from simulator.verify.roll20.expansion import decode_entities
-from simulator.verify.roll20.interpreter import REUSE, Line, Message
+from simulator.platforms.roll20_macros.expansion import decode_entities
+from simulator.platforms.roll20_macros.interpreter import REUSE, Line, Message
+from simulator.platforms.roll20_macros.legends import ENTRIES, spans_in
 
 
 @dataclass

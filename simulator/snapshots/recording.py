@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import count, islice, product
 
 from hybor_core.language import tr
+from simulator.platforms.roll20_macros.interpreter import Context, MacroError, Query, Reference, expand, post
 from simulator.snapshots.evaluation import warn_of_calls
 from simulator.snapshots.outputs import output_of
 from simulator.snapshots.snapshot_file import REFUSED, TEXT, Rows, Snapshot
 from simulator.snapshots.sources import Cast, Source
-from simulator.verify.roll20.interpreter import Context, MacroError, Query, Reference, expand, post
 
 _TYPED_NUMBERS = ("-5", "5", "10")
 _MOST_THROWS = 40

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from exporters.output import record_in
 from exporters.provenance import RECORD_FILE
 from exporters.roll20.attributes import attribute_name, attribute_value
 from exporters.roll20.macros import attributes_read, macros_of
@@ -19,8 +20,6 @@ from hybor_core.files.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES
 from hybor_core.files.problems import Problems
 from hybor_core.language import Language, tr
 from hybor_core.loading import built_in_games, game_named_in, load_game
-from simulator.verify.findings import BrokenError
-from simulator.verify.shipped import find_shipped
 
 SNAPSHOT_SUFFIX = ".snapshot.txt"
 SNAPSHOT_HEADER = "hybor macro snapshot"
@@ -54,30 +53,31 @@ def read_source(
     source: str | Path | Game, language: Language, game: str | Path | Game | None, rules: str | Path | None
 ) -> Source:
     path = Path() if isinstance(source, Game) else Path(source)
-    is_export = path.is_dir() and any(any(path.glob(f"{level}{RECORD_FILE}")) for level in ("", "*/", "roll20/*/"))
+    exports = [file.parent for level in ("", "*/", "roll20/*/") for file in path.glob(f"{level}{RECORD_FILE}")]
     is_game = isinstance(source, Game) or source in built_in_games() or (path / "__init__.py").is_file()
     if rules and not is_game:
         raise InputError(tr("--rules needs a game, not files of macros", "--rules demande un jeu, pas des macros"))
-    if game and (is_game or not is_export):
+    if game and (is_game or not exports):
         raise InputError(tr("--game serves only for an export", "--game ne sert que pour un export"))
     if is_game:
         loaded = load_game(source, rules)
         macros = {macro.id: macro.body for macro in macros_of(loaded, language)}
         return Source(loaded.id, macros, _cast_of(loaded, ready_characters(loaded, "en")))
-    return _exported(path, language, game) if is_export else _hand_written(path)
+    return _exported(path, exports, language, game) if exports else _hand_written(path)
 
 
-def _exported(path: Path, language: Language, game: str | Path | Game | None) -> Source:
-    try:
-        found = [each for each in find_shipped(path) if each.record.target == "roll20"]
-        if len(found) != 1:
-            raise BrokenError(tr("name one folder of roll20/", "indiquez un seul dossier de roll20/"))
-        paths = [each for each in sorted(found[0].files) if each.startswith(f"macros/{language}/")]
-        macros = {Path(each).stem: found[0].text(each) for each in paths}
-    except BrokenError as error:
-        raise InputError(f"{path}: {error}") from None
-    core = game_named_in(str(path), found[0].record.game, game)
-    return Source(core.id, macros, _cast_of(core, found[0].record.options.get("characters", [])))
+def _exported(path: Path, exports: Sequence[Path], language: Language, game: str | Path | Game | None) -> Source:
+    found = [(folder, record) for folder in exports if (record := record_in(folder)) and record.target == "roll20"]
+    if len(found) != 1:
+        cause = tr(
+            f"name one folder of roll20/, with its {RECORD_FILE} whole",
+            f"indiquez un seul dossier de roll20/, dont le {RECORD_FILE} soit intact",
+        )
+        raise InputError(f"{path}: {cause}")
+    ((folder, record),) = found
+    macros = {file.stem: read_text(file) for file in sorted(folder.glob(f"macros/{language}/*.txt"))}
+    loaded = game_named_in(str(path), record.game, game)
+    return Source(loaded.id, macros, _cast_of(loaded, record.options.get("characters", [])))
 
 
 def _cast_of(game: Game, characters: Sequence[Plain]) -> Cast:

@@ -8,8 +8,8 @@ from exporters.compiler.module import compile_game
 from exporters.compiler.program import Program
 from exporters.compiler.spelling import spell
 from exporters.compiler.terms import Attribute, Term
+from simulator.platforms.roll20_macros.formula import evaluate_formula
 from simulator.v8 import V8
-from simulator.verify.roll20.formula import evaluate_formula
 from tests.compiler.programs import HEADER, ProgramWriter
 from tests.support import import_source
 

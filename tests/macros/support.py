@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from simulator.platforms.roll20_macros.interpreter import Context, run_macro
 from simulator.verify.findings import Findings
 from simulator.verify.roll20.checks import check_macros
-from simulator.verify.roll20.interpreter import Context, run_macro
 from simulator.verify.shipped import find_shipped
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.verify.roll20.formula import evaluate_formula
-from simulator.verify.roll20.interpreter import Context, MacroError, NotModelledError, run_macro
+from simulator.platforms.roll20_macros.formula import evaluate_formula
+from simulator.platforms.roll20_macros.interpreter import Context, MacroError, NotModelledError, run_macro
 from tests.macros.support import chat, listed, said
 
 

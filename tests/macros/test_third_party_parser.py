@@ -10,7 +10,7 @@ from exporters.roll20.macros import macros_of
 from exporters.wording import target_texts
 from hybor_core.engine.texts import Texts
 from hybor_core.loading import built_in_games
-from simulator.verify.roll20.interpreter import Context, expand, post
+from simulator.platforms.roll20_macros.interpreter import Context, expand, post
 from simulator.verify.roll20.player import Player
 from simulator.verify.roll20.situations import Situations
 from tests.macros.support import listed

@@ -8,10 +8,10 @@ import hybor
 from exporters.provenance import RECORD_FILE, parse_record, with_record
 from exporters.roll20.sheet import sheet_files
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
+from simulator.platforms.roll20_sheet.markup import Markup
+from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import Findings
 from simulator.verify.parts import check_part
-from simulator.verify.roll20_sheet.markup import Markup
-from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.shipped import Shipped
 
 
@@ -21,7 +21,7 @@ def files_of(id):
 
 
 def table_for(files, language="en"):
-    return SheetTable(Markup(files[HTML_FILE]), json.loads(files[TRANSLATION_FILES[language]]))
+    return SheetStandIn(Markup(files[HTML_FILE]), json.loads(files[TRANSLATION_FILES[language]]))
 
 
 def checked(game, files, quick=True):

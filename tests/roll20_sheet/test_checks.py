@@ -9,7 +9,7 @@ from exporters.roll20.sheet import automated_by_sheet, sheet_files
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, MANIFEST_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.filtering import FILTERED, safe_fonts, safe_json
 from hybor import load_game
-from simulator.verify.roll20_sheet.markup import Markup
+from simulator.platforms.roll20_sheet.markup import Markup
 from tests.roll20_sheet import tourney
 from tests.roll20_sheet.support import checked, files_of
 from tests.support import ROOT

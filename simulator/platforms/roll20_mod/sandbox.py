@@ -11,9 +11,9 @@ from selectolax.lexbor import LexborHTMLParser
 from hybor_core.engine.world import Plain
 from hybor_core.language import tr
 from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.expansion import decode_entities
+from simulator.platforms.roll20_macros.interpreter import Context, Query, Reference, expand, post
 from simulator.v8 import V8, ScriptError
-from simulator.verify.roll20.expansion import decode_entities
-from simulator.verify.roll20.interpreter import Context, Query, Reference, expand, post
 
 GM, EVERYONE = "gm", ""
 Step = Sequence[Any]

@@ -12,14 +12,14 @@ from hybor_core.engine.texts import Texts
 from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
-from simulator.verify.findings import BrokenError, MismatchError, expect
-from simulator.verify.roll20.expansion import decode_entities
-from simulator.verify.roll20.interpreter import Message
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.expansion import decode_entities
+from simulator.platforms.roll20_macros.interpreter import Message
+from simulator.platforms.roll20_macros.legends import ENTRIES, spans_in
+from simulator.verify.findings import MismatchError, expect
 from simulator.verify.roll20.situations import parts_of
 
 TRACKER_SIGNS = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
-ENTRIES = re.compile(r"\s+·\s+(?=[≤≥]?-?\d)")
-_SPAN = re.compile(r"([≤≥]?)(-?\d{1,6})(?:–(-?\d{1,6}))?\s+(.*)")
 _LEGEND_TOTALS = (-1000, *range(-50, 151), 2000)
 
 
@@ -29,31 +29,6 @@ class Card:
 
     places: tuple[int | None, ...]
     outcomes: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Span:
-    """Some totals of a legend, and their name. An open end is None."""
-
-    low: int | None
-    high: int | None
-    name: str
-
-    def holds(self, total: int) -> bool:
-        return (self.low is None or self.low <= total) and (self.high is None or total <= self.high)
-
-
-def spans_in(row: str) -> list[Span | None]:
-    """None for an entry that cannot be read."""
-    return [
-        span
-        and Span(
-            None if span[1] == "≤" else int(span[2]),
-            None if span[1] == "≥" else int(span[3] or span[2]),
-            decode_entities(span[4]),
-        )
-        for span in map(_SPAN.fullmatch, ENTRIES.split(row))
-    ]
 
 
 def shown_parts(roll: Roll) -> list[str]:

@@ -9,7 +9,8 @@ from exporters.roll20.paths import bulk_path, install_path, macro_path
 from hybor_core.engine.game import Game
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.rolls import LoneRoll
-from simulator.verify.findings import BrokenError, Difference, Findings, expect, reported
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Difference, Findings, expect, reported
 from simulator.verify.parts import check_part
 from simulator.verify.roll20.install_page import InstallPage
 from simulator.verify.roll20.listing import ShippedMacro, shipped_macros

@@ -16,7 +16,8 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.world import blank_record, decode
 from hybor_core.language import Language, tr
-from simulator.verify.findings import BrokenError, expect
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import expect
 from simulator.verify.roll20.self_test import Answers
 from simulator.verify.shipped import Shipped
 

@@ -9,8 +9,8 @@ from exporters.roll20.escaping import as_label
 from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
-from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.interpreter import Context, Query, Reference
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.interpreter import Context, Query, Reference
 from simulator.verify.roll20.situations import Key, Knob, RollCase, Situations
 
 Reading = Callable[[RollCase], Any]

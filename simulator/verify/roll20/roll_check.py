@@ -11,10 +11,11 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.interpreter import Message, Throw, expand, formulas_in, post
 from simulator.verify.comparison import Mismatch, roll_difference
-from simulator.verify.findings import BrokenError, Difference, MismatchError, expect
+from simulator.verify.findings import Difference, MismatchError, expect
 from simulator.verify.roll20.cards import TRACKER_SIGNS, Card, in_words, read_card
-from simulator.verify.roll20.interpreter import Message, Throw, expand, formulas_in, post
 from simulator.verify.roll20.player import Player
 from simulator.verify.roll20.situations import RollCase, Situations, Thrown, parts_of
 

@@ -8,9 +8,10 @@ from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
-from simulator.verify.findings import BrokenError, expect
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.interpreter import Context, Query, run_macro
+from simulator.verify.findings import expect
 from simulator.verify.roll20.cards import rows_of, shown_parts
-from simulator.verify.roll20.interpreter import Context, Query, run_macro
 
 _SPACING = re.compile(r"\s+|\[[^\[\]]*\]")
 Answers = list[tuple[str, list[str]]]

@@ -14,9 +14,9 @@ from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, encode
 from hybor_core.language import LANGUAGES, tr
+from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Button, Post
 from simulator.verify.findings import NotReachedError, expect
-from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20.listing import shipped_macros
 from simulator.verify.roll20_mod.campaign import STRANGER, controller, token_id
 from simulator.verify.roll20_mod.platform import as_read, find_button

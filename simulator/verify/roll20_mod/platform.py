@@ -14,10 +14,10 @@ from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain, blank_record, encode
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.moves import Move, sides_of
+from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button, Post, Sandbox
 from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Observed
-from simulator.verify.roll20.interpreter import Query
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, map_fighters, token_id
 from simulator.verify.shipped import Shipped

@@ -12,8 +12,9 @@ from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import LANGUAGES, Language
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
+from simulator.platforms.errors import BrokenError
 from simulator.verify.comparison import Mismatch, smallest_difference, smallest_roll_difference
-from simulator.verify.findings import BrokenError, Difference
+from simulator.verify.findings import Difference
 from simulator.verify.moves import Case, Given, one_move
 from simulator.verify.roll20_sheet.playing import Playing, Press, Setup
 from simulator.verify.roll20_sheet.samples import as_a_duel

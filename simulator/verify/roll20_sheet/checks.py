@@ -11,6 +11,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.language import Language
 from simulator.duels.rolls import LoneRoll
+from simulator.platforms.roll20_sheet.markup import Markup
+from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.comparison import Mismatch, difference_at, roll_difference
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import BrokenError, Difference, Findings, reported
@@ -20,8 +22,6 @@ from simulator.verify.roll20_sheet.buttons import Buttons
 from simulator.verify.roll20_sheet.decoding import check_decoding
 from simulator.verify.roll20_sheet.editing import Editing
 from simulator.verify.roll20_sheet.every_throw import check_every_throw, compiled_mismatch
-from simulator.verify.roll20_sheet.markup import Markup
-from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.playing import Playing
 from simulator.verify.roll20_sheet.samples import sample_fighter
 from simulator.verify.roll20_sheet.structure import PART, structure_differences, translations_of
@@ -47,7 +47,7 @@ def _check_button(
         findings.count(PART, button.offer.declared.id)
 
 
-def _check_workers(shipped: Shipped, plan: Plan, table: SheetTable, findings: Findings) -> None:
+def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: Findings) -> None:
     random = Random(0)
     with reported(findings, PART, "character"):
         findings.count(PART, "character", check_decoding(plan, table, findings.quick))
@@ -67,8 +67,8 @@ def _plan_for(shipped: Shipped, game: Game) -> Plan:
     return Plan(as_worded(game, shipped, translations_of(shipped)))
 
 
-def _table_of(shipped: Shipped) -> closing[SheetTable]:
-    return closing(SheetTable(Markup(shipped.text(HTML_FILE)), shipped.json(TRANSLATION_FILES["en"])))
+def _table_of(shipped: Shipped) -> closing[SheetStandIn]:
+    return closing(SheetStandIn(Markup(shipped.text(HTML_FILE)), shipped.json(TRANSLATION_FILES["en"])))
 
 
 def _compiled_game(plan: Plan) -> Game:

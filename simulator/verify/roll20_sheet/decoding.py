@@ -8,8 +8,8 @@ from exporters.roll20.characters.layout import IN_USE, Cell
 from exporters.roll20.characters.values import cell_text, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.language import tr
+from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
-from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
 from simulator.verify.roll20_sheet.state import rows_in
 
@@ -35,7 +35,7 @@ def _typings(cells: Sequence[Cell]) -> list[dict[str, str]]:
     return [{}, *({name: each[turn % len(each)] for name, each in texts.items()} for turn in turns)]
 
 
-def _check_cells(plan: Plan, table: SheetTable) -> int:
+def _check_cells(plan: Plan, table: SheetStandIn) -> int:
     groups: list[Sequence[Cell]] = [plan.layout.cells, plan.tracked, plan.scene]
     groups += [*(offer.inputs for offer in plan.offers), *(rows.columns for rows in plan.layout.sections)]
     typed = [_typings(cells) for cells in groups]
@@ -60,7 +60,7 @@ def _characters(plan: Plan, count: int, random: Random) -> Iterator[dict[str, st
         yield attributes | ({VERSION_ATTRIBUTE: ""} if number % 2 else {})
 
 
-def _check_rewriting(plan: Plan, table: SheetTable, count: int, random: Random) -> None:
+def _check_rewriting(plan: Plan, table: SheetStandIn, count: int, random: Random) -> None:
     layout, what = plan.layout, tr("a character written over another", "un personnage écrit sur un autre")
     for attributes in _characters(plan, count, random):
         fighter = fighter_of(layout, attributes_of(layout, sample_fighter(plan, random)))
@@ -74,7 +74,7 @@ def _check_rewriting(plan: Plan, table: SheetTable, count: int, random: Random) 
         expect(what, {"set": {}, "remove": []}, table.call(_REWRITE, fighter, after)[1])
 
 
-def check_decoding(plan: Plan, table: SheetTable, quick: bool) -> int:
+def check_decoding(plan: Plan, table: SheetStandIn, quick: bool) -> int:
     """Gives the number of cases, or raises `MismatchError`. Needs the game in force."""
     characters = 2 if quick else 12
     _check_rewriting(plan, table, characters, Random(0))

@@ -10,8 +10,8 @@ from exporters.roll20.characters.values import cell_text, put, read_cells, value
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import tr
+from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
-from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter, things_to_type
 from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
 
@@ -21,7 +21,7 @@ _ID = "-Edited0000000000001"
 class Editing:
     """Each step is one case. Needs the game in force, and the table in English."""
 
-    def __init__(self, plan: Plan, table: SheetTable, random: Random) -> None:
+    def __init__(self, plan: Plan, table: SheetStandIn, random: Random) -> None:
         self.plan, self.table, self.random = plan, table, random
         self.cases = 0
 

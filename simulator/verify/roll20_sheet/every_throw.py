@@ -17,9 +17,10 @@ from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.language import tr
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.comparison import Mismatch, smallest_roll_difference
-from simulator.verify.findings import BrokenError, Findings, expect
-from simulator.verify.roll20_sheet.platform import SheetTable
+from simulator.verify.findings import Findings, expect
 from simulator.verify.roll20_sheet.samples import as_a_duel, choices_in, sample_cells, sample_fighter
 from simulator.verify.roll20_sheet.structure import PART
 
@@ -81,7 +82,7 @@ def _parts(roll: Roll) -> tuple[dict[str, Rule], dict[str, Rule]]:
     return earlier, later | {part.__name__: part for part in roll.legend}
 
 
-def compiled_mismatch(plan: Plan, table: SheetTable, made: LoneRoll) -> Mismatch | None:
+def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismatch | None:
     """Needs the game in force."""
     roll, fighters = plan.game.rolls[made.id], made.world["fighters"]
     values = prepare(roll, made.inputs, SeededTable(plan.game, made.world, Generator(0)).fighters)
@@ -99,7 +100,7 @@ def compiled_mismatch(plan: Plan, table: SheetTable, made: LoneRoll) -> Mismatch
     return None
 
 
-def check_every_throw(plan: Plan, table: SheetTable, offer: Offer, roll: Roll, findings: Findings) -> None:
+def check_every_throw(plan: Plan, table: SheetStandIn, offer: Offer, roll: Roll, findings: Findings) -> None:
     """Up to its first difference. Needs the game in force."""
     random = Random(0)
     plain = [sample_fighter(plan, random) for _ in range(2 if findings.quick else 40)]

@@ -9,10 +9,10 @@ from exporters.roll20.sheet.plan import TICKED, WHISPER, Button, Plan
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language, tr
+from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
+from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
 from simulator.verify.findings import expect
 from simulator.verify.moves import Given
-from simulator.verify.roll20_sheet.cards import Card, tidy
-from simulator.verify.roll20_sheet.platform import SheetTable
 from simulator.verify.roll20_sheet.reference import Reference, Turn
 from simulator.verify.roll20_sheet.samples import sample_cells
 from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
@@ -66,7 +66,7 @@ class Press:
 class Playing:
     """Needs the game in force."""
 
-    def __init__(self, plan: Plan, table: SheetTable, random: Random) -> None:
+    def __init__(self, plan: Plan, table: SheetStandIn, random: Random) -> None:
         self.plan, self.table, self.random = plan, table, random
         self._side, self._scene = blank_record(Side), blank_record(plan.game.scene)
 
@@ -163,7 +163,7 @@ class Playing:
                 link = self._link(cards[-1], turn.answer)
         self._expect_sheet(press, language)
 
-    def _link(self, card: Card, answer: int) -> str:
+    def _link(self, card: DrawnMessage, answer: int) -> str:
         what = tr("the buttons of a question", "les boutons d’une question")
         expect(what, True, answer < len(card.buttons))
         link = card.buttons[answer][1]
@@ -182,7 +182,7 @@ class Playing:
         expect(what, left, {name: attributes.get(name) for name in left})
 
 
-def _expect_cards(turn: Turn, cards: list[Card]) -> None:
+def _expect_cards(turn: Turn, cards: list[DrawnMessage]) -> None:
     expect(
         tr("the cards in chat", "les cartes du tchat"),
         [tidy(words) for words in turn.cards],

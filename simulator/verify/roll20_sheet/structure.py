@@ -16,8 +16,8 @@ from exporters.roll20.sheet.files import (
 )
 from exporters.roll20.sheet.plan import MOST_BOXES, TEMPLATE, Plan
 from hybor_core.language import tr
+from simulator.platforms.roll20_sheet.markup import Control, Markup, refuse_filtered_words
 from simulator.verify.findings import Difference
-from simulator.verify.roll20_sheet.markup import Control, Markup, refuse_filtered_words
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import Catalogue, Catalogues
 

@@ -6,7 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from hybor_core.language import tr
-from simulator.verify.roll20.refusals import MAX_CHARACTERS, MAX_LEVELS, MAX_QUERIES, MacroError, excerpt, past_limit
+from simulator.platforms.roll20_macros.errors import (
+    MAX_CHARACTERS,
+    MAX_LEVELS,
+    MAX_QUERIES,
+    MacroError,
+    excerpt,
+    past_limit,
+)
 
 _CALL = re.compile(r"([@%])\{([^{}]*)\}|(?<!\S)#(\S+)")
 _ENTITY = re.compile(r"&#?\w{1,32};")
@@ -63,7 +70,7 @@ def expand(text: str, context: Context) -> str:
 
 
 def _too_long() -> MacroError:
-    return past_limit(MAX_CHARACTERS, "characters, once expanded", "caractères, une fois développée")
+    return past_limit(MAX_CHARACTERS, tr("characters, once expanded", "caractères, une fois développée"))
 
 
 def _unclosed(opening: str) -> MacroError:
@@ -95,7 +102,7 @@ class _Calls:
         if self.room < 0:
             raise _too_long()
         if level > MAX_LEVELS:
-            raise past_limit(MAX_LEVELS, "levels of calls: one calls itself", "niveaux d’appels : l’un s’appelle")
+            raise past_limit(MAX_LEVELS, tr("levels of calls: one calls itself", "niveaux d’appels : l’un s’appelle"))
         if "{" not in text and "#" not in text:
             return text
         text = _CALL.sub(lambda call: self._called(call, caller, level + 1), text)
@@ -133,7 +140,7 @@ def _answered(text: str, context: Context) -> str:
             raise _too_long()
         if len(values) > MAX_QUERIES:
             break
-    raise past_limit(MAX_QUERIES, "queries", "questions")
+    raise past_limit(MAX_QUERIES, tr("queries", "questions"))
 
 
 def _query(prompt: str, choices: list[str]) -> Query:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from exporters.roll20.sheet.filtering import FILTERED
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError
+from simulator.platforms.errors import BrokenError
 
+_FILTERED = re.compile(r"data:|eval|cookie|window|parent|this|behaviou?r|expression|moz-binding", re.I)
 _WORKER = re.compile(r'<script\s+type="text/worker"\s*>(.*?)</script>', re.S)
 _TEMPLATE = re.compile(r'<rolltemplate\s+class="sheet-rolltemplate-([\w-]+)"\s*>(.*?)</rolltemplate>', re.S)
 _BANNED_TAG = re.compile(r"<(html|head|title|body|form|script|svg)[\s>]", re.I)
@@ -40,7 +40,7 @@ class RollButton:
 
 
 def refuse_filtered_words(file: str, text: str) -> None:
-    if word := FILTERED.search(text):
+    if word := _FILTERED.search(text):
         raise BrokenError(tr(f"{file}: Roll20 filters the word `{word[0]}`", f"{file} : Roll20 filtre `{word[0]}`"))
 
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NoReturn
 
 from hybor_core.language import tr
-from simulator.verify.roll20.dice import Modifiers, Number, Point, Throw, Thrown, throw_term
-from simulator.verify.roll20.refusals import MAX_NESTING, MacroError, excerpt, not_modelled, past_limit
+from simulator.platforms.roll20_macros.dice import Modifiers, Number, Point, Throw, Thrown, throw_term
+from simulator.platforms.roll20_macros.errors import MAX_NESTING, MacroError, excerpt, not_modelled, past_limit
 
 Node = Callable[[Throw, list[Thrown]], Number]
 
@@ -109,12 +109,12 @@ class _Parser:
     dice_terms: int = 0
     groups: int = 0
 
-    def refuse(self, english: str, french: str) -> NoReturn:
-        raise MacroError(f"[[{excerpt(self.text)}]]: {tr(english, french)}")
+    def refuse(self, cause: str) -> NoReturn:
+        raise MacroError(f"[[{excerpt(self.text)}]]: {cause}")
 
-    def unknown(self, english: str, french: str) -> NoReturn:
+    def unknown(self, cause: str) -> NoReturn:
         where = f"[[{excerpt(self.text)}]]"
-        raise not_modelled(f"{english}, in {where}", f"{french}, dans {where}")
+        raise not_modelled(tr(f"{cause}, in {where}", f"{cause}, dans {where}"))
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.at)
@@ -133,10 +133,10 @@ class _Parser:
     def out_of_place(self) -> NoReturn:
         rest = excerpt(self.text[self.at :].strip())
         if not rest:
-            self.refuse("it ends too soon", "la formule est incomplète")
+            self.refuse(tr("it ends too soon", "la formule est incomplète"))
         if rest[0].isalpha():
-            self.unknown(f"`{rest}`", f"`{rest}`")
-        self.refuse(f"`{rest}` is out of place", f"`{rest}` n’est pas à sa place")
+            self.unknown(f"`{rest}`")
+        self.refuse(tr(f"`{rest}` is out of place", f"`{rest}` n’est pas à sa place"))
 
     def whole(self) -> Node:
         node = self.sum()
@@ -148,18 +148,20 @@ class _Parser:
     def sum(self) -> Node:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise past_limit(MAX_NESTING, "levels of brackets", "niveaux de parenthèses")
+            raise past_limit(MAX_NESTING, tr("levels of brackets", "niveaux de parenthèses"))
         if self.take("+") and self.take("+", "-"):
-            self.refuse("two signs follow each other", "deux signes se suivent")
+            self.refuse(tr("two signs follow each other", "deux signes se suivent"))
         first, rest = self.product(leading=True), []
         while sign := self.take("+", "-"):
             if (second := self.take("+", "-")) and sign + second != "+-":
                 self.refuse(
-                    f"Roll20 gets `{sign}{second}` wrong; put the number in parentheses",
-                    f"Roll20 lit mal `{sign}{second}` ; mettez le nombre entre parenthèses",
+                    tr(
+                        f"Roll20 gets `{sign}{second}` wrong; put the number in parentheses",
+                        f"Roll20 lit mal `{sign}{second}` ; mettez le nombre entre parenthèses",
+                    )
                 )
             if second and self.take("+", "-"):
-                self.refuse("three signs follow each other", "trois signes se suivent")
+                self.refuse(tr("three signs follow each other", "trois signes se suivent"))
             rest.append((second or sign, self.product(leading=False)))
         self.depth -= 1
         return _chained(first, rest)
@@ -176,14 +178,14 @@ class _Parser:
             return base
         _, exponent = self.signed_factor(True)
         if negative or self.take("**"):
-            self.unknown("a power that needs parentheses", "une puissance qui demande des parenthèses")
+            self.unknown(tr("a power that needs parentheses", "une puissance qui demande des parenthèses"))
         return _chained(base, [("**", exponent)])
 
     def signed_factor(self, signed: bool) -> tuple[bool, Node]:
         if not (signed and self.take("-")):
             return False, self.factor()
         if _BARE_DICE.match(self.text, self.at):
-            self.unknown("a negative number of dice", "un nombre de dés négatif")
+            self.unknown(tr("a negative number of dice", "un nombre de dés négatif"))
         return True, _chained(_constant(0), [("-", self.factor())])
 
     def closed(self) -> Node:
@@ -204,12 +206,14 @@ class _Parser:
         elif number := self.match(_NUMBER):
             count = _constant(float(number[0]) if "." in number[0] or len(number[0]) > 15 else int(number[0]))
         if self.text.startswith("t[", self.at):
-            self.unknown("a rollable table", "une table aléatoire")
+            self.unknown(tr("a rollable table", "une table aléatoire"))
         if not (die := self.match(_DIE)):
             return count or self.out_of_place()
         sides = self.closed() if die[3] else _constant(3 if die[2] else int(die[1]))
         if self.dice_terms > dice_before:
-            self.refuse("dice that count other dice need their own [[ ]]", "des dés qui en comptent d’autres : [[ ]]")
+            self.refuse(
+                tr("dice that count other dice need their own [[ ]]", "des dés qui en comptent d’autres : [[ ]]")
+            )
         return self.dice(count or _constant(1), sides, bool(die[2]))
 
     def dice(self, count: Node, sides: Node, fudge: bool) -> Node:
@@ -227,7 +231,9 @@ class _Parser:
         found, start = Modifiers(), self.at
         while modifier := self.match(_MODIFIER):
             if self.at - start > _MOST_MODIFIERS:
-                raise past_limit(_MOST_MODIFIERS, "characters of modifiers on one term", "caractères de modificateurs")
+                raise past_limit(
+                    _MOST_MODIFIERS, tr("characters of modifiers on one term", "caractères de modificateurs")
+                )
             name = modifier[1].lower()
             point = Point(modifier[2] or "=", int(modifier[3])) if modifier[3] else None
             if name[:1] in ("k", "d") and not found.keep and not modifier[2]:
@@ -239,15 +245,15 @@ class _Parser:
             elif name in ("cs", "cf") and point:
                 (found.critical if name == "cs" else found.fumble).append(point)
             elif not name and not point:
-                self.refuse("a compare point is a whole number, from 0 up", "un seuil est un entier, à partir de 0")
+                self.refuse(tr("a compare point is a whole number, from 0 up", "un seuil est un entier, à partir de 0"))
             elif not name and not found.success:
                 found.success = point
             elif name == "f" and point and found.success and not found.failure:
                 found.failure = point
             elif name[:1] != "s" or point:
-                self.unknown(f"`{modifier[0]}` at this place", f"`{modifier[0]}` à cet endroit")
+                self.unknown(tr(f"`{modifier[0]}` at this place", f"`{modifier[0]}` à cet endroit"))
         if found.explode and (found.reroll or found.reroll_once):
-            self.unknown("dice that both explode and are rolled again", "des dés à la fois explosifs et relancés")
+            self.unknown(tr("dice that both explode and are rolled again", "des dés à la fois explosifs et relancés"))
         return found
 
     def items(self) -> list[Node]:
@@ -258,7 +264,9 @@ class _Parser:
             items.append(self.sum())
             has_dice.add(self.dice_terms > before)
         if len(has_dice) > 1:
-            self.refuse("a group cannot mix dice and plain numbers", "un groupe ne peut mêler dés et simples nombres")
+            self.refuse(
+                tr("a group cannot mix dice and plain numbers", "un groupe ne peut mêler dés et simples nombres")
+            )
         return items
 
     def group(self) -> Node:
@@ -270,10 +278,10 @@ class _Parser:
         if not self.take("}"):
             self.out_of_place()
         if self.groups > groups:
-            self.refuse("a group inside a group needs its own [[ ]]", "un groupe dans un groupe demande ses [[ ]]")
+            self.refuse(tr("a group inside a group needs its own [[ ]]", "un groupe dans un groupe demande ses [[ ]]"))
         modifiers = self.modifiers()
         if modifiers != Modifiers(modifiers.keep, modifiers.success, modifiers.failure):
-            self.refuse("a group can only keep, drop and count", "un groupe ne peut que garder, écarter et compter")
+            self.refuse(tr("a group can only keep, drop and count", "un groupe ne peut que garder, écarter et compter"))
         if len(items) == 1 and modifiers != Modifiers():
             return self.die_by_die(items[0], inside, self.dice_terms - dice_before, modifiers)
 
@@ -288,7 +296,7 @@ class _Parser:
         """A group of one item keeps or counts single dice. For a count, what is added goes to each die."""
         is_a_sum = re.fullmatch(r"[\s\dd+]*(?:[-+(][-+\s\d()]*)?", re.sub(r"\[[^\[\]]*\]", "", inside))
         if not (terms and is_a_sum) or (modifiers.success and (terms > 1 or modifiers.keep)):
-            self.unknown("this group of one item", "ce groupe d’un seul élément")
+            self.unknown(tr("this group of one item", "ce groupe d’un seul élément"))
 
         def group(throw: Throw, dice: list[Thrown]) -> Number:
             total = item(throw, dice)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser
 
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.interpreter import Message
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.interpreter import Message
 
 _SECTION = re.compile(r"\{\{([#^])(\w+)\}\}(.*?)\{\{/\2\}\}", re.S)
 _TAG = re.compile(r"\{\{(.*?)\}\}|\{\{|\}\}")
@@ -18,7 +18,7 @@ _ROLL = re.compile(r"\$\[\[(\d+)\]\]")
 
 
 @dataclass(frozen=True)
-class Card:
+class DrawnMessage:
     """`words` are its pieces of text, in order. `buttons` go from label to link; `tracker` is as in `+7`, or empty."""
 
     html: str
@@ -45,20 +45,24 @@ def _with_sections(template: str, fields: Mapping[str, str]) -> str:
     return _SECTION.sub(section, template)
 
 
-def draw(message: Message, templates: Mapping[str, str]) -> Card:
+def draw(message: Message, templates: Mapping[str, str]) -> DrawnMessage:
     if message.template is None or message.template not in templates:
         what = message.template or message.content
         raise BrokenError(tr(f"no roll template draws `{what}`", f"aucun modèle de jet n’affiche `{what}`"))
 
     def filled(tag: re.Match[str]) -> str:
         if not re.fullmatch(r"\w+", tag[1] or ""):
-            english, french = "is unbalanced, or a helper that we do not model", "est mal fermé, ou non modélisé"
-            raise BrokenError(f"`{tag[0]}` {tr(english, french)}")
+            raise BrokenError(
+                tr(
+                    f"`{tag[0]}` is unbalanced, or a helper that we do not model",
+                    f"`{tag[0]}` est mal fermé, ou non modélisé",
+                )
+            )
         return _field_html(message, message.fields.get(tag[1], ""))
 
     html = _TAG.sub(filled, _with_sections(templates[message.template], message.fields))
     page = LexborHTMLParser(html)
-    return Card(
+    return DrawnMessage(
         f'<div class="sheet-rolltemplate-{message.template}">{html}</div>',
         tidy(page.text(separator="\0").split("\0")),
         [(link.text(), link.attributes.get("href") or "") for link in page.css("a")],

@@ -6,11 +6,11 @@ from typing import Any
 
 from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from simulator.platforms.errors import BrokenError
+from simulator.platforms.roll20_macros.interpreter import Context, Message, Reference, expand, post
+from simulator.platforms.roll20_sheet.markup import Markup
+from simulator.platforms.roll20_sheet.templates import DrawnMessage, draw
 from simulator.v8 import V8, ScriptError
-from simulator.verify.findings import BrokenError
-from simulator.verify.roll20.interpreter import Context, Message, Reference, expand, post
-from simulator.verify.roll20_sheet.cards import Card, draw
-from simulator.verify.roll20_sheet.markup import Markup
 
 _MOST_MESSAGES = 300
 # Stands for an action button in a macro, until the macro is expanded.
@@ -18,8 +18,8 @@ _PRESSED = "\0"
 _REPLAY = "((all) => all.flatMap(({ world, move, journals }) => journals.map((each) => replay(world, move, each))))"
 
 
-class SheetTable:
-    """Characters go by id. Close it after use.
+class SheetStandIn:
+    """Runs one sheet for any number of characters, which are named by their ids. Close it after use.
 
     Attributes:
         dice: The faces of the next throws.
@@ -67,18 +67,18 @@ class SheetTable:
         """The same, over the sheet's defaults."""
         return self._defaults[""] | self.stored(id)
 
-    def click(self, id: str, button: str) -> list[Card]:
+    def click(self, id: str, button: str) -> list[DrawnMessage]:
         """A roll button, as the macro bar calls it."""
         return self.say(f"%{{{id}|{button}}}")
 
-    def follow(self, link: str) -> list[Card]:
+    def follow(self, link: str) -> list[DrawnMessage]:
         """A button in chat: `~character|action||payload`."""
         call, _, payload = link.removeprefix("~").partition("||")
         if not link.startswith("~"):
             raise BrokenError(tr(f"`{link}` is not a sheet’s button", f"`{link}` n’est pas un bouton de fiche"))
         return self.say(f"%{{{call}}}", {"originalRollId": payload} if payload else {})
 
-    def say(self, macro: str, details: Plain | None = None) -> list[Card]:
+    def say(self, macro: str, details: Plain | None = None) -> list[DrawnMessage]:
         cards = []
         for index, part in enumerate(expand(macro, self._context("")).split(_PRESSED)):
             if index % 2:
@@ -95,11 +95,11 @@ class SheetTable:
             raise BrokenError(str(error)) from None
 
     def replay(self, trials: list[Plain]) -> list[Plain]:
-        """As `Platform.replay`."""
+        """What the workers' own `replay` gives for each journal of each `{"world", "move", "journals"}`."""
         return list(self.call(_REPLAY, trials))
 
-    def _act(self, *act: Any) -> list[Card]:
-        cards: list[Card] = []
+    def _act(self, *act: Any) -> list[DrawnMessage]:
+        cards: list[DrawnMessage] = []
         requests = self.call("Roll20.act", *act)
         for _ in range(_MOST_MESSAGES):
             self._stored = dict.fromkeys(self._stored)

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from hybor_core.language import tr
-from simulator.verify.roll20.dice import Number, Throw, Thrown
-from simulator.verify.roll20.expansion import Context, Query, Reference, decode_entities, expand
-from simulator.verify.roll20.formula import roll_formula
-from simulator.verify.roll20.refusals import (
+from simulator.platforms.roll20_macros.dice import Number, Throw, Thrown
+from simulator.platforms.roll20_macros.errors import (
     MAX_DICE,
     MAX_NESTING,
     MAX_ROLLS,
@@ -22,24 +20,10 @@ from simulator.verify.roll20.refusals import (
     not_modelled,
     past_limit,
 )
+from simulator.platforms.roll20_macros.expansion import Context, Query, Reference, decode_entities, expand
+from simulator.platforms.roll20_macros.formula import roll_formula
 
-__all__ = [
-    "REUSE",
-    "Context",
-    "Formula",
-    "InlineRoll",
-    "MacroError",
-    "Message",
-    "NotModelledError",
-    "Query",
-    "Reference",
-    "Throw",
-    "expand",
-    "formulas_in",
-    "lines_of",
-    "post",
-    "run_macro",
-]
+__all__ = ["Context", "MacroError", "NotModelledError", "Query", "Reference", "Throw", "expand"]
 
 REUSE = re.compile(r"\$\[\[(\d{1,6})\]\]")
 _BRACKETS = re.compile(r"\$\[\[[^\[\]]*\]\]|\[\[|\]\]|\[[^\[\]]*\]")
@@ -134,7 +118,7 @@ def post(expanded: str, throw: Throw) -> list[Message]:
     def counted(count: int, sides: int) -> list[int]:
         nonlocal thrown
         if (thrown := thrown + count) > _MAX_THROWN:
-            raise past_limit(_MAX_THROWN, "dice", "dés")
+            raise past_limit(_MAX_THROWN, tr("dice", "dés"))
         return list(throw(count, sides))
 
     for line in lines_of(expanded):
@@ -155,7 +139,7 @@ def formulas_in(expanded: str) -> Hashable:
 def lines_of(text: str) -> tuple[Line, ...]:
     lines = tuple(_line(line.strip()) for line in _split(text.replace("\r\n", "\n")) if line.strip())
     if sum(len(line.formulas) for line in lines) > MAX_ROLLS:
-        raise past_limit(MAX_ROLLS, "inline rolls", "jets")
+        raise past_limit(MAX_ROLLS, tr("inline rolls", "jets"))
     return lines
 
 
@@ -177,7 +161,7 @@ def _line(text: str) -> Line:
     kind, target = "api" if text.startswith("!") else "general", ""
     if command := _COMMAND.match(text):
         if command[1].lower() not in _KINDS:
-            raise not_modelled(f"the command /{excerpt(command[1])}", f"la commande /{excerpt(command[1])}")
+            raise not_modelled(tr(f"the command /{excerpt(command[1])}", f"la commande /{excerpt(command[1])}"))
         kind, text = _KINDS[command[1].lower()], text[command.end() :]
         if command[1].lower() in ("w", "as", "emas") and (name := _NAME.match(text)):
             target, text = (name[1] or name[2] or "") if kind == "whisper" else "", text[name.end() :]
@@ -187,7 +171,7 @@ def _line(text: str) -> Line:
         if option.startswith("template:"):
             template = option.removeprefix("template:")
         elif option != "noerror":
-            raise not_modelled(f"&{{{excerpt(option)}}} outside a roll", f"&{{{excerpt(option)}}} hors d’un jet")
+            raise not_modelled(tr(f"&{{{excerpt(option)}}} outside a roll", f"&{{{excerpt(option)}}} hors d’un jet"))
     content = _OPTION.sub("", content)
     return Line(kind, target, content, template, {} if template is None else _fields(content), formulas)
 
@@ -220,7 +204,7 @@ def _rolls_in(text: str) -> tuple[str, tuple[Formula, ...]]:
         if mark == "[[":
             open_rolls.append([])
             if len(open_rolls) > MAX_NESTING:
-                raise past_limit(MAX_NESTING, "levels of inline rolls", "niveaux de jets")
+                raise past_limit(MAX_NESTING, tr("levels of inline rolls", "niveaux de jets"))
         else:
             formulas.append(_formula(open_rolls.pop(), len(open_rolls)))
             open_rolls[-1].append(len(formulas) - 1)
@@ -235,7 +219,7 @@ def _reuse(mark: str, is_inside: bool) -> int:
     if is_inside:
         raise MacroError(tr(f"{mark} cannot be used inside a roll", f"{mark} ne peut pas servir dans un jet"))
     if not (reuse := REUSE.fullmatch(mark)):
-        raise not_modelled(excerpt(mark), excerpt(mark))
+        raise not_modelled(excerpt(mark))
     return int(reuse[1])
 
 
@@ -247,8 +231,10 @@ def _check_reuse(reused: list[int], formulas: list[Formula]) -> None:
             raise MacroError(tr(f"$[[{number}]] names no roll of its line", f"$[[{number}]] ne désigne aucun jet"))
         if deepest_first[number] != number:
             raise not_modelled(
-                f"$[[{number}]] on a line with several nested rolls, whose numbering is unreliable",
-                f"$[[{number}]] sur une ligne à plusieurs jets imbriqués, dont la numérotation est incertaine",
+                tr(
+                    f"$[[{number}]] on a line with several nested rolls, whose numbering is unreliable",
+                    f"$[[{number}]] sur une ligne à plusieurs jets imbriqués, dont la numérotation est incertaine",
+                )
             )
 
 
@@ -256,7 +242,7 @@ def _formula(pieces: list[str | int], depth: int) -> Formula:
     tracker = ""
     for option in (option for piece in pieces if isinstance(piece, str) for option in _OPTION.findall(piece)):
         if option not in (*_TRACKER, "noerror"):
-            raise not_modelled(f"&{{{excerpt(option)}}} in a roll", f"&{{{excerpt(option)}}} dans un jet")
+            raise not_modelled(tr(f"&{{{excerpt(option)}}} in a roll", f"&{{{excerpt(option)}}} dans un jet"))
         tracker = _TRACKER.get(option, tracker)
     bare = tuple(_OPTION.sub("", piece) if isinstance(piece, str) else piece for piece in pieces)
     return Formula(bare, tracker, depth)

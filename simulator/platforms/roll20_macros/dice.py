@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from hybor_core.language import tr
-from simulator.verify.roll20.refusals import MAX_DICE, MacroError, past_limit
+from simulator.platforms.roll20_macros.errors import MAX_DICE, MacroError, past_limit
 
 Number = int | float
 Throw = Callable[[int, int], Sequence[int]]
@@ -79,7 +79,7 @@ class Thrown:
 def throw_term(count: int, sides: int, fudge: bool, modifiers: Modifiers, throw: Throw) -> Thrown:
     """A `fudge` die has three sides, worth -1, 0 and 1. A die that is rolled again is replaced."""
     if count > MAX_DICE:
-        raise past_limit(MAX_DICE, "dice in one term", "dés en un seul terme")
+        raise past_limit(MAX_DICE, tr("dice in one term", "dés en un seul terme"))
     if count < 0 or not 0 <= sides <= _MAX_SIDES:
         raise MacroError(tr(f"{count}d{sides} cannot be rolled", f"{count}d{sides} ne peut pas être lancé"))
     shift = 2 if fudge else 0
@@ -89,7 +89,7 @@ def throw_term(count: int, sides: int, fudge: bool, modifiers: Modifiers, throw:
 
         def another() -> int:
             if next(left, None) is None:
-                raise past_limit(MAX_DICE, "dice rolled again in one term", "dés relancés en un seul terme")
+                raise past_limit(MAX_DICE, tr("dice rolled again in one term", "dés relancés en un seul terme"))
             return throw(1, sides)[0] - shift
 
         faces = [each for face in faces for each in _follow(face, sides - shift, modifiers, another)]

@@ -1,7 +1,7 @@
 """Why a macro gives no result, and the limits past which we stop."""
 
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError
+from simulator.platforms.errors import BrokenError
 
 MAX_CHARACTERS = 100_000
 MAX_NESTING = 40
@@ -24,9 +24,9 @@ def excerpt(text: str) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
-def not_modelled(english: str, french: str) -> NotModelledError:
-    return NotModelledError(tr(f"not modelled: {english}", f"non modélisé : {french}"))
+def not_modelled(what: str) -> NotModelledError:
+    return NotModelledError(tr(f"not modelled: {what}", f"non modélisé : {what}"))
 
 
-def past_limit(most: int, english: str, french: str) -> MacroError:
-    return MacroError(tr(f"the macro has more than {most} {english}", f"la macro a plus de {most} {french}"))
+def past_limit(most: int, what: str) -> MacroError:
+    return MacroError(tr(f"the macro has more than {most} {what}", f"la macro a plus de {most} {what}"))

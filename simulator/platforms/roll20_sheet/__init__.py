@@ -1,0 +1,1 @@
+"""A stand-in for Roll20 that runs a custom character sheet."""
