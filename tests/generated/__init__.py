@@ -1,0 +1,1 @@
+"""Whole games written from a seed, on which every way of running the rules must give one result."""

@@ -1,0 +1,39 @@
+"""Runs many generated games: `python -m tests.generated --games 2000`. Exits 1 if any leg disagrees with Python."""
+
+import argparse
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+from simulator.v8 import expect_brief_scripts
+from tests.generated.games import generate
+from tests.generated.legs import LEGS, judge
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.generated", description=__doc__)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--legs", nargs="*", choices=LEGS, default=list(LEGS))
+    parser.add_argument("--out", type=Path, default=Path("build/generated"), help="keeps each game that fails")
+    options = parser.parse_args()
+
+    expect_brief_scripts()
+    outcomes, agreed, faults = Counter(), Counter(), Counter()
+    for seed in range(options.first, options.first + options.games):
+        generated, folder = generate(seed), options.out.resolve() / str(seed)
+        verdict = judge(generated, folder, options.legs)
+        outcomes[verdict.outcome] += 1
+        agreed.update(verdict.agreed)
+        faults.update(verdict.faults.keys())
+        for leg, fault in verdict.faults.items():
+            print(f"seed {seed}, {leg} ({', '.join(generated.doubts) or 'no doubts'}): {fault}", flush=True)
+        if not verdict.faults:
+            shutil.rmtree(folder)
+    print(f"games: {dict(outcomes)}\nagreed: {dict(agreed)}\nfaults: {dict(faults)}")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,244 @@
+"""Each way of running a generated game, held to what Python gives."""
+
+import re
+import warnings
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from math import prod
+
+import pytest
+
+import hybor
+from exporters.compiler.module import compile_game
+from exporters.foundry.system import foundry_system
+from exporters.provenance import RECORD_FILE, parse_record
+from exporters.roll20.bundle import roll20_bundle
+from exporters.roll20.sheet import automated_by_sheet
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
+from hybor_core.engine.reference import SeededTable
+from hybor_core.errors import GameError, HyborWarning
+from hybor_core.files.scenario import scenario_from
+from simulator.blame import blaming
+from simulator.sampling.job import WORTH_REMEMBERING, job_for
+from simulator.sampling.reference_tally import play_on_reference
+from simulator.verify.findings import Findings
+from simulator.verify.foundry.checks import difference_in_foundry
+from simulator.verify.moves import Case, MoveTable
+from simulator.verify.roll20.checks import check_macros
+from simulator.verify.roll20_mod.checks import difference_in_mod
+from simulator.verify.roll20_sheet.checks import difference_in_sheet
+from simulator.verify.shipped import Shipped
+
+_FIGHTS, _ROUNDS, _MOVES, _MOST_PATHS = 20, 4, 7, 250
+_A_LINE = re.compile(r"__init__\.py:\d+: ")
+STOPS = "stops"
+
+
+class DisagreementError(Exception):
+    pass
+
+
+class NothingToTryError(Exception):
+    """The game gives this leg nothing to compare."""
+
+
+@dataclass
+class Verdict:
+    """`outcome` is `plays`, `refused`, or `stops` for an error in play. `faults` say what went wrong, by leg."""
+
+    outcome: str = "plays"
+    agreed: list[str] = field(default_factory=list)
+    faults: dict[str, str] = field(default_factory=dict)
+
+
+class Trial:
+    """A generated game, loaded, with what several legs need."""
+
+    def __init__(self, generated, folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "__init__.py").write_text(generated.source, encoding="utf-8")
+        self.seed, self.folder, self.game = generated.seed, folder, hybor.load_game(folder)
+        compile_game(self.game, agents=list(self.game.agents))
+        self.scenario = self.scenario_of(generated.fighters, _ROUNDS)
+
+    def scenario_of(self, fighters, rounds):
+        written = {"game": self.game.id, "fighters": fighters, "max_rounds": rounds}
+        return scenario_from(written, "generated.toml", game=self.game)
+
+    def or_stops(self, run, *arguments):
+        """What `run` gives, or `STOPS` for an error that names a line of the game."""
+        try:
+            with blaming(self.game):
+                return run(*arguments)
+        except GameError as error:
+            if not _A_LINE.search(str(error)):
+                raise DisagreementError(f"an error names no line: {error}") from error
+            return STOPS
+
+    @cached_property
+    def tally(self):
+        return self.or_stops(play_on_reference, self.scenario, self.seed, 0, _FIGHTS, True)
+
+    @cached_property
+    def foundry(self):
+        return self._shipped(foundry_system(self.game))
+
+    @cached_property
+    def roll20(self):
+        return self._shipped(roll20_bundle(self.game, [], None))
+
+    def _shipped(self, files):
+        return Shipped(self.folder, parse_record(files[RECORD_FILE]), files)
+
+    def case(self, play):
+        """The moves that `play` makes in Python. Needs the game in force."""
+        table = MoveTable(self.game, self.scenario.world, Generator(self.seed))
+        if self.or_stops(play, table) == STOPS or not table.moves:
+            raise NothingToTryError
+        return Case("generated", self.scenario.world, table.moves[:_MOVES])
+
+    def fight(self):
+        def play(table):
+            table.play(2)
+            if "rest" in self.game.actions:
+                table.make("rest")
+
+        return self.case(play)
+
+
+def _expect(expected, got):
+    if expected != got:
+        raise DisagreementError(f"Python gives {expected}\nand this gives {got}")
+
+
+def _expect_no(*differences):
+    for difference in filter(None, differences):
+        raise DisagreementError("\n".join(difference.lines()))
+
+
+def v8(trial):
+    _expect(trial.tally, trial.or_stops(job_for(trial.scenario).play, trial.seed, 0, _FIGHTS, True))
+
+
+def memo(trial):
+    """Twice, so that the second run goes by what the first remembered."""
+    job = job_for(trial.scenario, WORTH_REMEMBERING)
+    for _ in range(2):
+        _expect(trial.tally, trial.or_stops(job.play, trial.seed, 0, _FIGHTS, True))
+
+
+class _ListedChance:
+    """Stands for the generator: takes the `given` ways at its first forks, and the first way at the others."""
+
+    def __init__(self, given):
+        self.given, self.taken, self.widths = given, [], []
+
+    def below(self, among):
+        self.taken.append(self.given[len(self.taken)] if len(self.taken) < len(self.given) else 0)
+        self.widths.append(among)
+        return self.taken[-1]
+
+    def throw(self, pool):
+        return [1 + self.below(pool.sides) for _ in range(pool.count)]
+
+
+def _every_fight(played):
+    """The chance, the result and the length of each way that the fight can go."""
+    given = []
+    while True:
+        table = SeededTable(played.game, played.world, chance := _ListedChance(given))
+        result = play_fight(table, played.max_rounds)
+        yield 1 / prod(chance.widths), result, table.round
+        forks = [at for at, way in enumerate(chance.taken) if way + 1 < chance.widths[at]]
+        if not forks:
+            return
+        given = [*chance.taken[: forks[-1]], chance.taken[forks[-1]] + 1]
+
+
+def exact(trial):
+    """On as many rounds as Python can try every way."""
+
+    def by_brute_force(played):
+        if next(_every_fight(played))[0] * _MOST_PATHS < 1:
+            return None
+        fights = list(islice(_every_fight(played), 2 * _MOST_PATHS))
+        shares = [sum(chance for chance, got, _ in fights if got == result) for result in (0, 1, NOBODY, UNDECIDED)]
+        mean_rounds = sum(chance * rounds for chance, _, rounds in fights)
+        return pytest.approx([*shares, mean_rounds], abs=1e-9) if len(fights) < 2 * _MOST_PATHS else None
+
+    def solved(played):
+        odds = hybor.odds(played)
+        return [*odds.wins.values(), odds.all_out, odds.unfinished, odds.mean_rounds]
+
+    # With little life, so short a fight has a winner.
+    frail = [each | {"life": 2} for each in trial.scenario.written["fighters"]]
+    for fighters, rounds in ((frail, 3), (frail, 2), (frail[:2], 2), (frail[:2], 1)):
+        played = trial.scenario_of(fighters, rounds)
+        if expected := trial.or_stops(by_brute_force, played):
+            return _expect(expected, trial.or_stops(solved, played))
+    raise NothingToTryError
+
+
+def foundry(trial):
+    _expect_no(difference_in_foundry(trial.foundry, trial.game, trial.fight()))
+
+
+def mod(trial):
+    _expect_no(difference_in_mod(trial.roll20, trial.game, trial.fight()))
+
+
+def sheet(trial):
+    """Outside a fight, each action that has a button is taken twice over."""
+
+    def play(table):
+        for id in [each for each in automated_by_sheet(trial.game).actions for _ in range(2)]:
+            table.attempt(id, {"me": 0, "foe": 1})
+
+    _expect_no(difference_in_sheet(trial.roll20, trial.game, trial.case(play), []))
+
+
+def macros(trial):
+    check_macros(trial.roll20, trial.game, findings := Findings(quick=True))
+    _expect_no(*findings.differences)
+    if not findings.covered["macros"].keys() & trial.game.rolls.keys():
+        raise NothingToTryError
+
+
+LEGS = {leg.__name__: leg for leg in (v8, memo, exact, foundry, mod, sheet, macros)}
+
+
+@contextmanager
+def _judging(generated, verdict, leg):
+    try:
+        yield
+    except NothingToTryError:
+        pass
+    except GameError as refusal:
+        verdict.outcome = "refused"
+        if not generated.doubts:
+            verdict.faults[leg] = f"a right game is refused: {refusal}"
+        elif not _A_LINE.search(str(refusal)):
+            verdict.faults[leg] = f"a refusal names no line: {refusal}"
+    except Exception as error:
+        verdict.faults[leg] = f"{type(error).__name__}: {error}"
+
+
+def judge(generated, folder, legs=LEGS):
+    """Writes the game to `folder`, and runs the named legs."""
+    verdict, trial = Verdict(), None
+    with warnings.catch_warnings():
+        # A generated game has no texts.
+        warnings.simplefilter("ignore", HyborWarning)
+        with _judging(generated, verdict, "python"):
+            trial = Trial(generated, folder)
+            if trial.tally == STOPS:
+                verdict.outcome = STOPS
+                _expect(True, bool(generated.doubts))
+        for leg in legs if trial else ():
+            with _judging(generated, verdict, leg), trial.game.in_force():
+                LEGS[leg](trial)
+                verdict.agreed.append(leg)
+    return verdict
