@@ -1,9 +1,10 @@
 """Each way of running a generated game, held to what Python gives."""
 
 import re
+import traceback
 import warnings
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from functools import cached_property
 from itertools import islice
 from math import prod
@@ -111,7 +112,10 @@ class Trial:
 
 def _expect(expected, got):
     if expected != got:
-        raise DisagreementError(f"Python gives {expected}\nand this gives {got}")
+        if is_dataclass(expected) and is_dataclass(got):
+            name = next(name for name, value in vars(expected).items() if value != vars(got)[name])
+            expected, got = ({name: vars(each)[name]} for each in (expected, got))
+        raise DisagreementError(f"Python gives {expected}, and this gives {got}")
 
 
 def _expect_no(*differences):
@@ -177,7 +181,7 @@ def exact(trial):
     frail = [each | {"life": 2} for each in trial.scenario.written["fighters"]]
     for fighters, rounds in ((frail, 3), (frail, 2), (frail[:2], 2), (frail[:2], 1)):
         played = trial.scenario_of(fighters, rounds)
-        if expected := trial.or_stops(by_brute_force, played):
+        if (expected := trial.or_stops(by_brute_force, played)) is not None:
             return _expect(expected, trial.or_stops(solved, played))
     raise NothingToTryError
 
@@ -222,8 +226,10 @@ def _judging(generated, verdict, leg):
             verdict.faults[leg] = f"a right game is refused: {refusal}"
         elif not _A_LINE.search(str(refusal)):
             verdict.faults[leg] = f"a refusal names no line: {refusal}"
-    except Exception as error:
-        verdict.faults[leg] = f"{type(error).__name__}: {error}"
+    except DisagreementError as error:
+        verdict.faults[leg] = str(error)
+    except Exception:
+        verdict.faults[leg] = traceback.format_exc(limit=-2)
 
 
 def judge(generated, folder, legs=LEGS):
