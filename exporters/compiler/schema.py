@@ -31,7 +31,9 @@ class Schema:
 
     def describe(self) -> Plain:
         game, turns, sheet = self._game, self._game.turns, self._game.sheet
-        for id, model in (("fighter", game.fighter), ("scene", game.scene), ("side", Side)):
+        roots = {"fighter": game.fighter, "scene": game.scene, "side": Side}
+        self._definitions.models |= roots
+        for id, model in roots.items():
             define_record(self._definitions, id, model)
         for id, model in self._definitions.models.items():
             for name, spec in fields_of(model).items():

@@ -11,11 +11,11 @@ from typing import Any
 
 from exporters.compiler.module import compile_game, runtime
 from exporters.foundry.languages import language_file
-from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored_fields
+from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored_fields, stored_key
 from exporters.rendering import json_text, render
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
-from hybor_core.engine.world import Plain, blank_value
+from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES, Language
 
 # Raise it when a card's stored form changes: older cards are then frozen.
@@ -85,7 +85,7 @@ def manifest_entries(game: Game) -> dict[str, Any]:
 
 
 def _token_bar(game: Game) -> str | None:
-    return "vtt.health" if any(gauge.health for gauge in game.sheet.gauges) else None
+    return "vtt.health" if game.sheet.health_gauges else None
 
 
 def actor_source(
@@ -95,7 +95,7 @@ def actor_source(
     specs, type = fields_of(game.fighter), "character" if fighter["player"] else "npc"
     image = f"systems/{system_id or game.id}/icons/{type}.svg"
     with game.in_force():
-        carried = [name for name in item_fields(game) if fighter[name] != blank_value(game.fighter, specs[name])]
+        carried = [name for name in item_fields(game) if fighter[name] != specs[name].blank()]
     items = [item_source(game, name, fighter[name], system_id=system_id, language=language) for name in carried]
     for item in items:
         item["system"]["vtt"]["equipped"] = True
@@ -135,16 +135,4 @@ def item_source(
 
 
 def _stored(kind: Kind, plain: Any) -> Any:
-    match kind.tag:
-        case "fighter":
-            return None
-        case "set":
-            return []
-        case "record":
-            return {name: _stored(spec.kind, plain[name]) for name, spec in fields_of(kind.cls).items()}
-        case "list":
-            return [_stored(kind.element, entry) for entry in plain]
-        case "map":
-            # Foundry reads a dot in a key as a path, so a look-alike stands for it.
-            return {key.replace(".", "\u2024"): number for key, number in plain.items()}
-    return plain
+    return kind.map_keys(kind.map_fighters(plain, lambda _: None), stored_key)

@@ -1,21 +1,42 @@
 """A game's sheet, as data for the system's script."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from hybor_core import content
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.parameters import Rule
+from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT, field_name, names_no_table_takes, refuse
+from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Shortcut, Status
-from hybor_core.engine.world import blank_record, decode_record, encode
-from hybor_core.errors import GameError, hinted
+from hybor_core.engine.world import blank_record, decode_record
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
 
 ACTOR_TYPES = ("character", "npc")
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.
 _KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "lot")
+# What a `TypeDataModel` has beside its fields, and where we keep our own data.
+_MODEL_MEMBERS = frozenset(
+    [
+        "clone",
+        "invalid",
+        "modelProvider",
+        "parent",
+        "prepareBaseData",
+        "prepareDerivedData",
+        "reset",
+        "schema",
+        "toEmbed",
+        "toJSON",
+        "toObject",
+        "updateSource",
+        "validate",
+        "validationFailures",
+        "vtt",
+    ]
+)
 
 
 def item_fields(game: Game) -> list[str]:
@@ -26,14 +47,37 @@ def item_fields(game: Game) -> list[str]:
 def stored_fields(game: Game) -> list[str]:
     """The fields in an actor's `system`."""
     specs = fields_of(game.fighter)
-    if "vtt" in specs:
-        cause = tr("Foundry keeps its own data under `vtt`", "Foundry range ses propres données sous `vtt`")
-        raise GameError(hinted(str(game.folder), cause, tr("rename that field", "renommez ce champ")))
     elsewhere = (*_KEPT_ELSEWHERE, *item_fields(game))
     return [name for name, spec in specs.items() if spec.role not in (Role.SEAT, Role.MEMORY) and name not in elsewhere]
 
 
+def stored_key(key: str) -> str:
+    """A map's key as Foundry can store it. runtime/data.js says why, and does the same."""
+    is_read = key in (*INHERITED_IN_JAVASCRIPT, "prototype", "") or key.startswith(("-=", "==", "\u2060"))
+    return "\u2060" * is_read + key.replace(".", "\u2024")
+
+
+def _taken_names(game: Game) -> Iterator[str]:
+    yield from names_no_table_takes(game)
+    specs = fields_of(game.fighter)
+    models = [game.fighter, *(kind.cls for kind in (specs[name].kind for name in item_fields(game)) if kind.fields)]
+    taken = [field_name(model, name) for model in models for name in fields_of(model) if name in _MODEL_MEMBERS]
+    # An item's `name` is its document's, which is a text.
+    named = (model for model in models if "name" in fields_of(model))
+    taken += [field_name(model, "name") for model in named if not fields_of(model)["name"].kind.is_free_text]
+    # The type of Item that every system has.
+    taken += [field_name(game.fighter, name) for name in item_fields(game) if name == "base"]
+    for name in taken:
+        yield name.refusal(
+            tr(
+                f"in Foundry, an actor or an item already has a `{name.text}`",
+                f"dans Foundry, un acteur ou un objet a déjà son propre `{name.text}`",
+            )
+        )
+
+
 def layout_of(game: Game) -> dict[str, Any]:
+    refuse(_taken_names(game))
     sheet = game.sheet
     shown = [name for name in user_fields(game.fighter) if name not in _KEPT_ELSEWHERE]
     with game.in_force():
@@ -44,8 +88,8 @@ def layout_of(game: Game) -> dict[str, Any]:
             "statuses": {status.id: _status(game, status) for status in sheet.statuses},
             "shortcuts": {shortcut.field: _shortcut(shortcut) for shortcut in sheet.shortcuts},
             "ticks": [{key: value for key, value in vars(tick).items() if value} for tick in sheet.ticks],
-            "keys": game.usual_keys(),
-            "counter": _lever(game, game.turns.shown or game.turns.priority, "int", Role.TRACK, Role.STATE),
+            "keys": {field: list(map(stored_key, keys)) for field, keys in game.usual_keys().items()},
+            "counter": _field_behind(game, game.turns.shown or game.turns.priority, Role.TRACK, Role.STATE),
         }
 
 
@@ -56,26 +100,27 @@ def _entry(entry: str | Gauge | Rule) -> dict[str, Any]:
 
 
 def _status(game: Game, status: Status) -> dict[str, str]:
-    switch = _lever(game, status.holds, "bool", Role.STATE)
+    switch = _field_behind(game, status.holds, Role.STATE)
     return {"icon": status.icon} | ({"switch": switch} if switch else {})
 
 
 def _shortcut(shortcut: Shortcut) -> dict[str, Any]:
     kinds = {each.name: each.kind for each in shortcut.action.parameters}
-    inputs = {name: encode(kinds[name], value) for name, value in shortcut.inputs.items()}
+    inputs = {name: kinds[name].encode(value) for name, value in shortcut.inputs.items()}
     return {"action": shortcut.action.id, "inputs": inputs}
 
 
-def _lever(game: Game, rule: Rule, tag: str, *roles: Role) -> str | None:
+def _field_behind(game: Game, rule: Rule, *roles: Role) -> str | None:
     """The field that `rule(me)` follows one for one, if any.
 
     Through it, a click on a token's status or a number typed in the tracker reaches the rules.
     """
     blank = blank_record(game.fighter)
-    trials = (False, True) if tag == "bool" else (0, 1, 2)
+    kind = result_of(rule)
+    trials = kind.members or (0, 1, 2)
     for name in stored_fields(game):
         spec = fields_of(game.fighter)[name]
-        if spec.kind.tag == tag and spec.role in roles:
+        if spec.kind == kind and spec.role in roles:
             results = [rule(decode_record(game.fighter, blank | {name: value})) for value in trials]
             if all(result - results[0] == value for result, value in zip(results, trials, strict=True)):
                 return name

@@ -13,17 +13,43 @@ from hybor_core.engine.fields import WRITTEN_BY_USERS, Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.texts import Texts
-from hybor_core.engine.world import decode
 
 # Roll20 answers these itself, whatever the character holds.
-_ROLL20_OWN = {"bar1", "bar2", "bar3", "character_id", "character_name", "max", "token_id", "token_name"}
+_ROLL20_OWN = frozenset(
+    [
+        "bar1",
+        "bar2",
+        "bar3",
+        "character_avatar",
+        "character_id",
+        "character_name",
+        "character_token",
+        "max",
+        "token_id",
+        "token_name",
+    ]
+)
+
+
+def _in_ascii(word: str) -> str:
+    """A word without its accents. One in another alphabet goes by its code points."""
+    plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
+    is_lost = not word.isascii() and not re.search("[A-Za-z]", plain)
+    return "".join(each if each.isascii() else f"u{ord(each):x}" for each in word) if is_lost else plain
 
 
 def name_of(*path: str) -> str:
     """A field's own name; `<record>_<field>` for a record's field, and `<map>_<key>` for a map's entry."""
-    plain = unicodedata.normalize("NFKD", "_".join(path)).encode("ascii", "ignore").decode()
-    name = re.sub(r"[^a-z0-9]+", "_", plain.lower())
+    name = re.sub(r"[^a-z0-9]+", "_", "_".join(map(_in_ascii, path)).lower())
     return f"{name}_value" if name in _ROLL20_OWN else name
+
+
+def free_name(name: str, taken: set[str], suffix: str = "_2") -> str:
+    """A name for one of the sheet's own attributes or buttons. It and its maximum join those that are `taken`."""
+    while {name, f"{name}_max"} & taken:
+        name += suffix
+    taken |= {name, f"{name}_max"}
+    return name
 
 
 def attribute_name(attribute: Attribute) -> str:
@@ -37,7 +63,7 @@ def _fields_along(game: Game, attribute: Attribute) -> list[tuple[str, FieldSpec
     for step in attribute.path:
         spec = fields_of(model)[str(step)]
         found.append((record, spec))
-        if spec.kind.tag != "record":
+        if not spec.kind.fields:
             break
         record, model = spec.kind.id, spec.kind.cls
     return found
@@ -76,4 +102,4 @@ def _plain_at(attribute: Attribute, fighter: Mapping[str, Any]) -> Any:
 def attribute_value(game: Game, attribute: Attribute, fighter: Mapping[str, Any]) -> int:
     """What to type in for a plain fighter."""
     kind, plain = attribute_field(game, attribute).kind, _plain_at(attribute, fighter)
-    return int(decode(kind, plain) if kind.tag == "enum" else plain)
+    return int(plain if kind.has_keys else kind.decode(plain))

@@ -90,7 +90,7 @@ class EnumKind extends Kind {
   constructor(described) {
     super(described);
     this.isScalar = true;
-    this.numbers = GAME.enums[described.id];
+    this.numbers = described.numbers ?? GAME.enums[described.id];
     this.ids = new Map(Object.entries(this.numbers).map(([id, number]) => [number, id]));
   }
 

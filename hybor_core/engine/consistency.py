@@ -6,10 +6,25 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from hybor_core.engine.field_checks import field_faults, reversed_bounds
+from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
 from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
 from hybor_core.errors import hinted, place_of
 from hybor_core.language import tr
-from hybor_core.model import BOOL, FIGHTER, INT, NONE, POOL, TABLE, EnumKind, Kind, Role, fields_of
+from hybor_core.model import (
+    BOOL,
+    FIGHTER,
+    INT,
+    NONE,
+    POOL,
+    TABLE,
+    EnumKind,
+    Kind,
+    Role,
+    Slot,
+    fields_of,
+    link_of,
+    place_of_field,
+)
 
 if TYPE_CHECKING:
     from hybor_core.engine.game import Game
@@ -42,9 +57,12 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     yield from _bounds(game)
     for name, (takes, gives) in _TURNS.items():
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")
+    yield from _parties(game)
     yield from _actions(game)
     yield from list(_answers_that_are_values(game)) or _questions(game)
     yield from _sheet(game)
+    yield from _members(game)
+    yield from _links(game)
 
 
 def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterator[str]:
@@ -73,6 +91,53 @@ def _shape(rule: Rule | None, takes: Sequence[Kind], gives: Kind, use: str) -> I
         yield hinted(place_of(rule), cause, hint)
 
 
+def _members(game: "Game") -> Iterator[str]:
+    """Files and stored data name an enum's members in lower case."""
+    for kind in (each for each in kinds_used(game) if each.cls and each.members):
+        for id, first, name in clashes((kind.encode(each), field_name(kind.cls, each.name)) for each in kind.members):
+            yield name.refusal(
+                tr(
+                    f"`{first.text}` and `{name.text}` would both be stored as `{id}`",
+                    f"`{first.text}` et `{name.text}` seraient tous deux enregistrés sous le nom `{id}`",
+                )
+            )
+
+
+def _links(game: "Game") -> Iterator[str]:
+    def is_broken(slot: Slot) -> bool:
+        return slot.link != link_of(slot.name, ()) and not game.linked_map(slot)
+
+    specs = ((model, spec) for model in stored_models(game) for spec in fields_of(model).values())
+    broken: list[tuple[str, Slot]] = [
+        (place_of_field(model, spec.name), spec) for model, spec in specs if is_broken(spec)
+    ]
+    broken += [
+        (place_of(rule), each) for rule in declared_rules(game) for each in parameters_of(rule) if is_broken(each)
+    ]
+    for place, slot in broken:
+        cause = tr(
+            f"`{slot.name}` cannot be linked to `{slot.link}`", f"`{slot.name}` ne peut pas être lié à `{slot.link}`"
+        )
+        hint = tr(
+            "a `Link` goes on a text or a number, and names a `dict[str, int]` field of the fighter",
+            "un `Link` se met sur un texte ou un nombre, et nomme un champ `dict[str, int]` du combattant",
+        )
+        yield hinted(place, cause, hint)
+
+
+def _parties(game: "Game") -> Iterator[str]:
+    for rule in declared_rules(game):
+        keys = [each.key for each in parameters_of(rule)]
+        for each in parameters_of(rule):
+            if each.party and (keys.count(each.key) > 1 or not each.kind.is_reference):
+                cause = tr(f"`{each.name}` cannot have this role", f"`{each.name}` ne peut pas tenir ce rôle")
+                hint = tr(
+                    "one fighter is the `Actor`, or is named `me`, and one is the `Target`, or is named `foe`",
+                    "un seul combattant est `Actor` ou s’appelle `me`, et un seul est `Target` ou s’appelle `foe`",
+                )
+                yield hinted(place_of(rule), cause, hint)
+
+
 def _bounds(game: "Game") -> Iterator[str]:
     declared = (*game.actions.values(), *game.questions.values())
     parts = (part for roll in game.rolls.values() for part in roll.parts.values())
@@ -88,9 +153,10 @@ def _actions(game: "Game") -> Iterator[str]:
         for each in action.parameters:
             if not (each.kind.is_reference if each.name in list(Party) else each.kind.is_scalar and not each.required):
                 hint = tr(
-                    "after the table come `me` and `foe`, then numbers, bools, enums or texts with defaults",
-                    "après la table viennent `me` et `foe`, puis des nombres, booléens, énumérations "
-                    "ou textes, chacun avec sa valeur par défaut",
+                    "after the table come `me` and `foe` (or an `Actor` and a `Target`), "
+                    "then numbers, bools, enums or texts with defaults",
+                    "après la table viennent `me` et `foe` (ou un `Actor` et un `Target`), puis des nombres, "
+                    "booléens, énumérations ou textes, chacun avec sa valeur par défaut",
                 )
                 cause = tr(f"`{each.name}` does not fit an action", f"`{each.name}` ne convient pas pour une action")
                 yield hinted(place, cause, hint)

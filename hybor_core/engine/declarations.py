@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
@@ -33,6 +33,12 @@ def check_rule_ids(rules: tuple[str, ...]) -> None:
                 'un id de règle est un texte. Conseil : un décorateur a des parenthèses, comme `@event("A1")`.',
             )
         )
+
+
+def place_of_declaration() -> str:
+    """A dataclass's default factory: where it is being made, as `file:line`."""
+    frame = sys._getframe(2)  # above this function and the dataclass's `__init__`
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
 
 def check_functions(**given: object) -> None:
@@ -178,6 +184,7 @@ class Roll:
     outcome: Rule | None = None
     legend: tuple[Rule, ...] = ()
     tracker: Tracker | None = None
+    place: str = field(default_factory=place_of_declaration, init=False, repr=False)
 
     def __post_init__(self) -> None:
         check_rule_ids(self.rules)

@@ -1,11 +1,10 @@
 """How a game lays out its character sheet. Every target draws its own sheet from this."""
 
-import sys
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from hybor_core.engine.declarations import Action, check_functions
+from hybor_core.engine.declarations import Action, check_functions, place_of_declaration
 from hybor_core.engine.parameters import Rule
 from hybor_core.language import tr
 
@@ -102,11 +101,6 @@ class Look:
     heading_font: str = "Georgia, serif"
 
 
-def _place_of_declaration() -> str:
-    frame = sys._getframe(2)  # above this function and the dataclass's `__init__`
-    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
-
-
 @dataclass(frozen=True)
 class Sheet:
     """Fields that no section lists are gathered in a last one, unless they are `hidden`."""
@@ -117,7 +111,7 @@ class Sheet:
     ticks: tuple[Tick, ...] = ()
     hidden: tuple[str, ...] = ()
     look: Look = field(default_factory=Look)
-    place: str = field(default_factory=_place_of_declaration, init=False, repr=False, compare=False)
+    place: str = field(default_factory=place_of_declaration, init=False, repr=False, compare=False)
 
     @property
     def gauges(self) -> tuple[Gauge, ...]:

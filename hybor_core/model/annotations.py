@@ -1,6 +1,7 @@
 """Records, and how the kinds of their fields are read from Python's annotations."""
 
 import inspect
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -103,11 +104,14 @@ def blank_record(model: type[Record]) -> Plain:
 
 
 def define_record(definitions: Definitions, id: str, model: type[Record]) -> None:
+    if definitions.models.setdefault(id, model) is not model:
+        cause = tr(f"two records would have the id `{id}`", f"deux `Record` auraient le même identifiant `{id}`")
+        hint = tr(f"rename `{model.__name__}`", f"renommez `{model.__name__}`")
+        raise GameError(hinted(f"{inspect.getsourcefile(model)}:{inspect.getsourcelines(model)[1]}", cause, hint))
     definitions.records[id] = {
         name: spec.kind.describe(definitions, spec.limits) | {"role": spec.role.value, "default": spec.blank()}
         for name, spec in fields_of(model).items()
     }
-    definitions.models[id] = model
 
 
 def field_label_keys(id: str, model: type[Record]) -> Iterator[str]:
@@ -177,7 +181,9 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
     return specs
 
 
-def place_of_field(model: type[Record], name: str) -> str:
-    lines, first = inspect.getsourcelines(model)
-    line = first + next((at for at, text in enumerate(lines) if text.lstrip().startswith(f"{name}:")), 0)
-    return f"{inspect.getsourcefile(model)}:{line}"
+def place_of_field(model: type[Any], name: str) -> str:
+    """Where a field or an enum's member is written, as `file:line`. It may be in a base class."""
+    owner = next((each for each in model.__mro__ if name in inspect.get_annotations(each)), model)
+    lines, first = inspect.getsourcelines(owner)
+    line = first + next((at for at, text in enumerate(lines) if re.match(rf"\s*{name}\s*[:=]", text)), 0)
+    return f"{inspect.getsourcefile(owner)}:{line}"

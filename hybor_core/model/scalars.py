@@ -76,7 +76,7 @@ class TextKind(Kind):
 
 @cache
 def _members_by_id(cls: type[Any]) -> Plain:
-    return {member.name.lower(): member for member in cls.__members__.values()}
+    return {member.name.lower(): member for member in cls}
 
 
 class EnumKind(Kind):
@@ -107,8 +107,10 @@ class EnumKind(Kind):
         return (f"enum.{self.id}.{self.encode(member)}" for member in self.cls)
 
     def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
-        definitions.enums[self.id] = {self.encode(member): member.value for member in self.cls}
-        return {"tag": self.tag, "id": self.id} | super().describe(definitions)
+        """Enums of two modules may have one name. They share their texts, and the second carries its own numbers."""
+        numbers = {self.encode(member): member.value for member in self.cls}
+        is_first = list(definitions.enums.setdefault(self.id, numbers).items()) == list(numbers.items())
+        return super().describe(definitions) | {"id": self.id} | ({} if is_first else {"numbers": numbers})
 
 
 class FighterKind(Kind):

@@ -67,7 +67,7 @@ def _draws(game: Game, model: type[Record]) -> list[tuple[str, float, Draw]]:
 def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
     drawn = {name: draw(random) for name, keeps, draw in _draws(game, model) if random.random() >= keeps}
     sampled = _blank(game, model) | drawn
-    return sampled | {"name": random.choice(("Alpha", "Bêta"))} if "name" in sampled else sampled
+    return sampled | {"name": random.choice(("Alpha", "Bêta"))} if isinstance(sampled.get("name"), str) else sampled
 
 
 def sample_world(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:

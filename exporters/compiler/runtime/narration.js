@@ -10,7 +10,7 @@ class Narrator {
   /** One pass, so that braces in a user's text stay text. */
   fill(key, values) {
     const known = (name) => Object.prototype.hasOwnProperty.call(values, name);
-    return this.text(key).replace(/\{(\w+)\}/g, (whole, name) => (known(name) ? String(values[name]) : whole));
+    return this.text(key).replace(/\{([^{}]+)\}/g, (whole, name) => (known(name) ? String(values[name]) : whole));
   }
 
   word(kind, plain) {

@@ -5,7 +5,7 @@
  * @returns {any}
  */
 function controlOf(kind, path, label, value, effective = value, owner = null) {
-  const control = { path, name: path.replace(/[^\w.]/g, "_"), label, value };
+  const control = { path, name: path.replace(/[^\p{L}\p{N}_.]/gu, "_"), label, value };
   const part = (partKind, key, partLabel) =>
     controlOf(partKind, `${path}.${key}`, partLabel, value[key], effective[key], owner);
   if (kind.tag === "record") return { label, parts: fieldControls(kind.id, path, value, effective, owner) };
@@ -15,7 +15,7 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
       ...control,
       isList: true,
       parts: rows,
-      blank: JSON.stringify(toStored(kind.item, blankOf(kind.item), [])),
+      blank: JSON.stringify(toStored(kind.item, kindOf(kind.item).blank(), [])),
     };
   }
   if (kind.tag === "map") {
@@ -23,7 +23,7 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
     const number = { ...kind, tag: "int" };
     const parts = keysOf(field, value).map((key) => ({
       ...part(number, key, keyLabel(field, key)),
-      key: key.replaceAll(STORED_DOT, "."),
+      key: plainKey(key),
       mayBeEmpty: true,
     }));
     return { ...control, isMap: true, parts, least: Math.max(kind.least, 0) };
@@ -42,7 +42,7 @@ function controlOf(kind, path, label, value, effective = value, owner = null) {
   if (kind.tag === "int") return { ...control, isNumber: true, least: kind.least, most: kind.most };
   if (kind.tag === "bool") return { ...control, isSwitch: true };
   if (kind.tag === "text") return control;
-  const members = membersOf(kind).map((member) => [member, capitalised(text(`enum.${kind.id}.${member}`))]);
+  const members = kindOf(kind).members.map((member) => [member, capitalised(text(`enum.${kind.id}.${member}`))]);
   return choice(control, kind.optional ? [[null, "—"], ...members] : members);
 }
 
@@ -51,7 +51,7 @@ function choice(control, labelled) {
   return { ...control, options: labelled.map(option) };
 }
 
-/** A record's fields. One named like a map of the fighter's, less its "s", holds one of that map's keys. */
+/** A record's fields. One that is linked to a map of the fighter's holds one of that map's keys. */
 function fieldControls(id, path, values, effective, owner, fields = GAME.records[id]) {
   return Object.entries(fields).map(([name, field]) => {
     const control = controlOf(
@@ -62,12 +62,12 @@ function fieldControls(id, path, values, effective, owner, fields = GAME.records
       effective[name],
       owner,
     );
-    const map = `${name}s`;
-    if (field.tag !== "text" || FIGHTER[map]?.tag !== "map") return control;
-    const keys = keysOf(map, { ...owner?.system[map], [values[name]]: 0 });
+    const map = field.link;
+    if (!map) return control;
+    const keys = keysOf(map, { ...owner?.system[map], [storedKey(values[name])]: 0 });
     return choice(
       control,
-      keys.map((key) => [key.replaceAll(STORED_DOT, "."), keyLabel(map, key)]),
+      keys.map((key) => [plainKey(key), keyLabel(map, key)]),
     );
   });
 }
@@ -76,12 +76,9 @@ function keysOf(field, map) {
   return [...new Set([...(LAYOUT.keys[field] ?? []), ...Object.keys(map).filter((key) => map[key] !== null)])];
 }
 
-const keyLabel = (field, key) => (hasText(`key.${field}.${key}`) ? text(`key.${field}.${key}`) : key);
-
-/** What a new entry of a list starts as. */
-function blankOf(kind) {
-  if (kind.tag === "record") return mapEntries(GAME.records[kind.id], (field) => field.default);
-  return kind.tag === "enum" ? membersOf(kind)[0] : { int: 0, bool: false, text: "", list: [] }[kind.tag];
+function keyLabel(field, stored) {
+  const key = plainKey(stored);
+  return hasText(`key.${field}.${key}`) ? text(`key.${field}.${key}`) : key;
 }
 
 /** A number is brought within its bounds, in the control too. */

@@ -3,77 +3,61 @@
 const FIGHTER = GAME.records.fighter;
 /** Foundry reads a dot in a key as a path, so a look-alike stands for it. */
 const STORED_DOT = "\u2024";
+/** Goes before a key that Foundry would take for an order (`-=`, `==`) or for a part of every object. */
+const STORED_GUARD = "\u2060";
 
-function dataField(kind, initial = kind.default, bounds = kind) {
-  const { ArrayField, BooleanField, NumberField, SchemaField, StringField, TypedObjectField } = foundry.data.fields;
-  const number = { required: true, integer: true, min: bounds.least, max: bounds.most };
-  const copy = () => toStored(kind, initial, []);
-  switch (kind.tag) {
-    case "int":
-      return new NumberField({ ...number, nullable: false, initial });
-    case "bool":
-      return new BooleanField({ initial });
-    case "enum":
-      return new StringField({ required: true, nullable: kind.optional, choices: membersOf(kind), initial });
-    case "fighter":
-      return new StringField({ required: true, nullable: true, initial: null });
-    case "record":
-      return new SchemaField(mapEntries(GAME.records[kind.id], (field, name) => dataField(field, initial?.[name])));
-    case "list":
-      return new ArrayField(dataField(kind.item), { initial: copy });
-    case "set":
-      return new ArrayField(new StringField());
-    case "map":
-      // An unlinked token cannot drop a key that its actor has, so null stands for an absent one.
-      return new TypedObjectField(new NumberField({ ...number, nullable: true }), { initial: copy });
-    default:
-      return new StringField({ required: true, blank: true, trim: false, initial });
-  }
+function storedKey(key) {
+  const isRead = key in Object.prototype || /^(-=|==|prototype$|\u2060|$)/.test(key);
+  return (isRead ? STORED_GUARD : "") + key.replaceAll(".", STORED_DOT);
 }
 
-const membersOf = (kind) => Object.keys(GAME.enums[kind.id]);
+const plainKey = (key) => key.replace(/^\u2060/, "").replaceAll(STORED_DOT, ".");
+const numberOptions = ({ least, most }) => ({ required: true, integer: true, min: least, max: most });
+
+/** Each kind's data field, from `foundry.data.fields`, the kind, and a function that gives its first value. */
+const DATA_FIELDS = {
+  int: (fields, kind, initial) => new fields.NumberField({ ...numberOptions(kind), nullable: false, initial: initial() }),
+  bool: (fields, kind, initial) => new fields.BooleanField({ initial: initial() }),
+  text: (fields, kind, initial) => new fields.StringField({ required: true, blank: true, trim: false, initial: initial() }),
+  enum: (fields, kind, initial) =>
+    new fields.StringField({ required: true, nullable: kind.optional, choices: kindOf(kind).members, initial: initial() }),
+  fighter: (fields) => new fields.StringField({ required: true, nullable: true, initial: null }),
+  list: (fields, kind, initial) => new fields.ArrayField(dataField(kind.item), { initial }),
+  set: (fields) => new fields.ArrayField(new fields.StringField()),
+  // An unlinked token cannot drop a key that its actor has, so null stands for an absent one.
+  map: (fields, kind, initial) =>
+    new fields.TypedObjectField(new fields.NumberField({ ...numberOptions(kind), nullable: true }), { initial }),
+  record: (fields, kind, initial, plain) =>
+    new fields.SchemaField(mapEntries(GAME.records[kind.id], (field, name) => dataField(field, plain[name]))),
+};
+
+/** `plain` is its first value. An entry of a list has none of its own. */
+function dataField(kind, plain = "default" in kind ? kind.default : kindOf(kind).blank()) {
+  return DATA_FIELDS[kind.tag](foundry.data.fields, kind, () => toStored(kind, plain, []), plain);
+}
+
 const fieldsNamed = (fields, names) => Object.fromEntries(names.map((name) => [name, fields[name]]));
 const dataFields = (fields) => mapEntries(fields, (field) => dataField(field));
 const textField = () => dataField({ tag: "text", default: "" });
 
+function withKeys(map, change) {
+  return Object.fromEntries(Object.entries(map).flatMap(([key, value]) => (value === null ? [] : [[change(key), value]])));
+}
+
 /** `uuids` are the fighters' actors, by index. */
-function toStored(kind, plain, uuids) {
-  switch (kind.tag) {
-    case "fighter":
-      return uuids[plain] ?? null;
-    case "set":
-      return plain.map((index) => uuids[index]);
-    case "list":
-      return plain.map((item) => toStored(kind.item, item, uuids));
-    case "record":
-      return mapEntries(GAME.records[kind.id], (field, name) => toStored(field, plain[name], uuids));
-    case "map":
-      return Object.fromEntries(Object.entries(plain).map(([key, value]) => [key.replaceAll(".", STORED_DOT), value]));
-    default:
-      return plain;
-  }
+function toStored(described, plain, uuids) {
+  return kindOf(described).convert(plain, (kind, value) => {
+    if (kind.isReference) return uuids[value] ?? null;
+    return kind.hasKeys ? withKeys(value, storedKey) : value;
+  });
 }
 
 /** A reference to an actor who is not among `uuids` is dropped. */
-function fromStored(kind, stored, uuids) {
-  switch (kind.tag) {
-    case "fighter":
-      return uuids.includes(stored) ? uuids.indexOf(stored) : null;
-    case "set":
-      return uuids.flatMap((uuid, index) => (stored.includes(uuid) ? [index] : []));
-    case "list":
-      return stored.map((item) => fromStored(kind.item, item, uuids));
-    case "record":
-      return mapEntries(GAME.records[kind.id], (field, name) =>
-        fromStored(field, stored[name] ?? field.default, uuids),
-      );
-    case "map": {
-      const present = Object.entries(stored).filter(([, value]) => value !== null);
-      return Object.fromEntries(present.map(([key, value]) => [key.replaceAll(STORED_DOT, "."), value]));
-    }
-    default:
-      return stored;
-  }
+function fromStored(described, stored, uuids) {
+  return kindOf(described).convert(stored, (kind, value) => {
+    if (kind.isReference) return uuids.includes(value) ? uuids.indexOf(value) : null;
+    return kind.hasKeys ? withKeys(value, plainKey) : value;
+  });
 }
 
 /** The fields of an item's `system`. Its name is the document's. */
@@ -106,10 +90,7 @@ const isFighter = (actor) => ACTOR_TYPES.includes(actor?.type);
 const actorAt = (uuid) => (uuid ? /** @type {any} */ (fromUuidSync(uuid)) : null);
 const nameOf = (actor) => actor.token?.name ?? actor.name;
 
-function gaugeOf(id, me) {
-  const { size, spent } = GAME.gauges[id];
-  return { value: Math.max(0, size(me) - me[spent]), max: size(me) };
-}
+const gaugeOf = (id, me) => gaugeLevel(GAME.gauges[id], me);
 
 class FighterData extends foundry.abstract.TypeDataModel {
   static defineSchema() {
@@ -128,10 +109,7 @@ class FighterData extends foundry.abstract.TypeDataModel {
 
   prepareDerivedData() {
     super.prepareDerivedData();
-    const me = loneFighter(plainFighter(this.parent));
-    const bars = Object.keys(GAME.gauges).filter((id) => GAME.gauges[id].health);
-    const total = (part) => bars.reduce((sum, id) => sum + gaugeOf(id, me)[part], 0);
-    this.parent.system.vtt.health = { value: total("value"), max: total("max") };
+    this.parent.system.vtt.health = healthLevel(loneFighter(plainFighter(this.parent)));
   }
 }
 

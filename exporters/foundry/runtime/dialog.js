@@ -89,7 +89,7 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
   /** A map's name, with one of its keys, ticks that key. */
   preset(given) {
     for (const { name } of this.parameters) if (given[name] !== undefined) this.inputs[name] = given[name];
-    for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[`${tick.input.name}s`] === tick.key;
+    for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[tick.input.link] === tick.key;
   }
 
   async send() {
@@ -143,18 +143,15 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
 
 const within = ({ least, most }, number) => Math.min(Math.max(number, least), most);
 
-/** A number named like a map of the fighter's, less its "s", is filled by ticking one of that map's keys. */
-const takesAKey = ({ name, tag }) => tag === "int" && FIGHTER[`${name}s`]?.tag === "map";
-
-/** The entries of a fighter's lists that bear on one of these inputs. */
+/** The entries of a fighter's lists, and of its linked maps, that bear on one of these inputs. */
 function ticksFor(parameters, fighter) {
   const ticks = LAYOUT.ticks.flatMap(({ field, sets, amount }) => {
     const input = parameters.find(({ name }) => name === sets);
     const tick = (entry) => ({ input, label: entry.name ?? entry, amount: amount && entry[amount] });
     return input ? fighter[field].map(tick) : [];
   });
-  const keys = parameters.filter(takesAKey).flatMap((input) => {
-    const field = `${input.name}s`;
+  const keys = parameters.filter(({ link }) => link).flatMap((input) => {
+    const field = input.link;
     return Object.entries(fighter[field]).map(([key, amount]) => ({ input, key, label: keyLabel(field, key), amount }));
   });
   return [...keys, ...ticks].filter(({ label }) => label).map((tick, at) => ({ ...tick, at }));

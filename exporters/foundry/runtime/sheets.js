@@ -58,7 +58,7 @@ function rulesSheet(Base) {
 function keyFor(path, typed) {
   const field = path.split(".").at(-1);
   const usual = LAYOUT.keys[field]?.find((key) => keyLabel(field, key).toLowerCase() === typed.toLowerCase());
-  return usual ?? typed.replaceAll(".", STORED_DOT);
+  return usual ?? storedKey(typed);
 }
 
 class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) {
@@ -171,7 +171,7 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
   }
   const control = controlOf(FIGHTER[field], `system.${field}`, label, source[field], actor.system[field], actor);
   const rolls = (id) =>
-    !GAME.actions[id].gm && GAME.actions[id].parameters.some((each) => takesAKey(each) && `${each.name}s` === field);
+    !GAME.actions[id].gm && GAME.actions[id].parameters.some(({ link }) => link === field);
   const id = Object.keys(GAME.actions).find(rolls);
   for (const part of id ? control.parts : []) part.shortcut = { id, inputs: JSON.stringify({ [field]: part.key }) };
   const shortcut = LAYOUT.shortcuts[field];

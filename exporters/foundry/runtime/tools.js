@@ -30,7 +30,7 @@ class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
     const isSwitch = ([, field]) =>
       ["trait", "state"].includes(field.role) && ["bool", "int", "enum", "text"].includes(field.tag);
     const control = ([name, field]) =>
-      controlOf(field, name, text(`field.scene.${name}`), storedScene()[name] ?? field.default);
+      controlOf(field, name, text(`field.scene.${name}`), kindOf(field).orDefault(storedScene()[name]));
     const buttons = (hasMe) => actionButtons((action, id) => action.gm && fighterInputs(id).includes("me") === hasMe);
     return {
       ...(await super._prepareContext(options)),

@@ -1,28 +1,29 @@
 """Which attribute holds which field. Flat names are those that the free macros read."""
 
+import re
 import warnings
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_name, name_of
 from exporters.roll20.macros import attributes_read
-from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
+from hybor_core.engine.fields import LARGEST_NUMBER, Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import BOOL, TEXT, FieldSpec, Kind, fields_of
+from hybor_core.engine.names import Name, clashes, field_name, names_no_table_takes, refuse
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import blank_record
-from hybor_core.errors import GameError, HyborWarning
+from hybor_core.errors import HyborWarning
 from hybor_core.language import tr
+from hybor_core.model import GAME_IN_FORCE, Bounds, RecordKind
 
 # A character with no version was made by hand, for the macros. Raising this takes a migration in
 # runtime/characters.js and in values.py, and a new kept sample in the tests.
 VERSION = 1
 VERSION_ATTRIBUTE = "sheet_version"
 STORED_ROLES = (Role.TRAIT, Role.STATE, Role.RECORD)
-SCALARS = ("int", "bool", "enum", "text")
 
 Path = tuple[str, ...]
 
@@ -38,6 +39,12 @@ class Cell:
     label: str
     least: int = -LARGEST_NUMBER
     most: int = LARGEST_NUMBER
+    link: str | None = None
+    """For a text, the fighter's map whose keys it holds."""
+
+    @property
+    def limits(self) -> Bounds:
+        return Bounds(self.least, self.most)
 
 
 @dataclass(frozen=True)
@@ -76,18 +83,13 @@ class Layout:
 
 # Set on every row that is written: a row with nothing but defaults would not exist. On an item, it means equipped.
 IN_USE = Cell("in_use", (), BOOL, False, "sheet.equipped")
+TICKED = Cell("ticked", (), BOOL, False, "sheet.ticked")
+_SHEETS_OWN = re.compile(r"sheet_(version|whisper|pending|shared|(call|in|is|scene|fighter)_.+)")
 
 
 def _cell(path: Path, kind: Kind, default: Any, label: str, spec: FieldSpec) -> Cell:
-    least, most = resolve(spec.declared.least), resolve(spec.declared.most)
-    return Cell(name_of(*path) or "value", path, kind, default, label, least, most)
-
-
-def with_blank_default(cell: Cell) -> Cell:
-    """For a value that declares no default."""
-    first = next(iter(cell.kind.cls)).name.lower() if cell.kind.cls else None
-    blank = {"int": min(max(0, cell.least), cell.most), "bool": False, "text": "", "enum": first}
-    return replace(cell, default=blank[cell.kind.tag])
+    link = GAME_IN_FORCE.get().linked_map(spec) if kind.is_free_text else None
+    return Cell(name_of(*path) or "value", path, kind, default, label, *spec.limits, link)
 
 
 def _walk(
@@ -95,9 +97,9 @@ def _walk(
 ) -> Iterator[tuple[Path, FieldSpec, Any, str]]:
     """Every stored field, with its default and its label, through the records that hold it."""
     for name, spec in fields_of(model).items():
-        if spec.role in STORED_ROLES and spec.kind.tag not in ("fighter", "set"):
+        if spec.role in STORED_ROLES and not spec.kind.only_fighters:
             yield (*path, name), spec, defaults[name], f"field.{id}.{name}"
-            if spec.kind.tag == "record":
+            if spec.kind.fields:
                 yield from _walk(spec.kind.cls, spec.kind.id, defaults[name], (*path, name))
 
 
@@ -105,18 +107,18 @@ def _columns(kind: Kind) -> tuple[Cell, ...]:
     return tuple(
         _cell(path, spec.kind, default, label, spec)
         for path, spec, default, label in _walk(kind.cls, kind.id, blank_record(kind.cls))
-        if spec.kind.tag in SCALARS
+        if spec.kind.is_scalar
     )
 
 
 def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
     """Empty for entries that a row cannot hold."""
     entry = spec.kind.element
-    if entry.tag == "record":
+    if entry.fields:
         inner = _walk(entry.cls, entry.id, blank_record(entry.cls))
-        is_flat = all(each.kind.tag in (*SCALARS, "record") for _, each, _, _ in inner)
+        is_flat = all(each.kind.is_scalar or each.kind.fields for _, each, _, _ in inner)
         return _columns(entry) if is_flat else ()
-    return (with_blank_default(_cell((), entry, None, label, spec)),) if entry.tag in SCALARS else ()
+    return (_cell((), entry, entry.blank(spec.limits), label, spec),) if entry.is_scalar else ()
 
 
 def _usual_keys(game: Game, path: Path) -> list[str]:
@@ -139,10 +141,10 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
     name, kind = "repeating_" + name_of(*path).replace("_", "-"), spec.kind
     if path == ("name",):
         layout.cells.append(Cell("character_name", path, TEXT, "", label))
-    elif kind.tag in SCALARS:
+    elif kind.is_scalar:
         # Most characters that get a sheet are the players'.
         layout.cells.append(_cell(path, kind, True if path == ("player",) else default, label, spec))
-    elif kind.tag == "map":
+    elif kind.has_keys:
         for key in _usual_keys(game, path):
             layout.cells.append(_cell((*path, key), kind.element, default.get(key, 0), f"key.{spec.name}.{key}", spec))
         columns = (
@@ -150,7 +152,7 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
             _cell(("value",), kind.element, 0, "sheet.value", spec),
         )
         layout.sections.append(Rows(name, path, "map", columns, default, label))
-    elif kind.tag == "record":
+    elif not kind.is_sequence:
         if spec.declared.item:
             layout.sections.append(Rows(name, path, "item", _columns(kind), default, label))
     elif entry := _list_columns(spec, label):
@@ -166,12 +168,44 @@ def layout_of(game: Game) -> Layout:
     with game.in_force():
         for found in _walk(game.fighter, "fighter", blank_record(game.fighter)):
             _add(layout, game, *found)
-    names = Counter([VERSION_ATTRIBUTE, "character_id", *(cell.name for cell in layout.cells)])
-    if shared := [name for name, count in names.items() if count > 1]:
-        raise GameError(
+    refuse(_taken_names(game, layout))
+    return layout
+
+
+def _name_at(model: type[Record], path: Path) -> Name:
+    """The field that a path leads to. A key of a map has the line of its map."""
+    kind = fields_of(model)[path[0]].kind
+    if kind.fields and path[1:]:
+        return _name_at(kind.cls, path[1:])
+    return field_name(model, path[0])._replace(text=path[-1])
+
+
+def _taken_names(game: Game, layout: Layout) -> Iterator[str]:
+    """Roll20 ignores case, and our names for its attributes drop accents and join a path with underscores."""
+    yield from names_no_table_takes(game)
+    names = [(each.name, _name_at(game.fighter, each.path)) for each in layout.cells]
+    for rows in layout.sections:
+        names.append((rows.name, _name_at(game.fighter, rows.path)))
+        kind: Kind = RecordKind(game.fighter)
+        for step in rows.path:
+            kind = kind.fields[step].kind
+        if (entry := kind.item or kind).fields:
+            names += [(f"{rows.name}_{cell.name}", _name_at(entry.cls, cell.path)) for cell in rows.columns]
+    for shared, first, name in clashes(names):
+        yield name.refusal(
             tr(
-                f"{game.id}: two fields would share the Roll20 attribute `{shared[0]}`. Rename one.",
-                f"{game.id} : deux champs partageraient l’attribut Roll20 `{shared[0]}`. Renommez-en un.",
+                f"`{first.text}` and `{name.text}` would share the Roll20 attribute `{shared}`",
+                f"`{first.text}` et `{name.text}` partageraient l’attribut Roll20 `{shared}`",
             )
         )
-    return layout
+    ticked = [(tick.field,) for tick in game.sheet.ticks]
+    own = {f"{rows.name}_{IN_USE.name}" for rows in layout.sections}
+    own |= {f"{rows.name}_{TICKED.name}" for rows in layout.sections if rows.path in ticked}
+    for taken, name in names:
+        if taken in own or _SHEETS_OWN.fullmatch(taken):
+            yield name.refusal(
+                tr(
+                    f"the Roll20 sheet keeps the attribute `{taken}` for itself",
+                    f"la fiche Roll20 se réserve l’attribut `{taken}`",
+                )
+            )

@@ -5,23 +5,28 @@ from pathlib import Path
 
 from exporters.compiler.literals import literal
 from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Rows
+from exporters.roll20.characters.values import cell_text
 from hybor_core.engine.world import Plain
+from hybor_core.model import Definitions
 
 
 def describe_cell(cell: Cell) -> Plain:
-    described = {"name": cell.name, "path": cell.path, "tag": cell.kind.tag, "default": cell.default}
-    if cell.kind.tag == "int":
-        described |= {"least": cell.least, "most": cell.most}
-    elif cell.kind.tag == "enum":
-        members: Plain = {str(member.value): member.name.lower() for member in cell.kind.cls}
-        described["members"] = members | ({"NaN": None} if cell.kind.optional else {})
+    kind = cell.kind
+    described = {
+        "name": cell.name,
+        "path": cell.path,
+        "default": cell.default,
+        **kind.describe(Definitions(), cell.limits),
+    }
+    if kind.cls and kind.choices:
+        described["members"] = {cell_text(cell, each) or "NaN": each for each in kind.choices}
     return described
 
 
 def _describe_section(layout: Layout, section: Rows) -> Plain:
     described: Plain = {"name": section.name, "path": section.path, "shape": section.shape}
     if section.shape == "map":
-        described["usual"] = [cell.path[-1] for cell in layout.cells_under(section.path)]
+        described["usual"] = {cell.path[-1]: cell.name for cell in layout.cells_under(section.path)}
     return described | {"default": section.default, "columns": [describe_cell(cell) for cell in section.columns]}
 
 

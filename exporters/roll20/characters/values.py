@@ -6,9 +6,12 @@ from copy import deepcopy
 from typing import Any
 
 from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows
-from hybor_core.engine.world import Plain, decode
+from hybor_core.engine.world import Plain
 
 _WHOLE_NUMBER = re.compile(r"\s*[+-]?[0-9]+")
+# Macros need a number under each usual key of a map, so "0" means that the key is absent, unless the map's default
+# has it. These two add up as 0, and say which is meant.
+_PRESENT, _ABSENT = "00", "-0"
 
 
 def value_at(plain: Any, path: Path) -> Any:
@@ -28,23 +31,21 @@ def cell_text(cell: Cell, plain: Any) -> str:
     """Switches and enums are numbers, so that macros can add them up."""
     if plain is None:
         return ""
-    return str(plain if cell.kind.tag == "text" else int(decode(cell.kind, plain)))
+    return str(int(cell.kind.decode(plain)) if cell.kind.is_numeric else plain)
 
 
 def cell_value(cell: Cell, text: str | None) -> Any:
     """What cannot be read takes the default, and a number stays within its bounds."""
     if text is None:
         return cell.default
-    if cell.kind.tag == "text":
+    if not cell.kind.is_numeric:
         return text
     found = _WHOLE_NUMBER.match(text)
-    number = int(found[0]) if found else None
-    if cell.kind.tag == "enum":
-        named = {member.value: member.name.lower() for member in cell.kind.cls}
-        return named.get(number, None if cell.kind.optional else cell.default)
-    if number is None:
-        return cell.default
-    return number != 0 if cell.kind.tag == "bool" else min(max(number, cell.least), cell.most)
+    if not found:
+        return None if cell.kind.optional else cell.default
+    if cell.kind.cls:
+        return {int(each): cell.kind.encode(each) for each in cell.kind.members}.get(int(found[0]), cell.default)
+    return cell.limits.clamp(int(found[0])) if cell.kind.has_bounds else int(found[0]) != 0
 
 
 def read_cells(cells: Sequence[Cell], attributes: Mapping[str, str], prefix: str = "") -> Any:
@@ -75,6 +76,11 @@ def attributes_of(layout: Layout, fighter: Mapping[str, Any]) -> dict[str, str]:
     attributes = {VERSION_ATTRIBUTE: str(VERSION)}
     attributes |= {cell.name: cell_text(cell, value_at(fighter, cell.path)) for cell in layout.cells}
     for section in layout.sections:
+        if section.shape == "map":
+            for cell in layout.cells_under(section.path):
+                key, entries = cell.path[-1], value_at(fighter, section.path)
+                if not entries.get(key) and (key in entries) != (key in section.default):
+                    attributes[cell.name] = _PRESENT if key in entries else _ABSENT
         for number, entry in enumerate(_entries(layout, section, value_at(fighter, section.path))):
             row = f"{section.name}_-row{number:016}_"
             attributes[row + IN_USE.name] = "1"
@@ -94,7 +100,11 @@ def fighter_of(layout: Layout, attributes: Mapping[str, str]) -> Plain:
             put(fighter, section.path, deepcopy(section.default) if is_unversioned and not rows else rows)
         elif section.shape == "map":
             usual = {cell.path[-1]: value_at(fighter, cell.path) for cell in layout.cells_under(section.path)}
-            kept = {key: number for key, number in usual.items() if number or key in section.default}
+            texts = {cell.path[-1]: attributes.get(cell.name) for cell in layout.cells_under(section.path)}
+            zeros = {
+                key for key, text in texts.items() if text == _PRESENT or (key in section.default and text != _ABSENT)
+            }
+            kept = {key: number for key, number in usual.items() if number or key in zeros}
             added: dict[str, int] = {}
             for row in (row for row in rows if row["key"] and row["key"] not in usual):
                 added.setdefault(row["key"], row["value"])

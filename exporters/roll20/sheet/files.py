@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from exporters.rendering import json_text, render
-from exporters.roll20.characters.layout import IN_USE, Cell
+from exporters.roll20.characters.layout import IN_USE, TICKED, Cell
 from exporters.roll20.characters.values import cell_text
 from exporters.roll20.sheet.filtering import safe_fonts, safe_html, safe_json, safe_script
-from exporters.roll20.sheet.plan import ANSWER_BUTTON, MOST_BOXES, TEMPLATE, TICKED, Plan, figure_labels
+from exporters.roll20.sheet.plan import ANSWER_BUTTON, MOST_BOXES, TEMPLATE, Plan, figure_labels
 from exporters.roll20.sheet.workers import worker_script
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts

@@ -3,7 +3,9 @@
 import re
 
 FILTERED = re.compile(r"data:|eval|cookie|window|parent|this|behaviou?r|expression|moz-binding", re.IGNORECASE)
-_STRING_COMMENT_OR_SELF = re.compile(r'"(?:[^"\\\n]|\\.)*"|[ ]*//[^\n]*|[ ]*/\*.*?\*/|(?<![\w$])this(?![\w$])', re.S)
+# The keyword, and not a game's field of that name.
+_SELF = r"(?<![\w$])(?<![^.]\.)this(?![\w$:])"
+_STRING_COMMENT_OR_SELF = re.compile(rf'"(?:[^"\\\n]|\\.)*"|[ ]*//[^\n]*|[ ]*/\*.*?\*/|{_SELF}', re.S)
 _ENTITY_OR_WORD = re.compile(rf"&\w+;|{FILTERED.pattern}", re.IGNORECASE)
 
 

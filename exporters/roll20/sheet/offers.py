@@ -5,14 +5,13 @@ from typing import Any, Literal
 
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
-from exporters.roll20.attributes import name_of
-from exporters.roll20.characters.layout import SCALARS, STORED_ROLES, Cell, with_blank_default
+from exporters.roll20.attributes import free_name, name_of
+from exporters.roll20.characters.layout import STORED_ROLES, Cell
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import BOOL, fields_of
 from hybor_core.engine.parameters import Parameter, Rule
-from hybor_core.engine.world import encode
 
 
 @dataclass(frozen=True)
@@ -63,22 +62,24 @@ class Automated:
     buttons: tuple[str, ...]
 
 
-def _input_cell(owner: str, parameter: Parameter) -> Cell:
-    name, path, bounds = f"sheet_in_{owner}_{name_of(parameter.name)}", (parameter.name,), parameter.bounds
-    if parameter.name == "foe":
+def _input_cell(game: Game, name: str, parameter: Parameter) -> Cell:
+    path, kind = (parameter.name,), parameter.kind
+    if kind.is_reference:
         return Cell(name, path, BOOL, True, "sheet.with_target")
-    default = None if parameter.required else encode(parameter.kind, parameter.default)
-    cell = Cell(name, path, parameter.kind, default, f"input.{parameter.name}", bounds.least, bounds.most)
-    return with_blank_default(cell) if parameter.required else cell
+    link = game.linked_map(parameter) if kind.is_free_text else None
+    default = kind.blank(parameter.limits) if parameter.required else parameter.blank()
+    return Cell(name, path, kind, default, f"input.{parameter.name}", *parameter.limits, link)
 
 
-def _offer(kind: Literal["action", "roll"], name: str, declared: Action[Any] | Roll) -> Offer:
-    given = (each for each in declared.parameters if each.kind.tag in SCALARS or each.kind.optional)
-    return Offer(kind, name, declared, tuple(_input_cell(name, each) for each in given))
+def _offer(game: Game, declared: Action[Any] | Roll, name: str, taken: set[str]) -> Offer:
+    name = free_name(name, taken)
+    given = (each for each in declared.parameters if each.kind.is_scalar or each.kind.optional)
+    inputs = (_input_cell(game, free_name(f"sheet_in_{name}_{name_of(each.name)}", taken), each) for each in given)
+    return Offer("roll" if isinstance(declared, Roll) else "action", name, declared, tuple(inputs))
 
 
 def _can_be_given(parameters: tuple[Parameter, ...]) -> bool:
-    return all(each.kind.tag in SCALARS or each.name in ("me", "foe") for each in parameters)
+    return all(each.kind.is_scalar or each.name in ("me", "foe") for each in parameters)
 
 
 def _stands_alone(program: Program, action: Action[Any]) -> bool:
@@ -107,13 +108,14 @@ def _rolls_within(program: Program, actions: list[Action[Any]]) -> set[str]:
 def offers_of(program: Program) -> list[Offer]:
     game = program.game
     actions = [action for action in game.actions.values() if _stands_alone(program, action)]
-    offers = [_offer("action", name_of(action.id), action) for action in actions]
+    taken: set[str] = set()
+    offers = [_offer(game, action, name_of(action.id), taken) for action in actions]
     # A roll that only the GM's actions make still needs a button for players.
     within = _rolls_within(program, [action for action in actions if not action.gm])
     for roll in game.rolls.values():
         if roll.id not in within and _can_be_given(roll.parameters):
             is_taken = any(action.id == roll.id for action in actions)
-            offers.append(_offer("roll", name_of(roll.id) + "_roll" * is_taken, roll))
+            offers.append(_offer(game, roll, name_of(roll.id) + "_roll" * is_taken, taken))
     return offers
 
 

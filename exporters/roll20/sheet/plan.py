@@ -7,23 +7,22 @@ from dataclasses import dataclass, replace
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import LOOP
-from exporters.roll20.attributes import name_of
-from exporters.roll20.characters.layout import IN_USE, SCALARS, VERSION_ATTRIBUTE, Cell, Rows, layout_of
+from exporters.roll20.attributes import free_name, name_of
+from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE, Cell, Rows, layout_of
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
-from hybor_core.engine.fields import Role, resolve
+from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game, nothing_happens
 from hybor_core.engine.kinds import BOOL, fields_of
-from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.sheet import Gauge, Section
-from hybor_core.engine.world import Plain, blank_value, encode
+from hybor_core.engine.world import Plain, encode
 
 TEMPLATE = "card"
 ANSWER_BUTTON = "answer"
 PENDING_ATTRIBUTE = "sheet_pending"
 SHARED_ATTRIBUTE = "sheet_shared"
-TICKED = Cell("ticked", (), BOOL, False, "sheet.ticked")
 WHISPER = Cell("sheet_whisper", (), BOOL, False, "sheet.whisper")
 MOST_BOXES = 20
 
@@ -73,11 +72,13 @@ class Plan:
         self.tracked = self._cells("fighter", game.fighter, rolled & self._fight_fields)
 
         sheet, taken = game.sheet, {cell.name for cell in self.layout.cells}
-        self.gauges = {_free_name(gauge.id, taken): gauge for gauge in sheet.gauges}
-        self.derived = {_free_name(rule.__name__, taken): rule for rule in sheet.derived if self._is_known(rule)}
-        self.health = _free_name("health", taken) if sum(gauge.health for gauge in sheet.gauges) > 1 else ""
+        self.gauges = {free_name(name_of(gauge.id), taken, "_shown"): gauge for gauge in sheet.gauges}
+        self.derived = {
+            free_name(name_of(rule.__name__), taken, "_shown"): rule for rule in sheet.derived if self._is_known(rule)
+        }
+        self.health = free_name("health", taken, "_shown") if len(sheet.health_gauges) > 1 else ""
         known = [status.id for status in sheet.statuses if self._is_known(status.holds)]
-        self.statuses = {id: f"sheet_is_{name_of(id)}" for id in ("out", *known)}
+        self.statuses = {id: free_name(f"sheet_is_{name_of(id)}", taken) for id in dict.fromkeys(("out", *known))}
 
         self.shared = self._shared_fields()
         self.asks = bool(reach_of(self._program, *_rules_of(self.offers)).questions)
@@ -86,7 +87,7 @@ class Plan:
         """The name, and the texts, lists and maps that an offer with a foe reads."""
         opposed = [offer for offer in self.offers if offer.has_foe]
         read, specs = self._reads(*_rules_of(opposed)), fields_of(self.game.fighter)
-        not_numbers = [cell.path for cell in self.layout.cells if cell.kind.tag == "text" and cell.path[-1] != "name"]
+        not_numbers = [cell.path for cell in self.layout.cells if not cell.kind.is_numeric and cell.path[-1] != "name"]
         not_numbers += [rows.path for rows in self.layout.sections if rows.shape != "item"]
         needed = (path[0] for path in not_numbers if path[-1] in read and specs[path[0]].role is not Role.RECORD)
         return list(dict.fromkeys(["name", *needed])) if opposed else []
@@ -99,27 +100,30 @@ class Plan:
         return self._reads(rule) & self._fight_fields <= {cell.path[0] for cell in self.tracked}
 
     def _shortcuts(self) -> Iterator[tuple[str, Button]]:
+        taken = {offer.name for offer in self.offers}
         for shortcut in self.game.sheet.shortcuts:
-            kinds = {each.name: each.kind for each in parameters_of(shortcut.action.function)}
+            kinds = {each.name: each.kind for each in shortcut.action.parameters}
             preset = {name: encode(kinds[name], value) for name, value in shortcut.inputs.items()}
             for offer in (offer for offer in self.offers if offer.declared is shortcut.action):
-                name = f"{offer.name}_{name_of(shortcut.field)}"
+                name = free_name(f"{offer.name}_{name_of(shortcut.field)}", taken)
                 yield shortcut.field, Button(name, f"field.fighter.{shortcut.field}", offer, preset)
 
     def _cells(self, record: str, model: type[Record], names: set[str]) -> list[Cell]:
+        specs, taken = (
+            [spec for spec in fields_of(model).values() if spec.name in names and spec.kind.is_scalar],
+            set[str](),
+        )
         with self.game.in_force():
             return [
                 Cell(
-                    f"sheet_{record}_{name_of(name)}",
-                    (name,),
+                    free_name(f"sheet_{record}_{name_of(spec.name)}", taken),
+                    (spec.name,),
                     spec.kind,
-                    blank_value(model, spec),
-                    f"field.{record}.{name}",
-                    resolve(spec.declared.least),
-                    resolve(spec.declared.most),
+                    spec.blank(),
+                    f"field.{record}.{spec.name}",
+                    *spec.limits,
                 )
-                for name, spec in fields_of(model).items()
-                if name in names and spec.kind.tag in SCALARS
+                for spec in specs
             ]
 
     @property
@@ -191,10 +195,8 @@ class Plan:
         return self.layout.cells_under((gauge.spent,))[0]
 
     def keys_for(self, cell: Cell) -> list[Cell]:
-        """A text named `x` holds a key of the map named `xs`, whose usual keys are offered."""
-        maps = (rows for rows in self.layout.sections if rows.shape == "map" and cell.kind.tag == "text")
-        named = (rows for rows in maps if cell.path and rows.path[-1] == f"{cell.path[-1]}s")
-        return [key for rows in named for key in self.layout.cells_under(rows.path)]
+        """The usual keys of the map that a text is linked to."""
+        return self.layout.cells_under((cell.link,)) if cell.link else []
 
     @property
     def plays_every_action(self) -> bool:
@@ -222,14 +224,6 @@ class Plan:
 
 def _rules_of(offers: list[Offer]) -> list[Rule | None]:
     return [rule for offer in offers for rule in offer.rules]
-
-
-def _free_name(id: str, taken: set[str]) -> str:
-    name = name_of(id)
-    while name in taken:
-        name += "_shown"
-    taken.add(name)
-    return name
 
 
 def readings_of(roll: Roll | None) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from exporters.compiler.literals import literal
 from exporters.compiler.module import compile_game, runtime
 from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
+from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.script import describe_cell
 from exporters.roll20.sheet.offers import Offer
 from exporters.roll20.sheet.plan import (
@@ -12,7 +13,6 @@ from exporters.roll20.sheet.plan import (
     PENDING_ATTRIBUTE,
     SHARED_ATTRIBUTE,
     TEMPLATE,
-    TICKED,
     WHISPER,
     Plan,
     figure_labels,
@@ -67,7 +67,7 @@ def _describe(plan: Plan) -> Plain:
         described["whisper"] = WHISPER.name
         described["kept"].append(WHISPER.name)
     if plan.shared:
-        numbers = [cell.name for cell in layout.cells if cell.kind.tag != "text"]
+        numbers = [cell.name for cell in layout.cells if cell.kind.is_numeric]
         numbers += [VERSION_ATTRIBUTE, *(lookup.name for lookup in layout.lookups)]
         described["target"] = {"numbers": numbers, "packed": SHARED_ATTRIBUTE, "shared": plan.shared}
     if plan.asks:

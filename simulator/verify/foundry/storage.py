@@ -10,6 +10,7 @@ from typing import Any
 from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.language import Language
+from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT
 from hybor_core.model import Kind, Node, Plain, fields_of
 from simulator.verify.platform import is_compared
 
@@ -17,6 +18,8 @@ ACTOR_TYPES = ("character", "npc")
 # Foundry reads a dot in a key as a path, so a look-alike stands for it.
 STORED_DOT = "\u2024"
 _SHOWN_TO_OWNER = 40
+# It goes before a key that Foundry would take for an order, or for a part of every object.
+STORED_GUARD = "\u2060"
 
 
 def stored_fields(game: Game) -> list[str]:
@@ -25,9 +28,14 @@ def stored_fields(game: Game) -> list[str]:
     return [name for name, spec in fields_of(game.fighter).items() if is_compared(spec) and name not in elsewhere]
 
 
+def stored_key(key: str) -> str:
+    is_read = key in (*INHERITED_IN_JAVASCRIPT, "prototype", "") or key.startswith(("-=", "==", STORED_GUARD))
+    return STORED_GUARD * is_read + key.replace(".", STORED_DOT)
+
+
 def to_stored(kind: Kind, plain: Any, *, linked: bool = False) -> Any:
     """References to fighters are dropped or, if `linked`, marked for the driver to put their UUIDs."""
-    plain = kind.map_keys(plain, lambda key: key.replace(".", STORED_DOT))
+    plain = kind.map_keys(plain, stored_key)
     return kind.map_fighters(plain, lambda index: {"fighterAt": index} if linked else None)
 
 
@@ -36,7 +44,8 @@ def from_stored(kind: Kind, stored: Any, uuids: Sequence[str] = ()) -> Any:
         if node.kind.is_reference:
             return uuids.index(node.value) if node.value in uuids else node.value
         if node.kind.has_keys:
-            return {key.replace(STORED_DOT, "."): each for key, each in node.value.items() if each is not None}
+            present = {key.removeprefix(STORED_GUARD): each for key, each in node.value.items() if each is not None}
+            return {key.replace(STORED_DOT, "."): each for key, each in present.items()}
         if node.kind.only_fighters and not node.kind.is_sequence:
             return sorted(each for each in node.value if isinstance(each, int))
         return node.value

@@ -1,7 +1,8 @@
 // Single attributes and the rows of repeating sections, as exporters/roll20/characters/values.py reads them.
 
-// By a section's shape: `read(section, rows, fighter, isUnversioned)` gives its field, and `write(section, value,
-// attributes)` the `entries` that its rows should hold, with the `rows` that hold them now.
+// By a section's shape: `read(section, rows, fighter, attributes)` gives its field, and `write(section, value,
+// attributes)` the `entries` that its rows should hold, with the `rows` that hold them now. `flat(section, value)`, if
+// there is one, gives flat attributes that it writes its own way.
 const SHAPES = {};
 // Steps that bring a fighter read from an unversioned character up to date, and that give further attributes.
 const ADOPTIONS = [];
@@ -17,20 +18,28 @@ function put(plain, [step, ...rest], value) {
   return step === undefined ? value : { ...plain, [step]: put(plain?.[step], rest, value) };
 }
 
-/** What cannot be read takes the default, and a number stays within its bounds. */
+const orDefault = (cell, number, read) => (Number.isNaN(number) ? cell.default : read);
+
+/** How each kind is kept in an attribute. What cannot be read takes the default, and a number stays within bounds. */
+const CELL_KINDS = {
+  text: { read: (cell, number, text) => String(text), write: (cell, plain) => plain },
+  bool: { read: (cell, number) => orDefault(cell, number, number !== 0), write: (cell, plain) => Number(plain) },
+  int: {
+    read: (cell, number) => orDefault(cell, number, Math.min(Math.max(number, cell.least), cell.most) + 0),
+    write: (cell, plain) => plain,
+  },
+  enum: {
+    read: (cell, number) => (number in cell.members ? cell.members[number] : cell.default),
+    write: (cell, plain) => Object.keys(cell.members).find((key) => cell.members[key] === plain),
+  },
+};
+
 function cellValue(cell, text) {
-  if (text === undefined) return cell.default;
-  if (cell.tag === "text") return String(text);
-  const number = parseInt(text, 10);
-  if (cell.tag === "enum") return number in cell.members ? cell.members[number] : cell.default;
-  if (Number.isNaN(number)) return cell.default;
-  return cell.tag === "bool" ? number !== 0 : Math.min(Math.max(number, cell.least), cell.most);
+  return text === undefined ? cell.default : CELL_KINDS[cell.tag].read(cell, parseInt(text, 10), text);
 }
 
 function cellText(cell, plain) {
-  if (plain === null) return "";
-  if (cell.tag === "enum") return Object.keys(cell.members).find((key) => cell.members[key] === plain);
-  return String(cell.tag === "bool" ? Number(plain) : plain);
+  return plain === null ? "" : String(CELL_KINDS[cell.tag].write(cell, plain));
 }
 
 function readCells(cells, attributes, prefix = "") {

@@ -4,13 +4,13 @@ const isUnversioned = (attributes) => !Number(attributes[LAYOUT.versionName]);
 
 /** The stored fields of a character of any version. */
 function read(attributes) {
-  const unversioned = isUnversioned(attributes);
   let fighter = readCells(LAYOUT.cells, attributes);
   for (const section of LAYOUT.sections) {
     const entries = rowsOf(section, attributes).map((row) => readRow(section, attributes, row));
-    fighter = put(fighter, section.path, SHAPES[section.shape].read(section, entries, fighter, unversioned));
+    fighter = put(fighter, section.path, SHAPES[section.shape].read(section, entries, fighter, attributes));
   }
-  return unversioned ? ADOPTIONS.reduce((adopted, adopt) => adopt(adopted, attributes), fighter) : fighter;
+  if (!isUnversioned(attributes)) return fighter;
+  return ADOPTIONS.reduce((adopted, adopt) => adopt(adopted, attributes), fighter);
 }
 
 /**
@@ -19,8 +19,11 @@ function read(attributes) {
  * attribute, so that a later change to a default leaves it whole.
  */
 function write(fighter, attributes, newRowId) {
-  const wanted = Object.assign(writeCells(LAYOUT.cells, fighter), ...DERIVATIONS.map((derive) => derive(fighter)));
-  const now = { ...attributes, ...writeCells(LAYOUT.cells, readCells(LAYOUT.cells, attributes)) };
+  const flat = (plain) => LAYOUT.sections.map((each) => SHAPES[each.shape].flat?.(each, valueAt(plain, each.path)));
+  const derived = DERIVATIONS.map((derive) => derive(fighter));
+  const wanted = Object.assign(writeCells(LAYOUT.cells, fighter), ...flat(fighter), ...derived);
+  const cells = writeCells(LAYOUT.cells, readCells(LAYOUT.cells, attributes));
+  const now = Object.assign({}, attributes, cells, ...flat(read(attributes)));
   const set = Object.fromEntries(Object.entries(wanted).filter(([name, text]) => now[name] !== text));
   const remove = [];
   for (const section of LAYOUT.sections) {

@@ -1,7 +1,7 @@
 // A list has a row for each entry.
 
 SHAPES.list = {
-  read: (section, entries, fighter, isUnversioned) =>
-    isUnversioned && entries.length === 0 ? section.default : entries,
+  read: (section, entries, fighter, attributes) =>
+    isUnversioned(attributes) && entries.length === 0 ? section.default : entries,
   write: (section, entries, attributes) => ({ entries, rows: rowsOf(section, attributes) }),
 };
