@@ -30,7 +30,7 @@ INHERITED_IN_JAVASCRIPT = frozenset(
     ]
 )
 # A script lists them among the actions.
-_STEPS_OF_A_FIGHT = ("begin_fight", "begin_round", "add_latecomer")
+LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
 
 
 class Name(NamedTuple):
@@ -86,7 +86,7 @@ def names_no_table_takes(game: "Game") -> Iterator[str]:
                 f"en JavaScript, tout objet a déjà son propre `{name.text}`",
             )
         )
-    for id in (each for each in _STEPS_OF_A_FIGHT if each in game.actions):
+    for id in (each for each in LOOP_MOVES if each in game.actions):
         yield Name(id, partial(place_of, game.actions[id].function)).refusal(
             tr(f"`{id}` is already a step of every fight", f"`{id}` est déjà une étape de tout combat")
         )

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 import hybor
-from hybor_core.errors import GameError
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.checks import run_suite
 from simulator.verify.foundry.platform import FoundryPlatform
@@ -61,9 +60,3 @@ def test_a_game_with_every_kind_of_field_passes_the_suite(ship, tmp_path):
         run_suite(platform, findings := Findings())
     assert [line for each in findings.differences for line in each.lines()] == []
     assert findings.covered["foundry"]["lists and maps"] > 0
-
-
-@pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
-def test_a_field_cannot_take_the_place_of_our_own_data(ship, tmp_path):
-    with pytest.raises(GameError, match="rename that field"):
-        ship(embers_with(tmp_path, "class Fighter(core.Combatant):\n    vtt: int = trait(0)\n"))

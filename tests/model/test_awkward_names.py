@@ -60,7 +60,7 @@ def Défier(table: Table, me: Fighter) -> None:
     me.hp_max = table.roll(me, Pool(1, 2)).total
 
 
-@action()
+@action(gm=True)
 def defier(table: Table, me: Fighter) -> None:
     me.сила = table.roll(me, Pool(1, 2)).total
 
@@ -74,7 +74,14 @@ LUCK = Roll("luck: good/bad", modifier=bonus)
 
 
 def test_names_that_javascript_or_roll20_read_otherwise_work_on_every_target(tmp_path):
-    game = tiny_game(tmp_path, before=BEFORE, fields=FIELDS, scene="parent: bool = trait(False)", after=AFTER)
+    game = tiny_game(
+        tmp_path,
+        before=BEFORE,
+        fields=FIELDS,
+        scene="parent: bool = trait(False)",
+        after=AFTER,
+        texts='input.Mod = "Other"',
+    )
     hybor.export(game, tmp_path / "out")
     verification = hybor.verify(tmp_path / "out", game=game, quick=True)
     assert [line for each in verification.differences for line in each.lines()] == []

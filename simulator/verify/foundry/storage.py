@@ -9,8 +9,8 @@ from typing import Any
 
 from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
-from hybor_core.language import Language
 from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT
+from hybor_core.language import Language
 from hybor_core.model import Kind, Node, Plain, fields_of
 from simulator.verify.platform import is_compared
 
