@@ -1,9 +1,11 @@
 """What a verification finds."""
 
 import json
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from hybor_core.language import tr
@@ -23,6 +25,11 @@ class MismatchError(BrokenError):
             names = [name for name in {**expected, **got} if expected.get(name) != got.get(name)]
             expected, got = ({name: side.get(name) for name in names} for side in (expected, got))
         self.expected, self.got = expected, got
+
+
+def arose_in(folder: Path, error: Exception) -> bool:
+    """Whether code of this folder, such as a game's rules, was running when the error was raised."""
+    return any(Path(frame.filename).is_relative_to(folder) for frame in traceback.extract_tb(error.__traceback__))
 
 
 def expect(what: str, expected: Any, got: Any) -> None:

@@ -1,8 +1,6 @@
 """The parts of an export, and the checks of each."""
 
-import traceback
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal
 
@@ -10,7 +8,7 @@ from exporters.provenance import Target
 from hybor_core.engine.game import Game
 from hybor_core.language import tr
 from hybor_core.loading import blame
-from simulator.verify.findings import Difference, Findings, reported
+from simulator.verify.findings import Difference, Findings, arose_in, reported
 from simulator.verify.shipped import Shipped
 
 # The first is all arithmetic, with no click. The second is what users do, and what they install.
@@ -46,7 +44,7 @@ def _run(
     try:
         check(shipped, game, findings)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        if any(Path(frame.filename).is_relative_to(game.folder) for frame in traceback.extract_tb(error.__traceback__)):
+        if arose_in(game.folder, error):
             raise blame(error, game.folder) from None
         # Shipped code can hand the checks data of any shape at all.
         what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")

@@ -10,7 +10,7 @@ from exporters.foundry.languages import language_file
 from hybor_core.errors import GameError
 from simulator.verify.findings import BrokenError, MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.suite import cards, dialogs, sheets, tracker
+from simulator.verify.foundry.suite import cards, dialogs, display, sheets, tracker, whole_table
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import lockstep_cases
 
@@ -79,6 +79,29 @@ TRAPS = {
         'document.update({ "system.damage_taken": 1, [field]:',
     ),
     "turns are left to Foundry": (tracker.tracker_buttons, 13, JS, "async nextTurn() {", "async unusedNextTurn() {"),
+    "a new session misses the heroes with no token": (
+        whole_table.whole_table,
+        13,
+        JS,
+        'game.actors.filter(({ type }) => type === "character").map(({ uuid }) => uuid)',
+        "[]",
+    ),
+    "a new session misses the tokens outside the fight": (
+        whole_table.whole_table,
+        13,
+        JS,
+        "...uuidsOf(game.scenes.get(scene)?.tokens), ",
+        "",
+    ),
+    "a sheet shows full health": (
+        display.sheet_display,
+        13,
+        "templates/actor.hbs",
+        "{{health.value}}",
+        "{{health.max}}",
+    ),
+    "a card names the wrong foe": (display.card_display, 13, "templates/card.hbs", "{{this.foe}}", "{{this.title}}"),
+    "a button has no label": (dialogs.odds, 13, "templates/submit.hbs", "{{this.submit}}", "{{this.label}}"),
     "a name becomes a link": (
         cards.names,
         13,

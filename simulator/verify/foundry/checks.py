@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.findings import BrokenError, Difference, Findings, arose_in
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.suite import cards, dialogs, edge_cases, sheets, tracker
+from simulator.verify.foundry.suite import cards, dialogs, display, edge_cases, sheets, tracker, whole_table
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
@@ -17,7 +17,7 @@ from simulator.verify.shipped import Shipped
 PART = "foundry"
 Test = Callable[[Tester], None]
 TESTS: tuple[Test, ...] = (
-    *(sheets.new_documents, sheets.sheet_display, sheets.sheet_fields, sheets.lists_and_maps, sheets.gauges),
+    *(sheets.new_documents, display.sheet_display, sheets.sheet_fields, sheets.lists_and_maps, sheets.gauges),
     *(sheets.items, sheets.effects, sheets.token_statuses),
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
     *(cards.questions, cards.overruling, cards.undoing, cards.permissions, cards.visibility, cards.dice_shown),
@@ -25,6 +25,7 @@ TESTS: tuple[Test, ...] = (
     *(tracker.tracker_buttons, tracker.waiting_round, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),
     *(edge_cases.late_overruling, edge_cases.new_scenes, edge_cases.ambush),
+    *(display.registrations, display.card_display, whole_table.whole_table),
 )
 # The second run has the tests in which v14, or a language, makes a difference.
 _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
@@ -34,7 +35,8 @@ _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
         "fr",
         (
             sheets.new_documents,
-            sheets.sheet_display,
+            display.sheet_display,
+            display.registrations,
             sheets.effects,
             sheets.token_statuses,
             dialogs.ticks,
@@ -43,7 +45,9 @@ _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
         ),
     ),
 )
-_QUICK_RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = ((14, "fr", (sheets.sheet_display,)),)
+_QUICK_RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
+    (14, "fr", (display.sheet_display, whole_table.whole_table)),
+)
 
 
 def check_foundry_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
@@ -76,6 +80,8 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
                 try:
                     test(tester)
                 except (BrokenError, LookupError, ValueError, TypeError) as error:
+                    if not isinstance(error, BrokenError) and arose_in(platform.game.folder, error):
+                        raise
                     findings.differences.append(_difference(f"{subject}, v{generation}, {language}", error))
                     return
                 findings.count(PART, subject, tester.checked)

@@ -1,20 +1,21 @@
 """The roll dialog, the hotbar and the GM's tools."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
 from hybor_core.engine.declarations import Action, Roll
-from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.parameters import result_of
+from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.world import Plain, encode
 from hybor_core.language import tr
+from hybor_core.model import Role, fields_of
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.verify.foundry.platform import SQUARES_APART
-from simulator.verify.foundry.suite.sheets import shown_in
-from simulator.verify.foundry.suite.tester import Tester, capitalised
+from simulator.verify.foundry.suite.markup import capitalised, label_of, shown_in
+from simulator.verify.foundry.suite.tester import Tester
 
 _MOST_THROWS = 10_000
 _CASES_AN_ACTION = 3
@@ -55,8 +56,20 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
         f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
     )
     tester.expect(roll.id, tester.read(user, "window", "[data-formula]"), [formula])
-    against = [text.rpartition(" ")[2] for text in tester.read(user, "window", "[data-against]")]
-    tester.expect(roll.id, against, [str(prepared["against"])] if roll.against else [])
+
+    def title(part: Rule, role: str) -> str:
+        return tester.texts.get(f"label.{part.__name__}") or tester.texts[f"part.{role}"]
+
+    against = {"label": title(roll.against, "against"), "value": prepared["against"]} if roll.against else None
+    tester.expect(
+        roll.id,
+        tester.read(user, "window", "[data-against]"),
+        [tester.texts.fill("ui.pair", against)] if against else [],
+    )
+    titles = [title(part, "outcome") for part in (roll.outcome, *roll.legend) if part]
+    tester.expect(roll.id, tester.read(user, "window", ".rules-chances h4"), titles)
+    bars = {each.attributes["max"] for each in tester.find(user, "window", "[data-chance] progress")}
+    tester.expect(roll.id, bars <= {"1"}, True)
     if (throws := pool.sides**pool.count) > _MOST_THROWS:
         return
     totals = Counter(pool.read(thrown).total for thrown in product(range(1, pool.sides + 1), repeat=pool.count))
@@ -87,14 +100,31 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
         )
 
 
+def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
+    """Its title, a control for each input at its default, and its button."""
+    what = tr(f"{action.id}: the dialog", f"{action.id} : la fenêtre")
+    tester.expect(what, tester.do("windows", "gm")[-1], f"{tester.texts[f'action.{action.id}']} · {name}")
+    tester.expect(
+        what, tester.read("gm", "window", '[type="submit"]'), [tester.ui("roll" if action.roll else "confirm")]
+    )
+    aimed = [tester.ui("target") for each in action.parameters if each.name == "foe"]
+    tester.expect(what, list(map(label_of, tester.find("gm", "window", '[name="foe"]'))), aimed)
+    for each in action.parameters:
+        if not (each.kind.is_reference or each.bounds.measured or each.required):
+            label = tester.texts[f"input.{each.name}"]
+            tester.expect_control("gm", f'[name="{each.name}"]', each, each.kind, label, each.blank())
+
+
 def odds(tester: Tester) -> None:
+    tester.lacking = tr("no action has a dialog", "aucune action n’ouvre de fenêtre")
     for id, action in tester.game.actions.items():
         cases = [case for case in tester.cases if case.subject == id][:_CASES_AN_ACTION]
-        fighters = [each.name for each in action.parameters if each.kind.tag == "fighter"]
+        fighters = [each.name for each in action.parameters if each.kind.is_reference]
         for case in cases if "me" in fighters and len(action.parameters) > 1 and set(fighters) <= {"me", "foe"} else []:
             inputs = case.moves[0].inputs or {}
             tester.platform.lay(case.world)
             _open(tester, "gm", id, inputs["me"], inputs.get("foe"))
+            _expect_new_dialog(tester, action, case.world["fighters"][inputs["me"]]["name"])
             for name in sorted(inputs.keys() - set(fighters)):
                 tester.do("enter", "gm", "window", f'[name="{name}"]', inputs[name])
             _expect_forecast(tester, "gm", action, case.world, inputs)
@@ -106,14 +136,11 @@ def targets(tester: Tester) -> None:
     """A dialog offers the tokens that its user sees, measures the distance, and says what the rules would refuse."""
     world = tester.lay_party()
     tester.run("await fighters[3].token.update({ hidden: true });")
+    tester.lacking = tr("no action of a player takes a target", "aucune action de joueur ne prend de cible")
     names = [fighter["name"] for fighter in world["fighters"]]
     for id, action in tester.game.actions.items():
         foe = next((each for each in action.parameters if each.name == "foe"), None)
-        if (
-            action.gm
-            or not foe
-            or [each.name for each in action.parameters if each.kind.tag == "fighter"] != ["me", "foe"]
-        ):
+        if action.gm or not foe or [each.name for each in action.parameters if each.kind.is_reference] != ["me", "foe"]:
             continue
         _open(tester, "ann", id, 0, None)
         tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], names[1:3])
@@ -138,6 +165,9 @@ def _is_simple(action: Action[...]) -> bool:
 
 
 def ticks(tester: Tester) -> None:
+    tester.lacking = tr(
+        "no list can be ticked for a roll with no target", "aucune liste ne se coche pour un jet sans cible"
+    )
     for tick in tester.game.sheet.ticks:
         action = next(
             (each for each in tester.game.actions.values() if _is_simple(each) and tick.sets in _names(each)), None
@@ -152,6 +182,9 @@ def ticks(tester: Tester) -> None:
         tester.expect(tick.field, [label for label in listed if label in labels], labels)
         for label in labels:
             tester.do("enter", "ann", "window", f'[data-tick="{listed.index(label)}"]', True)
+        amounts = [tester.read("ann", "window", f'[data-tick="{listed.index(label)}"] ~ b') for label in labels]
+        wanted = [[f"+{each[tick.amount]}"] if tick.amount and each[tick.amount] else [] for each in entries]
+        tester.expect(tick.field, amounts, wanted)
         input = next(each for each in action.parameters if each.name == tick.sets)
         value = (
             min(input.default + sum(entry[tick.amount] for entry in entries), input.bounds.most)
@@ -165,7 +198,7 @@ def ticks(tester: Tester) -> None:
 
 
 def shortcuts_and_hotbar(tester: Tester) -> None:
-    tester.lay_party()
+    world = tester.lay_party()
     tester.do("target", "ann", 1)
     buttons = [(f'[name="roll.system.{each.field}"]', each.action, each.inputs) for each in tester.game.sheet.shortcuts]
     with_dialog = [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1]
@@ -177,13 +210,16 @@ def shortcuts_and_hotbar(tester: Tester) -> None:
         for each in (each for each in action.parameters if each.name in inputs):
             value = encode(each.kind, inputs[each.name])
             shown = list(map(shown_in, tester.find("ann", "window", f'[name="{each.name}"]')))
-            tester.expect(button, shown, [[value] if each.kind.tag == "enum" else value])
+            tester.expect(button, shown, [value])
         tester.do("sheet", "ann", 0)
         tester.expect(
             "hotbar", [tester.do("dragToHotbar", "ann", button, each) for each in (slot, slot + 10)], [False, False]
         )
         slots = tester.run("return game.user.hotbar;", "ann")
         tester.expect("hotbar", slots[str(slot)], slots[str(slot + 10)])
+        if slot == 1:
+            name = f"{tester.read('ann', 'window', button)[0]} · {world['fighters'][0]['name']}"
+            tester.expect("hotbar", tester.run("return game.macros.contents[0].name;"), name)
         tester.run("await game.macros.get(game.user.hotbar[slot]).execute();", "ann", slot=slot)
         tester.expect("hotbar", tester.do("html", "ann", "window"), dialog)
     tester.expect("hotbar", tester.do("dragToHotbar", "ann", None, 1, {"type": "Item"}), True)
@@ -213,13 +249,12 @@ def gm_tools(tester: Tester) -> None:
     offered = tester.read("gm", "window", '[data-action="startAction"], [data-action="startForSelected"]')
     tester.expect("tools", sorted(offered), sorted(tester.texts[f"action.{action.id}"] for action in own))
     for name, spec in fields_of(game.scene).items():
-        if spec.kind.tag == "bool" and spec.role.value in ("trait", "state"):
-            world["scene"][name] = not world["scene"][name]
-            tester.do("enter", "gm", "window", f'[name="{name}"]', world["scene"][name])
+        if spec.kind.is_scalar and spec.role in (Role.TRAIT, Role.STATE):
+            control, label = f'[name="{name}"]', tester.texts[f"field.scene.{name}"]
+            world["scene"][name] = spec.kind.other(world["scene"][name], spec.limits)
+            tester.do("enter", "gm", "window", control, world["scene"][name])
             tester.expect_world(name, world)
-            tester.expect(
-                name, list(map(shown_in, tester.find("gm", "window", f'[name="{name}"]'))), [world["scene"][name]]
-            )
+            tester.expect_control("gm", control, spec, spec.kind, label, world["scene"][name])
     for action in [each for each in own if _names(each) == ["me"] and not each.refusal][:1]:
         tester.do("click", "gm", "window", f'[data-id="{action.id}"]')
         tester.expect_notice("gm", tester.ui("needs_actor"))
@@ -229,23 +264,30 @@ def gm_tools(tester: Tester) -> None:
         tester.expect(action.id, speakers, [fighter["name"] for fighter in world["fighters"][1:3]])
 
 
+def _as_name(key: str) -> str:
+    return re.sub(r"\W", "_", key, flags=re.ASCII)
+
+
 def map_keys(tester: Tester) -> None:
     """A click on a key of a map opens a roll with that key's number."""
     world = tester.lay_party()
+    tester.lacking = tr("no roll takes its number from a map", "aucun jet ne prend son nombre dans un dictionnaire")
     for action in filter(_is_simple, tester.game.actions.values()):
-        for input in (each for each in action.parameters if each.kind.tag == "int"):
-            numbers = world["fighters"][0].get(f"{input.name}s")
-            for key in list(numbers)[:2] if isinstance(numbers, dict) else ():
+        for input in action.parameters:
+            map = tester.game.linked_map(input) if input.kind.has_bounds else None
+            for key, number in list(world["fighters"][0][map].items())[:2] if map else ():
                 tester.do("sheet", "ann", 0)
-                tester.do("click", "ann", "window", f'[name="roll.system.{input.name}s.{key}"]')
-                value = min(input.default + numbers[key], input.bounds.most)
-                _expect_forecast(tester, "ann", action, world, {"me": 0, input.name: value})
+                tester.do("click", "ann", "window", f'[name="roll.system.{map}.{_as_name(key)}"]')
+                _expect_forecast(
+                    tester, "ann", action, world, {"me": 0, input.name: input.limits.clamp(input.default + number)}
+                )
 
 
 def other_maps(tester: Tester) -> None:
     """A map in feet, and no map at all."""
     world = tester.lay_party()
     aimed = [each for each in tester.game.actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
+    tester.lacking = tr("no action of a player takes a target", "aucune action de joueur ne prend de cible")
     tester.run("await canvas.scene.update({ grid: { distance: 5, units: 'ft' } });")
     for action, input in [(each, input) for each in aimed for input in each.parameters if input.bounds.measured][:1]:
         _open(tester, "ann", action.id, 0, 3)

@@ -1,22 +1,22 @@
 """Data models, sheets, items and Active Effects."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
-from selectolax.lexbor import LexborNode
-
 from hybor_core.content import item_fields
-from hybor_core.engine.fields import Role, resolve
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.world import Plain, blank_record, encode
+from hybor_core.engine.sheet import Status
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
-from simulator.verify.foundry.storage import stored_fields
-from simulator.verify.foundry.suite.tester import Tester
+from hybor_core.model import FieldSpec, Kind, Plain, Role, blank_record
+from simulator.verify.foundry.faults import unlike
+from simulator.verify.foundry.storage import ACTOR_TYPES, STORED_DOT, stored_fields, to_stored, token_of
+from simulator.verify.foundry.suite.markup import capitalised, options_in, shown_in
+from simulator.verify.foundry.suite.tester import Tester, on_stored_values
 
+# A value's path, its field, its kind, its label, and the value.
+_Leaf = tuple[str, FieldSpec, Kind, str, Any]
 _PROBE_BOUNDS = """
   const made = await (isItem ? Item : Actor).create({ name: "New", type });
   const seen = { blank: made.toObject() };
@@ -28,112 +28,46 @@ _PROBE_BOUNDS = """
 """
 
 
+def _own_fields(item: FieldSpec) -> dict[str, FieldSpec]:
+    """An item's name is its document's."""
+    return {name: spec for name, spec in item.kind.fields.items() if name != "name"}
+
+
 def new_documents(tester: Tester) -> None:
-    """Each type starts at the core's defaults, and keeps its numbers within the core's bounds."""
+    """Each type starts at the rules' defaults, and keeps its numbers within their bounds."""
     game = tester.game
-    specs = fields_of(game.fighter)
-    types = [(type, game.fighter, stored_fields(game)) for type in ("character", "npc")]
-    for field in item_fields(game):
-        types.append(
-            (field, specs[field].kind.cls, [name for name in fields_of(specs[field].kind.cls) if name != "name"])
-        )
-    for type, model, names in types:
-        numbers = {name: fields_of(model)[name].declared for name in names if fields_of(model)[name].kind.tag == "int"}
-        least = {name: resolve(declared.least) for name, declared in numbers.items()}
-        most = {name: resolve(declared.most) for name, declared in numbers.items()}
-        beyond = {
-            "least": {name: n - 1 for name, n in least.items()},
-            "most": {name: n + 1 for name, n in most.items()},
-        }
-        seen = tester.run(_PROBE_BOUNDS, type=type, isItem=model is not game.fighter, beyond=beyond)
-        blank, made = blank_record(model), seen["blank"]
+    types = {type: {name: tester.specs[name] for name in stored_fields(game)} for type in ACTOR_TYPES}
+    for type, specs in (types | {field: _own_fields(spec) for field, spec in item_fields(game).items()}).items():
+        limits = {name: spec.limits for name, spec in specs.items() if spec.kind.has_bounds}
+        beyond = {"least": {name: each.least - 1 for name, each in limits.items()}}
+        beyond["most"] = {name: each.most + 1 for name, each in limits.items()}
+        seen = tester.run(_PROBE_BOUNDS, type=type, isItem=type not in types, beyond=beyond)
+        made, blank = seen["blank"], {name: to_stored(spec.kind, spec.blank()) for name, spec in specs.items()}
+        ours = {"notes": ""} if type in types else {"notes": "", "equipped": False, "defaultName": ""}
         tester.expect(
-            tr(f"{type}: defaults", f"{type} : les valeurs par défaut"),
-            made["system"] | {"vtt": None},
-            {name: blank[name] for name in names} | {"vtt": None},
+            tr(f"{type}: defaults", f"{type} : les valeurs par défaut"), made["system"], blank | {"vtt": ours}
         )
-        tester.expect(
-            tr(f"{type}: bounds", f"{type} : les bornes"),
-            [{name: seen[end][name] for name in numbers} for end in beyond],
-            [least, most],
+        kept = {name: tuple(seen[end][name] for end in beyond) for name in limits}
+        tester.expect(tr(f"{type}: bounds", f"{type} : les bornes"), kept, limits)
+        icon = f"systems/{tester.platform.id}/icons/{type if type in types else 'item'}.svg"
+        tester.expect(tr(f"{type}: img", f"{type} : l’image"), made["img"], icon)
+        if type in types:
+            faults = unlike(token_of(game, made) | {"texture": {"src": icon}}, made["prototypeToken"])
+            tester.expect(tr(f"{type}: token", f"{type} : le pion"), list(faults), [])
+
+
+def _leaves(tester: Tester, spec: FieldSpec, kind: Kind, path: str, label: str, value: Any) -> Iterator[_Leaf]:
+    """The values inside this one that have a control of their own."""
+    if kind.is_scalar:
+        yield path, spec, kind, label, value
+    for name, inner in kind.fields.items():
+        yield from _leaves(
+            tester, inner, inner.kind, f"{path}.{name}", tester.texts[f"field.{kind.id}.{name}"], value[name]
         )
-        tester.expect(
-            tr(f"{type}: img", f"{type} : l’image"),
-            made["img"],
-            f"systems/{tester.platform.id}/icons/{'item' if type in specs else type}.svg",
-        )
-        if token := made.get("prototypeToken"):
-            tester.expect(
-                tr(f"{type}: token", f"{type} : le pion"),
-                (token["actorLink"], token["disposition"]),
-                (True, 1) if type == "character" else (False, -1),
-            )
-    tester.do("registrations")
-
-
-def sheet_display(tester: Tester) -> None:
-    """What a sheet works out, and who sees what."""
-    world, game, texts = tester.lay_party(), tester.game, tester.texts
-    for index, user in ((0, "ann"), (1, "gm")):
-        me = tester.table(world).fighters[index]
-        tester.do("sheet", user, index)
-        titles = [texts[f"label.{section.id}"] for section in game.sheet.sections]
-        tester.expect("sections", tester.read(user, "window", "[data-section] > h3")[: len(titles)], titles)
-        derived = [texts.value(result_of(rule), encode(result_of(rule), rule(me))) for rule in game.sheet.derived]
-        shown = [tester.read(user, "window", f'output[name="{rule.__name__}"]') for rule in game.sheet.derived]
-        tester.expect("derived values", shown, [[each] for each in derived])
-        statuses = [texts[f"label.{status.id}"] for status in game.sheet.statuses if status.holds(me)]
-        tester.expect("statuses", tester.read(user, "window", "[data-status]"), statuses)
-        takes_me = {id: any(each.name == "me" for each in action.parameters) for id, action in game.actions.items()}
-        offered = [id for id, action in game.actions.items() if not action.gm or (user == "gm" and takes_me[id])]
-        tester.expect(
-            "actions",
-            sorted(tester.read(user, "window", "nav button")),
-            sorted(texts[f"action.{id}"] for id in offered),
-        )
-    tester.run("await fighters[1].token.baseActor.update({ ownership: { ann: 1, bob: 2 } });")
-    tester.do("sheet", "ann", 1)
-    tester.expect("a limited view", tester.read("ann", "window", "[data-section], nav"), [])
-    tester.do("sheet", "bob", 1)
-    tester.expect("an observer’s view", tester.read("bob", "window", "input:not([disabled])"), [])
-
-
-def _leaves(
-    tester: Tester, spec: FieldSpec, kind: Kind, path: str, value: Any
-) -> Iterator[tuple[str, FieldSpec, Kind, Any]]:
-    if kind.tag == "record":
-        for name, inner in fields_of(kind.cls).items():
-            yield from _leaves(tester, inner, inner.kind, f"{path}.{name}", value[name])
-    elif kind.tag == "list":
-        for at, entry in enumerate(value):
-            yield from _leaves(tester, spec, kind.element, f"{path}.{at}", entry)
-    elif kind.tag == "map":
-        yield from (
-            (f"{path}.{key}", spec, kind.element, value.get(key)) for key in tester.game.usual_keys().get(spec.name, [])
-        )
-    elif kind.tag not in ("fighter", "set"):
-        yield path, spec, kind, value
-
-
-def shown_in(control: LexborNode) -> Any:
-    """The value that a control shows."""
-    attributes = control.attributes
-    if control.tag == "select":
-        return [json.loads(option.attributes["value"] or "") for option in control.css("[selected]")] or None
-    if attributes.get("type") == "checkbox":
-        return "checked" in attributes
-    value = attributes.get("value") or ""
-    return (int(value) if value else None) if attributes.get("type") == "number" else value
-
-
-def _another(control: LexborNode, spec: FieldSpec, kind: Kind, value: Any) -> Any:
-    if control.tag == "select":
-        offered = [json.loads(option.attributes["value"] or "") for option in control.css("option")]
-        return next((each for each in offered if each != value), value)
-    if kind.tag == "int":
-        least, most = resolve(spec.declared.least), resolve(spec.declared.most)
-        return least if value in (None, most) else value + 1
-    return not value if kind.tag == "bool" else ' <b>"{who}" '
+    for at, entry in enumerate(value if kind.is_sequence else ()):
+        yield from _leaves(tester, spec, kind.element, f"{path}.{at}", label, entry)
+    for key in tester.game.usual_keys().get(spec.name, []) if kind.has_keys else ():
+        yield f"{path}.{key}", spec, kind.element, tester.texts[f"key.{spec.name}.{key}"], value.get(key)
 
 
 def _put(source: Plain, path: str, value: Any) -> None:
@@ -144,8 +78,8 @@ def _put(source: Plain, path: str, value: Any) -> None:
     holder[int(last) if isinstance(holder, list) else last] = value
 
 
-def _edit_each(tester: Tester, user: str, document: str, specs: dict[str, FieldSpec]) -> None:
-    """Every field is on the open sheet, and an edit changes that field alone."""
+def _edit_each(tester: Tester, user: str, document: str, record: str, specs: Mapping[str, FieldSpec]) -> None:
+    """Every field of the `record` is on the open sheet, and an edit changes that field alone."""
 
     def stored() -> Plain:
         return dict(
@@ -153,16 +87,16 @@ def _edit_each(tester: Tester, user: str, document: str, specs: dict[str, FieldS
         )
 
     expected = stored()
-    controls = {node.attributes["data-path"]: node for node in tester.find(user, "window", "input[data-path], select")}
     for name, top in specs.items():
-        for path, spec, kind, value in _leaves(
-            tester, top, top.kind, f"system.{name}", deepcopy(expected["system"][name])
-        ):
-            control = controls.get(path)
-            tester.expect(
-                path, control and shown_in(control), [value] if control and control.tag == "select" else value
-            )
-            new = _another(control, spec, kind, value) if control else None
+        title, held = tester.texts[f"field.{record}.{name}"], deepcopy(expected["system"][name])
+        for path, spec, kind, label, value in _leaves(tester, top, top.kind, f"system.{name}", title, held):
+            control = tester.expect_control(user, f'[data-path="{path}"]', spec, kind, label, value)
+            new = kind.other(value, spec.limits)
+            if map := tester.game.linked_map(spec) if kind.is_free_text else None:
+                offered = dict(options_in(control))
+                usual = {key: tester.texts[f"key.{map}.{key}"] for key in tester.game.usual_keys().get(map, [])}
+                tester.expect(path, {key: offered.get(key) for key in usual}, usual)
+                new = next((each for each in offered if each != value), value)
             tester.do("enter", user, "window", f'[data-path="{path}"]', new)
             _put(expected, path, new)
             tester.expect(path, stored(), expected)
@@ -188,51 +122,61 @@ def sheet_fields(tester: Tester) -> None:
     tester.lay_party()
     tester.do("sheet", "ann", 0)
     specs = _plain_fields(tester)
-    labels = tester.read("ann", "window", "[data-section] :is(span, h4, .rules-shortcut)")
+    labels = {
+        each.rstrip("+ \n") for each in tester.read("ann", "window", "[data-section] :is(span, h4, .rules-shortcut)")
+    }
     for name, spec in specs.items():
         label = tester.texts[f"field.fighter.{name}"]
-        tester.expect(f"system.{name}", label in {each.rstrip("+ \n") for each in labels} and label, label)
-        if spec.kind.tag == "int":
-            for typed, kept in ((10**7, spec.declared.most), (-(10**7), spec.declared.least)):
-                tester.do("enter", "ann", "window", f'[data-path="system.{name}"]', typed)
-                tester.expect(f"system.{name}", tester.source(0)["system"][name], resolve(kept))
+        tester.expect(f"system.{name}", label in labels and label, label)
+        least, most = spec.limits
+        for typed, kept in ((most + 7, most), (least - 7, least), (most - 0.4, most)) if spec.kind.has_bounds else ():
+            tester.do("enter", "ann", "window", f'[data-path="system.{name}"]', typed)
+            tester.expect(f"system.{name}", tester.source(0)["system"][name], kept)
     tester.lay_party()
     tester.do("sheet", "ann", 0)
-    _edit_each(tester, "ann", "fighters[0]", specs)
+    _edit_each(tester, "ann", "fighters[0]", "fighter", specs)
 
 
 def lists_and_maps(tester: Tester) -> None:
+    fields = [each for each in _plain_fields(tester).values() if each.kind.is_sequence or each.kind.has_keys]
+    lacking = tr("a sheet has no list or map to edit", "la fiche n’a ni liste ni dictionnaire à remplir")
     tester.lay_party()
     tester.do("sheet", "ann", 0)
-    for name, spec in _plain_fields(tester).items():
-        path, before = f'[data-path="system.{name}"]', tester.source(0)["system"][name]
-        if spec.kind.tag == "list":
-            tester.do("click", "ann", "window", f'[data-action="addEntry"]{path}')
-            added = tester.source(0)["system"][name]
-            tester.expect(f"system.{name}", (added[:-1], len(added)), (before, len(before) + 1))
-            if spec.kind.element.tag == "record":
-                tester.expect(f"system.{name}", added[-1], blank_record(spec.kind.element.cls))
-            at = len(before) // 2
-            tester.do("click", "ann", "window", f'[data-action="removeEntry"]{path}[data-at="{at}"]')
-            tester.expect(f"system.{name}", tester.source(0)["system"][name], added[:at] + added[at + 1 :])
-        elif spec.kind.tag == "map":
-            usual = [
-                tester.texts[f"key.{name}.{key}"].upper()
-                for key in tester.game.usual_keys().get(name, [])
-                if key in before
-            ]
-            for typed in (" St. Elm ", " ", *usual[:1]):
-                tester.do("enter", "ann", "window", path, typed)
-            own = {"St. Elm": max(0, resolve(spec.declared.least))}
-            tester.expect(f"system.{name}", tester.platform.observe().fighters[0][name], before | own)
-            tester.do("enter", "ann", "window", f'[data-path="system.{name}.St\u2024 Elm"]', "")
-            tester.expect(f"system.{name}", tester.platform.observe().fighters[0][name], before)
+    for spec in tester.some((each for each in fields if not each.kind.only_fighters), lacking):
+        (_edit_list if spec.kind.is_sequence else _edit_map)(tester, spec, f"system.{spec.name}")
+
+
+def _edit_list(tester: Tester, spec: FieldSpec, path: str) -> None:
+    before, entry = tester.source(0)["system"][spec.name], spec.kind.element
+    tester.do("click", "ann", "window", f'[data-action="addEntry"][data-path="{path}"]')
+    added = tester.source(0)["system"][spec.name]
+    blanks = [to_stored(entry, each) for each in (entry.blank(spec.limits), entry.blank())]
+    tester.expect(path, added, [*before, added[-1] if added[-1] in blanks else blanks[0]])
+    at = len(before) // 2
+    tester.do("click", "ann", "window", f'[data-action="removeEntry"][data-path="{path}"][data-at="{at}"]')
+    tester.expect(path, tester.source(0)["system"][spec.name], added[:at] + added[at + 1 :])
+
+
+def _edit_map(tester: Tester, spec: FieldSpec, path: str) -> None:
+    """A usual key that is typed by its label is that key."""
+    name, before = spec.name, tester.platform.observe().fighters[0][spec.name]
+    usual = [
+        tester.texts[f"key.{name}.{key}"].upper() for key in tester.game.usual_keys().get(name, []) if key in before
+    ]
+    for typed in (" St. Elm ", " ", *usual[:1]):
+        tester.do("enter", "ann", "window", f'[data-path="{path}"]', typed)
+    start, own = spec.limits.clamp(0), f'[data-path="{path}.St{STORED_DOT} Elm"]'
+    tester.expect(path, tester.platform.observe().fighters[0][name], before | {"St. Elm": start})
+    tester.expect(path, list(map(shown_in, tester.find("ann", "window", own))), [start])
+    tester.do("enter", "ann", "window", own, "")
+    tester.expect(path, tester.platform.observe().fighters[0][name], before)
+    tester.expect(path, tester.find("ann", "window", own), [])
 
 
 def gauges(tester: Tester) -> None:
     world = tester.lay_party()
     tester.do("sheet", "ann", 0)
-    for gauge in tester.game.sheet.gauges:
+    for gauge in tester.some(tester.game.sheet.gauges, tr("the game has no gauge", "le jeu n’a pas de jauge")):
         size, place = gauge.size(tester.table(world).fighters[0]), f'[data-gauge="{gauge.id}"]'
         tester.run("await fighters[0].update({ system });", system={gauge.spent: 0})
         for spent in (size, size - 1) if size else ():
@@ -251,54 +195,78 @@ def gauges(tester: Tester) -> None:
 
 
 def items(tester: Tester) -> None:
-    for field in item_fields(tester.game):
-        world = tester.lay_party()
-        model = fields_of(tester.game.fighter)[field].kind.cls
-        empty, blank = blank_record(tester.game.fighter)[field], blank_record(model)
-
-        def expect_held(index: int, record: Plain, field: str = field) -> None:
-            held = tester.run("return fighters[at].system[field];", at=index, field=field)
-            tester.expect(field, {name: held[name] for name in record}, record)
-            tester.expect(field, tester.platform.observe().fighters[index][field], record)
-
-        def named(name: str, blank: Plain = blank) -> Plain:
-            return blank | {"name": name} if "name" in blank else blank
-
+    for spec in tester.some(item_fields(tester.game).values(), tr("the game has no item", "le jeu n’a pas d’objet")):
+        world, field = tester.lay_party(), spec.name
         for index, user in ((1, "gm"), (0, "ann")):
-            tester.do("sheet", user, index)
-            if world["fighters"][index][field] != empty:
-                tester.do("click", user, "window", '[data-action="deleteDocument"]')
-            expect_held(index, empty)
-            for name in ("First", "Second"):
-                uuid = tester.run("return (await Item.create({ name, type })).uuid;", name=name, type=field)
-                tester.do("drop", user, {"type": "Item", "uuid": uuid})
-            expect_held(index, named("First"))
-            tester.expect(field, tester.read(user, "window", "[data-item-id] strong")[-2:], ["First", "Second"])
-            second = tester.run("return fighters[at].items.getName('Second').id;", at=index)
-            for held in (named("Second"), empty):
-                tester.do("click", user, "window", f'[data-item-id="{second}"] [data-action="equip"]')
-                expect_held(index, held)
+            _swap_items(tester, spec, user, index, world["fighters"][index][field] != spec.blank())
         tester.do("click", "ann", "window", f'[data-action="createItem"][data-type="{field}"]')
-        expect_held(0, named(tester.texts[f"field.fighter.{field}"]))
-        specs = {name: spec for name, spec in fields_of(model).items() if name != "name"}
-        _edit_each(tester, "ann", "fighters[0].items.contents.at(-1)", specs)
+        _expect_held(tester, spec, 0, _named(spec, tester.texts[f"field.fighter.{field}"]))
+        tester.expect_header("ann", tester.source(0)["items"][-1], f"TYPES.Item.{field}")
+        _edit_each(tester, "ann", "fighters[0].items.contents.at(-1)", spec.kind.id, _own_fields(spec))
         tester.do("sheet", "ann", 0)
+        _expect_item_row(tester, spec, tester.source(0)["items"][-1])
         tester.do("click", "ann", "window", '[data-item-id] [data-action="openDocument"]')
         tester.expect(field, len(tester.do("windows", "ann")), 2)
+
+
+def _named(spec: FieldSpec, name: str) -> Plain:
+    blank = blank_record(spec.kind.cls)
+    return blank | {"name": name} if "name" in blank else blank
+
+
+def _expect_held(tester: Tester, spec: FieldSpec, index: int, record: Plain) -> None:
+    held = tester.run("return fighters[at].system[field];", at=index, field=spec.name)
+    tester.expect(spec.name, {name: held[name] for name in record}, to_stored(spec.kind, record))
+    tester.expect(spec.name, tester.platform.observe().fighters[index][spec.name], record)
+
+
+def _swap_items(tester: Tester, spec: FieldSpec, user: str, index: int, has_one: bool) -> None:
+    """A dropped item goes into an empty hand, and pushes no other out."""
+    group = f'.rules-group:has([data-type="{spec.name}"])'
+    tester.do("sheet", user, index)
+    if has_one:
+        id = tester.find(user, "window", f"{group} [data-item-id]")[0].attributes["data-item-id"]
+        tester.do("click", user, "window", f'[data-action="deleteDocument"][data-id="{id}"]')
+    _expect_held(tester, spec, index, spec.blank())
+    tester.expect(spec.name, tester.read(user, "window", f"{group} .rules-hint"), [tester.ui("drop_here")])
+    for name in ("First", "Second"):
+        uuid = tester.run("return (await Item.create({ name, type })).uuid;", name=name, type=spec.name)
+        tester.do("drop", user, {"type": "Item", "uuid": uuid})
+    _expect_held(tester, spec, index, _named(spec, "First"))
+    tester.expect(spec.name, tester.read(user, "window", f"{group} :is(strong, small)"), ["First", "Second"])
+    second = tester.run("return fighters[at].items.getName('Second').id;", at=index)
+    for held, switches in ((_named(spec, "Second"), ["false", "true"]), (spec.blank(), ["false", "false"])):
+        tester.do("click", user, "window", f'[data-item-id="{second}"] [data-action="equip"]')
+        _expect_held(tester, spec, index, held)
+        shown = tester.find(user, "window", f'{group} [data-action="equip"]')
+        tester.expect(spec.name, [each.attributes["aria-checked"] for each in shown], switches)
+
+
+def _expect_item_row(tester: Tester, spec: FieldSpec, item: Plain) -> None:
+    """It tells what sets the item apart from a blank one."""
+    row, texts, parts = f'[data-item-id="{item["_id"]}"]', tester.texts, []
+    for name, field in _own_fields(spec).items():
+        label, value, map = texts[f"field.{spec.kind.id}.{name}"], item["system"][name], tester.game.linked_map(field)
+        if field.kind.is_scalar and value != field.blank():
+            words = capitalised(texts.value(field.kind, value)) if field.kind.members else str(value)
+            words = texts.get(f"key.{map}.{value}") or words
+            parts.append(label if value is True else texts.fill("ui.pair", {"label": label, "value": words}))
+    summary = " ".join(tester.read("ann", "window", f"{row} small"))
+    # A switch that is off, or a choice of nothing, may be worded in any way.
+    stated = [part for part in parts if part.strip() in summary or part.endswith((" ", capitalised(texts["word.no"])))]
+    tester.expect(spec.name, (stated, bool(summary) >= bool(parts)), (parts, True))
+    tester.expect(
+        spec.name, [each.attributes["src"] for each in tester.find("ann", "window", f"{row} img")], [item["img"]]
+    )
 
 
 def effects(tester: Tester) -> None:
     """An effect on any number reaches the rules and the sheet, and is never stored."""
     world, game = tester.lay_party(), tester.game
     fighter = world["fighters"][0]
-    traits = {name: spec for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRAIT}
-    leaves = [
-        leaf
-        for name, spec in traits.items()
-        if spec.kind.tag != "list"
-        for leaf in _leaves(tester, spec, spec.kind, name, fighter[name])
-    ]
-    raised = {path: (value or 0) + 1 for path, _, kind, value in leaves if kind.tag == "int"}
+    traits = [spec for spec in tester.specs.values() if spec.role is Role.TRAIT and not spec.kind.is_sequence]
+    leaves = [leaf for spec in traits for leaf in _leaves(tester, spec, spec.kind, spec.name, "", fighter[spec.name])]
+    raised = {path: (value or 0) + 1 for path, _, kind, _, value in leaves if kind.has_bounds}
     changes = [{"key": f"system.{path}", "value": "1"} for path in raised]
     is_new = tester.platform.generation >= 14
     effect = (
@@ -318,7 +286,7 @@ def effects(tester: Tester) -> None:
     for path, value in raised.items():
         _put(fighter, path, value)
     me = tester.table(world).fighters[0]
-    for rule in (rule for rule in game.sheet.derived if result_of(rule).tag == "int"):
+    for rule in (rule for rule in game.sheet.derived if result_of(rule).has_bounds):
         tester.expect(rule.__name__, tester.read("ann", "window", f'output[name="{rule.__name__}"]'), [str(rule(me))])
     for path in sorted(raised.keys() & _plain_fields(tester).keys()):
         control = f'[data-path="system.{path}"]'
@@ -326,25 +294,39 @@ def effects(tester: Tester) -> None:
         tester.expect(path, tester.read("ann", "window", f"{control} + b"), [str(raised[path])])
     tester.do("submit", "ann")
     tester.expect("effects", tester.source(0)["system"], before)
-    tester.do("click", "ann", "window", '[data-action="toggleEffect"]')
+    for is_on in ("true", "false"):
+        (switch,) = tester.find("ann", "window", '[data-action="toggleEffect"]')
+        tester.expect("effects", switch.attributes["aria-checked"], is_on)
+        if is_on == "true":
+            tester.do("click", "ann", "window", '[data-action="toggleEffect"]')
     tester.expect("effects", tester.read("ann", "window", ".rules-effective"), [])
 
 
 def token_statuses(tester: Tester) -> None:
-    """Whatever is clicked on a token, its icons end up saying what the rules say."""
+    """Whatever is clicked on a token, its icons end up saying what the rules say. One that shows a switch sets it."""
     world, game = tester.lay_party(), tester.game
     for id in [*(status.id for status in game.sheet.statuses), "out", "blind"]:
         for options in ({}, {"active": True}, {"active": False}):
+            was_on = id in tester.platform.observe().statuses[0]
             tester.run("await fighters[0].toggleStatusEffect(id, options);", "ann", id=id, options=options)
-            seen = tester.platform.observe()
-            me = tester.table(
-                world | {"fighters": [world["fighters"][0] | seen.fighters[0], *world["fighters"][1:]]}
-            ).fighters[0]
-            holding = [status.id for status in game.sheet.statuses if status.holds(me)] + ["out"] * game.turns.is_out(
-                me
-            )
-            tester.expect(
-                id,
-                seen.statuses and seen.statuses[0],
-                sorted(holding + ["blind"] * (id == "blind" and options.get("active", True))),
-            )
+            seen, wanted = tester.platform.observe(), options.get("active", not was_on)
+            with on_stored_values():
+                fighters = [world["fighters"][0] | seen.fighters[0], *world["fighters"][1:]]
+                me = tester.table(world | {"fighters": fighters}).fighters[0]
+                holding = [each.id for each in game.sheet.statuses if each.holds(me)] + ["out"] * game.turns.is_out(me)
+            tester.expect(id, seen.statuses[0], sorted(holding + ["blind"] * (id == "blind" and wanted)))
+            if id in _switches(tester, world):
+                tester.expect(id, id in holding, wanted)
+
+
+def _switches(tester: Tester, world: Plain) -> set[str]:
+    """The statuses that hold exactly when some switch of the sheet is on, for a new fighter and for those laid."""
+
+    def follows(status: Status, name: str) -> bool:
+        fighters = [each | {name: on} for each in (tester.platform.blank, *world["fighters"]) for on in (False, True)]
+        table = tester.table(world | {"fighters": [each | {"index": at} for at, each in enumerate(fighters)]})
+        return all(status.holds(me) == getattr(me, name) for me in table.fighters)
+
+    states = [name for name in stored_fields(tester.game) if tester.specs[name].role is Role.STATE]
+    switches = [name for name in states if tester.specs[name].kind.choices == [False, True]]
+    return {status.id for status in tester.game.sheet.statuses if any(follows(status, name) for name in switches)}

@@ -1,6 +1,7 @@
 """What every test of the suite uses."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from random import Random
@@ -9,14 +10,17 @@ from typing import Any, TypeVar
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import Plain, blank_record
+from hybor_core.errors import InputError
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
+from hybor_core.model import Kind, Slot, fields_of
 from simulator.duels.moves import Move
+from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import MismatchError
-from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.platform import FoundryPlatform, language_file
+from simulator.verify.foundry.suite.markup import capitalised, flaws_in, label_of, options_in, shown_in, words_in
 from simulator.verify.labels import label
 from simulator.verify.moves import Case, MoveTable
 from simulator.verify.platform import is_compared
@@ -42,7 +46,9 @@ class Tester:
         self.texts = self.game.texts(self.language)
         self.do = platform.do
         self.run = platform.run
+        self.specs = fields_of(self.game.fighter)
         self.checked = 0
+        self._html, self._tree = "", LexborHTMLParser("")
         self.lacking = tr("no sampled case fits this test", "aucun cas tiré ne convient à ce test")
 
     def some(self, things: Iterable[T], otherwise: str) -> list[T]:
@@ -65,7 +71,35 @@ class Tester:
         self.expect("notifications", notices, [(user, text) for text in texts])
 
     def find(self, user: str, where: str | int, selector: str) -> list[LexborNode]:
-        return LexborHTMLParser(self.do("html", user, where) or "").css(selector)
+        """Whatever a test looks at must be free of flaws."""
+        html = self.do("html", user, where) or ""
+        if html != self._html:
+            self._html, self._tree = html, LexborHTMLParser(html)
+            for what, markup in flaws_in(html, self._tree, " ".join(self.texts.entries.values())):
+                raise MismatchError(what, None, markup)
+        return self._tree.css(selector)
+
+    def expect_control(self, user: str, selector: str, slot: Slot, kind: Kind, label: str, value: Any) -> LexborNode:
+        """One control of the open window shows this value under this label, and offers what `slot` allows."""
+        controls = self.find(user, "window", f":is(input, select){selector}")
+        self.expect(selector, [(label_of(each), shown_in(each)) for each in controls], [(label, value)])
+        (control,) = controls
+        if kind.has_bounds:
+            self.expect(selector, [control.attributes.get(end) for end in ("min", "max")], [*map(str, slot.limits)])
+        elif control.tag == "select" and kind.choices:
+            offered = {each: capitalised(self.texts.value(kind, each)) or "—" for each in kind.choices}
+            self.expect(selector, dict(options_in(control)), offered)
+        return control
+
+    def expect_header(self, user: str, document: Plain, type_key: str) -> None:
+        """The open sheet has a document's picture, name and type."""
+        picture = [each.attributes["src"] for each in self.find(user, "window", "header img")]
+        name = [shown_in(each) for each in self.find(user, "window", '[name="name"]')]
+        type = language_file(self.platform.shipped, self.language)[type_key]
+        shown = [picture, name, self.read(user, "window", ".rules-kind")]
+        self.expect(
+            tr("a sheet’s header", "l’en-tête d’une fiche"), shown, [[document["img"]], [document["name"]], [type]]
+        )
 
     def read(self, user: str, where: str | int, selector: str) -> list[str]:
         return [words_in(node) for node in self.find(user, where, selector)]
@@ -77,7 +111,7 @@ class Tester:
         return list(self.run("return game.messages.map((message) => message.toObject());"))
 
     def expect_world(self, what: str, world: Plain) -> None:
-        names = [name for name, spec in fields_of(self.game.fighter).items() if is_compared(spec)]
+        names = [name for name, spec in self.specs.items() if is_compared(spec)]
         seen = self.platform.observe()
         for wanted, got in zip(world["fighters"], seen.fighters, strict=True):
             self.expect(what, {name: got.get(name) for name in names if got.get(name) != wanted[name]}, {})
@@ -113,16 +147,20 @@ class Tester:
         return MoveTable(self.game, world, Generator(0))
 
 
+@contextmanager
+def on_stored_values() -> Iterator[None]:
+    """Runs the rules on values that came from the export. If they fail there, the export is to blame."""
+    try:
+        yield
+    except (InputError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        what = tr(
+            "it stored values that the rules cannot use", "il a enregistré des valeurs inutilisables par les règles"
+        )
+        raise BrokenError(f"{what} ({error!r})") from None
+
+
 def _entry(kind: Kind, name: str) -> Any:
     if kind.is_free_text:
         return name
     blank = blank_record(kind.cls)
     return blank | {"name": name} if "name" in blank else blank
-
-
-def words_in(node: LexborNode) -> str:
-    return node.text().strip(" \n")
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

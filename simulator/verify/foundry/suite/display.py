@@ -1,0 +1,184 @@
+"""What sheets, dialogs and cards show beside their fields: headings, labels, figures and icons."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from hybor_core.content import item_fields
+from hybor_core.engine.parameters import result_of
+from hybor_core.language import tr
+from hybor_core.model import Plain
+from simulator.duels.moves import Move
+from simulator.verify.foundry.storage import ACTOR_TYPES
+from simulator.verify.foundry.suite.markup import capitalised, label_of, words_in
+from simulator.verify.foundry.suite.tester import Tester
+
+_CARDS_AN_ACTION = 2
+
+
+def registrations(tester: Tester) -> None:
+    """What the system tells Foundry as it starts."""
+    game, seen = tester.game, tester.do("registrations")
+    sheets = [(each["types"], each["makeDefault"], each["scope"]) for each in seen["sheets"]]
+    wanted = [(list(types), True, tester.platform.id) for types in (ACTOR_TYPES, item_fields(game))]
+    tester.expect(tr("the default sheets", "les fiches par défaut"), sheets, wanted)
+    bars = {type: each["bar"] for type, each in seen["bars"].items()}
+    tester.expect(tr("the token bars", "les barres des pions"), bars, {type: ["vtt.health"] for type in ACTOR_TYPES})
+    icons = {each.id: each.icon for each in game.sheet.statuses} | {"out": "unconscious"}
+    statuses = [(each["id"], each["name"], each["img"]) for each in seen["statuses"] if each["id"] in icons]
+    tester.expect(
+        "statuses", sorted(statuses), sorted((id, f"GAME.label.{id}", f"icons/svg/{icons[id]}.svg") for id in icons)
+    )
+    # Ours hold data, which nobody should edit in Foundry's settings.
+    listed = [key for key, each in seen["settings"].items() if each.get("config") is not False]
+    tester.expect(tr("the settings", "les paramètres"), listed, [])
+    for type, model in seen["models"].items():
+        lax = [
+            path for path, field in _fields_in(model, type) if False in (field.get("required"), field.get("integer"))
+        ]
+        tester.expect(tr("fields that take any value", "des champs qui acceptent tout"), lax, [])
+
+
+def _fields_in(described: Plain, path: str) -> Iterator[tuple[str, Plain]]:
+    if isinstance(described.get("field"), str):
+        yield path, described
+        described = {"element": described["element"]} if "element" in described else {}
+    for name, inner in described.items():
+        yield from _fields_in(inner, f"{path}.{name}")
+
+
+def sheet_display(tester: Tester) -> None:
+    """What a sheet works out, and who sees what. The second fighter has spent every gauge."""
+    world, game = tester.lay_party(), tester.game
+    foe = tester.table(world).fighters[1]
+    spent = {each.spent: tester.specs[each.spent].limits.clamp(each.size(foe)) for each in game.sheet.gauges}
+    world["fighters"][1] |= spent
+    tester.run("await fighters[1].update({ system });", system=spent)
+    for index, user in ((0, "ann"), (1, "gm")):
+        tester.do("sheet", user, index)
+        me = tester.table(world).fighters[index]
+        _expect_header(tester, user, index, me)
+        _expect_sections(tester, user, me)
+        _expect_actions(tester, user)
+        effects = tester.source(index)["effects"]
+        overlays = [each["statuses"] for each in effects if each["flags"].get("core", {}).get("overlay")]
+        tester.expect("statuses", overlays, [["out"]] * game.turns.is_out(me))
+        tester.expect("effects", tester.read(user, "window", '[data-action="toggleEffect"]'), [])
+    tester.run("await fighters[1].token.baseActor.update({ ownership: { ann: 1, bob: 2 } });")
+    tester.do("sheet", "ann", 1)
+    hidden = "[data-section], nav, textarea, .rules-health, [data-status]"
+    tester.expect("a limited view", tester.read("ann", "window", hidden), [])
+    tester.do("sheet", "bob", 1)
+    tester.expect("an observer’s view", tester.read("bob", "window", "input:not([disabled])"), [])
+
+
+def _expect_header(tester: Tester, user: str, index: int, me: Any) -> None:
+    game, source = tester.game, tester.source(index)
+    tester.expect_header(user, source, f"TYPES.Actor.{source['type']}")
+    left, full = game.sheet.health(me)
+    health = ["".join(each.split()) for each in tester.read(user, "window", ".rules-health")]
+    tester.expect(tr("the health left", "la santé restante"), health, [f"{left}/{full}"] * (full > 0))
+    holding = [each.id for each in game.sheet.statuses if each.holds(me)] + ["out"] * game.turns.is_out(me)
+    shown = [(each.attributes["data-status"], words_in(each)) for each in tester.find(user, "window", "[data-status]")]
+    tester.expect("statuses", shown, [(id, tester.texts[f"label.{id}"]) for id in holding])
+
+
+def _expect_sections(tester: Tester, user: str, me: Any) -> None:
+    sheet, texts = tester.game.sheet, tester.texts
+    titles = [texts[f"label.{section.id}"] for section in sheet.sections]
+    tester.expect("sections", tester.read(user, "window", "[data-section] > h3")[: len(titles)], titles)
+    for section in sheet.sections:
+        for name in (
+            each for each in section.entries if isinstance(each, str) and not tester.specs[each].kind.only_fighters
+        ):
+            place = f'[data-section="{section.id}"] :is([aria-label], label > span)'
+            labels, label = [*map(label_of, tester.find(user, "window", place))], texts[f"field.fighter.{name}"]
+            tester.expect("sections", label if label in labels else labels, label)
+    for rule in sheet.derived:
+        kind, outputs = result_of(rule), tester.find(user, "window", f':has(> output[name="{rule.__name__}"])')
+        shown = [[words_in(part) for part in each.iter()] for each in outputs]
+        tester.expect(
+            "derived values", shown, [[texts[f"label.{rule.__name__}"], texts.value(kind, kind.encode(rule(me)))]]
+        )
+    for gauge in sheet.gauges:
+        place, left, size = f'[data-gauge="{gauge.id}"]', str(gauge.left(me)), str(gauge.size(me))
+        words = [texts[f"label.{gauge.id}"], *[left] * gauge.boxes, f"/ {size}"]
+        tester.expect(gauge.id, tester.read(user, "window", f"{place} > :is(span, output, small)"), words)
+        figures = [
+            [each.attributes.get(key) for key in ("value", "max")]
+            for each in tester.find(user, "window", f"{place} [max]")
+        ]
+        tester.expect(gauge.id, figures, [] if gauge.boxes else [[left, size]] * 2)
+        least = [each.attributes.get("min") for each in tester.find(user, "window", f"{place} input")]
+        tester.expect(gauge.id, least, [] if gauge.boxes else ["0"])
+
+
+def _expect_actions(tester: Tester, user: str) -> None:
+    """A player's actions are at the top, those that roll dice standing out. The GM's are apart."""
+
+    def seen(selector: str) -> list[tuple[Any, ...]]:
+        buttons = tester.find(user, "window", f"{selector} button")
+        return [(each.attributes["data-id"], words_in(each), each.attributes["data-label"]) for each in buttons]
+
+    def labelled(ids: list[str]) -> list[tuple[Any, ...]]:
+        return [(id, *[tester.texts[f"action.{id}"]] * 2) for id in ids]
+
+    actions = tester.game.actions
+    gms = [id for id, action in actions.items() if action.gm and any(each.name == "me" for each in action.parameters)]
+    players = [id for id, action in actions.items() if not action.gm]
+    tester.expect("actions", sorted(seen("nav:not(.rules-gm)")), sorted(labelled(players)))
+    tester.expect("actions", sorted(seen("nav.rules-gm")), sorted(labelled(gms if user == "gm" else [])))
+    primary = {each.attributes["data-id"] for each in tester.find(user, "window", "nav .rules-primary")}
+    tester.expect("actions", sorted(map(str, primary)), sorted(id for id in players if actions[id].roll))
+
+
+def card_display(tester: Tester) -> None:
+    """A card's title, speaker and tags, and the questions that the GM finds on it."""
+    for id in tester.game.actions:
+        cases = sorted(
+            (case for case in tester.cases if case.subject == id), key=lambda case: -len(case.moves[0].questions)
+        )
+        for case in cases[:_CARDS_AN_ACTION]:
+            tester.platform.lay(case.world)
+            tester.platform.play(case.moves[0])
+            _expect_card(tester, case.moves[0])
+
+
+def _expect_card(tester: Tester, move: Move) -> None:
+    texts, inputs, names = tester.texts, move.inputs or {}, [each["name"] for each in move.world["fighters"]]
+    what = tr("a card", "une carte")
+    title = texts[f"action.{move.id}"] + ("" if inputs.get("foe") is None else f" → {names[inputs['foe']]}")
+    tester.expect(what, tester.read("bob", -1, "h3"), [title])
+    message = tester.messages()[-1]
+    speaker = names[inputs["me"]] if "me" in inputs else tester.run("return game.system.title;")
+    tester.expect(what, message["speaker"]["alias"], speaker)
+    if not move.questions:
+        tester.expect(what, bool(message["sound"]), any(move.dice))
+    given = [each for each in tester.game.actions[move.id].parameters if not each.kind.is_reference]
+    tags = [
+        label
+        if value is True
+        else texts.fill("ui.pair", {"label": label, "value": texts.value(each.kind, value).strip() or "—"})
+        for each in given
+        for label, value in [(texts[f"input.{each.name}"], inputs.get(each.name, each.blank()))]
+        if value != each.blank()
+    ]
+    tester.expect(what, tester.read("bob", -1, ".rules-tag"), [each.strip(" ") for each in tags])
+    tester.expect(what, [tester.ui("undo") in each for each in tester.read("gm", -1, "[data-undo]")], [True])
+    for step, asked in zip(move.questions, tester.find("gm", -1, "details"), strict=True):
+        question = tester.game.questions[step["question"]]
+        values = {each.name: texts.value(each.kind, step["context"][each.name], names) for each in question.context}
+        words = [
+            tester.ui("gms_call" if question.gm else "overrule"),
+            texts.fill(f"question.{question.id}", {"who": names[step["who"]], **values}),
+        ]
+        shown = [words_in(asked.css(each)[0]) for each in ("summary", "p")]
+        tester.expect(
+            question.id, (shown, "open" in asked.attributes), ([each.strip(" ") for each in words], question.gm)
+        )
+        tester.expect(question.id, len(asked.css("[data-note]")), int(bool(question.note)))
+        for button in asked.css("[data-answer]"):
+            answer = json.loads(button.attributes["data-answer"] or "")
+            label = capitalised(texts.value(question.option.kind, answer, names))
+            is_pressed = button.attributes["aria-pressed"] == "true"
+            tester.expect(question.id, (words_in(button.css("span")[0]), is_pressed), (label, answer == step["answer"]))
