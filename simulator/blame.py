@@ -1,18 +1,34 @@
 """An error in a game's or an agent's own code is reported at its line."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hybor_core.engine.game import Game
-from hybor_core.errors import InputError
+from hybor_core.errors import GameError, InputError
+from hybor_core.language import tr
 from hybor_core.user_agents import blame_play
+from simulator.guards import guard, inexact_number, missing_value
 
 
 @contextmanager
 def blaming(game: Game) -> Iterator[None]:
+    guard(game)
     try:
         yield
     except InputError:
         raise
     except Exception as error:
         raise blame_play(error, game) from error
+
+
+def blame_script(error: Exception, game: Game, source: str) -> GameError:
+    """For an error of the compiled rules that the Python ones were not led to. A check gives its own line."""
+    causes = {
+        "a number is too large to be exact": inexact_number(),
+        "a value is None": missing_value(),
+        "this draw is impossible": tr("this draw is impossible", "ce tirage est impossible"),
+        "this pool is impossible": tr("this pool is impossible", "ce `Pool` est impossible"),
+    }
+    found = re.search(rf"RangeError: (.+:\d+): ({'|'.join(causes)})", str(error))
+    return GameError(f"{game.folder / found[1]}: {causes[found[2]]}" if found else f"{source}: {error}")

@@ -167,6 +167,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "max": _extreme(larger, _at_least),
     "min": _extreme(smaller, lambda a, b: _at_least(b, a)),
     "not": _not,
+    "truth": lambda a: _across(_not, _equal(a, Term(0))),
     "at_least": _at_least,
     "at_most": lambda a, b: _at_least(b, a),
     "greater": lambda a, b: _at_least(a, b + 1),

@@ -28,7 +28,8 @@ def write_asker(
         kind, bounds = question.option.kind, question.option.bounds
         most = f"Math.min({refer(question.most)}({arguments}), {bounds.most})" if question.most else bounds.most
         if chooser:
-            in_range = f"$option >= {bounds.least} && $option <= {most} && " if kind.tag == "int" else ""
+            in_range = f"$option >= {bounds.least} && $option <= {most} && " if kind.has_bounds else ""
+            in_range += "$option !== null && " if kind.may_be_optional else ""
             yield f"const $option = {refer(chooser)}({arguments});"
             yield f"if ({in_range}{refusal('$option')} === null) return $option;"
         elif kind.tag in ("bool", "enum"):

@@ -23,17 +23,17 @@ _POOL_PARAMETERS = (
     Parameter("faces", Kind("list", item=INT), False, (), Input()),
 )
 _ITEM = Kind("none", optional=True)
-# For each owner and method: the types it takes, what it gives, and whether it changes the owner.
-_METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind, bool]] = {
-    ("list", "append"): ((_ITEM,), NONE, True),
-    ("list", "clear"): ((), NONE, True),
-    ("list", "count"): ((_ITEM,), INT, False),
-    ("set", "add"): ((FIGHTER,), NONE, True),
-    ("set", "discard"): ((FIGHTER,), NONE, True),
-    ("set", "clear"): ((), NONE, True),
-    ("map", "get"): ((TEXT, INT), INT, False),
-    ("table", "roll"): ((FIGHTER, POOL), DICE, False),
-    ("table", "draw"): ((INT,), INT, False),
+# For each owner and method: the types that it takes, and what it gives.
+_METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind]] = {
+    ("list", "append"): ((_ITEM,), NONE),
+    ("list", "clear"): ((), NONE),
+    ("list", "count"): ((_ITEM,), INT),
+    ("set", "add"): ((FIGHTER,), NONE),
+    ("set", "discard"): ((FIGHTER,), NONE),
+    ("set", "clear"): ((), NONE),
+    ("map", "get"): ((TEXT, INT), INT),
+    ("table", "roll"): ((FIGHTER, POOL), DICE),
+    ("table", "draw"): ((INT,), INT),
 }
 
 
@@ -63,6 +63,8 @@ class Calls:
                 self.scope.refuse(node, cause, _what_can_be_called())
             return self._method(node, node.func)
         callee = self.scope.global_value(node.func)
+        if isinstance(node.func, ast.Attribute) and isinstance(getattr(callee, "__self__", None), tuple | list | dict):
+            return self._method(node, node.func)
         if isinstance(callee, Event):
             cause = tr(f"`{callee.id}` is an event", f"`{callee.id}` est un événement")
             hint = tr(f"write `table.tell({callee.id}, ...)`", f"écrivez `table.tell({callee.id}, ...)`")
@@ -91,17 +93,6 @@ class Calls:
             self.scope.refuse(node, cause, hint)
         return Expr(f"{items.kind.tag}_length", INT, (items,))
 
-    def change(self, node: ast.AST, owner: Expr) -> None:
-        """Note that a list or set is changed in place."""
-        if owner.kind.fixed:
-            cause = tr("this list cannot be changed", "cette liste ne peut pas être modifiée")
-            hint = tr(
-                "declare the field with `state`, or use a list", "déclarez le champ avec `state`, ou utilisez une liste"
-            )
-            self.scope.refuse(node, cause, hint)
-        if owner.op == "field":
-            self.scope.writes.add(owner.name)
-
     def _rule(self, node: ast.Call, function: Rule) -> Expr:
         if not function.__annotations__:
             cause = tr(
@@ -128,7 +119,7 @@ class Calls:
         return tuple(
             self.expressions.typed(given[each.name], each.kind)
             if each.name in given
-            else Expr("list", each.kind)
+            else Expr("list", each.kind, value=tuple)
             if each.default == ()
             else self.scope.convert(node, self.scope.constant(node, each.default), each.kind)
             for each in wanted
@@ -186,7 +177,8 @@ class Calls:
 
     def _method(self, node: ast.Call, method: ast.Attribute) -> Expr:
         # A record-only field may be written to, though `of` would refuse to read it.
-        if isinstance(method.value, ast.Attribute) and method.attr in ("append", "clear"):
+        is_a_field = isinstance(method.value, ast.Attribute) and not self.scope.is_global(method.value)
+        if is_a_field and isinstance(method.value, ast.Attribute) and method.attr in ("append", "clear"):
             owner = self.expressions.field(method.value)
         else:
             owner = self.expressions.of(method.value)
@@ -208,12 +200,10 @@ class Calls:
                 f"le type {owner.kind} n’a pas de méthode `{method.attr}`",
             )
             self.scope.refuse(node, cause, hint)
-        takes, gives, changes = _METHODS[owner.kind.tag, method.attr]
+        takes, gives = _METHODS[owner.kind.tag, method.attr]
         takes = tuple(owner.kind.element if kind == _ITEM else kind for kind in takes)
         if len(node.args) != len(takes):
             self._refuse_arguments(node, takes)
-        if changes:
-            self.change(node, owner)
         arguments = (self.expressions.typed(each, kind) for each, kind in zip(node.args, takes, strict=True))
         return Expr(f"{owner.kind.tag}_{method.attr}", gives, (owner, *arguments))
 

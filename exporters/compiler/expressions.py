@@ -1,15 +1,13 @@
 """Checks expressions against the subset, and gives each its type."""
 
 import ast
-import operator
-from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import reduce
 
 from exporters.compiler.calls import Calls
-from exporters.compiler.scope import Scope, has_call
-from exporters.compiler.tree import Expr
+from exporters.compiler.scope import Scope, as_none, has_call
+from exporters.compiler.tree import Expr, known_value
 from hybor_core.engine.fields import Role
 from hybor_core.engine.in_force import InForce
 from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, FieldSpec, Kind, fields_of
@@ -25,22 +23,6 @@ ARITHMETIC = {
 }
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "at_least"}
 _INTS = Kind("list", item=INT, fixed=True)
-_GROWING: dict[str, Callable[..., int]] = {
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "negate": operator.neg,
-}
-
-
-def _known_value(expr: Expr) -> int | None:
-    """What a sum or product of constants and settings comes to."""
-    if expr.is_constant:
-        return int(expr.value)
-    if expr.op not in _GROWING:
-        return None
-    operands = list(map(_known_value, expr.args))
-    return None if None in operands else _GROWING[expr.op](*operands)
 
 
 def _hint_for(node: ast.expr) -> str:
@@ -65,6 +47,9 @@ class Expressions:
         self.calls = Calls(scope, self)
 
     def of(self, node: ast.expr) -> Expr:
+        return self.scope.sited(node, self._checked(node))
+
+    def _checked(self, node: ast.expr) -> Expr:
         if self.scope.is_global(node):
             return self._global(node)
         match node:
@@ -124,6 +109,8 @@ class Expressions:
             cause = tr(f"{kind} is not a condition", f"le type {kind} ne peut pas servir de condition")
             hint = tr("compare it, as in `is not None`", "écrivez une comparaison, comme `is not None`")
             self.scope.refuse(node, cause, hint)
+        elif kind.tag == "enum":
+            return Expr("truth", BOOL, (expr,))
         return Expr("unequal", BOOL, (expr, Expr("const", INT, value=0)))
 
     def field(self, node: ast.Attribute) -> Expr:
@@ -154,10 +141,8 @@ class Expressions:
                 f"{owner.kind} has no field `{node.attr}`", f"le type {owner.kind} n’a pas de champ `{node.attr}`"
             )
             self.scope.refuse(node, cause, hint)
-        kind, role = kinds[node.attr], specs[node.attr].role if specs else None
-        if role in (Role.TRAIT, Role.SEAT) and kind.tag in ("list", "set"):
-            kind = replace(kind, fixed=True)
-        return Expr("field", kind, (owner,), role, node.attr)
+        role = specs[node.attr].role if specs else None
+        return self.scope.sited(node, Expr("field", kinds[node.attr], (owner,), role, node.attr))
 
     def _global(self, node: ast.expr) -> Expr:
         assert isinstance(node, ast.Name | ast.Attribute)
@@ -191,10 +176,10 @@ class Expressions:
             )
             self.scope.refuse(node, cause, hint)
         if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
-            item = self.of(node.left.elts[0])
+            item = as_none(self.of(node.left.elts[0]))
             return Expr("repeat", Kind("list", item=item.kind), (item, self.typed(node.right, INT)))
         result = Expr(ARITHMETIC[type(node.op)], INT, (self.typed(node.left, INT), self.typed(node.right, INT)))
-        self.scope.check_exact(node, _known_value(result))
+        self.scope.check_exact(node, known_value(result))
         return result
 
     def _unary(self, node: ast.UnaryOp) -> Expr:
@@ -204,7 +189,7 @@ class Expressions:
             self.scope.refuse_code(node, tr("use `not`, or a minus sign", "utilisez `not`, ou le signe moins"), "~")
         operand = self.typed(node.operand, INT)
         if isinstance(node.op, ast.UAdd):
-            return replace(operand, kind=INT) if operand.kind == INT else Expr("number", INT, (operand,))
+            return operand if operand.kind == INT else Expr("number", INT, (operand,))
         if isinstance(node.operand, ast.Constant) and operand.op == "const":
             return Expr("const", INT, value=-operand.value)
         return Expr("negate", INT, (operand,))
@@ -264,7 +249,7 @@ class Expressions:
         if "none" not in tags:
             kind = INT if "int" in tags else left.kind
             left, right = convert(node, left, kind), convert(node, right, kind)
-        return Expr("equal" if isinstance(op, ast.Eq | ast.Is) else "unequal", BOOL, (left, right))
+        return Expr("equal" if isinstance(op, ast.Eq | ast.Is) else "unequal", BOOL, (as_none(left), as_none(right)))
 
     def _common(self, nodes: list[ast.expr]) -> tuple[Kind, tuple[Expr, ...]]:
         """Expressions that must share one type."""
@@ -273,7 +258,6 @@ class Expressions:
         kind = INT if INT in kinds else kinds[0]
         if kind.tag in ("fighter", "enum") and any(each.kind == NONE or each.kind.optional for each in exprs):
             kind = replace(kind, optional=True)
-        kind = replace(kind, fixed=any(each.fixed for each in kinds))
         return kind, tuple(self.scope.convert(node, expr, kind) for node, expr in zip(nodes, exprs, strict=True))
 
     def _choice(self, node: ast.IfExp) -> Expr:
@@ -283,4 +267,4 @@ class Expressions:
 
     def _list(self, node: ast.List | ast.Tuple) -> Expr:
         item, items = self._common(node.elts)
-        return Expr("list", Kind("list", item=item, fixed=isinstance(node, ast.Tuple)), items)
+        return Expr("list", Kind("list", item=item), items, tuple if isinstance(node, ast.Tuple) else list)

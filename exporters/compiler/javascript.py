@@ -3,8 +3,10 @@
 import inspect
 from collections.abc import Iterator
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
+from exporters.compiler.checks import Checks
 from exporters.compiler.literals import literal, string
 from exporters.compiler.names import Names, free_name
 from exporters.compiler.tree import (
@@ -19,10 +21,12 @@ from exporters.compiler.tree import (
     If,
     Jump,
     Return,
+    Site,
     Statement,
+    known_value,
 )
 from hybor_core.engine.declarations import Question
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import MOST_DRAWN, Pool
 from hybor_core.engine.kinds import BOOL
 from hybor_core.engine.parameters import Rule
 
@@ -43,7 +47,6 @@ _INFIX = {
 _FUNCTIONS = {
     "floor_divide": "floorDiv",
     "modulo": "floorMod",
-    "number": "Number",
     "abs": "Math.abs",
     "min": "Math.min",
     "max": "Math.max",
@@ -52,7 +55,6 @@ _FUNCTIONS = {
     "in_list": "isIn",
     "in_set": "isInSet",
     "list_count": "countOf",
-    "list_sum": "sumOf",
     "list_min": "minOf",
     "list_max": "maxOf",
     "map_get": "getOr",
@@ -63,23 +65,26 @@ _METHODS = {
     "set_discard": "delete",
     "set_clear": "clear",
     "table_roll": "roll",
-    "table_draw": "draw",
 }
 _PROPERTIES = {"list_length": "length", "set_length": "size"}
-_FOLDS = {
-    "any": "{items}.some(({name}) => {body})",
-    "all": "{items}.every(({name}) => {body})",
-    "sum": "sumOf({items}.map(({name}) => {body}))",
-}
+_FOLDS = {"any": "anyOf", "all": "allOf", "sum": "sumOver"}
 
 
 class Declarations:
     """What the functions of one module refer to: each other, enums and constants."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path, checks: Checks) -> None:
+        self._folder, self.checks = folder, checks
         self.names = Names()
         self.enums: dict[type[IntEnum], str] = {}
         self.constants: dict[str, str] = {}
+
+    def place(self, site: Site | None) -> str:
+        """For an error. An export must not tell where its author keeps the game."""
+        assert site
+        file = Path(site.rule.__code__.co_filename)
+        name = file.relative_to(self._folder).as_posix() if file.is_relative_to(self._folder) else file.name
+        return string(f"{name}:{site.node.lineno}")
 
     def function(self, rule: Rule) -> str:
         return self.names.of(rule, rule.__name__)
@@ -103,7 +108,7 @@ class Declarations:
         if isinstance(value, Pool):
             parts = (value.count, value.sides, value.keep_highest, value.keep_lowest, value.success_on, value.faces)
             return f"poolOf({', '.join(map(self.value, parts))})"
-        return literal(value)
+        return f"new Map({literal(list(value.items()))})" if isinstance(value, dict) else literal(value)
 
 
 def write_function(function: Function, declarations: Declarations) -> str:
@@ -114,7 +119,17 @@ def write_function(function: Function, declarations: Declarations) -> str:
 
 
 def _is_fixed(expr: Expr) -> bool:
-    return expr.is_constant or (expr.op in ("add", "subtract", "multiply", "list") and all(map(_is_fixed, expr.args)))
+    """Whether a pool can be made once, as the module loads. An impossible one must fail only where it is used."""
+    *numbers, faces = expr.args
+    values: list[Any] = list(map(known_value, numbers))
+    listed: Any = faces.value if faces.is_constant else list(map(known_value, faces.args))
+    if None in (*values, *listed) or not (faces.is_constant or faces.op == "list"):
+        return False
+    try:
+        Pool(*values[:2], keep_highest=values[2], keep_lowest=values[3], success_on=values[4], faces=listed)
+    except ValueError:
+        return False
+    return True
 
 
 class _Writer:
@@ -189,12 +204,18 @@ class _Writer:
         target, value = statement.target, statement.value
         if target.op == "index":
             return f"setItem({self._arguments((*target.args, value))});"
-        if value.op in ("add", "subtract", "multiply") and value.args[0] == target:
+        is_checked = value.site in self.declarations.checks.inexact
+        if value.op in ("add", "subtract", "multiply") and value.args[0] == target and not is_checked:
             return f"{self.expr(target)} {_INFIX[value.op][0]}= {self.expr(value.args[1])};"
         return f"{statement.declares} {self._primary(target)} = {self.expr(value)};".lstrip()
 
     def expr(self, expr: Expr, within: int = _LOOSEST) -> str:
         source, binding = self._bare(expr)
+        checks = self.declarations.checks
+        if expr.site in checks.may_be_none:
+            return f"present({source}, {self.declarations.place(expr.site)})"
+        if expr.site in checks.inexact and expr.op in _INFIX:
+            return f"exact({source}, {self.declarations.place(expr.site)})"
         return f"({source})" if binding < within else source
 
     def _arguments(self, args: tuple[Expr, ...]) -> str:
@@ -223,6 +244,12 @@ class _Writer:
                 return source, _UNARY if source.startswith("-") else _TIGHTEST
             case "not" | "negate":
                 return ("!" if op == "not" else "-") + self.expr(args[0], _TIGHTEST), _UNARY
+            case "truth":
+                return f"!!{self.expr(args[0], _TIGHTEST)}", _UNARY
+            case "number" if args[0].kind != BOOL:
+                return self.expr(args[0], _TIGHTEST), _TIGHTEST
+            case "none":
+                return f"({self.expr(args[0])}, null)", _TIGHTEST
             case "choice":
                 return f"{self.expr(args[0], 2)} ? {self.expr(args[1], 1)} : {self.expr(args[2], 1)}", 1
             case "keep":
@@ -239,10 +266,19 @@ class _Writer:
             return f"{self.expr(args[0], _TIGHTEST)}.{_METHODS[op]}({self._arguments(args[1:])})"
         if op in _PROPERTIES or op == "field":
             return f"{self.expr(args[0], _TIGHTEST)}.{_PROPERTIES.get(op, expr.name)}"
+        place = f", {declarations.place(expr.site)}" if expr.site in declarations.checks.inexact else ""
         if op in _FOLDS:
-            items, body = self.expr(args[0], _TIGHTEST), self.expr(args[1])
-            return _FOLDS[op].format(items=items, name=self.locals[expr.name], body=body)
+            return f"{_FOLDS[op]}({self.expr(args[0])}, ({self.locals[expr.name]}) => {self.expr(args[1])}{place})"
         match op:
+            case "list_sum":
+                return f"sumOf({self.expr(args[0])}{place})"
+            case "number":
+                return f"Number({self.expr(args[0])})"
+            case "table_draw":
+                among = self.expr(args[1])
+                if not 1 <= (known_value(args[1]) or 0) <= MOST_DRAWN:
+                    among = f"drawable({among}, {declarations.place(expr.site)})"
+                return f"{self.expr(args[0], _TIGHTEST)}.draw({among})"
             case "local":
                 return self.locals[expr.name]
             case "setting":
@@ -260,8 +296,8 @@ class _Writer:
                 values = "".join(f", {self.expr(each)}" for each in args[1:])
                 return f"{self.expr(args[0], _TIGHTEST)}.tell(Events.{expr.value.id}{values})"
             case "pool":
+                if not _is_fixed(expr):
+                    return f"poolOf({self._arguments(args)}, {declarations.place(expr.site)})"
                 source = f"poolOf({self._arguments(args)})"
-                if not all(map(_is_fixed, args)):
-                    return source
                 return self._global(declarations.constant(f"{self.function.python.__name__}_dice", source))
         raise AssertionError(f"no JavaScript for {op}")

@@ -7,19 +7,16 @@ from functools import cache
 from pathlib import Path
 
 from exporters.compiler.askers import write_asker
+from exporters.compiler.checks import checks_for
 from exporters.compiler.javascript import Declarations, write_function
 from exporters.compiler.literals import Code, literal
 from exporters.compiler.program import Program
+from exporters.compiler.roots import answers_of, shipped_rules
 from exporters.compiler.schema import Schema
-from exporters.compiler.scope import SubsetError
-from exporters.compiler.tree import Function
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.records import Record
-from hybor_core.errors import hinted, place_of
-from hybor_core.language import tr
 
 _EMPTY = {"int": "0", "bool": "false", "text": '""', "list": "[]", "set": "new Set()", "map": "new Map()"}
 
@@ -44,22 +41,15 @@ def compile_game(
         extra: Further functions, offered as `GAME.extra`.
         program: Where the checked functions are kept, for a caller that uses them again.
     """
-    program, declarations = program or Program(game), Declarations()
-    reached: dict[Rule, Function] = {}
-
-    def reach(rule: Rule) -> None:
-        if rule not in reached:
-            function = program.include(rule)
-            for callee in function.calls:
-                reach(callee)
-            reached[rule] = function
+    program = program or Program(game)
+    roots = [*shipped_rules(game), *answers_of(program, agents)]
+    checks = checks_for(program, roots, agents, tuple((extra or {}).values()))
+    declarations, referred = Declarations(game.folder, checks), list[Rule]()
 
     def refer(rule: Rule) -> Code:
-        reach(rule)
+        referred.append(rule)
         return Code(declarations.function(rule))
 
-    for agent in agents:
-        _check_agent(program, agent)
     with game.in_force():
         described = Schema(game, refer).describe()
     described |= {
@@ -68,7 +58,7 @@ def compile_game(
         "extra": {name: refer(rule) for name, rule in (extra or {}).items()},
     }
     askers = [write_asker(game, question, agents, declarations, refer) for question in game.questions.values()]
-    functions = [write_function(function, declarations) for function in reached.values()]
+    functions = [write_function(function, declarations) for function in program.reached(referred).values()]
     settings = {name: Code(declarations.value(getattr(game.rules, name))) for name in fields_of(type(game.rules))}
     enums = {name: {member.name: member.value for member in cls} for cls, name in declarations.enums.items()}
     frozen = enums | {"rules": settings, "Events": {id: index for index, id in enumerate(game.events)}}
@@ -92,19 +82,6 @@ def _with_helpers(source: str) -> str:
         if re.search(rf"\b{name}\(", source):
             source = f"{helper}\n\n{source}"
     return f"{heading}\n\n{source}"
-
-
-def _check_agent(program: Program, agent: str) -> None:
-    specs = fields_of(program.game.fighter)
-    for answer in program.game.agents[agent].answers.values():
-        for name in sorted(program.writes(answer)):
-            if name not in specs or specs[name].role is not Role.MEMORY:
-                cause = tr(f"`{answer.__name__}` changes `{name}`", f"`{answer.__name__}` modifie `{name}`")
-                hint = tr(
-                    "an agent may change only fields declared with `memory`",
-                    "un agent ne peut modifier que les champs déclarés avec `memory`",
-                )
-                raise SubsetError(hinted(place_of(answer), cause, hint))
 
 
 def _blank(model: type[Record]) -> str:

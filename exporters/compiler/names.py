@@ -8,7 +8,7 @@ extends false finally for function if implements import in instanceof interface 
 public return static super switch this throw true try typeof undefined var void while with yield NaN Infinity"""
 _GLOBALS = "Array Error Map Math Number Object RangeError Set"
 _RUNTIME = """rules Events Pool pools poolOf floorDiv floorMod itemAt setItem repeated isIn isInSet countOf sumOf minOf
-maxOf memberOf getOr refuseAnswer"""
+maxOf memberOf getOr refuseAnswer exact present drawable anyOf allOf sumOver"""
 RESERVED = frozenset(f"{_KEYWORDS} {_GLOBALS} {_RUNTIME}".split())
 
 

@@ -1,69 +1,423 @@
-"""What rules can read, change and ask, through all that they call."""
+"""The one analysis of what rules read and write. The compiler, the exporters, the memo and the solver all use it.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, is_dataclass
+It runs a rule on origins in place of values (see `origins.py`), along every branch and into every call. So a helper
+is judged by what each caller gives it, and a change counts for its field under whatever name it is made.
+"""
 
+import operator
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from exporters.compiler.effects import ROUND, Effects, Sharing
+from exporters.compiler.moves import moved_rows
+from exporters.compiler.origins import (
+    NONE,
+    NOTHING,
+    ROLLER,
+    SCENE,
+    Fresh,
+    Heap,
+    Lasting,
+    Lock,
+    Origins,
+    Place,
+    State,
+    declared,
+    is_container,
+    joined,
+    of_constant,
+    read_from,
+    tuple_lock,
+)
 from exporters.compiler.program import Program
-from exporters.compiler.tree import Assign, Expr
+from exporters.compiler.tree import (
+    Assign,
+    Block,
+    Do,
+    Expr,
+    ForEach,
+    ForRange,
+    If,
+    Jump,
+    Return,
+    Site,
+    Statement,
+    known_value,
+    walk,
+)
 from hybor_core.engine.parameters import Rule
+from hybor_core.model import CHANGED_IN_PLAY, Kind, Role
+
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "equal": operator.eq,
+    "unequal": operator.ne,
+    "less": operator.lt,
+    "at_most": operator.le,
+    "greater": operator.gt,
+    "at_least": operator.ge,
+}
+_ADDING = ("list_append", "set_add")
+_REMOVING = ("list_clear", "set_clear", "set_discard")
+# In these, None is only compared, which it may be.
+_MATCHING = ("equal", "unequal", "in_list", "list_count")
+_MAY_FAIL = ("index", "member", "list_min", "list_max", "pool")
 
 
-def _nodes(tree: object) -> Iterator[object]:
-    if isinstance(tree, tuple):
-        for branch in tree:
-            yield from _nodes(branch)
-    elif is_dataclass(tree):
-        yield tree
-        yield from _nodes(tree.args if isinstance(tree, Expr) else tuple(vars(tree).values()))
+def reach_of(program: Program, *rules: Rule | None, outside_a_fight: bool = False) -> Effects:
+    """With `outside_a_fight`, branches that round 0 or the house rules exclude are left out."""
+    return Analysis(program, live_only=outside_a_fight, round=0 if outside_a_fight else None).of(*rules)
 
 
 @dataclass
-class Reach:
-    """`reads` and `writes` are fields' names. `asks_others` is about questions to a player who is not the roller."""
+class Analysis:
+    """
+    Args:
+        agents: The agents whose answers a question reaches. With none, players answer.
+        apart: Functions with no result to follow, which are left out.
+        live_only: Leave out the branches that constants, the house rules or a known `round` exclude.
+        checked: The sites that have a check, and so can fail.
+    """
 
     program: Program
-    functions: set[Rule] = field(default_factory=set)
-    reads: set[str] = field(default_factory=set)
-    writes: set[str] = field(default_factory=set)
-    questions: set[str] = field(default_factory=set)
-    events: set[str] = field(default_factory=set)
-    rolls_dice: bool = False
-    asks_others: bool = False
-    _seen: set[tuple[Rule, frozenset[str]]] = field(default_factory=set)
+    agents: Sequence[str] = ()
+    apart: Collection[Rule] = ()
+    live_only: bool = False
+    round: int | None = None
+    checked: Collection[Site] = ()
+    _calls: dict[tuple[Rule, tuple[Origins, ...]], tuple[Origins, Effects]] = field(default_factory=dict)
 
-    def follow(self, rule: Rule | None, roller: frozenset[str] = frozenset({"me"})) -> None:
-        """`roller` names the parameters that are sure to be the one who rolls."""
-        if rule is None or (rule, roller) in self._seen:
+    def of(self, *rules: Rule | None) -> Effects:
+        """What these rules can do, when they are called from outside with any arguments."""
+        caller = _Run(self, State())
+        for rule in filter(None, rules):
+            parameters = self.program.include(rule).parameters
+            self.call(caller, rule, tuple(caller.argument(each.key, each.kind) for each in parameters))
+        return caller.effects
+
+    def call(self, caller: "_Run", rule: Rule, arguments: tuple[Origins, ...]) -> Origins:
+        if rule in self.apart:
+            return NOTHING
+        if (rule, arguments) in self._calls:
+            result, effects = self._calls[rule, arguments]
+        else:
+            function, heap = self.program.include(rule), caller.state.heap
+            names = {each.name: origins for each, origins in zip(function.parameters, arguments, strict=True)}
+            run = _Run(self, State(names | {"$callers": heap.lists.union(*arguments)}, heap))
+            run.effects.functions.add(rule)
+            goes_on = run.block(function.body)
+            end = joined(*run.returns, run.state if goes_on else None) or run.state
+            result, effects = end.names.get("$result", NOTHING), run.effects
+            if any(isinstance(origin, Fresh) for origin in result.union(*arguments)):
+                caller.state.heap = end.heap
+            else:
+                self._calls[rule, arguments] = result, effects
+        caller.effects.add(effects)
+        return result
+
+
+class _Run:
+    """One call of one function. A statement's method says whether any path goes on past it."""
+
+    def __init__(self, analysis: Analysis, state: State) -> None:
+        self.analysis, self.game, self.state = analysis, analysis.program.game, state
+        self.effects = Effects()
+        self.returns: list[State] = []
+        self.jumps: dict[str, list[State]] = {}
+        self.moved: set[Site | None] = set()
+
+    def argument(self, name: str, kind: Kind) -> Origins:
+        """A root's parameter. A refusal or a roll's part takes its action's values by name, None included."""
+        if kind.is_sequence:
+            return self._build(None, tuple_lock(kind), [self.argument("", kind.element)])
+        if is_container(kind):
+            return read_from(Lasting((name,), kind, None))
+        inputs = (each for action in self.game.actions.values() for each in action.parameters if each.name == name)
+        optional = kind.optional or (name != "me" and any(each.kind.optional for each in inputs))
+        return (frozenset({name}) if kind.is_reference else NOTHING) | (NONE if optional else NOTHING)
+
+    def block(self, block: Block) -> bool:
+        self.moved.update(moved_rows(block))
+        return all(map(self._statement, block))
+
+    def _statement(self, statement: Statement) -> bool:
+        match statement:
+            case Assign(target, value):
+                self._assign(target, value)
+            case Do(expr):
+                self.value(expr)
+            case Return(value):
+                result = self.value(value) if value else NOTHING
+                self.returns.append(State(self.state.names | {"$result": result}, self.state.heap))
+                return False
+            case Jump(keyword):
+                self.jumps[keyword].append(self.state)
+                return False
+            case If(test, then, otherwise):
+                starts = self._test(test)
+                return self._resume(*map(self._after, starts, (then, otherwise)))
+            case ForRange(name, start, stop, _, body):
+                self.value(start), self.value(stop)
+                self._loop(name, NOTHING, body)
+            case ForEach(name, items, body):
+                self._loop(name, self.value(items), body)
+        return True
+
+    def _after(self, start: State | None, block: Block) -> State | None:
+        return self.state if self._resume(start) and self.block(block) else None
+
+    def _resume(self, *states: State | None) -> bool:
+        state = joined(*states)
+        self.state = state or self.state
+        return state is not None
+
+    def _test(self, test: Expr) -> tuple[State | None, State | None]:
+        """The state if a condition holds, and the state if it does not."""
+        if test.op == "not":
+            holds, fails = self._test(test.args[0])
+            return fails, holds
+        if test.op in ("and", "or"):
+            holds, fails = self._test(test.args[0])
+            going_on, settled = (holds, fails) if test.op == "and" else (fails, holds)
+            holds, fails = self._test(test.args[1]) if self._resume(going_on) else (None, None)
+            return (holds, joined(fails, settled)) if test.op == "and" else (joined(holds, settled), fails)
+        self.value(test)
+        if self.analysis.live_only and (known := self._known(test)) is not None:
+            return (self.state, None) if known else (None, self.state)
+        holds, fails = self.state.copy(), self.state
+        match test:
+            case Expr("equal" | "unequal", args=(Expr("local") as local, Expr("const", value=None))):
+                (fails if test.op == "equal" else holds).names[local.name] -= NONE
+        return holds, fails
+
+    def _known(self, expr: Expr) -> int | None:
+        if expr.op not in _COMPARISONS:
+            return self.analysis.round if self.analysis.program.place(expr) == ROUND else known_value(expr)
+        left, right = map(self._known, expr.args)
+        return None if left is None or right is None else _COMPARISONS[expr.op](left, right)
+
+    def _loop(self, name: str, containers: Origins, body: Block) -> None:
+        """The body runs once for each fresh list among the items, and until a further pass shows nothing new."""
+        outer, exits, hidden = self.jumps, [self.state.copy()], self.state.names.get(name)
+        waiting = [item for item in self.state.heap.items_of(containers) if isinstance(item, Fresh)]
+        listed, seen = frozenset(waiting), set[object]()
+        self.state.names[f"$loop {name}"] = containers | listed
+        while True:
+            self.state.names[name] = frozenset(self.state.heap.items_of(containers)) - listed
+            shape = self.state.shape(), self.state.heap == exits[0].heap
+            if shape in seen and not waiting:
+                break
+            seen.add(shape)
+            self.state.names[name] |= {waiting.pop()} if waiting else NOTHING
+            self.jumps = {"break": exits, "continue": []}
+            self._note_endless(containers, body)
+            if not self._resume(self._after(self.state, body), *self.jumps["continue"]):
+                if not waiting:
+                    break
+                self._resume(exits[0], State({f"$loop {name}": containers | listed}))
+            exits.append(self.state.copy())
+        self.jumps = outer
+        self._resume(*exits)
+        self.state.names[name] = hidden or NOTHING
+
+    def _note_endless(self, containers: Origins, body: Block) -> None:
+        if len(containers) != 1 or any(isinstance(each, Jump | Return) for each in walk(body)):
             return
-        self._seen.add((rule, roller))
-        function = self.program.include(rule)
-        self.functions.add(rule)
-        self.writes |= function.writes
-        nodes = list(_nodes(function.body))
-        roller -= {node.target.name for node in nodes if isinstance(node, Assign) and node.target.op == "local"}
-        for node in nodes:
-            if isinstance(node, Expr):
-                self._note(node, [each.op == "local" and each.name in roller for each in node.args])
+        (container,) = containers
+        is_sure = isinstance(container, Fresh) or (isinstance(container, Lasting) and container.is_one_list)
+        for statement in body if is_sure else ():
+            if isinstance(statement, Do) and statement.expr.op == "list_append" and statement.expr.site:
+                owner = statement.expr.args[0]
+                lengthened = _Run(self.analysis, self.state.copy()).value(owner)
+                if _wherever_read(lengthened) == _wherever_read(containers):
+                    self.effects.endless_loops.add(statement.expr.site)
 
-    def _note(self, node: Expr, is_roller: list[bool]) -> None:
-        self.rolls_dice |= node.kind.tag == "dice"
-        if node.op == "field":
-            self.reads.add(node.name)
-        elif node.op == "tell":
-            self.events.add(node.value.id)
-        elif node.op == "call":
-            parameters = zip(self.program.include(node.value).parameters, is_roller, strict=True)
-            self.follow(node.value, frozenset(each.name for each, is_so in parameters if is_so))
-        elif node.op == "ask":
-            question = node.value
-            self.questions.add(question.id)
-            self.asks_others |= not question.gm and not is_roller[1]
-            for rule in (question.function, question.most, question.default if question.gm else None):
-                self.follow(rule)
+    def _assign(self, target: Expr, value: Expr) -> None:
+        if target.op == "local":
+            self.state.names[target.name] = self.value(value)
+            return
+        assert target.site
+        place = self.analysis.program.place(target)
+        # The loop's own count of the rounds is no use of it.
+        origins = NOTHING if place == ROUND else self.value(value)
+        owners, *_ = map(self.value, target.args)
+        if place is None:
+            self.effects.can_fail = True
+            self._put(target.site, owners, value, origins)
+            return
+        self._note_owner(place, owners)
+        self._change(target.site, owners)
+        self.effects.places_written.setdefault(place, target.site)
+        for spot in self._spots(target, place, owners):
+            self._store(spot, value, origins)
+
+    def _change(self, site: Site, containers: Origins) -> None:
+        for container in containers:
+            if isinstance(container, Fresh):
+                self.effects.changed.setdefault(container, site)
+            for spot in self.state.heap.spots_of(container):
+                # A list that was stored just now is still a list, whatever its field is declared as.
+                self.effects.changed.setdefault(spot if spot is container else replace(spot, lock=None), site)
+                if isinstance(place := spot.path[0], Place) and place.owner in ("fighter", "scene"):
+                    self.effects.places_written.setdefault(place, site)
+
+    def _put(self, site: Site, containers: Origins, value: Expr, origins: Origins) -> None:
+        """Put a value in one of these lists or sets."""
+        self._change(site, containers)
+        before, heaps = self.state.heap, []
+        for container in containers:
+            self.state.heap = before.adding(container, origins) if isinstance(container, Fresh) else before
+            for spot in before.spots_of(container):
+                self._store(spot.item(), value, origins)
+            heaps.append(self.state.heap)
+        for heap in heaps:
+            self.state.heap |= heap
+
+    def _store(self, into: Lasting, value: Expr, origins: Origins) -> None:
+        """Put a value in the world, with all that it holds."""
+        site, before = _site_of(value), self.state.heap
+        if None in origins and not into.kind.optional:
+            self._needs_value(value)
+        for origin in origins:
+            for source in before.spots_of(origin):
+                if source.path != into.path or value.site not in self.moved:
+                    self.effects.shared.add(Sharing(site, into, source))
+            if isinstance(origin, Fresh):
+                if origin.lock:
+                    self.effects.shared.add(Sharing(site, into, None))
+                self.state.heap |= Heap(stored=frozenset({(origin, into)}))
+                for item in before.held_by(origin):
+                    self._store(into.item(), value, frozenset({item}))
+
+    def _needs_value(self, value: Expr) -> None:
+        self.effects.may_be_none.add(_site_of(value))
+        self.effects.can_fail = True
+
+    def _build(self, site: Site | None, lock: Lock | None, items: Sequence[Origins]) -> Origins:
+        built = Fresh(site, lock)
+        for origins in items:
+            self.state.heap = self.state.heap.adding(built, origins)
+        return frozenset({built})
+
+    def value(self, expr: Expr) -> Origins:
+        op, args, effects = expr.op, expr.args, self.effects
+        if expr.is_constant:
+            return of_constant(expr)
+        if op == "local":
+            return self.state.names.get(expr.name, NOTHING)
+        effects.can_fail |= op in _MAY_FAIL or expr.site in self.analysis.checked
+        match op:
+            case "field":
+                return self._field(expr)
+            case "choice":
+                return self._choice(expr)
+            case "and" | "or":
+                self._resume(*self._test(expr))
+                return NOTHING
+            case "any" | "all" | "sum":
+                self._loop(expr.name, self.value(args[0]), (Do(args[1]),))
+                return NOTHING
+            case "tell":
+                return self._tell(expr)
+        if op in _COMPARISONS and list(map(self.analysis.program.place, args)).count(ROUND) == 1:
+            args = tuple(each for each in args if self.analysis.program.place(each) != ROUND)
+            effects.places_read.add(ROUND)
+            effects.round_compared_with.update(args)
+        if op in _MATCHING:
+            args = tuple(each.args[0] if each.op == "number" and not each.site else each for each in args)
+        return self._operation(expr, [self.value(each) for each in args])
+
+    def _operation(self, expr: Expr, values: list[Origins]) -> Origins:
+        op, args = expr.op, expr.args
+        match op:
+            case "call":
+                return self.analysis.call(self, expr.value, tuple(values))
+            case "ask" | "table_roll" | "table_draw":
+                return self._verb(expr, values)
+            case "index":
+                return frozenset(self.state.heap.items_of(values[0]))
+            case "list":
+                return self._build(expr.site, Lock.TUPLE if expr.value is tuple else None, values)
+            case "repeat":
+                return self._build(expr.site, None, values[:1] * (1 if known_value(args[1]) in (0, 1) else 2))
+            case "keep":
+                self.state.names[args[0].name] = values[1]
+                return values[1]
+            case "none":
+                return NONE
+            case "number" if None in values[0]:
+                self._needs_value(args[0])
+            case "floor_divide" | "modulo":
+                self.effects.can_fail |= not known_value(args[1])
+            case _ if op in _ADDING:
+                self._put(_site_of(expr), values[0], args[1], values[1])
+            case _ if op in _REMOVING:
+                self._change(_site_of(expr), values[0])
+        return NOTHING
+
+    def _choice(self, expr: Expr) -> Origins:
+        test, *branches = expr.args
+        kept = Expr("local", expr.kind, name="$chosen")
+        self._resume(*map(self._after, self._test(test), ((Assign(kept, each),) for each in branches)))
+        return self.state.names.pop(kept.name, NOTHING)
+
+    def _field(self, expr: Expr) -> Origins:
+        owners, place = self.value(expr.args[0]), self.analysis.program.place(expr)
+        assert place
+        self.effects.places_read.add(place)
+        self.effects.counts_rounds |= place == ROUND
+        self._note_owner(place, owners)
+        if not is_container(expr.kind):
+            return declared(expr.kind)
+        return frozenset(self._spots(expr, place, owners))
+
+    def _note_owner(self, place: Place, owners: Origins) -> None:
+        self.effects.can_fail |= None in owners
+        if place.owner == "fighter" and owners - NONE != ROLLER:
+            self.effects.of_others.add(place)
+
+    def _spots(self, expr: Expr, place: Place, owners: Origins) -> list[Lasting]:
+        """Where a field is, for each record that may own it."""
+        role = expr.value
+        lock = Lock.ENGINE if role in (None, Role.SEAT) else None if role in CHANGED_IN_PLAY else Lock.TRAIT
+        held = [each for each in owners if isinstance(each, Lasting) and each.path != (SCENE,)]
+        spots = [each.field(expr.name, expr.kind, lock, expr.site) for each in held]
+        if not owners or len(held) < len(owners):
+            lock = None if place == SCENE else lock or tuple_lock(expr.kind)
+            spots.append(Lasting((place,), expr.kind, lock, role, owners - NONE, expr.site))
+        return spots
+
+    def _verb(self, expr: Expr, values: list[Origins]) -> Origins:
+        self.effects.verbs.setdefault(expr.op.removeprefix("table_"), _site_of(expr))
+        if expr.op != "table_draw" and None in values[1]:
+            self._needs_value(expr.args[1])
+        if expr.op != "ask":
+            return NOTHING
+        question, who = expr.value, values[1] - NONE
+        self.effects.questions.add(question.id)
+        self.effects.asks_others |= not question.gm and who != ROLLER
+        answer = declared(question.option.kind) - NONE
+        self.analysis.call(self, question.function, (NOTHING, who, answer, *values[2:]))
+        for rule in filter(None, (question.most, *self.analysis.program.choosers(question, self.analysis.agents))):
+            self.analysis.call(self, rule, (NOTHING, who, *values[2:]))
+        return answer
+
+    def _tell(self, expr: Expr) -> Origins:
+        effects, event = self.effects, expr.value
+        effects.verbs.setdefault("tell", _site_of(expr))
+        effects.events.add(event.id)
+        # Simulations count whom a risk befalls.
+        counted = 2 if event.risk else 1
+        for at, each in enumerate(expr.args):
+            self.effects = Effects()
+            self.value(each)
+            effects.add(self.effects if at < counted else self.effects.only_told())
+        self.effects = effects
+        return NOTHING
 
 
-def reach_of(program: Program, *rules: Rule | None) -> Reach:
-    reach = Reach(program)
-    for rule in rules:
-        reach.follow(rule)
-    return reach
+def _wherever_read(origins: Origins) -> Origins:
+    return frozenset(replace(each, site=None) if isinstance(each, Lasting) else each for each in origins)
+
+
+def _site_of(expr: Expr) -> Site:
+    return expr.site or _site_of(expr.args[-1])

@@ -9,7 +9,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NoReturn
 
-from exporters.compiler.tree import Expr
+from exporters.compiler.tree import Expr, Site
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
@@ -24,7 +24,7 @@ class SubsetError(GameError):
 
 
 @lru_cache(maxsize=1024)
-def _definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
+def definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
     """`code` is part of the key, since a function may be given another."""
     try:
         lines, first = inspect.getsourcelines(function)
@@ -45,16 +45,18 @@ class Scope:
     def __init__(self, game: Game, function: Rule) -> None:
         self.game = game
         self.function = function
-        self.definition = _definition_of(function, function.__code__)
+        self.definition = definition_of(function, function.__code__)
         self.kinds: dict[str, Kind] = {each.name: each.kind for each in parameters_of(function)}
         self.assigned: set[str] = set(self.kinds)
         """The locals that certainly have a value at the point being checked."""
         self.temporaries: list[str] = []
         self.calls: list[Rule] = []
-        self.writes: set[str] = set()
 
     def _place(self, node: ast.AST) -> str:
         return f"{self.function.__code__.co_filename}:{getattr(node, 'lineno', self.definition.lineno)}"
+
+    def sited(self, node: ast.expr | ast.stmt, expr: Expr) -> Expr:
+        return expr if expr.site else replace(expr, site=Site(self.function, node))
 
     def refuse(self, node: ast.AST, cause: str, hint: str) -> NoReturn:
         raise SubsetError(hinted(self._place(node), cause, hint))
@@ -129,8 +131,10 @@ class Scope:
         if wanted == INT and kind == BOOL:
             return Expr("number", INT, (expr,))
         if wanted == INT and kind.tag == "enum" and not kind.optional:
-            return expr
-        if (kind == NONE and wanted.optional) or (expr.op == "list" and not expr.args and wanted.tag == "list"):
+            return expr if expr.is_constant else Expr("number", INT, (expr,))
+        if kind == NONE and wanted.optional:
+            return as_none(expr)
+        if expr.op == "list" and not expr.args and wanted.tag == "list":
             return expr
         if (kind.tag, kind.cls) == (wanted.tag, wanted.cls) and _bare(kind.item) == _bare(wanted.item):
             return expr
@@ -143,6 +147,11 @@ class Scope:
             f"this is {kind}, where {wanted} is needed", f"ceci est de type {kind}, alors qu’il faut le type {wanted}"
         )
         self.refuse(node, cause, hint)
+
+
+def as_none(expr: Expr) -> Expr:
+    """A call with no result gives None in Python, and anything at all in JavaScript."""
+    return Expr("none", NONE, (expr,)) if expr.kind == NONE and expr.op not in ("const", "none") else expr
 
 
 def _bare(kind: Kind | None) -> Kind | None:

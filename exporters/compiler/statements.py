@@ -2,10 +2,9 @@
 
 import ast
 from collections import Counter
-from dataclasses import replace
 
 from exporters.compiler.expressions import ARITHMETIC, Expressions
-from exporters.compiler.scope import Scope, has_call, nodes_below
+from exporters.compiler.scope import Scope, as_none, has_call, nodes_below
 from exporters.compiler.tree import (
     Assign,
     Block,
@@ -105,7 +104,6 @@ class _Statements:
             tuple(dict.fromkeys([*(each.name for each in parameters), *names])),
             tuple(scope.temporaries),
             tuple(scope.calls),
-            frozenset(scope.writes),
         )
 
     def block(self, nodes: list[ast.stmt]) -> Block:
@@ -139,7 +137,8 @@ class _Statements:
                 return [self._assign(name, self.expressions.of(value))]
             case ast.AugAssign() if type(node.op) in ARITHMETIC and not has_call(node.target):
                 operands = (self.expressions.typed(node.target, INT), self.expressions.typed(node.value, INT))
-                return [self._assign(node.target, Expr(ARITHMETIC[type(node.op)], INT, operands))]
+                result = self.scope.sited(node, Expr(ARITHMETIC[type(node.op)], INT, operands))
+                return [self._assign(node.target, result)]
             case ast.If():
                 return self._if(node)
             case ast.For(target=ast.Name() as name, orelse=[]):
@@ -164,7 +163,7 @@ class _Statements:
 
     def _kept(self, node: ast.expr) -> Assign:
         value = self.expressions.of(node)
-        return Assign(self.scope.temporary(value.kind), value)
+        return Assign(self.scope.sited(node, self.scope.temporary(value.kind)), as_none(value))
 
     def _assign_many(self, targets: ast.Tuple, values: ast.Tuple) -> list[Statement]:
         if len(targets.elts) != len(values.elts):
@@ -196,13 +195,12 @@ class _Statements:
             scope.refuse(node, cause, hint)
         if isinstance(node, ast.Subscript):
             target = self.expressions.of(node)
-            self.expressions.calls.change(node, target.args[0])
         else:
             target = self.expressions.field(node)
-            self._check_writable(node, target, value)
+            self._check_writable(node, target)
         return Assign(target, scope.convert(node, value, target.kind))
 
-    def _check_writable(self, node: ast.Attribute, target: Expr, value: Expr) -> None:
+    def _check_writable(self, node: ast.Attribute, target: Expr) -> None:
         scope, owner = self.scope, target.args[0].kind
         is_the_loop = owner.tag == "table" and scope.function.__module__.startswith("hybor_core.engine.")
         changes_in_play = target.value in CHANGED_IN_PLAY and (owner.tag == "fighter" or owner.cls is scope.game.scene)
@@ -213,13 +211,12 @@ class _Statements:
             )
             cause = tr(f"rules cannot change `{node.attr}`", f"une règle ne peut pas modifier `{node.attr}`")
             scope.refuse(node, cause, hint)
-        if target.kind.tag in ("list", "set", "map", "record") and value.op not in ("list", "repeat"):
+        if target.kind.tag in ("set", "map", "record"):
             cause = tr(
                 f"`{node.attr}` would be shared with another field", f"`{node.attr}` serait partagé avec un autre champ"
             )
             hint = tr("change it in place", "modifiez son contenu, sans le remplacer")
             scope.refuse(node, cause, hint)
-        scope.writes.add(node.attr)
 
     def _assign_local(self, node: ast.Name, value: Expr) -> Assign:
         scope, name = self.scope, node.id
@@ -234,8 +231,6 @@ class _Statements:
             )
             scope.refuse(node, cause, hint)
         kind = scope.kinds.setdefault(name, value.kind)
-        if value.kind.fixed:
-            scope.kinds[name] = replace(kind, fixed=True)
         declares = "" if name in self.declared else "const" if self.stores[name] == 1 else "let"
         self.declared.add(name)
         scope.assigned.add(name)
@@ -274,11 +269,6 @@ class _Statements:
             )
             cause = tr(f"a loop cannot run over {items.kind}", f"une boucle ne peut pas parcourir le type {items.kind}")
             scope.refuse(over, cause, hint)
-        appends = f"{ast.unparse(over)}.append"
-        if any(isinstance(each, ast.Attribute) and ast.unparse(each) == appends for each in nodes_below(node)):
-            cause = tr("this loop adds to the list that it runs over", "cette boucle allonge la liste qu’elle parcourt")
-            hint = tr("fill a second list", "remplissez une seconde liste")
-            scope.refuse(node, cause, hint)
         return [ForEach(name, items, self._loop_body(node, name, items.kind.element))]
 
     def _range(self, node: ast.Call) -> tuple[Expr, Expr, int]:

@@ -1,10 +1,27 @@
 """A rule once it is checked: a typed tree that both back ends read."""
 
-from dataclasses import dataclass
-from typing import Any
+import ast
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from hybor_core.engine.kinds import Kind
 from hybor_core.engine.parameters import Parameter, Rule
+
+
+class Site(NamedTuple):
+    """Where a piece of a rule is written. `node` is its Python syntax."""
+
+    rule: Rule
+    node: ast.expr | ast.stmt
+
+    def __str__(self) -> str:
+        return f"{self.rule.__code__.co_filename}:{self.node.lineno}"
+
+    @property
+    def code(self) -> str:
+        return ast.unparse(self.node)
 
 
 @dataclass(frozen=True)
@@ -12,7 +29,8 @@ class Expr:
     """An operation on `args`.
 
     `value` is the Python object behind a `const`, `setting`, `call`, `ask` or `tell`, and `name` is that of
-    a constant, setting, local or field. `javascript.py` lists every `op`.
+    a constant, setting, local or field. `javascript.py` lists every `op`. What the checker adds, such as a
+    conversion or a default argument, has no `site`.
     """
 
     op: str
@@ -20,6 +38,7 @@ class Expr:
     args: tuple["Expr", ...] = ()
     value: Any = None
     name: str = ""
+    site: Site | None = field(default=None, compare=False)
 
     @property
     def is_constant(self) -> bool:
@@ -84,7 +103,7 @@ Block = tuple[Statement, ...]
 
 @dataclass(frozen=True)
 class Function:
-    """`calls` are the functions it calls, `writes` the fields it changes, `temporaries` its hidden locals."""
+    """`calls` are the functions that it calls, and `temporaries` its hidden locals."""
 
     python: Rule
     parameters: tuple[Parameter, ...]
@@ -93,4 +112,35 @@ class Function:
     locals: tuple[str, ...]
     temporaries: tuple[str, ...]
     calls: tuple[Rule, ...]
-    writes: frozenset[str]
+
+
+_GROWING: dict[str, Callable[..., int]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "negate": operator.neg,
+    "number": int,
+}
+
+
+def known_value(expr: Expr) -> int | None:
+    """What a sum or product of constants and settings comes to."""
+    if expr.is_constant:
+        return expr.value if isinstance(expr.value, int) else None
+    if expr.op not in _GROWING:
+        return None
+    operands = list(map(known_value, expr.args))
+    return None if None in operands else _GROWING[expr.op](*operands)
+
+
+def walk(*nodes: object) -> Iterator[Statement | Expr]:
+    """These statements and expressions, and all those inside them."""
+    for node in nodes:
+        if isinstance(node, Expr):
+            yield node
+            yield from walk(*node.args)
+        elif isinstance(node, Statement):
+            yield node
+            yield from walk(*vars(node).values())
+        elif isinstance(node, tuple):
+            yield from walk(*node)

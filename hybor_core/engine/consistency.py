@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from hybor_core.engine.field_checks import field_faults, reversed_bounds
+from hybor_core.engine.input_checks import input_faults
 from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
 from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
 from hybor_core.errors import hinted, place_of
@@ -57,8 +58,8 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     yield from _bounds(game)
     for name, (takes, gives) in _TURNS.items():
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")
-    yield from _parties(game)
-    yield from _actions(game)
+    misfits = [*_parties(game), *_actions(game)]
+    yield from misfits or dict.fromkeys(input_faults(game.rolls.values(), game.actions.values()))
     yield from list(_answers_that_are_values(game)) or _questions(game)
     yield from _sheet(game)
     yield from _members(game)

@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import product
+from operator import index
 from typing import ClassVar
 
+from hybor_core.engine.exactness import LARGEST_EXACT
 from hybor_core.language import tr
 from hybor_core.model import DICE, POOL, Kind
 
 MAX_DICE = 100
 MAX_SIDES = 1000
+# The generator's words have 32 bits.
+MOST_DRAWN = 2**32
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +49,12 @@ class Pool:
     def __post_init__(self) -> None:
         if self.count < 0:
             object.__setattr__(self, "count", 0)
+        # Rules may give a bool for a number, and a list that they go on changing for the faces.
+        for name in ("count", "sides", "keep_highest", "keep_lowest", "success_on"):
+            if type(getattr(self, name)) is not int:
+                object.__setattr__(self, name, index(getattr(self, name)))
+        if self.faces != ():
+            object.__setattr__(self, "faces", tuple(map(index, self.faces)))
         if self.count > MAX_DICE or not 1 <= self.sides <= MAX_SIDES:
             raise ValueError(
                 tr(
@@ -66,6 +76,8 @@ class Pool:
                     f"un dé à {self.sides} faces demande {self.sides} valeurs dans `faces`",
                 )
             )
+        if self.faces and self.count * max(map(abs, self.faces)) > LARGEST_EXACT:
+            raise ValueError(tr("the total of these faces is too large", "le total de ces faces est trop grand"))
 
     @property
     def notation(self) -> str:
@@ -87,3 +99,13 @@ class Pool:
     def throws(self) -> Iterator[tuple[int, ...]]:
         """Every way the dice can fall, all equally likely. The last die varies fastest."""
         return product(range(1, self.sides + 1), repeat=self.count)
+
+
+def check_draw(among: int) -> None:
+    if not 1 <= among <= MOST_DRAWN:
+        raise ValueError(
+            tr(
+                f"`table.draw` needs a number from 1 to {MOST_DRAWN}, not {among}",
+                f"`table.draw` attend un nombre de 1 à {MOST_DRAWN}, et non {among}",
+            )
+        )

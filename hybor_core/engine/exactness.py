@@ -1,10 +1,9 @@
 """Numbers that JavaScript would round, where Python keeps them whole."""
 
-from dataclasses import astuple
+from dataclasses import astuple, is_dataclass
 from enum import EnumType
 from typing import Any
 
-from hybor_core.engine.dice import Pool
 from hybor_core.errors import hinted
 from hybor_core.language import tr
 
@@ -15,7 +14,7 @@ def is_exact(value: Any) -> bool:
     """Whether JavaScript can hold each number in a value, an enum or a pool."""
     if isinstance(value, int):
         return abs(value) <= LARGEST_EXACT
-    if isinstance(value, Pool):
+    if is_dataclass(value) and not isinstance(value, type):
         return is_exact(astuple(value))
     if isinstance(value, dict):
         return is_exact(list(value.values()))

@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hybor_core.engine.declarations import Event, Question
-from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.dice import Dice, Pool, check_draw
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Parameter
@@ -70,6 +70,7 @@ class SeededTable(Table):
         return pool.read(self.throw(who, pool))
 
     def draw(self, among: int) -> int:
+        check_draw(among)
         return self.fair_draw(among)
 
     def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:

@@ -19,10 +19,8 @@ from simulator.blame import blaming
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.duels.values import as_written
 from simulator.exact.inputs import id_of, plain_inputs
-from simulator.exact.limits import FORMAT, OverBudgetError
+from simulator.exact.limits import FORMAT, MOST_PATHS, OverBudgetError
 from simulator.exact.paths import PathTable, every_path
-
-MOST_PATHS = 20_000
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Any
 from exporters.compiler.module import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.errors import GameError, InputError
+from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario, without_script
 from hybor_core.language import tr
-from simulator.blame import blaming
+from simulator.blame import blame_script, blaming
 from simulator.exact.inputs import index_of
 from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError
 from simulator.machine.source import MOST_FIGHTERS, machine_source
@@ -140,7 +140,7 @@ def _solve(scenario: Scenario, budget: int, who: int | None) -> dict[str, Any] |
         # The reference knows the file and line of what went wrong, if one of its fights gets there.
         with blaming(scenario.game):
             play_on_reference(scenario, 0, 0, _FIGHTS_TO_FIND_AN_ERROR, False)
-        raise GameError(f"{scenario.source}: {error}") from None
+        raise blame_script(error, scenario.game, scenario.source) from None
     return solved
 
 

@@ -5,6 +5,7 @@ from hybor_core.errors import InputError
 FORMAT = 1
 DEFAULT_BUDGET = 200_000
 LARGEST_BUDGET = 1_000_000
+MOST_PATHS = 20_000
 
 
 class OverBudgetError(InputError):

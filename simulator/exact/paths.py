@@ -5,11 +5,13 @@ from fractions import Fraction
 from typing import Any, TypeVar, cast
 
 from hybor_core.engine.declarations import Event
-from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.dice import Dice, Pool, check_draw
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain
+from hybor_core.language import tr
+from simulator.exact.limits import MOST_PATHS, OverBudgetError
 from simulator.exact.veiled import VeiledDice
 
 ValueT = TypeVar("ValueT")
@@ -38,7 +40,12 @@ class PathTable(SeededTable):
         return cast(Dice, VeiledDice(self, pool))
 
     def draw(self, among: int) -> int:
-        return self.fork([(drawn, Fraction(1, among)) for drawn in range(among)]) if among > 1 else 0
+        check_draw(among := int(among))
+        if among > MOST_PATHS:
+            raise OverBudgetError(
+                tr(f"a draw among {among} has too many results", f"un tirage parmi {among} a trop de résultats")
+            )
+        return self.fork([(drawn, Fraction(1, among)) for drawn in range(among)])
 
     def tell(self, event: Event[...], /, *values: Any, **_: Any) -> None:
         self.told.add(event.id)

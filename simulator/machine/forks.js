@@ -20,8 +20,7 @@ const drawForks = [];
 function forkOfDraw(among) {
   if (drawForks[among] === undefined) {
     if (among > MOST_THROWS) throw new TooLarge();
-    // A draw among none gives 0, as it does from the generator.
-    const values = Array.from({ length: Math.max(among, 1) }, (_, drawn) => drawn);
+    const values = Array.from({ length: among }, (_, drawn) => drawn);
     drawForks[among] = new Fork(values, values.map(() => 1 / values.length), values);
   }
   return drawForks[among];

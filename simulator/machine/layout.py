@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 from math import prod
 
+from exporters.compiler.effects import Effects
+from exporters.compiler.growth import inexact_sites
+from exporters.compiler.origins import Place
 from exporters.compiler.program import Program
+from exporters.compiler.reach import Analysis
+from exporters.compiler.roots import answers_of
 from exporters.compiler.tree import Expr
 from hybor_core.engine import loop
-from hybor_core.engine.declarations import choices_of
-from hybor_core.engine.fields import CHANGED_IN_PLAY, Role
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
+from hybor_core.engine.fields import Role
+from hybor_core.engine.kinds import Kind, fields_of
+from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
-from simulator.machine.usage import ROUND, Place, Usage
 
 _MOST_CIRCUMSTANCES = 16
 
@@ -43,54 +47,52 @@ def layout_of(scenario: Scenario, program: Program) -> Layout:
     measured = {Place("fighter", gauge.spent) for gauge in health}
     roots = [loop.play_fight, *(gauge.size for gauge in health)]
     unused = [] if any(fighter["arrives"] for fighter in scenario.world["fighters"]) else [loop.arrive]
-    whole = Usage(program, scenario.agents, roots, unused)
+    questions = (rule for each in game.questions.values() for rule in (each.function, each.most) if rule)
+    checked = inexact_sites(program, [*roots, *questions, *answers_of(program, scenario.agents)])
+
+    def effects_of(rules: list[Rule], *apart: Rule) -> Effects:
+        return Analysis(program, scenario.agents, apart, live_only=True, checked=checked).of(*rules)
+
+    whole = effects_of(roots, *unused)
     kept = {
         place: spec.kind
         for place, spec in specs.items()
-        if (place in whole.writes or changes_in_place(spec))
-        and (place in measured or (place in whole.reads and spec.role is not Role.RECORD))
+        if place in whole.places_written
+        and (place in measured or (place in whole.places_read and spec.role is not Role.RECORD))
     }
 
-    order = Usage(program, scenario.agents, [loop.acts_before])
-    later = Usage(program, scenario.agents, roots, [*unused, loop.open_fight, loop.acts_before])
-    bearing = [place for place in kept if place in order.reads]
-    fixed = [place for place in bearing if place not in later.reads | later.writes | measured]
+    order = effects_of([loop.acts_before])
+    later = effects_of(roots, *unused, loop.open_fight, loop.acts_before)
+    bearing = [place for place in kept if place in order.places_read]
+    fixed = [place for place in bearing if place not in {*later.places_read, *later.places_written, *measured}]
     values = {place.name: _values(kept[place]) for place in bearing if place not in fixed}
     merges = (
-        not order.has_effects
-        and all(kept[place].tag in ("int", "bool", "enum") for place in fixed)
+        not order.acts
+        and all(kept[place].is_numeric for place in fixed)
         and 0 < prod(map(len, values.values())) <= _MOST_CIRCUMSTANCES
     )
     return Layout(
         kept,
-        _last_special_round(scenario, whole),
+        _last_special_round(scenario, program, whole),
         whole.dice_reading,
         tuple(place.name for place in fixed) if merges else (),
         values if merges else {},
     )
 
 
-def changes_in_place(spec: FieldSpec) -> bool:
-    """A list or a set may be changed under another name, so no assignment shows it."""
-    if spec.kind.tag in ("list", "set") and spec.role in CHANGED_IN_PLAY:
-        return True
-    held = spec.kind.item or spec.kind
-    return held.tag == "record" and any(map(changes_in_place, fields_of(held.cls).values()))
-
-
 def _values(kind: Kind) -> list[int | None]:
     """Empty where there are too many to try."""
-    return [*choices_of(kind), *[None] * kind.optional] if kind.tag in ("bool", "enum") else []
+    return [*kind.members, *[None] * kind.optional] if kind.members else []
 
 
-def _last_special_round(scenario: Scenario, usage: Usage) -> int | None:
+def _last_special_round(scenario: Scenario, program: Program, effects: Effects) -> int | None:
     def largest(expr: Expr) -> int | None:
-        place = usage.place(expr)
+        place = program.place(expr)
         if expr.is_constant:
             return expr.value if isinstance(expr.value, int) else None
-        if place and place.owner == "fighter" and expr.kind.tag == "int" and place not in usage.writes:
+        if place and place.owner == "fighter" and expr.kind.has_bounds and place not in effects.places_written:
             return int(max(fighter[place.name] for fighter in scenario.world["fighters"]))
         return None
 
-    marks = [largest(each) for each in usage.round_compared_with]
-    return None if ROUND in usage.reads or None in marks else max([0, *filter(None, marks)])
+    marks = [largest(each) for each in effects.round_compared_with]
+    return None if effects.counts_rounds or None in marks else max([0, *filter(None, marks)])

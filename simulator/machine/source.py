@@ -23,8 +23,8 @@ _FIRST_CELL = 2
 # For each type, how a value is written as a cell, and how it is read back.
 _CODECS = {
     "bool": ("{value} === true ? 1 : 0", "{value} = {cell} === 1"),
-    "int": ("numberCell({value})", "{value} = {cell}"),
-    "enum": ("{value} === null ? NONE : numberCell({value})", "{value} = {cell} === NONE ? null : {cell}"),
+    "int": ("numberCell({value})", "{value} = numberIn({cell})"),
+    "enum": ("{value} === null ? NONE : numberCell({value})", "{value} = {cell} === NONE ? null : numberIn({cell})"),
     "fighter": ("{value} === null ? NONE : {value}.index", "{value} = {cell} === NONE ? null : fighters[{cell}]"),
     "set": ("setCell({value})", "fillSet({value}, {cell}, fighters)"),
 }

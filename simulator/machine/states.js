@@ -5,9 +5,19 @@ const NONE = -(2 ** 31);
 /** The fight has more states, or more ways to go on, than can be followed. */
 class TooLarge extends Error {}
 
+// A number that a cell cannot hold is listed here, and its cell is LARGE plus its place in the list.
+const LARGE = 2 ** 30;
+const largeNumbers = [];
+const largeCells = new Map();
+
 function numberCell(number) {
-  if ((number | 0) !== number || number === NONE) throw new TooLarge();
-  return number;
+  if (number < LARGE && number > -LARGE) return number;
+  if (!largeCells.has(number)) largeCells.set(number, LARGE + largeNumbers.push(number) - 1);
+  return largeCells.get(number);
+}
+
+function numberIn(cell) {
+  return cell < LARGE ? cell : largeNumbers[cell - LARGE];
 }
 
 function setCell(set) {

@@ -236,7 +236,7 @@ class Memo {
       const fights = endingCells[3 * ending + 2];
       endingCells[3 * ending + 2] = 0;
       for (let index = 0; fights > 0 && index < counts.out.length; index += 1) {
-        addTo(counts.health, index, cells[ending * width + 1 + 2 * index], fights);
+        addTo(counts.health, index, numberIn(cells[ending * width + 1 + 2 * index]), fights);
         counts.out[index] += fights * cells[ending * width + 2 + 2 * index];
       }
     }

@@ -31,7 +31,12 @@ function below(bound) {
   words[0] = b ^ (b >>> 9);
   words[1] = c + (c << 3);
   words[2] = ((c << 21) | (c >>> 11)) + word;
-  return ((word >>> 0) * bound * 2 ** -32) | 0;
+  return bound > 2 ** 21 ? scaleExactly(word, bound) : ((word >>> 0) * bound * 2 ** -32) | 0;
+}
+
+/** For a product past 2 ** 53. */
+function scaleExactly(word, bound) {
+  return Number((BigInt(word >>> 0) * BigInt(bound)) >> 32n);
 }
 
 function rollSlowly(pool) {

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from exporters.compiler.module import runtime
-from hybor_core.engine.fields import CHANGED_IN_PLAY
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.loop import play_fight
 from hybor_core.engine.records import Record
 from hybor_core.files.limits import MAX_FIGHTERS
 from hybor_core.files.scenario import Scenario
-from simulator.machine.layout import changes_in_place
 from simulator.machine.source import MOST_FIGHTERS, health_source, machine_source
 from simulator.programs import module_of
 from simulator.v8 import script
@@ -71,12 +69,13 @@ def _copies(model: type[Record], id: str, live: str, first: str) -> Iterator[str
     """A line for each field that a fight can change. References to fighters always start empty."""
     for name, spec in fields_of(model).items():
         now, start, field = f"{live}.{name}", f"{first}.{name}", f"GAME.records.{id}.{name}"
-        if not changes_in_place(spec):
-            if spec.role in CHANGED_IN_PLAY:
-                yield f"    {now} = {start};"
-        elif spec.kind.tag == "set":
-            yield f"    if ({now}.size > 0) {now}.clear();"
-        elif spec.kind.item and spec.kind.item.tag not in ("list", "record"):
+        if not spec.changes_in_play:
+            continue
+        if not spec.kind.is_mutable:
+            yield f"    {now} = {start};"
+        elif spec.kind.is_sequence and not spec.kind.element.is_mutable:
             yield f"    if ({now}.length > 0 || {start}.length > 0) {now} = {start}.slice();"
+        elif spec.kind.only_fighters and not spec.kind.is_sequence:
+            yield f"    if ({now}.size > 0) {now}.clear();"
         else:
             yield f"    {now} = decode({field}, encode({field}, {start}), table.fighters);"

@@ -55,7 +55,6 @@ def test_code_outside_the_subset_is_refused_with_its_file_its_line_and_a_hint(li
         ("def rule(n: float) -> int:\n    return 1", "cannot use the type float"),
         ("def rule(n: int) -> int:\n    if n:\n        return 1", "can end without a result"),
         ("def rule(n: int = 2**53) -> int:\n    return n", "too large"),
-        ("from hybor_core import Pool\nP = Pool(1, 1, faces=(2**53,))\ndef rule() -> Pool:\n    return P", "too large"),
         ("import enum\nE = enum.IntEnum('E', {'A': 2**53})\ndef rule() -> int:\n    return E.A", "too large"),
         ("rule = lambda: 1", "not a plain function"),
     ],

@@ -2,9 +2,6 @@
 
 class Pool {
   constructor(count, sides, keepHighest, keepLowest, successOn, faces) {
-    if (count > 100 || sides < 1 || sides > 1000) throw new RangeError("a pool has too many dice or sides");
-    if (Math.min(keepHighest, keepLowest) !== 0) throw new RangeError("a pool keeps its highest dice or its lowest");
-    if (faces.length > 0 && faces.length !== sides) throw new RangeError("a die needs a face for each side");
     this.count = count;
     this.sides = sides;
     this.keepHighest = keepHighest;
@@ -22,7 +19,7 @@ class Pool {
     let kept = [...faces].sort((a, b) => a - b);
     if (this.keepHighest) kept = kept.slice(-this.keepHighest);
     if (this.keepLowest) kept = kept.slice(0, this.keepLowest);
-    const total = this.successOn ? kept.filter((face) => face >= this.successOn).length : sumOf(kept);
+    const total = this.successOn ? kept.filter((face) => face >= this.successOn).length : kept.reduce((a, b) => a + b, 0);
     return { faces, kept, total };
   }
 
@@ -35,12 +32,19 @@ class Pool {
 
 const pools = new Map();
 
-function poolOf(count, sides, keepHighest, keepLowest, successOn, faces) {
+function poolOf(count, sides, keepHighest, keepLowest, successOn, faces, place = "") {
   // A pool whose size is computed is looked up at every roll, and a number is a much cheaper key than a text.
   const small = faces.length === 0 && (count | keepHighest | keepLowest) >>> 5 === 0 && (sides | successOn) >>> 7 === 0;
   const key = small
     ? count | (keepHighest << 5) | (keepLowest << 10) | (sides << 15) | (successOn << 22)
     : `${count} ${sides} ${keepHighest} ${keepLowest} ${successOn} ${faces}`;
-  if (!pools.has(key)) pools.set(key, new Pool(Math.max(count, 0), sides, keepHighest, keepLowest, successOn, faces));
+  if (!pools.has(key)) pools.set(key, newPool(Math.max(count, 0), sides, keepHighest, keepLowest, successOn, faces, place));
   return pools.get(key);
+}
+
+function newPool(count, sides, keepHighest, keepLowest, successOn, faces, place) {
+  const fits = count <= 100 && sides >= 1 && sides <= 1000 && Math.min(keepHighest, keepLowest) === 0;
+  const isExact = faces.every((face) => Number.isSafeInteger(count * face));
+  if (!fits || !isExact || ![0, sides].includes(faces.length)) throw new RangeError(`${place}: this pool is impossible`);
+  return new Pool(count, sides, keepHighest, keepLowest, successOn, [...faces]);
 }

@@ -6,7 +6,25 @@ function floorDiv(dividend, divisor) {
 }
 
 function floorMod(dividend, divisor) {
-  return dividend - floorDiv(dividend, divisor) * divisor;
+  if (divisor === 0) throw new RangeError("division by zero");
+  const rest = dividend % divisor;
+  return rest === 0 ? 0 : rest < 0 === divisor < 0 ? rest : rest + divisor;
+}
+
+function exact(number, place) {
+  if (number <= 9007199254740991 && number >= -9007199254740991) return number;
+  throw new RangeError(`${place}: a number is too large to be exact`);
+}
+
+function present(value, place) {
+  if (value === null) throw new RangeError(`${place}: a value is None`);
+  if (Array.isArray(value)) for (const item of value) present(item, place);
+  return value;
+}
+
+function drawable(among, place) {
+  if (among >= 1 && among <= 2 ** 32) return among;
+  throw new RangeError(`${place}: this draw is impossible`);
 }
 
 function itemAt(items, index) {
@@ -37,8 +55,24 @@ function countOf(items, wanted) {
   return items.reduce((count, item) => (item === wanted ? count + 1 : count), 0);
 }
 
-function sumOf(items) {
-  return items.reduce((sum, item) => sum + item, 0);
+function sumOver(items, term, place) {
+  let sum = 0;
+  for (let at = 0; at < items.length; at += 1) sum = exact(sum + term(items[at]), place);
+  return sum;
+}
+
+function sumOf(items, place) {
+  return items.reduce((sum, item) => exact(sum + item, place), 0);
+}
+
+function anyOf(items, test) {
+  for (let at = 0; at < items.length; at += 1) if (test(items[at])) return true;
+  return false;
+}
+
+function allOf(items, test) {
+  for (let at = 0; at < items.length; at += 1) if (!test(items[at])) return false;
+  return true;
 }
 
 function minOf(items) {

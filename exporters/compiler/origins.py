@@ -1,0 +1,197 @@
+"""Where a value may come from. This says whether it may be None, may be changed, or is shared.
+
+A value is known by the set of its possible origins. Numbers, bools and texts have none.
+"""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from exporters.compiler.tree import Expr, Site
+from hybor_core.model import Kind, Role
+
+
+class Place(NamedTuple):
+    """A field. `owner` is `fighter`, `scene`, `table`, `dice` or `record`."""
+
+    owner: str
+    name: str
+
+
+SCENE = Place("table", "scene")
+
+
+class Lock(Enum):
+    """Why rules may not change a list or a set."""
+
+    TRAIT = auto()
+    IN_A_RECORD = auto()
+    TUPLE = auto()
+    CONSTANT = auto()
+    ENGINE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Fresh:
+    """A list that a rule builds. Each pass through its line gives another one."""
+
+    site: Site | None
+    lock: Lock | None = None
+
+
+@dataclass(frozen=True)
+class Lasting:
+    """A list, a set or a record that outlives an action: it is in a field, or is a constant.
+
+    Args:
+        path: Its place or its constant's name, then each step inside: a record's field, or `[]` for a list's item.
+        role: That of the field at the start of its path.
+        owner: What that field belongs to.
+        site: Where it was read.
+    """
+
+    path: tuple[Place | str, ...]
+    kind: Kind
+    lock: Lock | None
+    role: Role | None = None
+    owner: "Origins" = frozenset()
+    site: Site | None = None
+
+    @property
+    def is_one_list(self) -> bool:
+        """Whether it is the same list wherever it is read, and not any of several rows or fighters'."""
+        return "[]" not in self.path and len(self.owner) == 1 and self.owner != ANYONE
+
+    def is_within(self, other: "Lasting") -> bool:
+        return self.path[: len(other.path)] == other.path
+
+    def item(self) -> "Lasting":
+        """A tuple cannot be changed, but a list inside it can."""
+        inherited, kind = None if self.lock is Lock.TUPLE else self.lock, self.kind.element
+        return replace(self, path=(*self.path, "[]"), kind=kind, lock=inherited or tuple_lock(kind))
+
+    def field(self, name: str, kind: Kind, lock: Lock | None, site: Site | None) -> "Lasting":
+        """VTTs write back a fight's bookkeeping whole, but not the inside of a record that is on a sheet."""
+        lock = (lock or tuple_lock(kind)) if self.role in (Role.TRACK, Role.MEMORY) else Lock.IN_A_RECORD
+        return replace(self, path=(*self.path, name), kind=kind, lock=lock, site=site)
+
+
+# A fighter is known by the name of the root's parameter that it came from, or else is ANYONE.
+Origin = Fresh | Lasting | str | None
+Origins = frozenset[Origin]
+NOTHING: Origins = frozenset()
+NONE: Origins = frozenset({None})
+ANYONE: Origins = frozenset({""})
+ROLLER: Origins = frozenset({"me"})
+
+
+def tuple_lock(kind: Kind) -> Lock | None:
+    return Lock.TUPLE if kind.fixed else None
+
+
+def is_container(kind: Kind) -> bool:
+    """No rule can change a map, so it does not matter who shares one."""
+    return kind.is_mutable and not kind.has_keys
+
+
+def declared(kind: Kind) -> Origins:
+    """What a type alone says of a value that is no container."""
+    return (ANYONE if kind.is_reference else NOTHING) | (NONE if kind.optional else NOTHING)
+
+
+def read_from(spot: Lasting) -> Origins:
+    return frozenset({spot}) if is_container(spot.kind) else declared(spot.kind)
+
+
+def of_constant(expr: Expr) -> Origins:
+    if expr.value is None:
+        return NONE
+    return read_from(Lasting((expr.name,), expr.kind, Lock.CONSTANT, site=expr.site)) - NONE
+
+
+@dataclass(frozen=True)
+class Heap:
+    """What is known of fresh lists at one point of a rule. Along a path, facts are only added.
+
+    Args:
+        holds: Each list, with something that it may hold.
+        holds_twice: The same, where that may be in it more than once.
+        stored: Each list, with where it may have been stored.
+    """
+
+    holds: frozenset[tuple[Fresh, Origin]] = frozenset()
+    holds_twice: frozenset[tuple[Fresh, Origin]] = frozenset()
+    stored: frozenset[tuple[Fresh, Lasting]] = frozenset()
+
+    def __or__(self, other: "Heap") -> "Heap":
+        return Heap(self.holds | other.holds, self.holds_twice | other.holds_twice, self.stored | other.stored)
+
+    @property
+    def lists(self) -> Origins:
+        return frozenset(each for pair in self.holds | self.stored for each in pair if isinstance(each, Fresh))
+
+    def renamed(self, names: Mapping[Any, Any]) -> "Heap":
+        facts = (self.holds, self.holds_twice, self.stored)
+        return Heap(*(frozenset((names.get(a, a), names.get(b, b)) for a, b in pairs) for pairs in facts))
+
+    def adding(self, container: Fresh, items: Origins) -> "Heap":
+        pairs = frozenset((container, item) for item in items)
+        return self | Heap(pairs, pairs & self.holds)
+
+    def held_by(self, container: Fresh) -> list[Origin]:
+        """An item that may be there several times is listed twice."""
+        return [item for pairs in (self.holds, self.holds_twice) for each, item in pairs if each is container]
+
+    def spots_of(self, origin: Origin) -> list[Lasting]:
+        """The places in the world where this may be."""
+        return [origin] if isinstance(origin, Lasting) else [spot for each, spot in self.stored if each is origin]
+
+    def items_of(self, containers: Origins) -> list[Origin]:
+        """What a loop over these may meet, with repeats."""
+        items: list[Origin] = []
+        for container in containers:
+            if isinstance(container, Fresh):
+                items += self.held_by(container)
+            for spot in self.spots_of(container):
+                items += read_from(spot.item())
+        return items
+
+
+@dataclass
+class State:
+    """The locals and the heap at one point of a rule."""
+
+    names: dict[str, Origins] = field(default_factory=dict)
+    heap: Heap = Heap()
+
+    def copy(self) -> "State":
+        return State(dict(self.names), self.heap)
+
+    @property
+    def named_lists(self) -> set[Fresh]:
+        return {each for origins in self.names.values() for each in origins if isinstance(each, Fresh)}
+
+    def shape(self) -> Hashable:
+        """The state, with no difference made between the lists of one line."""
+        sites: dict[Origin, Any] = {
+            each: each.site for each in self.heap.lists | self.named_lists if isinstance(each, Fresh)
+        }
+        names = frozenset((name, sites.get(each, each)) for name, origins in self.names.items() for each in origins)
+        return names, self.heap.renamed(sites)
+
+
+def joined(*states: State | None) -> State | None:
+    """What holds after any one of several paths. None stands for a path that never gets there."""
+    reached = [each for each in states if each]
+    if not reached:
+        return None
+    if len(reached) == 1:
+        return reached[0].copy()
+    result, named = State(), set[Fresh]().union(*(each.named_lists for each in reached))
+    for state in reached:
+        # A list that one path stored and let go of is not the one that another path still holds.
+        result.heap |= state.heap.renamed({each: replace(each) for each in named - state.named_lists})
+        for name, origins in state.names.items():
+            result.names[name] = result.names.get(name, NOTHING) | origins
+    return result

@@ -1,0 +1,34 @@
+"""The functions of a game that are called from outside its rules."""
+
+from collections.abc import Iterator, Sequence
+
+from exporters.compiler.program import Program
+from exporters.compiler.schema import LOOP
+from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Rule
+
+
+def queries(game: Game) -> list[Rule]:
+    """Those that only give an answer. Each target calls them when it likes, and as often."""
+    turns, sheet = game.turns, game.sheet
+    found = [
+        *(rule for question in game.questions.values() for rule in (question.function, question.most)),
+        *(action.refusal for action in game.actions.values()),
+        *(part for roll in game.rolls.values() for part in (*roll.parts.values(), *roll.legend)),
+        *(gauge.size for gauge in sheet.gauges),
+        *(status.holds for status in sheet.statuses),
+        *sheet.derived,
+        *(turns.is_out, turns.has_turn, turns.priority, turns.shown),
+    ]
+    return list(filter(None, found))
+
+
+def shipped_rules(game: Game) -> list[Rule]:
+    """All that a VTT may call."""
+    settled = (question.default for question in game.questions.values() if question.gm and question.default)
+    return [*queries(game), *settled, *(action.function for action in game.actions.values()), *LOOP]
+
+
+def answers_of(program: Program, agents: Sequence[str]) -> Iterator[Rule]:
+    for question in program.game.questions.values():
+        yield from filter(None, program.choosers(question, agents))

@@ -1,0 +1,64 @@
+"""Checks the parameters that are filled by name: those of a roll's parts and of an action's refusal."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from hybor_core.engine.declarations import Action, Roll
+from hybor_core.engine.parameters import Party, Rule, inputs_of, result_of
+from hybor_core.errors import hinted, place_of
+from hybor_core.language import tr
+from hybor_core.model import FIGHTER, INT, Kind
+
+
+def input_faults(rolls: Iterable[Roll], actions: Iterable[Action[Any]]) -> Iterator[str]:
+    for roll in rolls:
+        yield from _roll_faults(roll)
+    for action in actions:
+        given = {each.name: each.kind for each in action.parameters}
+        results = {*action.roll.parts, "total"} if action.roll else set()
+        for part in (*action.roll.parts.values(), *action.roll.legend) if action.roll else ():
+            yield from _misfits(part, {name: kind for name, kind in given.items() if name not in results})
+        if action.refusal:
+            yield from _misfits(action.refusal, given)
+
+
+def _roll_faults(roll: Roll) -> Iterator[str]:
+    known: dict[str, Kind] = dict.fromkeys(Party, FIGHTER)
+    for result, part in (*roll.parts.items(), *(("", each) for each in roll.legend)):
+        if result in ("margin", "outcome", ""):
+            known["total"] = INT
+        yield from _misfits(part, known)
+        for each in (each for each in inputs_of(part) if each.name not in known):
+            name, kind = each.name, each.kind
+            if name in (*roll.parts, "total"):
+                cause = tr(f"`{name}` is not yet known here", f"`{name}` n’est pas encore connu ici")
+                hint = tr(
+                    "the order is mode, pool, modifier, against, total, margin, outcome, legend",
+                    "l’ordre est mode, pool, modifier, against, total, margin, outcome, legend",
+                )
+                yield hinted(place_of(part), cause, hint)
+            elif kind.is_scalar or kind.is_reference:
+                known[name] = kind
+            else:
+                cause = tr(
+                    f"a roll cannot give `{name}` a value of type {kind}",
+                    f"un jet ne peut pas donner à `{name}` une valeur de type {kind}",
+                )
+                hint = tr(
+                    "its parts take fighters, `total`, earlier results, and inputs that are numbers, bools, enums or "
+                    "texts; read single dice in the action",
+                    "ses fonctions prennent des combattants, `total`, les résultats précédents, et des nombres, "
+                    "booléens, énumérations ou textes ; lisez les dés un à un dans l’action",
+                )
+                yield hinted(place_of(part), cause, hint)
+        known[result] = result_of(part)
+
+
+def _misfits(rule: Rule, given: Mapping[str, Kind]) -> Iterator[str]:
+    """Nothing converts a value that is passed by name. An enum is a number already."""
+    for each in inputs_of(rule):
+        name, kind = each.name, given.get(each.name, each.kind)
+        is_same = (type(kind), kind.cls) == (type(each.kind), each.kind.cls)
+        if not is_same and not (each.kind.has_bounds and kind.members and kind.cls and not kind.optional):
+            cause = tr(f"`{name}` is given a value of type {kind}", f"`{name}` reçoit une valeur de type {kind}")
+            yield hinted(place_of(rule), cause, tr("annotate it with that type", "indiquez ce type"))
