@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     from exporters.export import Export, export
     from hybor_core.engine.game import Game
     from hybor_core.errors import GameError, HyborWarning, InputError
-    from hybor_core.files.checking import CheckedFile, check_file
+    from hybor_core.files.checked_file import CheckedFile
     from hybor_core.files.scenario import Scenario, load_scenario
     from hybor_core.language import speaking
     from hybor_core.loading import load_game
     from hybor_core.new_game import new_game
     from hybor_core.version import __version__
+    from simulator.duels.checking import check_file
     from simulator.duels.play import Duel, duel
     from simulator.exact.actions import ActionOdds, action_odds
     from simulator.exact.fight import Odds, odds

@@ -3,10 +3,12 @@
 import importlib
 import importlib.util
 import itertools
+import re
 import sys
 import traceback
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from hybor_core.engine.game import Game
@@ -14,22 +16,11 @@ from hybor_core.engine.needed_texts import placeholders
 from hybor_core.engine.texts import PLACEHOLDER, Texts, load_texts
 from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES, current_language, tr
 from hybor_core.writing import real_path
 
 _KEYS_NAMED = 12
-_IN_FRENCH = {
-    ZeroDivisionError: "division par zéro",
-    UnboundLocalError: "ce nom n’a pas encore de valeur",
-    NameError: "ce nom n’est pas défini",
-    AttributeError: "ce champ n’existe pas",
-    ImportError: "cet import est introuvable",
-    IndexError: "cet indice sort de la liste",
-    KeyError: "cette clé n’existe pas",
-    RecursionError: "une fonction s’appelle sans fin",
-    TypeError: "un argument ou un type ne convient pas",
-    ValueError: "une valeur ne convient pas",
-}
+_NEIGHBOURS_SEEN = 200
 _loads = itertools.count(1)
 
 
@@ -67,6 +58,23 @@ def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
             )
         )
     return built_in_game(id)
+
+
+def own_game_near(file: Path, built_in: Game) -> Path | None:
+    """The user's game that holds this file, or else a copy of the built-in game beside it. Nothing is imported."""
+
+    def declares(folder: Path, id: str) -> bool:
+        source = (folder / "__init__.py").read_bytes() if (folder / "__init__.py").is_file() else b""
+        return bool(re.search(rf"""\bGame\(\s*(id\s*=\s*)?["']{id}""".encode(), source))
+
+    with suppress(OSError, ValueError):
+        file = file.resolve(strict=True)
+        holding = (folder for folder in file.parents if declares(folder, ""))
+        folders = itertools.islice(filter(Path.is_dir, file.parent.iterdir()), _NEIGHBOURS_SEEN)
+        beside = (folder for folder in folders if declares(folder, f"{built_in.id}\\W"))
+        found = next(itertools.chain(holding, beside), None)
+        return None if found is None or found.parent == built_in.folder.resolve().parent else found
+    return None
 
 
 def _users_game(folder: Path) -> Game:
@@ -131,7 +139,7 @@ def blame(error: Exception, folder: Path) -> GameError:
     """An error raised by a game's code, placed at the last line that ran in its folder."""
     place = str(folder)
     if isinstance(error, SyntaxError):
-        said = tr(error.msg, f"erreur de syntaxe ({error.msg})")
+        said = tr(f"syntax error ({error.msg})", f"erreur de syntaxe ({error.msg})")
         return GameError(f"{error.filename}:{error.lineno}: {said}")
     for frame in traceback.extract_tb(error.__traceback__):
         if Path(frame.filename).is_relative_to(folder):
@@ -143,5 +151,17 @@ def _in_words(error: Exception) -> str:
     """Python's own words are in English. They stay, to be searched for, after what they mean."""
     # Pydantic's `message` leaves out a link to its manual.
     said = f"{type(error).__name__}: {getattr(error, 'message', error)}"
-    meaning = next((french for kind, french in _IN_FRENCH.items() if isinstance(error, kind)), None)
-    return tr(said, f"{meaning} ({said})" if meaning else said)
+    meanings = {
+        ZeroDivisionError: tr("division by zero", "division par zéro"),
+        UnboundLocalError: tr("this name has no value yet", "ce nom n’a pas encore de valeur"),
+        NameError: tr("this name is not defined", "ce nom n’est pas défini"),
+        AttributeError: tr("there is no such field", "ce champ n’existe pas"),
+        ImportError: tr("this import cannot be found", "cet import est introuvable"),
+        IndexError: tr("this index is outside the list", "cet indice sort de la liste"),
+        KeyError: tr("there is no such key", "cette clé n’existe pas"),
+        RecursionError: tr("a function calls itself without end", "une fonction s’appelle sans fin"),
+        TypeError: tr("an argument or a type does not fit", "un argument ou un type ne convient pas"),
+        ValueError: tr("a value does not fit", "une valeur ne convient pas"),
+    }
+    meaning = next((words for kind, words in meanings.items() if isinstance(error, kind)), None)
+    return f"{meaning} ({said})" if meaning and current_language() != "en" else said

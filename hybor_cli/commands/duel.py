@@ -40,12 +40,12 @@ def duel(
         )
     if fight is not None and seed is None:
         raise InputError(tr("--fight needs the --seed of its simulation", "--fight demande le --seed de sa simulation"))
-    loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
     if on is None:
-        played, difference = play(loaded, seed=seed, fight=fight), None
+        played, difference = play(scenario, seed=seed, fight=fight, game=game, rules=rules, agents=agents), None
     else:
         from simulator.verify.through import duel_through
 
+        loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
         played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight)
     show_duel(played)
     if difference:

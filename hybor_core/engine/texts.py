@@ -17,6 +17,7 @@ from hybor_core.language import LANGUAGES, Language
 from hybor_core.model import Kind
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_OWN_PACKAGES = [Path(__file__).parents[2] / name for name in ("hybor_core", "exporters", "simulator", "hybor_cli")]
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,10 @@ def _read(folder: Path, language: Language) -> dict[str, str]:
     data, problems = path.read_bytes() if path.exists() else b"", Problems(str(path))
     if not data.removeprefix(BOM_UTF8).strip():
         return {}
+    # Hybor's own texts are UTF-8, which spares every command the libraries that work out an encoding.
+    encoding = "utf-8" if any(folder.is_relative_to(package) for package in _OWN_PACKAGES) else None
     try:
-        return dict(flatten(parse_toml(decode_text(data, problems), problems)))
+        return dict(flatten(parse_toml(decode_text(data, problems, encoding), problems)))
     except InputError as error:
         raise GameError(*error.problems) from None
 

@@ -1,18 +1,21 @@
 """What rosters and scenarios both do with a character's entry."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import permutations
+from functools import reduce
+from itertools import product
+from operator import getitem
 from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain, encode_record
 from hybor_core.files.limits import MAX_CHARACTERS
-from hybor_core.files.problems import Problems, join, too_many
+from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.shapes import Group, MapOf
 from hybor_core.files.spelling import Words, quoted
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
+from hybor_core.model import Node, RecordKind
 
 # How near a key of the user's own must be to one of the game's to pass for a slip.
 _SLIP = 0.8
@@ -24,7 +27,7 @@ def entries_in(fighters: Any, problems: Problems) -> list[tuple[str, Any]]:
         problems.add("fighters", tr("write one [[fighters]] for each", "écrivez un [[fighters]] par personnage"))
         return []
     if len(fighters) > MAX_CHARACTERS:
-        raise problems.fatal("fighters", too_many(MAX_CHARACTERS, "characters", "personnages"))
+        raise problems.fatal("fighters", over_limit(MAX_CHARACTERS, tr("characters", "personnages")))
     return [(join("fighters", at), entry) for at, entry in enumerate(fighters)]
 
 
@@ -34,57 +37,73 @@ def plain_fighter(game: Game, entry: Plain, key: str, problems: Problems) -> Pla
     if not entry["name"]:
         problems.add(join(key, "name"), tr("a name cannot be empty", "un nom ne peut pas être vide"))
         return None
-    _respell_references(shape, entry, key, problems)
+    _respell_links(game, entry, key, problems)
     fighter = build(game.fighter, {id: entry[id] for id in entry if id in shape.keys}, key, problems)
     agent = list(game.agents).index(entry["agent"]) if "agent" in entry else 0
     if fighter is None:
         return None
     plain = encode_record(game.fighter, fighter)
-    _doubt_default_references(entry, plain, key, problems)
+    _warn_of_default_links(game, entry, plain, key, problems)
     return plain | {"agent": agent}
 
 
-def _doubt_default_references(entry: Plain, plain: Plain, key: str, problems: Problems) -> None:
+def _linked_texts(game: Game, fighter: Plain) -> Iterator[tuple[Node, str]]:
+    """Each text that holds a key of one of the fighter's maps, as a weapon's `skill` does, with that map's name."""
+    kind = RecordKind(game.fighter)
+    for node in kind.walk({id: value for id, value in fighter.items() if id in kind.fields}):
+        if node.spec and node.kind.is_free_text and (linked := game.linked_map(node.spec)):
+            yield node, linked
+
+
+def _warn_of_default_links(game: Game, entry: Plain, plain: Plain, key: str, problems: Problems) -> None:
     """An item that names no `skill` takes the default one, which is a slip if its bearer has only other `skills`."""
-    tables = {id: written for id, written in entry.items() if isinstance(written, dict) and id in plain}
-    for (item, written), (plural, held) in permutations(tables.items(), 2):
-        singular = plural.removesuffix("s")
-        default = plain[item].get(singular)
-        if isinstance(default, str) and held and default not in held and singular not in written and "name" in written:
+    for node, linked in _linked_texts(game, {id: plain[id] for id in entry if isinstance(entry[id], dict)}):
+        item, field = str(node.path[0]), node.path[-1]
+        written, held = entry.get(item), entry.get(linked)
+        if isinstance(written, dict) and "name" in written and field not in written and held and node.value not in held:
+            default = quoted(node.value)
             cause = tr(
-                f"it names no {singular}, so it takes {quoted(default)}, which is not among the {plural} of its bearer",
-                f"sans clé {singular}, c’est {quoted(default)} qui sert, et son porteur ne l’a pas dans ses {plural}",
+                f"it names no {field}, so it takes {default}, which is not among the {linked} of its bearer",
+                f"sans clé {field}, c’est {default} qui sert, et son porteur ne l’a pas dans ses {linked}",
             )
             problems.warn(join(key, item), cause)
 
 
-def _respell_references(shape: Group, entry: Plain, key: str, problems: Problems) -> None:
-    """A text named `skill` holds a key of the map named `skills`, and must be spelt as that key is."""
-    for id, each in shape.keys.items():
-        if not isinstance(each.shape, MapOf):
-            continue
-        known, own = each.shape.known, Words(list(entry.get(id, {})))
-        for name in own.spellings:
+def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> None:
+    """A linked text must be spelt as its map's key is. A key that is near a usual one gets a warning."""
+    keys = shape_of(game, game.fighter).keys
+    usual = {id: each.shape.known for id, each in keys.items() if isinstance(each.shape, MapOf)}
+    for id, known in usual.items():
+        for name in entry.get(id, {}):
             if name not in known.spellings and (near := known.nearest(name, _SLIP)):
                 said, meant = quoted(name), quoted(near)
                 cause = tr(
                     f"{said} is not {meant}, but a key of your own", f"{said} n’est pas {meant}, mais une autre clé"
                 )
                 problems.warn(join(key, id), cause)
-        for record in _records_in(entry):
-            if isinstance(word := record.get(id.removesuffix("s")), str):
-                record[id.removesuffix("s")] = found = known.find(word) or own.find(word) or word
-                if found and found not in known.spellings and found not in own.spellings:
-                    said = quoted(found)
-                    problems.warn(key, tr(f"{said} is not among its {id}", f"{said} ne figure pas dans ses {id}"))
+    for node, id in list(_linked_texts(game, entry)) if usual else ():
+        if id not in usual:
+            continue
+        found = usual[id].find(node.value) or Words(list(entry.get(id, {}))).find(node.value)
+        holder: Any = reduce(getitem, node.path[:-1], entry)  # type: ignore[arg-type]
+        holder[node.path[-1]] = found or node.value
+        if node.value and not found:
+            said = quoted(node.value)
+            problems.warn(key, tr(f"{said} is not among its {id}", f"{said} ne figure pas dans ses {id}"))
 
 
-def _records_in(value: Any) -> Iterator[Plain]:
-    if isinstance(value, dict):
-        yield value
-    for each in value.values() if isinstance(value, dict) else value:
-        if isinstance(each, dict | list):
-            yield from _records_in(each)
+def warn_of_item_keys(shape: Group, written: Plain, entry: Plain, key: str, problems: Problems) -> None:
+    """A key that stands beside an item's table is the character's, even where the item has one spelt the same."""
+    items = {id: each.shape for id, each in shape.keys.items() if isinstance(each.shape, Group) and id in entry}
+    for (item, inner), word in product(items.items(), written):
+        own, theirs = shape.words.find(word), inner.words.find(word)
+        if own and theirs and own != theirs and theirs not in entry[item]:
+            said, read, table = quoted(word), quoted(shape.words.local(own)), quoted(shape.words.local(item))
+            cause = tr(
+                f"{said} is read as {read}; if it belongs to {table}, write it inside that table’s braces",
+                f"{said} est lu comme {read} ; si cela concerne {table}, écrivez-le entre ses accolades",
+            )
+            problems.warn(key, cause)
 
 
 def check_names_differ(named: Iterable[tuple[str, str]], problems: Problems) -> None:

@@ -2,53 +2,30 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
-from hybor_core.files.columns import Columns, heading_of
+from hybor_core.files.checked_file import CheckedFile
+from hybor_core.files.columns import Titles
 from hybor_core.files.decoding import decode_text, read_bytes
 from hybor_core.files.documents import read_document
-from hybor_core.files.formats import ROSTER, SCENARIO, character_shape, check_format, entry_shape
-from hybor_core.files.house_rules import apply_house_rules, changed_rules, settings_from
+from hybor_core.files.formats import ROSTER, SCENARIO, FileKind, check_format, entry_shape, roster_entry_shape
+from hybor_core.files.house_rules import apply_house_rules, settings_from
 from hybor_core.files.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES, MEGABYTE
-from hybor_core.files.problems import Problems, too_many
-from hybor_core.files.roster import roster_from, roster_of_sheets
-from hybor_core.files.scenario import Scenario, game_of, scenario_from
-from hybor_core.files.spreadsheets import is_spreadsheet, read_sheets
+from hybor_core.files.problems import Problems, over_limit
+from hybor_core.files.roster import Roster, roster_of_sheets, roster_of_toml
+from hybor_core.files.rows import heading_of, keys_by_row
+from hybor_core.files.scenario import Scenario, game_of, scenario_from, warn_of_own_game
+from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
 from hybor_core.files.toml_text import names_in
 from hybor_core.files.vocabulary import shape_of
+from hybor_core.language import tr
 from hybor_core.loading import built_in_game, built_in_games, load_game
 from hybor_core.user_agents import with_agents
 
-FileKind = Literal["scenario", "rules", "roster"]
 _ENTRIES_SEEN = 200
-
-
-@dataclass(frozen=True)
-class CheckedFile:
-    """A sound file. `game` is under its house rules, and `fighters` has every field of each character.
-
-    A roster of two that names its game is also a duel, and has a `scenario`.
-    """
-
-    path: Path
-    kind: FileKind
-    game: Game
-    fighters: list[Plain] = field(default_factory=list)
-    scenario: Scenario | None = None
-
-    def as_json(self) -> Plain:
-        """What was understood."""
-        read = {"kind": self.kind, "game": self.game.id, "rules": changed_rules(self.game)}
-        if self.scenario and self.kind == "scenario":
-            return read | dict(self.scenario.written)
-        own, agents = shape_of(self.game, self.game.fighter).keys, list(self.game.agents)
-        fighters = [{id: each[id] for id in own} | {"agent": agents[each["agent"]]} for each in self.fighters]
-        return read | ({"fighters": fighters} if fighters else {})
 
 
 def check_file(
@@ -58,13 +35,7 @@ def check_file(
     rules: str | Path | None = None,
     agents: str | Path | None = None,
 ) -> CheckedFile:
-    """Read a scenario, a house-rules file or a roster, and raise `InputError` with all that is wrong in it.
-
-    Args:
-        game: Left out, the game that the file names, or else the built-in one that knows most of its keys.
-        rules: A house-rules file to read it under.
-        agents: A Python file of the user's own agents.
-    """
+    """Read a file of any kind. `hybor.check_file` adds the warnings that need a fight."""
     path, problems = Path(path), Problems(str(path))
 
     def find_game(heading: Plain, knows: Callable[[Game], int]) -> Game:
@@ -72,15 +43,15 @@ def check_file(
         if isinstance(named := ROSTER.given(heading, "game"), str):
             return with_agents(game_of(named.strip(), game, problems), agents)
         found = max(map(built_in_game, built_in_games()), key=knows) if game is None else load_game(game)
+        if game is None:
+            warn_of_own_game(found, problems)
         return with_agents(found, agents)
 
     if is_spreadsheet(path):
         sheets = read_sheets(path, problems)
         heading = {id: value for sheet in sheets for id, value in heading_of(sheet.rows).items()}
-        played = load_game(find_game(heading, lambda each: sum(map(Columns(each).keys_named, sheets))), rules)
-        return CheckedFile(
-            path, "roster", played, [each.fighter for each in roster_of_sheets(played, sheets, problems)]
-        )
+        played = load_game(find_game(heading, lambda each: _titles_known(each, sheets)), rules)
+        return _checked_roster(path, played, roster_of_sheets(played, sheets, problems))
 
     def check_toml(written: Plain) -> CheckedFile:
         entries = ROSTER.given(written, "fighters")
@@ -101,7 +72,7 @@ def check_file(
 
 def _too_large() -> str:
     megabytes = MAX_SMALL_FILE_BYTES // MEGABYTE
-    return too_many(megabytes, "MB for a scenario or house rules", "Mo pour un scénario ou des règles maison")
+    return over_limit(megabytes, tr("MB for a scenario or house rules", "Mo pour un scénario ou des règles maison"))
 
 
 def _checked(path: Path, kind: FileKind, game: Game, written: Plain, rules: str | Path | None) -> CheckedFile:
@@ -113,9 +84,20 @@ def _checked(path: Path, kind: FileKind, game: Game, written: Plain, rules: str 
     played = load_game(game, rules)
     if kind == "rules":
         return CheckedFile(path, kind, apply_house_rules(played, settings_from(played, written, str(path)), str(path)))
-    fighters = [each.fighter for each in roster_from(played, written, str(path))]
-    duel = _as_duel(played, written, path) if len(fighters) == 2 else None
-    return CheckedFile(path, "roster", played, fighters, duel)
+    roster = roster_of_toml(played, written, str(path))
+    return _checked_roster(
+        path, played, roster, _as_duel(played, written, path) if len(roster.characters) == 2 else None
+    )
+
+
+def _checked_roster(path: Path, game: Game, roster: Roster, duel: Scenario | None = None) -> CheckedFile:
+    counts = {each.fighter["name"]: each.count for each in roster.characters if each.count}
+    return CheckedFile(path, "roster", game, [each.fighter for each in roster.characters], duel, roster.columns, counts)
+
+
+def _titles_known(game: Game, sheets: list[Sheet]) -> int:
+    titles = Titles(game)
+    return sum(max(keys_by_row(titles, sheet), default=0) for sheet in sheets)
 
 
 def _keys_known(game: Game, written: Plain, inner: set[str]) -> int:
@@ -132,8 +114,11 @@ def _kind_of(game: Game, written: Plain, inner: set[str]) -> FileKind:
         # A list of tables is `[[fighters]]`, misspelt.
         misspelt = any(isinstance(each, list) and each and isinstance(each[0], dict) for each in written.values())
         return "scenario" if misspelt or outer - {"format", "game", "rules"} else "rules"
-    seats = set(map(entry_shape(game).words.find, inner)) - {None, *character_shape(game).keys}
-    return "scenario" if seats or outer - set(ROSTER.keys) else "roster"
+    entry = entry_shape(game).words
+    seats = set(map(entry.find, inner)) - {None, *roster_entry_shape(game).keys}
+    # A file that names its game and has bands can be played as it stands.
+    has_bands = "game" in outer and "count" not in game.fighter.model_fields and "count" in map(entry.find, inner)
+    return "scenario" if seats or has_bands or outer - set(ROSTER.keys) else "roster"
 
 
 def _as_duel(game: Game, written: Plain, path: Path) -> Scenario | None:

@@ -1,220 +1,276 @@
-"""From a spreadsheet's rows to a roster's entries: which row is the header, and which key each column holds."""
+"""What each column of a roster holds, decided from its title, its neighbours and its cells."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
+from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
+from hybor_core.engine.parameters import result_of
 from hybor_core.errors import InputError
-from hybor_core.files.decoding import empty_file_cause
-from hybor_core.files.formats import HEADING, character_shape, check_format, check_game
-from hybor_core.files.limits import MAX_FILLED_ROWS
-from hybor_core.files.problems import Problems, too_many
-from hybor_core.files.shapes import Group, ListOf, MapOf, Shape, whole_number
-from hybor_core.files.spelling import Words, fold, quoted
-from hybor_core.files.spreadsheets import Sheet
-from hybor_core.files.toml_text import parse_toml
+from hybor_core.files.formats import entry_shape, roster_entry_shape
+from hybor_core.files.problems import Problems
+from hybor_core.files.shapes import Group, ListOf, MapOf, Shape, Text, whole_number
+from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
+from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import tr
 
-_FIRST_ROWS = 50
-_LONGEST_TITLE = 200
-_SPREADSHEET_ERROR = re.compile(r"#(NULL!|NUL!|DIV/0!|VALUE!|VALEUR!|REF!|NAME\?|NOM ?\?|NUM!|NOMBRE!|N/A)")
-_RULER = re.compile(r"[-=_—–+:| ]+")
+# How near a title must be to one of the game's to pass for a slip.
+_SLIP = 0.8
+_CELLS_TRIED = 20
+_OF = ("", "d’", "de ", "de l’", "du ", "de la ", "of ")
+_SHORTEST_ABBREVIATION = 3
 
 
 @dataclass(frozen=True)
 class Column:
-    """`path` is a key, or a key and one of its own: `weapon`, `bonus`."""
+    """A column of a roster, or a key of its entries, as it was understood.
+
+    Args:
+        use: A `field` of the character, a `derived` value that the rules work out, `notes`, or `left_out`.
+        key: The field or the derived value, as in `weapon.bonus`.
+        label: The same, in words.
+        values: The first few values, as they were read.
+        tab: The workbook's tab.
+    """
 
     title: str
-    path: tuple[str, ...]
-    shape: Shape
+    use: Literal["field", "derived", "notes", "left_out"]
+    key: str = ""
+    label: str = ""
+    values: tuple[Any, ...] = ()
+    tab: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def path(self) -> list[str]:
+        return self.key.split(".", 1)
 
 
-class Columns:
-    """Every title that a column of this game's rosters may have."""
+@dataclass
+class RawColumn:
+    """A title, with the cells below it that are not empty."""
+
+    title: str
+    cells: list[Any] = field(default_factory=list)
+
+
+class Titles:
+    """Every title that a column of this game's rosters may have. Reading cells needs the game in force.
+
+    A full title is that of a character's field, or names both an item and one of its fields, as `Weapon bonus` does.
+    A short title leaves the item out.
+    """
 
     def __init__(self, game: Game) -> None:
-        self.shape = character_shape(game)
+        self.shape = roster_entry_shape(game)
         self._shapes: dict[str, Shape] = {}
-        full: dict[str, list[str]] = {}
-        short: dict[str, list[str]] = {}
+        self._labels: dict[str, str] = {}
+        self._states = {id for id, spec in user_fields(game.fighter).items() if spec.role is not Role.TRAIT}
+        self.notes_key = None if "notes" in user_fields(game.fighter) else "notes"
+        """The key of the sheet's notes, unless the game has a field of that name."""
+        self._scenario_keys = entry_shape(game).words
+        texts, vocabulary = game.texts(), vocabulary_of(game)
+        full: dict[str, tuple[str, ...]] = {}
+        short: dict[str, tuple[str, ...]] = {}
         for id, key in self.shape.keys.items():
-            spellings, inner = [id, *key.spellings], list(_inside(key.shape))
+            spellings = (id, *key.spellings)
+            self._shapes[id] = key.shape
+            self._labels[id] = texts.get(f"field.fighter.{id}") or self.shape.words.local(id).capitalize()
             if not isinstance(key.shape, Group):
-                self._shapes[id], full[id] = key.shape, spellings
-            for name, others, shape in inner:
-                path, names = f"{id}.{name}", [name, *others]
+                full[id] = spellings
+            for name, others, shape, label in _parts_of(key.shape):
+                path, names = f"{id}.{name}", (name, *others)
                 self._shapes[path], short[path] = shape, names
-                full[path] = [f"{a} {b}" for a, b in product(spellings, names)]
-                full[path] += [f"{b} {of}{a}" for a, b, of in product(spellings, names, ("", "d’", "de ", "de l’"))]
+                self._labels[path] = f"{self._labels[id]} – {label or texts.get(f'key.{path}') or name}"
+                full[path] = tuple(f"{a} {b}" for a, b in product(spellings, names))
+                full[path] += tuple(f"{b} {of}{a}" for a, b, of in product(spellings, names, _OF))
                 if name == "name" and isinstance(key.shape, Group):
                     full[path] += spellings
+                    self._labels[path] = self._labels[id]
         self._full, self._short = Words(full), Words(short)
-        self._all = Words({path: [*full[path], *short.get(path, ())] for path in full})
+        self._any_number = Words({path: (*full[path], *short.get(path, ())) for path in full}, folded=_singular)
+        derived = {rule.__name__: rule for rule in game.sheet.derived}
+        self._derived = Words({id: vocabulary.spellings(f"label.{id}") for id in derived})
+        self.derived = {id: (rule, vocabulary.shape(result_of(rule))) for id, rule in derived.items()}
+        self._derived_labels = {id: texts[f"label.{id}"] for id in derived}
 
-    def find(self, title: str) -> Column | None:
-        """A short title, such as `bonus`, serves where no key of the character itself has it."""
-        if path := (self._full if self._full.meanings(title) else self._short).find(title):
-            return Column(title, tuple(path.split(".", 1)), self._shapes[path])
+    def meanings(self, title: str) -> list[str]:
+        """The keys that a title spells: its full meanings first. `skills.rapier` names a key of the user's own."""
+        if (found := self._full.meanings(title)) == ["name"]:
+            return found
         outer, *inner = re.split(r"\s*[.:]\s*", title, maxsplit=1)
         id = self.shape.words.find(outer)
-        if id and any(inner) and isinstance(shape := self.shape.keys[id].shape, MapOf):
-            return Column(title, (id, inner[0]), shape.item)
+        if not found and id and any(inner) and isinstance(self._shapes[id], MapOf):
+            return [f"{id}.{inner[0]}"]
+        return list(dict.fromkeys([*found, *self._short.meanings(title)]))
+
+    def shape_at(self, key: str) -> Shape:
+        holder = self._shapes[key.partition(".")[0]]
+        return self._shapes[key] if key in self._shapes or not isinstance(holder, MapOf) else holder.item
+
+    def column(self, title: str, key: str) -> Column:
+        if key == self.notes_key:
+            return Column(title, "notes")
+        holder, _, name = key.partition(".")
+        return Column(title, "field", key, self._labels.get(key) or f"{self._labels[holder]} – {name}")
+
+    def read(self, raw: Mapping[int, RawColumn], place: str, problems: Problems) -> dict[int, Column]:
+        """A table's columns, by position. One whose title is refused is missing from the result."""
+        meant = {at: self.meanings(each.title) for at, each in raw.items()}
+        keys = {at: found[0] for at, found in meant.items() if len(found) == 1}
+        columns: dict[int, Column] = {}
+        for at, each in raw.items():
+            if not each.title.startswith("#") and (key := self._choose(at, each, meant[at], keys, place, problems)):
+                keys[at], columns[at] = key, self.column(each.title, key)
+        for at, each in raw.items():
+            if each.title.startswith("#"):
+                columns[at] = Column(each.title, "left_out")
+            elif not meant[at] and at not in keys and (other := self.other(each, keys.values(), place, problems)):
+                columns[at] = other
+        columns = dict(sorted(columns.items()))
+        self.warn_of_notes(list(columns.values()), place, problems)
+        return columns
+
+    def _choose(
+        self, at: int, raw: RawColumn, meant: list[str], keys: Mapping[int, str], place: str, problems: Problems
+    ) -> str | None:
+        """The key of one column, with a warning if its title could have meant another. `keys` are those settled."""
+        others = {position: key for position, key in keys.items() if position != at}
+        taken, said = set(others.values()), quoted(raw.title)
+        free = [key for key in meant if key not in taken] or meant[:1]
+        # In another number, as `Trade` is for `Trades`, a title needs its cells to agree.
+        loose = [key for key in self._any_number.meanings(raw.title) if key not in (*meant, *taken)]
+        loose = [key for key in loose if meant != ["name"] and self._fits(key, raw)]
+        if loose:
+            free = [*loose, *free] if all(self._is_text(key) for key in free) else [*free, *loose]
+            free = [key for key in free if self._fits(key, raw)]
+        if not free:
+            return None
+        holders = {key.partition(".")[0] for key in taken if "." in key}
+        neighbours = {others.get(position, "").partition(".")[0] for position in (at - 1, at + 1)}
+        # Beside an item's columns, a title is more likely the item's than the character's state.
+        of_an_item = [key for key in free if "." in key and key.partition(".")[0] in holders]
+        of_an_item.sort(key=lambda key: key.partition(".")[0] not in neighbours)
+        key = of_an_item[0] if of_an_item and (free[0] in self._states or "." in free[0]) else free[0]
+        rivals = [self._labels[each] for each in free if each != key]
+        holder, is_short = key.partition(".")[0], key in self._short.meanings(raw.title)
+        if is_short:
+            longer = (id for id in self._states if id not in (*taken, *free) and self._starts(id, raw.title))
+            rivals += [self._labels[id] for id in sorted(longer) if self._fits(id, raw)]
+            if holder not in neighbours and (derived := self._derived.find(raw.title)):
+                total = self._derived_labels[derived]
+                rivals.append(tr(f"{total}, as the rules work it out", f"{total}, telle que les règles la calculent"))
+        read, title = quoted(self.column("", key).label), quoted(self.title_for(key))
+        advice = tr(f"the title {title} leaves no doubt", f"le titre {title} lève le doute")
+        if rivals:
+            other = quoted(rivals[0])
+            cause = tr(
+                f"{said} is read as {read}, not as {other}; {advice}",
+                f"{said} est lu comme {read}, et non comme {other} ; {advice}",
+            )
+            problems.warn(place, cause)
+        elif is_short and holder not in neighbours and isinstance(self._shapes[holder], Group):
+            item = quoted(self._labels[holder])
+            cause = tr(
+                f"{said} is read as belonging to {item}, though it is not beside that column; {advice}",
+                f"{said} est rattaché à {item}, sans être à côté de cette colonne ; {advice}",
+            )
+            problems.warn(place, cause)
+        return key
+
+    def in_another_number(self, raw: RawColumn) -> str | None:
+        """The character's field that a key of a TOML entry spells, but for its singular or plural."""
+        found = (key for key in self._any_number.meanings(raw.title) if "." not in key and self._fits(key, raw))
+        return None if self.meanings(raw.title) else next(found, None)
+
+    def other(self, raw: RawColumn, taken: Collection[str], place: str, problems: Problems) -> Column | None:
+        """A column whose title is none of the game's keys. None, with a problem, if it is probably a slip for one."""
+        if id := self._derived.find(raw.title):
+            return Column(raw.title, "derived", id, self._derived_labels[id])
+        if self._notes_heading(raw.title) is None and (near := self._near_miss(raw, taken)):
+            said, meant, kept = quoted(raw.title), quoted(near), quoted(f"Notes: {raw.title}")
+            cause = tr(
+                f"{said} is unknown; did you mean {meant}? If it is a note of yours, write {kept}",
+                f"{said} est inconnu ; est-ce {meant} ? Si c’est une note à vous, écrivez {kept}",
+            )
+            problems.add(place, cause, standalone=True)
+            return None
+        return Column(raw.title, "notes", label=self._notes_heading(raw.title) or raw.title)
+
+    def warn_of_notes(self, columns: Sequence[Column], place: str, problems: Problems) -> None:
+        unasked = [each.title for each in columns if each.use == "notes" and self._notes_heading(each.title) is None]
+        if not unasked:
+            return
+        titles = some_of(map(quoted, unasked), 30)
+        cause = tr(
+            f"the game has no field for {titles}: this goes to the sheet’s notes, and changes no fight",
+            f"le jeu n’a pas de champ pour {titles} : cela va dans les notes de la fiche, sans effet sur les combats",
+        )
+        if seats := some_of(quoted(each) for each in unasked if self._scenario_keys.find(each) not in (None, "notes")):
+            cause += tr(f". {seats} is for a scenario to give", f". C’est au scénario de donner {seats}")
+        problems.warn(place, cause)
+
+    def title_for(self, key: str) -> str:
+        """A title that has this meaning alone, in the current language if there is one."""
+        label = self.column("", key).label
+        return label if self.meanings(label) == [key] else key
+
+    def _notes_heading(self, title: str) -> str | None:
+        """The `X` of a title such as `Notes: X`."""
+        found = re.fullmatch(r"notes?\s*[.:]\s*(.+)", title, re.I | re.S)
+        return found[1] if found else None
+
+    def _near_miss(self, raw: RawColumn, taken: Collection[str]) -> str | None:
+        """The title of a missing column that this one misspells, abbreviates or adds words to, and whose cells fit."""
+        absent = {key: names for key, names in self._any_number.spellings.items() if key not in (*taken, "notes")}
+        fitting = {key: names for key, names in absent.items() if self._fits(key, raw)}
+        if near := Words(fitting).nearest(raw.title, _SLIP):
+            return near
+        letters, words = fold(raw.title), spaced_words(raw.title)
+        for key in fitting:
+            for name in self._full.spellings[key]:
+                is_start = len(letters) >= _SHORTEST_ABBREVIATION and fold(name).startswith(letters)
+                is_start = is_start and key not in self._states and name in self._plain_titles(key)
+                if is_start or sorted(fold(name)) == sorted(letters) or spaced_words(name) in words:
+                    return name
         return None
 
-    def why_not(self, title: str) -> str:
-        hint = tr(" (a column whose title starts with # is left out)", " (une colonne titrée #… est laissée de côté)")
-        return self._all.why_not(title) + hint
+    def _plain_titles(self, key: str) -> tuple[str, ...]:
+        """Those that do not join an item's name to its field's."""
+        holder, _, name = key.partition(".")
+        return (holder, *self.shape.keys[holder].spellings) if name in ("", "name") else ()
 
-    def header_of(self, sheet: Sheet) -> int | None:
-        """The first of the rows that name the most keys."""
-        counts = self._keys_by_row(sheet)
-        return counts.index(max(counts)) if any(counts) else None
+    def _starts(self, id: str, title: str) -> bool:
+        return any(fold_name(each).startswith(f"{fold_name(title)} ") for each in self._full.spellings.get(id, ()))
 
-    def keys_named(self, sheet: Sheet) -> int:
-        return max(self._keys_by_row(sheet), default=0)
+    def _is_text(self, key: str) -> bool:
+        return isinstance(self.shape_at(key), Text)
 
-    def _keys_by_row(self, sheet: Sheet) -> list[int]:
-        """A key that stands alone is a title's word, unless it is `name`."""
-        rows = (cells for _, cells in sheet.rows[:_FIRST_ROWS])
-        named = ({found.path for cell in cells if (found := self.find(str(cell)[:_LONGEST_TITLE]))} for cells in rows)
-        return [len(paths) if len(paths) > 1 or ("name",) in paths else 0 for paths in named]
+    def _fits(self, key: str, raw: RawColumn) -> bool:
+        """Whether half the cells, at least, could be values of this key. A number is not taken for a name."""
+        shape, cells, fitting = self.shape_at(key), raw.cells[:_CELLS_TRIED], 0
+        for cell in cells:
+            tried = Problems("")
+            with suppress(InputError):
+                shape.read(cell, "", tried)
+            is_a_name = isinstance(shape, Text | ListOf) and whole_number(cell) is not None
+            fitting += not (tried.found or is_a_name)
+        return 2 * fitting >= len(cells)
 
 
-def _inside(shape: Shape) -> Iterator[tuple[str, tuple[str, ...], Shape]]:
+def _parts_of(shape: Shape) -> Iterator[tuple[str, tuple[str, ...], Shape, str]]:
+    """The id, spellings, shape and label of each field of an item, or of each usual key of a map."""
     if isinstance(shape, Group):
-        yield from ((id, key.spellings, key.shape) for id, key in shape.keys.items())
+        yield from ((id, key.spellings, key.shape, key.description) for id, key in shape.keys.items())
     elif isinstance(shape, MapOf):
-        yield from ((id, others, shape.item) for id, others in shape.known.spellings.items())
+        yield from ((id, others, shape.item, "") for id, others in shape.known.spellings.items())
 
 
-def entries_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> list[tuple[str, Plain]]:
-    """Each character's place and canonical entry, with None for a value that is wrong. Needs the game in force."""
-    sheets = [sheet for sheet in sheets if sheet.rows and not sheet.name.startswith("#")]
-    if not sheets:
-        raise problems.fatal("", empty_file_cause())
-    if sum(len(sheet.rows) for sheet in sheets) > MAX_FILLED_ROWS:
-        raise problems.fatal("", too_many(MAX_FILLED_ROWS, "filled rows", "lignes remplies"))
-    columns, entries = Columns(game), list[tuple[str, Plain]]()
-    headers = [columns.header_of(sheet) for sheet in sheets]
-    needed = ", ".join(id for id, key in columns.shape.keys.items() if key.required)
-    no_header = tr(f"no row has column titles such as: {needed}", f"aucune ligne ne porte de titres comme : {needed}")
-    for sheet, header in zip(sheets, headers, strict=True):
-        if header is not None:
-            _check_titles_above(game, sheet, header, problems)
-            entries += _Table(columns, sheet, header, problems).entries()
-        elif all(each is None for each in headers):
-            problems.add(sheet.name, no_header)
-        else:
-            problems.warn(sheet.name, tr("this sheet is left out: ", "cette feuille est ignorée : ") + no_header)
-    if not entries and not problems.found:
-        problems.add("", tr("there is no character below the titles", "il n’y a aucun personnage sous les titres"))
-    return entries
-
-
-def heading_of(rows: list[tuple[int, list[Any]]]) -> Plain:
-    """`game` and `format`, from rows such as `game;hybor` or `format = 1`."""
-    heading = {}
-    for _, cells in rows[:_FIRST_ROWS]:
-        parts = re.split(r"[=:]", cells[0], maxsplit=1) if len(cells) == 1 and isinstance(cells[0], str) else cells
-        if len(parts) == 2 and (id := HEADING.words.find(str(parts[0]))):
-            heading[id] = str(parts[1]).strip(' "')
-    return heading
-
-
-def _check_titles_above(game: Game, sheet: Sheet, header: int, problems: Problems) -> None:
-    heading = heading_of(sheet.rows[:header])
-    check_format(heading, problems)
-    check_game(game, heading.get("game"), problems)
-    for number, cells in sheet.rows[:header]:
-        if sum(whole_number(cell) is not None for cell in cells) > 1:
-            cause = tr("this row of numbers stands above the titles", "cette ligne de nombres est au-dessus des titres")
-            problems.add(sheet.place(number), cause)
-
-
-def _is_comment(cells: list[Any]) -> bool:
-    """A note in the first cell, or a line drawn with dashes."""
-    first = str(cells[0])
-    is_note = first.startswith("#") and not _SPREADSHEET_ERROR.fullmatch(first)
-    is_note = is_note and (len(cells) == 1 or first.startswith("# "))
-    return is_note or all(cell is None or _RULER.fullmatch(str(cell)) for cell in cells)
-
-
-class _Table:
-    def __init__(self, columns: Columns, sheet: Sheet, header: int, problems: Problems) -> None:
-        self._sheet, self._problems, self._shape = sheet, problems, columns.shape
-        (number, self._titles), *self._rows = sheet.rows[header:]
-        self._columns: dict[int, Column] = {}
-        place = sheet.place(number)
-        for at, title in enumerate(self._titles):
-            if title is None or str(title).startswith("#"):
-                continue
-            column = columns.find(str(title))
-            if column is None:
-                problems.add(place, columns.why_not(str(title)))
-            elif twin := next((each for each in self._columns.values() if _overlap(each, column)), None):
-                both = quoted(twin.title), quoted(title)
-                problems.add(place, tr("{} and {} hold the same key", "{} et {} donnent la même clé").format(*both))
-            else:
-                self._columns[at] = column
-        given = {column.path[0] for column in self._columns.values()}
-        self._missing = [id for id, key in self._shape.keys.items() if key.required and id not in given]
-        for id in self._missing:
-            problems.add(place, tr(f"a column {quoted(id)} is needed", f"il faut une colonne {quoted(id)}"))
-
-    def entries(self) -> Iterator[tuple[str, Plain]]:
-        for number, cells in self._rows:
-            # A header that is said again starts a new block of the same table.
-            if cells != self._titles and not _is_comment(cells):
-                place = self._sheet.place(number)
-                if entry := self._entry(cells, place):
-                    yield place, entry
-
-    def _entry(self, cells: list[Any], place: str) -> Plain:
-        entry, before = dict[str, Any](), len(self._problems.found)
-        for at, cell in enumerate(cells):
-            if cell is None:
-                continue
-            if column := self._columns.get(at):
-                table = entry if len(column.path) == 1 else entry.setdefault(column.path[0], {})
-                table[column.path[-1]] = self._value(cell, column, place)
-            elif at >= len(self._titles) or self._titles[at] is None:
-                said, number = quoted(cell), at + 1
-                cause = tr(f"{said} is in column {number}, which has no title", f"{said} : colonne {number} sans titre")
-                self._problems.add(place, cause)
-        if not entry:
-            return entry
-        for column in self._columns.values():
-            if self._shape.keys[id := column.path[0]].required and id not in entry:
-                entry[id] = None
-                self._problems.add(f"{place}, {column.title}", tr("a value is needed", "il faut une valeur"))
-        if fold(entry.get("name") or "") in ("total", "totaux"):
-            cause = tr("a row of totals is no character: remove it", "une ligne de totaux n’est pas un personnage")
-            self._problems.add(place, cause)
-        if self._missing or len(self._problems.found) > before:
-            # None marks a value that was refused: the row makes no character, yet its name counts as taken.
-            return {"name": entry.get("name"), "wrong": None}
-        return entry
-
-    def _value(self, cell: Any, column: Column, place: str) -> Any:
-        key = f"{place}, {column.title}"
-        if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
-            self._problems.add(key, tr(f"the cell shows an error, {cell}", f"la cellule affiche une erreur, {cell}"))
-            return None
-        if isinstance(column.shape, ListOf | MapOf | Group) and str(cell).startswith(("[", "{")):
-            try:
-                cell = parse_toml(f"cell = {cell}", Problems(""))["cell"]
-            except InputError:
-                self._problems.add(key, quoted(cell) + tr(" is not valid TOML", " n’est pas du TOML valide"))
-                return None
-        elif isinstance(column.shape, ListOf) and not isinstance(cell, str):
-            cell = [cell]
-        return column.shape.read(cell, key, self._problems)
-
-
-def _overlap(one: Column, other: Column) -> bool:
-    return all(fold(a) == fold(b) for a, b in zip(one.path, other.path, strict=False))
+def _singular(title: str) -> str:
+    return "".join(re.sub(r"(ie|y)?[sx]?$", "", word) for word in spaced_words(title.replace("(s)", "")).split())

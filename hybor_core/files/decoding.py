@@ -1,22 +1,15 @@
 """From a path to text, however an editor or a spreadsheet saved it."""
 
-import codecs
 import re
 from pathlib import Path
 
 from hybor_core.files.limits import MEGABYTE
-from hybor_core.files.problems import Problems, access_denied, at_line, too_many
+from hybor_core.files.problems import Problems, access_denied, at_line, over_limit
 from hybor_core.files.spelling import Words, quoted
 from hybor_core.language import tr
 
-# UTF-32's mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+# With more encodings to choose from, Windows-1252 files are misread.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
@@ -32,7 +25,7 @@ def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
     except (OSError, ValueError) as error:
         raise problems.fatal("", tr(f"it cannot be read ({error})", f"lecture impossible ({error})")) from None
     if len(data) > limit:
-        raise problems.fatal("", too_many(limit // MEGABYTE, "MB", "Mo"))
+        raise problems.fatal("", over_limit(limit // MEGABYTE, tr("MB", "Mo")))
     if not data:
         raise problems.fatal("", empty_file_cause())
     return data
@@ -51,15 +44,12 @@ def _neighbour(path: Path) -> str:
     return tr(f"; did you mean {quoted(near)}?", f" ; est-ce {quoted(near)} ?") if near else ""
 
 
-def decode_text(data: bytes, problems: Problems) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with `\\n` for every kind of line end."""
+def decode_text(data: bytes, problems: Problems, encoding: str | None = None) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, unless its `encoding` is known. Every kind of line end becomes `\\n`."""
     not_text = tr("this is not a text file; save it as UTF-8", "ce n’est pas du texte ; enregistrez-le en UTF-8")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise problems.fatal("", not_text)
-    try:
-        text = _decoded(data)
-    except UnicodeDecodeError:
-        raise problems.fatal("", not_text) from None
+    text = data.decode(encoding) if encoding else _decoded(data)
     text = re.sub(r"\r+\n?", "\n", text.replace("\r\n", "\n")) if "\r" in text else text
     # Files that were joined end to end keep their marks; DOS ends a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
@@ -71,23 +61,10 @@ def decode_text(data: bytes, problems: Problems) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    start = data[:200]
-    if start.count(0) > len(start) // 4:
-        return data.decode("utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Two editors may have written one file, each in its own encoding.
-        mixed = _UTF8_ACCENT.search(data)
-        return "".join(map(_decoded_line, data.splitlines(keepends=True))) if mixed else data.decode("cp1252")
+    # Imported here, since Hybor's own texts do not need them.
+    import charset_normalizer
+    import ftfy
 
-
-def _decoded_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252")
+    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # UTF-8 mixed with Windows-1252 may hold the five bytes that only ftfy's version of the latter has.
+    return ftfy.fix_encoding(str(found) if found else data.decode("sloppy-windows-1252"))

@@ -12,13 +12,22 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
 from hybor_core.engine.world import Plain, blank_record, blank_value
 from hybor_core.errors import InputError
-from hybor_core.files.checking import FileKind
-from hybor_core.files.columns import Columns
-from hybor_core.files.formats import DEFAULT_ROUNDS, FORMAT, SCENARIO, SIDE, character_shape, entry_shape
+from hybor_core.files.columns import Titles
+from hybor_core.files.formats import (
+    DEFAULT_ROUNDS,
+    FORMAT,
+    SCENARIO,
+    SIDE,
+    FileKind,
+    character_shape,
+    entry_shape,
+    kind_in_words,
+    roster_entry_shape,
+)
 from hybor_core.files.house_rules import rule_values
 from hybor_core.files.problems import cannot_write
 from hybor_core.files.scenario import load_scenario
-from hybor_core.files.schemas import kind_in_words, schema_text
+from hybor_core.files.schemas import schema_text
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
@@ -95,7 +104,9 @@ def _examples(game: Game) -> list[Plain]:
 def _fighters(game: Game, shape: Group, unused: Mapping[str, Any]) -> Iterator[str]:
     """The first entry shows every key; the second, only what it needs."""
     first, second = _examples(game)
-    defaults = blank_record(game.fighter) | {"agent": next(iter(game.agents))} | dict(unused)
+    defaults = (
+        {"count": 1, "notes": ""} | blank_record(game.fighter) | {"agent": next(iter(game.agents))} | dict(unused)
+    )
     yield "\n[[fighters]]"
     yield from (_line(id, shape.keys[id], value, used=True) for id, value in first.items())
     for id, key in shape.keys.items():
@@ -106,18 +117,19 @@ def _fighters(game: Game, shape: Group, unused: Mapping[str, Any]) -> Iterator[s
 
 
 def _roster(game: Game) -> Iterator[str]:
-    return _fighters(game, character_shape(game), {})
+    return _fighters(game, roster_entry_shape(game), {})
 
 
 def _scenario(game: Game) -> Iterator[str]:
     keys, shape, side = SCENARIO.keys, entry_shape(game), tr("Heroes", "Héros")
     yield _line("max_rounds", keys["max_rounds"], DEFAULT_ROUNDS)
     yield _line("roster", keys["roster"], "roster.csv")
-    seat = {"side": side, "count": 1, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
+    seat = {"side": side, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
     yield from _fighters(game, shape, seat)
     ready = ready_characters(game, current_language()) or _examples(game)
     yield "\n# [[fighters]]"
     yield _line("character", shape.keys["character"], ready[-1]["name"])
+    yield _line("agent", shape.keys["agent"], next(iter(game.agents)))
     yield "\n# [[fighters]]"
     yield _line("roster", shape.keys["roster"], "roster.csv")
     yield f"# side = {toml_value(side)}"
@@ -147,23 +159,12 @@ _BODIES = {"scenario": _scenario, "rules": _rules, "roster": _roster}
 
 def _rows(game: Game) -> list[list[Any]]:
     """A column for each trait, titled in the current language wherever that title reads back as the trait."""
-    columns, shape, texts, fields = Columns(game), character_shape(game), game.texts(), user_fields(game.fighter)
-    titles: dict[tuple[str, ...], str] = {}
-    for id, key in shape.keys.items():
-        if id in fields and fields[id].role is not Role.TRAIT:
-            continue
-        label = key.description if id in fields else id.capitalize()
-        if isinstance(key.shape, Group):
-            inner = key.shape.keys
-            titles |= {
-                (id, each): label if each == "name" else f"{label} – {inner[each].description}" for each in inner
-            }
-        else:
-            titles[id,] = label
-    header = [
-        title if (column := columns.find(title)) and column.path == path else ".".join(path)
-        for path, title in titles.items()
-    ]
+    titles, texts, fields = Titles(game), game.texts(), user_fields(game.fighter)
+    paths: list[tuple[str, ...]] = []
+    for id, key in character_shape(game).keys.items():
+        if id not in fields or fields[id].role is Role.TRAIT:
+            paths += [(id, each) for each in key.shape.keys] if isinstance(key.shape, Group) else [(id,)]
+    header = [titles.title_for(".".join(path)) for path in paths]
 
     def cell(entry: Plain, path: tuple[str, ...]) -> Any:
         value = entry.get(path[0]) if len(path) == 1 else entry.get(path[0], {}).get(path[1])
@@ -174,7 +175,7 @@ def _rows(game: Game) -> list[list[Any]]:
         return toml_value(value) if isinstance(value, list) else value
 
     heading: list[list[Any]] = [["game", game.id], ["format", FORMAT]]
-    return [*heading, header, *([cell(entry, path) for path in titles] for entry in _examples(game))]
+    return [*heading, header, *([cell(entry, path) for path in paths] for entry in _examples(game))]
 
 
 def _csv(game: Game) -> bytes:

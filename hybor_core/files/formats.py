@@ -1,24 +1,47 @@
 """The keys that files have whatever their game. Their spellings and descriptions are in `texts/`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from hybor_core.engine.game import Game
 from hybor_core.files.limits import MAX_FIGHTERS, MAX_ROUNDS
 from hybor_core.files.problems import Problems
-from hybor_core.files.shapes import Choice, Group, Key, Later, MapOf, Number, Shape, Switch, Text, whole_number
+from hybor_core.files.shapes import (
+    Choice,
+    FilePath,
+    Group,
+    Key,
+    Later,
+    MapOf,
+    Number,
+    PlayerSwitch,
+    Shape,
+    Switch,
+    Text,
+    whole_number,
+)
 from hybor_core.files.spelling import Words, quoted, same_word
 from hybor_core.files.vocabulary import Vocabulary, shape_of, vocabulary_of
 from hybor_core.language import tr
 
+FileKind = Literal["scenario", "rules", "roster"]
 FORMAT = 1
 _NOT_A_FORMAT = 10**6  # so large a number is a slip, which no update would read
 DEFAULT_ROUNDS = 100
 # The key of a plain fighter that holds its sheet's notes, if it has any. No field of a game can have this name.
 NOTES = "#notes"
 WORDING = Vocabulary(Path(__file__).parent)
+
+
+def kind_in_words(kind: FileKind) -> str:
+    return {
+        "scenario": tr("a scenario", "un scénario"),
+        "rules": tr("house rules", "des règles maison"),
+        "roster": tr("a roster", "une liste de personnages"),
+    }[kind]
 
 
 def keys(table: str, **shapes: Shape) -> dict[str, Key]:
@@ -31,7 +54,7 @@ ROSTER = Group({**HEADING.keys, **keys("file", fighters=Later())})
 SCENARIO = Group(
     {
         **HEADING.keys,
-        **keys("file", max_rounds=Number(1, MAX_ROUNDS), roster=Text(), rules=Later(), scene=Later()),
+        **keys("file", max_rounds=Number(1, MAX_ROUNDS), roster=FilePath(), rules=Later(), scene=Later()),
         **keys("file", sides=MapOf(SIDE), fighters=Later(), script=Later(), expect=Later()),
     }
 )
@@ -43,28 +66,45 @@ def _seat_keys() -> dict[str, Key]:
     return keys(
         "seat",
         character=Text(),
-        roster=Text(),
+        roster=FilePath(),
+        tab=Text(),
         side=Text(),
         count=Number(1, MAX_FIGHTERS),
         arrives=Number(0, MAX_ROUNDS),
         leader=Switch(),
         target=Text(),
+        notes=Text(),
     )
 
 
 def character_shape(game: Game) -> Group:
-    """A roster's entry."""
+    """The keys of a character: the game's fields, and its agent."""
     vocabulary = vocabulary_of(game)
     agents = Choice(Words({id: vocabulary.aliases(f"agent.{id}") for id in game.agents}))
     own = dict(shape_of(game, game.fighter).keys)
-    own["player"] = replace(own["player"], spellings=(*own["player"].spellings, *WORDING.aliases("common.player")))
+    answers = Words({word: WORDING.aliases(f"player.{word}") for word in ("yes", "no", "unsure")})
+    spellings = (*WORDING.aliases("common.player"), *own["player"].spellings)
+    own["player"] = replace(own["player"], shape=PlayerSwitch(answers), spellings=spellings)
     return Group(own | keys("seat", agent=agents))
 
 
+def roster_entry_shape(game: Game) -> Group:
+    """A roster's entry: a character, the usual size of its band, and its notes."""
+    return _with_seat_keys(game, ("count", "notes"))
+
+
 def entry_shape(game: Game) -> Group:
-    """A scenario's entry. A game's own field wins over one of ours of the same name."""
-    own = character_shape(game).keys
-    return Group({**own, **{id: key for id, key in _seat_keys().items() if id not in own}})
+    """A scenario's entry."""
+    return _with_seat_keys(game, _seat_keys())
+
+
+def _with_seat_keys(game: Game, ids: Iterable[str]) -> Group:
+    """A game's own field wins over one of ours of the same name, and its own spelling over ours."""
+    own = character_shape(game)
+    added = {id: _seat_keys()[id] for id in ids if id not in own.keys}
+    for id, key in added.items():
+        added[id] = replace(key, spellings=tuple(each for each in key.spellings if not own.words.meanings(each)))
+    return Group({**own.keys, **added})
 
 
 def check_format(written: Any, problems: Problems) -> None:

@@ -20,6 +20,8 @@ class Problems:
     def __init__(self, source: str) -> None:
         self.source = source
         self.found: list[str] = []
+        self.listed: set[tuple[str, ...]] = set()
+        """The lists of allowed keys that a message has given already."""
 
     def _placed(self, key: str, cause: str) -> str:
         return f"{self.source}: {key}: {cause}" if key else f"{self.source}: {cause}"
@@ -55,9 +57,8 @@ def at_line(number: int) -> str:
     return tr(f"line {number}", f"ligne {number}")
 
 
-def too_many(limit: int, english: str, french: str) -> str:
-    """`too_many(10, "rows", "lignes")`."""
-    return tr(f"over the limit of {limit} {english}", f"au-delà de la limite de {limit} {french}")
+def over_limit(limit: int, what: str) -> str:
+    return tr(f"over the limit of {limit} {what}", f"au-delà de la limite de {limit} {what}")
 
 
 def access_denied() -> str:

@@ -1,73 +1,129 @@
 """Rosters: lists of characters, in TOML or in a spreadsheet."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
+from hybor_core.engine.parameters import result_of
+from hybor_core.engine.world import Plain, decode_record, encode
 from hybor_core.files.characters import check_names_differ, entries_in, plain_fighter
-from hybor_core.files.columns import entries_of_sheets
+from hybor_core.files.columns import Column, Titles
 from hybor_core.files.documents import read_document
-from hybor_core.files.formats import ROSTER, character_shape, check_format, check_game
+from hybor_core.files.formats import NOTES, ROSTER, check_format, check_game
 from hybor_core.files.problems import Problems
+from hybor_core.files.rows import Row, rows_of_entries, rows_of_sheets
+from hybor_core.files.spelling import quoted, some_of
 from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
+from hybor_core.language import tr
+from hybor_core.loading import blame
+
+_VALUES_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Character:
-    """`written` has the keys that the file gave, in canonical form; `fighter` has every field."""
+    """`written` has the keys that the file gave, in canonical form. `fighter` has every field, and any `NOTES`.
+
+    `count` is the usual size of its band, if the file gives one, and `tab` its workbook's tab.
+    """
 
     written: Plain
     fighter: Plain
+    count: int | None = None
+    tab: str = ""
 
 
-def read_roster(game: Game, path: Path) -> list[Plain]:
-    """The characters of a roster, each a whole plain fighter. `agent` is an index into `game.agents`."""
-    return [character.fighter for character in _read(game, path)]
+@dataclass(frozen=True)
+class Roster:
+    characters: list[Character]
+    columns: list[Column]
 
 
-def read_characters(game: Game, path: Path) -> list[Plain]:
-    """The characters of a roster, each as a scenario's `[[fighters]]` would hold it."""
-    return [character.written for character in _read(game, path)]
-
-
-def roster_from(game: Game, written: Mapping[str, Any], source: str) -> list[Character]:
-    """A roster from the data that its TOML file would hold. `source` names it in errors."""
-    problems = Problems(source)
-    check_format(written, problems)
-    check_game(game, ROSTER.given(written, "game"), problems)
-    file = ROSTER.read(written, "", problems)
-    return _characters(game, entries_in(file.get("fighters"), problems), problems)
-
-
-def _read(game: Game, path: Path) -> list[Character]:
+def load_roster(game: Game, path: Path) -> Roster:
     if not is_spreadsheet(path):
-        return read_document(path, lambda written: roster_from(game, written, str(path)))
+        return read_document(path, lambda written: roster_of_toml(game, written, str(path)))
     problems = Problems(str(path))
     return roster_of_sheets(game, read_sheets(path, problems), problems)
 
 
-def roster_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> list[Character]:
-    with game.in_force():
-        entries = entries_of_sheets(game, sheets, problems)
-    return _characters(game, entries, problems, checked=True)
+def read_roster(game: Game, path: Path) -> list[Plain]:
+    """The characters of a roster, each a whole plain fighter. `agent` is an index into `game.agents`."""
+    return [character.fighter for character in load_roster(game, path).characters]
 
 
-def _characters(
-    game: Game, entries: list[tuple[str, Any]], problems: Problems, *, checked: bool = False
-) -> list[Character]:
-    shape, characters, named = character_shape(game), [], []
+def read_characters(game: Game, path: Path) -> list[Plain]:
+    """The characters of a roster, each as a scenario's `[[fighters]]` would hold it, with no band."""
+    return [character.written for character in load_roster(game, path).characters]
+
+
+def roster_from(game: Game, written: Mapping[str, Any], source: str) -> list[Character]:
+    return roster_of_toml(game, written, source).characters
+
+
+def roster_of_toml(game: Game, written: Mapping[str, Any], source: str) -> Roster:
+    """A roster from the data that its TOML file would hold. `source` names it in errors."""
+    problems = Problems(source)
+    check_format(written, problems)
+    check_game(game, ROSTER.given(written, "game"), problems)
+    entries = entries_in(ROSTER.read(written, "", problems).get("fighters"), problems)
     with game.in_force():
-        for key, entry in entries:
-            before = len(problems.found)
-            written = entry if checked else shape.read(entry, key, problems) or {}
-            if written.get("name"):
-                named.append((key, written["name"]))
-            sound = len(problems.found) == before and None not in written.values()
-            if sound and (fighter := plain_fighter(game, written, key, problems)):
-                characters.append(Character(written, fighter))
-    check_names_differ(named, problems)
+        titles = Titles(game)
+        return _roster(game, titles, *rows_of_entries(titles, entries, problems), problems)
+
+
+def roster_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> Roster:
+    with game.in_force():
+        titles = Titles(game)
+        return _roster(game, titles, *rows_of_sheets(game, titles, sheets, problems), problems)
+
+
+def _roster(game: Game, titles: Titles, rows: list[Row], columns: list[Column], problems: Problems) -> Roster:
+    fighters = [plain_fighter(game, row.entry, row.place, problems) if row.sound else None for row in rows]
+    check_names_differ(((row.place, row.entry["name"]) for row in rows if row.entry.get("name")), problems)
     problems.raise_any()
-    return characters
+    characters = [_character(game, row, fighter) for row, fighter in zip(rows, fighters, strict=True) if fighter]
+    _check_derived(game, titles, list(zip(rows, characters, strict=True)), problems)
+    values = ((row.cells[column] for row in rows if column in row.cells) for column in columns)
+    shown = [
+        replace(each, values=tuple(islice(cells, _VALUES_SHOWN))) for each, cells in zip(columns, values, strict=True)
+    ]
+    return Roster(characters, shown)
+
+
+def _character(game: Game, row: Row, fighter: Plain) -> Character:
+    written, notes = dict(row.entry), list(row.notes)
+    count = None if "count" in game.fighter.model_fields else written.pop("count", None)
+    # No sheet has a field for the size of a band.
+    if count and count > 1:
+        notes += [f"{column.title} – {count}" for column in row.cells if column.key == "count"]
+    return Character(written, fighter | ({NOTES: "\n".join(notes)} if notes else {}), count, row.tab)
+
+
+def _check_derived(game: Game, titles: Titles, read: list[tuple[Row, Character]], problems: Problems) -> None:
+    """Warn where a column of the user's own totals disagrees with the rules."""
+    differing = defaultdict[str, list[str]](list)
+    for row, character in read:
+        for column, cell in row.cells.items():
+            if column.use != "derived":
+                continue
+            rule, shape = titles.derived[column.key]
+            try:
+                value = encode(result_of(rule), rule(decode_record(game.fighter, character.fighter)))
+            except Exception as error:
+                raise blame(error, game.folder) from error
+            if shape.read(cell, "", Problems("")) != value:
+                name, yours, ours = character.fighter["name"], quoted(cell), game.texts().value(result_of(rule), value)
+                differing[column.title].append(
+                    tr(f"{name} has {ours}, not {yours}", f"{name} a {ours}, et non {yours}")
+                )
+    for title, lines in differing.items():
+        said, listed = quoted(title), some_of(lines)
+        cause = tr(
+            f"{said} is worked out by the rules, whose value is the one used: {listed}",
+            f"{said} se calcule d’après les règles, et c’est leur valeur qui sert : {listed}",
+        )
+        problems.warn("", cause)

@@ -1,7 +1,7 @@
 """Scenarios: who fights, under which rules, and perhaps with which dice."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import InputError
-from hybor_core.files.cast import Cast, Entry
 from hybor_core.files.characters import check_names_differ, laid_over
 from hybor_core.files.documents import read_document
+from hybor_core.files.entries import Entry, EntryReader
 from hybor_core.files.formats import DEFAULT_ROUNDS, SCENARIO, check_format, check_game
 from hybor_core.files.house_rules import read_settings, settings_in, with_settings
 from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
@@ -23,7 +23,7 @@ from hybor_core.files.spreadsheets import is_spreadsheet
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
-from hybor_core.loading import built_in_games, game_named_in
+from hybor_core.loading import built_in_games, game_named_in, own_game_near
 from hybor_core.user_agents import with_agents
 
 
@@ -32,7 +32,8 @@ class Scenario:
     """A validated scenario. `world` is the fight's start.
 
     `written` is the file as it could have been written: English keys, true numbers, and the characters and house
-    rules of other files filled in. It stands alone, and `scenario_from` reads it back.
+    rules of other files filled in. It stands alone, and `scenario_from` reads it back. `ready` names the entries that
+    start from one of the game's own characters.
     """
 
     source: str
@@ -42,6 +43,7 @@ class Scenario:
     script: Script | None
     expect: Expectation | None
     written: Mapping[str, Any]
+    ready: frozenset[str] = field(default=frozenset(), kw_only=True, compare=False)
 
     @property
     def names(self) -> list[str]:
@@ -112,7 +114,8 @@ def scenario_from(
     file["game"] = played.id
     with played.in_force():
         scene = _scene(played, file, problems)
-        entries = Cast(played, Path(source).parent, file.pop("roster", None), problems).read(file.get("fighters"))
+        reader = EntryReader(played, Path(source).parent, file.pop("roster", None), problems)
+        entries = reader.read(file.get("fighters"))
         file["fighters"] = [entry.written for entry in entries]
         sides = _sides(entries, file, problems)
         seated = [(entry, name) for entry in entries for name in entry.names]
@@ -137,7 +140,8 @@ def scenario_from(
     }
     script = Script(**file["script"]) if "script" in file else None
     expect = Expectation(**file["expect"]) if "expect" in file else None
-    return Scenario(source, played, world, max_rounds, script, expect, file)
+    ready = frozenset(entry.name for entry in entries if entry.is_ready)
+    return Scenario(source, played, world, max_rounds, script, expect, file, ready=ready)
 
 
 def game_of(named: str, given: str | Path | Game | None, problems: Problems) -> Game:
@@ -147,7 +151,20 @@ def game_of(named: str, given: str | Path | Game | None, problems: Problems) -> 
     except InputError as error:
         raise type(error)(*problems.found, *error.problems) from None
     check_game(game, named, problems)
+    if given is None:
+        warn_of_own_game(game, problems)
     return game
+
+
+def warn_of_own_game(game: Game, problems: Problems) -> None:
+    """A file is about to be read under a built-in game, though it lies in a user's own game or beside a copy."""
+    if folder := own_game_near(Path(problems.source), game):
+        option = f'--game "{folder}"'
+        cause = tr(
+            f"this uses the built-in game {game.id}, not yours ({folder}); for yours, add {option}",
+            f"c’est le jeu fourni {game.id} qui sert, pas le vôtre ({folder}) ; pour le vôtre, ajoutez {option}",
+        )
+        problems.warn("", cause)
 
 
 def _game_of(file: Plain, given: str | Path | Game | None, problems: Problems) -> Game:

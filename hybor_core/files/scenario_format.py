@@ -1,8 +1,10 @@
 """A scenario's `[script]` and `[expect]`, which speak of the game's questions, events and fields."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from hybor_core.engine.declarations import Roll
@@ -15,7 +17,7 @@ from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.limits import MAX_ROUNDS
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.shapes import Choice, Group, Key, Later, ListOf, MapOf, Number, Schema, Shape, Switch, Text
-from hybor_core.files.spelling import Words, fold_name
+from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
 
@@ -107,14 +109,46 @@ class _Tagged:
 
 def _key(game: Game, text: str, shape: Shape) -> Key:
     key = vocabulary_of(game).key(text, shape, labelled=not text.startswith("question."))
-    return replace(key, spellings=(*key.spellings, *WORDING.aliases(f"common.{text.rpartition('.')[2]}")))
+    name = text.rpartition(".")[2]
+    return replace(key, spellings=(*key.spellings, *WORDING.aliases(f"common.{name}")))
 
 
-def _given(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
-    """What a player gives to an action."""
+def input_key(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
+    """The key of what a player gives to an action or a roll."""
     bounds = Declared(least=parameter.bounds.least, most=parameter.bounds.most)
-    key = _key(game, f"input.{parameter.name}", vocabulary_of(game).shape(parameter.kind, bounds, names=names))
-    return replace(key, required=parameter.required)
+    return _key(game, f"input.{parameter.name}", vocabulary_of(game).shape(parameter.kind, bounds, names=names))
+
+
+def _event_value(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
+    """An event's value has no label of its own, so it borrows those of the same name."""
+    vocabulary = vocabulary_of(game)
+    key = _key(game, f"input.{parameter.name}", vocabulary.shape(parameter.kind, names=names))
+    borrowed = (vocabulary.wordings(f"{table}.{parameter.name}") for table in ("part", "label", "field.fighter"))
+    return replace(key, spellings=key.spellings or tuple(chain(*borrowed)))
+
+
+class _EventNames(Words):
+    """An event goes by its id, an alias, or a clause of its line in the log. Any other word of that line is a hint."""
+
+    def __init__(self, game: Game) -> None:
+        vocabulary = vocabulary_of(game)
+        aliases = {id: vocabulary.aliases(f"event.{id}") for id in game.events}
+        taken = {fold(word) for words in aliases.values() for word in words}
+        spellings, self._lines = {}, {}
+        for id, event in game.events.items():
+            lines = vocabulary.wordings(f"event.{id}")
+            clauses = [each.strip() for line in lines for each in re.split(r"\{\w+\}|[.,:;!?()]", line)]
+            spellings[id] = (*aliases[id], *(each for each in clauses if fold(each) not in taken))
+            values = (vocabulary.wordings(key) for each in event.values for key in each.kind.label_keys())
+            self._lines[id] = spaced_words(" ".join(chain(clauses, *values)))
+        super().__init__(spellings)
+
+    def why_not(self, word: str, *, listing: bool = True) -> str:
+        told = [self.local(id) for id, line in self._lines.items() if spaced_words(word) in line]
+        if not told or self.meanings(word):
+            return super().why_not(word, listing=listing)
+        said, near = quoted(word), some_of(map(quoted, told))
+        return tr(f"{said} is unknown; did you mean {near}?", f"{said} est inconnu ; est-ce {near} ?")
 
 
 def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
@@ -130,20 +164,22 @@ def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
 
 def _move(game: Game, names: Sequence[str]) -> _Tagged:
     vocabulary = vocabulary_of(game)
-    ids = {id: vocabulary.spellings(f"action.{id}") for id in game.actions}
+    # An action is often named by a verb, and its roll by the noun that a script would use.
+    ids = {id: (*vocabulary.spellings(f"action.{id}"), *vocabulary.wordings(f"roll.{id}")) for id in game.actions}
     ids |= {id: WORDING.aliases(f"move.{id}") for id in LOOP_MOVES}
     inputs = {
-        id: {each.name: _given(game, each, names) for each in action.parameters} for id, action in game.actions.items()
+        id: {each.name: replace(input_key(game, each, names), required=each.required) for each in action.parameters}
+        for id, action in game.actions.items()
     }
     return _Tagged("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
 
 
 def _roll(game: Game, names: Sequence[str]) -> _Tagged:
     def key(parameter: Parameter) -> Key:
-        given = _given(game, parameter, names)
+        given = input_key(game, parameter, names)
         if parameter.name == "mode":
             return keys("script", mode=given.shape)["mode"]
-        return replace(given, required=parameter.kind.tag == "fighter" and not parameter.kind.optional)
+        return replace(given, required=parameter.kind.is_reference and not parameter.kind.optional)
 
     ids = {id: vocabulary_of(game).spellings(f"roll.{id}") for id in game.rolls}
     inputs = {id: {each.name: key(each) for each in roll_inputs(roll)} for id, roll in game.rolls.items()}
@@ -154,7 +190,7 @@ def _members(game: Game, kinds: Iterable[Kind]) -> Choice:
     """A member of any of these enums."""
     spellings: dict[str, tuple[str, ...]] = {}
     for kind in kinds:
-        for name in (member.name.lower() for member in kind.cls):
+        for name in map(kind.encode, kind.members):
             spellings[name] = (*spellings.get(name, ()), *vocabulary_of(game).spellings(f"enum.{kind.id}.{name}"))
     return Choice(Words(spellings))
 
@@ -224,14 +260,9 @@ def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
 def expect_shape(
     game: Game, names: Sequence[str] = (), sides: Sequence[str] = (), script: Plain | None = None
 ) -> Group:
-    vocabulary = vocabulary_of(game)
-    naming = Group(keys("expect", event=Choice(Words({id: vocabulary.aliases(f"event.{id}") for id in game.events}))))
+    naming = Group(keys("expect", event=Choice(_EventNames(game))))
     values = {
-        id: {
-            each.name: _key(game, f"input.{each.name}", vocabulary.shape(each.kind, names=names))
-            for each in told.values
-        }
-        for id, told in game.events.items()
+        id: {each.name: _event_value(game, each, names) for each in told.values} for id, told in game.events.items()
     }
     rolls = [game.rolls[each["roll"]] if each else None for each in (script or {}).get("rolls") or ()]
     return Group(

@@ -4,14 +4,12 @@ import json
 from dataclasses import replace
 
 from hybor_core.engine.game import Game
-from hybor_core.files.checking import FileKind
-from hybor_core.files.formats import ROSTER, SCENARIO, character_shape, entry_shape
+from hybor_core.files.formats import ROSTER, SCENARIO, FileKind, entry_shape, kind_in_words, roster_entry_shape
 from hybor_core.files.house_rules import house_rules_shape
 from hybor_core.files.scenario_format import expect_shape, script_shape
 from hybor_core.files.shapes import Choice, Group, ListOf, Schema, Shape
 from hybor_core.files.spelling import Words
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
 
 
 def json_schema(game: Game, kind: FileKind) -> Schema:
@@ -20,7 +18,7 @@ def json_schema(game: Game, kind: FileKind) -> Schema:
     if kind == "rules":
         schema = _with_shapes(house_rules_shape(game), game=id).schema()
     elif kind == "roster":
-        schema = _with_shapes(ROSTER, game=id, fighters=ListOf(character_shape(game))).schema()
+        schema = _with_shapes(ROSTER, game=id, fighters=ListOf(roster_entry_shape(game))).schema()
         schema["required"] = ["fighters"]
     else:
         schema = _with_shapes(
@@ -34,21 +32,13 @@ def json_schema(game: Game, kind: FileKind) -> Schema:
         ).schema()
         schema["required"] = ["game", "fighters"]
         entry = schema["properties"]["fighters"]["items"]
-        entry["anyOf"] = [{"required": keys} for keys in (entry.pop("required"), ["character"], ["roster"])]
+        entry["anyOf"] = [{"required": keys} for keys in (entry.pop("required"), ["character"], ["roster"], ["tab"])]
     title = f"{game.texts()['title']}: {kind_in_words(kind)}"
     return {"$schema": "http://json-schema.org/draft-07/schema#", "title": title, **schema}
 
 
 def schema_text(game: Game, kind: FileKind) -> str:
     return json.dumps(json_schema(game, kind), indent=2) + "\n"
-
-
-def kind_in_words(kind: FileKind) -> str:
-    return {
-        "scenario": tr("a scenario", "un scénario"),
-        "rules": tr("house rules", "des règles maison"),
-        "roster": tr("a roster", "une liste de personnages"),
-    }[kind]
 
 
 def _with_shapes(group: Group, **shapes: Shape) -> Group:

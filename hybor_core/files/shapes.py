@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from hybor_core.engine.fields import LARGEST_NUMBER, Bound, resolve
 from hybor_core.files.limits import MAX_LIST, MAX_TEXT
-from hybor_core.files.problems import Problems, join, too_many
+from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.spelling import Words, fold_name, quoted
 from hybor_core.language import Language, current_language, tr
 
@@ -24,6 +24,8 @@ _DASHES = str.maketrans("−–—‐", "----")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _SEPARATOR = re.compile(r"[;,|\n]")
 _NAME_AND_NUMBER = re.compile(r"(.*?[^\s:=(])[\s:=(]{1,9}([+−-]?\d{1,9})\)?", re.S)
+_SLIP_FOR_NO = re.compile(r"f[alse]{3,5}|f[aux]{2,4}|n[no]{1,3}|non?\W.*")
+_ESCAPES = str.maketrans({"\\": "/", "\t": "/t", "\n": "/n", "\r": "/r", "\f": "/f", "\b": "/b"})
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "y", "oui", "o", "vrai", "x", "1"), True),
     **dict.fromkeys(("false", "no", "n", "non", "faux", "0"), False),
@@ -36,10 +38,10 @@ class Shape(Protocol):
     def schema(self) -> Schema: ...
 
 
-def _refuse(value: Any, key: str, problems: Problems, english: str, french: str) -> Any:
+def _refuse(value: Any, key: str, problems: Problems, wanted: str) -> Any:
     found = tr("a table", "une table") if isinstance(value, Mapping) else None
     found = found or (tr("a list", "une liste") if isinstance(value, list) else quoted(value))
-    problems.add(key, tr(f"{english} is needed, not {found}", f"il faut {french}, pas {found}"), standalone=True)
+    problems.add(key, tr(f"{wanted} is needed, not {found}", f"il faut {wanted}, pas {found}"), standalone=True)
 
 
 def whole_number(value: Any) -> int | None:
@@ -75,7 +77,7 @@ class Number:
         if number is None and self.tally and (used := _switch(value)) is not None:
             number = int(used)
         if number is None:
-            return _refuse(value, key, problems, "a whole number", "un nombre entier")
+            return _refuse(value, key, problems, tr("a whole number", "un nombre entier"))
         least, most = resolve(self.least), resolve(self.most)
         if least <= number <= most:
             return number
@@ -90,13 +92,31 @@ class Number:
         return {"type": ["integer", "boolean"] if self.tally else "integer", **bounds}
 
 
+@dataclass(frozen=True)
 class Switch:
+    """`words` are further spellings of `yes` and `no`."""
+
+    words: Words = field(default_factory=lambda: Words([]))
+
     def read(self, value: Any, key: str, problems: Problems) -> Any:
-        found = _switch(value)
-        return _refuse(value, key, problems, "true or false", "oui ou non") if found is None else found
+        word = self.words.find(value) if isinstance(value, str) else None
+        found = _switch(word or value)
+        return _refuse(value, key, problems, tr("true or false", "oui ou non")) if found is None else found
 
     def schema(self) -> Schema:
         return {"type": "boolean"}
+
+
+class PlayerSwitch(Switch):
+    """Also takes a player's name for a yes. Words listed as `unsure`, and slips for a no, are not names."""
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        return True if self.is_name(value) else super().read(value, key, problems)
+
+    def is_name(self, value: Any) -> bool:
+        if not isinstance(value, str) or _switch(value) is not None or self.words.meanings(value):
+            return False
+        return any(map(str.isalpha, value)) and not _SLIP_FOR_NO.fullmatch(fold_name(value))
 
 
 class Text:
@@ -109,9 +129,9 @@ class Text:
         ):
             return str(number)
         if not isinstance(value, str):
-            return _refuse(value, key, problems, "text in quotes", "du texte entre guillemets")
+            return _refuse(value, key, problems, tr("text in quotes", "du texte entre guillemets"))
         if len(value) > MAX_TEXT:
-            problems.add(key, too_many(MAX_TEXT, "characters", "caractères"))
+            problems.add(key, over_limit(MAX_TEXT, tr("characters", "caractères")))
         elif _CONTROL.search(value):
             said = quoted(value)
             problems.add(key, tr(f"{said} has a control character", f"{said} contient un caractère de contrôle"))
@@ -120,6 +140,13 @@ class Text:
 
     def schema(self) -> Schema:
         return {"type": "string"}
+
+
+class FilePath(Text):
+    """Also a Windows path, in which TOML has already read the `\\t` of `lists\\team.csv` as a tab."""
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        return super().read(value.translate(_ESCAPES) if isinstance(value, str) else value, key, problems)
 
 
 @dataclass(frozen=True)
@@ -163,9 +190,9 @@ class ListOf:
         elif isinstance(value, Mapping) and isinstance(self.item, Group):
             value = [value]
         if not isinstance(value, list | tuple):
-            return _refuse(value, key, problems, "a list in [ ]", "une liste entre [ ]")
+            return _refuse(value, key, problems, tr("a list in [ ]", "une liste entre [ ]"))
         if len(value) > MAX_LIST:
-            problems.add(key, too_many(MAX_LIST, "entries", "éléments"))
+            problems.add(key, over_limit(MAX_LIST, tr("entries", "éléments")))
             return None
         return [self.item.read(each, join(key, at), problems) for at, each in enumerate(value)]
 
@@ -202,11 +229,11 @@ class MapOf:
         else:
             pairs = list(value.items()) if isinstance(value, Mapping) else None
         if pairs is None and isinstance(value, str) and isinstance(self.item, Number):
-            return _refuse(value, key, problems, "a list such as “a 1, b 2”", "une liste comme « a 1, b 2 »")
+            return _refuse(value, key, problems, tr("a list such as “a 1, b 2”", "une liste comme « a 1, b 2 »"))
         if pairs is None:
-            return _refuse(value, key, problems, "a table in { }", "une table entre { }")
+            return _refuse(value, key, problems, tr("a table in { }", "une table entre { }"))
         if len(pairs) > MAX_LIST:
-            problems.add(key, too_many(MAX_LIST, "entries", "éléments"))
+            problems.add(key, over_limit(MAX_LIST, tr("entries", "éléments")))
             return None
         read, seen = {}, set()
         for written, each in pairs:
@@ -260,13 +287,13 @@ class Group:
     def read_some(self, value: Any, key: str, problems: Problems) -> dict[str, Any] | None:
         """Like `read`, but any key may be left out."""
         if not isinstance(value, Mapping):
-            _refuse(value, key, problems, "a table in { }", "une table entre { }")
+            _refuse(value, key, problems, tr("a table in { }", "une table entre { }"))
             return None
         read, seen = {}, set()
         for name, each in value.items():
             id = self.words.find(name)
             if id is None:
-                problems.add(join(key, name), self.words.why_not(name), standalone=True)
+                problems.add(join(key, name), self.why_not(name, problems), standalone=True)
             elif id in seen:
                 problems.add(join(key, name), _given_twice(id), standalone=True)
             elif each is not None:
@@ -275,10 +302,17 @@ class Group:
                     read[id] = found
         return read
 
+    def why_not(self, name: str, problems: Problems) -> str:
+        """Why a key is refused. The allowed ones are listed once in a file's messages."""
+        cause = self.words.why_not(name, listing=tuple(self.keys) not in problems.listed)
+        if not self.words.nearest(name):
+            problems.listed.add(tuple(self.keys))
+        return cause
+
     def require(self, given: Any, key: str, problems: Problems) -> None:
         for id, each in self.keys.items():
             if each.required and id not in given:
-                problems.add(join(key, id), tr("this key is needed", "cette clé est obligatoire"))
+                problems.add(join(key, self.words.local(id)), tr("this key is needed", "cette clé est obligatoire"))
 
     def given(self, value: Any, id: str) -> Any:
         """What a table holds, unread, under any spelling of a key."""

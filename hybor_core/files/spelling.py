@@ -1,11 +1,13 @@
 """Words as people type them: in any letter case, with or without accents, spaces and hyphens."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import islice
 
-from hybor_core.language import tr
+from hybor_core.language import Language, current_language, tr
 
 _PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'"})
 _LONGEST_SHOWN = 60
@@ -25,30 +27,58 @@ def fold(word: str) -> str:
     return "".join(filter(str.isalnum, fold_name(word)))
 
 
+def spaced_words(text: str) -> str:
+    """A text's folded words, each between spaces, so that `in` finds whole words only."""
+    words = re.findall(r"[^\W_]+", fold_name(text))
+    return f" {' '.join(words)} "
+
+
 def same_word(one: str, other: str) -> bool:
     return one == other or fold(one) == fold(other) != ""
+
+
+def one_line(text: str) -> str:
+    """A user's text, cut short and with its control characters spelt out."""
+    text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return "".join(
+        each if each.isprintable() or unicodedata.category(each) == "Zs" else repr(each)[1:-1] for each in text
+    )
 
 
 def quoted(value: object) -> str:
     """A user's value, fit for one line of a message."""
     if isinstance(value, int) and abs(value) >= 10**_LONGEST_SHOWN:
         return tr("so large a number", "un si grand nombre")
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
-    text = "".join(
-        each if each.isprintable() or unicodedata.category(each) == "Zs" else repr(each)[1:-1] for each in text
-    )
+    text = one_line(str(value).lower() if isinstance(value, bool) else str(value))
     return tr(f"“{text}”", f"« {text} »")
+
+
+def some_of(words: Iterable[str], most: int = 8) -> str:
+    """The first few words, for one line of a message."""
+    shown = list(islice(words, most + 1))
+    return ", ".join(shown[:most]) + ("…" if len(shown) > most else "")
+
+
+class Spelling(str):
+    """A spelling that belongs to one language."""
+
+    language: Language
+
+    @classmethod
+    def of(cls, word: str, language: Language) -> "Spelling":
+        spelling = cls(word)
+        spelling.language = language
+        return spelling
 
 
 class Words:
     """Ids, each with the other spellings that stand for it. An id wins over another's spelling."""
 
-    def __init__(self, spellings: Mapping[str, Iterable[str]] | Iterable[str], folded: Callable[[str], str] = fold):
+    def __init__(
+        self, spellings: Mapping[str, tuple[str, ...]] | Iterable[str], folded: Callable[[str], str] = fold
+    ) -> None:
         self.spellings: dict[str, tuple[str, ...]] = (
-            {id: tuple(others) for id, others in spellings.items()}
-            if isinstance(spellings, Mapping)
-            else dict.fromkeys(spellings, ())
+            dict(spellings) if isinstance(spellings, Mapping) else dict.fromkeys(spellings, ())
         )
         self._fold = folded
         by_id, self._shown = dict[str, list[str]](), dict[str, str]()
@@ -76,22 +106,29 @@ class Words:
         meant = self.meanings(word)
         return meant[0] if len(meant) == 1 else None
 
+    def local(self, id: str) -> str:
+        """How to write an id in the current language. Ids are the English spelling."""
+        language = current_language()
+        own = (each for each in self.spellings[id] if getattr(each, "language", None) == language != "en")
+        return next((each for each in own if self.find(each) == id), id)
+
     def nearest(self, word: str, cutoff: float = 0.65) -> str | None:
         close = get_close_matches(self._fold(word[:_LONGEST_SHOWN]), self._shown, n=1, cutoff=cutoff)
         return self._shown[close[0]] if close else None
 
-    def why_not(self, word: str) -> str:
-        """Why `find` found nothing, and what may have been meant."""
+    def why_not(self, word: str, *, listing: bool = True) -> str:
+        """Why `find` found nothing, and what may have been meant: the nearest word or, with `listing`, all of them."""
         said = quoted(word)
-        if meant := ", ".join(self.meanings(word)):
+        if meant := ", ".join(map(self.local, self.meanings(word))):
             return tr(f"{said} is ambiguous; use one of: {meant}", f"{said} est ambigu ; au choix : {meant}")
         if near := self.nearest(word):
             near = quoted(near)
             return tr(f"{said} is unknown; did you mean {near}?", f"{said} est inconnu ; est-ce {near} ?")
         if not self.spellings:
             return tr(f"{said} is unknown: nothing can go here", f"{said} est inconnu : rien n’est attendu ici")
-        ids = list(self.spellings)
-        listed = ", ".join(ids[:_MOST_LISTED]) + ("…" if len(ids) > _MOST_LISTED else "")
+        if not listing:
+            return tr(f"{said} is unknown", f"{said} est inconnu")
+        listed = some_of(map(self.local, self.spellings), _MOST_LISTED)
         return tr(f"{said} is unknown; use one of: {listed}", f"{said} est inconnu ; au choix : {listed}")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from hybor_core.files.decoding import decode_text, read_bytes
 from hybor_core.files.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
-from hybor_core.files.problems import Problems, at_line, too_many
+from hybor_core.files.problems import Problems, at_line, over_limit
 from hybor_core.language import tr
 
 _TEXT = (".csv", ".tsv", ".tab")
@@ -63,7 +63,7 @@ def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Pro
         while cells and cells[-1] is None:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
-            raise problems.fatal(sheet.place(number), too_many(MAX_COLUMNS, "columns", "colonnes"))
+            raise problems.fatal(sheet.place(number), over_limit(MAX_COLUMNS, tr("columns", "colonnes")))
         if cells:
             sheet.rows.append((number, cells))
     return sheet
@@ -71,13 +71,13 @@ def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Pro
 
 def _csv_rows(text: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
     if text.count("\n") > MAX_ROWS:
-        raise problems.fatal("", too_many(MAX_ROWS, "rows", "lignes"))
+        raise problems.fatal("", over_limit(MAX_ROWS, tr("rows", "lignes")))
     if declared := re.match(r'"?sep=([^"\n])"?[;,\t]*(?=\n)', text, re.I):
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _cells_split_by(each, text))
     if text.count(delimiter) + text.count("\n") > MAX_VALUES:
-        raise problems.fatal("", too_many(MAX_VALUES, "cells", "cellules"))
+        raise problems.fatal("", over_limit(MAX_VALUES, tr("cells", "cellules")))
     # A strict reader sees a quote that is never closed, but would also refuse spaces after a closing one.
     text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.M)
     reader, start = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), 1

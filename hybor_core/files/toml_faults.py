@@ -18,21 +18,6 @@ _REST_OF_A_VALUE = re.compile(r"""\s*[][{}"'\d+-]""")
 # With no `=`, a bracket or a lone word may be what is left of a table's header.
 _DAMAGED_HEADER = re.compile(r"\s*\[|[^][=]*+[][][^=]*+$|\s*+[\w.]++\s*+$")
 
-# The start of tomllib's message, and ours.
-_CAUSES = (
-    (("Cannot overwrite", "Duplicate"), "this key is given twice", "cette clé est donnée deux fois"),
-    (("Cannot",), "this table is given twice", "cette table est donnée deux fois"),
-    (("Expected '='", "Invalid statement"), "write key = value", "écrivez clé = valeur"),
-    (("Invalid initial",), "a key is missing", "il manque une clé"),
-    (("Expected ']", "Unclosed array"), "a comma or a ] is missing", "il manque une virgule ou un ]"),
-    (("Unclosed inline",), "a comma or a } is missing", "il manque une virgule ou un }"),
-    (("Expected newline",), "one key = value goes on each line", "une seule clé = valeur par ligne"),
-    (("Unterminated", "Illegal character '\\n'"), "a closing quote is missing", "il manque un guillemet fermant"),
-    (("Illegal", "Found invalid"), "there is a control character", "il y a un caractère de contrôle"),
-    (("Unescaped", "Invalid hex", "Escaped"), "write / or \\\\ for a \\", "écrivez / ou \\\\ au lieu de \\"),
-    (("Invalid value",), "a value is missing or misspelt", "une valeur manque ou est mal écrite"),
-)
-
 
 @dataclass
 class _Line:
@@ -70,11 +55,28 @@ def note_faults(text: str, problems: Problems) -> tuple[str, list[str]]:
 def note_fault(message: str, text: str, problems: Problems, first_line: int = 1) -> None:
     """`message` is tomllib's, for a text that starts at this line of its file."""
     lines, where = text.rstrip().split("\n"), _WHERE.fullmatch(message)
-    causes = (tr(english, french) for starts, english, french in _CAUSES if message.startswith(starts))
-    cause = next(causes, tr("this is not valid TOML", "ce n’est pas du TOML valide"))
+    cause = next(cause for starts, cause in _causes().items() if message.startswith(starts))
     at = min(int(where[2] or len(lines)), len(lines)) - 1 if where else 0
     said = quoted(lines[at].strip())
     problems.add(at_line(first_line + at), tr(f"{cause}: {said}", f"{cause} : {said}"))
+
+
+def _causes() -> dict[str | tuple[str, ...], str]:
+    """Our wording, by the start of tomllib's message. The first that fits is used."""
+    return {
+        ("Cannot overwrite", "Duplicate"): tr("this key is given twice", "cette clé est donnée deux fois"),
+        "Cannot": tr("this table is given twice", "cette table est donnée deux fois"),
+        ("Expected '='", "Invalid statement"): tr("write key = value", "écrivez clé = valeur"),
+        "Invalid initial": tr("a key is missing", "il manque une clé"),
+        ("Expected ']", "Unclosed array"): tr("a comma or a ] is missing", "il manque une virgule ou un ]"),
+        "Unclosed inline": tr("a comma or a } is missing", "il manque une virgule ou un }"),
+        "Expected newline": tr("one key = value goes on each line", "une seule clé = valeur par ligne"),
+        ("Unterminated", "Illegal character '\\n'"): tr("a closing quote is missing", "il manque un guillemet fermant"),
+        ("Illegal", "Found invalid"): tr("there is a control character", "il y a un caractère de contrôle"),
+        ("Unescaped", "Invalid hex", "Escaped"): tr("write / or \\\\ for a \\", "écrivez / ou \\\\ au lieu de \\"),
+        "Invalid value": tr("a value is missing or misspelt", "une valeur manque ou est mal écrite"),
+        "": tr("this is not valid TOML", "ce n’est pas du TOML valide"),
+    }
 
 
 def _lines(text: str) -> Iterator[_Line]:

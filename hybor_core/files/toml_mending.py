@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 
 # The body of each kind of string, and its closing quotes.
 _STRINGS = (
@@ -28,6 +29,14 @@ class UnclosedQuoteError(ValueError):
 
 def mended(text: str) -> str:
     return _Mender(text).mended()
+
+
+def is_literal(bare: str) -> bool:
+    """Whether TOML itself reads this unquoted value, as it does `true` and `1_000`."""
+    try:
+        return bool(tomllib.loads(f"value = {bare}"))
+    except ValueError:
+        return False
 
 
 def _as_string(text: str) -> str:
@@ -101,9 +110,7 @@ class _Mender:
     def _bare(self, text: str) -> str:
         if not self._in_value:
             return ".".join(_as_string(part) if part.strip() else "" for part in text.split("."))
-        if text in ("true", "false") or re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,17})", text):
-            return text
-        return _as_string(text)
+        return text if is_literal(text) else _as_string(text)
 
     @staticmethod
     def _string(text: str) -> str:

@@ -4,14 +4,16 @@ import re
 import tomllib
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from hybor_core.errors import InputError
 from hybor_core.files.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SMALL_FILE_BYTES, MAX_TEXT, MAX_VALUES, MEGABYTE
-from hybor_core.files.problems import Problems, too_many
-from hybor_core.files.spelling import fold
+from hybor_core.files.problems import Problems, at_line, over_limit
+from hybor_core.files.spelling import fold, quoted
 from hybor_core.files.toml_faults import note_fault, note_faults
-from hybor_core.files.toml_mending import STRING_OR_COMMENT, mended
+from hybor_core.files.toml_mending import STRING_OR_COMMENT, TOKEN, is_literal, mended
+from hybor_core.language import tr
 
 _DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{MAX_DEPTH}}}")
 _HEADER = re.compile(r"^([ \t]*+\[\[?[ \t]*+)([^\W\d]++)(?=[ \t]*+[].])", re.M)
@@ -19,6 +21,7 @@ _ENTRY_HEADER = re.compile(r"^[ \t]*+\[\[[ \t]*+([^\W\d]++)[ \t]*+\]\]", re.M)
 _ANY_HEADER = re.compile(r"^[ \t]*+\[\[?+([^][{}=,\n]*+)\]\]?[ \t]*+$", re.M)
 _KEY = re.compile(r"^([^=.\n]*+)[^=\n]*+=", re.M)
 _INLINE_TABLE = re.compile(r"\{[^{}]*+\}")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 
 
 class TomlSyntaxError(InputError):
@@ -31,10 +34,15 @@ class TomlSyntaxError(InputError):
 def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
     _check_size(text, problems)
     text = _with_headers_alike(text)
+    with suppress(ValueError):
+        return _strict_loads(text)
     try:
-        return _loads(text)
+        written = _strict_loads(mended(text))
     except ValueError as error:
         first = str(error)
+    else:
+        _check_cut_texts(text, problems)
+        return written
     before = len(problems.found)
     sound, broken = note_faults(text, problems)
     if len(problems.found) == before:
@@ -43,15 +51,34 @@ def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
     refusal = TomlSyntaxError(*problems.found)
     refusal.readable, refusal.broken = {}, broken
     with suppress(ValueError):
-        refusal.readable = _loads(sound)
+        refusal.readable = _strict_loads(mended(sound))
     raise refusal
 
 
-def _loads(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except ValueError:
-        return tomllib.loads(mended(text))
+def _strict_loads(text: str) -> dict[str, Any]:
+    """`1.000` stays text, which readers of numbers refuse: its author may mean a thousand."""
+    return tomllib.loads(text, parse_float=lambda number: number if _THOUSANDS.fullmatch(number) else float(number))
+
+
+def _check_cut_texts(text: str, problems: Problems) -> None:
+    """In `name = Guard #2`, the comment is probably part of the name."""
+    cut_by_a_number = False
+    for before, comment in pairwise(TOKEN.finditer(text)):
+        if (before.lastgroup, comment.lastgroup) != ("bare", "comment") or is_literal(before[0].strip()):
+            continue
+        whole = f"{before[0]}{comment[0]}".strip()
+        said, place = quoted(whole), at_line(text.count("\n", 0, comment.start()) + 1)
+        cause = tr(
+            f'{said} is cut at #, which starts a comment; to keep it whole, write "{whole}"',
+            f'{said} s’arrête au #, qui ouvre un commentaire ; pour tout garder, écrivez "{whole}"',
+        )
+        if re.fullmatch(r"#\s*\d+\s*", comment[0]):
+            problems.add(place, cause)
+            cut_by_a_number = True
+        elif comment[0][1:2].strip() or not before[0][-1].isspace():
+            problems.warn(place, cause)
+    if cut_by_a_number:
+        problems.raise_any()
 
 
 def names_in(text: str, most_entries: int) -> tuple[set[str], set[str]]:
@@ -72,9 +99,9 @@ def _check_size(text: str, problems: Problems) -> None:
     """Before parsing, whose time grows fast with depth."""
     # Only a roster is large, and it opens a table for each character.
     if len(text) > MAX_SMALL_FILE_BYTES + MAX_TEXT * (text.count("[[") + text.count("{")):
-        raise problems.fatal("", too_many(MAX_SMALL_FILE_BYTES // MEGABYTE, "MB", "Mo"))
+        raise problems.fatal("", over_limit(MAX_SMALL_FILE_BYTES // MEGABYTE, tr("MB", "Mo")))
     if max(sum(map(text.count, marks)) for marks in ("=,", "[{", "]}", "\n", "'\"")) > MAX_VALUES:
-        raise problems.fatal("", too_many(MAX_VALUES, "values", "valeurs"))
+        raise problems.fatal("", over_limit(MAX_VALUES, tr("values", "valeurs")))
     skeleton, depth, entries = STRING_OR_COMMENT.sub("", text), 0, 0
     for bracket in re.findall(r"[][{}]", skeleton):
         entries = 0 if depth == 0 else entries + (depth == 1 and bracket in "[{")
@@ -82,11 +109,13 @@ def _check_size(text: str, problems: Problems) -> None:
         if depth > MAX_DEPTH or entries > MAX_CHARACTERS:
             break
     if entries > MAX_CHARACTERS:
-        raise problems.fatal("", too_many(MAX_CHARACTERS, "entries in one list", "éléments dans une liste"))
+        raise problems.fatal("", over_limit(MAX_CHARACTERS, tr("entries in one list", "éléments dans une liste")))
     if max(Counter(map(fold, _ENTRY_HEADER.findall(skeleton))).values(), default=0) > MAX_CHARACTERS:
-        raise problems.fatal("", too_many(MAX_CHARACTERS, "characters", "personnages"))
+        raise problems.fatal("", over_limit(MAX_CHARACTERS, tr("characters", "personnages")))
     if depth > MAX_DEPTH or _DEEP_KEY.search(skeleton):
-        cause = too_many(MAX_DEPTH, "levels of nesting; is a bracket left open?", "niveaux ; un crochet reste ouvert ?")
+        cause = over_limit(
+            MAX_DEPTH, tr("levels of nesting; is a bracket left open?", "niveaux ; un crochet reste ouvert ?")
+        )
         raise problems.fatal("", cause)
 
 

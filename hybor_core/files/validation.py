@@ -6,32 +6,12 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from hybor_core.engine.in_force import GAME_IN_FORCE
-from hybor_core.engine.kinds import Kind, fields_of
-from hybor_core.engine.records import Record
-from hybor_core.engine.world import decode
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
-from hybor_core.model import RecordKind
+from hybor_core.model import GAME_IN_FORCE, Node, Record, RecordKind
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-
-# Shapes settle types and bounds. These are left for a game that adds pydantic's own constraints.
-_FRENCH = {
-    "missing": "cette clé est obligatoire",
-    "extra_forbidden": "cette clé est inconnue",
-    "greater_than": "il faut plus de {gt}",
-    "greater_than_equal": "il faut au moins {ge}",
-    "less_than": "il faut moins de {lt}",
-    "less_than_equal": "il faut au plus {le}",
-    "multiple_of": "il faut un multiple de {multiple_of}",
-    "too_short": "il faut au moins {min_length} éléments",
-    "too_long": "il faut au plus {max_length} éléments",
-    "string_too_short": "il faut au moins {min_length} caractères",
-    "string_too_long": "il faut au plus {max_length} caractères",
-    "string_pattern_mismatch": "le texte doit suivre le motif {pattern}",
-}
 
 
 def validate(model: type[ModelT], written: Any, key: str, problems: Problems) -> ModelT | None:
@@ -45,7 +25,9 @@ def validate(model: type[ModelT], written: Any, key: str, problems: Problems) ->
 def build(model: type[ModelT], values: Mapping[str, Any], key: str, problems: Problems) -> ModelT | None:
     """The model, or None with its problems noted. Its game must be in force."""
     try:
-        return model.model_validate(_with_members(RecordKind(model), values) if issubclass(model, Record) else values)
+        return model.model_validate(
+            RecordKind(model).convert(values, _live_member) if issubclass(model, Record) else values
+        )
     except ValidationError as error:
         for each in error.errors():
             place = key
@@ -58,15 +40,25 @@ def build(model: type[ModelT], values: Mapping[str, Any], key: str, problems: Pr
 def _cause(error: ErrorDetails) -> str:
     if error["type"] in ("value_error", "assertion_error"):
         return str(error["ctx"]["error"])
-    french = _FRENCH.get(error["type"], "cette valeur ne convient pas").format_map(error.get("ctx", {}))
-    return tr("this key is needed" if error["type"] == "missing" else error["msg"], french)
+    # Shapes settle types and bounds, so these come only from pydantic's constraints in a game's own model.
+    context, detail = error.get("ctx", {}), error["msg"]
+    limit = next((value for name, value in context.items() if name not in ("field_type", "actual_length")), "")
+    return {
+        "missing": tr("this key is needed", "cette clé est obligatoire"),
+        "extra_forbidden": tr("this key is unknown", "cette clé est inconnue"),
+        "greater_than": tr(f"it must be more than {limit}", f"il faut plus de {limit}"),
+        "greater_than_equal": tr(f"it must be at least {limit}", f"il faut au moins {limit}"),
+        "less_than": tr(f"it must be less than {limit}", f"il faut moins de {limit}"),
+        "less_than_equal": tr(f"it must be at most {limit}", f"il faut au plus {limit}"),
+        "multiple_of": tr(f"it must be a multiple of {limit}", f"il faut un multiple de {limit}"),
+        "too_short": tr(f"it needs at least {limit} entries", f"il faut au moins {limit} éléments"),
+        "too_long": tr(f"it takes at most {limit} entries", f"il faut au plus {limit} éléments"),
+        "string_too_short": tr(f"it needs at least {limit} characters", f"il faut au moins {limit} caractères"),
+        "string_too_long": tr(f"it takes at most {limit} characters", f"il faut au plus {limit} caractères"),
+        "string_pattern_mismatch": tr(f"the text must match {limit}", f"le texte doit suivre le motif {limit}"),
+    }.get(error["type"]) or tr(f"this value does not fit ({detail})", f"cette valeur ne convient pas ({detail})")
 
 
-def _with_members(kind: Kind, value: Any) -> Any:
+def _live_member(node: Node) -> Any:
     """Files name an enum's members, which pydantic knows by number."""
-    if kind.tag == "record":
-        specs = fields_of(kind.cls)
-        return {name: _with_members(specs[name].kind, each) for name, each in value.items()}
-    if kind.tag == "list":
-        return [_with_members(kind.element, each) for each in value]
-    return decode(kind, value) if kind.tag == "enum" else value
+    return node.kind.decode(node.value) if node.kind.members else node.value

@@ -10,7 +10,7 @@ from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.texts import load_texts
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, Shape, Switch, Text
-from hybor_core.files.spelling import Words, fold_name
+from hybor_core.files.spelling import Spelling, Words, fold_name
 from hybor_core.language import LANGUAGES
 from hybor_core.model import RecordKind
 
@@ -26,11 +26,16 @@ class Vocabulary:
         self._texts = {language: load_texts(folder, language) for language in LANGUAGES}
 
     def aliases(self, text: str) -> tuple[str, ...]:
-        listed = ",".join(texts.get(f"alias.{text}") for texts in self._texts.values())
-        return tuple(dict.fromkeys(filter(None, map(str.strip, listed.split(",")))))
+        listed = self.wordings(f"alias.{text}")
+        return tuple(Spelling.of(word.strip(), each.language) for each in listed for word in each.split(","))
+
+    def wordings(self, text: str) -> tuple[Spelling, ...]:
+        """The text itself, in each language that has it."""
+        found = ((texts.entries.get(text), language) for language, texts in self._texts.items())
+        return tuple(Spelling.of(wording, language) for wording, language in found if wording)
 
     def spellings(self, text: str) -> tuple[str, ...]:
-        return (*self.aliases(text), *filter(None, (texts.get(text) for texts in self._texts.values())))
+        return (*self.wordings(text), *self.aliases(text))
 
     def key(self, text: str, shape: Shape, *, required: bool = False, labelled: bool = True) -> Key:
         """A key that a text describes. Unless `labelled`, that text is a sentence and does not spell it."""
@@ -66,8 +71,11 @@ class Vocabulary:
     def group(self, model: type[Record], prefix: str) -> Group:
         keys = {}
         for name, spec in user_fields(model).items():
-            shape = self.shape(spec.kind, spec.declared, name)
-            keys[name] = self.key(f"{prefix}.{name}", shape, required=spec.required)
+            text, shape = f"{prefix}.{name}", self.shape(spec.kind, spec.declared, name)
+            if isinstance(shape, Switch):
+                yes, no = (self.aliases(f"{word}.{text}") for word in ("yes", "no"))
+                shape = Switch(Words({"yes": (*yes, *self.wordings(text)), "no": no}))
+            keys[name] = self.key(text, shape, required=spec.required)
         return Group(keys)
 
 

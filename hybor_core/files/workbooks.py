@@ -13,7 +13,7 @@ from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from hybor_core.errors import InputError
 from hybor_core.files.limits import MAX_CHARACTERS, MAX_FILLED_ROWS, MAX_ROWS, MAX_UNZIPPED_BYTES, MAX_VALUES, MEGABYTE
-from hybor_core.files.problems import Problems, too_many
+from hybor_core.files.problems import Problems, over_limit
 from hybor_core.language import tr
 
 Rows = list[tuple[int, list[Any]]]
@@ -41,13 +41,15 @@ def read_workbook(data: bytes, problems: Problems) -> list[tuple[str, Rows]]:
 def _check_size(archive: zipfile.ZipFile, problems: Problems) -> None:
     parts = [part for part in archive.infolist() if "/media/" not in part.filename]
     if sum(part.file_size for part in parts) > MAX_UNZIPPED_BYTES:
-        raise problems.fatal("", too_many(MAX_UNZIPPED_BYTES // MEGABYTE, "MB, unzipped", "Mo, une fois décompressé"))
+        raise problems.fatal(
+            "", over_limit(MAX_UNZIPPED_BYTES // MEGABYTE, tr("MB, unzipped", "Mo, une fois décompressé"))
+        )
     contents = [archive.read(part) for part in parts]
     if sum(each.count(b"<") for each in contents) > 4 * MAX_VALUES:
-        raise problems.fatal("", too_many(MAX_VALUES, "cells", "cellules"))
+        raise problems.fatal("", over_limit(MAX_VALUES, tr("cells", "cellules")))
     # A cell that holds only formatting has no closing tag.
     if sum(b"</c>" in row for each in contents for row in each.split(b"</row>")) > MAX_FILLED_ROWS:
-        raise problems.fatal("", too_many(MAX_FILLED_ROWS, "filled rows", "lignes remplies"))
+        raise problems.fatal("", over_limit(MAX_FILLED_ROWS, tr("filled rows", "lignes remplies")))
 
 
 def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterator[tuple[str, Rows]]:
@@ -60,7 +62,7 @@ def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterat
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
             cells += len(row)
             if cells > MAX_VALUES or number > 20 * MAX_ROWS:
-                raise problems.fatal(sheet.title, too_many(MAX_VALUES, "cells", "cellules"))
+                raise problems.fatal(sheet.title, over_limit(MAX_VALUES, tr("cells", "cellules")))
             if any(cell is not None for cell in row):
                 rows[number] = list(row)
         # openpyxl's read-only sheets give neither merged cells nor their XML's path in public.

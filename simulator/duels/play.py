@@ -15,6 +15,7 @@ from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import Language, current_language, speaking, tr
 from simulator.blame import blaming
+from simulator.duels.defaults import warn_of_defaults
 from simulator.duels.expectations import missed_expectations
 from simulator.duels.moves import Move, MoveRecorder
 from simulator.duels.rolls import LoneRoll, narrate_roll
@@ -76,6 +77,8 @@ class Duel:
             return tr(f"Winner: {self.winner}.", f"Victoire : {self.winner}.")
         if self.finished:
             return tr("A draw: nobody is left fighting.", "Match nul : plus personne ne combat.")
+        if self.scenario.script and self.scenario.script.replaces_turns:
+            return tr("The script ends here.", "Le script s’arrête ici.")
         return tr("A draw: the fight is unfinished.", "Match nul : le combat n’est pas terminé.")
 
 
@@ -94,9 +97,13 @@ def duel(
         seed: Left out, a scripted duel takes 0 and any other a fresh one.
         fight: Replay this fight of the seed's simulation, which like `simulate` leaves the script aside.
     """
+    is_file = not isinstance(scenario, Scenario)
     scenario = load_scenario(scenario, game=game, rules=rules, agents=agents)
     if fight is not None and scenario.script:
         scenario = replace(scenario, script=None, expect=None)
+    # A program that loads a scenario once may play it thousands of times.
+    if is_file:
+        warn_of_defaults(scenario)
     if scenario.script and (scenario.script.replaces_turns or scenario.script.start):
         return duel_by_moves(scenario, seed, 0)[0]
     seed, fight = _seed_for(scenario, seed), fight or 0

@@ -59,7 +59,14 @@ class ScriptedTable(RecordingTable):
         if self._rolled == len(self._dice):
             cause = tr(f"the dice run out where {needed}", f"il manque des dés quand {needed}")
             how = tr("; a script lists every roll, as in", " ; un script donne chaque jet, comme dans")
-            self.fail("script.dice", cause if self._dice else f"{cause}{how} dice = [{[1] * pool.count}]")
+            if not self._dice:
+                cause += f"{how} dice = [{[1] * pool.count}]"
+            elif not self._script.replaces_turns:
+                cause += tr(
+                    "; to stop before the fight ends, list what is done under `moves`",
+                    " ; pour s’arrêter avant la fin du combat, donnez ce qui est joué sous `actions`",
+                )
+            self.fail("script.dice", cause)
         thrown = self._dice[self._rolled]
         if len(thrown) != pool.count or not all(1 <= side <= pool.sides for side in thrown):
             cause = tr(f"{thrown} does not fit: {needed}", f"{thrown} ne convient pas : {needed}")
@@ -141,7 +148,7 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
             self.fail(key, cause)
         parameters = () if id in LOOP_MOVES else self.game.actions[id].parameters
         awaited = self._scenario.names[len(self.fighters) :]
-        for name in (written.get(each.name) for each in parameters if each.kind.tag == "fighter"):
+        for name in (written.get(each.name) for each in parameters if each.kind.is_reference):
             if name in awaited:
                 self.fail(key, tr(f"{name} has not arrived yet", f"{name} n’est pas encore là"))
         self.attempt(id, self._inputs(parameters, written))

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hybor_core.engine.kinds import Kind
+from hybor_core.model import Kind
 
 
 def as_written(kind: Kind, plain: Any, names: Sequence[str]) -> Any:
-    if kind.tag == "fighter" and plain is not None:
-        return names[plain]
-    if kind.tag in ("list", "set"):
-        return [as_written(kind.element, item, names) for item in plain]
-    return plain
+    return kind.map_fighters(plain, names.__getitem__)
 
 
 def as_plain(kind: Kind, written: Any, names: Sequence[str]) -> Any:
-    if kind.tag in ("list", "set"):
-        return [as_plain(kind.element, item, names) for item in written]
-    return names.index(written) if kind.tag == "fighter" else written
+    return kind.map_fighters(written, names.index)

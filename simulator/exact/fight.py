@@ -11,6 +11,7 @@ from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario, without_script
 from hybor_core.language import tr
 from simulator.blame import blame_script, blaming
+from simulator.duels.defaults import warn_of_defaults
 from simulator.exact.inputs import index_of
 from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError
 from simulator.machine.source import MOST_FIGHTERS, machine_source
@@ -105,6 +106,7 @@ def odds(
             tr(f"the budget is from 1 to {LARGEST_BUDGET} states", f"le budget va de 1 à {LARGEST_BUDGET} états")
         )
     loaded = without_script(load_scenario(scenario, game=game, rules=rules, agents=agents))
+    warn_of_defaults(loaded)
     who = None if best is None else index_of(loaded, best)
     solved = _solve(loaded, budget, who) if len(loaded.names) <= MOST_FIGHTERS else None
     if solved is None:

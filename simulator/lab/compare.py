@@ -165,7 +165,7 @@ def compare(
         changes: Further values for the second version, by names such as `Guard.agent` or `rules.dice`.
         threshold: The largest change in a share that is still `ok`: 0.02 for two points.
     """
-    runner, base = Runner(fights, options, _USUAL_FIGHTS), open_scenario(scenario, options)
+    runner, base = Runner(fights, options, _USUAL_FIGHTS), open_scenario(scenario, options, changes or ())
     if after is None and not changes:
         raise InputError(msg("Say what changes: give a house-rules file, or --set NAME=VALUE."))
     if threshold is not None and not 0 <= threshold < 1:

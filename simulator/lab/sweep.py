@@ -54,7 +54,7 @@ def sweep(
         vary: For each name, such as `Guard.count` or `rules.dice`, its values or a text such as "2..10".
         fights: For each combination: 20,000 unless told.
     """
-    runner, base = Runner(fights, options, USUAL_FIGHTS), open_scenario(scenario, options)
+    runner, base = Runner(fights, options, USUAL_FIGHTS), open_scenario(scenario, options, vary)
     variables = tuple(variable_of(base, name) for name in vary)
     if not 1 <= len({variable.name for variable in variables}) == len(variables) <= 2:
         raise InputError(msg("vary: give one value to vary, or two"))

@@ -12,6 +12,7 @@ from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.loading import load_game
 from hybor_core.locale import msg
 from hybor_core.user_agents import with_agents
+from simulator.duels.defaults import warn_of_defaults
 from simulator.lab.sweep import USUAL_FIGHTS, check_size
 from simulator.lab.variables import entries_of, named
 from simulator.sampling.intervals import Estimate, average
@@ -86,7 +87,7 @@ def tournament(
     """
     runner = Runner(fights, options, USUAL_FIGHTS)
     if scenario is not None and roster is None:
-        pairings = _agent_pairings(open_scenario(scenario, options), only)
+        pairings = _agent_pairings(open_scenario(scenario, options, ["agent"]), only)
     elif scenario is None and roster is not None:
         pairings = _character_pairings(Path(roster), only, options)
     else:
@@ -121,6 +122,8 @@ def _character_pairings(roster: Path, only: Sequence[str], options: Options) -> 
             raise InputError(f"{roster}: {cause}")
     names = _chosen(characters, only, str(roster))
     check_size(len(names) * (len(names) - 1) // 2)
+    everyone = {"game": game.id, "fighters": [characters[name] for name in names]}
+    warn_of_defaults(scenario_from(everyone, str(roster), game=game), ["player"])
     return {
         pair: scenario_from({"game": game.id, "fighters": [characters[name] for name in pair]}, str(roster), game=game)
         for pair in combinations(names, 2)

@@ -8,7 +8,7 @@ import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
@@ -22,6 +22,7 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario, without_script
 from hybor_core.language import Language, current_language, speaking, tr
+from simulator.duels.defaults import warn_of_defaults
 from simulator.seeds import choose_seed
 
 MAX_FIGHTS = 2**31 - 1
@@ -76,10 +77,13 @@ ResultT = TypeVar("ResultT")
 Play = Callable[[int, int, int], CountedT]
 
 
-def open_scenario(scenario: str | Path | Scenario, options: Options) -> Scenario:
-    return without_script(
+def open_scenario(scenario: str | Path | Scenario, options: Options, varied: Iterable[str] = ()) -> Scenario:
+    """`varied` names what the question sets itself, such as `Guard.agent`, so that no warning speaks of it."""
+    loaded = without_script(
         load_scenario(scenario, game=options.get("game"), rules=options.get("rules"), agents=options.get("agents"))
     )
+    warn_of_defaults(loaded, varied)
+    return loaded
 
 
 class Runner:

@@ -1,0 +1,176 @@
+"""A scenario's `[[fighters]]`, with the characters that they name filled in."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.world import Plain
+from hybor_core.errors import InputError
+from hybor_core.files.characters import entries_in, laid_over, plain_fighter, warn_of_item_keys
+from hybor_core.files.formats import entry_shape
+from hybor_core.files.limits import MAX_FIGHTERS, MAX_ROSTERS
+from hybor_core.files.problems import Problems, join, over_limit
+from hybor_core.files.ready import ready_entries
+from hybor_core.files.roster import Character, load_roster
+from hybor_core.files.spelling import Words, fold_name, quoted, some_of
+from hybor_core.files.toml_writing import toml_value
+from hybor_core.files.vocabulary import shape_of
+from hybor_core.language import tr
+
+_NOT_OF_THE_FIGHTER = ("character", "roster", "tab", "notes")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A fighter or a band. `written` is canonical, and `fighter` is None where the entry is wrong.
+
+    `is_ready` says that it starts from one of the game's own characters.
+    """
+
+    key: str
+    written: Plain
+    fighter: Plain | None
+    is_ready: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(self.written.get("name") or self.key)
+
+    @property
+    def side(self) -> str:
+        return self.written.get("side") or self.name
+
+    @property
+    def names(self) -> list[str]:
+        count = self.written.get("count", 1)
+        return [self.name] if count == 1 else [f"{self.name} {number}" for number in range(1, count + 1)]
+
+
+class EntryReader:
+    """Reads the entries of one scenario, whose game must be in force."""
+
+    def __init__(self, game: Game, folder: Path, roster: str | None, problems: Problems) -> None:
+        self._game, self._folder, self._roster, self._problems = game, folder, roster, problems
+        self._shape, self._own = entry_shape(game), shape_of(game, game.fighter).keys
+        self._rosters: dict[str, list[Character] | None] = {}
+
+    def read(self, fighters: Any) -> list[Entry]:
+        if self._roster:
+            self._characters_of(self._roster, "roster")
+        entries: list[Entry] = []
+        for key, written in entries_in(fighters, self._problems):
+            entries += self._entries(key, written)
+            if (count := sum(len(entry.names) for entry in entries)) > MAX_FIGHTERS:
+                cause = tr(f"{count} is over {MAX_FIGHTERS}", f"{count}, c’est plus que {MAX_FIGHTERS}")
+                raise self._problems.fatal("fighters", cause)
+        return entries
+
+    def _entries(self, key: str, written: Any) -> list[Entry]:
+        before = len(self._problems.found)
+        read = self._shape.read_some(written, key, self._problems)
+        if read is None:
+            return [Entry(key, {}, None)]
+        name, roster, tab, _ = (None if id in self._own else read.pop(id, None) for id in _NOT_OF_THE_FIGHTER)
+        if name is None and roster is None and tab is None:
+            self._require(written, read, key)
+            characters: list[Plain] | None = [{}]
+        elif name is None:
+            characters = self._everyone(roster, tab, key, on_one_side="side" in read)
+        else:
+            characters = self._named(name, roster, tab, key)
+        if characters is None or len(self._problems.found) > before:
+            return [Entry(key, {"name": name} | read, None)]
+        warn_of_item_keys(self._shape, written, read, key, self._problems)
+        is_ready = any(characters[0] is each for each in self._ready.values()) if name and not roster else False
+        merged = [laid_over(deepcopy(each), deepcopy(read)) for each in characters[: MAX_FIGHTERS + 1]]
+        return [Entry(key, each, plain_fighter(self._game, each, key, self._problems), is_ready) for each in merged]
+
+    def _require(self, written: Plain, read: Plain, key: str) -> None:
+        given = {self._shape.words.find(name) for name in written if written[name] is not None}
+        lacking = any(each.required and id not in given for id, each in self._shape.keys.items())
+        if lacking and "name" in read and Words(list(self._known() or ()), folded=fold_name).find(read["name"]):
+            line = f'character = "{read["name"]}"'
+            self._problems.add(key, tr(f"to use that character, write {line}", f"pour ce personnage, écrivez {line}"))
+        else:
+            self._shape.require(given, key, self._problems)
+
+    def _known(self) -> dict[str, Plain] | None:
+        """The scenario's roster, over the game's own characters."""
+        listed = self._characters_of(self._roster, "roster") if self._roster else []
+        if listed is None:
+            return None
+        taken = {fold_name(each.written["name"]) for each in listed}
+        return _by_name(listed) | {name: each for name, each in self._ready.items() if fold_name(name) not in taken}
+
+    @cached_property
+    def _ready(self) -> dict[str, Plain]:
+        return ready_entries(self._game)
+
+    def _named(self, name: str, roster: str | None, tab: str | None, key: str) -> list[Plain] | None:
+        if roster is None and tab is None:
+            known = self._known()
+        else:
+            known = _by_name(listed) if (listed := self._listed(roster, tab, key)) else None
+        if known is None:
+            return None
+        words = Words(list(known), folded=fold_name)
+        if (found := words.find(name)) is None:
+            self._problems.add(join(key, "character"), words.why_not(name))
+            return None
+        return [known[found]]
+
+    def _everyone(self, roster: str | None, tab: str | None, key: str, *, on_one_side: bool) -> list[Plain] | None:
+        if (listed := self._listed(roster, tab, key)) is None:
+            return None
+        tabs = list(dict.fromkeys(each.tab for each in listed))
+        others = [each.written["name"] for each in listed if not each.fighter["player"]]
+        if len(tabs) > 1:
+            taken, line = some_of(map(quoted, tabs)), f"{self._shape.words.local('tab')} = {toml_value(tabs[0])}"
+            cause = tr(
+                f"this brings in everyone on the tabs {taken}; to take one tab, add {line}",
+                f"cela fait entrer tout le monde, des onglets {taken} ; pour n’en prendre qu’un, ajoutez {line}",
+            )
+            self._problems.warn(key, cause)
+        elif on_one_side and tab is None and 0 < len(others) < len(listed):
+            names = some_of(others)
+            cause = tr(
+                f"the roster’s other characters join the player characters’ side too: {names}",
+                f"les autres personnages de la liste rejoignent aussi le camp des personnages joueurs : {names}",
+            )
+            self._problems.warn(key, cause)
+        return list(_by_name(listed).values())
+
+    def _listed(self, roster: str | None, tab: str | None, key: str) -> list[Character] | None:
+        """The characters of the entry's roster, or else of the scenario's; with `tab`, only those of that tab."""
+        if (path := roster or self._roster) is None:
+            self._problems.add(join(key, "tab"), tr("it needs a `roster`", "il lui faut un `roster` (une `liste`)"))
+            return None
+        listed = self._characters_of(path, join(key, "roster"))
+        if listed is None or tab is None:
+            return listed
+        tabs = Words([each.tab for each in listed if each.tab], folded=fold_name)
+        if found := tabs.find(tab):
+            return [each for each in listed if each.tab == found]
+        no_tabs = tr("only an XLSX workbook has tabs", "seul un classeur XLSX a des onglets")
+        self._problems.add(join(key, "tab"), tabs.why_not(tab) if tabs.spellings else no_tabs)
+        return None
+
+    def _characters_of(self, roster: str, key: str) -> list[Character] | None:
+        if roster not in self._rosters:
+            if len(self._rosters) == MAX_ROSTERS:
+                raise self._problems.fatal(key, over_limit(MAX_ROSTERS, tr("rosters", "listes")))
+            try:
+                self._rosters[roster] = load_roster(self._game, self._folder / roster).characters
+            except InputError as error:
+                self._rosters[roster] = None
+                self._problems.add(key, quoted(roster) + tr(" cannot be used", " est inutilisable"))
+                self._problems.found += error.problems
+        return self._rosters[roster]
+
+
+def _by_name(characters: list[Character]) -> dict[str, Plain]:
+    """Each as an entry, with the usual size of its band."""
+    return {each.written["name"]: each.written | ({"count": each.count} if each.count else {}) for each in characters}

@@ -1,0 +1,288 @@
+"""From a spreadsheet's rows, or a TOML roster's entries, to canonical entries and their notes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import combinations
+from typing import Any
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.world import Plain
+from hybor_core.errors import InputError
+from hybor_core.files.characters import warn_of_item_keys
+from hybor_core.files.columns import Column, RawColumn, Titles
+from hybor_core.files.decoding import empty_file_cause
+from hybor_core.files.formats import HEADING, check_format, check_game
+from hybor_core.files.limits import MAX_COLUMNS, MAX_FILLED_ROWS
+from hybor_core.files.problems import Problems, join, over_limit
+from hybor_core.files.shapes import Group, ListOf, MapOf, PlayerSwitch, Text, whole_number
+from hybor_core.files.spelling import fold, quoted
+from hybor_core.files.spreadsheets import Sheet
+from hybor_core.files.toml_text import parse_toml
+from hybor_core.files.toml_writing import toml_value
+from hybor_core.language import tr
+
+_FIRST_ROWS = 50
+_LONGEST_TITLE = 200
+_SPREADSHEET_ERROR = re.compile(r"#(NULL!|NUL!|DIV/0!|VALUE!|VALEUR!|REF!|NAME\?|NOM ?\?|NUM!|NOMBRE!|N/A)")
+_RULER = re.compile(r"[-=_—–+:| ]+")
+_NOTHING = ("-", "–", "—")
+
+
+@dataclass
+class Row:
+    """One character. `entry` is canonical, and is `sound` unless a value was refused.
+
+    `cells` has what each column gave: a field's value as it was read, and any other cell as text.
+    """
+
+    place: str
+    tab: str = ""
+    entry: Plain = field(default_factory=dict)
+    sound: bool = True
+    notes: list[str] = field(default_factory=list)
+    cells: dict[Column, Any] = field(default_factory=dict)
+
+    def add_note(self, heading: str, cell: Any, key: str, problems: Problems) -> None:
+        """The dash after a heading reads the same in every language."""
+        if text := Text().read(_as_text(cell), key, problems):
+            self.notes.append(f"{heading} – {text}" if heading else text)
+
+
+def _as_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.replace("\r\n", "\n")
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(cell, list):
+        return ", ".join(map(_as_text, cell))
+    if isinstance(cell, Mapping | bool):
+        return toml_value(cell)
+    return quoted(cell) if isinstance(cell, int) and cell.bit_length() > 64 else str(cell).removesuffix(".0")
+
+
+def _note_player(titles: Titles, row: Row, title: str, cell: Any, problems: Problems) -> None:
+    """The character keeps only that it has a player, so the name goes to the notes."""
+    shape = titles.shape_at("player")
+    if isinstance(shape, PlayerSwitch) and shape.is_name(cell):
+        row.add_note(title, cell, row.place, problems)
+
+
+def rows_of_entries(
+    titles: Titles, entries: list[tuple[str, Any]], problems: Problems
+) -> tuple[list[Row], list[Column]]:
+    """From the `[[fighters]]` of a TOML roster, whose keys serve as columns. Needs the game in force."""
+    raw: dict[str, RawColumn] = {}
+    place_of: dict[str, str] = {}
+    for place, written in entries:
+        for title, value in written.items() if isinstance(written, Mapping) else ():
+            raw.setdefault(title, RawColumn(title)).cells.append(value)
+            place_of.setdefault(title, join(place, title))
+    if len(raw) > MAX_COLUMNS:
+        raise problems.fatal("fighters", over_limit(MAX_COLUMNS, tr("different keys", "clés différentes")))
+    ids = {title: titles.shape.words.find(title) or titles.in_another_number(each) for title, each in raw.items()}
+    columns: dict[str, Column | None] = {}
+    for title, each in raw.items():
+        if id := ids[title]:
+            columns[title] = titles.column(title, id)
+        elif not titles.meanings(title) and not titles.shape.words.meanings(title):
+            # Each entry has its own keys, so another's `armour` does not show that `armuer` is no slip.
+            columns[title] = column = titles.other(each, (), place_of[title], problems)
+            # A number or a switch that is typed into TOML is meant to count in a fight.
+            if column and column.use == "notes" and column.label == title and not all(map(_is_words, each.cells)):
+                hint = tr(
+                    "; to keep it as a note, put it in quotes", " ; pour en faire une note, mettez des guillemets"
+                )
+                problems.add(place_of[title], titles.shape.why_not(title, problems) + hint, standalone=True)
+                columns[title] = None
+    found = list(filter(None, columns.values()))
+    titles.warn_of_notes([each for title, each in columns.items() if each and not ids[title]], "fighters", problems)
+    return [_row_of_entry(titles, columns, place, written, problems) for place, written in entries], found
+
+
+def _is_words(value: Any) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and all(map(_is_words, value)))
+
+
+def _row_of_entry(
+    titles: Titles, columns: Mapping[str, Column | None], place: str, written: Any, problems: Problems
+) -> Row:
+    row, before, fields = Row(place), len(problems.found), {}
+    for title, value in written.items() if isinstance(written, Mapping) else ():
+        column = columns.get(title)
+        if title not in columns or (column and column.use == "field"):
+            is_known = not column or titles.shape.words.find(title)
+            fields[column.key if column and not is_known else title] = value
+        elif column and value is not None:
+            row.cells[column] = _as_text(value)
+            if column.use == "notes":
+                row.add_note(column.label, value, join(place, title), problems)
+        if column and column.key == "player":
+            _note_player(titles, row, title, value, problems)
+    row.entry = titles.shape.read(fields if isinstance(written, Mapping) else written, place, problems) or {}
+    row.sound = len(problems.found) == before
+    if row.sound:
+        warn_of_item_keys(titles.shape, fields, row.entry, place, problems)
+        row.cells |= {each: row.entry[each.key] for each in map(columns.get, written) if each and each.key in row.entry}
+    return row
+
+
+def rows_of_sheets(
+    game: Game, titles: Titles, sheets: list[Sheet], problems: Problems
+) -> tuple[list[Row], list[Column]]:
+    """From every tab that has a row of titles. Needs the game in force."""
+    sheets = [sheet for sheet in sheets if sheet.rows and not sheet.name.startswith("#")]
+    if not sheets:
+        raise problems.fatal("", empty_file_cause())
+    if sum(len(sheet.rows) for sheet in sheets) > MAX_FILLED_ROWS:
+        raise problems.fatal("", over_limit(MAX_FILLED_ROWS, tr("filled rows", "lignes remplies")))
+    rows, columns = list[Row](), list[Column]()
+    counts = [keys_by_row(titles, sheet) for sheet in sheets]
+    # Beside a tab of characters, one whose only known title is `name` lists something else.
+    least = 2 if max(map(max, counts)) > 1 else 1
+    needed = ", ".join(titles.shape.words.local(id) for id, key in titles.shape.keys.items() if key.required)
+    no_header = tr(f"no row has column titles such as: {needed}", f"aucune ligne ne porte de titres comme : {needed}")
+    for sheet, named in zip(sheets, counts, strict=True):
+        if max(named) >= (least if needed.count(",") else 1):
+            header = named.index(max(named))
+            _check_rows_above(game, sheet, header, problems)
+            table = _SheetReader(titles, sheet, header, problems)
+            rows += table.rows()
+            columns += table.columns.values()
+        elif not any(map(any, counts)):
+            problems.add(sheet.name, no_header)
+        else:
+            problems.warn(sheet.name, tr("this sheet is left out: ", "cette feuille est ignorée : ") + no_header)
+    if not rows and not problems.found:
+        problems.add("", tr("there is no character below the titles", "il n’y a aucun personnage sous les titres"))
+    return rows, columns
+
+
+def keys_by_row(titles: Titles, sheet: Sheet) -> list[int]:
+    """How many keys each of the first rows names. One key alone is a word of a caption, unless it is `name`."""
+    rows = (cells for _, cells in sheet.rows[:_FIRST_ROWS])
+    named = ({key for cell in cells for key in titles.meanings(str(cell)[:_LONGEST_TITLE])[:1]} for cells in rows)
+    counted = (keys - {titles.notes_key, "count"} for keys in named)
+    return [len(keys) if len(keys) > 1 or "name" in keys else 0 for keys in counted]
+
+
+def heading_of(rows: list[tuple[int, list[Any]]]) -> Plain:
+    """`game` and `format`, from rows such as `game;hybor` or `format = 1`."""
+    heading = {}
+    for _, cells in rows[:_FIRST_ROWS]:
+        parts = re.split(r"[=:]", cells[0], maxsplit=1) if len(cells) == 1 and isinstance(cells[0], str) else cells
+        if len(parts) == 2 and (id := HEADING.words.find(str(parts[0]))):
+            heading[id] = str(parts[1]).strip(' "')
+    return heading
+
+
+def _check_rows_above(game: Game, sheet: Sheet, header: int, problems: Problems) -> None:
+    heading = heading_of(sheet.rows[:header])
+    check_format(heading, problems)
+    check_game(game, heading.get("game"), problems)
+    for number, cells in sheet.rows[:header]:
+        if sum(whole_number(cell) is not None for cell in cells) > 1:
+            cause = tr("this row of numbers stands above the titles", "cette ligne de nombres est au-dessus des titres")
+            problems.add(sheet.place(number), cause)
+
+
+def _is_comment(cells: list[Any]) -> bool:
+    """A note in the first cell, or a line drawn with dashes."""
+    first = str(cells[0])
+    is_note = first.startswith("#") and not _SPREADSHEET_ERROR.fullmatch(first)
+    is_note = is_note and (len(cells) == 1 or first.startswith("# "))
+    return is_note or all(cell is None or _RULER.fullmatch(str(cell)) for cell in cells)
+
+
+class _SheetReader:
+    """Reads the rows below one row of titles."""
+
+    def __init__(self, titles: Titles, sheet: Sheet, header: int, problems: Problems) -> None:
+        self._titles, self._sheet, self._problems = titles, sheet, problems
+        (number, header_cells), *below = sheet.rows[header:]
+        # A header that is said again starts a new block of the same table.
+        self._rows = [
+            (at, {position: cell for position, cell in enumerate(cells) if cell is not None and cell not in _NOTHING})
+            for at, cells in below
+            if cells != header_cells and not _is_comment(cells)
+        ]
+        self._raw = {
+            at: RawColumn(str(title)[:_LONGEST_TITLE], [cells[at] for _, cells in self._rows if at in cells])
+            for at, title in enumerate(header_cells)
+            if title is not None
+        }
+        place, before = sheet.place(number), len(problems.found)
+        self.columns = {
+            at: replace(each, tab=sheet.name) for at, each in titles.read(self._raw, place, problems).items()
+        }
+        has_slips = len(problems.found) > before
+        self._fields = [each for each in self.columns.values() if each.use == "field"]
+        for one, other in combinations(self._fields, 2):
+            if all(fold(a) == fold(b) for a, b in zip(one.path, other.path, strict=False)):
+                first, second = quoted(one.title), quoted(other.title)
+                cause = tr(f"{first} and {second} hold the same key", f"{first} et {second} donnent la même clé")
+                problems.add(place, cause)
+                self.columns = {at: each for at, each in self.columns.items() if each is not other}
+        given = {each.path[0] for each in self._fields}
+        self._missing = [id for id, key in titles.shape.keys.items() if key.required and id not in given]
+        # A misspelt title has been reported already.
+        if self._missing and not has_slips:
+            titled = ", ".join(quoted(titles.shape.words.local(id)) for id in self._missing)
+            problems.add(place, tr(f"a column {titled} is needed", f"il faut une colonne {titled}"))
+
+    def rows(self) -> Iterator[Row]:
+        for number, cells in self._rows:
+            row, before = Row(self._sheet.place(number), self._sheet.name), len(self._problems.found)
+            for at, cell in cells.items():
+                self._take(row, at, cell)
+            if row.entry:
+                self._check(row)
+                row.sound = not self._missing and len(self._problems.found) == before
+                yield row
+            elif row.notes:
+                cause = tr(
+                    "this row has only notes, and is left out", "cette ligne n’a que des notes : elle est ignorée"
+                )
+                self._problems.warn(row.place, cause)
+
+    def _take(self, row: Row, at: int, cell: Any) -> None:
+        if at not in self._raw:
+            said, number = quoted(cell), at + 1
+            cause = tr(f"{said} is in column {number}, which has no title", f"{said} : colonne {number} sans titre")
+            self._problems.add(row.place, cause)
+        if (column := self.columns.get(at)) is None:
+            return
+        key, row.cells[column] = f"{row.place}, {column.title}", _as_text(cell)
+        if column.use == "notes":
+            row.add_note(column.label, cell, key, self._problems)
+        elif column.use == "field":
+            *holder, name = column.path
+            table = row.entry.setdefault(holder[0], {}) if holder else row.entry
+            table[name] = row.cells[column] = self._value(cell, column, key)
+            if column.key == "player":
+                _note_player(self._titles, row, column.title, cell, self._problems)
+
+    def _check(self, row: Row) -> None:
+        for column in self._fields:
+            if self._titles.shape.keys[id := column.path[0]].required and id not in row.entry:
+                row.entry[id] = None
+                self._problems.add(f"{row.place}, {column.title}", tr("a value is needed", "il faut une valeur"))
+        if fold(row.entry.get("name") or "") in ("total", "totaux"):
+            cause = tr("a row of totals is no character: remove it", "une ligne de totaux n’est pas un personnage")
+            self._problems.add(row.place, cause)
+
+    def _value(self, cell: Any, column: Column, key: str) -> Any:
+        shape = self._titles.shape_at(column.key)
+        if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
+            self._problems.add(key, tr(f"the cell shows an error, {cell}", f"la cellule affiche une erreur, {cell}"))
+            return None
+        if isinstance(shape, ListOf | MapOf | Group) and str(cell).startswith(("[", "{")):
+            try:
+                cell = parse_toml(f"cell = {cell}", Problems(""))["cell"]
+            except InputError:
+                self._problems.add(key, quoted(cell) + tr(" is not valid TOML", " n’est pas du TOML valide"))
+                return None
+        elif isinstance(shape, ListOf) and not isinstance(cell, str):
+            cell = [cell]
+        return shape.read(cell, key, self._problems)

@@ -1,0 +1,210 @@
+"""Warnings of what a scenario leaves to a default, where that changes its fights."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from typing import Any
+
+from hybor_core.content import ready_content
+from hybor_core.engine.declarations import Question
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.loop import play_fight
+from hybor_core.engine.reference import SeededTable
+from hybor_core.errors import InputError
+from hybor_core.files.formats import character_shape
+from hybor_core.files.problems import Problems
+from hybor_core.files.scenario import Scenario
+from hybor_core.files.spelling import fold_name, quoted, some_of
+from hybor_core.language import tr
+from hybor_core.model import Plain, Role, fields_of
+
+# The fights that are watched for the default agent's choices stop at the first of these two limits.
+_FIGHTS_WATCHED, _ANSWERS_WATCHED = 40, 600
+
+
+def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
+    """`varied` names what the caller sets itself, such as `Guard.agent`. A script gets no warning."""
+    if scenario.script:
+        return
+    problems, game = Problems(scenario.source), scenario.game
+    entries = [entry for entry in scenario.written["fighters"] if entry["name"] not in scenario.ready]
+    words = character_shape(game).words
+    keys = {words.find(name.rpartition(".")[2]) for name in varied}
+    with game.in_force():
+        causes = [
+            *(() if "player" in keys else _no_player(scenario)),
+            *(() if "agent" in keys else _default_agent(scenario)),
+            *unread_lists(game, entries),
+            *_items_without_numbers(game, entries),
+        ]
+    for cause in causes:
+        problems.warn("", cause)
+
+
+def _fields_read_in_fights(game: Game) -> set[str] | None:
+    """The fighter's fields that any fight can read, whoever plays. None if the compiler cannot tell."""
+    # Imported here, since a duel seldom needs the compiler.
+    from exporters.compiler.program import Program
+    from simulator.machine.usage import Usage
+
+    try:
+        reads = Usage(Program(game), list(game.agents), [play_fight]).reads
+    except InputError:
+        return None
+    return {place.name for place in reads if place.owner == "fighter"}
+
+
+def _no_player(scenario: Scenario) -> Iterator[str]:
+    entries = scenario.written["fighters"]
+    if any(fighter["player"] for fighter in scenario.world["fighters"]) or any("player" in each for each in entries):
+        return
+    key = character_shape(scenario.game).words.local("player").lower()
+    if "player" in (_fields_read_in_fights(scenario.game) or ()):
+        yield tr(
+            f"nobody is a player character, and the rules treat those differently; give the heroes {key} = true",
+            f"il n’y a aucun personnage joueur, or les règles les traitent à part ; donnez aux héros {key} = oui",
+        )
+    elif len(entries) > len(scenario.sides):
+        yield tr(
+            f"nobody is a player character, so no risk to the party is reported; give the heroes {key} = true",
+            f"il n’y a aucun personnage joueur, donc pas de risque pour le groupe ; donnez aux héros {key} = oui",
+        )
+
+
+class _EnoughSeenError(Exception):
+    pass
+
+
+class _ChoiceWatcher(SeededTable):
+    """Plays as usual, and notes the answers of the `watched` fighters, and those that each other agent would give."""
+
+    def __init__(self, scenario: Scenario, watched: Collection[int]) -> None:
+        self._scenario, self._watched, self._answers_left = scenario, watched, _ANSWERS_WATCHED
+        self.given = set[tuple[int, str, Any]]()
+        self.passed_over = defaultdict[tuple[int, str, Any], set[str]](set)
+        """The agents that would have given an answer, by fighter, question and answer."""
+        optional = (spec for spec in fields_of(scenario.game.fighter).values() if spec.role is Role.TRAIT)
+        self._blank_traits = {spec.name: spec.kind.decode(spec.blank()) for spec in optional if not spec.required}
+
+    def watch(self) -> None:
+        # An error in a rule or an agent is left for the real fights to report.
+        with suppress(Exception):
+            for fight in range(_FIGHTS_WATCHED):
+                super().__init__(self._scenario.game, self._scenario.world, Generator(0, fight))
+                play_fight(self, self._scenario.max_rounds)
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        self._answers_left -= 1
+        if self._answers_left < 0:
+            raise _EnoughSeenError
+        answer = super().answer(question, who, context)
+        if who.index in self._watched and question.option.kind.members and not question.gm:
+            self.given.add((who.index, question.id, answer))
+            for option, agents in self._other_answers(question, who, context, answer).items():
+                if who.player or option is True or self._needs_its_traits(question, who, option, context):
+                    self.passed_over[who.index, question.id, option] |= agents
+        return answer
+
+    def _other_answers(
+        self, question: Question[Any, ...], who: Any, context: tuple[Any, ...], answer: Any
+    ) -> dict[Any, set[str]]:
+        """A yes that is allowed counts even if no agent would say it."""
+        others = defaultdict[Any, set[str]](set)
+        if answer is False and question(self, who, True, *context) is None:
+            others[True] = set()
+        for id, agent in self.game.agents.items():
+            with suppress(Exception):
+                if (
+                    question.id in agent.answers
+                    and (other := agent.answers[question.id](self, who, *context)) != answer
+                ):
+                    others[other].add(id)
+        return others
+
+    def _needs_its_traits(self, question: Question[Any, ...], who: Any, option: Any, context: tuple[Any, ...]) -> bool:
+        """Whether an option would be refused to the same fighter with blank traits, as a shot is without a bow."""
+        blank = copy(who)
+        for name, value in self._blank_traits.items():
+            setattr(blank, name, value)
+        return question(self, blank, option, *context) is not None
+
+
+def _default_agent(scenario: Scenario) -> Iterator[str]:
+    """Any choice that a player character never makes counts. For the others, only a yes, or what their traits allow."""
+    entries = [entry for entry in scenario.written["fighters"] for _ in range(entry.get("count", 1))]
+    watched = {index for index, entry in enumerate(entries) if "agent" not in entry}
+    if not watched:
+        return
+    watcher = _ChoiceWatcher(scenario, watched)
+    watcher.watch()
+    never = {choice: agents for choice, agents in watcher.passed_over.items() if choice not in watcher.given}
+    if not never:
+        return
+    game, shape = scenario.game, character_shape(scenario.game)
+    choosers = defaultdict[str, set[str]](set)
+    for (_, question, option), ids in never.items():
+        choosers[_choice_in_words(game, question, option)] |= ids
+    agents = {choice: ", ".join(_agent_word(game, id) for id in sorted(ids)) for choice, ids in choosers.items()}
+    choices = some_of(f"{choice} ({ids})" if ids else choice for choice, ids in sorted(agents.items()))
+    names = some_of(dict.fromkeys(entries[index]["name"] for index in sorted(choice[0] for choice in never)))
+    key, default = quoted(shape.words.local("agent")), _agent_word(game, next(iter(game.agents)))
+    yield tr(
+        f"no {key} is given for {names}, so {default} plays. It passes up what another would choose: {choices}",
+        f"sans {key} pour {names}, c’est {default} qui joue. Il laisse passer ce qu’un autre choisirait : {choices}",
+    )
+
+
+def _agent_word(game: Game, id: str) -> str:
+    return game.texts().entries.get(f"alias.agent.{id}", id).partition(",")[0]
+
+
+def _choice_in_words(game: Game, question: str, option: Any) -> str:
+    """A yes goes by its question's name, and any other answer by its own."""
+    texts, kind = game.texts(), game.questions[question].option.kind
+    if isinstance(option, bool):
+        alias = texts.entries.get(f"alias.question.{question}", question.replace("_", " ")).partition(",")[0]
+        word = texts.get(f"label.{question}") or alias
+        return word if option else f"{word} ({texts.value(kind, option)})"
+    return texts.value(kind, kind.encode(option))
+
+
+def unread_lists(game: Game, entries: list[Plain]) -> Iterator[str]:
+    """A warning if these characters have lists, such as talents, that no fight reads."""
+    specs, shape, texts = fields_of(game.fighter), character_shape(game), game.texts()
+    lists = [id for id, spec in specs.items() if spec.kind.is_sequence and spec.role is Role.TRAIT]
+    filled = [id for id in lists if any(entry.get(id) for entry in entries)]
+    if not filled or (read := _fields_read_in_fights(game)) is None:
+        return
+    for id in (id for id in filled if id not in read):
+        words = [_entry_name(each) for entry in entries for each in entry.get(id, ())]
+        label, listed = quoted(texts[f"field.fighter.{id}"]), some_of(dict.fromkeys(words), 4)
+        cause = tr(f"no simulated fight uses {label} ({listed})", f"aucun combat simulé n’utilise {label} ({listed})")
+        # An entry may spell a field, and a sheet's tick may stand for one.
+        meant = [*map(shape.words.find, words), *(tick.sets for tick in game.sheet.ticks if tick.field == id)]
+        if fields := [quoted(texts[f"field.fighter.{each}"]) for each in dict.fromkeys(meant) if each in read]:
+            instead = some_of(fields)
+            cause += tr(f"; what counts in a fight is {instead}", f" ; ce qui compte en combat, c’est {instead}")
+        yield cause
+
+
+def _entry_name(entry: Any) -> str:
+    return str(entry.get("name", next(iter(entry.values()), "")) if isinstance(entry, dict) else entry)
+
+
+def _items_without_numbers(game: Game, entries: list[Plain]) -> Iterator[str]:
+    """A name alone brings nothing from the ready item of that name."""
+    items = [spec for spec in fields_of(game.fighter).values() if spec.declared.item and spec.kind.fields]
+    for spec in items:
+        named = {entry[spec.name]["name"] for entry in entries if list(entry.get(spec.name, ())) == ["name"]}
+        if not named:
+            continue
+        ready = (each.plain for content in ready_content(game).values() for each in content.items.get(spec.name, ()))
+        blank = spec.kind.blank()
+        richer = {fold_name(each["name"]) for each in ready if each | {"name": blank["name"]} != blank}
+        if listed := some_of(quoted(name) for name in sorted(named) if fold_name(name) in richer):
+            yield tr(
+                f"a name alone does not bring the numbers of the game’s own {listed}; write them too",
+                f"un nom seul n’apporte pas les valeurs que le jeu donne à {listed} ; écrivez-les aussi",
+            )
