@@ -47,10 +47,10 @@ def _fields_read_in_fights(game: Game) -> set[str] | None:
     """The fighter's fields that any fight can read, whoever plays. None if the compiler cannot tell."""
     # Imported here, since a duel seldom needs the compiler.
     from exporters.compiler.program import Program
-    from simulator.machine.usage import Usage
+    from exporters.compiler.reach import Analysis
 
     try:
-        reads = Usage(Program(game), list(game.agents), [play_fight]).reads
+        reads = Analysis(Program(game), list(game.agents)).of(play_fight).places_read
     except InputError:
         return None
     return {place.name for place in reads if place.owner == "fighter"}
