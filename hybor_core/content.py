@@ -6,14 +6,13 @@
 """
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from hybor_core.engine.fields import resolve
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.records import Record
@@ -26,6 +25,7 @@ from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.spelling import not_among
 from hybor_core.files.validation import validate
 from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.model import Node, RecordKind
 
 
 class _Wording(BaseModel):
@@ -168,30 +168,17 @@ def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -
     return fitted
 
 
-def _with_leaves(model: type[Record], plain: Plain, change: Callable[[FieldSpec, Any], Any]) -> Plain:
-    """A record with `change` applied to each of its numbers and texts, at any depth. Enums are left alone."""
-
-    def walk(spec: FieldSpec, kind: Any, value: Any) -> Any:
-        if kind.tag == "record":
-            return _with_leaves(kind.cls, value, change)
-        if kind.tag == "list":
-            return [walk(spec, kind.item, each) for each in value]
-        if kind.tag == "map":
-            return {change(spec, key): change(spec, each) for key, each in value.items()}
-        return change(spec, value) if kind.tag in ("int", "text") else value
-
-    specs = fields_of(model)
-    return {name: walk(specs[name], specs[name].kind, value) for name, value in plain.items()}
-
-
 def _clamped(model: type[Record], plain: Plain) -> Plain:
-    def clamp(spec: FieldSpec, value: Any) -> Any:
-        if isinstance(value, str):
-            return value
-        return min(max(value, resolve(spec.declared.least)), resolve(spec.declared.most))
+    def clamp(node: Node) -> Any:
+        return node.spec.limits.clamp(node.value) if node.spec and node.kind.has_bounds else node.value
 
-    return _with_leaves(model, plain, clamp)
+    return dict(RecordKind(model).convert(plain, clamp))
 
 
 def _translated(model: type[Record], plain: Plain, words: Mapping[str, str]) -> Plain:
-    return _with_leaves(model, plain, lambda _, value: words.get(value, value))
+    """Texts and the keys of maps. Enums are left alone."""
+    kind = RecordKind(model)
+    plain = kind.convert(
+        plain, lambda node: words.get(node.value, node.value) if node.kind.is_free_text else node.value
+    )
+    return dict(kind.map_keys(plain, lambda key: words.get(key, key)))

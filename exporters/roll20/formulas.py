@@ -118,9 +118,9 @@ def _prompt(name: str, kind: Kind, span: tuple[int, int]) -> Term:
 
 
 def _input(parameter: Parameter) -> Any:
-    if parameter.kind.tag == "fighter":
+    if parameter.kind.is_reference:
         return Attribute(parameter.name, ())
-    if parameter.kind.tag not in ("int", "bool", "enum") or parameter.kind.optional:
+    if not parameter.kind.is_numeric or parameter.kind.optional:
         # No formula can hold it, which matters only if a part other than the mode reads it.
         return Attribute(parameter.name, ("input",))
-    return _prompt(parameter.name, parameter.kind, (parameter.bounds.least, parameter.bounds.most))
+    return _prompt(parameter.name, parameter.kind, parameter.limits)

@@ -112,8 +112,8 @@ def _health_gauges(game: Game, language: Language) -> dict[str, str]:
 
 def _attribute_row(game: Game, language: Language, attribute: Attribute, characters: Sequence[Plain]) -> _AttributeRow:
     texts, page, kind = game.texts(language), roll20_texts(language), attribute_field(game, attribute).kind
-    notes = [page["attributes.switch"]] if kind.tag == "bool" else []
-    if kind.tag == "enum":
+    notes = [page["attributes.switch"]] if kind.members and not kind.is_choice else []
+    if kind.is_choice:
         notes.append(", ".join(f"{int(each)} = {texts.value(kind, encode(kind, each))}" for each in kind.cls))
     if isinstance(key := attribute.path[-1], Attribute):
         usual = page.fill("attributes.copy_of", {"key": attribute_label(game, texts, key)})

@@ -14,8 +14,8 @@ from exporters.roll20.escaping import as_label, as_text
 from exporters.roll20.folding import fold, stand_in
 from exporters.roll20.formulas import Formulas
 from exporters.roll20.wording import Wording, card, has_total, roll20_texts
-from hybor_core.engine.declarations import Roll, choices_of
-from hybor_core.engine.fields import Role, resolve
+from hybor_core.engine.declarations import Roll
+from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.parameters import Parameter
@@ -81,19 +81,20 @@ def _example(model: type[Record]) -> Plain:
     """Small numbers that differ from one field to the next."""
     plain = blank_record(model)
     for at, (name, spec) in enumerate(fields_of(model).items()):
-        if spec.kind.tag == "record":
+        if spec.kind.fields:
             plain[name] = _example(spec.kind.cls)
-        elif spec.kind.tag == "int" and spec.role is Role.TRAIT:
-            plain[name] = min(max(1 + at % 3, resolve(spec.declared.least)), resolve(spec.declared.most))
+        elif spec.kind.has_bounds and spec.role is Role.TRAIT:
+            plain[name] = spec.limits.clamp(1 + at % 3)
     return plain
 
 
 def _input(parameter: Parameter, fighter: Any, number: int) -> Any:
-    if parameter.kind.tag == "int":
-        return min(max(number, parameter.bounds.least), parameter.bounds.most)
-    if parameter.kind.tag in ("bool", "enum"):
-        return choices_of(parameter.kind)[-1]
-    return fighter if parameter.kind.tag == "fighter" else ""
+    kind = parameter.kind
+    if kind.has_bounds:
+        return parameter.limits.clamp(number)
+    if kind.members:
+        return kind.members[-1]
+    return fighter if kind.is_reference else kind.decode(kind.blank())
 
 
 def _line(wording: Wording, formulas: Formulas, number: int, height: float) -> str:

@@ -89,6 +89,8 @@ class Kind(metaclass=_ByTag):
     """Stands for a whole number in arithmetic and in macros."""
     has_bounds: ClassVar[bool] = False
     """Is a quantity: any whole number between two bounds."""
+    is_choice: ClassVar[bool] = False
+    """Is picked by name from a list, so a form shows it as a drop-down."""
     is_free_text: ClassVar[bool] = False
     """Users may type anything as its value."""
     is_reference: ClassVar[bool] = False

@@ -81,7 +81,7 @@ def _members_by_id(cls: type[Any]) -> Plain:
 
 class EnumKind(Kind):
     tag = "enum"
-    is_scalar = is_numeric = may_be_optional = True
+    is_scalar = is_numeric = is_choice = may_be_optional = True
 
     @property
     def id(self) -> str:

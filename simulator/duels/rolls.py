@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.texts import Texts
@@ -26,13 +26,13 @@ class LoneRoll:
 
 
 def usual_input(parameter: Parameter) -> Any:
-    """The plain value of an input that is left out."""
+    """The plain value of an input that is left out. A macro lists choices from the lowest, and starts on that one."""
     kind = parameter.kind
-    if not parameter.required or kind.optional:
-        return encode(kind, parameter.default)
-    if kind.tag == "int":
-        return min(max(0, parameter.bounds.least), parameter.bounds.most)
-    return "" if kind.tag == "text" else encode(kind, min(choices_of(kind)))
+    return (
+        kind.encode(min(kind.members))
+        if kind.members and parameter.required and not kind.optional
+        else parameter.blank()
+    )
 
 
 def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> Plain:

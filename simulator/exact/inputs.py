@@ -6,7 +6,7 @@ from typing import Any
 from hybor_core.engine.fields import Declared
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.world import Plain, encode
+from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
@@ -54,10 +54,6 @@ def _key(scenario: Scenario, parameter: Parameter) -> Key:
 
 
 def _default(parameter: Parameter, me: int) -> Any:
-    kind = parameter.kind
     if not parameter.required:
-        return encode(kind, parameter.default)
-    if kind.tag == "enum":
-        return encode(kind, next(iter(kind.cls)))
-    nearest_to_zero = min(max(0, parameter.bounds.least), parameter.bounds.most)
-    return {"int": nearest_to_zero, "bool": False, "text": "", "fighter": me}[kind.tag]
+        return parameter.blank()
+    return me if parameter.kind.is_reference else parameter.kind.blank(parameter.limits)

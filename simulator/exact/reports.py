@@ -99,7 +99,7 @@ def roll_report(scenario: Scenario, odds: RollOdds) -> Report:
     columns = [labels["total"], *(labels[name] for name in readings), chance_label, tr("Or more", "Ou plus")]
     tables = [DataTable(tr("Each total", "Chaque total"), columns, rows)]
     for name, kind in readings.items():
-        if kind.tag == "enum":
+        if kind.is_choice:
             summed = [
                 [_word(scenario, kind, each), _share(chance), str(chance)]
                 for each, chance in odds.chances(name).items()
@@ -148,9 +148,8 @@ def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) 
 
 
 def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
-    if kind.tag == "fighter" and isinstance(written, int):
-        return scenario.names[written]
-    return scenario.game.texts().value(kind, written)
+    """A fighter may be given by index, or by name."""
+    return scenario.game.texts().value(kind, written, () if isinstance(written, str) else scenario.names)
 
 
 def _share(chance: float | Fraction) -> str:

@@ -129,7 +129,7 @@ def _rules_of(game: Game, event: str) -> str:
 
 def event_in_words(game: Game, event: str) -> str:
     """Its sentence, with X and Y for fighters, and a blank for anything else."""
-    fighters = (each.name for each in game.events[event].values if each.kind.tag == "fighter")
+    fighters = (each.name for each in game.events[event].values if each.kind.is_reference)
     letters = dict(zip(fighters, "XYZ", strict=False))
     return PLACEHOLDER.sub(lambda found: letters.get(found[1], "…"), game.texts()[f"event.{event}"]).rstrip(".")
 

@@ -67,7 +67,7 @@ def _answer_flaws(trial: _Trial, answer: Plain) -> Iterator[str]:
 def _input_flaws(trial: _Trial, game: Game) -> Iterator[str]:
     id, fighters = trial.situation.subject, len(trial.situation.world["fighters"])
     for each in game.actions[id].parameters:
-        ends = {"int": (each.bounds.least, each.bounds.most), "fighter": (0, fighters - 1)}.get(each.kind.tag, ())
+        ends = each.limits if each.kind.has_bounds else (0, fighters - 1) if each.kind.is_reference else ()
         for value in (0.5, *((ends[0] - 1, ends[1] + 1) if ends else ())):
             if trial.run({each.name: value}) != _THROWN:
                 yield tr(f"{id} takes {value} for {each.name}", f"{id} accepte {value} pour {each.name}")

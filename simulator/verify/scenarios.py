@@ -89,7 +89,7 @@ def scenario_of(game: Game, case: Case) -> Plain:
 def scenario_of_roll(game: Game, made: LoneRoll) -> Plain:
     writer = _Writer(game, made.world)
     inputs = roll_inputs(game.rolls[made.id])
-    unusual = (each for each in inputs if each.kind.tag == "fighter" or made.inputs.get(each.name) != usual_input(each))
+    unusual = (each for each in inputs if each.kind.is_reference or made.inputs.get(each.name) != usual_input(each))
     script = {
         "rolls": [{"roll": made.id} | writer.values(unusual, made.inputs)],
         "dice": [list(made.thrown)] if made.thrown else [],

@@ -27,10 +27,8 @@ def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> 
     roll = action.roll
     named = {each.name for each in (replace(roll, mode=None) if roll else action).parameters}
     varied = [each for each in action.parameters if each.name in named]
-    choices = [each for each in varied if each.kind.tag in ("enum", "bool")]
-    modifier = min(
-        (each for each in varied if each.kind.tag == "int"), key=lambda each: each.bounds.least, default=None
-    )
+    choices = [each for each in varied if each.kind.members]
+    modifier = min((each for each in varied if each.kind.has_bounds), key=lambda each: each.bounds.least, default=None)
     fighters = SeededTable(game, world, Generator(0)).fighters
     for mix in product(*(choices_of(each.kind) for each in choices)):
         mixed = inputs | {each.name: encode(each.kind, value) for each, value in zip(choices, mix, strict=True)}

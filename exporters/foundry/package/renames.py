@@ -27,7 +27,7 @@ def data_version(game: Game) -> dict[str, int]:
 def _records(id: str, model: type[Record]) -> Iterator[tuple[str, type[Record]]]:
     yield id, model
     for spec in fields_of(model).values():
-        if (kind := spec.kind.item or spec.kind).tag == "record":
+        if (kind := spec.kind.item or spec.kind).fields:
             yield from _records(kind.id, kind.cls)
 
 

@@ -1,49 +1,52 @@
 // Fields as form controls, for templates/control.hbs, and what a user entered in one.
 
+/** Each kind's control, from what all controls have, the kind, its value under Active Effects, and its actor. */
+const CONTROLS = {
+  int: (control, { least, most }) => ({ ...control, isNumber: true, least, most }),
+  bool: (control) => ({ ...control, isSwitch: true }),
+  text: (control) => control,
+  enum(control, kind) {
+    const label = (member) => capitalised(kindOf(kind).word(member, text));
+    const members = kindOf(kind).members.map((member) => [member, label(member)]);
+    return choice(control, kind.optional ? [[null, "—"], ...members] : members);
+  },
+  fighter: actorsShown,
+  set: actorsShown,
+  record: ({ path, label, value }, kind, effective, owner) => ({
+    label,
+    parts: fieldControls(kind.id, path, value, effective, owner),
+  }),
+  list(control, { item }, effective, owner) {
+    const { path, label, value } = control;
+    const row = (entry, at) => controlOf(item, `${path}.${at}`, label, entry, effective[at], owner);
+    const parts = value.map((entry, at) => ({ ...row(entry, at), removes: { path, at } }));
+    return { ...control, isList: true, parts, blank: JSON.stringify(toStored(item, kindOf(item).blank(), [])) };
+  },
+  map(control, kind, effective, owner) {
+    const { path, value } = control;
+    const [field, number] = [path.split(".").at(-1), kindOf(kind).item.described];
+    const parts = keysOf(field, value).map((key) => ({
+      ...controlOf(number, `${path}.${key}`, keyLabel(field, key), value[key], effective[key], owner),
+      key: plainKey(key),
+      mayBeEmpty: true,
+    }));
+    return { ...control, isMap: true, parts, least: Math.max(kind.least, 0) };
+  },
+};
+
+function actorsShown({ label, value }) {
+  const names = [value].flat().flatMap((uuid) => actorAt(uuid)?.name ?? []);
+  return { label, isOutput: true, value: names.join(", ") };
+}
+
 /**
  * `value` is what is stored. `effective` is what Active Effects make of it.
  * @returns {any}
  */
 function controlOf(kind, path, label, value, effective = value, owner = null) {
   const control = { path, name: path.replace(/[^\p{L}\p{N}_.]/gu, "_"), label, value };
-  const part = (partKind, key, partLabel) =>
-    controlOf(partKind, `${path}.${key}`, partLabel, value[key], effective[key], owner);
-  if (kind.tag === "record") return { label, parts: fieldControls(kind.id, path, value, effective, owner) };
-  if (kind.tag === "list") {
-    const rows = value.map((_, at) => ({ ...part(kind.item, at, label), removes: { path, at } }));
-    return {
-      ...control,
-      isList: true,
-      parts: rows,
-      blank: JSON.stringify(toStored(kind.item, kindOf(kind.item).blank(), [])),
-    };
-  }
-  if (kind.tag === "map") {
-    const field = path.split(".").at(-1);
-    const number = { ...kind, tag: "int" };
-    const parts = keysOf(field, value).map((key) => ({
-      ...part(number, key, keyLabel(field, key)),
-      key: plainKey(key),
-      mayBeEmpty: true,
-    }));
-    return { ...control, isMap: true, parts, least: Math.max(kind.least, 0) };
-  }
-  if (kind.tag === "fighter" || kind.tag === "set") {
-    return {
-      label,
-      isOutput: true,
-      value: [value]
-        .flat()
-        .flatMap((uuid) => actorAt(uuid)?.name ?? [])
-        .join(", "),
-    };
-  }
-  if (effective !== value) control.effective = new Narrator(text, []).word(kind, effective);
-  if (kind.tag === "int") return { ...control, isNumber: true, least: kind.least, most: kind.most };
-  if (kind.tag === "bool") return { ...control, isSwitch: true };
-  if (kind.tag === "text") return control;
-  const members = kindOf(kind).members.map((member) => [member, capitalised(text(`enum.${kind.id}.${member}`))]);
-  return choice(control, kind.optional ? [[null, "—"], ...members] : members);
+  if (kindOf(kind).isScalar && effective !== value) control.effective = kindOf(kind).word(effective, text);
+  return CONTROLS[kind.tag](control, kind, effective, owner);
 }
 
 function choice(control, labelled) {

@@ -25,6 +25,9 @@ VERSION = 1
 VERSION_ATTRIBUTE = "sheet_version"
 STORED_ROLES = (Role.TRAIT, Role.STATE, Role.RECORD)
 
+# The kinds that one attribute holds, each with its control on the sheet. runtime/cells.js reads and writes them.
+_WIDGETS = {"int": "number", "bool": "checkbox", "enum": "select", "text": "text"}
+
 Path = tuple[str, ...]
 
 
@@ -41,6 +44,10 @@ class Cell:
     most: int = LARGEST_NUMBER
     link: str | None = None
     """For a text, the fighter's map whose keys it holds."""
+
+    @property
+    def widget(self) -> str:
+        return _WIDGETS[self.kind.tag]
 
     @property
     def limits(self) -> Bounds:

@@ -18,7 +18,7 @@ def describe_cell(cell: Cell) -> Plain:
         "default": cell.default,
         **kind.describe(Definitions(), cell.limits),
     }
-    if kind.cls and kind.choices:
+    if kind.is_choice:
         described["members"] = {cell_text(cell, each) or "NaN": each for each in kind.choices}
     return described
 

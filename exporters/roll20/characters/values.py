@@ -43,7 +43,7 @@ def cell_value(cell: Cell, text: str | None) -> Any:
     found = _WHOLE_NUMBER.match(text)
     if not found:
         return None if cell.kind.optional else cell.default
-    if cell.kind.cls:
+    if cell.kind.is_choice:
         return {int(each): cell.kind.encode(each) for each in cell.kind.members}.get(int(found[0]), cell.default)
     return cell.limits.clamp(int(found[0])) if cell.kind.has_bounds else int(found[0]) != 0
 

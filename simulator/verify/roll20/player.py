@@ -55,8 +55,8 @@ class Player:
 
     @staticmethod
     def _fields(situations: Situations) -> list[tuple[Attribute, Reading, Knob | None]]:
-        knobs = [knob for knob in situations.knobs.values() if knob.key[0] != "input" and knob.kind.tag != "text"]
-        keys = [knob.key for knob in situations.read if knob.kind.tag == "text"]
+        knobs = [knob for knob in situations.knobs.values() if knob.key[0] != "input" and knob.kind.is_numeric]
+        keys = [knob.key for knob in situations.read if knob.kind.is_free_text]
         fields: list[tuple[Attribute, Reading, Knob | None]] = [
             (Attribute(knob.key[0], knob.key[1:]), _at(knob.key), knob) for knob in knobs
         ]

@@ -11,7 +11,7 @@ from typing import Any
 
 from hybor_core.engine.declarations import Roll, choices_of
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import Role, resolve
+from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import INT, Kind, fields_of
@@ -83,7 +83,7 @@ def parts_of(roll: Roll) -> tuple[str, ...]:
 
 
 def _knob(key: Key, kind: Kind, base: Any, least: int, most: int) -> Knob:
-    if kind.tag != "int":
+    if not kind.has_bounds:
         return Knob(key, kind, base, tuple(sorted(choices_of(kind))))
     base = min(max(base, least), most)
     return Knob(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
@@ -142,13 +142,13 @@ class Situations:
             self._add(_knob(_MODE, result_of(roll.mode), min(choices_of(result_of(roll.mode))), 0, 0))
         self.others: dict[str, Any] = {}
         for each in roll.parameters:
-            if each.kind.tag == "fighter":
+            if each.kind.is_reference:
                 self._add_fields(game.fighter, (each.name,), self.blank)
-            elif each.kind.tag in ("int", "bool", "enum"):
-                base = each.default or (0 if each.kind.tag == "int" else min(choices_of(each.kind)))
+            elif each.kind.is_numeric:
+                base = each.default or min(each.kind.members, default=0)
                 self._add(_knob(("input", each.name), each.kind, base, each.bounds.least, each.bounds.most))
             else:
-                self.others[each.name] = ""
+                self.others[each.name] = each.kind.decode(each.kind.blank())
         self.read = self._read_by_the_core()
 
     def _add(self, knob: Knob) -> None:
@@ -158,18 +158,18 @@ class Situations:
         usual = self.game.usual_keys()
         listed = [entry for entries in usual.values() for entry in entries]
         for name, spec in fields_of(model).items():
-            key, kind, bounds = (*owner, name), spec.kind, (resolve(spec.declared.least), resolve(spec.declared.most))
-            if kind.tag == "record":
+            key, kind, bounds = (*owner, name), spec.kind, spec.limits
+            if kind.fields:
                 self._add_fields(kind.cls, key, blank[name])
-            elif kind.tag == "map":
+            elif kind.has_keys:
                 self.maps[key] = bounds
                 for entry in usual.get(name, []):
                     self._add(_knob((*key, entry), INT, 0, *bounds))
-            elif kind.tag == "text":
+            elif kind.is_free_text:
                 # A text matters to arithmetic only as the key of a map.
                 keys = dict.fromkeys([blank[name], *listed[-2:], "other"])
                 self._add(Knob(key, kind, blank[name], tuple(keys)))
-            elif kind.tag in ("int", "bool", "enum") and not kind.optional:
+            elif kind.is_numeric and not kind.optional:
                 self._add(_knob(key, kind, decode(kind, blank[name]), *bounds))
 
     def _read_by_the_core(self) -> list[Knob]:
@@ -216,7 +216,7 @@ class Situations:
         modes = self.knobs[_MODE].sweep() if _MODE in self.knobs else []
         typed = [knob for knob in self.read if knob.key[0] == "input" and knob.key != _MODE]
         yield from (base | {_MODE: mode, knob.key: value} for mode in modes for knob in typed for value in knob.sweep())
-        finite = [knob for knob in self.read if knob.kind.tag in ("bool", "enum")]
+        finite = [knob for knob in self.read if knob.kind.members]
         combinations = list(islice(product(*(knob.choices for knob in finite)), _MOST_COMBINATIONS))
         for turn in range(max(2, -(-_LEAST_MIXED // len(combinations)))):
             for combination in combinations:
@@ -260,7 +260,7 @@ class Situations:
         seats = [name for name, spec in fields_of(self.game.fighter).items() if spec.role is Role.SEAT]
         asked = {knob.key[1] for knob in self.read if knob.key[0] == "input"}
         for each in roll_inputs(self.roll):
-            if each.kind.tag != "fighter":
+            if not each.kind.is_reference:
                 inputs |= {each.name: encode(each.kind, case.prepared[each.name])} if each.name in asked else {}
                 continue
             index = inputs[each.name] = int(each.name != "me")

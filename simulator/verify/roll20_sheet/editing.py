@@ -63,7 +63,7 @@ class Editing:
         layout = self.plan.layout
         for _ in range(count):
             whole = attributes_of(layout, sample_fighter(self.plan, self.random))
-            numbers = {cell.name: whole[cell.name] for cell in layout.cells if cell.kind.tag != "text"}
+            numbers = {cell.name: whole[cell.name] for cell in layout.cells if cell.kind.is_numeric}
             yield numbers | {lookup.name: whole[lookup.name] for lookup in layout.lookups}
             yield numbers | {lookup.name: "1" for lookup in layout.lookups}
 

@@ -21,7 +21,7 @@ from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.comparison import Mismatch, smallest_roll_difference
 from simulator.verify.findings import Findings, expect
-from simulator.verify.roll20_sheet.samples import as_a_duel, choices_in, sample_cells, sample_fighter
+from simulator.verify.roll20_sheet.samples import as_a_duel, sample_cells, sample_fighter
 from simulator.verify.roll20_sheet.structure import PART
 
 _MOST_THROWS = 36
@@ -52,7 +52,7 @@ def _throws(pool: Pool, random: Random) -> list[Any]:
 
 def _inputs(plan: Plan, offer: Offer, fighters: int, random: Random) -> Iterator[Plain]:
     """Each fighter in turn, with every choice unless there are too many."""
-    listed = {cell.path[0]: choices_in(cell) for cell in offer.inputs if cell.kind.tag in ("bool", "enum")}
+    listed = {cell.path[0]: cell.kind.choices for cell in offer.inputs if cell.kind.choices}
     listed.pop("foe", None)
     for me in range(fighters):
         ways = product(*listed.values()) if prod(map(len, listed.values())) <= _MOST_CHOICES else [()]

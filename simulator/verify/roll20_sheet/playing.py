@@ -102,9 +102,7 @@ class Playing:
         plan, cells = self.plan, button.offer.inputs
         me = character_of(plan, setup.me) | {cell.name: cell_text(cell, setup.typed[cell.path[0]]) for cell in cells}
         me |= {cell.name: cell_text(cell, setup.scene[cell.path[0]]) for cell in plan.scene}
-        left = {
-            cell.name: me[cell.name] if cell.kind.tag == "enum" else cell_text(cell, cell.default) for cell in cells
-        }
+        left = {cell.name: me[cell.name] if cell.kind.is_choice else cell_text(cell, cell.default) for cell in cells}
         me[WHISPER.name] = left[WHISPER.name] = str(int(setup.whispers))
         inputs = setup.typed | button.preset
         ticked = self._tick(button, me, inputs, left) if setup.ticks else []

@@ -105,7 +105,7 @@ class Reference(RecordingTable):
         cards.append([*([] if cards else [self._texts[self._offer.label], self._names[0]]), *words])
 
     def _word(self, kind: Kind, live: Any) -> str:
-        return str(live.name) if kind.tag == "fighter" and live else self._texts.value(kind, encode(kind, live))
+        return str(live.name) if kind.is_reference and live else self._texts.value(kind, encode(kind, live))
 
     def _own(self, key: str, **values: object) -> str:
         return self._texts.fill(f"sheet.chat.{key}", values)
@@ -134,7 +134,7 @@ class Reference(RecordingTable):
         for name, spec in fields_of(self.game.fighter).items():
             now, is_noted = (
                 getattr(foe, name),
-                spec.role is Role.STATE and spec.kind.tag in ("int", "bool", "enum", "text"),
+                spec.role is Role.STATE and spec.kind.is_scalar,
             )
             if is_noted and now is not None and now != getattr(before, name):
                 gauge = gauges.get(name)

@@ -24,30 +24,25 @@ AWKWARD = (
 _SPREAD = 7
 
 
-def choices_in(cell: Cell) -> list[Any]:
-    """The values of a switch or an enum."""
-    if cell.kind.tag == "bool":
-        return [False, True]
-    return [member.name.lower() for member in cell.kind.cls] + [None] * cell.kind.optional
-
-
 def things_to_type(cell: Cell) -> list[str]:
     """The last is an ordinary value."""
-    if cell.kind.tag == "int":
+    if cell.kind.has_bounds:
         return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
-    return [*AWKWARD[:2]] if cell.kind.tag == "text" else ["x", *(cell_text(cell, each) for each in choices_in(cell))]
+    return (
+        [*AWKWARD[:2]] if cell.kind.is_free_text else ["x", *(cell_text(cell, each) for each in cell.kind.examples())]
+    )
 
 
 def sample_value(plan: Plan, cell: Cell, random: Random) -> Any:
-    if cell.kind.tag == "int":
+    if cell.kind.has_bounds:
         return random.randint(
             max(cell.least, cell.default - 2), min(cell.most, cell.default + random.randint(1, _SPREAD))
         )
-    if cell.kind.tag == "text":
+    if cell.kind.is_free_text:
         return random.choice(
             [*(key.path[-1] for key in plan.keys_for(cell)), *AWKWARD[:2]] if plan.keys_for(cell) else AWKWARD
         )
-    return random.choice(choices_in(cell))
+    return random.choice(cell.kind.examples())
 
 
 def sample_cells(plan: Plan, cells: Sequence[Cell], random: Random, chance: float = 1) -> Any:

@@ -30,15 +30,16 @@ def _controls_for(plan: Plan, cell: Cell, section: str = "") -> Iterator[Control
         options = (*((key.path[-1], key.label) for key in keys), ("", "sheet.other"))
         default = control.default if control.default in dict(options) else options[0][0]
         yield replace(control, type="select", options=options, default=default)
-    match cell.kind.tag:
-        case "bool":
-            yield replace(control, type="checkbox", ticked="1")
-        case "int":
-            yield replace(control, type="number", bounds=(str(cell.least), str(cell.most)))
-        case "enum":
-            yield replace(control, type="select", options=tuple(options_of(cell).items()))
-        case _:
-            yield control
+    if cell.kind.is_choice:
+        yield replace(control, type="select", options=tuple(options_of(cell).items()))
+    elif cell.kind.members:
+        yield replace(control, type="checkbox", ticked="1")
+    else:
+        yield (
+            replace(control, type="number", bounds=(str(cell.least), str(cell.most)))
+            if cell.kind.has_bounds
+            else control
+        )
 
 
 def _expected_controls(plan: Plan) -> Iterator[Control]:

@@ -11,7 +11,7 @@ function migrateRecord(id, data) {
   for (const [name, field] of Object.entries(GAME.records[id])) {
     const kind = field.item ?? field;
     const held = field.item ? Object.values(data[name] ?? {}) : [data[name]];
-    if (kind.tag === "record") for (const each of held) migrateRecord(kind.id, each);
+    if (Object.keys(kindOf(kind).fields).length > 0) for (const each of held) migrateRecord(kind.id, each);
   }
   return data;
 }

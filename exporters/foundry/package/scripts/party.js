@@ -7,29 +7,22 @@ const partyText = (words) => JSON.stringify(words.replace(/\p{Surrogate}/gu, "\u
 
 const partyLine = (key, value) => `${/^[\w-]+$/.test(key) ? key : partyText(key)} = ${value}`;
 
+/** TOML has no null, so a roster says None with a dash. */
 function partyValue(kind, plain) {
-  switch (kind.tag) {
-    case "record":
-      return `{ ${partyLines(kind.id, plain).join(", ")} }`;
-    case "map":
-      return `{ ${Object.entries(plain).map(([key, number]) => partyLine(key, number)).join(", ")} }`;
-    case "list":
-      return `[${plain.map((entry) => partyValue(kind.item, entry)).join(", ")}]`;
-    default:
-      return typeof plain === "string" ? partyText(plain) : String(plain);
-  }
+  if (!kind.isMutable) return typeof plain === "string" || plain === null ? partyText(plain ?? "-") : String(plain);
+  if (Array.isArray(plain)) return `[${plain.map((entry) => partyValue(kind.item, entry)).join(", ")}]`;
+  const entries = () => Object.entries(plain).map(([key, value]) => partyLine(key, partyValue(kind.item, value)));
+  return `{ ${(kind.item ? entries() : partyLines(kind, plain)).join(", ")} }`;
 }
 
 /** A plain trait is always written, since its default may depend on the house rules. */
-function partyLines(id, plain) {
-  const isWritten = ([name, field]) => {
-    const namesAFighter = ["fighter", "set"].includes(field.tag);
-    if (!ROSTER_ROLES.includes(field.role) || plain[name] === null || namesAFighter) return false;
-    const isPlainTrait = field.role === "trait" && !["record", "list", "map"].includes(field.tag);
-    return isPlainTrait || canonicalJson(plain[name]) !== canonicalJson(field.default);
+function partyLines(record, plain) {
+  const isWritten = ([name, { described, isScalar, onlyFighters }]) => {
+    if (!ROSTER_ROLES.includes(described.role) || onlyFighters) return false;
+    const isPlainTrait = described.role === "trait" && isScalar && plain[name] !== null;
+    return isPlainTrait || canonicalJson(plain[name]) !== canonicalJson(described.default);
   };
-  const fields = Object.entries(GAME.records[id]).filter(isWritten);
-  return fields.map(([name, field]) => partyLine(name, partyValue(field, plain[name])));
+  return record.entries.filter(isWritten).map(([name, kind]) => partyLine(name, partyValue(kind, plain[name])));
 }
 
 /** Every player character, then whoever is in the tracker or selected: of these, the ones that this user may see. */
@@ -61,7 +54,7 @@ function saveParty() {
   const unique = partyNamer();
   const blocks = members.map((actor) => {
     const fighter = { ...plainFighter(actor), name: unique(nameOf(actor)) };
-    return ["[[fighters]]", ...partyLines("fighter", fighter)].join("\n");
+    return ["[[fighters]]", ...partyLines(recordKind("fighter"), fighter)].join("\n");
   });
   const file = `${SYSTEM}-party.toml`;
   const roster = [`format = 1\ngame = ${partyText(GAME.id)}`, ...blocks].join("\n\n");

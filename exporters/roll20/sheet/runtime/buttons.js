@@ -9,7 +9,7 @@ const fightersOf = (play, attributes) => [fighterOf(attributes), ...(play.foe ? 
 function playOf(button, attributes) {
   const cells = SHEET.offers[button.offer].inputs;
   const inputs = { ...Characters.readCells(cells, attributes), ...button.preset };
-  const passing = cells.filter((cell) => cell.tag !== "enum");
+  const passing = cells.filter((cell) => !cell.members);
   const reset = Characters.writeCells(passing, Characters.readCells(passing, {}));
   for (const { section: name, sets, amount } of SHEET.ticks) {
     const cell = cells.find(({ path }) => path[0] === sets);
