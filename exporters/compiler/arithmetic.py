@@ -67,8 +67,13 @@ def evaluate(program: Program, rule: Rule, values: Mapping[str, Any]) -> Any:
 
     Raises `NotArithmeticError` for what no formula can hold.
     """
+    return _apply(program, rule, [values[each.key] for each in program.include(rule).parameters])
+
+
+def _apply(program: Program, rule: Rule, arguments: Sequence[Any]) -> Any:
     function = program.include(rule)
-    return _Evaluator(program).block(function.body, {each.name: values[each.name] for each in function.parameters})
+    names = {each.name: value for each, value in zip(function.parameters, arguments, strict=True)}
+    return _Evaluator(program).block(function.body, names)
 
 
 def fork(test: Any, then: Any, otherwise: Any) -> Any:
@@ -250,8 +255,7 @@ class _Evaluator:
         return fork(truth, right, settled) if expr.op == "and" else fork(truth, settled, right)
 
     def _call(self, rule: Rule, arguments: Sequence[Any]) -> Any:
-        names = [each.name for each in self.program.include(rule).parameters]
-        return _across(lambda *plain: evaluate(self.program, rule, dict(zip(names, plain, strict=True))), *arguments)
+        return _across(lambda *plain: _apply(self.program, rule, plain), *arguments)
 
     def _field(self, owner: Any, expr: Expr) -> Any:
         if isinstance(owner, Handful):

@@ -234,6 +234,11 @@ class Action(Declaration, Generic[P]):
     def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> None:
         table.act(self, arguments, named)
 
+    def take(self, table: Table, inputs: Mapping[str, Any]) -> None:
+        """Carry it out with live inputs, named as in `parameters`."""
+        given = (each for each in parameters_of(self.function)[1:] if each.key in inputs)
+        table.act(self, (), {each.name: inputs[each.key] for each in given})
+
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         """All but the table: `me`, `foe` and the inputs."""

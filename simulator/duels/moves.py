@@ -128,7 +128,7 @@ class MoveRecorder(RecordingTable):
         live = live_inputs(self, action, inputs or {})
         if refusal := refusal_of(self, action, live):
             raise RefusedError(refusal)
-        action(self, **live)
+        action.take(self, live)
 
     def attempt(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
         """The same, but a refused move is kept as such."""

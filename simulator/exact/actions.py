@@ -102,7 +102,7 @@ def _act(table: PathTable, action: Action[...], plain: Plain) -> None:
     if refusal := refusal_of(table, action, live):
         why = table.game.texts()[refusal]
         raise InputError(tr(f"`{action.id}` is refused: {why}", f"`{action.id}` est refusé : {why}"))
-    action(table, **live)
+    action.take(table, live)
 
 
 def _changes(table: PathTable, before: Plain) -> dict[str, Plain]:

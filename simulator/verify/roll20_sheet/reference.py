@@ -61,7 +61,7 @@ class Reference(RecordingTable):
             self._post(self._own("refused", why=why))
             return None
         else:
-            declared.function(self, **live)
+            declared.take(self, live)
             self._post(*self._narration(), *self._note())
             self.path += [step["event"] for step in self.steps if step["step"] == "tell"]
         return world_on(self, self.game)
