@@ -19,7 +19,6 @@ from exporters.compiler.terms import (
     smaller,
 )
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
-from hybor_core.engine.declarations import choices_of
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.fields import resolve
 from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
@@ -246,7 +245,7 @@ class _Evaluator:
 
     def _logic(self, expr: Expr, names: dict[str, Any]) -> Any:
         left = self.expr(expr.args[0], names)
-        is_bool = expr.kind.tag == "bool"
+        is_bool = bool(expr.kind.members)
         truth = left if is_bool else _across(_OPERATIONS["unequal"], left, Term(0))
         settled = (Term(0) if expr.op == "and" else Term(1)) if is_bool else left
         if truth == Term(int(expr.op == "or")):
@@ -260,20 +259,20 @@ class _Evaluator:
     def _field(self, owner: Any, expr: Expr) -> Any:
         if isinstance(owner, Handful):
             return larger(owner.count, Term(0)) if expr.name == "count" else getattr(owner, expr.name)
-        if not isinstance(owner, Attribute) or expr.kind.tag == "fighter":
+        if not isinstance(owner, Attribute) or expr.kind.is_reference:
             raise NotArithmeticError("it reads a third fighter, or the table", "il lit un tiers, ou la table")
         if expr.kind.optional:
             raise NotArithmeticError("it reads a field that may be empty", "il lit un champ qui peut être vide")
         game, holder = self.program.game, expr.args[0].kind
-        spec = fields_of(holder.cls if holder.tag == "record" else game.fighter)[expr.name]
+        spec = fields_of(holder.cls or game.fighter)[expr.name]
         with game.in_force():
             attribute = field_attribute(owner, spec)
-        return Term.of(attribute) if expr.kind.tag in ("int", "bool", "enum") else attribute
+        return Term.of(attribute) if expr.kind.is_numeric else attribute
 
 
 def values_of(kind: Kind, span: Span) -> tuple[Span, tuple[int, ...]]:
     """The span and the choices of a variable of this kind. `span` is that of a number."""
-    choices = tuple(sorted(map(int, choices_of(kind)))) if kind.tag in ("bool", "enum") else ()
+    choices = tuple(sorted(map(int, kind.members)))
     return (choices[0], choices[-1]) if choices else span, choices
 
 

@@ -1,23 +1,23 @@
 """The function behind each `table.ask`. With agents compiled in, it reaches their answers by a direct call."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from exporters.compiler.javascript import Declarations
+from exporters.compiler.declarations import Declarations
 from exporters.compiler.literals import string
-from hybor_core.engine.declarations import Question, choices_of
-from hybor_core.engine.game import Game
+from exporters.compiler.program import Program
+from hybor_core.engine.declarations import Question
 from hybor_core.engine.parameters import Rule
 
 
 def write_asker(
-    game: Game,
+    program: Program,
     question: Question[Any, ...],
     agents: Sequence[str],
     declarations: Declarations,
-    refer: Callable[[Rule], str],
 ) -> str:
     """A fighter whose agent is not among `agents` is asked through the table."""
+    refer = declarations.function
     context = [f"${each.name}" for each in question.context]
     arguments = ", ".join(["$table", "$me", *context])
 
@@ -32,19 +32,18 @@ def write_asker(
             in_range += "$option !== null && " if kind.may_be_optional else ""
             yield f"const $option = {refer(chooser)}({arguments});"
             yield f"if ({in_range}{refusal('$option')} === null) return $option;"
-        elif kind.tag in ("bool", "enum"):
-            for option in map(declarations.value, choices_of(kind)):
+        elif kind.members:
+            for option in map(declarations.value, kind.members):
                 yield f"if ({refusal(option)} === null) return {option};"
         else:
             numbers = f"let $option = {bounds.least}; $option <= {most}; $option += 1"
-            loop = numbers if kind.tag == "int" else "const $option of $table.fighters"
+            loop = numbers if kind.has_bounds else "const $option of $table.fighters"
             yield f"for ({loop}) if ({refusal('$option')} === null) return $option;"
-        yield f"return refuseAnswer({string(question.id)}, $me);"
+        yield f"return {declarations.helper('refuseAnswer')}({string(question.id)}, $me);"
 
     by_chooser: dict[Rule | None, list[int]] = {}
-    for index, agent in enumerate(game.agents.values()):
-        if agent.id in agents:
-            by_chooser.setdefault(agent.answers.get(question.id) or question.default, []).append(index)
+    for id, chooser in zip(agents, program.choosers(question, agents), strict=False):
+        by_chooser.setdefault(chooser, []).append(list(program.game.agents).index(id))
     lines = []
     for chooser, indexes in by_chooser.items():
         lines.append(f"if ({' || '.join(f'$me.agent === {index}' for index in indexes)}) {{")

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import IntEnum
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -13,6 +14,7 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.kinds import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, Kind
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
 from hybor_core.language import tr
+from hybor_core.model import EnumKind, ListKind
 
 if TYPE_CHECKING:
     from exporters.compiler.expressions import Expressions
@@ -20,9 +22,9 @@ if TYPE_CHECKING:
 _POOL_PARAMETERS = (
     *(Parameter(name, INT, True, None, Input()) for name in ("count", "sides")),
     *(Parameter(name, INT, False, 0, Input()) for name in ("keep_highest", "keep_lowest", "success_on")),
-    Parameter("faces", Kind("list", item=INT), False, (), Input()),
+    Parameter("faces", ListKind(item=INT), False, (), Input()),
 )
-_ITEM = Kind("none", optional=True)
+_ITEM = replace(NONE, optional=True)
 # For each owner and method: the types that it takes, and what it gives.
 _METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind]] = {
     ("list", "append"): ((_ITEM,), NONE),
@@ -140,7 +142,7 @@ class Calls:
         if callee in (any, all, sum) and isinstance(args[0], ast.GeneratorExp):
             return self._fold(args[0], callee.__name__)
         if callee in (min, max, sum):
-            return Expr(f"list_{callee.__name__}", INT, (typed(args[0], Kind("list", item=INT)),))
+            return Expr(f"list_{callee.__name__}", INT, (typed(args[0], ListKind(item=INT)),))
         if callee is abs:
             return Expr("abs", INT, (typed(args[0], INT),))
         if callee is int:
@@ -152,7 +154,7 @@ class Calls:
             return self.length(node, of(args[0]))
         if isinstance(callee, type) and issubclass(callee, IntEnum):
             self.scope.check_exact(node, callee)
-            return Expr("member", Kind("enum", callee), (typed(args[0], INT),))
+            return Expr("member", EnumKind(callee), (typed(args[0], INT),))
         return None
 
     def _fold(self, node: ast.GeneratorExp, op: str) -> Expr:

@@ -10,12 +10,12 @@ from typing import NoReturn
 
 from exporters.compiler.effects import Effects, Sharing
 from exporters.compiler.growth import inexact_sites
-from exporters.compiler.origins import SCENE, Fresh, Lasting, Lock, Place
+from exporters.compiler.origins import SCENE, Fresh, Lasting, Lock
 from exporters.compiler.program import Program
 from exporters.compiler.reach import Analysis
 from exporters.compiler.roots import queries
 from exporters.compiler.scope import SubsetError
-from exporters.compiler.tree import Site
+from exporters.compiler.tree import Place, Site
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import hinted
 from hybor_core.language import tr

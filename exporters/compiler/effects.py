@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from exporters.compiler.origins import Fresh, Lasting, Place
-from exporters.compiler.tree import Expr, Site
+from exporters.compiler.origins import Fresh, Lasting
+from exporters.compiler.tree import Expr, Place, Site
 from hybor_core.engine.parameters import Rule
 
 ROUND = Place("table", "round")
@@ -79,4 +79,5 @@ class Effects:
         """The effects of a value that only fills an event. It counts in full if it can act or fail."""
         if self.acts or self.can_fail:
             return self
-        return Effects(self.functions, places_told=self.places_read | self.places_told, of_others=self.of_others)
+        told = self.places_read | self.places_told
+        return Effects(self.functions, places_told=told, of_others=self.of_others)

@@ -7,12 +7,13 @@ from functools import reduce
 
 from exporters.compiler.calls import Calls
 from exporters.compiler.scope import Scope, as_none, has_call
-from exporters.compiler.tree import Expr, known_value
+from exporters.compiler.tree import Expr, Place, known_value
 from hybor_core.engine.fields import Role
 from hybor_core.engine.in_force import InForce
 from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Side
 from hybor_core.language import tr
+from hybor_core.model import ListKind, RecordKind
 
 ARITHMETIC = {
     ast.Add: "add",
@@ -22,7 +23,7 @@ ARITHMETIC = {
     ast.Mod: "modulo",
 }
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "at_least"}
-_INTS = Kind("list", item=INT, fixed=True)
+_INTS = ListKind(item=INT, fixed=True)
 
 
 def _hint_for(node: ast.expr) -> str:
@@ -114,16 +115,16 @@ class Expressions:
         return Expr("unequal", BOOL, (expr, Expr("const", INT, value=0)))
 
     def field(self, node: ast.Attribute) -> Expr:
-        """A field of a fighter, a record, the table or rolled dice. Its `value` is the field's role."""
+        """A field of a fighter, a record, the table or rolled dice."""
         owner, game = self.of(node.value), self.scope.game
         kinds: dict[str, Kind] = {}
         specs: dict[str, FieldSpec] = {}
         if owner.kind.tag == "table":
             kinds = {
                 "round": INT,
-                "fighters": Kind("list", item=FIGHTER, fixed=True),
-                "sides": Kind("list", item=Kind("record", Side), fixed=True),
-                "scene": Kind("record", game.scene),
+                "fighters": ListKind(item=FIGHTER, fixed=True),
+                "sides": ListKind(item=RecordKind(Side), fixed=True),
+                "scene": RecordKind(game.scene),
             }
         elif owner.kind.tag == "dice":
             kinds = {"total": INT, "faces": _INTS, "kept": _INTS}
@@ -142,7 +143,8 @@ class Expressions:
             )
             self.scope.refuse(node, cause, hint)
         role = specs[node.attr].role if specs else None
-        return self.scope.sited(node, Expr("field", kinds[node.attr], (owner,), role, node.attr))
+        place = Place("scene" if owner.kind.cls is game.scene else owner.kind.tag, node.attr)
+        return self.scope.sited(node, Expr("field", kinds[node.attr], (owner,), role, node.attr, place))
 
     def _global(self, node: ast.expr) -> Expr:
         assert isinstance(node, ast.Name | ast.Attribute)
@@ -177,7 +179,7 @@ class Expressions:
             self.scope.refuse(node, cause, hint)
         if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
             item = as_none(self.of(node.left.elts[0]))
-            return Expr("repeat", Kind("list", item=item.kind), (item, self.typed(node.right, INT)))
+            return Expr("repeat", ListKind(item=item.kind), (item, self.typed(node.right, INT)))
         result = Expr(ARITHMETIC[type(node.op)], INT, (self.typed(node.left, INT), self.typed(node.right, INT)))
         self.scope.check_exact(node, known_value(result))
         return result
@@ -267,4 +269,4 @@ class Expressions:
 
     def _list(self, node: ast.List | ast.Tuple) -> Expr:
         item, items = self._common(node.elts)
-        return Expr("list", Kind("list", item=item), items, tuple if isinstance(node, ast.Tuple) else list)
+        return Expr("list", ListKind(item=item), items, tuple if isinstance(node, ast.Tuple) else list)

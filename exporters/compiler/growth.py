@@ -65,7 +65,7 @@ class _Sizes:
                 case Assign(Expr("local", name=name), value) | Expr("keep", args=(Expr(name=name), value)):
                     self._assigned[rule, name].append(value)
                 case Assign(target, value):
-                    self._assigned[self._program.place(target)].append(value)
+                    self._assigned[target.place].append(value)
                 case Return(Expr() as value):
                     self._assigned[rule].append(value)
                 case ForRange(name, start, stop):
@@ -116,7 +116,7 @@ class _Sizes:
         return max(times), max(rest for count, rest in zip(times, rests, strict=True) if count == max(times))
 
     def _variable_of(self, expr: Expr) -> Hashable:
-        return (expr.site.rule, expr.name) if expr.op == "local" and expr.site else self._program.place(expr)
+        return (expr.site.rule, expr.name) if expr.op == "local" and expr.site else expr.place
 
     def _size(self, expr: Expr) -> int:
         return min(self.unchecked(expr), LARGEST_EXACT)
@@ -159,11 +159,11 @@ class _Sizes:
         return max(map(self._size, args))
 
     def _is_of_dice(self, expr: Expr) -> bool:
-        place = self._program.place(expr)
+        place = expr.place
         return place is not None and place.owner == "dice"
 
     def _field(self, expr: Expr) -> int:
-        place = self._program.place(expr)
+        place = expr.place
         if self._is_of_dice(expr):
             return MAX_DICE * self._variable(_FACES)
         if place not in self._sizes:

@@ -3,12 +3,10 @@
 import inspect
 from collections.abc import Iterator
 from enum import IntEnum
-from pathlib import Path
 from typing import Any
 
-from exporters.compiler.checks import Checks
+from exporters.compiler.declarations import Declarations, free_name
 from exporters.compiler.literals import literal, string
-from exporters.compiler.names import Names, free_name
 from exporters.compiler.tree import (
     Assign,
     Block,
@@ -21,14 +19,11 @@ from exporters.compiler.tree import (
     If,
     Jump,
     Return,
-    Site,
     Statement,
     known_value,
 )
-from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import MOST_DRAWN, Pool
-from hybor_core.engine.kinds import BOOL
-from hybor_core.engine.parameters import Rule
+from hybor_core.model import BOOL
 
 _LOOSEST, _UNARY, _TIGHTEST = 0, 8, 9
 _INFIX = {
@@ -44,12 +39,10 @@ _INFIX = {
     "subtract": ("-", 6),
     "multiply": ("*", 7),
 }
-_FUNCTIONS = {
+_MATH = {"abs": "Math.abs", "min": "Math.min", "max": "Math.max"}
+_HELPERS = {
     "floor_divide": "floorDiv",
     "modulo": "floorMod",
-    "abs": "Math.abs",
-    "min": "Math.min",
-    "max": "Math.max",
     "index": "itemAt",
     "repeat": "repeated",
     "in_list": "isIn",
@@ -68,47 +61,6 @@ _METHODS = {
 }
 _PROPERTIES = {"list_length": "length", "set_length": "size"}
 _FOLDS = {"any": "anyOf", "all": "allOf", "sum": "sumOver"}
-
-
-class Declarations:
-    """What the functions of one module refer to: each other, enums and constants."""
-
-    def __init__(self, folder: Path, checks: Checks) -> None:
-        self._folder, self.checks = folder, checks
-        self.names = Names()
-        self.enums: dict[type[IntEnum], str] = {}
-        self.constants: dict[str, str] = {}
-
-    def place(self, site: Site | None) -> str:
-        """For an error. An export must not tell where its author keeps the game."""
-        assert site
-        file = Path(site.rule.__code__.co_filename)
-        name = file.relative_to(self._folder).as_posix() if file.is_relative_to(self._folder) else file.name
-        return string(f"{name}:{site.node.lineno}")
-
-    def function(self, rule: Rule) -> str:
-        return self.names.of(rule, rule.__name__)
-
-    def asker(self, question: Question[Any, ...]) -> str:
-        return self.names.of(question, f"ask_{question.id}")
-
-    def enum(self, cls: type[IntEnum]) -> str:
-        return self.enums.setdefault(cls, self.names.of(cls, cls.__name__))
-
-    def constant(self, wanted: str, source: str) -> str:
-        name = self.names.of((wanted, source), wanted)
-        self.constants[name] = source
-        return name
-
-    def value(self, value: Any) -> str:
-        if isinstance(value, IntEnum):
-            return f"{self.enum(type(value))}.{value.name}"
-        if isinstance(value, tuple | list):
-            return f"[{', '.join(map(self.value, value))}]"
-        if isinstance(value, Pool):
-            parts = (value.count, value.sides, value.keep_highest, value.keep_lowest, value.success_on, value.faces)
-            return f"poolOf({', '.join(map(self.value, parts))})"
-        return f"new Map({literal(list(value.items()))})" if isinstance(value, dict) else literal(value)
 
 
 def write_function(function: Function, declarations: Declarations) -> str:
@@ -203,7 +155,7 @@ class _Writer:
     def _assignment(self, statement: Assign) -> str:
         target, value = statement.target, statement.value
         if target.op == "index":
-            return f"setItem({self._arguments((*target.args, value))});"
+            return f"{self._helper('setItem', *map(self.expr, (*target.args, value)))};"
         is_checked = value.site in self.declarations.checks.inexact
         if value.op in ("add", "subtract", "multiply") and value.args[0] == target and not is_checked:
             return f"{self.expr(target)} {_INFIX[value.op][0]}= {self.expr(value.args[1])};"
@@ -213,13 +165,16 @@ class _Writer:
         source, binding = self._bare(expr)
         checks = self.declarations.checks
         if expr.site in checks.may_be_none:
-            return f"present({source}, {self.declarations.place(expr.site)})"
+            return self._helper("present", source, self.declarations.place(expr.site))
         if expr.site in checks.inexact and expr.op in _INFIX:
-            return f"exact({source}, {self.declarations.place(expr.site)})"
+            return self._helper("exact", source, self.declarations.place(expr.site))
         return f"({source})" if binding < within else source
 
     def _arguments(self, args: tuple[Expr, ...]) -> str:
         return ", ".join(map(self.expr, args))
+
+    def _helper(self, name: str, *arguments: str) -> str:
+        return f"{self.declarations.helper(name)}({', '.join(arguments)})"
 
     def _global(self, name: str) -> str:
         self.used.add(name.partition(".")[0])
@@ -260,44 +215,48 @@ class _Writer:
 
     def _primary(self, expr: Expr) -> str:
         op, args, declarations = expr.op, expr.args, self.declarations
-        if op in _FUNCTIONS:
-            return f"{_FUNCTIONS[op]}({self._arguments(args)})"
+        if op in _MATH:
+            return f"{_MATH[op]}({self._arguments(args)})"
+        if op in _HELPERS:
+            return self._helper(_HELPERS[op], *map(self.expr, args))
         if op in _METHODS:
             return f"{self.expr(args[0], _TIGHTEST)}.{_METHODS[op]}({self._arguments(args[1:])})"
         if op in _PROPERTIES or op == "field":
             return f"{self.expr(args[0], _TIGHTEST)}.{_PROPERTIES.get(op, expr.name)}"
-        place = f", {declarations.place(expr.site)}" if expr.site in declarations.checks.inexact else ""
+        place = [declarations.place(expr.site)] if expr.site in declarations.checks.inexact else []
         if op in _FOLDS:
-            return f"{_FOLDS[op]}({self.expr(args[0])}, ({self.locals[expr.name]}) => {self.expr(args[1])}{place})"
+            return self._helper(
+                _FOLDS[op], self.expr(args[0]), f"({self.locals[expr.name]}) => {self.expr(args[1])}", *place
+            )
         match op:
             case "list_sum":
-                return f"sumOf({self.expr(args[0])}{place})"
+                return self._helper("sumOf", self.expr(args[0]), *place)
             case "number":
                 return f"Number({self.expr(args[0])})"
             case "table_draw":
                 among = self.expr(args[1])
                 if not 1 <= (known_value(args[1]) or 0) <= MOST_DRAWN:
-                    among = f"drawable({among}, {declarations.place(expr.site)})"
+                    among = self._helper("drawable", among, declarations.place(expr.site))
                 return f"{self.expr(args[0], _TIGHTEST)}.draw({among})"
             case "local":
                 return self.locals[expr.name]
             case "setting":
-                return f"rules.{expr.name}"
+                return declarations.setting(expr.name)
             case "list":
                 return f"[{self._arguments(args)}]"
             case "member":
                 enum = self._global(declarations.enum(expr.kind.cls))
-                return f"memberOf({enum}, {string(expr.kind.cls.__name__)}, {self.expr(args[0])})"
+                return self._helper("memberOf", enum, string(expr.kind.cls.__name__), self.expr(args[0]))
             case "call":
                 return f"{self._global(declarations.function(expr.value))}({self._arguments(args)})"
             case "ask":
                 return f"{self._global(declarations.asker(expr.value))}({self._arguments(args)})"
             case "tell":
                 values = "".join(f", {self.expr(each)}" for each in args[1:])
-                return f"{self.expr(args[0], _TIGHTEST)}.tell(Events.{expr.value.id}{values})"
+                return f"{self.expr(args[0], _TIGHTEST)}.tell({declarations.event(expr.value)}{values})"
             case "pool":
                 if not _is_fixed(expr):
-                    return f"poolOf({self._arguments(args)}, {declarations.place(expr.site)})"
-                source = f"poolOf({self._arguments(args)})"
+                    return self._helper("poolOf", self._arguments(args), declarations.place(expr.site))
+                source = self._helper("poolOf", self._arguments(args))
                 return self._global(declarations.constant(f"{self.function.python.__name__}_dice", source))
         raise AssertionError(f"no JavaScript for {op}")

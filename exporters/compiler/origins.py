@@ -6,18 +6,10 @@ A value is known by the set of its possible origins. Numbers, bools and texts ha
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
-from exporters.compiler.tree import Expr, Site
+from exporters.compiler.tree import Expr, Place, Site
 from hybor_core.model import Kind, Role
-
-
-class Place(NamedTuple):
-    """A field. `owner` is `fighter`, `scene`, `table`, `dice` or `record`."""
-
-    owner: str
-    name: str
-
 
 SCENE = Place("table", "scene")
 

@@ -20,7 +20,6 @@ from exporters.compiler.origins import (
     Lasting,
     Lock,
     Origins,
-    Place,
     State,
     declared,
     is_container,
@@ -39,6 +38,7 @@ from exporters.compiler.tree import (
     ForRange,
     If,
     Jump,
+    Place,
     Return,
     Site,
     Statement,
@@ -64,7 +64,6 @@ _MAY_FAIL = ("index", "member", "list_min", "list_max", "pool")
 
 
 def reach_of(program: Program, *rules: Rule | None, outside_a_fight: bool = False) -> Effects:
-    """With `outside_a_fight`, branches that round 0 or the house rules exclude are left out."""
     return Analysis(program, live_only=outside_a_fight, round=0 if outside_a_fight else None).of(*rules)
 
 
@@ -74,7 +73,8 @@ class Analysis:
     Args:
         agents: The agents whose answers a question reaches. With none, players answer.
         apart: Functions with no result to follow, which are left out.
-        live_only: Leave out the branches that constants, the house rules or a known `round` exclude.
+        live_only: Leave out the branches that constants or the house rules exclude.
+        round: The round, where it is known.
         checked: The sites that have a check, and so can fail.
     """
 
@@ -191,7 +191,7 @@ class _Run:
 
     def _known(self, expr: Expr) -> int | None:
         if expr.op not in _COMPARISONS:
-            return self.analysis.round if self.analysis.program.place(expr) == ROUND else known_value(expr)
+            return self.analysis.round if expr.place == ROUND else known_value(expr)
         left, right = map(self._known, expr.args)
         return None if left is None or right is None else _COMPARISONS[expr.op](left, right)
 
@@ -236,7 +236,7 @@ class _Run:
             self.state.names[target.name] = self.value(value)
             return
         assert target.site
-        place = self.analysis.program.place(target)
+        place = target.place
         # The loop's own count of the rounds is no use of it.
         origins = NOTHING if place == ROUND else self.value(value)
         owners, *_ = map(self.value, target.args)
@@ -318,8 +318,8 @@ class _Run:
                 return NOTHING
             case "tell":
                 return self._tell(expr)
-        if op in _COMPARISONS and list(map(self.analysis.program.place, args)).count(ROUND) == 1:
-            args = tuple(each for each in args if self.analysis.program.place(each) != ROUND)
+        if op in _COMPARISONS and [each.place for each in args].count(ROUND) == 1:
+            args = tuple(each for each in args if each.place != ROUND)
             effects.places_read.add(ROUND)
             effects.round_compared_with.update(args)
         if op in _MATCHING:
@@ -361,7 +361,7 @@ class _Run:
         return self.state.names.pop(kept.name, NOTHING)
 
     def _field(self, expr: Expr) -> Origins:
-        owners, place = self.value(expr.args[0]), self.analysis.program.place(expr)
+        owners, place = self.value(expr.args[0]), expr.place
         assert place
         self.effects.places_read.add(place)
         self.effects.counts_rounds |= place == ROUND

@@ -1,6 +1,6 @@
 """A game described as data, for the game-blind JavaScript that drives its compiled rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from exporters.compiler.literals import Code
@@ -24,9 +24,10 @@ LOOP: tuple[Rule, ...] = (
 class Schema:
     """`refer` gives a function's JavaScript name, and has it compiled. Needs the game in force."""
 
-    def __init__(self, game: Game, refer: Callable[[Rule], Code]) -> None:
+    def __init__(self, game: Game, refer: Callable[[Rule], Code], without: Collection[str]) -> None:
         self._game = game
         self._refer = refer
+        self._without = without
         self._definitions = Definitions()
 
     def describe(self) -> Plain:
@@ -52,13 +53,12 @@ class Schema:
             },
             "statuses": {status.id: self._refer(status.holds) for status in sheet.statuses},
             "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},
-            "turns": {
-                "is_out": self._refer(turns.is_out),
-                "has_turn": self._refer(turns.has_turn),
-                "shown": self._refer(turns.shown or turns.priority),
-            },
-            "loop": {rule.__name__: self._refer(rule) for rule in LOOP},
+            "turns": self._offered(is_out=turns.is_out, has_turn=turns.has_turn, shown=turns.shown or turns.priority),
+            "loop": self._offered(**{rule.__name__: rule for rule in LOOP}),
         }
+
+    def _offered(self, **rules: Rule) -> Plain:
+        return {name: self._refer(rule) for name, rule in rules.items() if name not in self._without}
 
     def _link(self, slot: Slot) -> Plain:
         return {"link": name} if (name := self._game.linked_map(slot)) else {}

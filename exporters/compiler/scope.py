@@ -17,6 +17,7 @@ from hybor_core.engine.kinds import BOOL, INT, NONE, POOL, TEXT, Kind
 from hybor_core.engine.parameters import Rule, parameters_of
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.language import tr
+from hybor_core.model import EnumKind, ListKind
 
 
 class SubsetError(GameError):
@@ -105,11 +106,11 @@ class Scope:
 
     def _kind_of_value(self, node: ast.AST, value: Any) -> Kind:
         if isinstance(value, IntEnum):
-            return Kind("enum", type(value))
+            return EnumKind(type(value))
         if kind := {bool: BOOL, int: INT, str: TEXT, type(None): NONE, Pool: POOL}.get(type(value)):
             return kind
         if isinstance(value, tuple) and len(kinds := {self._kind_of_value(node, each) for each in value}) == 1:
-            return Kind("list", item=kinds.pop(), fixed=True)
+            return ListKind(item=kinds.pop(), fixed=True)
         if isinstance(value, float):
             cause = tr("fractions are not allowed", "les nombres à virgule sont interdits")
             hint = tr("use whole numbers, and divide with `//`", "utilisez des entiers, et divisez avec `//`")

@@ -201,9 +201,10 @@ class _Statements:
         return Assign(target, scope.convert(node, value, target.kind))
 
     def _check_writable(self, node: ast.Attribute, target: Expr) -> None:
-        scope, owner = self.scope, target.args[0].kind
-        is_the_loop = owner.tag == "table" and scope.function.__module__.startswith("hybor_core.engine.")
-        changes_in_play = target.value in CHANGED_IN_PLAY and (owner.tag == "fighter" or owner.cls is scope.game.scene)
+        assert target.place
+        scope, owner = self.scope, target.place.owner
+        is_the_loop = owner == "table" and scope.function.__module__.startswith("hybor_core.engine.")
+        changes_in_play = target.value in CHANGED_IN_PLAY and owner in ("fighter", "scene")
         if not is_the_loop and not changes_in_play:
             hint = tr(
                 "declare it on the fighter or the scene, with `state` or `track`",
@@ -211,7 +212,7 @@ class _Statements:
             )
             cause = tr(f"rules cannot change `{node.attr}`", f"une règle ne peut pas modifier `{node.attr}`")
             scope.refuse(node, cause, hint)
-        if target.kind.tag in ("set", "map", "record"):
+        if target.kind.is_mutable and not target.kind.is_sequence:
             cause = tr(
                 f"`{node.attr}` would be shared with another field", f"`{node.attr}` serait partagé avec un autre champ"
             )
@@ -262,7 +263,7 @@ class _Statements:
             start, stop, step = self._range(over)
             return [ForRange(name, start, stop, step, self._loop_body(node, name, INT))]
         items = self.expressions.of(over)
-        if items.kind.tag != "list":
+        if not items.kind.is_sequence:
             hint = tr(
                 "loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`",
                 "parcourez `range(...)` ou une liste ; pour un ensemble, `table.fighters`, en testant avec `in`",

@@ -10,6 +10,13 @@ from hybor_core.engine.kinds import Kind
 from hybor_core.engine.parameters import Parameter, Rule
 
 
+class Place(NamedTuple):
+    """A field. `owner` is `fighter`, `scene`, `table`, `dice` or `record`."""
+
+    owner: str
+    name: str
+
+
 class Site(NamedTuple):
     """Where a piece of a rule is written. `node` is its Python syntax."""
 
@@ -29,7 +36,8 @@ class Expr:
     """An operation on `args`.
 
     `value` is the Python object behind a `const`, `setting`, `call`, `ask` or `tell`, and `name` is that of
-    a constant, setting, local or field. `javascript.py` lists every `op`. What the checker adds, such as a
+    a constant, setting, local or field. A field also has its `place`, and its role as `value`.
+    `javascript.py` lists every `op`. What the checker adds, such as a
     conversion or a default argument, has no `site`.
     """
 
@@ -38,6 +46,7 @@ class Expr:
     args: tuple["Expr", ...] = ()
     value: Any = None
     name: str = ""
+    place: Place | None = None
     site: Site | None = field(default=None, compare=False)
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from exporters.compiler.module import runtime
+from exporters.runtime import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import InputError

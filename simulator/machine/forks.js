@@ -33,7 +33,7 @@ function forkOfPool(pool) {
   if (fork === undefined) {
     const throws = pool.sides ** pool.count;
     if (throws <= MOST_THROWS) {
-      fork = merged(Array.from({ length: throws }, (_, index) => [pool.read(pool.throwNumber(index)), 1]), throws);
+      fork = merged(everyReading(pool).map((dice) => [dice, 1]), throws);
     } else {
       const { values, chances } = merged(largePool(pool), 1);
       fork = new Fork(values, chances, null);

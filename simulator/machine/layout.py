@@ -5,11 +5,10 @@ from math import prod
 
 from exporters.compiler.effects import Effects
 from exporters.compiler.growth import inexact_sites
-from exporters.compiler.origins import Place
 from exporters.compiler.program import Program
 from exporters.compiler.reach import Analysis
 from exporters.compiler.roots import answers_of
-from exporters.compiler.tree import Expr
+from exporters.compiler.tree import Expr, Place
 from hybor_core.engine import loop
 from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import Kind, fields_of
@@ -73,7 +72,7 @@ def layout_of(scenario: Scenario, program: Program) -> Layout:
     )
     return Layout(
         kept,
-        _last_special_round(scenario, program, whole),
+        _last_special_round(scenario, whole),
         whole.dice_reading,
         tuple(place.name for place in fixed) if merges else (),
         values if merges else {},
@@ -85,9 +84,9 @@ def _values(kind: Kind) -> list[int | None]:
     return [*kind.members, *[None] * kind.optional] if kind.members else []
 
 
-def _last_special_round(scenario: Scenario, program: Program, effects: Effects) -> int | None:
+def _last_special_round(scenario: Scenario, effects: Effects) -> int | None:
     def largest(expr: Expr) -> int | None:
-        place = program.place(expr)
+        place = expr.place
         if expr.is_constant:
             return expr.value if isinstance(expr.value, int) else None
         if place and place.owner == "fighter" and expr.kind.has_bounds and place not in effects.places_written:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from exporters.compiler.literals import literal, string
-from exporters.compiler.module import runtime
+from exporters.runtime import runtime
 from hybor_core.engine import loop
 from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
@@ -55,7 +55,7 @@ def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) 
     return "\n".join(
         [
             module,
-            runtime("world"),
+            runtime("world", "throws"),
             health_source(game),
             f"const LAYOUT = Object.freeze({literal(described)});",
             "const saveFields = ({ fighters, scene }, row) => {",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from exporters.compiler.module import runtime
+from exporters.runtime import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.loop import play_fight
@@ -24,7 +24,7 @@ def sampler_source(scenario: Scenario) -> str:
         [
             '"use strict";',
             module_of(game, scenario.agents, {"play_fight": play_fight}),
-            runtime("world"),
+            runtime("world", "throws", "sampler"),
             "function reset(table, start) {",
             "  for (let at = 0; at < table.fighters.length; at += 1) {",
             "    const live = table.fighters[at], first = start.fighters[at];",
@@ -32,7 +32,6 @@ def sampler_source(scenario: Scenario) -> str:
             "  }",
             *_copies(game.scene, "scene", "table.scene", "start.scene"),
             "}",
-            script(_FOLDER / "sampler.js"),
         ]
     )
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import hybor
-from exporters.compiler.module import runtime
+from exporters.runtime import runtime
 from hybor_core.engine import loop
 from hybor_core.engine.fields import CHANGED_IN_PLAY, resolve
 from hybor_core.engine.generator import Generator

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from exporters.compiler.literals import literal
-from exporters.compiler.module import compile_game, runtime
+from exporters.compiler.module import compile_game
 from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
 from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.script import describe_cell
@@ -18,10 +18,12 @@ from exporters.roll20.sheet.plan import (
     figure_labels,
     readings_of,
 )
-from exporters.roll20.sheet.pruning import pruned
+from exporters.runtime import runtime
 from hybor_core.engine.declarations import Roll, Tracker
 from hybor_core.engine.world import Plain
 
+# A sheet sees no turn order, and offers its house rules to no script.
+_NEVER_USED = ("has_turn", "shown", "next_actor", "acts_before", "is_fighting", "last_side", "rules")
 _TRACKER = {Tracker.SET: "&{tracker}", Tracker.ADD: "&{tracker:+}", Tracker.SUBTRACT: "&{tracker:-}"}
 
 
@@ -91,7 +93,7 @@ def worker_script(plan: Plan) -> str:
     folder = Path(__file__).parent / "runtime"
     return "\n".join(
         [
-            pruned(compile_game(plan.playable_game())),
+            compile_game(plan.playable_game(), without=_NEVER_USED),
             runtime("world", "replay", "narration"),
             characters_script(plan.layout),
             f"const SHEET = {literal(_describe(plan))};\n",

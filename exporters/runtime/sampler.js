@@ -1,4 +1,4 @@
-// Plays seeded fights on the compiled rules. It follows GAME, world.js, and `reset` from sampler.py.
+// Plays seeded fights on the compiled rules. It follows GAME, world.js and throws.js.
 
 const MAX_COMBINATIONS = 65536;
 // The generator of hybor_core/engine/generator.py. A typed array keeps its words out of the heap.
@@ -44,8 +44,7 @@ function rollSlowly(pool) {
   if (combinations > MAX_COMBINATIONS) {
     return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
   }
-  pool.readings = [];
-  for (let index = 0; index < combinations; index += 1) pool.readings.push(pool.read(pool.throwNumber(index)));
+  pool.readings = everyReading(pool);
   return pool.readings[below(combinations)];
 }
 
@@ -66,7 +65,7 @@ class SamplingTable {
   tell() {}
 }
 
-/** The rolls and events of one fight, and how it ends, to hold against the Python reference. */
+/** The rolls and events of one fight, and how it ends, to hold against the Python rules. */
 function trace(world, maxRounds, seed, fight) {
   const steps = [];
   const table = new SamplingTable(world);

@@ -22,12 +22,6 @@ class Pool {
     const total = this.successOn ? kept.filter((face) => face >= this.successOn).length : kept.reduce((a, b) => a + b, 0);
     return { faces, kept, total };
   }
-
-  /** One of the `sides ** count` ways the dice can fall. The last die varies fastest. */
-  throwNumber(index) {
-    const side = (_, die) => (Math.floor(index / this.sides ** (this.count - 1 - die)) % this.sides) + 1;
-    return Array.from({ length: this.count }, side);
-  }
 }
 
 const pools = new Map();
@@ -38,13 +32,17 @@ function poolOf(count, sides, keepHighest, keepLowest, successOn, faces, place =
   const key = small
     ? count | (keepHighest << 5) | (keepLowest << 10) | (sides << 15) | (successOn << 22)
     : `${count} ${sides} ${keepHighest} ${keepLowest} ${successOn} ${faces}`;
-  if (!pools.has(key)) pools.set(key, newPool(Math.max(count, 0), sides, keepHighest, keepLowest, successOn, faces, place));
+  if (!pools.has(key)) {
+    pools.set(key, newPool(Math.max(count, 0), sides, keepHighest, keepLowest, successOn, faces, place));
+  }
   return pools.get(key);
 }
 
 function newPool(count, sides, keepHighest, keepLowest, successOn, faces, place) {
   const fits = count <= 100 && sides >= 1 && sides <= 1000 && Math.min(keepHighest, keepLowest) === 0;
   const isExact = faces.every((face) => Number.isSafeInteger(count * face));
-  if (!fits || !isExact || ![0, sides].includes(faces.length)) throw new RangeError(`${place}: this pool is impossible`);
-  return new Pool(count, sides, keepHighest, keepLowest, successOn, [...faces]);
+  if (fits && isExact && [0, sides].includes(faces.length)) {
+    return new Pool(count, sides, keepHighest, keepLowest, successOn, [...faces]);
+  }
+  throw new RangeError(`${place}: this pool is impossible`);
 }

@@ -1,0 +1,11 @@
+"""The game-blind JavaScript that the targets and the simulator share."""
+
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def runtime(*names: str) -> str:
+    """These files, joined. They follow `GAME` in a target's single script; `world` brings `values` with it."""
+    files = ("values", *names) if "world" in names else names
+    return "\n".join((Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8") for name in files)
