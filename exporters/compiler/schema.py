@@ -32,7 +32,7 @@ class Schema:
 
     def describe(self) -> Plain:
         game, turns, sheet = self._game, self._game.turns, self._game.sheet
-        roots = {"fighter": game.fighter, "scene": game.scene, "side": Side}
+        roots: Plain = {"fighter": game.fighter, "scene": game.scene, "side": Side}
         self._definitions.models |= roots
         for id, model in roots.items():
             define_record(self._definitions, id, model)

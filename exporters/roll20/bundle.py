@@ -1,24 +1,27 @@
 """The files of a Roll20 export."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from exporters.coverage.files import coverage_files
 from exporters.provenance import Provenance, roster_digests, with_record
 from exporters.rendering import json_text
 from exporters.roll20.install_page import install_page, pieces_to_paste
-from exporters.roll20.macros import Macro, macros_of
+from exporters.roll20.macros import SELF_TEST, Macro, macros_of
 from exporters.roll20.mod.files import mod_files
 from exporters.roll20.paths import bulk_path, install_path, macro_path
 from exporters.roll20.revisions import revisions_after
 from exporters.roll20.sheet.files import sheet_files
 from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
+from hybor_core.engine.names import Name, clashes, refuse
 from hybor_core.engine.world import Plain
-from hybor_core.language import LANGUAGES
+from hybor_core.language import LANGUAGES, tr
 
 
 def roll20_bundle(game: Game, roster: Sequence[Plain], previous: Provenance | None) -> dict[str, bytes]:
     """`previous` is the record of the export being replaced, from which the page tells what to paste again."""
+    refuse(_shared_files(game))
     # A GM's character takes the place of a ready one of the same name.
     own = roster_digests(roster)
     characters = [*roster, *(each for each in ready_characters(game) if each["name"] not in own)]
@@ -32,6 +35,18 @@ def roll20_bundle(game: Game, roster: Sequence[Plain], previous: Provenance | No
     files |= {install_path(each): install_page(game, each, characters, files, revisions) for each in LANGUAGES}
     options = {"revisions": revisions.model_dump(), "characters": list(characters)}
     return with_record(files, game, "roll20", options=options, roster=own)
+
+
+def _shared_files(game: Game) -> Iterator[str]:
+    """A roll's id names its macro's file, and Windows ignores case."""
+    names = [Name(SELF_TEST, str), *(Name(id, partial(str, roll.place)) for id, roll in game.rolls.items())]
+    for _, first, name in clashes((name.text.lower(), name) for name in names):
+        yield name.refusal(
+            tr(
+                f"the macros of `{first.text}` and `{name.text}` would share a file",
+                f"les macros de `{first.text}` et de `{name.text}` partageraient un fichier",
+            )
+        )
 
 
 def _bulk_entry(macro: Macro) -> Plain:

@@ -57,7 +57,7 @@ class SeededTable(Table):
                 raise GameError(f"{place_of(question.function)}: {cause}.")
             return legal[0]
         answer = chooser(self, who, *context)
-        offered = question.option.kind.tag == "fighter" or answer in question.options(self, who, context)
+        offered = question.option.kind.is_reference or answer in question.options(self, who, context)
         if answer is None or not offered or question(self, who, answer, *context) is not None:
             cause = tr(
                 f"its answer to `{question.id}` is not allowed for {who.name}",

@@ -122,6 +122,7 @@ REFUSED = [
     (ROLL20, {"fields": f"{field('dégâts')}\n{field('degats')}"}, field("degats"), "degats"),
     (ROLL20, {"fields": field("sheet_whisper")}, field("sheet_whisper"), "sheet_whisper"),
     (ROLL20, {"before": record("Gear", "in_use"), "fields": "bag: list[Gear] = trait([])"}, field("in_use"), "in_use"),
+    (ROLL20, {"after": 'A = Roll("luck")\nB = Roll("Luck")'}, 'B = Roll("Luck")', "Luck"),
 ]
 
 

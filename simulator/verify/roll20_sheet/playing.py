@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.values import cell_text, read_cells
-from exporters.roll20.sheet.plan import TICKED, WHISPER, Button, Plan
+from exporters.roll20.sheet.plan import WHISPER, Button, Plan
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language, tr
