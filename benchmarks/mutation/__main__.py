@@ -1,120 +1,117 @@
 """`python -m benchmarks.mutation`: plant the faults, run the checks, and print the score with every survivor."""
 
 import argparse
+import json
+import math
 import re
 import sys
 import tempfile
-import tomllib
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
-from queue import SimpleQueue
 
 import hybor
-from benchmarks.mutation.in_the_generator import FAULTS, export_with
-from benchmarks.mutation.judging import is_caught
+from benchmarks.mutation import in_the_generator
+from benchmarks.mutation.judging import CAUGHT, outcomes
 from benchmarks.mutation.plan import KINDS, Planting, plantings
+from benchmarks.mutation.survivors import label_of
 from hybor_core.loading import built_in_games
-from simulator.verify.sandbox import Sandbox
-from simulator.verify.shipped import Shipped, find_shipped
+from simulator.verify.shipped import find_shipped
 
 TARGET = 0.98
-SURVIVORS = [
-    tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(__file__).parent.glob("survivors/*.toml"))
-]
+# A sample is too small for a score, and any change to the generated code may draw it a survivor that is not listed.
+MOST_MISSED_IN_A_SAMPLE = 2
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="1")
+    parser.add_argument(
+        "--share", type=float, default=1, help="plant only this share of each kind's faults, as in 0.25"
+    )
     parser.add_argument("--sample", action="store_true", help="one fault of each kind, and two in the generator")
-    parser.add_argument("--only", default="", help="the kinds of file whose names match this pattern")
+    parser.add_argument("--only", default="", help="the kinds of file, or `generator`, whose names match this pattern")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--results", type=Path, help="add each result to this file at once, and skip those that it has")
     options = parser.parse_args()
+    if not 0 < options.share <= 1 or options.workers < 1:
+        parser.error("--share is above 0 and at most 1, and --workers is at least 1")
+    results = _Results(options.results)
     with tempfile.TemporaryDirectory() as scratch:
-        planned = _plan(Path(scratch), options.seed, options.only, options.sample)
-        survivors = _survivors(planned, options.workers)
-    in_generator = [] if options.only else FAULTS[:: len(FAULTS) // 2] if options.sample else FAULTS
-    missed = [fault for fault in in_generator if not _is_caught_in_generator(fault)]
-    score = _report(planned, survivors)
-    print(f"In the compiler and the templates: {len(in_generator) - len(missed)} of {len(in_generator)} caught.")
-    for fault in missed:
-        print(f"- missed: {fault}")
-    # A sample is too small for a score: it fails on a survivor that is not listed yet.
-    unlisted = [each for each in survivors if _verdict(each)[0] == "unlisted"]
-    sys.exit(bool(missed or unlisted or (score < TARGET and not options.sample)))
+        planned = _plan(Path(scratch), options)
+    due = [each for each in planned if each.key not in results.known]
+    for number, (each, outcome) in enumerate(outcomes(due, options.workers), len(planned) - len(due) + 1):
+        results.add(each.key, outcome, f"{number}/{len(planned)}")
+    missed, score = _report(planned, results.known) if planned else (0, 1)
+    holds = missed <= MOST_MISSED_IN_A_SAMPLE if options.sample else score >= TARGET
+    in_generator = _plant_in_the_generator(options, results) if re.search(options.only, "generator") else True
+    sys.exit(not (holds and in_generator))
 
 
-def _plan(scratch: Path, seed: str, only: str, sample: bool) -> list[Planting]:
+class _Results:
+    """The outcome of each fault, by its key. The file has a line of JSON for each."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        lines = path.read_text(encoding="utf-8").splitlines() if path and path.exists() else []
+        self.known: dict[str, str] = {each["fault"]: each["outcome"] for each in map(json.loads, lines)}
+
+    def add(self, key: str, outcome: str, progress: str) -> None:
+        self.known[key] = outcome
+        print(f"{progress} {outcome}: {key}", file=sys.stderr, flush=True)
+        if self._path:
+            with self._path.open("a", encoding="utf-8") as file:
+                print(json.dumps({"fault": key, "outcome": outcome}), file=file)
+
+
+def _plan(scratch: Path, options: argparse.Namespace) -> list[Planting]:
     planned, games = [], built_in_games()
     for number, id in enumerate(games):
         game = hybor.export(id, scratch / id).game
         exports = [each for each in find_shipped(scratch / id) if each.place.is_dir()]
-        found = [each for each in plantings(game, exports, seed) if re.search(only, each.kind.name)]
-        firsts = {each.kind.name: each for each in reversed(found)}
-        planned += list(firsts.values())[number :: len(games)] if sample else found
+        for kind in KINDS[number :: len(games)] if options.sample else KINDS:
+            if re.search(options.only, kind.name):
+                count = 1 if options.sample else math.ceil(kind.count * options.share)
+                planned += plantings(game, exports, kind, options.seed)[:count]
     return planned
 
 
-def _survivors(planned: list[Planting], workers: int) -> list[Planting]:
-    sandboxes: SimpleQueue[Sandbox] = SimpleQueue()
-
-    def is_noticed(shipped: Shipped, each: Planting) -> bool:
-        sandbox = sandboxes.get()
-        try:
-            return is_caught(sandbox, shipped, each.game, each.kind.check)
-        finally:
-            sandboxes.put(sandbox)
-
-    with ExitStack() as stack:
-        for _ in range(workers):
-            sandboxes.put(stack.enter_context(Sandbox()))
-        pool = stack.enter_context(ThreadPoolExecutor(workers))
-        # A check that fails with no fault planted would seem to catch them all.
-        clean = list({(each.game.id, each.kind.check): each for each in planned}.values())
-        for each, fails in zip(clean, pool.map(lambda each: is_noticed(each.shipped, each), clean), strict=True):
-            if fails:
-                raise SystemExit(f"{each.game.id}: the {each.kind.check} check fails on a fresh export")
-        survivors = []
-        verdicts = pool.map(lambda each: is_noticed(each.faulty(), each), planned)
-        for number, (each, caught) in enumerate(zip(planned, verdicts, strict=True), 1):
-            place = f"{number}/{len(planned)}, {each.game.id}, {each.kind.name}"
-            print(f"{place}: {'caught' if caught else f'survived: {each.fault.line}'}", file=sys.stderr)
-            survivors += [] if caught else [each]
-        return survivors
+def _plant_in_the_generator(options: argparse.Namespace, results: _Results) -> bool:
+    """Whether every fault could be planted, and was caught. A sample takes two of those that can."""
+    stale = [each for each in in_the_generator.FAULTS if not each.path]
+    faults = [each for each in in_the_generator.FAULTS if each.path]
+    faults = [faults[0], faults[-1]] if options.sample else faults[: math.ceil(len(faults) * options.share)]
+    for number, fault in enumerate(faults, 1):
+        if fault.key not in results.known:
+            results.add(fault.key, fault.outcome(), f"{number}/{len(faults)}")
+    missed = [each for each in faults if results.known[each.key] != CAUGHT]
+    print(f"In the generator: {len(faults) - len(missed)} of {len(faults)} caught.")
+    for fault in missed:
+        print(f"- {results.known[fault.key]}: {fault.key}")
+    for fault in stale:
+        print(f"- not planted, as no single file of exporters/ has its text now: {fault.key}")
+    return not missed and (options.sample or not stale)
 
 
-def _is_caught_in_generator(fault: tuple[str, str, str, str]) -> bool:
-    with tempfile.TemporaryDirectory() as scratch:
-        out = export_with(fault, Path(scratch))
-        return not (hybor.verify(out, quick=True).ok and hybor.verify(out).ok)
-
-
-def _verdict(planting: Planting) -> tuple[str, str]:
-    for verdict in ("harmless", "missed"):
-        for entry in (entry for listed in SURVIVORS for entry in listed.get(verdict, [])):
-            if (
-                entry["fault"] in planting.fault.line
-                and entry.get("in", "") in f"{planting.game.id}, {planting.kind.name}"
-            ):
-                return verdict, entry["why"]
-    return "unlisted", "not yet in survivors/"
-
-
-def _report(planned: list[Planting], survivors: list[Planting]) -> float:
+def _report(planned: list[Planting], known: dict[str, str]) -> tuple[int, float]:
+    """Gives how many faults were missed, and the score."""
+    survivors = [(each, *label_of(each, known[each.key])) for each in planned if known[each.key] != CAUGHT]
     planted = Counter(each.kind.name for each in planned)
-    harmless = Counter(each.kind.name for each in survivors if _verdict(each)[0] == "harmless")
-    missed = Counter(each.kind.name for each in survivors) - harmless
+    harmless = Counter(each.kind.name for each, label, _ in survivors if label == "harmless")
+    missed = Counter(each.kind.name for each, label, _ in survivors if label != "harmless")
     print("| Kind of file | Planted | Caught | Harmless | Missed |\n|---|---|---|---|---|")
     rows = {kind.name: (planted[kind.name], harmless[kind.name], missed[kind.name]) for kind in KINDS}
     for name, (all_, spared, lost) in (rows | {"All": (planted.total(), harmless.total(), missed.total())}).items():
-        print(f"| {name} | {all_} | {all_ - spared - lost} | {spared} | {lost} |")
-    score = 1 - missed.total() / (planted.total() - harmless.total())
-    print(f"\nCaught {score:.1%} of the faults that change behaviour.\n")
-    for each in survivors:
-        print(f"- {each.game.id}, {each.kind.name}: `{each.fault.line}`: {': '.join(_verdict(each))}")
-    return score
+        if all_:
+            print(f"| {name} | {all_} | {all_ - spared - lost} | {spared} | {lost} |")
+    caught, unlisted = len(planned) - len(survivors), sum(label == "unlisted" for _, label, _ in survivors)
+    score = caught / (caught + missed.total()) if caught or missed else 1
+    print(f"\nRaw share: {caught} of {len(planned)} caught, {caught / len(planned):.1%}.")
+    print(f"Score: {score:.1%} of those not labelled harmless. Unlisted survivors, counted as missed: {unlisted}.\n")
+    for each, label, why in survivors:
+        print(f"- {label}, {each.key}\n  {why}")
+        if label == "unlisted":
+            print(each.context())
+    return missed.total(), score
 
 
 if __name__ == "__main__":

@@ -110,7 +110,9 @@ def command_faults(text: str, start: int, end: int, fields: list[str]) -> Iterat
 
 
 def style_faults(text: str, start: int, end: int, fields: list[str]) -> Iterator[Fault]:
-    return _replacing(text, start, end, "constant", r"(?<= )\d+(?=px)", lambda number: str(int(number) + 1))
+    """A restyle is no fault, so these break the file: a lost brace, or a variable that nothing sets."""
+    yield from _replacing(text, start, end, "statement", r"\}", lambda _: "")
+    yield from _replacing(text, start, end, "attribute", r"(?<=var\()--rules-[\w-]+", lambda name: f"{name}x")
 
 
 def data_faults(text: str, start: int, end: int, fields: list[str]) -> Iterator[Fault]:

@@ -1,48 +1,86 @@
-"""Faults planted in the compiler and the templates. The core never runs them, so it can judge what they export."""
+"""Faults planted in the generator. The Python rules never run it, so they can judge what it exports."""
 
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import exporters
+from benchmarks.mutation.judging import CAUGHT, SURVIVED
 
-# The game to export, the file under exporters/, and a change to it.
+_PACKAGE = Path(exporters.__file__).parent
+
+
+@cache
+def _sources() -> dict[Path, str]:
+    paths = (path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".js", ".j2", ".hbs"))
+    return {path.relative_to(_PACKAGE): path.read_text(encoding="utf-8") for path in paths}
+
+
+@dataclass(frozen=True)
+class GeneratorFault:
+    """`old` becomes `new`, in whichever file of `exporters` has it, and `game` is exported."""
+
+    game: str
+    old: str
+    new: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.game}, generator: [{self.old} -> {self.new}]"
+
+    @property
+    def path(self) -> Path | None:
+        """None unless exactly one file has the text."""
+        paths = [path for path, text in _sources().items() if self.old in text]
+        return paths[0] if len(paths) == 1 else None
+
+    def outcome(self) -> str:
+        """The faulty generator is also the one that verify could call, so it cannot serve as a second opinion."""
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = shutil.copytree(_PACKAGE, Path(scratch, "exporters"))
+            (copy / self.path).write_text(_sources()[self.path].replace(self.old, self.new), encoding="utf-8")
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join([scratch, str(_PACKAGE.parent)])}
+
+            def hybor(*arguments: str) -> subprocess.CompletedProcess[str]:
+                command = [sys.executable, "-P", "-m", "hybor_cli", *arguments]
+                return subprocess.run(command, cwd=scratch, env=environment, capture_output=True, encoding="utf-8")
+
+            only = ["--to", self.path.parts[0]] if self.path.parts[0] in ("foundry", "roll20") else []
+            if (done := hybor("export", self.game, "--out", "out", *only)).returncode:
+                return f"the export failed: {done.stderr[-200:]}"
+            for options in (["--quick"], []):
+                if (done := hybor("verify", "out", "--json", *options)).returncode:
+                    return CAUGHT if '"differences"' in done.stdout else f"verify failed: {done.stderr[-200:]}"
+            return SURVIVED
+
+
 FAULTS = [
-    ("hybor", "compiler/javascript.py", '"at_least": (">=", 5)', '"at_least": (">", 5)'),
-    ("rencontre", "compiler/javascript.py", '"at_most": ("<=", 5)', '"at_most": ("<", 5)'),
-    ("hybor", "compiler/javascript.py", '"or": ("||", 2)', '"or": ("&&", 2)'),
-    ("hybor", "compiler/javascript.py", '"max": "Math.max"', '"max": "Math.min"'),
-    ("rencontre", "compiler/javascript.py", '"set_discard": "delete"', '"set_discard": "has"'),
-    ("rencontre", "compiler/expressions.py", 'else Expr("not", BOOL, (found,))', "else found"),
-    ("rencontre", "compiler/statements.py", "value=0), bounds[-1]", "value=1), bounds[-1]"),
-    ("hybor", "compiler/runtime/pool.js", "kept.slice(-this.keepHighest)", "kept.slice(0, this.keepHighest)"),
-    ("hybor", "compiler/runtime/narration.js", '"word.yes" : "word.no"', '"word.no" : "word.yes"'),
-    ("rencontre", "compiler/runtime/python.js", "map.get(key) ?? fallback", "fallback"),
-    ("hybor", "roll20/chain.py", "each + lift - (not bands.rising)", "each + lift - bands.rising"),
-    ("rencontre", "roll20/templates/install.html.j2", "row.values[start:start + abreast]", "row.values[:abreast]"),
-    ("hybor", "foundry/package/templates/settings.html.j2", "shown(setting.value)", "shown(setting.key)"),
-    ("rencontre", "foundry/package/compendium.py", 'f"startAction({literal(id)})"', '"startAction(null)"'),
-    ("hybor", "roll20/sheet/templates/sheet.html.j2", '" checked" if cell.default', '" checked" if not cell.default'),
-    ("rencontre", "roll20/sheet/workers.py", 'Tracker.SUBTRACT: "&{tracker:-}"', 'Tracker.SUBTRACT: "&{tracker:+}"'),
-    ("hybor", "roll20/mod/wording.py", '"gm": action.gm,', '"gm": False,'),
-    ("rencontre", "roll20/mod/files.py", "{status.id: status.marker for", "{status.id: status.icon for"),
-    ("hybor", "foundry/layout.py", "in shortcut.inputs.items()}", "in {}.items()}"),
-    ("rencontre", "foundry/templates/question.hbs", "{{#if refusal}}disabled{{/if}}><span>", "><span>"),
+    GeneratorFault("hybor", '"at_least": (">=", 5)', '"at_least": (">", 5)'),
+    GeneratorFault("rencontre", '"at_most": ("<=", 5)', '"at_most": ("<", 5)'),
+    GeneratorFault("hybor", '"or": ("||", 2)', '"or": ("&&", 2)'),
+    GeneratorFault("hybor", '"max": "Math.max"', '"max": "Math.min"'),
+    GeneratorFault("rencontre", '"set_discard": "delete"', '"set_discard": "has"'),
+    GeneratorFault("rencontre", 'else Expr("not", BOOL, (found,))', "else found"),
+    GeneratorFault("rencontre", "value=0), bounds[-1]", "value=1), bounds[-1]"),
+    GeneratorFault("hybor", "kept.slice(-this.keepHighest)", "kept.slice(0, this.keepHighest)"),
+    GeneratorFault("hybor", '"word.yes" : "word.no"', '"word.no" : "word.yes"'),
+    GeneratorFault("rencontre", "map.get(key) ?? fallback", "fallback"),
+    GeneratorFault("hybor", "each + lift - (not bands.rising)", "each + lift - bands.rising"),
+    GeneratorFault("rencontre", "row.values[start:start + abreast]", "row.values[:abreast]"),
+    GeneratorFault("hybor", "shown(setting.value)", "shown(setting.key)"),
+    GeneratorFault("rencontre", 'f"startAction({literal(id)})"', '"startAction(null)"'),
+    GeneratorFault("hybor", '" checked" if cell.default', '" checked" if not cell.default'),
+    GeneratorFault("rencontre", 'Tracker.SUBTRACT: "&{tracker:-}"', 'Tracker.SUBTRACT: "&{tracker:+}"'),
+    GeneratorFault("hybor", '"gm": action.gm,', '"gm": False,'),
+    GeneratorFault("rencontre", "{status.id: status.marker for", "{status.id: status.icon for"),
+    GeneratorFault("hybor", "in shortcut.inputs.items()}", "in {}.items()}"),
+    GeneratorFault("rencontre", "{{#if refusal}}disabled{{/if}}><span>", "><span>"),
+    GeneratorFault("rencontre", "texts = game.texts(language)\n    entries", 'texts = game.texts("en")\n    entries'),
+    GeneratorFault("hybor", '"actorLink": fighter["player"]', '"actorLink": True'),
+    GeneratorFault("hybor", '"NONE" if pack.gm_only else "OBSERVER"', '"OBSERVER"'),
 ]
-
-
-def export_with(fault: tuple[str, str, str, str], scratch: Path) -> Path:
-    """Export a game with a faulty copy of `exporters`, and give the export's folder."""
-    game, path, old, new = fault
-    package = Path(exporters.__file__).parent
-    copy = shutil.copytree(package, scratch / "exporters", ignore=shutil.ignore_patterns("__pycache__"))
-    text = (copy / path).read_text(encoding="utf-8")
-    if old not in text:
-        raise SystemExit(f"exporters/{path} no longer has {old!r}: bring this fault up to date")
-    (copy / path).write_text(text.replace(old, new), encoding="utf-8")
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(scratch), str(package.parent)])}
-    command = [sys.executable, "-P", "-m", "hybor_cli", "export", game, "--out", scratch / "out"]
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    return scratch / "out"

@@ -17,11 +17,11 @@ from hybor_core.language import tr
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings
-from simulator.verify.foundry.faults import Faults, report, unlike
+from simulator.verify.foundry.faults import Faults, about, report, unlike
 from simulator.verify.foundry.package_updates import compared_at, update_faults
 from simulator.verify.foundry.packs import WantedPack, wanted_macros
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.storage import actor_data, stored_fields
+from simulator.verify.foundry.storage import actor_data, stored_fields, token_of
 from simulator.verify.samples import sample_record
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import as_worded
@@ -97,7 +97,7 @@ def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> Fault
 
 def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Packs, data: Plain) -> Faults:
     """What the package's scripts are told about the export, and the stamp that they give a new world."""
-    game, renames = platform.game, read_renames(platform.game)
+    game, renames = as_worded(platform.game, platform.shipped), read_renames(platform.game)
     version = {"format": _DATA_FORMAT, "renames": sum(map(len, renames.values()))}
     stamp = json.loads(platform.run("return game.settings.get(game.system.id, 'dataVersion');") or "null")
     told = {
@@ -109,6 +109,9 @@ def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Pa
     yield from unlike(told, data)
     if stamp != version:
         yield tr("a new world has the wrong stamp", "un monde neuf a la mauvaise estampille"), version, stamp
+    for fighter, actor in zip(data["selfTest"]["world"]["fighters"], data["selfTest"]["actors"], strict=True):
+        wanted = actor_data(game, fighter, platform.blank) | {"prototypeToken": token_of(game, actor)}
+        yield from about("selfTest.actors", unlike(wanted, actor))
     tried = {case["move"]["action"] for case in data["selfTest"]["cases"]}
     if untried := [id for id, action in game.actions.items() if not action.refusal and id not in tried]:
         yield tr("the self-test leaves out an action", "l’autotest oublie une action"), untried, None
