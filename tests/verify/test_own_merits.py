@@ -111,7 +111,7 @@ def test_texts_reworded_in_the_export_pass_with_a_note(system, bundle):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ('step.roll": ', 'step.rolls": ', "step.roll` is missing"),
+        ('action.heal": ', 'action.heals": ', "action.heal` is missing"),
         ("{who} rolls {pool}", "Someone rolls {pool}", "lost or gained"),
         ("{who} rolls {pool}", "{pool} rolls {who}", "swapped"),
         ('"light wound"', '"serious wound"', "has the words of"),
