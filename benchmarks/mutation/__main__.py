@@ -12,8 +12,8 @@ from pathlib import Path
 import hybor
 from benchmarks.mutation import in_the_generator
 from benchmarks.mutation.judging import CAUGHT, outcomes
+from benchmarks.mutation.labels import label_of
 from benchmarks.mutation.plan import KINDS, Planting, plantings
-from benchmarks.mutation.survivors import label_of
 from hybor_core.loading import built_in_games
 from simulator.verify.shipped import find_shipped
 

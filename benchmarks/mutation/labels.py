@@ -1,4 +1,4 @@
-"""The labels of the faults that are known to survive. `labels/shared.toml` gives their format."""
+"""The labels of the faults that are known to survive. `survivors/shared.toml` gives their format."""
 
 import tomllib
 from functools import cache
@@ -10,7 +10,9 @@ from benchmarks.mutation.plan import Planting
 
 @cache
 def _listed() -> list[tuple[str, dict[str, str]]]:
-    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(__file__).parent.glob("labels/*"))]
+    files = [
+        tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(__file__).parent.glob("survivors/*"))
+    ]
     return [(label, entry) for label in ("missed", "harmless") for file in files for entry in file.get(label, [])]
 
 
@@ -23,4 +25,4 @@ def label_of(planting: Planting, outcome: str) -> tuple[str, str]:
         is_there = entry.get("in", "") in place and entry.get("function", planting.function) == planting.function
         if is_there and "".join(entry["fault"].split()) in line:
             return label, entry["why"]
-    return "unlisted", "Label it in benchmarks/mutation/labels/."
+    return "unlisted", "Label it in benchmarks/mutation/survivors/."
