@@ -17,6 +17,7 @@ class Kind {
     this.isScalar = this.hasBounds = this.isFreeText = this.isReference = this.isMutable = this.hasKeys = false;
   }
 
+  /** @returns {any[]} */
   get members() { return []; }
   get choices() { return [...this.members, ...(this.optional && this.members.length > 0 ? [null] : [])]; }
   get onlyFighters() { return this.item ? this.item.onlyFighters : this.isReference; }
