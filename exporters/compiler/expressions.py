@@ -10,7 +10,7 @@ from exporters.compiler.scope import Scope, as_none, has_call
 from exporters.compiler.tree import Expr, Place, known_value
 from hybor_core.engine.fields import Role
 from hybor_core.engine.in_force import InForce
-from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, FieldSpec, Kind, fields_of
+from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, Kind, fields_of
 from hybor_core.engine.records import Side
 from hybor_core.language import tr
 from hybor_core.model import ListKind, RecordKind
@@ -23,7 +23,6 @@ ARITHMETIC = {
     ast.Mod: "modulo",
 }
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "at_least"}
-_INTS = ListKind(item=INT, fixed=True)
 
 
 def _hint_for(node: ast.expr) -> str:
@@ -117,8 +116,8 @@ class Expressions:
     def field(self, node: ast.Attribute) -> Expr:
         """A field of a fighter, a record, the table or rolled dice."""
         owner, game = self.of(node.value), self.scope.game
-        kinds: dict[str, Kind] = {}
-        specs: dict[str, FieldSpec] = {}
+        holder = RecordKind(game.fighter) if owner.kind.is_reference else owner.kind
+        kinds, specs = holder.attributes, holder.fields
         if owner.kind.tag == "table":
             kinds = {
                 "round": INT,
@@ -126,11 +125,6 @@ class Expressions:
                 "sides": ListKind(item=RecordKind(Side), fixed=True),
                 "scene": RecordKind(game.scene),
             }
-        elif owner.kind.tag == "dice":
-            kinds = {"total": INT, "faces": _INTS, "kept": _INTS}
-        elif owner.kind.tag in ("fighter", "record"):
-            specs = fields_of(owner.kind.cls or game.fighter)
-            kinds = {name: spec.kind for name, spec in specs.items()}
         if node.attr not in kinds:
             nearest = get_close_matches(node.attr, kinds, n=1)
             hint = (

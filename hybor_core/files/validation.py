@@ -61,4 +61,4 @@ def _cause(error: ErrorDetails) -> str:
 
 def _live_member(node: Node) -> Any:
     """Files name an enum's members, which pydantic knows by number."""
-    return node.kind.decode(node.value) if node.kind.members else node.value
+    return node.kind.decode(node.value) if node.kind.is_scalar else node.value

@@ -128,6 +128,11 @@ class Kind(metaclass=_ByTag):
         return {}
 
     @property
+    def attributes(self) -> Mapping[str, "Kind"]:
+        """What rules may read from it with a dot. Its live form has them in Python and in JavaScript."""
+        return {name: spec.kind for name, spec in self.fields.items()}
+
+    @property
     def members(self) -> list[Any]:
         """Every live value but None, for a kind that has a short list of them. Else empty."""
         return []

@@ -1,12 +1,13 @@
 """The kinds that have no parts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from hybor_core.language import tr
 from hybor_core.model.base import Definitions, Kind, Labels, Plain, Sampler, Slot
+from hybor_core.model.collections import ListKind
 from hybor_core.model.fields import NO_BOUNDS, Bounds
 
 
@@ -145,6 +146,11 @@ class PoolKind(Kind):
 
 class DiceKind(Kind):
     tag = "dice"
+
+    @property
+    def attributes(self) -> Mapping[str, Kind]:
+        faces = ListKind(item=INT, fixed=True)
+        return {"total": INT, "faces": faces, "kept": faces}
 
 
 class TableKind(Kind):

@@ -90,5 +90,5 @@ def _written_down(scenario: Scenario) -> Iterator[str]:
     """Lists that are only a record, which would grow without end."""
     for owner, model in (("fighter", scenario.game.fighter), ("scene", scenario.game.scene)):
         for name, spec in fields_of(model).items():
-            if spec.role is Role.RECORD and spec.kind.tag == "list":
+            if spec.role is Role.RECORD and spec.kind.is_sequence:
                 yield from (f"{each}.{name}" for each in _owners(scenario, owner))
