@@ -264,6 +264,8 @@ class _Evaluator:
         if expr.kind.optional:
             raise NotArithmeticError("it reads a field that may be empty", "il lit un champ qui peut être vide")
         game, holder = self.program.game, expr.args[0].kind
+        if holder.is_scalar:
+            raise NotArithmeticError("it reads a part of one attribute", "il lit une partie d’un attribut")
         spec = fields_of(holder.cls or game.fighter)[expr.name]
         with game.in_force():
             attribute = field_attribute(owner, spec)

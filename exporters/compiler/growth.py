@@ -166,6 +166,9 @@ class _Sizes:
         place = expr.place
         if self._is_of_dice(expr):
             return MAX_DICE * self._variable(_FACES)
+        if expr.value is None and place != ROUND:
+            # An attribute of a kind, which has no declaration.
+            return LARGEST_NUMBER
         if place not in self._sizes:
             self._give(place, LARGEST_NUMBER if place == ROUND else self._declared(self._spec(expr)))
         return self._variable(place) if place in self._assigned or place == ROUND else self._declared(self._spec(expr))
