@@ -9,17 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from exporters.compiler.module import compile_game, runtime
+from exporters.compiler.module import compile_game
 from exporters.foundry.languages import language_file
 from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored_fields, stored_key
 from exporters.rendering import json_text, render
+from exporters.runtime import SESSION, runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES, Language
 
-# Raise it when a card's stored form changes: older cards are then frozen.
-_CARD_FORMAT = 1
 _HERE = Path(__file__).parent
 _GLUE = (
     "common",
@@ -51,10 +50,10 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
     script = render(
         templates / "system.js.j2",
         id=system_id,
-        fingerprint=hashlib.sha256(f"{_CARD_FORMAT}\n{rules}".encode()).hexdigest()[:16],
+        fingerprint=hashlib.sha256(rules.encode()).hexdigest()[:16],
         layout=layout_of(game),
         rules=rules,
-        shared=runtime("world", "replay", "narration"),
+        shared=runtime(*SESSION),
         glue=[*((_HERE / "runtime" / f"{name}.js").read_text(encoding="utf-8") for name in _GLUE), *extra_scripts],
     )
     return {

@@ -3,6 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+# What a platform that plays whole fights needs, in order. `session/session.js` says what it must give in return.
+SESSION = ("world", "replay", "narration", "statuses", "session/table", "session/cards", "session/session")
+
 
 @cache
 def runtime(*names: str) -> str:

@@ -56,14 +56,25 @@ def test_a_gm_and_two_players_play_a_whole_fight(game, ship, generation):
     assert {entry["by"] for entry in log if "action" in entry} == {"gm"}
 
 
-def test_two_cards_cannot_spend_one_rage(table):
+def test_an_earlier_card_that_waits_is_brought_down_the_chat_in_place_of_a_second_roll(table):
     platform = table("hybor", HERO, FOE)
-    for _ in range(2):
-        act(platform, "ann", "check", PARTIAL, me=0)
-    platform.do("clicks", ["ann", 0, "[data-answer='true']"], ["ann", 1, "[data-answer='true']"])
+    act(platform, "ann", "check", PARTIAL, me=0)
+    platform.run("await ChatMessage.create({ content: '<p>Hello</p>' });")
+    act(platform, "ann", "check", me=0)
+    assert platform.run("return game.messages.map(({ rolls }) => rolls.length);") == [0, 1]
+    assert "must be answered first" in platform.do("journal")["notices"][-1]["notice"]
+    answer(platform, "ann", True)
     assert state(platform, 0)["rage_spent"] == 1
-    assert read(platform, "ann", "[data-notice]") == ["That answer is no longer allowed."]
-    assert read(platform, "ann", "button[disabled] small") == ["Rage is spent"]
+
+
+def test_a_card_whose_foe_is_deleted_does_not_hold_its_fighter_up(table):
+    platform = table("hybor", HERO, FOE)
+    act(platform, "ann", "attack", PARTIAL, me=0, foe=1)
+    platform.run("await canvas.tokens.placeables[1].document.delete();")
+    load(platform, ("2d6", [1, 1]))
+    platform.run("await game.system.api.startAction('check', { actor: fighters[0], ask: false });", "ann")
+    assert read(platform, "gm", "[data-notice], button", 0) == ["This move could no longer be made."]
+    assert "failure" in read(platform, "ann", "[data-line]")[-1]
 
 
 def test_the_gm_refuses_one_rage_and_the_dice_stand(table):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from simulator.verify.roll20_mod.trial import Trial
+from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.shipped import find_shipped
 
 
@@ -12,6 +12,6 @@ def shipped_of(exported):
 
 
 @pytest.fixture
-def trial(game, shipped_of):
-    with Trial(shipped_of(game.id), game, quick=False) as opened, game.in_force():
+def mod(game, shipped_of):
+    with ModDriver(shipped_of(game.id), game, quick=False) as opened, game.in_force():
         yield opened

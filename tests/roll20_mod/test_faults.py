@@ -6,18 +6,16 @@ import pytest
 import hybor
 from simulator.verify.findings import Findings
 from simulator.verify.parts import check_part
-from simulator.verify.roll20_mod.checks import run_check
-from simulator.verify.roll20_mod.questions import AWKWARD
-from simulator.verify.roll20_mod.trial import Trial
+from simulator.verify.roll20_mod.checks import CHECKS
+from simulator.verify.roll20_mod.driver import ModDriver
+from simulator.verify.session.contract import run_checks
+from simulator.verify.session.questions import AWKWARD
 from simulator.verify.shipped import find_shipped
 
 FAULTS = [
-    ("hybor", "who answers", 'controllers.includes("all")', "true"),
-    ("hybor", "who answers", "delete saved.cards[ticket];", ""),
+    ("hybor", "whispers", 'controllers.includes("all")', "false"),
     ("hybor", "commands", "name in FOR_ALL || playerIsGM(sender.id)", "true"),
-    ("hybor", "frozen questions", 'need(card.rules === RULES, "mod.error.frozen");', ""),
-    ("hybor", "questions", '[&<>"@%?#$*`|[\\]{}\\n]', '[&<>"]'),
-    ("hybor", "rulings", "card.journal.answers[at] = changed;", ""),
+    ("hybor", "waiting for the GM", '?.get("layer") !== "objects"', " === null"),
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
@@ -36,8 +34,8 @@ def edited(shipped, id, change):
 @pytest.mark.parametrize(("id", "subject", "old", "new"), FAULTS)
 def test_a_fault_in_the_glue_is_caught(shipped_of, id, subject, old, new):
     findings = Findings()
-    with Trial(edited(shipped_of(id), id, lambda text: text.replace(old, new)), hybor.load_game(id), False) as trial:
-        run_check(trial, subject, findings)
+    with ModDriver(edited(shipped_of(id), id, lambda text: text.replace(old, new)), hybor.load_game(id), False) as mod:
+        run_checks(mod, "mod", {subject: CHECKS[subject]}, findings)
     assert [each.subject for each in findings.differences] == [subject]
 
 
@@ -48,8 +46,8 @@ def test_a_roster_is_imported_as_it_is_written(tmp_path, old, new):
     roster.write_text(f"[[fighters]]\n{fighter}\ntrades = ['@{{a}}', 'é']", encoding="utf-8")
     exported, findings = hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster), Findings()
     shipped = edited(find_shipped(exported.roll20)[0], "hybor", lambda text: text.replace(old, new) + " " * (not old))
-    with Trial(shipped, exported.game, False) as trial:
-        run_check(trial, "import", findings)
+    with ModDriver(shipped, exported.game, False) as mod:
+        run_checks(mod, "mod", {"import": CHECKS["import"]}, findings)
     assert (len(findings.differences), findings.covered) == ((1, {}) if old else (0, {"mod": {"import": 1}}))
 
 
@@ -79,8 +77,8 @@ def test_a_long_roster_is_listed_by_pages_and_imported_a_few_at_a_time(tmp_path)
     exported, findings = hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster), Findings()
     [shipped] = find_shipped(exported.roll20)
     assert len(shipped.files["mod/hybor.js"]) < 250_000
-    with Trial(shipped, exported.game, False) as trial:
-        run_check(trial, "import", findings)
-        found = trial.type("gm", "import page 1 n° 599 de la porte-ecarlate")
+    with ModDriver(shipped, exported.game, False) as mod:
+        run_checks(mod, "mod", {"import": CHECKS["import"]}, findings)
+        found = mod.type("gm", "import page 1 n° 599 de la porte-ecarlate")
     assert (findings.differences, findings.covered) == ([], {"mod": {"import": 1}})
     assert found[0].buttons[0].label == "Garde n° 599 de la Porte-Écarlate"

@@ -7,15 +7,13 @@ from hybor_core.engine.fields import Role
 from hybor_core.engine.kinds import fields_of
 
 
-def test_a_fight_saved_in_the_first_format_is_found_as_it_was(trial):
-    sample = json.loads((Path(__file__).parent / "kept" / f"state-1-{trial.game.id}.json").read_text(encoding="utf-8"))
-    fighters = [trial.blank | each for each in sample["world"]["fighters"]]
-    untracked = {
-        name: trial.blank[name] for name, spec in fields_of(trial.game.fighter).items() if spec.role is Role.TRACK
-    }
-    trial.lay(sample["world"] | {"round": 0, "fighters": [each | untracked for each in fighters]})
-    before = trial.observe().fighters
-    assert trial.sandbox.do(("restart", {trial.name: sample["state"]})) == []
-    assert trial.observe().fighters != before
-    trial.expect_state("kept state", fighters)
-    assert trial.saved["fight"]["round"] == sample["world"]["round"]
+def test_a_fight_saved_in_the_first_format_is_found_as_it_was(mod):
+    sample = json.loads((Path(__file__).parent / "kept" / f"state-1-{mod.game.id}.json").read_text(encoding="utf-8"))
+    fighters = [mod.blank | each for each in sample["world"]["fighters"]]
+    untracked = {name: mod.blank[name] for name, spec in fields_of(mod.game.fighter).items() if spec.role is Role.TRACK}
+    mod.lay(sample["world"] | {"round": 0, "fighters": [each | untracked for each in fighters]})
+    before = mod.observe().fighters
+    assert mod.sandbox.do(("restart", {mod.name: sample["state"]})) == []
+    assert mod.observe().fighters != before
+    mod.expect_state("kept state", fighters)
+    assert mod.saved["fight"]["round"] == sample["world"]["round"]

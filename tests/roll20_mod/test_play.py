@@ -14,38 +14,39 @@ from simulator.platforms.roll20_mod.sandbox import GM, Sandbox
 from simulator.verify.findings import BrokenError, Findings
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import token_id
-from simulator.verify.roll20_mod.checks import CHECKS, run_check
-from simulator.verify.roll20_mod.examples import Watcher
+from simulator.verify.roll20_mod.checks import CHECKS
+from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import script_of
-from simulator.verify.roll20_mod.questions import AWKWARD
-from simulator.verify.roll20_mod.trial import Trial
 from simulator.verify.samples import sample_world
+from simulator.verify.session.contract import run_checks
+from simulator.verify.session.examples import Watcher
+from simulator.verify.session.questions import AWKWARD
 
 # What a game has no use for: one measures no distance, the other puts no question to the GM.
-NOTHING_TO_TRY = {"hybor": {"distances"}, "rencontre": {"rulings"}}
+NOTHING_TO_TRY = {"hybor": {"distances"}, "rencontre": {"waiting for the GM"}}
 
 
-def test_every_check_finds_something_to_try_and_passes(trial):
+def test_every_check_finds_something_to_try_and_passes(mod):
     findings = Findings()
-    for subject in CHECKS:
-        run_check(trial, subject, findings)
+    run_checks(mod, "mod", CHECKS, findings)
     assert findings.differences == []
-    no_characters = set() if trial.shipped.record.options["characters"] else {"import"}
-    assert CHECKS.keys() - findings.covered["mod"].keys() == NOTHING_TO_TRY[trial.game.id] | no_characters
+    no_characters = set() if mod.shipped.record.options["characters"] else {"import"}
+    assert CHECKS.keys() - findings.covered["mod"].keys() == NOTHING_TO_TRY[mod.game.id] | no_characters
+    assert findings.reasons["mod"].keys() == CHECKS.keys() - findings.covered["mod"].keys()
 
 
 @pytest.mark.parametrize("turn_order", ["", "[]"])
-def test_a_whole_fight_with_awkward_names_from_an_empty_tracker(trial, turn_order):
-    world = trial.lay_three(seed=len(turn_order))
+def test_a_whole_fight_with_awkward_names_from_an_empty_tracker(mod, turn_order):
+    world = mod.lay_three(seed=len(turn_order))
     world["fighters"] = [each | {"name": f"{AWKWARD} {each['index']}"} for each in world["fighters"]]
-    table = Watcher(trial.game, world, 1)
+    table = Watcher(mod.game, world, 1)
     table.play(100)
     assert loop.last_side(table, False) != loop.UNDECIDED
-    trial.lay(world, waits_for_gm=False)
-    trial.sandbox.edit("campaign", {"turnorder": turn_order})
+    mod.lay(world, waits_for_gm=False)
+    mod.sandbox.edit("campaign", {"turnorder": turn_order})
     for move in table.moves:
-        seen = trial.play(move)
-        trial.expect_move(move, seen)
+        seen = mod.play(move)
+        mod.expect_move(move, seen)
         assert (seen.order, seen.shown, seen.health) == tuple(move.display[key] for key in ("order", "shown", "health"))
     assert any("out" in each for each in seen.statuses)
 
@@ -55,31 +56,31 @@ WORDS = "help menu act answer start round join leave end change undo set ask lan
 
 @settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data())
-def test_no_command_however_malformed_is_an_error(trial, data):
-    if not hasattr(trial, "fighters"):
-        trial.lay_three()
+def test_no_command_however_malformed_is_an_error(mod, data):
+    if not hasattr(mod, "fighters"):
+        mod.lay_three()
     known = [
-        *trial.game.actions,
+        *mod.game.actions,
         *["--me", "--foe", "--bonus", "--note", "scene", "side", "__proto__", "-1", "0", "1e9", "true", "{"],
         token_id(0),
     ]
     rest = data.draw(st.lists(st.sampled_from(known) | st.text(max_size=8), max_size=5))
     words = " ".join([data.draw(st.sampled_from(WORDS.split())), *rest])
     try:
-        assert trial.type(GM, words) or words.split()[0] == "remind"
+        assert mod.type(GM, words) or words.split()[0] == "remind"
     except BrokenError as error:
         # A command that makes sense may roll, and no dice are loaded.
         assert "was rolled" in str(error)
-        trial.lay_three()
+        mod.lay_three()
 
 
 @pytest.mark.parametrize("message", [None, {}, {"type": "api", "content": 7}, {"type": "api", "playerid": GM}])
-def test_a_message_of_the_wrong_shape_does_not_stop_the_sandbox(trial, message):
-    trial.lay_three()
-    trial.sandbox.errors_expected = True
-    posts = trial.sandbox.do(("chat", message))
+def test_a_message_of_the_wrong_shape_does_not_stop_the_sandbox(mod, message):
+    mod.lay_three()
+    mod.sandbox.errors_expected = True
+    posts = mod.sandbox.do(("chat", message))
     assert [each.to for each in posts] == [GM]
-    assert trial.type(GM, "")[0].buttons
+    assert mod.type(GM, "")[0].buttons
 
 
 def test_the_mods_of_all_games_share_a_sandbox(shipped_of):
@@ -122,10 +123,10 @@ def test_the_script_survives_roll20s_editor(game, shipped_of):
 )
 def test_tokens_on_neighbouring_squares_of_a_new_page_are_in_reach(shipped_of, across, down, in_reach):
     game = hybor.load_game("rencontre")
-    with Trial(shipped_of(game.id), game, quick=False) as trial, game.in_force():
-        trial.lay_three()
-        trial.sandbox.edit(token_id(0), {"left": 175, "top": 175})
-        trial.sandbox.edit(token_id(1), {"left": 175 + across, "top": 175 + down})
-        posts = trial.type(GM, f"act attack --me {token_id(0)} --foe {token_id(1)}")
+    with ModDriver(shipped_of(game.id), game, quick=False) as mod, game.in_force():
+        mod.lay_three()
+        mod.sandbox.edit(token_id(0), {"left": 175, "top": 175})
+        mod.sandbox.edit(token_id(1), {"left": 175 + across, "top": 175 + down})
+        posts = mod.type(GM, f"act attack --me {token_id(0)} --foe {token_id(1)}")
         said = [row for post in posts for row in post.rows]
-        assert (said == [trial.said("enum.refusal.too_far")]) is not in_reach, said
+        assert (said == [mod.said("enum.refusal.too_far")]) is not in_reach, said

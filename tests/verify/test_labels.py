@@ -17,6 +17,7 @@ from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.labels import french_labels, label
 from simulator.verify.parts import PARTS_OF
 from simulator.verify.roll20_mod import checks as mod
+from simulator.verify.session.contract import CONTRACT, run_checks
 from simulator.verify.situations import _LOOP_STEPS
 from simulator.verify.verification import Verification
 from tests.support import ROOT
@@ -71,7 +72,7 @@ def test_each_part_has_its_french_and_no_more():
 
 def test_each_check_has_its_french_and_no_more():
     assert {part: set(names) for part, names in french_labels()["checks"].items()} == {
-        "shared": {FIGHTS, *LOOP_MOVES, *_LOOP_STEPS} | subjects("*.py"),
+        "shared": {FIGHTS, *LOOP_MOVES, *_LOOP_STEPS, *CONTRACT} | subjects("*.py"),
         "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
         "package": keys_of("foundry/package_scripts.py", "checks") | {"templates"},
         "macros": subjects("roll20/*.py"),
@@ -137,16 +138,15 @@ def test_a_test_of_foundry_words_its_mismatch(what, french):
             Tester.__new__(Tester).expect(what, 1, 2)
 
 
-def test_a_check_of_the_mod_words_its_mismatch(monkeypatch):
-    class Trial:
+def test_a_check_of_the_mod_words_its_mismatch():
+    class Driver:
         game = load_game("hybor")
 
-    monkeypatch.setitem(mod.CHECKS, "undo", lambda _: expect("undo: Aude: rage", 1, 2))
     with speaking("fr"):
-        mod.run_check(Trial, "undo", findings := Findings())
+        run_checks(Driver, "mod", {"undo": lambda _: expect("end: Aude: rage", 1, 2)}, findings := Findings())
     [found] = findings.differences
     assert (found.part, found.subject) == ("mod", "undo")
-    assert found.what.endswith("la commande « undo » : Aude : rage")
+    assert found.what.endswith("la commande « end » : Aude : rage")
     assert label("mod", "undo: Aude: rage") == "undo: Aude: rage"
 
 

@@ -11,7 +11,7 @@ function namesOn(card, reader) {
 function cardView(card, reader) {
   const narrator = new Narrator(text, namesOn(card, reader));
   const { action, inputs, loop } = card.move;
-  const isGm = Boolean(reader?.isGM) && card.status !== "undone";
+  const isGm = Boolean(reader?.isGM) && ["waiting", "done"].includes(card.status);
   const steps = card.steps.map((step, at) => ({
     kind: step.step,
     line: narrator.line(step),
@@ -20,7 +20,7 @@ function cardView(card, reader) {
     question: isGm && step.step === "ask" && !step.forced && questionView(narrator, step, at),
   }));
   const { need } = card;
-  const answers = need && reader && mayAnswer(reader, card, need);
+  const answers = need && reader && SESSION.mayAnswer(reader, card, need);
   return {
     title: text(action ? `action.${action}` : `ui.${loop}`),
     foe: narrator.names[inputs?.foe],
@@ -30,7 +30,7 @@ function cardView(card, reader) {
     question: answers && questionView(narrator, need, card.steps.length),
     awaited: need && !answers && narrator.question(need),
     isUnseen: isGm && need && isKeptFromPlayer(card, need),
-    isUndone: card.status === "undone",
+    closed: ["undone", "dropped"].includes(card.status) && text(`ui.${card.status}`),
     undo: isGm && text(need ? "ui.cancel" : "ui.undo"),
   };
 }
@@ -38,14 +38,14 @@ function cardView(card, reader) {
 /** A private card stays private, even from the player whom it asks. */
 function isKeptFromPlayer(card, need) {
   const { whisper } = card.audience;
-  const players = game.users.filter((user) => !user.isGM && mayAnswer(user, card, need));
+  const players = game.users.filter((user) => !user.isGM && SESSION.mayAnswer(user, card, need));
   return whisper.length > 0 && players.length > 0 && !players.some(({ id }) => whisper.includes(id));
 }
 
 /** The chat may be folded away, or scrolled up. */
 function callToAnswer(message) {
   const card = message.isContentVisible && cardOf(message);
-  if (!card?.need || game.user.isGM || !mayAnswer(game.user, card, card.need)) return;
+  if (!card?.need || SESSION.isFrozen(card) || game.user.isGM || !SESSION.mayAnswer(game.user, card, card.need)) return;
   ui.notifications.info(text("ui.your_answer"));
   // @ts-expect-error The community's types for v13's chat log are still a stub.
   ui.chat.scrollBottom();
@@ -80,7 +80,7 @@ function deniedView(step) {
 function questionView(narrator, asked, at) {
   const { option: kind, note, gm } = GAME.questions[asked.question];
   // A list of every token that cannot be chosen would tell nothing.
-  const offered = asked.options.filter(({ refusal }) => !refusal || kind.tag !== "fighter");
+  const offered = asked.options.filter(({ refusal }) => !refusal || !kindOf(kind).isReference);
   const options = offered.map(({ answer, refusal }) => ({
     answer: JSON.stringify(answer),
     label: capitalised(narrator.word(kind, answer)),
@@ -104,7 +104,7 @@ async function showCard(message, html) {
   const card = message.isContentVisible && cardOf(message);
   if (!card) return;
   const content = html.querySelector(".message-content");
-  if (isFrozen(card)) {
+  if (SESSION.isFrozen(card)) {
     content.innerHTML += await render("notice", { text: text("ui.frozen") });
     return;
   }

@@ -55,19 +55,16 @@ class RulesCombat extends foundry.documents.Combat {
 
   /** Show each fighter's number and place, and give the turn to whoever the rules name. */
   async followRules() {
-    const seats = seatsOf(gather(null, this.id, []));
-    const table = tableOf(seats);
-    const { acts_before, is_fighting, next_actor } = GAME.loop;
-    const ranked = table.fighters
-      .filter((me) => seats.combatants[me.index])
-      .sort((a, b) => b.present - a.present || Number(acts_before(b, a)) - Number(acts_before(a, b)));
+    const seats = seatsOf({ fight: this.id, fighters: seated({ fight: this.id }) });
+    const table = tableOf(worldOf(seats));
+    const ranked = inTurnOrder(table.fighters.filter((me) => seats.combatants[me.index]));
     const rows = ranked.map((me, rank) => ({
       _id: seats.combatants[me.index].id,
       initiative: me.present ? GAME.turns.shown(me) : null,
-      flags: { [SYSTEM]: { rank, hasTurn: is_fighting(me) && GAME.turns.has_turn(me) } },
+      flags: { [SYSTEM]: { rank, hasTurn: hasTurn(me) } },
     }));
     await this.updateEmbeddedDocuments("Combatant", rows, { ...BY_RULES, turnEvents: false });
-    const next = next_actor(table);
+    const next = GAME.loop.next_actor(table);
     await this.update({ turn: next && this.turns.indexOf(seats.combatants[next.index]) }, { ...BY_RULES });
   }
 }
@@ -115,14 +112,14 @@ function onUpdateCombatant(combatant, { initiative }, options) {
 /** What the rules kept track of for a fight goes when a fighter leaves it. */
 function leaveFight(combatants) {
   if (!game.user.isActiveGM) return;
-  const tracked = LAYOUT.stored.filter((name) => FIGHTER[name].role === "track");
+  const tracked = LAYOUT.stored.filter((name) => TRACKED.includes(name));
   const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
   for (const uuid of uuidsOf(combatants)) enqueue(() => actorAt(uuid)?.update({ system: blank() }));
 }
 
 function dimThoseWithNoTurn(tracker, html) {
   for (const row of html.querySelectorAll("[data-combatant-id]")) {
-    const hasTurn = tracker.viewed?.combatants.get(row.dataset.combatantId)?.getFlag(SYSTEM, "hasTurn");
-    row.classList.toggle("rules-no-turn", hasTurn === false);
+    const mayAct = tracker.viewed?.combatants.get(row.dataset.combatantId)?.getFlag(SYSTEM, "hasTurn");
+    row.classList.toggle("rules-no-turn", mayAct === false);
   }
 }

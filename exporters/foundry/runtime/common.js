@@ -12,7 +12,6 @@ const fill = (key, values) => new Narrator(text, []).fill(key, values);
 const template = (name) => `systems/${SYSTEM}/templates/${name}.hbs`;
 const icon = (name) => `systems/${SYSTEM}/icons/${name}.svg`;
 const render = (name, context) => foundry.applications.handlebars.renderTemplate(template(name), context);
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** Foundry turns `@UUID[…]` and `[[…]]` in a message into links and rolls. An invisible joiner keeps them text. */
 const inert = (html) => html.replace(/[@[]/g, "$&\u2060");

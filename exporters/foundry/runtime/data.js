@@ -131,8 +131,6 @@ function itemModel(type) {
   };
 }
 
-const STATUSES = { ...GAME.statuses, out: GAME.turns.is_out };
-
 class RulesActor extends foundry.documents.Actor {
   static getDefaultArtwork(data) {
     return { img: icon(data.type), texture: { src: icon(data.type) } };

@@ -1,8 +1,6 @@
 // Starting an action: from a sheet, a macro or the GM's tools, by way of the roll dialog.
 
 const DRAGGED_ACTION = `${SYSTEM}.action`;
-const FEET = /^(ft|feet|foot|pi|pieds?|')\.?$/i;
-const METRES_IN_A_FOOT = 0.3048;
 
 /**
  * `actor` is an Actor or its UUID; by default the selected token's, or else the user's character.
@@ -18,7 +16,7 @@ async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
   if (needsMe && (!isFighter(me) || me.pack)) return warn("ui.needs_actor");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
-    if (each.tag === "fighter") return inputs[each.name] ?? [...game.user.targets][0]?.actor?.uuid ?? null;
+    if (kindOf(each).isReference) return inputs[each.name] ?? [...game.user.targets][0]?.actor?.uuid ?? null;
     return each.default;
   };
   const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
@@ -73,14 +71,14 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
   }
 
   get lacksFighter() {
-    return this.parameters.some(({ tag, name, optional }) => tag === "fighter" && !optional && !this.inputs[name]);
+    return this.parameters.some((each) => kindOf(each).isReference && !each.optional && !this.inputs[each.name]);
   }
 
   get request() {
     const inputs = { ...this.inputs };
     const ticked = this.ticks.filter(({ isTicked }) => isTicked);
     for (const { input, amount } of ticked) {
-      inputs[input.name] = amount === undefined || within(input, inputs[input.name] + amount);
+      inputs[input.name] = amount === undefined || kindOf(input).clamp(inputs[input.name] + amount);
     }
     const place = { scene: canvas.scene?.id, combat: game.combat?.id };
     return { action: this.actionId, inputs, tags: ticked.map(({ label }) => label), mode: visibilityMode(), ...place };
@@ -99,11 +97,8 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
   measure() {
     const [from, to] = ["me", "foe"].map((name) => actorAt(this.inputs[name])?.getActiveTokens()[0]);
     if (!from || !to || !canvas.grid) return;
-    const metresInAUnit = FEET.test(canvas.grid.units.trim()) ? METRES_IN_A_FOOT : 1;
-    // Rounded down, so that tokens one 5 ft square apart are 1 m apart.
-    const distance = Math.floor(canvas.grid.measurePath([from.center, to.center], {}).distance * metresInAUnit);
-    for (const each of this.parameters.filter(({ measured }) => measured))
-      this.inputs[each.name] = within(each, distance);
+    const distance = wholeMetres(canvas.grid.measurePath([from.center, to.center], {}).distance, canvas.grid.units);
+    for (const each of this.parameters) if (each.measured) this.inputs[each.name] = kindOf(each).clamp(distance);
   }
 
   /** A number that was emptied goes back to its default, or to what the map measures. */
@@ -127,7 +122,7 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
     const control = (each) => {
       const label = text(each.name === "foe" ? "ui.target" : `input.${each.name}`);
       const value = this.inputs[each.name];
-      if (each.tag !== "fighter") return controlOf(each, each.name, label, value);
+      if (!kindOf(each).isReference) return controlOf(each, each.name, label, value);
       return choice({ path: each.name, name: each.name, label, value }, [[null, "—"], ...targetsFor(this.me, value)]);
     };
     const { roll } = GAME.actions[this.actionId];
@@ -136,12 +131,10 @@ class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
       controls: this.parameters.filter(({ name }) => name !== "me").map(control),
       ticks: this.ticks,
       submit: text(roll ? "ui.roll" : "ui.confirm"),
-      ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(moveOf(this.request))),
+      ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(SESSION.newCard(openingOf(this.request, game.user)))),
     };
   }
 }
-
-const within = ({ least, most }, number) => Math.min(Math.max(number, least), most);
 
 /** The entries of a fighter's lists, and of its linked maps, that bear on one of these inputs. */
 function ticksFor(parameters, fighter) {
@@ -166,10 +159,10 @@ function targetsFor(me, chosen) {
 }
 
 /** What the rules would say to a move now: why not, and its odds. */
-function forecast(opening) {
-  const table = tableOf(seatsOf(opening));
-  const { parameters, refusal, roll } = GAME.actions[opening.move.action];
-  const given = liveInputs(parameters, opening.move.inputs, table.fighters);
+function forecast(card) {
+  const table = tableOf(worldOf(seatsOf(card)));
+  const { parameters, refusal, roll } = GAME.actions[card.move.action];
+  const given = liveInputs(parameters, card.move.inputs, table.fighters);
   const key = refusal && refusalKey(refusal, callByName(refusal, { table, ...given }));
   return { refusal: key && capitalised(text(key)), odds: roll && oddsOf(roll, given) };
 }

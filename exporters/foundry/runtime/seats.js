@@ -2,24 +2,24 @@
 
 /** What a Combatant's flags keep for the turn loop. */
 const COMBATANT_FIELDS = ["present", "yielded", "lot"];
-const SCENE = { tag: "record", id: "scene" };
+const SCENE = recordKind("scene").described;
 
 const uuidsOf = (placed) => [...(placed ?? [])].flatMap(({ actor }) => (isFighter(actor) ? actor.uuid : []));
 
-/** Who is at the table for a move: the fight's combatants or else the scene's tokens, and the actors named. */
-function gather(sceneId, combatId, named) {
-  const fights = game.combats.filter((combat) => combat.started);
-  const holds = (combat) => combat.combatants.some(({ actor }) => actor?.uuid === named[0]);
-  const combat = fights.find(holds) ?? game.combats.get(combatId);
-  const scene = game.scenes.get(sceneId);
-  const placed = uuidsOf(combat?.combatants ?? scene?.tokens);
-  return { scene: scene?.id, combat: combat?.id, actors: [...new Set([...placed, ...named])] };
+/** The fight's combatants, or else the scene's tokens. */
+function seated({ scene, fight, move }) {
+  const tokens = game.scenes.get(scene)?.tokens;
+  const placed = uuidsOf(game.combats.get(fight)?.combatants ?? tokens);
+  if (!move?.action || move.inputs.me !== undefined) return union(placed);
+  // What concerns the whole table also reaches those outside the fight, and player characters who are elsewhere.
+  const party = game.actors.filter(({ type }) => type === "character").map(({ uuid }) => uuid);
+  return union(placed, uuidsOf(tokens), party);
 }
 
-/** The documents behind what `gather` gave. Lists are by fighter, with holes for what is gone or never was. */
-function seatsOf(place) {
-  const { scene: sceneId, combat: combatId, actors: uuids } = place;
-  const combat = game.combats.get(combatId);
+/** The documents behind a card. Lists are by fighter, with holes for what is gone or never was. */
+function seatsOf(card) {
+  const { scene: sceneId, fight, fighters: uuids } = card;
+  const combat = game.combats.get(fight);
   const byActor = (documents) => {
     const found = new Map([...(documents ?? [])].reverse().map((each) => [each.actor?.uuid, each]));
     return uuids.map((uuid) => found.get(uuid));
@@ -38,8 +38,8 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
   const fighters = actors.map((actor, index) => {
     const combatant = combatants[index];
     const takesPart = Boolean(combatant) && !combatant.isDefeated;
-    const kept = takesPart ? COMBATANT_FIELDS.map((name) => [name, combatant.getFlag(SYSTEM, name)]) : [];
-    const seat = { ...Object.fromEntries(kept), arrives: takesPart ? 0 : FIGHTER.arrives.most };
+    const kept = (name) => [name, combatant.getFlag(SYSTEM, name)];
+    const seat = takesPart ? { ...Object.fromEntries(COMBATANT_FIELDS.map(kept)), arrives: 0 } : ABSENT;
     if (!actor) return seat;
     return {
       ...plainFighter(actor, uuids),
@@ -47,23 +47,15 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
       side: sides.indexOf((tokens[index] ?? actor.prototypeToken).disposition),
     };
   });
-  const table = {};
   const scene = fromStored(SCENE, storedScene(), uuids);
-  layTable(table, { round: combat?.round ?? 0, scene, sides: sides.map(() => ({})), fighters });
-  return worldOn(table);
-}
-
-function tableOf(seats) {
-  const table = {};
-  layTable(table, worldOf(seats));
-  return table;
+  return wholeWorld({ round: combat?.round ?? 0, scene, sides: sides.map(() => ({})), fighters });
 }
 
 /** What changed, as an update. A number moves by as much as the rules moved it, so that no effect gets stored. */
 function patchOf(source, was, now, uuids) {
   const changed = LAYOUT.stored.filter((name) => !isSame(was[name], now[name]));
   return mapEntries(fieldsNamed(FIGHTER, changed), (field, name) =>
-    field.tag === "int" ? source[name] + now[name] - was[name] : toStored(field, now[name], uuids),
+    kindOf(field).hasBounds ? source[name] + now[name] - was[name] : toStored(field, now[name], uuids),
   );
 }
 
@@ -79,32 +71,4 @@ async function applyWorld({ combat, uuids, actors, combatants }, before, after) 
   );
   await combat?.updateEmbeddedDocuments("Combatant", seated);
   await combat?.update({ round: after.round });
-}
-
-/** The part of a world that holds a change: a fighter by index, the scene, or the world itself for its round. */
-const holderIn = (world, at) => (at === null ? world : (world.fighters[at] ?? world.scene));
-
-function changesBetween(before, after) {
-  /** @type {[number | string | null, string[]][]} */
-  const places = [
-    [null, ["round"]],
-    ["scene", Object.keys(before.scene)],
-  ];
-  for (const index of before.fighters.keys()) places.push([index, Object.keys(FIGHTER)]);
-  return places
-    .flatMap(([at, names]) =>
-      names.map((name) => ({ at, name, was: holderIn(before, at)[name], now: holderIn(after, at)[name] })),
-    )
-    .filter(({ was, now }) => !isSame(was, now));
-}
-
-/** The world with those changes taken back, or null if one of the values has changed again. */
-function rewound(seats, changes) {
-  const world = worldOf(seats);
-  for (const { at, name, was, now } of changes) {
-    if (seats.actors[at] === null) continue;
-    if (!isSame(holderIn(world, at)[name], now)) return null;
-    holderIn(world, at)[name] = was;
-  }
-  return world;
 }

@@ -27,8 +27,7 @@ class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
   }
 
   async _prepareContext(options) {
-    const isSwitch = ([, field]) =>
-      ["trait", "state"].includes(field.role) && ["bool", "int", "enum", "text"].includes(field.tag);
+    const isSwitch = ([, field]) => ["trait", "state"].includes(field.role) && kindOf(field).isScalar;
     const control = ([name, field]) =>
       controlOf(field, name, text(`field.scene.${name}`), kindOf(field).orDefault(storedScene()[name]));
     const buttons = (hasMe) => actionButtons((action, id) => action.gm && fighterInputs(id).includes("me") === hasMe);

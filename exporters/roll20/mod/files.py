@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from exporters.compiler.literals import Code, literal
-from exporters.compiler.module import compile_game, runtime
+from exporters.compiler.module import compile_game
 from exporters.provenance import digest
 from exporters.rendering import json_text, render
 from exporters.roll20.characters import characters_script, fighter_of, layout_of
 from exporters.roll20.macros import macros_of
 from exporters.roll20.mod.playable import playable_game
 from exporters.roll20.mod.wording import command_of, own_texts, shown_texts, switch_fields
+from exporters.runtime import SESSION, runtime
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
 from hybor_core.engine.loop import UNDECIDED
@@ -23,7 +24,7 @@ from hybor_core.language import LANGUAGES, Language
 from hybor_core.version import __version__
 
 _HERE = Path(__file__).parent
-_GLUE = ("chat", "sheets", "table", "display", "moves", "inputs", "menus", "setup", "commands", "start")
+_GLUE = ("chat", "sheets", "table", "display", "moves", "inputs", "menus", "setup", "commands", "upgrade", "start")
 MANIFEST = "mod/script.json"
 
 
@@ -51,7 +52,7 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         ),
     }
     glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in _GLUE]
-    parts = [rules, runtime("world", "replay", "narration"), characters_script(layout), *glue]
+    parts = [rules, runtime(*SESSION, "bars"), characters_script(layout), *glue]
     script = render(
         _HERE / "templates" / "mod.js.j2", name=name, command=command_of(game), constants=constants, parts=parts
     )

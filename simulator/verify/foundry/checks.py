@@ -6,12 +6,14 @@ from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import BrokenError, Difference, Findings, arose_in
+from simulator.verify.foundry.driver import FoundryDriver
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite import cards, dialogs, display, edge_cases, sheets, tracker, whole_table
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
+from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
 from simulator.verify.shipped import Shipped
 
 PART = "foundry"
@@ -20,11 +22,11 @@ TESTS: tuple[Test, ...] = (
     *(sheets.new_documents, display.sheet_display, sheets.sheet_fields, sheets.lists_and_maps, sheets.gauges),
     *(sheets.items, sheets.effects, sheets.token_statuses),
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
-    *(cards.questions, cards.overruling, cards.undoing, cards.permissions, cards.visibility, cards.dice_shown),
-    *(cards.frozen_cards, cards.names, cards.unlinked_tokens, cards.rival_cards),
-    *(tracker.tracker_buttons, tracker.waiting_round, tracker.fight_by_hand),
+    *(cards.racing_clicks, cards.notes, cards.absent_gm, cards.visibility, cards.dice_shown),
+    *(cards.names, cards.unlinked_tokens),
+    *(tracker.tracker_buttons, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),
-    *(edge_cases.late_overruling, edge_cases.new_scenes, edge_cases.ambush),
+    *(edge_cases.new_scenes, edge_cases.ambush),
     *(display.registrations, display.card_display, whole_table.whole_table),
 )
 # The second run has the tests in which v14, or a language, makes a difference.
@@ -86,6 +88,7 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
                     return
                 findings.count(PART, subject, tester.checked)
                 findings.not_reached(PART, subject, tester.lacking)
+    run_checks(FoundryDriver(platform), PART, QUICK_CONTRACT if findings.quick else CONTRACT, findings)
 
 
 def _difference(subject: str, error: Exception) -> Difference:

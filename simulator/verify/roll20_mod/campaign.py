@@ -5,7 +5,6 @@ from typing import Any
 
 from exporters.roll20.characters import attributes_of
 from exporters.roll20.characters.layout import Layout
-from hybor_core.engine.kinds import Kind
 from hybor_core.engine.world import Plain
 from simulator.platforms.roll20_mod.sandbox import GM
 
@@ -28,13 +27,6 @@ def character_id(index: int) -> str:
 
 def controller(fighter: Mapping[str, Any]) -> str:
     return f"-Player{fighter['index']}" if fighter["player"] else GM
-
-
-def map_fighters(kind: Kind, plain: Any, change: Any) -> Any:
-    """A plain value, with each fighter in it replaced."""
-    if plain is None or kind.tag not in ("fighter", "set", "list"):
-        return plain
-    return change(plain) if kind.tag == "fighter" else [map_fighters(kind.element, each, change) for each in plain]
 
 
 def token(id: str, character: str, **more: Any) -> Plain:

@@ -9,7 +9,7 @@ from exporters.roll20.characters.layout import IN_USE, Cell, Layout
 from exporters.roll20.characters.values import read_cells, row_ids
 from exporters.roll20.sheet.plan import Plan
 from simulator.verify.findings import expect
-from simulator.verify.roll20_mod.trial import Trial
+from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
 
 _SAMPLES = 10
@@ -52,17 +52,17 @@ def _played(plan: Plan, random: Random) -> Iterator[dict[str, str]]:
         yield attributes | ({VERSION_ATTRIBUTE: ""} if number % 2 else {})
 
 
-def check_characters(trial: Trial) -> None:
-    plan, layout, random = Plan(trial.game), trial.layout, Random(0)
+def check_characters(mod: ModDriver) -> None:
+    plan, layout, random = Plan(mod.game), mod.layout, Random(0)
 
     def write(fighter: object, attributes: dict[str, str]) -> dict[str, str]:
-        changes = trial.sandbox.call("standIn.writeCharacter", trial.name, fighter, attributes)
+        changes = mod.sandbox.call("standIn.writeCharacter", mod.name, fighter, attributes)
         removed = tuple(f"{row}_" for row in changes["remove"])
         return {name: text for name, text in attributes.items() if not name.startswith(removed)} | dict(changes["set"])
 
     played = list(_played(plan, random))
     characters = [*_typed_by_hand(layout), *played]
-    read = trial.sandbox.call("standIn.readCharacters", trial.name, characters)
+    read = mod.sandbox.call("standIn.readCharacters", mod.name, characters)
     for attributes, fighter in zip(characters, read, strict=True):
         expect(str(attributes), fighter_of(layout, attributes), fighter)
     for attributes in played:
@@ -77,10 +77,10 @@ def check_characters(trial: Trial) -> None:
         expect(
             str(after),
             {"set": {}, "remove": []},
-            trial.sandbox.call("standIn.writeCharacter", trial.name, fighter, after),
+            mod.sandbox.call("standIn.writeCharacter", mod.name, fighter, after),
         )
     # An item's row is read only to see whether it must be written.
     for at, rows in enumerate(layout.sections):
         typed = list(_odd_values({cell.name: cell for cell in rows.columns}))
         wanted = [read_cells(rows.columns, each) for each in typed]
-        expect(rows.name, wanted, trial.sandbox.call("standIn.readRows", trial.name, at, typed))
+        expect(rows.name, wanted, mod.sandbox.call("standIn.readRows", mod.name, at, typed))

@@ -12,64 +12,64 @@ from hybor_core.language import LANGUAGES, tr
 from simulator.platforms.roll20_mod.sandbox import GM, Post
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20_mod.characters import without_row_ids
-from simulator.verify.roll20_mod.trial import Trial
+from simulator.verify.roll20_mod.driver import ModDriver
 
 # The most names that one message may hold.
 _PAGE_SIZE = 50
 _QUICK_PAGES = 2
 
 
-def check_import(trial: Trial) -> None:
-    recorded = trial.shipped.record.options.get("characters", [])
+def check_import(mod: ModDriver) -> None:
+    recorded = mod.shipped.record.options.get("characters", [])
     for language in LANGUAGES:
-        trial.lay_three(language)
-        trial.sandbox.call("standIn.takeAttributes")
-        trial.sandbox.do(*(("destroy", each["_id"]) for each in trial.sandbox.seen["character"]))
-        wanted = in_language(trial.game, recorded, language)
-        posts = trial.click(GM, trial.type(GM, ""), "import")
+        mod.lay_three(language)
+        mod.sandbox.call("standIn.takeAttributes")
+        mod.sandbox.do(*(("destroy", each["_id"]) for each in mod.sandbox.seen["character"]))
+        wanted = in_language(mod.game, recorded, language)
+        posts = mod.click(GM, mod.type(GM, ""), "import")
         if not wanted:
-            trial.expect_only("import", posts, GM, "mod.error.no_characters")
+            mod.expect_only("import", posts, GM, "mod.error.no_characters")
             raise NotReachedError(tr("the export has no characters", "l’export ne contient aucun personnage"))
         names = [each["name"] for each in wanted]
         # The first release listed and made all its characters at once.
-        size = len(names) if trial.shipped.record.format == 1 else _PAGE_SIZE
+        size = len(names) if mod.is_first_release else _PAGE_SIZE
         expect("import", names[:size], _listed(posts))
-        if trial.shipped.record.format > 1:
-            _expect_pages(trial, posts, names)
-        first = trial.sandbox.send(GM, posts[0].buttons[0].command)
-        trial.expect_only("import", first, GM, "mod.imported", names=names[0])
-        _expect_all_made(trial, posts, wanted, size, whole=not trial.quick and language == LANGUAGES[0])
+        if not mod.is_first_release:
+            _expect_pages(mod, posts, names)
+        first = mod.sandbox.send(GM, posts[0].buttons[0].command)
+        mod.expect_only("import", first, GM, "mod.imported", names=names[0])
+        _expect_all_made(mod, posts, wanted, size, whole=not mod.quick and language == LANGUAGES[0])
 
 
 def _listed(posts: Sequence[Post]) -> list[str]:
     return [each.label for each in posts[0].buttons if each.command.split()[2].isdigit()]
 
 
-def _expect_pages(trial: Trial, posts: Sequence[Post], names: list[str]) -> None:
+def _expect_pages(mod: ModDriver, posts: Sequence[Post], names: list[str]) -> None:
     """A long list comes by pages, and can be searched."""
     if len(names) > _PAGE_SIZE:
-        second = trial.click(GM, posts, "next")
+        second = mod.click(GM, posts, "next")
         expect("import", names[_PAGE_SIZE : 2 * _PAGE_SIZE], _listed(second))
-        expect("import", posts, trial.click(GM, second, "previous"))
+        expect("import", posts, mod.click(GM, second, "previous"))
     last = names[(len(names) - 1) // _PAGE_SIZE * _PAGE_SIZE :]
-    expect("import", last, _listed(trial.type(GM, f"import page {len(names)}")))
+    expect("import", last, _listed(mod.type(GM, f"import page {len(names)}")))
     word = max(re.findall(r"[A-Za-z0-9]+", names[-1]), key=len, default="")
     matching = [name for name in names if word.lower() in name.lower()]
-    expect("import", True, bool(set(matching) & set(_listed(trial.type(GM, f"import page 1 {word.swapcase()}")))))
-    trial.refused(GM, f"import page 1 {'?' * 300}", "mod.error.not_found", sought="?" * 300)
+    expect("import", True, bool(set(matching) & set(_listed(mod.type(GM, f"import page 1 {word.swapcase()}")))))
+    mod.refused(GM, f"import page 1 {'?' * 300}", "mod.error.not_found", sought="?" * 300)
 
 
-def _batches(trial: Trial, menu: Sequence[Post]) -> Iterator[list[Plain]]:
+def _batches(mod: ModDriver, menu: Sequence[Post]) -> Iterator[list[Plain]]:
     """The characters that `import all` makes between one timer and the next."""
-    trial.sandbox.do(("holdTimers",))
-    trial.posts = trial.click(GM, menu, "all")
-    yield trial.sandbox.call("standIn.takeAttributes")
-    while trial.sandbox.timers_left:
-        trial.posts = trial.sandbox.do(("tick",))
-        yield trial.sandbox.call("standIn.takeAttributes")
+    mod.sandbox.do(("holdTimers",))
+    mod.posts = mod.click(GM, menu, "all")
+    yield mod.sandbox.call("standIn.takeAttributes")
+    while mod.sandbox.timers_left:
+        mod.posts = mod.sandbox.do(("tick",))
+        yield mod.sandbox.call("standIn.takeAttributes")
 
 
-def _expect_all_made(trial: Trial, menu: Sequence[Post], wanted: list[Plain], size: int, *, whole: bool) -> None:
+def _expect_all_made(mod: ModDriver, menu: Sequence[Post], wanted: list[Plain], size: int, *, whole: bool) -> None:
     """Each name is made once, in order. The first is there already. Unless `whole`, a long import is left early."""
     by_name: dict[str, Plain] = {}
     skipped = [wanted[0]["name"]]
@@ -77,25 +77,25 @@ def _expect_all_made(trial: Trial, menu: Sequence[Post], wanted: list[Plain], si
         if by_name.setdefault(fighter["name"], fighter) is not fighter:
             skipped.append(fighter["name"])
     awaited = iter(by_name.values())
-    for number, batch in enumerate(_batches(trial, menu)):
+    for number, batch in enumerate(_batches(mod, menu)):
         expect("import", True, len(batch) <= size)
         for made in batch:
-            _expect_character(trial, next(awaited), made)
+            _expect_character(mod, next(awaited), made)
         if not whole and number == _QUICK_PAGES:
             return
     expect("import", [], [each["name"] for each in awaited])
     made_now = list(by_name)[1:]
     reports = [(key, names) for key, names in (("mod.imported", made_now), ("mod.skipped", skipped)) if names]
-    for (key, names), post in zip(reports, trial.posts[-len(reports) :], strict=True):
+    for (key, names), post in zip(reports, mod.posts[-len(reports) :], strict=True):
         listed, more = ", ".join(names[:size]), len(names) - size
-        listed = trial.said("mod.and_more", listed=listed, count=more) if more > 0 else listed
-        trial.expect_only("import", [post], GM, key, names=listed)
+        listed = mod.said("mod.and_more", listed=listed, count=more) if more > 0 else listed
+        mod.expect_only("import", [post], GM, key, names=listed)
 
 
-def _expect_character(trial: Trial, fighter: Plain, made: Plain) -> None:
+def _expect_character(mod: ModDriver, fighter: Plain, made: Plain) -> None:
     name, attributes = fighter["name"], made["attributes"]
     expect(name, False, "character_name" in attributes)
     named = attributes | {"character_name": made["name"]}
-    expect(name, without_row_ids(attributes_of(trial.layout, fighter)), without_row_ids(named))
+    expect(name, without_row_ids(attributes_of(mod.layout, fighter)), without_row_ids(named))
     lines = (html.unescape(re.sub("<[^>]*>", "", line)) for line in made["bio"].split("<br>"))
     expect(name, fighter.get(NOTES, ""), "\n".join(lines))

@@ -19,7 +19,7 @@ from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button,
 from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod import campaign
-from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, map_fighters, token_id
+from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import Catalogue, as_worded
 
@@ -170,7 +170,7 @@ class ModPlatform:
         label = self.texts[f"action.{id}"]
         if "foe" in inputs and foe is None:
             label = self.texts.fill("page.no_target", {"action": label})
-        given = [each for each in action.parameters if each.kind.tag != "fighter"]
+        given = [each for each in action.parameters if not each.kind.is_reference]
         # The map gives a distance where there is someone to measure to.
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
         menu = self.menu(player, "" if me is None else token_id(me))
@@ -206,18 +206,21 @@ class ModPlatform:
         return answer
 
     def word(self, kind: Kind, plain: Any) -> str:
-        return str(self.fighters[plain]["name"]) if kind.tag == "fighter" else self.texts.value(kind, plain)
+        return self.texts.value(kind, plain, [each["name"] for each in self.fighters])
 
     def reply_to(self, step: Plain) -> tuple[str, str]:
         """Who answers the question that was posted last, and what their click sends."""
-        question, note = self.game.questions[step["question"]], step.get("note")
+        question = self.game.questions[step["question"]]
         player = GM if question.gm else controller(self.fighters[step["who"]])
-        posts = self.sandbox.read_by(player, self.posts)[-1:]
-        kind, buttons = question.option.kind, posts[0].buttons if posts else ()
-        if kind.tag == "int" and len(buttons) == 1 and "?{" in buttons[0].command:
-            return player, self.sandbox.expanded(buttons[0].command, answer=lambda _: step["answer"])
-        button = find_button(posts, self.word(kind, step["answer"]), 1 if note else 0)
-        return player, self.sandbox.expanded(button.command, answer=lambda _: note)
+        return player, self.click_option(self.sandbox.read_by(player, self.posts)[-1:], step)
+
+    def click_option(self, posts: Sequence[Post], step: Plain) -> str:
+        """What the button for a step's answer sends, with its note."""
+        kind, buttons = self.game.questions[step["question"]].option.kind, posts[0].buttons if posts else ()
+        if kind.has_bounds and len(buttons) == 1 and "?{" in buttons[0].command:
+            return self.sandbox.expanded(buttons[0].command, answer=lambda _: step["answer"])
+        button = find_button(posts, self.word(kind, step["answer"]), 1 if step.get("note") else 0)
+        return self.sandbox.expanded(button.command, answer=lambda _: step.get("note"))
 
     def answer(self, step: Plain) -> None:
         self.posts += self.sandbox.send(*self.reply_to(step))
@@ -259,7 +262,7 @@ class ModPlatform:
 
 def _mapped(model: Any, plain: Mapping[str, Any], change: Any) -> Plain:
     specs = fields_of(model)
-    return {name: map_fighters(specs[name].kind, value, change) for name, value in plain.items() if name in specs}
+    return {name: specs[name].kind.map_fighters(value, change) for name, value in plain.items() if name in specs}
 
 
 def _number(text: str) -> int:

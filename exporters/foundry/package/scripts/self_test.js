@@ -25,7 +25,7 @@ async function selfTestThrow({ pool, thrown }) {
 
 /** Write fighters to the test's actors, leaving the scene alone, and read them back. */
 async function selfTestStore(actors, fighters) {
-  const seats = seatsOf({ actors: actors.map((actor) => actor.uuid), combat: null });
+  const seats = seatsOf({ fighters: actors.map((actor) => actor.uuid) });
   const before = worldOf(seats);
   const after = before.fighters.map((fighter, at) => ({ ...fighter, ...fieldsNamed(fighters[at], LAYOUT.stored) }));
   await applyWorld(seats, before, { ...before, fighters: after });

@@ -12,19 +12,19 @@ function pageOf(sender) {
   return Campaign().get("playerspecificpages")[sender.id] ?? Campaign().get("playerpageid");
 }
 
-/** Fill in the distances that were left out. One that was given is shown to all, beside what the map says. */
+/** Fill in the distances that were left out. Gives those that were typed, and differ from what the map says. */
 function measure(parameters, inputs, [token, other]) {
-  for (const { name, least, most } of parameters.filter((each) => each.measured && other)) {
-    const measured = clamp(distanceBetween(token, other), least, most);
-    inputs[name] = inputs[name] ?? measured;
-    if (inputs[name] !== measured) post(row(say("mod.overridden", { given: inputs[name], measured })));
-  }
+  return parameters.flatMap((each) => {
+    if (!each.measured || !other) return [];
+    const measured = kindOf(each).clamp(distanceBetween(token, other));
+    const given = (inputs[each.name] = inputs[each.name] ?? measured);
+    return given === measured ? [] : [{ given, measured }];
+  });
 }
 
 function act(sender, [id], typed) {
   need(Object.keys(GAME.actions).includes(id), "mod.error.unknown", { command: COMMAND });
-  const { gm, parameters } = GAME.actions[id];
-  need(!gm || playerIsGM(sender.id), "mod.error.gm_only");
+  const { parameters } = GAME.actions[id];
   const inputs = {};
   for (const each of parameters) {
     const { name } = each;
@@ -32,11 +32,10 @@ function act(sender, [id], typed) {
     else if (name === "me") inputs.me = selectedFighters(sender)[0].id;
     else if (!("default" in each)) inputs[name] = parse(each, "", inputLabel(each));
   }
-  const named = parameters.flatMap(({ tag, name }) => (tag === "fighter" && inputs[name] ? [inputs[name]] : []));
-  const tokens = named.map(fighterToken);
-  need(!inputs.me || controls(sender.id, fighterToken(inputs.me)), "mod.error.not_yours");
-  measure(parameters, inputs, tokens);
-  begin(tokens[0]?.get("_pageid") ?? pageOf(sender), inputs.me ?? null, { action: id, inputs }, named);
+  const move = { action: id, inputs };
+  const tokens = fightersIn(move).map(fighterToken);
+  const overridden = measure(parameters, inputs, tokens);
+  begin(sender, tokens[0]?.get("_pageid") ?? pageOf(sender), move, { overridden });
 }
 
 function menu(sender) {
@@ -52,12 +51,12 @@ function help(sender) {
 /** With nothing selected, everyone whom the players can see on the page. */
 function start(sender) {
   need(!isFighting(), "mod.error.fighting");
-  const inSight = () => new Table(pageOf(sender)).tokens.filter((token) => token.get("layer") === "objects");
+  const inSight = () => fightersOn(pageOf(sender)).map(fighterToken).filter((token) => token.get("layer") === "objects");
   const tokens = sender.selected.length > 0 ? selectedFighters(sender) : inSight();
   need(tokens.length > 0, "mod.error.no_fighter");
   saved.fight.page = tokens[0].get("_pageid");
   Campaign().set("initiativepage", saved.fight.page);
-  begin(saved.fight.page, null, { loop: "begin_scene" }, tokens.map((token) => token.id).sort());
+  begin(sender, saved.fight.page, { loop: "begin_scene" }, { round: 0, fighters: tokens.map(({ id }) => id).sort() });
 }
 
 function fightPage() {
@@ -66,15 +65,13 @@ function fightPage() {
 }
 
 function nextRound(sender, [after]) {
-  const page = fightPage();
-  need(after === undefined || after === String(saved.fight.round), "mod.error.used");
-  begin(page, null, { loop: "begin_round" });
+  begin(sender, fightPage(), { loop: "begin_round" }, { round: Number(after ?? saved.fight.round) });
 }
 
 function join(sender) {
   const page = fightPage();
   for (const { id } of selectedFighters(sender).filter((token) => !saved.fight.members.includes(token.id))) {
-    begin(page, id, { loop: "add_latecomer", who: id }, [id]);
+    begin(sender, page, { loop: "add_latecomer", who: id });
   }
 }
 
@@ -90,9 +87,7 @@ function leave(sender) {
 /** Wounds stay; the rules' own bookkeeping and the open questions go. */
 function end() {
   const page = fightPage();
-  for (const kept of Object.values(saved.kept)) {
-    for (const name of Object.keys(kept)) if (GAME.records.fighter[name]?.role === "track") delete kept[name];
-  }
+  for (const kept of Object.values(saved.kept)) for (const name of TRACKED) delete kept[name];
   Object.assign(saved, { cards: {}, last: null, fight: { page, round: 0, members: [] } });
   show(page);
   saved.fight.page = "";
@@ -119,16 +114,6 @@ function language(sender, [id]) {
   need(Object.keys(LANGUAGES).includes(id), "mod.error.not_a_choice", { label: "language", typed: id ?? "" });
   saved.language = id;
   help(sender);
-}
-
-/** Ask every open question again: whispers with buttons are not kept in the chat's archive. */
-function remind() {
-  openTickets().forEach(resume);
-}
-
-function cancel() {
-  saved.cards = {};
-  post(row(say("mod.cancelled")));
 }
 
 const FOR_ALL = { help, menu, act, answer };

@@ -35,7 +35,7 @@ function nextRoundButton() {
 
 function gmMenu() {
   const fight = isFighting() ? [nextRoundButton(), offer("join"), offer("leave"), offer("end")] : [offer("start")];
-  const questions = openTickets().length > 0 ? [offer("remind"), offer("cancel")] : [];
+  const questions = SESSION.waiting().length > 0 ? [offer("remind"), offer("cancel")] : [];
   const askGm = button(say(saved.askGm ? "word.yes" : "word.no"), `ask ${!saved.askGm}`);
   return (
     row(...fight, offer("undo"), ...questions) +

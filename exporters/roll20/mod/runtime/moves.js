@@ -1,50 +1,83 @@
-// A move under way is a card: { page, owner, move, named, journal, told, rules }. It is run again from its
-// start, on the live world, each time that an answer comes. While it waits, it is kept under a ticket that its
-// buttons carry, and a ticket serves once.
+// The play session in Roll20. A card's scene and fight are its page, and its id is a ticket that its buttons carry.
+// A ticket serves once. The Mod keeps the cards that wait, and the last one that was done.
+//
+// The Mod adds to a card: `told`, the lines that the table has read, and `overridden`, the distances that were typed.
 
 const MOST_BUTTONS = 20;
+
+/** Run one of the session's generators. Nothing here takes time, so what it yields is already the result. */
+function perform(task) {
+  let step = task.next();
+  while (!step.done) step = task.next(step.value);
+  return step.value;
+}
+
+const copyOf = (card) => JSON.parse(JSON.stringify(card));
+
+const SESSION = new Session({
+  rules: RULES,
+  refusals: {
+    not_yours: "mod.error.not_yours",
+    gm_only: "mod.error.gm_only",
+    frozen: "mod.error.frozen",
+    gone: "mod.error.no_fighter",
+    too_late: "mod.error.used",
+    changed_since: "mod.error.too_late",
+    held_up: "mod.error.waiting",
+    open_question: "mod.error.open",
+  },
+  isGm: (sender) => playerIsGM(sender.id),
+  owns: (sender, id) => controls(sender.id, fighterToken(id)),
+  waitsForGm: () => saved.askGm,
+  // The turn loop sees the fight's members alone, and those whom the move brings in.
+  seated: ({ scene, move }) => (move.loop ? saved.fight.members : fightersOn(scene)),
+  exists: (card, id) => isOnPage(id, card.scene),
+  hasFight: (card) => card.scene === saved.fight.page,
+  load: (card) => worldOf(card.scene, card.fighters),
+  waiting: () => Object.values(saved.cards).map(copyOf),
+  store: storeWorld,
+  roll: (sender, card, { count, sides }) => Array.from({ length: count }, () => randomInteger(sides)),
+  draw: (among) => randomInteger(among) - 1,
+  save: saveCard,
+  exclusive: perform,
+});
+
+/** Have the session do something, and tell the sender if it will not. */
+function request(task) {
+  const refusal = perform(task);
+  need(!refusal, refusal);
+}
 
 function newTicket() {
   saved.tickets += 1;
   return String(saved.tickets);
 }
 
-/** A card's move and answers, with each fighter replaced. */
-function mapCard({ move, journal }, change) {
-  const named = (name) => GAME.actions[move.action].parameters.find((each) => each.name === name);
-  const inputs = mapEntries(move.inputs ?? {}, (plain, name) => kindOf(named(name)).mapFighters(plain, change));
-  return [{ ...move, inputs, who: change(move.who) }, { ...journal, answers: mapAnswers(journal.answers, change) }];
-}
-
-function mapAnswers(answers, change) {
-  return answers.map(({ question, who, answer, note }) => ({
-    question,
-    who: change(who),
-    answer: kindOf(GAME.questions[question].option).mapFighters(answer, change),
-    note,
-  }));
-}
-
-/** Run a card until it is over, refused or in need of an answer, rolling its dice on the way. */
-function run(card, table) {
-  for (;;) {
-    const [move, journal] = mapCard(card, (id) => table.indexOf(id));
-    const result = replay(table.world, move, journal, { waitForGm: saved.askGm });
-    const { need: wanted, pool, count, sides, among } = result.need ?? {};
-    if (wanted === "roll") {
-      card.journal.rolls.push({ pool, thrown: Array.from({ length: count }, () => randomInteger(sides)) });
-    } else if (wanted === "draw") {
-      card.journal.draws.push({ among, drawn: randomInteger(among) - 1 });
-    } else {
-      return result;
-    }
+function saveCard(card, cause) {
+  delete saved.cards[card.id];
+  if (saved.last?.id === card.id) saved.last = null;
+  if (cause === "closed") return;
+  if (cause === "overruled") post(row(say("mod.changed")));
+  card.id = newTicket();
+  narrate(card);
+  if (card.status === "waiting") {
+    saved.cards[card.id] = card;
+    if (cause === "overruled") show(card.scene);
+    pose(card);
+  } else {
+    saved.last = card;
+    if (!saved.askGm) offerRulings(card);
+    if (card.move.loop !== "begin_scene") carryOn(card.scene);
   }
 }
 
+const narratorOf = (card) => new Narrator(text, card.names);
+
 /** Post the lines that the table has not read yet. */
-function narrate(card, table, steps) {
-  const lines = steps.map((step) => table.narrator.line(step)).filter((line) => line !== null);
-  const first = lines.findIndex((line, at) => line !== card.told[at]);
+function narrate(card) {
+  for (const distances of card.overridden?.splice(0) ?? []) post(row(say("mod.overridden", distances)));
+  const lines = card.steps.map((step) => narratorOf(card).line(step)).filter((line) => line !== null);
+  const first = lines.findIndex((line, at) => line !== card.told?.[at]);
   card.told = lines;
   if (first < 0) return;
   const title = card.move.action ? heading(say(`action.${card.move.action}`)) : "";
@@ -52,130 +85,90 @@ function narrate(card, table, steps) {
 }
 
 /** A button for each option that is allowed, and the reason for each that is not. */
-function optionButtons(table, { question: id, options }, command) {
-  const { option: kind, note } = GAME.questions[id];
-  const legal = options.filter((option) => option.refusal === null);
-  if (kind.tag === "int" && options.length > MOST_BUTTONS) {
+function optionButtons(card, { question: id, options }, command) {
+  const { option, note } = GAME.questions[id];
+  const kind = kindOf(option);
+  const legal = options.filter(({ refusal }) => refusal === null);
+  if (kind.hasBounds && options.length > MOST_BUTTONS) {
     const range = { least: legal[0].answer, most: legal[legal.length - 1].answer };
     return row(button(say("mod.range", range), `${command} ?{${text("mod.number")}|${range.least}}`));
   }
   const rows = options.map(({ answer, refusal }) => {
-    const label = escaped(table.narrator.word(kind, answer));
-    const chosen = `${command} ${kindOf(kind).mapFighters(answer, (index) => table.ids[index])}`;
-    const noted = note ? button(say("mod.button.note"), `${chosen} --note ?{${text("mod.note")}}`) : "";
-    if (refusal === null) return row(button(label, chosen), noted);
-    const hidden = kind.tag === "fighter" && table.tokens[answer].get("layer") !== "objects";
-    return hidden ? "" : row(`<s>${label}</s>`, `<i>${say(refusal)}</i>`);
+    const label = escaped(narratorOf(card).word(option, answer));
+    const typed = kind.mapFighters(answer, (index) => card.fighters[index]);
+    const noted = note ? button(say("mod.button.note"), `${command} ${typed} --note ?{${text("mod.note")}}`) : "";
+    if (refusal === null) return row(button(label, `${command} ${typed}`), noted);
+    const isHidden = kind.isReference && getObj("graphic", typed)?.get("layer") !== "objects";
+    return isHidden ? "" : row(`<s>${label}</s>`, `<i>${say(refusal)}</i>`);
   });
   return rows.join("");
 }
 
-function pose(card, table, wanted) {
-  const ticket = newTicket();
-  saved.cards[ticket] = card;
-  card.asked = { question: wanted.question, who: table.ids[wanted.who] };
-  const html = heading(escaped(table.narrator.question(wanted))) + optionButtons(table, wanted, `answer ${ticket}`);
-  if (GAME.questions[wanted.question].gm) tellGm(html);
-  else tellControllers(table.tokens[wanted.who], html);
-}
-
-function finish(card, table, world, asks) {
-  const changes = table.changesTo(world);
-  if (card.move.loop) {
-    changes.push({ holder: "fight", field: "members", before: saved.fight.members, after: table.ids });
+function pose(card) {
+  const { need: asked, fighters, id } = card;
+  const html = heading(escaped(narratorOf(card).question(asked))) + optionButtons(card, asked, `answer ${id}`);
+  for (const player of findObjs({ _type: "player" })) {
+    const isThere = isOnPage(fighters[asked.who], card.scene);
+    if (isThere && !playerIsGM(player.id) && SESSION.mayAnswer(player, card, asked)) tellPlayer(player.id, html);
   }
-  for (const { holder, field, after } of changes) store(holder, field, after);
-  saved.last = { ticket: newTicket(), card, changes };
-  asks.forEach((ask, at) => {
-    if (!GAME.questions[ask.question].gm || ask.forced || saved.askGm) return;
-    const word = table.narrator.word(GAME.questions[ask.question].option, ask.answer);
-    const taken = row(say("mod.taken", { answer: word }));
-    const buttons = optionButtons(table, ask, `change ${saved.last.ticket} ${at}`);
-    tellGm(heading(escaped(table.narrator.question(ask))) + taken + buttons);
+  tellGm(html);
+}
+
+const asksIn = (card) => card.steps.filter(({ step }) => step === "ask");
+
+/** The GM's questions took their default, which a click changes. */
+function offerRulings(card) {
+  const narrator = narratorOf(card);
+  asksIn(card).forEach((ask, at) => {
+    const { gm, option } = GAME.questions[ask.question];
+    if (!gm || ask.forced) return;
+    const taken = row(say("mod.taken", { answer: narrator.word(option, ask.answer) }));
+    tellGm(heading(escaped(narrator.question(ask))) + taken + optionButtons(card, ask, `change ${card.id} ${at}`));
   });
-  if (card.move.loop === "begin_scene") begin(card.page, null, { loop: "begin_round" });
-  else carryOn(card.page);
 }
 
-function advance(card) {
-  // The turn loop sees the fight's members alone, and those whom the move brings in.
-  const table = new Table(card.page, card.move.loop && [...saved.fight.members, ...card.named]);
-  need(card.named.every((id) => table.ids.includes(id)), "mod.error.no_fighter");
-  const result = run(card, table);
-  need(!result.refusal, result.refusal);
-  const asks = result.steps.filter((step) => step.step === "ask");
-  // Forced and default answers are written down too, or a later answer to the same question would take their place.
-  card.journal.answers = mapAnswers(asks, (index) => table.ids[index]);
-  narrate(card, table, result.steps);
-  if (result.need) pose(card, table, result.need);
-  else finish(card, table, result.world, asks);
+/** `more` is what else the card starts with. */
+function begin(sender, page, move, more = {}) {
+  request(SESSION.open(sender, { move, scene: page, fight: page, ...more }));
 }
 
-function openTickets() {
-  return Object.keys(saved.cards).filter((ticket) => saved.cards[ticket].rules === RULES);
-}
-
-/** Take a waiting card back up. */
-function resume(ticket) {
-  const card = saved.cards[ticket];
-  delete saved.cards[ticket];
-  advance(card);
-}
-
-/** `owner` has one move at a time, or dice that displease could be rolled again. `named` are the move's fighters. */
-function begin(page, owner, move, named = []) {
-  const waiting = openTickets().find((ticket) => saved.cards[ticket].owner === owner);
-  if (waiting) resume(waiting);
-  need(!waiting, "mod.error.waiting");
-  advance({ page, owner, move, named, journal: emptyJournal(), told: [], rules: RULES });
-}
-
-/** What was typed or clicked, as an answer. The rules have the last word on it. */
-function answerFrom({ question, who }, typed, note) {
-  const { option, note: takesNote } = GAME.questions[question];
-  return { question, who, answer: parse(option, typed, text("mod.answer")), note: takesNote ? note : "" };
+/** Give what was typed or clicked as the answer at a step. The rules have the last word on it. */
+function giveAnswer(sender, card, at, typed, inputs) {
+  need(!SESSION.isFrozen(card), "mod.error.frozen");
+  const { option } = GAME.questions[(card.steps[at] ?? card.need).question];
+  const answer = kindOf(option).mapFighters(parse(option, typed, text("mod.answer")), (id) => card.fighters.indexOf(id));
+  request(SESSION.answer(sender, copyOf(card), { at, answer, note: inputs.get("note") }));
 }
 
 function answer(sender, [ticket, typed], inputs) {
   need(Object.keys(saved.cards).includes(ticket), "mod.error.used");
-  const card = saved.cards[ticket];
-  need(card.rules === RULES, "mod.error.frozen");
-  const { question, who } = card.asked;
-  const mayAnswer = playerIsGM(sender.id) || (!GAME.questions[question].gm && controls(sender.id, fighterToken(who)));
-  need(mayAnswer, "mod.error.not_yours");
-  card.journal.answers.push(answerFrom(card.asked, typed, inputs.get("note")?.trim()));
-  resume(ticket);
-}
-
-/** Put back what the last move changed, unless someone has changed it since. */
-function takeBack() {
-  const { card, changes } = saved.last;
-  need(card.rules === RULES, "mod.error.frozen");
-  const now = { ...new Table(card.page).holders(), fight: saved.fight };
-  need(changes.every(({ holder, field, after }) => isSame(now[holder]?.[field], after)), "mod.error.too_late");
-  for (const { holder, field, before } of changes) store(holder, field, before);
-  saved.last = null;
-}
-
-function undo() {
-  need(openTickets().length === 0, "mod.error.open");
-  need(saved.last, "mod.error.too_late");
-  const { page } = saved.last.card;
-  takeBack();
-  post(row(say("mod.undone")));
-  carryOn(page);
+  giveAnswer(sender, saved.cards[ticket], saved.cards[ticket].steps.length, typed, inputs);
 }
 
 /** Play the last move again on the same dice, with another of the GM's answers. */
-function change(sender, [ticket, at, typed], inputs) {
-  need(saved.last && saved.last.ticket === ticket, "mod.error.too_late");
-  const { card } = saved.last;
-  const asked = card.journal.answers.find((each, index) => String(index) === at);
+function change(sender, [ticket, number, typed], inputs) {
+  const card = saved.last?.id === ticket && saved.last;
+  const asked = card && asksIn(card).find((ask, at) => String(at) === number);
   need(asked, "mod.error.too_late");
-  const changed = answerFrom(asked, typed, inputs.get("note")?.trim());
-  takeBack();
-  card.journal.answers[at] = changed;
-  post(row(say("mod.changed")));
-  show(card.page);
-  advance(card);
+  giveAnswer(sender, card, card.steps.indexOf(asked), typed, inputs);
+}
+
+function undo(sender) {
+  const card = saved.last;
+  need(card, SESSION.waiting().length > 0 ? "mod.error.open" : "mod.error.too_late");
+  request(SESSION.undo(sender, copyOf(card)));
+  post(row(say("mod.undone")));
+  carryOn(card.scene);
+}
+
+/** Ask every open question again: whispers with buttons are not kept in the chat's archive. */
+function remind(sender) {
+  perform(SESSION.remind(sender, () => true));
+}
+
+/** Frozen cards go too. */
+function cancel(sender) {
+  for (const card of SESSION.waiting()) request(SESSION.undo(sender, card));
+  saved.cards = {};
+  post(row(say("mod.cancelled")));
 }

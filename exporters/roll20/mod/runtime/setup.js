@@ -57,7 +57,7 @@ function listCharacters(sender, characters, page, sought) {
   const found = [...characters.keys()].filter((at) => folded(characters[at].name).includes(folded(sought)));
   need(found.length > 0, "mod.error.not_found", { sought });
   const pages = Math.ceil(found.length / PAGE_SIZE);
-  const shown = clamp(page, 1, pages);
+  const shown = Math.min(Math.max(page, 1), pages);
   const listed = found.slice((shown - 1) * PAGE_SIZE, shown * PAGE_SIZE);
   const turn = (name, to) => (to >= 1 && to <= pages ? button(say(`mod.button.${name}`), `import page ${to} ${sought}`) : "");
   const search = button(say("mod.button.find"), `import page 1 ?{${promptOf(text("mod.button.find"))}}`);

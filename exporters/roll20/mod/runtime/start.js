@@ -1,6 +1,6 @@
 // Starting up. What is kept between sessions is in `state[NAME]`.
 
-const STATE_VERSION = 1;
+const STATE_VERSION = 2;
 let saved;
 
 /** An error that leaves a handler stops the sandbox, and every script in it. */
@@ -41,11 +41,12 @@ function wake() {
     state[NAME] = saved;
     tellGm(helpMenu(true));
   }
-  if (state[NAME].version !== STATE_VERSION) {
+  if (![1, STATE_VERSION].includes(state[NAME].version)) {
     tellGm(row(say("mod.error.newer_state")));
     return;
   }
   saved = state[NAME];
+  if (saved.version === 1) upgradeState();
   on("chat:message", guarded(obey));
   on("add:attribute", guarded(showCharacter));
   on("change:attribute", guarded(showCharacter));

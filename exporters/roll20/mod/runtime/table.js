@@ -4,11 +4,6 @@ const FIGHTER = recordKind("fighter");
 const SCENE = recordKind("scene");
 const SIDES = 10;
 const PIXELS_A_SQUARE = 70;
-const METRES_IN_A_FOOT = 0.3048;
-
-function isSame(one, other) {
-  return JSON.stringify(one) === JSON.stringify(other);
-}
 
 /** A fight has its members before its first round has begun. */
 function isFighting() {
@@ -41,54 +36,44 @@ function readFighter(token) {
   return { ...fighter, name: token.get("name") || characterOf(token).get("name") };
 }
 
-class Table {
-  /** Every fighter on the page, or `only` those. */
-  constructor(page, only) {
-    this.page = page;
-    // Rules see fighters in an order, which must not change with the order of tokens on the map.
-    const ids = findObjs({ _type: "graphic", _pageid: page }).filter(isFighter).map((token) => token.id);
-    this.ids = only ? only.filter((id) => ids.includes(id)) : ids.sort();
-    this.tokens = this.ids.map((id) => getObj("graphic", id));
-    const toIndex = (id) => this.indexOf(id);
-    const fighters = this.tokens.map((token) => FIGHTER.mapFighters(readFighter(token), toIndex));
-    this.world = {
-      round: page === saved.fight.page ? saved.fight.round : 0,
-      scene: SCENE.mapFighters(saved.scene, toIndex),
-      sides: Array(SIDES).fill({}),
-      fighters,
-    };
-    this.narrator = new Narrator(
-      text,
-      fighters.map((fighter) => fighter.name),
-    );
-    layTable(this, this.world);
-  }
+function isOnPage(id, page) {
+  const token = getObj("graphic", id);
+  return isFighter(token) && token.get("_pageid") === page;
+}
 
-  indexOf(id) {
-    return this.ids.includes(id) ? this.ids.indexOf(id) : null;
-  }
+/** Rules see fighters in an order, which must not change with the order of tokens on the map. */
+function fightersOn(page) {
+  return findObjs({ _type: "graphic", _pageid: page }).filter(isFighter).map((token) => token.id).sort();
+}
 
-  /** A world as it is stored, by holder: a token's id, `scene` or `fight`. */
-  holders(world = this.world) {
-    const toId = (index) => this.ids[index];
-    const fighters = world.fighters.map((fighter, index) => [toId(index), FIGHTER.mapFighters(fighter, toId)]);
-    const scene = SCENE.mapFighters(world.scene, toId);
-    return { ...Object.fromEntries(fighters), scene, fight: { round: world.round } };
-  }
+function worldOf(page, ids) {
+  const toIndex = (id) => (ids.includes(id) ? ids.indexOf(id) : null);
+  const fighterOf = (id) => (isOnPage(id, page) ? readFighter(getObj("graphic", id)) : ABSENT);
+  return wholeWorld({
+    round: page === saved.fight.page ? saved.fight.round : 0,
+    scene: SCENE.mapFighters(saved.scene, toIndex),
+    sides: Array(SIDES).fill({}),
+    fighters: ids.map((id) => FIGHTER.mapFighters(fighterOf(id), toIndex)),
+  });
+}
 
-  changesTo(world) {
-    const now = this.holders();
-    return Object.entries(this.holders(world)).flatMap(([holder, values]) =>
-      Object.entries(values)
-        .map(([field, after]) => ({ holder, field, before: now[holder][field], after }))
-        .filter(({ field, before, after }) => !isSame(before, after) && field !== "index"),
-    );
+/** The fight's members are those whom its opening, or a later arrival, has brought in. */
+function storeWorld({ scene: page, fighters: ids, move }, before, after) {
+  for (const { at, name, now } of changesBetween(before, after)) {
+    const storedBy = (record) => record.fields[name].mapFighters(now, (index) => ids[index]);
+    if (at === null) saved.fight.round = now;
+    else if (at === "scene") store(at, name, storedBy(SCENE));
+    else if (isOnPage(ids[at], page)) store(ids[at], name, storedBy(FIGHTER));
   }
+  if (!move.loop || move.loop === "begin_round") return;
+  const presentIn = (world) => ids.filter((id, at) => world.fighters[at].present);
+  const staying = saved.fight.members.filter((id) => !presentIn(before).includes(id));
+  saved.fight.members = ids.filter((id) => staying.includes(id) || presentIn(after).includes(id));
 }
 
 function store(holder, field, value) {
-  if (holder === "scene" || holder === "fight") {
-    saved[holder][field] = value;
+  if (holder === "scene") {
+    saved.scene[field] = value;
     return;
   }
   const token = getObj("graphic", holder);
@@ -100,16 +85,11 @@ function store(holder, field, value) {
   }
 }
 
-/**
- * From centre to centre, in whole metres. Neighbours are one square apart, even corner to corner, and rounding is
- * down, so that one 5 ft square is 1 m. A scale that is not in feet is taken to be in metres.
- */
+/** From centre to centre. Neighbours are one square apart, even corner to corner. */
 function distanceBetween(token, other) {
   const page = getObj("page", token.get("_pageid"));
   const offsets = ["left", "top"].map((axis) => Math.abs(token.get(axis) - other.get(axis)) / PIXELS_A_SQUARE);
   const straight = Math.hypot(...offsets);
   const squares = Math.max(...offsets) <= 1 ? Math.min(straight, 1) : straight;
-  const metres = squares * page.get("scale_number") * (page.get("scale_units") === "ft" ? METRES_IN_A_FOOT : 1);
-  // To the millimetre first, since a whole number of metres may come out a hair short.
-  return Math.floor(Number(metres.toFixed(3)));
+  return wholeMetres(squares * page.get("scale_number"), page.get("scale_units"));
 }

@@ -171,6 +171,9 @@ const commands = {
     server.loadedDice = steps.filter(({ step, thrown }) => step === "draw" || thrown?.length > 0).map(throwOf);
   },
 
+  /** Gives the dice that are still to be thrown, after replacing them if `dice` are given. */
+  loadedDice: (dice) => (server.loadedDice = dice ?? server.loadedDice),
+
   macro(user, command) {
     const client = clientOf(user);
     return new client.kinds.Macro({ ...blankSource("Macro"), type: "script", command })._load().execute();

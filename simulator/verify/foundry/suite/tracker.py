@@ -1,21 +1,13 @@
 """The tracker's own buttons, and what the GM does to a fight by hand."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from random import Random
 
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import blank_record, decode_record
-from hybor_core.language import tr
 from simulator.verify.foundry.storage import stored_fields
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.moves import Case
-from simulator.verify.samples import sample_duel
-
-_TRIES = 40
 
 
 def _fights(tester: Tester) -> list[Case]:
@@ -45,42 +37,12 @@ def tracker_buttons(tester: Tester) -> None:
         tester.expect(method, tester.platform.observe(), begun)
     for move in case.moves[1:]:
         if move.id == "begin_round" and not move.questions and tester.platform.observe().next_actor is None:
-            before = tester.platform.observe()
             tester.do("loadDice", move.steps)
             tester.run("await Promise.all([game.combat.nextTurn(), game.combat.nextTurn()]);")
             tester.expect_world("nextTurn", move.world)
             tester.expect("nextTurn", tester.do("observe")["round"], move.world["round"])
-            tester.do("click", "gm", -1, "[data-undo]")
-            tester.expect("an undone round", tester.platform.observe(), before)
-            tester.expect("an undone round", tester.do("observe")["round"], move.world["round"] - 1)
             break
         tester.expect("narration", tester.platform.play(move).lines, tester.lines(move))
-
-
-def _openings_that_ask(tester: Tester) -> Iterator[Case]:
-    random = Random(0)
-    for _ in range(_TRIES):
-        world = sample_duel(tester.game, random)
-        table = tester.table(world)
-        table.make("begin_fight")
-        if any(not tester.game.questions[step["question"]].gm for step in table.moves[0].questions):
-            yield Case("begin_fight", world, table.moves)
-
-
-def waiting_round(tester: Tester) -> None:
-    """A round that waits for an answer is not begun twice."""
-    lacking = tr("no fight was seen to open with a question", "aucun combat ne s’est ouvert sur une question")
-    for case in tester.some(islice(_openings_that_ask(tester), 1), lacking):
-        tester.platform.lay(case.world)
-        tester.open_card(case.moves[0])
-        cards = len(tester.messages())
-        tester.do("log")
-        _press(tester, "startCombat")
-        tester.expect_notice("gm", tester.ui("round_waits"))
-        tester.expect("cards", len(tester.messages()), cards)
-        tester.run("await game.combat.delete();")
-        tester.do("click", "gm", -1, ".rules-question [aria-pressed='false']")
-        tester.expect_notice("gm", tester.ui("too_late"))
 
 
 def _has_a_counter(game: Game) -> bool:
@@ -94,7 +56,7 @@ def _has_a_counter(game: Game) -> bool:
 
 
 def fight_by_hand(tester: Tester) -> None:
-    """A latecomer, a typed number, a fighter struck out, and the end of the fight."""
+    """A latecomer, a typed number, and a fighter struck out."""
     game = tester.game
     tester.lay_party()
     tester.do("tools", "gm")
@@ -121,10 +83,3 @@ def fight_by_hand(tester: Tester) -> None:
     tester.expect("a typed number", (tester.platform.observe().shown or [])[:1], [shown + 2 * _has_a_counter(game)])
     tester.run("await game.combat.combatants.contents[0].update({ defeated: true });")
     tester.expect("a defeated combatant", 0 in (tester.platform.observe().order or []), False)
-
-    blank = blank_record(game.fighter)
-    tracked = {name: blank[name] for name in stored_fields(game) if fields_of(game.fighter)[name].role is Role.TRACK}
-    for leaving, index in (("game.combat.combatants.contents[0]", 0), ("game.combat", 1)):
-        tester.run(f"await {leaving}.delete();")
-        fighter = tester.platform.observe().fighters[index]
-        tester.expect("leaving a fight", {name: fighter[name] for name in tracked}, tracked)

@@ -1,0 +1,57 @@
+// A card is a move, from its opening to its end. It is plain data, which its platform stores and may add to.
+//
+//   format, rules     the form of the card, and the fingerprint of the rules that it was opened under
+//   id                the platform's name for it, once it is saved
+//   status            "waiting", "done", "undone" by the GM, or "dropped" because it could no longer be played
+//   scene, fight      where it is played, as the platform names them; and the `round`
+//   fighters, names   the platform's id, and the name, of each fighter. Everything else goes by index in these.
+//   move, journal     as `replay` takes them
+//   steps, need       as `replay` last gave them
+//   changes           what it wrote, once it is done
+
+const CARD_FORMAT = 2;
+
+/** The names of an action's inputs that are fighters. */
+function fighterInputs(action) {
+  return GAME.actions[action].parameters.filter((each) => kindOf(each).isReference).map(({ name }) => name);
+}
+
+/** A move with each fighter replaced: ids by indexes, as a card holds them. */
+function mapMove({ action, inputs, loop, who }, change) {
+  const changed = (fighter) => ((fighter ?? null) === null ? null : change(fighter));
+  if (loop) return { loop, who: changed(who) };
+  const fighters = fighterInputs(action).map((name) => [name, changed(inputs[name])]);
+  return { action, inputs: { ...inputs, ...Object.fromEntries(fighters) } };
+}
+
+function fightersIn(move) {
+  const named = [];
+  mapMove(move, (fighter) => named.push(fighter));
+  return named;
+}
+
+/** The id of the fighter whose move it is, or null for a move of the whole table. */
+const ownerOf = ({ fighters, move }) => fighters[move.inputs?.me ?? move.who] ?? null;
+
+const placeOf = (card) => card.fight ?? card.scene ?? null;
+const isSamePlace = (card, other) => placeOf(card) === placeOf(other);
+
+/**
+ * Whether a card that waits keeps a new one from opening. A fighter has one move at a time, or dice that displease
+ * could be rolled again. A round does not begin while the turn loop waits.
+ */
+function holdsUp(waiting, card) {
+  const opensRound = card.move.loop && ownerOf(card) === null;
+  return isSamePlace(waiting, card) && (ownerOf(waiting) === ownerOf(card) || Boolean(opensRound && waiting.move.loop));
+}
+
+function answersIn(steps) {
+  const asks = steps.filter(({ step }) => step === "ask");
+  return asks.map(({ question, who, answer, note }) => ({ question, who, answer, note }));
+}
+
+/** What the table has read of a move: its dice and its events. */
+function storyOf(steps) {
+  const told = steps.filter(({ step }) => step !== "ask");
+  return told.map(({ who, pool, thrown, drawn, event, values }) => [who, pool, thrown, drawn, event, values]);
+}

@@ -1,0 +1,197 @@
+"""Foundry's driver for the contract of the play session."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from hybor_core.language import Language, tr
+from hybor_core.model import Plain
+from simulator.duels.moves import Move
+from simulator.verify.findings import expect
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.suite.tester import Tester, capitalised, words_in
+from simulator.verify.platform import Observed
+from simulator.verify.session.driver import GM, Asked, Driver, Reason
+from simulator.verify.session.examples import Examples
+
+SEND = """
+  const message = game.messages.contents.at(-1);
+  const { revision } = JSON.parse(message?.getFlag(game.system.id, "card") ?? "{}");
+  const about = request.action || request.loop ? {} : { message: message.id, revision };
+  const user = request.user ?? (game.user.isGM ? "gm2" : game.user.id);
+  return game.users.activeGM.query(`${game.system.id}.card`, { ...about, ...request, user });
+"""
+UNDER_OTHER_RULES = """
+  for (const message of game.messages) {
+    const card = { ...JSON.parse(message.getFlag(game.system.id, "card")), rules: "other" };
+    await message.update({ flags: { [game.system.id]: { card: JSON.stringify(card) } } });
+  }
+"""
+_LATEST = """
+  const message = game.messages.contents.at(-1);
+  return { message: message.id, revision: JSON.parse(message.getFlag(game.system.id, "card")).revision };
+"""
+_PLAYERS = ["ann", "bob"]
+
+
+@dataclass(frozen=True)
+class Click:
+    """What is sent to the GM, and the button of the latest card that sends it, if it has one."""
+
+    request: Plain
+    button: str = ""
+
+
+class FoundryDriver(Driver[Click]):
+    REFUSALS: ClassVar[dict[Reason, str]] = {
+        "not_yours": "ui.not_yours",
+        "gm_only": "ui.not_yours",
+        "frozen": "ui.frozen",
+        "gone": "ui.gone",
+        "too_late": "ui.too_late",
+        "changed_since": "ui.changed_since",
+        "held_up": "ui.round_waits",
+        "open_question": "ui.round_waits",
+        "stale": "",
+        "settled": "",
+    }
+    REWRITES_CARDS = True
+
+    def __init__(self, platform: FoundryPlatform) -> None:
+        self.platform, self.game, self.shipped = platform, platform.game, platform.shipped
+        # Nobody is present outside a combat.
+        self.examples = Examples(self.game, present=False)
+        self._screen, self._run = Tester(platform, ()), platform.run
+
+    def lay(self, world: Plain, language: Language = "en") -> None:
+        if language != self.platform.language:
+            self.platform.start_afresh(self.platform.generation, language)
+        self.platform.lay(world)
+        self.texts, self.fighters, self._first_message = self.game.texts(language), world["fighters"], 0
+
+    def players(self) -> list[str]:
+        return _PLAYERS
+
+    def owner(self, index: int) -> str:
+        earlier = any(each["player"] for each in self.fighters[:index])
+        return _PLAYERS[earlier] if self.fighters[index]["player"] else GM
+
+    def play(self, move: Move) -> Observed:
+        self._first_message = self._run("return game.messages.size;")
+        return self.platform.play(move)
+
+    def begin(self, move: Move) -> None:
+        self.play(replace(move, steps=[step for step in move.steps if step["step"] != "ask"]))
+
+    def observe(self) -> Observed:
+        messages = range(self._first_message, self._run("return game.messages.size;"))
+        lines = [node.text() for at in messages for node in self._screen.find("bob", at, "[data-line]")]
+        return replace(self.platform.observe(), lines=lines)
+
+    def state(self) -> Observed:
+        return replace(self.platform.observe(), dice_left=0)
+
+    def asked(self, user: str, move: Move, step: Plain) -> Asked | None:
+        """Those who are not asked see that the card waits."""
+        waiting = self._screen.find(user, -1, ".rules-card > [data-at], [data-awaited]")
+        expect(
+            tr("a card that waits", "une carte en attente"),
+            len(self._screen.find(GM, -1, ".rules-card > [data-at]")),
+            len(waiting),
+        )
+        found = waiting or self._screen.find(user, -1, f'[data-at="{_place_of(move, step)}"]')
+        if not found or "data-awaited" in found[0].attributes:
+            expect(
+                tr("a player’s controls", "les boutons d’un joueur"), [], self._screen.read(user, -1, "button, input")
+            )
+            return None
+        allowed, refused = [], []
+        for option in found[0].css("[data-answer], option"):
+            # A list gives its reasons in brackets.
+            label, _, reason = option.text().removesuffix(")").rpartition(" (")
+            parts = [words_in(each) for each in option.css("span, small")]
+            if "disabled" in option.attributes:
+                refused.append((parts[0], parts[1]) if parts else (label, reason))
+            else:
+                allowed.append(words_in(option))
+        return Asked(found[0].css("p")[0].text(), allowed, refused)
+
+    def offered(self, step: Plain, asked: Asked) -> Asked:
+        """A list of every token that cannot be chosen would tell nothing."""
+        refused = [] if self.game.questions[step["question"]].option.kind.is_reference else asked.refused
+        return Asked(
+            asked.text, [*map(capitalised, asked.allowed)], [(capitalised(word), why) for word, why in refused]
+        )
+
+    def action(self, id: str, inputs: Plain) -> Click:
+        uuids, scene = self._run("return [fighters.map(({ uuid }) => uuid), canvas.scene.id];")
+        parameters = self.game.actions[id].parameters
+        named = {each.name: each.kind.map_fighters(inputs[each.name], uuids.__getitem__) for each in parameters}
+        return Click({"action": id, "inputs": named, "tags": [], "scene": scene})
+
+    def next_round(self) -> Click:
+        combat, round = self._run("return [game.combat?.id, game.combat?.round];")
+        return Click({"loop": "begin_round" if round else "begin_scene", "combat": combat, "round": round})
+
+    def reply(self, move: Move, step: Plain) -> Click:
+        [question] = self._screen.find(GM, -1, ".rules-card > [data-at]")
+        return self._answer(int(question.attributes["data-at"] or ""), step["answer"], step.get("note", ""))
+
+    def ruling(self, move: Move, step: Plain, answer: Any, note: str = "") -> Click:
+        return self._answer(_place_of(move, step), answer, note)
+
+    def _answer(self, at: int, answer: Any, note: str) -> Click:
+        button = f"[data-at='{at}'] [data-answer='{json.dumps(answer)}']"
+        return Click(self._run(_LATEST) | {"at": at, "answer": answer, "note": note}, button)
+
+    def undo(self, *, waiting: bool = False) -> Click:
+        return Click(self._run(_LATEST) | {"undo": True}, "[data-undo]")
+
+    def send(self, user: str, request: Click) -> str:
+        """By its button where the user has that button, and else as a query of the user's own making."""
+        sent, note = request.request, f"[data-at='{request.request.get('at')}'] [data-note]"
+        controls = [request.button, *[note] * bool(sent.get("note"))]
+        is_latest = request.button and self._run(_LATEST).items() <= sent.items()
+        if not (is_latest and all(self._screen.find(user, -1, f"{each}:not([disabled])") for each in controls)):
+            key = self._run(SEND, user, request=sent)
+            return self.texts[key] if key else ""
+        self.platform.do("log")
+        if sent.get("note"):
+            self.platform.do("enter", user, -1, note, sent["note"])
+        self.platform.do("click", user, -1, request.button)
+        notices = [each["notice"] for each in self.platform.do("log") if "notice" in each and each["to"] == user]
+        return " ".join(each for each in notices if each != self.texts["ui.your_answer"])
+
+    def shows_undone(self) -> bool:
+        shown = (self._screen.read(user, -1, "[data-notice], button") for user in (GM, "ann"))
+        return all(each == [self.texts["ui.undone"]] for each in shown)
+
+    def restart(self, *, other_rules: bool = False) -> None:
+        """A frozen card still shows its lines, and no button."""
+        lines = self._screen.read(GM, -1, "[data-line]")
+        if other_rules:
+            self._run(UNDER_OTHER_RULES)
+            shown = [
+                each.replace("\u2060", "") for each in self._screen.read(GM, -1, "[data-line], [data-notice], button")
+            ]
+            expect(tr("a frozen card", "une carte figée"), [*lines, self.texts["ui.frozen"]], shown)
+        else:
+            dice = self.platform.do("loadedDice")
+            self.platform.reload()
+            self.platform.do("loadedDice", dice)
+
+    def edit(self, index: int, name: str, value: Any) -> None:
+        self._run("await fighters[index].update({ system });", index=index, system={name: value})
+
+    def delete(self, index: int) -> None:
+        self._run("await (fighters[index].token?.baseActor ?? fighters[index]).delete();", index=index)
+
+    def leave(self, index: int) -> None:
+        self._run("await game.combat.combatants.find(({ actor }) => actor === fighters[index]).delete();", index=index)
+
+    def end_fight(self) -> None:
+        self._run("await game.combat.delete();")
+
+
+def _place_of(move: Move, step: Plain) -> int:
+    return next((at for at, each in enumerate(move.steps) if each is step), -1)

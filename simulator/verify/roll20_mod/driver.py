@@ -1,0 +1,183 @@
+"""The Mod's driver for the contract of the play session, with what the Mod's own checks share."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any, ClassVar
+
+from exporters.roll20.characters import attributes_of
+from hybor_core.engine.game import Game
+from hybor_core.language import Language
+from hybor_core.model import Plain
+from simulator.duels.moves import Move
+from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
+from simulator.verify.findings import expect
+from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, token_id
+from simulator.verify.roll20_mod.platform import ModPlatform, find_button
+from simulator.verify.session.driver import Asked, Driver, Reason
+from simulator.verify.session.examples import Examples
+from simulator.verify.shipped import Shipped
+
+# Past this, a number is typed.
+_MOST_BUTTONS = 20
+
+
+def labels(posts: Sequence[Post]) -> list[str]:
+    return [button.label for each in posts for button in each.buttons]
+
+
+class ModDriver(ModPlatform, Driver[str]):
+    """A request is a chat command."""
+
+    REFUSALS: ClassVar[dict[Reason, str]] = {
+        "not_yours": "mod.error.not_yours",
+        "gm_only": "mod.error.gm_only",
+        "frozen": "mod.error.frozen",
+        "gone": "mod.error.no_fighter",
+        "too_late": "mod.error.used",
+        "changed_since": "mod.error.too_late",
+        "held_up": "mod.error.waiting",
+        "open_question": "mod.error.open",
+        "stale": "mod.error.used",
+        "settled": "mod.error.too_late",
+    }
+    REWRITES_CARDS = False
+
+    def __init__(self, shipped: Shipped, game: Game, quick: bool = False) -> None:
+        super().__init__(shipped, game)
+        self.shipped, self.quick = shipped, quick
+        # Or a question that picks among allies would have one answer, and never be asked.
+        self.examples = Examples(self.game, present=True)
+
+    def lay(self, world: Plain, language: Language = "en", waits_for_gm: bool = False) -> None:
+        super().lay(world, language, waits_for_gm)
+
+    def lay_three(self, language: Language = "en", seed: int = 0) -> Plain:
+        self.lay(world := self.examples.unhurt(seed), language)
+        return world
+
+    @property
+    def saved(self) -> Plain:
+        return dict(self.sandbox.seen["state"][self.name])
+
+    def said(self, key: str, **values: object) -> str:
+        return self.texts.fill(key, {"command": self.command, **values})
+
+    def expect_only(self, what: str, posts: Sequence[Post], to: str, key: str, **values: object) -> None:
+        """One message, of one row, for that player or for EVERYONE."""
+        name = self.sandbox.name_of(to) if to else EVERYONE
+        expect(what, [[name, [self.said(key, **values)]]], [[each.to, list(each.rows)] for each in posts])
+
+    def refused(self, player: str, words: str, key: str, *selected: str, **values: object) -> None:
+        """The sender alone is told why, and nothing changes. `words` may be a whole command."""
+        before = self.sandbox.seen
+        self.expect_only(words, self.type(player, words.removeprefix(self.command), *selected), player, key, **values)
+        for part, was in before.items():
+            expect(f"{words}: {part}", was, self.sandbox.seen[part])
+
+    def refuse(self, user: str, request: str, reason: Reason) -> None:
+        """Only a move that is held up posts more than its refusal: the question that waits."""
+        if reason in ("held_up", "open_question"):
+            super().refuse(user, request, reason)
+        else:
+            self.refused(user, request, self.REFUSALS[reason])
+
+    def players(self) -> list[str]:
+        return sorted({STRANGER, *map(controller, self.fighters)} - {GM})
+
+    def owner(self, index: int) -> str:
+        return controller(self.fighters[index])
+
+    def _whisper(self, user: str, move: Move, step: Plain) -> Post | None:
+        """The one that asks the question that waits, or that offers to change a ruling."""
+        read = [each for each in self.sandbox.read_by(user, self.posts) if each.buttons]
+        if self.waits_for_gm or not self.game.questions[step["question"]].gm:
+            latest = [each.buttons for each in self.posts if each.buttons][-1:] if self.saved["cards"] else []
+            return next((each for each in read[-1:] if each.buttons in latest), None)
+        rulings = [each is step for each in move.questions if self.game.questions[each["question"]].gm]
+        offers = [each for each in read if each.buttons[0].command.split()[1] == "change"]
+        return offers[rulings.index(True)] if offers else None
+
+    def asked(self, user: str, move: Move, step: Plain) -> Asked | None:
+        post, question = self._whisper(user, move, step), self.game.questions[step["question"]]
+        if post is None:
+            return None
+        if question.gm and not self.waits_for_gm:
+            expect(
+                "change", self.said("mod.taken", answer=self.word(question.option.kind, step["answer"])), post.rows[1]
+            )
+        expect("noarchive", [each.to == EVERYONE for each in self.posts], [each.archived for each in self.posts])
+        titles = {each.rows[0] for each in self.posts if each.lines}
+        expect(move.id, set(), titles - {self.said(f"action.{move.id}")})
+        return Asked(post.rows[0], labels([post]), list(post.struck))
+
+    def offered(self, step: Plain, asked: Asked) -> Asked:
+        question = self.game.questions[step["question"]]
+        if question.option.kind.has_bounds and len(step["options"]) > _MOST_BUTTONS:
+            return Asked(asked.text, [self.said("mod.range", least=asked.allowed[0], most=asked.allowed[-1])], [])
+        note = [self.said("mod.button.note")] * question.note
+        return Asked(asked.text, [each for word in asked.allowed for each in (word, *note)], asked.refused)
+
+    def action(self, id: str, inputs: Plain) -> str:
+        self.sandbox.do(*self.placing(id, inputs))
+        return self.command_for(id, inputs)[1]
+
+    def next_round(self) -> str:
+        label = self.said("mod.button.round" if self.saved["fight"]["members"] else "mod.button.start")
+        return find_button(self.type(GM, ""), label).command
+
+    def reply(self, move: Move, step: Plain) -> str:
+        if "note" in step and not self.game.questions[step["question"]].note:
+            return f"{self.reply_to(step | {'note': ''})[1]} --note {step['note']}"
+        return self.reply_to(step)[1]
+
+    def ruling(self, move: Move, step: Plain, answer: Any, note: str = "") -> str:
+        """The GM has buttons for their own rulings, and can type the command for a player's answer."""
+        question = self.game.questions[step["question"]]
+        if question.gm:
+            return self.click_option(
+                [*filter(None, [self._whisper(GM, move, step)])], step | {"answer": answer, "note": note}
+            )
+        number = [each is step for each in move.steps if each["step"] == "ask"].index(True)
+        ticket = self.saved["last"].get("id") or self.saved["last"]["ticket"]
+        typed = question.option.kind.map_fighters(answer, token_id)
+        typed = str(typed).lower() if isinstance(typed, bool) else typed
+        return f"{self.command} change {ticket} {number} {typed}" + f" --note {note}" * bool(note)
+
+    def undo(self, *, waiting: bool = False) -> str:
+        return find_button(self.type(GM, ""), self.said("mod.button.cancel" if waiting else "mod.button.undo")).command
+
+    def send(self, user: str, request: str) -> str:
+        *earlier, last = self._latest = self.sandbox.send(user, request)
+        if last.to == self.sandbox.name_of(user) and not last.buttons:
+            self.posts += earlier
+            return " ".join(last.rows)
+        self.posts += self._latest
+        if request.split()[1] == "change":
+            self.expect_only(request, self._latest[:1], EVERYONE, "mod.changed")
+        return ""
+
+    def shows_undone(self) -> bool:
+        notices = [(EVERYONE, (self.said(key),)) for key in ("mod.undone", "mod.cancelled")]
+        return (self._latest[0].to, self._latest[0].rows) in notices
+
+    def restart(self, *, other_rules: bool = False) -> None:
+        saved = deepcopy(self.saved)
+        last = [saved["last"].get("card", saved["last"])] if saved["last"] else []
+        for card in (*saved["cards"].values(), *last) if other_rules else ():
+            card["rules"] = "other"
+        expect("ready", [], self.sandbox.do(("restart", {self.name: saved})))
+
+    def edit(self, index: int, name: str, value: Any) -> None:
+        [cell] = [each for each in self.layout.cells if each.path == (name,)]
+        typed = attributes_of(self.layout, self.fighters[index] | {name: value})[cell.name]
+        self.sandbox.edit(f"{character_id(index)}.{cell.name}", {"current": typed})
+
+    def delete(self, index: int) -> None:
+        self.sandbox.do(("destroy", token_id(index)))
+        expect("destroy", False, token_id(index) in self.saved["kept"])
+
+    def leave(self, index: int) -> None:
+        self.click(GM, self.type(GM, ""), "leave", token_id(index))
+
+    def end_fight(self) -> None:
+        self.expect_only("end", self.click(GM, self.type(GM, ""), "end"), EVERYONE, "mod.ended")

@@ -1,0 +1,60 @@
+"""The checks that every platform's play session must pass."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, is_dataclass
+from typing import Any, TypeVar
+
+from hybor_core.language import tr
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError
+from simulator.verify.labels import label
+from simulator.verify.session import actions, questions, turns
+from simulator.verify.session.driver import Driver
+
+DriverT = TypeVar("DriverT", bound=Driver[Any])
+CONTRACT: dict[str, Callable[[Driver[Any]], None]] = {
+    "permissions": actions.permissions,
+    "odd inputs": actions.odd_inputs,
+    "who answers": questions.who_answers,
+    "open questions": questions.open_questions,
+    "one move at a time": questions.one_move_at_a_time,
+    "spent answers": questions.spent_answers,
+    "frozen cards": questions.frozen_cards,
+    "undo": actions.undo,
+    "late undo": actions.late_undo,
+    "overruling": actions.overruling,
+    "late overruling": actions.late_overruling,
+    "rounds": turns.rounds,
+    "waiting round": turns.waiting_round,
+    "refusals": actions.refusals,
+    "questions": questions.questions,
+}
+QUICK_CONTRACT = {"who answers": questions.who_answers}
+
+
+def run_checks(driver: DriverT, part: str, checks: Mapping[str, Callable[[DriverT], None]], findings: Findings) -> None:
+    """Each check agrees, differs, or says why it had nothing to try. They stop at the first difference."""
+    for subject, check in checks.items():
+        try:
+            with driver.game.in_force():
+                check(driver)
+        except NotReachedError as reason:
+            findings.not_reached(part, subject, str(reason))
+        except MismatchError as error:
+            what = tr("not as it should be: ", "ce n’est pas ce qui est attendu : ") + label(part, str(error))
+            findings.differences.append(Difference(part, subject, what, _plain(error.expected), _plain(error.got)))
+            return
+        # The checks take cards and objects apart, and fail in these ways on one that is missing or misshapen.
+        except (BrokenError, LookupError, ValueError, TypeError, StopIteration) as error:
+            findings.differences.append(Difference(part, subject, str(error) or type(error).__name__))
+            return
+        else:
+            findings.count(part, subject)
+
+
+def _plain(value: object) -> object:
+    def as_json(each: Any) -> object:
+        return asdict(each) if is_dataclass(each) and not isinstance(each, type) else str(each)
+
+    return json.loads(json.dumps(value, default=as_json))

@@ -1,0 +1,184 @@
+"""What the contract needs from a platform, and the comparisons that its checks share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.narration import Narrator
+from hybor_core.engine.texts import Texts
+from hybor_core.language import Language, tr
+from hybor_core.model import Plain
+from simulator.duels.moves import Move
+from simulator.verify.comparison import state_mismatches
+from simulator.verify.findings import MismatchError, expect
+from simulator.verify.platform import Observed
+from simulator.verify.session.examples import Examples
+from simulator.verify.shipped import Shipped
+
+GM = "gm"
+Request = TypeVar("Request")
+# `stale` is a button that has served, and `settled` a request about a card that was undone or played again.
+Reason = Literal[
+    "not_yours",
+    "gm_only",
+    "frozen",
+    "gone",
+    "too_late",
+    "changed_since",
+    "held_up",
+    "open_question",
+    "stale",
+    "settled",
+]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question as a user reads it: the options that they may choose, and the others with the reason for each."""
+
+    text: str
+    allowed: list[str]
+    refused: list[tuple[str, str]]
+
+
+class Driver(ABC, Generic[Request]):
+    """Plays a shipped export as its users would. A request is what a click sends. Needs the game in force."""
+
+    REFUSALS: ClassVar[dict[Reason, str]]
+    """The key of each reason's text. With no key, the platform refuses in silence."""
+    REWRITES_CARDS: ClassVar[bool]
+    """Whether a changed answer rewrites the card, rather than posting the lines that differ."""
+
+    game: Game
+    shipped: Shipped
+    texts: Texts
+    examples: Examples
+    fighters: list[Plain]
+
+    @abstractmethod
+    def lay(self, world: Plain, language: Language = "en") -> None:
+        """Start afresh, outside a fight. The GM's questions will take their default."""
+
+    @abstractmethod
+    def players(self) -> list[str]:
+        """Every user but the GM."""
+
+    @abstractmethod
+    def owner(self, index: int) -> str:
+        """The user who plays a fighter."""
+
+    @abstractmethod
+    def play(self, move: Move) -> Observed:
+        """Make a whole move, with its dice and answers."""
+
+    @abstractmethod
+    def begin(self, move: Move) -> None:
+        """Make a move as far as its first question."""
+
+    @abstractmethod
+    def observe(self) -> Observed:
+        """Its `lines` are what a player has read since the last move began."""
+
+    @abstractmethod
+    def asked(self, user: str, move: Move, step: Plain) -> Asked | None:
+        """What the latest card offers this user for a step: the question that waits, or a ruling to change."""
+
+    @abstractmethod
+    def offered(self, step: Plain, asked: Asked) -> Asked:
+        """What the platform shows of a question, where it words it in its own way or leaves options out."""
+
+    @abstractmethod
+    def action(self, id: str, inputs: Plain) -> Request: ...
+
+    @abstractmethod
+    def next_round(self) -> Request:
+        """Begin the next round of the fight that was laid or begun."""
+
+    @abstractmethod
+    def reply(self, move: Move, step: Plain) -> Request:
+        """Give the step's answer and note to the question that waits."""
+
+    @abstractmethod
+    def ruling(self, move: Move, step: Plain, answer: Any, note: str = "") -> Request:
+        """Change the answer at a step of the latest card."""
+
+    @abstractmethod
+    def undo(self, *, waiting: bool = False) -> Request:
+        """Undo the latest card, or cancel it if it is `waiting`."""
+
+    @abstractmethod
+    def send(self, user: str, request: Request) -> str:
+        """Gives the words of the refusal, if there is one."""
+
+    @abstractmethod
+    def shows_undone(self) -> bool:
+        """Whether the table was told that the latest card is undone or cancelled."""
+
+    @abstractmethod
+    def restart(self, *, other_rules: bool = False) -> None:
+        """Load the stored game again. With `other_rules`, its cards come from another export."""
+
+    @abstractmethod
+    def edit(self, index: int, name: str, value: Any) -> None:
+        """Change a field on a player character's sheet."""
+
+    @abstractmethod
+    def delete(self, index: int) -> None: ...
+
+    @abstractmethod
+    def leave(self, index: int) -> None:
+        """Take a fighter out of the fight."""
+
+    @abstractmethod
+    def end_fight(self) -> None: ...
+
+    @property
+    def is_first_release(self) -> bool:
+        """Its two platforms each lacked some of the other's guards, which are not asked of it."""
+        return self.shipped.record.format == 1
+
+    def names(self) -> list[str]:
+        return [each["name"] for each in self.fighters]
+
+    def lines_of(self, move: Move) -> list[str]:
+        narrator = Narrator(self.game, self.names(), self.texts.language)
+        return [line for step in move.steps if (line := narrator.line(step))]
+
+    def state(self) -> Observed:
+        return replace(self.observe(), lines=[], dice_left=0)
+
+    def expect_state(self, what: str, fighters: Sequence[Plain]) -> None:
+        for mismatch in state_mismatches(self.game, fighters, self.observe().fighters):
+            raise MismatchError(f"{what}: {mismatch.what}", mismatch.expected, mismatch.got)
+
+    def expect_move(self, move: Move, seen: Observed) -> None:
+        expect(move.id, self.lines_of(move), seen.lines)
+        expect(f"{move.id}: {tr('dice left unrolled', 'dés non lancés')}", 0, seen.dice_left)
+        expect(f"{move.id}: {tr('the scene', 'la scène')}", move.world["scene"], seen.scene)
+        self.expect_state(move.id, move.world["fighters"])
+
+    def expect_asked(self, user: str, move: Move, step: Plain) -> None:
+        question, names = self.game.questions[step["question"]], self.names()
+        context = {
+            each.name: self.texts.value(each.kind, step["context"][each.name], names) for each in question.context
+        }
+        text = self.texts.fill(f"question.{question.id}", {"who": names[step["who"]], **context})
+        options = [(self.texts.value(question.option.kind, each["answer"], names), each) for each in step["options"]]
+        allowed = [word for word, each in options if not each["refusal"]]
+        refused = [(word, self.texts[each["refusal"]]) for word, each in options if each["refusal"]]
+        expect(question.id, self.offered(step, Asked(text, allowed, refused)), self.asked(user, move, step))
+
+    def accept(self, user: str, request: Request) -> None:
+        expect(tr("a request that is allowed", "une demande permise"), "", self.send(user, request))
+
+    def refuse(self, user: str, request: Request, reason: Reason) -> None:
+        """The sender is told why, and nothing changes."""
+        key = self.REFUSALS[reason]
+        self.expect_refusal(user, request, key and self.texts[key])
+
+    def expect_refusal(self, user: str, request: Request, words: str) -> None:
+        before, what = self.state(), tr(f"a request by {user}, to refuse", f"une demande de {user}, à refuser")
+        expect(what, words.casefold(), self.send(user, request).casefold())
+        expect(what, before, self.state())

@@ -1,0 +1,78 @@
+"""The contract, for the turn loop: rounds, latecomers, and the end of a fight."""
+
+from random import Random
+from typing import Any
+
+from hybor_core.language import tr
+from hybor_core.model import Role, blank_record, fields_of
+from simulator.duels.moves import Move
+from simulator.verify.findings import NotReachedError, expect
+from simulator.verify.samples import sample_duel
+from simulator.verify.session.driver import GM, Driver
+from simulator.verify.session.examples import Watcher
+from simulator.verify.session.questions import finish, waits
+
+_TRIES = 40
+
+
+def _play(driver: Driver[Any], move: Move) -> None:
+    driver.expect_move(move, seen := driver.play(move))
+    expect(move.id, (move.display["order"], move.display["shown"]), (seen.order, seen.shown))
+
+
+def _play_and_undo(driver: Driver[Any], move: Move) -> None:
+    before = driver.state()
+    _play(driver, move)
+    driver.accept(GM, driver.undo())
+    expect(move.id, before, driver.state())
+
+
+def rounds(driver: Driver[Any]) -> None:
+    """A round begins once. It can be undone, and so can an arrival. The rules forget a fight that has ended."""
+    world = driver.examples.unhurt()
+    world["fighters"][2]["arrives"] = 1
+    table = Watcher(driver.game, world, 0)
+    for id in ("begin_fight", "begin_round", "add_latecomer"):
+        table.make(id)
+    opening, second_round, arrival = table.moves
+    driver.lay(world)
+    _play(driver, opening)
+    request = driver.next_round()
+    _play_and_undo(driver, second_round)
+    _play(driver, second_round)
+    driver.refuse(GM, request, "too_late")
+    _play_and_undo(driver, arrival)
+
+    driver.leave(0)
+    seen = driver.observe()
+    expect(tr("a fighter who has left", "un combattant sorti"), (False, None), (0 in seen.order, seen.shown[0]))
+    driver.end_fight()
+    blank = blank_record(driver.game.fighter)
+    cleared = {name: blank[name] for name, spec in fields_of(driver.game.fighter).items() if spec.role is Role.TRACK}
+    driver.expect_state(
+        tr("the end of a fight", "la fin d’un combat"), [each | cleared for each in second_round.world["fighters"]]
+    )
+
+
+def waiting_round(driver: Driver[Any]) -> None:
+    """A round that waits for an answer is not begun twice, nor answered once its fight has ended."""
+    random = Random(0)
+    for _ in range(_TRIES):
+        table = Watcher(driver.game, world := sample_duel(driver.game, random), 0)
+        table.make("begin_fight")
+        if waits(driver, move := table.moves[0]):
+            break
+    else:
+        raise NotReachedError(
+            tr("no fight was seen to open with a question", "aucun combat ne s’est ouvert sur une question")
+        )
+    driver.lay(world)
+    driver.begin(move)
+    driver.refuse(GM, driver.next_round(), "held_up")
+    finish(driver, move)
+
+    driver.lay(world)
+    driver.begin(move)
+    reply = driver.reply(move, waits(driver, move)[0])
+    driver.end_fight()
+    driver.refuse(GM, reply, "too_late")
