@@ -59,4 +59,5 @@ def compile_game(
 
 
 def _empty(kind: Kind, declarations: Declarations) -> Code | None:
-    return None if kind.optional or kind.fields else Code(declarations.value(kind.decode(kind.blank())))
+    has_literal = (kind.is_plain or kind.is_numeric or kind.item) and not kind.optional
+    return Code(declarations.value(kind.decode(kind.blank()))) if has_literal else None
