@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_name, name_of
@@ -25,8 +25,6 @@ VERSION = 1
 VERSION_ATTRIBUTE = "sheet_version"
 STORED_ROLES = (Role.TRAIT, Role.STATE, Role.RECORD)
 
-# The kinds that one attribute holds, each with its control on the sheet. runtime/cells.js reads and writes them.
-_WIDGETS = {"int": "number", "bool": "checkbox", "enum": "select", "text": "text"}
 
 Path = tuple[str, ...]
 
@@ -47,11 +45,47 @@ class Cell:
 
     @property
     def widget(self) -> str:
-        return _WIDGETS[self.kind.tag]
+        return _STORAGE[self.kind.tag].widget
 
     @property
     def limits(self) -> Bounds:
         return Bounds(self.least, self.most)
+
+    def read(self, text: str | None) -> Any:
+        """The plain value of an attribute. What cannot be read takes the default."""
+        return self.default if text is None else _STORAGE[self.kind.tag].read(self, text)
+
+
+def number_in(text: str) -> int | None:
+    """The whole number that a text starts with, as JavaScript's `parseInt` reads it."""
+    found = re.match(r"\s*[+-]?[0-9]+", text)
+    return int(found[0]) if found else None
+
+
+def _read_number(cell: Cell, text: str) -> Any:
+    return cell.default if (number := number_in(text)) is None else cell.limits.clamp(number)
+
+
+def _read_switch(cell: Cell, text: str) -> Any:
+    return cell.default if (number := number_in(text)) is None else number != 0
+
+
+def _read_member(cell: Cell, text: str) -> Any:
+    return {cell.kind.decode(each): each for each in cell.kind.choices}.get(number_in(text), cell.default)
+
+
+class _Storage(NamedTuple):
+    widget: str
+    read: Callable[[Cell, str], Any]
+
+
+# The kinds that one attribute holds. runtime/cells.js has the same table.
+_STORAGE = {
+    "int": _Storage("number", _read_number),
+    "bool": _Storage("checkbox", _read_switch),
+    "enum": _Storage("select", _read_member),
+    "text": _Storage("text", lambda cell, text: text),
+}
 
 
 @dataclass(frozen=True)

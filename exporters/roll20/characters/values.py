@@ -1,14 +1,12 @@
 """A plain fighter as attributes, and back. runtime/ does the same in JavaScript, and is checked against it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows
+from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows, number_in
 from hybor_core.engine.world import Plain
 
-_WHOLE_NUMBER = re.compile(r"\s*[+-]?[0-9]+")
 # Macros need a number under each usual key of a map, so "0" means that the key is absent, unless the map's default
 # has it. These two add up as 0, and say which is meant.
 _PRESENT, _ABSENT = "00", "-0"
@@ -34,24 +32,10 @@ def cell_text(cell: Cell, plain: Any) -> str:
     return str(int(cell.kind.decode(plain)) if cell.kind.is_numeric else plain)
 
 
-def cell_value(cell: Cell, text: str | None) -> Any:
-    """What cannot be read takes the default, and a number stays within its bounds."""
-    if text is None:
-        return cell.default
-    if not cell.kind.is_numeric:
-        return text
-    found = _WHOLE_NUMBER.match(text)
-    if not found:
-        return None if cell.kind.optional else cell.default
-    if cell.kind.is_choice:
-        return {int(each): cell.kind.encode(each) for each in cell.kind.members}.get(int(found[0]), cell.default)
-    return cell.limits.clamp(int(found[0])) if cell.kind.has_bounds else int(found[0]) != 0
-
-
 def read_cells(cells: Sequence[Cell], attributes: Mapping[str, str], prefix: str = "") -> Any:
     holder: Plain = {"whole": {}}
     for cell in cells:
-        put(holder, ("whole", *cell.path), cell_value(cell, attributes.get(prefix + cell.name)))
+        put(holder, ("whole", *cell.path), cell.read(attributes.get(prefix + cell.name)))
     return holder["whole"]
 
 
@@ -117,7 +101,7 @@ def fighter_of(layout: Layout, attributes: Mapping[str, str]) -> Plain:
 def _adopt_lookups(layout: Layout, attributes: Mapping[str, str], fighter: Plain) -> None:
     """For the macros, a GM types a looked-up number with no key. It gets one, named after the field that reads it."""
     for lookup in layout.lookups:
-        entries, typed = value_at(fighter, lookup.map), _WHOLE_NUMBER.match(attributes.get(lookup.name, ""))
-        if typed and int(typed[0]) != entries.get(value_at(fighter, lookup.key), 0):
+        entries, typed = value_at(fighter, lookup.map), number_in(attributes.get(lookup.name, ""))
+        if typed is not None and typed != entries.get(value_at(fighter, lookup.key), 0):
             put(fighter, lookup.key, lookup.key[0])
-            entries[lookup.key[0]] = int(typed[0])
+            entries[lookup.key[0]] = typed
