@@ -20,7 +20,6 @@ from exporters.compiler.terms import (
 )
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import resolve
 from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import Rule
 
@@ -280,5 +279,5 @@ def values_of(kind: Kind, span: Span) -> tuple[Span, tuple[int, ...]]:
 
 def field_attribute(owner: Attribute, spec: FieldSpec) -> Attribute:
     """Needs the game in force."""
-    span, choices = values_of(spec.kind, (resolve(spec.declared.least), resolve(spec.declared.most)))
+    span, choices = values_of(spec.kind, spec.limits)
     return replace(owner, path=(*owner.path, spec.name), span=span, choices=choices)

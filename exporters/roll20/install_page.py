@@ -86,7 +86,7 @@ def install_page(
         characters=[each["name"] for each in characters],
         notes={each["name"]: each[NOTES] for each in characters if NOTES in each},
         abreast=_CHARACTERS_ABREAST,
-        health=[texts[f"label.{gauge.id}"] for gauge in game.sheet.gauges if gauge.health],
+        health=[texts[f"label.{gauge.id}"] for gauge in game.sheet.health_gauges],
         gauges=_health_gauges(game, language),
         bar=Plan(game).bar,
         book=rulebook(game, language),
@@ -103,7 +103,7 @@ def _health_gauges(game: Game, language: Language) -> dict[str, str]:
     texts, page, gauges = game.texts(language), roll20_texts(language), {}
     with game.in_force():
         fighters = [decode_record(game.fighter, each) for each in (blank_record(game.fighter), *ready_characters(game))]
-        for gauge in (each for each in game.sheet.gauges if each.health):
+        for gauge in game.sheet.health_gauges:
             label, (size, *others) = texts[f"label.{gauge.id}"], {gauge.size(each) for each in fighters}
             words = page.fill("tokens.gauge", {"label": label, "size": size}) if fighters[1:] and not others else label
             gauges[name_of(gauge.spent)] = words

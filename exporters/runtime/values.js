@@ -1,4 +1,4 @@
-// The kinds of value: the twin of hybor_core/model, which documents each method. `GAME` describes a kind as data,
+// The kinds of value: the same classes as in hybor_core/model, which documents them. `GAME` describes a kind as data,
 // and `kindOf` gives the object that knows it. Code outside a target's table never asks which kind it has.
 
 function mapEntries(object, change) {

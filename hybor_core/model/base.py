@@ -1,4 +1,4 @@
-"""What every kind of value offers. `exporters/runtime/values.js` is the JavaScript twin of these classes.
+"""What every kind of value offers. `exporters/runtime/values.js` has the same classes in JavaScript.
 
 A value has two forms. Rules work on the live one. The plain one is JSON: it is stored, compared and sent to
 JavaScript. In it an enum is its lower-case name and a fighter is its index.

@@ -182,14 +182,9 @@ class MoveRecorder(RecordingTable):
         waiting = [each for each in tracked if loop.is_fighting(each) and turns.has_turn(each)]
         waiting.sort(key=cmp_to_key(_in_turn_order))
         statuses = {status.id: status.holds for status in sheet.statuses} | {"out": turns.is_out}
-        bars = [
-            [(gauge.size(me), getattr(me, gauge.spent)) for gauge in sheet.gauges if gauge.health] for me in self.cast
-        ]
         return {
             "order": [each.index for each in waiting],
             "shown": [(turns.shown or turns.priority)(me) if me in tracked else None for me in self.cast],
             "statuses": [sorted(id for id, holds in statuses.items() if holds(me)) for me in self.cast],
-            "health": [
-                [sum(max(0, size - spent) for size, spent in bar), sum(size for size, _ in bar)] for bar in bars
-            ],
+            "health": [list(sheet.health(me)) for me in self.cast],
         }

@@ -1,4 +1,4 @@
-"""Each kind keeps its own promises, and its JavaScript twin gives the same answers."""
+"""Each kind keeps its own promises, and its class in JavaScript gives the same answers."""
 
 from random import Random
 
@@ -33,7 +33,7 @@ FIELDS = {
     "charms": "list[Charm] = trait()",
 }
 NAMES = ["Aude", "Brann", "Célie"]
-TWIN = """
+ANSWERS = """
 function answers(name, plain, names) {
   const kind = kindOf(GAME.records.fighter[name]);
   return {
@@ -62,7 +62,7 @@ class Seat:
 def tiny(tmp_path_factory):
     fields = "\n".join(f"{name}: {declared}" for name, declared in FIELDS.items())
     game = tiny_game(tmp_path_factory.mktemp("kinds"), before=BEFORE, fields=fields)
-    with V8(compile_game(game), runtime("world"), TWIN) as engine:
+    with V8(compile_game(game), runtime("world"), ANSWERS) as engine:
         yield game, engine
 
 

@@ -137,9 +137,7 @@ def _should_show(mod: ModDriver, fighter: Plain, *others: str) -> tuple[list[str
     sheet, world = mod.game.sheet, {"round": 0, "scene": mod.blank_scene, "sides": [], "fighters": [fighter]}
     [me] = Watcher(mod.game, world, 0).fighters
     markers = {status.marker for status in sheet.statuses if status.holds(me)} | set(others)
-    sizes = [(gauge.size(me), getattr(me, gauge.spent)) for gauge in sheet.gauges if gauge.health]
-    bar = [str(sum(max(0, size - spent) for size, spent in sizes)), str(sum(size for size, _ in sizes))]
-    value, most = bar if sizes else ("", "")
+    value, most = map(str, sheet.health(me)) if sheet.health_gauges else ("", "")
     return sorted(markers | ({"dead"} if mod.game.turns.is_out(me) else set())), value, most
 
 
@@ -162,7 +160,7 @@ def check_tokens(mod: ModDriver) -> None:
 
 def check_health(mod: ModDriver) -> None:
     """Extras of one character are apart, and edits of a sheet or of a bar count."""
-    health = [gauge for gauge in mod.game.sheet.gauges if gauge.health]
+    health = mod.game.sheet.health_gauges
     if not health:
         raise NotReachedError(tr("the game has no health gauge", "le jeu n’a pas de jauge de santé"))
     hero, extra, _ = mod.lay_three()["fighters"]
