@@ -48,7 +48,7 @@ _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
     ),
 )
 _QUICK_RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
-    (14, "fr", (display.sheet_display, whole_table.whole_table)),
+    (14, "fr", (display.registrations, display.sheet_display, whole_table.whole_table)),
 )
 
 

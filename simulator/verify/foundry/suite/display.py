@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from hybor_core.content import item_fields
-from hybor_core.engine.parameters import result_of
+from hybor_core.engine.parameters import Parameter, result_of
 from hybor_core.language import tr
-from hybor_core.model import Plain
+from hybor_core.model import FieldSpec, Plain, Side, fields_of
 from simulator.duels.moves import Move
+from simulator.verify.findings import MismatchError
+from simulator.verify.foundry.faults import unlike
 from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.foundry.suite.markup import capitalised, label_of, words_in
 from simulator.verify.foundry.suite.tester import Tester
@@ -32,11 +34,38 @@ def registrations(tester: Tester) -> None:
     # Ours hold data, which nobody should edit in Foundry's settings.
     listed = [key for key, each in seen["settings"].items() if each.get("config") is not False]
     tester.expect(tr("the settings", "les paramètres"), listed, [])
+    _expect_declarations(tester, seen["api"]["rules"])
     for type, model in seen["models"].items():
         lax = [
             path for path, field in _fields_in(model, type) if False in (field.get("required"), field.get("integer"))
         ]
         tester.expect(tr("fields that take any value", "des champs qui acceptent tout"), lax, [])
+
+
+def _expect_declarations(tester: Tester, described: Plain) -> None:
+    """The script tells macros and modules of each field and input, those that no sheet shows too."""
+
+    def facts(slot: FieldSpec | Parameter) -> Plain:
+        default = {} if isinstance(slot, Parameter) and slot.required else {"default": slot.blank()}
+        limits = slot.limits._asdict() if slot.kind.has_bounds or slot.kind.has_keys else {}
+        return default | limits | {"optional": slot.kind.optional or None}
+
+    game = tester.game
+    records = {"fighter": tester.specs, "scene": fields_of(game.scene), "side": fields_of(Side)}
+    kinds = [kind for specs in records.values() for spec in specs.values() for kind in spec.kind.nested()]
+    records |= {kind.id: dict(kind.fields) for kind in kinds if kind.fields}
+    declared = {
+        "records": {
+            id: {name: facts(spec) | {"role": spec.role.value} for name, spec in specs.items()}
+            for id, specs in records.items()
+        },
+        "actions": {
+            id: {"gm": action.gm, "parameters": [facts(each) for each in action.parameters]}
+            for id, action in game.actions.items()
+        },
+    }
+    for what, wanted, got in unlike(declared, described):
+        raise MismatchError(what, wanted, got)
 
 
 def _fields_in(described: Plain, path: str) -> Iterator[tuple[str, Plain]]:
