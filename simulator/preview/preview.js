@@ -71,14 +71,7 @@ const host = {
     isRedrawDue = true;
   },
 
-  /** As Foundry does, put the focus and the scroll bars back. */
-  keepingPlace({ element: frame }, replace) {
-    const focused = frame.contains(document.activeElement) && document.activeElement.name;
-    const scrolled = frame.querySelector(".rules-body")?.scrollTop;
-    replace();
-    frame.querySelector(".rules-body")?.scrollTo(0, scrolled);
-    if (focused) frame.querySelector(`[name="${CSS.escape(focused)}"]`)?.focus();
-  },
+  wait: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
 
   showWindow(client, application) {
     const frame = application.element;
@@ -257,7 +250,9 @@ function drawTable() {
     heading(word("hotbar")),
     hotbar(),
   ];
-  host.keepingPlace({ element: byId("table") }, () => byId("table").replaceChildren(...parts.filter(Boolean)));
+  const focused = byId("table").contains(document.activeElement) && document.activeElement.name;
+  byId("table").replaceChildren(...parts.filter(Boolean));
+  if (focused) byId("table").querySelector(`[name="${CSS.escape(focused)}"]`)?.focus();
 }
 
 function drawChat() {

@@ -19,7 +19,7 @@ const CONTROLS = {
   list(control, { item }, effective, owner) {
     const { path, label, value } = control;
     const row = (entry, at) => controlOf(item, `${path}.${at}`, label, entry, effective[at], owner);
-    const parts = value.map((entry, at) => ({ ...row(entry, at), removes: { path, at } }));
+    const parts = value.map((entry, at) => ({ ...row(entry, at), removes: { path, at, among: value.length } }));
     return { ...control, isList: true, parts, blank: JSON.stringify(toStored(item, kindOf(item).blank(), [])) };
   },
   map(control, kind, effective, owner) {
@@ -84,25 +84,23 @@ function keyLabel(field, stored) {
   return hasText(`key.${field}.${key}`) ? text(`key.${field}.${key}`) : key;
 }
 
-/** A number is brought within its bounds, in the control too. */
+/** A usual key typed by its label is that key. */
+function keyFor(path, typed) {
+  const field = path.split(".").at(-1);
+  const usual = LAYOUT.keys[field]?.find((key) => keyLabel(field, key).toLowerCase() === typed.toLowerCase());
+  return usual ?? storedKey(typed);
+}
+
+/** A number is brought within its bounds, in the control too. Undefined where a number is needed and there is none. */
 function enteredIn(input) {
   if (input.type === "checkbox") return input.checked;
   if (input.tagName === "SELECT") return JSON.parse(input.value);
   if (input.type !== "number") return input.value;
-  if (input.value === "" && "mayBeEmpty" in input.dataset) return null;
+  if (input.value === "") return "mayBeEmpty" in input.dataset && !input.validity.badInput ? null : undefined;
   const number = Math.min(
     Math.max(Math.round(Number(input.value)), Number(input.min || -Infinity)),
     Number(input.max || Infinity),
   );
-  input.value = String(number);
+  if (input.value !== String(number)) input.value = String(number);
   return number;
-}
-
-/** Store one value. Foundry updates an array only whole, so the update starts at the field that holds the path. */
-function store(document, path, change) {
-  const { getProperty, setProperty } = foundry.utils;
-  const data = document.toObject();
-  const field = path.split(".").slice(0, 2).join(".");
-  setProperty(data, path, change(getProperty(data, path)));
-  return document.update({ [field]: getProperty(data, field) });
 }

@@ -1,15 +1,13 @@
 // The sheets of actors and items.
 
-const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
-
 /**
- * What both kinds of sheet do. Each control stores its own value, so that editing one field can change no other.
+ * What both kinds of sheet do.
  * @template T
  * @param {T} Base
  * @returns {T}
  */
 function rulesSheet(Base) {
-  const Sheet = class extends HandlebarsApplicationMixin(/** @type {any} */ (Base)) {
+  const Sheet = class extends /** @type {any} */ (editingWindow(Base)) {
     static DEFAULT_OPTIONS = {
       classes: ["rules-window"],
       window: { resizable: true },
@@ -25,40 +23,37 @@ function rulesSheet(Base) {
           }).browse();
         },
         setValue(event, { dataset }) {
-          return store(this.document, dataset.path, () => JSON.parse(dataset.value));
+          return this.edit(dataset.path, () => JSON.parse(dataset.value));
         },
         addEntry(event, { dataset }) {
-          return store(this.document, dataset.path, (list) => [...list, JSON.parse(dataset.value)]);
+          return this.edit(dataset.path, (list) => [...list, JSON.parse(dataset.value)]);
         },
-        removeEntry(event, { dataset }) {
-          return store(this.document, dataset.path, (list) => list.toSpliced(Number(dataset.at), 1));
+        removeEntry(event, { dataset: { path, at, among } }) {
+          // A button that was drawn for a list of another length no longer points at its entry.
+          return this.edit(path, (list) => (list.length === Number(among) ? list.toSpliced(Number(at), 1) : list));
         },
       },
     };
 
-    _onChangeForm(formConfig, { target: input }) {
-      const { path, size, newKey } = input.dataset;
-      if (!path) return;
-      const value = enteredIn(input);
-      if ((path === "name" || newKey) && !value.trim()) this.render();
-      else if (newKey) store(this.document, `${path}.${keyFor(path, value.trim())}`, (old) => old ?? Number(newKey));
-      else store(this.document, path, () => (size ? Number(size) - value : value));
+    storedData() {
+      return this.document.toObject();
     }
 
+    write(changes) {
+      return this.document.update(changes);
+    }
+
+    /** `shown` is the document as it will be once the server has confirmed the edits. */
     async _prepareContext(options) {
-      const { name, img, type, system, documentName } = this.document;
+      const context = await super._prepareContext(options);
+      const changes = foundry.utils.deepClone(Object.fromEntries(this.edits));
+      const shown = this.edits.size > 0 ? this.document.clone(changes, { keepId: true }) : this.document;
+      const { name, img, type, system, documentName } = shown;
       const kind = game.i18n.localize(`TYPES.${documentName}.${type}`);
-      return { ...(await super._prepareContext(options)), name, img, kind, notes: system.vtt.notes };
+      return { ...context, shown, name, img, kind, notes: system.vtt.notes };
     }
   };
   return /** @type {any} */ (Sheet);
-}
-
-/** A usual key typed by its label is that key. */
-function keyFor(path, typed) {
-  const field = path.split(".").at(-1);
-  const usual = LAYOUT.keys[field]?.find((key) => keyLabel(field, key).toLowerCase() === typed.toLowerCase());
-  return usual ?? storedKey(typed);
 }
 
 class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) {
@@ -66,12 +61,9 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
   static DEFAULT_OPTIONS = {
     position: { width: 720, height: 780 },
     actions: {
-      startAction(event, { dataset }) {
-        return startAction(dataset.id, {
-          actor: this.document,
-          inputs: JSON.parse(dataset.inputs),
-          ask: !event.shiftKey,
-        });
+      async startAction({ shiftKey }, { dataset: { id, inputs } }) {
+        await this.queue;
+        return startAction(id, { actor: this.document, inputs: JSON.parse(inputs), ask: !shiftKey });
       },
       createItem(event, { dataset }) {
         return this.createAndOpen("Item", { name: text(`field.fighter.${dataset.type}`), type: dataset.type });
@@ -79,16 +71,17 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       createEffect() {
         return this.createAndOpen("ActiveEffect", { name: text("ui.new_effect"), img: "icons/svg/aura.svg" });
       },
-      equip(event, { dataset }) {
-        const chosen = this.owned(dataset.id);
-        const equips = (item) => item.id === chosen.id && !chosen.system.vtt.equipped;
-        const rivals = this.document.items.filter(({ type }) => type === chosen.type);
-        const updates = rivals.map((item) => ({ _id: item.id, system: { vtt: { equipped: equips(item) } } }));
-        return this.document.updateEmbeddedDocuments("Item", updates);
+      equip(event, { dataset: { id } }) {
+        return this.afterEdits(() => {
+          const chosen = this.owned(id);
+          const equips = (item) => item.id === id && !chosen.system.vtt.equipped;
+          const rivals = this.document.items.filter(({ type }) => type === chosen?.type);
+          const updates = rivals.map((item) => ({ _id: item.id, system: { vtt: { equipped: equips(item) } } }));
+          return this.document.updateEmbeddedDocuments("Item", updates);
+        });
       },
-      toggleEffect(event, { dataset }) {
-        const effect = this.owned(dataset.id);
-        return effect.update({ disabled: !effect.disabled });
+      toggleEffect(event, { dataset: { id } }) {
+        return this.afterEdits(() => this.owned(id)?.update({ disabled: !this.owned(id).disabled }));
       },
       openDocument(event, { dataset }) {
         return this.owned(dataset.id).sheet.render({ force: true });
@@ -113,9 +106,9 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
 
   async _prepareContext(options) {
     /** @type {any} */
-    const actor = this.document;
     const context = await super._prepareContext(options);
-    if (actor.limited) return context;
+    const actor = context.shown;
+    if (this.document.limited) return context;
     const me = loneFighter(plainFighter(actor));
     const source = actor.toObject().system;
     const buttons = (gm) =>
@@ -139,17 +132,14 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     };
   }
 
-  async _onRender(context, options) {
-    await super._onRender(context, options);
-    /** @type {NodeListOf<HTMLButtonElement>} */
-    const buttons = this.element.querySelectorAll("[data-inputs]");
-    for (const button of buttons) {
-      const { id, inputs = "", label } = button.dataset;
+  _attachFrameListeners() {
+    super._attachFrameListeners();
+    this.element.addEventListener("dragstart", (event) => {
+      const { id, inputs, label } = /** @type {any} */ (event.target).dataset ?? {};
+      if (!inputs) return;
       const dragged = { type: DRAGGED_ACTION, id, inputs: JSON.parse(inputs), label, actor: this.document.uuid };
-      button.addEventListener("dragstart", (event) =>
-        event.dataTransfer?.setData("text/plain", JSON.stringify(dragged)),
-      );
-    }
+      event.dataTransfer?.setData("text/plain", JSON.stringify(dragged));
+    });
   }
 }
 
@@ -215,6 +205,8 @@ class CarriedSheet extends rulesSheet(foundry.applications.sheets.ItemSheetV2) {
   static PARTS = { sheet: { template: template("item") } };
 
   async _prepareContext(options) {
-    return { ...(await super._prepareContext(options)), controls: itemControls(this.document) };
+    /** @type {any} */
+    const context = await super._prepareContext(options);
+    return { ...context, controls: itemControls(context.shown) };
   }
 }

@@ -8,6 +8,20 @@ function elementFrom(host, html, what) {
   return holder.children.length === 1 ? holder.children[0] : refuse(`${what} must render as one element`);
 }
 
+/**
+ * All that Foundry carries over to a part's new elements: the scroll bars that the part lists, and the focus of a
+ * control that has a name. The selection, the caret and a value that was not entered yet are lost.
+ */
+function replacePart(old, element, scrollable) {
+  const { activeElement } = old.ownerDocument;
+  const focused = old.contains(activeElement) && activeElement.getAttribute("name");
+  const within = (part, selector) => (selector ? part.querySelector(selector) : part);
+  const scrolled = scrollable.map((selector) => within(old, selector)?.scrollTop ?? 0);
+  old.replaceWith(element);
+  scrollable.forEach((selector, at) => Object.assign(within(element, selector) ?? {}, { scrollTop: scrolled[at] }));
+  if (focused) [...element.querySelectorAll("[name]")].find((each) => each.getAttribute("name") === focused)?.focus();
+}
+
 function applicationsOf(client) {
   const { host } = client.server;
 
@@ -57,17 +71,22 @@ function applicationsOf(client) {
         const isFirst = !this.rendered;
         if (isFirst) this._frame();
         this.element.querySelector(".window-title").textContent = this.title;
-        host.keepingPlace(this, () => this._replaceHTML(parts, this.element.querySelector(".window-content")));
+        this._replaceHTML(parts, this.element.querySelector(".window-content"), options);
         if (isFirst) client.windows.push(this);
         await this._onRender(context, options);
         if (options.force) host.showWindow(client, this);
       }
 
       _frame() {
-        const { tag, classes, actions, form } = this.options;
+        const { tag, classes } = this.options;
         const inside =
           '<header class="window-header"><h1 class="window-title"></h1></header><section class="window-content"></section>';
         this.element = elementFrom(host, `<${tag} class="${classes.join(" ")}">${inside}</${tag}>`, "a window");
+        this._attachFrameListeners();
+      }
+
+      _attachFrameListeners() {
+        const { tag, actions, form } = this.options;
         const on = (type, listener) => this.element.addEventListener(type, (event) => guarded(() => listener(event)));
         on("click", (event) => {
           const target = event.target.closest("[data-action]");
@@ -92,6 +111,8 @@ function applicationsOf(client) {
       async close() {
         await this._turn;
         if (!this.rendered) return;
+        await this._preClose({});
+        if (!this.rendered) return;
         client.windows.splice(client.windows.indexOf(this), 1);
         host.hideWindow(this);
         this.element = null;
@@ -101,6 +122,7 @@ function applicationsOf(client) {
         return {};
       }
       async _onRender() {}
+      async _preClose() {}
 
       _onChangeForm(form) {
         if (form?.submitOnChange) refuse("the stand-in does not know how to submit a whole form");
@@ -110,23 +132,25 @@ function applicationsOf(client) {
 
   const HandlebarsApplicationMixin = (Base) =>
     class extends Base {
+      parts = {};
+
       async _renderHTML(context, { parts = Object.keys(this.constructor.PARTS) }) {
-        const rendered = [];
+        const rendered = {};
         for (const id of parts) {
           const part = this.constructor.PARTS[id] ?? refuse(`there is no part "${id}"`);
           onlyKeys("a part", part, ["template", "scrollable"]);
-          const element = elementFrom(host, await client.renderTemplate(part.template, context), part.template);
-          element.setAttribute("data-application-part", id);
-          rendered.push([id, element]);
+          rendered[id] = elementFrom(host, await client.renderTemplate(part.template, context), part.template);
+          rendered[id].setAttribute("data-application-part", id);
         }
         return rendered;
       }
 
-      _replaceHTML(parts, content) {
-        for (const [id, element] of parts) {
+      _replaceHTML(result, content) {
+        for (const [id, element] of Object.entries(result)) {
           const old = content.querySelector(`[data-application-part="${id}"]`);
-          if (old) old.replaceWith(element);
+          if (old) replacePart(old, element, this.constructor.PARTS[id].scrollable ?? []);
           else content.append(element);
+          this.parts[id] = element;
         }
       }
     };
@@ -163,8 +187,8 @@ function applicationsOf(client) {
   }
 
   class ActorSheetV2 extends DocumentSheetV2 {
-    _frame() {
-      super._frame();
+    _attachFrameListeners() {
+      super._attachFrameListeners();
       this.element.addEventListener("dragover", (event) => event.preventDefault());
       this.element.addEventListener("drop", (event) => guarded(() => this._onDrop(event)));
     }

@@ -30,154 +30,215 @@ function testsOf(selector) {
   return selectors.get(selector);
 }
 
-const PageElement = strictClass(
-  class PageElement {
-    attributes = {};
-    childNodes = [];
+/** Nothing has the focus where nobody types. */
+const PAGE = strict("document", { activeElement: null });
+
+const PageNode = strictClass(
+  class PageNode {
     parentElement = null;
-    listeners = [];
-    typed = undefined;
-    tagName;
 
-    constructor(tag) {
-      this.tagName = tag.toUpperCase();
-    }
-
-    get children() {
-      return this.childNodes.filter((node) => typeof node !== "string");
-    }
-    get textContent() {
-      return this.childNodes.map((node) => (typeof node === "string" ? node : node.textContent)).join("");
-    }
-    set textContent(text) {
-      this.childNodes = [text];
-    }
-    get type() {
-      return this.attributes.type ?? (this.tagName === "BUTTON" ? "submit" : "text");
-    }
-    get min() {
-      return this.attributes.min ?? "";
-    }
-    get max() {
-      return this.attributes.max ?? "";
-    }
-    get disabled() {
-      return "disabled" in this.attributes;
-    }
-    get checked() {
-      return this.typed ?? "checked" in this.attributes;
-    }
-    set checked(value) {
-      this.typed = value;
-    }
-    set value(value) {
-      this.typed = value;
-    }
-
-    get value() {
-      if (this.tagName !== "SELECT") return this.typed ?? this.attributes.value ?? this.textContent;
-      return this.typed ?? (this.querySelector("[selected]") ?? this.children[0]).value;
-    }
-
-    get dataset() {
-      const data = Object.entries(this.attributes).filter(([name]) => name.startsWith("data-"));
-      return Object.fromEntries(
-        data.map(([name, value]) => [name.slice(5).replace(/-(.)/g, (_, next) => next.toUpperCase()), value]),
-      );
-    }
-
-    get classList() {
-      const toggle = (name, on) => {
-        const others = (this.attributes.class ?? "").split(" ").filter((each) => each !== name);
-        this.attributes.class = [...others, ...(on ? [name] : [])].join(" ").trim();
-      };
-      return strict("classList", { toggle });
-    }
-
-    get innerHTML() {
-      return this.childNodes.map((node) => (typeof node === "string" ? escapeHTML(node) : node.outerHTML)).join("");
-    }
-
-    get outerHTML() {
-      const tag = this.tagName.toLowerCase();
-      const attributes = Object.keys(this.attributes)
-        .sort()
-        .map((name) => ` ${name}="${escapeHTML(this.attributes[name])}"`);
-      return `<${tag}${attributes.join("")}>${VOID_TAGS.has(this.tagName) ? "" : `${this.innerHTML}</${tag}>`}`;
-    }
-
-    set innerHTML(html) {
-      this.childNodes = [];
-      let parent = this;
-      const tokens = /<!--[^]*?-->|<(\/?)(\w+)((?:\s+[\w-]+(?:\s*=\s*"[^"]*")?)*)\s*\/?>|([^<]+)|</g;
-      for (const [whole, closes, tag, attributes, text] of html.matchAll(tokens)) {
-        if (whole === "<") refuse(`malformed HTML: ${html.slice(0, 80)}`);
-        if (text) parent.childNodes.push(unescaped(text));
-        if (closes && (parent === this || parent.tagName !== tag.toUpperCase())) refuse(`</${tag}> closes nothing`);
-        if (closes) parent = parent.parentElement;
-        if (!tag || closes) continue;
-        const element = new PageElement(tag);
-        for (const [, name, value] of attributes.matchAll(/([\w-]+)(?:\s*=\s*"([^"]*)")?/g))
-          element.attributes[name] = unescaped(value ?? "");
-        parent.append(element);
-        if (!VOID_TAGS.has(element.tagName)) parent = element;
-      }
-      if (parent !== this) refuse(`<${parent.tagName.toLowerCase()}> is not closed`);
-    }
-
-    getAttribute(name) {
-      return this.attributes[name] ?? null;
-    }
-    setAttribute(name, value) {
-      this.attributes[name] = String(value);
-    }
-
-    append(element) {
-      element.parentElement = this;
-      this.childNodes.push(element);
-    }
-
-    replaceWith(element) {
-      element.parentElement = this.parentElement;
-      this.parentElement.childNodes = this.parentElement.childNodes.map((node) => (node === this ? element : node));
-    }
-
-    matches(selector) {
-      const [own, ...outer] = testsOf(selector);
-      if (!own(this)) return false;
-      for (let above = this.parentElement; above && outer.length > 0; above = above.parentElement) {
-        if (outer[0](above)) outer.shift();
-      }
-      return outer.length === 0;
-    }
-
-    closest(selector) {
-      return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
-    }
-    querySelector(selector) {
-      return this.querySelectorAll(selector)[0] ?? null;
-    }
-
-    querySelectorAll(selector, found = []) {
-      for (const node of this.childNodes) {
-        if (typeof node === "string") continue;
-        if (node.matches(selector)) found.push(node);
-        node.querySelectorAll(selector, found);
-      }
-      return found;
-    }
-
-    addEventListener(type, listener) {
-      this.listeners.push({ type, listener });
-    }
-
-    /** Every event that the driver fires bubbles. */
-    fire(type, details = {}) {
-      const event = strict("Event", { type, target: this, shiftKey: false, preventDefault() {}, ...details });
-      for (let at = this; at; at = at.parentElement) {
-        for (const each of at.listeners) if (each.type === type) guarded(() => each.listener(event));
-      }
+    remove() {
+      const siblings = this.parentElement?.childNodes;
+      siblings?.splice(siblings.indexOf(this), 1);
+      this.parentElement = null;
     }
   },
   "HTMLElement",
 );
+
+class PageText extends PageNode {
+  nodeName = "#text";
+  textContent;
+
+  constructor(text) {
+    super();
+    this.textContent = text;
+  }
+
+  get outerHTML() {
+    return escapeHTML(this.textContent);
+  }
+}
+
+class PageElement extends PageNode {
+  attributes = {};
+  childNodes = [];
+  scrollTop = 0;
+  listeners = [];
+  typed = undefined;
+  tagName;
+
+  constructor(tag) {
+    super();
+    this.tagName = tag.toUpperCase();
+  }
+
+  get nodeName() {
+    return this.tagName;
+  }
+  get ownerDocument() {
+    return PAGE;
+  }
+  get validity() {
+    return strict("ValidityState", { badInput: false });
+  }
+  get children() {
+    return this.childNodes.filter((node) => node instanceof PageElement);
+  }
+  get textContent() {
+    return this.childNodes.map((node) => node.textContent).join("");
+  }
+  set textContent(text) {
+    this.childNodes = [];
+    this.append(new PageText(text));
+  }
+  get type() {
+    return this.attributes.type ?? (this.tagName === "BUTTON" ? "submit" : "text");
+  }
+  get min() {
+    return this.attributes.min ?? "";
+  }
+  get max() {
+    return this.attributes.max ?? "";
+  }
+  get disabled() {
+    return "disabled" in this.attributes;
+  }
+  get checked() {
+    return this.typed ?? "checked" in this.attributes;
+  }
+  set checked(value) {
+    this.typed = value;
+  }
+  set value(value) {
+    this.typed = value;
+  }
+
+  get value() {
+    if (this.tagName !== "SELECT") return this.typed ?? this.attributes.value ?? this.textContent;
+    return this.typed ?? (this.querySelector("[selected]") ?? this.children[0]).value;
+  }
+
+  get dataset() {
+    const data = Object.entries(this.attributes).filter(([name]) => name.startsWith("data-"));
+    return Object.fromEntries(
+      data.map(([name, value]) => [name.slice(5).replace(/-(.)/g, (_, next) => next.toUpperCase()), value]),
+    );
+  }
+
+  get classList() {
+    const toggle = (name, on) => {
+      const others = (this.attributes.class ?? "").split(" ").filter((each) => each !== name);
+      this.attributes.class = [...others, ...(on ? [name] : [])].join(" ").trim();
+    };
+    return strict("classList", { toggle });
+  }
+
+  get innerHTML() {
+    return this.childNodes.map((node) => node.outerHTML).join("");
+  }
+
+  get outerHTML() {
+    const tag = this.tagName.toLowerCase();
+    const attributes = Object.keys(this.attributes)
+      .sort()
+      .map((name) => ` ${name}="${escapeHTML(this.attributes[name])}"`);
+    return `<${tag}${attributes.join("")}>${VOID_TAGS.has(this.tagName) ? "" : `${this.innerHTML}</${tag}>`}`;
+  }
+
+  set innerHTML(html) {
+    this.childNodes = [];
+    let parent = this;
+    const tokens = /<!--[^]*?-->|<(\/?)(\w+)((?:\s+[\w-]+(?:\s*=\s*"[^"]*")?)*)\s*\/?>|([^<]+)|</g;
+    for (const [whole, closes, tag, attributes, text] of html.matchAll(tokens)) {
+      if (whole === "<") refuse(`malformed HTML: ${html.slice(0, 80)}`);
+      if (text) parent.append(new PageText(unescaped(text)));
+      if (closes && (parent === this || parent.tagName !== tag.toUpperCase())) refuse(`</${tag}> closes nothing`);
+      if (closes) parent = parent.parentElement;
+      if (!tag || closes) continue;
+      const element = new PageElement(tag);
+      for (const [, name, value] of attributes.matchAll(/([\w-]+)(?:\s*=\s*"([^"]*)")?/g))
+        element.attributes[name] = unescaped(value ?? "");
+      parent.append(element);
+      if (!VOID_TAGS.has(element.tagName)) parent = element;
+    }
+    if (parent !== this) refuse(`<${parent.tagName.toLowerCase()}> is not closed`);
+  }
+
+  getAttribute(name) {
+    return this.attributes[name] ?? null;
+  }
+  setAttribute(name, value) {
+    this.attributes[name] = String(value);
+  }
+  removeAttribute(name) {
+    delete this.attributes[name];
+  }
+  getAttributeNames() {
+    return Object.keys(this.attributes);
+  }
+
+  append(node) {
+    this.insertBefore(node, null);
+  }
+
+  insertBefore(node, next) {
+    node.remove();
+    node.parentElement = this;
+    this.childNodes.splice(next ? this.childNodes.indexOf(next) : this.childNodes.length, 0, node);
+  }
+
+  replaceWith(element) {
+    this.parentElement.insertBefore(element, this);
+    this.remove();
+  }
+
+  contains(node) {
+    return node !== null && (node === this || this.contains(node.parentElement));
+  }
+
+  matches(selector) {
+    const [own, ...outer] = testsOf(selector);
+    if (!own(this)) return false;
+    for (let above = this.parentElement; above && outer.length > 0; above = above.parentElement) {
+      if (outer[0](above)) outer.shift();
+    }
+    return outer.length === 0;
+  }
+
+  closest(selector) {
+    return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
+  }
+  querySelector(selector) {
+    return this.querySelectorAll(selector)[0] ?? null;
+  }
+
+  querySelectorAll(selector, found = []) {
+    for (const node of this.childNodes) {
+      if (node instanceof PageText) continue;
+      if (node.matches(selector)) found.push(node);
+      node.querySelectorAll(selector, found);
+    }
+    return found;
+  }
+
+  addEventListener(type, listener, { capture = false } = {}) {
+    this.listeners.push({ type, listener, capture });
+  }
+
+  /** Every event that the driver fires is captured, then bubbles. */
+  fire(type, details = {}) {
+    let isStopped = false;
+    const methods = { preventDefault() {}, stopPropagation: () => (isStopped = true) };
+    const event = strict("Event", { type, target: this, shiftKey: false, detail: 1, ...methods, ...details });
+    const path = [];
+    for (let at = this; at; at = at.parentElement) path.push(at);
+    for (const capture of [true, false]) {
+      for (const { listeners } of capture ? path.toReversed() : path) {
+        if (isStopped) return;
+        for (const each of listeners)
+          if (each.type === type && each.capture === capture) guarded(() => each.listener(event));
+      }
+    }
+  }
+}
