@@ -28,6 +28,7 @@ _GLUE = (
     "cards",
     "combat",
     "controls",
+    "forms",
     "sheets",
     "odds",
     "dialog",

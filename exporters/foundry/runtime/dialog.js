@@ -33,7 +33,7 @@ function visibilityMode() {
   return String(game.settings.get("core", "rollMode")).replace("roll", "");
 }
 
-class RollDialog extends HandlebarsApplicationMixin(ApplicationV2) {
+class RollDialog extends steadyWindow(ApplicationV2) {
   /** @type {object} */
   static DEFAULT_OPTIONS = {
     tag: "form",

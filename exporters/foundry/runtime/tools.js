@@ -2,7 +2,7 @@
 
 const selectedTokens = () => (canvas.tokens?.controlled ?? []).filter(({ actor }) => isFighter(actor));
 
-class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
+class GmTools extends editingWindow(ApplicationV2) {
   /** @type {object} */
   static DEFAULT_OPTIONS = {
     tag: "form",
@@ -10,8 +10,11 @@ class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
     window: { title: "GAME.ui.tools" },
     position: { width: 340 },
     actions: {
-      startAction: (event, { dataset }) => startAction(dataset.id),
+      startAction(event, { dataset }) {
+        return this.queue.then(() => startAction(dataset.id));
+      },
       async startForSelected(event, { dataset }) {
+        await this.queue;
         if (selectedTokens().length === 0) warn("ui.needs_actor");
         for (const { actor } of selectedTokens()) await startAction(dataset.id, { actor });
       },
@@ -22,14 +25,19 @@ class GmTools extends HandlebarsApplicationMixin(ApplicationV2) {
 
   static PARTS = { tools: { template: template("tools") } };
 
-  _onChangeForm(formConfig, { target: input }) {
-    game.settings.set(SYSTEM, "scene", { ...storedScene(), [input.dataset.path]: enteredIn(input) });
+  storedData() {
+    return { ...storedScene() };
+  }
+
+  write(changes) {
+    return game.settings.set(SYSTEM, "scene", { ...storedScene(), ...changes });
   }
 
   async _prepareContext(options) {
+    const scene = this.editedData();
     const isSwitch = ([, field]) => ["trait", "state"].includes(field.role) && kindOf(field).isScalar;
     const control = ([name, field]) =>
-      controlOf(field, name, text(`field.scene.${name}`), kindOf(field).orDefault(storedScene()[name]));
+      controlOf(field, name, text(`field.scene.${name}`), kindOf(field).orDefault(scene[name]));
     const buttons = (hasMe) => actionButtons((action, id) => action.gm && fighterInputs(id).includes("me") === hasMe);
     return {
       ...(await super._prepareContext(options)),

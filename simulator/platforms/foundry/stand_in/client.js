@@ -199,7 +199,7 @@ class Client {
       },
       set: async (scope, key, value) => {
         if (registered(scope, key) && !this.user.isGM) refuse(`${this.user.name} lacks permission to change a setting`);
-        await null;
+        await server.trip();
         server.data.settings[`${scope}.${key}`] = asJson(value);
         server.log.push({ setting: key, value: asJson(value) });
         for (const client of server.clients.values())

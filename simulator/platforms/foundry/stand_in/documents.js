@@ -1,5 +1,4 @@
 // Documents. The server keeps raw data, which nothing in a system can reach; each client builds its own instances.
-// `await null` stands for the trip to the server.
 
 const OWNERSHIP = { NONE: 0, LIMITED: 1, OBSERVER: 2, OWNER: 3 };
 const COMMON_KEYS = { _id: null, name: "", flags: {}, folder: null, sort: 0, ownership: { default: 0 }, _stats: {} };
@@ -114,26 +113,28 @@ function documentClassOf(client) {
         refuse("a name is required");
       if ((await draft._preCreate(data, options, client.user)) !== false) raws.push(draft.toObject());
     }
-    await null;
+    await server.trip();
     (parent?._rawList(Class.documentName) ?? server.data[Class.documentName]).push(...raws);
     const uuids = raws.map(({ _id }) => `${parent ? `${parent.uuid}.` : ""}${Class.documentName}.${_id}`);
     server.broadcast("create", uuids, raws, options, client.user.id);
     return uuids.map(client.fromUuid);
   }
 
+  /** As in Foundry, an update is compared with what the client knows before it is sent. */
   async function updateAll(documents, updates, options = {}) {
-    await null;
     const changed = documents.flatMap((document, at) => {
       const { _id, ...changes } = expandObject(asJson(updates[at]));
-      if (!document || !client.fromUuid(document.uuid)) refuse("the document to update does not exist");
+      if (!document) refuse("the document to update does not exist");
       checkKeys(document.documentName, changes);
       // Even for a write that changes nothing here: over a network, it could have come first.
       checkRights(document, "update");
       const diff = document._diff(changes, options);
-      if (Object.keys(diff).length === 0) return [];
-      (options.recursive === false ? Object.assign : mergeObject)(document._writable(), deepClone(diff));
-      return [{ document, diff }];
+      return Object.keys(diff).length === 0 ? [] : [{ document, diff }];
     });
+    await server.trip();
+    if (documents.some(({ uuid }) => !client.fromUuid(uuid))) refuse("the document to update does not exist");
+    for (const { document, diff } of changed)
+      (options.recursive === false ? Object.assign : mergeObject)(document._writable(), deepClone(diff));
     server.broadcast(
       "update",
       changed.map(({ document }) => document.uuid),
@@ -145,7 +146,7 @@ function documentClassOf(client) {
   }
 
   async function deleteAll(documents) {
-    await null;
+    await server.trip();
     for (const document of documents) {
       if (!document || !client.fromUuid(document.uuid)) refuse("the document to delete does not exist");
       checkRights(document, "delete");
@@ -276,6 +277,12 @@ function documentClassOf(client) {
           ...deepClone(this._source),
           ...Object.fromEntries(embedded.map((name) => [name, this[name].map((each) => each.toObject())])),
         };
+      }
+
+      clone(changes, options) {
+        onlyKeys("the options of clone", options, ["keepId"]);
+        const raw = mergeObject(this.toObject(), expandObject(changes));
+        return new this.constructor({ ...raw, _id: options?.keepId ? raw._id : null }, this.parent)._load();
       }
 
       testUserPermission(user, level) {

@@ -14,7 +14,6 @@ const HEADLESS = {
   fillTemplate: (nodes, context, helpers) => fillTemplate(nodes, [context], helpers),
   // The MINSTD generator.
   random: () => (seed = (seed * 48271) % 2147483647) / 2147483647,
-  keepingPlace: (application, replace) => replace(),
   confirm: () => true,
   pickFile: () => "picked.webp",
   changed: (uuids) => uuids.forEach((uuid) => shownMessages.delete(uuid)),

@@ -17,6 +17,8 @@ function emptyWorld() {
 class Server {
   clients = new Map();
   packs = {};
+  /** How long each write takes, in milliseconds. Only a browser can wait. */
+  delay = 0;
   /** Throws that come up before any random one: `{ formula, thrown }`. */
   loadedDice = [];
   /** Every write, roll, query, notice and saved file. */
@@ -27,6 +29,11 @@ class Server {
   /** `files` are the system's texts, by their path in its folder. */
   constructor({ manifest, files, generation, data }, host) {
     Object.assign(this, { manifest, files, generation, host, data: data ?? emptyWorld() });
+  }
+
+  /** A request's way to the server and back. */
+  trip() {
+    return this.delay > 0 ? this.host.wait(this.delay) : null;
   }
 
   newId() {
