@@ -151,7 +151,7 @@ def test_a_map_takes_new_keys_and_drops_only_an_emptied_one(open_sheet):
     page = open_sheet("rencontre")
     retype(page, "system.skills", "Swim\nSt. Elm\n")
     assert focused(page) == "add.system.skills"
-    retype(page, "system.skills.Swim", "4\t")
+    retype(page, "system.skills.Swim", "4\t\t")
     page.keyboard.press("Delete")
     page.keyboard.press("Tab")
     assert focused(page) == "add.system.skills"
