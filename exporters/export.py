@@ -119,8 +119,8 @@ def export(
 
 def checked_request(given: Mapping[str, Any]) -> tuple[dict[str, str], Path | None]:
     """From `export`'s arguments, the publishing options that were given, and Foundry's folder of systems."""
-    to, foundry_data = given["to"], given["foundry_data"]
-    options = checked_options({name: given[name] for name in OPTIONS})
+    to, foundry_data = given.get("to"), given.get("foundry_data")
+    options = checked_options({name: given.get(name) for name in OPTIONS})
     if to not in (None, *TARGETS):
         raise InputError(f"to: {not_among(str(to), TARGETS)}")
     if given["out"] is None and foundry_data is None:
@@ -129,7 +129,7 @@ def checked_request(given: Mapping[str, Any]) -> tuple[dict[str, str], Path | No
         raise InputError(
             tr("--foundry-data does not go with --to roll20.", "--foundry-data ne va pas avec --to roll20.")
         )
-    unused = ", ".join(f"--{name}" for name in (*OPTIONS, "assets") if name != "id" and given[name])
+    unused = ", ".join(f"--{name}" for name in (*OPTIONS, "assets") if name != "id" and given.get(name))
     if to == "roll20" and unused:
         message = tr(f"{unused}: for Foundry alone, so not used", f"{unused} : pour Foundry seul, donc sans effet")
         warnings.warn(message, HyborWarning, stacklevel=3)

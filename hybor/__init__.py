@@ -2,17 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from hybor._loading import load_name, refuse_namesakes
+from hybor._loading import lazy_names, refuse_namesakes
 
 # Each name is imported on its first use, so that a program starts quickly.
 if TYPE_CHECKING:
     from exporters.export import Export, export
+    from hybor._files import init, needs_own_game, rules, schema
+    from hybor._watching import watch
     from hybor_core.engine.game import Game
     from hybor_core.errors import GameError, HyborWarning, InputError
     from hybor_core.files.checked_file import CheckedFile
     from hybor_core.files.scenario import Scenario, load_scenario
     from hybor_core.language import speaking
-    from hybor_core.loading import load_game
+    from hybor_core.loading import built_in_games, load_game
     from hybor_core.new_game import new_game
     from hybor_core.version import __version__
     from simulator.duels.checking import check_file
@@ -30,16 +32,23 @@ if TYPE_CHECKING:
     from simulator.sampling.intervals import Estimate
     from simulator.sampling.runner import Interrupted
     from simulator.sampling.simulation import Simulation, simulate
+    from simulator.snapshots.distribution import Distribution
+    from simulator.snapshots.evaluation import Evaluation, macro_odds
+    from simulator.snapshots.evaluation import evaluate_macro as macro
     from simulator.snapshots.snapshots import SnapshotReport, check_snapshot, record_snapshot
     from simulator.verify.verification import Verification, verify
+else:
+    __getattr__, __dir__ = lazy_names(__name__)
 
 __all__ = [
     "ActionOdds",
     "Balance",
     "CheckedFile",
     "Comparison",
+    "Distribution",
     "Duel",
     "Estimate",
+    "Evaluation",
     "Export",
     "Game",
     "GameError",
@@ -58,32 +67,32 @@ __all__ = [
     "__version__",
     "action_odds",
     "balance",
+    "built_in_games",
     "check_file",
     "check_snapshot",
     "compare",
     "duel",
     "export",
+    "init",
     "load_game",
     "load_scenario",
+    "macro",
+    "macro_odds",
+    "needs_own_game",
     "new_game",
     "odds",
     "preview",
     "record_snapshot",
     "roll_odds",
+    "rules",
     "save_report",
+    "schema",
     "simulate",
     "speaking",
     "sweep",
     "tournament",
     "verify",
+    "watch",
 ]
 
 refuse_namesakes()
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        return load_name(__name__, name)
-
-    def __dir__():
-        return __all__

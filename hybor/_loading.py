@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -10,20 +11,24 @@ from pathlib import Path
 _PACKAGES = ("hybor_core", "exporters", "simulator")
 
 
-def load_name(module: str, name: str) -> object:
-    """Import one of the names that a module lists under `if TYPE_CHECKING:`, and keep it there."""
-    if name not in sys.modules[module].__all__:
-        raise AttributeError(f"module {module!r} has no attribute {name!r}")
-    value = getattr(import_module(_sources(module)[name]), name)
-    setattr(sys.modules[module], name, value)
-    return value
+def lazy_names(name: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """A module's `__getattr__` and `__dir__`. They import what it lists under `if TYPE_CHECKING:` on first use."""
+    module = sys.modules[name]
+
+    def load(attribute: str) -> object:
+        if attribute not in module.__all__:
+            raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
+        source, original = _imports_in(str(module.__file__))[attribute]
+        setattr(module, attribute, value := getattr(import_module(source), original))
+        return value
+
+    return load, lambda: list(module.__all__)
 
 
 @cache
-def _sources(module: str) -> dict[str, str]:
-    tree = ast.parse(Path(str(sys.modules[module].__file__)).read_bytes())
-    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
-    return {each.name: str(node.module) for node in imports for each in node.names}
+def _imports_in(file: str) -> dict[str, tuple[str, str]]:
+    imports = (node for node in ast.walk(ast.parse(Path(file).read_bytes())) if isinstance(node, ast.ImportFrom))
+    return {each.asname or each.name: (str(node.module), each.name) for node in imports for each in node.names}
 
 
 def refuse_namesakes() -> None:

@@ -8,19 +8,16 @@ from decimal import Decimal, InvalidOperation
 from functools import wraps
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
+import hybor
+from hybor import display
+from hybor.display import tr
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, SeedOption, print_json
-from hybor_core.errors import InputError
-from hybor_core.language import tr
 
-if TYPE_CHECKING:
-    from simulator.reports.reporting import Result
-    from simulator.sampling.runner import Options
-
-ResultT = TypeVar("ResultT", bound="Result")
+ResultT = TypeVar("ResultT", bound="display.Result")
 INTERRUPTED = 130
 _QUIET_SECONDS = 1.0
 SideOption = Annotated[
@@ -48,29 +45,24 @@ class Lab:
     rules: RulesOption = None
     agents: AgentsOption = None
 
-    def answer(self, ask: Callable[["Options"], ResultT], duel_command: str | None = None) -> ResultT:
+    def answer(self, ask: Callable[[dict[str, Any]], ResultT], duel_command: str | None = None) -> ResultT:
         """Ask the library, then print and write what it found. After Ctrl-C, that is what it had found so far."""
-        from simulator.reports.reporting import report_of
-        from simulator.reports.saving import check_destinations, write_files
-        from simulator.sampling.runner import Interrupted
 
-        check_destinations(html=self.html, csv=self.csv)
-        options: Options = {"seed": self.seed, "workers": self.workers, "game": self.game, "rules": self.rules}
+        display.check_destinations(html=self.html, csv=self.csv)
+        options: dict[str, Any] = {"seed": self.seed, "workers": self.workers, "game": self.game, "rules": self.rules}
         options |= {"agents": self.agents, "precision": share_in(self.precision, "--precision")}
         interrupted = False
         try:
             with _progress_bar() as options["progress"]:
                 result = ask(options)
-        except Interrupted as interruption:
+        except hybor.Interrupted as interruption:
             result, interrupted = interruption.measured, True
-        report = report_of(result, duel_command)
         if self.as_json:
             print_json(result.as_json())
         else:
-            from simulator.reports.terminal import print_report
-
-            print_report(report)
-        write_files(report, html=self.html, csv=self.csv)
+            display.print_result(result, duel_command=duel_command)
+        if self.html or self.csv:
+            hybor.save_report(result, html=self.html, csv=self.csv, duel_command=duel_command)
         for path in filter(None, (self.html, self.csv)):
             typer.echo(tr(f"Written: {path}", f"Fichier écrit : {path}"), err=self.as_json)
         if interrupted:
@@ -101,7 +93,7 @@ def share_in(text: str | None, option: str) -> float | None:
     with suppress(InvalidOperation):
         if 0 <= (share := Decimal(number) / (100 if "%" in text else 1)) <= 1:
             return float(share)
-    raise InputError(
+    raise hybor.InputError(
         tr(
             f"{option}: “{text}” is not a share. Write it as in 20% or 0.2.",
             f"{option} : « {text} » n’est pas une part. Écrivez par exemple 20% ou 0,2.",
@@ -116,7 +108,7 @@ def assignments(texts: list[str], option: str, example: str) -> dict[str, str]:
         name, _, value = (part.strip() for part in text.rpartition("="))
         if not name or not value or name in found:
             cause = tr(f"give each name once, as in {example}", f"donnez chaque nom une fois, comme dans {example}")
-            raise InputError(f"{option} {text}: {cause}")
+            raise hybor.InputError(f"{option} {text}: {cause}")
         found[name] = value
     return found
 
@@ -126,8 +118,6 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     """On a terminal alone, and only once a run proves long."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    from simulator.reports.numbers import whole
 
     console, started = Console(stderr=True), monotonic()
     if not console.is_terminal:
@@ -139,7 +129,9 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     task = bar.add_task("")
 
     def show(played: int, planned: int) -> None:
-        bar.update(task, completed=played, total=planned, description=f"{whole(played)} {tr('fights', 'combats')}")
+        bar.update(
+            task, completed=played, total=planned, description=f"{display.whole(played)} {tr('fights', 'combats')}"
+        )
         if monotonic() - started > _QUIET_SECONDS:
             bar.start()
 

@@ -8,12 +8,13 @@ from typing import Annotated, cast
 
 import typer
 
+import hybor
+from hybor import display
+from hybor.display import tr
 from hybor_cli import commands
 from hybor_cli.console import spell_plainly_where_needed, tolerate_errors
 from hybor_cli.running import LangOption, as_command
 from hybor_cli.usage import Command, Commands, language_in
-from hybor_core.language import speaking, tr
-from hybor_core.version import __version__
 
 # Each module of `commands` has a function of its own name. These lead in `--help`.
 _FIRST = ("demo", "export", "verify", "duel", "simulate", "init", "check")
@@ -25,7 +26,7 @@ for name in COMMANDS:
 
 
 @app.callback(invoke_without_command=True)
-def hybor(
+def without_command(
     context: typer.Context,
     lang: LangOption = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
@@ -35,7 +36,7 @@ def hybor(
     With no command, a terminal gets a guided menu.
     """
     if version:
-        typer.echo(f"hybor {__version__}")
+        typer.echo(f"hybor {hybor.__version__}")
         raise typer.Exit
     if context.invoked_subcommand is not None:
         return
@@ -57,16 +58,15 @@ def main() -> None:
         if output:
             sys.stdout.flush()
         if output and output.error:
-            with speaking(language_in(sys.argv[1:])):
+            with hybor.speaking(language_in(sys.argv[1:])):
                 _report_lost_output(output.error)
 
 
 def _report_lost_output(error: OSError) -> None:
     """A reader such as `head` may leave when it has enough, so a closed pipe keeps the command's exit code."""
-    from hybor_core.files.problems import system_cause
 
     is_closed = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows gives the second.
-    cause = tr("its reader has closed it", "son lecteur l’a fermée") if is_closed else system_cause(error)
+    cause = tr("its reader has closed it", "son lecteur l’a fermée") if is_closed else display.system_cause(error)
     message = tr(
         f"The output was cut short: {cause}. The command still ran to its end.",
         f"La sortie est incomplète : {cause}. La commande est quand même allée au bout.",

@@ -9,13 +9,8 @@ from typing import Any
 import typer
 
 import hybor
+from hybor.display import tr
 from hybor_cli.console import command_line
-from hybor_core.errors import InputError
-from hybor_core.files.documents import read_toml
-from hybor_core.files.formats import SCENARIO
-from hybor_core.files.spelling import Words
-from hybor_core.language import tr
-from hybor_core.loading import built_in_game, built_in_games
 
 
 class _NoAnswerError(Exception):
@@ -59,8 +54,8 @@ class Menu:
             typer.echo()
 
     def _game(self) -> str:
-        ids = built_in_games()
-        titles = [built_in_game(id).texts()["title"] for id in ids]
+        ids = hybor.built_in_games()
+        titles = [hybor.load_game(id).texts()["title"] for id in ids]
         chosen = _choose(tr("Which game?", "Quel jeu ?"), [*titles, tr("A game of your own", "Un jeu à vous")])
         return ids[chosen] if chosen < len(ids) else self._users_game()
 
@@ -71,10 +66,9 @@ class Menu:
     def _game_for(self, file: str) -> list[str]:
         """A file never makes us import a user's game, so we ask for it."""
         try:
-            named = SCENARIO.given(read_toml(Path(file)), "game")
-        except InputError:
+            is_own = hybor.needs_own_game(file)
+        except hybor.InputError:
             return []  # the command will say what is wrong
-        is_own = isinstance(named, str) and not Words(built_in_games()).find(named)
         return ["--game", self._users_game()] if is_own else []
 
     def _export(self) -> list[str]:
@@ -91,7 +85,7 @@ class Menu:
                 return ["export", game, *_as_arguments(options)]
 
     def _simulate(self) -> list[str]:
-        games = [built_in_game(id) for id in built_in_games()]
+        games = [hybor.load_game(id) for id in hybor.built_in_games()]
         labels = [tr("{}: the example duel", "{} : le duel d’exemple").format(game.texts()["title"]) for game in games]
         chosen = _choose(tr("Which fight?", "Quel combat ?"), [*labels, tr("Your scenario", "Votre scénario")])
         if chosen < len(games):
@@ -182,7 +176,7 @@ def _may_replace(game: str, options: Mapping[str, Any]) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             dropped = hybor.export(game, **options, dry_run=True).dropped
-    except InputError:
+    except hybor.InputError:
         return True  # the command will say what is wrong
     if not dropped:
         return True

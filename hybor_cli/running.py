@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from hybor_core.errors import HyborWarning, InputError
-from hybor_core.files.problems import system_cause
-from hybor_core.language import tr
+import hybor
+from hybor import display
+from hybor.display import tr
 
 # The option is declared so that it is listed and checked. `usage.Commands` is what obeys it.
 LangOption = Annotated[
@@ -24,17 +24,17 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def command(*, lang: str | None, **options: Any) -> None:
         with warnings.catch_warnings():
-            warnings.simplefilter("always", HyborWarning)
+            warnings.simplefilter("always", hybor.HyborWarning)
             warnings.showwarning = _WarningPrinter()
             try:
                 function(**options)
-            except InputError as error:
+            except hybor.InputError as error:
                 typer.echo(str(error), err=True)
                 raise typer.Exit(2) from None
             except OSError as error:
                 if error.filename is None and error.errno != errno.ENOSPC:
                     raise
-                typer.echo(f"{error.filename or 'hybor'}: {system_cause(error)}", err=True)
+                typer.echo(f"{error.filename or 'hybor'}: {display.system_cause(error)}", err=True)
                 raise typer.Exit(2) from None
 
     signature = inspect.signature(function)

@@ -12,7 +12,8 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from hybor_core.language import LANGUAGES, Language, current_language, speaking, system_language, tr
+import hybor
+from hybor.display import LANGUAGES, Language, current_language, system_language, tr
 
 # Typer and pydantic word these in English alone.
 _USAGE_IN_FRENCH = (
@@ -107,7 +108,7 @@ class Commands(TyperGroup):
         _write_help(self, ctx, formatter, rows)
 
     def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> Any:
-        with speaking(language_in(sys.argv[1:] if args is None else args)):
+        with hybor.speaking(language_in(sys.argv[1:] if args is None else args)):
             sys.exit(self.run(args))
 
     def run(self, arguments: Sequence[str] | None) -> int:

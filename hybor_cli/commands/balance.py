@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import hybor
 from hybor_cli.lab import Lab, SideOption, assignments, share_in, with_lab_options
 from hybor_cli.options import ScenarioArgument
 
@@ -26,12 +27,12 @@ def balance(
     lab: Lab,
 ) -> None:
     """Find the number that gives a wanted share of wins, or a wanted risk. Exits 1 if none comes up to it."""
-    from simulator.lab.balance import balance as ask
-
     name, among = assignments([vary], "--vary", _EXAMPLE).popitem() if "=" in vary else (vary, None)
     wins, risk = share_in(win, "--win"), share_in(hero_falls, "--hero-falls")
     found = lab.answer(
-        lambda options: ask(scenario, name, lab.fights, win=wins, hero_falls=risk, side=side, among=among, **options)
+        lambda options: hybor.balance(
+            scenario, name, lab.fights, win=wins, hero_falls=risk, side=side, among=among, **options
+        )
     )
     if not found.reached:
         raise typer.Exit(1)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import hybor
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, print_json
 
 
@@ -16,18 +17,14 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Read your files, and say what they hold or all that is wrong in them."""
-    from hybor_core.errors import InputError
-    from simulator.duels.checking import check_file
-    from simulator.duels.play import duel
-
     sound, columns, problems, missed = [], list[object](), list[str](), list[str]()
     for path in files:
         try:
-            checked = check_file(path, game=game, rules=rules, agents=agents)
+            checked = hybor.check_file(path, game=game, rules=rules, agents=agents)
             # Only playing a script shows whether its dice and choices fit.
             if checked.scenario and checked.scenario.script:
-                missed += [f"{path}: {line}" for line in duel(checked.scenario).missed]
-        except InputError as error:
+                missed += [f"{path}: {line}" for line in hybor.duel(checked.scenario).missed]
+        except hybor.InputError as error:
             problems += error.problems
             continue
         if as_json:
@@ -40,6 +37,6 @@ def check(
     elif missed:
         typer.echo("\n".join(missed))
     if problems:
-        raise InputError(*dict.fromkeys(problems))
+        raise hybor.InputError(*dict.fromkeys(problems))
     if missed:
         raise typer.Exit(1)

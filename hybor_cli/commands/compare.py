@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+import hybor
+from hybor.display import tr
 from hybor_cli.lab import Lab, assignments, share_in, with_lab_options
 from hybor_cli.options import ScenarioArgument
 
@@ -27,16 +29,14 @@ def compare(
     lab: Lab,
 ) -> None:
     """Measure what a change of rules or of a fighter does, on the same dice."""
-    from hybor_core.errors import InputError
-    from hybor_core.language import tr
-    from simulator.lab.compare import compare as ask
-
     if len(files or ()) > 2:
-        raise InputError(tr("Give one house-rules file, or two.", "Donnez un fichier de règles maison, ou deux."))
+        raise hybor.InputError(tr("Give one house-rules file, or two.", "Donnez un fichier de règles maison, ou deux."))
     before, after = [None, None, *(files or ())][-2:]
     changes, most = assignments(settings or [], "--set", _EXAMPLE), share_in(threshold, "--threshold")
     found = lab.answer(
-        lambda options: ask(scenario, after, lab.fights, before=before, changes=changes, threshold=most, **options)
+        lambda options: hybor.compare(
+            scenario, after, lab.fights, before=before, changes=changes, threshold=most, **options
+        )
     )
     if not found.ok:
         raise typer.Exit(1)

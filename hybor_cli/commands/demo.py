@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
+import hybor
+from hybor import display
+from hybor.display import tr
 from hybor_cli.commands.duel import show_duel
 from hybor_cli.commands.export import show_export
-from hybor_cli.commands.simulate import show_simulation
 from hybor_cli.commands.verify import show_verification
 
 _SEED, _FIGHTS = 7, 100_000
@@ -19,11 +21,7 @@ def demo(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path("hybor-demo"),
 ) -> None:
     """Export each built-in game, play a duel, simulate it, and verify the exports."""
-    import hybor
-    from hybor_core.language import tr
-    from hybor_core.loading import built_in_games
-
-    exports = [hybor.export(id, out) for id in built_in_games()]
+    exports = [hybor.export(id, out) for id in hybor.built_in_games()]
     with ThreadPoolExecutor(1) as pool:
         # Verifying is mostly waiting for child processes, so the duels go on meanwhile.
         verifying = pool.submit(copy_context().run, lambda: hybor.verify(out, quick=True))
@@ -32,7 +30,7 @@ def demo(
             _heading(tr(f"{title}: a duel", f"{title} : un duel"))
             show_duel(hybor.duel(scenario, seed=_SEED))
             _heading(tr(f"{title}: the same duel, many times", f"{title} : le même duel, de nombreuses fois"))
-            show_simulation(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
+            display.print_wins(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
         verification = verifying.result()
     _heading(tr("The exports, checked on a sample of rolls", "Les exports, contrôlés sur un échantillon de jets"))
     show_verification(verification, in_detail=False)

@@ -1,16 +1,14 @@
 """`hybor export`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 import hybor
+from hybor.display import current_language, tr
 from hybor_cli.options import GameArgument, RulesOption
-from hybor_core.language import current_language, tr
-
-if TYPE_CHECKING:
-    from exporters.export import Export
+from hybor_cli.watching import export_on_each_save
 
 
 def _kept(name: str, metavar: str, help: str) -> Any:
@@ -46,14 +44,12 @@ def export(
         _show_changes(hybor.export(game, **options, dry_run=True))
         typer.echo(tr("Nothing was written.", "Rien n’a été écrit."))
     elif watch:
-        from hybor_cli.watching import export_on_each_save
-
         export_on_each_save(game, options)
     else:
         show_export(hybor.export(game, **options))
 
 
-def show_export(export: "Export") -> None:
+def show_export(export: "hybor.Export") -> None:
     """Where the files are, what to do with them, and what has changed since the last export."""
     if export.version:
         places = ", ".join(str(each) for each in (export.foundry, export.foundry_zip, export.installed) if each)
@@ -67,7 +63,7 @@ def show_export(export: "Export") -> None:
     _show_changes(export)
 
 
-def _show_changes(export: "Export") -> None:
+def _show_changes(export: "hybor.Export") -> None:
     if export.rule_changes:
         typer.echo(tr("The rules have changed. Tell your players:", "Les règles ont changé. À dire à vos joueurs :"))
         for line in export.rule_changes:
@@ -87,7 +83,7 @@ def _show_changes(export: "Export") -> None:
         )
 
 
-def _foundry_steps(export: "Export") -> list[str]:
+def _foundry_steps(export: "hybor.Export") -> list[str]:
     now, was = export.version, export.previous_version
     if was is None:
         lines = [f"Version {now}."]

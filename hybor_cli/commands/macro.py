@@ -2,15 +2,13 @@
 
 import re
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import hybor
+from hybor.display import tr
 from hybor_cli.options import JsonOption, SeedOption, print_json
-
-if TYPE_CHECKING:
-    from simulator.snapshots.distribution import Distribution
-    from simulator.snapshots.evaluation import Evaluation
 
 _BAR_WIDTH = 30
 _LONGEST_FRACTION = 21
@@ -31,33 +29,27 @@ def macro(
     as_json: JsonOption = False,
 ) -> None:
     """Run one Roll20 macro, yours or ours, or work out its exact odds."""
-    from hybor_core.errors import InputError
-    from hybor_core.language import tr
-    from simulator.snapshots.evaluation import evaluate_macro, macro_odds
-
     held, answered = _pairs("--attr", attributes), _pairs("--answer", answers)
     if odds and (dice is not None or seed is not None):
-        raise InputError(tr("--odds tries all dice: drop --dice and --seed", "--odds exclut --dice et --seed"))
+        raise hybor.InputError(tr("--odds tries all dice: drop --dice and --seed", "--odds exclut --dice et --seed"))
     if dice is not None and not re.fullmatch(r"[\s,;]*(?:\d{1,9}(?:[\s,;]+|$))*", dice):
-        raise InputError(tr("--dice takes whole numbers, as in 3,5", "--dice attend des entiers, comme 3,5"))
+        raise hybor.InputError(tr("--dice takes whole numbers, as in 3,5", "--dice attend des entiers, comme 3,5"))
     if odds:
-        found = macro_odds(text, attributes=held, answers=answered)
+        found = hybor.macro_odds(text, attributes=held, answers=answered)
         print_json({"rows": [_as_json(each) for each in found]}) if as_json else _show_odds(found)
     else:
         faces = None if dice is None else [int(face) for face in re.findall(r"\d+", dice)]
-        evaluation = evaluate_macro(text, attributes=held, answers=answered, dice=faces, seed=seed)
+        evaluation = hybor.macro(text, attributes=held, answers=answered, dice=faces, seed=seed)
         print_json(asdict(evaluation)) if as_json else _show_evaluation(evaluation)
 
 
 def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
-    from hybor_core.errors import InputError
-    from hybor_core.language import tr
 
     pairs: dict[str, str] = {}
     for entry in entries or ():
         name, equals, value = (part.strip() for part in entry.partition("="))
         if not (name and equals) or name in pairs:
-            raise InputError(
+            raise hybor.InputError(
                 tr(
                     f"{option} {entry}: give each NAME=VALUE once",
                     f"{option} {entry} : donnez chaque NOM=VALEUR une fois",
@@ -67,8 +59,7 @@ def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
     return pairs
 
 
-def _show_evaluation(evaluation: "Evaluation") -> None:
-    from hybor_core.language import tr
+def _show_evaluation(evaluation: "hybor.Evaluation") -> None:
 
     given = [f"{prompt} = {answer}" for prompt, answer in evaluation.answers.items()]
     given += [f"{tr('faces', 'faces des dés')} = {' '.join(map(str, evaluation.dice))}"] if evaluation.dice else []
@@ -79,7 +70,7 @@ def _show_evaluation(evaluation: "Evaluation") -> None:
         typer.echo(f"({'; '.join(given)})")
 
 
-def _as_json(row: "Distribution") -> dict[str, Any]:
+def _as_json(row: "hybor.Distribution") -> dict[str, Any]:
     return {
         "label": row.label,
         "chances": {shown: float(chance) for shown, chance in row.chances.items()},
@@ -89,8 +80,7 @@ def _as_json(row: "Distribution") -> dict[str, Any]:
     }
 
 
-def _show_odds(rows: list["Distribution"]) -> None:
-    from hybor_core.language import tr
+def _show_odds(rows: list["hybor.Distribution"]) -> None:
 
     for row in rows:
         mean = "" if row.mean is None else tr(f" (mean {float(row.mean):.2f})", f" (moyenne {float(row.mean):.2f})")

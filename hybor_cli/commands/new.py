@@ -5,6 +5,10 @@ from typing import Annotated
 
 import typer
 
+import hybor
+from hybor.display import tr
+from hybor_cli.console import command_line
+
 
 def new(
     name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to write. Its name is the game’s.")],
@@ -14,11 +18,7 @@ def new(
     ] = False,
 ) -> None:
     """Write a small working game of your own, with a scenario and a test."""
-    from hybor_cli.console import command_line
-    from hybor_core.language import tr
-    from hybor_core.new_game import new_game
-
-    folder = new_game(name, based_on=based_on, keep_id=keep_id)
+    folder = hybor.new_game(name, based_on=based_on, keep_id=keep_id)
     typer.echo(tr(f"Your game is in {folder}. Try:", f"Votre jeu est dans {folder}. Essayez :"))
     # Not `out`, where `verify --game` would stop at another game's export.
     out = f"{folder.name}-export"

@@ -1,16 +1,14 @@
 """`hybor odds`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import hybor
+from hybor import display
+from hybor.display import tr
 from hybor_cli.lab import assignments
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, ScenarioArgument, print_json
-
-if TYPE_CHECKING:
-    from simulator.exact.actions import ActionOdds
-    from simulator.exact.fight import Odds
-    from simulator.exact.rolls import RollOdds
 
 
 def odds(
@@ -32,39 +30,30 @@ def odds(
     agents: AgentsOption = None,
 ) -> None:
     """Work out the exact odds of a duel, of one roll, or of one exchange."""
-    from hybor_core.errors import InputError
-    from hybor_core.files.scenario import load_scenario
-    from hybor_core.language import tr
-    from simulator.exact import actions, fight, limits, reports, rolls
-    from simulator.reports.terminal import print_report
-
     if sum(each is not None for each in (roll, action, budget if best is None else best)) > 1:
-        raise InputError(
+        raise hybor.InputError(
             tr(
                 "choose --roll, --action, or a whole fight (--best, --budget)",
                 "choisissez --roll, --action, ou un combat entier (--best, --budget)",
             )
         )
     if roll is None and action is None and (by or against or inputs):
-        raise InputError(
+        raise hybor.InputError(
             tr(
                 "--by, --against and --set need --roll or --action",
                 "--by, --against et --set demandent --roll ou --action",
             )
         )
-    loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
+    loaded = hybor.load_scenario(scenario, game=game, rules=rules, agents=agents)
     given = assignments(inputs or [], "--set", "bonus=2")
-    found: Odds | RollOdds | ActionOdds
+    found: hybor.Odds | hybor.RollOdds | hybor.ActionOdds
     if roll is not None:
-        found = rolls.roll_odds(loaded, roll, by=by, against=against, inputs=given)
-        report = reports.roll_report(loaded, found)
+        found = hybor.roll_odds(loaded, roll, by=by, against=against, inputs=given)
     elif action is not None:
-        found = actions.action_odds(loaded, action, by=by, against=against, inputs=given)
-        report = reports.action_report(loaded, found)
+        found = hybor.action_odds(loaded, action, by=by, against=against, inputs=given)
     else:
-        found = fight.odds(loaded, best=best, budget=limits.DEFAULT_BUDGET if budget is None else budget)
-        report = reports.fight_report(loaded, found)
+        found = hybor.odds(loaded, best=best) if budget is None else hybor.odds(loaded, best=best, budget=budget)
     if as_json:
         print_json(found.as_json())
     else:
-        print_report(report)
+        display.print_odds(loaded, found)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+import hybor
+from hybor.display import tr
 from hybor_cli.options import GameArgument, RulesOption
 
 
@@ -19,10 +21,7 @@ def preview(
     """Click through a fight in your browser, on a stand-in for Foundry VTT."""
     import webbrowser
 
-    from hybor_core.language import tr
-    from simulator.preview.page import preview as write_preview
-
-    page = write_preview(game, out, rules=rules, roster=roster).resolve()
+    page = hybor.preview(game, out, rules=rules, roster=roster).resolve()
     typer.echo(tr(f"Preview: {page}", f"Aperçu : {page}"))
     typer.echo(
         tr(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import hybor
 from hybor_cli.options import GameArgument, RulesOption
 
 
@@ -13,7 +14,4 @@ def rules(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a handout.")] = False,
 ) -> None:
     """Print a game’s rules with their numbers, and tell its source’s rules from our rulings."""
-    from exporters.rule_pages import rule_page, rule_text
-    from hybor_core.loading import load_game
-
-    typer.echo((rule_page if markdown else rule_text)(load_game(game, rules)), nl=False)
+    typer.echo(hybor.rules(game, rules, markdown=markdown), nl=False)

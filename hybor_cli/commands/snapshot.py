@@ -2,14 +2,13 @@
 
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+import hybor
+from hybor.display import tr
 from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
-
-if TYPE_CHECKING:
-    from simulator.snapshots.snapshots import SnapshotReport
 
 _CHANGES_SHOWN = 8
 
@@ -31,13 +30,10 @@ def snapshot(
     as_json: JsonOption = False,
 ) -> None:
     """Record what Roll20 macros show over fixed dice and characters, or check them against that record."""
-    from hybor_core.language import tr
-    from simulator.snapshots.snapshots import check_snapshot, record_snapshot
-
     if action == "record":
-        report = record_snapshot(source, file, characters=characters, rules=rules, game=game)
+        report = hybor.record_snapshot(source, file, characters=characters, rules=rules, game=game)
     else:
-        report = check_snapshot(source, file, accept=accept, characters=characters, rules=rules, game=game)
+        report = hybor.check_snapshot(source, file, accept=accept, characters=characters, rules=rules, game=game)
     size = tr(f"macros: {report.macros}, cases: {report.cases}", f"macros : {report.macros}, cas : {report.cases}")
     if as_json:
         print_json(report.as_json())
@@ -51,8 +47,7 @@ def snapshot(
         raise typer.Exit(1)
 
 
-def _show_changes(report: "SnapshotReport", accepted: bool) -> None:
-    from hybor_core.language import tr
+def _show_changes(report: "hybor.SnapshotReport", accepted: bool) -> None:
 
     for macro, grouped in groupby(report.changes, lambda change: change.macro):
         changes = list(grouped)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import hybor
 from hybor_cli.lab import Lab, SideOption, assignments, with_lab_options
 from hybor_cli.options import ScenarioArgument
 
@@ -20,7 +21,5 @@ def sweep(
     lab: Lab,
 ) -> None:
     """See how a fight changes with one or two values of a fighter or of the rules."""
-    from simulator.lab.sweep import sweep as ask
-
     ranges = assignments(vary, "--vary", _EXAMPLE)
-    lab.answer(lambda options: ask(scenario, ranges, lab.fights, side=side, **options))
+    lab.answer(lambda options: hybor.sweep(scenario, ranges, lab.fights, side=side, **options))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import hybor
 from hybor_cli.lab import Lab, with_lab_options
 
 
@@ -23,7 +24,5 @@ def tournament(
     lab: Lab,
 ) -> None:
     """Play every pair of agents, or of a roster’s characters, and rank them."""
-    from simulator.lab.tournament import tournament as ask
-
     names = [name.strip() for listed in only or () for name in listed.split(",") if name.strip()]
-    lab.answer(lambda options: ask(scenario, lab.fights, roster=roster, only=names, **options))
+    lab.answer(lambda options: hybor.tournament(scenario, lab.fights, roster=roster, only=names, **options))

@@ -31,6 +31,12 @@ def report_of(result: Result, duel_command: str | None = None) -> Report:
             return balance_report(result)
 
 
-def save_report(result: Result, *, html: str | Path | None = None, csv: str | Path | None = None) -> None:
-    """Write a result as a web page, as CSV, or both, in the current language."""
-    write_files(report_of(result), html=html, csv=csv)
+def save_report(
+    result: Result, *, html: str | Path | None = None, csv: str | Path | None = None, duel_command: str | None = None
+) -> None:
+    """Write a result as a web page, as CSV, or both, in the current language.
+
+    Args:
+        duel_command: The start of each command that replays one of a simulation's fights.
+    """
+    write_files(report_of(result, duel_command), html=html, csv=csv)
