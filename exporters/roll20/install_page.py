@@ -24,9 +24,9 @@ from exporters.roll20.wording import roll20_texts
 from hybor_core.content import in_language, ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
-from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
+from hybor_core.model import Plain, blank_record, decode_record
 
 _CHARACTERS_ABREAST = 6
 
@@ -114,7 +114,7 @@ def _attribute_row(game: Game, language: Language, attribute: Attribute, charact
     texts, page, kind = game.texts(language), roll20_texts(language), attribute_field(game, attribute).kind
     notes = [page["attributes.switch"]] if kind.members and not kind.is_choice else []
     if kind.is_choice:
-        notes.append(", ".join(f"{int(each)} = {texts.value(kind, encode(kind, each))}" for each in kind.cls))
+        notes.append(", ".join(f"{int(each)} = {texts.value(kind, kind.encode(each))}" for each in kind.cls))
     if isinstance(key := attribute.path[-1], Attribute):
         usual = page.fill("attributes.copy_of", {"key": attribute_label(game, texts, key)})
         notes.append(texts.get(f"attribute_note.{attribute_name(attribute)}") or usual)

@@ -10,11 +10,10 @@ from exporters.roll20.attributes import attribute_field, attribute_label, attrib
 from exporters.roll20.escaping import as_label, as_text
 from hybor_core.engine.declarations import Roll, no_dice, no_modifier
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import INT, Kind
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.texts import Texts, load_texts
-from hybor_core.engine.world import encode
 from hybor_core.language import Language
+from hybor_core.model import INT, Kind
 
 _LEGEND_TOTALS = range(-1000, 2001)
 MOST_LEGEND_SPANS = 20
@@ -79,7 +78,7 @@ class Wording:
         return self.row("against") if variable.name == "against" else self.texts["part.mode"]
 
     def value(self, kind: Kind, value: int) -> str:
-        return self.texts.value(kind, encode(kind, value))
+        return self.texts.value(kind, kind.encode(value))
 
     def legend(self, members: tuple[int, ...]) -> list[tuple[str, str]]:
         """What the outcome's number means, then the totals that give each further reading, then the game's note."""

@@ -9,7 +9,6 @@ from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.world import Plain, decode_record, encode
 from hybor_core.files.characters import check_names_differ, entries_in, plain_fighter
 from hybor_core.files.columns import Column, Titles
 from hybor_core.files.documents import read_document
@@ -20,6 +19,7 @@ from hybor_core.files.spelling import quoted, some_of
 from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
 from hybor_core.language import tr
 from hybor_core.loading import blame
+from hybor_core.model import Plain, decode_record
 
 _VALUES_SHOWN = 3
 
@@ -112,7 +112,7 @@ def _check_derived(game: Game, titles: Titles, read: list[tuple[Row, Character]]
                 continue
             rule, shape = titles.derived[column.key]
             try:
-                value = encode(result_of(rule), rule(decode_record(game.fighter, character.fighter)))
+                value = result_of(rule).encode(rule(decode_record(game.fighter, character.fighter)))
             except Exception as error:
                 raise blame(error, game.folder) from error
             if shape.read(cell, "", Problems("")) != value:

@@ -11,8 +11,9 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable, SeededTable, encode_values
-from hybor_core.engine.world import Plain, decode, encode, encode_record, world_on
+from hybor_core.engine.world import world_on
 from hybor_core.files.scenario_format import LOOP_MOVES
+from hybor_core.model import Plain, encode_record
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def sides_of(notation: str) -> int:
 def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> dict[str, Any]:
     """From plain inputs, with defaults for those left out."""
     return {
-        each.name: decode(each.kind, inputs[each.name], table.fighters) if each.name in inputs else each.default
+        each.name: each.kind.decode(inputs[each.name], table.fighters) if each.name in inputs else each.default
         for each in action.parameters
     }
 
@@ -64,7 +65,7 @@ def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any
 
 def refusal_key(function: Any, refusal: IntEnum | None) -> str | None:
     kind = result_of(function)
-    return None if refusal is None else f"enum.{kind.id}.{encode(kind, refusal)}"
+    return None if refusal is None else f"enum.{kind.id}.{kind.encode(refusal)}"
 
 
 def options_offered(
@@ -73,7 +74,7 @@ def options_offered(
     """Each plain `answer`, with the key of its `refusal` if it has one."""
     return [
         {
-            "answer": encode(question.option.kind, option),
+            "answer": question.option.kind.encode(option),
             "refusal": refusal_key(question.function, question(table, who, option, *context)),
         }
         for option in question.options(table, who, context)

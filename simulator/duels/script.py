@@ -7,16 +7,15 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, decode
 from hybor_core.errors import InputError
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import LOOP_MOVES, roll_inputs
 from hybor_core.language import tr
+from hybor_core.model import Plain, fields_of
 from simulator.duels.moves import MoveRecorder, refusal_key
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.duels.values import as_plain
@@ -91,7 +90,7 @@ class ScriptedTable(RecordingTable):
             self._agent_decides = False
             return answer
         kind, key = question.option.kind, join(join("script.choices", self._chosen), question.id)
-        answer = decode(kind, as_plain(kind, choice[question.id], self._scenario.names), self.fighters)
+        answer = kind.decode(as_plain(kind, choice[question.id], self._scenario.names), self.fighters)
         if answer not in question.options(self, who, context):
             self.fail(key, tr(f"{answer} is not on offer", f"{answer} n’est pas proposé"))
         if refusal := refusal_key(question.function, question(self, who, answer, *context)):

@@ -6,13 +6,13 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from hybor_core.engine.declarations import Action, Roll, choices_of
+from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import Plain, encode
+from hybor_core.model import Plain
 from simulator.duels.rolls import prepare
 
 # How far from 0 a modifier goes: to look for thresholds, and where the roll declares none.
@@ -30,8 +30,8 @@ def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> 
     choices = [each for each in varied if each.kind.members]
     modifier = min((each for each in varied if each.kind.has_bounds), key=lambda each: each.bounds.least, default=None)
     fighters = SeededTable(game, world, Generator(0)).fighters
-    for mix in product(*(choices_of(each.kind) for each in choices)):
-        mixed = inputs | {each.name: encode(each.kind, value) for each, value in zip(choices, mix, strict=True)}
+    for mix in product(*(each.kind.members for each in choices)):
+        mixed = inputs | {each.name: each.kind.encode(value) for each, value in zip(choices, mix, strict=True)}
         if modifier is None:
             yield mixed
             continue

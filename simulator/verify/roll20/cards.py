@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from exporters.roll20.wording import MOST_LEGEND_SPANS, has_total
-from hybor_core.engine.declarations import Roll, Tracker, choices_of
+from hybor_core.engine.declarations import Roll, Tracker
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.texts import Texts
-from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
@@ -36,7 +35,7 @@ def shown_parts(roll: Roll) -> list[str]:
 
 
 def in_words(texts: Texts, part: Rule, member: int) -> str:
-    return texts.value(result_of(part), encode(result_of(part), member))
+    return texts.value(result_of(part), result_of(part).encode(member))
 
 
 def rows_of(message: Message) -> list[tuple[str, str]]:
@@ -80,7 +79,7 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
 
 def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:
     """A key may leave out a member that no roll gives. If a roll does give it, that case fails."""
-    members = {in_words(texts, outcome, member).strip(): member for member in choices_of(result_of(outcome))}
+    members = {in_words(texts, outcome, member).strip(): member for member in result_of(outcome).members}
     entries = [entry.partition(" ") for entry in ENTRIES.split(row)]
     named = [decode_entities(words).strip() for _, _, words in entries]
     is_numbered = [number for number, _, _ in entries] == [str(rank) for rank in range(len(entries))]

@@ -12,10 +12,9 @@ from exporters.roll20.paths import bulk_path, coverage_path, install_path
 from exporters.roll20.revisions import Revisions
 from hybor_core.content import in_language
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.rulebook import rulebook
-from hybor_core.engine.world import blank_record, decode
 from hybor_core.language import Language, tr
+from hybor_core.model import Kind, blank_record, fields_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import expect
 from simulator.verify.roll20.self_test import Answers
@@ -39,7 +38,7 @@ def _held(game: Game, attribute: Attribute, fighter: Mapping[str, Any]) -> Any:
 
     first = str(attribute.path[0])
     kind: Kind = fields_of(game.fighter)[first].kind
-    return reduce(step, attribute.path[1:], decode(kind, fighter[first]))
+    return reduce(step, attribute.path[1:], kind.decode(fighter[first]))
 
 
 class InstallPage:

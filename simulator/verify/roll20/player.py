@@ -6,7 +6,6 @@ from typing import Any
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name, is_stored
 from exporters.roll20.escaping import as_label
-from hybor_core.engine.world import encode
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
@@ -99,7 +98,7 @@ class Player:
         reading, knob = self.prompts[query.prompt]
         value = reading(case)
         labels = (
-            {each: as_label(self.texts.value(knob.kind, encode(knob.kind, each))) for each in knob.choices}
+            {each: as_label(self.texts.value(knob.kind, knob.kind.encode(each))) for each in knob.choices}
             if knob
             else {}
         )

@@ -9,17 +9,14 @@ from itertools import combinations_with_replacement, islice, product
 from random import Random
 from typing import Any
 
-from hybor_core.engine.declarations import Roll, choices_of
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import INT, Kind, fields_of
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.records import Record
 from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import blank_record, decode, decode_record, encode, encode_record
 from hybor_core.files.scenario_format import readings_of, roll_inputs
+from hybor_core.model import INT, Kind, Record, Role, blank_record, decode_record, encode_record, fields_of
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.verify.samples import blank_duel
 
@@ -84,7 +81,7 @@ def parts_of(roll: Roll) -> tuple[str, ...]:
 
 def _knob(key: Key, kind: Kind, base: Any, least: int, most: int) -> Knob:
     if not kind.has_bounds:
-        return Knob(key, kind, base, tuple(sorted(choices_of(kind))))
+        return Knob(key, kind, base, tuple(sorted(kind.members)))
     base = min(max(base, least), most)
     return Knob(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
 
@@ -139,7 +136,7 @@ class Situations:
         self.knobs: dict[Key, Knob] = {}
         self.maps: dict[Key, tuple[int, int]] = {}
         if roll.mode:
-            self._add(_knob(_MODE, result_of(roll.mode), min(choices_of(result_of(roll.mode))), 0, 0))
+            self._add(_knob(_MODE, result_of(roll.mode), min(result_of(roll.mode).members), 0, 0))
         self.others: dict[str, Any] = {}
         for each in roll.parameters:
             if each.kind.is_reference:
@@ -170,7 +167,7 @@ class Situations:
                 keys = dict.fromkeys([blank[name], *listed[-2:], "other"])
                 self._add(Knob(key, kind, blank[name], tuple(keys)))
             elif kind.is_numeric and not kind.optional:
-                self._add(_knob(key, kind, decode(kind, blank[name]), *bounds))
+                self._add(_knob(key, kind, kind.decode(blank[name]), *bounds))
 
     def _read_by_the_core(self) -> list[Knob]:
         random, read = Random(self.roll.id), dict[Key, None]()
@@ -261,7 +258,7 @@ class Situations:
         asked = {knob.key[1] for knob in self.read if knob.key[0] == "input"}
         for each in roll_inputs(self.roll):
             if not each.kind.is_reference:
-                inputs |= {each.name: encode(each.kind, case.prepared[each.name])} if each.name in asked else {}
+                inputs |= {each.name: each.kind.encode(case.prepared[each.name])} if each.name in asked else {}
                 continue
             index = inputs[each.name] = int(each.name != "me")
             seat = {name: world["fighters"][index][name] for name in ("name", *seats)}

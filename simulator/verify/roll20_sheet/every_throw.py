@@ -14,8 +14,8 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.language import tr
+from hybor_core.model import Plain, blank_record, decode_record
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
@@ -66,12 +66,10 @@ def _results(roll: Roll, values: Plain, throws: Sequence[Sequence[int]]) -> list
     earlier, later = _parts(roll)
     pool = values["pool"]
     prepared = [
-        pool.notation if name == "pool" else encode(result_of(part), values[name]) for name, part in earlier.items()
+        pool.notation if name == "pool" else result_of(part).encode(values[name]) for name, part in earlier.items()
     ]
     read = (roll.read(values, pool.read(thrown).total) for thrown in throws)
-    readings = [
-        [each["total"], *(encode(result_of(part), each[name]) for name, part in later.items())] for each in read
-    ]
+    readings = [[each["total"], *(result_of(part).encode(each[name]) for name, part in later.items())] for each in read]
     return [prepared, readings]
 
 
@@ -86,7 +84,7 @@ def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismat
     """Needs the game in force."""
     roll, fighters = plan.game.rolls[made.id], made.world["fighters"]
     values = prepare(roll, made.inputs, SeededTable(plan.game, made.world, Generator(0)).fighters)
-    inputs = {each.name: encode(each.kind, values[each.name]) for each in roll.parameters}
+    inputs = {each.name: each.kind.encode(values[each.name]) for each in roll.parameters}
     earlier, later = _parts(roll)
 
     def named(results: list[Any]) -> Plain:

@@ -9,9 +9,8 @@ from typing import Any
 
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.engine.world import Plain, encode
 from hybor_core.language import tr
-from hybor_core.model import Role, fields_of
+from hybor_core.model import Plain, Role, fields_of
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.verify.foundry.platform import SQUARES_APART
 from simulator.verify.foundry.suite.markup import capitalised, label_of, shown_in
@@ -77,7 +76,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
     parts = {"outcome": roll.outcome, **{part.__name__: part for part in roll.legend}}
     expected = [
         (
-            capitalised(tester.texts.value(kind, encode(kind, member))),
+            capitalised(tester.texts.value(kind, kind.encode(member))),
             sum(n for read, n in readings if read[name] == member),
         )
         for name, kind in ((name, result_of(part)) for name, part in parts.items() if part)
@@ -208,7 +207,7 @@ def shortcuts_and_hotbar(tester: Tester) -> None:
         tester.do("click", "ann", "window", button)
         dialog = tester.do("html", "ann", "window")
         for each in (each for each in action.parameters if each.name in inputs):
-            value = encode(each.kind, inputs[each.name])
+            value = each.kind.encode(inputs[each.name])
             shown = list(map(shown_in, tester.find("ann", "window", f'[name="{each.name}"]')))
             tester.expect(button, shown, [value])
         tester.do("sheet", "ann", 0)
