@@ -19,7 +19,7 @@ from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.documents import read_toml
-from hybor_core.files.formats import check_format
+from hybor_core.files.formats import NOTES, check_format
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.spelling import not_among
@@ -64,7 +64,8 @@ def ready_content(game: Game) -> dict[Language, Content]:
 
     def ready(plain: Plain, model: type[Record], wording: _Wording) -> Ready:
         key = plain.get("name", "")
-        return Ready(key, _translated(model, plain, wording.words), wording.blurbs.get(key) or any_blurb.get(key, ""))
+        blurb = wording.blurbs.get(key) or any_blurb.get(key) or plain.get(NOTES, "")
+        return Ready(key, _translated(model, _fields_in(model, plain), wording.words), blurb)
 
     return {
         language: Content(
@@ -158,7 +159,7 @@ def _items_of(game: Game, field: str, entries: list[Any], source: str) -> list[P
 
 def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -> list[Plain]:
     with game.in_force():
-        fitted = [_clamped(model, each) for each in written]
+        fitted = [each | _clamped(model, _fields_in(model, each)) for each in written]
     if names := ", ".join(was.get("name", "") for was, now in zip(written, fitted, strict=True) if was != now):
         message = tr(
             f"ready content had numbers outside the house rules’ range, now brought into it: {names}",
@@ -168,17 +169,21 @@ def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -
     return fitted
 
 
-def _clamped(model: type[Record], plain: Plain) -> Plain:
+def _fields_in(model: type[Record], plain: Plain) -> Plain:
+    return {name: value for name, value in plain.items() if name in fields_of(model)}
+
+
+def _clamped(model: type[Record], plain: Plain) -> Any:
     def clamp(node: Node) -> Any:
         return node.spec.limits.clamp(node.value) if node.spec and node.kind.has_bounds else node.value
 
-    return dict(RecordKind(model).convert(plain, clamp))
+    return RecordKind(model).convert(plain, clamp)
 
 
-def _translated(model: type[Record], plain: Plain, words: Mapping[str, str]) -> Plain:
-    """Texts and the keys of maps. Enums are left alone."""
+def _translated(model: type[Record], plain: Plain, words: Mapping[str, str]) -> Any:
+    """With each text and each key of a map in another language. Enums are left alone."""
     kind = RecordKind(model)
-    plain = kind.convert(
+    texts = kind.convert(
         plain, lambda node: words.get(node.value, node.value) if node.kind.is_free_text else node.value
     )
-    return dict(kind.map_keys(plain, lambda key: words.get(key, key)))
+    return kind.map_keys(texts, lambda key: words.get(key, key))

@@ -17,11 +17,11 @@ def init(
 ) -> None:
     """Write a commented scenario, house-rules file or roster, ready to edit."""
     from hybor_cli.console import command_line
-    from hybor_core.files.first_files import write_first_file
+    from hybor_core.files.templates import write_template
     from hybor_core.language import tr
     from hybor_core.loading import built_in_games, load_game
 
-    path, *schemas = write_first_file(load_game(game), kind, file or Path(f"{kind}.toml"))
+    path, *schemas = write_template(load_game(game), kind, file or Path(f"{kind}.toml"))
     typer.echo(tr(f"Wrote {path}", f"Fichier écrit : {path}"))
     for schema in schemas:
         typer.echo(

@@ -13,7 +13,7 @@ from hybor_core.engine.parameters import result_of
 from hybor_core.errors import InputError
 from hybor_core.files.formats import entry_shape, roster_entry_shape
 from hybor_core.files.problems import Problems
-from hybor_core.files.shapes import Group, ListOf, MapOf, Shape, Text, whole_number
+from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, whole_number
 from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import tr
@@ -87,7 +87,7 @@ class Titles:
             for name, others, shape, label in _parts_of(key.shape):
                 path, names = f"{id}.{name}", (name, *others)
                 self._shapes[path], short[path] = shape, names
-                self._labels[path] = f"{self._labels[id]} – {label or texts.get(f'key.{path}') or name}"
+                self._labels[path] = f"{self._labels[id]} – {label or texts[f'key.{path}']}"
                 full[path] = tuple(f"{a} {b}" for a, b in product(spellings, names))
                 full[path] += tuple(f"{b} {of}{a}" for a, b, of in product(spellings, names, _OF))
                 if name == "name" and isinstance(key.shape, Group):
@@ -113,6 +113,9 @@ class Titles:
     def shape_at(self, key: str) -> Shape:
         holder = self._shapes[key.partition(".")[0]]
         return self._shapes[key] if key in self._shapes or not isinstance(holder, MapOf) else holder.item
+
+    def may_be_none(self, key: str) -> bool:
+        return isinstance(self.shape_at(key), OrNone)
 
     def column(self, title: str, key: str) -> Column:
         if key == self.notes_key:
@@ -146,7 +149,7 @@ class Titles:
         free = [key for key in meant if key not in taken] or meant[:1]
         # In another number, as `Trade` is for `Trades`, a title needs its cells to agree.
         loose = [key for key in self._any_number.meanings(raw.title) if key not in (*meant, *taken)]
-        loose = [key for key in loose if meant != ["name"] and self._fits(key, raw)]
+        loose = [key for key in loose if meant != ["name"] and (raw.cells or not meant) and self._fits(key, raw)]
         if loose:
             free = [*loose, *free] if all(self._is_text(key) for key in free) else [*free, *loose]
             free = [key for key in free if self._fits(key, raw)]

@@ -60,6 +60,12 @@ def decode_text(data: bytes, problems: Problems, encoding: str | None = None) ->
     return text
 
 
+def without_fence(text: str) -> str:
+    """Less the lines of backticks around a text that was copied from a chat or a manual. Line numbers stay."""
+    fenced = re.fullmatch(r"(\s*)```\w*[ \t]*(\n.*\n)[ \t]*```\s*", text, re.S)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def _decoded(data: bytes) -> str:
     # Imported here, since Hybor's own texts do not need them.
     import charset_normalizer

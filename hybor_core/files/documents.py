@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hybor_core.errors import InputError
-from hybor_core.files.decoding import decode_text, empty_file_cause, read_bytes
+from hybor_core.files.decoding import decode_text, empty_file_cause, read_bytes, without_fence
 from hybor_core.files.formats import HEADING
 from hybor_core.files.limits import MAX_FILE_BYTES
 from hybor_core.files.problems import Problems, Standalone
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 def read_toml(path: Path, limit: int = MAX_FILE_BYTES) -> dict[str, Any]:
     problems = Problems(str(path))
-    written = parse_toml(decode_text(read_bytes(path, limit, problems), problems), problems)
+    written = parse_toml(without_fence(decode_text(read_bytes(path, limit, problems), problems)), problems)
     if not written:
         raise problems.fatal("", empty_file_cause())
     return written

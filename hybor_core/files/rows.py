@@ -91,9 +91,7 @@ def rows_of_entries(
             columns[title] = column = titles.other(each, (), place_of[title], problems)
             # A number or a switch that is typed into TOML is meant to count in a fight.
             if column and column.use == "notes" and column.label == title and not all(map(_is_words, each.cells)):
-                hint = tr(
-                    "; to keep it as a note, put it in quotes", " ; pour en faire une note, mettez des guillemets"
-                )
+                hint = tr(" (in quotes, its value would be a note)", " (entre guillemets, sa valeur serait une note)")
                 problems.add(place_of[title], titles.shape.why_not(title, problems) + hint, standalone=True)
                 columns[title] = None
     found = list(filter(None, columns.values()))
@@ -203,12 +201,14 @@ class _SheetReader:
         (number, header_cells), *below = sheet.rows[header:]
         # A header that is said again starts a new block of the same table.
         self._rows = [
-            (at, {position: cell for position, cell in enumerate(cells) if cell is not None and cell not in _NOTHING})
+            (at, {position: cell for position, cell in enumerate(cells) if cell is not None})
             for at, cells in below
             if cells != header_cells and not _is_comment(cells)
         ]
         self._raw = {
-            at: RawColumn(str(title)[:_LONGEST_TITLE], [cells[at] for _, cells in self._rows if at in cells])
+            at: RawColumn(
+                str(title)[:_LONGEST_TITLE], [row[at] for _, row in self._rows if row.get(at, "-") not in _NOTHING]
+            )
             for at, title in enumerate(header_cells)
             if title is not None
         }
@@ -232,8 +232,13 @@ class _SheetReader:
             problems.add(place, tr(f"a column {titled} is needed", f"il faut une colonne {titled}"))
 
     def rows(self) -> Iterator[Row]:
+        name_at = next((at for at, column in self.columns.items() if column.key == "name"), -1)
         for number, cells in self._rows:
             row, before = Row(self._sheet.place(number), self._sheet.name), len(self._problems.found)
+            if fold(str(cells.get(name_at))) in ("total", "totaux"):
+                cause = tr("a row of totals is no character: remove it", "une ligne de totaux n’est pas un personnage")
+                self._problems.add(row.place, cause)
+                continue
             for at, cell in cells.items():
                 self._take(row, at, cell)
             if row.entry:
@@ -247,11 +252,15 @@ class _SheetReader:
                 self._problems.warn(row.place, cause)
 
     def _take(self, row: Row, at: int, cell: Any) -> None:
+        column = self.columns.get(at)
+        # A dash stands for an empty cell, but where none is a value of its own.
+        if cell in _NOTHING and not (column and column.use == "field" and self._titles.may_be_none(column.key)):
+            return
         if at not in self._raw:
             said, number = quoted(cell), at + 1
             cause = tr(f"{said} is in column {number}, which has no title", f"{said} : colonne {number} sans titre")
             self._problems.add(row.place, cause)
-        if (column := self.columns.get(at)) is None:
+        if column is None:
             return
         key, row.cells[column] = f"{row.place}, {column.title}", _as_text(cell)
         if column.use == "notes":
@@ -268,9 +277,6 @@ class _SheetReader:
             if self._titles.shape.keys[id := column.path[0]].required and id not in row.entry:
                 row.entry[id] = None
                 self._problems.add(f"{row.place}, {column.title}", tr("a value is needed", "il faut une valeur"))
-        if fold(row.entry.get("name") or "") in ("total", "totaux"):
-            cause = tr("a row of totals is no character: remove it", "une ligne de totaux n’est pas un personnage")
-            self._problems.add(row.place, cause)
 
     def _value(self, cell: Any, column: Column, key: str) -> Any:
         shape = self._titles.shape_at(column.key)

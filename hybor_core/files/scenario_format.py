@@ -84,10 +84,10 @@ class _Answer(Group):
 
 
 @dataclass(frozen=True)
-class _Tagged:
-    """A table whose key `tag` says which other keys it may have. `naming` has that key alone."""
+class _OneOf:
+    """A table whose key `selector` says which other keys it may have. `naming` has that key alone."""
 
-    tag: str
+    selector: str
     naming: Group
     others: Mapping[str, Mapping[str, Key]]
 
@@ -96,15 +96,15 @@ class _Tagged:
         return {id: Group({**self.naming.keys, **others}) for id, others in self.others.items()}
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
-        named = self.naming.given(value, self.tag)
+        named = self.naming.given(value, self.selector)
         if named is None:
-            problems.add(join(key, self.tag), tr("this key is needed", "cette clé est obligatoire"))
+            problems.add(join(key, self.selector), tr("this key is needed", "cette clé est obligatoire"))
             return None
-        id = self.naming.keys[self.tag].shape.read(named, join(key, self.tag), problems)
+        id = self.naming.keys[self.selector].shape.read(named, join(key, self.selector), problems)
         return None if id is None else self._groups[id].read(value, key, problems)
 
     def schema(self) -> Schema:
-        return self.naming.schema() | {"additionalProperties": True, "required": [self.tag]}
+        return self.naming.schema() | {"additionalProperties": True, "required": [self.selector]}
 
 
 def _key(game: Game, text: str, shape: Shape) -> Key:
@@ -162,7 +162,7 @@ def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
     return MapOf(Group(fields), Words(names, folded=fold_name), closed=bool(names))
 
 
-def _move(game: Game, names: Sequence[str]) -> _Tagged:
+def _move(game: Game, names: Sequence[str]) -> _OneOf:
     vocabulary = vocabulary_of(game)
     # An action is often named by a verb, and its roll by the noun that a script would use.
     ids = {id: (*vocabulary.spellings(f"action.{id}"), *vocabulary.wordings(f"roll.{id}")) for id in game.actions}
@@ -171,10 +171,10 @@ def _move(game: Game, names: Sequence[str]) -> _Tagged:
         id: {each.name: replace(input_key(game, each, names), required=each.required) for each in action.parameters}
         for id, action in game.actions.items()
     }
-    return _Tagged("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
+    return _OneOf("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
 
 
-def _roll(game: Game, names: Sequence[str]) -> _Tagged:
+def _roll(game: Game, names: Sequence[str]) -> _OneOf:
     def key(parameter: Parameter) -> Key:
         given = input_key(game, parameter, names)
         if parameter.name == "mode":
@@ -183,7 +183,7 @@ def _roll(game: Game, names: Sequence[str]) -> _Tagged:
 
     ids = {id: vocabulary_of(game).spellings(f"roll.{id}") for id in game.rolls}
     inputs = {id: {each.name: key(each) for each in roll_inputs(roll)} for id, roll in game.rolls.items()}
-    return _Tagged("roll", Group(keys("script", roll=Choice(Words(ids)))), inputs)
+    return _OneOf("roll", Group(keys("script", roll=Choice(Words(ids)))), inputs)
 
 
 def _members(game: Game, kinds: Iterable[Kind]) -> Choice:
@@ -271,7 +271,7 @@ def expect_shape(
             winner=Choice(Words(sides, folded=fold_name)) if sides else Text(),
             draw=Switch(),
             rounds=Number(0),
-            events=ListOf(_Tagged("event", naming, values)),
+            events=ListOf(_OneOf("event", naming, values)),
             state=_fields_by_fighter(game, names),
             refusal=_members(game, (result_of(each.refusal) for each in game.actions.values() if each.refusal)),
             rolls=_RollReadings(game, rolls),

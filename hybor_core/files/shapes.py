@@ -12,6 +12,7 @@ from hybor_core.engine.fields import LARGEST_NUMBER, Bound, resolve
 from hybor_core.files.limits import MAX_LIST, MAX_TEXT
 from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.spelling import Words, fold_name, quoted
+from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.language import Language, current_language, tr
 
 Schema = dict[str, Any]
@@ -26,6 +27,7 @@ _SEPARATOR = re.compile(r"[;,|\n]")
 _NAME_AND_NUMBER = re.compile(r"(.*?[^\s:=(])[\s:=(]{1,9}([+−-]?\d{1,9})\)?", re.S)
 _SLIP_FOR_NO = re.compile(r"f[alse]{3,5}|f[aux]{2,4}|n[no]{1,3}|non?\W.*")
 _ESCAPES = str.maketrans({"\\": "/", "\t": "/t", "\n": "/n", "\r": "/r", "\f": "/f", "\b": "/b"})
+_NONES = (NO_VALUE, "–", "—", "none", "aucun", "aucune")
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "y", "oui", "o", "vrai", "x", "1"), True),
     **dict.fromkeys(("false", "no", "n", "non", "faux", "0"), False),
@@ -61,7 +63,7 @@ def _switch(value: Any) -> bool | None:
         return value
     if (number := whole_number(value)) is not None:
         return {0: False, 1: True}.get(number)
-    return _SWITCHES.get(fold_name(value)) if isinstance(value, str) else None
+    return _SWITCHES.get(fold_name(value).removesuffix(".")) if isinstance(value, str) else None
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,23 @@ class Choice:
 
     def schema(self) -> Schema:
         return {"type": "string", "enum": list(self.words.spellings)}
+
+
+@dataclass(frozen=True)
+class OrNone:
+    """A value that may be none. TOML has no such value, so its canonical form is `NO_VALUE`."""
+
+    shape: Shape
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        is_its_own = isinstance(self.shape, Choice) and isinstance(value, str) and self.shape.words.meanings(value)
+        if value is None or (isinstance(value, str) and fold_name(value) in _NONES and not is_its_own):
+            return NO_VALUE
+        return self.shape.read(value, key, problems)
+
+    def schema(self) -> Schema:
+        schema = self.shape.schema()
+        return schema | ({"enum": [*schema["enum"], NO_VALUE]} if "enum" in schema else {})
 
 
 class Later:
@@ -296,7 +315,7 @@ class Group:
                 problems.add(join(key, name), self.why_not(name, problems), standalone=True)
             elif id in seen:
                 problems.add(join(key, name), _given_twice(id), standalone=True)
-            elif each is not None:
+            elif each is not None or isinstance(self.keys[id].shape, OrNone):
                 seen.add(id)
                 if (found := self.keys[id].shape.read(each, join(key, name), problems)) is not None:
                     read[id] = found

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from hybor_core.files.decoding import decode_text, read_bytes
+from hybor_core.files.decoding import decode_text, read_bytes, without_fence
 from hybor_core.files.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
 from hybor_core.files.problems import Problems, at_line, over_limit
 from hybor_core.language import tr
@@ -53,7 +53,7 @@ def read_sheets(path: Path, problems: Problems) -> list[Sheet]:
         from hybor_core.files.workbooks import read_workbook
 
         return [sheet_of(name, rows, problems) for name, rows in read_workbook(data, problems)]
-    return [sheet_of("", _csv_rows(decode_text(data, problems), problems), problems)]
+    return [sheet_of("", _csv_rows(without_fence(decode_text(data, problems)), problems), problems)]
 
 
 def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Problems) -> Sheet:

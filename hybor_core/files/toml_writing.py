@@ -6,6 +6,9 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item
 
+# How files write None, which TOML lacks.
+NO_VALUE = "-"
+
 
 def toml_value(value: Any) -> str:
     return _inline(value).as_string()
@@ -29,11 +32,11 @@ def toml_document(data: Mapping[str, Any]) -> str:
 def _inline(value: Any) -> Item:
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
-        table.update({key: _inline(each) for key, each in value.items() if each is not None})
+        table.update({key: _inline(each) for key, each in value.items()})
         return table
     if isinstance(value, list | tuple):
         array = tomlkit.array()
         array.extend(map(_inline, value))
         return array
-    item: Item = tomlkit.item(value)
+    item: Item = tomlkit.item(NO_VALUE if value is None else value)
     return item

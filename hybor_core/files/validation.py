@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from hybor_core.files.problems import Problems, join
+from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import GAME_IN_FORCE, Node, Record, RecordKind
@@ -61,4 +62,5 @@ def _cause(error: ErrorDetails) -> str:
 
 def _live_member(node: Node) -> Any:
     """Files name an enum's members, which pydantic knows by number."""
-    return node.kind.decode(node.value) if node.kind.is_scalar else node.value
+    plain = None if node.kind.optional and node.value == NO_VALUE else node.value
+    return node.kind.decode(plain) if node.kind.is_scalar else plain

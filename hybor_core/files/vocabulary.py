@@ -9,10 +9,12 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.texts import load_texts
-from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, Shape, Switch, Text
+from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, OrNone, Shape, Switch, Text
 from hybor_core.files.spelling import Spelling, Words, fold_name
 from hybor_core.language import LANGUAGES
 from hybor_core.model import RecordKind
+
+_UNBOUNDED = Declared()
 
 
 def user_fields(model: type[Record]) -> dict[str, FieldSpec]:
@@ -47,26 +49,28 @@ class Vocabulary:
         keys = (key.removeprefix("alias.") for texts in self._texts.values() for key in texts.entries)
         return Words({key.removeprefix(prefix): self.spellings(key) for key in keys if key.startswith(prefix)})
 
-    def shape(self, kind: Kind, declared: Declared | None = None, field: str = "", names: Sequence[str] = ()) -> Shape:
-        """`names` are those of the fighters that a value may refer to."""
-        declared = declared or Declared()
+    def shape(self, kind: Kind, bounds: Declared = _UNBOUNDED, field: str = "", names: Sequence[str] = ()) -> Shape:
+        """How files write a kind of value. `names` are those of the fighters that it may refer to."""
+        shape: Shape
         match kind.tag:
             case "int":
-                return Number(declared.least, declared.most, declared.tally)
+                shape = Number(bounds.least, bounds.most, bounds.tally)
             case "bool":
-                return Switch()
+                shape = Switch()
             case "enum":
-                ids = (member.name.lower() for member in kind.cls)
-                return Choice(Words({id: self.spellings(f"enum.{kind.id}.{id}") for id in ids}))
+                ids = map(kind.encode, kind.members)
+                shape = Choice(Words({id: self.spellings(f"enum.{kind.id}.{id}") for id in ids}))
             case "fighter" if names:
-                return Choice(Words(names, folded=fold_name))
+                shape = Choice(Words(names, folded=fold_name))
             case "list" | "set":
-                return ListOf(self.shape(kind.element, declared, field, names))
+                shape = ListOf(self.shape(kind.element, bounds, field, names))
             case "map":
-                return MapOf(self.shape(kind.element, declared), self.map_keys(field))
+                shape = MapOf(self.shape(kind.element, bounds), self.map_keys(field))
             case "record":
-                return self.group(kind.cls, f"field.{kind.id}")
-        return Text()
+                shape = self.group(kind.cls, f"field.{kind.id}")
+            case _:
+                shape = Text()
+        return OrNone(shape) if kind.optional else shape
 
     def group(self, model: type[Record], prefix: str) -> Group:
         keys = {}

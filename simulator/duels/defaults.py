@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from hybor_core.content import ready_content
@@ -43,6 +44,7 @@ def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
         problems.warn("", cause)
 
 
+@lru_cache(maxsize=8)
 def _fields_read_in_fights(game: Game) -> set[str] | None:
     """The fighter's fields that any fight can read, whoever plays. None if the compiler cannot tell."""
     # Imported here, since a duel seldom needs the compiler.
@@ -50,7 +52,8 @@ def _fields_read_in_fights(game: Game) -> set[str] | None:
     from exporters.compiler.reach import Analysis
 
     try:
-        reads = Analysis(Program(game), list(game.agents)).of(play_fight).places_read
+        with game.in_force():
+            reads = Analysis(Program(game), list(game.agents)).of(play_fight).places_read
     except InputError:
         return None
     return {place.name for place in reads if place.owner == "fighter"}

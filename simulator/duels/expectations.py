@@ -10,7 +10,7 @@ from hybor_core.engine.world import Plain
 from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
-from simulator.duels.values import as_written
+from simulator.duels.values import as_expected
 
 if TYPE_CHECKING:
     from simulator.duels.play import Duel
@@ -35,7 +35,7 @@ def missed_expectations(duel: "Duel") -> Iterator[str]:
         fighter = duel.world["fighters"][scenario.names.index(name)]
         for field, wanted in fields.items():
             facts.append(
-                (f"state.{name}.{field}", wanted, as_written(specs[field].kind, fighter[field], scenario.names))
+                (f"state.{name}.{field}", wanted, as_expected(specs[field].kind, fighter[field], scenario.names))
             )
     for key, wanted, got in facts:
         if wanted is not None and wanted != got:
@@ -56,7 +56,7 @@ def _missed_event(duel: "Duel", expected: list[Plain]) -> Iterator[str]:
 
 def _told(scenario: Scenario, step: Plain) -> Plain:
     parameters = scenario.game.events[step["event"]].values
-    values = {each.name: as_written(each.kind, step["values"][each.name], scenario.names) for each in parameters}
+    values = {each.name: as_expected(each.kind, step["values"][each.name], scenario.names) for each in parameters}
     return {"event": step["event"], **values}
 
 

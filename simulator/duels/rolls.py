@@ -28,11 +28,8 @@ class LoneRoll:
 def usual_input(parameter: Parameter) -> Any:
     """The plain value of an input that is left out. A macro lists choices from the lowest, and starts on that one."""
     kind = parameter.kind
-    return (
-        kind.encode(min(kind.members))
-        if kind.members and parameter.required and not kind.optional
-        else parameter.blank()
-    )
+    is_chosen = parameter.required and kind.members and not kind.optional
+    return kind.encode(min(kind.members)) if is_chosen else parameter.blank()
 
 
 def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> Plain:

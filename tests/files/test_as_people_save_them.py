@@ -167,3 +167,42 @@ def test_a_formula_is_never_taken_for_an_empty_cell(tmp_path, cell, cause):
     workbook([["name", "mental", "physique", "social", "armour"], ["A", 1, 1, 1, cell]]).save(tmp_path / "a.xlsx")
     with pytest.raises(hybor.InputError, match=cause):
         check_file(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode().decode("cp1252").encode(),
+        lambda text: f"# “Œ”\n{text}".encode().replace("Épée".encode(), "Épée".encode("cp1252")),
+    ],
+    ids=["opened as Windows-1252 and saved as UTF-8", "two encodings, with curly quotes"],
+)
+def test_a_file_that_went_through_two_editors(tmp_path, save):
+    assert read(tmp_path, "b.toml", save(DUEL)) == read(tmp_path, "a.toml", DUEL)
+
+
+@pytest.mark.parametrize("other_line", ["player = true", "joueur = oui"])
+@pytest.mark.parametrize("number", ["1_000", "0x3E8", "1e3", "1000.0"])
+def test_one_line_never_changes_the_meaning_of_another(tmp_path, number, other_line):
+    typed = f"max_rounds = {number}\n" + DUEL.replace("player = true", other_line)
+    assert read(tmp_path, "a.toml", typed)["max_rounds"] == 1000
+    with pytest.raises(hybor.InputError, match=r"a whole number is needed, not “1\.000”"):
+        read(tmp_path, "a.toml", typed.replace(number, "1.000"))
+
+
+@pytest.mark.parametrize("name", ["party.csv", "gritty.toml"])
+def test_a_file_copied_with_its_code_fence(tmp_path, name):
+    text = (EXAMPLES / name).read_text(encoding="utf-8")
+    assert read(tmp_path, name, f"```toml\n{text}```\n") == check_file(EXAMPLES / name).as_json()
+
+
+def test_an_unquoted_name_is_never_cut_at_a_hash_in_silence(tmp_path):
+    with pytest.raises(hybor.InputError, match=r'line 15: “Guard #2” is cut at #.* write "Guard #2"'):
+        read(tmp_path, "a.toml", DUEL.replace('"Picte"', "Guard #2"))
+    with pytest.warns(hybor.HyborWarning, match="“Guard #two” is cut at #"):
+        read(tmp_path, "a.toml", DUEL.replace('"Picte"', "Guard #two"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_plain_comment_after_an_unquoted_name(tmp_path):
+    assert read(tmp_path, "a.toml", DUEL.replace('"Picte"', "Guard  # the tall one"))["fighters"][1]["name"] == "Guard"

@@ -25,14 +25,14 @@ def uncommented(path):
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize("kind", ["scenario", "rules", "roster"])
-def test_a_first_file_is_sound_and_fits_its_schema_with_every_line_in_use(game, kind, language, tmp_path):
+def test_a_template_is_sound_and_fits_its_schema_with_every_line_in_use(game, kind, language, tmp_path):
     path = init(game, kind, tmp_path / "mes fichiers d’été" / "a.toml", language)
     assert check_file(path).kind == kind
     schema = json.loads((path.parent / re.match(r"#:schema (.*)", uncommented(path))[1]).read_bytes())
     jsonschema.validate(tomllib.loads(uncommented(path)), schema)
 
 
-def test_the_first_scenario_runs_with_every_line_in_use(game, tmp_path):
+def test_the_scenario_template_runs_with_every_line_in_use(game, tmp_path):
     path, roster = init(game, "scenario", tmp_path / "a.toml"), init(game, "roster", tmp_path / "roster.csv")
     lines = roster.read_text(encoding="utf-8").splitlines()
     roster.write_text("\n".join([*lines[:-2], f"Another {lines[-1]}"]), encoding="utf-8")
@@ -40,7 +40,7 @@ def test_the_first_scenario_runs_with_every_line_in_use(game, tmp_path):
     assert len(hybor.duel(path, seed=1).scenario.names) == 4
 
 
-def test_the_first_house_rules_list_every_setting_at_its_default(game, tmp_path):
+def test_the_house_rules_template_lists_every_setting_at_its_default(game, tmp_path):
     path = init(game, "rules", tmp_path / "a.toml")
     path.write_text(uncommented(path), encoding="utf-8")
     assert tomllib.loads(uncommented(path)).keys() >= rule_values(game).keys()
@@ -49,7 +49,7 @@ def test_the_first_house_rules_list_every_setting_at_its_default(game, tmp_path)
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
-def test_a_first_spreadsheet_holds_the_same_characters(game, name, language, tmp_path):
+def test_a_spreadsheet_template_holds_the_same_characters(game, name, language, tmp_path):
     expected = check_file(init(game, "roster", tmp_path / "a.toml")).fighters
     assert check_file(init(game, "roster", tmp_path / name, language)).fighters == expected
 

@@ -49,7 +49,9 @@ def test_what_was_written_stands_alone(tmp_path):
     assert again.game.rules.damage_light == 3
 
 
-@pytest.mark.parametrize("name", ["party.csv", "troupe.csv", "Users.csv"])
+@pytest.mark.parametrize(
+    "name", [f"{word}.csv" for word in ("party", "team", "new", "roster", "foes", "band", "Users")]
+)
 def test_a_windows_path_in_a_scenario(tmp_path, name):
     (tmp_path / "mes listes").mkdir()
     shutil.copy(EXAMPLES / "party.csv", tmp_path / "mes listes" / name)

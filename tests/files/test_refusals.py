@@ -73,7 +73,7 @@ def test_toml(tmp_path, content, message):
         (f"{TITLES}\nA,1,1,1\nA,2,2,2", "line 3: two fighters are named “A” (see line 2)"),
         (f'{TITLES}\n"A,1,1,1\nB,1,1,1', "line 2: a quote is misplaced or never closed"),
         (f"A,1,1,1\n{TITLES}\nB,1,1,1", "line 1: this row of numbers stands above the titles"),
-        (f"{TITLES}\nA,1,1,1\nTotal,1,1,1", "line 3: a row of totals is no character"),
+        (f"{TITLES}\nA,1,1,1\nTotal,99,99,99", "line 3: a row of totals is no character"),
         (b"PK\x03\x04 damaged", "this is not a readable XLSX workbook"),
     ],
 )

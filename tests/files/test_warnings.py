@@ -1,10 +1,11 @@
 """What is allowed, but would mislead without a word."""
 
-import warnings
+import shutil
 
 import pytest
 
-from hybor_core.errors import HyborWarning
+import hybor
+from tests.files.support import caught
 from tests.support import CASES, run, scenario
 
 PIRATE = {"aplomb": 5, "agility": 5, "perception": 5, "strength": 5}
@@ -12,10 +13,8 @@ SWORDSMAN = {"skills": {"sabre": 7}}
 
 
 def warned(fighter, **keys):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", HyborWarning)
-        scenario("rencontre", PIRATE | {"name": "A"} | fighter, PIRATE | {"name": "B"}, **keys)
-    return [str(each.message).split(": ")[1] for each in caught]
+    found = caught(scenario, "rencontre", PIRATE | {"name": "A"} | fighter, PIRATE | {"name": "B"}, **keys)[1]
+    return [each.split(": ")[1] for each in found]
 
 
 @pytest.mark.parametrize(
@@ -52,3 +51,13 @@ def test_a_key_that_cannot_vary_is_not_called_unknown():
     result = run("sweep", CASES / "hybor-champion.toml", "--vary", "Borvann.name=A,B")
     assert result.exit_code == 2
     assert "Borvann.name: it cannot be varied" in result.stderr
+
+
+def test_a_scenario_of_a_copied_game_says_which_game_it_plays(tmp_path):
+    game = hybor.new_game(tmp_path / "mine", based_on="hybor", keep_id=True)
+    inside = game / "scenarios" / "demo.toml"
+    for path in (inside, shutil.copy(inside, tmp_path)):
+        [warning] = caught(hybor.load_scenario, path)[1]
+        assert f'this uses the built-in game hybor, not yours ({game}); for yours, add --game "{game}"' in warning
+        assert caught(hybor.load_scenario, path, game=game)[1] == []
+    assert caught(hybor.load_scenario, hybor.load_game("hybor").folder / "scenarios" / "demo.toml")[1] == []

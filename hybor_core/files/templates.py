@@ -37,7 +37,7 @@ from hybor_core.writing import write_file
 _COMMENT_COLUMN = 30
 
 
-def write_first_file(game: Game, kind: FileKind, path: Path) -> list[Path]:
+def write_template(game: Game, kind: FileKind, path: Path) -> list[Path]:
     """Write a file that works as it stands, and beside a TOML file its schema. No user's file is replaced."""
     suffix, suffixes = path.suffix.lower(), (".toml", ".csv", ".xlsx") if kind == "roster" else (".toml",)
     if suffix not in suffixes:
