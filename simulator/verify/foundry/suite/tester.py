@@ -85,7 +85,10 @@ class Tester:
         self.expect(selector, [(label_of(each), shown_in(each)) for each in controls], [(label, value)])
         (control,) = controls
         if kind.has_bounds:
-            self.expect(selector, [control.attributes.get(end) for end in ("min", "max")], [*map(str, slot.limits)])
+            ends = [control.attributes.get(end) for end in ("min", "max")]
+            # The first release left the numbers of a list unbounded.
+            if any(ends) or not slot.kind.is_sequence:
+                self.expect(selector, ends, [*map(str, slot.limits)])
         elif control.tag == "select" and kind.choices:
             offered = {each: capitalised(self.texts.value(kind, each)) or "—" for each in kind.choices}
             self.expect(selector, dict(options_in(control)), offered)
