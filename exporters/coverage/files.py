@@ -1,11 +1,14 @@
 """The coverage pages that every export carries."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from exporters.coverage.table import FIGHTS, PARTS, Cell, coverage_of
+from exporters.coverage.table import PARTS, Coverage, Remark, Subject, coverage_of, missing_buttons
 from exporters.rendering import render
-from exporters.roll20.macros import rolls_without_macro
+from exporters.roll20.attributes import attribute_label, changes_in_play
+from exporters.roll20.macros import macros_of, rolls_without_macro
 from exporters.roll20.paths import coverage_path
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.language import LANGUAGES, Language
@@ -20,20 +23,33 @@ def coverage_files(game: Game) -> dict[str, str]:
 def _page(game: Game, language: Language) -> str:
     texts, page, reasons = game.texts(language), load_texts(_HERE, language), rolls_without_macro(game)
 
-    def details(part: str, cell: Cell) -> list[str]:
-        def label(id: str) -> str:
-            is_an_action = part != "macros" and id in game.actions
-            return page["coverage.fights"] if id == FIGHTS else texts[f"{'action' if is_an_action else 'roll'}.{id}"]
+    def listed(subjects: Iterable[Subject]) -> str:
+        keys = (f"{'roll' if isinstance(each, Roll) else 'action'}.{each.id}" if each else "" for each in subjects)
+        return ", ".join(texts[key] if key else page["coverage.fights"] for key in keys)
 
-        lacking = ({"roll": texts[f"roll.{id}"], "reason": reasons[id][language]} for id in cell.lacking)
-        obstacles = (
-            page.fill(f"obstacle.{obstacle}", {"actions": ", ".join(texts[f"action.{id}"] for id in ids)})
-            for obstacle, ids in cell.obstacles
-        )
-        return [", ".join(map(label, cell.by)), *(page.fill("coverage.lacking", each) for each in lacking), *obstacles]
+    def worded(remark: Remark) -> str:
+        reason = reasons[remark.detail][language] if remark.key == "remark.no_macro" else ""
+        return page.fill(remark.key, {"subjects": listed(remark.subjects), "field": remark.detail, "reason": reason})
+
+    def details(coverage: Coverage) -> list[str]:
+        return list(filter(None, [listed(coverage.subjects), *map(worded, coverage.remarks)]))
 
     rows = [
-        (rule, [(part, cell.level, list(filter(None, details(part, cell)))) for part, cell in cells.items()])
-        for rule, cells in coverage_of(game).items()
+        (rule, [(part, coverage.level, details(coverage)) for part, coverage in row.items()])
+        for rule, row in coverage_of(game).items()
     ]
-    return render(_HERE / "coverage.html.j2", texts=texts, page=page, parts=PARTS, rows=rows, look=game.sheet.look)
+    counted = {
+        texts[f"roll.{macro.roll}"]: ", ".join(dict.fromkeys(labels))
+        for macro in macros_of(game, language)
+        if (labels := [attribute_label(game, texts, each) for each in macro.attributes if changes_in_play(game, each)])
+    }
+    return render(
+        _HERE / "coverage.html.j2",
+        texts=texts,
+        page=page,
+        parts=PARTS,
+        rows=rows,
+        counted=counted,
+        missing_buttons=list(map(worded, missing_buttons(game))),
+        look=game.sheet.look,
+    )

@@ -1,14 +1,17 @@
 """Works the table out from what is generated: the compiled actions, the macros and the sheet's buttons."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from exporters.compiler.effects import ROUND
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
+from exporters.coverage.mentions import rules_mentioned
 from exporters.roll20.macros import macros_of, rolls_without_macro
 from exporters.roll20.sheet import automated_by_sheet
+from exporters.roll20.sheet.obstacles import rules_of
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
@@ -18,107 +21,166 @@ PARTS = ("foundry", "macros", "sheet", "mod")
 # What `hybor verify` counts the turn loop under.
 FIGHTS = "fights"
 Level = Literal["automated", "prompted", "gm"]
-Obstacle = Literal["no_roll", "no_dice", "beyond_the_roll", "in_the_turn_order", "undeclared"]
+# None stands for the turn loop.
+Subject = Action[Any] | Roll | None
+
+
+class Remark(NamedTuple):
+    """A line under a cell's level. `key` names its text, which lists the `subjects`.
+
+    `detail` is the field that a sheet lacks, or the id of the roll that has no macro.
+    """
+
+    key: str
+    subjects: tuple[Subject, ...] = ()
+    detail: str = ""
 
 
 @dataclass(frozen=True)
-class Cell:
-    """`by` are the actions, rolls or `FIGHTS` that carry the rule out, and `lacking` its rolls with no macro.
-
-    Where no macro has the rule and no roll is to blame, `obstacles` says why, each with the actions that it concerns.
-    """
+class Coverage:
+    """What one part of an export does for one rule. `subjects` carry the rule out there."""
 
     level: Level
-    by: tuple[str, ...] = ()
-    lacking: tuple[str, ...] = ()
-    obstacles: tuple[tuple[Obstacle, tuple[str, ...]], ...] = ()
+    subjects: tuple[Subject, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+
+    @property
+    def by(self) -> list[str]:
+        """The ids of the subjects, as `hybor verify` counts them."""
+        return [each.id if each else FIGHTS for each in self.subjects]
+
+    def lacking(self, remarks: Iterable[Remark]) -> "Coverage":
+        """With remarks on what is left undone, so that the rule is no longer automated."""
+        merged: dict[tuple[str, str], tuple[Subject, ...]] = {}
+        for key, subjects, detail in remarks:
+            merged[key, detail] = tuple(dict.fromkeys([*merged.get((key, detail), ()), *subjects]))
+        added = [Remark(key, subjects, detail) for (key, detail), subjects in merged.items()]
+        level = "prompted" if added and self.level == "automated" else self.level
+        return replace(self, level=level, remarks=(*self.remarks, *added))
 
 
 @dataclass(frozen=True)
 class _Carrier:
-    """`asks` if someone must answer or apply something; a `tool` is started by the GM."""
+    """A subject that carries a rule out.
+
+    Args:
+        asks: Someone must answer or apply something.
+        is_declared: The subject, or an event or a question that it reaches, declares the rule. Otherwise its code only
+            mentions it.
+    """
 
     rule: str
-    subject: str
+    subject: Subject
     asks: bool
-    tool: bool = False
+    is_declared: bool = True
 
 
 @lru_cache(maxsize=4)
-def coverage_of(game: Game) -> dict[str, dict[str, Cell]]:
+def coverage_of(game: Game) -> dict[str, dict[str, Coverage]]:
     """By rule, then by part."""
     program, turns = Program(game), game.turns
     in_full = [each for action in game.actions.values() for each in _of_action(program, action, False)]
-    in_full += _reached(program, FIGHTS, turns.rules, (turns.join, turns.start_round), False, False)
-    carriers = {"foundry": in_full, "macros": list(_of_macros(game)), "sheet": list(_of_sheet(program)), "mod": in_full}
-    without_macro = [game.rolls[id] for id in rolls_without_macro(game)]
+    in_the_loop = (turns.join, turns.start_round, turns.priority, turns.has_turn, turns.is_out)
+    in_full += _reached(program, None, turns.rules, in_the_loop, False)
+    in_macros, on_the_sheet = list(_of_macros(program)), list(_of_sheet(program))
     table = {}
     for rule in rule_ids(game):
-        lacking = tuple(roll.id for roll in without_macro if rule in roll.rules)
+        whole, macros = _coverage(rule, in_full), _coverage(rule, in_macros, is_partial=True)
+        sheet = _coverage(rule, on_the_sheet, is_partial=True)
         table[rule] = {
-            part: _cell([each for each in carriers[part] if each.rule == rule], lacking if part == "macros" else ())
-            for part in PARTS
+            "foundry": whole,
+            "macros": macros.lacking(_left_by_macros(program, rule, macros, whole)),
+            "sheet": sheet.lacking(_left_by_sheet(program, rule, sheet, whole)),
+            "mod": whole,
         }
-        if table[rule]["macros"] == Cell("gm"):
-            table[rule]["macros"] = _why_no_macro(program, table[rule]["foundry"].by, without_macro)
     return table
 
 
-def _why_no_macro(program: Program, subjects: tuple[str, ...], without_macro: list[Roll]) -> Cell:
-    """`subjects` carry the rule out where it runs in full."""
-    lacking: dict[str, None] = {}
-    obstacles: dict[Obstacle, list[str]] = {} if subjects else {"undeclared": []}
-    for id in subjects:
-        if id == FIGHTS:
-            obstacles["in_the_turn_order"] = []
-        elif (roll := program.game.actions[id].roll) is None:
-            throws = reach_of(program, program.game.actions[id].function).rolls_dice
-            obstacles.setdefault("no_roll" if throws else "no_dice", []).append(id)
-        elif roll in without_macro:
-            lacking[roll.id] = None
+def _coverage(rule: str, carriers: list[_Carrier], is_partial: bool = False) -> Coverage:
+    """Where a part runs only some of the rules' code, a mere mention shows that it applies some of this rule."""
+    found = [each for each in carriers if each.rule == rule]
+    declared = [each for each in found if each.is_declared]
+    in_play = [each for each in declared or found if not (isinstance(each.subject, Action) and each.subject.gm)]
+    subjects = tuple(dict.fromkeys(each.subject for each in in_play or declared or found))
+    if not found:
+        return Coverage("gm")
+    if is_partial and not declared:
+        return Coverage("prompted", subjects, (Remark("remark.in_part"),))
+    return Coverage("automated" if in_play and not any(each.asks for each in in_play) else "prompted", subjects)
+
+
+def _left_by_macros(program: Program, rule: str, macros: Coverage, whole: Coverage) -> Iterator[Remark]:
+    """The rule's rolls that have no macro or, if no macro applies any of it, why."""
+    game = program.game
+    without_macro = [game.rolls[id] for id in rolls_without_macro(game)]
+    lacking = [Remark("remark.no_macro", (roll,), roll.id) for roll in without_macro if rule in roll.rules]
+    yield from lacking
+    if lacking or macros.subjects:
+        return
+    if not whole.subjects:
+        yield Remark("remark.undeclared")
+    for subject in whole.subjects:
+        if not isinstance(subject, Action):
+            yield Remark("remark.in_the_turn_order")
+        elif subject.roll is None:
+            throws = reach_of(program, subject.function).rolls_dice
+            yield Remark("remark.no_roll" if throws else "remark.no_dice", (subject,))
+        elif subject.roll in without_macro:
+            yield Remark("remark.no_macro", (subject.roll,), subject.roll.id)
         else:
-            obstacles.setdefault("beyond_the_roll", []).append(id)
-    return Cell("gm", (), tuple(lacking), tuple((obstacle, tuple(ids)) for obstacle, ids in obstacles.items()))
+            yield Remark("remark.beyond_the_roll", (subject,))
 
 
-def _cell(carriers: list[_Carrier], lacking: tuple[str, ...]) -> Cell:
-    if not carriers:
-        return Cell("gm", (), lacking)
-    in_play = [each for each in carriers if not each.tool]
-    is_automated = in_play and not lacking and not any(each.asks for each in in_play)
-    by = tuple(dict.fromkeys(each.subject for each in in_play or carriers))
-    return Cell("automated" if is_automated else "prompted", by, lacking)
+def _left_by_sheet(program: Program, rule: str, sheet: Coverage, whole: Coverage) -> Iterator[Remark]:
+    for remark in missing_buttons(program.game):
+        (subject,) = remark.subjects
+        if subject in whole.subjects or (isinstance(subject, Roll) and rule in subject.rules):
+            yield remark
+    for action in (each for each in sheet.subjects if isinstance(each, Action)):
+        if ROUND in reach_of(program, action.function).places_read:
+            yield Remark("remark.outside_a_fight", (action,))
+        if all(each.name != "me" for each in action.parameters):
+            yield Remark("remark.each_sheet", (action,))
+
+
+def missing_buttons(game: Game) -> list[Remark]:
+    """One remark for each action or roll that the sheet leaves out."""
+    left_out = automated_by_sheet(game).left_out.items()
+    return [Remark(f"no_button.{reason}", (subject,), field) for subject, (reason, field) in left_out]
 
 
 def _reached(
-    program: Program, subject: str, rules: Iterable[str], functions: Iterable[Rule | None], asks: bool, tool: bool
+    program: Program, subject: Subject, rules: Iterable[str], functions: Iterable[Rule | None], asks: bool
 ) -> Iterator[_Carrier]:
     game, reach = program.game, reach_of(program, *functions)
     told = (rule for id, event in game.events.items() if id in reach.events for rule in event.rules)
-    yield from (_Carrier(rule, subject, asks, tool) for rule in (*rules, *told))
+    yield from (_Carrier(rule, subject, asks) for rule in (*rules, *told))
     for id, question in game.questions.items():
         if id in reach.questions:
             # The GM's own questions take their default, and hold nobody up.
-            yield from (_Carrier(rule, subject, asks or not question.gm, tool) for rule in question.rules)
+            yield from (_Carrier(rule, subject, asks or not question.gm) for rule in question.rules)
+    yield from (_Carrier(rule, subject, asks, False) for rule in rules_mentioned(program, reach.functions))
 
 
 def _of_action(program: Program, action: Action[Any], asks: bool) -> Iterator[_Carrier]:
     rules = (*action.rules, *(action.roll.rules if action.roll else ()))
-    return _reached(program, action.id, rules, (action.function, action.refusal), asks, action.gm)
+    return _reached(program, action, rules, rules_of(action), asks)
 
 
-def _of_macros(game: Game) -> Iterator[_Carrier]:
-    for macro in macros_of(game, "en"):
+def _of_macros(program: Program) -> Iterator[_Carrier]:
+    """A macro asks for its roll's mode, and does not work it out."""
+    for macro in macros_of(program.game, "en"):
         if macro.roll and not macro.by_hand:
-            yield from (_Carrier(rule, macro.roll, "?{" in macro.body) for rule in game.rolls[macro.roll].rules)
+            roll = program.game.rolls[macro.roll]
+            parts = (part for part in rules_of(roll) if part is not roll.mode)
+            yield from _reached(program, roll, roll.rules, parts, "?{" in macro.body)
 
 
 def _of_sheet(program: Program) -> Iterator[_Carrier]:
     """A sheet shows what happens to a foe, and someone must write it down."""
     game = program.game
     automated = automated_by_sheet(game)
-    actions = [game.actions[id] for id in automated.actions]
-    for action in actions:
+    for action in (game.actions[id] for id in automated.actions):
         yield from _of_action(program, action, any(each.name == "foe" for each in action.parameters))
-    for id in automated.buttons:
-        yield from (_Carrier(rule, id, True) for rule in game.rolls[id].rules)
+    for roll in (game.rolls[id] for id in automated.buttons):
+        yield from _reached(program, roll, roll.rules, rules_of(roll), True)

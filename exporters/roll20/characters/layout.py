@@ -204,6 +204,13 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
         warnings.warn(tr(english, french), HyborWarning, stacklevel=2)
 
 
+def fields_without_place(game: Game) -> list[Path]:
+    """The stored lists whose entries a row cannot hold."""
+    with game.in_force():
+        found = _walk(game.fighter, "fighter", blank_record(game.fighter))
+        return [path for path, spec, _, label in found if spec.kind.is_sequence and not _list_columns(spec, label)]
+
+
 def layout_of(game: Game) -> Layout:
     layout = Layout(lookups=_lookups(game))
     with game.in_force():

@@ -28,9 +28,7 @@ def worker_keys(plan: Plan) -> set[str]:
     keys = {key for key in (*texts.entries, *texts.fallback) if key.startswith(("enum.", "step.", "word."))}
     keys |= {key for key in load_texts(_HERE, "en").entries if key.startswith("sheet.chat.")}
     keys |= {f"event.{id}" for id in game.events} | {f"question.{id}" for id in game.questions}
-    if plan.shared:
-        # A card names the fields to note on the target's sheet.
-        keys |= {cell.label for cell in plan.layout.cells}
+    keys |= {f"field.fighter.{name}" for name in plan.noted}
     return keys | {key for roll in plan.rolls for key in figure_labels(game, roll).values()}
 
 

@@ -1,17 +1,18 @@
-"""Which actions and rolls a sheet can make. It sees no turn order, and writes to its own character alone."""
+"""The actions and rolls that a sheet has buttons for."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.roll20.attributes import free_name, name_of
-from exporters.roll20.characters.layout import STORED_ROLES, Cell
+from exporters.roll20.characters.layout import Cell
+from exporters.roll20.sheet.obstacles import Obstacle, obstacle_to
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import BOOL, fields_of
-from hybor_core.engine.parameters import Parameter, Rule
+from hybor_core.engine.kinds import BOOL
+from hybor_core.engine.parameters import Parameter
 
 
 @dataclass(frozen=True)
@@ -42,24 +43,18 @@ class Offer:
     def has_foe(self) -> bool:
         return any(each.name == "foe" for each in self.declared.parameters)
 
-    @property
-    def rules(self) -> tuple[Rule | None, ...]:
-        """The functions that it starts from."""
-        if isinstance(self.declared, Action):
-            return self.declared.function, self.declared.refusal
-        return (*self.declared.parts.values(), *self.declared.legend)
-
 
 @dataclass(frozen=True)
 class Automated:
     """The ids of the actions that a sheet plays, and of the rolls that it makes, alone or within those actions.
 
-    `buttons` are the rolls that have a button of their own.
+    `buttons` are the rolls that have a button of their own. `left_out` says why the others have none.
     """
 
     actions: tuple[str, ...]
     rolls: tuple[str, ...]
     buttons: tuple[str, ...]
+    left_out: dict[Action[Any] | Roll, Obstacle]
 
 
 def _input_cell(game: Game, name: str, parameter: Parameter) -> Cell:
@@ -78,26 +73,6 @@ def _offer(game: Game, declared: Action[Any] | Roll, name: str, taken: set[str])
     return Offer("roll" if isinstance(declared, Roll) else "action", name, declared, tuple(inputs))
 
 
-def _can_be_given(parameters: tuple[Parameter, ...]) -> bool:
-    return all(each.kind.is_scalar or each.name in ("me", "foe") for each in parameters)
-
-
-def _stands_alone(program: Program, action: Action[Any]) -> bool:
-    """It needs no answer from another player and no distance, moves no turn, and does something that a sheet shows."""
-    game, reach = program.game, reach_of(program, action.function, action.refusal)
-    roles = {name: spec.role for name, spec in fields_of(game.fighter).items()}
-    in_the_tracker = reach_of(program, game.turns.shown or game.turns.priority).reads
-    moves_a_turn = any(roles.get(name) is Role.TRACK for name in reach.writes & in_the_tracker)
-    is_a_fighters = any(each.name == "me" for each in action.parameters)
-    return (
-        _can_be_given(action.parameters)
-        and not any(each.bounds.measured for each in action.parameters)
-        and not reach.asks_others
-        and not (moves_a_turn and is_a_fighters)
-        and (reach.rolls_dice or any(roles.get(name) in STORED_ROLES for name in reach.writes))
-    )
-
-
 def _rolls_within(program: Program, actions: list[Action[Any]]) -> set[str]:
     """Their own rolls, and the calculations that they make on the way."""
     called = reach_of(program, *(action.function for action in actions)).functions - {no_modifier}
@@ -107,22 +82,26 @@ def _rolls_within(program: Program, actions: list[Action[Any]]) -> set[str]:
 
 def offers_of(program: Program) -> list[Offer]:
     game = program.game
-    actions = [action for action in game.actions.values() if _stands_alone(program, action)]
+    actions = [action for action in game.actions.values() if not obstacle_to(program, action)]
     taken: set[str] = set()
     offers = [_offer(game, action, name_of(action.id), taken) for action in actions]
     # A roll that only the GM's actions make still needs a button for players.
     within = _rolls_within(program, [action for action in actions if not action.gm])
     for roll in game.rolls.values():
-        if roll.id not in within and _can_be_given(roll.parameters):
+        if roll.id not in within and not obstacle_to(program, roll):
             is_taken = any(action.id == roll.id for action in actions)
             offers.append(_offer(game, roll, name_of(roll.id) + "_roll" * is_taken, taken))
     return offers
 
 
+@lru_cache(maxsize=4)
 def automated_by_sheet(game: Game) -> Automated:
     program = Program(game)
     declared = [offer.declared for offer in offers_of(program)]
     actions = [each for each in declared if isinstance(each, Action)]
     buttons = tuple(each.id for each in declared if isinstance(each, Roll))
     made = {*_rolls_within(program, actions), *buttons}
-    return Automated(tuple(action.id for action in actions), tuple(id for id in game.rolls if id in made), buttons)
+    others = (*game.actions.values(), *(roll for id, roll in game.rolls.items() if id not in made))
+    left_out = {each: obstacle for each in others if each not in actions and (obstacle := obstacle_to(program, each))}
+    rolls = tuple(id for id in game.rolls if id in made)
+    return Automated(tuple(action.id for action in actions), rolls, buttons, left_out)

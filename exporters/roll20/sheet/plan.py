@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 
+from exporters.compiler.origins import Place
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import LOOP
 from exporters.roll20.attributes import free_name, name_of
 from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE, Cell, Rows, layout_of
+from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, kept_by_hand, rules_of, unseen_in
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game, nothing_happens
 from hybor_core.engine.kinds import BOOL, fields_of
 from hybor_core.engine.parameters import Rule, result_of
@@ -49,12 +50,13 @@ class Plan:
     """
     Attributes:
         scene: The scene's fields that the rules read. Each sheet has its own copy.
-        tracked: The fight's bookkeeping that a roll reads. With no turn order, the player keeps it by hand.
+        tracked: The fight's bookkeeping that the buttons read. With no turn order, the player keeps it by hand.
         gauges: By attribute, which holds what is left, with the size as its maximum.
         derived: By attribute.
         statuses: The attribute of each, by id.
         health: The attribute that adds up several health gauges, for a token's bar.
         shared: The fields that a target's sheet packs for its attacker, since a roll reads numbers alone.
+        noted: The fields that an action may change on its target. A card says what to write there.
     """
 
     def __init__(self, game: Game) -> None:
@@ -65,11 +67,9 @@ class Plan:
         self.buttons = [Button(offer.name, offer.label, offer, {}) for offer in self.offers]
         self.shortcuts = dict(self._shortcuts())
 
-        played = self._reads(*_rules_of(self.offers))
-        rolled = self._reads(*(part for offer in self.offers if offer.roll for part in offer.roll.parts.values()))
-        self.scene = self._cells("scene", game.scene, played)
-        self._fight_fields = {name for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRACK}
-        self.tracked = self._cells("fighter", game.fighter, rolled & self._fight_fields)
+        played = effects_on_a_sheet(self._program, *_rules_of(self.offers))
+        self.scene = self._cells("scene", game.scene, played.reads)
+        self.tracked = self._cells("fighter", game.fighter, fields_read(played, "fighter") & kept_by_hand(game))
 
         sheet, taken = game.sheet, {cell.name for cell in self.layout.cells}
         self.gauges = {free_name(name_of(gauge.id), taken, "_shown"): gauge for gauge in sheet.gauges}
@@ -80,24 +80,24 @@ class Plan:
         known = [status.id for status in sheet.statuses if self._is_known(status.holds)]
         self.statuses = {id: free_name(f"sheet_is_{name_of(id)}", taken) for id in dict.fromkeys(("out", *known))}
 
-        self.shared = self._shared_fields()
+        self.shared, self.noted = self._fields_of_a_target()
         self.asks = bool(reach_of(self._program, *_rules_of(self.offers)).questions)
 
-    def _shared_fields(self) -> list[str]:
-        """The name, and the texts, lists and maps that an offer with a foe reads."""
+    def _fields_of_a_target(self) -> tuple[list[str], list[str]]:
+        """Those that it packs, and those that may change."""
         opposed = [offer for offer in self.offers if offer.has_foe]
-        read, specs = self._reads(*_rules_of(opposed)), fields_of(self.game.fighter)
-        not_numbers = [cell.path for cell in self.layout.cells if not cell.kind.is_numeric and cell.path[-1] != "name"]
-        not_numbers += [rows.path for rows in self.layout.sections if rows.shape != "item"]
-        needed = (path[0] for path in not_numbers if path[-1] in read and specs[path[0]].role is not Role.RECORD)
-        return list(dict.fromkeys(["name", *needed])) if opposed else []
-
-    def _reads(self, *rules: Rule | None) -> set[str]:
-        return reach_of(self._program, *rules).reads
+        effects = effects_on_a_sheet(self._program, *_rules_of(opposed))
+        used = [name for name in fields_of(self.game.fighter) if Place("fighter", name) in effects.of_others]
+        packed = [*self.tracked, *(cell for cell in self.layout.cells if not cell.kind.is_numeric)]
+        not_numbers = {each.path[0] for each in packed} | {rows.path[0] for rows in self.layout.sections}
+        held = not_numbers | {cell.path[0] for cell in self.layout.cells}
+        shared = dict.fromkeys(["name", *(name for name in used if name in not_numbers)] if opposed else [])
+        return [*shared], [name for name in used if name in held and name in effects.writes]
 
     def _is_known(self, rule: Rule) -> bool:
         """Whether a sheet has all that it reads."""
-        return self._reads(rule) & self._fight_fields <= {cell.path[0] for cell in self.tracked}
+        by_hand = fields_read(reach_of(self._program, rule), "fighter") & kept_by_hand(self.game)
+        return not unseen_in(self._program, rule) and by_hand <= {cell.path[0] for cell in self.tracked}
 
     def _shortcuts(self) -> Iterator[tuple[str, Button]]:
         taken = {offer.name for offer in self.offers}
@@ -223,7 +223,7 @@ class Plan:
 
 
 def _rules_of(offers: list[Offer]) -> list[Rule | None]:
-    return [rule for offer in offers for rule in offer.rules]
+    return [rule for offer in offers for rule in rules_of(offer.declared)]
 
 
 def readings_of(roll: Roll | None) -> list[str]:

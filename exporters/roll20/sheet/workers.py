@@ -71,7 +71,12 @@ def _describe(plan: Plan) -> Plain:
     if plan.shared:
         numbers = [cell.name for cell in layout.cells if cell.kind.is_numeric]
         numbers += [VERSION_ATTRIBUTE, *(lookup.name for lookup in layout.lookups)]
-        described["target"] = {"numbers": numbers, "packed": SHARED_ATTRIBUTE, "shared": plan.shared}
+        described["target"] = {
+            "numbers": numbers,
+            "packed": SHARED_ATTRIBUTE,
+            "shared": plan.shared,
+            "noted": plan.noted,
+        }
     if plan.asks:
         described["question"] = {"button": ANSWER_BUTTON, "pending": PENDING_ATTRIBUTE}
     return described

@@ -28,13 +28,13 @@ function withTarget(play, then) {
 
 /** A sheet cannot write to the foe, so the card says what to write. */
 function changesToNote(narrator, before, after) {
-  const changed = Object.entries(GAME.records.fighter).filter(
-    ([name, field]) => field.role === "state" && typeof after[name] !== "object" && after[name] !== before[name],
-  );
-  const lines = changed.map(([name, field]) => {
+  const fields = GAME.records.fighter;
+  const was = (name) => JSON.stringify(kindOf(fields[name]).orDefault(before[name]));
+  const changed = SHEET.target.noted.filter((name) => JSON.stringify(after[name]) !== was(name));
+  const lines = changed.map((name) => {
     const gauge = Object.keys(GAME.gauges).find((id) => GAME.gauges[id].spent === name);
     const label = translated(gauge ? `label.${gauge}` : `field.fighter.${name}`);
-    const value = gauge ? gaugeOf(gauge, after).left : narrator.word(field, after[name]);
+    const value = gauge ? gaugeOf(gauge, after).left : narrator.word(fields[name], after[name]) || "\u2013";
     return narrator.fill("sheet.chat.change", { label, value });
   });
   return lines.length > 0 ? [narrator.fill("sheet.chat.to_note", { who: before.name }), ...lines] : [];
