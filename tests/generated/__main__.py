@@ -1,6 +1,7 @@
 """Runs many generated games: `python -m tests.generated --games 2000`. Exits 1 if any leg disagrees with Python."""
 
 import argparse
+import faulthandler
 import shutil
 import sys
 from collections import Counter
@@ -9,6 +10,8 @@ from pathlib import Path
 from simulator.v8 import expect_brief_scripts
 from tests.generated.games import generate
 from tests.generated.legs import LEGS, judge
+
+_MOST_SECONDS = 120
 
 
 def main():
@@ -23,6 +26,8 @@ def main():
     outcomes, agreed, faults = Counter(), Counter(), Counter()
     for seed in range(options.first, options.first + options.games):
         generated, folder = generate(seed), options.out.resolve() / str(seed)
+        # V8 cannot be stopped from here, so an endless loop ends the run, and leaves its game in the folder.
+        faulthandler.dump_traceback_later(_MOST_SECONDS, exit=True)
         verdict = judge(generated, folder, options.legs)
         outcomes[verdict.outcome] += 1
         agreed.update(verdict.agreed)

@@ -28,6 +28,7 @@ from simulator.sampling.reference_tally import play_on_reference
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.checks import difference_in_foundry
 from simulator.verify.moves import Case, MoveTable
+from simulator.verify.parts import check_part
 from simulator.verify.roll20.checks import check_macros
 from simulator.verify.roll20_mod.checks import difference_in_mod
 from simulator.verify.roll20_sheet.checks import difference_in_sheet
@@ -61,6 +62,7 @@ class Trial:
     def __init__(self, generated, folder):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "__init__.py").write_text(generated.source, encoding="utf-8")
+        self.has_a_hazard = bool(set(generated.doubts) - {"awkward_names"})
         self.seed, self.folder, self.game = generated.seed, folder, hybor.load_game(folder)
         compile_game(self.game, agents=list(self.game.agents))
         self.scenario = self.scenario_of(generated.fighters, _ROUNDS)
@@ -211,7 +213,16 @@ def macros(trial):
         raise NothingToTryError
 
 
-LEGS = {leg.__name__: leg for leg in (v8, memo, exact, foundry, mod, sheet, macros)}
+def verify(trial):
+    """The quick check of the sheet, on its own samples, must not fail a right export."""
+    if trial.has_a_hazard:
+        raise NothingToTryError
+    findings = Findings(quick=True)
+    check_part("sheet", trial.roll20, trial.game, findings)
+    _expect_no(*findings.differences)
+
+
+LEGS = {leg.__name__: leg for leg in (v8, memo, exact, foundry, mod, sheet, macros, verify)}
 
 
 @contextmanager

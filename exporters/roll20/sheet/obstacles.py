@@ -3,10 +3,9 @@
 from typing import Any, Literal, NamedTuple
 
 from exporters.compiler.effects import ROUND, Effects
-from exporters.compiler.origins import Place
 from exporters.compiler.program import Program
 from exporters.compiler.reach import Analysis, reach_of
-from exporters.compiler.tree import Assign, Do, Expr, ForEach, Jump, Return, known_value, walk
+from exporters.compiler.tree import Assign, Do, Expr, ForEach, Jump, Place, Return, known_value, walk
 from exporters.roll20.characters.layout import STORED_ROLES, fields_without_place
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.game import Game
@@ -113,7 +112,7 @@ def _is_one_by_one(program: Program, action: Action[Any]) -> bool:
     It uses `table.fighters` only for loops whose passes cannot bear on one another.
     """
     function = program.include(action.function)
-    loops = [each for each in function.body if isinstance(each, ForEach) and program.place(each.items) == _FIGHTERS]
+    loops = [each for each in function.body if isinstance(each, ForEach) and each.items.place == _FIGHTERS]
     inside = [*walk(*(loop.body for loop in loops))]
     outside = [*walk(*(each for each in function.body if each not in loops))]
     called = reach_of(program, *function.calls, action.refusal)
@@ -122,7 +121,7 @@ def _is_one_by_one(program: Program, action: Action[Any]) -> bool:
     assigned = {each.target.name for each in inside if isinstance(each, Assign) and each.target.op == "local"}
     return not (
         _FIGHTERS in called.places_read | called.places_told
-        or any(isinstance(each, Expr) and program.place(each) == _FIGHTERS for each in (*inside, *outside))
+        or any(isinstance(each, Expr) and each.place == _FIGHTERS for each in (*inside, *outside))
         or any(isinstance(each, Jump | Return) for each in inside)
         or any(isinstance(each, Assign) and each.target.op == "local" for each in outside)
         or assigned & {each.name for each in function.parameters}

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 
-from exporters.compiler.origins import Place
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import LOOP
+from exporters.compiler.tree import Place
 from exporters.roll20.attributes import free_name, name_of
 from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE, Cell, Rows, layout_of
 from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, kept_by_hand, rules_of, unseen_in

@@ -38,6 +38,14 @@ def check_macros(shipped: Shipped, game: Game, findings: Findings) -> None:
         checks: dict[str, RollCheck] = {}
         for language in LANGUAGES:
             _Language(shipped, game, findings, language, checks).check()
+    if not game.rolls:
+        findings.not_reached("macros", "rolls", tr("the game declares no roll", "le jeu ne déclare aucun jet"))
+    elif not checks:
+        reason = tr(
+            "no roll fits a macro; the coverage table says why",
+            "aucun jet ne tient dans une macro ; le tableau de couverture dit pourquoi",
+        )
+        findings.not_reached("macros", "rolls", reason)
     note_rewordings(game, shipped, findings)
 
 

@@ -1,24 +1,27 @@
 """A scripted move or roll, made by the sheet's buttons with nothing ticked or whispered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
 
-from exporters.roll20.characters import fighter_of
-from exporters.roll20.characters.values import read_cells
 from exporters.roll20.sheet.files import TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Button
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.narration import Narrator
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.world import Plain, blank_record
-from hybor_core.language import LANGUAGES, Language
+from hybor_core.language import LANGUAGES, Language, tr
+from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
 from simulator.platforms.errors import BrokenError
 from simulator.verify.comparison import Mismatch, smallest_difference, smallest_roll_difference
-from simulator.verify.findings import Difference
+from simulator.verify.findings import Difference, expect
 from simulator.verify.moves import Case, Given, one_move
 from simulator.verify.roll20_sheet.playing import Playing, Press, Setup
 from simulator.verify.roll20_sheet.samples import as_a_duel
-from simulator.verify.roll20_sheet.state import character_of
+from simulator.verify.roll20_sheet.state import character_of, held_in
 from simulator.verify.roll20_sheet.structure import PART
 from simulator.verify.shipped import Shipped
 
@@ -48,13 +51,46 @@ class Buttons:
         return Difference(PART, declared.id, found.what, found.expected, found.got, declared.rules, press.inputs, dice)
 
     def mismatch_in(self, case: Case) -> Mismatch | None:
-        """A sheet has no button for the turn loop, and its rules see no fight."""
+        """A sheet has no button for the turn loop. An action for the whole table is pressed on each sheet."""
         world = case.world
         for at, move in enumerate(case.moves):
-            if move.inputs is not None and (found := self._pressed("action", move.id, world, move.inputs, move.steps)):
-                return Mismatch(found.what, found.expected, found.got, move=at)
+            for inputs in _on_each_sheet(move, len(world["fighters"])):
+                check = partial(self._expect_the_same_as, move, inputs)
+                if found := self._pressed("action", move.id, world, inputs, move.steps, check):
+                    return replace(found, move=at)
             world = move.world
         return None
+
+    def _expect_the_same_as(self, move: Move, inputs: Plain, press: Press) -> None:
+        """The sheet did what the rules do with what it sees. That must also be what they did with the whole table."""
+        what = tr(
+            "a sheet sees no fight and no third fighter, and so does otherwise",
+            "une fiche ne voit ni le combat ni les autres combattants, et fait donc autrement",
+        )
+        verdicts = (
+            tr("refused", "refusé") if each else tr("allowed", "permis") for each in (move.refusal, press.after is None)
+        )
+        expect(what, *verdicts)
+        told = self._told(move.world, move.steps), self._told(press.world, press.steps)
+        for due, said in zip_longest(*told) if "me" in (move.inputs or {}) else ():
+            # The GM who departs from the default applies that by hand.
+            if due != said and isinstance(due, tuple):
+                return
+            expect(what, due, said)
+        seats = [inputs["me"], *([inputs["foe"]] if press.setup.foe else [])]
+        for seat, fighter in zip(seats, press.after["fighters"] if press.after else [], strict=False):
+            expect(what, self._as_held(move.world["fighters"][seat]), self._as_held(fighter))
+
+    def _told(self, world: Plain, steps: Sequence[Plain]) -> list[str | tuple[str, str]]:
+        """Each roll and event in words, and each of the GM's choices as its question and answer."""
+        names = [fighter["name"] for fighter in world["fighters"]]
+        narrator, told = Narrator(self.game, names), list[str | tuple[str, str]]()
+        for step in steps:
+            if step["step"] != "ask":
+                told += filter(None, [narrator.line(step)])
+            elif (question := self.game.questions[step["question"]]).gm:
+                told.append((question.id, self.game.texts().value(question.option.kind, step["answer"], names)))
+        return told
 
     def mismatch_in_roll(self, made: LoneRoll) -> Mismatch | None:
         usual = {
@@ -63,7 +99,15 @@ class Buttons:
         step = {"step": "roll", "pool": made.pool, "thrown": list(made.thrown)}
         return self._pressed("roll", made.id, made.world, usual | made.inputs, [step])
 
-    def _pressed(self, kind: str, id: str, world: Plain, inputs: Plain, steps: Sequence[Plain]) -> Mismatch | None:
+    def _pressed(
+        self,
+        kind: str,
+        id: str,
+        world: Plain,
+        inputs: Plain,
+        steps: Sequence[Plain],
+        check: Callable[[Press], None] = lambda press: None,
+    ) -> Mismatch | None:
         """By each button that leads to it, in each language."""
         buttons = (each for each in self.plan.every_button if (each.offer.kind, each.offer.declared.id) == (kind, id))
         for button in (each for each in buttons if each.preset.items() <= inputs.items()):
@@ -72,6 +116,7 @@ class Buttons:
                 press = self.playing.press_of(button, self._setup(button, world, inputs), language, Given(steps))
                 try:
                     self.playing.play(button, press, language)
+                    check(press)
                 except BrokenError as error:
                     return Mismatch.of(error)
         return None
@@ -89,6 +134,10 @@ class Buttons:
 
     def _as_held(self, fighter: Plain) -> Plain:
         """Less what no sheet holds."""
-        attributes = character_of(self.plan, fighter)
-        held: Plain = fighter_of(self.plan.layout, attributes) | read_cells(self.plan.tracked, attributes)
-        return blank_record(self.game.fighter) | held
+        return blank_record(self.game.fighter) | held_in(self.plan, character_of(self.plan, fighter))
+
+
+def _on_each_sheet(move: Move, fighters: int) -> list[Plain]:
+    if move.inputs is None:
+        return []
+    return [move.inputs] if "me" in move.inputs else [move.inputs | {"me": me} for me in range(fighters)]

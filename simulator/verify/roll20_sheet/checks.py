@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import closing
 from random import Random
 
-from exporters.roll20.sheet.files import HTML_FILE, TRANSLATION_FILES
+from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Button, Plan
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
-from hybor_core.language import Language
+from hybor_core.language import Language, tr
 from simulator.duels.rolls import LoneRoll
 from simulator.platforms.roll20_sheet.markup import Markup
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
@@ -26,6 +26,7 @@ from simulator.verify.roll20_sheet.playing import Playing
 from simulator.verify.roll20_sheet.samples import sample_fighter
 from simulator.verify.roll20_sheet.structure import PART, structure_differences, translations_of
 from simulator.verify.shipped import Shipped
+from simulator.verify.styles import check_looks
 from simulator.verify.wording import as_worded, check_wording
 
 # For each button and language: the cases tried on the core, and how many are played whichever way they go.
@@ -37,14 +38,16 @@ def _check_button(
     buttons: Buttons, button: Button, language: Language, fighters: list[Plain], findings: Findings
 ) -> None:
     """Up to its first difference."""
-    playing = buttons.playing
+    playing, id = buttons.playing, button.offer.declared.id
     for press in playing.presses(button, language, fighters, *(_QUICK if findings.quick else _FULL)[language]):
         try:
             playing.play(button, press, language)
         except BrokenError as error:
             findings.differences.append(buttons.smallest_difference(button, press, Mismatch.of(error)))
             return
-        findings.count(PART, button.offer.declared.id)
+        findings.count(PART, id, int(press.after is not None))
+    reason = tr("the rules refused it for every character tried", "les règles l’ont refusée à chaque personnage essayé")
+    findings.not_reached(PART, id, reason)
 
 
 def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: Findings) -> None:
@@ -54,6 +57,14 @@ def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: 
         editing = Editing(plan, table, random)
         editing.run(findings.quick)
         findings.count(PART, "character", editing.cases)
+    if not plan.gauges:
+        findings.not_reached(PART, "gauges", tr("the game has no gauge", "le jeu n’a pas de jauge"))
+    if not plan.layout.sections:
+        findings.not_reached(PART, "rows", tr("the game has no list, map or item", "le jeu n’a ni liste ni objet"))
+    if not plan.offers:
+        findings.not_reached(
+            PART, "buttons", tr("no action or roll fits a sheet", "aucune action ni aucun jet ne tient sur une fiche")
+        )
     buttons, known = Buttons(shipped, Playing(plan, table, random)), len(findings.differences)
     fighters = [sample_fighter(plan, random) for _ in range(5 if findings.quick else 40)]
     for language in _QUICK if findings.quick else _FULL:
@@ -86,6 +97,8 @@ def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None
     with game.in_force(), _table_of(shipped) as table:
         known = len(findings.differences)
         findings.differences += structure_differences(shipped, plan, table.markup)
+        with reported(findings, PART, CSS_FILE):
+            check_looks(shipped, CSS_FILE, findings)
         said_in_chat = [key for key in shipped.record.texts.get("en", ()) if key.startswith("sheet.chat.")]
         check_wording(PART, shipped, game, findings, translations_of(shipped), [*table.markup.keys, *said_in_chat])
         for offer in plan.offers:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from random import Random
 
-from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of, fighter_of
+from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
@@ -13,7 +13,7 @@ from hybor_core.language import tr
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
 from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter, things_to_type
-from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
+from simulator.verify.roll20_sheet.state import character_of, expect_character, held_in, rows_in
 
 _ID = "-Edited0000000000001"
 
@@ -42,8 +42,7 @@ class Editing:
         return self.table.attributes(_ID)
 
     def _read(self, attributes: Mapping[str, str]) -> Plain:
-        stored: Plain = fighter_of(self.plan.layout, attributes) | read_cells(self.plan.tracked, attributes)
-        return blank_record(self.plan.game.fighter) | stored
+        return blank_record(self.plan.game.fighter) | held_in(self.plan, attributes)
 
     def _expect(self, what: str, fighter: Plain) -> None:
         expect_character(self.plan, what, fighter, self._attributes, "en")
@@ -82,12 +81,13 @@ class Editing:
         expect(what, newer, {name: self._attributes.get(name) for name in newer})
 
     def _type(self, values: Mapping[str, str], fighter: Plain | None = None) -> None:
-        """What was typed stays as it was typed."""
+        """A stored field stays as it was typed. A gauge or a fight's number may be written again, as it reads."""
         what = tr(f"after typing {dict(values)}", f"après la saisie de {dict(values)}")
         fighter = fighter or self._read(self._attributes | dict(values))
         self.table.edit(_ID, values)
         self._expect(what, fighter)
-        typed = {name: text for name, text in values.items() if name not in self.plan.gauges}
+        rewritten = {*self.plan.gauges, *(cell.name for cell in self.plan.tracked)}
+        typed = {name: text for name, text in values.items() if name not in rewritten}
         expect(what, typed, {name: self._attributes.get(name) for name in typed})
 
     def _move_gauges(self, quick: bool) -> None:

@@ -19,6 +19,7 @@ from simulator.verify.roll20_sheet.samples import sample_cells
 from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
 
 _ME, _FOE = "-Roller0000000000001", "-Target_000000000002"
+_MOST_TRIES = 200
 
 
 @dataclass
@@ -74,10 +75,13 @@ class Playing:
     def presses(
         self, button: Button, language: Language, fighters: list[Plain], tried: int, usual: int
     ) -> Iterator[Press]:
-        """The first few, then of those tried on the core only the ones that go some new way."""
-        seen: set[object] = set()
-        for number in range(tried):
+        """The `usual` first few, then those that go some new way. Past `tried`, it seeks one that is not refused."""
+        seen, is_allowed = set[object](), False
+        for number in range(_MOST_TRIES):
+            if number >= tried and is_allowed:
+                return
             press = self.press_of(button, self._sampled(button, fighters), language, Given(()))
+            is_allowed |= press.after is not None
             if number < usual or not seen.issuperset(press.path):
                 seen.update(press.path)
                 yield press
@@ -110,9 +114,8 @@ class Playing:
 
         fighters = [setup.me]
         if setup.foe:
-            blank = {cell.path[0]: cell.default for cell in plan.tracked}
             unnamed = {} if setup.foe_is_opened else {"name": plan.game.texts(language)["sheet.chat.target"]}
-            fighters.append(setup.foe | blank | unnamed | {"index": 1, "side": 1})
+            fighters.append(setup.foe | unnamed | {"index": 1, "side": 1})
         inputs |= {"me": 0, "foe": 1 if setup.foe else 0 if setup.aims_at_self else None}
 
         world = {"round": 0, "scene": setup.scene, "sides": [self._side] * 2, "fighters": fighters}

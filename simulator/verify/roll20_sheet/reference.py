@@ -8,13 +8,13 @@ from typing import Any
 from exporters.roll20.sheet.plan import Button, Plan, figure_labels, readings_of
 from hybor_core.engine.declarations import Action, Question, Roll
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import Role
+from hybor_core.engine.fields import WRITTEN_BY_USERS
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, decode, decode_record, encode, world_on
+from hybor_core.engine.world import Plain, decode, encode, world_on
 from hybor_core.language import Language
 from simulator.verify.moves import Given
 from simulator.verify.roll20.cards import TRACKER_SIGNS
@@ -129,17 +129,15 @@ class Reference(RecordingTable):
     def _note(self) -> list[str]:
         if len(self.fighters) < 2:
             return []
-        foe, before = self.fighters[1], decode_record(self.game.fighter, self._world["fighters"][1])
+        foe, before = self.fighters[1], self._world["fighters"][1]
         gauges, lines = {gauge.spent: gauge for gauge in reversed(self.game.sheet.gauges)}, []
+        tracked = {cell.path[0] for cell in self._plan.tracked}
         for name, spec in fields_of(self.game.fighter).items():
-            now, is_noted = (
-                getattr(foe, name),
-                spec.role is Role.STATE and spec.kind.is_scalar,
-            )
-            if is_noted and now is not None and now != getattr(before, name):
+            is_on_a_sheet = name in tracked or (spec.role in WRITTEN_BY_USERS and not spec.kind.holds_fighters)
+            if is_on_a_sheet and spec.kind.encode(now := getattr(foe, name)) != before[name]:
                 gauge = gauges.get(name)
                 label = self._texts[f"label.{gauge.id}" if gauge else f"field.fighter.{name}"]
-                value = max(0, gauge.size(foe) - now) if gauge else self._word(spec.kind, now)
+                value = gauge.left(foe) if gauge else self._word(spec.kind, now) or "–"
                 lines.append(self._own("change", label=label, value=value))
                 self.path.append(name)
         return [self._own("to_note", who=foe.name), *lines] if lines else []

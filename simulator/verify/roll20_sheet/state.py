@@ -8,7 +8,7 @@ from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, read_cells, row_ids, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.world import Plain, decode_record, encode
+from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.language import Language
 from simulator.verify.findings import expect
 
@@ -17,6 +17,11 @@ def character_of(plan: Plan, fighter: Mapping[str, Any]) -> dict[str, str]:
     """The attributes of a character whose sheet has not been opened."""
     tracked = {cell.name: cell_text(cell, fighter[cell.path[0]]) for cell in plan.tracked}
     return attributes_of(plan.layout, fighter) | tracked
+
+
+def held_in(plan: Plan, attributes: Mapping[str, str]) -> Plain:
+    """The fields that a character's attributes hold."""
+    return fighter_of(plan.layout, attributes) | dict(read_cells(plan.tracked, attributes))
 
 
 def rows_in(rows: Rows, attributes: Mapping[str, str]) -> list[str]:
@@ -31,7 +36,7 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
     for name, rule in plan.derived.items():
         values[name] = game.texts(language).value(result_of(rule), encode(result_of(rule), rule(me)))
     for name, gauge in plan.gauges.items():
-        values |= {name: max(0, gauge.size(me) - fighter[gauge.spent]), f"{name}_max": gauge.size(me)}
+        values |= {name: gauge.left(me), f"{name}_max": gauge.size(me)}
     for end in ("", "_max") if plan.health else ():
         values[plan.health + end] = sum(values[name + end] for name, gauge in plan.gauges.items() if gauge.health)
     for lookup in plan.layout.lookups:
@@ -41,9 +46,9 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
 
 def expect_character(plan: Plan, what: str, fighter: Plain, attributes: Mapping[str, str], language: Language) -> None:
     """Its fields, what is worked out from them, and its equipped rows. Needs the game in force."""
-    held = fighter_of(plan.layout, attributes) | read_cells(plan.tracked, attributes)
+    held = held_in(plan, attributes)
     expect(what, {name: fighter[name] for name in held}, held)
-    worked_out = _worked_out(plan, fighter, language)
+    worked_out = _worked_out(plan, blank_record(plan.game.fighter) | held, language)
     expect(what, worked_out, {name: attributes.get(name) for name in worked_out})
     for rows in (rows for rows in plan.layout.sections if rows.shape == "item"):
         equipped = (row for row in rows_in(rows, attributes) if attributes.get(f"{row}_{IN_USE.name}") == "1")

@@ -109,9 +109,8 @@ def _file_differences(shipped: Shipped) -> Iterator[Difference]:
     if got != wanted:
         what = tr("it does not describe the sheet", "il ne décrit pas la fiche")
         yield Difference(PART, MANIFEST_FILE, what, wanted, got)
-    styles = re.sub(r"/\*.*?\*/", "", shipped.text(CSS_FILE), flags=re.S)
-    if styles.count("{") != styles.count("}") or f".sheet-rolltemplate-{TEMPLATE}" not in styles:
-        yield Difference(PART, CSS_FILE, tr("it is cut short or unbalanced", "il est tronqué ou mal fermé"))
+    if f".sheet-rolltemplate-{TEMPLATE}" not in shipped.text(CSS_FILE):
+        yield Difference(PART, CSS_FILE, tr("it has no style for the cards", "il n’a aucun style pour les cartes"))
 
 
 def structure_differences(shipped: Shipped, plan: Plan, markup: Markup) -> list[Difference]:
