@@ -1,5 +1,6 @@
 """Writes a whole game, and a fight to play it on, from a seed."""
 
+import re
 from dataclasses import dataclass
 from random import Random
 
@@ -88,6 +89,12 @@ class _Input(Number):
     annotation = f"Annotated[int, Input({LEAST}, {MOST})]"
 
 
+def _with_declared_roles(source):
+    for usual, name, role in (("me", "attacker", "Actor"), ("foe", "defender", "Target")):
+        source = re.sub(rf"\b{usual}\b", name, source).replace(f"{name}: Fighter", f"{name}: {role}[Fighter]")
+    return source
+
+
 def generate(seed):
     return GameWriter(seed).game()
 
@@ -98,6 +105,8 @@ class GameWriter:
         self.random = random = Random(seed)
         self.hazard = random.choice(HAZARDS) if random.random() < 0.3 else None
         self.is_daring = random.random() < 0.3
+        # Half of the games keep to what a Roll20 sheet can see, so that their actions get buttons.
+        self.sees_all = random.random() < 0.5
         self.names = Names(random, self.is_daring)
         self.types, self.functions, self.fields, self.records = [], [], [], []
         self.answers, self._identities = {}, {}
@@ -106,10 +115,10 @@ class GameWriter:
         for _ in range(random.randint(0, 2)):
             self.records.append(self.add_record([self._kind() for _ in range(random.randint(1, 3))]))
         for _ in range(random.randint(3, 7)):
-            kind = self._kind(links=True)
+            kind = self._kind(links=self.sees_all)
             self.add_field(kind, random.choice(self._roles(kind)))
         self.add_field(List(random.choice([Number(), Text()])), "record", [])
-        self.scene = [self._field(any_kind(random, self.enums), "state") for _ in range(random.randint(0, 2))]
+        self.scene = [self._field(self._kind(records=False), "state") for _ in range(random.randint(0, 2))]
         self.settings = {self.names.public("setting"): random.randint(0, 3) for _ in range(2)}
         self.constants = [Place("STEPS", List(Number())), *(Place(f"rules.{each}", Number()) for each in self.settings)]
 
@@ -160,16 +169,23 @@ class GameWriter:
             *self.functions,
         ]
         source = "\n".join([_IMPORTS, *("\n".join(block) + "\n" for block in blocks), _ENDING])
+        if self.random.random() < 0.2:
+            source = _with_declared_roles(source)
         doubts = (*([self.hazard.__name__] if self.hazard else []), *["awkward_names"] * self.is_daring)
         return Generated(self.seed, source, self._fighters(), doubts)
 
-    def _kind(self, links=False):
-        return any_kind(self.random, self.enums, self.records, links)
+    def _kind(self, links=False, records=True):
+        kind = any_kind(self.random, self.enums, self.records * records, links)
+        return kind if self.sees_all or records or kind.is_scalar else Number()
 
     def _roles(self, kind):
         if not kind.is_written_by_users:
             return ["track"]
-        return ["trait"] * 3 + ["state"] if isinstance(kind, Record) else ["trait", "state", "state", "track"]
+        return (
+            ["trait"] * 3 + ["state"]
+            if isinstance(kind, Record)
+            else ["trait", "state", "state", "track" if self.sees_all or kind.is_scalar else "state"]
+        )
 
     def _field(self, kind, role, default=_ANY):
         item = role == "trait" and kind in self.records and self.random.random() < 0.5
@@ -235,7 +251,8 @@ class GameWriter:
             f"return wanted if {name}(table, me, wanted, {context.code}) is None else {legal}",
         ]
         self.answers[name] = self.function(self.names.private("answer"), judge, kind.annotation, body)
-        return [f"effect += int(table.ask({name}, {random.choice(['me', 'me', 'foe'])}, {rule.number(0)}))"]
+        who = random.choice(["me", "foe"]) if self.sees_all else "me"
+        return [f"effect += int(table.ask({name}, {who}, {rule.number(0)}))"]
 
     def _event(self, rule):
         """Declares an event, and gives the statement that tells it."""

@@ -6,7 +6,7 @@ import warnings
 from contextlib import contextmanager
 from dataclasses import dataclass, field, is_dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from math import prod
 
 import pytest
@@ -197,11 +197,15 @@ def mod(trial):
 
 
 def sheet(trial):
-    """Outside a fight, each action that has a button is taken twice over."""
+    """In a fight, and with a third fighter looking on, each action that has a button is taken four times."""
+    actions = automated_by_sheet(trial.game).actions
+    if not actions:
+        raise NothingToTryError
 
     def play(table):
-        for id in [each for each in automated_by_sheet(trial.game).actions for _ in range(2)]:
-            table.attempt(id, {"me": 0, "foe": 1})
+        table.make("begin_fight")
+        for id, me in product(actions, (0, 0, 1, 0)):
+            table.attempt(id, {"me": me, "foe": 1 - me})
 
     _expect_no(difference_in_sheet(trial.roll20, trial.game, trial.case(play), []))
 

@@ -31,6 +31,10 @@ class RuleWriter:
     def places(self):
         owned = [field.place(who) for who in self.fighters for field in self.game.fields if field.is_read_by_rules]
         owned += [field.place("table.scene") for field in self.game.scene if self.has_table]
+        if self.game.sees_all and not self.is_arithmetic:
+            seats = (f"int({who}.{name})" for who in self.fighters for name in ("side", "present"))
+            shared = [*seats, *["table.round", "len(table.fighters)"] * self.has_table]
+            owned.append(Place(self.pick(*shared, "0"), Number()))
         places = [*self.given, *owned, *self.game.constants]
         places += [part for place in places for part in place.kind.parts(place.code)]
         if self.is_arithmetic:
@@ -149,7 +153,7 @@ class RuleWriter:
 
     def _loop(self, depth):
         name = self.local_name()
-        if self.has_table and self.random.random() < 0.4:
+        if self.has_table and self.game.sees_all and self.random.random() < 0.4:
             over, scope = "table.fighters", self._scope(fighters=[name])
         else:
             over, scope = f"range({self.number(0)} % 3)", self._scope(given=[Place(name, Number())])

@@ -53,7 +53,7 @@ def keys_of(pattern, *variables):
 
 
 def subjects(pattern):
-    return written(arguments(pattern, ("findings.count", "Difference", "_report"), 1))
+    return written(arguments(pattern, ("findings.count", "findings.not_reached", "Difference", "_report"), 1))
 
 
 def labels(pattern):

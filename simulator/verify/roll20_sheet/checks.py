@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
@@ -109,12 +110,24 @@ def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None
             _check_workers(shipped, plan, table, findings)
 
 
+def _replayed_mismatch(table: SheetStandIn, plan: Plan, case: Case) -> Mismatch | None:
+    """A sheet that lacks some actions is shipped without the turn loop, so it is given the actions one by one."""
+    if plan.plays_every_action:
+        return replayed_mismatch(table.replay, plan.game, case)
+    worlds = [case.world, *(move.world for move in case.moves)]
+    for at, (world, move) in enumerate(zip(worlds, case.moves, strict=False)):
+        alone = replace(case, world=world, moves=[move])
+        if move.inputs is not None and (found := replayed_mismatch(table.replay, plan.game, alone)):
+            return replace(found, move=at)
+    return None
+
+
 def difference_in_sheet(shipped: Shipped, game: Game, case: Case, rolls: Sequence[LoneRoll]) -> Difference | None:
     """The first, when each move and roll is made by the compiled rules and by its buttons. Needs the game in force."""
     plan = _plan_for(shipped, game)
     with _table_of(shipped) as table:
         buttons = Buttons(shipped, Playing(plan, table, Random(0)))
-        if found := replayed_mismatch(table.replay, _compiled_game(plan), case) or buttons.mismatch_in(case):
+        if found := _replayed_mismatch(table, plan, case) or buttons.mismatch_in(case):
             return difference_at(game, PART, case, found)
         for made in rolls:
             if found := compiled_mismatch(plan, table, made) or buttons.mismatch_in_roll(made):

@@ -1,0 +1,53 @@
+from collections import Counter
+from dataclasses import replace
+
+from exporters.compiler import module
+from exporters.roll20 import macros
+from tests.generated.games import generate
+from tests.generated.legs import LEGS, judge
+
+SIMULATED = ("v8", "memo", "exact")
+
+
+def verdicts_on(seeds, folder, names):
+    verdicts = {seed: judge(generate(seed), folder / str(seed), names) for seed in seeds}
+    assert {seed: each.faults for seed, each in verdicts.items() if each.faults} == {}
+    return verdicts.values(), Counter(leg for each in verdicts.values() for leg in each.agreed)
+
+
+def test_python_v8_the_memo_and_exact_odds_give_one_result(tmp_path):
+    verdicts, agreed = verdicts_on(range(100, 130), tmp_path, SIMULATED)
+    outcomes = Counter(each.outcome for each in verdicts)
+    assert outcomes["plays"] >= 20
+    assert outcomes["refused"] >= 1
+    assert min(agreed[leg] for leg in SIMULATED) >= 20
+
+
+def test_and_so_does_each_export(tmp_path):
+    exports = [leg for leg in LEGS if leg not in SIMULATED]
+    _, agreed = verdicts_on(range(8), tmp_path, exports)
+    assert min(agreed[leg] for leg in exports) >= 3
+
+
+def test_a_seed_keeps_its_game():
+    assert generate(5) == generate(5) != generate(6)
+
+
+def test_a_right_game_may_not_be_refused(tmp_path):
+    right = next(each for each in map(generate, range(9)) if not each.doubts)
+    outside = replace(right, source=right.source.replace("effect % 3", "effect ** 2"))
+    assert "a right game is refused" in judge(outside, tmp_path, ["v8"]).faults["python"]
+    assert judge(replace(outside, doubts=("a power",)), tmp_path, ["v8"]).faults == {}
+
+
+def test_every_leg_sees_a_miscompiled_rule(tmp_path, monkeypatch):
+    """In JavaScript, `%` is made to give one more. In the macros, the attributes are read from the wrong token."""
+    runtime, name = module.runtime, macros._Writer._name
+    monkeypatch.setattr(
+        module, "runtime", lambda *files: runtime(*files).replace("dividend % divisor", "(dividend + 1) % divisor")
+    )
+    monkeypatch.setattr(macros._Writer, "_name", lambda *given: name(*given).replace("@{target", "@{selected"))
+    missed = set(LEGS)
+    for generated in (each for each in map(generate, range(200, 230)) if missed and not each.doubts):
+        missed -= judge(generated, tmp_path / str(generated.seed), sorted(missed)).faults.keys()
+    assert missed == set()
