@@ -24,10 +24,14 @@ def table_for(files, language="en"):
     return SheetStandIn(Markup(files[HTML_FILE]), json.loads(files[TRANSLATION_FILES[language]]))
 
 
+def as_shipped(game, files):
+    recorded = with_record(files, game, "roll20")
+    return Shipped(Path("sheet"), parse_record(recorded[RECORD_FILE]), recorded)
+
+
 def checked(game, files, quick=True):
     findings = Findings(quick=quick)
-    recorded = with_record(files, game, "roll20")
-    check_part("sheet", Shipped(Path("sheet"), parse_record(recorded[RECORD_FILE]), recorded), game, findings)
+    check_part("sheet", as_shipped(game, files), game, findings)
     return findings
 
 

@@ -6,9 +6,11 @@ from selectolax.lexbor import LexborHTMLParser
 import hybor
 from exporters.coverage.files import coverage_files
 from exporters.roll20.sheet import automated_by_sheet, sheet_files
+from simulator.verify.findings import Findings
+from simulator.verify.roll20_sheet.checks import check_sheet_in_use
 from simulator.verify.through import duel_through
 from tests.model.support import duel_of, tiny_game
-from tests.roll20_sheet.support import checked, open_character, press, table_for
+from tests.roll20_sheet.support import as_shipped, checked, open_character, press, table_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
 
@@ -141,7 +143,7 @@ def test_a_refusal_is_no_case_of_the_action(tmp_path):
     strike = "def never(me: Fighter) -> Stance | None:\n    return Stance.LOW\n"
     strike += "@action(refusal=never)\ndef strike(table: Table, me: Fighter, foe: Fighter) -> None:\n    me.wounds = 1"
     game = tiny_game(tmp_path, strike=strike)
-    findings = checked(game, sheet_files(game))
+    check_sheet_in_use(as_shipped(game, sheet_files(game)), game, findings := Findings(quick=True))
     assert findings.differences == []
     assert "strike" not in findings.covered["sheet"]
     assert findings.reasons["sheet"].keys() >= {"strike", "rows"}
