@@ -7,11 +7,11 @@ from exporters.rule_pages import rule_page, rule_text
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.documents import read_toml
-from hybor_core.files.first_files import write_first_file
 from hybor_core.files.formats import SCENARIO, FileKind
 from hybor_core.files.problems import cannot_write
 from hybor_core.files.schemas import json_schema, schema_text
 from hybor_core.files.spelling import Words, not_among
+from hybor_core.files.templates import write_template
 from hybor_core.language import tr
 from hybor_core.loading import built_in_games, load_game
 from hybor_core.user_agents import with_agents
@@ -52,7 +52,7 @@ def init(
         file: By default `KIND.toml`. A roster may end in `.csv` or `.xlsx`. It must not exist yet.
     """
     _check_kind(kind)
-    return write_first_file(load_game(game), kind, Path(file or f"{kind}.toml"))
+    return write_template(load_game(game), kind, Path(file or f"{kind}.toml"))
 
 
 def needs_own_game(file: str | Path) -> bool:

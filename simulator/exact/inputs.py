@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from hybor_core.engine.fields import Declared
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.shapes import Group, Key
+from hybor_core.files.scenario_format import input_key
+from hybor_core.files.shapes import Group
 from hybor_core.files.spelling import Words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
@@ -41,16 +41,12 @@ def plain_inputs(
     cast = {"me": me, "foe": next(foes) if against is None else index_of(scenario, against)}
     inputs = {each.name: each for each in parameters if each.name not in cast}
     problems = Problems("--set")
-    read = Group({name: _key(scenario, each) for name, each in inputs.items()}).read(given, "", problems)
+    read = Group({name: input_key(scenario.game, each, scenario.names) for name, each in inputs.items()}).read(
+        given, "", problems
+    )
     problems.raise_any()
     chosen = cast | {name: as_plain(inputs[name].kind, value, scenario.names) for name, value in read.items()}
     return {each.name: chosen[each.name] if each.name in chosen else _default(each, me) for each in parameters}
-
-
-def _key(scenario: Scenario, parameter: Parameter) -> Key:
-    vocabulary = vocabulary_of(scenario.game)
-    bounds = Declared(least=parameter.bounds.least, most=parameter.bounds.most)
-    return vocabulary.key(f"input.{parameter.name}", vocabulary.shape(parameter.kind, bounds, names=scenario.names))
 
 
 def _default(parameter: Parameter, me: int) -> Any:
