@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from exporters.archive import zip_of
+from exporters.coverage.declared_rolls import warn_of_misthrows
 from exporters.foundry.package.assets import custom_files
 from exporters.foundry.package.changes import content_changes, dropped_rules, rule_changes
 from exporters.foundry.package.data_folder import packs_to_leave, systems_folder
@@ -97,6 +98,7 @@ def export(
     game, root = load_game(game, rules), None if out is None else Path(out)
     characters = read_roster(game, Path(roster)) if roster else []
     custom = {} if to == "roll20" else custom_files(game, Path(assets) if assets else None)
+    warn_of_misthrows(game)
     request = _Request(game, to, root, systems, options, characters, custom)
     try:
         while True:

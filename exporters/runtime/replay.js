@@ -3,7 +3,7 @@
 //
 // A journal is { rolls: [{ pool, thrown }], draws: [{ among, drawn }], answers: [{ question, who, answer, note }] }.
 // A move is { action, inputs } or { loop, who }; fighters are indexes into the world. Two more change nothing, and
-// let `hybor verify` run the rules that no action calls: { roll, inputs }, { view: "sheet" | "tracker", who }.
+// let `hybor verify` run the rules that no action calls: { roll, inputs }, { view, id, who }.
 
 /** @returns {Record<string, any[]>} */
 function emptyJournal() {
@@ -126,28 +126,25 @@ function plainResult(named, live) {
 
 /** What each part of a declared roll gives, by name. */
 function readRoll(table, { parameters, parts, legend }, inputs) {
-  const values = { table, ...liveInputs(parameters.filter(({ name }) => name !== "table"), inputs, table.fighters) };
-  const workOut = ([name, part]) => [name, plainResult(part, (values[name] = callByName(part, values)))];
-  const isLate = ([name]) => name === "margin" || name === "outcome";
-  const prepared = Object.entries(parts).filter((part) => !isLate(part)).map(workOut);
+  const given = parameters.filter(({ name }) => name !== "table");
+  /** @type {Record<string, any>} */
+  const values = { table, ...liveInputs(given, inputs, table.fighters) };
+  const read = {};
+  const workOut = (name, part) => part && (read[name] = plainResult(part, (values[name] = callByName(part, values))));
+  for (const name of ["mode", "pool", "modifier", "against"]) workOut(name, parts[name]);
   values.total = table.roll(table.fighters[0], values.pool).total + values.modifier;
-  const late = [...Object.entries(parts).filter(isLate), ...legend.map((part) => [part.name, part])];
-  return Object.fromEntries([...prepared, ["total", values.total], ...late.map(workOut)]);
+  for (const name of ["margin", "outcome"]) workOut(name, parts[name]);
+  for (const part of legend) workOut(part.name, part);
+  return { ...read, total: values.total };
 }
 
-/** What the rules give for a fighter's sheet and token, and for its place in the tracker. */
+/** The rules that give what sheets, tokens and trackers show of a fighter. */
 const RULE_VIEWS = {
-  sheet: (table, me) => ({
-    is_out: GAME.turns.is_out(me),
-    gauges: mapEntries(GAME.gauges, (gauge) => gauge.size(me)),
-    statuses: mapEntries(GAME.statuses, (holds) => holds(me)),
-    derived: mapEntries(GAME.derived, (named) => plainResult(named, named.run(me))),
-  }),
-  tracker: (table, me) => ({
-    has_turn: GAME.turns.has_turn(me),
-    shown: GAME.turns.shown(me),
-    acts_before: table.fighters.map((other) => GAME.loop.acts_before(me, other)),
-  }),
+  gauge: (me, id) => GAME.gauges[id].size(me),
+  status: (me, id) => GAME.statuses[id](me),
+  derived: (me, id) => plainResult(GAME.derived[id], GAME.derived[id].run(me)),
+  turns: (me, id) => GAME.turns[id](me),
+  order: (me, _, table) => table.fighters.map((other) => GAME.loop.acts_before(me, other)),
 };
 
 /**
@@ -162,7 +159,9 @@ function replay(world, move, journal, { waitForGm = false } = {}) {
   const progress = { steps: table.steps, journal: table.used };
   try {
     if (move.roll) return { ...progress, values: readRoll(table, GAME.rolls[move.roll], move.inputs) };
-    if (move.view) return { ...progress, values: RULE_VIEWS[move.view](table, table.fighters[move.who]) };
+    if (move.view) {
+      return { ...progress, values: { [move.id]: RULE_VIEWS[move.view](table.fighters[move.who], move.id, table) } };
+    }
     if (move.loop) {
       GAME.loop[move.loop](table, table.fighters[move.who]);
     } else {

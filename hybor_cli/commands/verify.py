@@ -18,6 +18,9 @@ def verify(
     rules: RulesOption = None,
     game: GameOption = None,
     quick: Annotated[bool, typer.Option("--quick", help="Try a small sample, not every roll.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail if a line or a branch of the rules stays unreached.")
+    ] = False,
     failures: Annotated[
         Path | None,
         typer.Option("--failures", metavar="DIR", help="Where to write a failure as a scripted duel. Default: here."),
@@ -27,7 +30,7 @@ def verify(
     """Run exported files in our stand-ins for the VTTs, and compare what they do with the rules."""
     from simulator.verify.verification import verify as verify_export
 
-    verification = verify_export(path, game=game, rules=rules, quick=quick)
+    verification = verify_export(path, game=game, rules=rules, quick=quick, strict=strict)
     if as_json:
         print_json(verification.as_json())
     else:
@@ -40,32 +43,10 @@ def verify(
 
 
 def show_verification(verification: "Verification", *, in_detail: bool = True) -> None:
-    from hybor_core.language import tr
-    from simulator.verify.labels import as_shown, check_name, part_name
+    from simulator.verify.verdict import verdict
 
-    for place, parts in verification.covered.items():
-        typer.echo(place)
-        for part, subjects in parts.items():
-            total = tr(f"{sum(subjects.values())} cases agree", f"{sum(subjects.values())} cas concordent")
-            each = ", ".join(f"{check_name(part, subject)} {cases}" for subject, cases in subjects.items())
-            detail = f" ({each})" if in_detail else ""
-            typer.echo(f"  {part_name(part)}{tr(':', ' :')} {total}{detail}")
-        for each in verification.not_reached if in_detail else ():
-            if each.place == place:
-                check = f"{part_name(each.part)}, {check_name(each.part, each.subject)}"
-                typer.echo(tr(f"  Not tried ({check}): {each.reason}", f"  Non essayé ({check})\u00a0: {each.reason}"))
-    for note in verification.notes if in_detail else ():
-        typer.echo(note)
-    for difference in verification.differences:
-        typer.secho(tr(f"\nA difference in {difference.place}", f"\nUn écart dans {difference.place}"), bold=True)
-        typer.echo("\n".join(as_shown(difference).lines()))
-    if verification.ok:
-        typer.echo(
-            tr(
-                "In all these cases the files do what the rules do. They ran in our stand-ins, not in a real VTT.",
-                "Dans tous ces cas, les fichiers suivent les règles. Testé dans nos doublures, pas dans un VTT.",
-            )
-        )
+    for line in verdict(verification, in_detail):
+        typer.secho(line, bold=line.startswith("\n"))
 
 
 def _write_failures(verification: "Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
@@ -86,8 +67,7 @@ def _write_failures(verification: "Verification", folder: Path, game: str | None
             typer.echo(f"{file}: {system_cause(error)}", err=True)
             continue
         on = "roll20" if difference.part == "mod" else difference.part
-        command = command_line(
-            ["duel", file, "--on", on, "--export", difference.place, *(["--game", game] if game else [])]
-        )
+        through = [] if on == "rules" else ["--on", on, "--export", difference.place]
+        command = command_line(["duel", file, *through, *(["--game", game] if game else [])])
         which = f" ({difference.subject})" if len(verification.differences) > 1 else ""
         typer.echo(tr(f"To replay it{which}: ", f"Pour le rejouer{which} : ") + command, err=to_stderr)

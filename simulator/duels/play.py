@@ -1,20 +1,22 @@
 """One fight, from its scenario to its transcript."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from exporters.coverage.declared_rolls import warn_of_misthrows_in
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, play_fight
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, world_on
-from hybor_core.errors import InputError
+from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import Language, current_language, speaking, tr
 from simulator.blame import blaming
+from simulator.duels.bounds import TableT, watching_bounds
 from simulator.duels.defaults import warn_of_defaults
 from simulator.duels.expectations import missed_expectations
 from simulator.duels.moves import Move, MoveRecorder
@@ -107,14 +109,14 @@ def duel(
     if scenario.script and (scenario.script.replaces_turns or scenario.script.start):
         return duel_by_moves(scenario, seed, 0)[0]
     seed, fight = _seed_for(scenario, seed), fight or 0
-    generator = Generator(seed, fight)
-    table = (
-        ScriptedTable(scenario, generator)
-        if scenario.script
-        else RecordingTable(scenario.game, scenario.world, generator)
-    )
-    with _playing(scenario, table):
-        result = play_fight(table, scenario.max_rounds)
+
+    def new_table() -> RecordingTable:
+        generator = Generator(seed, fight)
+        if scenario.script:
+            return ScriptedTable(scenario, generator)
+        return RecordingTable(scenario.game, scenario.world, generator)
+
+    table, result = _play(scenario, new_table, lambda table: play_fight(table, scenario.max_rounds))
     return _played(scenario, seed, fight, table, world_on(table, scenario.game), result)
 
 
@@ -136,15 +138,18 @@ def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Due
             f"{scenario.source}: script.start: " + tr("it needs `moves` or `rolls`", "il lui faut `moves` ou `rolls`")
         )
     seed = _seed_for(scenario, seed)
-    generator = Generator(seed, fight)
-    table = (
-        ScriptedMoves(scenario, generator)
-        if scenario.script
-        else MoveRecorder(scenario.game, scenario.world, generator)
-    )
-    with _playing(scenario, table):
+
+    def new_table() -> MoveRecorder:
+        generator = Generator(seed, fight)
+        if scenario.script:
+            return ScriptedMoves(scenario, generator)
+        return MoveRecorder(scenario.game, scenario.world, generator)
+
+    def play(table: MoveRecorder) -> int:
         table.play(scenario.max_rounds)
-        result = result_on(table)
+        return result_on(table)
+
+    table, result = _play(scenario, new_table, play)
     return _played(scenario, seed, fight, table, table.world(), result), table.moves
 
 
@@ -152,13 +157,17 @@ def _seed_for(scenario: Scenario, seed: int | None) -> int:
     return choose_seed(0 if seed is None and scenario.script else seed)
 
 
-@contextmanager
-def _playing(scenario: Scenario, table: RecordingTable) -> Iterator[None]:
-    """An error in a rule points at the rule, and a script must be used up."""
-    with scenario.game.in_force(), blaming(scenario.game):
-        yield
+def _play(scenario: Scenario, new_table: Callable[[], TableT], play: Callable[[TableT], int]) -> tuple[TableT, int]:
+    """An error in a rule points at the rule, a broken declaration gets a warning, and a script must be used up."""
+    game = scenario.game
+    with game.in_force(), blaming(game):
+        table, result, breaches = watching_bounds(new_table, play)
     if isinstance(table, ScriptedTable):
         table.check_used_up()
+    for breach in breaches:
+        warnings.warn(str(breach), HyborWarning, stacklevel=3)
+    warn_of_misthrows_in(game, scenario.world)
+    return table, result
 
 
 def _played(scenario: Scenario, seed: int, fight: int, table: RecordingTable, world: Plain, result: int) -> Duel:

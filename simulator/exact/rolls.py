@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from exporters.coverage.declared_rolls import warn_of_misthrows_in
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -70,6 +71,7 @@ def roll_odds(
     made = loaded.game.rolls[id_of(loaded.game, "roll", loaded.game.rolls, roll)]
     plain = plain_inputs(loaded, made.parameters, by, against, inputs or {})
     rows = []
+    warn_of_misthrows_in(loaded.game, loaded.world)
     with loaded.game.in_force(), blaming(loaded.game):
         fighters = SeededTable(loaded.game, loaded.world, Generator(0)).fighters
         prepared = made.prepare({each.name: decode(each.kind, plain[each.name], fighters) for each in made.parameters})

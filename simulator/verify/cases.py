@@ -8,10 +8,10 @@ from exporters.coverage.table import FIGHTS
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.samples import sample_duel, sample_inputs, sample_world
 from hybor_core.engine.world import Plain
 from simulator.duels.moves import Move, UnfitError
 from simulator.verify.moves import Case, MoveTable
-from simulator.verify.samples import sample_duel, sample_inputs, sample_world
 
 _TRIES, _ROUNDS, _MOVES = 80, 3, 24
 _WHIMS = 30

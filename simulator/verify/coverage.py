@@ -27,7 +27,7 @@ def check_coverage(shipped: Shipped, game: Game, findings: Findings) -> None:
                 return
     for (rule, part), cell in cells.items():
         if part in PARTS_OF[shipped.record.target]:
-            if unchecked := [subject for subject in cell.by if not findings.covered.get(part, {}).get(subject)]:
+            if unchecked := [subject for subject in cell.by if not findings.has_answer(part, subject)]:
                 what = tr("the table claims what was not checked", "le tableau annonce ce qui n’a pas été contrôlé")
                 findings.differences.append(Difference("coverage", part, what, unchecked, None, (rule,)))
                 return

@@ -10,6 +10,7 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
+from simulator.verify.entry_points import subject_of
 from simulator.verify.replaying import JournalTable
 
 # Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
@@ -22,12 +23,15 @@ Breadth = Literal["faces", "totals", "corners", "one"]
 class Situation:
     """A move from a world, as the JavaScript `replay` takes it, with a journal and a result for each way it went."""
 
-    subject: str
     world: Plain
     move: Plain
     journals: list[Plain]
     results: list[Plain]
     sampled: bool = False
+
+    @property
+    def subject(self) -> str:
+        return subject_of(self.move)
 
     @property
     def move_id(self) -> str:
@@ -120,5 +124,5 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
         while path and path[-1] + 1 == table.widths[len(path) - 1]:
             path.pop()
         if not path:
-            return Situation(move.get("action") or move["loop"], world, move, journals, results, sampled)
+            return Situation(world, move, journals, results, sampled)
         path[-1] += 1

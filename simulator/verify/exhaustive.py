@@ -1,12 +1,21 @@
-"""Checks the compiled rules inside a shipped script on every roll, through the script's own `replay`."""
+"""Checks the compiled rules inside a shipped script, through the script's own `replay`."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
-from hybor_core.engine.game import Game
-from simulator.verify.comparison import smallest_difference
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.game import Game, Turns
+from hybor_core.engine.samples import blank_duel
+from hybor_core.language import tr
+from hybor_core.model import Plain, blank_record
+from simulator.platforms.errors import BrokenError
+from simulator.verify.branches.search import Search, search
+from simulator.verify.branches.unreached import measured
+from simulator.verify.comparison import Mismatch, smallest_difference
+from simulator.verify.entry_points import ROLLS, VIEWS, entry_points
 from simulator.verify.every_way import Situation
-from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.findings import Difference, Findings
 from simulator.verify.journals import journal_flaws
 from simulator.verify.moves import one_move
 from simulator.verify.platform import Replay
@@ -17,47 +26,134 @@ from simulator.verify.situations import situations
 _WAYS_A_CALL = 100
 
 
+@dataclass(frozen=True)
+class _Rules:
+    """A game, which equals its copies with other texts, so that they share their cases."""
+
+    actions: tuple[Action[...], ...]
+    turns: Turns
+    settings: str
+    game: Game = field(compare=False)
+
+
 @lru_cache(maxsize=2)
-def _situations(game: Game, quick: bool) -> list[Situation]:
-    return list(situations(game, quick))
+def _cases_of(rules: _Rules, quick: bool) -> tuple[list[Situation], Search]:
+    sampled = list(situations(rules.game, quick))
+    return sampled, search(rules.game, sampled, quick)
 
 
-def check_every_roll(replay: Replay, part: str, game: Game, findings: Findings) -> None:
-    """`replay` is that of `Platform`. It stops at the first difference."""
+def _cases(game: Game, quick: bool) -> tuple[list[Situation], Search]:
+    return _cases_of(_Rules(tuple(game.actions.values()), game.turns, repr(game.rules), game), quick)
+
+
+def found_situations(game: Game, quick: bool) -> list[Situation]:
+    """Those that the search kept. Needs the game in force."""
+    return [case for case, _ in _cases(game, quick)[1].cases]
+
+
+def every_situation(game: Game, quick: bool) -> list[Situation]:
+    """The sampled ones, then those that the search kept. Needs the game in force."""
+    return [*_cases(game, quick)[0], *found_situations(game, quick)]
+
+
+def check_every_roll(
+    replay: Replay, part: str, game: Game, findings: Findings, shipped: Game | None = None, has_tracker: bool = True
+) -> None:
+    """`replay` is that of `Platform`. It stops at the first difference.
+
+    Args:
+        shipped: The share of the game that this part holds, if it is not the whole.
+    """
     with game.in_force():
-        for batch in _batches(_situations(game, findings.quick)):
-            if difference := _difference_in(replay, part, game, batch):
-                findings.differences.append(difference)
-                return
-            for situation in batch:
-                findings.count(part, situation.subject, len(situation.results))
-                if situation.sampled:
-                    findings.note_sampled(situation.subject)
-        if flaw := next(journal_flaws(replay, game, _situations(game, findings.quick)), None):
-            findings.differences.append(Difference(part, "replay", flaw))
+        entries = tried = list(entry_points(shipped or game, has_tracker))
+        if _only_plays(replay, game):
+            tried = [entry for entry in entries if entry.subject not in (ROLLS, VIEWS)]
+            for subject in sorted({entry.subject for entry in entries} & {ROLLS, VIEWS}):
+                reason = tr("an older Hybor made this export", "cet export vient d’un Hybor plus ancien")
+                findings.not_reached(part, subject, reason)
+
+        def is_tried(case: Situation) -> bool:
+            return any(entry.starts(case.move) for entry in tried)
+
+        if _all_agree(replay, part, game, list(filter(is_tried, every_situation(game, findings.quick))), findings):
+            found = _cases(game, findings.quick)[1]
+            reached = frozenset().union(*(outcomes for case, outcomes in found.cases if is_tried(case)))
+            findings.note_lines(measured(found.probed.goals(entries), reached))
 
 
-def _batches(situations: list[Situation]) -> Iterator[list[Situation]]:
+def _only_plays(replay: Replay, game: Game) -> bool:
+    """An older `replay` knows neither rolls nor views, so it takes this move for a step of the turn loop."""
+    trial = {
+        "world": blank_duel(game),
+        "move": {"view": "turns", "id": "is_out", "who": 0, "loop": "begin_scene"},
+        "journals": [{"rolls": [], "draws": [], "answers": []}],
+    }
+    try:
+        return "values" not in replay([trial])[0]
+    except BrokenError:
+        return False
+
+
+def _all_agree(replay: Replay, part: str, game: Game, cases: list[Situation], findings: Findings) -> bool:
+    for batch in _batches(cases):
+        if difference := _difference_in(replay, part, game, batch):
+            findings.differences.append(difference)
+            return False
+        for case in batch:
+            refusals = sum("refusal" in result for result in case.results)
+            findings.count(part, case.subject, len(case.results) - refusals)
+            findings.count_refusals(part, case.subject, refusals)
+            if case.sampled:
+                findings.note_sampled(case.subject)
+    if flaw := next(journal_flaws(replay, game, cases), None):
+        findings.differences.append(Difference(part, "replay", flaw))
+    return flaw is None
+
+
+def _batches(cases: list[Situation]) -> Iterator[list[Situation]]:
     batch, ways = [], 0
-    for situation in situations:
-        batch.append(situation)
-        ways += len(situation.results)
-        if ways >= _WAYS_A_CALL or situation is situations[-1]:
+    for case in cases:
+        batch.append(case)
+        ways += len(case.results)
+        if ways >= _WAYS_A_CALL or case is cases[-1]:
             yield batch
             batch, ways = [], 0
 
 
 def _difference_in(replay: Replay, part: str, game: Game, batch: list[Situation]) -> Difference | None:
+    """The ways of a failed batch are tried one by one, to show a small case. It fails even if none of them does."""
+    ways = [(case, *way) for case in batch for way in zip(case.journals, case.results, strict=True)]
     try:
-        results = iter(replay([{"world": each.world, "move": each.move, "journals": each.journals} for each in batch]))
-    except BrokenError:
-        # Tried one by one, the way that throws shows itself.
-        results = iter([])
-    for each in batch:
-        for journal, expected in zip(each.journals, each.results, strict=True):
-            if expected.items() <= next(results, {}).items():
-                continue
-            if found := mismatch_in(replay, game, each.world, each.move, journal, expected):
-                case = one_move(game, each.world, each.move_id, each.move.get("inputs"), expected["steps"])
-                return smallest_difference(game, part, case, found, partial(replayed_mismatch, replay, game))
-    return None
+        results = replay([{"world": each.world, "move": each.move, "journals": each.journals} for each in batch])
+    except BrokenError as error:
+        suspects, what = ways, str(error)
+    else:
+        pairs = zip(ways, [*results, *[{}] * len(ways)], strict=False)
+        suspects = [way for way, got in pairs if not way[2].items() <= got.items()]
+        what = tr("its result differs", "son résultat diffère")
+    for case, journal, expected in suspects:
+        if found := mismatch_in(replay, game, case.world, case.move, journal, expected):
+            if "values" in expected:
+                return _value_difference(game, part, case, expected, found)
+            played = one_move(game, case.world, case.move_id, case.move.get("inputs"), expected["steps"])
+            return smallest_difference(game, part, played, found, partial(replayed_mismatch, replay, game))
+    if not suspects:
+        return None
+    cause = tr(
+        f"each case passes alone, but not when it follows others: {what}",
+        f"chaque cas passe seul, mais pas à la suite des autres\u00a0: {what}",
+    )
+    return Difference(part, suspects[0][0].subject, cause)
+
+
+def _value_difference(game: Game, part: str, case: Situation, expected: Plain, found: Mismatch) -> Difference:
+    """A duel cannot script these moves on every target, so the inputs show what is unusual about the fighters."""
+    move, blank = case.move, blank_record(game.fighter)
+    inputs = dict(move["inputs"]) if "roll" in move else {"me": move["who"]}
+    for role in inputs.keys() & {"me", "foe"}:
+        if inputs[role] is not None:
+            fighter = case.world["fighters"][inputs[role]]
+            inputs[role] = {name: value for name, value in fighter.items() if value != blank[name]}
+    rules = game.rolls[move["roll"]].rules if "roll" in move else ()
+    dice = [step["thrown"] for step in expected["steps"] if step.get("thrown")]
+    return Difference(part, move.get("roll") or move["id"], found.what, found.expected, found.got, rules, inputs, dice)

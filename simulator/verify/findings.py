@@ -2,7 +2,7 @@
 
 import json
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 from hybor_core.language import tr
 from simulator.platforms.errors import BrokenError as BrokenError
+from simulator.verify.branches.unreached import Unreached
 
 
 class NotReachedError(Exception):
@@ -80,7 +81,8 @@ class Difference:
 class Findings:
     """The answers of the checks. Each agrees (`count`), differs (`differences`) or tried nothing (`not_reached`).
 
-    `covered` and `reasons` are by part, then by subject. A `quick` run tries a small sample of each check.
+    `covered`, `refusals` and `reasons` are by part, then by subject. `lines` says of each line and branch of the
+    rules whether a compared case ran it. A `quick` run tries a small sample of each check.
     """
 
     quick: bool = False
@@ -88,11 +90,17 @@ class Findings:
     covered: dict[str, dict[str, int]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     reasons: dict[str, dict[str, str]] = field(default_factory=dict)
+    refusals: dict[str, dict[str, int]] = field(default_factory=dict)
+    lines: dict[Unreached, bool] = field(default_factory=dict)
 
     def not_reached(self, part: str, subject: str, reason: str) -> None:
         """Say that a check tried nothing, and why. This is withdrawn if the same subject has a case that agrees."""
         if not self.covered.get(part, {}).get(subject):
             self.reasons.setdefault(part, {}).setdefault(subject, reason)
+
+    def has_answer(self, part: str, subject: str) -> bool:
+        """Whether a check has cases that agree, or has said why it has none."""
+        return subject in self.covered.get(part, {}) or subject in self.reasons.get(part, {})
 
     def note(self, text: str) -> None:
         """Say that something was not checked in full."""
@@ -107,12 +115,20 @@ class Findings:
             )
         )
 
+    def note_lines(self, lines: Iterable[tuple[Unreached, bool]]) -> None:
+        for line, has_run in lines:
+            self.lines[line] = has_run or self.lines.get(line, False)
+
     def merge(self, other: "Findings") -> None:
         self.differences += other.differences
         self.notes += other.notes
         for part, subjects in other.covered.items():
             for subject, cases in subjects.items():
                 self.count(part, subject, cases)
+        self.note_lines(other.lines.items())
+        for part, subjects in other.refusals.items():
+            for subject, cases in subjects.items():
+                self.count_refusals(part, subject, cases)
         for part, reasons in other.reasons.items():
             for subject, reason in reasons.items():
                 self.not_reached(part, subject, reason)
@@ -123,6 +139,13 @@ class Findings:
             subjects = self.covered.setdefault(part, {})
             subjects[subject] = subjects.get(subject, 0) + cases
             self.reasons.get(part, {}).pop(subject, None)
+
+    def count_refusals(self, part: str, subject: str, cases: int = 1) -> None:
+        """Record cases in which both sides refused an action. They say nothing of what the action does."""
+        if cases:
+            subjects = self.refusals.setdefault(part, {})
+            subjects[subject] = subjects.get(subject, 0) + cases
+            self.not_reached(part, subject, tr("the rules refused it every time", "les règles l’ont toujours refusée"))
 
 
 @contextmanager

@@ -89,13 +89,13 @@ class RepeatingTable(RecordingTable):
         raise UnfitError
 
 
-class _RepeatingMoves(MoveRecorder, RepeatingTable):
+class RepeatingMoves(MoveRecorder, RepeatingTable):
     pass
 
 
 def repeat(game: Game, subject: str, world: Plain, moves: Sequence[Move]) -> Case | None:
     """The same moves, dice and answers from another world; None where they do not fit it."""
-    table = _RepeatingMoves(game, world, Generator(0))
+    table = RepeatingMoves(game, world, Generator(0))
     table.given = Given(step for move in moves for step in move.steps)
     try:
         for move in moves:
@@ -109,7 +109,7 @@ def repeat(game: Game, subject: str, world: Plain, moves: Sequence[Move]) -> Cas
 
 def one_move(game: Game, world: Plain, id: str, inputs: Plain | None, steps: Iterable[Plain]) -> Case:
     """A move on the dice and answers of these steps, then on seeded ones if it needs more."""
-    table = _RepeatingMoves(game, world, Generator(0))
+    table = RepeatingMoves(game, world, Generator(0))
     table.given, table.improvises = Given(steps), True
     table.attempt(id, inputs)
     return Case(id, world, table.moves)

@@ -18,6 +18,7 @@ PARTS_OF: dict[Target, tuple[str, ...]] = {"foundry": ("foundry",), "roll20": ("
 
 # By name, so that a sandbox loads the stand-ins that it runs and no others.
 _CHECKS: dict[str, dict[Lane, str]] = {
+    "rules": {"every roll": "rules_checks:check_rules"},
     "foundry": {"every roll": "foundry.checks:check_foundry_rules", "in use": "foundry.checks:check_foundry_in_use"},
     "macros": {"every roll": "roll20.checks:check_macros"},
     "sheet": {

@@ -1,21 +1,24 @@
 """A move given to a shipped script's own `replay`, beside the core."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from hybor_core.engine import loop
-from hybor_core.engine.declarations import Question
+from hybor_core.engine.declarations import Question, Roll
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
-from hybor_core.engine.reference import RecordingTable, SeededTable
+from hybor_core.engine.parameters import Rule, result_of
+from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, world_on
 from hybor_core.language import tr
 from simulator.duels.moves import Move, live_inputs, options_offered, refusal_of
 from simulator.verify.comparison import Mismatch, state_mismatches
-from simulator.verify.findings import BrokenError
+from simulator.verify.entry_points import views_of
+from simulator.verify.findings import BrokenError, MismatchError
 from simulator.verify.moves import Case, Given, RepeatingTable
 from simulator.verify.platform import Replay
 
@@ -46,21 +49,75 @@ class JournalTable(RecordingTable):
         step = self.steps[-1]
         step["options"] = options
         # What the shipped code must settle by itself stays out of the journal.
-        if not (step.get("forced") or (question.gm and answer == SeededTable.answer(self, question, who, context))):
+        if not (step.get("forced") or (question.gm and self.is_the_default(answer, question, who, context))):
             self.journal["answers"].append({name: step[name] for name in ("question", "who", "answer")})
         return answer
 
+    def is_the_default(self, answer: Any, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> bool:
+        """Exports have no agents, so the default is the question's own."""
+        if question.default is None:
+            return bool(answer == question.legal_options(self, who, context)[0])
+        return bool(answer == question.default(self, who, *context))
+
+    def play(self, move: Plain) -> Plain | None:
+        """Gives the `refusal` or the `values`, or None where the move leads to a new world."""
+        who = [self.fighters[move["who"]]] if "who" in move else []
+        if "roll" in move:
+            return {"values": self._read(self.game.rolls[move["roll"]], move["inputs"])}
+        if "view" in move:
+            return {"values": {move["id"]: self._view(move, *who)}}
+        if "loop" in move:
+            getattr(loop, move["loop"])(self, *who)
+            return None
+        action = self.game.actions[move["action"]]
+        inputs = live_inputs(self, action, move["inputs"])
+        if refusal := refusal_of(self, action, inputs):
+            return {"refusal": refusal}
+        action.take(self, inputs)
+        return None
+
     def result_of(self, move: Plain) -> Plain:
         """What `replay` should give."""
-        if "loop" in move:
-            getattr(loop, move["loop"])(self, *([self.fighters[move["who"]]] if "who" in move else []))
-        else:
-            action = self.game.actions[move["action"]]
-            inputs = live_inputs(self, action, move["inputs"])
-            if refusal := refusal_of(self, action, inputs):
-                return {"steps": [], "refusal": refusal}
-            action(self, **inputs)
-        return {"steps": self.steps, "world": world_on(self, self.game)}
+        return {"steps": self.steps} | (self.play(move) or {"world": world_on(self, self.game)})
+
+    def _read(self, roll: Roll, inputs: Plain) -> Plain:
+        given = (each for each in roll.parameters if each.name in inputs)
+        live = {each.name: each.kind.decode(inputs[each.name], self.fighters) for each in given}
+        prepared = roll.prepare(live | {"table": self})
+        values = roll.read(prepared, self.roll(self.fighters[0], prepared["pool"]).total)
+        parts = roll.parts | {part.__name__: part for part in roll.legend}
+        return {name: _plain_result(part, values[name]) for name, part in parts.items()} | {"total": values["total"]}
+
+    def _view(self, move: Plain, me: Any) -> Any:
+        rule = views_of(self.game)[move["view"], move["id"]]
+        if move["view"] == "order":
+            return [rule(me, other) for other in self.fighters]
+        return _plain_result(rule, rule(me))
+
+
+def _plain_result(rule: Rule, live: Any) -> Any:
+    return live.notation if isinstance(live, Pool) else result_of(rule).encode(live)
+
+
+class ImprovisingTable(JournalTable):
+    """Takes its dice, draws and answers from some steps where they fit, and leaves the rest to chance."""
+
+    def __init__(self, game: Game, world: Plain, steps: Iterable[Plain], random: Random) -> None:
+        super().__init__(game, world)
+        self._given, self._random = Given(steps), random
+
+    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+        step = self._given.take(pool=pool.notation)
+        return list(step["thrown"]) if step else [self._random.randint(1, pool.sides) for _ in range(pool.count)]
+
+    def fair_draw(self, among: int) -> int:
+        step = self._given.take(among=among)
+        return int(step["drawn"]) if step else self._random.randrange(among)
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        legal, step = question.legal_options(self, who, context), self._given.take(question=question.id)
+        given = [each for each in legal if step and question.option.kind.encode(each) == step["answer"]]
+        return self._random.choice(given or legal)
 
 
 class _Retracing(JournalTable, RepeatingTable):
@@ -130,6 +187,9 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
             lines = words(wanted), words(step)
             shown = (lines[0] or wanted, lines[1] or step) if lines[0] != lines[1] else (wanted, step)
             yield Mismatch(tr("what happens differs", "le déroulement diffère"), *shown, wanted)
+    for name, wanted in expected.get("values", {}).items():
+        if wanted != (value := got.get("values", {}).get(name)):
+            yield Mismatch.of(MismatchError(tr(f"`{name}` differs", f"`{name}` diffère"), wanted, value))
     if "world" in expected:
         after = got.get("world") or {"fighters": [{}] * len(world["fighters"])}
         yield from state_mismatches(game, expected["world"]["fighters"], after["fighters"])

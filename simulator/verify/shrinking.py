@@ -11,22 +11,20 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.samples import UNPLAYABLE
 from hybor_core.engine.world import Plain, blank_record, encode
-from hybor_core.errors import InputError
 from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
 from simulator.verify.moves import Case, repeat
 
 _MOST_TRIES = 60
-# A smaller world is our own invention. If the rules fail in it, the game is not to blame, and the difference stands.
-_UNPLAYABLE = (InputError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 def shrink(game: Game, case: Case, fails: Callable[[Case], bool]) -> Case:
     """Tries one fighter fewer, the last move alone, then each value at its default. Needs the game in force."""
     tries = _MOST_TRIES if len(case.moves) == 1 else _MOST_TRIES // 6
     for simplify in _simplifications(game, case):
-        with suppress(*_UNPLAYABLE):
+        with suppress(*UNPLAYABLE):
             changed = simplify(case)
             if smaller := changed != case and repeat(game, case.subject, changed.world, changed.moves):
                 case = smaller if fails(smaller) else case
@@ -85,7 +83,7 @@ def shrink_roll(game: Game, made: LoneRoll, fails: Callable[[LoneRoll], bool]) -
     def smaller(world: Plain, inputs: Plain) -> LoneRoll:
         if (world, inputs) == (made.world, made.inputs):
             return made
-        with suppress(*_UNPLAYABLE):
+        with suppress(*UNPLAYABLE):
             prepared = prepare(roll, inputs, SeededTable(game, world, Generator(0)).fighters)
             if prepared["pool"].notation == made.pool and fails(
                 other := lone_roll(roll, world, inputs, prepared, made.thrown)

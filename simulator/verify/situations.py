@@ -9,16 +9,16 @@ from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
+from hybor_core.engine.samples import blend, sample_duel, sample_inputs, sample_moment
 from hybor_core.engine.world import Plain
+from simulator.verify.entry_points import LOOP_STEPS
 from simulator.verify.every_way import Situation, explore
-from simulator.verify.samples import blend, sample_duel, sample_inputs, sample_moment
 from simulator.verify.thresholds import variations
 
 _MOMENTS, _MOMENTS_WITHOUT_DICE, _CORNER_MOMENTS, _TRIES_EACH = 300, 40, 40, 4
 _TRIES_FOR_POOLS, _REFUSALS_KEPT = 150, 8
 # The chance of each kind of moment.
 _IN_A_FIGHT, _NEAR_AN_ALLOWED_ONE, _AIMS_AT_SELF = 0.8, 0.7, 0.03
-_LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
 
 
 def situations(game: Game, quick: bool) -> Iterator[Situation]:
@@ -33,7 +33,7 @@ def situations(game: Game, quick: bool) -> Iterator[Situation]:
             yield from _every_roll(game, action, random)
             yield from _corners(game, action, random)
         yield from _moments(game, action, 3 if quick else _MOMENTS if rolls_dice else _MOMENTS_WITHOUT_DICE, random)
-    for step in _LOOP_STEPS:
+    for step in LOOP_STEPS:
         random = Random(step)
         for _ in range(1 if quick else _MOMENTS_WITHOUT_DICE):
             yield explore(game, *_loop_step(step, sample_moment(game, random), random), "one", random)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from hybor_core.errors import InputError
 from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
 from hybor_core.language import tr
 from hybor_core.loading import game_named_in, load_game
+from simulator.verify.branches.unreached import Unreached
 from simulator.verify.core import Core
 from simulator.verify.coverage import check_coverage
 from simulator.verify.findings import BrokenError, Difference, Findings, reported
@@ -35,32 +36,43 @@ class NotReached:
 
 @dataclass(frozen=True)
 class Verification:
-    """`covered` counts the cases that agreed: by place, then by kind of file, then by action or roll.
+    """What a verification found.
 
-    `notes` say what was not checked in full.
+    Args:
+        covered: How many cases agreed: by place, then by kind of file, then by action, roll or check.
+        notes: What was not checked in full.
+        not_reached: The checks that tried nothing.
+        refusals: As `covered`, for the cases in which both sides refused the action. `covered` leaves them out.
+        unreached: The lines and branches of the rules that no compared case ran.
+        excused: Those that cannot run under the export's house rules, or that their author has marked.
+        strict: Whether anything `unreached` makes it fail.
     """
 
     differences: tuple[Difference, ...]
     covered: dict[str, dict[str, dict[str, int]]]
     notes: tuple[str, ...] = ()
     not_reached: tuple[NotReached, ...] = ()
+    refusals: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)
+    unreached: tuple[Unreached, ...] = ()
+    excused: tuple[Unreached, ...] = ()
+    strict: bool = False
 
     @property
     def ok(self) -> bool:
-        return not self.differences
+        return not self.differences and not (self.strict and self.unreached)
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "ok": self.ok,
-            "differences": [each.as_json() for each in self.differences],
-            "covered": self.covered,
-            "notes": list(self.notes),
-            "not_reached": [asdict(each) for each in self.not_reached],
-        }
+        lists = {name: list(value) for name, value in asdict(self).items() if isinstance(value, tuple)}
+        return {"ok": self.ok} | asdict(self) | lists
 
 
 def verify(
-    path: str | Path, *, game: str | Path | Game | None = None, rules: str | Path | None = None, quick: bool = False
+    path: str | Path,
+    *,
+    game: str | Path | Game | None = None,
+    rules: str | Path | None = None,
+    quick: bool = False,
+    strict: bool = False,
 ) -> Verification:
     """Run the files at `path` in our stand-ins, and compare what they do with the core.
 
@@ -68,6 +80,7 @@ def verify(
         game: The game to compare with, where it is not the built-in one that the export records.
         rules: A house-rules file to compare with, in place of the rules that the export records.
         quick: Try a small sample of each check, rather than every roll.
+        strict: Also fail if a line or a branch of the rules stays unreached.
     """
     given = None if game is None else load_game(game)
     results: dict[Path, Findings] = {}
@@ -84,10 +97,12 @@ def verify(
     for (shipped, core), found in zip(jobs, _in_both_lanes(jobs, quick), strict=True):
         findings = results[shipped.place]
         findings.merge(found)
-        if not found.differences:
+        if all(each.part == "rules" for each in found.differences):
             with reported(findings, "coverage", shipped.place.name):
                 check_coverage(shipped, core, findings)
     notes = [*(note for found in results.values() for note in found.notes), *_caveats(Path(path), [*results], quick)]
+    never_run = {line: None for found in results.values() for line, has_run in found.lines.items() if not has_run}
+    missed = sorted(never_run, key=lambda each: (each.file, each.line, each.never != "run"))
     return Verification(
         tuple(replace(each, place=str(place)) for place, found in results.items() for each in found.differences),
         {str(place): found.covered for place, found in results.items() if found.covered},
@@ -98,6 +113,10 @@ def verify(
             for part, reasons in found.reasons.items()
             for subject, reason in reasons.items()
         ),
+        {str(place): found.refusals for place, found in results.items() if found.refusals},
+        tuple(each for each in missed if not each.excuse),
+        tuple(each for each in missed if each.excuse),
+        strict,
     )
 
 
@@ -133,13 +152,15 @@ def _in_both_lanes(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findin
     more, so each takes a target.
     """
     sandboxes = [Sandbox(), Sandbox()]
+    cores = [Core.of(game) for _, game in jobs]
+    firsts = {cores.index(core) for core in cores}
     found: dict[tuple[int, Lane], Findings] = {}
 
     def check_share(share: int) -> None:
         with sandboxes[share] as sandbox:
             for (at, (shipped, game)), lane in product(enumerate(jobs), LANES):
                 if share == (TARGETS.index(shipped.record.target) if quick else LANES.index(lane)):
-                    found[at, lane] = check_in(sandbox, lane, shipped, game, quick)
+                    found[at, lane] = check_in(sandbox, lane, shipped, game, quick, at in firsts)
 
     with ThreadPoolExecutor() as pool:
         try:
@@ -156,31 +177,37 @@ def _in_both_lanes(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findin
 
 
 def _joined(on_every_roll: Findings, in_use: Findings) -> Findings:
-    # A fault in a part's rules shows in its buttons too, which would only echo it.
-    faulty = {each.part for each in on_every_roll.differences}
-    in_use.differences = [each for each in in_use.differences if each.part not in faulty]
+    # A fault in a part's rules shows in its buttons too, which would only echo it, unless they alone give a duel.
+    faulty = {each.part: each for each in on_every_roll.differences}
+    in_use.differences = [
+        each
+        for each in in_use.differences
+        if each.part not in faulty or (each.scenario and not faulty[each.part].scenario)
+    ]
     in_use.merge(on_every_roll)
     # One fault can trip several checks. Those that name a rule say most about it.
     in_use.differences.sort(key=lambda difference: not difference.rules)
     return in_use
 
 
-def check_in(sandbox: Sandbox, lane: Lane, shipped: Shipped, game: Game, quick: bool) -> Findings:
+def check_in(
+    sandbox: Sandbox, lane: Lane, shipped: Shipped, game: Game, quick: bool, with_rules: bool = False
+) -> Findings:
     record = shipped.record
     if missing := [path for path in record.files if path not in shipped.files and not record.in_a_pack(path)]:
         return Findings(
             quick, [Difference(record.target, path, tr(f"{path} is missing", f"{path} est absent")) for path in missing]
         )
     try:
-        return sandbox.call(_check, lane, shipped, Core.of(game), quick)
+        return sandbox.call(_check, lane, shipped, Core.of(game), quick, with_rules)
     except BrokenError as error:
         return Findings(quick, [Difference(record.target, shipped.place.name, str(error))])
 
 
-def _check(lane: Lane, shipped: Shipped, core: Core, quick: bool) -> Findings:
+def _check(lane: Lane, shipped: Shipped, core: Core, quick: bool, with_rules: bool) -> Findings:
     """Runs in the sandbox."""
     findings = Findings(quick)
-    for part in PARTS_OF[shipped.record.target]:
+    for part in (*PARTS_OF[shipped.record.target], *(["rules"] if with_rules else [])):
         check_part(part, shipped, core.load(), findings, [lane])
     return findings
 

@@ -10,6 +10,7 @@ from hybor_cli.commands.verify import show_verification
 from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.language import speaking
 from hybor_core.loading import load_game
+from simulator.verify.entry_points import LOOP_STEPS, ROLLS, VIEWS
 from simulator.verify.findings import Difference, Findings, MismatchError, expect
 from simulator.verify.foundry.checks import TESTS
 from simulator.verify.foundry.package_updates import compared_at
@@ -18,7 +19,6 @@ from simulator.verify.labels import french_labels, label
 from simulator.verify.parts import PARTS_OF
 from simulator.verify.roll20_mod import checks as mod
 from simulator.verify.session.contract import CONTRACT, run_checks
-from simulator.verify.situations import _LOOP_STEPS
 from simulator.verify.verification import Verification
 from tests.support import ROOT
 
@@ -72,7 +72,7 @@ def test_each_part_has_its_french_and_no_more():
 
 def test_each_check_has_its_french_and_no_more():
     assert {part: set(names) for part, names in french_labels()["checks"].items()} == {
-        "shared": {FIGHTS, *LOOP_MOVES, *_LOOP_STEPS, *CONTRACT} | subjects("*.py"),
+        "shared": {FIGHTS, *LOOP_MOVES, *LOOP_STEPS, ROLLS, VIEWS, *CONTRACT} | subjects("*.py"),
         "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
         "package": keys_of("foundry/package_scripts.py", "checks") | {"templates"},
         "macros": subjects("roll20/*.py"),

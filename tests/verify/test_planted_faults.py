@@ -24,7 +24,8 @@ def test_a_fresh_export_passes_and_says_what_was_covered(game, exported):
     assert covered["foundry"].keys() >= game.actions.keys() <= covered["mod"].keys()
     assert covered["macros"].keys() >= game.rolls.keys()
     assert covered["sheet"]
-    assert not [note for note in report["notes"] if "sampled" in note]
+    assert not [note for note in report["notes"] if "sampled" in note or "bounds" in note]
+    assert report["unreached"] == []
 
 
 def test_comments_and_reformatting_pass(export_copy):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from exporters.roll20.mod.playable import playable_game
 from hybor_core.engine.game import Game
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings
@@ -40,7 +41,7 @@ _QUICK = ("texts", "menus", "import", "fight in French")
 
 def check_mod_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     with ModPlatform(shipped, game) as platform:
-        check_every_roll(platform.replay, PART, platform.game, findings)
+        check_every_roll(platform.replay, PART, platform.game, findings, playable_game(game))
 
 
 def difference_in_mod(shipped: Shipped, game: Game, case: Case) -> Difference | None:

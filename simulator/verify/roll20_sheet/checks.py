@@ -90,7 +90,7 @@ def _compiled_game(plan: Plan) -> Game:
 def check_sheet_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     plan = _plan_for(shipped, game)
     with game.in_force(), _table_of(shipped) as table:
-        check_every_roll(table.replay, PART, _compiled_game(plan), findings)
+        check_every_roll(table.replay, PART, plan.game, findings, plan.playable_game(), has_tracker=False)
 
 
 def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:

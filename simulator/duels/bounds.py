@@ -1,0 +1,151 @@
+"""Watches for a rule that leaves a stored number outside its declared bounds, and finds the line that wrote it."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from types import FrameType
+from typing import Any, Generic, TypeVar
+
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.game import Game
+from hybor_core.engine.reference import SeededTable
+from hybor_core.errors import hinted
+from hybor_core.language import tr
+from hybor_core.model import WRITTEN_BY_USERS, Bounds, FieldSpec, fields_of, numbers_in, place_of_field
+
+TableT = TypeVar("TableT", bound=SeededTable)
+ResultT = TypeVar("ResultT")
+
+
+@dataclass(frozen=True)
+class BoundedField:
+    """A field of fighters or of the scene, which rules change and which files and sheets hold to its bounds."""
+
+    name: str
+    in_the_scene: bool
+    is_a_number: bool
+    limits: Bounds
+
+    def numbers_on(self, table: SeededTable) -> list[int]:
+        values = list(map(attrgetter(self.name), [table.scene] if self.in_the_scene else table.fighters))
+        return values if self.is_a_number else list(numbers_in(values))
+
+    def excess_on(self, table: SeededTable) -> int | None:
+        """A value that is out of bounds, if there is one."""
+        numbers = self.numbers_on(table)
+        ends = (min(numbers), max(numbers)) if numbers else ()
+        return next((each for each in ends if each != self.limits.clamp(each)), None)
+
+
+@dataclass(frozen=True)
+class Breach:
+    """`place` is the file and the line that wrote `value`."""
+
+    field: BoundedField
+    value: int
+    place: str
+
+    def __str__(self) -> str:
+        name, value, (least, most) = self.field.name, self.value, self.field.limits
+        if value > most:
+            cause = tr(
+                f"`{name}` reaches {value}, above its `most` of {most}",
+                f"`{name}` atteint {value}, au-dessus de son `most` de {most}",
+            )
+        else:
+            cause = tr(
+                f"`{name}` falls to {value}, below its `least` of {least}",
+                f"`{name}` tombe à {value}, en dessous de son `least` de {least}",
+            )
+        hint = tr(
+            "a sheet cannot hold that, so keep it within bounds with `min` or `max`, or widen them",
+            "une fiche ne peut pas contenir cette valeur\u00a0; limitez-la avec `min` ou `max`, ou changez ses bornes",
+        )
+        return hinted(self.place, cause, hint)
+
+
+def bounded_fields(game: Game) -> list[BoundedField]:
+    """Needs the game in force."""
+
+    def is_bounded(spec: FieldSpec) -> bool:
+        is_stored = spec.changes_in_play and spec.role in WRITTEN_BY_USERS
+        return is_stored and any(kind.has_bounds for kind in spec.kind.nested())
+
+    return [
+        BoundedField(spec.name, model is game.scene, spec.kind.has_bounds, spec.limits)
+        for model in (game.fighter, game.scene)
+        for spec in filter(is_bounded, fields_of(model).values())
+    ]
+
+
+def watching_bounds(
+    new_table: Callable[[], TableT], play: Callable[[TableT], ResultT]
+) -> tuple[TableT, ResultT, list[Breach]]:
+    """Plays on a new table, and gives the first breach of each field. Needs the game in force.
+
+    Tracing is slow and would displace a debugger. So only after a breach does it play again, traced, to find the line.
+    """
+    watch = _Watch(new_table(), ())
+    result = watch.run(play)
+    breaches = watch.breaches
+    if breaches:
+        traced = _Watch(new_table(), list(breaches))
+        traced.run(play)
+        breaches |= traced.breaches
+    return watch.table, result, list(breaches.values())
+
+
+class _Watch(Generic[TableT]):
+    """It looks between actions only, so a value may leave its bounds and come back within one."""
+
+    def __init__(self, table: TableT, traced: Sequence[BoundedField]) -> None:
+        self.table = table
+        self.breaches: dict[BoundedField, Breach] = {}
+        self._fields, self._act, self._depth = bounded_fields(table.game), table.act, 0
+        self._numbers = {field: field.numbers_on(table) for field in traced}
+        self._written_at: dict[BoundedField, str] = {}
+        self._last_line: tuple[str, int] = ("", 0)
+
+    def run(self, play: Callable[[TableT], ResultT]) -> ResultT:
+        vars(self.table)["act"], tracer = self._watched_act, sys.gettrace()
+        try:
+            if self._numbers:
+                sys.settrace(self._trace)
+            result = play(self.table)
+        finally:
+            if self._numbers:
+                sys.settrace(tracer)
+            del vars(self.table)["act"]
+        self._look()
+        return result
+
+    def _watched_act(self, action: Action[Any], arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
+        self._look()
+        self._depth += 1
+        self._act(action, arguments, named)
+        self._depth -= 1
+        self._look()
+
+    def _look(self) -> None:
+        game = self.table.game
+        for field in self._fields if self._depth == 0 else ():
+            if field not in self.breaches and (value := field.excess_on(self.table)) is not None:
+                model = game.scene if field.in_the_scene else game.fighter
+                place = self._written_at.get(field) or place_of_field(model, field.name)
+                self.breaches[field] = Breach(field, value, place)
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
+        for field in self._newly_outside():
+            self._written_at[field] = "{}:{}".format(*self._last_line)
+        # After a return, the caller's line goes on.
+        running = (frame.f_back or frame) if event == "return" else frame
+        self._last_line = running.f_code.co_filename, running.f_lineno
+        return self._trace
+
+    def _newly_outside(self) -> Iterator[BoundedField]:
+        for field, before in self._numbers.items():
+            if field not in self.breaches and (now := field.numbers_on(self.table)) != before:
+                self._numbers[field] = now
+                if any(each != field.limits.clamp(each) for each in set(now) - set(before)):
+                    yield field

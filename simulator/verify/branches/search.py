@@ -1,0 +1,306 @@
+"""A coverage-guided search for cases that run every line and branch of the rules.
+
+For each outcome that it lacks, it keeps the case that came nearest, and changes what that condition reads.
+"""
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from random import Random
+from typing import Any, NamedTuple
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_moment
+from hybor_core.model import Plain
+from simulator.verify.branches.mutations import Candidate, Mutator, OwnContent, seated_as
+from simulator.verify.branches.probes import ProbedRules, is_the_games
+from simulator.verify.branches.recorder import Condition, Outcome, Reading, TooLongError
+from simulator.verify.entry_points import EntryPoint, entry_points
+from simulator.verify.every_way import Situation
+from simulator.verify.replaying import ImprovisingTable
+
+# A larger table is slow to play, so a lead grows past this only by coming nearer.
+_CROWD = 4
+# After so many tries without progress, a lead may give way to a case that is farther.
+_STUCK = 100
+_ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
+
+
+class _Effort(NamedTuple):
+    """`runs` bounds the whole search. The next three are how many tries without progress an aim is given."""
+
+    runs: int
+    for_a_goal: int
+    for_any_outcome: int
+    for_each_entry_point: int
+    samples: int
+    cases_kept: int
+
+
+_QUICK, _FULL = _Effort(700, 150, 10, 3, 3, 1), _Effort(12_000, 1200, 60, 10, 12, 4)
+
+
+class _Aim(NamedTuple):
+    """An outcome of a condition. `at_the_edge`, the numbers compared are as close as that outcome allows."""
+
+    condition: Condition
+    outcome: bool
+    at_the_edge: bool = False
+
+
+@dataclass
+class _Lead:
+    """The case that came nearest to an aim, with its readings. That of the aim's condition is `at`."""
+
+    distance: int
+    candidate: Candidate
+    readings: Sequence[Reading]
+    at: int
+    failures: int = 0
+
+
+@dataclass
+class _Progress:
+    """What the search has found from one entry point. An `exhausted` condition has had all its aims met."""
+
+    entry: EntryPoint
+    names: set[str]
+    goals: frozenset[_Aim]
+    unmet_goals: set[_Aim]
+    met: set[_Aim] = field(default_factory=set)
+    exhausted: set[Condition] = field(default_factory=set)
+    leads: dict[_Aim, _Lead] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`cases` have one way each, and the outcomes that it records. Only an export's agreement makes them count."""
+
+    cases: list[tuple[Situation, frozenset[Outcome]]]
+    probed: ProbedRules
+
+
+def search(game: Game, known: Sequence[Situation], quick: bool) -> Search:
+    """It starts from `known`, from samples, and from the game's own content. Needs the game in force."""
+    searcher = _Searcher(game, _QUICK if quick else _FULL)
+    with searcher.probed.recording():
+        searcher.run(known)
+    # What an export must give is worked out by the rules as they are written, not by their probed form.
+    replayed = ((_as_situation(game, candidate), outcomes) for candidate, outcomes in searcher.kept)
+    return Search([(case, outcomes) for case, outcomes in replayed if case], searcher.probed)
+
+
+def _as_situation(game: Game, candidate: Candidate) -> Situation | None:
+    """None where the rules raise an error."""
+    table = ImprovisingTable(game, candidate.world, candidate.steps, Random(0))
+    try:
+        result = table.result_of(candidate.move)
+    except UNPLAYABLE:
+        return None
+    return Situation(candidate.world, candidate.move, [table.journal], [result])
+
+
+class _ProbedTable(ImprovisingTable):
+    readings: list[Reading]
+
+    def is_the_default(self, *arguments: Any) -> bool:
+        """An export runs a GM's default only when the journal leaves the answer to it."""
+        before = len(self.readings)
+        if not (is_so := super().is_the_default(*arguments)):
+            del self.readings[before:]
+        return is_so
+
+
+class _Searcher:
+    def __init__(self, game: Game, effort: _Effort) -> None:
+        self._game, self._effort, self._runs_left, self._random = game, effort, effort.runs, Random(0)
+        entries = list(entry_points(game))
+        self.probed = ProbedRules()
+        self.kept: list[tuple[Candidate, frozenset[Outcome]]] = []
+        self._required = {_Aim(*goal.outcome) for goal in self.probed.goals(entries) if not goal.excuse}
+        self._met: Counter[_Aim] = Counter()
+        self._first_cases: list[tuple[_Progress, Candidate, set[_Aim]]] = []
+        self._names: dict[Condition, set[str]] = {}
+        self._progress = [self._start(entry) for entry in entries]
+        self._own = OwnContent.of(game)
+        constants = (each for rule in self.probed.rules.values() for each in rule.constants)
+        self._mutator = Mutator(game, self._own, constants, self._random)
+
+    def _start(self, entry: EntryPoint) -> _Progress:
+        functions = {each.function for each in self.probed.called_by(entry.rules)}
+        goals = {aim for aim in self._required if aim.condition.function in functions}
+        return _Progress(entry, self._names_in([*entry.rules, *entry.inputs]), frozenset(goals), goals)
+
+    def run(self, known: Sequence[Situation]) -> None:
+        effort = self._effort
+        for progress in self._progress:
+            for world in self._first_worlds():
+                self._try(progress, Candidate(world, progress.entry.sample_move(world, self._random)))
+        by_samples = len(self._first_cases)
+        self._pursue_goals(effort.for_a_goal // 20)
+        self._pursue(lambda _, aim: 0 if self._met[aim] or aim.at_the_edge else effort.for_any_outcome)
+        self._try_known(known)
+        # The last stages keep a share of the runs, however many goals cannot be met.
+        self._pursue_goals(effort.for_a_goal, spare=effort.runs // 4)
+        self._share(self._first_cases[by_samples:])
+        self._vary_rare_cases()
+        self._pursue(lambda _, aim: 0 if self._met[aim] else effort.for_any_outcome // 2)
+        # A sheet has only some of the entry points, so each should run what it can by itself.
+        self._pursue(lambda _, aim: effort.for_each_entry_point if aim in self._required else 0)
+
+    def _pursue_goals(self, patience: int, spare: int = 0) -> None:
+        """An entry point that may lead to an unmet goal also tries its other branches, which may open the way."""
+
+        def patience_for(progress: _Progress, aim: _Aim) -> int:
+            if self._is_unmet_goal(aim):
+                return patience
+            if aim.at_the_edge or not progress.unmet_goals:
+                return 0
+            return patience // 20 if self._met[aim] else patience // 2
+
+        self._pursue(patience_for, spare)
+
+    def _is_unmet_goal(self, aim: _Aim) -> bool:
+        return aim in self._required and not self._met[aim]
+
+    def _first_worlds(self) -> Iterator[Plain]:
+        game, random, count = self._game, self._random, self._effort.samples
+        yield from self._own.worlds[:count]
+        for number in range(count):
+            world = (sample_moment if number % 3 else sample_duel)(game, random)
+            if self._own.characters and number % 2:
+                fighters = [seated_as(game, random.choice(self._own.characters), each) for each in world["fighters"]]
+                world = world | {"fighters": fighters}
+            yield world
+
+    def _try_known(self, known: Sequence[Situation]) -> None:
+        """No line should be called unreached that one of verify's other cases runs."""
+        for progress in self._progress:
+            for situation in (each for each in known if progress.entry.starts(each.move)):
+                if progress.unmet_goals:
+                    for result in situation.results:
+                        self._try(progress, Candidate(situation.world, situation.move, result["steps"]))
+
+    def _pursue(self, patience_for: Callable[[_Progress, _Aim], int], spare: int = 0) -> None:
+        """Tries each lead in turn, until it has failed as often as `patience_for` allows."""
+        runs_before = 0
+        while runs_before != self._runs_left:
+            runs_before = self._runs_left
+            for progress in self._progress:
+                for aim in list(progress.leads):
+                    lead = progress.leads.get(aim)
+                    if lead and lead.failures < patience_for(progress, aim) and self._runs_left > spare:
+                        lead.failures += 1
+                        self._try_near(progress, lead)
+
+    def _share(self, found: list[tuple[_Progress, Candidate, set[_Aim]]]) -> None:
+        """Tries a rare state on the other entry points that may meet the same goals, where a fault may show better."""
+        for (_, (world, move, steps), goals), other in product(found, self._progress):
+            for me in range(min(len(world["fighters"]), _CROWD)):
+                if goals & other.goals - other.met and self._runs_left > 0:
+                    self._runs_left -= 1
+                    self._try(other, Candidate(world, other.entry.sample_move(world, self._random, me, move), steps))
+
+    def _vary_rare_cases(self) -> None:
+        """One case may run a line and hide its fault, as when a cap cuts the damage that it deals."""
+        most = self._effort.cases_kept
+        for progress, candidate, goals in list(self._first_cases):
+            for _ in range(4 * most):
+                if self._runs_left > 0 and any(self._met[aim] < most for aim in goals):
+                    self._runs_left -= 1
+                    parameters = progress.entry.parameters
+                    self._try(progress, self._mutator.changed(candidate, parameters, progress.names, (0, 0)))
+
+    def _try_near(self, progress: _Progress, lead: _Lead) -> None:
+        """It aims at the last condition read or, since that may rest on earlier ones, at one of those."""
+        random, candidate = self._random, lead.candidate
+        for _ in range(random.choice((1, 1, 1, 2, 3))):
+            back = 0 if random.random() < 0.45 else int(random.expovariate(1 / random.choice((3, 3, 20))))
+            reading = lead.readings[lead.at - back % (lead.at + 1)]
+            names = self._names_read_by(reading.condition) if random.random() < 0.6 else progress.names
+            operands = reading.left, reading.right
+            candidate = self._mutator.changed(candidate, progress.entry.parameters, names, operands)
+        self._runs_left -= 1
+        self._try(progress, candidate)
+        again = (each for each in self.probed.recorder.readings if each.condition is reading.condition)
+        if gaps := [gap for each in again if (gap := _gap(each)) != _gap(reading)]:
+            closer = self._mutator.extrapolated(candidate, _gap(reading), gaps[-1])
+            if closer and self._runs_left > 0:
+                self._runs_left -= 1
+                self._try(progress, closer)
+
+    def _names_read_by(self, condition: Condition) -> set[str]:
+        if condition not in self._names:
+            self._names[condition] = self._names_in(condition.reads)
+        return self._names[condition]
+
+    def _names_in(self, reads: Iterable[Any]) -> set[str]:
+        """The names among these, and those that the functions among them read."""
+        names = {each for each in reads if isinstance(each, str)}
+        for rule in self.probed.called_by(each for each in reads if callable(each)):
+            # A scripted duel cannot show a failure of the turn loop in which anyone may be a latecomer.
+            names |= rule.reads if is_the_games(rule.function) else rule.reads - {"arrives"}
+        return names
+
+    def _try(self, progress: _Progress, candidate: Candidate) -> None:
+        """A state in which the rules raise an error is our own invention, and is dropped."""
+        self.probed.recorder.restart()
+        try:
+            table = _ProbedTable(self._game, candidate.world, candidate.steps, self._random)
+            readings = table.readings = self.probed.recorder.readings
+            table.play(candidate.move)
+        except (*UNPLAYABLE, TooLongError):
+            return
+        candidate = candidate._replace(steps=[step for step in table.steps if step["step"] != "tell"])
+        outcomes = frozenset(reading[:2] for reading in readings)
+        met = {_Aim(*each) for each in outcomes}
+        for at, reading in enumerate(readings):
+            if reading.condition not in progress.exhausted:
+                met.update(self._note_leads(progress, candidate, readings, at))
+        is_new = not met <= progress.met
+        if is_new or any(self._met[aim] < self._effort.cases_kept for aim in met & self._required):
+            self.kept.append((candidate, outcomes))
+            if first := {aim for aim in met & self._required if not self._met[aim]}:
+                self._first_cases.append((progress, candidate, first))
+            for aim in met:
+                progress.leads.pop(aim, None)
+            progress.met |= met
+            self._met.update(met)
+            for each in self._progress:
+                each.unmet_goals -= met
+
+    def _note_leads(self, progress: _Progress, candidate: Candidate, readings: list[Reading], at: int) -> list[_Aim]:
+        """Gives the aims that a reading meets. A case as near as a lead may replace it, so that the search drifts."""
+        unmet = [(aim, distance) for aim, distance in _distances(readings[at]) if aim not in progress.met]
+        if not unmet:
+            progress.exhausted.add(readings[at].condition)
+        is_small = len(candidate.world["fighters"]) <= _CROWD
+        for aim, distance in unmet:
+            old = progress.leads.get(aim)
+            if old is None or distance < old.distance:
+                progress.leads[aim] = _Lead(distance, candidate, readings, at)
+            elif is_small and distance <= old.distance * (1 + old.failures // _STUCK) and self._random.random() < 0.5:
+                old.candidate, old.readings, old.at = candidate, readings, at
+        return [aim for aim, distance in unmet if distance == 0]
+
+
+def _gap(reading: Reading) -> int:
+    return int(reading.left - reading.right) if type(reading.left) is type(reading.right) is int else 0
+
+
+def _distances(reading: Reading) -> Iterator[tuple[_Aim, int]]:
+    """How far a reading is from each aim of its condition: 0 for those that it meets."""
+    condition, outcome, left, right = reading
+    yield _Aim(condition, outcome), 0
+    if condition.followed_by:
+        yield _Aim(condition.followed_by, True), 1
+    if condition.fixed is not None:
+        return
+    gap = abs(_gap(reading))
+    yield _Aim(condition, not outcome), gap + 1
+    if condition.compare in _ORDERINGS and isinstance(left, int):
+        is_at_the_edge = condition.compare(left - 1, right) != condition.compare(left + 1, right)
+        yield _Aim(condition, outcome, True), 0 if is_at_the_edge else gap + 1
+        yield _Aim(condition, not outcome, True), gap + 1

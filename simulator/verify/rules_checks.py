@@ -1,0 +1,190 @@
+"""The checks of the rules themselves, which hold whatever the export: their bounds, and their declared rolls."""
+
+from collections.abc import Sequence, Set
+from contextlib import suppress
+from itertools import groupby, zip_longest
+from random import Random
+from typing import Any, NamedTuple
+
+from exporters.coverage.declared_rolls import warn_of_misthrows
+from hybor_core.engine.declarations import Question
+from hybor_core.engine.game import Game
+from hybor_core.engine.generator import Generator
+from hybor_core.engine.samples import UNPLAYABLE, sample_inputs
+from hybor_core.language import tr
+from hybor_core.model import WRITTEN_BY_USERS, Plain, Record, Role, blank_record, fields_of, numbers_in
+from simulator.duels.bounds import BoundedField, Breach, bounded_fields, watching_bounds
+from simulator.duels.moves import UnfitError, live_inputs, play_loop_move, refusal_of
+from simulator.verify.every_way import Situation
+from simulator.verify.exhaustive import every_situation, found_situations
+from simulator.verify.findings import Difference, Findings
+from simulator.verify.moves import Case, Given, RepeatingMoves, RepeatingTable
+from simulator.verify.replaying import ImprovisingTable
+from simulator.verify.scenarios import scenario_of
+from simulator.verify.shipped import Shipped
+
+PART = "rules"
+_MOST_MOVES = 300
+# How many moves a play is given to push a field further, and how many plays push each field each way.
+_QUICK, _FULL = (8, 2), (20, 6)
+# A move's id, its inputs and its steps.
+_Made = tuple[str, Plain | None, Sequence[Plain]]
+
+
+class _Push(NamedTuple):
+    """A move that changed a field in a sampled state. `gain` is by how much its numbers went up, in all."""
+
+    left_the_bounds: bool
+    gain: int
+    case: Situation
+    steps: Sequence[Plain]
+
+
+def check_rules(_: Shipped, game: Game, findings: Findings) -> None:
+    with game.in_force():
+        found = (case for case in found_situations(game, findings.quick) if "action" in case.move)
+        warn_of_misthrows(game, ((case.subject, (case.world, case.move["inputs"])) for case in found))
+        check_bounds(game, findings)
+
+
+def check_bounds(game: Game, findings: Findings) -> None:
+    """A sampled state may be one that play never reaches, so a breach fails only once legal moves have led to it."""
+    patience, plays = _QUICK if findings.quick else _FULL
+    pushes = _pushes_by_field(game, every_situation(game, findings.quick))
+    for field in bounded_fields(game):
+        found = pushes.get((field.in_the_scene, field.name), [])
+        chosen = [each for sign in (1, -1) for each in _most_promising(found, sign)[:plays]]
+        for number, push in enumerate(chosen):
+            world = _fresh(game, push.case.world, pushes.keys())
+            if moves := _Play(game, world, Generator(3, number)).push_out(field, push, patience):
+                findings.differences.append(_difference(game, world, moves))
+                return
+            findings.count(PART, "bounds")
+        if leaving := next((each for each in chosen if each.left_the_bounds), None):
+            _note_sampled_breach(game, leaving, findings)
+
+
+def _pushes_by_field(game: Game, cases: list[Situation]) -> dict[tuple[bool, str], list[_Push]]:
+    """It has a key for every field that some case changed, bounded or not. The first half says if it is the scene's."""
+    limits = {(each.in_the_scene, each.name): each.limits for each in bounded_fields(game)}
+    pushes: dict[tuple[bool, str], list[_Push]] = {}
+    for case, result in ((each, way) for each in cases for way in each.results if "world" in way):
+        records = ([world["scene"], *world["fighters"]] for world in (case.world, result["world"]))
+        for at, (was, now) in enumerate(zip(*records, strict=True)):
+            for key in [(at == 0, name) for name in was if was[name] != now[name]] if was != now else ():
+                found = pushes.setdefault(key, [])
+                if key in limits:
+                    before, after = ([*numbers_in(record[key[1]])] for record in (was, now))
+                    has_left = any(each != limits[key].clamp(each) for each in after)
+                    found.append(_Push(has_left, sum(after) - sum(before), case, result["steps"]))
+    return pushes
+
+
+def _most_promising(pushes: list[_Push], sign: int) -> list[_Push]:
+    """Those that left the bounds, then the strongest. Each action's best comes before any action's second."""
+    ordered = sorted((each for each in pushes if each.gain * sign >= 0), key=lambda it: (-it[0], -it.gain * sign))
+    by_subject: dict[str, dict[int, _Push]] = {}
+    for push in ordered:
+        by_subject.setdefault(push.case.subject, {}).setdefault(id(push.case), push)
+    return [each for rank in zip_longest(*(found.values() for found in by_subject.values())) for each in rank if each]
+
+
+def _fresh(game: Game, world: Plain, written: Set[tuple[bool, str]]) -> Plain:
+    """The same characters before any play: what only users write stays, and the rest is as on a new sheet."""
+
+    def renewed(model: type[Record], record: Plain) -> Plain:
+        kept = (name for name, spec in fields_of(model).items() if spec.role in (*WRITTEN_BY_USERS, Role.SEAT))
+        return blank_record(model) | {name: record[name] for name in kept if (model is game.scene, name) not in written}
+
+    fighters = [renewed(game.fighter, each) | {"arrives": 0} for each in world["fighters"]]
+    return world | {"round": 0, "scene": renewed(game.scene, world["scene"]), "fighters": fighters}
+
+
+class _Play(RepeatingTable):
+    """Makes legal moves, by fighters who stand and on fighters who stand."""
+
+    improvises = True
+
+    def push_out(self, field: BoundedField, push: _Push, patience: int) -> list[_Made]:
+        """Repeats a push, with other moves between when it stalls. Gives the moves, if the field leaves its bounds."""
+        made: list[_Made] = []
+        random, sign, stalled = Random(0), 1 if push.gain >= 0 else -1, 0
+        best = sign * sum(field.numbers_on(self))
+        with suppress(UnfitError, *UNPLAYABLE):
+            while stalled < patience and len(made) < _MOST_MOVES:
+                move = self._another_move(random, stalled) if stalled % 2 else push.case.move
+                self.given = Given(push.steps if stalled in (0, 2) else ())
+                made += self._attempt(
+                    move.get("action") or ("begin_round" if self.round else "begin_fight"), move.get("inputs")
+                )
+                if field.excess_on(self) is not None:
+                    return made
+                height = sign * sum(field.numbers_on(self))
+                best, stalled = max(best, height), 0 if height > best else stalled + 1
+        return []
+
+    def _another_move(self, random: Random, stalled: int) -> Plain:
+        if stalled % 4 == 1 or not self.game.actions:
+            return {}
+        action = random.choice(list(self.game.actions.values()))
+        return {"action": action.id, "inputs": sample_inputs(action, len(self.fighters), random)}
+
+    def _attempt(self, id: str, inputs: Plain | None) -> list[_Made]:
+        first = len(self.steps)
+        if inputs is None:
+            play_loop_move(self, id, self.fighters)
+        else:
+            action = self.game.actions[id]
+            live = live_inputs(self, action, inputs)
+            involved = filter(None, (live.get("me"), live.get("foe")))
+            if any(map(self.game.turns.is_out, involved)) or refusal_of(self, action, live):
+                return []
+            action.take(self, live)
+        return [(id, inputs, self.steps[first:])]
+
+    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
+        """The push's own answer where it is legal, or else any."""
+        legal, step = question.legal_options(self, who, context), self.given.take(question=question.id)
+        given = [each for each in legal if step and question.option.kind.encode(each) == step["answer"]]
+        return given[0] if given else legal[self.generator.below(len(legal))]
+
+
+def _replayed(game: Game, world: Plain, made: Sequence[_Made]) -> tuple[Case, list[Breach]]:
+    def play(table: RepeatingMoves) -> None:
+        table.given, table.improvises = Given(step for *_, steps in made for step in steps), True
+        for id, inputs, _ in made:
+            table.attempt(id, inputs)
+
+    table, _, breaches = watching_bounds(lambda: RepeatingMoves(game, world, Generator(0)), play)
+    return Case(PART, world, table.moves), breaches
+
+
+def _difference(game: Game, world: Plain, made: Sequence[_Made]) -> Difference:
+    case, breaches = _replayed(game, world, made)
+    scenario = {key: value for key, value in scenario_of(game, case).items() if key != "expect"}
+    field, moves = breaches[-1].field, [f"{id} ×{len(list(same))}" for id, same in groupby(each[0] for each in made)]
+    return Difference(
+        PART,
+        field.name,
+        str(breaches[-1]),
+        list(field.limits),
+        breaches[-1].value,
+        inputs={"moves": moves},
+        scenario=scenario,
+    )
+
+
+def _note_sampled_breach(game: Game, push: _Push, findings: Findings) -> None:
+    def play(table: ImprovisingTable) -> None:
+        table.play(push.case.move)
+
+    for breach in watching_bounds(lambda: ImprovisingTable(game, push.case.world, push.steps, Random(0)), play)[2]:
+        place, name, value = breach.place, breach.field.name, breach.value
+        findings.note(
+            tr(
+                f"{place}: `{name}` can reach {value}, out of its bounds, from a state that a sheet allows "
+                "but no play led to.",
+                f"{place}: `{name}` peut atteindre {value}, hors de ses bornes, depuis un état qu’une fiche "
+                "permet mais qu’aucune partie n’a atteint.",
+            )
+        )
