@@ -178,3 +178,21 @@ def test_a_macro_that_names_its_foe_measures_to_that_foe(table, typed, shown):
     platform.run(f"await game.system.api.startAction('shoot', {options});", typed=typed)
     dialog = LexborHTMLParser(platform.do("html", "gm", "window"))
     assert dialog.css_first('[name="distance"]').attributes["value"] == str(shown)
+
+
+def test_two_clicks_on_one_cross_remove_one_entry(table):
+    platform = table("hybor", HERO | {"marks": ["Pale", "Cold", "Mute"]}, FOE)
+    platform.do("sheet", "ann", 0)
+    click = ["ann", "window", '[data-action="removeEntry"][data-path="system.marks"]']
+    platform.do("clicks", click, click)
+    platform.do("click", *click, {"detail": 2})
+    assert state(platform, 0)["marks"] == ["Cold", "Mute"]
+
+
+def test_an_emptied_number_is_not_stored(table):
+    platform = table("hybor", HERO, FOE)
+    platform.do("sheet", "ann", 0)
+    before = state(platform, 0)
+    for control in (".rules-gauge input", '[data-path="system.physique"]'):
+        platform.do("enter", "ann", "window", control, "")
+    assert state(platform, 0) == before

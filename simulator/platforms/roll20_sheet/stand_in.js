@@ -100,14 +100,18 @@ const Roll20 = (() => {
   };
   Object.assign(globalThis, sheetApi, { setTimeout: undefined, console: { log() {} } });
 
+  function step() {
+    const task = tasks.shift();
+    active = task.character;
+    task.run();
+  }
+
   /** Runs the workers until they rest, and gives the rolls that they started. */
   function settle() {
     try {
       for (let count = 0; tasks.length > 0; count += 1) {
         if (count > MOST_TASKS) throw new Error("the sheet workers keep triggering each other");
-        const task = tasks.shift();
-        active = task.character;
-        task.run();
+        step();
       }
       return requests;
     } finally {
@@ -119,8 +123,12 @@ const Roll20 = (() => {
     configure: (...given) => void ([defaults, translations] = given),
     create: (id, values) => void characters.set(id, { id, values: new Map(Object.entries(values)) }),
     fire: (id, event, details) => fire(characters.get(id), [event], details),
-    edit(id, values) {
-      for (const [name, value] of Object.entries(values)) write(characters.get(id), name, value, "player");
+    /** Between two edits, the workers take `pause` steps. */
+    edit(id, values, pause = 0) {
+      for (const [name, value] of Object.entries(values)) {
+        write(characters.get(id), name, value, "player");
+        for (let count = 0; count < pause && tasks.length > 0; count += 1) step();
+      }
     },
     removeRow: (id, row) => removeRow(characters.get(id), row, "player"),
     rolled(rollId, results) {

@@ -52,8 +52,9 @@ class SheetStandIn:
     def open(self, id: str) -> None:
         self._act("fire", id, "sheet:opened", {})
 
-    def edit(self, id: str, values: Mapping[str, str]) -> None:
-        self._act("edit", id, values)
+    def edit(self, id: str, values: Mapping[str, str], pause: int = 0) -> None:
+        """Type each value in turn. The workers take `pause` steps before the next one."""
+        self._act("edit", id, values, pause)
 
     def remove_row(self, id: str, row: str) -> None:
         self._act("removeRow", id, row)

@@ -48,10 +48,24 @@ KEEPERS.push((fighter) => {
   };
 });
 
-function refresh({ sourceAttribute: edited = "" }) {
+/** The changes whose attributes are still being read. */
+const unsettled = new Set();
+
+/** A quick typist's changes overlap. Each follows up the others too, or it would write over them what it had read. */
+function refresh({ sourceAttribute: edited = "", newValue }) {
+  const change = { character: getActiveCharacterId(), edited, newValue };
+  const earlier = [...unsettled.add(change)];
   withAttributes((attributes) => {
-    const followUp = (sofar, edit) => ({ ...sofar, ...edit(sofar.fighter, attributes, edited) });
-    const { fighter, set } = EDITS.reduce(followUp, { fighter: fighterOf(attributes) });
+    const changes = [...new Set([...earlier, ...unsettled])].filter((each) => each.character === change.character);
+    unsettled.delete(change);
+    let [fighter, set] = [fighterOf(attributes), {}];
+    for (const each of changes) {
+      const typed = each.newValue !== undefined && each.edited in attributes ? { [each.edited]: each.newValue } : {};
+      for (const edit of EDITS) {
+        const followed = edit(fighter, { ...attributes, ...set, ...typed }, each.edited);
+        [fighter, set] = [followed.fighter ?? fighter, { ...set, ...followed.set }];
+      }
+    }
     save(fighter, { ...attributes, ...set }, set);
   });
 }
