@@ -115,6 +115,13 @@ def bench(session: nox.Session) -> None:
 
 
 @nox.session(reuse_venv=True)
+def generated(session: nox.Session) -> None:
+    """Hold V8, the memo, exact odds and each export to Python, on 2,000 generated games. `-- --help` has options."""
+    install(session, "test")
+    session.run("python", "-m", "tests.generated", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
 def mutation(session: nox.Session) -> None:
     """Plant faults in both games' exports, and count those that `hybor verify` catches."""
     install(session, "test")
