@@ -167,10 +167,11 @@ class _Build:
     def __init__(self, request: _Request, earlier: Mapping[Path, Provenance]) -> None:
         self._request, game, out = request, request.game, request.out
         id = request.options.get("id") or _id_in_use(game, earlier)
-        self.result, records = Export(game), {}
+        self.result, records = Export(game), dict[Path, Provenance]()
         if request.to != "roll20":
             foundry, installed = out and out / "foundry" / id, request.systems and request.systems / id
-            last = _last_release(earlier[folder] for folder in (foundry, installed) if folder in earlier)
+            folders = [folder for folder in (foundry, installed) if folder]
+            last = _last_release(earlier[folder] for folder in folders if folder in earlier)
             self._system = next_release(game, {**request.options, "id": id}, request.roster, request.custom, last)
             published = self._system.publication
             self.result = replace(
@@ -182,7 +183,7 @@ class _Build:
                 previous_version=publication_in(last).version if last else None,
                 manifest_url=f"{published.url}/system.json" if published.url else None,
             )
-            records |= dict.fromkeys(filter(None, (foundry, installed)), self._system.record)
+            records |= dict.fromkeys(folders, self._system.record)
         if out and request.to != "foundry":
             roll20 = out / "roll20" / id
             self._bundle = roll20_bundle(game, request.roster, earlier.get(roll20))

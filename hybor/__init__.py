@@ -7,6 +7,7 @@ from hybor._loading import lazy_names, refuse_namesakes
 # Each name is imported on its first use, so that a program starts quickly.
 if TYPE_CHECKING:
     from exporters.export import Export, export
+    from hybor._differences import duel_on, save_failure
     from hybor._files import init, needs_own_game, rules, schema
     from hybor._watching import watch
     from hybor_core.engine.game import Game
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from simulator.snapshots.evaluation import Evaluation, macro_odds
     from simulator.snapshots.evaluation import evaluate_macro as macro
     from simulator.snapshots.snapshots import SnapshotReport, check_snapshot, record_snapshot
+    from simulator.verify.findings import Difference
     from simulator.verify.verification import Verification, verify
 else:
     __getattr__, __dir__ = lazy_names(__name__)
@@ -45,6 +47,7 @@ __all__ = [
     "Balance",
     "CheckedFile",
     "Comparison",
+    "Difference",
     "Distribution",
     "Duel",
     "Estimate",
@@ -72,6 +75,7 @@ __all__ = [
     "check_snapshot",
     "compare",
     "duel",
+    "duel_on",
     "export",
     "init",
     "load_game",
@@ -85,6 +89,7 @@ __all__ = [
     "record_snapshot",
     "roll_odds",
     "rules",
+    "save_failure",
     "save_report",
     "schema",
     "simulate",

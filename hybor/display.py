@@ -5,26 +5,29 @@ from typing import TYPE_CHECKING
 from hybor._loading import lazy_names
 
 if TYPE_CHECKING:
+    from hybor._differences import difference_lines
     from hybor._printing import print_odds, print_result, print_wins
     from hybor_core.files.problems import system_cause
-    from hybor_core.language import LANGUAGES, Language, current_language, system_language, tr
+    from hybor_core.language import LANGUAGES, current_language, system_language, tr
     from simulator.reports.numbers import whole
     from simulator.reports.reporting import Result
     from simulator.reports.saving import check_destinations
+    from simulator.verify.verdict import verdict
 else:
     __getattr__, __dir__ = lazy_names(__name__)
 
 __all__ = [
     "LANGUAGES",
-    "Language",
     "Result",
     "check_destinations",
     "current_language",
+    "difference_lines",
     "print_odds",
     "print_result",
     "print_wins",
     "system_cause",
     "system_language",
     "tr",
+    "verdict",
     "whole",
 ]

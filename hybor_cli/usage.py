@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import hybor
-from hybor.display import LANGUAGES, Language, current_language, system_language, tr
+from hybor.display import LANGUAGES, current_language, system_language, tr
 
 # Typer and pydantic word these in English alone.
 _USAGE_IN_FRENCH = (
@@ -58,7 +58,7 @@ def usage_error(message: str) -> str:
     return message
 
 
-def language_in(arguments: Sequence[str]) -> Language:
+def language_in(arguments: Sequence[str]) -> str:
     """The last `--lang`, wherever it stands."""
     language = system_language()
     for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):

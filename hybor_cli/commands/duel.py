@@ -1,14 +1,14 @@
 """`hybor duel`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+import hybor
+from hybor import display
+from hybor.display import tr
 from hybor_cli.options import AgentsOption, GameOption, RulesOption, ScenarioArgument, SeedOption
-
-if TYPE_CHECKING:
-    from simulator.duels.play import Duel
 
 
 def duel(
@@ -29,29 +29,22 @@ def duel(
     agents: AgentsOption = None,
 ) -> None:
     """Play and narrate one fight. It is scripted if the scenario has a script."""
-    from hybor_core.errors import InputError
-    from hybor_core.files.scenario import load_scenario
-    from hybor_core.language import tr
-    from simulator.duels.play import duel as play
-
     if export and not on:
-        raise InputError(
+        raise hybor.InputError(
             tr("--export needs --on, as in --on foundry", "--export demande --on, comme dans --on foundry")
         )
     if fight is not None and seed is None:
-        raise InputError(tr("--fight needs the --seed of its simulation", "--fight demande le --seed de sa simulation"))
+        raise hybor.InputError(
+            tr("--fight needs the --seed of its simulation", "--fight demande le --seed de sa simulation")
+        )
+    options: dict[str, Any] = {"seed": seed, "fight": fight, "game": game, "rules": rules, "agents": agents}
     if on is None:
-        played, difference = play(scenario, seed=seed, fight=fight, game=game, rules=rules, agents=agents), None
+        played, difference = hybor.duel(scenario, **options), None
     else:
-        from simulator.verify.through import duel_through
-
-        loaded = load_scenario(scenario, game=game, rules=rules, agents=agents)
-        played, difference = duel_through(loaded, on, path=export, seed=seed, fight=fight)
+        played, difference = hybor.duel_on(scenario, on, export=export, **options)
     show_duel(played)
     if difference:
-        from simulator.verify.labels import as_shown
-
-        typer.echo("\n".join(as_shown(difference).lines()))
+        typer.echo("\n".join(display.difference_lines(difference)))
     elif on:
         typer.echo(
             tr(
@@ -63,8 +56,7 @@ def duel(
         raise typer.Exit(1)
 
 
-def show_duel(played: "Duel") -> None:
-    from hybor_core.language import tr
+def show_duel(played: "hybor.Duel") -> None:
 
     typer.echo("\n".join(played.narrate()))
     if not played.scenario.script:

@@ -1,16 +1,15 @@
 """`hybor verify`."""
 
-import itertools
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import hybor
+from hybor import display
+from hybor.display import tr
 from hybor_cli.console import command_line
 from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
-
-if TYPE_CHECKING:
-    from simulator.verify.verification import Verification
 
 
 def verify(
@@ -28,9 +27,7 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Run exported files in our stand-ins for the VTTs, and compare what they do with the rules."""
-    from simulator.verify.verification import verify as verify_export
-
-    verification = verify_export(path, game=game, rules=rules, quick=quick, strict=strict)
+    verification = hybor.verify(path, game=game, rules=rules, quick=quick, strict=strict)
     if as_json:
         print_json(verification.as_json())
     else:
@@ -42,29 +39,21 @@ def verify(
         raise typer.Exit(1)
 
 
-def show_verification(verification: "Verification", *, in_detail: bool = True) -> None:
-    from simulator.verify.verdict import verdict
+def show_verification(verification: "hybor.Verification", *, in_detail: bool = True) -> None:
 
-    for line in verdict(verification, in_detail):
+    for line in display.verdict(verification, in_detail):
         typer.secho(line, bold=line.startswith("\n"))
 
 
-def _write_failures(verification: "Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
-    from hybor_core.files.problems import system_cause
-    from hybor_core.files.toml_writing import toml_document
-    from hybor_core.language import tr
-    from hybor_core.writing import write_file
+def _write_failures(verification: "hybor.Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
 
     for difference in verification.differences:
-        if difference.scenario is None:
-            continue
-        text = toml_document(difference.scenario)
-        files = (folder / f"hybor-failure-{number}.toml" for number in itertools.count(1))
-        file = next(each for each in files if not each.exists() or each.read_bytes() == text.encode())
         try:
-            write_file(file, text.encode())
-        except OSError as error:
-            typer.echo(f"{file}: {system_cause(error)}", err=True)
+            file = hybor.save_failure(difference, folder)
+        except hybor.InputError as error:
+            typer.echo(str(error), err=True)
+            continue
+        if file is None:
             continue
         on = "roll20" if difference.part == "mod" else difference.part
         through = [] if on == "rules" else ["--on", on, "--export", difference.place]

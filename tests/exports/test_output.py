@@ -79,6 +79,33 @@ def test_a_packs_database_is_replaced_and_the_users_files_beside_it_stay(tmp_pat
     assert left == {"foes/000003.log": b"2"} | dict.fromkeys(mine, b"mine")
 
 
+def test_a_file_may_change_the_case_of_its_name(tmp_path):
+    write(tmp_path, {"custom/Logo.png": "1"})
+    write(tmp_path, {"custom/logo.png": "1"})
+    assert contents(tmp_path / "system/custom") == {"logo.png": b"1"}
+
+
+def test_a_writer_killed_while_it_holds_the_folder_is_undone_by_the_next(tmp_path):
+    """It needs no fork, so it runs on Windows too."""
+    write(tmp_path, OLD)
+    before = contents(tmp_path)
+    script = """if True:
+        import pathlib, sys
+        from hybor_core import writing
+        out = pathlib.Path(sys.argv[1])
+        writing._Staging.commit = lambda staging: (print(flush=True), sys.stdin.read())
+        with writing.locked([out]):
+            writing.write_together({out: {out / "system/a.js": b"2", out / "system/stale.js": None}})
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path], cwd=ROOT, **pipes) as writer:
+        writer.stdout.readline()
+        assert (tmp_path / "system/a.js").read_text() == "2"
+        writer.kill()
+    mend(tmp_path)
+    assert contents(tmp_path) == before
+
+
 def test_assets_kept_inside_the_export_are_refused(export_copy):
     custom = export_copy("hybor") / "foundry" / "hybor" / "custom"
     custom.mkdir()

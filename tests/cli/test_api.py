@@ -1,0 +1,86 @@
+"""The library does what the commands do, and its page names all of it."""
+
+import json
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+import hybor
+import hybor_core
+from hybor import display
+from hybor_cli.main import COMMANDS
+from tests.project.test_architecture import imports_of
+from tests.support import CASES, ROOT, run
+
+PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+ROWS = [[re.findall(r"`([\w.]+)`", cell) for cell in row.split("|")[1:]] for row in re.findall(r"(?m)^\|.*", PAGE)]
+GAME_NAMES = {row[0][0]: row[1] for row in ROWS if row[0] and row[0][0].startswith("hybor_core.games.")}
+
+
+@pytest.mark.parametrize("module", [hybor, display])
+def test_each_public_name_loads_and_is_on_the_page(module):
+    assert [name for name in module.__all__ if getattr(module, name) is None] == []
+    assert [name for name in dir(module) if not re.search(rf"[`.]{name}\b", PAGE) and name != "__version__"] == []
+    assert not hasattr(module, "absent")
+
+
+def test_each_command_has_a_function():
+    served = {command for row in ROWS if set(row[1]) & set(hybor.__all__) for command in row[0]}
+    assert set(COMMANDS) - served == set()
+
+
+def test_the_command_imports_the_public_api_alone():
+    public = {"hybor", "hybor.display", *(f"hybor.display.{name}" for name in display.__all__)}
+    public |= {f"hybor.{name}" for name in hybor.__all__}
+    imported = {name for path in (ROOT / "hybor_cli").rglob("*.py") for name in imports_of(path)}
+    assert {name for name in imported if re.match(r"(hybor|hybor_core|exporters|simulator)\b", name)} - public == set()
+
+
+def test_the_docs_and_examples_import_public_names_alone():
+    public = GAME_NAMES | {"hybor": [*hybor.__all__, "display"], "hybor_core": hybor_core.__all__}
+    files = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
+    pattern = r"(?m)^from ((?:hybor|exporters|simulator)[\w.]*) import (\([^)]*|.*)"
+    found = [each for file in files for each in re.findall(pattern, file.read_text(encoding="utf-8"))]
+    used = {(module, name) for module, names in found for name in re.findall(r"\w+", names)}
+    assert {(module, name) for module, name in used if name not in public.get(module, ())} == set()
+    assert len(GAME_NAMES) == 6
+    assert all(hasattr(import_module(module), name) for module, names in GAME_NAMES.items() for name in names)
+
+
+def test_importing_the_library_loads_none_of_its_parts():
+    script = "import sys, hybor; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True).stdout.split()
+    assert "hybor" in loaded
+    assert {"hybor_core", "exporters", "simulator", "pydantic"} & set(loaded) == set()
+
+
+def test_rules_schema_and_macro_give_what_their_commands_print():
+    assert hybor.rules("rencontre", markdown=True) == run("rules", "rencontre", "--markdown").stdout
+    assert hybor.schema("roster", game="rencontre") == json.loads(run("schema", "roster", "--game", "rencontre").stdout)
+    assert list(hybor.macro("[[2d6+1]]", dice=[3, 4]).rows.values()) == ["8"]
+    assert hybor.macro_odds("[[2d6+1]]")[0].mean == 8
+
+
+def test_init_writes_a_file_that_loads(tmp_path):
+    file, schema = hybor.init("rules", str(tmp_path / "mine.toml"))
+    assert json.loads(schema.read_text(encoding="utf-8")) == hybor.schema("rules")
+    assert (hybor.check_file(file).kind, hybor.needs_own_game(file)) == ("rules", False)
+
+
+def test_a_wrong_choice_is_bad_input():
+    for call in (hybor.init, hybor.schema, lambda on: hybor.duel_on(CASES / "script-borvann.toml", on)):
+        with pytest.raises(hybor.InputError, match="rooster"):
+            call("rooster")
+
+
+def test_watch_sees_a_file_saved_by_replacing_it_and_not_its_neighbours(tmp_path):
+    rules = tmp_path.resolve() / "rules.toml"
+    rules.write_text("damage_light = 3")
+    saves = hybor.watch("hybor", tmp_path, rules=rules)
+    assert next(saves) == set()
+    (tmp_path / "draft").write_text("damage_light = 4")
+    (tmp_path / "draft").replace(rules)
+    assert next(saves) == {rules}
