@@ -5,6 +5,8 @@ function mapEntries(object, change) {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
 
+const isJsonObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
 class Kind {
   constructor(described) {
     /** @type {any} */
@@ -110,7 +112,7 @@ class FighterKind extends Kind {
   encode(live) { return live === null ? null : live.index; }
   decode(plain, fighters) { return plain === null ? null : fighters[plain]; }
   options(fighters) { return fighters; }
-  accepts(plain, fighters) { return plain === null ? this.optional : Number.isInteger(plain) && plain in fighters; }
+  accepts(plain, fighters = []) { return plain === null ? this.optional : Number.isInteger(plain) && plain in fighters; }
   word(plain, text, names) { return plain === null ? "" : names[plain]; }
 }
 
@@ -125,6 +127,7 @@ class ListKind extends Kind {
   /** @returns {any} */
   decode(plain, fighters) { return plain.map((each) => this.item.decode(each, fighters)); }
   blank() { return []; }
+  accepts(plain, fighters) { return Array.isArray(plain) && plain.every((each) => this.item.accepts(each, fighters)); }
 
   word(plain, text, names) {
     return plain.map((each) => this.item.word(each, text, names)).join(this.item.item ? " / " : ", ");
@@ -150,6 +153,7 @@ class MapKind extends Kind {
   encode(live) { return Object.fromEntries(live); }
   decode(plain) { return new Map(Object.entries(plain)); }
   blank() { return {}; }
+  accepts(plain) { return isJsonObject(plain) && Object.values(plain).every((each) => this.item.accepts(each)); }
   word(plain) { return Object.keys(plain).sort().map((key) => `${key} ${plain[key]}`).join(", "); }
   mapChildren(plain, change) { return mapEntries(plain, (value, key) => change(this.item, value, key)); }
 }
@@ -175,6 +179,11 @@ class RecordKind extends Kind {
   }
 
   blank() { return this.mapChildren({}, (kind, value) => value); }
+
+  accepts(plain, fighters) {
+    const hasEach = isJsonObject(plain) && Object.keys(plain).length === this.entries.length;
+    return hasEach && this.entries.every(([name, kind]) => kind.accepts(plain[name], fighters));
+  }
 
   word(plain, text, names) {
     const words = this.mapChildren(plain, (kind, value) => kind.word(value, text, names));

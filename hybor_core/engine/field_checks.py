@@ -55,7 +55,7 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
         return reversed_bounds(name)
     if spec.required or info.default_factory:
         return None
-    if not spec.kind.accepts(info.default):
+    if not spec.kind.is_type_of(info.default):
         cause = tr(f"the default of `{name}` has another type", f"la valeur par défaut de `{name}` a un autre type")
         return cause, tr(f"it must be {spec.kind}", f"il faut le type {spec.kind}")
     for number in numbers_in(info.default) if spec.role in WRITTEN_BY_USERS else ():

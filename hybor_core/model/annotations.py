@@ -34,6 +34,10 @@ class RecordKind(Kind):
     def fields(self) -> Mapping[str, FieldSpec]:
         return fields_of(self.cls)
 
+    def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
+        has_each = isinstance(plain, dict) and plain.keys() == self.fields.keys()
+        return has_each and all(spec.kind.accepts(plain[name], spec.limits) for name, spec in self.fields.items())
+
     def encode(self, live: Any) -> Any:
         return encode_record(self.cls, live)
 

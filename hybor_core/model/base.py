@@ -159,9 +159,15 @@ class Kind(metaclass=_ByTag):
         """Whether it is a fighter or a collection of fighters, which means nothing away from its table."""
         return self.item.only_fighters if self.item else self.is_reference
 
-    def accepts(self, live: Any) -> bool:
+    def is_type_of(self, live: Any) -> bool:
         """Whether a value written in Python, such as a default, has this type."""
         return self.optional if live is None else isinstance(live, self.cls or self.python_type)
+
+    def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
+        """Whether JSON that a user may have changed is a plain value of this kind. It can point at no fighter."""
+        if plain is None:
+            return self.optional
+        return type(plain) is type(self.blank()) and (not self.members or plain in self.choices)
 
     def encode(self, live: Any) -> Any:
         """The plain form of a live or validated value."""

@@ -13,8 +13,11 @@ class _ArrayKind(Kind):
 
     is_mutable = True
 
-    def accepts(self, live: Any) -> bool:
-        return super().accepts(live) and all(map(self.element.accepts, live))
+    def is_type_of(self, live: Any) -> bool:
+        return super().is_type_of(live) and all(map(self.element.is_type_of, live))
+
+    def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
+        return super().accepts(plain) and all(self.element.accepts(each, bounds) for each in plain)
 
     def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
         return []
@@ -26,7 +29,7 @@ class _ArrayKind(Kind):
         return (" / " if self.element.item else ", ").join(self.element.word(each, labels, names) for each in plain)
 
     def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
-        return super().describe(definitions) | {"item": self.element.describe(definitions)}
+        return super().describe(definitions) | {"item": self.element.describe(definitions, bounds)}
 
     def children(self, node: Node) -> Iterator[Node]:
         return (Node((*node.path, at), node.spec, self.element, each) for at, each in enumerate(node.value))
@@ -80,8 +83,11 @@ class MapKind(Kind):
     def noun(self) -> str:
         return tr("map", "dictionnaire")
 
-    def accepts(self, live: Any) -> bool:
-        return super().accepts(live) and all(map(self.element.accepts, live.values()))
+    def is_type_of(self, live: Any) -> bool:
+        return super().is_type_of(live) and all(map(self.element.is_type_of, live.values()))
+
+    def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
+        return super().accepts(plain) and all(self.element.accepts(each, bounds) for each in plain.values())
 
     def encode(self, live: Any) -> Any:
         return dict(live)

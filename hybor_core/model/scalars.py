@@ -21,6 +21,9 @@ class NumberKind(Kind):
     tag, python_type = "int", int
     is_plain = is_scalar = is_numeric = has_bounds = True
 
+    def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
+        return super().accepts(plain) and (bounds is None or plain == bounds.clamp(plain))
+
     def encode(self, live: Any) -> Any:
         return None if live is None else int(live)
 

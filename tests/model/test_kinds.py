@@ -86,6 +86,18 @@ def test_python_and_javascript_agree(tiny, name):
         }
 
 
+@pytest.mark.parametrize("name", FIELDS)
+def test_both_take_a_kinds_own_values_and_no_others(tiny, name):
+    game, engine = tiny
+    spec = fields_of(game.fighter)[name]
+    accepts = "((name, all) => all.map((plain) => kindOf(GAME.records.fighter[name]).accepts(plain)))"
+    own = [each for each in spec.kind.examples(spec.limits) if each is not None]
+    wrong = [10**7, 1.5, [[["x"]]], {"uses": "x"}, [{"uses": 9, "stance": "low", "runes": {}}]]
+    wanted = [True] * len(own) + [False] * len(wrong)
+    assert [spec.kind.accepts(each, spec.limits) for each in own + wrong] == wanted
+    assert engine.call(accepts, name, own + wrong) == wanted
+
+
 def test_a_blank_is_within_its_bounds_at_any_depth(tiny):
     specs = fields_of(tiny[0].fighter)
     assert specs["count"].blank() == 3

@@ -3,7 +3,9 @@
 import pytest
 
 import hybor
+from exporters.compiler.module import compile_game
 from exporters.roll20.characters import attributes_of, characters_script, fighter_of, layout_of
+from exporters.runtime import runtime
 from hybor_core.model import blank_record
 from simulator.v8 import V8
 from simulator.verify.through import duel_through
@@ -21,6 +23,7 @@ class Saddle(Record):
 class Mount(Record):
     pace: int = trait(3)
     saddle: Saddle = trait(Saddle())
+    bags: list[list[int]] = trait([[5]])
 """
 FIELDS = """
 stance: Stance | None = state(Stance.HIGH)
@@ -31,7 +34,7 @@ awake: bool = state(True)
 charges: list[int] = state([2, 1])
 guards: list[Stance | None] = state([Stance.HIGH])
 skills: dict[str, int] = trait({"ride": 2})
-mount: Mount = trait(Mount())
+mount: Mount = trait(Mount(), item=True)
 """
 AFTER = """
 @event()
@@ -59,13 +62,14 @@ def look(table: Table, me: Fighter, given: Stance | None = Stance.HIGH) -> None:
     odd = me.skills.get("constructor", 0) + me.skills.get("__proto__", 0) + me.skills.get("-=a.b", 0)
     table.tell(
         held, me.stance, me.plan, table.scene.wind, given, me.cry, me.luck, me.awake, len(me.charges), len(me.guards),
-        me.skills.get("ride", -3), me.skills.get("swim", -3), odd, me.mount.pace, me.mount.saddle.motto,
+        me.skills.get("ride", -3), me.skills.get("swim", -3), odd, me.mount.pace + len(me.mount.bags[-1]),
+        me.mount.saddle.motto,
     )
 """
 TEXTS = '[key.skills]\nride = "Ride"\nswim = "Swim"\n'
 AUDE = {
     "skills": {"swim": 0, "constructor": 1, "__proto__": 2, "-=a.b": 4},
-    "mount": {"pace": 0, "saddle": {"motto": ""}},
+    "mount": {"pace": 0, "bags": [[1], []], "saddle": {"motto": ""}},
 }
 
 
@@ -92,7 +96,7 @@ def test_empty_values_are_read_back_as_they_were_left(tiny, on):
 @pytest.mark.parametrize("skills", [{}, {"ride": 0}, {"swim": 0}, {"ride": 2, "swim": 0, "row": 0}])
 def test_a_roll20_character_tells_a_key_at_zero_from_an_absent_one(tiny, skills):
     game, layout = tiny[0], layout_of(tiny[0])
-    with game.in_force(), V8(characters_script(layout)) as engine:
+    with game.in_force(), V8(compile_game(game), runtime("world"), characters_script(layout)) as engine:
         blank = blank_record(game.fighter)
         fighter, before = blank | {"skills": skills}, attributes_of(layout, blank)
         after = before | engine.call("((...given) => Characters.write(...given, () => '-a'))", fighter, before)["set"]

@@ -15,7 +15,7 @@ from exporters.roll20.characters import (
 )
 from exporters.roll20.macros import attributes_read
 from exporters.roll20.sheet.plan import Plan
-from hybor_core import Combatant, Game, trait
+from hybor_core import Combatant, Game, state, trait
 from hybor_core.errors import GameError, HyborWarning
 from simulator.v8 import V8
 from simulator.verify.roll20_sheet.samples import sample_fighter
@@ -93,7 +93,7 @@ def test_two_fields_cannot_share_an_attribute():
 
 def test_a_field_that_rows_cannot_hold_is_named():
     class Grid(Combatant):
-        grid: list[list[int]] = trait([])
+        grid: list[list[int]] = state([])
 
     with pytest.warns(HyborWarning, match="`grid`"):
         assert layout_of(game_of(Grid)).sections == []

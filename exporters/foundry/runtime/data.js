@@ -22,7 +22,9 @@ const DATA_FIELDS = {
   enum: (fields, kind, initial) =>
     new fields.StringField({ required: true, nullable: kind.optional, choices: kindOf(kind).members, initial: initial() }),
   fighter: (fields) => new fields.StringField({ required: true, nullable: true, initial: null }),
-  list: (fields, kind, initial) => new fields.ArrayField(dataField(kind.item), { initial }),
+  // Only the sheet keeps an entry within its bounds, since Foundry would change those of earlier worlds as they open.
+  list: (fields, kind, initial) =>
+    new fields.ArrayField(dataField({ ...kind.item, least: undefined, most: undefined }), { initial }),
   set: (fields) => new fields.ArrayField(new fields.StringField()),
   // An unlinked token cannot drop a key that its actor has, so null stands for an absent one.
   map: (fields, kind, initial) =>

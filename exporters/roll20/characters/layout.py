@@ -1,5 +1,6 @@
 """Which attribute holds which field. Flat names are those that the free macros read."""
 
+import json
 import re
 import warnings
 from collections.abc import Callable, Iterator
@@ -74,6 +75,14 @@ def _read_member(cell: Cell, text: str) -> Any:
     return {cell.kind.decode(each): each for each in cell.kind.choices}.get(number_in(text), cell.default)
 
 
+def _read_json(cell: Cell, text: str) -> Any:
+    try:
+        plain = json.loads(text)
+    except ValueError:
+        return cell.default
+    return plain if cell.kind.accepts(plain, cell.limits) else cell.default
+
+
 class _Storage(NamedTuple):
     widget: str
     read: Callable[[Cell, str], Any]
@@ -85,6 +94,7 @@ _STORAGE = {
     "bool": _Storage("checkbox", _read_switch),
     "enum": _Storage("select", _read_member),
     "text": _Storage("text", lambda cell, text: text),
+    "list": _Storage("text", _read_json),
 }
 
 
@@ -177,6 +187,11 @@ def _lookups(game: Game) -> list[Lookup]:
     ]
 
 
+def _is_kept_by_the_mod(path: Path, spec: FieldSpec) -> bool:
+    """A list that rows cannot hold is one attribute of JSON. If rules change it, it is in the Mod's state instead."""
+    return len(path) == 1 and spec.changes_in_play
+
+
 def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, label: str) -> None:
     # Roll20 reads a section's name up to the next underscore.
     name, kind = "repeating_" + name_of(*path).replace("_", "-"), spec.kind
@@ -198,17 +213,25 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
             layout.sections.append(Rows(name, path, "item", _columns(kind), default, label))
     elif entry := _list_columns(spec, label):
         layout.sections.append(Rows(name, path, "list", entry, default, label))
+    elif not _is_kept_by_the_mod(path, spec):
+        layout.cells.append(_cell(path, kind, default, label, spec))
     else:
-        english = f"Roll20 has no place for `{'.'.join(path)}` ({kind}): it keeps its default there"
-        french = f"Roll20 n’a pas de place pour `{'.'.join(path)}` ({kind}) : ce champ y garde sa valeur par défaut"
-        warnings.warn(tr(english, french), HyborWarning, stacklevel=2)
+        message = tr(
+            f"a Roll20 character has no place for `{spec.name}` ({kind}): in the Mod it starts from its default",
+            f"un personnage Roll20 n’a pas de place pour `{spec.name}` ({kind}) : dans le Mod, ce champ part de sa "
+            "valeur par défaut",
+        )
+        warnings.warn(message, HyborWarning, stacklevel=2)
 
 
 def fields_without_place(game: Game) -> list[Path]:
-    """The stored lists whose entries a row cannot hold."""
+    """The stored lists that no attribute holds."""
     with game.in_force():
         found = _walk(game.fighter, "fighter", blank_record(game.fighter))
-        return [path for path, spec, _, label in found if spec.kind.is_sequence and not _list_columns(spec, label)]
+        lists = ((path, spec, label) for path, spec, _, label in found if spec.kind.is_sequence)
+        return [
+            path for path, spec, label in lists if _is_kept_by_the_mod(path, spec) and not _list_columns(spec, label)
+        ]
 
 
 def layout_of(game: Game) -> Layout:

@@ -31,7 +31,7 @@ def _describe_section(layout: Layout, section: Rows) -> Plain:
 
 
 def characters_script(layout: Layout) -> str:
-    """Defines `Characters`, and needs nothing else. runtime/characters.js says what it offers."""
+    """Defines `Characters`, as runtime/characters.js describes it. Only a list in JSON needs values.js."""
     described = {
         "version": VERSION,
         "versionName": VERSION_ATTRIBUTE,

@@ -1,5 +1,6 @@
 """A plain fighter as attributes, and back. runtime/ does the same in JavaScript, and is checked against it."""
 
+import json
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
@@ -29,6 +30,8 @@ def cell_text(cell: Cell, plain: Any) -> str:
     """Switches and enums are numbers, so that macros can add them up."""
     if plain is None:
         return ""
+    if cell.kind.is_mutable:
+        return json.dumps(plain, ensure_ascii=False, separators=(",", ":"))
     return str(int(cell.kind.decode(plain)) if cell.kind.is_numeric else plain)
 
 
@@ -46,9 +49,14 @@ def row_ids(section: Rows, attributes: Mapping[str, str]) -> list[str]:
     return [id for id in dict.fromkeys([*dragged, *made]) if id in made]
 
 
+def in_columns(section: Rows, item: Any) -> dict[Path, Any]:
+    """The parts of an item that its row holds. Its lists and maps belong to the hand."""
+    return {cell.path: value_at(item, cell.path) for cell in section.columns}
+
+
 def _entries(layout: Layout, section: Rows, value: Any) -> list[Any]:
     if section.shape == "item":
-        return [] if value == section.default else [value]
+        return [] if in_columns(section, value) == in_columns(section, section.default) else [value]
     if section.shape == "list":
         return list(value)
     usual = {cell.path[-1] for cell in layout.cells_under(section.path)}

@@ -1,12 +1,11 @@
 """A sheet filled in as a player would: each field, row and gauge, and characters made before it."""
 
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
 from random import Random
 
 from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of
 from exporters.roll20.characters.layout import IN_USE, Rows
-from exporters.roll20.characters.values import cell_text, put, read_cells, value_at
+from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import tr
@@ -72,8 +71,9 @@ class Editing:
             self._open(attributes)
             expect(what, [], [cell.name for cell in self.plan.layout.cells if cell.name not in self.table.stored(_ID)])
             for rows in self.plan.layout.sections:
-                is_default = value_at(self._read(attributes), rows.path) == rows.default
                 if rows.shape == "item":
+                    item = value_at(self._read(attributes), rows.path)
+                    is_default = in_columns(rows, item) == in_columns(rows, rows.default)
                     expect(what, 0 if is_default else 1, len(rows_in(rows, self._attributes)))
         newer = character_of(self.plan, sample_fighter(self.plan, self.random)) | {VERSION_ATTRIBUTE: str(VERSION + 1)}
         self.table.create(_ID, newer)
@@ -121,7 +121,9 @@ class Editing:
 
     def _holding(self, rows: Rows, row: str | None, typed: Mapping[str, str]) -> Plain:
         fighter, attributes = self._read(self._attributes), self._attributes | dict(typed)
-        put(fighter, rows.path, read_cells(rows.columns, attributes, f"{row}_") if row else deepcopy(rows.default))
+        item = read_cells(rows.columns, attributes, f"{row}_") if row else rows.default
+        for path, value in in_columns(rows, item).items():
+            put(fighter, (*rows.path, *path), value)
         return fighter
 
     def _equip(self, rows: Rows, first: str, second: str, quick: bool) -> None:

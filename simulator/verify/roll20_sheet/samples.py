@@ -29,7 +29,9 @@ def things_to_type(cell: Cell) -> list[str]:
     if cell.kind.has_bounds:
         return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
     return (
-        [*AWKWARD[:2]] if cell.kind.is_free_text else ["x", *(cell_text(cell, each) for each in cell.kind.examples())]
+        [*AWKWARD[:2]]
+        if cell.kind.is_free_text
+        else ["x", *(cell_text(cell, each) for each in cell.kind.examples(cell.limits))]
     )
 
 
@@ -42,7 +44,7 @@ def sample_value(plan: Plan, cell: Cell, random: Random) -> Any:
         return random.choice(
             [*(key.path[-1] for key in plan.keys_for(cell)), *AWKWARD[:2]] if plan.keys_for(cell) else AWKWARD
         )
-    return random.choice(cell.kind.examples())
+    return random.choice(cell.kind.examples(cell.limits))
 
 
 def sample_cells(plan: Plan, cells: Sequence[Cell], random: Random, chance: float = 1) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of, fighter_of
 from exporters.roll20.characters.layout import IN_USE, Rows
-from exporters.roll20.characters.values import cell_text, read_cells, row_ids, value_at
+from exporters.roll20.characters.values import cell_text, in_columns, read_cells, row_ids, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import Plain, blank_record, decode_record, encode
@@ -55,5 +55,9 @@ def expect_character(plan: Plan, what: str, fighter: Plain, attributes: Mapping[
         in_hand = [read_cells(rows.columns, attributes, f"{row}_") for row in equipped]
         flat = read_cells(plan.layout.cells_under(rows.path), attributes)
         item = value_at(flat, rows.path)
-        if in_hand or any(value_at(item, cell.path) != value_at(rows.default, cell.path) for cell in rows.columns):
-            expect(what, [item], in_hand)
+        if in_hand or in_columns(rows, item) != in_columns(rows, rows.default):
+            expect(
+                what,
+                [list(in_columns(rows, item).values())],
+                [list(in_columns(rows, each).values()) for each in in_hand],
+            )

@@ -32,7 +32,18 @@ const CELL_KINDS = {
     read: (cell, number) => (number in cell.members ? cell.members[number] : cell.default),
     write: (cell, plain) => Object.keys(cell.members).find((key) => cell.members[key] === plain),
   },
+  // One whose entries a row cannot hold.
+  list: { read: (cell, number, text) => readJson(cell, text), write: (cell, plain) => JSON.stringify(plain) },
 };
+
+function readJson(cell, text) {
+  try {
+    const plain = JSON.parse(text);
+    return kindOf(cell).accepts(plain) ? plain : cell.default;
+  } catch {
+    return cell.default;
+  }
+}
 
 function cellValue(cell, text) {
   return text === undefined ? cell.default : CELL_KINDS[cell.tag].read(cell, parseInt(text, 10), text);

@@ -41,4 +41,4 @@ function write(fighter, attributes, newRowId) {
   return { set: { [LAYOUT.versionName]: String(LAYOUT.version), ...Object.fromEntries(typed), ...set }, remove };
 }
 
-return { layout: LAYOUT, read, write, put, readCells, writeCells, rowsOf, readRow };
+return { layout: LAYOUT, read, write, valueAt, put, readCells, writeCells, rowsOf, readRow };

@@ -7,8 +7,10 @@ for (const section of Characters.layout.sections.filter(({ shape }) => shape ===
     const equipped = Characters.rowsOf(section, attributes).filter((row) => Number(attributes[switchOf(row)]));
     const inHand = equipped.find((row) => switchOf(row) === edited) ?? equipped[0];
     const item = inHand ? Characters.readRow(section, attributes, inHand) : section.default;
+    // An item's lists and maps have no column: they belong to the hand.
+    const take = (sofar, { path }) => Characters.put(sofar, [...section.path, ...path], Characters.valueAt(item, path));
     return {
-      fighter: Characters.put(fighter, section.path, item),
+      fighter: section.columns.reduce(take, fighter),
       set: Object.fromEntries(equipped.filter((row) => row !== inHand).map((row) => [switchOf(row), "0"])),
     };
   });
