@@ -47,7 +47,7 @@ def sampling(rivals: Rivals) -> Iterator[Row]:
     _check_agreement("the d20 loop", share, tries[0][1].share, 0.02)
     yield _rates("One core, against the `d20` loop", ours, on_d20, 500, 3000)
 
-    compiled, reference = apart(trials.simulate, SABRES, 3 * MILLION), apart(trials.on_reference, SABRES, 5000)
+    compiled, reference = apart(trials.simulate, SABRES, 3 * MILLION), apart(trials.in_python, SABRES, 5000)
     yield _rates(f"`{SABRES}`, against our Python reference", compiled.rate, reference, 30, 100)
 
     short = apart(trials.simulate, CHAMPION, 10 * MILLION)

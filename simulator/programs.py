@@ -1,32 +1,29 @@
-"""Checked and compiled rules, kept between scenarios: a sweep or a tournament plays many under the same ones."""
+"""Compiled rules, kept between scenarios: a sweep or a tournament plays many under the same ones."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 
 from exporters.compiler.module import compile_game
-from exporters.compiler.program import Program
-from hybor_core.engine.game import Game
+from hybor_core.engine import loop
 from hybor_core.engine.parameters import Rule
+from hybor_core.files.scenario import Scenario
+
+_FIGHT: tuple[Rule, ...] = (loop.play_fight, loop.can_yield, loop.open_fight, loop.open_round, loop.play_turn)
 
 
-def module_of(game: Game, agents: Sequence[str], extra: Mapping[str, Rule]) -> str:
-    """As `compile_game`."""
-    return _module(program_of(game), tuple(agents), tuple(extra.items()))
-
-
-@lru_cache(maxsize=16)
-def _module(program: Program, agents: tuple[str, ...], extra: tuple[tuple[str, Rule], ...]) -> str:
-    return compile_game(program.game, agents=agents, extra=dict(extra), program=program)
-
-
-def program_of(game: Game) -> Program:
+def module_of(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
+    """`GAME`, with the scenario's agents. `GAME.extra` holds `extra`, the whole fight and each of its steps."""
+    game, agents = scenario.game, tuple(scenario.agents)
+    offered = {**{rule.__name__: rule for rule in _FIGHT}, **(extra or {})}
     # Each scenario has its own copy of the game, so the key is what the copy is made of.
-    slot = _slot((game.turns, game.fighter, *game.agents.values(), game.rules.model_dump_json()))
+    slot = _slot(
+        (game.turns, game.fighter, *game.agents.values(), game.rules.model_dump_json(), agents, *offered.items())
+    )
     if not slot:
-        slot.append(Program(game))
+        slot.append(compile_game(game, agents=agents, extra=offered))
     return slot[0]
 
 
-@lru_cache(maxsize=8)
-def _slot(key: Hashable) -> list[Program]:
+@lru_cache(maxsize=16)
+def _slot(key: Hashable) -> list[str]:
     return []

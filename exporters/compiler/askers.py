@@ -18,7 +18,7 @@ def write_asker(
 ) -> str:
     """A fighter whose agent is not among `agents` is asked through the table."""
     refer = declarations.function
-    context = [f"${each.name}" for each in question.context]
+    context = [f"$_{each.name}" for each in question.context]
     arguments = ", ".join(["$table", "$me", *context])
 
     def refusal(option: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from exporters.compiler.effects import ROUND
 from exporters.compiler.program import Program
-from exporters.compiler.tree import Assign, Expr, ForEach, ForRange, Function, Return, Site, walk
+from exporters.compiler.tree import Assign, Expr, ForEach, ForRange, Function, Return, Site
 from hybor_core.engine.dice import MAX_DICE, MAX_SIDES, Pool
 from hybor_core.engine.exactness import LARGEST_EXACT
 from hybor_core.engine.parameters import Parameter, Rule, parameters_of
@@ -60,7 +60,7 @@ class _Sizes:
     def _collect(self, function: Function) -> None:
         """A variable is a function's result, one of its locals, a field, or an input's name."""
         rule = function.python
-        for node in walk(function.body):
+        for node in function.nodes:
             match node:
                 case Assign(Expr("local", name=name), value) | Expr("keep", args=(Expr(name=name), value)):
                     self._assigned[rule, name].append(value)

@@ -24,7 +24,6 @@ def compile_game(
     agents: Sequence[str] = (),
     extra: Mapping[str, Rule] | None = None,
     without: Collection[str] = (),
-    program: Program | None = None,
 ) -> str:
     """Compile a game under its house rules. `schema.py` says what `GAME` holds.
 
@@ -32,9 +31,8 @@ def compile_game(
         agents: The agents whose answers are compiled in. Other fighters are asked through the table.
         extra: Further functions, offered as `GAME.extra`.
         without: The entries of `GAME.turns` and `GAME.loop` that the target never calls, and `rules` for `GAME.rules`.
-        program: Where the checked functions are kept, for a caller that uses them again.
     """
-    program, extra = program or Program(game), extra or {}
+    program, extra = Program(game), extra or {}
     checks = checks_for(program, [*shipped_rules(game), *answers_of(program, agents)], agents, tuple(extra.values()))
     declarations = Declarations(game, checks)
     with game.in_force():

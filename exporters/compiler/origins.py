@@ -117,6 +117,8 @@ class Heap:
     stored: frozenset[tuple[Fresh, Lasting]] = frozenset()
 
     def __or__(self, other: "Heap") -> "Heap":
+        if other is self:
+            return self
         return Heap(self.holds | other.holds, self.holds_twice | other.holds_twice, self.stored | other.stored)
 
     @property
@@ -183,7 +185,8 @@ def joined(*states: State | None) -> State | None:
     result, named = State(), set[Fresh]().union(*(each.named_lists for each in reached))
     for state in reached:
         # A list that one path stored and let go of is not the one that another path still holds.
-        result.heap |= state.heap.renamed({each: replace(each) for each in named - state.named_lists})
+        dropped = named and named - state.named_lists
+        result.heap |= state.heap.renamed({each: replace(each) for each in dropped}) if dropped else state.heap
         for name, origins in state.names.items():
             result.names[name] = result.names.get(name, NOTHING) | origins
     return result

@@ -27,6 +27,14 @@ class SubsetError(GameError):
 @lru_cache(maxsize=1024)
 def definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
     """`code` is part of the key, since a function may be given another."""
+    if hasattr(function, "__wrapped__"):
+        name, inner = function.__name__, inspect.unwrap(function)
+        cause = tr(f"a decorator replaces `{name}`", f"un décorateur remplace `{name}`")
+        hint = tr(
+            "write what it adds as a plain function, and call that",
+            "écrivez ce qu’il ajoute dans une fonction ordinaire, et appelez-la",
+        )
+        raise SubsetError(hinted(place_of(inner), cause, hint))
     try:
         lines, first = inspect.getsourcelines(function)
     except OSError:

@@ -4,6 +4,7 @@ import ast
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from hybor_core.engine.kinds import Kind
@@ -121,6 +122,10 @@ class Function:
     locals: tuple[str, ...]
     temporaries: tuple[str, ...]
     calls: tuple[Rule, ...]
+
+    @cached_property
+    def nodes(self) -> tuple[Statement | Expr, ...]:
+        return tuple(walk(self.body))
 
 
 _GROWING: dict[str, Callable[..., int]] = {

@@ -1,4 +1,4 @@
-"""The reference table: rules run by Python, with every step written down.
+"""Tables on which Python plays the rules with seeded dice. One of them writes every step down.
 
 A step is plain data, the same in every target:
 

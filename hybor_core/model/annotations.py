@@ -86,10 +86,18 @@ def _converted_fields(model: type[Record]) -> list[tuple[str, Kind]]:
     return [(name, spec.kind) for name, spec in fields_of(model).items() if not spec.kind.is_plain]
 
 
+@cache
+def _number_fields(model: type[Record]) -> list[str]:
+    return [name for name, spec in fields_of(model).items() if spec.kind.has_bounds and spec.changes_in_play]
+
+
 def encode_record(model: type[Record], live: Any) -> Plain:
     plain = {name: getattr(live, name) for name in fields_of(model)}
     for name, kind in _converted_fields(model):
         plain[name] = kind.encode(plain[name])
+    for name in _number_fields(model):
+        # A rule may have stored a bool, which JavaScript would not take for a number.
+        plain[name] = int(plain[name])
     return plain
 
 

@@ -20,7 +20,8 @@ from simulator.duels.moves import live_inputs, refusal_of
 from simulator.duels.values import as_written
 from simulator.exact.inputs import id_of, plain_inputs
 from simulator.exact.limits import FORMAT, MOST_PATHS, OverBudgetError
-from simulator.exact.paths import PathTable, every_path
+from simulator.exact.table import PathTable, every_play
+from simulator.paths import ForkPath
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,8 @@ def action_odds(
     outcomes: dict[str, Outcome] = {}
     events: dict[str, Fraction] = defaultdict(Fraction)
     with played.in_force(), blaming(played):
-        standing = {me.name for me in PathTable(played, world, ()).fighters if not played.turns.is_out(me)}
-        for count, table in enumerate(every_path(played, world, lambda table: _act(table, taken, plain))):
+        standing = {me.name for me in PathTable(played, world, ForkPath()).fighters if not played.turns.is_out(me)}
+        for count, table in enumerate(every_play(played, world, lambda table: _act(table, taken, plain))):
             if count == MOST_PATHS:
                 raise OverBudgetError(
                     tr(
@@ -82,7 +83,7 @@ def action_odds(
                         f"`{action}` a plus de {MOST_PATHS} issues. Estimez le combat avec `hybor simulate`.",
                     )
                 )
-            # Reading a sheet can unveil a die, so the path's chance is taken last.
+            # Reading a sheet can decide a die, so the path's chance is taken last.
             changes = _changes(table, world)
             out = [me.name for me in table.fighters if me.name in standing and played.turns.is_out(me)]
             key = repr((changes, out))

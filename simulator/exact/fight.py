@@ -15,7 +15,7 @@ from simulator.duels.defaults import warn_of_defaults
 from simulator.exact.inputs import index_of
 from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError
 from simulator.machine.source import MOST_FIGHTERS, machine_source
-from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.python_tally import play_in_python
 from simulator.v8 import V8, ScriptError, script
 
 _FIGHTS_TO_FIND_AN_ERROR = 5000
@@ -40,7 +40,7 @@ class Chances:
 
 
 @dataclass(frozen=True)
-class Situation:
+class MistakeExample:
     """Each fighter's health as the turn began, and what the better answer then adds to the chance to win."""
 
     health: dict[str, int]
@@ -57,7 +57,7 @@ class Mistake:
     better: Any
     times: float
     cost: float
-    situations: list[Situation]
+    situations: list[MistakeExample]
 
 
 @dataclass(frozen=True)
@@ -139,9 +139,9 @@ def _solve(scenario: Scenario, budget: int, who: int | None) -> dict[str, Any] |
             solver = "exactOdds" if who is None else "bestOdds"
             solved: dict[str, Any] | None = v8.call(solver, scenario.world, scenario.max_rounds, budget, who)
     except ScriptError as error:
-        # The reference knows the file and line of what went wrong, if one of its fights gets there.
+        # Python knows the file and line of what went wrong, if one of its fights gets there.
         with blaming(scenario.game):
-            play_on_reference(scenario, 0, 0, _FIGHTS_TO_FIND_AN_ERROR, False)
+            play_in_python(scenario, 0, 0, _FIGHTS_TO_FIND_AN_ERROR, False)
         raise blame_script(error, scenario.game, scenario.source) from None
     return solved
 
@@ -163,7 +163,7 @@ def _best(scenario: Scenario, who: int, usual: Chances, solved: dict[str, Any]) 
     chances = _chances(scenario, solved["best"])
     for mistake in solved["mistakes"]:
         mistake["situations"] = [
-            Situation(dict(zip(scenario.names, each["health"], strict=True)), each["gain"])
+            MistakeExample(dict(zip(scenario.names, each["health"], strict=True)), each["gain"])
             for each in mistake["situations"]
         ]
     mistakes = [Mistake(**each) for each in solved["mistakes"]]

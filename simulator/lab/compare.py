@@ -179,9 +179,9 @@ def compare(
     differing |= {each.name: (each.current, value) for each, value in settings if each.place != ("rules",)}
     engines = [Engine(each, runner.expected_fights) for each in (old, new)]
     with runner:
-        on_reference = any(engine.why_reference for engine in engines)
+        in_python = any(engine.why_reference for engine in engines)
         paired = runner.run(
-            partial(_pair, engines[0], engines[1]), _reach, on_reference=on_reference, largest_batch=_LARGEST_BATCH
+            partial(_pair, engines[0], engines[1]), _reach, in_python=in_python, largest_batch=_LARGEST_BATCH
         )
     first, second = (
         Simulation(played, runner.seed, tally, engine.why_reference, interrupted=runner.interrupted)

@@ -19,7 +19,7 @@ _MOST_CIRCUMSTANCES = 16
 
 
 @dataclass(frozen=True)
-class Layout:
+class StateLayout:
     """
     Args:
         kept: The fields that tell states apart.
@@ -35,8 +35,8 @@ class Layout:
     circumstances: dict[str, list[int | None]]
 
 
-def layout_of(scenario: Scenario, program: Program) -> Layout:
-    game = scenario.game
+def layout_of(scenario: Scenario) -> StateLayout:
+    game, program = scenario.game, Program(scenario.game)
     specs = {
         Place(owner, name): spec
         for owner, model in (("fighter", game.fighter), ("scene", game.scene))
@@ -70,7 +70,7 @@ def layout_of(scenario: Scenario, program: Program) -> Layout:
         and all(kept[place].is_numeric for place in fixed)
         and 0 < prod(map(len, values.values())) <= _MOST_CIRCUMSTANCES
     )
-    return Layout(
+    return StateLayout(
         kept,
         _last_special_round(scenario, whole),
         whole.dice_reading,

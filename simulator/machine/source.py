@@ -11,13 +11,12 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
-from simulator.machine.layout import Layout, layout_of
-from simulator.programs import module_of, program_of
+from simulator.machine.layout import StateLayout, layout_of
+from simulator.programs import module_of
 from simulator.v8 import script
 
 # A set of fighters is stored as the bits of one number.
 MOST_FIGHTERS = 30
-_STEPS: tuple[Rule, ...] = (loop.can_yield, loop.open_fight, loop.open_round, loop.play_turn)
 # A state starts with its phase and its round.
 _FIRST_CELL = 2
 # For each type, how a value is written as a cell, and how it is read back.
@@ -34,9 +33,7 @@ _ANY_OTHER = ("otherCell({field}, {value})", "{value} = otherValue({field}, {cel
 def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
     """Defines `GAME`, with `extra` in `GAME.extra`, and all of `machine.js`."""
     game = scenario.game
-    steps = {rule.__name__: rule for rule in _STEPS}
-    module = module_of(game, scenario.agents, {**steps, **(extra or {})})
-    layout = layout_of(scenario, program_of(game))
+    module, layout = module_of(scenario, extra), layout_of(scenario)
     cells = list(_cells(scenario, layout))
     described = {
         "width": _FIRST_CELL + len(cells),
@@ -81,7 +78,7 @@ def _owners(scenario: Scenario, owner: str) -> list[str]:
     return ["scene"] if owner == "scene" else [f"fighters[{index}]" for index in range(len(scenario.names))]
 
 
-def _cells(scenario: Scenario, layout: Layout) -> Iterator[tuple[str, str, Kind]]:
+def _cells(scenario: Scenario, layout: StateLayout) -> Iterator[tuple[str, str, Kind]]:
     for (owner, name), kind in layout.kept.items():
         yield from ((f"{each}.{name}", f"GAME.records.{owner}.{name}", kind) for each in _owners(scenario, owner))
 

@@ -1,4 +1,4 @@
-"""What plays a scenario's fights: its compiled rules where they compile, or else the Python reference."""
+"""What plays a scenario's fights: its compiled rules where they compile, or else the Python ones."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -15,7 +15,7 @@ from hybor_core.loading import is_built_in, load_game
 from hybor_core.user_agents import agent_files, with_agents
 from simulator.blame import blaming
 from simulator.sampling.job import WORTH_REMEMBERING, Job, job_for
-from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.python_tally import play_in_python
 from simulator.sampling.tally import Tally
 
 _rebuilt: dict[str, Scenario] = {}
@@ -42,7 +42,7 @@ def _job_for(scenario: Scenario, fights: int, alongside: Collection[str]) -> Job
 
 
 class Engine:
-    """It pickles. Another process that needs the reference loads the game and its agents again, from the same paths.
+    """It pickles. Another process that needs the Python rules loads the game and its agents again, from the same paths.
 
     `why_reference` is what the compiler refused, and is empty where the fights run in V8.
     """
@@ -68,18 +68,18 @@ class Engine:
 
     def play(self, seed: int, first: int, count: int, each_fight: bool = False) -> Tally:
         if self._job is None:
-            return self._on_reference(seed, first, count, each_fight)
+            return self._in_python(seed, first, count, each_fight)
         try:
             return self._job.play(seed, first, count, each_fight)
         except GameError:
-            # The reference knows the file and line of what went wrong.
-            self._on_reference(seed, _first_failure(self._job, seed, first, count), 1, False)
+            # Python knows the file and line of what went wrong.
+            self._in_python(seed, _first_failure(self._job, seed, first, count), 1, False)
             raise
 
-    def _on_reference(self, seed: int, first: int, count: int, each_fight: bool) -> Tally:
+    def _in_python(self, seed: int, first: int, count: int, each_fight: bool) -> Tally:
         scenario = self._scenario or _rebuilt.get(self._token) or self._rebuild()
         with blaming(scenario.game):
-            return play_on_reference(scenario, seed, first, count, each_fight)
+            return play_in_python(scenario, seed, first, count, each_fight)
 
     def _rebuild(self) -> Scenario:
         game = load_game(self._game)

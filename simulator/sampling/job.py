@@ -63,7 +63,7 @@ def _pairs(numbers: list[int]) -> list[tuple[int, int]]:
 
 
 def job_for(scenario: Scenario, fights: int = 0) -> Job:
-    """Raises `SubsetError` if an agent in play is outside the subset: `play_on_reference` takes those.
+    """Raises `SubsetError` if an agent in play is outside the subset: `play_in_python` takes those.
 
     Args:
         fights: About how many will be played. A long run remembers where each die led; the tallies are the same.

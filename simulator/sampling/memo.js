@@ -1,6 +1,6 @@
 // Tallies fights by remembering where each die led. It follows machine.js, and sits beside counting.js.
 //
-// A node is a moment at which the generator is drawn from, and has an edge for each way that the draw can go. The
+// A node is a point at which the generator is drawn from, and has an edge for each way that the draw can go. The
 // first fight to take an edge runs the rules to learn where it leads and what is told on the way; later ones look
 // that up. The draws are the same, so the tally is. Any fight that does not fit is left to the plain `Player`.
 
@@ -33,8 +33,8 @@ const endingCells = new Int32Array(3 << 16);
 
 // Learning an edge costs about as much as playing a fight. It is given up where it does not die down.
 const REVIEW_EVERY = 1024;
-const LESSONS_ALLOWED = 30000;
-const LESSONS_A_FIGHT = 0.5;
+const MISSES_ALLOWED = 30000;
+const MISSES_A_FIGHT = 0.5;
 
 class LearningMachine extends Machine {
   constructor(world) {
@@ -81,7 +81,7 @@ class Memo {
     this.endings = new States(endingCells.length / 3, 1 + 2 * world.fighters.length);
     this.ending = new Int32Array(this.endings.width);
     this.fights = 0;
-    this.lessons = 0;
+    this.misses = 0;
     this.unfit = 0;
     this.stuckAt = 0;
     edges.fill(0, 0, EDGE);
@@ -108,7 +108,7 @@ class Memo {
   }
 
   pays() {
-    return this.lessons + this.unfit <= LESSONS_ALLOWED + LESSONS_A_FIGHT * this.fights;
+    return this.misses + this.unfit <= MISSES_ALLOWED + MISSES_A_FIGHT * this.fights;
   }
 
   /** Follow fights from edge to edge. Gives the first that is unfit or is `stuckAt` an unknown edge, or else `end`. */
@@ -160,7 +160,7 @@ class Memo {
   }
 
   learn(edge) {
-    this.lessons += 1;
+    this.misses += 1;
     try {
       this.runToNextDraw(edge);
       const { told } = this.machine;

@@ -30,7 +30,7 @@ _MOST_WORKERS = 61  # The most that a process pool takes on Windows.
 # To reach a precision: the fights played first, the most that a run grows by at once, and a margin on its forecast.
 _FIRST_LOOK, _MOST_GROWTH, _SPARE = 1000, 20, 1.05
 _FIRST_BATCH, _MOST_BATCH_GROWTH, _BATCH_SECONDS = 32, 16, 0.1
-_SLOWER_ON_REFERENCE = 10
+_SLOWER_IN_PYTHON = 10
 
 
 class Options(TypedDict, total=False):
@@ -137,20 +137,20 @@ class Runner:
         play: Play[CountedT],
         reach: Callable[[CountedT], float],
         *,
-        on_reference: bool,
+        in_python: bool,
         at_most: int = MAX_FIGHTS,
         largest_batch: int = MAX_FIGHTS,
     ) -> CountedT:
         """Add up `play(seed, first, count)` from fight 0. `reach` gives what the precision is held against."""
         if self.interrupted:
             raise KeyboardInterrupt
-        most = min(at_most, self._fights or self._usual // (_SLOWER_ON_REFERENCE if on_reference else 1))
+        most = min(at_most, self._fights or self._usual // (_SLOWER_IN_PYTHON if in_python else 1))
         goal = min(most, _FIRST_LOOK) if self.precision else most
         total: CountedT | None = None
         try:
             while total is None or total.fights < goal:
                 fights = range(total.fights if total else 0, goal)
-                with closing(self._batches(play, fights, on_reference, largest_batch)) as batches:
+                with closing(self._batches(play, fights, in_python, largest_batch)) as batches:
                     for batch in batches:
                         total = batch if total is None else total + batch
                         self._advance(batch.fights, goal * max(self.runs_left, 1) - total.fights)
@@ -172,10 +172,10 @@ class Runner:
             self._progress(self._played, self._played + to_come)
 
     def _batches(
-        self, play: Play[CountedT], fights: range, on_reference: bool, largest: int
+        self, play: Play[CountedT], fights: range, in_python: bool, largest: int
     ) -> Generator[CountedT, None, None]:
         """In order, so that what is measured before Ctrl-C is a whole run of fewer fights."""
-        executor, pending = self._executor_for(on_reference), deque[Future[tuple[CountedT, float]]]()
+        executor, pending = self._executor_for(in_python), deque[Future[tuple[CountedT, float]]]()
         first, size = fights.start, _FIRST_BATCH
         try:
             while pending or first < fights.stop:
@@ -195,17 +195,17 @@ class Runner:
             for future in pending:
                 future.cancel()
 
-    def _executor_for(self, on_reference: bool) -> Executor | None:
+    def _executor_for(self, in_python: bool) -> Executor | None:
         """V8 frees the interpreter's lock, so threads do for it. None plays here, where Ctrl-C can stop an agent."""
-        if self._executor or (on_reference and self._workers == 1):
+        if self._executor or (in_python and self._workers == 1):
             return self._executor
-        if on_reference not in self._own_executors:
-            self._own_executors[on_reference] = (
+        if in_python not in self._own_executors:
+            self._own_executors[in_python] = (
                 ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
-                if on_reference
+                if in_python
                 else ThreadPoolExecutor(self._workers)
             )
-        return self._own_executors[on_reference]
+        return self._own_executors[in_python]
 
 
 def _timed(play: Play[CountedT], language: Language, seed: int, first: int, count: int) -> tuple[CountedT, float]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from exporters.runtime import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.loop import play_fight
 from hybor_core.engine.records import Record
 from hybor_core.files.limits import MAX_FIGHTERS
 from hybor_core.files.scenario import Scenario
@@ -23,7 +22,7 @@ def sampler_source(scenario: Scenario) -> str:
     return "\n".join(
         [
             '"use strict";',
-            module_of(game, scenario.agents, {"play_fight": play_fight}),
+            module_of(scenario),
             runtime("world", "throws", "sampler"),
             "function reset(table, start) {",
             "  for (let at = 0; at < table.fighters.length; at += 1) {",

@@ -181,7 +181,7 @@ class Simulation:
 
 
 def simulate(scenario: str | Path | Scenario, fights: int | None = None, **options: Unpack[Options]) -> Simulation:
-    """Play many fights: 100,000 unless told, or 10,000 on the reference. See `Options` for the rest.
+    """Play many fights: 100,000 unless told, or 10,000 in Python. See `Options` for the rest.
 
     The result depends on the seed, and not on the workers or the executor. Ctrl-C raises `Interrupted`.
     """
@@ -199,7 +199,7 @@ def sample(
     `alongside` are the agents of the question's other variants.
     """
     engine = Engine(scenario, min(at_most, runner.expected_fights), alongside)
-    tally = runner.run(engine.play, widest_reach, on_reference=bool(engine.why_reference), at_most=at_most)
+    tally = runner.run(engine.play, widest_reach, in_python=bool(engine.why_reference), at_most=at_most)
     precision = runner.precision if at_most == MAX_FIGHTS else None
     return Simulation(scenario, runner.seed, tally, engine.why_reference, precision, runner.interrupted)
 

@@ -10,9 +10,9 @@ from exporters.compiler.module import compile_game
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from hybor_core.engine.loop import play_fight
-from simulator.exact.paths import every_path
+from simulator.exact.table import every_play
 from simulator.sampling.job import WORTH_REMEMBERING, job_for
-from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.python_tally import play_in_python
 from tests.compiler.small_game import place_of, small_fight
 
 QUESTION = "@question()\ndef dare(table: Table, me: Fighter, option: bool, slots: list[int]) -> Stance | None:\n"
@@ -147,6 +147,11 @@ AGREED = {
         "return table.roll(me, Pool(1, rules.no_sides)).total if me.hurt > 20 else 1"
     ),
     "a setting that is a map": "return rules.prices.get('axe', 0) + STEPS.count(1)",
+    "a context named as the answer is": (
+        "def bold(table: Table, me: Fighter, option: int) -> bool:\n    return option > 0\n@question(default=bold)\n"
+        "def dare(table: Table, me: Fighter, yes: bool, option: int) -> Stance | None:\n    return None\n---\n"
+        "return table.ask(dare, me, me.hurt)"
+    ),
     "large numbers": "me.big = me.big * 9001 - 7\nreturn (-9007199254740991 % (me.big + 9)) + me.big // 7",
 }
 # The rule, whose line marked `# here` fails, and a part of the message.
@@ -191,19 +196,24 @@ def test_what_would_have_two_meanings_is_refused_at_its_line(case, tmp_path):
 @pytest.mark.parametrize("case", AGREED)
 def test_python_v8_the_memo_and_exact_odds_agree(case, tmp_path):
     fight, _ = small_fight(tmp_path, AGREED[case])
-    expected = play_on_reference(fight, 7, 0, 40, each_fight=True)
+    expected = play_in_python(fight, 7, 0, 40, each_fight=True)
     assert job_for(fight).play(7, 0, 40, each_fight=True) == expected
     assert job_for(fight, WORTH_REMEMBERING).play(7, 0, 40, each_fight=True) == expected
     results, chances = [], Counter()
     with fight.game.in_force():
-        for table in every_path(fight.game, fight.world, lambda table: results.append(play_fight(table, 3))):
+        for table in every_play(fight.game, fight.world, lambda table: results.append(play_fight(table, 3))):
             chances[results[-1]] += table.chance
     assert list(hybor.odds(fight).wins.values()) == pytest.approx([chances[0], chances[1]], abs=1e-12)
 
 
+def test_a_bool_in_a_number_field_is_stored_as_a_number(tmp_path):
+    fight, _ = small_fight(tmp_path, "foe.big = foe.hurt > 9\nreturn 0")
+    assert {repr(each["big"]) for each in hybor.duel(fight, seed=1).world["fighters"]} - {"1"} == {"0"}
+
+
 def test_a_large_draw_is_the_same_in_python_and_in_v8(tmp_path):
     fight, _ = small_fight(tmp_path, "return table.draw(4000000007)")
-    assert job_for(fight).play(7, 0, 200, each_fight=True) == play_on_reference(fight, 7, 0, 200, each_fight=True)
+    assert job_for(fight).play(7, 0, 200, each_fight=True) == play_in_python(fight, 7, 0, 200, each_fight=True)
 
 
 @pytest.mark.parametrize("case", FAILING)

@@ -56,6 +56,10 @@ def test_code_outside_the_subset_is_refused_with_its_file_its_line_and_a_hint(li
         ("def rule(n: int) -> int:\n    if n:\n        return 1", "can end without a result"),
         ("def rule(n: int = 2**53) -> int:\n    return n", "too large"),
         ("import enum\nE = enum.IntEnum('E', {'A': 2**53})\ndef rule() -> int:\n    return E.A", "too large"),
+        (
+            "from functools import wraps\n@(lambda f: wraps(f)(lambda: 2))\ndef rule() -> int:\n    return 1",
+            "decorator",
+        ),
         ("rule = lambda: 1", "not a plain function"),
     ],
 )

@@ -7,7 +7,7 @@ import pytest
 
 import hybor
 from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
-from simulator.exact import paths
+from simulator.exact import table as exact_table
 from simulator.exact.fight import odds
 from simulator.exact.limits import OverBudgetError
 from tests.exact.awkward import PAIR, VARIANTS, awkward, stake
@@ -23,7 +23,7 @@ def whole_fights(played):
         table.result = play_fight(table, played.max_rounds)
 
     with played.game.in_force():
-        return list(paths.every_path(played.game, played.world, play))
+        return list(exact_table.every_play(played.game, played.world, play))
 
 
 @pytest.mark.parametrize("case", ["hybor-champion", "hybor-clumsy", "hybor-sorcerer"])
@@ -97,7 +97,7 @@ def test_a_crowd_is_past_the_budget():
 def best_by_brute_force(played, monkeypatch):
     """Ada's stakes become forks of weight 1; then the tree of whole fights is folded, from its leaves."""
 
-    class Choosing(paths.PathTable):
+    class Choosing(exact_table.PathTable):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             self.chosen = set()
@@ -105,18 +105,18 @@ def best_by_brute_force(played, monkeypatch):
         def answer(self, question, who, context):
             if question is not stake or who.name != "Ada":
                 return super().answer(question, who, context)
-            self.chosen.add(len(self.taken))
+            self.chosen.add(len(self.path.taken))
             return self.fork([(each, Fraction(1)) for each in question.legal_options(self, who, context)])
 
     def worth(tables, depth):
-        if depth == len(tables[0].taken):
+        if depth == len(tables[0].path.taken):
             return tables[0].chance * (tables[0].result == 0)
         ways = defaultdict(list)
         for table in tables:
-            ways[table.taken[depth]].append(table)
+            ways[table.path.taken[depth]].append(table)
         return (max if depth in tables[0].chosen else sum)(worth(each, depth + 1) for each in ways.values())
 
-    monkeypatch.setattr(paths, "PathTable", Choosing)
+    monkeypatch.setattr(exact_table, "PathTable", Choosing)
     return worth(whole_fights(played), 0)
 
 

@@ -8,8 +8,8 @@ import hybor
 from hybor_core import Pool
 from simulator.exact.actions import action_odds
 from simulator.exact.dice import chances_of
-from simulator.exact.paths import every_path
 from simulator.exact.rolls import roll_odds
+from simulator.exact.table import every_play
 from tests.exact.awkward import awkward
 from tests.support import CASES, ROOT, run
 
@@ -45,9 +45,9 @@ LOOKS = {
 
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize("pool", [Pool(3, 4, keep_highest=2), Pool(3, 4, faces=(0, 1, 1, 3))], ids=repr)
-def test_veiled_dice_give_what_listing_every_throw_does(pool, look):
+def test_lazy_dice_give_what_listing_every_throw_does(pool, look):
     played, found = awkward(), Counter()
-    for table in every_path(played.game, played.world, lambda table: None):
+    for table in every_play(played.game, played.world, lambda table: None):
         seen = LOOKS[look](table.roll(None, pool))
         found[seen] += table.chance
     throws = Counter(LOOKS[look](pool.read(thrown)) for thrown in pool.throws())

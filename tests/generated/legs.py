@@ -24,7 +24,7 @@ from hybor_core.errors import GameError, HyborWarning
 from hybor_core.files.scenario import scenario_from
 from simulator.blame import blaming
 from simulator.sampling.job import WORTH_REMEMBERING, job_for
-from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.python_tally import play_in_python
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.checks import difference_in_foundry
 from simulator.verify.moves import Case, MoveTable
@@ -83,7 +83,7 @@ class Trial:
 
     @cached_property
     def tally(self):
-        return self.or_stops(play_on_reference, self.scenario, self.seed, 0, _FIGHTS, True)
+        return self.or_stops(play_in_python, self.scenario, self.seed, 0, _FIGHTS, True)
 
     @cached_property
     def foundry(self):

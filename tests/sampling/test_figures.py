@@ -5,14 +5,14 @@ import pytest
 
 import hybor
 from simulator.sampling.job import job_for
-from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.python_tally import play_in_python
 from tests.lab.support import AGENTS, CHAMPION, LAB, PICTS, answer, band_of, changed, refusal
 from tests.support import run, told
 
 
 def test_the_reference_and_v8_give_the_same_tally(game):
     band = band_of(game)
-    assert play_on_reference(band, 5, 10, 150, True) == job_for(band).play(5, 10, 150, True)
+    assert play_in_python(band, 5, 10, 150, True) == job_for(band).play(5, 10, 150, True)
 
 
 def test_every_figure_is_what_the_narrated_duels_show(game):

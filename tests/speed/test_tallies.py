@@ -6,7 +6,7 @@ import pytest
 
 import hybor
 from simulator.sampling.job import WORTH_REMEMBERING, job_for
-from simulator.sampling.reference_tally import play_on_reference
+from simulator.sampling.python_tally import play_in_python
 from simulator.v8 import warm_context
 from tests.exact.awkward import PAIR, VARIANTS, awkward
 from tests.support import CASES, ROOT, scenario
@@ -16,12 +16,12 @@ CHAMPION = CASES / "hybor-champion.toml"
 
 def memo_of(job):
     with warm_context(job.source) as v8:
-        return v8.value("(({ fights, lessons, unfit }) => ({ fights, lessons, unfit }))(current.player)")
+        return v8.value("(({ fights, misses, unfit }) => ({ fights, misses, unfit }))(current.player)")
 
 
 def assert_all_three_agree(played, few=60, many=3000):
     plain, remembering = job_for(played), job_for(played, WORTH_REMEMBERING)
-    reference = play_on_reference(played, 7, 5, few, each_fight=True)
+    reference = play_in_python(played, 7, 5, few, each_fight=True)
     assert plain.play(7, 5, few, each_fight=True) == reference
     assert remembering.play(7, 5, few, each_fight=True) == reference
     assert remembering.play(8, 2**31 - 1 - many, many, True) == plain.play(8, 2**31 - 1 - many, many, True)
@@ -77,7 +77,7 @@ def test_scenarios_that_share_a_context_do_not_mix():
     scenarios = [awkward(fighters=[PAIR[0], PAIR[1] | {"count": count}]) for count in (3, 1, 2, 3)]
     jobs = [job_for(each) for each in scenarios]
     assert len({job.source for job in jobs}) == 1
-    assert [job.play(1, 0, 30) for job in jobs] == [play_on_reference(each, 1, 0, 30) for each in scenarios]
+    assert [job.play(1, 0, 30) for job in jobs] == [play_in_python(each, 1, 0, 30) for each in scenarios]
 
 
 def test_v8_started_by_one_thread_serves_an_older_one():

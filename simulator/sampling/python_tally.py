@@ -1,4 +1,4 @@
-"""The same tally as a `Job` gives, from the Python reference."""
+"""The same tally as a `Job` gives, from the Python rules."""
 
 from collections import Counter
 from functools import reduce
@@ -6,7 +6,6 @@ from operator import add
 from typing import Any
 
 from hybor_core.engine.declarations import Event
-from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
 from hybor_core.engine.reference import SeededTable
@@ -27,12 +26,7 @@ class _CountingTable(SeededTable):
             self.befell.add((event.id, values[0]))
 
 
-def health_left(game: Game, me: Any) -> int:
-    """Needs the game in force."""
-    return sum(max(0, gauge.size(me) - getattr(me, gauge.spent)) for gauge in game.sheet.gauges if gauge.health)
-
-
-def play_on_reference(scenario: Scenario, seed: int, first: int, count: int, each_fight: bool = False) -> Tally:
+def play_in_python(scenario: Scenario, seed: int, first: int, count: int, each_fight: bool = False) -> Tally:
     """As `Job.play`, for any Python agent."""
     with scenario.game.in_force():
         return reduce(add, (_play(scenario, seed, fight, each_fight) for fight in range(first, first + count)))
@@ -52,7 +46,7 @@ def _play(scenario: Scenario, seed: int, fight: int, each_fight: bool) -> Tally:
         rounds={table.round: 1},
         out=out,
         player_out=int(player_out),
-        health=tuple(Sums(left, left**2) for left in (health_left(game, me) for me in table.fighters)),
+        health=tuple(Sums(left, left**2) for left in (game.sheet.health(me)[0] for me in table.fighters)),
         risks={id: tuple(int((id, me) in table.befell) for me in table.fighters) for id in risks_of(game)},
         events={id: Sums(table.told[id], table.told[id] ** 2) for id in game.events},
         shortest=Notable(fight, table.round),

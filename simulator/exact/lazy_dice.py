@@ -21,7 +21,7 @@ class Forking(Protocol):
     def fork(self, ways: Sequence[tuple[ValueT, Fraction]]) -> ValueT: ...
 
 
-class VeiledFace:
+class LazyFace:
     """Stands for a whole number: any of `faces`, all equally likely."""
 
     def __init__(self, table: Forking, faces: Sequence[int]) -> None:
@@ -46,34 +46,34 @@ class VeiledFace:
         return self.learn(bool)
 
 
-def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[VeiledFace, Any], bool]:
-    def method(face: VeiledFace, other: Any) -> bool:
-        known = int(other) if isinstance(other, VeiledFace) else other
+def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[LazyFace, Any], bool]:
+    def method(face: LazyFace, other: Any) -> bool:
+        known = int(other) if isinstance(other, LazyFace) else other
         return face.learn(lambda each: compare(each, known))
 
     return method
 
 
-def _unveiling(name: str) -> Callable[..., Any]:
-    def method(face: VeiledFace, *others: Any) -> Any:
-        return getattr(int(face), name)(*(int(each) if isinstance(each, VeiledFace) else each for each in others))
+def _deciding(name: str) -> Callable[..., Any]:
+    def method(face: LazyFace, *others: Any) -> Any:
+        return getattr(int(face), name)(*(int(each) if isinstance(each, LazyFace) else each for each in others))
 
     return method
 
 
 for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
-    setattr(VeiledFace, f"__{_name}__", _comparison(getattr(operator, _name)))
+    setattr(LazyFace, f"__{_name}__", _comparison(getattr(operator, _name)))
 for _name in ("neg", "pos", "abs", *_ARITHMETIC, *(f"r{each}" for each in _ARITHMETIC)):
-    setattr(VeiledFace, f"__{_name}__", _unveiling(f"__{_name}__"))
+    setattr(LazyFace, f"__{_name}__", _deciding(f"__{_name}__"))
 
 
-class VeiledDice:
+class LazyDice:
     """Stands for `Dice`."""
 
     def __init__(self, table: Forking, pool: Pool) -> None:
         self._table, self._pool = table, pool
         self._sides = pool.faces or range(1, pool.sides + 1)
-        self._veiled: tuple[VeiledFace, ...] | None = None
+        self._faces: tuple[LazyFace, ...] | None = None
         self._known: dict[str, Any] = {}
 
     @property
@@ -86,13 +86,13 @@ class VeiledDice:
 
     @property
     def faces(self) -> Any:
-        if self._veiled is None and not self._known:
-            self._veiled = tuple(VeiledFace(self._table, self._sides) for _ in range(self._pool.count))
-        return self._read("faces") if self._veiled is None else self._veiled
+        if self._faces is None and not self._known:
+            self._faces = tuple(LazyFace(self._table, self._sides) for _ in range(self._pool.count))
+        return self._read("faces") if self._faces is None else self._faces
 
     def _read(self, reading: str) -> Any:
-        if self._veiled is not None:
-            return getattr(self._pool.read([self._sides.index(int(face)) + 1 for face in self._veiled]), reading)
+        if self._faces is not None:
+            return getattr(self._pool.read([self._sides.index(int(face)) + 1 for face in self._faces]), reading)
         if reading not in self._known:
             ways = [(dice, chance) for dice, chance in chances_of(self._pool, reading) if self._agrees(dice)]
             if self._known:
