@@ -4,21 +4,21 @@ A size is a bound on a number's absolute value. That of a variable covers all th
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import partial
 from math import prod
 from typing import Any
 
 from exporters.compiler.effects import ROUND
 from exporters.compiler.program import Program
-from exporters.compiler.tree import Assign, Expr, ForEach, ForRange, Function, Return, Site
+from exporters.compiler.tree import Assign, Expr, ForEach, ForRange, Function, Return, Site, known_value
 from hybor_core.engine.dice import MAX_DICE, MAX_SIDES, Pool
 from hybor_core.engine.exactness import LARGEST_EXACT
 from hybor_core.engine.parameters import Parameter, Rule, parameters_of
 from hybor_core.model import LARGEST_NUMBER, FieldSpec, FromRules, fields_of, numbers_in
 
 # No line runs more often than this in one fight, and no list is longer. So a count cannot outgrow its steps by more.
-_MOST_STEPS = 2**36
+_MOST_STEPS = 2**32
 _FACES = "faces"
 _GROWING = ("add", "subtract", "multiply", "list_sum", "sum")
 # How many times a variable is added into its own new value, and the size of the rest.
@@ -108,7 +108,7 @@ class _Sizes:
             return 1, 0
         if expr.op not in ("add", "subtract", "min", "max", "choice"):
             return 0, self._size(expr)
-        times, rests = zip(*(self._as_sum(each, variable) for each in expr.args), strict=True)
+        times, rests = zip(*(self._as_sum(each, variable) for each in _bounding(expr)), strict=True)
         if expr.op in ("add", "subtract"):
             return sum(times), sum(rests)
         # What stands beside the variable here is a value that it may take, and not a step.
@@ -156,7 +156,7 @@ class _Sizes:
             case "list_sum" | "sum":
                 length = MAX_DICE if self._is_of_dice(args[0]) else _MOST_STEPS
                 return length * (self._size(args[1]) if expr.op == "sum" else self._item(args[0]))
-        return max(map(self._size, args))
+        return max(map(self._size, _bounding(expr)))
 
     def _is_of_dice(self, expr: Expr) -> bool:
         place = expr.place
@@ -199,6 +199,19 @@ class _Sizes:
         for bound in filter(None, (declared.least, declared.most, declared.default_from)):
             sizes.append(self._declared(settings[bound.name]) if isinstance(bound, FromRules) else abs(bound))
         return max(sizes, default=0)
+
+
+def _bounding(expr: Expr) -> Sequence[Expr]:
+    """The operands that a result's size depends on. Held between two constants, a number depends on those alone."""
+    return [*_limits(expr, "min"), *_limits(expr, "max")] if expr.op in ("min", "max") else expr.args
+
+
+def _limits(expr: Expr, op: str) -> list[Expr]:
+    """Operands that bound a result from above, for `min`, or from below, for `max`."""
+    if expr.op not in ("min", "max"):
+        return [expr]
+    constants = [each for each in expr.args if expr.op == op and known_value(each) is not None]
+    return constants or [limit for each in expr.args for limit in _limits(each, op)]
 
 
 def _size_of_input(parameter: Parameter) -> int:
