@@ -24,11 +24,12 @@ def blaming(game: Game) -> Iterator[None]:
 
 def blame_script(error: Exception, game: Game, source: str) -> GameError:
     """For an error of the compiled rules that the Python ones were not led to. A check gives its own line."""
+    # By a word of each check's message, in exporters/runtime.
     causes = {
-        "a number is too large to be exact": inexact_number(),
-        "a value is None": missing_value(),
-        "this draw is impossible": tr("this draw is impossible", "ce tirage est impossible"),
-        "this pool is impossible": tr("this pool is impossible", "ce `Pool` est impossible"),
+        "exact": inexact_number(),
+        "None": missing_value(),
+        "draw": tr("this draw is impossible", "ce tirage est impossible"),
+        "pool": tr("this pool is impossible", "ce `Pool` est impossible"),
     }
-    found = re.search(rf"RangeError: (.+:\d+): ({'|'.join(causes)})", str(error))
+    found = re.search(rf"RangeError: (.+:\d+): .*({'|'.join(causes)})", str(error))
     return GameError(f"{game.folder / found[1]}: {causes[found[2]]}" if found else f"{source}: {error}")
