@@ -37,13 +37,16 @@ def plain_fighter(game: Game, entry: Plain, key: str, problems: Problems) -> Pla
     if not entry["name"]:
         problems.add(join(key, "name"), tr("a name cannot be empty", "un nom ne peut pas être vide"))
         return None
-    _respell_links(game, entry, key, problems)
+    has_maps = any(isinstance(each.shape, MapOf) for each in shape.keys.values())
+    if has_maps:
+        _respell_links(game, entry, key, problems)
     fighter = build(game.fighter, {id: entry[id] for id in entry if id in shape.keys}, key, problems)
     agent = list(game.agents).index(entry["agent"]) if "agent" in entry else 0
     if fighter is None:
         return None
     plain = encode_record(game.fighter, fighter)
-    _warn_of_default_links(game, entry, plain, key, problems)
+    if has_maps:
+        _warn_of_default_links(game, entry, plain, key, problems)
     return plain | {"agent": agent}
 
 
@@ -81,7 +84,7 @@ def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> No
                     f"{said} is not {meant}, but a key of your own", f"{said} n’est pas {meant}, mais une autre clé"
                 )
                 problems.warn(join(key, id), cause)
-    for node, id in list(_linked_texts(game, entry)) if usual else ():
+    for node, id in list(_linked_texts(game, entry)):
         if id not in usual:
             continue
         found = usual[id].find(node.value) or Words(list(entry.get(id, {}))).find(node.value)

@@ -1,6 +1,7 @@
 """From canonical values to a game's pydantic model, which adds the defaults and the game's own checks."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -10,7 +11,7 @@ from hybor_core.files.problems import Problems, join
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
-from hybor_core.model import GAME_IN_FORCE, Node, Record, RecordKind
+from hybor_core.model import GAME_IN_FORCE, Kind, Node, Plain, Record, fields_of
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -26,9 +27,7 @@ def validate(model: type[ModelT], written: Any, key: str, problems: Problems) ->
 def build(model: type[ModelT], values: Mapping[str, Any], key: str, problems: Problems) -> ModelT | None:
     """The model, or None with its problems noted. Its game must be in force."""
     try:
-        return model.model_validate(
-            RecordKind(model).convert(values, _live_member) if issubclass(model, Record) else values
-        )
+        return model.model_validate(_with_live_scalars(model, values) if issubclass(model, Record) else values)
     except ValidationError as error:
         for each in error.errors():
             place = key
@@ -60,7 +59,18 @@ def _cause(error: ErrorDetails) -> str:
     }.get(error["type"]) or tr(f"this value does not fit ({detail})", f"cette valeur ne convient pas ({detail})")
 
 
-def _live_member(node: Node) -> Any:
+def _with_live_scalars(model: type[Record], values: Mapping[str, Any]) -> Plain:
     """Files name an enum's members, which pydantic knows by number."""
+    kinds = _fields_to_decode(model)
+    return {name: kinds[name].convert(value, _decoded) if name in kinds else value for name, value in values.items()}
+
+
+@cache
+def _fields_to_decode(model: type[Record]) -> dict[str, Kind]:
+    kinds = {name: spec.kind for name, spec in fields_of(model).items()}
+    return {name: kind for name, kind in kinds.items() if not all(e.is_plain or e.is_mutable for e in kind.nested())}
+
+
+def _decoded(node: Node) -> Any:
     plain = None if node.kind.optional and node.value == NO_VALUE else node.value
     return node.kind.decode(plain) if node.kind.is_scalar else plain

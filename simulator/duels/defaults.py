@@ -23,6 +23,7 @@ from hybor_core.model import Plain, Role, fields_of
 
 # The fights that are watched for the default agent's choices stop at the first of these two limits.
 _FIGHTS_WATCHED, _ANSWERS_WATCHED = 40, 600
+_ROUNDS_TRIED = 10
 
 
 def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
@@ -64,7 +65,7 @@ def _no_player(scenario: Scenario) -> Iterator[str]:
     if any(fighter["player"] for fighter in scenario.world["fighters"]) or any("player" in each for each in entries):
         return
     key = character_shape(scenario.game).words.local("player").lower()
-    if "player" in (_fields_read_in_fights(scenario.game) or ()):
+    if _reads_player(scenario):
         yield tr(
             f"nobody is a player character, and the rules treat those differently; give the heroes {key} = true",
             f"il n’y a aucun personnage joueur, or les règles les traitent à part ; donnez aux héros {key} = oui",
@@ -74,6 +75,18 @@ def _no_player(scenario: Scenario) -> Iterator[str]:
             f"nobody is a player character, so no risk to the party is reported; give the heroes {key} = true",
             f"il n’y a aucun personnage joueur, donc pas de risque pour le groupe ; donnez aux héros {key} = oui",
         )
+
+
+def _reads_player(scenario: Scenario) -> bool:
+    """Whether a short trial fight looks at `player`: with the field taken away, that raises."""
+    table = SeededTable(scenario.game, scenario.world, Generator(0, 0))
+    for fighter in table.fighters:
+        del fighter.player
+    try:
+        play_fight(table, min(scenario.max_rounds, _ROUNDS_TRIED))
+    except Exception as error:  # any other error is left for the real fights to report
+        return isinstance(error, AttributeError) and "'player'" in str(error)
+    return False
 
 
 class _EnoughSeenError(Exception):
