@@ -90,7 +90,7 @@ TRAPS = {
         whole_table.whole_table,
         13,
         JS,
-        "...uuidsOf(game.scenes.get(scene)?.tokens), ",
+        "uuidsOf(tokens), ",
         "",
     ),
     "a sheet shows full health": (

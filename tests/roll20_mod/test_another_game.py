@@ -5,13 +5,42 @@ import pytest
 import hybor
 from simulator.verify.findings import Findings
 from simulator.verify.parts import check_part
+from simulator.verify.roll20_mod.campaign import character_id, token_id
+from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.shipped import find_shipped
+from tests.model.support import tiny_game
+
+pytestmark = pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
+ALIKE = """
+@action()
+def menu(table: Table, me: Fighter, bonus: int = 1, Bonus: int = 2) -> None:
+    me.vigour_max = 10 * abs(bonus) + abs(Bonus)
+"""
+ALIKE_TEXTS = 'action = { menu = "Menu", strike = "Ménu" }\ninput = { bonus = "Bonus", Bonus = "Bonus" }'
 
 
-@pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
-def test_a_game_unlike_the_built_in_ones_gets_a_working_mod(tmp_path):
-    game, findings = hybor.load_game(Path(__file__).parent / "wager"), Findings()
-    [shipped] = find_shipped(hybor.export(game, tmp_path, to="roll20").roll20)
-    check_part("mod", shipped, game, findings)
+def checked(game, folder):
+    [shipped] = find_shipped(hybor.export(game, folder, to="roll20").roll20)
+    check_part("mod", shipped, game, findings := Findings())
     assert findings.differences == []
+    return shipped, findings
+
+
+def test_a_game_unlike_the_built_in_ones_gets_a_working_mod(tmp_path):
+    _, findings = checked(hybor.load_game(Path(__file__).parent / "wager"), tmp_path)
     assert {"bet", "toast", "fights", "questions", "who answers", "switches"} <= findings.covered["mod"].keys()
+    assert findings.reasons["mod"]["health"] == "the game has no health gauge"
+
+
+def test_names_that_roll20_would_confuse_are_kept_apart(tmp_path):
+    game = tiny_game(tmp_path, fields="vigour_max: int = state(3, least=0, most=999)", after=ALIKE, texts=ALIKE_TEXTS)
+    shipped, findings = checked(game, tmp_path / "out")
+    assert {"install", "odd inputs"} <= findings.covered["mod"].keys()
+    with ModDriver(shipped, game) as mod, mod.game.in_force():
+        mod.lay_three()
+        # The custom sheet stores such a field as the maximum of another attribute.
+        vigour = {"_type": "attribute", "_id": "-V", "_characterid": character_id(0), "name": "vigour", "max": "77"}
+        mod.sandbox.do(("destroy", f"{character_id(0)}.vigour_max"), ("add", vigour))
+        assert "77" in [each.label for each in mod.type("gm", "menu", token_id(0))[0].buttons]
+        mod.type("gm", "act menu", token_id(0))
+        assert mod.sandbox.attributes(character_id(0))["vigour_max"] == "12"

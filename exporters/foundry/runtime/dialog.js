@@ -131,7 +131,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       controls: this.parameters.filter(({ name }) => name !== "me").map(control),
       ticks: this.ticks,
       submit: text(roll ? "ui.roll" : "ui.confirm"),
-      ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(SESSION.newCard(openingOf(this.request, game.user)))),
+      ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(this.request)),
     };
   }
 }
@@ -159,7 +159,8 @@ function targetsFor(me, chosen) {
 }
 
 /** What the rules would say to a move now: why not, and its odds. */
-function forecast(card) {
+function forecast(request) {
+  const card = SESSION.newCard(openingOf(request, game.user));
   const table = tableOf(worldOf(seatsOf(card)));
   const { parameters, refusal, roll } = GAME.actions[card.move.action];
   const given = liveInputs(parameters, card.move.inputs, table.fighters);

@@ -85,7 +85,8 @@ async function serve(request) {
 }
 
 /** A request names fighters by UUID. An action is played in the fight that holds its fighter, if one does. */
-function openingOf({ action, inputs, loop, who, scene, combat, round, tags = [], mode }, user) {
+function openingOf(request, user) {
+  const { action, inputs, loop, who, scene, combat, round, tags = [], mode } = request;
   if (loop) return { move: { loop, who }, fight: combat, round };
   const [first] = fightersIn({ action, inputs });
   const holds = (each) => each.started && each.combatants.some(({ actor }) => actor?.uuid === first);
@@ -113,6 +114,7 @@ function cardOf(message) {
 async function post({ id, thrown = [], ...played }, cause) {
   const { tokens, combatants } = seatsOf(played);
   const hiddenNow = tokens.flatMap((token, index) => (token?.hidden || combatants[index]?.hidden ? [index] : []));
+  /** @type {any} */
   const card = {
     tags: [],
     audience: { whisper: [], blind: false },
@@ -127,7 +129,8 @@ async function post({ id, thrown = [], ...played }, cause) {
   const data = { content, flags: { [SYSTEM]: { card: JSON.stringify(card) } }, rolls };
   if (message && (cause !== "reminded" || message === game.messages.contents.at(-1))) return message.update(data);
   const speaker = { alias: namesOn(card, null)[card.move.inputs?.me] ?? game.system.title };
-  await ChatMessage.create({ ...data, ...card.audience, speaker, sound: thrown.length > 0 ? CONFIG.sounds.dice : null });
+  const sound = thrown.length > 0 ? CONFIG.sounds.dice : null;
+  await ChatMessage.create({ ...data, ...card.audience, speaker, sound });
   return message?.delete();
 }
 

@@ -7,7 +7,8 @@ const SCENE = recordKind("scene").described;
 const uuidsOf = (placed) => [...(placed ?? [])].flatMap(({ actor }) => (isFighter(actor) ? actor.uuid : []));
 
 /** The fight's combatants, or else the scene's tokens. */
-function seated({ scene, fight, move }) {
+function seated(card) {
+  const { scene, fight, move } = card;
   const tokens = game.scenes.get(scene)?.tokens;
   const placed = uuidsOf(game.combats.get(fight)?.combatants ?? tokens);
   if (!move?.action || move.inputs.me !== undefined) return union(placed);

@@ -126,7 +126,7 @@ class Sandbox:
         return self._seen
 
     def attributes(self, character: str) -> dict[str, str]:
-        return {name.lower(): value for _, name, value in self.seen["attributes"].get(character, ())}
+        return dict(self.seen["attributes"].get(character, {}))
 
     def token(self, id: str) -> Plain:
         return next(dict(each) for each in self.seen["graphic"] if each["_id"] == id)

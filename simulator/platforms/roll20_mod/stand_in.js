@@ -150,6 +150,12 @@ const standIn = (() => {
     }
   }
 
+  /** An attribute as a sheet reads it, by lower-case name: its maximum is `<name>_max`. */
+  function textsOf({ name, current, max }) {
+    const lower = name.toLowerCase();
+    return { ...(current === "" && max !== "" ? {} : { [lower]: current }), ...(max === "" ? {} : { [`${lower}_max`]: max }) };
+  }
+
   const steps = {
     reset(all, theGms) {
       [objects, gms, count, dice, handlers, state, held] = [new Map(), theGms, 0, [], {}, {}, null];
@@ -212,20 +218,18 @@ const standIn = (() => {
     takeAttributes() {
       const taken = new Map();
       for (const attribute of [...byType.attribute]) {
-        const { _characterid, name, current } = attribute.values;
+        const { _characterid } = attribute.values;
         if (!taken.has(_characterid)) taken.set(_characterid, { ...objects.get(_characterid).values, attributes: {} });
-        taken.get(_characterid).attributes[name.toLowerCase()] = current;
+        Object.assign(taken.get(_characterid).attributes, textsOf(attribute.values));
         attribute.remove();
       }
       return [...taken.values()];
     },
-    /** Attributes are by character, as [id, name, value]. */
+    /** Attributes are by character. */
     look() {
       const all = (type) => [...byType[type]].map(({ values }) => values);
       const attributes = {};
-      for (const { _id, _characterid, name, current } of all("attribute")) {
-        (attributes[_characterid] ??= []).push([_id, name, current]);
-      }
+      for (const each of all("attribute")) Object.assign((attributes[each._characterid] ??= {}), textsOf(each));
       const lists = ["graphic", "character", "macro"].map((type) => [type, all(type)]);
       return { ...Object.fromEntries(lists), attributes, campaign: Campaign().values, state };
     },

@@ -59,7 +59,7 @@ def _expect_command(mod: ModDriver, action: Action[...], text: str, *, aims: boo
         if each.kind.is_reference:
             expect(text, _HERO if each.name == "me" else _EXTRA if aims or each.required else None, value)
         elif value is not None or asks_all or (each.required and not each.bounds.measured):
-            query, options = queries.get(as_read(mod.input_label(each))), _options(mod, each.kind)
+            query, options = queries.get(mod.prompts(action)[each.name]), _options(mod, each.kind)
             expect(text, options, query and _as_read(query.options) if len(options) != 1 else options)
             if not each.required:
                 default = each.blank()

@@ -3,15 +3,16 @@
 import json
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import chain, count
 from typing import Any, Self
 
 from exporters.roll20.characters import attributes_of, fighter_of, layout_of
 from exporters.roll20.mod.files import MANIFEST, script_name
 from exporters.roll20.mod.wording import command_of
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
-from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.world import Plain, blank_record, encode
+from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.moves import Move, sides_of
 from simulator.platforms.roll20_macros.interpreter import Query
@@ -175,9 +176,9 @@ class ModPlatform:
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
         menu = self.menu(player, "" if me is None else token_id(me))
         button = find_button(menu, label)
-        if any(each.required or inputs[each.name] != encode(each.kind, each.default) for each in given):
+        if any(each.required or inputs[each.name] != each.blank() for each in given):
             button = self.full_form(menu, button)
-        answer = self.answering({self.input_label(each): (each.kind, inputs[each.name]) for each in given})
+        answer = self.answering({self.prompts(action)[each.name]: (each.kind, inputs[each.name]) for each in given})
         return player, self.sandbox.expanded(button.command, (), "" if foe is None else token_id(foe), answer)
 
     def full_form(self, menu: Sequence[Post], quick: Button) -> Button:
@@ -186,9 +187,15 @@ class ModPlatform:
         following = buttons[buttons.index(quick) + 1 :]
         return following[0] if following and following[0].label == self.texts["mod.button.more"] else quick
 
-    def input_label(self, parameter: Parameter) -> str:
-        label = self.texts[f"input.{parameter.name}"]
-        return self.texts.fill("page.measured", {"label": label}) if parameter.bounds.measured else label
+    def prompts(self, action: Action[...]) -> dict[str, str]:
+        """By input. A label that comes again is numbered, or Roll20 would take the first answer for both."""
+        prompts: dict[str, str] = {}
+        for each in (each for each in action.parameters if each.name != "me"):
+            label = self.texts["page.target" if each.name == "foe" else f"input.{each.name}"]
+            label = as_read(self.texts.fill("page.measured", {"label": label}) if each.bounds.measured else label)
+            numbered = chain([label], (f"{label} {number}" for number in count(2)))
+            prompts[each.name] = next(prompt for prompt in numbered if prompt not in prompts.values())
+        return prompts
 
     def answering(self, wanted: Mapping[str, tuple[Kind, Any]]) -> Answer:
         """A user who gives these values, by label. They leave a query alone if it shows what they want."""

@@ -63,15 +63,10 @@ function tellPlayer(id, html) {
   post(html, /["{[]/.test(name) ? "" : `/w "${name}" `);
 }
 
-function controls(playerId, token) {
-  const controllers = characterOf(token).get("controlledby").split(",");
-  return playerIsGM(playerId) || controllers.includes(playerId) || controllers.includes("all");
-}
-
 /** The GM gets a copy, to stand in for a player who is away. */
-function tellControllers(token, html) {
-  for (const { id } of findObjs({ _type: "player" })) {
-    if (!playerIsGM(id) && controls(id, token)) tellPlayer(id, html);
+function tellThose(isConcerned, html) {
+  for (const player of findObjs({ _type: "player" })) {
+    if (!playerIsGM(player.id) && isConcerned(player)) tellPlayer(player.id, html);
   }
   tellGm(html);
 }

@@ -40,7 +40,7 @@ function act(sender, [id], typed) {
 
 function menu(sender) {
   const [token] = selectedFighters(sender);
-  need(controls(sender.id, token), "mod.error.not_yours");
+  need(SESSION.controls(sender, token.id), "mod.error.not_yours");
   tellPlayer(sender.id, tokenMenu(token, playerIsGM(sender.id)));
 }
 
@@ -127,7 +127,8 @@ const FOR_THE_GM = {
 function inputsIn(line, [name, id]) {
   const known = name === "act" && Object.keys(GAME.actions).includes(id);
   const names = known ? GAME.actions[id].parameters.map((each) => each.name) : [];
-  const [, ...rest] = line.split(name === "act" ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/);
+  const start = name === "act" ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/;
+  const [, ...rest] = line.split(start);
   const inputs = new Map();
   // One space parts a name from its value.
   while (rest.length > 1) inputs.set(rest.shift(), rest.shift().slice(1));

@@ -42,28 +42,44 @@ const isSwitch = (described) => kindOf(described).members.includes(true);
 const isToken = (described) => kindOf(described).isReference;
 const inputLabel = ({ name }) => text(name === "foe" ? "page.target" : `input.${name}`);
 
-function inputQuery(each) {
-  const measured = each.measured && `?{${promptOf(fill("page.measured", { label: inputLabel(each) }))}|}`;
-  return ` --${each.name} ${measured || queryOf(each, inputLabel(each))}`;
+/** The same words, with a number after those that come again. */
+function numberedApart(words, separator, taken = []) {
+  const all = [...taken];
+  for (const each of words) {
+    let numbered = each;
+    for (let number = 2; all.includes(numbered); number += 1) numbered = `${each}${separator}${number}`;
+    all.push(numbered);
+  }
+  return all.slice(taken.length);
 }
 
-/**
- * A button for each action: `quick` and `full` end its command, and `own` says that a token takes it. The quick form
- * asks for targets, and for a first choice that says which kind of action it is.
- */
+/** By input, the end of a command that asks for it. Roll20 asks only once for two queries that read the same. */
+function inputQueries(inputs) {
+  const label = (each) => (each.measured ? fill("page.measured", { label: inputLabel(each) }) : inputLabel(each));
+  const prompts = numberedApart(inputs.map(label).map(promptOf), " ");
+  const query = (each, at) => (each.measured ? `?{${prompts[at]}|}` : queryOf(each, prompts[at]));
+  return new Map(inputs.map((each, at) => [each, ` --${each.name} ${query(each, at)}`]));
+}
+
+/** A button asks for targets, and for a first choice that says which kind of action it is. */
+function quickInputs(inputs) {
+  const first = inputs.find((each) => !isToken(each) && !each.measured);
+  return inputs.filter((each) => isToken(each) || (each === first && kindOf(each).members.length > 0 && !isSwitch(each)));
+}
+
+/** A button for each action: `quick` and `full` end its command, and `own` says that a token takes it. */
 function actionOffers() {
   return Object.entries(GAME.actions).flatMap(([action, { parameters, gm }]) => {
-    const offer = (label, inputs, aims) => {
-      const first = inputs.find((each) => !isToken(each) && !each.measured);
-      const saysWhich = (each) => each === first && kindOf(each).members.length > 0 && !isSwitch(each);
-      const isQuick = (each) => isToken(each) || saysWhich(each);
-      const [quick, full] = [inputs.filter(isQuick), inputs].map((asked) => asked.map(inputQuery).join(""));
-      return { action, label, own: parameters.some(({ name }) => name === "me"), gm, aims, quick, full };
+    const inputs = parameters.filter(({ name }) => name !== "me");
+    const queries = inputQueries(inputs);
+    const offer = (label, asked) => {
+      const [quick, full] = [quickInputs(asked), asked].map((some) => some.map((each) => queries.get(each)).join(""));
+      return { action, label, own: inputs.length < parameters.length, gm, aims: asked.some(isToken), quick, full };
     };
-    const [label, inputs] = [text(`action.${action}`), parameters.filter(({ name }) => name !== "me")];
     // Roll20 asks for every target that a command names, so doing without one takes another button.
     const needed = inputs.filter((each) => !isToken(each) || !("default" in each));
-    const alone = needed.length < inputs.length ? [offer(fill("page.no_target", { action: label }), needed, false)] : [];
-    return [offer(label, inputs, inputs.some(({ name }) => name === "foe")), ...alone];
+    const label = text(`action.${action}`);
+    const alone = needed.length < inputs.length ? [offer(fill("page.no_target", { action: label }), needed)] : [];
+    return [offer(label, inputs), ...alone];
   });
 }

@@ -27,7 +27,7 @@ const SESSION = new Session({
     open_question: "mod.error.open",
   },
   isGm: (sender) => playerIsGM(sender.id),
-  owns: (sender, id) => controls(sender.id, fighterToken(id)),
+  owns,
   waitsForGm: () => saved.askGm,
   // The turn loop sees the fight's members alone, and those whom the move brings in.
   seated: ({ scene, move }) => (move.loop ? saved.fight.members : fightersOn(scene)),
@@ -105,13 +105,9 @@ function optionButtons(card, { question: id, options }, command) {
 }
 
 function pose(card) {
-  const { need: asked, fighters, id } = card;
+  const { need: asked, id } = card;
   const html = heading(escaped(narratorOf(card).question(asked))) + optionButtons(card, asked, `answer ${id}`);
-  for (const player of findObjs({ _type: "player" })) {
-    const isThere = isOnPage(fighters[asked.who], card.scene);
-    if (isThere && !playerIsGM(player.id) && SESSION.mayAnswer(player, card, asked)) tellPlayer(player.id, html);
-  }
-  tellGm(html);
+  tellThose((player) => SESSION.mayAnswer(player, card, asked), html);
 }
 
 const asksIn = (card) => card.steps.filter(({ step }) => step === "ask");
@@ -136,7 +132,8 @@ function begin(sender, page, move, more = {}) {
 function giveAnswer(sender, card, at, typed, inputs) {
   need(!SESSION.isFrozen(card), "mod.error.frozen");
   const { option } = GAME.questions[(card.steps[at] ?? card.need).question];
-  const answer = kindOf(option).mapFighters(parse(option, typed, text("mod.answer")), (id) => card.fighters.indexOf(id));
+  const given = parse(option, typed, text("mod.answer"));
+  const answer = kindOf(option).mapFighters(given, (id) => card.fighters.indexOf(id));
   request(SESSION.answer(sender, copyOf(card), { at, answer, note: inputs.get("note") }));
 }
 

@@ -2,6 +2,7 @@
 
 /** How many characters one message lists, and how many are created before the sandbox gets to breathe. */
 const PAGE_SIZE = 50;
+const SPELLED_OUT = { "\u0152": "Oe", "\u0153": "oe", "\u00c6": "Ae", "\u00e6": "ae", "\u2019": " " };
 
 function report(sender, key, names) {
   const listed = names.slice(0, PAGE_SIZE).join(", ");
@@ -14,7 +15,6 @@ function asMacroName(words) {
   const spelled = words.replace(/[\u0152\u0153\u00c6\u00e6\u2019]/g, (mark) => SPELLED_OUT[mark]).normalize("NFKD");
   return (spelled.replace(/[^ -~]/g, "").match(/[A-Za-z0-9]+/g) ?? []).join("-");
 }
-const SPELLED_OUT = { "\u0152": "Oe", "\u0153": "oe", "\u00c6": "Ae", "\u00e6": "ae", "\u2019": " " };
 
 /** The two menus, and a token action for each action that players take. */
 function ownMacros() {
@@ -25,7 +25,10 @@ function ownMacros() {
   const forAction = ({ action, label, aims, quick }) =>
     macro(`act ${action}${aims ? "" : " alone"}`, label, ` act ${action} --me @{selected|token_id}${quick}`);
   const actions = actionOffers().filter(({ own, gm }) => own && !gm);
-  return [macro("table", text("page.table"), "", false), macro("menu", text("page.menu"), " menu"), ...actions.map(forAction)];
+  const menus = [macro("table", text("page.table"), "", false), macro("menu", text("page.menu"), " menu")];
+  const macros = [...menus, ...actions.map(forAction)];
+  const nameOf = ({ name }) => name;
+  return numberedApart(macros.map(nameOf), "-", local().macros.map(nameOf)).map((name, at) => ({ ...macros[at], name }));
 }
 
 /** Those that an earlier install made are brought up to date, and so keep their place in players' bars. */
@@ -59,7 +62,8 @@ function listCharacters(sender, characters, page, sought) {
   const pages = Math.ceil(found.length / PAGE_SIZE);
   const shown = Math.min(Math.max(page, 1), pages);
   const listed = found.slice((shown - 1) * PAGE_SIZE, shown * PAGE_SIZE);
-  const turn = (name, to) => (to >= 1 && to <= pages ? button(say(`mod.button.${name}`), `import page ${to} ${sought}`) : "");
+  const turn = (name, to) =>
+    to >= 1 && to <= pages ? button(say(`mod.button.${name}`), `import page ${to} ${sought}`) : "";
   const search = button(say("mod.button.find"), `import page 1 ?{${promptOf(text("mod.button.find"))}}`);
   const paging = row(turn("previous", shown - 1), say("mod.page", { shown, pages }), turn("next", shown + 1), search);
   tellPlayer(

@@ -17,9 +17,11 @@ function isOfThisGame(character) {
   return OWN_ATTRIBUTES.length === 0 || OWN_ATTRIBUTES.some((name) => attributes.has(name));
 }
 
-/** One that does not say whether it is a player's is so if a player controls it. */
+/** One that does not say whether it is a player's is so if a player controls it. A sheet's `x_max` is x's maximum. */
 function textsOf(character) {
-  const texts = [...attributesOf(character)].map(([name, attribute]) => [name, String(attribute.get("current"))]);
+  const attributes = [...attributesOf(character)];
+  const maxima = attributes.map(([name, each]) => [`${name}_max`, String(each.get("max"))]).filter(([, max]) => max);
+  const texts = [...maxima, ...attributes.map(([name, each]) => [name, String(each.get("current"))])];
   const player = character.get("controlledby") === "" ? "0" : "1";
   return { player, ...Object.fromEntries(texts), character_name: character.get("name") };
 }
@@ -36,9 +38,10 @@ function newRowId() {
 function writeCharacter(character, fighter, attributes = attributesOf(character)) {
   const { set, remove } = Characters.write(fighter, attributes.size > 0 ? textsOf(character) : {}, newRowId);
   delete set.character_name;
-  for (const [name, current] of Object.entries(set)) {
-    const attribute = attributes.get(name) ?? createObj("attribute", { _characterid: character.id, name });
-    attribute.setWithWorker({ current });
+  for (const [whole, value] of Object.entries(set)) {
+    const name = attributes.has(whole) ? whole : whole.replace(/_max$/, "");
+    if (!attributes.has(name)) attributes.set(name, createObj("attribute", { _characterid: character.id, name }));
+    attributes.get(name).setWithWorker(name === whole ? { current: value } : { max: value });
   }
   for (const [name, attribute] of attributes) {
     if (remove.some((row) => name.startsWith(`${row}_`))) attribute.remove();

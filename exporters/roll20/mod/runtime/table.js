@@ -24,6 +24,12 @@ function fighterToken(id) {
   return token;
 }
 
+function owns(player, id) {
+  const token = getObj("graphic", id);
+  const controllers = isFighter(token) ? characterOf(token).get("controlledby").split(",") : [];
+  return controllers.includes(player.id) || controllers.includes("all");
+}
+
 /** Other tokens are extras: each starts from its character's sheet, then keeps its own wounds. */
 function isLinked(token, fighter) {
   return fighter.player || token.get("bar1_link") !== "";

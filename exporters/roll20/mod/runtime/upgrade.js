@@ -13,7 +13,8 @@ function upgradedCard(id, { page, move, named, journal, told, rules, asked }, la
     const [was, now] = [before, after].map((plain) => (kind ? kind.mapFighters(plain, indexOf) : plain));
     return { at: holder === "fight" ? null : holder === "scene" ? holder : indexOf(holder), name, was, now };
   };
-  const changes = (last?.changes ?? []).filter(({ holder, field }) => holder !== "fight" || field === "round").map(changeOf);
+  // A fight's members now follow from who is present.
+  const changes = (last?.changes ?? []).filter((each) => each.holder !== "fight" || each.field === "round").map(changeOf);
   const known = move.loop || move.action in GAME.actions ? mapMove(move, indexOf) : move;
   const world = worldOf(page, fighters);
   return SESSION.adopt({
