@@ -15,7 +15,7 @@ from simulator.verify.shipped import find_shipped
 FAULTS = [
     ("hybor", "whispers", 'controllers.includes("all")', "false"),
     ("hybor", "commands", "name in FOR_ALL || playerIsGM(sender.id)", "true"),
-    ("hybor", "waiting for the GM", '?.get("layer") !== "objects"', " === null"),
+    ("hybor", "waiting for the GM", '!isInSight(getObj("graphic", typed))', "false"),
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),

@@ -47,7 +47,7 @@ class Session {
     return !fighterInputs(action).includes("me") || this.controls(user, inputs.me) ? null : this.refusals.not_yours;
   }
 
-  /** `opening` has a `move` whose fighters are ids, its `scene` and `fight`, and the `round` that a loop's move ends. */
+  /** `opening` has a `move` that names fighters by id, its `scene` and `fight`, and for the turn loop its `round`. */
   newCard(opening) {
     const fighters = union(this.host.seated(opening), opening.fighters ?? [], fightersIn(opening.move));
     const move = mapMove(opening.move, (id) => fighters.indexOf(id));
@@ -203,7 +203,7 @@ class Session {
     }
   }
 
-  /** Run the move as far as it goes, on the world as it is now. Unless it needs dice, apply it if it is over, and save. */
+  /** Run the move on the world as it is now. Unless it needs dice, apply it if it is over, and save the card. */
   *settle(card, cause) {
     const { host } = this;
     if (card.status === "waiting") card.fighters = union(card.fighters, host.seated(card));

@@ -153,7 +153,8 @@ const standIn = (() => {
   /** An attribute as a sheet reads it, by lower-case name: its maximum is `<name>_max`. */
   function textsOf({ name, current, max }) {
     const lower = name.toLowerCase();
-    return { ...(current === "" && max !== "" ? {} : { [lower]: current }), ...(max === "" ? {} : { [`${lower}_max`]: max }) };
+    if (max === "") return { [lower]: current };
+    return { ...(current === "" ? {} : { [lower]: current }), [`${lower}_max`]: max };
   }
 
   const steps = {

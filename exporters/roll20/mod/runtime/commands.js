@@ -51,7 +51,7 @@ function help(sender) {
 /** With nothing selected, everyone whom the players can see on the page. */
 function start(sender) {
   need(!isFighting(), "mod.error.fighting");
-  const inSight = () => fightersOn(pageOf(sender)).map(fighterToken).filter((token) => token.get("layer") === "objects");
+  const inSight = () => fightersOn(pageOf(sender)).map(fighterToken).filter(isInSight);
   const tokens = sender.selected.length > 0 ? selectedFighters(sender) : inSight();
   need(tokens.length > 0, "mod.error.no_fighter");
   saved.fight.page = tokens[0].get("_pageid");

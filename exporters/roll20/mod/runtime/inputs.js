@@ -64,7 +64,8 @@ function inputQueries(inputs) {
 /** A button asks for targets, and for a first choice that says which kind of action it is. */
 function quickInputs(inputs) {
   const first = inputs.find((each) => !isToken(each) && !each.measured);
-  return inputs.filter((each) => isToken(each) || (each === first && kindOf(each).members.length > 0 && !isSwitch(each)));
+  const saysWhich = (each) => each === first && kindOf(each).members.length > 0 && !isSwitch(each);
+  return inputs.filter((each) => isToken(each) || saysWhich(each));
 }
 
 /** A button for each action: `quick` and `full` end its command, and `own` says that a token takes it. */

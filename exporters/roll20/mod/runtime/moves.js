@@ -98,7 +98,7 @@ function optionButtons(card, { question: id, options }, command) {
     const typed = kind.mapFighters(answer, (index) => card.fighters[index]);
     const noted = note ? button(say("mod.button.note"), `${command} ${typed} --note ?{${text("mod.note")}}`) : "";
     if (refusal === null) return row(button(label, `${command} ${typed}`), noted);
-    const isHidden = kind.isReference && getObj("graphic", typed)?.get("layer") !== "objects";
+    const isHidden = kind.isReference && !isInSight(getObj("graphic", typed));
     return isHidden ? "" : row(`<s>${label}</s>`, `<i>${say(refusal)}</i>`);
   });
   return rows.join("");

@@ -27,8 +27,8 @@ function ownMacros() {
   const actions = actionOffers().filter(({ own, gm }) => own && !gm);
   const menus = [macro("table", text("page.table"), "", false), macro("menu", text("page.menu"), " menu")];
   const macros = [...menus, ...actions.map(forAction)];
-  const nameOf = ({ name }) => name;
-  return numberedApart(macros.map(nameOf), "-", local().macros.map(nameOf)).map((name, at) => ({ ...macros[at], name }));
+  const [names, free] = [macros, local().macros].map((some) => some.map(({ name }) => name));
+  return numberedApart(names, "-", free).map((name, at) => ({ ...macros[at], name }));
 }
 
 /** Those that an earlier install made are brought up to date, and so keep their place in players' bars. */

@@ -18,6 +18,8 @@ function isFighter(token) {
   return Boolean(token && characterOf(token)) && isOfThisGame(characterOf(token));
 }
 
+const isInSight = (token) => token?.get("layer") === "objects";
+
 function fighterToken(id) {
   const token = getObj("graphic", id);
   need(isFighter(token), "mod.error.no_fighter");

@@ -1,31 +1,37 @@
 // The state that the first release saved, brought to today's form.
 
-/** Its cards named fighters by token, and kept no steps. `last` has what the last move changed. */
-function upgradedCard(id, { page, move, named, journal, told, rules, asked }, last) {
+/** Its cards named fighters by token, and kept no steps. Only the last card that was done has `written`. */
+function upgradedCard(id, { page, move, named, journal, told, rules, asked }, written) {
   const fighters = union(SESSION.host.seated({ scene: page, move }), named);
   const indexOf = (token) => (fighters.includes(token) ? fighters.indexOf(token) : fighters.push(token) - 1);
-  const answers = journal.answers.map((each) => {
-    const kind = kindOf(GAME.questions[each.question]?.option ?? {});
-    return { ...each, who: indexOf(each.who), answer: kind.mapFighters(each.answer, indexOf) };
-  });
-  const changeOf = ({ holder, field: name, before, after }) => {
-    const kind = (holder === "scene" ? SCENE : FIGHTER).fields[name];
-    const [was, now] = [before, after].map((plain) => (kind ? kind.mapFighters(plain, indexOf) : plain));
-    return { at: holder === "fight" ? null : holder === "scene" ? holder : indexOf(holder), name, was, now };
+  const answerOf = (each) => {
+    const answer = kindOf(GAME.questions[each.question].option).mapFighters(each.answer, indexOf);
+    return { ...each, who: indexOf(each.who), answer };
   };
-  // A fight's members now follow from who is present.
-  const changes = (last?.changes ?? []).filter((each) => each.holder !== "fight" || each.field === "round").map(changeOf);
-  const known = move.loop || move.action in GAME.actions ? mapMove(move, indexOf) : move;
+  const changeOf = ({ holder, field: name, before, after }) => {
+    // A fight's members now follow from who is present.
+    if (holder === "fight") return name === "round" ? [{ at: null, name, was: before, now: after }] : [];
+    const [at, record] = holder === "scene" ? [holder, SCENE] : [indexOf(holder), FIGHTER];
+    const [was, now] = [before, after].map((plain) => record.fields[name].mapFighters(plain, indexOf));
+    return [{ at, name, was, now }];
+  };
+  const card = { format: CARD_FORMAT, rules, id, status: written ? "done" : "waiting", scene: page, fight: page };
+  Object.assign(card, { fighters, told, steps: [], need: asked });
+  try {
+    card.move = mapMove(move, indexOf);
+    card.journal = { ...journal, answers: journal.answers.map(answerOf) };
+    card.changes = (written ?? []).flatMap(changeOf);
+  } catch {
+    // It names something that the rules no longer have, so it stays frozen.
+    return card;
+  }
   const world = worldOf(page, fighters);
-  return SESSION.adopt({
-    ...{ format: CARD_FORMAT, rules, id, status: last ? "done" : "waiting", scene: page, fight: page, told },
-    ...{ fighters, names: world.fighters.map(({ name }) => name), move: known, journal: { ...journal, answers } },
-    ...{ round: changes.find(({ at }) => at === null)?.was ?? world.round, steps: [], need: asked, changes },
-  });
+  const round = card.changes.find(({ at }) => at === null)?.was ?? world.round;
+  return SESSION.adopt({ ...card, round, names: world.fighters.map(({ name }) => name) });
 }
 
 function upgradeState() {
   const cards = mapEntries(saved.cards, (card, ticket) => upgradedCard(ticket, card));
-  const last = saved.last && upgradedCard(saved.last.ticket, saved.last.card, saved.last);
+  const last = saved.last && upgradedCard(saved.last.ticket, saved.last.card, saved.last.changes);
   Object.assign(saved, { version: STATE_VERSION, cards, last });
 }
