@@ -133,15 +133,19 @@ class _Checking(ast.NodeTransformer):
 
 
 def _recompile(rule: Rule, checks: dict[_Key, str]) -> None:
+    rule.__globals__.update(_CHECKERS)
+    rule.__code__ = code_for(rule, _Checking(checks).visit(deepcopy(definition_of(rule, rule.__code__))))
+
+
+def code_for(rule: Rule, definition: ast.FunctionDef) -> CodeType:
+    """A rewritten definition, compiled so that it can take the place of the rule's code."""
     code = rule.__code__
-    definition = _Checking(checks).visit(deepcopy(definition_of(rule, code)))
     # Inside a function that takes them, the rule's free variables stay free.
     module = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")
     outer = module.body[0]
     assert isinstance(outer, ast.FunctionDef)
     outer.body.append(definition)
-    compiled = compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)
-    for name in ("outer", rule.__name__):
-        compiled = next(each for each in compiled.co_consts if isinstance(each, CodeType) and each.co_name == name)
-    rule.__globals__.update(_CHECKERS)
-    rule.__code__ = compiled
+    codes = [compile(ast.fix_missing_locations(module), code.co_filename, "exec", dont_inherit=True)]
+    for each in codes:
+        codes += [inner for inner in each.co_consts if isinstance(inner, CodeType)]
+    return next(each for each in codes[2:] if each.co_name == rule.__name__)

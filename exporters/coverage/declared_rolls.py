@@ -34,6 +34,12 @@ class Misthrow:
     declared: Pool
     thrown: tuple[Pool, ...]
 
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The rulebook's entries that the action or its roll carries out."""
+        assert self.action.roll
+        return (*self.action.rules, *self.action.roll.rules)
+
     def __str__(self) -> str:
         assert self.action.roll
         action, roll = self.action.id, self.action.roll.id

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from exporters.compiler.effects import ROUND
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
+from exporters.coverage.declared_rolls import misthrows_of
 from exporters.coverage.mentions import rules_mentioned
 from exporters.roll20.macros import macros_of, rolls_without_macro
 from exporters.roll20.sheet import automated_by_sheet
@@ -93,6 +94,8 @@ def coverage_of(game: Game) -> dict[str, dict[str, Coverage]]:
             "sheet": sheet.lacking(_left_by_sheet(program, rule, sheet, whole)),
             "mod": whole,
         }
+        if misthrown := tuple(each.action for each in misthrows_of(game).values() if rule in each.rules):
+            table[rule]["macros"] = table[rule]["macros"].lacking([Remark("remark.other_dice", misthrown)])
     return table
 
 

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import takewhile
 from random import Random
 
 from exporters.coverage.table import FIGHTS
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.samples import sample_duel, sample_inputs, sample_world
+from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.samples import NAMES, UNPLAYABLE, sample_duel, sample_inputs, sample_world
 from hybor_core.engine.world import Plain
+from hybor_core.model import RecordKind
+from simulator.duels.bounds import bounded_fields
 from simulator.duels.moves import Move, UnfitError
-from simulator.verify.moves import Case, MoveTable
+from simulator.verify.branches.search import search
+from simulator.verify.moves import Case, MoveTable, has_begun, one_move
+from simulator.verify.shrinking import shrink
 
 _TRIES, _ROUNDS, _MOVES = 80, 3, 24
 _WHIMS = 30
@@ -22,7 +29,7 @@ _CASTS = (((0, 1), 0), ((0, 1), 0), ((0, 1, 0, 1), 2), ((0, 1, 2), 0))
 def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
     """The smallest come first. Needs the game in force."""
     for action in game.actions.values():
-        yield from _action_cases(game, action, quick)
+        yield from [*_action_cases(game, action, quick)] or _searched_case(game, action)
     for number, (sides, arrives) in enumerate(_CASTS[:1] if quick else _CASTS):
         yield _fight(game, number, sides, arrives, _MOVES // 4 if quick else _MOVES)
 
@@ -44,11 +51,40 @@ def _action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case
         table.whims = _WHIMS
         with suppress(UnfitError):
             table.make(action.id, sample_inputs(action, 2, random))
-            if not (marks := _marks(table.moves[0]) | {"made"}) <= seen:
+            if not (marks := _marks(table.moves[0]) | {"made"}) <= seen and _can_be_stored(game, table.moves[0]):
                 seen |= marks
                 yield Case(action.id, world, table.moves)
                 if quick:
                     return
+
+
+def _searched_case(game: Game, action: Action[...]) -> list[Case]:
+    """For an action that ordinary samples never allow: the simplest state outside a fight that the search finds."""
+    for found, _ in search(game, [], True, {action.id}).cases:
+        if "world" in found.results[0]:
+            with suppress(UnfitError, *UNPLAYABLE):
+                case = one_move(game, found.world, action.id, found.move["inputs"], found.results[0]["steps"])
+                case = shrink(game, case, lambda _: True)
+                if _is_ordinary(game, case.world) and _can_be_stored(game, *case.moves):
+                    return [case]
+    return []
+
+
+def _is_ordinary(game: Game, world: Plain) -> bool:
+    """A duel outside a fight, with no blank row and no key at 0, which a platform may drop."""
+    nodes = [node for each in world["fighters"] for node in RecordKind(game.fighter).walk(each)]
+    return (
+        not has_begun(game, world)
+        and [(each["name"], each["side"]) for each in world["fighters"]] == [(NAMES[0], 0), (NAMES[1], 1)]
+        and all("" not in node.value for node in nodes if node.kind.is_sequence)
+        and all(key and number for node in nodes if node.kind.has_keys for key, number in node.value.items())
+    )
+
+
+def _can_be_stored(game: Game, move: Move) -> bool:
+    """What leaves its bounds is for `check_bounds` to judge. No platform could keep it."""
+    table = SeededTable(game, move.world, Generator(0))
+    return all(field.excess_on(table) is None for field in bounded_fields(game))
 
 
 def _standing(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:
@@ -70,4 +106,5 @@ def _fight(game: Game, number: int, sides: tuple[int, ...], arrives: int, most_m
     table.whims = _WHIMS if number else 0
     table.play(_ROUNDS)
     arrival = next((at for at, move in enumerate(table.moves) if move.id == "add_latecomer"), 0)
-    return Case(FIGHTS, world, table.moves[: max(most_moves, arrival + most_moves // 4)])
+    moves = table.moves[: max(most_moves, arrival + most_moves // 4)]
+    return Case(FIGHTS, world, list(takewhile(partial(_can_be_stored, game), moves)))

@@ -8,6 +8,7 @@ from exporters.provenance import Target
 from hybor_core.engine.game import Game
 from hybor_core.language import tr
 from hybor_core.loading import blame
+from simulator.guards import guard
 from simulator.verify.findings import Difference, Findings, arose_in, reported
 from simulator.verify.shipped import Shipped
 
@@ -42,6 +43,7 @@ def _run(
     check: Callable[[Shipped, Game, Findings], None], part: str, shipped: Shipped, game: Game, findings: Findings
 ) -> None:
     """Whatever the shipped files make go wrong is a difference, but an error in the game's rules is the game's."""
+    guard(game)
     try:
         check(shipped, game, findings)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:

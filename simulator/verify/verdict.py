@@ -62,10 +62,15 @@ def _excused(verification: Verification) -> Iterator[str]:
 
 
 def _how_much_ran(verification: Verification) -> str:
+    if verification.excused and not verification.unreached:
+        return tr(
+            "These cases ran every line and branch of the exported rules, but for those left out.",
+            "Ces cas parcourent chaque ligne et chaque branche des règles exportées, sauf celles laissées de côté.",
+        )
     if not verification.unreached:
         return tr(
-            "They ran every line and branch of the rules that can run.",
-            "Ces cas parcourent chaque ligne et chaque branche des règles qui peut s’exécuter.",
+            "These cases ran every line and branch of the exported rules.",
+            "Ces cas parcourent chaque ligne et chaque branche des règles exportées.",
         )
     if verification.strict:
         return tr(

@@ -6,6 +6,8 @@ import pytest
 
 import hybor
 from exporters.coverage.declared_rolls import misthrows_of
+from exporters.coverage.files import coverage_files
+from exporters.coverage.table import coverage_of
 from simulator.verify.findings import Findings
 from simulator.verify.rules_checks import check_bounds, check_rules
 from tests.support import ROOT, run
@@ -127,6 +129,14 @@ def test_each_command_warns_of_an_action_that_ignores_its_roll(bare_with, tmp_pa
         assert warning.startswith(
             f"{line_of(game, 'roll=SWING')}: `swing` does not throw its roll `swing` (1d20) but 1d6"
         )
+
+
+def test_the_coverage_table_says_that_an_action_ignores_its_roll(bare_with):
+    code = ROLL.format("table.roll(me, Pool(1, 6))").replace('"swing", ', '"swing", rules=("S1",), ')
+    game = bare_with(code=code)
+    macros = coverage_of(game)["S1"]["macros"]
+    assert (macros.level, [each.key for each in macros.remarks]) == ("prompted", ["remark.other_dice"])
+    assert coverage_files(game)["coverage-en.html"].count("does not throw the roll that it declares") == 2
 
 
 def test_verify_warns_of_other_dice_that_only_its_search_reaches(bare_with):

@@ -1,7 +1,5 @@
 """A game's rules with their probes: what each can call, and the statements and branches that cases should reach."""
 
-import ast
-import inspect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,7 +22,7 @@ class ProbedRules:
         found = list(dict.fromkeys(rules))
         for rule in found:
             if rule not in self.rules:
-                self.rules[rule] = ProbedRule(rule, _definition_of(rule), self.recorder)
+                self.rules[rule] = ProbedRule(rule, self.recorder)
             calls = self.rules[rule].calls.items()
             found += [each for each, excuse in calls if each not in found and (excused_too or not excuse)]
         return [self.rules[rule] for rule in found]
@@ -57,11 +55,3 @@ class ProbedRules:
 
 def is_the_games(rule: Rule) -> bool:
     return not rule.__module__.startswith("hybor_core.engine.")
-
-
-def _definition_of(rule: Rule) -> ast.FunctionDef:
-    lines, first = inspect.getsourcelines(rule)
-    # The `if` lets a nested function keep its indentation.
-    before = "\n" * (first - 2) + "if 1:\n" if lines[0][0].isspace() else "\n" * (first - 1)
-    tree = ast.parse(before + "".join(lines))
-    return next(node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))

@@ -10,11 +10,13 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import CodeType
+from copy import deepcopy
 from typing import Any
 
+from exporters.compiler.scope import definition_of
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.parameters import Rule
+from simulator.guards import code_for
 from simulator.verify.branches.recorder import Condition, Goal, Outcome, Recorder
 
 PRAGMA = "pragma: no cover"
@@ -52,7 +54,8 @@ class ProbedRule(ast.NodeTransformer):
         constants: The numbers and the texts that it uses, settings included.
     """
 
-    def __init__(self, function: Rule, definition: ast.FunctionDef, recorder: Recorder) -> None:
+    def __init__(self, function: Rule, recorder: Recorder) -> None:
+        definition = deepcopy(definition_of(function, function.__code__))
         self.function, self._recorder = function, recorder
         self.goals: list[Goal] = []
         self.calls: dict[Rule, str] = {}
@@ -68,7 +71,7 @@ class ProbedRule(ast.NodeTransformer):
         self._fixed = {name: cell.cell_contents for name, cell in cells}
         self._excuse = self._pragma_on(definition)
         definition.body = self._block(definition.body, None)
-        self.code = _compiled(definition, function.__code__)
+        self.code = code_for(function, definition)
 
     def _pragma_on(self, node: ast.stmt) -> str:
         return PRAGMA if PRAGMA in linecache.getline(self.function.__code__.co_filename, node.lineno) else ""
@@ -288,14 +291,3 @@ class ProbedRule(ast.NodeTransformer):
 
 def _of_recorder(name: str) -> ast.expr:
     return ast.Attribute(ast.Name(RECORDER, ast.Load()), name, ast.Load())
-
-
-def _compiled(definition: ast.FunctionDef, original: CodeType) -> CodeType:
-    """It is compiled inside a function that holds the original's closure, so that it can take the original's place."""
-    module = ast.parse(f"def outer({', '.join(original.co_freevars)}): pass")
-    assert isinstance(module.body[0], ast.FunctionDef)
-    module.body[0].body, definition.decorator_list = [definition], []
-    codes = [compile(ast.fix_missing_locations(module), original.co_filename, "exec")]
-    for code in codes:
-        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
-    return next(code for code in codes[2:] if code.co_name == original.co_name)

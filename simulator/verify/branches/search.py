@@ -5,7 +5,7 @@ For each outcome that it lacks, it keeps the case that came nearest, and changes
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import product
 from random import Random
@@ -82,9 +82,14 @@ class Search:
     probed: ProbedRules
 
 
-def search(game: Game, known: Sequence[Situation], quick: bool) -> Search:
-    """It starts from `known`, from samples, and from the game's own content. Needs the game in force."""
-    searcher = _Searcher(game, _QUICK if quick else _FULL)
+def search(game: Game, known: Sequence[Situation], quick: bool, only: Set[str] | None = None) -> Search:
+    """It starts from `known`, from samples, and from the game's own content. Needs the game in force.
+
+    Args:
+        only: The subjects to search from, if not all.
+    """
+    entries = [each for each in entry_points(game) if only is None or each.subject in only]
+    searcher = _Searcher(game, entries, _QUICK if quick else _FULL)
     with searcher.probed.recording():
         searcher.run(known)
     # What an export must give is worked out by the rules as they are written, not by their probed form.
@@ -114,9 +119,8 @@ class _ProbedTable(ImprovisingTable):
 
 
 class _Searcher:
-    def __init__(self, game: Game, effort: _Effort) -> None:
+    def __init__(self, game: Game, entries: list[EntryPoint], effort: _Effort) -> None:
         self._game, self._effort, self._runs_left, self._random = game, effort, effort.runs, Random(0)
-        entries = list(entry_points(game))
         self.probed = ProbedRules()
         self.kept: list[tuple[Candidate, frozenset[Outcome]]] = []
         self._required = {_Aim(*goal.outcome) for goal in self.probed.goals(entries) if not goal.excuse}
