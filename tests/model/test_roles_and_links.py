@@ -100,6 +100,11 @@ def test_the_sheets_offer_the_keys_of_a_linked_map(tiny):
     assert '<option value="bows"' in sheet.partition('<select name="attr_talent"')[2].partition("</select>")[0]
 
 
+def test_a_file_may_write_a_linked_key_by_its_label(tiny):
+    aude = duel_of(tiny[0], AUDE | {"weapon": {"name": "Bow", "talent": "Archery"}}).world["fighters"][0]
+    assert aude["weapon"]["talent"] == "bows"
+
+
 def test_every_export_passes_verify(tiny):
     verification = hybor.verify(tiny[1], game=tiny[0], quick=True)
     assert [line for each in verification.differences for line in each.lines()] == []

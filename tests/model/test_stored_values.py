@@ -1,13 +1,18 @@
 """A value that looks like "nothing" is still a value: no target puts the default back in its place."""
 
+import tomllib
+
 import pytest
 
 import hybor
 from exporters.compiler.module import compile_game
 from exporters.roll20.characters import attributes_of, characters_script, fighter_of, layout_of
 from exporters.runtime import runtime
+from hybor_core.files.roster import roster_from
 from hybor_core.model import blank_record
 from simulator.v8 import V8
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.shipped import read_shipped
 from simulator.verify.through import duel_through
 from tests.model.support import duel_of, tiny_game
 from tests.support import told
@@ -91,6 +96,17 @@ def test_empty_values_are_read_back_as_they_were_left(tiny, on):
     emptied = {"stance": None, "plan": None, "wind": None, "cry": "", "luck": 0, "awake": False, "charges": 0}
     given = {"given": "high", "guards": 2, "ride": -3, "swim": 0, "odd": 7, "pace": 0, "motto": ""}
     assert told(played, "held") == [emptied | given]
+
+
+def test_a_saved_party_keeps_empty_values(tiny):
+    game, export = tiny
+    emptied = {"stance": None, "cry": "", "luck": 0, "charges": [], "guards": [None, "low"], "skills": {"swim": 0}}
+    with FoundryPlatform(read_shipped(export / "foundry" / "tiny"), game) as platform:
+        made = "await Actor.create({ name: 'Aude', type: 'character', system }); game.system.api.saveParty();"
+        platform.run(made, system=emptied)
+        (file,) = platform.do("journal")["files"]
+    (aude,) = roster_from(game, tomllib.loads(file["content"]), "party.toml")
+    assert {name: aude.fighter[name] for name in emptied} == emptied
 
 
 @pytest.mark.parametrize("skills", [{}, {"ride": 0}, {"swim": 0}, {"ride": 2, "swim": 0, "row": 0}])
