@@ -79,7 +79,9 @@ def note_rewordings(game: Game, shipped: Shipped, findings: Findings, catalogues
     worded = as_worded(game, shipped, catalogues)
     for language in LANGUAGES:
         today, texts = target_texts(game, shipped.record.target, language), worded.texts(language)
-        if keys := [key for key, text in today.items() if key in texts and texts[key] != text]:
+        # Aliases are for reading users' files, and nobody sees them at the table.
+        shown = (key for key in today if key in texts and not key.startswith("alias."))
+        if keys := [key for key in shown if texts[key] != today[key]]:
             place, named = shipped.place, ", ".join(keys[:_MOST_SHOWN]) + ("…" if keys[_MOST_SHOWN:] else "")
             findings.note(
                 tr(

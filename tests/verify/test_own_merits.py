@@ -11,6 +11,7 @@ from exporters.foundry import client
 from exporters.foundry.package import compendium
 from exporters.provenance import RECORD_FILE
 from hybor_core.engine import texts
+from simulator.verify.coverage import check_coverage
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.checks import TESTS, check_foundry_in_use
 from simulator.verify.foundry.package import check_package
@@ -158,3 +159,34 @@ def test_each_test_of_foundry_tries_something_or_says_why_not(tmp_path):
     assert {test.__name__.replace("_", " ") for test in TESTS} <= findings.covered["foundry"].keys() | reasons.keys()
     assert reasons["items"] == "the game has no item"
     assert [subject for subject, reason in reasons.items() if "no sampled case" in reason] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ('"macros"><b class="gm"', '"macros"><b class="automated"', "claims what was not checked"),
+        ('"macros"><b class="prompted"', '"macros"><b class="automated"', "asks a question"),
+        ('"mod"><b class="prompted"', '"mod"><b class="automated"', "asks a question"),
+        ('"mod"><b class="automated"', '"mod"><b class="gm"', "leaves to the GM"),
+        ('data-rule="H13"', 'data-rule="H31"', "the column of"),
+    ],
+)
+def test_a_coverage_table_is_held_to_the_declarations(bundle, old, new, fault):
+    game = hybor.load_game("hybor")
+
+    def differences():
+        findings = Findings()
+        for part, ids in (
+            ("macros", game.rolls),
+            ("sheet", [*game.actions, "initiative"]),
+            ("mod", [*game.actions, "fights"]),
+        ):
+            for id in ids:
+                findings.count(part, id)
+        check_coverage(read_shipped(bundle), game, findings)
+        return said(findings)
+
+    assert differences() == ""
+    for language in ("en", "fr"):
+        replace_in(bundle / f"coverage-{language}.html", old, new)
+    assert fault in differences()
