@@ -18,13 +18,14 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.table import Table
-from hybor_core.engine.world import Plain, encode, lay_table
+from hybor_core.engine.world import lay_table
 from hybor_core.errors import GameError, place_of
 from hybor_core.language import tr
+from hybor_core.model import Plain
 
 
 def encode_values(parameters: Sequence[Parameter], values: Sequence[Any]) -> Plain:
-    return {each.name: encode(each.kind, value) for each, value in zip(parameters, values, strict=True)}
+    return {each.name: each.kind.encode(value) for each, value in zip(parameters, values, strict=True)}
 
 
 class SeededTable(Table):
@@ -110,7 +111,7 @@ class RecordingTable(SeededTable):
             "question": question.id,
             "who": who.index,
             "context": encode_values(question.context, context),
-            "answer": encode(question.option.kind, answer),
+            "answer": question.option.kind.encode(answer),
         }
         if len(question.legal_options(self, who, context)) == 1:
             step["forced"] = True

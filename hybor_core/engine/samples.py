@@ -5,14 +5,10 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any, Protocol
 
-from hybor_core.engine.declarations import choices_of
-from hybor_core.engine.fields import Role, resolve
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.records import Record, Side
-from hybor_core.engine.world import Plain, blank_record, encode
 from hybor_core.errors import InputError
+from hybor_core.model import FieldSpec, Plain, Record, Role, Side, blank_record, fields_of
 
 NAMES = ("Aude", "Brann", "Célie", "Dorn", "Ewen")
 # Numbers stay near their defaults, where the rules' thresholds are.
@@ -37,7 +33,7 @@ def _blank(game: Game, model: type[Record]) -> Plain:
 
 
 def _numbers(spec: FieldSpec, blank: int) -> Draw:
-    least, most = resolve(spec.declared.least), resolve(spec.declared.most)
+    least, most = spec.limits
     near = range(max(least, blank - 1), min(most, blank + _SPREAD) + 1)
     whole = range(least, most + 1) if most - least <= _WHOLE_RANGE else near
     return lambda random: random.choice(whole if random.random() < 0.5 else near)
@@ -45,28 +41,27 @@ def _numbers(spec: FieldSpec, blank: int) -> Draw:
 
 def _draw_of(game: Game, spec: FieldSpec, blank: Any) -> Draw | None:
     kind = spec.kind
-    match kind.tag:
-        case "int":
-            return _numbers(spec, blank)
-        case "bool" | "enum":
-            choices = [encode(kind, each) for each in choices_of(kind)]
-            return lambda random: random.choice(choices)
-        case "record":
-            return partial(sample_record, game, kind.cls)
-        case "map":
-            keys, number = game.usual_keys().get(spec.name, []), _numbers(spec, 0)
-            return lambda random: {key: number(random) for key in keys if random.random() < _HAS_KEY}
-        case "text":
-            texts = game.usual_keys().get(f"{spec.name}s") or [blank]
-            return lambda random: random.choice(texts)
-    return None
+    if kind.has_bounds:
+        return _numbers(spec, blank)
+    if kind.fields:
+        return partial(sample_record, game, kind.cls)
+    if kind.has_keys:
+        keys, number = game.usual_keys().get(spec.name, []), _numbers(spec, 0)
+        return lambda random: {key: number(random) for key in keys if random.random() < _HAS_KEY}
+    if not kind.is_scalar:
+        return None
+    if kind.is_free_text:
+        choices = game.usual_keys().get(spec.link) or [blank]
+    else:
+        choices = [each for each in kind.examples() if each is not None]
+    return lambda random: random.choice(choices)
 
 
 @lru_cache(maxsize=64)
 def _draws(game: Game, model: type[Record]) -> list[tuple[str, float, Draw]]:
     """For each field that varies: the chance that it keeps its default, and how another value is drawn."""
     return [
-        (name, 0 if spec.required or spec.kind.tag == "map" else _KEEPS_DEFAULT[spec.role], draw)
+        (name, 0 if spec.required or spec.kind.has_keys else _KEEPS_DEFAULT[spec.role], draw)
         for name, spec in fields_of(model).items()
         if spec.role in _KEEPS_DEFAULT and (draw := _draw_of(game, spec, _blank(game, model)[name]))
     ]
@@ -110,11 +105,11 @@ def sample_moment(game: Game, random: Random) -> Plain:
     for index, lot in zip(indexes, random.sample(indexes, len(indexes)), strict=True):
         fighter = world["fighters"][index]
         for name, spec in tracks:
-            if spec.kind.tag == "int":
+            if spec.kind.has_bounds:
                 fighter[name] = random.choice([-1, 0, 1, random.randint(0, 12), random.randint(0, 12)])
-            elif spec.kind.tag in ("bool", "enum"):
-                fighter[name] = encode(spec.kind, random.choice(choices_of(spec.kind)))
-            elif spec.kind.tag == "set":
+            elif spec.kind.members:
+                fighter[name] = spec.kind.encode(random.choice(spec.kind.members))
+            elif spec.kind.only_fighters and spec.kind.is_mutable and not spec.kind.is_sequence:
                 fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
         fighter |= {"present": random.random() < 0.95, "yielded": False, "lot": lot}
     return world | {"round": random.randint(1, 2)}
@@ -123,7 +118,11 @@ def sample_moment(game: Game, random: Random) -> Plain:
 def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
     """A world with a few of another's numbers and switches, and that other's round."""
     specs = fields_of(game.fighter)
-    movable = [name for name, spec in specs.items() if spec.role is not Role.SEAT and spec.kind.tag in ("int", "bool")]
+    movable = [
+        name
+        for name, spec in specs.items()
+        if spec.role is not Role.SEAT and spec.kind.is_numeric and spec.kind.is_plain
+    ]
     donor = other["fighters"][0]
     fighters = [
         fighter | {name: donor[name] for name in movable if name not in ("player", "lot") and random.random() < 0.3}
@@ -135,10 +134,11 @@ def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
 
 def sample_input(parameter: Parameter, random: Random) -> Any:
     """A live value for anything but a fighter."""
-    if parameter.kind.tag == "int":
+    if parameter.kind.has_bounds:
         least, most = parameter.bounds.least, parameter.bounds.most
         return random.randint(max(least, min(most, 0) - _SPREAD), min(most, max(least, 0) + _SPREAD))
-    return random.choice(("", "Ah !")) if parameter.kind.tag == "text" else random.choice(choices_of(parameter.kind))
+    kind = parameter.kind
+    return random.choice(("", "Ah !") if kind.is_free_text else kind.members or list(map(kind.decode, kind.examples())))
 
 
 def sample_inputs(action: TakesInputs, fighters: int, random: Random, me: int | None = None) -> Plain:
@@ -149,10 +149,10 @@ def sample_inputs(action: TakesInputs, fighters: int, random: Random, me: int | 
     for each in action.parameters:
         if each.name == "me":
             inputs["me"] = me
-        elif each.kind.tag == "fighter":
+        elif each.kind.is_reference:
             left_out = each.kind.optional and random.random() < 0.25
             inputs[each.name] = None if left_out else random.choice([at for at in range(fighters) if at != me] or [me])
         else:
             keep = not each.required and random.random() < 0.4
-            inputs[each.name] = encode(each.kind, each.default if keep else sample_input(each, random))
+            inputs[each.name] = each.kind.encode(each.default if keep else sample_input(each, random))
     return inputs

@@ -8,9 +8,9 @@ from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.texts import Texts
-from hybor_core.engine.world import Plain, decode, encode
 from hybor_core.files.scenario_format import readings_of, roll_inputs
 from hybor_core.language import tr
+from hybor_core.model import Plain
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> P
     """What is known before the dice fall, from plain inputs and live fighters. Needs the game in force."""
     plain = {each.name: usual_input(each) for each in roll.parameters if each.name not in inputs} | dict(inputs)
     given = (each for each in roll_inputs(roll) if each.name in plain)
-    return roll.prepare({each.name: decode(each.kind, plain[each.name], fighters) for each in given})
+    return roll.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in given})
 
 
 def lone_roll(roll: Roll, world: Plain, inputs: Plain, prepared: Plain, thrown: Sequence[int]) -> LoneRoll:
     """Needs the game in force."""
     values = roll.read(prepared, prepared["pool"].read(thrown).total)
-    readings = {name: encode(kind, values[name]) for name, kind in readings_of(roll).items()}
+    readings = {name: kind.encode(values[name]) for name, kind in readings_of(roll).items()}
     return LoneRoll(roll.id, world, inputs, prepared["pool"].notation, list(thrown), readings)
 
 

@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.declarations import Action
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.world import Plain, encode
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
+from hybor_core.model import Plain, Role, fields_of
 from simulator.blame import blaming
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.duels.values import as_written
@@ -110,7 +108,7 @@ def _changes(table: PathTable, before: Plain) -> dict[str, Plain]:
     shown = [spec for spec in fields_of(table.game.fighter).values() if spec.role is Role.STATE]
     changes = {}
     for me, was in zip(table.fighters, before["fighters"], strict=True):
-        now = {spec.name: encode(spec.kind, getattr(me, spec.name)) for spec in shown}
+        now = {spec.name: spec.kind.encode(getattr(me, spec.name)) for spec in shown}
         if changed := {name: value for name, value in now.items() if value != was[name]}:
             changes[me.name] = changed
     return changes

@@ -13,8 +13,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import Plain, decode, encode
 from hybor_core.files.scenario import Scenario, load_scenario
+from hybor_core.model import Plain
 from simulator.blame import blaming
 from simulator.duels.values import as_written
 from simulator.exact.dice import chances_of
@@ -74,10 +74,10 @@ def roll_odds(
     warn_of_misthrows_in(loaded.game, loaded.world)
     with loaded.game.in_force(), blaming(loaded.game):
         fighters = SeededTable(loaded.game, loaded.world, Generator(0)).fighters
-        prepared = made.prepare({each.name: decode(each.kind, plain[each.name], fighters) for each in made.parameters})
+        prepared = made.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in made.parameters})
         for dice, chance in chances_of(prepared["pool"]):
             read = made.read(prepared, dice.total)
-            row = {name: encode(result_of(part), read[name]) for name, part in readings_of(made).items()}
+            row = {name: result_of(part).encode(read[name]) for name, part in readings_of(made).items()}
             rows.append(({"total": int(read["total"]), **row}, chance))
     written = {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in made.parameters}
     return RollOdds(

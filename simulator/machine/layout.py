@@ -42,7 +42,7 @@ def layout_of(scenario: Scenario) -> StateLayout:
         for owner, model in (("fighter", game.fighter), ("scene", game.scene))
         for name, spec in fields_of(model).items()
     }
-    health = [gauge for gauge in game.sheet.gauges if gauge.health]
+    health = game.sheet.health_gauges
     measured = {Place("fighter", gauge.spent) for gauge in health}
     roots = [loop.play_fight, *(gauge.size for gauge in health)]
     unused = [] if any(fighter["arrives"] for fighter in scenario.world["fighters"]) else [loop.arrive]

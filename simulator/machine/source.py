@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from exporters.compiler.literals import literal, string
+from exporters.compiler.literals import literal
 from exporters.runtime import runtime
 from hybor_core.engine import loop
 from hybor_core.engine.fields import Role
-from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
@@ -32,7 +31,6 @@ _ANY_OTHER = ("otherCell({field}, {value})", "{value} = otherValue({field}, {cel
 
 def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
     """Defines `GAME`, with `extra` in `GAME.extra`, and all of `machine.js`."""
-    game = scenario.game
     module, layout = module_of(scenario, extra), layout_of(scenario)
     cells = list(_cells(scenario, layout))
     described = {
@@ -53,7 +51,6 @@ def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) 
         [
             module,
             runtime("world", "throws"),
-            health_source(game),
             f"const LAYOUT = Object.freeze({literal(described)});",
             "const saveFields = ({ fighters, scene }, row) => {",
             *saves,
@@ -65,13 +62,6 @@ def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) 
             *(script(Path(__file__).parent / f"{name}.js") for name in ("states", "forks", "machine")),
         ]
     )
-
-
-def health_source(game: Game) -> str:
-    """Defines `healthOf(me)`: what is left of the sheet's health gauges."""
-    gauges = [each for each in game.sheet.gauges if each.health]
-    left = [f"Math.max(0, GAME.gauges[{string(each.id)}].size(me) - me.{each.spent})" for each in gauges]
-    return f"const healthOf = (me) => {' + '.join(left) or 0};"
 
 
 def _owners(scenario: Scenario, owner: str) -> list[str]:

@@ -9,7 +9,7 @@ from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.records import Record
 from hybor_core.files.limits import MAX_FIGHTERS
 from hybor_core.files.scenario import Scenario
-from simulator.machine.source import MOST_FIGHTERS, health_source, machine_source
+from simulator.machine.source import MOST_FIGHTERS, machine_source
 from simulator.programs import module_of
 from simulator.v8 import script
 
@@ -41,7 +41,6 @@ def tally_source(scenario: Scenario, *, remember: bool) -> str:
     risks = risks_of(game)
     parts = [
         sampler_source(scenario),
-        health_source(game),
         f"const RISK_AT = new Int32Array({[risks.index(id) if id in risks else -1 for id in game.events]});",
         f"const RISKS = {len(risks)}, MOST_FIGHTERS = {MAX_FIGHTERS};",
         script(_FOLDER / "tally.js"),

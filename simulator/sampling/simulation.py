@@ -95,7 +95,7 @@ class Simulation:
 
     @property
     def fighters(self) -> dict[str, Fate]:
-        tally, has_health = self.tally, any(gauge.health for gauge in self.scenario.game.sheet.gauges)
+        tally, has_health = self.tally, bool(self.scenario.game.sheet.health_gauges)
         return {
             fighter["name"]: Fate(
                 self.scenario.sides[fighter["side"]],

@@ -6,12 +6,10 @@ from typing import Any
 
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, blank_record, encode
+from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move, MoveRecorder, UnfitError
 
 
@@ -84,7 +82,7 @@ class RepeatingTable(RecordingTable):
             return super().answer(question, who, context)
         # The answer may name a fighter whom this world does not have.
         for option in question.legal_options(self, who, context):
-            if encode(question.option.kind, option) == step["answer"]:
+            if question.option.kind.encode(option) == step["answer"]:
                 return option
         raise UnfitError
 

@@ -6,13 +6,11 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from hybor_core.engine.fields import WRITTEN_BY_USERS, Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import UNPLAYABLE
-from hybor_core.engine.world import Plain, blank_record, encode
+from hybor_core.model import WRITTEN_BY_USERS, Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
 from simulator.verify.moves import Case, repeat
@@ -58,7 +56,7 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
         named = {(move.inputs or {}).get(name) for move in case.moves for name in _fighter_inputs(game, move)}
         if len({each["side"] for each in others}) < len(case.world["sides"]) or gone["index"] in named:
             return case
-        links = {name: blank[name] for name, spec in specs.items() if spec.kind.tag in ("fighter", "set")}
+        links = {name: blank[name] for name, spec in specs.items() if spec.kind.only_fighters}
         fighters = [each | links | {"lot": each["lot"] - (each["lot"] > gone["lot"])} for each in others]
         return replace(case, world=case.world | {"fighters": fighters})
 
@@ -68,7 +66,7 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
         yield alone
         for each in game.actions[last.id].parameters:
             if not each.required:
-                yield with_input(each.name, encode(each.kind, each.default))
+                yield with_input(each.name, each.kind.encode(each.default))
     for index, name in _fields_to_clear(game, case.world):
         yield with_field(index, name)
     tracks = [name for name, spec in specs.items() if spec.role is Role.TRACK and name not in ("present", "lot")]
@@ -92,7 +90,7 @@ def shrink_roll(game: Game, made: LoneRoll, fails: Callable[[LoneRoll], bool]) -
         return made
 
     for each in roll.parameters:
-        if each.kind.tag != "fighter":
+        if not each.kind.is_reference:
             made = smaller(made.world, made.inputs | {each.name: usual_input(each)})
     for index, name in _fields_to_clear(game, made.world):
         made = smaller(_with_field(made.world, index, name, blank[name]), made.inputs)
@@ -100,7 +98,7 @@ def shrink_roll(game: Game, made: LoneRoll, fails: Callable[[LoneRoll], bool]) -
 
 
 def _fighter_inputs(game: Game, move: Move) -> list[str]:
-    return [each.name for each in game.actions[move.id].parameters if each.kind.tag == "fighter"]
+    return [each.name for each in game.actions[move.id].parameters if each.kind.is_reference]
 
 
 def _fields_to_clear(game: Game, world: Plain) -> Iterator[tuple[int, str]]:

@@ -92,8 +92,6 @@ const isFighter = (actor) => ACTOR_TYPES.includes(actor?.type);
 const actorAt = (uuid) => (uuid ? /** @type {any} */ (fromUuidSync(uuid)) : null);
 const nameOf = (actor) => actor.token?.name ?? actor.name;
 
-const gaugeOf = (id, me) => gaugeLevel(GAME.gauges[id], me);
-
 class FighterData extends foundry.abstract.TypeDataModel {
   static defineSchema() {
     const vtt = new foundry.data.fields.SchemaField({ notes: textField() });

@@ -172,7 +172,7 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
 
 /** A ticked box is a spent one. Clicking the last ticked box clears it. */
 function gaugeView(id, asBoxes, source, me) {
-  const { value, max } = gaugeOf(id, me);
+  const { value, max } = gaugeLevel(GAME.gauges[id], me);
   const field = GAME.gauges[id].spent;
   const spent = source[field];
   const box = (_, at) => ({ number: at + 1, isTicked: at < spent, value: at + 1 === spent ? at : at + 1 });
