@@ -12,39 +12,41 @@ from typing import Self
 from benchmarks.mutation.plan import Planting
 from hybor_core.errors import InputError
 from simulator.platforms.errors import BrokenError
-from simulator.verify.core import Core
 from simulator.verify.findings import Difference, Findings
-from simulator.verify.parts import LANES, check_part
-from simulator.verify.sandbox import Sandbox
+from simulator.verify.game_source import GameSource
+from simulator.verify.parts import CHECK_GROUPS, check_part
 from simulator.verify.shipped import Shipped
+from simulator.verify.worker import Worker
 
 CAUGHT, SURVIVED = "caught", "survived"
 
 
 def outcomes(planned: Sequence[Planting], workers: int) -> Iterator[tuple[Planting, str]]:
     """`CAUGHT`, `SURVIVED`, or the message with which verify blamed the game, for each fault in turn."""
-    idle: SimpleQueue[Sandbox] = SimpleQueue()
+    idle: SimpleQueue[Worker] = SimpleQueue()
 
     def outcome(each: Planting, shipped: Shipped, in_rules: bool) -> str:
-        sandbox = idle.get()
+        worker = idle.get()
         try:
             return (
-                CAUGHT if sandbox.call(_differs, shipped, Core.of(each.game), each.kind.check, in_rules) else SURVIVED
+                CAUGHT
+                if worker.call(_differs, shipped, GameSource.of(each.game), each.kind.check, in_rules)
+                else SURVIVED
             )
         except BrokenError:
             return CAUGHT
         except InputError as error:
             return f"verify blamed the game: {error}"
         finally:
-            idle.put(sandbox)
+            idle.put(worker)
 
     with ExitStack() as stack:
-        sandboxes = [stack.enter_context(Sandbox()) for _ in range(workers)]
+        started = [stack.enter_context(Worker()) for _ in range(workers)]
         pool = stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        for sandbox in sandboxes:
-            idle.put(sandbox)
-            stack.callback(sandbox.cancel)
+        for worker in started:
+            idle.put(worker)
+            stack.callback(worker.cancel)
         # One game at a time, since a worker keeps the cases that it has worked out from a game's rules.
         for id in dict.fromkeys(each.game.id for each in planned):
             faults = [each for each in planned if each.game.id == id]
@@ -76,12 +78,12 @@ class _UpToTheFirst(list[Difference]):
         return self
 
 
-def _differs(shipped: Shipped, core: Core, check: str, in_rules: bool) -> bool:
+def _differs(shipped: Shipped, source: GameSource, check: str, in_rules: bool) -> bool:
     """The order changes only the time taken: a quick run first, and first the checks most likely to see the fault."""
     try:
         for quick in (True, False):
             findings = Findings(quick, _UpToTheFirst())
-            check_part(check, shipped, core.load(), findings, LANES if in_rules else LANES[::-1])
+            check_part(check, shipped, source.load(), findings, CHECK_GROUPS if in_rules else CHECK_GROUPS[::-1])
             if findings.differences:
                 return True
     except _FoundError:

@@ -1,14 +1,15 @@
 """Seeded fighters and inputs for any game, made from its models. Every function needs the game in force."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
-from typing import Any, Protocol
+from typing import Protocol
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.errors import InputError
-from hybor_core.model import FieldSpec, Plain, Record, Role, Side, blank_record, fields_of
+from hybor_core.model import FieldSpec, Plain, Record, Role, Sampler, Side, Slot, blank_record, fields_of
 
 NAMES = ("Aude", "Brann", "Célie", "Dorn", "Ewen")
 # Numbers stay near their defaults, where the rules' thresholds are.
@@ -18,7 +19,6 @@ _KEEPS_DEFAULT = {Role.TRAIT: 0.25, Role.STATE: 0.7}
 _HAS_KEY = 0.8
 # What rules may raise in a state of our own invention. The game is not to blame for it.
 UNPLAYABLE = (InputError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
-Draw = Callable[[Random], Any]
 
 
 class TakesInputs(Protocol):
@@ -32,44 +32,48 @@ def _blank(game: Game, model: type[Record]) -> Plain:
     return blank_record(model)
 
 
-def _numbers(spec: FieldSpec, blank: int) -> Draw:
-    least, most = spec.limits
-    near = range(max(least, blank - 1), min(most, blank + _SPREAD) + 1)
-    whole = range(least, most + 1) if most - least <= _WHOLE_RANGE else near
-    return lambda random: random.choice(whole if random.random() < 0.5 else near)
+@dataclass
+class _NearDefaults(Sampler):
+    """Draws the fields of a record whose defaults are `blank`. A text or a key is one that the game labels."""
 
+    blank: Plain = field(default_factory=dict)
 
-def _draw_of(game: Game, spec: FieldSpec, blank: Any) -> Draw | None:
-    kind = spec.kind
-    if kind.has_bounds:
-        return _numbers(spec, blank)
-    if kind.fields:
-        return partial(sample_record, game, kind.cls)
-    if kind.has_keys:
-        keys, number = game.usual_keys().get(spec.name, []), _numbers(spec, 0)
-        return lambda random: {key: number(random) for key in keys if random.random() < _HAS_KEY}
-    if not kind.is_scalar:
-        return None
-    if kind.is_free_text:
-        choices = game.usual_keys().get(spec.link) or [blank]
-    else:
-        choices = [each for each in kind.examples() if each is not None]
-    return lambda random: random.choice(choices)
+    def number(self, slot: Slot) -> int:
+        (least, most), default = slot.limits, self.blank[slot.name] if slot.kind.has_bounds else 0
+        near = range(slot.limits.clamp(default - 1), slot.limits.clamp(default + _SPREAD) + 1)
+        whole = range(least, most + 1) if most - least <= _WHOLE_RANGE else near
+        return self.random.choice(whole if self.random.random() < 0.5 else near)
+
+    def text(self, slot: Slot) -> str:
+        return self.random.choice(self.usual_keys.get(slot.link) or [self.blank[slot.name]])
+
+    def keys(self, slot: Slot) -> Iterable[str]:
+        return (key for key in self.usual_keys.get(slot.name, ()) if self.random.random() < _HAS_KEY)
 
 
 @lru_cache(maxsize=64)
-def _draws(game: Game, model: type[Record]) -> list[tuple[str, float, Draw]]:
-    """For each field that varies: the chance that it keeps its default, and how another value is drawn."""
+def _varied_fields(model: type[Record]) -> list[tuple[FieldSpec, float]]:
+    """Each field that samples vary, with the chance that it keeps its default.
+
+    A list keeps its default, since rules may count on its length. Verify's search fills lists.
+    """
     return [
-        (name, 0 if spec.required or spec.kind.has_keys else _KEEPS_DEFAULT[spec.role], draw)
-        for name, spec in fields_of(model).items()
-        if spec.role in _KEEPS_DEFAULT and (draw := _draw_of(game, spec, _blank(game, model)[name]))
+        (spec, 0 if spec.required or spec.kind.has_keys else _KEEPS_DEFAULT[spec.role])
+        for spec in fields_of(model).values()
+        if spec.role in _KEEPS_DEFAULT and not (spec.kind.is_sequence or spec.kind.only_fighters)
     ]
 
 
+_usual_keys = lru_cache(maxsize=8)(Game.usual_keys)
+
+
 def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
-    drawn = {name: draw(random) for name, keeps, draw in _draws(game, model) if random.random() >= keeps}
-    sampled = _blank(game, model) | drawn
+    sampler = _NearDefaults(random, 0, _usual_keys(game), _blank(game, model))
+    sampled = sampler.blank | {
+        spec.name: sample_record(game, spec.kind.cls, random) if spec.kind.fields else sampler.value(spec)
+        for spec, keeps_default in _varied_fields(model)
+        if random.random() >= keeps_default
+    }
     return sampled | {"name": random.choice(("Alpha", "Bêta"))} if isinstance(sampled.get("name"), str) else sampled
 
 
@@ -96,7 +100,7 @@ def sample_duel(game: Game, random: Random) -> Plain:
     return sample_world(game, random, (0, 1))
 
 
-def sample_moment(game: Game, random: Random) -> Plain:
+def sample_fight(game: Game, random: Random) -> Plain:
     """A world in the middle of a fight. The rules' bookkeeping is near 0, where its edges are."""
     world = sample_world(game, random, random.choice([(0, 1), (0, 1), (0, 1, 0), (0, 1, 1)]))
     indexes = range(len(world["fighters"]))
@@ -107,9 +111,9 @@ def sample_moment(game: Game, random: Random) -> Plain:
         for name, spec in tracks:
             if spec.kind.has_bounds:
                 fighter[name] = random.choice([-1, 0, 1, random.randint(0, 12), random.randint(0, 12)])
-            elif spec.kind.members:
-                fighter[name] = spec.kind.encode(random.choice(spec.kind.members))
-            elif spec.kind.only_fighters and spec.kind.is_mutable and not spec.kind.is_sequence:
+            elif spec.kind.choices:
+                fighter[name] = random.choice(spec.kind.choices)
+            elif spec.kind.item and spec.kind.item.is_reference and not spec.kind.is_sequence:
                 fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
         fighter |= {"present": random.random() < 0.95, "yielded": False, "lot": lot}
     return world | {"round": random.randint(1, 2)}
@@ -118,11 +122,7 @@ def sample_moment(game: Game, random: Random) -> Plain:
 def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
     """A world with a few of another's numbers and switches, and that other's round."""
     specs = fields_of(game.fighter)
-    movable = [
-        name
-        for name, spec in specs.items()
-        if spec.role is not Role.SEAT and spec.kind.is_numeric and spec.kind.is_plain
-    ]
+    movable = [name for name, spec in specs.items() if spec.role is not Role.SEAT and spec.kind.is_numeric]
     donor = other["fighters"][0]
     fighters = [
         fighter | {name: donor[name] for name in movable if name not in ("player", "lot") and random.random() < 0.3}
@@ -132,13 +132,13 @@ def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
     return world | {"round": other["round"], "fighters": in_the_fight}
 
 
-def sample_input(parameter: Parameter, random: Random) -> Any:
-    """A live value for anything but a fighter."""
-    if parameter.kind.has_bounds:
-        least, most = parameter.bounds.least, parameter.bounds.most
-        return random.randint(max(least, min(most, 0) - _SPREAD), min(most, max(least, 0) + _SPREAD))
-    kind = parameter.kind
-    return random.choice(("", "Ah !") if kind.is_free_text else kind.members or list(map(kind.decode, kind.examples())))
+class _InputSampler(Sampler):
+    def number(self, slot: Slot) -> int:
+        least, most = slot.limits
+        return self.random.randint(max(least, min(most, 0) - _SPREAD), min(most, max(least, 0) + _SPREAD))
+
+    def text(self, slot: Slot) -> str:
+        return self.random.choice(("", "Ah !"))
 
 
 def sample_inputs(action: TakesInputs, fighters: int, random: Random, me: int | None = None) -> Plain:
@@ -154,5 +154,5 @@ def sample_inputs(action: TakesInputs, fighters: int, random: Random, me: int | 
             inputs[each.name] = None if left_out else random.choice([at for at in range(fighters) if at != me] or [me])
         else:
             keep = not each.required and random.random() < 0.4
-            inputs[each.name] = each.kind.encode(each.default if keep else sample_input(each, random))
+            inputs[each.name] = each.blank() if keep else _InputSampler(random).value(each)
     return inputs

@@ -26,6 +26,7 @@ __all__ = [
     "encode",
     "encode_record",
     "lay_table",
+    "live_fighters",
     "world_on",
 ]
 
@@ -42,12 +43,18 @@ def blank_value(model: type[Record], spec: FieldSpec) -> Any:
     return spec.blank()
 
 
+def live_fighters(game: Game, world: Mapping[str, Any]) -> list[Any]:
+    """A fresh live copy of a world's fighters, who may point at one another."""
+    fighters = [live_class(game.fighter)() for _ in world["fighters"]]
+    for live, plain in zip(fighters, world["fighters"], strict=True):
+        decode_record(game.fighter, plain, fighters, live)
+    return fighters
+
+
 def lay_table(table: Table, game: Game, world: Mapping[str, Any]) -> None:
     """Put a fresh live copy of a world on a table."""
     table.round = world["round"]
-    table.fighters = [live_class(game.fighter)() for _ in world["fighters"]]
-    for live, plain in zip(table.fighters, world["fighters"], strict=True):
-        decode_record(game.fighter, plain, table.fighters, live)
+    table.fighters = live_fighters(game, world)
     table.sides = [decode_record(Side, side) for side in world["sides"]]
     table.scene = decode_record(game.scene, world["scene"], table.fighters)
 

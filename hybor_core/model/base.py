@@ -4,7 +4,7 @@ A value has two forms. Rules work on the live one. The plain one is JSON: it is 
 JavaScript. In it an enum is its lower-case name and a fighter is its index.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
@@ -310,7 +310,7 @@ class Sampler:
     def text(self, slot: Slot) -> str:
         return self.random.choice(self.usual_keys.get(slot.link) or ("", "Alpha", "Bêta"))
 
-    def keys(self, slot: Slot) -> list[str]:
+    def keys(self, slot: Slot) -> Iterable[str]:
         return [key for key in self.usual_keys.get(slot.name) or ("alpha", "bêta") if self.random.random() < 0.8]
 
     def length(self, slot: Slot) -> int:

@@ -1,1 +1,1 @@
-"""Runs exported files in stand-ins for the VTTs, and holds what they do against the core."""
+"""Runs exported files in stand-ins for the VTTs, and compares what they do with the Python rules."""

@@ -12,7 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import NAMES, UNPLAYABLE, sample_duel, sample_inputs, sample_world
-from hybor_core.engine.world import Plain
+from hybor_core.engine.world import Plain, live_fighters
 from hybor_core.model import RecordKind
 from simulator.duels.bounds import bounded_fields
 from simulator.duels.moves import Move, UnfitError
@@ -21,7 +21,7 @@ from simulator.verify.moves import Case, MoveTable, has_begun, one_move
 from simulator.verify.shrinking import shrink
 
 _TRIES, _ROUNDS, _MOVES = 80, 3, 24
-_WHIMS = 30
+_RANDOM_CHOICES = 30
 # Each fighter's side, and the round in which the last one arrives.
 _CASTS = (((0, 1), 0), ((0, 1), 0), ((0, 1, 0, 1), 2), ((0, 1, 2), 0))
 
@@ -34,13 +34,13 @@ def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
         yield _fight(game, number, sides, arrives, _MOVES // 4 if quick else _MOVES)
 
 
-def _marks(move: Move) -> set[str]:
+def _features(move: Move) -> set[str]:
     """What a move shows that another might not."""
-    marks = {" ".join(str(step.get(key)) for key in ("event", "pool", "question", "answer")) for step in move.steps}
-    marks |= {f"{name} {bool(value)}" for name, value in (move.inputs or {}).items()}
+    features = {" ".join(str(step.get(key)) for key in ("event", "pool", "question", "answer")) for step in move.steps}
+    features |= {f"{name} {bool(value)}" for name, value in (move.inputs or {}).items()}
     if move.dice:
-        marks |= {statuses[0] for statuses in move.display["statuses"] if statuses}
-    return marks
+        features |= {statuses[0] for statuses in move.display["statuses"] if statuses}
+    return features
 
 
 def _action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case]:
@@ -48,11 +48,11 @@ def _action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case
     for number in range(_TRIES):
         world = sample_duel(game, random)
         table = MoveTable(game, world, Generator(1, number))
-        table.whims = _WHIMS
+        table.random_choices = _RANDOM_CHOICES
         with suppress(UnfitError):
             table.make(action.id, sample_inputs(action, 2, random))
-            if not (marks := _marks(table.moves[0]) | {"made"}) <= seen and _can_be_stored(game, table.moves[0]):
-                seen |= marks
+            if not (features := _features(table.moves[0]) | {"made"}) <= seen and _can_be_stored(game, table.moves[0]):
+                seen |= features
                 yield Case(action.id, world, table.moves)
                 if quick:
                     return
@@ -91,7 +91,7 @@ def _standing(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:
     """A world in which nobody is out yet."""
     for _ in range(_TRIES):
         world = sample_world(game, random, sides)
-        if not any(map(game.turns.is_out, MoveTable(game, world, Generator(0)).fighters)):
+        if not any(map(game.turns.is_out, live_fighters(game, world))):
             break
     return world
 
@@ -103,7 +103,7 @@ def _fight(game: Game, number: int, sides: tuple[int, ...], arrives: int, most_m
         fighter["agent"] = random.randrange(len(game.agents))
     world["fighters"][-1]["arrives"] = arrives
     table = MoveTable(game, world, Generator(2, number))
-    table.whims = _WHIMS if number else 0
+    table.random_choices = _RANDOM_CHOICES if number else 0
     table.play(_ROUNDS)
     arrival = next((at for at, move in enumerate(table.moves) if move.id == "add_latecomer"), 0)
     moves = table.moves[: max(most_moves, arrival + most_moves // 4)]

@@ -1,4 +1,4 @@
-"""Holding what an export did against what the core did."""
+"""Compares what an export did with what the rules did, and words the difference."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain
 from simulator.duels.rolls import LoneRoll
-from simulator.verify.findings import BrokenError, Difference
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Difference
 from simulator.verify.moves import Case
 from simulator.verify.platform import is_compared
 from simulator.verify.scenarios import scenario_of, scenario_of_roll
@@ -17,7 +18,7 @@ from simulator.verify.shrinking import shrink, shrink_roll
 
 @dataclass(frozen=True)
 class Mismatch:
-    """`step` is the core's step at which they part, where that is known, and `move` the index of its move."""
+    """What differs in a case. `step` is the first of the rules' steps that differs, if known, and `move` its move."""
 
     what: str
     expected: Any = None

@@ -1,4 +1,4 @@
-"""Every way that an action can go on the core: each throw of its dice, each draw and each legal answer."""
+"""Every way that an action can go in the rules: each throw of its dice, each draw and each legal answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ from hybor_core.engine.world import Plain
 from simulator.verify.entry_points import subject_of
 from simulator.verify.replaying import JournalTable
 
-# Beyond this many ways for one situation, later rolls and answers are sampled, and the report says so.
+# Beyond this many ways from one state, later rolls and answers are sampled, and the report says so.
 MOST_WAYS = 3000
-_MOST_CORNERS = 120
-Breadth = Literal["faces", "totals", "corners", "one"]
+_MOST_EXTREMES = 120
+Breadth = Literal["faces", "totals", "extremes", "one"]
 
 
 @dataclass(frozen=True)
-class Situation:
+class ExploredMove:
     """A move from a world, as the JavaScript `replay` takes it, with a journal and a result for each way it went."""
 
     world: Plain
@@ -42,7 +42,7 @@ class Situation:
 @cache
 def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
     """All of them, one for each total, or those where every die is lowest, middling or highest."""
-    if breadth == "corners":
+    if breadth == "extremes":
         sides = (1, 2, (pool.sides + 1) // 2, pool.sides - 1, pool.sides)
         return [(side,) * pool.count for side in dict.fromkeys(sides) if 1 <= side <= pool.sides]
     throws = list(pool.throws())
@@ -76,16 +76,16 @@ class _Explorer(JournalTable):
         return options[self.path[len(self.widths) - 1] if len(self.widths) <= len(self.path) else 0]
 
     def _forks(self, width: int) -> bool:
-        if self.breadth not in ("faces", "corners"):
+        if self.breadth not in ("faces", "extremes"):
             return False
         for earlier in self.widths:
             width *= earlier
         # Once one choice is left to chance, those after it cannot be counted on to come up again.
-        self.sampled |= width > (MOST_WAYS if self.breadth == "faces" else _MOST_CORNERS)
+        self.sampled |= width > (MOST_WAYS if self.breadth == "faces" else _MOST_EXTREMES)
         return not self.sampled
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
-        ways = len(_throws(pool, "corners")) if self.breadth == "corners" else pool.sides**pool.count
+        ways = len(_throws(pool, "extremes")) if self.breadth == "extremes" else pool.sides**pool.count
         is_first = self.breadth == "totals" and not self.widths and ways <= MOST_WAYS
         if is_first or self._forks(ways):
             return list(self._pick(_throws(pool, self.breadth), True))
@@ -109,8 +109,8 @@ def _compacted(result: Plain, start: Plain) -> Plain:
     return result
 
 
-def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Random) -> Situation:
-    """`faces` tries everything, `totals` each total of the first roll, `corners` a few throws of each roll with
+def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Random) -> ExploredMove:
+    """`faces` tries everything, `totals` each total of the first roll, `extremes` a few throws of each roll with
     every answer, and `one` a single way at random."""
     journals, results, sampled = [], [], False
     path: list[int] = []
@@ -124,5 +124,5 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
         while path and path[-1] + 1 == table.widths[len(path) - 1]:
             path.pop()
         if not path:
-            return Situation(world, move, journals, results, sampled)
+            return ExploredMove(world, move, journals, results, sampled)
         path[-1] += 1

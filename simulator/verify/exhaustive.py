@@ -14,13 +14,13 @@ from simulator.verify.branches.search import Search, search
 from simulator.verify.branches.unreached import measured
 from simulator.verify.comparison import Mismatch, smallest_difference
 from simulator.verify.entry_points import ROLLS, VIEWS, entry_points
-from simulator.verify.every_way import Situation
+from simulator.verify.every_way import ExploredMove
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.journals import journal_flaws
 from simulator.verify.moves import one_move
 from simulator.verify.platform import Replay
 from simulator.verify.replaying import mismatch_in, replayed_mismatch
-from simulator.verify.situations import situations
+from simulator.verify.sampled_moves import sampled_moves
 
 # A call into V8 costs as much as replaying a way or two.
 _WAYS_A_CALL = 100
@@ -37,23 +37,23 @@ class _Rules:
 
 
 @lru_cache(maxsize=2)
-def _cases_of(rules: _Rules, quick: bool) -> tuple[list[Situation], Search]:
-    sampled = list(situations(rules.game, quick))
+def _cases_of(rules: _Rules, quick: bool) -> tuple[list[ExploredMove], Search]:
+    sampled = list(sampled_moves(rules.game, quick))
     return sampled, search(rules.game, sampled, quick)
 
 
-def _cases(game: Game, quick: bool) -> tuple[list[Situation], Search]:
+def _cases(game: Game, quick: bool) -> tuple[list[ExploredMove], Search]:
     return _cases_of(_Rules(tuple(game.actions.values()), game.turns, repr(game.rules), game), quick)
 
 
-def found_situations(game: Game, quick: bool) -> list[Situation]:
+def found_moves(game: Game, quick: bool) -> list[ExploredMove]:
     """Those that the search kept. Needs the game in force."""
     return [case for case, _ in _cases(game, quick)[1].cases]
 
 
-def every_situation(game: Game, quick: bool) -> list[Situation]:
+def every_explored_move(game: Game, quick: bool) -> list[ExploredMove]:
     """The sampled ones, then those that the search kept. Needs the game in force."""
-    return [*_cases(game, quick)[0], *found_situations(game, quick)]
+    return [*_cases(game, quick)[0], *found_moves(game, quick)]
 
 
 def check_every_roll(
@@ -72,10 +72,10 @@ def check_every_roll(
                 reason = tr("an older Hybor made this export", "cet export vient d’un Hybor plus ancien")
                 findings.not_reached(part, subject, reason)
 
-        def is_tried(case: Situation) -> bool:
+        def is_tried(case: ExploredMove) -> bool:
             return any(entry.starts(case.move) for entry in tried)
 
-        if _all_agree(replay, part, game, list(filter(is_tried, every_situation(game, findings.quick))), findings):
+        if _all_agree(replay, part, game, list(filter(is_tried, every_explored_move(game, findings.quick))), findings):
             found = _cases(game, findings.quick)[1]
             reached = frozenset().union(*(outcomes for case, outcomes in found.cases if is_tried(case)))
             findings.note_lines(measured(found.probed.goals(entries), reached))
@@ -94,7 +94,7 @@ def _only_plays(replay: Replay, game: Game) -> bool:
         return False
 
 
-def _all_agree(replay: Replay, part: str, game: Game, cases: list[Situation], findings: Findings) -> bool:
+def _all_agree(replay: Replay, part: str, game: Game, cases: list[ExploredMove], findings: Findings) -> bool:
     for batch in _batches(cases):
         if difference := _difference_in(replay, part, game, batch):
             findings.differences.append(difference)
@@ -110,7 +110,7 @@ def _all_agree(replay: Replay, part: str, game: Game, cases: list[Situation], fi
     return flaw is None
 
 
-def _batches(cases: list[Situation]) -> Iterator[list[Situation]]:
+def _batches(cases: list[ExploredMove]) -> Iterator[list[ExploredMove]]:
     batch, ways = [], 0
     for case in cases:
         batch.append(case)
@@ -120,7 +120,7 @@ def _batches(cases: list[Situation]) -> Iterator[list[Situation]]:
             batch, ways = [], 0
 
 
-def _difference_in(replay: Replay, part: str, game: Game, batch: list[Situation]) -> Difference | None:
+def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMove]) -> Difference | None:
     """The ways of a failed batch are tried one by one, to show a small case. It fails even if none of them does."""
     ways = [(case, *way) for case in batch for way in zip(case.journals, case.results, strict=True)]
     try:
@@ -146,7 +146,7 @@ def _difference_in(replay: Replay, part: str, game: Game, batch: list[Situation]
     return Difference(part, suspects[0][0].subject, cause)
 
 
-def _value_difference(game: Game, part: str, case: Situation, expected: Plain, found: Mismatch) -> Difference:
+def _value_difference(game: Game, part: str, case: ExploredMove, expected: Plain, found: Mismatch) -> Difference:
     """A duel cannot script these moves on every target, so the inputs show what is unusual about the fighters."""
     move, blank = case.move, blank_record(game.fighter)
     inputs = dict(move["inputs"]) if "roll" in move else {"me": move["who"]}

@@ -40,7 +40,7 @@ def expect(what: str, expected: Any, got: Any) -> None:
 
 @dataclass(frozen=True)
 class Difference:
-    """One place where an export and the core part ways.
+    """One place where an export differs from the rules.
 
     `part` is the kind of file (`foundry`, `macros`, `sheet`, `mod`), `subject` the action, roll or file, and
     `rules` the rulebook's entries behind it. `scenario` is a scripted duel that shows it, where there is one.

@@ -7,42 +7,42 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.language import tr
 from simulator.duels.moves import sides_of
-from simulator.verify.every_way import Situation
-from simulator.verify.findings import BrokenError
+from simulator.platforms.errors import BrokenError
+from simulator.verify.every_way import ExploredMove
 from simulator.verify.platform import Replay
 
 _THROWN = {"thrown": True}
 
 
-def journal_flaws(replay: Replay, game: Game, situations: list[Situation]) -> Iterator[str]:
+def journal_flaws(replay: Replay, game: Game, moves: list[ExploredMove]) -> Iterator[str]:
     for entries, flaws in (("rolls", _roll_flaws), ("draws", _draw_flaws), ("answers", _answer_flaws)):
-        with_one = ((each, journal) for each in situations for journal in each.journals if journal[entries])
+        with_one = ((each, journal) for each in moves for journal in each.journals if journal[entries])
         if found := next(with_one, None):
-            trial = _Trial(replay, *found)
+            trial = _Rerun(replay, *found)
             yield from flaws(trial, trial.journal[entries][0])
             if trial.run().get("journal") != trial.journal:
                 yield tr("it loses part of the journal", "il perd une partie du journal")
-    for situation in {each.subject: each for each in situations if "action" in each.move}.values():
-        yield from _input_flaws(_Trial(replay, situation, situation.journals[0]), game)
+    for explored in {each.subject: each for each in moves if "action" in each.move}.values():
+        yield from _input_flaws(_Rerun(replay, explored, explored.journals[0]), game)
 
 
-class _Trial:
-    """A situation that went well, to be run again with something changed."""
+class _Rerun:
+    """A move that went well, to be run again with something changed."""
 
-    def __init__(self, replay: Replay, situation: Situation, journal: Plain) -> None:
-        self._replay, self.situation, self.journal = replay, situation, journal
+    def __init__(self, replay: Replay, explored: ExploredMove, journal: Plain) -> None:
+        self._replay, self.explored, self.journal = replay, explored, journal
 
     def run(self, inputs: Plain | None = None, **entries: Any) -> Plain:
-        move = self.situation.move
+        move = self.explored.move
         move = move | {"inputs": move["inputs"] | inputs} if inputs else move
-        trial = {"world": self.situation.world, "move": move, "journals": [self.journal | entries]}
+        trial = {"world": self.explored.world, "move": move, "journals": [self.journal | entries]}
         try:
             return self._replay([trial])[0]
         except BrokenError:
             return _THROWN
 
 
-def _roll_flaws(trial: _Trial, roll: Plain) -> Iterator[str]:
+def _roll_flaws(trial: _Rerun, roll: Plain) -> Iterator[str]:
     pool, sides = roll["pool"], sides_of(roll["pool"])
     wanted = {"need": "roll", "pool": pool, "count": len(roll["thrown"]), "sides": sides}
     if not wanted.items() <= trial.run(rolls=[roll | {"pool": "0d0"}]).get("need", {}).items():
@@ -52,20 +52,20 @@ def _roll_flaws(trial: _Trial, roll: Plain) -> Iterator[str]:
             yield tr(f"it takes {thrown} for {pool}", f"il accepte {thrown} pour {pool}")
 
 
-def _draw_flaws(trial: _Trial, draw: Plain) -> Iterator[str]:
+def _draw_flaws(trial: _Rerun, draw: Plain) -> Iterator[str]:
     for wrong in ({"drawn": -1}, {"drawn": 0.5}, {"drawn": draw["among"]}, {"among": draw["among"] + 1}):
         if trial.run(draws=[draw | wrong]).get("need") != {"need": "draw", "among": draw["among"]}:
             yield tr("it takes a draw that cannot be", "il accepte un tirage impossible")
 
 
-def _answer_flaws(trial: _Trial, answer: Plain) -> Iterator[str]:
+def _answer_flaws(trial: _Rerun, answer: Plain) -> Iterator[str]:
     need = trial.run(answers=[answer | {"answer": "?"}]).get("need", {})
     if (need.get("question"), need.get("reopened")) != (answer["question"], True):
         yield tr("an illegal answer does not reopen its question", "une réponse interdite ne rouvre pas sa question")
 
 
-def _input_flaws(trial: _Trial, game: Game) -> Iterator[str]:
-    id, fighters = trial.situation.subject, len(trial.situation.world["fighters"])
+def _input_flaws(trial: _Rerun, game: Game) -> Iterator[str]:
+    id, fighters = trial.explored.subject, len(trial.explored.world["fighters"])
     for each in game.actions[id].parameters:
         ends = each.limits if each.kind.has_bounds else (0, fighters - 1) if each.kind.is_reference else ()
         for value in (0.5, *((ends[0] - 1, ends[1] + 1) if ends else ())):

@@ -1,4 +1,4 @@
-"""Plays the core's moves through a platform's real entry points, and compares after each one."""
+"""Plays the rules' moves through a platform's real entry points, and compares after each one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,9 +8,10 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
 from hybor_core.language import tr
 from simulator.duels.moves import Move
+from simulator.platforms.errors import BrokenError
 from simulator.verify.cases import lockstep_cases
 from simulator.verify.comparison import Mismatch, difference_at, smallest_difference, state_mismatches
-from simulator.verify.findings import BrokenError, Difference, Findings
+from simulator.verify.findings import Difference, Findings
 from simulator.verify.moves import Case, has_begun
 from simulator.verify.platform import Observed, Platform
 from simulator.verify.replaying import replayed_mismatch

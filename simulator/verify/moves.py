@@ -1,4 +1,4 @@
-"""The core's side of a lockstep: cases, played with seeded dice or played again from another world."""
+"""The rules' side of a lockstep: cases, played with seeded dice or played again from another world."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from simulator.duels.moves import Move, MoveRecorder, UnfitError
 
 @dataclass(frozen=True)
 class Case:
-    """Moves that the core made from a world. `subject` is what a report counts it under."""
+    """Moves that the rules made from a world. `subject` is what a report counts it under."""
 
     subject: str
     world: Plain
@@ -30,13 +30,13 @@ def has_begun(game: Game, world: Plain) -> bool:
 
 
 class MoveTable(MoveRecorder):
-    """Seeded dice, and any legal answer at random. Turns go as the agents choose, unless `whims` is set."""
+    """Seeded dice, and any legal answer at random. Turns go as the agents choose, unless `random_choices` is set."""
 
-    whims = 0
+    random_choices = 0
     """Out of 100, how often a turn is chosen at random, and the GM departs from the default."""
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
-        if (question.gm or not self.in_a_move) and self.generator.below(100) >= self.whims:
+        if (question.gm or not self.in_a_move) and self.generator.below(100) >= self.random_choices:
             return super().answer(question, who, context)
         legal = question.legal_options(self, who, context)
         return legal[self.generator.below(len(legal))]
@@ -55,6 +55,11 @@ class Given:
                 del self._left[: at + 1]
                 return step
         return None
+
+
+def matching_answers(question: Question[Any, ...], legal: list[Any], step: Plain | None) -> list[Any]:
+    """The live form of a step's answer, if it is among the legal ones."""
+    return [each for each in legal if step and question.option.kind.encode(each) == step["answer"]]
 
 
 class RepeatingTable(RecordingTable):
@@ -80,10 +85,8 @@ class RepeatingTable(RecordingTable):
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         if not (step := self._next(question=question.id)):
             return super().answer(question, who, context)
-        # The answer may name a fighter whom this world does not have.
-        for option in question.legal_options(self, who, context):
-            if question.option.kind.encode(option) == step["answer"]:
-                return option
+        for option in matching_answers(question, question.legal_options(self, who, context), step):
+            return option
         raise UnfitError
 
 

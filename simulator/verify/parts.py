@@ -12,14 +12,16 @@ from simulator.guards import guard
 from simulator.verify.findings import Difference, Findings, arose_in, reported
 from simulator.verify.shipped import Shipped
 
-# The first is all arithmetic, with no click. The second is what users do, and what they install.
-Lane = Literal["every roll", "in use"]
-LANES: tuple[Lane, ...] = ("every roll", "in use")
+# The first group compares the compiled rules, with no click. The second does what users do, with what they install.
+CheckGroup = Literal["every roll", "in use"]
+CHECK_GROUPS: tuple[CheckGroup, ...] = ("every roll", "in use")
+RULES = "rules"
+"""The part under which the checks of the Python rules themselves report."""
 PARTS_OF: dict[Target, tuple[str, ...]] = {"foundry": ("foundry",), "roll20": ("macros", "sheet", "mod")}
 
-# By name, so that a sandbox loads the stand-ins that it runs and no others.
-_CHECKS: dict[str, dict[Lane, str]] = {
-    "rules": {"every roll": "rules_checks:check_rules"},
+# By name, so that a worker loads the stand-ins that it runs and no others.
+_CHECKS: dict[str, dict[CheckGroup, str]] = {
+    RULES: {"every roll": "rules_checks:check_rules"},
     "foundry": {"every roll": "foundry.checks:check_foundry_rules", "in use": "foundry.checks:check_foundry_in_use"},
     "macros": {"every roll": "roll20.checks:check_macros"},
     "sheet": {
@@ -30,10 +32,12 @@ _CHECKS: dict[str, dict[Lane, str]] = {
 }
 
 
-def check_part(part: str, shipped: Shipped, game: Game, findings: Findings, lanes: Sequence[Lane] = LANES) -> None:
-    """Lane after lane, until one finds a difference."""
+def check_part(
+    part: str, shipped: Shipped, game: Game, findings: Findings, groups: Sequence[CheckGroup] = CHECK_GROUPS
+) -> None:
+    """Runs one group of checks after the other, until one finds a difference."""
     known = len(findings.differences)
-    for name in (_CHECKS[part][lane] for lane in lanes if lane in _CHECKS[part]):
+    for name in (_CHECKS[part][group] for group in groups if group in _CHECKS[part]):
         if len(findings.differences) == known:
             with reported(findings, part, shipped.place.name):
                 _run(resolve_name(f"simulator.verify.{name}"), part, shipped, game, findings)

@@ -25,7 +25,7 @@ class Observed:
         lines: The narration that the move posted, in English, as plain text.
         fighters: Each one's stored fields, in plain form.
         next_actor: Whose turn the tracker gives. None outside a fight, and once the round is over.
-        dice_left: How many of the core's rolls and draws were not made.
+        dice_left: How many of the rules' rolls and draws were not made.
         scene: The scene's fields.
         order: The fighters who still have a turn, as the tracker lists them.
         shown: The tracker's number for each fighter; None for one who is not in it.
@@ -54,7 +54,7 @@ class Platform(Protocol):
         """
 
     def play(self, move: Move) -> Observed:
-        """Make the move as its user would, with the core's dice, draws and answers, the GM's included."""
+        """Make the move as its user would, with the rules' dice, draws and answers, the GM's included."""
 
     def replay(self, trials: list[Plain]) -> list[Plain]:
         """What the shipped script's own `replay` gives for each journal of each `{"world", "move", "journals"}`."""

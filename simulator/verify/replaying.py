@@ -1,4 +1,4 @@
-"""A move given to a shipped script's own `replay`, beside the core."""
+"""A move given to a shipped script's own `replay`, beside the rules."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -16,10 +16,11 @@ from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.world import Plain, world_on
 from hybor_core.language import tr
 from simulator.duels.moves import Move, live_inputs, options_offered, refusal_of
+from simulator.platforms.errors import BrokenError
 from simulator.verify.comparison import Mismatch, state_mismatches
 from simulator.verify.entry_points import views_of
-from simulator.verify.findings import BrokenError, MismatchError
-from simulator.verify.moves import Case, Given, RepeatingTable
+from simulator.verify.findings import MismatchError
+from simulator.verify.moves import Case, Given, RepeatingTable, matching_answers
 from simulator.verify.platform import Replay
 
 _END = {"step": "end"}
@@ -104,23 +105,22 @@ class ImprovisingTable(JournalTable):
 
     def __init__(self, game: Game, world: Plain, steps: Iterable[Plain], random: Random) -> None:
         super().__init__(game, world)
-        self._given, self._random = Given(steps), random
+        self.given, self.random = Given(steps), random
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
-        step = self._given.take(pool=pool.notation)
-        return list(step["thrown"]) if step else [self._random.randint(1, pool.sides) for _ in range(pool.count)]
+        step = self.given.take(pool=pool.notation)
+        return list(step["thrown"]) if step else [self.random.randint(1, pool.sides) for _ in range(pool.count)]
 
     def fair_draw(self, among: int) -> int:
-        step = self._given.take(among=among)
-        return int(step["drawn"]) if step else self._random.randrange(among)
+        step = self.given.take(among=among)
+        return int(step["drawn"]) if step else self.random.randrange(among)
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
-        legal, step = question.legal_options(self, who, context), self._given.take(question=question.id)
-        given = [each for each in legal if step and question.option.kind.encode(each) == step["answer"]]
-        return self._random.choice(given or legal)
+        legal, step = question.legal_options(self, who, context), self.given.take(question=question.id)
+        return self.random.choice(matching_answers(question, legal, step) or legal)
 
 
-class _Retracing(JournalTable, RepeatingTable):
+class _RepeatingJournal(JournalTable, RepeatingTable):
     pass
 
 
@@ -134,7 +134,7 @@ def replayed_mismatch(replay: Replay, game: Game, case: Case) -> Mismatch | None
             seated = min(seated + 1, len(before["fighters"]))
         world, given = _with_the_first(seated, before), Given(move.steps)
         for part in _parts(move, seated):
-            table = _Retracing(game, world)
+            table = _RepeatingJournal(game, world)
             table.given = given
             expected = table.result_of(part)
             if mismatch := mismatch_in(replay, game, world, part, table.journal, expected):

@@ -4,26 +4,25 @@ from collections.abc import Sequence, Set
 from contextlib import suppress
 from itertools import groupby, zip_longest
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exporters.coverage.declared_rolls import warn_of_misthrows
-from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.samples import UNPLAYABLE, sample_inputs
 from hybor_core.language import tr
 from hybor_core.model import WRITTEN_BY_USERS, Plain, Record, Role, blank_record, fields_of, numbers_in
 from simulator.duels.bounds import BoundedField, Breach, bounded_fields, watching_bounds
-from simulator.duels.moves import UnfitError, live_inputs, play_loop_move, refusal_of
-from simulator.verify.every_way import Situation
-from simulator.verify.exhaustive import every_situation, found_situations
+from simulator.duels.moves import live_inputs, play_loop_move, refusal_of
+from simulator.verify.every_way import ExploredMove
+from simulator.verify.exhaustive import every_explored_move, found_moves
 from simulator.verify.findings import Difference, Findings
-from simulator.verify.moves import Case, Given, RepeatingMoves, RepeatingTable
+from simulator.verify.moves import Case, Given, RepeatingMoves
+from simulator.verify.parts import RULES
 from simulator.verify.replaying import ImprovisingTable
 from simulator.verify.scenarios import scenario_of
 from simulator.verify.shipped import Shipped
 
-PART = "rules"
 _MOST_MOVES = 300
 # How many moves a play is given to push a field further, and how many plays push each field each way.
 _QUICK, _FULL = (8, 2), (20, 6)
@@ -36,13 +35,13 @@ class _Push(NamedTuple):
 
     left_the_bounds: bool
     gain: int
-    case: Situation
+    case: ExploredMove
     steps: Sequence[Plain]
 
 
 def check_rules(_: Shipped, game: Game, findings: Findings) -> None:
     with game.in_force():
-        found = (case for case in found_situations(game, findings.quick) if "action" in case.move)
+        found = (case for case in found_moves(game, findings.quick) if "action" in case.move)
         warn_of_misthrows(game, ((case.subject, (case.world, case.move["inputs"])) for case in found))
         check_bounds(game, findings)
 
@@ -50,21 +49,21 @@ def check_rules(_: Shipped, game: Game, findings: Findings) -> None:
 def check_bounds(game: Game, findings: Findings) -> None:
     """A sampled state may be one that play never reaches, so a breach fails only once legal moves have led to it."""
     patience, plays = _QUICK if findings.quick else _FULL
-    pushes = _pushes_by_field(game, every_situation(game, findings.quick))
+    pushes = _pushes_by_field(game, every_explored_move(game, findings.quick))
     for field in bounded_fields(game):
         found = pushes.get((field.in_the_scene, field.name), [])
         chosen = [each for sign in (1, -1) for each in _most_promising(found, sign)[:plays]]
         for number, push in enumerate(chosen):
             world = _fresh(game, push.case.world, pushes.keys())
-            if moves := _Play(game, world, Generator(3, number)).push_out(field, push, patience):
+            if moves := _Play(game, world, (), Random(number)).push_out(field, push, patience):
                 findings.differences.append(_difference(game, world, moves))
                 return
-            findings.count(PART, "bounds")
+            findings.count(RULES, "bounds")
         if leaving := next((each for each in chosen if each.left_the_bounds), None):
             _note_sampled_breach(game, leaving, findings)
 
 
-def _pushes_by_field(game: Game, cases: list[Situation]) -> dict[tuple[bool, str], list[_Push]]:
+def _pushes_by_field(game: Game, cases: list[ExploredMove]) -> dict[tuple[bool, str], list[_Push]]:
     """It has a key for every field that some case changed, bounded or not. The first half says if it is the scene's."""
     limits = {(each.in_the_scene, each.name): each.limits for each in bounded_fields(game)}
     pushes: dict[tuple[bool, str], list[_Push]] = {}
@@ -100,19 +99,17 @@ def _fresh(game: Game, world: Plain, written: Set[tuple[bool, str]]) -> Plain:
     return world | {"round": 0, "scene": renewed(game.scene, world["scene"]), "fighters": fighters}
 
 
-class _Play(RepeatingTable):
+class _Play(ImprovisingTable):
     """Makes legal moves, by fighters who stand and on fighters who stand."""
-
-    improvises = True
 
     def push_out(self, field: BoundedField, push: _Push, patience: int) -> list[_Made]:
         """Repeats a push, with other moves between when it stalls. Gives the moves, if the field leaves its bounds."""
         made: list[_Made] = []
-        random, sign, stalled = Random(0), 1 if push.gain >= 0 else -1, 0
+        sign, stalled = 1 if push.gain >= 0 else -1, 0
         best = sign * sum(field.numbers_on(self))
-        with suppress(UnfitError, *UNPLAYABLE):
+        with suppress(*UNPLAYABLE):
             while stalled < patience and len(made) < _MOST_MOVES:
-                move = self._another_move(random, stalled) if stalled % 2 else push.case.move
+                move = self._another_move(stalled) if stalled % 2 else push.case.move
                 self.given = Given(push.steps if stalled in (0, 2) else ())
                 made += self._attempt(
                     move.get("action") or ("begin_round" if self.round else "begin_fight"), move.get("inputs")
@@ -123,11 +120,11 @@ class _Play(RepeatingTable):
                 best, stalled = max(best, height), 0 if height > best else stalled + 1
         return []
 
-    def _another_move(self, random: Random, stalled: int) -> Plain:
+    def _another_move(self, stalled: int) -> Plain:
         if stalled % 4 == 1 or not self.game.actions:
             return {}
-        action = random.choice(list(self.game.actions.values()))
-        return {"action": action.id, "inputs": sample_inputs(action, len(self.fighters), random)}
+        action = self.random.choice(list(self.game.actions.values()))
+        return {"action": action.id, "inputs": sample_inputs(action, len(self.fighters), self.random)}
 
     def _attempt(self, id: str, inputs: Plain | None) -> list[_Made]:
         first = len(self.steps)
@@ -142,12 +139,6 @@ class _Play(RepeatingTable):
             action.take(self, live)
         return [(id, inputs, self.steps[first:])]
 
-    def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
-        """The push's own answer where it is legal, or else any."""
-        legal, step = question.legal_options(self, who, context), self.given.take(question=question.id)
-        given = [each for each in legal if step and question.option.kind.encode(each) == step["answer"]]
-        return given[0] if given else legal[self.generator.below(len(legal))]
-
 
 def _replayed(game: Game, world: Plain, made: Sequence[_Made]) -> tuple[Case, list[Breach]]:
     def play(table: RepeatingMoves) -> None:
@@ -156,7 +147,7 @@ def _replayed(game: Game, world: Plain, made: Sequence[_Made]) -> tuple[Case, li
             table.attempt(id, inputs)
 
     table, _, breaches = watching_bounds(lambda: RepeatingMoves(game, world, Generator(0)), play)
-    return Case(PART, world, table.moves), breaches
+    return Case(RULES, world, table.moves), breaches
 
 
 def _difference(game: Game, world: Plain, made: Sequence[_Made]) -> Difference:
@@ -164,7 +155,7 @@ def _difference(game: Game, world: Plain, made: Sequence[_Made]) -> Difference:
     scenario = {key: value for key, value in scenario_of(game, case).items() if key != "expect"}
     field, moves = breaches[-1].field, [f"{id} ×{len(list(same))}" for id, same in groupby(each[0] for each in made)]
     return Difference(
-        PART,
+        RULES,
         field.name,
         str(breaches[-1]),
         list(field.limits),

@@ -1,4 +1,4 @@
-"""A case, written as a scripted duel that expects what the core does. Every function needs the game in force."""
+"""A case, written as a scripted duel that expects what the rules do. Every function needs the game in force."""
 
 from collections.abc import Iterable
 

@@ -11,7 +11,7 @@ from exporters.archive import ZIP_ERRORS
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, digest, parse_record
 from hybor_core.errors import InputError
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError
+from simulator.platforms.errors import BrokenError
 
 MOST_FILES = 20_000
 MOST_MEGABYTES = 150

@@ -4,7 +4,8 @@ import re
 from xml.etree import ElementTree
 
 from hybor_core.language import tr
-from simulator.verify.findings import BrokenError, Findings
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Findings
 from simulator.verify.shipped import Shipped
 
 _COMMENT_OR_TEXT = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|url\([^"')]*\)|\\.""", re.DOTALL)

@@ -1,4 +1,4 @@
-"""Playing one scenario through an export, beside the core."""
+"""Playing one scenario through an export, beside the rules."""
 
 import tempfile
 from dataclasses import replace
@@ -17,15 +17,16 @@ from hybor_core.language import tr
 from simulator.duels.play import Duel, duel_by_moves
 from simulator.duels.rolls import LoneRoll
 from simulator.duels.script import starting_world
-from simulator.verify.core import Core
-from simulator.verify.findings import BrokenError, Difference
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Difference
 from simulator.verify.foundry.checks import difference_in_foundry
+from simulator.verify.game_source import GameSource
 from simulator.verify.moves import Case
 from simulator.verify.roll20.checks import difference_in_macros
 from simulator.verify.roll20_mod.checks import difference_in_mod
 from simulator.verify.roll20_sheet.checks import difference_in_sheet
-from simulator.verify.sandbox import Sandbox
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
+from simulator.verify.worker import Worker
 
 On = Literal["foundry", "roll20", "sheet", "macros"]
 # Foundry's tokens are friendly, hostile or neutral.
@@ -35,7 +36,7 @@ _MOST_SIDES = 3
 def duel_through(
     scenario: Scenario, on: On, *, path: Path | None = None, seed: int | None = None, fight: int | None = None
 ) -> tuple[Duel, Difference | None]:
-    """Play on the core and on one part of an export, and give the first difference. `roll20` is the Mod.
+    """Play in the rules and on one part of an export, and give the first difference. `roll20` is the Mod.
 
     Args:
         path: An export. Left out, a fresh one is made from the scenario's game and rules.
@@ -47,12 +48,12 @@ def duel_through(
     played, moves = duel_by_moves(scenario, seed, fight or 0)
     case = Case("duel", starting_world(scenario), moves)
     target: Target = "foundry" if on == "foundry" else "roll20"
-    with tempfile.TemporaryDirectory() as scratch, Sandbox() as sandbox:
+    with tempfile.TemporaryDirectory() as scratch, Worker() as worker:
         if path is None:
             export(scenario.game, scratch, to=target)
         try:
             shipped = _export_for(scenario, target, path or Path(scratch))
-            return played, sandbox.call(_play, on, shipped, Core.of(scenario.game), case, played.rolls)
+            return played, worker.call(_play, on, shipped, GameSource.of(scenario.game), case, played.rolls)
         except BrokenError as error:
             return played, Difference("mod" if on == "roll20" else on, str(path or ""), str(error))
 
@@ -105,9 +106,9 @@ def _export_for(scenario: Scenario, target: Target, path: Path) -> Shipped:
     )
 
 
-def _play(on: On, shipped: Shipped, core: Core, case: Case, rolls: tuple[LoneRoll, ...]) -> Difference | None:
-    """Runs in the sandbox."""
-    game = core.load()
+def _play(on: On, shipped: Shipped, source: GameSource, case: Case, rolls: tuple[LoneRoll, ...]) -> Difference | None:
+    """Runs in the worker."""
+    game = source.load()
     with game.in_force():
         if on == "macros":
             return difference_in_macros(shipped, game, rolls)

@@ -1,6 +1,6 @@
 """Verifying an export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import asdict, dataclass, field, replace
@@ -8,20 +8,18 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from exporters.provenance import RECORD_FILE, TARGETS
+from exporters.provenance import TARGETS
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
-from hybor_core.errors import InputError
-from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
 from hybor_core.language import tr
-from hybor_core.loading import game_named_in, load_game
+from hybor_core.loading import load_game
+from simulator.platforms.errors import BrokenError
 from simulator.verify.branches.unreached import Unreached
-from simulator.verify.core import Core
 from simulator.verify.coverage import check_coverage
-from simulator.verify.findings import BrokenError, Difference, Findings, reported
-from simulator.verify.parts import LANES, PARTS_OF, Lane, check_part
-from simulator.verify.sandbox import Sandbox
+from simulator.verify.findings import Difference, Findings, reported
+from simulator.verify.game_source import GameSource, game_to_compare
+from simulator.verify.parts import CHECK_GROUPS, PARTS_OF, RULES, CheckGroup, check_part
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
+from simulator.verify.worker import Worker
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,7 @@ def verify(
     quick: bool = False,
     strict: bool = False,
 ) -> Verification:
-    """Run the files at `path` in our stand-ins, and compare what they do with the core.
+    """Run the files at `path` in our stand-ins, and compare what they do with the rules.
 
     Args:
         game: The game to compare with, where it is not the built-in one that the export records.
@@ -90,16 +88,17 @@ def verify(
         try:
             shipped = read_shipped(place)
             if not _repeats_one_of([each for each, _ in jobs], shipped, findings):
-                jobs.append((shipped, _core_for(shipped, given, rules, findings)))
+                compared = game_to_compare(shipped, given, rules, findings)
+                jobs += [] if _lacks_files(shipped, findings) else [(shipped, compared)]
         except BrokenError as error:
             findings.differences.append(Difference("export", place.name, str(error)))
 
-    for (shipped, core), found in zip(jobs, _in_both_lanes(jobs, quick), strict=True):
+    for (shipped, compared), found in zip(jobs, _in_two_workers(jobs, quick), strict=True):
         findings = results[shipped.place]
         findings.merge(found)
-        if all(each.part == "rules" for each in found.differences):
+        if all(each.part == RULES for each in found.differences):
             with reported(findings, "coverage", shipped.place.name):
-                check_coverage(shipped, core, findings)
+                check_coverage(shipped, compared, findings)
     notes = [*(note for found in results.values() for note in found.notes), *_caveats(Path(path), [*results], quick)]
     never_run = {line: None for found in results.values() for line, has_run in found.lines.items() if not has_run}
     missed = sorted(never_run, key=lambda each: (each.file, each.line, each.never != "run"))
@@ -123,8 +122,8 @@ def verify(
 def _repeats_one_of(earlier: list[Shipped], shipped: Shipped, findings: Findings) -> bool:
     """A zip that holds its folder's very bytes is not run again. A note says so, or says that the two differ."""
     place = shipped.place
-    if twin := next((each.place for each in earlier if each.files == shipped.files), None):
-        findings.note(tr(f"{place} holds the same bytes as {twin}.", f"{place} a les mêmes octets que {twin}."))
+    if same := next((each.place for each in earlier if each.files == shipped.files), None):
+        findings.note(tr(f"{place} holds the same bytes as {same}.", f"{place} a les mêmes octets que {same}."))
     elif folder := next((each.place for each in earlier if f"{each.place}.zip" == str(place)), None):
         findings.note(
             tr(
@@ -132,7 +131,7 @@ def _repeats_one_of(earlier: list[Shipped], shipped: Shipped, findings: Findings
                 f"{place} n’a pas les mêmes fichiers que {folder}. Chacun a été contrôlé à part.",
             )
         )
-    return twin is not None
+    return same is not None
 
 
 def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:
@@ -145,34 +144,44 @@ def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:
         yield tr("A quick run tries a small sample only.", "Un contrôle rapide n’essaie qu’un petit échantillon.")
 
 
-def _in_both_lanes(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findings]:
-    """Two sandboxes work side by side.
+def _lacks_files(shipped: Shipped, findings: Findings) -> bool:
+    record = shipped.record
+    missing = [path for path in record.files if path not in shipped.files and not record.in_a_pack(path)]
+    findings.differences += [
+        Difference(record.target, path, tr(f"{path} is missing", f"{path} est absent")) for path in missing
+    ]
+    return bool(missing)
 
-    In a full run each takes a lane, so that the core's cases are worked out once. In a quick run loading counts for
-    more, so each takes a target.
+
+def _in_two_workers(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findings]:
+    """The findings of each job.
+
+    In a full run each worker takes a group of checks, so that the rules' cases are worked out once. In a quick run
+    loading counts for more, so each takes a target.
     """
-    sandboxes = [Sandbox(), Sandbox()]
-    cores = [Core.of(game) for _, game in jobs]
-    firsts = {cores.index(core) for core in cores}
-    found: dict[tuple[int, Lane], Findings] = {}
+    workers, sources = [Worker(), Worker()], [GameSource.of(game) for _, game in jobs]
+    found: dict[tuple[int, CheckGroup], Findings] = {}
 
     def check_share(share: int) -> None:
-        with sandboxes[share] as sandbox:
-            for (at, (shipped, game)), lane in product(enumerate(jobs), LANES):
-                if share == (TARGETS.index(shipped.record.target) if quick else LANES.index(lane)):
-                    found[at, lane] = check_in(sandbox, lane, shipped, game, quick, at in firsts)
+        with workers[share] as worker:
+            for (at, (shipped, _)), group in product(enumerate(jobs), CHECK_GROUPS):
+                target, source = shipped.record.target, sources[at]
+                if share == (TARGETS.index(target) if quick else CHECK_GROUPS.index(group)):
+                    # The rules themselves are checked once, with the first export of their game.
+                    parts = (*PARTS_OF[target], RULES) if sources.index(source) == at else PARTS_OF[target]
+                    found[at, group] = check_in(worker, parts, group, shipped, source, quick)
 
     with ThreadPoolExecutor() as pool:
         try:
-            running = {pool.submit(copy_context().run, check_share, share) for share in range(len(sandboxes))}
+            running = {pool.submit(copy_context().run, check_share, share) for share in range(len(workers))}
             while running:
                 # On Windows, Ctrl-C does not break a wait that has no timeout.
                 done, running = wait(running, timeout=0.1)
                 for each in done:
                     each.result()
         finally:
-            for sandbox in sandboxes:
-                sandbox.cancel()
+            for worker in workers:
+                worker.cancel()
     return [_joined(found[at, "every roll"], found[at, "in use"]) for at in range(len(jobs))]
 
 
@@ -191,67 +200,17 @@ def _joined(on_every_roll: Findings, in_use: Findings) -> Findings:
 
 
 def check_in(
-    sandbox: Sandbox, lane: Lane, shipped: Shipped, game: Game, quick: bool, with_rules: bool = False
+    worker: Worker, parts: Sequence[str], group: CheckGroup, shipped: Shipped, source: GameSource, quick: bool
 ) -> Findings:
-    record = shipped.record
-    if missing := [path for path in record.files if path not in shipped.files and not record.in_a_pack(path)]:
-        return Findings(
-            quick, [Difference(record.target, path, tr(f"{path} is missing", f"{path} est absent")) for path in missing]
-        )
     try:
-        return sandbox.call(_check, lane, shipped, Core.of(game), quick, with_rules)
+        return worker.call(_check, parts, group, shipped, source, quick)
     except BrokenError as error:
-        return Findings(quick, [Difference(record.target, shipped.place.name, str(error))])
+        return Findings(quick, [Difference(shipped.record.target, shipped.place.name, str(error))])
 
 
-def _check(lane: Lane, shipped: Shipped, core: Core, quick: bool, with_rules: bool) -> Findings:
-    """Runs in the sandbox."""
+def _check(parts: Sequence[str], group: CheckGroup, shipped: Shipped, source: GameSource, quick: bool) -> Findings:
+    """Runs in the worker."""
     findings = Findings(quick)
-    for part in (*PARTS_OF[shipped.record.target], *(["rules"] if with_rules else [])):
-        check_part(part, shipped, core.load(), findings, [lane])
+    for part in parts:
+        check_part(part, shipped, source.load(), findings, [group])
     return findings
-
-
-def _core_for(shipped: Shipped, given: Game | None, rules: str | Path | None, findings: Findings) -> Game:
-    record = shipped.record
-    if given is None and not record.built_in:
-        raise InputError(
-            tr(
-                f"{shipped.place}: this is the export of a game of your own. Add --game PATH.",
-                f"{shipped.place} : c’est l’export d’un jeu à vous. Ajoutez --game CHEMIN.",
-            )
-        )
-    game = game_named_in(str(shipped.place), record.game, given)
-    if game.id != record.game:
-        raise InputError(
-            tr(
-                f"{shipped.place}: this is an export of “{record.game}”, not of “{game.id}”",
-                f"{shipped.place} : c’est un export de « {record.game} », pas de « {game.id} »",
-            )
-        )
-    if rules is None and given is None:
-        return _with_recorded(game, record.rules)
-    if rules is not None:
-        game = load_game(game, rules)
-    elif not changed_rules(game):
-        # The house rules of the export still apply, over whatever the game's own numbers now are.
-        known = fields_of(type(game.rules)).keys() & record.rules.keys() & set(record.house_rules)
-        game = _with_recorded(game, {key: record.rules[key] for key in sorted(known)})
-    findings.differences.extend(_stale_rules(shipped, game))
-    return game
-
-
-def _with_recorded(game: Game, rules: dict[str, Any]) -> Game:
-    try:
-        return apply_house_rules(game, rules, RECORD_FILE, "rules")
-    except InputError as error:
-        raise BrokenError(str(error)) from None
-
-
-def _stale_rules(shipped: Shipped, game: Game) -> Iterator[Difference]:
-    texts, specs = game.texts(), fields_of(type(game.rules))
-    for key, value in rule_values(game).items():
-        if (exported := shipped.record.rules.get(key)) != value:
-            label = texts[f"setting.{key}"]
-            what = tr(f"“{label}” has changed since this export", f"« {label} » a changé depuis cet export")
-            yield Difference(shipped.record.target, key, what, value, exported, (specs[key].declared.rule,))

@@ -12,11 +12,11 @@ from hybor_core.engine.fields import CHANGED_IN_PLAY, resolve
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.samples import sample_world
 from hybor_core.engine.world import world_on
 from hybor_core.files.scenario import load_scenario
 from simulator.sampling.sampler import sampler_source
 from simulator.v8 import V8
-from simulator.verify.samples import sample_world
 
 ROUNDS = 20
 CASTS = [(0, 1), (0, 1, 0, 1, 1), (0, 1, 2)]

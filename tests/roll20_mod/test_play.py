@@ -9,6 +9,7 @@ import hybor
 from exporters.roll20.characters import layout_of
 from exporters.roll20.mod.files import mod_files, script_name
 from hybor_core.engine import loop
+from hybor_core.engine.samples import sample_world
 from hybor_core.loading import built_in_games
 from simulator.platforms.roll20_mod.sandbox import GM, Sandbox
 from simulator.verify.findings import BrokenError, Findings
@@ -17,7 +18,6 @@ from simulator.verify.roll20_mod.campaign import token_id
 from simulator.verify.roll20_mod.checks import CHECKS
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import script_of
-from simulator.verify.samples import sample_world
 from simulator.verify.session.contract import run_checks
 from simulator.verify.session.examples import Watcher
 from simulator.verify.session.questions import AWKWARD

@@ -9,11 +9,11 @@ import hybor
 from exporters.roll20.characters import attributes_of, fighter_of, layout_of
 from exporters.roll20.sheet import sheet_files
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.samples import blank_duel
 from simulator.duels.moves import MoveRecorder
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.roll20_mod.campaign import token_id
 from simulator.verify.roll20_mod.platform import ModPlatform
-from simulator.verify.samples import blank_duel
 from simulator.verify.shipped import find_shipped
 from tests.roll20_sheet.support import table_for
 

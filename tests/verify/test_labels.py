@@ -16,7 +16,7 @@ from simulator.verify.foundry.checks import TESTS
 from simulator.verify.foundry.package_updates import compared_at
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.labels import french_labels, label
-from simulator.verify.parts import PARTS_OF
+from simulator.verify.parts import PARTS_OF, RULES
 from simulator.verify.roll20_mod import checks as mod
 from simulator.verify.session.contract import CONTRACT, run_checks
 from simulator.verify.verification import Verification
@@ -67,7 +67,7 @@ def test_each_part_has_its_french_and_no_more():
         for each in nodes("**/*.py")
         if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == "PART"
     )
-    assert french_labels()["parts"].keys() == parts.union(*PARTS_OF.values())
+    assert french_labels()["parts"].keys() == parts.union([RULES], *PARTS_OF.values())
 
 
 def test_each_check_has_its_french_and_no_more():

@@ -9,7 +9,7 @@ import pytest
 import hybor
 from exporters.provenance import RECORD_FILE
 from simulator.v8 import V8
-from simulator.verify import sandbox, verification
+from simulator.verify import verification, worker
 from simulator.verify.findings import Findings
 from tests.support import run
 
@@ -32,7 +32,7 @@ def with_script(export_copy, addition):
     ids=["a loop", "a chain of promises", "a blocking wait", "typed arrays"],
 )
 def test_runaway_code_gets_a_clear_message(export_copy, addition, message, monkeypatch):
-    monkeypatch.setattr(sandbox, "MEGABYTES", 400)
+    monkeypatch.setattr(worker, "MEGABYTES", 400)
     (difference,) = hybor.verify(with_script(export_copy, addition), quick=True).differences
     assert re.search(message, difference.what)
 
@@ -65,8 +65,8 @@ def test_ctrl_c_ends_the_run_at_once_and_leaves_no_child(exported, monkeypatch):
             time.sleep(0.01)
         raise KeyboardInterrupt
 
-    children, finished, start = set(), [], sandbox.Sandbox.start
-    monkeypatch.setattr(sandbox.Sandbox, "start", lambda self: children.add(start(self)) or start(self))
+    children, finished, start = set(), [], worker.Worker.start
+    monkeypatch.setattr(worker.Worker, "start", lambda self: children.add(start(self)) or start(self))
     monkeypatch.setattr(verification, "wait", interrupt)
     monkeypatch.setattr(Findings, "merge", lambda *_: finished.append(True))
     with pytest.raises(KeyboardInterrupt):

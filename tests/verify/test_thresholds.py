@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 import hybor
-from simulator.verify.samples import blank_duel
+from hybor_core.engine.samples import blank_duel
 from simulator.verify.thresholds import variations
 
 

@@ -12,13 +12,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_moment
+from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_fight
 from hybor_core.model import Plain
 from simulator.verify.branches.mutations import Candidate, Mutator, OwnContent, seated_as
 from simulator.verify.branches.probes import ProbedRules, is_the_games
 from simulator.verify.branches.recorder import Condition, Outcome, Reading, TooLongError
 from simulator.verify.entry_points import EntryPoint, entry_points
-from simulator.verify.every_way import Situation
+from simulator.verify.every_way import ExploredMove
 from simulator.verify.replaying import ImprovisingTable
 
 # A larger table is slow to play, so a lead grows past this only by coming nearer.
@@ -78,11 +78,11 @@ class _Progress:
 class Search:
     """`cases` have one way each, and the outcomes that it records. Only an export's agreement makes them count."""
 
-    cases: list[tuple[Situation, frozenset[Outcome]]]
+    cases: list[tuple[ExploredMove, frozenset[Outcome]]]
     probed: ProbedRules
 
 
-def search(game: Game, known: Sequence[Situation], quick: bool, only: Set[str] | None = None) -> Search:
+def search(game: Game, known: Sequence[ExploredMove], quick: bool, only: Set[str] | None = None) -> Search:
     """It starts from `known`, from samples, and from the game's own content. Needs the game in force.
 
     Args:
@@ -93,18 +93,18 @@ def search(game: Game, known: Sequence[Situation], quick: bool, only: Set[str] |
     with searcher.probed.recording():
         searcher.run(known)
     # What an export must give is worked out by the rules as they are written, not by their probed form.
-    replayed = ((_as_situation(game, candidate), outcomes) for candidate, outcomes in searcher.kept)
+    replayed = ((_explored(game, candidate), outcomes) for candidate, outcomes in searcher.kept)
     return Search([(case, outcomes) for case, outcomes in replayed if case], searcher.probed)
 
 
-def _as_situation(game: Game, candidate: Candidate) -> Situation | None:
+def _explored(game: Game, candidate: Candidate) -> ExploredMove | None:
     """None where the rules raise an error."""
     table = ImprovisingTable(game, candidate.world, candidate.steps, Random(0))
     try:
         result = table.result_of(candidate.move)
     except UNPLAYABLE:
         return None
-    return Situation(candidate.world, candidate.move, [table.journal], [result])
+    return ExploredMove(candidate.world, candidate.move, [table.journal], [result])
 
 
 class _ProbedTable(ImprovisingTable):
@@ -137,7 +137,7 @@ class _Searcher:
         goals = {aim for aim in self._required if aim.condition.function in functions}
         return _Progress(entry, self._names_in([*entry.rules, *entry.inputs]), frozenset(goals), goals)
 
-    def run(self, known: Sequence[Situation]) -> None:
+    def run(self, known: Sequence[ExploredMove]) -> None:
         effort = self._effort
         for progress in self._progress:
             for world in self._first_worlds():
@@ -173,19 +173,19 @@ class _Searcher:
         game, random, count = self._game, self._random, self._effort.samples
         yield from self._own.worlds[:count]
         for number in range(count):
-            world = (sample_moment if number % 3 else sample_duel)(game, random)
+            world = (sample_fight if number % 3 else sample_duel)(game, random)
             if self._own.characters and number % 2:
                 fighters = [seated_as(game, random.choice(self._own.characters), each) for each in world["fighters"]]
                 world = world | {"fighters": fighters}
             yield world
 
-    def _try_known(self, known: Sequence[Situation]) -> None:
+    def _try_known(self, known: Sequence[ExploredMove]) -> None:
         """No line should be called unreached that one of verify's other cases runs."""
         for progress in self._progress:
-            for situation in (each for each in known if progress.entry.starts(each.move)):
+            for explored in (each for each in known if progress.entry.starts(each.move)):
                 if progress.unmet_goals:
-                    for result in situation.results:
-                        self._try(progress, Candidate(situation.world, situation.move, result["steps"]))
+                    for result in explored.results:
+                        self._try(progress, Candidate(explored.world, explored.move, result["steps"]))
 
     def _pursue(self, patience_for: Callable[[_Progress, _Aim], int], spare: int = 0) -> None:
         """Tries each lead in turn, until it has failed as often as `patience_for` allows."""

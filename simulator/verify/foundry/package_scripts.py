@@ -10,6 +10,7 @@ from exporters.foundry.package.packs import departures
 from exporters.foundry.package.publishing import Publication
 from exporters.foundry.package.renames import read_renames
 from hybor_core.engine.game import Game
+from hybor_core.engine.samples import sample_record
 from hybor_core.errors import InputError
 from hybor_core.files.roster import roster_from
 from hybor_core.files.vocabulary import user_fields
@@ -22,7 +23,6 @@ from simulator.verify.foundry.package_updates import compared_at, update_faults
 from simulator.verify.foundry.packs import WantedPack, wanted_macros
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.storage import actor_data, stored_fields, token_of
-from simulator.verify.samples import sample_record
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import as_worded
 

@@ -11,13 +11,13 @@ from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
+from hybor_core.engine.samples import sample_world
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
 from simulator.verify.foundry.faults import Faults
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.storage import stored_fields
 from simulator.verify.labels import label
-from simulator.verify.samples import sample_world
 from simulator.verify.shipped import Shipped
 
 _RELEASES = [{"version": f"999999999.{number}", "lines": {"en": [f"Change {number}"]}} for number in (1, 2, 3)]

@@ -5,12 +5,12 @@ from contextlib import suppress
 from random import Random
 
 from hybor_core.engine.declarations import Action
+from hybor_core.engine.samples import sample_inputs, sample_world
 from hybor_core.language import tr
 from hybor_core.model import Plain
 from simulator.duels.moves import Move, UnfitError
 from simulator.verify.foundry.storage import fighter_in
 from simulator.verify.foundry.suite.tester import Tester
-from simulator.verify.samples import sample_inputs, sample_world
 
 _TRIES = 60
 _DELETE_TOKEN = "await canvas.scene.tokens.contents.at(-1).delete();"

@@ -1,4 +1,4 @@
-"""A child process for code under check, ended when it passes its time or memory.
+"""A child process that runs the code under check, ended when it passes its time or memory.
 
 V8 gives that code no files and no network, but its own memory limit misses typed arrays.
 """
@@ -21,8 +21,8 @@ import psutil
 
 from hybor_core.errors import InputError
 from hybor_core.language import current_language, speaking, tr
+from simulator.platforms.errors import BrokenError
 from simulator.v8 import V8, expect_brief_scripts
-from simulator.verify.findings import BrokenError
 
 MEGABYTES = 800
 SECONDS_FOR_ONE_CALL = 4
@@ -38,12 +38,12 @@ _TICK_SECONDS = 0.1
 # A script that uses less processor time than this, over so many ticks, is waiting for something.
 _IDLE_SECONDS, _IDLE_TICKS = 0.04, 40
 # Ctrl-C reaches the child too. It is for the parent to end it, with no traceback.
-_CHILD = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as sandbox; sandbox.serve()"
+_CHILD = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as worker; worker.serve()"
 P = ParamSpec("P")
 ResultT = TypeVar("ResultT")
 
 
-class Sandbox:
+class Worker:
     """Calls functions in a child that lives from one call to the next, unless a limit ends it."""
 
     def __init__(self) -> None:

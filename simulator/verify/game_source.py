@@ -1,0 +1,87 @@
+"""The game that an export is compared with."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from exporters.provenance import RECORD_FILE
+from hybor_core.engine.game import Game
+from hybor_core.errors import InputError
+from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
+from hybor_core.language import tr
+from hybor_core.loading import game_named_in, is_built_in, load_game
+from hybor_core.model import fields_of
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Difference, Findings
+from simulator.verify.shipped import Shipped
+
+
+@dataclass(frozen=True)
+class GameSource:
+    """What a worker needs to load a game again: its built-in id or its folder, and every setting as JSON."""
+
+    game: str | Path
+    rules: str
+
+    @classmethod
+    def of(cls, game: Game) -> "GameSource":
+        return cls(game.id if is_built_in(game) else game.folder, json.dumps(rule_values(game)))
+
+    def load(self) -> Game:
+        return _load(self)
+
+
+@lru_cache(maxsize=4)
+def _load(source: GameSource) -> Game:
+    """The same object each time, so that what the checks work out from it can be kept."""
+    game, rules = load_game(source.game), json.loads(source.rules)
+    return game if rules == rule_values(game) else apply_house_rules(game, rules, str(source.game))
+
+
+def game_to_compare(shipped: Shipped, given: Game | None, rules: str | Path | None, findings: Findings) -> Game:
+    """The game under the export's house rules, or those given. A setting that has changed is a difference."""
+    record = shipped.record
+    if given is None and not record.built_in:
+        raise InputError(
+            tr(
+                f"{shipped.place}: this is the export of a game of your own. Add --game PATH.",
+                f"{shipped.place} : c’est l’export d’un jeu à vous. Ajoutez --game CHEMIN.",
+            )
+        )
+    game = game_named_in(str(shipped.place), record.game, given)
+    if game.id != record.game:
+        raise InputError(
+            tr(
+                f"{shipped.place}: this is an export of “{record.game}”, not of “{game.id}”",
+                f"{shipped.place} : c’est un export de « {record.game} », pas de « {game.id} »",
+            )
+        )
+    if rules is None and given is None:
+        return _with_recorded(game, record.rules)
+    if rules is not None:
+        game = load_game(game, rules)
+    elif not changed_rules(game):
+        # The house rules of the export still apply, over whatever the game's own numbers now are.
+        known = fields_of(type(game.rules)).keys() & record.rules.keys() & set(record.house_rules)
+        game = _with_recorded(game, {key: record.rules[key] for key in sorted(known)})
+    findings.differences.extend(_stale_rules(shipped, game))
+    return game
+
+
+def _with_recorded(game: Game, rules: dict[str, Any]) -> Game:
+    try:
+        return apply_house_rules(game, rules, RECORD_FILE, "rules")
+    except InputError as error:
+        raise BrokenError(str(error)) from None
+
+
+def _stale_rules(shipped: Shipped, game: Game) -> Iterator[Difference]:
+    texts, specs = game.texts(), fields_of(type(game.rules))
+    for key, value in rule_values(game).items():
+        if (exported := shipped.record.rules.get(key)) != value:
+            label = texts[f"setting.{key}"]
+            what = tr(f"“{label}” has changed since this export", f"« {label} » a changé depuis cet export")
+            yield Difference(shipped.record.target, key, what, value, exported, (specs[key].declared.rule,))

@@ -1,0 +1,113 @@
+"""The states and inputs from which every way of an action is tried."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from exporters.compiler.program import Program
+from exporters.compiler.reach import reach_of
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.game import Game
+from hybor_core.engine.samples import blend, sample_duel, sample_fight, sample_inputs
+from hybor_core.engine.world import Plain
+from simulator.verify.entry_points import LOOP_STEPS
+from simulator.verify.every_way import ExploredMove, explore
+from simulator.verify.thresholds import variations
+
+_STATES, _STATES_WITHOUT_DICE, _STATES_FOR_EXTREMES, _TRIES_EACH = 300, 40, 40, 4
+_TRIES_FOR_POOLS, _REFUSALS_KEPT = 150, 8
+# The chance of each kind of state.
+_IN_A_FIGHT, _NEAR_AN_ALLOWED_ONE, _AIMS_AT_SELF = 0.8, 0.7, 0.03
+
+
+def sampled_moves(game: Game, quick: bool) -> Iterator[ExploredMove]:
+    """Needs the game in force."""
+    program, explored = Program(game), set()
+    for action in game.actions.values():
+        random = Random(action.id)
+        rolls_dice = reach_of(program, action.function).rolls_dice
+        # A GM's tool that wraps another action's roll has no new dice to go through.
+        if rolls_dice and not quick and not (action.gm and action.roll and action.roll in explored):
+            explored.add(action.roll)
+            yield from _every_roll(game, action, random)
+            yield from _extremes(game, action, random)
+        yield from _sampled_states(
+            game, action, 3 if quick else _STATES if rolls_dice else _STATES_WITHOUT_DICE, random
+        )
+    for step in LOOP_STEPS:
+        random = Random(step)
+        for _ in range(1 if quick else _STATES_WITHOUT_DICE):
+            yield explore(game, *_loop_step(step, sample_fight(game, random), random), "one", random)
+
+
+def _loop_step(step: str, world: Plain, random: Random) -> tuple[Plain, Plain]:
+    if step != "add_latecomer":
+        return world | {"round": random.randint(0, 2)}, {"loop": step}
+    *others, last = world["fighters"]
+    return world | {"fighters": [*others, last | {"present": False}]}, {"loop": step, "who": len(others)}
+
+
+def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[ExploredMove]:
+    """For each pool that the action can roll, every face; then every total, for each variation of its inputs."""
+    for world, inputs in _one_for_each_pool(game, action, random):
+        yield explore(game, world, {"action": action.id, "inputs": inputs}, "faces", random)
+        for varied in variations(game, action, world, inputs):
+            yield explore(game, world, {"action": action.id, "inputs": varied}, "totals", random)
+
+
+def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Iterator[tuple[Plain, Plain]]:
+    """Where there is a choice, the state that leaves most answers open."""
+    best: dict[str, tuple[int, Plain, Plain]] = {}
+    for _ in range(_TRIES_FOR_POOLS):
+        world = sample_duel(game, random)
+        inputs = sample_inputs(action, 2, random)
+        steps = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random).results[0]["steps"]
+        pool = next((step["pool"] for step in steps if step["step"] == "roll"), None)
+        asked = (step for step in steps if step["step"] == "ask" and not game.questions[step["question"]].gm)
+        open_answers = sum(option["refusal"] is None for step in asked for option in step["options"])
+        if pool and open_answers > best.get(pool, (-1,))[0]:
+            best[pool] = (open_answers, world, inputs)
+    return (best[pool][1:] for pool in sorted(best))
+
+
+def _extremes(game: Game, action: Action[...], random: Random) -> Iterator[ExploredMove]:
+    """Extreme dice in many states, where rare results are. A way is kept if its events are like none so far."""
+    seen: set[tuple[Any, ...]] = set()
+    allowed = (
+        each for each in _sampled_states(game, action, _STATES_FOR_EXTREMES, random) if "world" in each.results[0]
+    )
+    for state in allowed:
+        explored, kept = explore(game, state.world, state.move, "extremes", random), []
+        for at, result in enumerate(explored.results):
+            told = (step for step in result["steps"] if step["step"] == "tell")
+            story = tuple((step["event"], step["values"].get("who") == state.move["inputs"].get("me")) for step in told)
+            if story not in seen:
+                seen.add(story)
+                kept.append(at)
+        if kept:
+            journals, results = ([entries[at] for at in kept] for entries in (explored.journals, explored.results))
+            yield replace(explored, journals=journals, results=results)
+
+
+def _sampled_states(game: Game, action: Action[...], count: int, random: Random) -> Iterator[ExploredMove]:
+    """Seeded states, in and out of a fight. A refusal is kept the first few times that its reason comes up."""
+    refusals: list[str] = []
+    allowed: list[ExploredMove] = []
+    for _ in range(count * _TRIES_EACH):
+        world = sample_fight(game, random) if random.random() < _IN_A_FIGHT else sample_duel(game, random)
+        inputs = sample_inputs(action, len(world["fighters"]), random)
+        if allowed and refusals[-1] and random.random() < _NEAR_AN_ALLOWED_ONE:
+            # An action that is seldom allowed is sought near where it was.
+            near = random.choice(allowed)
+            world, inputs = blend(game, near.world, world, random), near.move["inputs"]
+        elif "foe" in inputs and "me" in inputs and random.random() < _AIMS_AT_SELF:
+            inputs["foe"] = inputs["me"]
+        explored = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random)
+        refusals.append(refusal := explored.results[0].get("refusal", ""))
+        if not refusal:
+            allowed.append(explored)
+        if not refusal or refusals.count(refusal) <= _REFUSALS_KEPT:
+            yield explored
+        if len(allowed) == count:
+            return
