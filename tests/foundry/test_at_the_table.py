@@ -46,11 +46,11 @@ def test_a_gm_and_two_players_play_a_whole_fight(game, ship, generation):
     with game.in_force(), FoundryPlatform(shipped, game, generation=generation) as platform:
         worlds = (sample_world(game, Random(seed), (0, 1, 0, 1)) for seed in range(200))
         world = next(w for w in worlds if not any(map(game.turns.is_out, MoveTable(game, w, Generator(0)).fighters)))
-        core = MoveTable(game, world, Generator(generation))
-        core.play(100)
-        standing = {each.side for each in core.fighters if not game.turns.is_out(each)}
+        rules = MoveTable(game, world, Generator(generation))
+        rules.play(100)
+        standing = {each.side for each in rules.fighters if not game.turns.is_out(each)}
         assert len(standing) < 2
-        assert first_mismatch(platform, game, Case("fight", world, core.moves)) is None
+        assert first_mismatch(platform, game, Case("fight", world, rules.moves)) is None
         log = platform.do("log")
     assert {entry["by"] for entry in log if "roll" in entry} == {"gm", "ann", "bob"}
     assert {entry["by"] for entry in log if "action" in entry} == {"gm"}

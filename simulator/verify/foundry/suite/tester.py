@@ -89,7 +89,7 @@ class Tester:
             # The first release left the numbers of a list unbounded.
             if any(ends) or not slot.kind.is_sequence:
                 self.expect(selector, ends, [*map(str, slot.limits)])
-        elif control.tag == "select" and kind.choices:
+        elif kind.choices and options_in(control):
             offered = {each: capitalised(self.texts.value(kind, each)) or "—" for each in kind.choices}
             self.expect(selector, dict(options_in(control)), offered)
         return control
