@@ -17,11 +17,11 @@ from hybor_core.engine.declarations import Tracker
 Name = Callable[[Variable], str]
 # Roll20 would colour a die's ends green and red, which says nothing of a total, and is backwards for a roll under.
 _NO_COLOURS = "cs0cf0"
-_TRACKER = {Tracker.SET: " &{tracker}", Tracker.ADD: " &{tracker:+}", Tracker.SUBTRACT: " &{tracker:-}", None: ""}
+TRACKER_FLAGS = {Tracker.SET: "&{tracker}", Tracker.ADD: "&{tracker:+}", Tracker.SUBTRACT: "&{tracker:-}"}
 
 
 @dataclass(frozen=True)
-class Dice:
+class DiceText:
     """Dice as text, empty if there are none. It holds `links` inline rolls."""
 
     text: str
@@ -43,13 +43,13 @@ class Chain:
         self.links += 1
 
     def carry(self, formula: str, shows: str) -> None:
-        """A number that owes nothing to the links before it."""
+        """Adds a link whose number does not depend on the links before it."""
         self.link(f"{formula}+0*({self.text})" if self.text else formula, shows)
 
 
-def dice_of(handful: Handful, name: Name) -> Dice:
+def dice_of(handful: Handful, name: Name) -> DiceText:
     if handful.count == Term(0):
-        return Dice("")
+        return DiceText("")
     if not (plain := _on_plain_dice(handful)):
         return _face_by_face(handful)
     success_on, scale, shift = plain
@@ -64,7 +64,7 @@ def dice_of(handful: Handful, name: Name) -> Dice:
     count, sides = (str(t.constant) if t.is_constant else f"({spell(t, name)})" for t in (handful.count, handful.sides))
     marks = (f"{mark}{t.constant if t.is_constant else f'[[ {spell(t, name)} ]]'}" for mark, t in settings.items())
     text = f"{'' if scale == 1 else f'{scale}*'}{count}d{sides}{''.join(marks)}{_NO_COLOURS}"
-    return Dice(_plus(text, shift, name), len(worked_out), ">" in settings)
+    return DiceText(_plus(text, shift, name), len(worked_out), ">" in settings)
 
 
 def _on_plain_dice(handful: Handful) -> tuple[Term, int, Term] | None:
@@ -81,7 +81,7 @@ def _on_plain_dice(handful: Handful) -> tuple[Term, int, Term] | None:
     return success_on, step, (handful.count if keep == Term(0) else smaller(handful.count, keep)) * (faces[0] - step)
 
 
-def _face_by_face(handful: Handful) -> Dice:
+def _face_by_face(handful: Handful) -> DiceText:
     """Each die looks up its own face, so they cannot be compared with each other, and their number is fixed."""
     sides, success_on = len(handful.faces), handful.success_on.constant
     side = Prompt("side", (1, sides), tuple(range(1, sides + 1)))
@@ -93,7 +93,7 @@ def _face_by_face(handful: Handful) -> Dice:
             "Roll20 has no die with its faces, and they are too many, kept, or not of a fixed number",
             "Roll20 n’a pas de dé à ces faces, et elles sont trop nombreuses, triées, ou en nombre variable",
         )
-    return Dice("+".join([die] * handful.count.constant))
+    return DiceText("+".join([die] * handful.count.constant))
 
 
 def _plus(text: str, term: Term, name: Name) -> str:
@@ -103,12 +103,13 @@ def _plus(text: str, term: Term, name: Name) -> str:
     return text + (added[1:] if added.startswith("0-") else f"+{added}")
 
 
-def chain_of(formulas: Formulas, dice: Dice, name: Name, *, tracker: Tracker | None, has_total: bool) -> Chain:
+def chain_of(formulas: Formulas, dice: DiceText, name: Name, *, tracker: Tracker | None, has_total: bool) -> Chain:
     chain = Chain(dice.text, dice.links)
     if dice.counts_successes and formulas.modifier != Term(0):
         chain.link(dice.text)
     if has_total or formulas.margin or formulas.bands:
-        chain.link(_plus(chain.text, formulas.modifier, name) + _TRACKER[tracker], "total" if has_total else "")
+        flag = f" {TRACKER_FLAGS[tracker]}" if tracker else ""
+        chain.link(_plus(chain.text, formulas.modifier, name) + flag, "total" if has_total else "")
     if formulas.margin:
         chain.link(spell(formulas.margin, lambda atom: chain.text if atom == Rolled() else name(atom)), "margin")
     if formulas.bands:

@@ -21,7 +21,7 @@ class _DifferentUsesError(Exception):
 
 
 def fold(formulas: Formulas, asked: Sequence[Variable]) -> tuple[Formulas, dict[Variable, Options]]:
-    """The formulas with a `stand_in` for each folded variable, and that variable's value for each of its choices.
+    """The formulas with a `placeholder` for each folded variable, and that variable's value for each of its choices.
 
     An option may read attributes, but none of the other `asked`: that would be a query inside a query.
     """
@@ -38,14 +38,14 @@ def fold(formulas: Formulas, asked: Sequence[Variable]) -> tuple[Formulas, dict[
     return formulas, folded
 
 
-def stand_in(variable: Variable) -> Prompt:
+def placeholder(variable: Variable) -> Prompt:
     return Prompt(f"folded {variable!r}")
 
 
 class _Folder:
     def __init__(self, variable: Variable, others: set[Variable], in_lowest_terms: bool) -> None:
         self.variable, self.in_lowest_terms = variable, in_lowest_terms
-        self.others = others | {stand_in(each) for each in others}
+        self.others = others | {placeholder(each) for each in others}
         self.options: Options = ()
 
     @property
@@ -79,7 +79,7 @@ class _Folder:
         for scale in _SCALES:
             added = {mine - first * scale for mine, first in zip(options, self.options, strict=True)}
             if len(added) == 1:
-                return Term.of(replace(stand_in(self.variable), span=span)) * scale + rest + added.pop()
+                return Term.of(replace(placeholder(self.variable), span=span)) * scale + rest + added.pop()
         raise _DifferentUsesError
 
     def _with_neighbours(self, options: Options, rest: Term) -> Iterator[Options]:

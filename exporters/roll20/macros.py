@@ -9,9 +9,9 @@ from exporters.compiler.program import Program
 from exporters.compiler.spelling import spell
 from exporters.compiler.terms import Attribute, NotArithmeticError, Variable, too_long
 from exporters.roll20.attributes import attribute_name, attribute_value, is_stored
-from exporters.roll20.chain import Dice, chain_of, dice_of
+from exporters.roll20.chain import DiceText, chain_of, dice_of
 from exporters.roll20.escaping import as_label, as_name
-from exporters.roll20.folding import fold, stand_in
+from exporters.roll20.folding import fold, placeholder
 from exporters.roll20.formulas import Formulas, formulas_of
 from exporters.roll20.self_test import self_test
 from exporters.roll20.wording import Wording, card, has_total, roll20_texts
@@ -93,7 +93,7 @@ def _written(game: Game) -> _Written:
 
 
 def _in_each_language(game: Game, roll: Roll, formulas: Formulas, *, by_hand: bool) -> dict[Language, Macro]:
-    return {language: _Writer(game, roll, language, formulas, by_hand).macro() for language in LANGUAGES}
+    return {language: _MacroWriter(game, roll, language, formulas, by_hand).macro() for language in LANGUAGES}
 
 
 def _named_apart(macros: list[Macro]) -> list[Macro]:
@@ -102,7 +102,7 @@ def _named_apart(macros: list[Macro]) -> list[Macro]:
     return [replace(each, name=f"{each.name}-{each.id}") if names[each.name.lower()] > 1 else each for each in macros]
 
 
-class _Writer:
+class _MacroWriter:
     def __init__(self, game: Game, roll: Roll, language: Language, formulas: Formulas, by_hand: bool) -> None:
         self.game, self.roll, self.formulas, self.by_hand = game, roll, formulas, by_hand
         self.wording = Wording(game, roll, language)
@@ -131,7 +131,7 @@ class _Writer:
             id, name = f"{id}-ask", f"{name}-{as_name(wording.own['macro.ask'])}"
         return Macro(id, name, body, roll.id, self.by_hand, tuple(self.prompts[v] for v in order), tuple(self.stored))
 
-    def _dice(self) -> Dice:
+    def _dice(self) -> DiceText:
         """Where one choice serves only to pick the dice, its options are the dice themselves."""
         handful = self.formulas.dice
         asked = [each for each in self.asked if any(each in term.variables for term in handful.terms)]
@@ -142,14 +142,14 @@ class _Writer:
             options = [dice_of(each, self._name) for each in picked]
             if not any(dice.links for dice in options):
                 self.options[asked[0]] = [dice.text or "0" for dice in options]
-                return Dice(self._name(asked[0]), 0, any(dice.counts_successes for dice in options))
+                return DiceText(self._name(asked[0]), 0, any(dice.counts_successes for dice in options))
         return dice_of(handful, self._name)
 
     def _name(self, variable: Variable) -> str:
         """A query is only marked for now, since its first use in the text is written in full."""
         if isinstance(variable, Attribute) and variable in self.stored:
             return f"@{{{'selected' if variable.owner == 'me' else 'target'}|{attribute_name(variable)}}}"
-        return f"\0{next(at for at, each in enumerate(self.asked) if variable in (each, stand_in(each)))}\0"
+        return f"\0{next(at for at, each in enumerate(self.asked) if variable in (each, placeholder(each)))}\0"
 
     def _with_queries(self, text: str) -> str:
         seen: set[Variable] = set()

@@ -1,4 +1,4 @@
-"""A macro with no chance in it: each roll's own formulas on fixed numbers, with the core's answers beside them."""
+"""The self-test macro: each roll's own formulas on fixed numbers, with the rules' answers beside them."""
 
 import html
 import re
@@ -9,9 +9,9 @@ from typing import Any
 
 from exporters.compiler.terms import Attribute, Prompt, Term, Variable
 from exporters.roll20.attributes import attribute_value
-from exporters.roll20.chain import Dice, chain_of, dice_of
+from exporters.roll20.chain import DiceText, chain_of, dice_of
 from exporters.roll20.escaping import as_label, as_text
-from exporters.roll20.folding import fold, stand_in
+from exporters.roll20.folding import fold, placeholder
 from exporters.roll20.formulas import Formulas
 from exporters.roll20.wording import Wording, card, has_total, roll20_texts
 from hybor_core.engine.declarations import Roll
@@ -108,7 +108,7 @@ def _line(wording: Wording, formulas: Formulas, number: int, height: float) -> s
     }
     formulas, folded = fold(formulas, [each for each in formulas.variables if isinstance(each, Prompt)])
     for each, options in folded.items():
-        numbers[stand_in(each)] = options[each.choices.index(numbers[each])].given(numbers).constant
+        numbers[placeholder(each)] = options[each.choices.index(numbers[each])].given(numbers).constant
 
     # Dice of one side keep the syntax of the real ones, and a number is added to bring a sum to its `height`.
     pool = replace(values["pool"], sides=1, faces=(), success_on=min(values["pool"].success_on, 1))
@@ -118,7 +118,7 @@ def _line(wording: Wording, formulas: Formulas, number: int, height: float) -> s
         [Term(each) for each in (pool.count, 1, pool.keep_highest, pool.keep_lowest, pool.success_on)]
     )
     dice = dice_of(replace(handful, faces=()), str)
-    dice = Dice(f"{dice.text}+{added}") if added else dice
+    dice = DiceText(f"{dice.text}+{added}") if added else dice
     chain = chain_of(formulas, dice, lambda variable: str(numbers[variable]), tracker=None, has_total=has_total(roll))
 
     expected = roll.read(values, ones + added)

@@ -24,7 +24,7 @@ def roll20_texts(language: Language) -> Texts:
 
 
 def has_total(roll: Roll) -> bool:
-    """A mere reading of a table has none."""
+    """Whether its card shows a total. A roll that only looks up a table has none."""
     return roll.pool is not no_dice or roll.modifier is not no_modifier or roll.tracker is not None
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
@@ -204,6 +204,11 @@ class Roll:
         needed = (each for part in (*self.parts.values(), *self.legend) for each in inputs_of(part))
         return tuple({each.name: each for each in needed if each.name not in {*self.parts, "total"}}.values())
 
+    @cached_property
+    def read_past_the_mode(self) -> set[str]:
+        """The names of the parameters that still matter once `mode` is given."""
+        return {each.name for each in replace(self, mode=None).parameters}
+
     def prepare(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Add what is known before the dice fall: `mode`, `pool`, `modifier` and `against`."""
         values = dict(given)
@@ -215,12 +220,13 @@ class Roll:
     def read(self, prepared: Mapping[str, Any], dice_total: int) -> dict[str, Any]:
         """Add `total`, `margin`, `outcome` and each function of the legend by its name."""
         values = {**prepared, "total": dice_total + prepared["modifier"]}
-        for name, part in self._readings.items():
+        for name, part in self.readings.items():
             values[name] = call_by_name(part, values)
         return values
 
     @cached_property
-    def _readings(self) -> dict[str, Rule]:
+    def readings(self) -> dict[str, Rule]:
+        """What is worked out once the dice have fallen: `margin`, `outcome`, then the legend by its names."""
         later = {name: part for name, part in self.parts.items() if name in ("margin", "outcome")}
         return later | {part.__name__: part for part in self.legend}
 

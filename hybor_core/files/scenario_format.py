@@ -230,7 +230,7 @@ def check_script(game: Game, script: Plain, expect: Plain, problems: Problems) -
     for at, written in enumerate(script.get("rolls") or ()):
         if written and "mode" in written:
             roll = game.rolls[written["roll"]]
-            still_read = {each.name for each in replace(roll, mode=None).parameters} | {"roll", "mode", "me", "foe"}
+            still_read = roll.read_past_the_mode | {"roll", "mode", "me", "foe"}
             for name in sorted(written.keys() - still_read):
                 cause = tr("it has no effect once `mode` is given", "sans effet dès que `mode` est donné")
                 problems.add(join(join("script.rolls", at), name), cause)

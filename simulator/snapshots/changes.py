@@ -10,7 +10,7 @@ from simulator.snapshots.snapshot_file import REFUSED, TEXT, Rows, Snapshot
 
 
 @dataclass(frozen=True)
-class Change:
+class MacroChange:
     """One difference, seen in this many `cases`, the first of them in `situation`."""
 
     macro: str
@@ -19,12 +19,12 @@ class Change:
     cases: int
 
 
-def changes_between(old: Snapshot, new: Snapshot) -> list[Change]:
+def changes_between(old: Snapshot, new: Snapshot) -> list[MacroChange]:
     changes = []
     for macro in sorted({*old, *new}):
         if macro not in old or macro not in new:
             what = tr("a new macro", "nouvelle macro") if macro in new else tr("this macro is gone", "macro disparue")
-            changes.append(Change(macro, what, "", 1))
+            changes.append(MacroChange(macro, what, "", 1))
             continue
         found = [
             (what, at)
@@ -33,7 +33,7 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[Change]:
         ]
         first_seen = dict(reversed(found))
         counts = Counter(what for what, _ in found)
-        changes += [Change(macro, what, first_seen[what], cases) for what, cases in counts.items()]
+        changes += [MacroChange(macro, what, first_seen[what], cases) for what, cases in counts.items()]
     return changes
 
 

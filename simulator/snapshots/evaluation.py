@@ -85,7 +85,7 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").replace("‚", ",").split())
 
 
-class _Table:
+class _Given:
     """What the user gave. Whatever the macro never asks for is an error, as it is most likely misspelt."""
 
     def __init__(self, attributes: Given, answers: Given) -> None:
@@ -132,19 +132,19 @@ def _expanded(macro: str | Path, attributes: Given, answers: Given) -> Iterator[
     if not is_text and re.fullmatch(r"[\d(]*d\d[^./\\]*", str(macro)):
         raise InputError(tr(f"{macro}: a roll is written [[{macro}]]", f"{macro} : un jet s’écrit [[{macro}]]"))
     place, text = (tr("the macro", "la macro"), str(macro)) if is_text else (str(macro), read_text(Path(macro)))
-    table, called, waiting = _Table(attributes, answers), dict[str, str](), [text]
+    given, called, waiting = _Given(attributes, answers), dict[str, str](), [text]
     files = {} if is_text else macro_files(Path(macro).parent)
     while waiting:
         for name in set(re.findall(r"(?<!\S)#(\S+)", waiting.pop())) & files.keys() - called.keys():
             called[name] = read_text(files[name]).strip()
             waiting.append(called[name])
     try:
-        context = Context(table.attribute, table.answer, lambda ability: str(table.attribute(ability)), called)
+        context = Context(given.attribute, given.answer, lambda ability: str(given.attribute(ability)), called)
         expanded = expand(text, context)
-        if problems := [f"{place}: {problem}" for problem in table.problems()]:
+        if problems := [f"{place}: {problem}" for problem in given.problems()]:
             raise InputError(*problems)
         warn_of_calls(place, expanded)
-        yield expanded, table.taken
+        yield expanded, given.taken
     except MacroError as error:
         raise InputError(f"{place}: {error}") from None
 

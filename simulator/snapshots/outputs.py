@@ -12,7 +12,7 @@ from simulator.platforms.roll20_macros.legends import ENTRIES, spans_in
 
 
 @dataclass
-class Output:
+class ShownRows:
     """`rolled` has the rows that hold a roll, and `fixed` the others."""
 
     rolled: dict[str, str] = field(default_factory=dict)
@@ -57,10 +57,10 @@ def rows_of(line: Line | Message) -> Mapping[str, str]:
     return {label: line.content.strip()} if line.template is None else line.fields
 
 
-def output_of(messages: Sequence[Message]) -> Output:
-    output = Output()
+def output_of(messages: Sequence[Message]) -> ShownRows:
+    output = ShownRows()
     for number, message in enumerate(messages, 1):
-        one, legends = Output(), legends_in(message.fields)
+        one, legends = ShownRows(), legends_in(message.fields)
         if message.kind not in ("general", "rollresult"):
             one.fixed[tr("sent as", "envoi")] = f"{message.kind} {message.target}".strip()
         if message.template not in (None, "default"):

@@ -21,7 +21,7 @@ _MADE_UP = ("A", "B")
 
 
 @dataclass
-class _Seat:
+class _Roller:
     """A character who rolls at the next one of the cast. With no cast, an attribute's value comes from its name."""
 
     source: Source
@@ -62,24 +62,24 @@ def _situations(source: Source, name: str) -> Iterator[tuple[str, Rows]]:
     """Each character with the default answers, then the first with each other answer. A macro with no dice is a
     table, so its answers are tried in every combination."""
     text, names = source.macros[name], list(source.cast or _MADE_UP)
-    seats = [_Seat(source, me, target) for me, target in zip(names, [*names[1:], names[0]], strict=True)]
+    rollers = [_Roller(source, me, target) for me, target in zip(names, [*names[1:], names[0]], strict=True)]
     asked: list[Query] = []
-    first = _rows(name, seats[0], text, {}, asked)
-    yield seats[0].title or tr("by default", "par défaut"), first
-    others: list[tuple[_Seat, dict[str, str]]] = [(seat, {}) for seat in seats[1:] if seats[0].owners]
+    first = _rows(name, rollers[0], text, {}, asked)
+    yield rollers[0].title or tr("by default", "par défaut"), first
+    others: list[tuple[_Roller, dict[str, str]]] = [(roller, {}) for roller in rollers[1:] if rollers[0].owners]
     choices = {query.prompt: _other_answers(query) for query in asked}
     answer_sets = ({prompt: answer} for prompt, answers in choices.items() for answer in answers)
-    others += [(seats[0], answers) for answers in islice(answer_sets, _MOST_ANSWER_SETS)]
+    others += [(rollers[0], answers) for answers in islice(answer_sets, _MOST_ANSWER_SETS)]
     if "" in first:
         menus = [[(q.prompt, each) for each in ("", *choices[q.prompt])] for q in asked if q.options]
         mixed = (
             {prompt: each for prompt, each in chosen if each} for chosen in islice(product(*menus), _MOST_ANSWER_SETS)
         )
-        others += [(seats[0], answers) for answers in mixed if len(answers) > 1]
+        others += [(rollers[0], answers) for answers in mixed if len(answers) > 1]
     # A macro of hundreds of rolls is tried in fewer situations.
-    for seat, answers in others[: _MOST_ROLLS // (len(first) * (1 + text.count("[[") + len(text) // 200))]:
-        rows = _rows(name, seat, text, answers, [])
-        title = "; ".join(filter(None, [seat.title, *(f"{prompt}: {each}" for prompt, each in answers.items())]))
+    for roller, answers in others[: _MOST_ROLLS // (len(first) * (1 + text.count("[[") + len(text) // 200))]:
+        rows = _rows(name, roller, text, answers, [])
+        title = "; ".join(filter(None, [roller.title, *(f"{prompt}: {each}" for prompt, each in answers.items())]))
         yield title, {key: cells for key, cells in rows.items() if key != TEXT or cells != first.get(TEXT)}
 
 
@@ -90,10 +90,10 @@ def _other_answers(query: Query) -> list[str]:
     return [each for each in _TYPED_NUMBERS if is_a_number and each != query.default]
 
 
-def _rows(name: str, seat: _Seat, text: str, answers: Mapping[str, str], asked: list[Query]) -> Rows:
+def _rows(name: str, roller: _Roller, text: str, answers: Mapping[str, str], asked: list[Query]) -> Rows:
     rows: Rows = {}
     try:
-        expanded = seat.expand(text, answers, asked)
+        expanded = roller.expand(text, answers, asked)
         warn_of_calls(name, expanded)
         probe = _Throw([])
         post(expanded, probe)

@@ -8,7 +8,7 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.language import Language, current_language, speaking, tr
-from simulator.snapshots.changes import Change, changes_between
+from simulator.snapshots.changes import MacroChange, changes_between
 from simulator.snapshots.recording import cast_notes, record
 from simulator.snapshots.snapshot_file import (
     REFUSED,
@@ -29,7 +29,7 @@ class SnapshotReport:
     file: Path
     macros: int
     cases: int
-    changes: tuple[Change, ...] = ()
+    changes: tuple[MacroChange, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -100,6 +100,6 @@ def _recorded(source: Source, language: Language) -> tuple[Snapshot, str]:
     return snapshot, text
 
 
-def _report(path: Path, snapshot: Snapshot, changes: list[Change]) -> SnapshotReport:
+def _report(path: Path, snapshot: Snapshot, changes: list[MacroChange]) -> SnapshotReport:
     throws = (dice for situations in snapshot.values() for rows in situations.values() for dice in rows)
     return SnapshotReport(path, len(snapshot), sum(dice not in (TEXT, REFUSED) for dice in throws), tuple(changes))

@@ -1,7 +1,6 @@
 """The inputs that a roll is tried with: every mix of its choices, at each modifier that meets a threshold."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import product
 from typing import Any
@@ -25,7 +24,7 @@ def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> 
     The modifier is the number that reaches lowest. Needs the game in force.
     """
     roll = action.roll
-    named = {each.name for each in (replace(roll, mode=None) if roll else action).parameters}
+    named = roll.read_past_the_mode if roll else {each.name for each in action.parameters}
     varied = [each for each in action.parameters if each.name in named]
     choices = [each for each in varied if each.kind.members]
     modifier = min((each for each in varied if each.kind.has_bounds), key=lambda each: each.bounds.least, default=None)

@@ -42,11 +42,11 @@ def test_a_right_game_may_not_be_refused(tmp_path):
 
 def test_every_leg_sees_a_miscompiled_rule(tmp_path, monkeypatch):
     """In JavaScript, `%` is made to give one more. In the macros, the attributes are read from the wrong token."""
-    runtime, name = module.runtime, macros._Writer._name
+    runtime, name = module.runtime, macros._MacroWriter._name
     monkeypatch.setattr(
         module, "runtime", lambda *files: runtime(*files).replace("dividend % divisor", "(dividend + 1) % divisor")
     )
-    monkeypatch.setattr(macros._Writer, "_name", lambda *given: name(*given).replace("@{target", "@{selected"))
+    monkeypatch.setattr(macros._MacroWriter, "_name", lambda *given: name(*given).replace("@{target", "@{selected"))
     missed = set(LEGS)
     for generated in (each for each in map(generate, range(200, 230)) if missed and not each.doubts):
         missed -= judge(generated, tmp_path / str(generated.seed), sorted(missed)).faults.keys()

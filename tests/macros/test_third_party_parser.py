@@ -11,8 +11,8 @@ from exporters.wording import target_texts
 from hybor_core.engine.texts import Texts
 from hybor_core.loading import built_in_games
 from simulator.platforms.roll20_macros.interpreter import Context, expand, post
-from simulator.verify.roll20.player import Player
-from simulator.verify.roll20.situations import Situations
+from simulator.verify.roll20.roller import Roller
+from simulator.verify.roll20.samples import RollSamples
 from tests.macros.support import listed
 from tests.support import NODE, ROOT
 
@@ -36,9 +36,9 @@ def messages_of(game, macro):
         yield from post(expand(macro.body, Context()), lambda count, sides: [1] * count)
         return
     worded = game.with_texts({"en": Texts("en", target_texts(game, "roll20", "en"), {})})
-    situations = Situations(worded, game.rolls[macro.roll])
-    player = Player(situations, "en", macro.by_hand)
-    for turn, case in enumerate(situations.cases()):
+    samples = RollSamples(worded, game.rolls[macro.roll])
+    player = Roller(samples, "en", macro.by_hand)
+    for turn, case in enumerate(samples.cases()):
         expanded = expand(macro.body, player.context(case, {}))
         # Every throw for the first case, then one throw a case, in turn.
         for thrown, _ in case.results if not turn else [case.results[turn % len(case.results)]]:

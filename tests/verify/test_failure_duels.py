@@ -11,7 +11,7 @@ import hybor
 from hybor_core.files.scenario import scenario_from
 from hybor_core.files.toml_writing import toml_document
 from simulator.verify.moves import one_move
-from simulator.verify.roll20.situations import Situations
+from simulator.verify.roll20.samples import RollSamples
 from simulator.verify.scenarios import scenario_of, scenario_of_roll
 from simulator.verify.situations import situations
 from tests.support import replace_in, run
@@ -61,7 +61,7 @@ def test_any_situation_that_verify_tries_can_be_written_as_a_duel(game):
 def test_any_case_of_a_macro_can_be_written_as_a_duel(game):
     for roll in game.rolls.values():
         with game.in_force():
-            tried = Situations(game, roll)
+            tried = RollSamples(game, roll)
             cases = [tried.case(each, None) for each in Random(0).choices(list(tried.situations()), k=5)]
             rolls = [tried.as_lone_roll(case, case.results[-1][0]) for case in cases]
             assert [tried.case_of(made).results[0] for made in rolls] == [case.results[-1] for case in cases]

@@ -101,7 +101,8 @@ def automated_by_sheet(game: Game) -> Automated:
     actions = [each for each in declared if isinstance(each, Action)]
     buttons = tuple(each.id for each in declared if isinstance(each, Roll))
     made = {*_rolls_within(program, actions), *buttons}
-    others = (*game.actions.values(), *(roll for id, roll in game.rolls.items() if id not in made))
+    others: list[Action[Any] | Roll] = [*game.actions.values()]
+    others += [roll for id, roll in game.rolls.items() if id not in made]
     left_out = {each: obstacle for each in others if each not in actions and (obstacle := obstacle_to(program, each))}
     rolls = tuple(id for id in game.rolls if id in made)
     return Automated(tuple(action.id for action in actions), rolls, buttons, left_out)

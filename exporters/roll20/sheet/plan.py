@@ -29,7 +29,7 @@ MOST_BOXES = 20
 
 
 @dataclass(frozen=True)
-class Button:
+class SheetButton:
     """A roll button, which can go to the macro bar. It calls the attribute `call`, which calls the `action` button."""
 
     name: str
@@ -47,7 +47,8 @@ class Button:
 
 
 class Plan:
-    """
+    """The attributes and buttons of one game's sheet.
+
     Attributes:
         scene: The scene's fields that the rules read. Each sheet has its own copy.
         tracked: The fight's bookkeeping that the buttons read. With no turn order, the player keeps it by hand.
@@ -64,7 +65,7 @@ class Plan:
         self.layout = layout_of(game)
         self._program = Program(game)
         self.offers = offers_of(self._program)
-        self.buttons = [Button(offer.name, offer.label, offer, {}) for offer in self.offers]
+        self.buttons = [SheetButton(offer.name, offer.label, offer, {}) for offer in self.offers]
         self.shortcuts = dict(self._shortcuts())
 
         played = effects_on_a_sheet(self._program, *_rules_of(self.offers))
@@ -99,14 +100,14 @@ class Plan:
         by_hand = fields_read(reach_of(self._program, rule), "fighter") & kept_by_hand(self.game)
         return not unseen_in(self._program, rule) and by_hand <= {cell.path[0] for cell in self.tracked}
 
-    def _shortcuts(self) -> Iterator[tuple[str, Button]]:
+    def _shortcuts(self) -> Iterator[tuple[str, SheetButton]]:
         taken = {offer.name for offer in self.offers}
         for shortcut in self.game.sheet.shortcuts:
             kinds = {each.name: each.kind for each in shortcut.action.parameters}
             preset = {name: encode(kinds[name], value) for name, value in shortcut.inputs.items()}
             for offer in (offer for offer in self.offers if offer.declared is shortcut.action):
                 name = free_name(f"{offer.name}_{name_of(shortcut.field)}", taken)
-                yield shortcut.field, Button(name, f"field.fighter.{shortcut.field}", offer, preset)
+                yield shortcut.field, SheetButton(name, f"field.fighter.{shortcut.field}", offer, preset)
 
     def _cells(self, record: str, model: type[Record], names: set[str]) -> list[Cell]:
         specs, taken = (
@@ -132,7 +133,7 @@ class Plan:
         return self.health or next((name for name, gauge in self.gauges.items() if gauge.health), "")
 
     @property
-    def every_button(self) -> list[Button]:
+    def every_button(self) -> list[SheetButton]:
         return [*self.buttons, *self.shortcuts.values()]
 
     @property
@@ -198,19 +199,13 @@ class Plan:
         """The usual keys of the map that a text is linked to."""
         return self.layout.cells_under((cell.link,)) if cell.link else []
 
-    @property
-    def plays_every_action(self) -> bool:
-        """Its workers then replay every move as the whole game does, and are checked on the same cases as the Mod."""
-        return sum(offer.kind == "action" for offer in self.offers) == len(self.game.actions)
-
     def playable_game(self) -> Game:
-        """The game without what no sheet can reach, so that it is not shipped."""
+        """The share of the game that the sheet ships: what its buttons and its derived values can reach."""
         game, sheet = copy(self.game), self.game.sheet
         declared = (offer.declared for offer in self.offers)
         game.actions = {each.id: each for each in declared if isinstance(each, Action)}
         game.rolls = {roll.id: roll for roll in self.rolls}
-        if not self.plays_every_action:
-            game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
+        game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
         game.sheet = replace(
             sheet,
             sections=(Section("all", (*sheet.gauges, *self.derived.values())),),

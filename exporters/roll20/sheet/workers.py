@@ -4,6 +4,7 @@ from pathlib import Path
 
 from exporters.compiler.literals import literal
 from exporters.compiler.module import compile_game
+from exporters.roll20.chain import TRACKER_FLAGS
 from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
 from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.script import describe_cell
@@ -19,12 +20,11 @@ from exporters.roll20.sheet.plan import (
     readings_of,
 )
 from exporters.runtime import runtime
-from hybor_core.engine.declarations import Roll, Tracker
+from hybor_core.engine.declarations import Roll
 from hybor_core.engine.world import Plain
 
 # A sheet sees no turn order, and offers its house rules to no script.
 _NEVER_USED = ("has_turn", "shown", "next_actor", "acts_before", "is_fighting", "last_side", "rules")
-_TRACKER = {Tracker.SET: "&{tracker}", Tracker.ADD: "&{tracker:+}", Tracker.SUBTRACT: "&{tracker:-}"}
 
 
 def _describe_offer(plan: Plan, offer: Offer) -> Plain:
@@ -34,7 +34,7 @@ def _describe_offer(plan: Plan, offer: Offer) -> Plain:
     if isinstance(offer.declared, Roll):
         described["figures"] = figure_labels(plan.game, offer.declared)
         if offer.declared.tracker:
-            described["tracker"] = _TRACKER[offer.declared.tracker]
+            described["tracker"] = TRACKER_FLAGS[offer.declared.tracker]
     else:
         described["readings"] = readings_of(offer.roll)
     return described
@@ -99,7 +99,7 @@ def worker_script(plan: Plan) -> str:
     return "\n".join(
         [
             compile_game(plan.playable_game(), without=_NEVER_USED),
-            runtime("world", "replay", "narration"),
+            runtime("world", "replay", "narration", "statuses", *["bars"] * bool(plan.gauges)),
             characters_script(plan.layout),
             f"const SHEET = {literal(_describe(plan))};\n",
             *((folder / f"{name}.js").read_text(encoding="utf-8") for name, is_so in needed.items() if is_so),

@@ -94,7 +94,8 @@ def _section(node: LexborNode) -> str:
 
 
 class Markup:
-    """
+    """The controls, buttons, workers and roll templates in a sheet's HTML.
+
     Attributes:
         body: The HTML that is drawn, without the workers and the roll templates.
         actions: The names of the action buttons.

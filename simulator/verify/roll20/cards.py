@@ -16,14 +16,14 @@ from simulator.platforms.roll20_macros.expansion import decode_entities
 from simulator.platforms.roll20_macros.interpreter import Message
 from simulator.platforms.roll20_macros.legends import ENTRIES, spans_in
 from simulator.verify.findings import MismatchError, expect
-from simulator.verify.roll20.situations import parts_of
+from simulator.verify.roll20.samples import parts_of
 
 TRACKER_SIGNS = {Tracker.SET: "=", Tracker.ADD: "+", Tracker.SUBTRACT: "-"}
 _LEGEND_TOTALS = (-1000, *range(-50, 151), 2000)
 
 
 @dataclass(frozen=True)
-class Card:
+class CardRows:
     """For each of `parts_of(roll)`, the roll that shows it, or None. `outcomes` is the member for each number."""
 
     places: tuple[int | None, ...]
@@ -44,7 +44,7 @@ def rows_of(message: Message) -> list[tuple[str, str]]:
     return [(decode_entities(key).strip(), value.strip()) for key, value in message.fields.items()]
 
 
-def read_card(game: Game, roll: Roll, language: Language, message: Message) -> Card:
+def read_card(game: Game, roll: Roll, language: Language, message: Message) -> CardRows:
     texts, rows = game.texts(language), rows_of(message)
 
     def take(label: str) -> str | None:
@@ -74,7 +74,7 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
     if note := texts.get(f"roll_note.{roll.id}"):
         expect(texts["macro.note"], note.strip(), decode_entities(needed(texts["macro.note"])))
     expect(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
-    return Card(tuple(places.get(part) for part in parts_of(roll)), outcomes)
+    return CardRows(tuple(places.get(part) for part in parts_of(roll)), outcomes)
 
 
 def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:

@@ -14,18 +14,18 @@ from simulator.verify.findings import Difference, Findings, expect, reported
 from simulator.verify.parts import check_part
 from simulator.verify.roll20.install_page import InstallPage
 from simulator.verify.roll20.listing import ShippedMacro, shipped_macros
-from simulator.verify.roll20.player import Player
 from simulator.verify.roll20.roll_check import RollCheck
+from simulator.verify.roll20.roller import Roller
+from simulator.verify.roll20.samples import is_sampled
 from simulator.verify.roll20.self_test import Answers, check_self_test, require_same_formulas
-from simulator.verify.roll20.situations import is_sampled
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import as_worded, note_rewordings
 
 
 def difference_in_macros(shipped: Shipped, game: Game, rolls: Sequence[LoneRoll]) -> Difference | None:
-    """The first, when each roll is made by every copy of its macros. Needs the game in force."""
+    """The first difference when every copy of a macro makes these rolls. Needs the game in force."""
     for language in LANGUAGES:
-        macros = _Language(shipped, game, findings := Findings(), language, {})
+        macros = _MacrosIn(shipped, game, findings := Findings(), language, {})
         macros.gather()
         for difference in (*findings.differences, *(each for made in rolls for each in macros.differences_in(made))):
             return difference
@@ -37,7 +37,7 @@ def check_macros(shipped: Shipped, game: Game, findings: Findings) -> None:
     with game.in_force():
         checks: dict[str, RollCheck] = {}
         for language in LANGUAGES:
-            _Language(shipped, game, findings, language, checks).check()
+            _MacrosIn(shipped, game, findings, language, checks).check()
     if not game.rolls:
         findings.not_reached("macros", "rolls", tr("the game declares no roll", "le jeu ne déclare aucun jet"))
     elif not checks:
@@ -53,7 +53,7 @@ def _plain(text: str) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
-class _Language:
+class _MacrosIn:
     """The macros of one language."""
 
     def __init__(
@@ -81,9 +81,9 @@ class _Language:
     def differences_in(self, made: LoneRoll) -> Iterator[Difference]:
         check = RollCheck(self.game, self.game.rolls[made.id])
         for macro in (each for each in self.macros if each.roll == made.id):
-            player = Player(check.situations, self.language, macro.by_hand)
+            roller = Roller(check.samples, self.language, macro.by_hand)
             for text, path in self.texts[macro.id].items():
-                if difference := check.difference_in(text, player, check.situations.case_of(made)):
+                if difference := check.difference_in(text, roller, check.samples.case_of(made)):
                     yield replace(difference, what=f"{path}: {difference.what}")
 
     def check(self) -> None:

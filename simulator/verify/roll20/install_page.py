@@ -1,4 +1,4 @@
-"""What the install page gives a GM to copy or to type, held against the game."""
+"""Checks what the install page gives a GM to copy or to type."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
@@ -30,7 +30,7 @@ def _cells(row: LexborNode) -> list[str]:
 
 
 def _held(game: Game, attribute: Attribute, fighter: Mapping[str, Any]) -> Any:
-    """What the core would read in a plain fighter."""
+    """What the rules would read in a plain fighter."""
 
     def step(held: Any, name: str | Attribute) -> Any:
         key = name if isinstance(name, str) else _held(game, name, fighter)

@@ -1,4 +1,4 @@
-"""One roll's macros against the core, case by case."""
+"""Compares one roll's macros with the rules, case by case."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -15,9 +15,9 @@ from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Message, Throw, expand, formulas_in, post
 from simulator.verify.comparison import Mismatch, roll_difference
 from simulator.verify.findings import Difference, MismatchError, expect
-from simulator.verify.roll20.cards import TRACKER_SIGNS, Card, in_words, read_card
-from simulator.verify.roll20.player import Player
-from simulator.verify.roll20.situations import RollCase, Situations, Thrown, parts_of
+from simulator.verify.roll20.cards import TRACKER_SIGNS, CardRows, in_words, read_card
+from simulator.verify.roll20.roller import Roller
+from simulator.verify.roll20.samples import RollCase, RollSamples, Thrown, parts_of
 
 
 def _once(pool: Pool, unrolled: list[int]) -> Throw:
@@ -35,51 +35,51 @@ class RollCheck:
 
     def __init__(self, game: Game, roll: Roll) -> None:
         self.game, self.roll = game, roll
-        self.situations = Situations(game, roll)
+        self.samples = RollSamples(game, roll)
         self.read: dict[str, Attribute] = {}
-        self._cards: dict[Hashable, Card] = {}
+        self._cards: dict[Hashable, CardRows] = {}
         # Macros in two languages come to the same formulas, which need rolling only once.
         self._agreed: set[Hashable] = set()
 
     @cached_property
     def all_cases(self) -> list[RollCase]:
-        return self.situations.cases()
+        return self.samples.cases()
 
     @cached_property
     def few_cases(self) -> list[RollCase]:
-        return self.situations.few_cases()
+        return self.samples.few_cases()
 
     def check(self, text: str, language: Language, by_hand: bool, cases: Sequence[RollCase]) -> Difference | None:
-        """The smallest case found in which the macro and the core differ."""
-        player = Player(self.situations, language, by_hand)
+        """The smallest case found in which the macro and the rules differ."""
+        roller = Roller(self.samples, language, by_hand)
         for case in cases:
-            if difference := self.difference_in(text, player, case):
-                return self._shrunk(text, player, case, difference)
-        self.read |= player.read
+            if difference := self.difference_in(text, roller, case):
+                return self._shrunk(text, roller, case, difference)
+        self.read |= roller.read
         return None
 
-    def _shrunk(self, text: str, player: Player, case: RollCase, difference: Difference) -> Difference:
-        for key, plain in self.situations.base.items():
-            simpler = case.situation[key] != plain and self.situations.case({**case.situation, key: plain}, set())
-            if simpler and (found := self.difference_in(text, player, simpler)):
+    def _shrunk(self, text: str, roller: Roller, case: RollCase, difference: Difference) -> Difference:
+        for key, plain in self.samples.base.items():
+            simpler = case.sample[key] != plain and self.samples.case({**case.sample, key: plain}, set())
+            if simpler and (found := self.difference_in(text, roller, simpler)):
                 case, difference = simpler, found
         return difference
 
-    def difference_in(self, text: str, player: Player, case: RollCase) -> Difference | None:
+    def difference_in(self, text: str, roller: Roller, case: RollCase) -> Difference | None:
         given: dict[str, Any] = {}
         thrown = case.results[0][0]
         try:
-            expanded, card, proof = expand(text, player.context(case, given)), None, None
+            expanded, card, proof = expand(text, roller.context(case, given)), None, None
             for thrown, expected in case.results:
                 message = self._posted(expanded, case.prepared["pool"], thrown)
                 if card is None:
-                    card = self._card(player.texts.language, message)
+                    card = self._card(roller.texts.language, message)
                     if (proof := (formulas_in(expanded), card, case.results)) in self._agreed:
                         break
-                self._compare(player, message, card, expected)
+                self._compare(roller, message, card, expected)
             self._agreed.add(proof)
         except BrokenError as error:
-            made = self.situations.as_lone_roll(case, thrown)
+            made = self.samples.as_lone_roll(case, thrown)
             return replace(roll_difference(self.game, "macros", made, Mismatch.of(error)), inputs=given)
         return None
 
@@ -93,13 +93,13 @@ class RollCheck:
             raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, rolled)
         return messages[0]
 
-    def _card(self, language: Language, message: Message) -> Card:
+    def _card(self, language: Language, message: Message) -> CardRows:
         key = (language, message.kind, message.template, tuple(message.fields.items()))
         if key not in self._cards:
             self._cards[key] = read_card(self.game, self.roll, language, message)
         return self._cards[key]
 
-    def _compare(self, player: Player, message: Message, card: Card, expected: tuple[int, ...]) -> None:
+    def _compare(self, roller: Roller, message: Message, card: CardRows, expected: tuple[int, ...]) -> None:
         roll, rolls = self.roll, message.rolls
         for part, place, wanted in zip(parts_of(roll), card.places, expected, strict=True):
             if place is None:
@@ -108,11 +108,11 @@ class RollCheck:
             if part == "outcome" and roll.outcome:
                 member = card.outcomes[got] if got in range(len(card.outcomes)) else None
                 if member != wanted:
-                    shown = got if member is None else in_words(player.texts, roll.outcome, member)
-                    wanted_words = in_words(player.texts, roll.outcome, wanted)
-                    raise MismatchError(row_label(player.texts, roll, part), wanted_words, shown)
+                    shown = got if member is None else in_words(roller.texts, roll.outcome, member)
+                    wanted_words = in_words(roller.texts, roll.outcome, wanted)
+                    raise MismatchError(row_label(roller.texts, roll, part), wanted_words, shown)
             elif got != wanted:
-                raise MismatchError(row_label(player.texts, roll, part), int(wanted), got)
+                raise MismatchError(row_label(roller.texts, roll, part), int(wanted), got)
         sent = [f"{each.tracker}{each.total}" for each in rolls if each.tracker]
         if sent or roll.tracker:
             due = [f"{TRACKER_SIGNS[roll.tracker]}{expected[0]}"] if roll.tracker else []

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 
 from exporters.roll20.sheet.files import TRANSLATION_FILES
-from exporters.roll20.sheet.plan import Button
+from exporters.roll20.sheet.plan import SheetButton
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
@@ -27,7 +27,7 @@ from simulator.verify.shipped import Shipped
 
 
 class Buttons:
-    """Needs the game in force."""
+    """Plays a duel's moves and rolls by a sheet's buttons. Needs the game in force."""
 
     def __init__(self, shipped: Shipped, playing: Playing) -> None:
         self.shipped, self.playing, self.plan, self.game = shipped, playing, playing.plan, playing.plan.game
@@ -35,12 +35,12 @@ class Buttons:
     def speak(self, language: Language) -> None:
         self.playing.table.speak(self.shipped.json(TRANSLATION_FILES[language]))
 
-    def smallest_difference(self, button: Button, press: Press, found: Mismatch) -> Difference:
-        """It has a duel, unless it takes a tick, a whisper or a name to show."""
+    def smallest_difference(self, button: SheetButton, press: Press, found: Mismatch) -> Difference:
+        """The difference comes with a duel, unless it shows only with a tick, a whisper or an awkward name."""
         game, declared = self.game, button.offer.declared
         world = as_a_duel(self.plan, press.world["fighters"], press.world["scene"])
         inputs = {each.name: press.inputs[each.name] for each in declared.parameters}
-        dice = [thrown for turn in press.turns for thrown in turn.dice]
+        dice = [thrown for click in press.clicks for thrown in click.dice]
         if isinstance(declared, Roll):
             prepared = prepare(declared, inputs, SeededTable(game, world, Generator(0)).fighters)
             made = lone_roll(declared, world, inputs, prepared, dice[0] if dice else [])
@@ -108,7 +108,7 @@ class Buttons:
         steps: Sequence[Plain],
         check: Callable[[Press], None] = lambda press: None,
     ) -> Mismatch | None:
-        """By each button that leads to it, in each language."""
+        """Presses each button that leads to this action or roll, in each language."""
         buttons = (each for each in self.plan.every_button if (each.offer.kind, each.offer.declared.id) == (kind, id))
         for button in (each for each in buttons if each.preset.items() <= inputs.items()):
             for language in LANGUAGES:
@@ -121,7 +121,7 @@ class Buttons:
                     return Mismatch.of(error)
         return None
 
-    def _setup(self, button: Button, world: Plain, inputs: Plain) -> Setup:
+    def _setup(self, button: SheetButton, world: Plain, inputs: Plain) -> Setup:
         me, foe = inputs.get("me", 0), inputs.get("foe")
         wanted = {name: value for name, value in inputs.items() if name not in button.preset} | {"foe": foe is not None}
         return Setup(
@@ -133,7 +133,7 @@ class Buttons:
         )
 
     def _as_held(self, fighter: Plain) -> Plain:
-        """Less what no sheet holds."""
+        """The fighter with the default in each field that no sheet holds."""
         return blank_record(self.game.fighter) | held_in(self.plan, character_of(self.plan, fighter))
 
 

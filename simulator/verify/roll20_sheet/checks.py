@@ -1,4 +1,4 @@
-"""The shipped sheet, beside the core."""
+"""The checks of a Roll20 sheet."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
-from exporters.roll20.sheet.plan import Button, Plan
+from exporters.roll20.sheet.plan import Plan, SheetButton
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
@@ -30,25 +30,23 @@ from simulator.verify.shipped import Shipped
 from simulator.verify.styles import check_looks
 from simulator.verify.wording import as_worded, check_wording
 
-# For each button and language: the cases tried on the core, and how many are played whichever way they go.
+# For each button: how many cases are tried in Python, and how many of those are always played on the sheet.
 _FULL: dict[Language, tuple[int, int]] = {"en": (60, 3), "fr": (1, 1)}
 _QUICK: dict[Language, tuple[int, int]] = {"en": (1, 1)}
 
 
 def _check_button(
-    buttons: Buttons, button: Button, language: Language, fighters: list[Plain], findings: Findings
+    buttons: Buttons, button: SheetButton, language: Language, fighters: list[Plain], findings: Findings
 ) -> None:
-    """Up to its first difference."""
-    playing, id = buttons.playing, button.offer.declared.id
+    """It stops at the first difference."""
+    playing = buttons.playing
     for press in playing.presses(button, language, fighters, *(_QUICK if findings.quick else _FULL)[language]):
         try:
             playing.play(button, press, language)
         except BrokenError as error:
             findings.differences.append(buttons.smallest_difference(button, press, Mismatch.of(error)))
             return
-        findings.count(PART, id, int(press.after is not None))
-    reason = tr("the rules refused it for every character tried", "les règles l’ont refusée à chaque personnage essayé")
-    findings.not_reached(PART, id, reason)
+        (findings.count if press.after else findings.count_refusals)(PART, button.offer.declared.id)
 
 
 def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: Findings) -> None:
@@ -83,10 +81,6 @@ def _table_of(shipped: Shipped) -> closing[SheetStandIn]:
     return closing(SheetStandIn(Markup(shipped.text(HTML_FILE)), shipped.json(TRANSLATION_FILES["en"])))
 
 
-def _compiled_game(plan: Plan) -> Game:
-    return plan.game if plan.plays_every_action else plan.playable_game()
-
-
 def check_sheet_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     plan = _plan_for(shipped, game)
     with game.in_force(), _table_of(shipped) as table:
@@ -111,9 +105,7 @@ def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None
 
 
 def _replayed_mismatch(table: SheetStandIn, plan: Plan, case: Case) -> Mismatch | None:
-    """A sheet that lacks some actions is shipped without the turn loop, so it is given the actions one by one."""
-    if plan.plays_every_action:
-        return replayed_mismatch(table.replay, plan.game, case)
+    """A sheet is shipped without the turn loop, so it is given the actions one by one."""
     worlds = [case.world, *(move.world for move in case.moves)]
     for at, (world, move) in enumerate(zip(worlds, case.moves, strict=False)):
         alone = replace(case, world=world, moves=[move])
@@ -123,7 +115,7 @@ def _replayed_mismatch(table: SheetStandIn, plan: Plan, case: Case) -> Mismatch 
 
 
 def difference_in_sheet(shipped: Shipped, game: Game, case: Case, rolls: Sequence[LoneRoll]) -> Difference | None:
-    """The first, when each move and roll is made by the compiled rules and by its buttons. Needs the game in force."""
+    """The first difference when the compiled rules, then the buttons, play a duel. Needs the game in force."""
     plan = _plan_for(shipped, game)
     with _table_of(shipped) as table:
         buttons = Buttons(shipped, Playing(plan, table, Random(0)))

@@ -1,4 +1,4 @@
-"""The compiled rolls inside a sheet, over every total of the dice and every choice, without the cost of clicking."""
+"""Checks a sheet's compiled rolls on every throw and every choice. It calls them directly, as clicks are slow."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.parameters import Rule, result_of
+from hybor_core.engine.parameters import result_of
 from hybor_core.engine.reference import SeededTable
 from hybor_core.language import tr
 from hybor_core.model import Plain, blank_record, decode_record
@@ -63,21 +63,12 @@ def _inputs(plan: Plan, offer: Offer, fighters: int, random: Random) -> Iterator
 
 def _results(roll: Roll, values: Plain, throws: Sequence[Sequence[int]]) -> list[Any]:
     """What `_READ` should give for one case, from the result of `roll.prepare`."""
-    earlier, later = _parts(roll)
     pool = values["pool"]
-    prepared = [
-        pool.notation if name == "pool" else result_of(part).encode(values[name]) for name, part in earlier.items()
-    ]
+    earlier = ((name, part) for name, part in roll.parts.items() if name not in roll.readings)
+    prepared = [pool.notation if name == "pool" else result_of(part).encode(values[name]) for name, part in earlier]
     read = (roll.read(values, pool.read(thrown).total) for thrown in throws)
-    readings = [[each["total"], *(result_of(part).encode(each[name]) for name, part in later.items())] for each in read]
-    return [prepared, readings]
-
-
-def _parts(roll: Roll) -> tuple[dict[str, Rule], dict[str, Rule]]:
-    """Those worked out before the dice fall, and those after."""
-    later = {name: part for name, part in roll.parts.items() if name in ("margin", "outcome")}
-    earlier = {name: part for name, part in roll.parts.items() if name not in later}
-    return earlier, later | {part.__name__: part for part in roll.legend}
+    later = roll.readings.items()
+    return [prepared, [[each["total"], *(result_of(part).encode(each[name]) for name, part in later)] for each in read]]
 
 
 def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismatch | None:
@@ -85,10 +76,10 @@ def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismat
     roll, fighters = plan.game.rolls[made.id], made.world["fighters"]
     values = prepare(roll, made.inputs, SeededTable(plan.game, made.world, Generator(0)).fighters)
     inputs = {each.name: each.kind.encode(values[each.name]) for each in roll.parameters}
-    earlier, later = _parts(roll)
+    names = [*(name for name in roll.parts if name not in roll.readings), "total", *roll.readings]
 
     def named(results: list[Any]) -> Plain:
-        return dict(zip([*earlier, "total", *later], [*results[0], *results[1][0]], strict=False))
+        return dict(zip(names, [*results[0], *results[1][0]], strict=False))
 
     try:
         (got,) = table.call(_READ, roll.id, fighters, [{"inputs": inputs, "throws": [made.thrown]}])

@@ -1,4 +1,4 @@
-"""Each button of a sheet pressed, beside the core, on the same characters, dice and answers."""
+"""Presses a sheet's buttons, and compares them with the rules on the same characters, dice and answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from random import Random
 
 from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.values import cell_text, read_cells
-from exporters.roll20.sheet.plan import WHISPER, Button, Plan
+from exporters.roll20.sheet.plan import WHISPER, Plan, SheetButton
 from hybor_core.engine.records import Side
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language, tr
@@ -14,7 +14,7 @@ from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
 from simulator.verify.findings import expect
 from simulator.verify.moves import Given
-from simulator.verify.roll20_sheet.reference import Reference, Turn
+from simulator.verify.roll20_sheet.expected import Click, ExpectedPlay
 from simulator.verify.roll20_sheet.samples import sample_cells
 from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
 
@@ -45,13 +45,13 @@ class Setup:
 
 @dataclass
 class Press:
-    """A setup, with what the core makes of it.
+    """One press of a button, with what the rules make of it.
 
     Args:
         world: What the sheet can see.
         me: The roller's attributes, with the inputs and ticks that are set.
         left: What the roller's inputs and ticks hold afterwards.
-        after: The core's world afterwards, or None if it refuses.
+        after: The world afterwards, or None if the rules refuse.
     """
 
     setup: Setup
@@ -60,20 +60,20 @@ class Press:
     me: dict[str, str]
     left: dict[str, str]
     steps: list[Plain]
-    turns: list[Turn]
+    clicks: list[Click]
     after: Plain | None
     path: tuple[object, ...]
 
 
 class Playing:
-    """Needs the game in force."""
+    """Works out presses in Python, and plays them on a sheet. Needs the game in force."""
 
     def __init__(self, plan: Plan, table: SheetStandIn, random: Random) -> None:
         self.plan, self.table, self.random = plan, table, random
         self._side, self._scene = blank_record(Side), blank_record(plan.game.scene)
 
     def presses(
-        self, button: Button, language: Language, fighters: list[Plain], tried: int, usual: int
+        self, button: SheetButton, language: Language, fighters: list[Plain], tried: int, usual: int
     ) -> Iterator[Press]:
         """The `usual` first few, then those that go some new way. Past `tried`, it seeks one that is not refused."""
         seen, is_allowed = set[object](), False
@@ -86,7 +86,7 @@ class Playing:
                 seen.update(press.path)
                 yield press
 
-    def _sampled(self, button: Button, fighters: list[Plain]) -> Setup:
+    def _sampled(self, button: SheetButton, fighters: list[Plain]) -> Setup:
         plan, random = self.plan, self.random
         typed = sample_cells(plan, button.offer.inputs, random, 0.6)
         aims = button.offer.has_foe and (typed | button.preset).get("foe", True)
@@ -103,7 +103,7 @@ class Playing:
             ticks=True,
         )
 
-    def press_of(self, button: Button, setup: Setup, language: Language, given: Given) -> Press:
+    def press_of(self, button: SheetButton, setup: Setup, language: Language, given: Given) -> Press:
         plan, cells = self.plan, button.offer.inputs
         me = character_of(plan, setup.me) | {cell.name: cell_text(cell, setup.typed[cell.path[0]]) for cell in cells}
         me |= {cell.name: cell_text(cell, setup.scene[cell.path[0]]) for cell in plan.scene}
@@ -119,12 +119,12 @@ class Playing:
         inputs |= {"me": 0, "foe": 1 if setup.foe else 0 if setup.aims_at_self else None}
 
         world = {"round": 0, "scene": setup.scene, "sides": [self._side] * 2, "fighters": fighters}
-        reference = Reference(plan, button, world, language, self.random, given)
-        after = reference.play(inputs)
-        path = (*reference.path, *ticked, (inputs["foe"], setup.foe_is_opened or not setup.foe, after is None))
-        return Press(setup, world, inputs, me, left, reference.steps, reference.turns, after, path)
+        expected = ExpectedPlay(plan, button, world, language, self.random, given)
+        after = expected.play(inputs)
+        path = (*expected.path, *ticked, (inputs["foe"], setup.foe_is_opened or not setup.foe, after is None))
+        return Press(setup, world, inputs, me, left, expected.steps, expected.clicks, after, path)
 
-    def _tick(self, button: Button, me: dict[str, str], inputs: Plain, left: dict[str, str]) -> list[object]:
+    def _tick(self, button: SheetButton, me: dict[str, str], inputs: Plain, left: dict[str, str]) -> list[object]:
         """Ticks some rows. Those that this button has no use for stay ticked."""
         cells, ways = {cell.path[0]: cell for cell in button.offer.inputs}, []
         for tick in self.plan.game.sheet.ticks:
@@ -139,7 +139,7 @@ class Playing:
                         )
         return list(ways)
 
-    def play(self, button: Button, press: Press, language: Language) -> None:
+    def play(self, button: SheetButton, press: Press, language: Language) -> None:
         """Raises `MismatchError` or `BrokenError`."""
         table, setup = self.table, press.setup
         table.create(_ME, press.me)
@@ -149,10 +149,10 @@ class Playing:
             if setup.foe_is_opened:
                 table.open(_FOE)
         table.target, link = _FOE if setup.foe else _ME if setup.aims_at_self else None, ""
-        for turn in press.turns:
-            table.dice = list(turn.dice)
+        for click in press.clicks:
+            table.dice = list(click.dice)
             cards = table.follow(link) if link else table.click(_ME, button.name)
-            _expect_cards(turn, cards)
+            _expect_cards(click, cards)
             audience = "gm" if setup.whispers else ""
             expect(
                 tr("who is whispered to", "le destinataire"),
@@ -161,8 +161,8 @@ class Playing:
             )
             if link:
                 expect(tr("a used button", "un bouton déjà utilisé"), [], [each.words for each in table.follow(link)])
-            if turn.answer is not None:
-                link = self._link(cards[-1], turn.answer)
+            if click.answer is not None:
+                link = self._link(cards[-1], click.answer)
         self._expect_sheet(press, language)
 
     def _link(self, card: DrawnMessage, answer: int) -> str:
@@ -184,10 +184,10 @@ class Playing:
         expect(what, left, {name: attributes.get(name) for name in left})
 
 
-def _expect_cards(turn: Turn, cards: list[DrawnMessage]) -> None:
+def _expect_cards(click: Click, cards: list[DrawnMessage]) -> None:
     expect(
         tr("the cards in chat", "les cartes du tchat"),
-        [tidy(words) for words in turn.cards],
+        [tidy(words) for words in click.cards],
         [card.words for card in cards],
     )
-    expect(tr("the turn tracker", "l’ordre du tour"), turn.tracker, "".join(card.tracker for card in cards))
+    expect(tr("the turn tracker", "l’ordre du tour"), click.tracker, "".join(card.tracker for card in cards))

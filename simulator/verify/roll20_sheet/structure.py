@@ -12,10 +12,10 @@ from exporters.roll20.sheet.files import (
     HTML_FILE,
     MANIFEST_FILE,
     TRANSLATION_FILES,
-    options_of,
 )
 from exporters.roll20.sheet.plan import MOST_BOXES, TEMPLATE, Plan
 from hybor_core.language import tr
+from hybor_core.model import RecordKind, blank_record
 from simulator.platforms.roll20_sheet.markup import Control, Markup, refuse_filtered_words
 from simulator.verify.findings import Difference
 from simulator.verify.shipped import Shipped
@@ -25,30 +25,43 @@ PART = "sheet"
 
 
 def _controls_for(plan: Plan, cell: Cell, section: str = "") -> Iterator[Control]:
-    control = Control(cell.name, "text", cell_text(cell, cell.default), cell.label, section)
+    control, kind = Control(cell.name, "text", cell_text(cell, cell.default), cell.label, section), cell.kind
     if keys := plan.keys_for(cell):
         options = (*((key.path[-1], key.label) for key in keys), ("", "sheet.other"))
         default = control.default if control.default in dict(options) else options[0][0]
         yield replace(control, type="select", options=options, default=default)
-    if cell.kind.is_choice:
-        yield replace(control, type="select", options=tuple(options_of(cell).items()))
-    elif cell.kind.members:
-        yield replace(control, type="checkbox", ticked="1")
+    if kind.is_choice:
+        members = ((str(int(each)), f"enum.{kind.id}.{kind.encode(each)}") for each in kind.members)
+        yield replace(control, type="select", options=(*[("", "sheet.none")] * kind.optional, *members))
+    elif kind.has_bounds:
+        yield replace(control, type="number", bounds=(str(cell.least), str(cell.most)))
     else:
-        yield (
-            replace(control, type="number", bounds=(str(cell.least), str(cell.most)))
-            if cell.kind.has_bounds
-            else control
-        )
+        yield replace(control, type="checkbox", ticked="1") if kind.members else control
+
+
+def _as_declared(plan: Plan) -> dict[str, Cell]:
+    """The cells of the fields and the inputs, by name, with the game's own defaults and bounds, not the exporter's."""
+    fighter, cells = plan.game.fighter, {}
+    held = {node.path: node for node in RecordKind(fighter).walk(blank_record(fighter))}
+    for cell in (*plan.layout.cells, *plan.tracked):
+        # On a new sheet, `player` is ticked.
+        if cell.path != ("player",) and (node := held.get(cell.path)) and node.spec and cell.kind.is_scalar:
+            cells[cell.name] = replace(cell, default=node.value, **node.spec.limits._asdict())
+    for offer in plan.offers:
+        given = {each.name: each for each in offer.declared.parameters if each.kind.is_scalar and not each.required}
+        for cell in offer.inputs:
+            if each := given.get(cell.path[0]):
+                cells[cell.name] = replace(cell, default=each.blank(), **each.limits._asdict())
+    return cells
 
 
 def _expected_controls(plan: Plan) -> Iterator[Control]:
-    unseen = plan.unseen_cells
+    unseen, declared = plan.unseen_cells, _as_declared(plan)
     yield from (Control(name, "hidden") for name in plan.unseen)
     yield from (Control(cell.name, "hidden", cell_text(cell, cell.default)) for cell in unseen)
     seen = [cell for cell in plan.layout.cells if cell not in unseen]
     for cell in (*seen, *plan.inputs, *plan.circumstances):
-        yield from _controls_for(plan, cell)
+        yield from _controls_for(plan, declared.get(cell.name, cell))
     for rows in plan.layout.sections:
         for cell in plan.columns(rows):
             if cell is IN_USE and rows.shape != "item":

@@ -38,9 +38,8 @@ const translated = (key) => getTranslationByKey(key) || key;
 
 KEEPERS.push((fighter) => {
   const me = loneFighter(fighter);
-  const holds = { out: GAME.turns.is_out, ...GAME.statuses };
   return {
-    ...Object.fromEntries(Object.entries(SHEET.statuses).map(([id, name]) => [name, Number(holds[id](me))])),
+    ...Object.fromEntries(Object.entries(SHEET.statuses).map(([id, name]) => [name, Number(STATUSES[id](me))])),
     ...mapEntries(SHEET.derived, (id) => {
       const { run, gives } = GAME.derived[id];
       return new Narrator(translated, []).word(gives, encode(gives, run(me)));

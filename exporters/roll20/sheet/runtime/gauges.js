@@ -1,28 +1,16 @@
 // A gauge's attribute holds what is left, so that a token's bar can show it and change it.
 
-function gaugeOf(id, fighter) {
-  const { spent, size } = GAME.gauges[id];
-  const most = size(loneFighter(fighter));
-  return { left: Math.max(0, most - fighter[spent]), most };
-}
-
 KEEPERS.push((fighter) => {
-  const kept = {};
-  for (const [name, id] of Object.entries(SHEET.gauges)) {
-    const { left, most } = gaugeOf(id, fighter);
-    for (const bar of GAME.gauges[id].health && SHEET.health ? [name, SHEET.health] : [name]) {
-      kept[bar] = (kept[bar] ?? 0) + left;
-      kept[`${bar}_max`] = (kept[`${bar}_max`] ?? 0) + most;
-    }
-  }
-  return kept;
+  const me = loneFighter(fighter);
+  const levels = mapEntries(SHEET.gauges, (id) => gaugeLevel(GAME.gauges[id], me));
+  if (SHEET.health) levels[SHEET.health] = healthLevel(me);
+  const kept = Object.entries(levels).flatMap(([name, { value, max }]) => [[name, value], [`${name}_max`, max]]);
+  return Object.fromEntries(kept);
 });
 
 EDITS.push((fighter, attributes, edited) => {
-  const [id, left] = [SHEET.gauges[edited], parseInt(attributes[edited], 10)];
-  if (!id || Number.isNaN(left)) return {};
-  const { spent } = GAME.gauges[id];
-  const { least, most } = GAME.records.fighter[spent];
-  const used = gaugeOf(id, fighter).most - Math.max(0, left);
-  return { fighter: { ...fighter, [spent]: Math.min(Math.max(used, least), most) } };
+  const left = parseInt(attributes[edited], 10);
+  if (!Object.keys(SHEET.gauges).includes(edited) || Number.isNaN(left)) return {};
+  const gauge = GAME.gauges[SHEET.gauges[edited]];
+  return { fighter: { ...fighter, [gauge.spent]: spentToLeave(gauge, loneFighter(fighter), left) } };
 });

@@ -34,7 +34,8 @@ function changesToNote(narrator, before, after) {
   const lines = changed.map((name) => {
     const gauge = Object.keys(GAME.gauges).find((id) => GAME.gauges[id].spent === name);
     const label = translated(gauge ? `label.${gauge}` : `field.fighter.${name}`);
-    const value = gauge ? gaugeOf(gauge, after).left : narrator.word(fields[name], after[name]) || "\u2013";
+    const level = gauge && gaugeLevel(GAME.gauges[gauge], loneFighter(after));
+    const value = level ? level.value : narrator.word(fields[name], after[name]) || "\u2013";
     return narrator.fill("sheet.chat.change", { label, value });
   });
   return lines.length > 0 ? [narrator.fill("sheet.chat.to_note", { who: before.name }), ...lines] : [];

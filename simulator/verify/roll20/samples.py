@@ -1,4 +1,4 @@
-"""The situations in which a roll is checked, and what the core gives in each. No formula of the exporter is used."""
+"""The sampled fighters and inputs on which a macro is checked, with what the rules give for each."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ from simulator.verify.samples import blank_duel
 
 Key = tuple[str, ...]
 """`("input", name)`, or a fighter (`me`, `foe`) and the path of a field."""
-Situation = Mapping[Key, Any]
+Sample = Mapping[Key, Any]
 Thrown = tuple[int, ...]
 
 _MOST_THROWS = 1296
@@ -35,8 +35,8 @@ _MODE = ("input", "mode")
 
 
 @dataclass(frozen=True)
-class Knob:
-    """One thing that can differ between situations. Its values are `choices`, or else run from `least` to `most`."""
+class Factor:
+    """An input or a field that varies. Its values are `choices`, or else run from `least` to `most`."""
 
     key: Key
     kind: Kind
@@ -55,7 +55,7 @@ class Knob:
         return [each for each in dict.fromkeys([*chosen, self.least, self.most]) if each != self.base]
 
     def other_value(self, random: Random) -> Any:
-        """Not the base, which is most often a 0 that would hide whatever multiplies it."""
+        """A value near the base. The base itself is most often 0, which would hide whatever multiplies it."""
         return random.choice(self.sweep()[:4] or [self.base])
 
     def any_value(self, random: Random) -> Any:
@@ -69,7 +69,7 @@ class Knob:
 class RollCase:
     """`results` has, for each throw tried, the values of `parts_of(roll)`."""
 
-    situation: Situation
+    sample: Sample
     prepared: Mapping[str, Any]
     results: tuple[tuple[Thrown, tuple[int, ...]], ...]
 
@@ -79,11 +79,11 @@ def parts_of(roll: Roll) -> tuple[str, ...]:
     return tuple(readings_of(roll))
 
 
-def _knob(key: Key, kind: Kind, base: Any, least: int, most: int) -> Knob:
+def _factor(key: Key, kind: Kind, base: Any, least: int, most: int) -> Factor:
     if not kind.has_bounds:
-        return Knob(key, kind, base, tuple(sorted(kind.members)))
+        return Factor(key, kind, base, tuple(sorted(kind.members)))
     base = min(max(base, least), most)
-    return Knob(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
+    return Factor(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
 
 
 def is_sampled(pool: Pool) -> bool:
@@ -127,29 +127,29 @@ class _Watched:
         return self._value.get(name, fallback)
 
 
-class Situations:
-    """Needs the game in force. `knobs` has everything that a macro could read, and `read` what the core does."""
+class RollSamples:
+    """Needs the game in force. `factors` has everything that a macro could read, and `read` what the rules do read."""
 
     def __init__(self, game: Game, roll: Roll) -> None:
         self.game, self.roll = game, roll
         self.blank = blank_record(game.fighter)
-        self.knobs: dict[Key, Knob] = {}
+        self.factors: dict[Key, Factor] = {}
         self.maps: dict[Key, tuple[int, int]] = {}
         if roll.mode:
-            self._add(_knob(_MODE, result_of(roll.mode), min(result_of(roll.mode).members), 0, 0))
+            self._add(_factor(_MODE, result_of(roll.mode), min(result_of(roll.mode).members), 0, 0))
         self.others: dict[str, Any] = {}
         for each in roll.parameters:
             if each.kind.is_reference:
                 self._add_fields(game.fighter, (each.name,), self.blank)
             elif each.kind.is_numeric:
                 base = each.default or min(each.kind.members, default=0)
-                self._add(_knob(("input", each.name), each.kind, base, each.bounds.least, each.bounds.most))
+                self._add(_factor(("input", each.name), each.kind, base, each.bounds.least, each.bounds.most))
             else:
                 self.others[each.name] = each.kind.decode(each.kind.blank())
-        self.read = self._read_by_the_core()
+        self.read = self._read_by_the_rules()
 
-    def _add(self, knob: Knob) -> None:
-        self.knobs[knob.key] = knob
+    def _add(self, factor: Factor) -> None:
+        self.factors[factor.key] = factor
 
     def _add_fields(self, model: type[Record], owner: Key, blank: Mapping[str, Any]) -> None:
         usual = self.game.usual_keys()
@@ -161,34 +161,36 @@ class Situations:
             elif kind.has_keys:
                 self.maps[key] = bounds
                 for entry in usual.get(name, []):
-                    self._add(_knob((*key, entry), INT, 0, *bounds))
+                    self._add(_factor((*key, entry), INT, 0, *bounds))
             elif kind.is_free_text:
                 # A text matters to arithmetic only as the key of a map.
                 keys = dict.fromkeys([blank[name], *listed[-2:], "other"])
-                self._add(Knob(key, kind, blank[name], tuple(keys)))
+                self._add(Factor(key, kind, blank[name], tuple(keys)))
             elif kind.is_numeric and not kind.optional:
-                self._add(_knob(key, kind, kind.decode(blank[name]), *bounds))
+                self._add(_factor(key, kind, kind.decode(blank[name]), *bounds))
 
-    def _read_by_the_core(self) -> list[Knob]:
+    def _read_by_the_rules(self) -> list[Factor]:
         random, read = Random(self.roll.id), dict[Key, None]()
         for _ in range(24):
-            given = self._given({key: knob.any_value(random) for key, knob in self.knobs.items()})
+            given = self._given({key: factor.any_value(random) for key, factor in self.factors.items()})
             given |= {name: _Watched(given[name], (name,), read) for name in ("me", "foe") if name in given}
             with suppress(ArithmeticError, ValueError, IndexError):
                 self.roll.read(self.roll.prepare(given), random.randint(1, 20))
         for key in read:
-            if key[:-1] in self.maps and key not in self.knobs:
-                self._add(_knob(key, INT, 0, *self.maps[key[:-1]]))
-        inputs = {each.name for each in replace(self.roll, mode=None).parameters} | {"mode"}
-        return [knob for key, knob in self.knobs.items() if key in read or (key[0] == "input" and key[1] in inputs)]
+            if key[:-1] in self.maps and key not in self.factors:
+                self._add(_factor(key, INT, 0, *self.maps[key[:-1]]))
+        inputs = self.roll.read_past_the_mode | {"mode"}
+        return [
+            factor for key, factor in self.factors.items() if key in read or (key[0] == "input" and key[1] in inputs)
+        ]
 
     @property
     def base(self) -> dict[Key, Any]:
-        return {key: knob.base for key, knob in self.knobs.items()}
+        return {key: factor.base for key, factor in self.factors.items()}
 
-    def _given(self, situation: Situation) -> dict[str, Any]:
+    def _given(self, sample: Sample) -> dict[str, Any]:
         given = dict(self.others)
-        for (owner, *path), value in situation.items():
+        for (owner, *path), value in sample.items():
             if owner == "input":
                 given[path[0]] = value
                 continue
@@ -203,45 +205,47 @@ class Situations:
                 setattr(holder, path[-1], value)
         return given
 
-    def situations(self) -> Iterator[Situation]:
-        """From the plainest up: each thing that the core reads moved alone, then each input in each other
+    def each(self) -> Iterator[Sample]:
+        """From the plainest up: each thing that the rules read moved alone, then each input in each other
         mode, then every combination of its switches and enums, with all else drawn at random: first away from its
         base, then anywhere."""
         base, random = self.base, Random(self.roll.id)
         yield base
-        yield from (base | {knob.key: value} for knob in self.read for value in knob.sweep())
-        modes = self.knobs[_MODE].sweep() if _MODE in self.knobs else []
-        typed = [knob for knob in self.read if knob.key[0] == "input" and knob.key != _MODE]
-        yield from (base | {_MODE: mode, knob.key: value} for mode in modes for knob in typed for value in knob.sweep())
-        finite = [knob for knob in self.read if knob.kind.members]
-        combinations = list(islice(product(*(knob.choices for knob in finite)), _MOST_COMBINATIONS))
+        yield from (base | {factor.key: value} for factor in self.read for value in factor.sweep())
+        modes = self.factors[_MODE].sweep() if _MODE in self.factors else []
+        typed = [factor for factor in self.read if factor.key[0] == "input" and factor.key != _MODE]
+        yield from (
+            base | {_MODE: mode, factor.key: value} for mode in modes for factor in typed for value in factor.sweep()
+        )
+        finite = [factor for factor in self.read if factor.kind.members]
+        combinations = list(islice(product(*(factor.choices for factor in finite)), _MOST_COMBINATIONS))
         for turn in range(max(2, -(-_LEAST_MIXED // len(combinations)))):
             for combination in combinations:
-                draw = Knob.any_value if turn else Knob.other_value
-                drawn = {key: draw(knob, random) for key, knob in self.knobs.items()}
-                yield drawn | {knob.key: value for knob, value in zip(finite, combination, strict=True)}
+                draw = Factor.any_value if turn else Factor.other_value
+                drawn = {key: draw(factor, random) for key, factor in self.factors.items()}
+                yield drawn | {factor.key: value for factor, value in zip(finite, combination, strict=True)}
 
     def cases(self) -> list[RollCase]:
         """Every throw the first time that a pool is met, and then one for each total."""
         cases: list[RollCase] = []
         pools: set[Pool] = set()
-        for turn, situation in enumerate(self.situations()):
-            if case := self.case(situation, pools, turn):
+        for turn, sample in enumerate(self.each()):
+            if case := self.case(sample, pools, turn):
                 cases.append(case)
                 pools.add(case.prepared["pool"])
         return cases
 
     def few_cases(self) -> list[RollCase]:
         random = Random(self.roll.id)
-        drawn = ({key: knob.any_value(random) for key, knob in self.knobs.items()} for _ in range(3))
-        cases = (self.case(situation, None, turn) for turn, situation in enumerate(drawn))
+        drawn = ({key: factor.any_value(random) for key, factor in self.factors.items()} for _ in range(3))
+        cases = (self.case(sample, None, turn) for turn, sample in enumerate(drawn))
         few = [replace(case, results=case.results[turn::3] or case.results) for turn, case in enumerate(cases) if case]
         return few or self.cases()
 
-    def case(self, situation: Situation, known: set[Pool] | None, turn: int = 0) -> RollCase | None:
-        """None where the core itself has no answer, as with too many dice."""
+    def case(self, sample: Sample, known: set[Pool] | None, turn: int = 0) -> RollCase | None:
+        """None where the rules themselves have no answer, as with too many dice."""
         try:
-            prepared = self.roll.prepare(self._given(situation))
+            prepared = self.roll.prepare(self._given(sample))
             pool, parts = prepared["pool"], parts_of(self.roll)
             throws, by_total = throws_of(pool)
             read = {total: self.roll.read(prepared, total) for total in by_total}
@@ -250,12 +254,12 @@ class Situations:
         if known is None or pool in known:
             throws = tuple(alike[turn % len(alike)] for alike in by_total.values())
         results = ((thrown, read[pool.read(thrown).total]) for thrown in throws)
-        return RollCase(situation, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
+        return RollCase(sample, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
 
     def as_lone_roll(self, case: RollCase, thrown: Thrown) -> LoneRoll:
         world, inputs = blank_duel(self.game), dict[str, Any]()
         seats = [name for name, spec in fields_of(self.game.fighter).items() if spec.role is Role.SEAT]
-        asked = {knob.key[1] for knob in self.read if knob.key[0] == "input"}
+        asked = {factor.key[1] for factor in self.read if factor.key[0] == "input"}
         for each in roll_inputs(self.roll):
             if not each.kind.is_reference:
                 inputs |= {each.name: each.kind.encode(case.prepared[each.name])} if each.name in asked else {}
@@ -267,13 +271,11 @@ class Situations:
 
     def case_of(self, made: LoneRoll) -> RollCase:
         prepared = prepare(self.roll, made.inputs, SeededTable(self.game, made.world, Generator(0)).fighters)
-        situation = {key: _held(prepared, key, knob.base) for key, knob in self.knobs.items()}
+        sample = {key: _held(prepared, key, factor.base) for key, factor in self.factors.items()}
         for map in self.maps:
-            situation |= {(*map, entry): number for entry, number in _held(prepared, map, {}).items()}
+            sample |= {(*map, entry): number for entry, number in _held(prepared, map, {}).items()}
         values = self.roll.read(prepared, prepared["pool"].read(made.thrown).total)
-        return RollCase(
-            situation, prepared, ((tuple(made.thrown), tuple(values[part] for part in parts_of(self.roll))),)
-        )
+        return RollCase(sample, prepared, ((tuple(made.thrown), tuple(values[part] for part in parts_of(self.roll))),))
 
 
 def _held(prepared: Mapping[str, Any], key: Key, absent: Any) -> Any:

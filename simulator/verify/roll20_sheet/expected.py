@@ -1,11 +1,11 @@
-"""The core's side: what a press of a button should post, and leave on the sheet."""
+"""What the rules say that a press of a button should post, and leave on the sheet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from exporters.roll20.sheet.plan import Button, Plan, figure_labels, readings_of
+from exporters.roll20.sheet.plan import Plan, SheetButton, figure_labels, readings_of
 from hybor_core.engine.declarations import Action, Question, Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.fields import WRITTEN_BY_USERS
@@ -21,7 +21,7 @@ from simulator.verify.roll20.cards import TRACKER_SIGNS
 
 
 @dataclass
-class Turn:
+class Click:
     """The words of each card that one click posts. `answer` is the place of the button to press next, if any."""
 
     cards: list[list[str]] = field(default_factory=list)
@@ -30,7 +30,7 @@ class Turn:
     answer: int | None = None
 
 
-class Reference(RecordingTable):
+class ExpectedPlay(RecordingTable):
     """Plays one button, and writes down the cards. Needs the game in force.
 
     Dice and answers come from `given` as far as they fit, and otherwise at random.
@@ -40,14 +40,14 @@ class Reference(RecordingTable):
     """
 
     def __init__(
-        self, plan: Plan, button: Button, world: Plain, language: Language, random: Random, given: Given
+        self, plan: Plan, button: SheetButton, world: Plain, language: Language, random: Random, given: Given
     ) -> None:
         super().__init__(plan.game, world, Generator(0))
         self._plan, self._offer, self._world, self._random = plan, button.offer, world, random
         self._language, self._texts = language, plan.game.texts(language)
         self._names = [fighter["name"] for fighter in world["fighters"]]
         self._given, self._shown = given, 0
-        self.turns = [Turn()]
+        self.clicks = [Click()]
         self.path: list[str] = []
 
     def play(self, inputs: Plain) -> Plain | None:
@@ -79,7 +79,7 @@ class Reference(RecordingTable):
         if thrown:
             as_numbers = Pool(pool.count, pool.sides, keep_highest=pool.keep_highest, keep_lowest=pool.keep_lowest)
             self._post(pool.notation, str(as_numbers.read(thrown).total))
-            self.turns[-1].dice.append(thrown)
+            self.clicks[-1].dice.append(thrown)
         return thrown
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
@@ -95,17 +95,17 @@ class Reference(RecordingTable):
         chosen = (
             offered.index(step["answer"]) if step and step["answer"] in offered else self._random.randrange(len(legal))
         )
-        self.turns[-1].answer = chosen
+        self.clicks[-1].answer = chosen
         self.path.append(f"{question.id} {chosen}")
-        self.turns.append(Turn())
+        self.clicks.append(Click())
         return legal[chosen]
 
     def _post(self, *words: str) -> None:
-        cards = self.turns[-1].cards
+        cards = self.clicks[-1].cards
         cards.append([*([] if cards else [self._texts[self._offer.label], self._names[0]]), *words])
 
     def _word(self, kind: Kind, live: Any) -> str:
-        return str(live.name) if kind.is_reference and live else self._texts.value(kind, encode(kind, live))
+        return self._texts.value(kind, kind.encode(live), self._names)
 
     def _own(self, key: str, **values: object) -> str:
         return self._texts.fill(f"sheet.chat.{key}", values)
@@ -152,5 +152,5 @@ class Reference(RecordingTable):
         is_read = prepared["pool"].faces or prepared["pool"].success_on
         line = Narrator(self.game, self._names, self._language).line(self.steps[-1]) if is_read else ""
         self._post(" · ".join(words), *figures, line or "")
-        self.turns[-1].tracker = f"{TRACKER_SIGNS[roll.tracker]}{values['total']}" if roll.tracker else ""
+        self.clicks[-1].tracker = f"{TRACKER_SIGNS[roll.tracker]}{values['total']}" if roll.tracker else ""
         self.path += words

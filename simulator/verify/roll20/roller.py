@@ -1,4 +1,4 @@
-"""The table at which a macro is checked: characters that hold a situation's attributes, and a player who answers."""
+"""The player who runs a macro under test: their tokens hold a sample's attributes, and they answer its queries."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,28 +10,28 @@ from hybor_core.language import Language, tr
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Context, Query, Reference
-from simulator.verify.roll20.situations import Key, Knob, RollCase, Situations
+from simulator.verify.roll20.samples import Factor, Key, RollCase, RollSamples
 
 Reading = Callable[[RollCase], Any]
 _TOKENS = {"me": "selected", "foe": "target"}
 
 
 def _at(key: Key) -> Reading:
-    return lambda case: case.situation[key]
+    return lambda case: case.sample[key]
 
 
 def _entry(map: Key, key: Key) -> Reading:
-    return lambda case: case.situation.get((*map, case.situation[key]), 0)
+    return lambda case: case.sample.get((*map, case.sample[key]), 0)
 
 
-class Player:
+class Roller:
     """With `by_hand` the tokens have no character, and the player may be asked for any number."""
 
-    def __init__(self, situations: Situations, language: Language, by_hand: bool) -> None:
-        game, roll = situations.game, situations.roll
+    def __init__(self, samples: RollSamples, language: Language, by_hand: bool) -> None:
+        game, roll = samples.game, samples.roll
         self.texts = game.texts(language)
         self.attributes: dict[tuple[str, str], Reading] = {}
-        self.prompts: dict[str, tuple[Reading, Knob | None]] = {}
+        self.prompts: dict[str, tuple[Reading, Factor | None]] = {}
         self.read: dict[str, Attribute] = {}
         self._named: dict[str, Attribute] = {}
         if by_hand:
@@ -39,36 +39,36 @@ class Player:
             self._asks(self.texts["macro.whole_modifier"], "modifier", lambda case: case.prepared["modifier"])
         if by_hand and roll.against:
             self._asks(row_label(self.texts, roll, "against"), "against", lambda case: case.prepared["against"])
-        for knob in situations.read:
-            if knob.key[0] == "input":
-                label = self.texts["part.mode" if knob.key[1] == "mode" else f"input.{knob.key[1]}"]
-                self._asks(label, knob.key[1], _at(knob.key), knob)
-        for attribute, reading, field in self._fields(situations):
+        for factor in samples.read:
+            if factor.key[0] == "input":
+                label = self.texts["part.mode" if factor.key[1] == "mode" else f"input.{factor.key[1]}"]
+                self._asks(label, factor.key[1], _at(factor.key), factor)
+        for attribute, reading, field in self._fields(samples):
             if not by_hand and is_stored(game, attribute):
                 self.attributes[_TOKENS[attribute.owner], attribute_name(attribute)] = reading
                 self._named[attribute_name(attribute)] = attribute
-            elif field is None or field in situations.read:
+            elif field is None or field in samples.read:
                 label = attribute_label(game, self.texts, attribute)
                 label = label if attribute.owner == "me" else self.texts.fill("macro.of_target", {"label": label})
                 self._asks(label, attribute_name(attribute), reading, field)
 
     @staticmethod
-    def _fields(situations: Situations) -> list[tuple[Attribute, Reading, Knob | None]]:
-        knobs = [knob for knob in situations.knobs.values() if knob.key[0] != "input" and knob.kind.is_numeric]
-        keys = [knob.key for knob in situations.read if knob.kind.is_free_text]
-        fields: list[tuple[Attribute, Reading, Knob | None]] = [
-            (Attribute(knob.key[0], knob.key[1:]), _at(knob.key), knob) for knob in knobs
+    def _fields(samples: RollSamples) -> list[tuple[Attribute, Reading, Factor | None]]:
+        factors = [factor for factor in samples.factors.values() if factor.key[0] != "input" and factor.kind.is_numeric]
+        keys = [factor.key for factor in samples.read if factor.kind.is_free_text]
+        fields: list[tuple[Attribute, Reading, Factor | None]] = [
+            (Attribute(factor.key[0], factor.key[1:]), _at(factor.key), factor) for factor in factors
         ]
         return fields + [
             (Attribute(map[0], (*map[1:], Attribute(key[0], key[1:]))), _entry(map, key), None)
-            for map in situations.maps
+            for map in samples.maps
             for key in keys
             if key[0] == map[0]
         ]
 
-    def _asks(self, label: str, name: str, reading: Reading, knob: Knob | None = None) -> None:
+    def _asks(self, label: str, name: str, reading: Reading, factor: Factor | None = None) -> None:
         for prompt in (as_label(label), f"{as_label(label)} ({name})"):
-            self.prompts.setdefault(prompt, (reading, knob))
+            self.prompts.setdefault(prompt, (reading, factor))
 
     def context(self, case: RollCase, given: dict[str, Any]) -> Context:
         """What the macro reads and is told is noted in `given`."""
@@ -95,15 +95,15 @@ class Player:
                     f"« {query.prompt} » ne sert pas à ce jet",
                 )
             )
-        reading, knob = self.prompts[query.prompt]
+        reading, factor = self.prompts[query.prompt]
         value = reading(case)
         labels = (
-            {each: as_label(self.texts.value(knob.kind, knob.kind.encode(each))) for each in knob.choices}
-            if knob
+            {each: as_label(self.texts.value(factor.kind, factor.kind.encode(each))) for each in factor.choices}
+            if factor
             else {}
         )
         offered = list(query.options) or [query.default.strip()]
-        wanted = list(labels.values()) or [str(knob.base if knob else 0)]
+        wanted = list(labels.values()) or [str(factor.base if factor else 0)]
         if offered != wanted:
             raise BrokenError(
                 tr(
