@@ -90,7 +90,7 @@ WRITING_FAULTS = {
     "a subtraction": ("hybor", arithmetic._OPERATIONS, "subtract", arithmetic._OPERATIONS["add"]),
     "a minimum": ("rencontre", arithmetic._OPERATIONS, "min", arithmetic._OPERATIONS["max"]),
     "a truth’s spelling": ("rencontre", vars(spelling), "far_beyond", lambda term: 1),
-    "the tracker": ("hybor", chain._TRACKER, Tracker.SET, " &{tracker:+}"),
+    "the tracker": ("hybor", chain.TRACKER_FLAGS, Tracker.SET, "&{tracker:+}"),
     "folded options": (
         "hybor",
         vars(macros),

@@ -18,7 +18,7 @@ _ID = "-Edited0000000000001"
 
 
 class Editing:
-    """Each step is one case. Needs the game in force, and the table in English."""
+    """Edits a sheet, and counts each step as one case. Needs the game in force, and the sheet in English."""
 
     def __init__(self, plan: Plan, table: SheetStandIn, random: Random) -> None:
         self.plan, self.table, self.random = plan, table, random
@@ -92,14 +92,13 @@ class Editing:
 
     def _move_gauges(self, quick: bool) -> None:
         for name, gauge in list(self.plan.gauges.items())[: 1 if quick else None]:
-            size, cell = (
-                gauge.size(decode_record(self.plan.game.fighter, self._read(self._attributes))),
-                self.plan.spent(gauge),
-            )
-            for left in (size + 1, size - 1, None, size + 2, -1):
+            size = gauge.size(decode_record(self.plan.game.fighter, self._read(self._attributes)))
+            cell = self.plan.spent(gauge)
+            # Older sheets let more than the size take the field below 0, where its bounds allow.
+            for left in (size + 1, size - 1, None, size + 2, -1) if cell.least >= 0 else (size - 1, None, -1):
                 fighter = self._read(self._attributes)
                 if left is not None and str(left) != self._attributes[name]:
-                    fighter[gauge.spent] = min(max(size - max(left, 0), cell.least), cell.most)
+                    fighter[gauge.spent] = cell.limits.clamp(size - max(left, 0))
                 self._type({name: "" if left is None else str(left)}, fighter)
 
     def _use_rows(self, rows: Rows, quick: bool) -> None:

@@ -1,4 +1,4 @@
-"""Whether a character's attributes are what the core says they should be."""
+"""Compares a character's attributes with the fighter that they should hold."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -45,7 +45,7 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
 
 
 def expect_character(plan: Plan, what: str, fighter: Plain, attributes: Mapping[str, str], language: Language) -> None:
-    """Its fields, what is worked out from them, and its equipped rows. Needs the game in force."""
+    """Checks the fields, what is worked out from them, and the equipped rows. Needs the game in force."""
     held = held_in(plan, attributes)
     expect(what, {name: fighter[name] for name in held}, held)
     worked_out = _worked_out(plan, blank_record(plan.game.fighter) | held, language)
