@@ -126,7 +126,7 @@ class Editing:
         return fighter
 
     def _equip(self, rows: Rows, first: str, second: str, quick: bool) -> None:
-        carried = rows_in(rows, self._attributes)
+        carried = dict.fromkeys([*rows_in(rows, self._attributes), first, second])
         for row, switch in ((first, "1"), (second, "1"), (second, "0"), (second, "1"), (first, "1")):
             self._type({f"{row}_{IN_USE.name}": switch}, self._holding(rows, row if switch == "1" else None, {}))
         for cell in rows.columns[: 1 if quick else None]:
