@@ -10,6 +10,7 @@ import hybor
 from exporters.foundry import client
 from exporters.foundry.package import compendium
 from exporters.provenance import RECORD_FILE
+from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine import texts
 from simulator.verify.coverage import check_coverage
 from simulator.verify.findings import Findings
@@ -61,6 +62,12 @@ def test_a_faulty_generator_fails_its_own_export_and_not_an_earlier_one(system, 
     faulty = hybor.export("hybor", tmp_path / "out", to="foundry").foundry
     assert "players can open characters-en" in said(package_of(faulty))
     assert said(package_of(system)) == ""
+
+
+def test_a_sheet_that_the_exporters_plan_leaves_without_shortcuts_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(Plan, "_shortcuts", lambda _: iter(()))
+    faulty = hybor.export("hybor", tmp_path, to="roll20").roll20
+    assert "`mental` has no button" in said(checked(faulty, parts=["sheet"]))
 
 
 def test_a_generator_that_writes_other_words_than_the_games_fails(tmp_path, monkeypatch):

@@ -20,6 +20,7 @@ from simulator.verify.findings import BrokenError, Difference, Findings, reporte
 from simulator.verify.moves import Case
 from simulator.verify.replaying import replayed_mismatch
 from simulator.verify.roll20_sheet.buttons import Buttons
+from simulator.verify.roll20_sheet.declarations import declaration_differences
 from simulator.verify.roll20_sheet.decoding import check_decoding
 from simulator.verify.roll20_sheet.editing import Editing
 from simulator.verify.roll20_sheet.every_throw import check_every_throw, compiled_mismatch
@@ -74,7 +75,13 @@ def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: 
 
 
 def _plan_for(shipped: Shipped, game: Game) -> Plan:
-    return Plan(as_worded(game, shipped, translations_of(shipped)))
+    """The plan gives the names of things. What a shortcut must fill in comes from the game."""
+    plan = Plan(as_worded(game, shipped, translations_of(shipped)))
+    for each in (each for each in game.sheet.shortcuts if each.field in plan.shortcuts):
+        given = [parameter for parameter in each.action.parameters if parameter.name in each.inputs]
+        preset = {parameter.name: parameter.kind.encode(each.inputs[parameter.name]) for parameter in given}
+        plan.shortcuts[each.field] = replace(plan.shortcuts[each.field], preset=preset)
+    return plan
 
 
 def _table_of(shipped: Shipped) -> closing[SheetStandIn]:
@@ -92,6 +99,7 @@ def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None
     with game.in_force(), _table_of(shipped) as table:
         known = len(findings.differences)
         findings.differences += structure_differences(shipped, plan, table.markup)
+        findings.differences += declaration_differences(shipped, plan.game, table.markup)
         with reported(findings, PART, CSS_FILE):
             check_looks(shipped, CSS_FILE, findings)
         said_in_chat = [key for key in shipped.record.texts.get("en", ()) if key.startswith("sheet.chat.")]
