@@ -29,7 +29,10 @@ def blame_script(error: Exception, game: Game, source: str) -> GameError:
         "exact": inexact_number(),
         "None": missing_value(),
         "draw": tr("this draw is impossible", "ce tirage est impossible"),
+        "zero": tr("division by zero", "division par zéro"),
+        "index": tr("the list has no such item", "la liste n’a pas cet élément"),
+        "member": tr("the enum has no such member", "l’énumération n’a pas cette valeur"),
         "pool": tr("this pool is impossible", "ce `Pool` est impossible"),
     }
-    found = re.search(rf"RangeError: (.+:\d+): .*({'|'.join(causes)})", str(error))
+    found = re.search(rf"RangeError: (.+:\d+): .*\b({'|'.join(causes)})\b", str(error))
     return GameError(f"{game.folder / found[1]}: {causes[found[2]]}" if found else f"{source}: {error}")

@@ -21,7 +21,7 @@ _KEYWORDS = """arguments await break case catch class const continue debugger de
 extends false finally for function if implements import in instanceof interface let new null package private protected
 public return static super switch this throw true try typeof undefined var void while with yield NaN Infinity"""
 _TAKEN = "Array Error Map Math Number Object RangeError Set rules Events Pool pools newPool"
-_HELPERS_NEED = {"setItem": "itemAt", "sumOf": "exact", "sumOver": "exact"}
+_HELPERS_NEED = {"setItem": "itemAt", "minOf": "itemAt", "maxOf": "itemAt", "sumOf": "exact", "sumOver": "exact"}
 
 
 @cache

@@ -48,6 +48,7 @@ _HELPERS = {
     "in_list": "isIn",
     "in_set": "isInSet",
     "list_count": "countOf",
+    "list_sum": "sumOf",
     "list_min": "minOf",
     "list_max": "maxOf",
     "map_get": "getOr",
@@ -155,7 +156,8 @@ class _Writer:
     def _assignment(self, statement: Assign) -> str:
         target, value = statement.target, statement.value
         if target.op == "index":
-            return f"{self._helper('setItem', *map(self.expr, (*target.args, value)))};"
+            arguments = self._arguments((*target.args, value))
+            return f"{self._helper('setItem', arguments, self.declarations.place(target.site))};"
         is_checked = value.site in self.declarations.checks.inexact
         if value.op in ("add", "subtract", "multiply") and value.args[0] == target and not is_checked:
             return f"{self.expr(target)} {_INFIX[value.op][0]}= {self.expr(value.args[1])};"
@@ -215,22 +217,20 @@ class _Writer:
 
     def _primary(self, expr: Expr) -> str:
         op, args, declarations = expr.op, expr.args, self.declarations
+        place = [declarations.place(expr.site)] if expr.can_fail or expr.site in declarations.checks.inexact else []
         if op in _MATH:
             return f"{_MATH[op]}({self._arguments(args)})"
         if op in _HELPERS:
-            return self._helper(_HELPERS[op], *map(self.expr, args))
+            return self._helper(_HELPERS[op], *map(self.expr, args), *place)
         if op in _METHODS:
             return f"{self.expr(args[0], _TIGHTEST)}.{_METHODS[op]}({self._arguments(args[1:])})"
         if op in _PROPERTIES or op == "field":
             return f"{self.expr(args[0], _TIGHTEST)}.{_PROPERTIES.get(op, expr.name)}"
-        place = [declarations.place(expr.site)] if expr.site in declarations.checks.inexact else []
         if op in _FOLDS:
             return self._helper(
                 _FOLDS[op], self.expr(args[0]), f"({self.locals[expr.name]}) => {self.expr(args[1])}", *place
             )
         match op:
-            case "list_sum":
-                return self._helper("sumOf", self.expr(args[0]), *place)
             case "number":
                 return f"Number({self.expr(args[0])})"
             case "table_draw":
@@ -246,7 +246,7 @@ class _Writer:
                 return f"[{self._arguments(args)}]"
             case "member":
                 enum = self._global(declarations.enum(expr.kind.cls))
-                return self._helper("memberOf", enum, string(expr.kind.cls.__name__), self.expr(args[0]))
+                return self._helper("memberOf", enum, string(expr.kind.cls.__name__), self.expr(args[0]), *place)
             case "call":
                 return f"{self._global(declarations.function(expr.value))}({self._arguments(args)})"
             case "ask":
@@ -256,7 +256,7 @@ class _Writer:
                 return f"{self.expr(args[0], _TIGHTEST)}.tell({declarations.event(expr.value)}{values})"
             case "pool":
                 if not _is_fixed(expr):
-                    return self._helper("poolOf", self._arguments(args), declarations.place(expr.site))
+                    return self._helper("poolOf", self._arguments(args), *place)
                 source = self._helper("poolOf", self._arguments(args))
                 return self._global(declarations.constant(f"{self.function.python.__name__}_dice", source))
         raise AssertionError(f"no JavaScript for {op}")

@@ -60,7 +60,6 @@ _ADDING = ("list_append", "set_add")
 _REMOVING = ("list_clear", "set_clear", "set_discard")
 # In these, None is only compared, which it may be.
 _MATCHING = ("equal", "unequal", "in_list", "list_count")
-_MAY_FAIL = ("index", "member", "list_min", "list_max", "pool")
 
 
 def reach_of(program: Program, *rules: Rule | None, outside_a_fight: bool = False) -> Effects:
@@ -304,7 +303,7 @@ class _Run:
             return of_constant(expr)
         if op == "local":
             return self.state.names.get(expr.name, NOTHING)
-        effects.can_fail |= op in _MAY_FAIL or expr.site in self.analysis.checked
+        effects.can_fail |= expr.can_fail or expr.site in self.analysis.checked
         match op:
             case "field":
                 return self._field(expr)
@@ -346,8 +345,6 @@ class _Run:
                 return NONE
             case "number" if None in values[0]:
                 self._needs_value(args[0])
-            case "floor_divide" | "modulo":
-                self.effects.can_fail |= not known_value(args[1])
             case _ if op in _ADDING:
                 self._put(_site_of(expr), values[0], args[1], values[1])
             case _ if op in _REMOVING:

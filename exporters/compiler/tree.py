@@ -54,6 +54,13 @@ class Expr:
     def is_constant(self) -> bool:
         return self.op in ("const", "setting")
 
+    @property
+    def can_fail(self) -> bool:
+        """Whether the operation is impossible for some operands."""
+        if self.op in ("floor_divide", "modulo"):
+            return not known_value(self.args[1])
+        return self.op in ("index", "member", "list_min", "list_max", "pool")
+
 
 @dataclass(frozen=True)
 class Assign:

@@ -1,12 +1,13 @@
 // What Python does and JavaScript does not: floor division, negative indexes, and errors in place of NaN.
+// `place` is the rule's file and line.
 
-function floorDiv(dividend, divisor) {
-  if (divisor === 0) throw new RangeError("division by zero");
+function floorDiv(dividend, divisor, place) {
+  if (divisor === 0) throw new RangeError(`${place}: division by zero`);
   return Math.floor(dividend / divisor) + 0;
 }
 
-function floorMod(dividend, divisor) {
-  if (divisor === 0) throw new RangeError("division by zero");
+function floorMod(dividend, divisor, place) {
+  if (divisor === 0) throw new RangeError(`${place}: division by zero`);
   const rest = dividend % divisor;
   return rest === 0 ? 0 : rest < 0 === divisor < 0 ? rest : rest + divisor;
 }
@@ -27,13 +28,13 @@ function drawable(among, place) {
   throw new RangeError(`${place}: this draw is impossible`);
 }
 
-function itemAt(items, index) {
-  if (index >= items.length || index < -items.length) throw new RangeError("list index out of range");
+function itemAt(items, index, place) {
+  if (index >= items.length || index < -items.length) throw new RangeError(`${place}: index out of range`);
   return items[index < 0 ? index + items.length : index];
 }
 
-function setItem(items, index, value) {
-  itemAt(items, index);
+function setItem(items, index, value, place) {
+  itemAt(items, index, place);
   items[index < 0 ? index + items.length : index] = value;
 }
 
@@ -75,21 +76,21 @@ function allOf(items, test) {
   return true;
 }
 
-function minOf(items) {
-  return items.reduce((least, item) => Math.min(least, item));
+function minOf(items, place) {
+  return items.reduce((least, item) => Math.min(least, item), itemAt(items, 0, place));
 }
 
-function maxOf(items) {
-  return items.reduce((most, item) => Math.max(most, item));
+function maxOf(items, place) {
+  return items.reduce((most, item) => Math.max(most, item), itemAt(items, 0, place));
 }
 
 function getOr(map, key, fallback) {
   return map.get(key) ?? fallback;
 }
 
-function memberOf(members, name, value) {
+function memberOf(members, name, value, place) {
   for (const key in members) if (members[key] === value) return value;
-  throw new RangeError(`${value} is not a valid ${name}`);
+  throw new RangeError(`${place}: ${name} has no member ${value}`);
 }
 
 function refuseAnswer(question, me) {
