@@ -11,7 +11,6 @@ from exporters.compiler.literals import Code, literal
 from exporters.compiler.program import Program
 from exporters.compiler.roots import answers_of, shipped_rules
 from exporters.compiler.schema import Schema
-from exporters.runtime import runtime as runtime
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule

@@ -9,6 +9,7 @@ from typing import Any
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
+from hybor_core.engine.world import live_fighters
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import tr
@@ -19,7 +20,6 @@ from simulator.duels.values import as_written
 from simulator.exact.inputs import id_of, plain_inputs
 from simulator.exact.limits import FORMAT, MOST_PATHS, OverBudgetError
 from simulator.exact.table import PathTable, every_play
-from simulator.paths import ForkPath
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def action_odds(
     outcomes: dict[str, Outcome] = {}
     events: dict[str, Fraction] = defaultdict(Fraction)
     with played.in_force(), blaming(played):
-        standing = {me.name for me in PathTable(played, world, ForkPath()).fighters if not played.turns.is_out(me)}
+        standing = {me.name for me in live_fighters(played, world) if not played.turns.is_out(me)}
         for count, table in enumerate(every_play(played, world, lambda table: _act(table, taken, plain))):
             if count == MOST_PATHS:
                 raise OverBudgetError(

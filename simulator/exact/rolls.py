@@ -10,9 +10,8 @@ from typing import Any
 from exporters.coverage.declared_rolls import warn_of_misthrows_in
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.model import Plain
 from simulator.blame import blaming
@@ -73,7 +72,7 @@ def roll_odds(
     rows = []
     warn_of_misthrows_in(loaded.game, loaded.world)
     with loaded.game.in_force(), blaming(loaded.game):
-        fighters = SeededTable(loaded.game, loaded.world, Generator(0)).fighters
+        fighters = live_fighters(loaded.game, loaded.world)
         prepared = made.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in made.parameters})
         for dice, chance in chances_of(prepared["pool"]):
             read = made.read(prepared, dice.total)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import prod
 from random import Random
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
+from simulator.paths import ForkPath, every_path
 from simulator.verify.entry_points import subject_of
 from simulator.verify.replaying import JournalTable
 
@@ -50,15 +52,12 @@ def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
 
 
 class _Explorer(JournalTable):
-    """Follows `path`, a choice for each fork, and takes the first branch of every fork past its end."""
+    """Follows one path through the choices that `breadth` tries, and leaves the others to chance."""
 
-    def __init__(
-        self, game: Game, world: Plain, breadth: Breadth, path: list[int], random: Random, seed: float
-    ) -> None:
+    def __init__(self, game: Game, world: Plain, breadth: Breadth, path: ForkPath, random: Random, seed: float) -> None:
         super().__init__(game, world)
         self.breadth, self.path, self.random = breadth, path, random
         self._seed = seed
-        self.widths: list[int] = []
         self.sampled = False
 
     @cached_property
@@ -67,26 +66,24 @@ class _Explorer(JournalTable):
 
     def _chance(self) -> Random:
         """Whatever comes before the first fork must come out the same on every path."""
-        return self.random if self.widths else self._opening
+        return self.random if self.path.taken else self._opening
 
     def _pick(self, options: Sequence[Any], forks: bool) -> Any:
         if not forks:
             return self._chance().choice(options)
-        self.widths.append(len(options))
-        return options[self.path[len(self.widths) - 1] if len(self.widths) <= len(self.path) else 0]
+        return options[self.path.choose(len(options))]
 
     def _forks(self, width: int) -> bool:
         if self.breadth not in ("faces", "extremes"):
             return False
-        for earlier in self.widths:
-            width *= earlier
+        width *= prod(self.path.widths)
         # Once one choice is left to chance, those after it cannot be counted on to come up again.
         self.sampled |= width > (MOST_WAYS if self.breadth == "faces" else _MOST_EXTREMES)
         return not self.sampled
 
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
         ways = len(_throws(pool, "extremes")) if self.breadth == "extremes" else pool.sides**pool.count
-        is_first = self.breadth == "totals" and not self.widths and ways <= MOST_WAYS
+        is_first = self.breadth == "totals" and not self.path.taken and ways <= MOST_WAYS
         if is_first or self._forks(ways):
             return list(self._pick(_throws(pool, self.breadth), True))
         return [self._chance().randint(1, pool.sides) for _ in range(pool.count)]
@@ -113,16 +110,10 @@ def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Ran
     """`faces` tries everything, `totals` each total of the first roll, `extremes` a few throws of each roll with
     every answer, and `one` a single way at random."""
     journals, results, sampled = [], [], False
-    path: list[int] = []
     seed = random.random()
-    while True:
+    for path in every_path():
         table = _Explorer(game, world, breadth, path, random, seed)
         results.append(_compacted(table.result_of(move), world))
         journals.append(table.journal)
         sampled |= table.sampled and breadth == "faces"
-        path = path + [0] * (len(table.widths) - len(path))
-        while path and path[-1] + 1 == table.widths[len(path) - 1]:
-            path.pop()
-        if not path:
-            return ExploredMove(world, move, journals, results, sampled)
-        path[-1] += 1
+    return ExploredMove(world, move, journals, results, sampled)

@@ -23,6 +23,7 @@ from hybor_core.engine.reference import SeededTable
 from hybor_core.errors import GameError, HyborWarning
 from hybor_core.files.scenario import scenario_from
 from simulator.blame import blaming
+from simulator.paths import every_path
 from simulator.sampling.job import WORTH_REMEMBERING, job_for
 from simulator.sampling.python_tally import play_in_python
 from simulator.verify.findings import Findings
@@ -137,15 +138,10 @@ def memo(trial):
 
 
 class _ListedChance:
-    """Stands for the generator: takes the `given` ways at its first forks, and the first way at the others."""
+    """Stands for the generator, and follows one path."""
 
-    def __init__(self, given):
-        self.given, self.taken, self.widths = given, [], []
-
-    def below(self, among):
-        self.taken.append(self.given[len(self.taken)] if len(self.taken) < len(self.given) else 0)
-        self.widths.append(among)
-        return self.taken[-1]
+    def __init__(self, path):
+        self.below = path.choose
 
     def throw(self, pool):
         return [1 + self.below(pool.sides) for _ in range(pool.count)]
@@ -153,15 +149,10 @@ class _ListedChance:
 
 def _every_fight(played):
     """The chance, the result and the length of each way that the fight can go."""
-    given = []
-    while True:
-        table = SeededTable(played.game, played.world, chance := _ListedChance(given))
+    for path in every_path():
+        table = SeededTable(played.game, played.world, _ListedChance(path))
         result = play_fight(table, played.max_rounds)
-        yield 1 / prod(chance.widths), result, table.round
-        forks = [at for at, way in enumerate(chance.taken) if way + 1 < chance.widths[at]]
-        if not forks:
-            return
-        given = [*chance.taken[: forks[-1]], chance.taken[forks[-1]] + 1]
+        yield 1 / prod(path.widths), result, table.round
 
 
 def exact(trial):

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from exporters.compiler.module import compile_game, runtime
+from exporters.compiler.module import compile_game
+from exporters.runtime import runtime
 from hybor_core.model import RecordKind, Sampler, fields_of
 from simulator.v8 import V8
 from tests.model.support import tiny_game
