@@ -6,6 +6,7 @@ The install page holds a copy of the sheet and the Mod, so a whole run could not
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from queue import SimpleQueue
 from typing import Self
 
@@ -25,14 +26,11 @@ def outcomes(planned: Sequence[Planting], workers: int) -> Iterator[tuple[Planti
     """`CAUGHT`, `SURVIVED`, or the message with which verify blamed the game, for each fault in turn."""
     idle: SimpleQueue[Worker] = SimpleQueue()
 
-    def outcome(each: Planting, shipped: Shipped, in_rules: bool) -> str:
+    def outcome(each: Planting, planted: bool = True) -> str:
+        shipped, source = each.faulty() if planted else each.shipped, GameSource.of(each.game)
         worker = idle.get()
         try:
-            return (
-                CAUGHT
-                if worker.call(_differs, shipped, GameSource.of(each.game), each.kind.check, in_rules)
-                else SURVIVED
-            )
+            return CAUGHT if worker.call(_differs, shipped, source, each.kind.check, each.kind.in_rules) else SURVIVED
         except BrokenError:
             return CAUGHT
         except InputError as error:
@@ -52,14 +50,10 @@ def outcomes(planned: Sequence[Planting], workers: int) -> Iterator[tuple[Planti
             faults = [each for each in planned if each.game.id == id]
             # A check that fails with no fault planted would seem to catch them all.
             clean = {each.kind.check: each for each in faults}.values()
-            for each, found in zip(
-                clean, pool.map(lambda each: outcome(each, each.shipped, False), clean), strict=True
-            ):
+            for each, found in zip(clean, pool.map(partial(outcome, planted=False), clean), strict=True):
                 if found != SURVIVED:
                     raise SystemExit(f"{id}: the {each.kind.check} check fails with no fault planted")
-            yield from zip(
-                faults, pool.map(lambda each: outcome(each, each.faulty(), each.kind.in_rules), faults), strict=True
-            )
+            yield from zip(faults, pool.map(outcome, faults), strict=True)
 
 
 class _FoundError(BaseException):
@@ -82,7 +76,7 @@ def _differs(shipped: Shipped, source: GameSource, check: str, in_rules: bool) -
     """The order changes only the time taken: a quick run first, and first the checks most likely to see the fault."""
     try:
         for quick in (True, False):
-            findings = Findings(quick, _UpToTheFirst())
+            findings = Findings(quick, differences=_UpToTheFirst())
             check_part(check, shipped, source.load(), findings, CHECK_GROUPS if in_rules else CHECK_GROUPS[::-1])
             if findings.differences:
                 return True

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import hybor
+from exporters.coverage.files import coverage_files
 from exporters.provenance import RECORD_FILE, parse_record, with_record
 from exporters.roll20.sheet import sheet_files
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
@@ -25,7 +26,7 @@ def table_for(files, language="en"):
 
 
 def as_shipped(game, files):
-    recorded = with_record(files, game, "roll20")
+    recorded = with_record(coverage_files(game) | files, game, "roll20")
     return Shipped(Path("sheet"), parse_record(recorded[RECORD_FILE]), recorded)
 
 
