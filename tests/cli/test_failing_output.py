@@ -32,7 +32,7 @@ def test_reports_are_written_although_the_pipe_is_closed(closed_pipe, tmp_path, 
     assert with_errors or "its reader has closed it" in done.stderr
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
 @pytest.mark.parametrize("line", ["rules hybor --lang fr", "--lang fr --help"])
 def test_output_to_a_full_disk_is_an_error_in_words(line):
     with Path("/dev/full").open("wb") as full:

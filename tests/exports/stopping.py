@@ -60,7 +60,7 @@ def stopped(work, folder, at, number):
     os._exit(0)
 
 
-def each_stop(folder, work, signals=(signal.SIGKILL,)):
+def each_stop(folder, work, signals):
     """Yields after each stop, and ends once `work` has run through. Each starts from the folder as it is now."""
     start = contents(folder)
     for at, number in enumerate(itertools.cycle(signals)):
@@ -129,7 +129,7 @@ def exports(folder, is_first, signals):
 def one_file(folder):
     file = folder / "report.html"
     put_back(folder, {file.name: b"old"})
-    for _ in each_stop(folder, lambda: write_file(file, b"new")):
+    for _ in each_stop(folder, lambda: write_file(file, b"new"), [signal.SIGKILL]):
         assert file.read_bytes() in (b"old", b"new")
         write_file(folder / "another.html", b"")
         assert sorted(contents(folder)) == ["another.html", "report.html"]
@@ -139,7 +139,7 @@ def new_game(folder):
     put_back(folder, {})
     whole = contents(hybor.new_game(folder))
     put_back(folder, {})
-    for at in each_stop(folder, lambda: hybor.new_game(folder)):
+    for at in each_stop(folder, lambda: hybor.new_game(folder), [signal.SIGKILL]):
         with suppress(hybor.InputError):  # The game was whole already.
             hybor.new_game(folder)
         assert contents(folder) == whole, at

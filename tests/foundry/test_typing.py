@@ -151,9 +151,9 @@ def test_a_map_takes_new_keys_and_drops_only_an_emptied_one(open_sheet):
     page = open_sheet("rencontre")
     retype(page, "system.skills", "Swim\nSt. Elm\n")
     assert focused(page) == "add.system.skills"
-    retype(page, "system.skills.Swim", "4\t\t")
-    page.keyboard.press("Delete")
-    page.keyboard.press("Tab")
+    retype(page, "system.skills.Swim", "4")
+    for key in ("Tab", "Tab", "Delete", "Tab"):
+        page.keyboard.press(key)
     assert focused(page) == "add.system.skills"
     retype(page, "system.skills.Swim", "e\n")
     skills = stored(page)["skills"]

@@ -120,6 +120,6 @@ def test_the_tests_of_files_and_processes_pass(wine, installed):
     code, output = wine.cmd(installed, f"{PYTHON} -m pip install -q --no-compile -e .[test]")
     assert code == 0, output
     # Not the limits of `verify`: Wine gives a wrong processor time for other processes, and V8 there 400 MB more.
-    files = "tests/exports tests/files/test_console.py tests/packs/test_watch.py"
+    files = "tests/exports tests/cli/test_failing_output.py tests/files/test_console.py tests/packs/test_watch.py"
     code, output = wine.cmd(installed, f"{PYTHON} -m pytest -q {files}")
     assert code == 0, output
