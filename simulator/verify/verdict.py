@@ -17,7 +17,7 @@ def verdict(verification: Verification, in_detail: bool = True) -> Iterator[str]
     if in_detail:
         yield from verification.notes
         yield from _excused(verification)
-    if verification.unreached:
+    if verification.unreached and in_detail:
         yield tr("\nNot checked, since no case reached them:", "\nNon contrôlé, faute de cas qui y mène\u00a0:")
         yield from (f"  {line}" for line in in_words(verification.unreached))
     for difference in verification.differences:
@@ -72,12 +72,13 @@ def _how_much_ran(verification: Verification) -> str:
             "These cases ran every line and branch of the exported rules.",
             "Ces cas parcourent chaque ligne et chaque branche des règles exportées.",
         )
+    count = len(verification.unreached)
     if verification.strict:
         return tr(
-            "But part of the rules was not reached (see above), which --strict makes a failure.",
-            "Mais une partie des règles n’a pas été atteinte (voir plus haut), ce que --strict compte comme un échec.",
+            f"Lines and branches of the rules not reached: {count}. With --strict, that is a failure.",
+            f"Lignes et branches des règles non atteintes\u00a0: {count}. Avec --strict, c’est un échec.",
         )
     return tr(
-        "But part of the rules was not reached (see above), and a fault there would go unseen.",
-        "Mais une partie des règles n’a pas été atteinte (voir plus haut)\u00a0: une erreur y passerait inaperçue.",
+        f"Lines and branches of the rules not reached: {count}. A fault there would go unseen.",
+        f"Lignes et branches des règles non atteintes\u00a0: {count}. Une erreur y passerait inaperçue.",
     )
