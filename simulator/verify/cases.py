@@ -10,14 +10,12 @@ from exporters.coverage.table import FIGHTS
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import NAMES, UNPLAYABLE, sample_duel, sample_inputs, sample_world
 from hybor_core.engine.world import Plain, live_fighters
 from hybor_core.model import RecordKind
-from simulator.duels.bounds import bounded_fields
 from simulator.duels.moves import Move, UnfitError
 from simulator.verify.branches.search import search
-from simulator.verify.moves import Case, MoveTable, has_begun, one_move
+from simulator.verify.moves import Case, MoveTable, can_be_stored, has_begun, one_move
 from simulator.verify.shrinking import shrink
 
 _TRIES, _ROUNDS, _MOVES = 80, 3, 24
@@ -29,7 +27,7 @@ _CASTS = (((0, 1), 0), ((0, 1), 0), ((0, 1, 0, 1), 2), ((0, 1, 2), 0))
 def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
     """The smallest come first. Needs the game in force."""
     for action in game.actions.values():
-        yield from [*_action_cases(game, action, quick)] or _searched_case(game, action)
+        yield from [*_action_cases(game, action, quick)] or ([] if quick else _searched_case(game, action))
     for number, (sides, arrives) in enumerate(_CASTS[:1] if quick else _CASTS):
         yield _fight(game, number, sides, arrives, _MOVES // 4 if quick else _MOVES)
 
@@ -51,7 +49,7 @@ def _action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case
         table.random_choices = _RANDOM_CHOICES
         with suppress(UnfitError):
             table.make(action.id, sample_inputs(action, 2, random))
-            if not (features := _features(table.moves[0]) | {"made"}) <= seen and _can_be_stored(game, table.moves[0]):
+            if not (features := _features(table.moves[0]) | {"made"}) <= seen and can_be_stored(game, table.moves[0]):
                 seen |= features
                 yield Case(action.id, world, table.moves)
                 if quick:
@@ -65,7 +63,7 @@ def _searched_case(game: Game, action: Action[...]) -> list[Case]:
             with suppress(UnfitError, *UNPLAYABLE):
                 case = one_move(game, found.world, action.id, found.move["inputs"], found.results[0]["steps"])
                 case = shrink(game, case, lambda _: True)
-                if _is_ordinary(game, case.world) and _can_be_stored(game, *case.moves):
+                if _is_ordinary(game, case.world) and can_be_stored(game, *case.moves):
                     return [case]
     return []
 
@@ -79,12 +77,6 @@ def _is_ordinary(game: Game, world: Plain) -> bool:
         and all("" not in node.value for node in nodes if node.kind.is_sequence)
         and all(key and number for node in nodes if node.kind.has_keys for key, number in node.value.items())
     )
-
-
-def _can_be_stored(game: Game, move: Move) -> bool:
-    """What leaves its bounds is for `check_bounds` to judge. No platform could keep it."""
-    table = SeededTable(game, move.world, Generator(0))
-    return all(field.excess_on(table) is None for field in bounded_fields(game))
 
 
 def _standing(game: Game, random: Random, sides: tuple[int, ...]) -> Plain:
@@ -107,4 +99,4 @@ def _fight(game: Game, number: int, sides: tuple[int, ...], arrives: int, most_m
     table.play(_ROUNDS)
     arrival = next((at for at, move in enumerate(table.moves) if move.id == "add_latecomer"), 0)
     moves = table.moves[: max(most_moves, arrival + most_moves // 4)]
-    return Case(FIGHTS, world, list(takewhile(partial(_can_be_stored, game), moves)))
+    return Case(FIGHTS, world, list(takewhile(partial(can_be_stored, game), moves)))

@@ -8,8 +8,9 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.reference import RecordingTable, SeededTable
 from hybor_core.model import Plain, Role, blank_record, fields_of
+from simulator.duels.bounds import bounded_fields
 from simulator.duels.moves import Move, MoveRecorder, UnfitError
 
 
@@ -27,6 +28,12 @@ def has_begun(game: Game, world: Plain) -> bool:
     blank = blank_record(game.fighter)
     tracks = [name for name, spec in fields_of(game.fighter).items() if spec.role is Role.TRACK]
     return world["round"] > 0 or any(each[name] != blank[name] for each in world["fighters"] for name in tracks)
+
+
+def can_be_stored(game: Game, move: Move) -> bool:
+    """No platform can keep a state out of its bounds, and whether play leads there is for `check_bounds` to judge."""
+    table = SeededTable(game, move.world, Generator(0))
+    return all(field.excess_on(table) is None for field in bounded_fields(game))
 
 
 class MoveTable(MoveRecorder):

@@ -7,9 +7,8 @@ from itertools import product
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import UNPLAYABLE
+from hybor_core.engine.world import live_fighters
 from hybor_core.model import WRITTEN_BY_USERS, Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
@@ -82,7 +81,7 @@ def shrink_roll(game: Game, made: LoneRoll, fails: Callable[[LoneRoll], bool]) -
         if (world, inputs) == (made.world, made.inputs):
             return made
         with suppress(*UNPLAYABLE):
-            prepared = prepare(roll, inputs, SeededTable(game, world, Generator(0)).fighters)
+            prepared = prepare(roll, inputs, live_fighters(game, world))
             if prepared["pool"].notation == made.pool and fails(
                 other := lone_roll(roll, world, inputs, prepared, made.thrown)
             ):

@@ -8,9 +8,8 @@ from typing import Any
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
-from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import live_fighters
 from hybor_core.model import Plain
 from simulator.duels.rolls import prepare
 
@@ -28,7 +27,7 @@ def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> 
     varied = [each for each in action.parameters if each.name in named]
     choices = [each for each in varied if each.kind.members]
     modifier = min((each for each in varied if each.kind.has_bounds), key=lambda each: each.bounds.least, default=None)
-    fighters = SeededTable(game, world, Generator(0)).fighters
+    fighters = live_fighters(game, world)
     for mix in product(*(each.kind.members for each in choices)):
         mixed = inputs | {each.name: each.kind.encode(value) for each, value in zip(choices, mix, strict=True)}
         if modifier is None:

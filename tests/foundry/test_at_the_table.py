@@ -8,10 +8,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 import hybor
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.samples import sample_world
+from hybor_core.engine.world import live_fighters
 from simulator.verify.foundry.platform import SQUARES_APART, FoundryPlatform
 from simulator.verify.lockstep import first_mismatch
 from simulator.verify.moves import Case, MoveTable
-from simulator.verify.samples import sample_world
 
 HERO = {"name": "Aude", "player": True, "mental": 1, "physique": 3, "social": 1}
 FOE = {"name": "Guard", "mental": 1, "physique": 2, "social": 1}
@@ -45,7 +46,7 @@ def test_a_gm_and_two_players_play_a_whole_fight(game, ship, generation):
     shipped, game = ship(game.id)
     with game.in_force(), FoundryPlatform(shipped, game, generation=generation) as platform:
         worlds = (sample_world(game, Random(seed), (0, 1, 0, 1)) for seed in range(200))
-        world = next(w for w in worlds if not any(map(game.turns.is_out, MoveTable(game, w, Generator(0)).fighters)))
+        world = next(w for w in worlds if not any(map(game.turns.is_out, live_fighters(game, w))))
         rules = MoveTable(game, world, Generator(generation))
         rules.play(100)
         standing = {each.side for each in rules.fighters if not game.turns.is_out(each)}

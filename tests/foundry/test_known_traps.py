@@ -8,7 +8,8 @@ import pytest
 import hybor
 from exporters.foundry.languages import language_file
 from hybor_core.errors import GameError
-from simulator.verify.findings import BrokenError, MismatchError
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite import cards, dialogs, display, sheets, tracker, whole_table
 from simulator.verify.foundry.suite.tester import Tester

@@ -11,8 +11,9 @@ from exporters.roll20.mod.files import mod_files, script_name
 from hybor_core.engine import loop
 from hybor_core.engine.samples import sample_world
 from hybor_core.loading import built_in_games
+from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_mod.sandbox import GM, Sandbox
-from simulator.verify.findings import BrokenError, Findings
+from simulator.verify.findings import Findings
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import token_id
 from simulator.verify.roll20_mod.checks import CHECKS

@@ -12,8 +12,8 @@ from hybor_core.files.scenario import scenario_from
 from hybor_core.files.toml_writing import toml_document
 from simulator.verify.moves import one_move
 from simulator.verify.roll20.samples import RollSamples
+from simulator.verify.sampled_moves import sampled_moves
 from simulator.verify.scenarios import scenario_of, scenario_of_roll
-from simulator.verify.situations import situations
 from tests.support import replace_in, run
 
 SYSTEM, SHEET = "foundry/{}/system.js", "roll20/{}/sheet/sheet.html"
@@ -49,7 +49,7 @@ def test_any_situation_that_verify_tries_can_be_written_as_a_duel(game):
     with game.in_force():
         cases = [
             one_move(game, each.world, each.move_id, each.move.get("inputs"), each.results[0]["steps"])
-            for each in situations(game, quick=True)
+            for each in sampled_moves(game, quick=True)
         ]
         scenarios = [scenario_of(game, case) for case in cases]
     assert {"begin_fight", "begin_round", "add_latecomer"} < {case.subject for case in cases}

@@ -145,8 +145,9 @@ class _Searcher:
         by_samples = len(self._first_cases)
         self._pursue_goals(effort.for_a_goal // 20)
         self._pursue(lambda _, aim: 0 if self._met[aim] or aim.at_the_edge else effort.for_any_outcome)
-        self._try_known(known)
         # The last stages keep a share of the runs, however many goals cannot be met.
+        self._pursue_goals(effort.for_a_goal, spare=effort.runs // 4)
+        self._try_known(known)
         self._pursue_goals(effort.for_a_goal, spare=effort.runs // 4)
         self._share(self._first_cases[by_samples:])
         self._vary_rare_cases()

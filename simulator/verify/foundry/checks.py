@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from hybor_core.engine.game import Game
 from hybor_core.language import Language, tr
+from simulator.platforms.errors import BrokenError
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings, arose_in
+from simulator.verify.findings import Difference, Findings, arose_in
 from simulator.verify.foundry.driver import FoundryDriver
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform

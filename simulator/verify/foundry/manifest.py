@@ -10,7 +10,7 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.language import LANGUAGES, tr
 from hybor_core.model import Plain
-from simulator.verify.findings import BrokenError
+from simulator.platforms.errors import BrokenError
 from simulator.verify.foundry.faults import Faults, about, missing, unless_sorted, unlike
 from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.shipped import Shipped

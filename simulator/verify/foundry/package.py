@@ -10,7 +10,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.language import LANGUAGES, Language, tr
-from simulator.verify.findings import BrokenError, Findings, reported
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Findings, reported
 from simulator.verify.foundry.faults import PART, Faults, missing, report, unlike
 from simulator.verify.foundry.manifest import manifest_faults, own_files
 from simulator.verify.foundry.package_scripts import check_package_scripts

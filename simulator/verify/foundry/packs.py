@@ -16,7 +16,8 @@ from hybor_core.engine.rulebook import Setting, rulebook
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language, tr
 from hybor_core.model import Plain, blank_record
-from simulator.verify.findings import BrokenError, Findings
+from simulator.platforms.errors import BrokenError
+from simulator.verify.findings import Findings
 from simulator.verify.foundry.faults import Faults, about, missing, report, unless_sorted, unlike
 from simulator.verify.foundry.manifest import OLDEST_FOUNDRY, is_old_enough
 from simulator.verify.foundry.storage import actor_data, item_data, token_of

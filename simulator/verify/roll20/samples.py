@@ -12,13 +12,12 @@ from typing import Any
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
-from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.samples import blank_duel
+from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario_format import readings_of, roll_inputs
 from hybor_core.model import INT, Kind, Record, Role, blank_record, decode_record, encode_record, fields_of
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
-from simulator.verify.samples import blank_duel
 
 Key = tuple[str, ...]
 """`("input", name)`, or a fighter (`me`, `foe`) and the path of a field."""
@@ -270,7 +269,7 @@ class RollSamples:
         return lone_roll(self.roll, world, inputs, dict(case.prepared), thrown)
 
     def case_of(self, made: LoneRoll) -> RollCase:
-        prepared = prepare(self.roll, made.inputs, SeededTable(self.game, made.world, Generator(0)).fighters)
+        prepared = prepare(self.roll, made.inputs, live_fighters(self.game, made.world))
         sample = {key: _held(prepared, key, factor.base) for key, factor in self.factors.items()}
         for map in self.maps:
             sample |= {(*map, entry): number for entry, number in _held(prepared, map, {}).items()}

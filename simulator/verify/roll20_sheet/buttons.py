@@ -8,10 +8,8 @@ from itertools import zip_longest
 from exporters.roll20.sheet.files import TRANSLATION_FILES
 from exporters.roll20.sheet.plan import SheetButton
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
-from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import Plain, blank_record
+from hybor_core.engine.world import Plain, blank_record, live_fighters
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
@@ -42,7 +40,7 @@ class Buttons:
         inputs = {each.name: press.inputs[each.name] for each in declared.parameters}
         dice = [thrown for click in press.clicks for thrown in click.dice]
         if isinstance(declared, Roll):
-            prepared = prepare(declared, inputs, SeededTable(game, world, Generator(0)).fighters)
+            prepared = prepare(declared, inputs, live_fighters(game, world))
             made = lone_roll(declared, world, inputs, prepared, dice[0] if dice else [])
             if again := self.mismatch_in_roll(made):
                 return smallest_roll_difference(game, PART, made, again, self.mismatch_in_roll)

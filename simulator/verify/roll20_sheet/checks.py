@@ -12,11 +12,12 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.language import Language, tr
 from simulator.duels.rolls import LoneRoll
+from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_sheet.markup import Markup
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.comparison import Mismatch, difference_at, roll_difference
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import BrokenError, Difference, Findings, reported
+from simulator.verify.findings import Difference, Findings, reported
 from simulator.verify.moves import Case
 from simulator.verify.replaying import replayed_mismatch
 from simulator.verify.roll20_sheet.buttons import Buttons

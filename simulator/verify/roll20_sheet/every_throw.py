@@ -11,9 +11,8 @@ from exporters.roll20.sheet.offers import Offer
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.world import live_fighters
 from hybor_core.language import tr
 from hybor_core.model import Plain, blank_record, decode_record
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
@@ -74,7 +73,7 @@ def _results(roll: Roll, values: Plain, throws: Sequence[Sequence[int]]) -> list
 def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismatch | None:
     """Needs the game in force."""
     roll, fighters = plan.game.rolls[made.id], made.world["fighters"]
-    values = prepare(roll, made.inputs, SeededTable(plan.game, made.world, Generator(0)).fighters)
+    values = prepare(roll, made.inputs, live_fighters(plan.game, made.world))
     inputs = {each.name: each.kind.encode(values[each.name]) for each in roll.parameters}
     names = [*(name for name in roll.parts if name not in roll.readings), "total", *roll.readings]
 

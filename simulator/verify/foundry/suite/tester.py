@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
+from hybor_core.engine.samples import sample_world
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
 from hybor_core.files.vocabulary import user_fields
@@ -24,7 +25,6 @@ from simulator.verify.foundry.suite.markup import capitalised, flaws_in, label_o
 from simulator.verify.labels import label
 from simulator.verify.moves import Case, MoveTable
 from simulator.verify.platform import is_compared
-from simulator.verify.samples import sample_world
 
 _TRIES = 50
 T = TypeVar("T")
