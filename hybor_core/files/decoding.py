@@ -44,12 +44,12 @@ def _neighbour(path: Path) -> str:
     return tr(f"; did you mean {quoted(near)}?", f" ; est-ce {quoted(near)} ?") if near else ""
 
 
-def decode_text(data: bytes, problems: Problems, encoding: str | None = None) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, unless its `encoding` is known. Every kind of line end becomes `\\n`."""
+def decode_text(data: bytes, problems: Problems) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with `\\n` for every kind of line end."""
     not_text = tr("this is not a text file; save it as UTF-8", "ce n’est pas du texte ; enregistrez-le en UTF-8")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise problems.fatal("", not_text)
-    text = data.decode(encoding) if encoding else _decoded(data)
+    text = _decoded(data)
     text = re.sub(r"\r+\n?", "\n", text.replace("\r\n", "\n")) if "\r" in text else text
     # Files that were joined end to end keep their marks; DOS ends a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")

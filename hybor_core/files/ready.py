@@ -1,8 +1,8 @@
 """The game's ready characters, as a scenario names them."""
 
-from hybor_core.content import ready_content
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
+from hybor_core.files.content import ready_content
 from hybor_core.files.roster import read_characters
 from hybor_core.language import current_language
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from hybor_core.content import ready_characters
 from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
 from hybor_core.engine.world import Plain, blank_record, blank_value
 from hybor_core.errors import InputError
 from hybor_core.files.columns import Titles
+from hybor_core.files.content import ready_characters
 from hybor_core.files.formats import (
     DEFAULT_ROUNDS,
     FORMAT,

@@ -7,14 +7,15 @@ from copy import copy
 from functools import lru_cache
 from typing import Any
 
-from hybor_core.content import ready_content
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import play_fight
 from hybor_core.engine.reference import SeededTable
 from hybor_core.errors import InputError
+from hybor_core.files.content import ready_content
 from hybor_core.files.formats import character_shape
+from hybor_core.files.loading import is_built_in
 from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.spelling import fold_name, quoted, some_of
@@ -28,7 +29,7 @@ _ROUNDS_TRIED = 10
 
 def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
     """`varied` names what the caller sets itself, such as `Guard.agent`. A script gets no warning."""
-    if scenario.script:
+    if scenario.script or not _has_bounded_rules(scenario.game):
         return
     problems, game = Problems(scenario.source), scenario.game
     entries = [entry for entry in scenario.written["fighters"] if entry["name"] not in scenario.ready]
@@ -43,6 +44,19 @@ def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
         ]
     for cause in causes:
         problems.warn("", cause)
+
+
+def _has_bounded_rules(game: Game) -> bool:
+    """Trial fights run in Python, where a rule that the compiler would refuse may never end."""
+    if is_built_in(game):
+        return True
+    from exporters.compiler.module import compile_game
+
+    try:
+        compile_game(game)
+    except InputError:
+        return False
+    return True
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ import pytest
 import hybor
 from simulator.duels.defaults import warn_of_defaults
 from tests.files.support import caught, saved
-from tests.support import run, scenario
+from tests.support import replace_in, run, scenario
 
 BARBARIAN = {"mental": 1, "physique": 3, "social": 1}
 PIRATE = {"aplomb": 5, "agility": 5, "perception": 5, "strength": 5}
@@ -82,6 +82,13 @@ def test_a_users_own_game(tmp_path):
     saved(path, path.read_text() + '{ name = "B", might = 1, guard = 9, agent = "gambler" }]')
     [warning] = caught(hybor.duel, path, game=game)[1]
     assert warning.endswith("for A, so steady plays. It passes up what another would choose: Luck (gambler)")
+
+
+def test_an_endless_rule_is_refused_before_any_trial_fight(tmp_path):
+    game = hybor.new_game(tmp_path / "mine")
+    replace_in(game / "rules.py", "    if blow is not Blow.MISS:", "    while blow is not Blow.MISS:")
+    with pytest.raises(hybor.GameError, match="for _ in range"):
+        hybor.simulate(game / "scenarios" / "demo.toml", 10, game=game)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import tomli_w
 
 import hybor
-from hybor_core.content import ready_characters
+from hybor_core.files.content import ready_characters
 from hybor_core.files.scenario import scenario_from
 from tests.support import ROOT, scenario
 

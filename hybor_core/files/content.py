@@ -1,0 +1,189 @@
+"""A game's ready characters and items, from its `content/` folder. Any of its files may be left out.
+
+- `characters.toml` is a roster.
+- `items.toml` lists items under the name of the fighter's field that holds them.
+- `<language>.toml` has `[words]`, which translates any text of those two files, and `[blurbs]`, by name.
+"""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.kinds import FieldSpec, fields_of
+from hybor_core.engine.records import Record
+from hybor_core.engine.world import Plain, encode_record
+from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.documents import read_toml
+from hybor_core.files.formats import NOTES, check_format
+from hybor_core.files.problems import Problems, join
+from hybor_core.files.roster import read_characters, read_roster, roster_from
+from hybor_core.files.spelling import not_among
+from hybor_core.files.validation import validate
+from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.model import Node, RecordKind
+
+
+class _Wording(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    words: dict[str, str] = {}
+    blurbs: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A character or an item, in one language. `key` is its name as written, the same in every language."""
+
+    key: str
+    plain: Plain
+    blurb: str = ""
+
+
+@dataclass(frozen=True)
+class Content:
+    """`items` are by the fighter's field that holds them."""
+
+    characters: list[Ready]
+    items: dict[str, list[Ready]]
+
+
+def item_fields(game: Game) -> dict[str, FieldSpec]:
+    return {name: spec for name, spec in fields_of(game.fighter).items() if spec.declared.item}
+
+
+def ready_content(game: Game) -> dict[Language, Content]:
+    """Numbers that house rules put out of range are brought back into it, with a warning."""
+    characters, items = _characters(game), _items(game)
+    wordings = {language: _wording(game, language) for language in LANGUAGES}
+    any_blurb = {name: blurb for wording in wordings.values() for name, blurb in wording.blurbs.items()}
+
+    def ready(plain: Plain, model: type[Record], wording: _Wording) -> Ready:
+        key = plain.get("name", "")
+        blurb = wording.blurbs.get(key) or any_blurb.get(key) or plain.get(NOTES, "")
+        return Ready(key, _translated(model, _fields_in(model, plain), wording.words), blurb)
+
+    return {
+        language: Content(
+            [ready(each, game.fighter, wording) for each in characters],
+            {name: [ready(each, _model_of(game, name), wording) for each in found] for name, found in items.items()},
+        )
+        for language, wording in wordings.items()
+    }
+
+
+def ready_characters(game: Game, language: Language = "en") -> list[Plain]:
+    """The game's ready characters, each a whole plain fighter."""
+    return [each.plain for each in ready_content(game)[language].characters]
+
+
+def in_language(game: Game, characters: Sequence[Plain], language: Language) -> list[Plain]:
+    """The same list with its ready characters in this language. A GM's own are left as they are."""
+    content = ready_content(game)
+    pairs = zip(content["en"].characters, content[language].characters, strict=True)
+    known = {english.plain["name"]: (english.plain, other.plain) for english, other in pairs}
+    return [pair[1] if (pair := known.get(each["name"])) and pair[0] == each else each for each in characters]
+
+
+def read_optional(path: Path, problems: Problems) -> Plain:
+    """A TOML file that a game may leave out, less its `format`."""
+    written = read_toml(path) if path.is_file() else {}
+    check_format(written, problems)
+    return {key: value for key, value in written.items() if key != "format"}
+
+
+def _model_of(game: Game, field: str) -> type[Record]:
+    kind = item_fields(game)[field].kind
+    model: type[Record] = (kind.item or kind).cls
+    return model
+
+
+def _wording(game: Game, language: Language) -> _Wording:
+    path = game.folder / "content" / f"{language}.toml"
+    problems = Problems(str(path))
+    wording = validate(_Wording, read_optional(path, problems), "", problems)
+    problems.raise_any()
+    assert wording is not None
+    return wording
+
+
+def _characters(game: Game) -> list[Plain]:
+    path = game.folder / "content" / "characters.toml"
+    try:
+        return read_roster(game, path) if path.is_file() else []
+    except InputError:
+        # What the game's own rules refuse too is its author's mistake, and is raised here.
+        written = read_characters(game.without_house_rules(), path)
+    fitted = {"fighters": _brought_into_range(game, game.fighter, written)}
+    return [character.fighter for character in roster_from(game, fitted, str(path))]
+
+
+def _items(game: Game) -> dict[str, list[Plain]]:
+    path = game.folder / "content" / "items.toml"
+    problems = Problems(str(path))
+    written = read_optional(path, problems)
+    for field, entries in written.items():
+        if field not in item_fields(game):
+            problems.add(field, not_among(field, item_fields(game)))
+        elif not isinstance(entries, list):
+            problems.add(field, tr(f"write one [[{field}]] for each", f"écrivez un [[{field}]] par objet"))
+    problems.raise_any()
+
+    return {field: _items_of(game, field, entries, str(path)) for field, entries in written.items()}
+
+
+def _items_of(game: Game, field: str, entries: list[Any], source: str) -> list[Plain]:
+    model = _model_of(game, field)
+
+    def read(under: Game, written: list[Any]) -> list[Any]:
+        problems = Problems(source)
+        with under.in_force():
+            found = [validate(model, each, join(field, at), problems) for at, each in enumerate(written)]
+        problems.raise_any()
+        return found
+
+    try:
+        items = read(game, entries)
+    except InputError:
+        given = [
+            {name: value for name, value in encode_record(model, each).items() if name in each.model_fields_set}
+            for each in read(game.without_house_rules(), entries)
+        ]
+        items = read(game, _brought_into_range(game, model, given))
+    return [encode_record(model, each) for each in items]
+
+
+def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -> list[Plain]:
+    with game.in_force():
+        fitted = [each | _clamped(model, _fields_in(model, each)) for each in written]
+    if names := ", ".join(was.get("name", "") for was, now in zip(written, fitted, strict=True) if was != now):
+        message = tr(
+            f"ready content had numbers outside the house rules’ range, now brought into it: {names}",
+            f"des valeurs du contenu fourni sortaient des bornes des règles maison, et y sont ramenées : {names}",
+        )
+        warnings.warn(message, HyborWarning, stacklevel=2)
+    return fitted
+
+
+def _fields_in(model: type[Record], plain: Plain) -> Plain:
+    return {name: value for name, value in plain.items() if name in fields_of(model)}
+
+
+def _clamped(model: type[Record], plain: Plain) -> Any:
+    def clamp(node: Node) -> Any:
+        return node.spec.limits.clamp(node.value) if node.spec and node.kind.has_bounds else node.value
+
+    return RecordKind(model).convert(plain, clamp)
+
+
+def _translated(model: type[Record], plain: Plain, words: Mapping[str, str]) -> Any:
+    """With each text and each key of a map in another language. Enums are left alone."""
+    kind = RecordKind(model)
+    texts = kind.convert(
+        plain, lambda node: words.get(node.value, node.value) if node.kind.is_free_text else node.value
+    )
+    return kind.map_keys(texts, lambda key: words.get(key, key))

@@ -1,0 +1,167 @@
+"""Finding a game: a built-in one by its id, or a user's own by its path."""
+
+import importlib
+import importlib.util
+import itertools
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from hybor_core.engine.game import Game
+from hybor_core.engine.needed_texts import placeholders
+from hybor_core.engine.texts import PLACEHOLDER, Texts, load_texts
+from hybor_core.errors import GameError, HyborWarning, InputError
+from hybor_core.files.house_rules import read_house_rules
+from hybor_core.language import LANGUAGES, current_language, tr
+from hybor_core.writing import real_path
+
+_KEYS_NAMED = 12
+_NEIGHBOURS_SEEN = 200
+_loads = itertools.count(1)
+
+
+def built_in_games() -> list[str]:
+    return sorted(path.parent.name for path in (Path(__file__).parents[1] / "games").glob("*/__init__.py"))
+
+
+def load_game(game: str | Path | Game, rules: str | Path | None = None) -> Game:
+    """Load a built-in game by its id, or a user's by its folder, with a house-rules file if one is given."""
+    if not isinstance(game, Game):
+        game = built_in_game(game) if isinstance(game, str) and game in built_in_games() else _users_game(Path(game))
+    return game if rules is None else read_house_rules(game, Path(rules))
+
+
+def built_in_game(id: str) -> Game:
+    game: Game = importlib.import_module(f"hybor_core.games.{id}").GAME
+    return game
+
+
+def is_built_in(game: Game) -> bool:
+    """A user's copy of a built-in game may have kept its id."""
+    return game.id in built_in_games() and built_in_game(game.id).folder == game.folder
+
+
+def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
+    """The game that a data file names. A data file never makes us import a user's Python: `given` does."""
+    if given is not None:
+        return load_game(given)
+    if id not in built_in_games():
+        known = ", ".join(built_in_games())
+        raise InputError(
+            tr(
+                f"{place}: “{id}” is not a built-in game ({known}). For a game of your own, add --game PATH.",
+                f"{place} : « {id} » n’est pas un jeu fourni ({known}). Pour votre propre jeu, ajoutez --game CHEMIN.",
+            )
+        )
+    return built_in_game(id)
+
+
+def own_game_near(file: Path, built_in: Game) -> Path | None:
+    """The user's game that holds this file, or else a copy of the built-in game beside it. Nothing is imported."""
+
+    def declares(folder: Path, id: str) -> bool:
+        source = (folder / "__init__.py").read_bytes() if (folder / "__init__.py").is_file() else b""
+        return bool(re.search(rf"""\bGame\(\s*(id\s*=\s*)?["']{id}""".encode(), source))
+
+    with suppress(OSError, ValueError):
+        file = file.resolve(strict=True)
+        holding = (folder for folder in file.parents if declares(folder, ""))
+        folders = itertools.islice(filter(Path.is_dir, file.parent.iterdir()), _NEIGHBOURS_SEEN)
+        beside = (folder for folder in folders if declares(folder, f"{built_in.id}\\W"))
+        found = next(itertools.chain(holding, beside), None)
+        return None if found is None or found.parent == built_in.folder.resolve().parent else found
+    return None
+
+
+def _users_game(folder: Path) -> Game:
+    entry = real_path(folder) / "__init__.py"
+    if not entry.is_file():
+        known = ", ".join(built_in_games())
+        raise InputError(
+            tr(
+                f"{folder}: this is neither a built-in game ({known}) nor a folder with an __init__.py.",
+                f"{folder} : ce n’est ni un jeu fourni ({known}) ni un dossier contenant un __init__.py.",
+            )
+        )
+    load_texts.cache_clear()  # the spellings of its keys may have been edited too
+    # A new name each time, so that loading again reads the files again.
+    spec = importlib.util.spec_from_file_location(f"_hybor_game_{next(_loads)}", entry)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # Cached bytecode misses an edit of the same size in the same second, which the compiler would see.
+    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        spec.loader.exec_module(module)
+    except InputError:
+        raise
+    except Exception as error:
+        raise blame(error, entry.parent) from error
+    finally:
+        sys.dont_write_bytecode = caching
+    game = getattr(module, "GAME", None)
+    if not isinstance(game, Game):
+        raise GameError(tr(f"{entry}: it must define `GAME = Game(...)`.", f"{entry} : il y faut `GAME = Game(...)`."))
+    _warn_of_texts(game)
+    return game
+
+
+def _warn_of_texts(game: Game) -> None:
+    for language in LANGUAGES:
+        file = game.folder / "texts" / f"{language}.toml"
+        if missing := game.missing_texts(language):
+            keys = ", ".join(missing[:_KEYS_NAMED]) + (f"… ({len(missing)})" if len(missing) > _KEYS_NAMED else "")
+            message = tr(
+                f"{file} lacks {keys}. Players will read the other language, or else the key’s name.",
+                f"{file} n’a pas {keys}. Les joueurs liront l’autre langue ou, à défaut, le nom de la clé.",
+            )
+            warnings.warn(message, HyborWarning, stacklevel=2)
+        for key, name, known in _unfilled(game, game.texts(language)):
+            message = tr(
+                f"{file}: {key}: nothing fills {{{name}}}. This text can use: {known}",
+                f"{file} : {key} : rien ne remplit {{{name}}}. Ce texte dispose de : {known}",
+            )
+            warnings.warn(message, HyborWarning, stacklevel=2)
+
+
+def _unfilled(game: Game, texts: Texts) -> Iterator[tuple[str, str, str]]:
+    """Each placeholder that players would see in braces: its text's key, its name, and those that would do."""
+    for key, names in placeholders(game).items():
+        for name in PLACEHOLDER.findall(texts.entries.get(key, "")):
+            if name not in names:
+                yield key, name, ", ".join(f"{{{each}}}" for each in names) or "—"
+
+
+def blame(error: Exception, folder: Path) -> GameError:
+    """An error raised by a game's code, placed at the last line that ran in its folder."""
+    place = str(folder)
+    if isinstance(error, SyntaxError):
+        said = tr(f"syntax error ({error.msg})", f"erreur de syntaxe ({error.msg})")
+        return GameError(f"{error.filename}:{error.lineno}: {said}")
+    for frame in traceback.extract_tb(error.__traceback__):
+        if Path(frame.filename).is_relative_to(folder):
+            place = f"{frame.filename}:{frame.lineno}"
+    return GameError(f"{place}: {_in_words(error)}")
+
+
+def _in_words(error: Exception) -> str:
+    """Python's own words are in English. They stay, to be searched for, after what they mean."""
+    # Pydantic's `message` leaves out a link to its manual.
+    said = f"{type(error).__name__}: {getattr(error, 'message', error)}"
+    meanings = {
+        ZeroDivisionError: tr("division by zero", "division par zéro"),
+        UnboundLocalError: tr("this name has no value yet", "ce nom n’a pas encore de valeur"),
+        NameError: tr("this name is not defined", "ce nom n’est pas défini"),
+        AttributeError: tr("there is no such field", "ce champ n’existe pas"),
+        ImportError: tr("this import cannot be found", "cet import est introuvable"),
+        IndexError: tr("this index is outside the list", "cet indice sort de la liste"),
+        KeyError: tr("there is no such key", "cette clé n’existe pas"),
+        RecursionError: tr("a function calls itself without end", "une fonction s’appelle sans fin"),
+        TypeError: tr("an argument or a type does not fit", "un argument ou un type ne convient pas"),
+        ValueError: tr("a value does not fit", "une valeur ne convient pas"),
+    }
+    meaning = next((words for kind, words in meanings.items() if isinstance(error, kind)), None)
+    return f"{meaning} ({said})" if meaning and current_language() != "en" else said
