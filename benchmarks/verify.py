@@ -9,7 +9,7 @@ from contextlib import suppress
 import psutil
 
 import hybor
-from hybor_core.loading import built_in_games
+from hybor_core.files.loading import built_in_games
 
 RUNS = 3
 

@@ -10,8 +10,8 @@ from exporters.rendering import json_text
 from exporters.wording import target_texts
 from hybor_core.engine.game import Game
 from hybor_core.files.house_rules import changed_rules, rule_values
+from hybor_core.files.loading import is_built_in
 from hybor_core.language import LANGUAGES, Language
-from hybor_core.loading import is_built_in
 from hybor_core.version import __version__
 from hybor_core.writing import digest as digest
 

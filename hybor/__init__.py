@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from hybor_core.engine.game import Game
     from hybor_core.errors import GameError, HyborWarning, InputError
     from hybor_core.files.checked_file import CheckedFile
+    from hybor_core.files.loading import built_in_games, load_game
     from hybor_core.files.scenario import Scenario, load_scenario
     from hybor_core.language import speaking
-    from hybor_core.loading import built_in_games, load_game
     from hybor_core.new_game import new_game
     from hybor_core.version import __version__
     from simulator.duels.checking import check_file

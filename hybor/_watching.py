@@ -9,8 +9,8 @@ import watchfiles
 from exporters.export import checked_request
 from exporters.provenance import TARGETS
 from hybor_core.errors import InputError
+from hybor_core.files.loading import built_in_game, built_in_games, load_game
 from hybor_core.language import tr
-from hybor_core.loading import built_in_game, built_in_games, load_game
 from hybor_core.writing import real_path
 
 # An editor saves in several steps, so a save has ended after this long with no change.

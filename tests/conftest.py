@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 import hybor
-from hybor_core.loading import built_in_games
+from hybor_core.files.loading import built_in_games
 
 os.environ["HYBOR_LANG"] = "en"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -14,7 +14,7 @@ from benchmarks.mutation import in_the_generator
 from benchmarks.mutation.judging import CAUGHT, outcomes
 from benchmarks.mutation.labels import label_of
 from benchmarks.mutation.plan import KINDS, Planting, plantings
-from hybor_core.loading import built_in_games
+from hybor_core.files.loading import built_in_games
 from simulator.verify.shipped import find_shipped
 
 TARGET = 0.98

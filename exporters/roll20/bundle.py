@@ -12,10 +12,10 @@ from exporters.roll20.mod.files import mod_files
 from exporters.roll20.paths import bulk_path, install_path, macro_path
 from exporters.roll20.revisions import revisions_after
 from exporters.roll20.sheet.files import sheet_files
-from hybor_core.content import ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import Name, clashes, refuse
 from hybor_core.engine.world import Plain
+from hybor_core.files.content import ready_characters
 from hybor_core.language import LANGUAGES, tr
 
 

@@ -21,9 +21,9 @@ from exporters.roll20.self_test import right_answers
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Plan
 from exporters.roll20.wording import roll20_texts
-from hybor_core.content import in_language, ready_characters
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
+from hybor_core.files.content import in_language, ready_characters
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.model import Plain, blank_record, decode_record

@@ -21,8 +21,8 @@ from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.records import Record
 from hybor_core.engine.world import Plain, blank_record, decode_record
+from hybor_core.files.loading import blame
 from hybor_core.language import Language
-from hybor_core.loading import blame
 
 # Where the dice fall, from their lowest total (0) to their highest (1).
 _HEIGHTS = (0.5, 0.2, 0.0, 1.0)

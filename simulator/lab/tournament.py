@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, Literal, Unpack
 
 from hybor_core.errors import InputError
+from hybor_core.files.loading import load_game
 from hybor_core.files.roster import read_characters
 from hybor_core.files.scenario import Scenario, scenario_from
-from hybor_core.loading import load_game
+from hybor_core.files.user_agents import with_agents
 from hybor_core.locale import msg
-from hybor_core.user_agents import with_agents
 from simulator.duels.defaults import warn_of_defaults
 from simulator.lab.sweep import USUAL_FIGHTS, check_size
 from simulator.lab.variables import entries_of, named

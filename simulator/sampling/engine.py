@@ -9,10 +9,10 @@ from uuid import uuid4
 from exporters.compiler.module import compile_game
 from hybor_core.errors import GameError
 from hybor_core.files.house_rules import rule_values
+from hybor_core.files.loading import is_built_in, load_game
 from hybor_core.files.scenario import Scenario, scenario_from
+from hybor_core.files.user_agents import agent_files, with_agents
 from hybor_core.language import tr
-from hybor_core.loading import is_built_in, load_game
-from hybor_core.user_agents import agent_files, with_agents
 from simulator.blame import blaming
 from simulator.sampling.job import WORTH_REMEMBERING, Job, job_for
 from simulator.sampling.python_tally import play_in_python

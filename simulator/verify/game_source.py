@@ -11,8 +11,8 @@ from exporters.provenance import RECORD_FILE
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
+from hybor_core.files.loading import game_named_in, is_built_in, load_game
 from hybor_core.language import tr
-from hybor_core.loading import game_named_in, is_built_in, load_game
 from hybor_core.model import fields_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings

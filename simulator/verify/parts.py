@@ -6,8 +6,8 @@ from typing import Literal
 
 from exporters.provenance import Target
 from hybor_core.engine.game import Game
+from hybor_core.files.loading import blame
 from hybor_core.language import tr
-from hybor_core.loading import blame
 from simulator.guards import guard
 from simulator.verify.findings import Difference, Findings, arose_in, reported
 from simulator.verify.shipped import Shipped

@@ -10,8 +10,8 @@ from typing import Any
 
 from exporters.provenance import TARGETS
 from hybor_core.engine.game import Game
+from hybor_core.files.loading import load_game
 from hybor_core.language import tr
-from hybor_core.loading import load_game
 from simulator.platforms.errors import BrokenError
 from simulator.verify.branches.unreached import Unreached
 from simulator.verify.coverage import check_coverage

@@ -9,7 +9,7 @@ import hybor
 from exporters.roll20.macros import macros_of
 from exporters.wording import target_texts
 from hybor_core.engine.texts import Texts
-from hybor_core.loading import built_in_games
+from hybor_core.files.loading import built_in_games
 from simulator.platforms.roll20_macros.interpreter import Context, expand, post
 from simulator.verify.roll20.roller import Roller
 from simulator.verify.roll20.samples import RollSamples

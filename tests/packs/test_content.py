@@ -3,8 +3,8 @@ import tomllib
 import pytest
 
 import hybor
-from hybor_core.content import in_language, ready_characters, ready_content
 from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.content import in_language, ready_characters, ready_content
 from hybor_core.files.house_rules import apply_house_rules
 from tests.packs.helpers import export_to, manifest_in, own_game, written
 from tests.support import replace_in

@@ -12,7 +12,7 @@ from exporters.foundry.package.assets import Portraits
 from exporters.foundry.package.compendium import compendium
 from exporters.foundry.package.publishing import publication_in
 from exporters.output import record_in
-from hybor_core.content import ready_characters
+from hybor_core.files.content import ready_characters
 from tests.packs.helpers import entries_in, files_in, manifest_in, written
 from tests.support import NODE
 

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from exporters.foundry.package.packs import read_pack
-from hybor_core.content import ready_characters
 from hybor_core.engine.rulebook import rule_ids
+from hybor_core.files.content import ready_characters
 from tests.packs.helpers import entries_in, export_to, files_in, manifest_in, named, own_game, roster, written
 from tests.support import replace_in, run
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import hybor
-from hybor_core.user_agents import with_agents
+from hybor_core.files.user_agents import with_agents
 from tests.lab.support import AGENTS, CHAMPION, LAB, PICTS, SABRES, answer, changed, refusal
 from tests.support import run
 

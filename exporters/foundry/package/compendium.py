@@ -11,11 +11,11 @@ from exporters.foundry.package.assets import Portraits
 from exporters.foundry.package.packs import OLDEST_CORE, Pack, stable_id
 from exporters.foundry.package.publishing import Publication
 from exporters.rendering import render
-from hybor_core.content import Ready, ready_content
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.texts import Texts, load_texts
 from hybor_core.engine.world import Plain, blank_record
+from hybor_core.files.content import Ready, ready_content
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
 

@@ -5,10 +5,10 @@ Each table is a record (`[fighter]`, or an item's), and each line reads `old_nam
 
 from collections.abc import Iterator
 
-from hybor_core.content import read_optional
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.records import Record
+from hybor_core.files.content import read_optional
 from hybor_core.files.problems import Problems
 from hybor_core.files.spelling import not_among
 from hybor_core.files.vocabulary import user_fields

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from exporters.foundry.client import actor_source
-from hybor_core.content import ready_characters
 from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
@@ -14,7 +13,8 @@ from hybor_core.engine.records import Side
 from hybor_core.engine.reference import RecordingTable, encode_values
 from hybor_core.engine.world import Plain, blank_record, world_on
 from hybor_core.errors import InputError
-from hybor_core.loading import blame
+from hybor_core.files.content import ready_characters
+from hybor_core.files.loading import blame
 
 _CASES_EACH, _TRIES = 3, 12
 

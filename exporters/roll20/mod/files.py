@@ -14,11 +14,11 @@ from exporters.roll20.macros import macros_of
 from exporters.roll20.mod.playable import playable_game
 from exporters.roll20.mod.wording import command_of, own_texts, shown_texts, switch_fields
 from exporters.runtime import SESSION, runtime
-from hybor_core.content import in_language
 from hybor_core.engine.game import Game
 from hybor_core.engine.loop import UNDECIDED
 from hybor_core.engine.sheet import Look
 from hybor_core.engine.world import Plain
+from hybor_core.files.content import in_language
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.version import __version__

@@ -8,11 +8,11 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from hybor_core.content import ready_content
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Input, Parameter
 from hybor_core.engine.samples import sample_record
 from hybor_core.errors import InputError
+from hybor_core.files.content import ready_content
 from hybor_core.files.scenario import load_scenario
 from hybor_core.model import (
     INT,

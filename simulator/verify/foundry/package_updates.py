@@ -7,12 +7,12 @@ from random import Random
 from typing import Any
 
 from exporters.foundry.package.packs import departures
-from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
 from hybor_core.engine.samples import sample_world
 from hybor_core.engine.world import Plain, blank_record
+from hybor_core.files.content import item_fields
 from hybor_core.language import tr
 from simulator.verify.foundry.faults import Faults
 from simulator.verify.foundry.platform import FoundryPlatform

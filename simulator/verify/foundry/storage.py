@@ -7,9 +7,9 @@ embedded Item of that type, and a reference to a fighter is an actor's UUID.
 from collections.abc import Sequence
 from typing import Any
 
-from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT
+from hybor_core.files.content import item_fields
 from hybor_core.language import Language
 from hybor_core.model import Kind, Node, Plain, fields_of
 from simulator.verify.platform import is_compared

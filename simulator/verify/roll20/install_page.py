@@ -10,9 +10,9 @@ from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name
 from exporters.roll20.paths import bulk_path, coverage_path, install_path
 from exporters.roll20.revisions import Revisions
-from hybor_core.content import in_language
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
+from hybor_core.files.content import in_language
 from hybor_core.language import Language, tr
 from hybor_core.model import Kind, blank_record, fields_of
 from simulator.platforms.errors import BrokenError

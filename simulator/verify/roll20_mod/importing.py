@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from exporters.roll20.characters import attributes_of
-from hybor_core.content import in_language
 from hybor_core.engine.world import Plain
+from hybor_core.files.content import in_language
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, tr
 from simulator.platforms.roll20_mod.sandbox import GM, Post

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from hybor_core.content import item_fields
 from hybor_core.engine.parameters import Parameter, result_of
+from hybor_core.files.content import item_fields
 from hybor_core.language import tr
 from hybor_core.model import FieldSpec, Plain, Side, fields_of
 from simulator.duels.moves import Move

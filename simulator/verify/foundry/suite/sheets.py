@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
-from hybor_core.content import item_fields
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.sheet import Status
+from hybor_core.files.content import item_fields
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
 from hybor_core.model import FieldSpec, Kind, Plain, Role, blank_record
