@@ -38,6 +38,8 @@ FIELDS = "".join(f"{word}: int = state(1, least=0, most=3)\n" for word in WORDS)
     "gear: Gear = trait(Gear(), item=True)\nkin: Kin = trait(Kin())\nmood: Map = state(Map.CONSTRUCTOR)\n"
     "here: Stance = state(Stance.LOW)\nthere: Elsewhere.Stance = state(Elsewhere.Stance.LOW)\n"
 )
+FIELDS += 'skills: dict[str, int] = trait({"constructor": 1})\nskill: str = trait("toString")\n'
+TEXTS = '[key.skills]\nconstructor = "Builder"\n__proto__ = "Inventor"\n"меч" = "Sword"\n"лук" = "Bow"\n'
 AFTER = f"""
 @event()
 def constructor(this: Fighter, dégâts: int, default: Map) -> None: ...
@@ -60,13 +62,13 @@ def Défier(table: Table, me: Fighter) -> None:
     me.hp_max = table.roll(me, Pool(1, 2)).total
 
 
-@action(gm=True)
+@action()
 def defier(table: Table, me: Fighter) -> None:
     me.сила = table.roll(me, Pool(1, 2)).total
 
 
 def bonus(me: Fighter) -> int:
-    return me.сила + me.ловкость + me.hp_max
+    return me.сила + me.ловкость + me.hp_max + me.skills.get(me.skill, 0) + me.skills.get("лук", 0)
 
 
 LUCK = Roll("luck: good/bad", modifier=bonus)
@@ -80,7 +82,7 @@ def test_names_that_javascript_or_roll20_read_otherwise_work_on_every_target(tmp
         fields=FIELDS,
         scene="parent: bool = trait(False)",
         after=AFTER,
-        texts='input.Mod = "Other"',
+        texts=TEXTS,
     )
     hybor.export(game, tmp_path / "out")
     verification = hybor.verify(tmp_path / "out", game=game, quick=True)

@@ -199,6 +199,11 @@ class Plan:
         """The usual keys of the map that a text is linked to."""
         return self.layout.cells_under((cell.link,)) if cell.link else []
 
+    def key_options(self, cell: Cell) -> dict[str, str]:
+        """From value to label. The default must be among them, or Roll20 would start on the first."""
+        usual = {key.path[-1]: key.label for key in self.keys_for(cell)}
+        return usual | {"" if cell.default in usual else cell.default: "sheet.other"}
+
     def playable_game(self) -> Game:
         """The share of the game that the sheet ships: what its buttons and its derived values can reach."""
         game, sheet = copy(self.game), self.game.sheet

@@ -26,10 +26,9 @@ PART = "sheet"
 
 def _controls_for(plan: Plan, cell: Cell, section: str = "") -> Iterator[Control]:
     control, kind = Control(cell.name, "text", cell_text(cell, cell.default), cell.label, section), cell.kind
-    if keys := plan.keys_for(cell):
-        options = (*((key.path[-1], key.label) for key in keys), ("", "sheet.other"))
-        default = control.default if control.default in dict(options) else options[0][0]
-        yield replace(control, type="select", options=options, default=default)
+    if keys := {key.path[-1]: key.label for key in plan.keys_for(cell)}:
+        other = "" if control.default in keys else control.default
+        yield replace(control, type="select", options=(*keys.items(), (other, "sheet.other")))
     if kind.is_choice:
         members = ((str(int(each)), f"enum.{kind.id}.{kind.encode(each)}") for each in kind.members)
         yield replace(control, type="select", options=(*[("", "sheet.none")] * kind.optional, *members))
