@@ -11,7 +11,7 @@ from pathlib import Path
 
 import hybor
 from benchmarks.mutation import in_the_generator
-from benchmarks.mutation.judging import CAUGHT, outcomes
+from benchmarks.mutation.judging import BY_A_LIMIT, CAUGHT, outcomes
 from benchmarks.mutation.labels import label_of
 from benchmarks.mutation.plan import KINDS, Planting, plantings
 from hybor_core.files.loading import built_in_games
@@ -83,7 +83,7 @@ def _plant_in_the_generator(options: argparse.Namespace, results: _Results) -> b
     for number, fault in enumerate(faults, 1):
         if fault.key not in results.known:
             results.add(fault.key, fault.outcome(), f"{number}/{len(faults)}")
-    missed = [each for each in faults if results.known[each.key] != CAUGHT]
+    missed = [each for each in faults if not results.known[each.key].startswith(CAUGHT)]
     print(f"In the generator: {len(faults) - len(missed)} of {len(faults)} caught.")
     for fault in missed:
         print(f"- {results.known[fault.key]}: {fault.key}")
@@ -94,7 +94,7 @@ def _plant_in_the_generator(options: argparse.Namespace, results: _Results) -> b
 
 def _report(planned: list[Planting], known: dict[str, str]) -> tuple[int, float]:
     """Gives how many faults were missed, and the score."""
-    survivors = [(each, *label_of(each, known[each.key])) for each in planned if known[each.key] != CAUGHT]
+    survivors = [(each, *label_of(each, known[each.key])) for each in planned if not known[each.key].startswith(CAUGHT)]
     planted = Counter(each.kind.name for each in planned)
     harmless = Counter(each.kind.name for each, label, _ in survivors if label == "harmless")
     missed = Counter(each.kind.name for each, label, _ in survivors if label != "harmless")
@@ -106,7 +106,9 @@ def _report(planned: list[Planting], known: dict[str, str]) -> tuple[int, float]
     caught, unlisted = len(planned) - len(survivors), sum(label == "unlisted" for _, label, _ in survivors)
     score = caught / (caught + missed.total()) if caught or missed else 1
     print(f"\nRaw share: {caught} of {len(planned)} caught, {caught / len(planned):.1%}.")
-    print(f"Score: {score:.1%} of those not labelled harmless. Unlisted survivors, counted as missed: {unlisted}.\n")
+    print(f"Score: {score:.1%} of those not labelled harmless. Unlisted survivors, counted as missed: {unlisted}.")
+    stopped = sum(known[each.key].startswith(BY_A_LIMIT) for each in planned)
+    print(f"Caught by a limit on time or memory, which a very busy machine can also trip: {stopped}.\n")
     for each, label, why in survivors:
         print(f"- {label}, {each.key}\n  {why}")
         if label == "unlisted":

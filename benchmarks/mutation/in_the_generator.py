@@ -31,7 +31,7 @@ class GeneratorFault:
 
     @property
     def key(self) -> str:
-        return f"{self.game}, generator: [{self.old} -> {self.new}]"
+        return f"{self.game}, generator: [{self.old} -> {self.new}]".replace("\n", " ")
 
     @property
     def path(self) -> Path | None:
@@ -42,9 +42,11 @@ class GeneratorFault:
     def outcome(self) -> str:
         """The faulty generator is also the one that verify could call, so it cannot serve as a second opinion."""
         with tempfile.TemporaryDirectory() as scratch:
-            copy = shutil.copytree(_PACKAGE, Path(scratch, "exporters"))
-            (copy / self.path).write_text(_sources()[self.path].replace(self.old, self.new), encoding="utf-8")
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join([scratch, str(_PACKAGE.parent)])}
+            for package in ("hybor", "hybor_cli", "hybor_core", "exporters", "simulator"):
+                shutil.copytree(_PACKAGE.with_name(package), Path(scratch, package))
+            faulty = _sources()[self.path].replace(self.old, self.new)
+            Path(scratch, "exporters", self.path).write_text(faulty, encoding="utf-8")
+            environment = os.environ | {"PYTHONPATH": scratch}
 
             def hybor(*arguments: str) -> subprocess.CompletedProcess[str]:
                 command = [sys.executable, "-P", "-m", "hybor_cli", *arguments]
@@ -52,10 +54,12 @@ class GeneratorFault:
 
             only = ["--to", self.path.parts[0]] if self.path.parts[0] in ("foundry", "roll20") else []
             if (done := hybor("export", self.game, "--out", "out", *only)).returncode:
-                return f"the export failed: {done.stderr[-200:]}"
+                return f"the export failed: {done.stderr.splitlines()[-1:]}"
             for options in (["--quick"], []):
                 if (done := hybor("verify", "out", "--json", *options)).returncode:
-                    return CAUGHT if '"differences"' in done.stdout else f"verify failed: {done.stderr[-200:]}"
+                    return (
+                        CAUGHT if '"differences"' in done.stdout else f"verify failed: {done.stderr.splitlines()[-1:]}"
+                    )
             return SURVIVED
 
 

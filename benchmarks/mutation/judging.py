@@ -20,19 +20,20 @@ from simulator.verify.shipped import Shipped
 from simulator.verify.worker import Worker
 
 CAUGHT, SURVIVED = "caught", "survived"
+BY_A_LIMIT = f"{CAUGHT} by a limit"
 
 
 def outcomes(planned: Sequence[Planting], workers: int) -> Iterator[tuple[Planting, str]]:
-    """`CAUGHT`, `SURVIVED`, or the message with which verify blamed the game, for each fault in turn."""
+    """For each fault in turn: `CAUGHT` and by what, `SURVIVED`, or the message with which verify blamed the game."""
     idle: SimpleQueue[Worker] = SimpleQueue()
 
     def outcome(each: Planting, planted: bool = True) -> str:
         shipped, source = each.faulty() if planted else each.shipped, GameSource.of(each.game)
         worker = idle.get()
         try:
-            return CAUGHT if worker.call(_differs, shipped, source, each.kind.check, each.kind.in_rules) else SURVIVED
-        except BrokenError:
-            return CAUGHT
+            return worker.call(_outcome, shipped, source, each.kind.check, each.kind.in_rules)
+        except BrokenError as error:
+            return f"{BY_A_LIMIT} ({error})"
         except InputError as error:
             return f"verify blamed the game: {error}"
         finally:
@@ -52,7 +53,7 @@ def outcomes(planned: Sequence[Planting], workers: int) -> Iterator[tuple[Planti
             clean = {each.kind.check: each for each in faults}.values()
             for each, found in zip(clean, pool.map(partial(outcome, planted=False), clean), strict=True):
                 if found != SURVIVED:
-                    raise SystemExit(f"{id}: the {each.kind.check} check fails with no fault planted")
+                    raise SystemExit(f"{id}: the {each.kind.check} check fails with no fault planted: {found}")
             yield from zip(faults, pool.map(outcome, faults), strict=True)
 
 
@@ -63,8 +64,8 @@ class _FoundError(BaseException):
 class _UpToTheFirst(list[Difference]):
     """Ends the checks as soon as one of them reports a difference."""
 
-    def append(self, _: Difference) -> None:
-        raise _FoundError
+    def append(self, difference: Difference) -> None:
+        raise _FoundError(difference)
 
     def __iadd__(self, differences: Iterable[Difference]) -> Self:
         for each in differences:
@@ -72,14 +73,14 @@ class _UpToTheFirst(list[Difference]):
         return self
 
 
-def _differs(shipped: Shipped, source: GameSource, check: str, in_rules: bool) -> bool:
+def _outcome(shipped: Shipped, source: GameSource, check: str, in_rules: bool) -> str:
     """The order changes only the time taken: a quick run first, and first the checks most likely to see the fault."""
     try:
         for quick in (True, False):
             findings = Findings(quick, differences=_UpToTheFirst())
             check_part(check, shipped, source.load(), findings, CHECK_GROUPS if in_rules else CHECK_GROUPS[::-1])
             if findings.differences:
-                return True
-    except _FoundError:
-        return True
-    return False
+                raise _FoundError(findings.differences[0])
+    except _FoundError as found:
+        return f"{CAUGHT} ({found.args[0].subject}: {found.args[0].what[:80]})"
+    return SURVIVED

@@ -171,6 +171,8 @@ def card_display(tester: Tester) -> None:
             tester.platform.lay(case.world)
             tester.platform.play(case.moves[0])
             _expect_card(tester, case.moves[0])
+            left_open = [title for user in ("gm", "ann", "bob") for title in tester.do("windows", user)]
+            tester.expect(tr("windows left open", "les fenêtres restées ouvertes"), left_open, [])
 
 
 def _expect_card(tester: Tester, move: Move) -> None:

@@ -179,11 +179,13 @@ def gauges(tester: Tester) -> None:
     for gauge in tester.some(tester.game.sheet.gauges, tr("the game has no gauge", "le jeu n’a pas de jauge")):
         size, place = gauge.size(tester.table(world).fighters[0]), f'[data-gauge="{gauge.id}"]'
         tester.run("await fighters[0].update({ system });", system={gauge.spent: 0})
-        for spent in (size, size - 1) if size else ():
+        # A click on the last ticked box clears it.
+        for box, spent in [(1, 1)] * (size > 1) + [(size, size), (size, size - 1)] * (size > 0):
             if gauge.boxes:
-                tester.do("click", "ann", "window", f'{place} [aria-label="{size}"]')
+                tester.do("click", "ann", "window", f'{place} [aria-label="{box}"]')
                 boxes = [
-                    box.attributes["aria-checked"] == "true" for box in tester.find("ann", "window", f"{place} button")
+                    each.attributes["aria-checked"] == "true"
+                    for each in tester.find("ann", "window", f"{place} button")
                 ]
                 tester.expect(gauge.id, boxes, [at < spent for at in range(size)])
             else:
