@@ -56,12 +56,17 @@ _ANY = object()
 
 @dataclass(frozen=True)
 class Generated:
-    """`doubts` say why Hybor may refuse it at a line. A game with none is right, and must play."""
+    """Hybor may refuse a game at a line only for its `hazard` or its awkward names. Any other must play."""
 
     seed: int
     source: str
     fighters: list[dict]
-    doubts: tuple[str, ...]
+    hazard: str
+    has_awkward_names: bool
+
+    @property
+    def doubts(self):
+        return [*filter(None, [self.hazard]), *["awkward names"] * self.has_awkward_names]
 
 
 @dataclass(frozen=True)
@@ -171,8 +176,9 @@ class GameWriter:
         source = "\n".join([_IMPORTS, *("\n".join(block) + "\n" for block in blocks), _ENDING])
         if self.random.random() < 0.2:
             source = _with_declared_roles(source)
-        doubts = (*([self.hazard.__name__] if self.hazard else []), *["awkward_names"] * self.is_daring)
-        return Generated(self.seed, source, self._fighters(), doubts)
+        return Generated(
+            self.seed, source, self._fighters(), self.hazard.__name__ if self.hazard else "", self.is_daring
+        )
 
     def _kind(self, links=False, records=True):
         kind = any_kind(self.random, self.enums, self.records * records, links)

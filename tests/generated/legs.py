@@ -63,7 +63,7 @@ class Trial:
     def __init__(self, generated, folder):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "__init__.py").write_text(generated.source, encoding="utf-8")
-        self.has_a_hazard = bool(set(generated.doubts) - {"awkward_names"})
+        self.has_a_hazard = bool(generated.hazard)
         self.seed, self.folder, self.game = generated.seed, folder, hybor.load_game(folder)
         compile_game(self.game, agents=list(self.game.agents))
         self.scenario = self.scenario_of(generated.fighters, _ROUNDS)
@@ -248,7 +248,8 @@ def judge(generated, folder, legs=LEGS):
             trial = Trial(generated, folder)
             if trial.tally == STOPS:
                 verdict.outcome = STOPS
-                _expect(True, bool(generated.doubts))
+                if not generated.hazard:
+                    raise DisagreementError("a right game stops on an error")
         for leg in legs if trial else ():
             with _judging(generated, verdict, leg), trial.game.in_force():
                 LEGS[leg](trial)

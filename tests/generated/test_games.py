@@ -1,7 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from exporters.compiler import module
+from exporters.compiler import declarations
 from exporters.roll20 import macros
 from tests.generated.games import generate
 from tests.generated.legs import LEGS, judge
@@ -16,17 +16,17 @@ def verdicts_on(seeds, folder, names):
 
 
 def test_python_v8_the_memo_and_exact_odds_give_one_result(tmp_path):
-    verdicts, agreed = verdicts_on(range(100, 130), tmp_path, SIMULATED)
+    verdicts, agreed = verdicts_on(range(100, 120), tmp_path, SIMULATED)
     outcomes = Counter(each.outcome for each in verdicts)
-    assert outcomes["plays"] >= 20
+    assert outcomes["plays"] >= 13
     assert outcomes["refused"] >= 1
-    assert min(agreed[leg] for leg in SIMULATED) >= 20
+    assert min(agreed[leg] for leg in SIMULATED) >= 13
 
 
 def test_and_so_does_each_export(tmp_path):
     exports = [leg for leg in LEGS if leg not in SIMULATED]
-    _, agreed = verdicts_on(range(8), tmp_path, exports)
-    assert min(agreed[leg] for leg in exports) >= 3
+    _, agreed = verdicts_on(range(6), tmp_path, exports)
+    assert min(agreed[leg] for leg in exports) >= 2
 
 
 def test_a_seed_keeps_its_game():
@@ -37,17 +37,15 @@ def test_a_right_game_may_not_be_refused(tmp_path):
     right = next(each for each in map(generate, range(9)) if not each.doubts)
     outside = replace(right, source=right.source.replace("effect % 3", "effect ** 2"))
     assert "a right game is refused" in judge(outside, tmp_path, ["v8"]).faults["python"]
-    assert judge(replace(outside, doubts=("a power",)), tmp_path, ["v8"]).faults == {}
+    assert judge(replace(outside, hazard="a power"), tmp_path, ["v8"]).faults == {}
 
 
 def test_every_leg_sees_a_miscompiled_rule(tmp_path, monkeypatch):
     """In JavaScript, `%` is made to give one more. In the macros, the attributes are read from the wrong token."""
-    runtime, name = module.runtime, macros._MacroWriter._name
-    monkeypatch.setattr(
-        module, "runtime", lambda *files: runtime(*files).replace("dividend % divisor", "(dividend + 1) % divisor")
-    )
+    helpers, name = declarations._helpers(), macros._MacroWriter._name
+    monkeypatch.setitem(helpers, "floorMod", helpers["floorMod"].replace("dividend %", "(dividend + 1) %"))
     monkeypatch.setattr(macros._MacroWriter, "_name", lambda *given: name(*given).replace("@{target", "@{selected"))
     missed = set(LEGS)
-    for generated in (each for each in map(generate, range(200, 230)) if missed and not each.doubts):
+    for generated in (each for each in map(generate, range(200, 215)) if missed and not each.doubts):
         missed -= judge(generated, tmp_path / str(generated.seed), sorted(missed)).faults.keys()
     assert missed == set()

@@ -37,6 +37,7 @@ def check_mastery(
 
 
 def is_empty_handed(me: Fighter) -> bool:
+    """R15."""
     return me.disarmed or me.weapon.bare_hands
 
 
