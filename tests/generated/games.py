@@ -1,7 +1,7 @@
 """Writes a whole game, and a fight to play it on, from a seed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from tests.generated.hazards import HAZARDS
@@ -36,7 +36,7 @@ def wait(table: Table, me: Fighter) -> None:
 TURNS = Turns(
     join=join, start_round=start_round, has_turn=has_turn, priority=priority, take_turn=take_turn, is_out=is_out
 )
-SHEET = Sheet([Section("condition", [Gauge("life_left", spent="wounds", size=full_life, health=True)])])
+{sheet}
 GAME = Game(
     "generated", folder=Path(__file__).parent, fighter=Fighter, scene=Scene, rules=Rules, turns=TURNS, sheet=SHEET,
     modules=[modules[__name__]],
@@ -51,6 +51,7 @@ _POOLS = (
     "Pool(2, 2, success_on=2)",
 )
 _MEMBERS = ("LOW", "HIGH", "NONE", "NULL", "CONSTRUCTOR", "LENGTH", "TRUE", "ÉTÉ")
+_TABLE = 'ladder: tuple[int, int, int] = setting((1, 0, 2), "R1")'
 _ANY = object()
 
 
@@ -87,6 +88,7 @@ class Field:
 
     def declaration(self):
         options = (self.kind.bounds if self.role in ("trait", "state") else "") + ", item=True" * self.item
+        options += f", in_a_vtt={not self.default}" * (self.role == "switch")
         return f"{self.name}: {self.kind.field_annotation} = {self.role}({self.kind.source(self.default)}{options})"
 
 
@@ -125,7 +127,8 @@ class GameWriter:
         self.add_field(List(random.choice([Number(), Text()])), "record", [])
         self.scene = [self._field(self._kind(records=False), "state") for _ in range(random.randint(0, 2))]
         self.settings = {self.names.public("setting"): random.randint(0, 3) for _ in range(2)}
-        self.constants = [Place("STEPS", List(Number())), *(Place(f"rules.{each}", Number()) for each in self.settings)]
+        self.constants = [Place(code, List(Number())) for code in ("STEPS", "rules.ladder")]
+        self.constants += [Place(f"rules.{each}", Number()) for each in self.settings]
 
     def add_record(self, kinds):
         fields = [self._field(kind, "trait") for kind in kinds]
@@ -158,6 +161,7 @@ class GameWriter:
         self._turns(turns)
         if self.random.random() < 0.3:
             self._table_wide_action()
+        ending = _ENDING.format(sheet=self._sheet())
         fighter = [
             "life: int = trait(3, least=1, most=9)",
             "wounds: int = state(0, least=0, most=9)",
@@ -168,12 +172,12 @@ class GameWriter:
         blocks = [
             *self.types,
             ["class Refusal(IntEnum):", "    NOT_NOW = 0"],
-            ["class Rules(HouseRules):", *indented(settings), "", "rules = Rules.in_force()"],
+            ["class Rules(HouseRules):", *indented([*settings, _TABLE]), "", "rules = Rules.in_force()"],
             ["class Scene(Record):", *indented([each.declaration() for each in self.scene] or ["pass"])],
             ["class Fighter(Combatant):", *indented(fighter)],
             *self.functions,
         ]
-        source = "\n".join([_IMPORTS, *("\n".join(block) + "\n" for block in blocks), _ENDING])
+        source = "\n".join([_IMPORTS, *("\n".join(block) + "\n" for block in blocks), ending])
         if self.random.random() < 0.2:
             source = _with_declared_roles(source)
         return Generated(
@@ -187,11 +191,8 @@ class GameWriter:
     def _roles(self, kind):
         if not kind.is_written_by_users:
             return ["track"]
-        return (
-            ["trait"] * 3 + ["state"]
-            if isinstance(kind, Record)
-            else ["trait", "state", "state", "track" if self.sees_all or kind.is_scalar else "state"]
-        )
+        roles = ["trait", "state", "state", "track" if self.sees_all or kind.is_scalar else "trait"]
+        return roles + ["switch"] * 2 * (kind == Switch())
 
     def _field(self, kind, role, default=_ANY):
         item = role == "trait" and kind in self.records and self.random.random() < 0.5
@@ -221,22 +222,49 @@ class GameWriter:
         given = [each for each in inputs if each.kind != Text() and random.random() < 0.7]
         mine = RuleWriter(self, ["me"], given, arithmetic=is_arithmetic)
         theirs = RuleWriter(self, ["foe"], arithmetic=is_arithmetic)
-        self.function(f"pool_{number}", RuleWriter(self), "Pool", [f"return {random.choice(_POOLS)}"])
-        self.function(f"modifier_{number}", mine, "int", [f"return {mine.number(random.randint(0, 2))}"])
-        self.function(f"against_{number}", theirs, "int", [f"return {theirs.number(random.randint(0, 1))}"])
-        low, middle, high = (f"Mood.{name}" for name, _ in self.enums[1].members)
-        outcome = ["if total > against + 1:", f"    return {high}", f"return {middle} if total >= against else {low}"]
-        self.function(f"outcome_{number}", RuleWriter(self), "Mood", outcome, "", ["total: int", "against: int"])
-        parts = ", ".join(f"{part}={part}_{number}" for part in ("pool", "modifier", "against", "outcome"))
-        tracker = random.choice(["", "", ", tracker=Tracker.SET", ", tracker=Tracker.ADD"])
-        self.functions.append(
-            [f'ROLL_{number} = Roll("{self.names.public("roll")}", rules=("R{number}",), {parts}{tracker})']
-        )
-        total = f"dice.total + ROLL_{number}.modifier({', '.join(['me', *(each.code for each in given)])})"
-        return [
-            f"dice = table.roll(me, ROLL_{number}.pool())",
-            f"effect = int(outcome_{number}({total}, against_{number}(foe)))",
+        parts = {
+            "modifier": (mine, "int", [f"return {mine.number(random.randint(0, 2))}"]),
+            "against": (theirs, "int", [f"return {theirs.number(random.randint(0, 1))}"]),
+            "pool": (RuleWriter(self), "Pool", [f"return {random.choice(_POOLS)}"]),
+        }
+        mode, lead, reads = "", "total - against", ["total", "against"]
+        my_values = ", ".join(["me", *(each.code for each in given)])
+        if random.random() < 0.3:
+            stance = self.enums[0]
+            parts["mode"] = (mine, "Stance", [f"return {stance.new(mine)} if {mine.truth(0)} else {stance.new(mine)}"])
+            picked = f"return {random.choice(_POOLS)} if mode is {stance.new(mine)} else {random.choice(_POOLS)}"
+            parts["pool"] = (RuleWriter(self, given=[Place("mode", stance)]), "Pool", [picked])
+            mode = f"mode_{number}({my_values})"
+        steps = [
+            f"dice = table.roll(me, ROLL_{number}.pool({mode}))",
+            f"total, against = dice.total + ROLL_{number}.modifier({my_values}), against_{number}(foe)",
         ]
+        if random.random() < 0.3:
+            parts["margin"] = (self._taking(reads), "int", [f"return {random.choice([lead, 'against - total + 1'])}"])
+            steps.append(f"margin = margin_{number}(total, against)")
+            lead, reads = "margin", ["margin"]
+        low, middle, high = (f"Mood.{name}" for name, _ in self.enums[1].members)
+        outcome = [f"if {lead} > 1:", f"    return {high}", f"return {middle} if {lead} >= 0 else {low}"]
+        parts["outcome"] = (self._taking(reads), "Mood", outcome)
+        options = [f"{part}={self.function(f'{part}_{number}', *written)}" for part, written in parts.items()]
+        if random.random() < 0.2:
+            reading = [f"return {high} if total > 2 else {low}"]
+            options.append(f"legend=({self.function(f'tier_{number}', self._taking(['total']), 'Mood', reading)},)")
+        options += random.choice([[], [], ["tracker=Tracker.SET"], ["tracker=Tracker.ADD"]])
+        id = self.names.public("roll")
+        self.functions.append([f'ROLL_{number} = Roll("{id}", rules=("R{number}",), {", ".join(options)})'])
+        return [*steps, f"effect = int(outcome_{number}({', '.join(reads)}))"]
+
+    def _taking(self, numbers):
+        return RuleWriter(self, given=[Place(name, Number()) for name in numbers])
+
+    def _sheet(self):
+        rule = RuleWriter(self, ["me"])
+        derived = self.function(self.names.public("derived"), rule, "int", [f"return {rule.number(1)}"])
+        holds = self.function(self.names.private("holds"), rule, "bool", [f"return {rule.truth(0)}"])
+        gauge = 'Gauge("life_left", spent="wounds", size=full_life, health=True)'
+        status = f'Status("{self.names.public("status")}", {holds}, icon="icons/svg/daze.svg", marker="sleepy")'
+        return f'SHEET = Sheet([Section("condition", [{gauge}, {derived}])], statuses=[{status}])'
 
     def _question(self, rule):
         """Declares a question and an agent's answer, and gives the statement that asks it."""
@@ -271,7 +299,8 @@ class GameWriter:
     def _action(self, number):
         """Declares an action, and gives the statements by which a fighter takes it."""
         random, name = self.random, self.names.public("action")
-        kinds = random.sample([_Input(), _Input(), Switch(), Text(), *self.enums], random.randint(0, 2))
+        maybe = replace(self.enums[0], optional=True)
+        kinds = random.sample([_Input(), _Input(), Switch(), Text(), *self.enums, maybe], random.randint(0, 2))
         inputs = [Place(self.names.public("input"), kind) for kind in kinds]
         rule = RuleWriter(self, ["me", "foe"], inputs, table=True)
         body = ["me.ready = False", *self._roll(number, inputs)]

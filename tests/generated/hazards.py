@@ -34,7 +34,7 @@ def change_a_read_only_list(rule):
     code = rule.pick(
         lambda: f"me.{game.add_field(NUMBERS, 'trait', [2]).name}",
         lambda: f"me.{game.add_field(game.add_record([NUMBERS]), rule.pick('trait', 'state')).name}",
-        lambda: "STEPS",
+        lambda: rule.pick("STEPS", "rules.ladder"),
         lambda: "dice.faces",
     )()
     held = rule.place(lambda each: each.code == code and isinstance(each.kind, Record))
