@@ -167,7 +167,7 @@ class MoveRecorder(RecordingTable):
         first, self.in_a_move = len(self.steps), True
         play()
         self.in_a_move = False
-        display = self._display()
+        display = self.display()
         actor = next(iter(display["order"]), None)
         self.moves.append(Move(id, inputs, self.steps[first:], self.world(), actor, display))
 
@@ -177,7 +177,7 @@ class MoveRecorder(RecordingTable):
         world = world_on(self, self.game)
         return world | {"fighters": world["fighters"] + awaited}
 
-    def _display(self) -> Plain:
+    def display(self) -> Plain:
         turns, sheet = self.game.turns, self.game.sheet
         tracked = self.fighters if self.round else []
         waiting = [each for each in tracked if loop.is_fighting(each) and turns.has_turn(each)]

@@ -7,6 +7,8 @@ import pytest
 import hybor
 from simulator.verify.findings import Findings
 from simulator.verify.session.contract import CONTRACT, run_checks
+from simulator.verify.session.driver import GM
+from simulator.verify.session.examples import Watcher
 from simulator.verify.shipped import find_shipped
 
 SCRIPTS = {"foundry": ("foundry", "system.js"), "mod": ("roll20", "mod/hybor.js")}
@@ -17,6 +19,8 @@ IN_THE_SESSION = [
     ("one move at a time", "ownerOf(waiting) === ownerOf(card) ||", ""),
     ("one move at a time", "return this.refusals.open_question;", "{}"),
     ("frozen cards", "card.rules !== this.host.rules", "false"),
+    ("older cards", "rules: this.host.rules, steps: again.steps", "steps: again.steps"),
+    ("one move at a time", 'if (refusal && card.status === "waiting")', "if (false)"),
     ("undo", "holderIn(world, at)[name] = was;", 'if (at !== "scene") holderIn(world, at)[name] = was;'),
     ("late undo", "if (!isSame(holderIn(world, at)[name], now)) return null;", ""),
     ("overruling", "[...earlier, given, ...later.filter(isOther)]", "[...earlier, ...later, given]"),
@@ -59,3 +63,22 @@ def test_both_adapters_pass_every_check(exported, driver_of, part):
     driver = driver_of(part, shipped_part(exported, "hybor", part), hybor.load_game("hybor"))
     run_checks(driver, part, CONTRACT, findings := Findings())
     assert (findings.differences, findings.covered[part].keys()) == ([], CONTRACT.keys())
+
+
+@pytest.mark.parametrize("part", SCRIPTS)
+def test_a_fighter_who_joins_while_a_round_waits_gets_a_turn_in_it(exported, driver_of, part):
+    driver = driver_of(part, shipped_part(exported, "hybor", part), hybor.load_game("hybor"))
+    world = driver.examples.unhurt()
+    for fighter in world["fighters"]:
+        fighter |= {"can_charge": fighter["index"] == 0, "surprised": False, "arrives": fighter["index"] // 2}
+        fighter |= {"charges_spent": 0, "weapon": fighter["weapon"] | {"ranged": False}}
+    table = Watcher(driver.game, world, 0)
+    table.make("begin_fight")
+    table.make("add_latecomer")
+    opening, arrival = table.moves
+    driver.lay(world)
+    driver.begin(opening)
+    reply = driver.reply(opening, *opening.questions)
+    driver.play(arrival)
+    driver.accept(GM, reply)
+    assert sorted(driver.observe().order) == [0, 1, 2]

@@ -9,9 +9,10 @@ from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.findings import expect
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.suite.tester import Tester, capitalised, words_in
+from simulator.verify.foundry.suite.markup import capitalised, words_in
+from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.platform import Observed
-from simulator.verify.session.driver import GM, Asked, Driver, Reason
+from simulator.verify.session.driver import GM, Asked, Driver, Reason, StoredBy
 from simulator.verify.session.examples import Examples
 
 SEND = """
@@ -24,7 +25,9 @@ SEND = """
 UNDER_OTHER_RULES = """
   for (const message of game.messages) {
     const card = { ...JSON.parse(message.getFlag(game.system.id, "card")), rules: "other" };
-    await message.update({ flags: { [game.system.id]: { card: JSON.stringify(card) } } });
+    const { format, fighters: actors, fight: combat, ...older } = card;
+    const stored = JSON.stringify(isOlder ? { ...older, actors, combat } : card);
+    await message.update({ flags: { [game.system.id]: { card: stored } } });
   }
 """
 _LATEST = """
@@ -166,19 +169,16 @@ class FoundryDriver(Driver[Click]):
         shown = (self._screen.read(user, -1, "[data-notice], button") for user in (GM, "ann"))
         return all(each == [self.texts["ui.undone"]] for each in shown)
 
-    def restart(self, *, other_rules: bool = False) -> None:
+    def restart(self, stored_by: StoredBy = "this export") -> None:
         """A frozen card still shows its lines, and no button."""
-        lines = self._screen.read(GM, -1, "[data-line]")
-        if other_rules:
-            self._run(UNDER_OTHER_RULES)
-            shown = [
-                each.replace("\u2060", "") for each in self._screen.read(GM, -1, "[data-line], [data-notice], button")
-            ]
-            expect(tr("a frozen card", "une carte figée"), [*lines, self.texts["ui.frozen"]], shown)
-        else:
-            dice = self.platform.do("loadedDice")
-            self.platform.reload()
-            self.platform.do("loadedDice", dice)
+        lines, dice = self._screen.read(GM, -1, "[data-line]"), self.platform.do("loadedDice")
+        if stored_by != "this export":
+            self._run(UNDER_OTHER_RULES, isOlder=stored_by == "first release")
+        self.platform.reload()
+        self.platform.do("loadedDice", dice)
+        if stored_by == "other rules":
+            shown = "\n".join(self._screen.read(GM, -1, "[data-line], [data-notice], button")).replace("\u2060", "")
+            expect(tr("a frozen card", "une carte figée"), "\n".join([*lines, self.texts["ui.frozen"]]), shown)
 
     def edit(self, index: int, name: str, value: Any) -> None:
         self._run("await fighters[index].update({ system });", index=index, system={name: value})

@@ -5,7 +5,9 @@ from typing import Any
 
 from exporters.roll20.characters import attributes_of
 from exporters.roll20.characters.layout import Layout
+from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
+from hybor_core.model import fields_of
 from simulator.platforms.roll20_mod.sandbox import GM
 
 PAGE, OTHER_PAGE, STRANGER = "-Page", "-OtherPage", "-Stranger"
@@ -65,3 +67,40 @@ def objects_of(layout: Layout, world: Plain) -> list[Plain]:
         if is_player:
             objects.append({"_type": "player", "_id": player, "_displayname": f"Player {index}"})
     return objects
+
+
+def fresh_state(version: int) -> Plain:
+    """What the Mod keeps in `state` when it first starts."""
+    settings = {"version": version, "language": "en", "askGm": False, "scene": {}, "macros": {}}
+    return settings | {
+        "fight": {"page": "", "round": 0, "members": []},
+        "kept": {},
+        "tickets": 0,
+        "cards": {},
+        "last": None,
+    }
+
+
+def first_release_state(game: Game, saved: Plain) -> Plain:
+    """The same state in version 1, whose cards named fighters by token. Its cards must be actions."""
+
+    def card_of(card: Plain) -> Plain:
+        move, answers = card["move"], card["journal"]["answers"]
+        kinds = {each.name: each.kind for each in game.actions[move["action"]].parameters}
+        inputs = {name: kinds[name].map_fighters(plain, token_id) for name, plain in move["inputs"].items()}
+        for each in answers:
+            each["answer"] = game.questions[each["question"]].option.kind.map_fighters(each["answer"], token_id)
+            each["who"] = token_id(each["who"])
+        kept = {name: card[name] for name in ("journal", "told", "rules")}
+        return kept | {"page": PAGE, "move": move | {"inputs": inputs}, "named": [], "asked": card.get("need")}
+
+    def change_of(change: Plain) -> Plain:
+        holder, model = ("scene", game.scene) if change["at"] == "scene" else (token_id(change["at"]), game.fighter)
+        before, after = (
+            fields_of(model)[change["name"]].kind.map_fighters(change[key], token_id) for key in ("was", "now")
+        )
+        return {"holder": holder, "field": change["name"], "before": before, "after": after}
+
+    last = saved["last"]
+    last = last and {"ticket": last["id"], "card": card_of(last), "changes": [*map(change_of, last["changes"])]}
+    return saved | {"version": 1, "cards": {id: card_of(card) for id, card in saved["cards"].items()}, "last": last}

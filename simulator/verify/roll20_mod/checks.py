@@ -34,6 +34,7 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "lone start": fights.check_lone_start,
     "tokens": fights.check_tokens,
     "health": fights.check_health,
+    "absent heroes": fights.check_absent_heroes,
     "distances": fights.check_distances,
 }
 _QUICK = ("texts", "menus", "import", "fight in French")
@@ -53,7 +54,9 @@ def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
     """Lockstep first, since a fault there would upset the other checks too. It stops at the first difference."""
     known = len(findings.differences)
     with ModDriver(shipped, game, findings.quick) as mod:
-        needed = [key for key in shipped.record.texts.get("en", ()) if key.startswith(("mod.", "action."))]
+        needed = [
+            key for key in shipped.record.texts.get("en", ()) if key.startswith(("mod.", "action.", "step.", "word."))
+        ]
         check_wording(PART, shipped, game, findings, mod.catalogues, needed)
         if len(findings.differences) == known:
             with ModPlatform(shipped, game) as platform:

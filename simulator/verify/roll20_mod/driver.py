@@ -11,9 +11,9 @@ from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.findings import expect
-from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, token_id
+from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, first_release_state, token_id
 from simulator.verify.roll20_mod.platform import ModPlatform, find_button
-from simulator.verify.session.driver import Asked, Driver, Reason
+from simulator.verify.session.driver import Asked, Driver, Reason, StoredBy
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
 
@@ -160,11 +160,12 @@ class ModDriver(ModPlatform, Driver[str]):
         notices = [(EVERYONE, (self.said(key),)) for key in ("mod.undone", "mod.cancelled")]
         return (self._latest[0].to, self._latest[0].rows) in notices
 
-    def restart(self, *, other_rules: bool = False) -> None:
+    def restart(self, stored_by: StoredBy = "this export") -> None:
         saved = deepcopy(self.saved)
         last = [saved["last"].get("card", saved["last"])] if saved["last"] else []
-        for card in (*saved["cards"].values(), *last) if other_rules else ():
+        for card in (*saved["cards"].values(), *last) if stored_by != "this export" else ():
             card["rules"] = "other"
+        saved = first_release_state(self.game, saved) if stored_by == "first release" else saved
         expect("ready", [], self.sandbox.do(("restart", {self.name: saved})))
 
     def edit(self, index: int, name: str, value: Any) -> None:

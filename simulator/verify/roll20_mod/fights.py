@@ -14,7 +14,8 @@ from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import OTHER_PAGE, PAGE, STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.driver import ModDriver, labels
 from simulator.verify.roll20_mod.platform import dice_of
-from simulator.verify.session.examples import Watcher
+from simulator.verify.session.examples import Watcher, first
+from simulator.verify.session.questions import finish
 
 _FOREIGN_ROW = {"id": "-1", "pr": "3", "custom": "Torch"}
 _ROUNDS, _QUICK_MOVES = 3, 5
@@ -68,10 +69,7 @@ def _listed(mod: ModDriver) -> list[str]:
 
 def _make(mod: ModDriver, move: Move, words: str, *selected: str) -> None:
     mod.posts = mod.sandbox.send(GM, words, selected, after=[("load", dice_of(move.steps))])
-    for step in move.questions:
-        if not mod.game.questions[step["question"]].gm:
-            mod.answer(step)
-    mod.expect_move(move, mod.observe())
+    finish(mod, move)
 
 
 def check_tracker(mod: ModDriver) -> None:
@@ -211,14 +209,35 @@ def _check_unmarked_characters(mod: ModDriver, hero: Plain, extra: Plain, spent:
         expect("player", wanted[spent], mod.sandbox.attributes(character_id(index))[spent])
 
 
+def check_absent_heroes(mod: ModDriver) -> None:
+    """An action for the whole table reaches a player character who has no token on the page, and so does its undo."""
+    mod.skip_first_release()
+    absent = (each.edited(2, "present", False) for each in mod.examples if "me" not in each.inputs)
+    lack = tr("no action for the whole table changed a hero", "aucune action pour toute la table n’a modifié un héros")
+    example = first((each for each in absent if any(at == 2 for at, _ in each.changes_on_sheets())), lack)
+    mod.lay(example.world)
+    for world in (example.move.world, example.world):
+        mod.delete(2)
+        if world is example.world:
+            mod.accept(GM, mod.undo())
+        else:
+            mod.begin(example.move)
+            for step in example.waits:
+                mod.answer(step)
+        mod.sandbox.do(("add", campaign.token(token_id(2), character_id(2))))
+        for at, name in example.changes_on_sheets():
+            expect(name, world["fighters"][at][name], mod.observe().fighters[at][name])
+
+
 def check_distances(mod: ModDriver) -> None:
     """Lockstep sets tokens a whole number of metres apart. Here they stand anywhere, and the distance is overridden."""
     actions = mod.game.actions
     measured = {id: each for id, action in actions.items() for each in action.parameters if each.bounds.measured}
     lack = tr("no action measures a distance to a foe", "aucune action ne mesure de distance à un adversaire")
-    example, move = mod.examples.needed(
-        lambda each, _: each.action in measured and each.inputs.get("foe") is not None, lack
+    example = first(
+        (each for each in mod.examples if each.move.id in measured and each.inputs.get("foe") is not None), lack
     )
+    move = example.move
     parameter = measured[move.id]
     given, far = example.inputs[parameter.name], parameter.bounds.most
     # A square's size and unit, the squares across and down, and the metres that they make.
@@ -231,7 +250,7 @@ def check_distances(mod: ModDriver) -> None:
         (9, "m", 1, 1.5, 16),
     ]
     for size, unit, across, down, metres in (gap for gap in gaps if min(gap[-1], far) != given):
-        mod.lay(example.world, waits_for_gm=True)
+        mod.lay(example.world)
         player, command = mod.command_for(move.id, example.inputs)
         steps = [
             ("edit", PAGE, {"scale_units": unit, "scale_number": size}),
@@ -241,9 +260,7 @@ def check_distances(mod: ModDriver) -> None:
         ]
         mod.posts = mod.sandbox.send(player, f"{command} --{parameter.name} {given}", after=steps)
         mod.expect_only(command, mod.posts[:1], EVERYONE, "mod.overridden", given=given, measured=min(metres, far))
-        for step in move.questions:
-            mod.answer(step)
-        mod.expect_move(move, mod.observe())
-    mod.lay(example.world, waits_for_gm=True)
+        finish(mod, move)
+    mod.lay(example.world)
     mod.begin(move)
     expect(command, [], [each.rows for each in mod.sandbox.read_by(STRANGER, mod.posts) if not each.lines])

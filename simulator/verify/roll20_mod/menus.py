@@ -19,10 +19,11 @@ from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Button, Post
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20.listing import shipped_macros
-from simulator.verify.roll20_mod.campaign import STRANGER, controller, token_id
+from simulator.verify.roll20_mod.campaign import STRANGER, controller, fresh_state, token_id
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import as_read, find_button
 from simulator.verify.samples import sample_inputs
+from simulator.verify.session.examples import first
 
 _GM_COMMANDS = "start round join leave end change undo set ask language remind cancel install import"
 _HERO, _EXTRA = token_id(0), token_id(1)
@@ -58,13 +59,11 @@ def _expect_command(mod: ModDriver, action: Action[...], text: str, *, aims: boo
         value = given.pop(each.name, None)
         if each.kind.is_reference:
             expect(text, _HERO if each.name == "me" else _EXTRA if aims or each.required else None, value)
-        elif value is not None or asks_all or (each.required and not each.bounds.measured):
+        elif value is not None or asks_all:
             query, options = queries.get(mod.prompts(action)[each.name]), _options(mod, each.kind)
             expect(text, options, query and _as_read(query.options) if len(options) != 1 else options)
-            if not each.required:
-                default = each.blank()
-                wanted = "" if each.bounds.measured else as_read(default) if each.kind.is_free_text else _typed(default)
-                expect(text, wanted, value and as_read(value))
+            default = as_read(each.blank()) if each.kind.is_free_text else _typed(each.blank())
+            expect(text, "" if each.bounds.measured else default, value and as_read(value))
     expect(text, {}, given)
 
 
@@ -95,13 +94,7 @@ def check_menus(mod: ModDriver) -> None:
     world = mod.lay_three()
     player = controller(world["fighters"][0])
     posts = mod.sandbox.do(("restart", {"Another": 1}))
-    fresh = {
-        "version": 1 if mod.is_first_release else 2,
-        "language": "en",
-        "askGm": False,
-        "fight": {"page": "", "round": 0, "members": []},
-    }
-    fresh |= {"scene": {}, "kept": {}, "tickets": 0, "cards": {}, "last": None, "macros": {}}
+    fresh = fresh_state(1 if mod.is_first_release else 2)
     expect("state", {"Another": 1, mod.name: fresh}, mod.sandbox.seen["state"])
     expect("ready", [GM], [each.to for each in posts])
     for language in reversed(LANGUAGES):
@@ -209,7 +202,7 @@ def check_bounds(mod: ModDriver) -> None:
     mod.lay_three()
     specs = [*_switches(mod.game, mod.game.scene), *_switches(mod.game, mod.game.fighter)]
     parameters = [each for action in mod.game.actions.values() for each in action.parameters]
-    if not any(each.kind.has_bounds for each in (*specs, *parameters)):
+    if not any(kind.has_bounds for kind in [each.kind for each in specs] + [each.kind for each in parameters]):
         raise NotReachedError(tr("the game has no number to type", "le jeu n’a aucun nombre à saisir"))
     for action in mod.game.actions.values():
         inputs = sample_inputs(action, len(mod.fighters), Random(0))
@@ -235,10 +228,10 @@ def check_typed_actions(mod: ModDriver) -> None:
         for each in action.parameters
         if each.kind.has_bounds and not each.bounds.measured
     }
-    example, move = mod.examples.needed(
-        lambda each, _: each.action in numbers and "me" in each.inputs and each.inputs[numbers[each.action].name] > 0,
-        tr("no fighter’s action takes a number above 0", "aucune action de combattant ne prend de nombre positif"),
-    )
+    lack = tr("no fighter’s action takes a number above 0", "aucune action de combattant ne prend de nombre positif")
+    taking = (each for each in mod.examples if each.move.id in numbers and "me" in each.inputs)
+    example = first((each for each in taking if each.inputs[numbers[each.move.id].name] > 0), lack)
+    move = example.move
     parameter, me = numbers[move.id], token_id(example.inputs["me"])
     mod.lay(example.world)
     player, command = mod.command_for(move.id, example.inputs)

@@ -94,17 +94,12 @@ class ModPlatform:
         self._laid = [fighter_of(self.layout, attributes_of(self.layout, each)) for each in self.fighters]
         scene = _mapped(self.game.scene, world["scene"], token_id)
         members = [token_id(each["index"]) for each in self.fighters if world["round"] and not each["arrives"]]
-        state = {
-            "version": 1,
+        state = campaign.fresh_state(1) | {
             "language": language,
             "askGm": waits_for_gm,
             "fight": {"page": PAGE if members else "", "round": world["round"], "members": members},
             "scene": {name: value for name, value in scene.items() if value != self.blank_scene[name]},
             "kept": {token_id(each["index"]): self._kept(each) for each in self.fighters},
-            "tickets": 0,
-            "cards": {},
-            "last": None,
-            "macros": {},
         }
         self.sandbox.open(objects, {self.name: state})
 
@@ -176,7 +171,7 @@ class ModPlatform:
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
         menu = self.menu(player, "" if me is None else token_id(me))
         button = find_button(menu, label)
-        if any(each.required or inputs[each.name] != each.blank() for each in given):
+        if any(inputs[each.name] != each.blank() for each in given):
             button = self.full_form(menu, button)
         answer = self.answering({self.prompts(action)[each.name]: (each.kind, inputs[each.name]) for each in given})
         return player, self.sandbox.expanded(button.command, (), "" if foe is None else token_id(foe), answer)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from hybor_core.language import tr
 from simulator.platforms.errors import BrokenError
-from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError
+from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError, arose_in
 from simulator.verify.labels import label
 from simulator.verify.session import actions, questions, turns
 from simulator.verify.session.driver import Driver
@@ -21,6 +21,7 @@ CONTRACT: dict[str, Callable[[Driver[Any]], None]] = {
     "one move at a time": questions.one_move_at_a_time,
     "spent answers": questions.spent_answers,
     "frozen cards": questions.frozen_cards,
+    "older cards": questions.older_cards,
     "undo": actions.undo,
     "late undo": actions.late_undo,
     "overruling": actions.overruling,
@@ -47,6 +48,8 @@ def run_checks(driver: DriverT, part: str, checks: Mapping[str, Callable[[Driver
             return
         # The checks take cards and objects apart, and fail in these ways on one that is missing or misshapen.
         except (BrokenError, LookupError, ValueError, TypeError, StopIteration) as error:
+            if not isinstance(error, BrokenError) and arose_in(driver.game.folder, error):
+                raise
             findings.differences.append(Difference(part, subject, str(error) or type(error).__name__))
             return
         else:

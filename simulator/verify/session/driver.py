@@ -12,7 +12,7 @@ from hybor_core.language import Language, tr
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.comparison import state_mismatches
-from simulator.verify.findings import MismatchError, expect
+from simulator.verify.findings import MismatchError, NotReachedError, expect
 from simulator.verify.platform import Observed
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
@@ -32,6 +32,7 @@ Reason = Literal[
     "stale",
     "settled",
 ]
+StoredBy = Literal["this export", "other rules", "first release"]
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,8 @@ class Driver(ABC, Generic[Request]):
         """Whether the table was told that the latest card is undone or cancelled."""
 
     @abstractmethod
-    def restart(self, *, other_rules: bool = False) -> None:
-        """Load the stored game again. With `other_rules`, its cards come from another export."""
+    def restart(self, stored_by: StoredBy = "this export") -> None:
+        """Load the stored game again, with its cards as another export may have left them."""
 
     @abstractmethod
     def edit(self, index: int, name: str, value: Any) -> None:
@@ -138,6 +139,10 @@ class Driver(ABC, Generic[Request]):
     def is_first_release(self) -> bool:
         """Its two platforms each lacked some of the other's guards, which are not asked of it."""
         return self.shipped.record.format == 1
+
+    def skip_first_release(self) -> None:
+        if self.is_first_release:
+            raise NotReachedError(tr("an earlier Hybor wrote this export", "cet export vient d’un Hybor antérieur"))
 
     def names(self) -> list[str]:
         return [each["name"] for each in self.fighters]
@@ -159,7 +164,7 @@ class Driver(ABC, Generic[Request]):
         expect(f"{move.id}: {tr('the scene', 'la scène')}", move.world["scene"], seen.scene)
         self.expect_state(move.id, move.world["fighters"])
 
-    def expect_asked(self, user: str, move: Move, step: Plain) -> None:
+    def expect_asked(self, user: str, move: Move, step: Plain, *, is_asked: bool = True) -> None:
         question, names = self.game.questions[step["question"]], self.names()
         context = {
             each.name: self.texts.value(each.kind, step["context"][each.name], names) for each in question.context
@@ -168,7 +173,8 @@ class Driver(ABC, Generic[Request]):
         options = [(self.texts.value(question.option.kind, each["answer"], names), each) for each in step["options"]]
         allowed = [word for word, each in options if not each["refusal"]]
         refused = [(word, self.texts[each["refusal"]]) for word, each in options if each["refusal"]]
-        expect(question.id, self.offered(step, Asked(text, allowed, refused)), self.asked(user, move, step))
+        expected = self.offered(step, Asked(text, allowed, refused)) if is_asked else None
+        expect(question.id, expected, self.asked(user, move, step))
 
     def accept(self, user: str, request: Request) -> None:
         expect(tr("a request that is allowed", "une demande permise"), "", self.send(user, request))

@@ -1,21 +1,22 @@
 """Moves of the rules with something in them to check, found in any game by seeded search."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import chain, product
+from collections.abc import Iterable, Iterator
+from copy import copy
+from itertools import count, tee
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import SeededTable
-from hybor_core.model import Plain, blank_record
-from simulator.duels.moves import Move, MoveRecorder, UnfitError, options_offered
+from hybor_core.model import Plain, Role, blank_record, fields_of
+from simulator.duels.moves import Move, MoveRecorder, options_offered
 from simulator.verify.findings import NotReachedError
 from simulator.verify.samples import sample_inputs, sample_world
 
 _ATTEMPTS = 60
+T = TypeVar("T")
 
 
 class Watcher(MoveRecorder):
@@ -40,66 +41,78 @@ class Watcher(MoveRecorder):
         return answer
 
 
-@dataclass(frozen=True)
+def first(found: Iterable[T], lack: str) -> T:
+    """What a check cannot do without. `lack` says that the game has no such thing, or too seldom."""
+    for each in found:
+        return each
+    raise NotReachedError(lack)
+
+
+def waits(game: Game, move: Move) -> list[Plain]:
+    """The steps at which a move waits, where the GM's questions take their default."""
+    return [step for step in move.questions if not game.questions[step["question"]].gm]
+
+
 class Example:
-    """One action, outside a fight, between two player characters and an extra. With no `move`, it is refused."""
+    """One action on seeded dice, outside a fight, between two player characters and an extra."""
 
-    world: Plain
-    seed: int
-    action: str
-    inputs: Plain
-    move: Move | None
-    refusal: str = ""
+    def __init__(self, game: Game, world: Plain, seed: int, action: str, inputs: Plain) -> None:
+        self._game, self._seed, self.world, self.inputs = game, seed, world, inputs
+        table = Watcher(game, world, seed)
+        table.attempt(action, inputs)
+        self.move = table.moves[0]
+        self.waits = waits(game, self.move)
 
-    def edited(self, index: int, name: str, value: Any) -> Plain:
-        """Its world, with one field of a fighter changed."""
-        fighters = self.world["fighters"]
-        return self.world | {"fighters": [*fighters[:index], fighters[index] | {name: value}, *fighters[index + 1 :]]}
+    def again(self, *, world: Plain | None = None, inputs: Plain | None = None) -> "Example":
+        return Example(self._game, world or self.world, self._seed, self.move.id, inputs or self.inputs)
+
+    def edited(self, index: int, name: str, value: Any) -> "Example":
+        """The same, after one field of a fighter has changed."""
+        fighters = [each | {name: value} if at == index else each for at, each in enumerate(self.world["fighters"])]
+        return self.again(world=self.world | {"fighters": fighters})
+
+    def is_player(self, index: int) -> bool:
+        return bool(self.world["fighters"][index]["player"])
+
+    def changes(self) -> list[tuple[int | None, str]]:
+        """The fields that it changes, each with the index of its fighter, or with None for the scene's."""
+        start, end = ([*enumerate(each["fighters"]), (None, each["scene"])] for each in (self.world, self.move.world))
+        return [
+            (at, name) for (at, was), (_, now) in zip(start, end, strict=True) for name in was if was[name] != now[name]
+        ]
+
+    def changes_on_sheets(self) -> list[tuple[int, str]]:
+        """Those that a player could also type on their sheet."""
+        specs = fields_of(self._game.fighter)
+        own = [(at, name) for at, name in self.changes() if at is not None and self.is_player(at)]
+        return [(at, name) for at, name in own if specs[name].role is Role.STATE and specs[name].kind.is_scalar]
 
 
 class Examples:
-    """Made as they are needed, and kept. `present` goes to every fighter. Needs the game in force."""
+    """Iterates over those that the rules allow. They are made as they are needed, and kept. Needs the game in force.
+
+    Args:
+        present: Whether the fighters count as present.
+    """
 
     def __init__(self, game: Game, *, present: bool) -> None:
-        self._game, self._present = game, present
-        self._kept: list[Example] = []
-        self._more = self._make()
+        self._game = game
+        self._start = tee(self._make(present), 1)[0]
 
-    def _make(self) -> Iterator[Example]:
-        random, world = Random(0), {}
-        for seed, (attempt, action) in enumerate(product(range(_ATTEMPTS), self._game.actions.values())):
-            if seed % len(self._game.actions) == 0:
-                world = sample_world(self._game, random, (0, 1, 0) if attempt % 2 else (0, 0, 1))
-                world["fighters"] = [each | {"present": self._present} for each in world["fighters"]]
-            self._kept.append(self._played(world, seed, action.id, sample_inputs(action, 3, random)))
-            yield self._kept[-1]
+    def _make(self, present: bool) -> Iterator[Example]:
+        random, seeds = Random(0), count()
+        for attempt in range(_ATTEMPTS):
+            world = sample_world(self._game, random, (0, 1, 0) if attempt % 2 else (0, 0, 1))
+            world["fighters"] = [each | {"present": present} for each in world["fighters"]]
+            for action in self._game.actions.values():
+                yield Example(self._game, world, next(seeds), action.id, sample_inputs(action, 3, random))
 
-    def _played(self, world: Plain, seed: int, action: str, inputs: Plain) -> Example:
-        table = Watcher(self._game, world, seed)
-        try:
-            table.make(action, inputs)
-        except UnfitError as error:
-            return Example(world, seed, action, inputs, None, str(error))
-        return Example(world, seed, action, inputs, table.moves[0])
+    def tried(self) -> Iterator[Example]:
+        """With those that the rules refuse."""
+        return copy(self._start)
 
-    def again(self, example: Example, world: Plain | None = None) -> Move | None:
-        """Its action on the same seed, perhaps from another world. None if the rules refuse it."""
-        return self._played(world or example.world, example.seed, example.action, example.inputs).move
-
-    def find(self, is_wanted: Callable[[Example], object]) -> Example | None:
-        """None where the game has no such thing, or too seldom."""
-        return next(filter(is_wanted, chain(self._kept[:], self._more)), None)
-
-    def made(self, is_wanted: Callable[[Example, Move], object]) -> tuple[Example, Move] | None:
-        """The same, among those that the rules allow."""
-        example = self.find(lambda each: each.move and is_wanted(each, each.move))
-        return (example, example.move) if example and example.move else None
-
-    def needed(self, is_wanted: Callable[[Example, Move], object], lack: str) -> tuple[Example, Move]:
-        """The same, for a check that cannot do without. `lack` says what was not found."""
-        if not (found := self.made(is_wanted)):
-            raise NotReachedError(lack)
-        return found
+    def __iter__(self) -> Iterator[Example]:
+        return (each for each in self.tried() if not each.move.refusal)
 
     def unhurt(self, seed: int = 0) -> Plain:
         """A world with a player character, an extra, and a second player character."""

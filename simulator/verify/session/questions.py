@@ -1,78 +1,58 @@
 """The contract, for cards that wait: who is asked what, who may answer, and what waits with them."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from itertools import chain, product
 from typing import Any
 
 from hybor_core.language import tr
-from hybor_core.model import Plain, Role, fields_of
+from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.session.driver import GM, Driver
-from simulator.verify.session.examples import Example
+from simulator.verify.session.examples import Example, first, waits
 
 # Every mark that HTML, Foundry's chat, Roll20's chat or the Mod's commands give a meaning to.
 AWKWARD = "É|,}{{]] [[1d6]] @{a|b} %{c} ?{d} $[[0]] &amp; <b>\"x\"</b> 'y' **z** `#m --other {who} @UUID[Actor.x]"
 
 
-def waits(driver: Driver[Any], move: Move) -> list[Plain]:
-    """The steps at which a move waits."""
-    return [step for step in move.questions if not driver.game.questions[step["question"]].gm]
+def _no_question() -> str:
+    return tr("no action was seen to ask a question", "aucune action n’a posé de question")
 
 
 def finish(driver: Driver[Any], move: Move, answered: int = 0) -> None:
-    for step in waits(driver, move)[answered:]:
+    for step in waits(driver.game, move)[answered:]:
         driver.accept(driver.owner(step["who"]), driver.reply(move, step))
     driver.expect_move(move, driver.observe())
 
 
-def open_question(
-    driver: Driver[Any], is_wanted: Callable[[Example, Move], object] = lambda *_: True
-) -> tuple[Example, Move, Plain]:
-    """Begin a move that waits for a player if there is one, and else for the GM's fighter. Gives its first step too."""
-
-    def fits(players_only: bool, example: Example, move: Move) -> object:
-        asked = [example.world["fighters"][step["who"]] for step in waits(driver, move)]
-        return asked and (asked[0]["player"] or not players_only) and is_wanted(example, move)
-
-    lack = tr("no action was seen to ask such a question", "aucune action n’a posé de question de ce genre")
-    example, move = driver.examples.made(partial(fits, True)) or driver.examples.needed(partial(fits, False), lack)
+def open_question(driver: Driver[Any], example: Example | None = None) -> tuple[Example, Plain, Any]:
+    """Begin a move that waits, for a player if one does. Gives it, its first question, and the click that answers."""
+    for_a_player = (each for each in driver.examples if each.waits and each.is_player(each.waits[0]["who"]))
+    example = example or first(chain(for_a_player, (each for each in driver.examples if each.waits)), _no_question())
     driver.lay(example.world)
-    driver.begin(move)
-    return example, move, waits(driver, move)[0]
+    driver.begin(example.move)
+    return example, example.waits[0], driver.reply(example.move, example.waits[0])
 
 
 def questions(driver: Driver[Any]) -> None:
     """Each question, put to a player and to the GM's fighter, in French, with awkward names and notes."""
-
-    def asks(id: str, is_player: bool, must_refuse: bool, example: Example, move: Move) -> bool:
-        steps = (step for step in waits(driver, move) if step["question"] == id)
-        steps = (step for step in steps if example.world["fighters"][step["who"]]["player"] == is_player)
-        return any(each["refusal"] or not must_refuse for step in steps for each in step["options"])
-
-    found = [
-        driver.examples.made(partial(asks, id, is_player, True))
-        or driver.examples.made(partial(asks, id, is_player, False))
-        for id in driver.game.questions
-        for is_player in (True, False)
-    ]
-    if not any(found):
-        raise NotReachedError(tr("no action was seen to ask a question", "aucune action n’a posé de question"))
-    for example, _ in filter(None, found):
-        world = example.world | {
-            "fighters": [each | {"name": f"{each['name']} {AWKWARD}"} for each in example.world["fighters"]]
-        }
-        move = driver.examples.again(example, world)
-        assert move, "a name changes no rule"
-        driver.lay(world, "fr")
-        driver.begin(move)
-        for step in waits(driver, move):
-            driver.expect_state(step["question"], world["fighters"])
+    # One that has a refused option shows more.
+    found: dict[tuple[str, bool], Example] = {}
+    for must_refuse, example in product((True, False), driver.examples):
+        for step in example.waits:
+            if not must_refuse or any(each["refusal"] for each in step["options"]):
+                found.setdefault((step["question"], example.is_player(step["who"])), example)
+    if not found:
+        raise NotReachedError(_no_question())
+    for plain in found.values():
+        fighters = [each | {"name": f"{each['name']} {AWKWARD}"} for each in plain.world["fighters"]]
+        example = plain.again(world=plain.world | {"fighters": fighters})
+        driver.lay(example.world, "fr")
+        driver.begin(move := example.move)
+        for step in example.waits:
+            driver.expect_state(step["question"], fighters)
             for user in (GM, *driver.players()):
-                if user in (GM, driver.owner(step["who"])):
-                    driver.expect_asked(user, move, step)
-                else:
-                    expect(step["question"], None, driver.asked(user, move, step))
+                driver.expect_asked(user, move, step, is_asked=user in (GM, driver.owner(step["who"])))
             step |= {"note": AWKWARD} if driver.game.questions[step["question"]].note else {}
             driver.accept(driver.owner(step["who"]), driver.reply(move, step))
         driver.expect_move(move, driver.observe())
@@ -80,112 +60,114 @@ def questions(driver: Driver[Any]) -> None:
 
 def who_answers(driver: Driver[Any]) -> None:
     """The fighter's player or the GM, and only once. A question that takes no note keeps none."""
-    _, move, step = open_question(driver)
-    owner, reply = driver.owner(step["who"]), driver.reply(move, step)
+    example, step, reply = open_question(driver)
+    owner = driver.owner(step["who"])
     for player in driver.players():
         driver.refuse(player, driver.undo(waiting=True), "gm_only")
         if player != owner:
             driver.refuse(player, reply, "not_yours")
-    takes_any_note = driver.is_first_release or driver.game.questions[step["question"]].note
-    driver.accept(GM, reply if takes_any_note else driver.reply(move, step | {"note": "unwanted"}))
+    takes_a_note = driver.is_first_release or driver.game.questions[step["question"]].note
+    driver.accept(GM, reply if takes_a_note else driver.reply(example.move, step | {"note": "unwanted"}))
     driver.refuse(owner, reply, "stale")
-    finish(driver, move, 1)
+    finish(driver, example.move, 1)
     driver.refuse(GM, reply, "stale")
 
 
 def open_questions(driver: Driver[Any]) -> None:
     """A question outlives a restart, with its dice as they fell. It ends if it is cancelled, or its fighter deleted."""
-    example, move, step = open_question(driver)
+    example, step, _ = open_question(driver)
     driver.restart()
-    finish(driver, move)
+    finish(driver, example.move)
 
-    open_question(driver)
-    reply = driver.reply(move, step)
+    *_, reply = open_question(driver)
     driver.accept(GM, driver.undo(waiting=True))
     expect(tr("a cancelled card", "une carte annulée"), True, driver.shows_undone())
     driver.refuse(driver.owner(step["who"]), reply, "stale")
-    driver.expect_state(move.id, example.world["fighters"])
-    driver.expect_move(move, driver.play(move))
+    driver.expect_state(example.move.id, example.world["fighters"])
+    driver.expect_move(example.move, driver.play(example.move))
 
     if "me" in example.inputs:
-        open_question(driver)
-        reply = driver.reply(move, step)
+        *_, reply = open_question(driver)
         driver.delete(example.inputs["me"])
-        expect(
-            tr("a deleted fighter", "un combattant supprimé"),
-            driver.texts[driver.REFUSALS["gone"]],
-            driver.send(GM, reply),
-        )
+        gone = driver.texts[driver.REFUSALS["gone"]]
+        expect(tr("a deleted fighter", "un combattant supprimé"), gone, driver.send(GM, reply))
 
 
 def one_move_at_a_time(driver: Driver[Any]) -> None:
-    """While a card waits, its fighter cannot roll again, and what came before it cannot be undone."""
-    if driver.is_first_release:
-        raise NotReachedError(tr("an earlier Hybor wrote this export", "cet export vient d’un Hybor antérieur"))
-    example, move, step = open_question(driver)
-    reply = driver.reply(move, step)
-    driver.refuse(GM, driver.action(move.id, example.inputs), "held_up")
+    """While a card waits, its fighter cannot roll again, nor can an earlier card be undone, unless it cannot go on."""
+    driver.skip_first_release()
+    example, step, reply = open_question(driver)
+    driver.refuse(GM, driver.action(example.move.id, example.inputs), "held_up")
     driver.refuse(GM, reply, "stale")
-    driver.expect_asked(driver.owner(step["who"]), move, step)
-    finish(driver, move)
+    driver.expect_asked(driver.owner(step["who"]), example.move, step)
+    finish(driver, example.move)
 
-    def asks_next(example: Example, move: Move) -> Move | None:
-        second = driver.examples.again(example, move.world)
-        return second if second and waits(driver, second) else None
-
-    for example, first in filter(None, [driver.examples.made(asks_next)]):
-        driver.lay(example.world)
-        driver.play(first)
-        undo, second = driver.undo(), asks_next(example, first)
-        assert second
-        driver.begin(second)
+    pairs = ((each, each.again(world=each.move.world)) for each in driver.examples if "me" in each.inputs)
+    if pair := next((each for each in pairs if each[1].waits), None):
+        earlier, later = pair
+        driver.lay(earlier.world)
+        driver.play(earlier.move)
+        undo = driver.undo()
+        driver.begin(later.move)
         driver.refuse(GM, undo, "open_question")
-        finish(driver, second)
+        driver.delete(later.inputs["me"])
+        driver.accept(GM, undo)
 
 
 def spent_answers(driver: Driver[Any]) -> None:
     """An answer whose cost was spent elsewhere while the card waited is asked for again, and says why."""
 
-    def spent(example: Example, move: Move) -> tuple[str, Plain, Plain] | None:
-        step = waits(driver, move)[0]
-        who, start = step["who"], example.world["fighters"][step["who"]]
-        for name, spec in fields_of(driver.game.fighter).items():
-            now = move.world["fighters"][who][name]
-            if start["player"] and spec.role is Role.STATE and spec.kind.is_numeric and now != start[name]:
-                world = example.edited(who, name, now)
-                again = driver.examples.again(example, world)
-                for other in again.steps if again else ():
-                    if (other.get("question"), other.get("who")) == (step["question"], who):
-                        if any(each["refusal"] and each["answer"] == step["answer"] for each in other["options"]):
-                            is_same_so_far = (
-                                again
-                                and again.steps[: again.steps.index(other)] == move.steps[: move.steps.index(step)]
-                            )
-                            return (name, world, other) if is_same_so_far else None
-                        break
-        return None
+    def spent(example: Example) -> Iterator[tuple[Example, str, Example, Plain]]:
+        for step, (who, name) in product(example.waits[:1], example.changes_on_sheets()):
+            later = example.edited(who, name, example.move.world["fighters"][who][name])
+            at = example.move.steps.index(step)
+            if who == step["who"] and later.move.steps[:at] == example.move.steps[:at]:
+                for again in (
+                    each for each in later.move.steps[at : at + 1] if each.get("question") == step["question"]
+                ):
+                    if any(each["refusal"] and each["answer"] == step["answer"] for each in again["options"]):
+                        yield example, name, later, again
 
-    example, move, step = open_question(driver, spent)
-    name, world, reopened = spent(example, move) or ("", {}, {})
-    reply = driver.reply(move, step)
-    driver.edit(step["who"], name, world["fighters"][step["who"]][name])
+    lack = tr("no answer was seen to spend anything", "aucune réponse n’a rien dépensé")
+    example, name, later, again = first(chain.from_iterable(map(spent, driver.examples)), lack)
+    _, step, reply = open_question(driver, example)
+    driver.edit(step["who"], name, later.world["fighters"][step["who"]][name])
     driver.accept(driver.owner(step["who"]), reply)
-    driver.expect_state(name, world["fighters"])
-    driver.expect_asked(GM, move, step | {"options": reopened["options"]})
+    driver.expect_state(name, later.world["fighters"])
+    driver.expect_asked(GM, example.move, again)
+
+
+def _begin_any(driver: Driver[Any]) -> Example:
+    """Begin a move that waits, or lay one that changes something in a game that asks nothing."""
+    lack = tr("the rules refuse every action tried", "les règles refusent chaque action essayée")
+    example = first(sorted(driver.examples, key=lambda each: (not each.waits, not each.changes())), lack)
+    driver.lay(example.world)
+    if example.waits:
+        driver.begin(example.move)
+    return example
 
 
 def frozen_cards(driver: Driver[Any]) -> None:
-    """A card of other rules is neither undone nor answered, and holds nothing up."""
-    lack = tr("the rules refuse every action tried", "les règles refusent chaque action essayée")
-    example, move = driver.examples.made(lambda _, each: waits(driver, each)) or driver.examples.needed(
-        lambda *_: True, lack
-    )
-    driver.lay(example.world)
-    for step in waits(driver, move)[:1]:
-        driver.begin(move)
-        reply = driver.reply(move, step)
-        driver.restart(other_rules=True)
+    """A card of other rules is neither answered nor undone, and holds nothing up."""
+    example = _begin_any(driver)
+    for step in example.waits[:1]:
+        reply = driver.reply(example.move, step)
+        driver.restart("other rules")
         driver.refuse(driver.owner(step["who"]), reply, "frozen")
-    driver.expect_move(move, driver.play(move))
-    driver.restart(other_rules=True)
+    driver.expect_move(example.move, driver.play(example.move))
+    driver.restart("other rules")
     driver.refuse(GM, driver.undo(), "frozen")
+
+
+def older_cards(driver: Driver[Any]) -> None:
+    """A card that the first release stored can still be answered, and undone."""
+    driver.skip_first_release()
+    example = _begin_any(driver)
+    if example.waits:
+        driver.restart("first release")
+        finish(driver, example.move)
+    else:
+        driver.play(example.move)
+    driver.restart("first release")
+    driver.accept(GM, driver.undo())
+    driver.expect_state(example.move.id, example.world["fighters"])

@@ -9,8 +9,8 @@ from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.samples import sample_duel
 from simulator.verify.session.driver import GM, Driver
-from simulator.verify.session.examples import Watcher
-from simulator.verify.session.questions import finish, waits
+from simulator.verify.session.examples import Watcher, waits
+from simulator.verify.session.questions import finish
 
 _TRIES = 40
 
@@ -60,7 +60,7 @@ def waiting_round(driver: Driver[Any]) -> None:
     for _ in range(_TRIES):
         table = Watcher(driver.game, world := sample_duel(driver.game, random), 0)
         table.make("begin_fight")
-        if waits(driver, move := table.moves[0]):
+        if waits(driver.game, move := table.moves[0]):
             break
     else:
         raise NotReachedError(
@@ -73,6 +73,6 @@ def waiting_round(driver: Driver[Any]) -> None:
 
     driver.lay(world)
     driver.begin(move)
-    reply = driver.reply(move, waits(driver, move)[0])
+    reply = driver.reply(move, waits(driver.game, move)[0])
     driver.end_fight()
     driver.refuse(GM, reply, "too_late")

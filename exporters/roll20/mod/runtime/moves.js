@@ -29,9 +29,8 @@ const SESSION = new Session({
   isGm: (sender) => playerIsGM(sender.id),
   owns,
   waitsForGm: () => saved.askGm,
-  // The turn loop sees the fight's members alone, and those whom the move brings in.
-  seated: ({ scene, move }) => (move.loop ? saved.fight.members : fightersOn(scene)),
-  exists: (card, id) => isOnPage(id, card.scene),
+  seated,
+  exists: (card, id) => takesPart(id, card.scene),
   hasFight: (card) => card.scene === saved.fight.page,
   load: (card) => worldOf(card.scene, card.fighters),
   waiting: () => Object.values(saved.cards).map(copyOf),
@@ -132,7 +131,7 @@ function begin(sender, page, move, more = {}) {
 function giveAnswer(sender, card, at, typed, inputs) {
   need(!SESSION.isFrozen(card), "mod.error.frozen");
   const { option } = GAME.questions[(card.steps[at] ?? card.need).question];
-  const given = parse(option, typed, text("mod.answer"));
+  const given = isToken(option) && card.fighters.includes(typed) ? typed : parse(option, typed, text("mod.answer"));
   const answer = kindOf(option).mapFighters(given, (id) => card.fighters.indexOf(id));
   request(SESSION.answer(sender, copyOf(card), { at, answer, note: inputs.get("note") }));
 }

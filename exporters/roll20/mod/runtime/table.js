@@ -1,4 +1,5 @@
-// The world of one page. A fighter is a token; wherever one is stored, it goes by the token's id.
+// The world of one page. A fighter is a token, and goes by the token's id wherever it is stored. A player character who
+// has no token there goes by the character's id.
 
 const FIGHTER = recordKind("fighter");
 const SCENE = recordKind("scene");
@@ -28,7 +29,7 @@ function fighterToken(id) {
 
 function owns(player, id) {
   const token = getObj("graphic", id);
-  const controllers = isFighter(token) ? characterOf(token).get("controlledby").split(",") : [];
+  const controllers = (token ? characterOf(token) : getObj("character", id))?.get("controlledby").split(",") ?? [];
   return controllers.includes(player.id) || controllers.includes("all");
 }
 
@@ -54,9 +55,25 @@ function fightersOn(page) {
   return findObjs({ _type: "graphic", _pageid: page }).filter(isFighter).map((token) => token.id).sort();
 }
 
+const takesPart = (id, page) => isOnPage(id, page) || Boolean(getObj("character", id));
+
+/** The turn loop sees the fight's members alone. What concerns the whole table also reaches heroes who are elsewhere. */
+function seated({ scene: page, move }) {
+  if (move.loop) return saved.fight.members;
+  const ids = fightersOn(page);
+  if (move.inputs.me !== undefined) return ids;
+  const here = ids.map((id) => getObj("graphic", id).get("represents"));
+  const isHero = (each) => each.get("controlledby") !== "" && isOfThisGame(each) && readCharacter(each).player;
+  const elsewhere = findObjs({ _type: "character" }).filter((each) => !here.includes(each.id) && isHero(each));
+  return [...ids, ...elsewhere.map(({ id }) => id).sort()];
+}
+
 function worldOf(page, ids) {
   const toIndex = (id) => (ids.includes(id) ? ids.indexOf(id) : null);
-  const fighterOf = (id) => (isOnPage(id, page) ? readFighter(getObj("graphic", id)) : ABSENT);
+  const fighterOf = (id) => {
+    if (isOnPage(id, page)) return readFighter(getObj("graphic", id));
+    return { ...(takesPart(id, page) && readCharacter(getObj("character", id))), ...ABSENT };
+  };
   return wholeWorld({
     round: page === saved.fight.page ? saved.fight.round : 0,
     scene: SCENE.mapFighters(saved.scene, toIndex),
@@ -71,7 +88,7 @@ function storeWorld({ scene: page, fighters: ids, move }, before, after) {
     const storedBy = (record) => record.fields[name].mapFighters(now, (index) => ids[index]);
     if (at === null) saved.fight.round = now;
     else if (at === "scene") store(at, name, storedBy(SCENE));
-    else if (isOnPage(ids[at], page)) store(ids[at], name, storedBy(FIGHTER));
+    else if (takesPart(ids[at], page)) store(ids[at], name, storedBy(FIGHTER));
   }
   if (!move.loop || move.loop === "begin_round") return;
   const presentIn = (world) => ids.filter((id, at) => world.fighters[at].present);
@@ -85,10 +102,11 @@ function store(holder, field, value) {
     return;
   }
   const token = getObj("graphic", holder);
-  const sheet = readCharacter(characterOf(token));
-  if (isLinked(token, sheet) && ON_SHEET.includes(field)) {
-    writeCharacter(characterOf(token), { ...sheet, [field]: value });
-  } else {
+  const character = token ? characterOf(token) : getObj("character", holder);
+  const sheet = readCharacter(character);
+  if ((!token || isLinked(token, sheet)) && ON_SHEET.includes(field)) {
+    writeCharacter(character, { ...sheet, [field]: value });
+  } else if (token) {
     saved.kept[holder] = { ...saved.kept[holder], [field]: value };
   }
 }

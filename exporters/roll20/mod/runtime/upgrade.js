@@ -2,7 +2,7 @@
 
 /** Its cards named fighters by token, and kept no steps. Only the last card that was done has `written`. */
 function upgradedCard(id, { page, move, named, journal, told, rules, asked }, written) {
-  const fighters = union(SESSION.host.seated({ scene: page, move }), named);
+  const fighters = union(move.loop ? saved.fight.members : fightersOn(page), named);
   const indexOf = (token) => (fighters.includes(token) ? fighters.indexOf(token) : fighters.push(token) - 1);
   const answerOf = (each) => {
     const answer = kindOf(GAME.questions[each.question].option).mapFighters(each.answer, indexOf);

@@ -178,7 +178,7 @@ def names(tester: Tester) -> None:
     start, told = renamed(AWKWARD_NAME)
     tester.platform.lay(start)
     tester.expect("a name", tester.platform.play(told).lines, tester.lines(told))
-    tester.run(UNDER_OTHER_RULES)
+    tester.run(UNDER_OTHER_RULES, isOlder=False)
     stored = [line.replace("\u2060", "") for line in tester.read("bob", -1, "[data-line]")]
     tester.expect("a name", (stored, tester.read("bob", -1, "a, img")), (tester.lines(told), []))
     tester.do("sheet", "ann", 0)

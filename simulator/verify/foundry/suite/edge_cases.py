@@ -1,6 +1,5 @@
 """What goes wrong during an evening: a forged request, a lost connection, a secret to keep."""
 
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
 from simulator.verify.foundry.driver import SEND
@@ -48,11 +47,11 @@ def private_questions(tester: Tester) -> None:
 
 def new_scenes(tester: Tester) -> None:
     """A world whose scene was never set, and each of the GM's further tools."""
-    switches = [name for name, spec in fields_of(tester.game.scene).items() if spec.kind.members == [False, True]]
+    switches = [name for name, blank in blank_record(tester.game.scene).items() if blank is True]
     tester.run("await game.settings.set(game.system.id, 'scene', {});")
     tester.do("tools", "gm")
     ticked = [node.attributes["name"] for node in tester.find("gm", "window", "[checked]")]
-    tester.expect("a new world", ticked, [name for name in switches if blank_record(tester.game.scene)[name]])
+    tester.expect("a new world", ticked, switches)
     for tool in tester.find("gm", "window", '[data-action="runTool"]'):
         tester.do("log")
         tester.do("tool", tool.attributes["data-id"])
