@@ -72,13 +72,17 @@ def test_a_fighter_who_joins_while_a_round_waits_gets_a_turn_in_it(exported, dri
     for fighter in world["fighters"]:
         fighter |= {"can_charge": fighter["index"] == 0, "surprised": False, "arrives": fighter["index"] // 2}
         fighter |= {"charges_spent": 0, "weapon": fighter["weapon"] | {"ranged": False}}
-    table = Watcher(driver.game, world, 0)
-    table.make("begin_fight")
-    table.make("add_latecomer")
-    opening, arrival = table.moves
+    for seed in range(20):
+        table = Watcher(driver.game, world, seed)
+        for id in ("begin_fight", "begin_round", "add_latecomer"):
+            table.make(id)
+        opening, second_round, arrival = table.moves
+        if second_round.questions:
+            break
     driver.lay(world)
-    driver.begin(opening)
-    reply = driver.reply(opening, *opening.questions)
+    driver.play(opening)
+    driver.begin(second_round)
+    reply = driver.reply(second_round, *second_round.questions)
     driver.play(arrival)
     driver.accept(GM, reply)
     assert sorted(driver.observe().order) == [0, 1, 2]

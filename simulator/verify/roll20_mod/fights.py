@@ -42,8 +42,12 @@ def check_french_fight(mod: ModDriver) -> None:
     """The GM's questions are left to their defaults, and another script's row stays in the tracker."""
     table = Watcher(mod.game, mod.lay_three("fr"), 0)
     table.play(_ROUNDS)
+    first(
+        table.stored_moves(),
+        tr("the sampled fight left a field’s bounds", "le combat tiré est sorti des bornes d’un champ"),
+    )
     mod.sandbox.edit("campaign", {"turnorder": json.dumps([_FOREIGN_ROW])})
-    for move in table.moves[: _QUICK_MOVES if mod.quick else None]:
+    for move in table.stored_moves()[: _QUICK_MOVES if mod.quick else None]:
         mod.expect_move(move, mod.play(move))
         _expect_prompt(mod, move, mod.posts)
         rulings = [step for step in move.questions if mod.game.questions[step["question"]].gm]
@@ -214,7 +218,9 @@ def check_absent_heroes(mod: ModDriver) -> None:
     mod.skip_first_release()
     absent = (each.edited(2, "present", False) for each in mod.examples if "me" not in each.inputs)
     lack = tr("no action for the whole table changed a hero", "aucune action pour toute la table n’a modifié un héros")
-    example = first((each for each in absent if any(at == 2 for at, _ in each.changes_on_sheets())), lack)
+    example = first(
+        (each for each in absent if each.is_playable and any(at == 2 for at, _ in each.changes_on_sheets())), lack
+    )
     mod.lay(example.world)
     for world in (example.move.world, example.world):
         mod.delete(2)

@@ -12,6 +12,7 @@ from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.records import Record
+from hybor_core.engine.samples import sample_inputs
 from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES, tr
 from hybor_core.model import BOOL, INT
@@ -22,7 +23,6 @@ from simulator.verify.roll20.listing import shipped_macros
 from simulator.verify.roll20_mod.campaign import STRANGER, controller, fresh_state, token_id
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import as_read, find_button
-from simulator.verify.samples import sample_inputs
 from simulator.verify.session.examples import first
 
 _GM_COMMANDS = "start round join leave end change undo set ask language remind cancel install import"

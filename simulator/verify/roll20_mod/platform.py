@@ -15,9 +15,9 @@ from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.duels.moves import Move, sides_of
+from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button, Post, Sandbox
-from simulator.verify.findings import BrokenError
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id

@@ -7,12 +7,12 @@ from random import Random
 from typing import Any
 
 from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.samples import sample_inputs
 from hybor_core.language import tr
 from hybor_core.model import Plain, Role, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
-from simulator.verify.moves import repeat
-from simulator.verify.samples import sample_inputs
+from simulator.verify.moves import can_be_stored, repeat
 from simulator.verify.session.driver import GM, Driver
 from simulator.verify.session.examples import Example, Watcher, first
 from simulator.verify.session.questions import AWKWARD
@@ -50,7 +50,7 @@ def odd_inputs(driver: Driver[Any]) -> None:
         for turn in range(max(map(len, values.values()), default=0)):
             odd = {name: each[turn % len(each)] for name, each in values.items()}
             tried = (each.again(inputs=each.inputs | odd) for each in driver.examples if each.move.id == id)
-            found += islice((each for each in tried if not each.move.refusal), 1)
+            found += islice((each for each in tried if each.is_playable), 1)
     if not found:
         raise NotReachedError(tr("no action takes an input", "aucune action ne prend de saisie"))
     for example in found:
@@ -109,7 +109,7 @@ def _overrulings(driver: Driver[Any], is_gms: bool) -> Iterator[tuple[Example, P
             for answer in _other_answers(step):
                 steps = [each | {"answer": answer} if each is step else each for each in move.steps]
                 case = repeat(driver.game, move.id, example.world, [replace(move, steps=steps)])
-                if case and case.moves[0].world != move.world:
+                if case and case.moves[0].world != move.world and can_be_stored(driver.game, case.moves[0]):
                     yield example, step, case.moves[0]
 
 

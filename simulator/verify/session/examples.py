@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from itertools import count, tee
+from itertools import count, takewhile, tee
 from random import Random
 from typing import Any, TypeVar
 
@@ -10,10 +10,11 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.samples import sample_inputs, sample_world
 from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move, MoveRecorder, options_offered
 from simulator.verify.findings import NotReachedError
-from simulator.verify.samples import sample_inputs, sample_world
+from simulator.verify.moves import can_be_stored
 
 _ATTEMPTS = 60
 T = TypeVar("T")
@@ -33,6 +34,10 @@ class Watcher(MoveRecorder):
         if self.in_a_move and not question.gm:
             return self._random.choice(question.legal_options(self, who, context))
         return SeededTable.answer(self, question, who, context)
+
+    def stored_moves(self) -> list[Move]:
+        """Its moves, up to the first that leaves a field's bounds."""
+        return list(takewhile(lambda move: can_be_stored(self.game, move), self.moves))
 
     def ask(self, question: Question[Any, ...], who: Any, /, *context: Any, **_: Any) -> Any:
         options = options_offered(self, question, who, context)
@@ -61,7 +66,9 @@ class Example:
         table = Watcher(game, world, seed)
         table.attempt(action, inputs)
         self.move = table.moves[0]
-        self.waits = waits(game, self.move)
+        # A sampled state may be one step from its bounds, where play never comes.
+        self.is_playable = not self.move.refusal and can_be_stored(game, self.move)
+        self.waits = waits(game, self.move) if self.is_playable else []
 
     def again(self, *, world: Plain | None = None, inputs: Plain | None = None) -> "Example":
         return Example(self._game, world or self.world, self._seed, self.move.id, inputs or self.inputs)
@@ -89,7 +96,7 @@ class Example:
 
 
 class Examples:
-    """Iterates over those that the rules allow. They are made as they are needed, and kept. Needs the game in force.
+    """Iterates over those that can be played. They are made as they are needed, and kept. Needs the game in force.
 
     Args:
         present: Whether the fighters count as present.
@@ -108,11 +115,11 @@ class Examples:
                 yield Example(self._game, world, next(seeds), action.id, sample_inputs(action, 3, random))
 
     def tried(self) -> Iterator[Example]:
-        """With those that the rules refuse."""
+        """With those that cannot be played."""
         return copy(self._start)
 
     def __iter__(self) -> Iterator[Example]:
-        return (each for each in self.tried() if not each.move.refusal)
+        return (each for each in self.tried() if each.is_playable)
 
     def unhurt(self, seed: int = 0) -> Plain:
         """A world with a player character, an extra, and a second player character."""

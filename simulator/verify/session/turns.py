@@ -3,11 +3,11 @@
 from random import Random
 from typing import Any
 
+from hybor_core.engine.samples import sample_duel
 from hybor_core.language import tr
 from hybor_core.model import Role, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
-from simulator.verify.samples import sample_duel
 from simulator.verify.session.driver import GM, Driver
 from simulator.verify.session.examples import Watcher, waits
 from simulator.verify.session.questions import finish
@@ -34,6 +34,10 @@ def rounds(driver: Driver[Any]) -> None:
     table = Watcher(driver.game, world, 0)
     for id in ("begin_fight", "begin_round", "add_latecomer"):
         table.make(id)
+    if len(table.stored_moves()) < len(table.moves):
+        raise NotReachedError(
+            tr("the sampled fight left a field’s bounds", "le combat tiré est sorti des bornes d’un champ")
+        )
     opening, second_round, arrival = table.moves
     driver.lay(world)
     _play(driver, opening)
@@ -60,7 +64,7 @@ def waiting_round(driver: Driver[Any]) -> None:
     for _ in range(_TRIES):
         table = Watcher(driver.game, world := sample_duel(driver.game, random), 0)
         table.make("begin_fight")
-        if waits(driver.game, move := table.moves[0]):
+        if waits(driver.game, move := table.moves[0]) and table.stored_moves():
             break
     else:
         raise NotReachedError(
