@@ -111,7 +111,7 @@ class Titles:
         return list(dict.fromkeys([*found, *self._short.meanings(title)]))
 
     def shape_at(self, key: str) -> Shape:
-        holder = self._shapes[key.partition(".")[0]]
+        holder = self._shapes[_holder(key)]
         return self._shapes[key] if key in self._shapes or not isinstance(holder, MapOf) else holder.item
 
     def may_be_none(self, key: str) -> bool:
@@ -138,6 +138,7 @@ class Titles:
                 columns[at] = other
         columns = dict(sorted(columns.items()))
         self.warn_of_notes(list(columns.values()), place, problems)
+        self._warn_of_map_keys(raw, columns, place, problems)
         return columns
 
     def _choose(
@@ -145,47 +146,54 @@ class Titles:
     ) -> str | None:
         """The key of one column, with a warning if its title could have meant another. `keys` are those settled."""
         others = {position: key for position, key in keys.items() if position != at}
-        taken, said = set(others.values()), quoted(raw.title)
-        free = [key for key in meant if key not in taken] or meant[:1]
-        # In another number, as `Trade` is for `Trades`, a title needs its cells to agree.
-        loose = [key for key in self._any_number.meanings(raw.title) if key not in (*meant, *taken)]
-        loose = [key for key in loose if meant != ["name"] and (raw.cells or not meant) and self._fits(key, raw)]
-        if loose:
-            free = [*loose, *free] if all(self._is_text(key) for key in free) else [*free, *loose]
-            free = [key for key in free if self._fits(key, raw)]
-        if not free:
+        taken = set(others.values())
+        if not (possible := self._possible_keys(raw, meant, taken)):
             return None
-        holders = {key.partition(".")[0] for key in taken if "." in key}
-        neighbours = {others.get(position, "").partition(".")[0] for position in (at - 1, at + 1)}
-        # Beside an item's columns, a title is more likely the item's than the character's state.
-        of_an_item = [key for key in free if "." in key and key.partition(".")[0] in holders]
-        of_an_item.sort(key=lambda key: key.partition(".")[0] not in neighbours)
-        key = of_an_item[0] if of_an_item and (free[0] in self._states or "." in free[0]) else free[0]
-        rivals = [self._labels[each] for each in free if each != key]
-        holder, is_short = key.partition(".")[0], key in self._short.meanings(raw.title)
+        neighbours = {_holder(others.get(position, "")) for position in (at - 1, at + 1)}
+        items = {_holder(key) for key in taken if "." in key}
+        # Among an item's columns, a title is more likely the item's than the character's state.
+        of_an_item = [key for key in possible if "." in key and _holder(key) in items]
+        of_an_item.sort(key=lambda key: _holder(key) not in neighbours)
+        key = of_an_item[0] if of_an_item and (possible[0] in self._states or "." in possible[0]) else possible[0]
+
+        rivals = [self._labels[each] for each in possible if each != key]
+        is_short = key in self._short.meanings(raw.title)
+        is_apart = is_short and _holder(key) not in neighbours
         if is_short:
-            longer = (id for id in self._states if id not in (*taken, *free) and self._starts(id, raw.title))
-            rivals += [self._labels[id] for id in sorted(longer) if self._fits(id, raw)]
-            if holder not in neighbours and (derived := self._derived.find(raw.title)):
-                total = self._derived_labels[derived]
-                rivals.append(tr(f"{total}, as the rules work it out", f"{total}, telle que les règles la calculent"))
-        read, title = quoted(self.column("", key).label), quoted(self.title_for(key))
-        advice = tr(f"the title {title} leaves no doubt", f"le titre {title} lève le doute")
+            longer = (id for id in sorted(self._states - taken) if self._starts(id, raw.title))
+            rivals += [self._labels[id] for id in longer if self._fits(id, raw)]
+        if is_apart and (derived := self._derived.find(raw.title)):
+            total = self._derived_labels[derived]
+            rivals.append(tr(f"{total}, as the rules work it out", f"{total}, selon le calcul des règles"))
+        if rivals or (is_apart and isinstance(self._shapes[_holder(key)], Group)):
+            problems.warn(place, self._ambiguity(raw.title, key, rivals))
+        return key
+
+    def _possible_keys(self, raw: RawColumn, meant: list[str], taken: Collection[str]) -> list[str]:
+        """The likeliest first. A title in another number, as `Trade` is for `Trades`, counts only if its cells fit."""
+        exact = [key for key in meant if key not in taken] or meant[:1]
+        if meant == ["name"] or (meant and not raw.cells):
+            return exact
+        loose = [key for key in self._any_number.meanings(raw.title) if key not in (*meant, *taken)]
+        if not (loose := [key for key in loose if self._fits(key, raw)]):
+            return exact
+        # Any cell fits a text, so that proves little.
+        is_text = all(isinstance(self.shape_at(key), Text) for key in exact)
+        return [key for key in ([*loose, *exact] if is_text else [*exact, *loose]) if self._fits(key, raw)]
+
+    def _ambiguity(self, title: str, key: str, rivals: list[str]) -> str:
+        said, read, clear = quoted(title), quoted(self.column(title, key).label), quoted(self.title_for(key))
         if rivals:
             other = quoted(rivals[0])
-            cause = tr(
-                f"{said} is read as {read}, not as {other}; {advice}",
-                f"{said} est lu comme {read}, et non comme {other} ; {advice}",
+            return tr(
+                f"{said} is read as {read}, not as {other}; the title {clear} leaves no doubt",
+                f"{said} est lu comme {read}, et non comme {other} ; le titre {clear} lève le doute",
             )
-            problems.warn(place, cause)
-        elif is_short and holder not in neighbours and isinstance(self._shapes[holder], Group):
-            item = quoted(self._labels[holder])
-            cause = tr(
-                f"{said} is read as belonging to {item}, though it is not beside that column; {advice}",
-                f"{said} est rattaché à {item}, sans être à côté de cette colonne ; {advice}",
-            )
-            problems.warn(place, cause)
-        return key
+        item, note = quoted(self._labels[_holder(key)]), quoted(f"Notes: {title}")
+        return tr(
+            f"{said} is read as part of {item}, though it is not beside that column; title it {clear}, or {note}",
+            f"{said} est rattaché à {item}, sans être à côté de cette colonne ; titrez-la {clear}, ou {note}",
+        )
 
     def in_another_number(self, raw: RawColumn) -> str | None:
         """The character's field that a key of a TOML entry spells, but for its singular or plural."""
@@ -218,6 +226,23 @@ class Titles:
         if seats := some_of(quoted(each) for each in unasked if self._scenario_keys.find(each) not in (None, "notes")):
             cause += tr(f". {seats} is for a scenario to give", f". C’est au scénario de donner {seats}")
         problems.warn(place, cause)
+
+    def _warn_of_map_keys(
+        self, raw: Mapping[int, RawColumn], columns: Mapping[int, Column], place: str, problems: Problems
+    ) -> None:
+        """Beside the columns of a map's usual keys, such as skills, a column of numbers may be one more key."""
+        for at, column in columns.items():
+            beside = (_holder(columns[each].key) for each in (at - 1, at + 1) if each in columns)
+            maps = [id for id in beside if isinstance(self._shapes.get(id), MapOf)]
+            if maps and column.label == column.title and column.use == "notes" and raw[at].cells:
+                key = f"{maps[0]}.{column.title}"
+                if self._fits(key, raw[at]):
+                    label, title = quoted(self._labels[maps[0]]), quoted(f"{self._labels[maps[0]]}: {column.title}")
+                    cause = tr(
+                        f"for a column to count among {label}, title it as in {title}",
+                        f"pour qu’une colonne compte parmi les {label}, titrez-la comme {title}",
+                    )
+                    problems.warn(place, cause)
 
     def title_for(self, key: str) -> str:
         """A title that has this meaning alone, in the current language if there is one."""
@@ -252,9 +277,6 @@ class Titles:
     def _starts(self, id: str, title: str) -> bool:
         return any(fold_name(each).startswith(f"{fold_name(title)} ") for each in self._full.spellings.get(id, ()))
 
-    def _is_text(self, key: str) -> bool:
-        return isinstance(self.shape_at(key), Text)
-
     def _fits(self, key: str, raw: RawColumn) -> bool:
         """Whether half the cells, at least, could be values of this key. A number is not taken for a name."""
         shape, cells, fitting = self.shape_at(key), raw.cells[:_CELLS_TRIED], 0
@@ -265,6 +287,11 @@ class Titles:
             is_a_name = isinstance(shape, Text | ListOf) and whole_number(cell) is not None
             fitting += not (tried.found or is_a_name)
         return 2 * fitting >= len(cells)
+
+
+def _holder(key: str) -> str:
+    """The character's field that a key names, or names a part of."""
+    return key.partition(".")[0]
 
 
 def _parts_of(shape: Shape) -> Iterator[tuple[str, tuple[str, ...], Shape, str]]:

@@ -32,23 +32,23 @@ class _Line:
 def note_faults(text: str, problems: Problems) -> tuple[str, list[str]]:
     """Note the first error of each statement. Gives what can still be read in its place, and what cannot."""
     sound, broken, tables = list[str](), list[str](), _Tables()
-    lost = in_wreckage = False
+    in_unknown_table = after_an_error = False
     for statement in _statements(list(_lines(text))):
         source = statement.text
-        if in_wreckage and _REST_OF_A_VALUE.match(source) and not _starts_a_statement(source):
+        if after_an_error and _REST_OF_A_VALUE.match(source) and not _starts_a_statement(source):
             continue
         try:
             tables.take(source)
         except ValueError as error:
             note_fault(str(error), source, problems, statement.number)
             broken.append(source)
-            in_wreckage = True
+            after_an_error = True
             if _DAMAGED_HEADER.match(source):
                 # The keys that follow belong to no table that we know.
-                lost, tables = True, _Tables()
+                in_unknown_table, tables = True, _Tables()
         else:
-            in_wreckage = False
-            sound += [] if lost else [source]
+            after_an_error = False
+            sound += [] if in_unknown_table else [source]
     return "\n".join(sound), broken
 
 

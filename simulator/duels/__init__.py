@@ -1,1 +1,1 @@
-"""Single fights on the Python reference, seeded or scripted."""
+"""Single fights on the Python rules, seeded or scripted."""

@@ -81,14 +81,14 @@ def options_offered(
     ]
 
 
-def play_loop_move(table: SeededTable, id: str, cast: list[Any]) -> None:
-    """`cast` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added."""
+def play_loop_move(table: SeededTable, id: str, everyone: list[Any]) -> None:
+    """`everyone` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added."""
     if id == "add_latecomer":
-        table.fighters = cast[: len(table.fighters) + 1]
+        table.fighters = everyone[: len(table.fighters) + 1]
         loop.add_latecomer(table, table.fighters[-1])
         return
     if id == "begin_fight":
-        table.fighters = [fighter for fighter in cast if not fighter.arrives]
+        table.fighters = [fighter for fighter in everyone if not fighter.arrives]
         loop.begin_scene(table)
     loop.begin_round(table)
 
@@ -110,7 +110,7 @@ class MoveRecorder(RecordingTable):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self.cast = list(self.fighters)
+        self.everyone = list(self.fighters)
         self.moves: list[Move] = []
         self.in_a_move = False
 
@@ -123,7 +123,7 @@ class MoveRecorder(RecordingTable):
     def make(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
         """Raises `RefusedError` for an action that the rules refuse."""
         if id in LOOP_MOVES:
-            self.record(id, None, lambda: play_loop_move(self, id, self.cast))
+            self.record(id, None, lambda: play_loop_move(self, id, self.everyone))
             return
         action = self.game.actions[id]
         live = live_inputs(self, action, inputs or {})
@@ -145,7 +145,7 @@ class MoveRecorder(RecordingTable):
         """A whole fight, as the agents choose."""
         self.make("begin_fight")
         while True:
-            while len(self.fighters) < len(self.cast) and self.cast[len(self.fighters)].arrives <= self.round:
+            while len(self.fighters) < len(self.everyone) and self.everyone[len(self.fighters)].arrives <= self.round:
                 self.make("add_latecomer")
             while self._is_contested() and loop.play_turn(self, False):
                 pass
@@ -157,7 +157,7 @@ class MoveRecorder(RecordingTable):
         return loop.last_side(self, False) == loop.UNDECIDED
 
     def _awaits_a_foe(self) -> bool:
-        awaited = self.cast[len(self.fighters) :]
+        awaited = self.everyone[len(self.fighters) :]
         return len({each.side for each in (*filter(loop.is_fighting, self.fighters), *awaited)}) > 1
 
     def record(self, id: str, inputs: Plain | None, play: Callable[[], None]) -> None:
@@ -173,7 +173,7 @@ class MoveRecorder(RecordingTable):
 
     def world(self) -> Plain:
         """With the latecomers who are still awaited."""
-        awaited = [encode_record(self.game.fighter, each) for each in self.cast[len(self.fighters) :]]
+        awaited = [encode_record(self.game.fighter, each) for each in self.everyone[len(self.fighters) :]]
         world = world_on(self, self.game)
         return world | {"fighters": world["fighters"] + awaited}
 
@@ -185,7 +185,7 @@ class MoveRecorder(RecordingTable):
         statuses = {status.id: status.holds for status in sheet.statuses} | {"out": turns.is_out}
         return {
             "order": [each.index for each in waiting],
-            "shown": [(turns.shown or turns.priority)(me) if me in tracked else None for me in self.cast],
-            "statuses": [sorted(id for id, holds in statuses.items() if holds(me)) for me in self.cast],
-            "health": [list(sheet.health(me)) for me in self.cast],
+            "shown": [(turns.shown or turns.priority)(me) if me in tracked else None for me in self.everyone],
+            "statuses": [sorted(id for id, holds in statuses.items() if holds(me)) for me in self.everyone],
+            "health": [list(sheet.health(me)) for me in self.everyone],
         }

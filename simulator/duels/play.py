@@ -93,7 +93,7 @@ def duel(
     rules: str | Path | None = None,
     agents: str | Path | None = None,
 ) -> Duel:
-    """Play one fight on the Python reference, with the scenario's script if it has one.
+    """Play one fight on the Python rules, with the scenario's script if it has one.
 
     Args:
         seed: Left out, a scripted duel takes 0 and any other a fresh one.

@@ -138,7 +138,7 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
     def _make_written(self, key: str, written: Plain, may_be_refused: bool) -> None:
         id = written["action"]
         # After a `start`, a latecomer is on the table already, but not present.
-        is_awaited = len(self.fighters) < len(self.cast) or (self.round > 0 and not self.cast[-1].present)
+        is_awaited = len(self.fighters) < len(self.everyone) or (self.round > 0 and not self.everyone[-1].present)
         if id == "add_latecomer" and not is_awaited:
             cause = tr(
                 "no fighter is awaited; the last one needs `arrives`, or `present = false` in script.start",
@@ -157,8 +157,8 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
     def _roll_written(self, written: Plain) -> None:
         roll = self.game.rolls[written["roll"]]
         inputs = self._inputs(roll_inputs(roll), written)
-        prepared = prepare(roll, inputs, self.cast)
-        thrown = self.throw(prepared.get("me") or self.cast[0], prepared["pool"])
+        prepared = prepare(roll, inputs, self.everyone)
+        thrown = self.throw(prepared.get("me") or self.everyone[0], prepared["pool"])
         self.rolls.append(lone_roll(roll, self.world(), inputs, prepared, thrown))
 
     def _inputs(self, parameters: Sequence[Parameter], written: Plain) -> Plain:
@@ -168,5 +168,5 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
 
 def result_on(table: MoveRecorder) -> int:
     """As `loop.play_fight` gives it, counting whoever is not out."""
-    sides = {each.side for each in table.cast if not table.game.turns.is_out(each)}
+    sides = {each.side for each in table.everyone if not table.game.turns.is_out(each)}
     return loop.UNDECIDED if len(sides) > 1 else next(iter(sides), loop.NOBODY)

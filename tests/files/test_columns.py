@@ -121,6 +121,13 @@ def test_a_slip_is_not_a_players_name(tmp_path, cell):
     assert refused(tmp_path, f"{TRAITS};Joueur\nA;1;1;1;{cell}") == [f"true or false is needed, not “{cell}”"]
 
 
+def test_a_skill_of_ones_own_is_told_how_to_count(tmp_path):
+    _, warnings = read(tmp_path, f"{PIRATE};Sabre;Rapière\nA;1;1;1;1;3;4")
+    assert warnings[-1].endswith("title it as in “Skills: Rapière”")
+    checked, warnings = read(tmp_path, f"{PIRATE};Sabre;Skills: Rapière\nA;1;1;1;1;3;4")
+    assert (checked.fighters[0]["skills"], warnings) == ({"sabre": 3, "Rapière": 4}, [])
+
+
 def test_a_total_that_disagrees_with_the_rules_gets_a_warning(tmp_path):
     _, [warning] = read(tmp_path, f"{TRAITS};Défense\nA;1;2;3;6\nB;1;1;1;9")
     assert warning.endswith("“Défense” is worked out by the rules, whose value is the one used: B has 3, not “9”")
