@@ -10,7 +10,7 @@ from exporters.roll20.characters import layout_of
 from exporters.roll20.mod.files import mod_files, script_name
 from hybor_core.engine import loop
 from hybor_core.engine.samples import sample_world
-from hybor_core.loading import built_in_games
+from hybor_core.files.loading import built_in_games
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_mod.sandbox import GM, Sandbox
 from simulator.verify.findings import Findings

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from exporters.foundry.package.publishing import Publication, checked_options, version_key
-from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
+from hybor_core.files.content import item_fields
 from hybor_core.language import LANGUAGES, tr
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError

@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Iterator
 
 from exporters.foundry.package.publishing import publication_in
-from hybor_core.content import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.errors import HyborWarning, InputError
+from hybor_core.files.content import item_fields
 from hybor_core.language import LANGUAGES, Language, tr
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings, reported

@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborHTMLParser
 from exporters.foundry.package.leveldb_reader import DamagedError
 from exporters.foundry.package.packs import nested, read_pack
 from exporters.foundry.package.publishing import Publication
-from hybor_core.content import Ready, ready_content
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import Setting, rulebook
+from hybor_core.files.content import Ready, ready_content
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language, tr
 from hybor_core.model import Plain, blank_record
