@@ -86,7 +86,7 @@ def note_rewordings(game: Game, shipped: Shipped, findings: Findings, catalogues
             findings.note(
                 tr(
                     f"{place} words these texts ({language}) in another way than the game or Hybor does now: {named}",
-                    f"{place} formule ces textes ({language}) autrement que le jeu ou Hybor aujourd’hui : {named}",
+                    f"{place} formule ces textes ({language}) autrement que le jeu ou Hybor aujourd’hui : {named}",
                 )
             )
 

@@ -95,4 +95,4 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
 def _difference(subject: str, error: Exception) -> Difference:
     if isinstance(error, BrokenError):
         return Difference(PART, subject, str(error), error.expected, error.got)
-    return Difference(PART, subject, tr(f"what it shows cannot be read: {error!r}", f"affichage illisible : {error!r}"))
+    return Difference(PART, subject, tr(f"what it shows cannot be read: {error!r}", f"affichage illisible : {error!r}"))

@@ -1,6 +1,6 @@
 """What the checks of a package's files share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -28,8 +28,8 @@ def unlike(expected: Any, got: Any) -> Faults:
     )
 
 
-def about(name: object, faults: Faults) -> Faults:
-    return ((tr(f"{name}: {what}", f"{name} : {what}"), one, other) for what, one, other in faults)
+def about(name: object, faults: Iterable[tuple[str, Any, Any]]) -> Faults:
+    return ((tr(f"{name}: {what}", f"{name} : {what}"), one, other) for what, one, other in faults)
 
 
 def missing(key: str) -> tuple[str, None, None]:

@@ -102,7 +102,7 @@ def _pack_faults(manifest: Plain, packs: Sequence[Plain]) -> Faults:
         else:
             yield from about(name, unlike(pack, got))
         if not got.get("label"):
-            yield from about(name, iter([missing("label")]))
+            yield from about(name, [missing("label")])
         if (homes := sum(name in folder.get("packs", []) for folder in folders)) != 1:
             yield tr(f"the folders that hold {name}", f"les dossiers qui contiennent {name}"), 1, homes
 

@@ -64,7 +64,7 @@ def _caveats(shipped: Shipped, id: str) -> Iterator[str]:
             f"Foundry ne charge {place} que depuis un dossier nommé {id}.",
         )
     if scripts := ", ".join(own_files(shipped, ".js", ".mjs")):
-        yield tr(f"Your own scripts were not run: {scripts}", f"Vos scripts n’ont pas été exécutés : {scripts}")
+        yield tr(f"Your own scripts were not run: {scripts}", f"Vos scripts n’ont pas été exécutés : {scripts}")
 
 
 def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults:
@@ -74,7 +74,7 @@ def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults
     for key in sorted(groups & got.keys()):
         what = tr(
             f"`{key}` is both a text and the start of another key, so Foundry drops the whole file",
-            f"`{key}` est à la fois un texte et le début d’une autre clé : Foundry rejette tout le fichier",
+            f"`{key}` est à la fois un texte et le début d’une autre clé : Foundry rejette tout le fichier",
         )
         yield what, None, None
     types = {f"TYPES.Actor.{type}": texts[f"ui.{type}"] for type in ACTOR_TYPES}

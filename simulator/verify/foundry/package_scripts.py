@@ -212,7 +212,7 @@ def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> 
         }
         for key, one, other in departures(expected, got):
             place = compared_at(key)
-            yield tr(f"{place} differs", f"ce n’est pas ce qui est attendu : {place}"), one, other
+            yield tr(f"{place} differs", f"ce n’est pas ce qui est attendu : {place}"), one, other
     refused = platform.run("return game.system.api.selfTest();", "ann")
     if refused or [each["level"] for each in platform.do("journal")["notices"]] != ["warn"]:
         yield tr("a player is not turned away", "un joueur n’est pas éconduit"), None, refused

@@ -1,6 +1,7 @@
 """What a system's packs must hold, given the game's content and rulebook and the roster that the export recorded."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
@@ -90,14 +91,12 @@ class PackCheck:
             entries = read_pack(self._shipped.files, pack.path)
         except DamagedError as error:
             raise BrokenError(str(error)) from None
-        flaws = [
-            flaw
-            for key, each in entries.items()
-            for flaw in about(each.get("name", key), self._flaws(pack, key, entries))
-        ]
-        if flaws:
-            yield from flaws
-            return
+        # Opening a pack turns its log into tables, and Foundry then stamps each document as its own.
+        opened = any(path.startswith(f"{pack.path}/") and path.endswith(".ldb") for path in self._shipped.files)
+        for key, entry in entries.items():
+            if flaws := [*self._flaws(pack, key, entries), *(() if opened else self._stamp_flaws(entry))]:
+                yield from about(entry.get("name", key), flaws)
+                return
         documents = sorted(nested(entries, pack.type), key=lambda each: (each["name"], each.get("sort", 0)))
         self.documents.append((pack, documents))
         folders = {each["_id"]: each["name"] for key, each in entries.items() if key.startswith("!folders!")}
@@ -111,11 +110,8 @@ class PackCheck:
         # Links to a document must hold when a table changes language.
         ids = {each["_id"] for each in documents}
         if self._ids.setdefault(pack.kind, ids) != ids:
-            yield (
-                tr("its ids are not those of the other language", "ses identifiants changent avec la langue"),
-                None,
-                None,
-            )
+            what = tr("its ids are not those of the other language", "ses identifiants changent avec la langue")
+            yield what, None, None
 
     def _flaws(self, pack: WantedPack, key: str, entries: Mapping[str, Plain]) -> Faults:
         """What Foundry asks of any entry of a pack."""
@@ -135,48 +131,44 @@ class PackCheck:
             yield from (*unlike({"type": pack.type}, entry), *unless_sorted(entry))
         elif collection in ("actors", "items", "macros") and not self._has_picture(entry.get("img")):
             yield tr("its picture is missing", "son image est absente"), None, entry.get("img")
-        # Opening a pack turns its log into tables, and Foundry then stamps each document as its own.
-        if not any(path.startswith(f"{pack.path}/") and path.endswith(".ldb") for path in self._shipped.files):
-            stats = entry.get("_stats") or {}
-            stamp = {"systemId": self._publication.id, "systemVersion": self._publication.version}
-            yield from about("_stats", unlike(stamp, stats))
-            if not is_old_enough(core := stats.get("coreVersion")):
-                what = tr("an older Foundry would refuse its stamp", "un Foundry plus ancien refuserait son estampille")
-                yield what, OLDEST_FOUNDRY, core
+
+    def _stamp_flaws(self, entry: Plain) -> Faults:
+        stats, publication = entry.get("_stats") or {}, self._publication
+        yield from about("_stats", unlike({"systemId": publication.id, "systemVersion": publication.version}, stats))
+        if not is_old_enough(version := stats.get("coreVersion")):
+            what = tr("an older Foundry would refuse its stamp", "un Foundry plus ancien refuserait son estampille")
+            yield what, OLDEST_FOUNDRY, version
 
     def _has_picture(self, path: object) -> bool:
         """One of the system's files, or of Foundry's own icons."""
-        folder, path = f"systems/{self._publication.id}/", unquote(str(path))
-        return (
-            path.removeprefix(folder) in self._shipped.files
-            if path.startswith(folder)
-            else path.startswith("icons/svg/")
-        )
+        root, _, file = unquote(str(path)).partition(f"systems/{self._publication.id}/")
+        return root.startswith("icons/svg/") or (not root and file in self._shipped.files)
 
     def _content_faults(self, pack: WantedPack, documents: Sequence[Plain], folders: Mapping[str, str]) -> Faults:
-        language, left = pack.language or "en", list(documents)
+        """Documents of one name are matched in their order."""
+        language, left = pack.language or "en", defaultdict[str, list[Plain]](list)
+        for each in documents:
+            left[each["name"]].append(each)
         for field, ready in pack.ready:
             if field:
                 wanted = item_data(self._game, field, ready.plain, language, equipped=False)
             else:
                 wanted = actor_data(self._game, ready.plain, self._blank, language)
-            got = next((each for each in left if each["name"] == wanted["name"]), None)
-            if got is None:
-                yield from about(wanted["name"], iter([(tr("it is missing", "cela manque"), None, None)]))
+            name = wanted["name"]
+            if not left[name]:
+                yield from about(name, [(tr("it is missing", "cela manque"), None, None)])
                 continue
-            left.remove(got)
+            got = left[name].pop(0)
             if not field:
                 texture = {"texture": {"src": got["img"]}, "appendNumber": not ready.plain["player"]}
                 wanted["prototypeToken"] = token_of(self._game, wanted) | texture
-            yield from about(wanted["name"], unlike(wanted, got))
-            yield from about(wanted["name"], self._notes_faults(pack, ready, got["system"].get("vtt", {}).get("notes")))
+            yield from about(name, unlike(wanted, got))
+            yield from about(name, self._notes_faults(pack, ready, got["system"].get("vtt", {}).get("notes")))
             if pack.kind == "characters":
                 folder = self._game.texts(language)["package.heroes" if ready.plain["player"] else "package.foes"]
-                yield from about(
-                    wanted["name"], self._worded(pack, "folder", folder, folders.get(got.get("folder", "")))
-                )
-        for each in left:
-            yield from about(each["name"], iter([(tr("it was not exported", "cela n’a pas été exporté"), None, None)]))
+                yield from about(name, self._worded(pack, "folder", folder, folders.get(got.get("folder", ""))))
+        for name in (name for name, unmatched in left.items() if unmatched):
+            yield from about(name, [(tr("it was not exported", "cela n’a pas été exporté"), None, None)])
 
     def _notes_faults(self, pack: WantedPack, ready: Ready, notes: object) -> Faults:
         """A game's blurb may have been reworded since. A GM's notes are in the record."""

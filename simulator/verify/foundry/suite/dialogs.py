@@ -87,7 +87,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
         for row in tester.find(user, "window", "[data-chance]")
     ]
     tester.expect(
-        tr(f"{roll.id}: odds, out of {throws}", f"{roll.id} : les chances, sur {throws}"),
+        tr(f"{roll.id}: odds, out of {throws}", f"{roll.id} : les chances, sur {throws}"),
         [(label, round(chance * throws)) for label, chance, _ in rows],
         expected,
     )
@@ -101,7 +101,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
 
 def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
     """Its title, a control for each input at its default, and its button."""
-    what = tr(f"{action.id}: the dialog", f"{action.id} : la fenêtre")
+    what = tr(f"{action.id}: the dialog", f"{action.id} : la fenêtre")
     tester.expect(what, tester.do("windows", "gm")[-1], f"{tester.texts[f'action.{action.id}']} · {name}")
     tester.expect(
         what, tester.read("gm", "window", '[type="submit"]'), [tester.ui("roll" if action.roll else "confirm")]

@@ -45,15 +45,15 @@ def new_documents(tester: Tester) -> None:
         made, blank = seen["blank"], {name: to_stored(spec.kind, spec.blank()) for name, spec in specs.items()}
         ours = {"notes": ""} if type in types else {"notes": "", "equipped": False, "defaultName": ""}
         tester.expect(
-            tr(f"{type}: defaults", f"{type} : les valeurs par défaut"), made["system"], blank | {"vtt": ours}
+            tr(f"{type}: defaults", f"{type} : les valeurs par défaut"), made["system"], blank | {"vtt": ours}
         )
         kept = {name: tuple(seen[end][name] for end in beyond) for name in limits}
-        tester.expect(tr(f"{type}: bounds", f"{type} : les bornes"), kept, limits)
+        tester.expect(tr(f"{type}: bounds", f"{type} : les bornes"), kept, limits)
         icon = f"systems/{tester.platform.id}/icons/{type if type in types else 'item'}.svg"
-        tester.expect(tr(f"{type}: img", f"{type} : l’image"), made["img"], icon)
+        tester.expect(tr(f"{type}: img", f"{type} : l’image"), made["img"], icon)
         if type in types:
             faults = unlike(token_of(game, made) | {"texture": {"src": icon}}, made["prototypeToken"])
-            tester.expect(tr(f"{type}: token", f"{type} : le pion"), list(faults), [])
+            tester.expect(tr(f"{type}: token", f"{type} : le pion"), list(faults), [])
 
 
 def _leaves(tester: Tester, spec: FieldSpec, kind: Kind, path: str, label: str, value: Any) -> Iterator[_Leaf]:
