@@ -156,13 +156,11 @@ class _Staging:
 
 def _is_former_staging(folder: Path) -> bool:
     """Whether Hybor 0.2.0 left this folder. One that holds a folder is kept, as a user's file may be in there."""
-    return (
-        bool(re.fullmatch(r"\.hybor-\w{8}", folder.name))
-        and folder.is_dir()
-        and all(
-            each.is_file() and re.fullmatch(r"(new|old)-\d+|report|snapshot", each.name) for each in folder.iterdir()
-        )
-    )
+    drafts = r"(new|old)-\d+|report|snapshot"
+    with suppress(OSError):
+        if re.fullmatch(r"\.hybor-\w{8}", folder.name):
+            return all(each.is_file() and re.fullmatch(drafts, each.name) for each in folder.iterdir())
+    return False
 
 
 def _discard(folder: Path) -> None:

@@ -185,9 +185,9 @@ async function addToken(source) {
   const ownership =
     source.type === "character" ? { default: 0, [heroes.length % 2 ? "bob" : "ann"]: OWNERSHIP.OWNER } : { default: 0 };
   const actor = game.actors.getName(source.name) ?? (await Actor.create({ ...source, ownership }));
-  const twins = canvas.scene.tokens.filter(({ actorId }) => actorId === actor.id).length;
-  if (twins > 0 && actor.prototypeToken.actorLink) return;
-  const name = twins > 0 ? `${actor.name} (${twins + 1})` : actor.name;
+  const placed = canvas.scene.tokens.filter(({ actorId }) => actorId === actor.id).length;
+  if (placed > 0 && actor.prototypeToken.actorLink) return;
+  const name = placed > 0 ? `${actor.name} (${placed + 1})` : actor.name;
   const x = actor.type === "character" ? 0 : 3 * PIXELS_A_SQUARE;
   await canvas.scene.createEmbeddedDocuments("Token", [{ ...actor.prototypeToken, name, x, actorId: actor.id }]);
 }

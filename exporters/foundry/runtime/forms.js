@@ -2,6 +2,9 @@
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
+/** Whether the last single click, in any of our windows, did something that must not be done twice. */
+let hasActed = false;
+
 /**
  * A window whose elements outlive each render. Foundry would replace them all, and with them a half-typed value, the
  * selection, the field that Tab is moving to, and the button that is being pressed.
@@ -20,7 +23,6 @@ function steadyWindow(Base) {
       on("input", ({ target }) => (this.typing = target));
       for (const type of ["change", "focusout"]) on(type, () => (this.typing = null));
       // The second click of a double click would land on whatever the first has brought under the pointer.
-      let hasActed = false;
       on("click", (event) => {
         const action = event.target.closest("[data-action]")?.dataset.action;
         if (event.detail < 2) hasActed = Boolean(action) && action !== "addEntry";

@@ -34,7 +34,7 @@ class GmTools extends editingWindow(ApplicationV2) {
   }
 
   async _prepareContext(options) {
-    const scene = this.editedData();
+    const scene = /** @type {any} */ (this).editedData();
     const isSwitch = ([, field]) => ["trait", "state"].includes(field.role) && kindOf(field).isScalar;
     const control = ([name, field]) =>
       controlOf(field, name, text(`field.scene.${name}`), kindOf(field).orDefault(scene[name]));

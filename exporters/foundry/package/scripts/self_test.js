@@ -1,4 +1,4 @@
-// The self-test: cases that the Python core played, run again through this Foundry's dice and documents.
+// The self-test: cases that the Python rules played, run again through this Foundry's dice and documents.
 
 let selfTestIsRunning = false;
 
