@@ -53,6 +53,7 @@ def coverage_page(game, language="en"):
     ("extra", "why"),
     [
         ("sum(1 for each in table.fighters if each.wounds)", "not the rest of the table"),
+        ("len(table.fighters) if table.round > 0 else 0", "not the rest of the table"),
         ("len(table.sides)", "not the rest of the table"),
         ("int(next_actor(table) is me)", "not the rest of the table"),
         ("table.ask(whom, me).wounds", "not the rest of the table"),

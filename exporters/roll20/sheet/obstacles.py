@@ -29,11 +29,11 @@ def rules_of(declared: Action[Any] | Roll) -> tuple[Rule | None, ...]:
     return (*declared.parts.values(), *declared.legend)
 
 
-def effects_on_a_sheet(program: Program, *rules: Rule | None) -> Effects:
-    """What some rules can do outside a fight, where the GM's questions take their default."""
+def effects_on_a_sheet(program: Program, *rules: Rule | None, round: int | None = 0) -> Effects:
+    """What some rules can do when the GM's questions take their default. A `round` of None stands for any."""
     settled = (each for each in program.game.questions.values() if each.gm and each.default)
     unused = [rule for each in settled for rule in (each.function, each.most) if rule]
-    return Analysis(program, apart=unused, live_only=True, round=0).of(*rules)
+    return Analysis(program, apart=unused, live_only=True, round=round).of(*rules)
 
 
 def fields_read(effects: Effects, owner: str) -> set[str]:
@@ -62,9 +62,8 @@ def obstacle_to(program: Program, declared: Action[Any] | Roll) -> Obstacle | No
         return Obstacle("distance")
     if is_a_fighters and any(roles[name] is Role.TRACK for name in in_any_round.writes & in_the_tracker):
         return Obstacle("tracker")
-    if unseen := unseen_in(
-        program, *rules_of(declared), one_by_one=not is_a_fighters and _is_one_by_one(program, declared)
-    ):
+    one_by_one = not is_a_fighters and _is_one_by_one(program, declared)
+    if unseen := unseen_in(program, *rules_of(declared), one_by_one=one_by_one):
         return unseen
     is_shown = effects.rolls_dice or any(roles.get(name) in STORED_ROLES for name in effects.writes)
     return None if is_shown else Obstacle("nothing_to_show")
@@ -72,18 +71,20 @@ def obstacle_to(program: Program, declared: Action[Any] | Roll) -> Obstacle | No
 
 def unseen_in(program: Program, *rules: Rule | None, one_by_one: bool = False) -> Obstacle | None:
     """What these rules need that no sheet has. Rules that take fighters `one_by_one` need no sight of the others."""
-    game, effects = program.game, effects_on_a_sheet(program, *rules)
+    game, effects = program.game, effects_on_a_sheet(program, *rules, round=None)
     questions = (game.questions[id] for id in effects.questions)
     picks_a_fighter = any(each.option.kind.is_reference and not (each.gm and each.default) for each in questions)
     read = effects.places_read | effects.places_told
     if picks_a_fighter or _SIDES in read or (_FIGHTERS in read and not one_by_one):
         return Obstacle("fighters")
     # A sheet can answer whether a fight is under way, with no. It cannot tell which round it is.
-    in_any_round = reach_of(program, *rules)
-    marks = {known_value(each) for each in in_any_round.round_compared_with}
-    if in_any_round.counts_rounds or ROUND in in_any_round.places_told or marks - {0}:
+    if (
+        effects.counts_rounds
+        or ROUND in effects.places_told
+        or any(known_value(each) != 0 for each in effects.round_compared_with)
+    ):
         return Obstacle("round")
-    field = min(_fields_not_held(program, effects), default=None)
+    field = min(_fields_not_held(program, effects_on_a_sheet(program, *rules)), default=None)
     return Obstacle("field", field) if field else None
 
 
