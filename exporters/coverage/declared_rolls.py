@@ -99,16 +99,17 @@ def _misthrow(game: Game, action: Action[...], starts: Sequence[Start], read_its
     """An action may skip its roll, or throw other dice as well. It is at fault where it throws only other dice."""
     if action.roll is None or action.roll.pool is no_dice:
         return None
+    try:
+        rolls_dice = reach_of(Program(game), action.function, action.refusal, *action.roll.parts.values()).rolls_dice
+    except InputError:
+        # Code outside the subset may never end. The compiler refuses it.
+        return None
     tried = list(_tried(game, action, starts))
     # The body of an action that is seldom allowed is judged on the starts that it would refuse.
     tried = [each for each in tried if not each.is_refused] or (tried if read_its_code else [])
     if wrong := next((each for each in tried if each.thrown and not each.threw_its_roll), None):
         return Misthrow(action, wrong.declared, tuple(wrong.thrown))
-    with suppress(InputError):
-        never_threw = read_its_code and tried and not any(each.thrown for each in tried)
-        if never_threw and not reach_of(Program(game), action.function).rolls_dice:
-            return Misthrow(action, tried[0].declared, ())
-    return None
+    return Misthrow(action, tried[0].declared, ()) if read_its_code and tried and not rolls_dice else None
 
 
 def _tried(game: Game, action: Action[...], starts: Sequence[Start]) -> Iterator["_DiceWatch"]:
