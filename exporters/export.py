@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from exporters.archive import zip_of
+from exporters.compiler.module import compile_game
 from exporters.coverage.declared_rolls import warn_of_misthrows
 from exporters.foundry.package.assets import custom_files
 from exporters.foundry.package.changes import content_changes, dropped_rules, rule_changes
@@ -98,6 +99,8 @@ def export(
     game, root = load_game(game, rules), None if out is None else Path(out)
     characters = read_roster(game, Path(roster)) if roster else []
     custom = {} if to == "roll20" else custom_files(game, Path(assets) if assets else None)
+    # Before anything runs the rules: code outside the subset may never end.
+    compile_game(game)
     warn_of_misthrows(game)
     request = _Request(game, to, root, systems, options, characters, custom)
     try:
