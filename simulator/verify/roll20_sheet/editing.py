@@ -105,7 +105,12 @@ class Editing:
         first, second = (f"{rows.name}_-added{number:014}" for number in (1, 2))
         for row in (first, second):
             entry = sample_cells(self.plan, rows.columns, self.random)
-            self._type({f"{row}_{cell.name}": cell_text(cell, value_at(entry, cell.path)) for cell in rows.columns})
+            values = [value_at(entry, cell.path) for cell in rows.columns]
+            # Roll20 knows of a new row only once something in it has changed.
+            if values == [cell.default for cell in rows.columns]:
+                values = [cell.kind.other(cell.default, cell.limits) for cell in rows.columns]
+            typed = zip(rows.columns, values, strict=True)
+            self._type({f"{row}_{cell.name}": cell_text(cell, value) for cell, value in typed})
         if rows.shape == "item":
             self._equip(rows, first, second, quick)
             return
