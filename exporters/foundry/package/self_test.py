@@ -1,4 +1,4 @@
-"""The self-test's cases: each action, played by the Python core, for the owner to replay in a real Foundry."""
+"""The self-test's cases: each action, played by the Python rules, for the owner to replay in a real Foundry."""
 
 from collections.abc import Iterator
 from itertools import islice
