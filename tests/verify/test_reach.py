@@ -43,7 +43,7 @@ def test_the_search_finds_each_secret_and_leaves_only_what_a_house_rule_turns_of
     cases, unreached = searched(grimoire.game)
     results = [result for case in cases for result in case.results]
     pools = {step["pool"] for result in results for step in result["steps"] if step["step"] == "roll"}
-    assert pools == {"8d6", "6d10", "1d4", *(f"2d{sides}" for sides in (11, 12, 13, 14, 15, 17, 18, 19, 21))}
+    assert pools == {"8d6", "6d10", "1d4", *(f"2d{sides}" for sides in (11, 12, 13, 14, 15, 17, 18, 19, 21, 22))}
     values = [value for result in results for value in result.get("values", {}).values()]
     assert 7777 in values and 8888 in values
     assert {(each.function, each.excuse) for each in unreached} == {

@@ -25,11 +25,12 @@ from simulator.verify.replaying import ImprovisingTable
 _CROWD = 4
 # After so many tries without progress, a lead may give way to a case that is farther.
 _STUCK = 100
+_REPAIRS, _READINGS_A_RUN = 2, 25
 _ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
 
 
 class _Effort(NamedTuple):
-    """`runs` bounds the whole search. The next three are how many tries without progress an aim is given."""
+    """`runs` bounds the whole search, in short runs. The next three are how many tries without progress an aim is given."""
 
     runs: int
     for_a_goal: int
@@ -39,7 +40,7 @@ class _Effort(NamedTuple):
     cases_kept: int
 
 
-_QUICK, _FULL = _Effort(700, 150, 10, 3, 3, 1), _Effort(12_000, 1200, 60, 10, 12, 4)
+_QUICK, _FULL = _Effort(2400, 300, 10, 3, 3, 1), _Effort(40_000, 2000, 30, 6, 12, 4)
 
 
 class _Aim(NamedTuple):
@@ -143,7 +144,7 @@ class _Searcher:
             for world in self._first_worlds():
                 self._try(progress, Candidate(world, progress.entry.sample_move(world, self._random)))
         by_samples = len(self._first_cases)
-        self._pursue_goals(effort.for_a_goal // 20)
+        self._pursue_goals(effort.for_any_outcome)
         self._pursue(lambda _, aim: 0 if self._met[aim] or aim.at_the_edge else effort.for_any_outcome)
         # The last stages keep a share of the runs, however many goals cannot be met.
         self._pursue_goals(effort.for_a_goal, spare=effort.runs // 4)
@@ -205,8 +206,7 @@ class _Searcher:
         for (_, (world, move, steps), goals), other in product(found, self._progress):
             for me in range(min(len(world["fighters"]), _CROWD)):
                 if goals & other.goals - other.met and self._runs_left > 0:
-                    self._runs_left -= 1
-                    self._try(other, Candidate(world, other.entry.sample_move(world, self._random, me, move), steps))
+                    self._spend(other, Candidate(world, other.entry.sample_move(world, self._random, me, move), steps))
 
     def _vary_rare_cases(self) -> None:
         """One case may run a line and hide its fault, as when a cap cuts the damage that it deals."""
@@ -214,27 +214,42 @@ class _Searcher:
         for progress, candidate, goals in list(self._first_cases):
             for _ in range(4 * most):
                 if self._runs_left > 0 and any(self._met[aim] < most for aim in goals):
-                    self._runs_left -= 1
                     parameters = progress.entry.parameters
-                    self._try(progress, self._mutator.changed(candidate, parameters, progress.names, (0, 0)))
+                    self._spend(progress, self._mutator.changed(candidate, parameters, progress.names, (0, 0)))
 
     def _try_near(self, progress: _Progress, lead: _Lead) -> None:
-        """It aims at the last condition read or, since that may rest on earlier ones, at one of those."""
-        random, candidate = self._random, lead.candidate
-        for _ in range(random.choice((1, 1, 1, 2, 3))):
-            back = 0 if random.random() < 0.45 else int(random.expovariate(1 / random.choice((3, 3, 20))))
-            reading = lead.readings[lead.at - back % (lead.at + 1)]
-            names = self._names_read_by(reading.condition) if random.random() < 0.6 else progress.names
-            operands = reading.left, reading.right
-            candidate = self._mutator.changed(candidate, progress.entry.parameters, names, operands)
-        self._runs_left -= 1
-        self._try(progress, candidate)
+        """It aims at the lead's own condition or, since that may rest on earlier ones, at one of those."""
+        random, path = self._random, lead.readings[: lead.at + 1]
+        back = 0 if random.random() < 0.5 else int(random.expovariate(1 / random.choice((3, 3, 20))))
+        at = len(path) - 1 - back % len(path)
+        candidate = lead.candidate
+        for _ in range(random.choice((0, 0, 0, 0, 1, 2))):
+            candidate = self._changed(progress, candidate, random.choice(path))
+        candidate = self._try_to_flip(progress, candidate, path[at])
+        # The change may have turned the case away earlier, as when it names a spell that the caster lacks.
+        for _ in range(_REPAIRS):
+            pairs = zip(path[:at], self.probed.recorder.readings, strict=False)
+            if turned := next((now for was, now in pairs if was[:2] != now[:2]), None):
+                candidate = self._try_to_flip(progress, candidate, turned)
+
+    def _try_to_flip(self, progress: _Progress, candidate: Candidate, reading: Reading) -> Candidate:
+        """Tries one change and, if that moved the reading's numbers, the change that would make them meet."""
+        candidate = self._changed(progress, candidate, reading)
+        self._spend(progress, candidate)
         again = (each for each in self.probed.recorder.readings if each.condition is reading.condition)
-        if gaps := [gap for each in again if (gap := _gap(each)) != _gap(reading)]:
-            closer = self._mutator.extrapolated(candidate, _gap(reading), gaps[-1])
-            if closer and self._runs_left > 0:
-                self._runs_left -= 1
-                self._try(progress, closer)
+        gaps = [gap for each in again if (gap := _gap(each)) != _gap(reading)]
+        if gaps and (closer := self._mutator.extrapolated(candidate, _gap(reading), gaps[-1])):
+            self._spend(progress, candidate := closer)
+        return candidate
+
+    def _changed(self, progress: _Progress, candidate: Candidate, reading: Reading) -> Candidate:
+        names = self._names_read_by(reading.condition) if self._random.random() < 0.65 else progress.names
+        return self._mutator.changed(candidate, progress.entry.parameters, names, (reading.left, reading.right))
+
+    def _spend(self, progress: _Progress, candidate: Candidate) -> None:
+        """A long run counts for several."""
+        self._try(progress, candidate)
+        self._runs_left -= 1 + len(self.probed.recorder.readings) // _READINGS_A_RUN
 
     def _names_read_by(self, condition: Condition) -> set[str]:
         if condition not in self._names:

@@ -103,6 +103,16 @@ def curse(table: Table, me: Fighter, foe: Fighter) -> None:
     burn(table, foe, Pool(2, 19) if coven >= 3 else Pool(1, 4))
 
 
+def cannot_invoke(me: Fighter, spell: str, power: int) -> Refusal | None:
+    return None if spell in me.spells and me.lore.get(spell, 0) >= power else Refusal.UNKNOWN_SPELL
+
+
+@action(refusal=cannot_invoke)
+def invoke(table: Table, me: Fighter, spell: str = "", power: Annotated[int, Input(1, 99)] = 1) -> None:
+    if spell == "meteor" and power == 88:
+        burn(table, me, Pool(2, 22))
+
+
 def start_round(table: Table, me: Fighter) -> None:
     me.ready = True
     if table.round == 13:
