@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hybor_core.language import tr
-from simulator.platforms.errors import BrokenError as BrokenError
+from simulator.platforms.errors import BrokenError
 from simulator.verify.branches.unreached import Unreached
 
 

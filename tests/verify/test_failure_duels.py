@@ -1,4 +1,4 @@
-"""A failure becomes a duel that passes on the core and on a sound export, and fails on the faulty one."""
+"""A failure becomes a duel that passes on the rules and on a sound export, and fails on the faulty one."""
 
 import re
 import shlex

@@ -61,7 +61,7 @@ def test_a_fault_is_reported_with_its_rule_inputs_and_dice(export_copy, file, ol
     assert first.expected != first.got
 
 
-def test_a_failure_is_written_small_as_a_duel_that_passes_on_the_core_and_fails_on_the_export(export_copy, tmp_path):
+def test_a_failure_is_written_small_as_a_duel_that_passes_on_the_rules_and_fails_on_the_export(export_copy, tmp_path):
     folder = target_of(export_copy("hybor"), SCRIPT)
     replace_in(folder / "system.js", "margin >= rules.margin_serious", "margin > rules.margin_serious")
     result = run("verify", folder, "--failures", tmp_path)

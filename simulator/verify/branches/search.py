@@ -30,7 +30,7 @@ _ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
 
 
 class _Effort(NamedTuple):
-    """`runs` bounds the whole search, in short runs. The next three are how many tries without progress an aim is given."""
+    """`runs` bounds the whole search, in short runs. The next three are the failed tries that an aim gets."""
 
     runs: int
     for_a_goal: int
