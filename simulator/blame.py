@@ -35,4 +35,8 @@ def blame_script(error: Exception, game: Game, source: str) -> GameError:
         "pool": tr("this pool is impossible", "ce `Pool` est impossible"),
     }
     found = re.search(rf"RangeError: (.+:\d+): .*\b({'|'.join(causes)})\b", str(error))
-    return GameError(f"{game.folder / found[1]}: {causes[found[2]]}" if found else f"{source}: {error}")
+    if not found:
+        return GameError(f"{source}: {error}")
+    # An agent's file, or one of the engine's, is named without its folder.
+    is_the_games = (game.folder / found[1].rpartition(":")[0]).exists()
+    return GameError(f"{game.folder / found[1] if is_the_games else found[1]}: {causes[found[2]]}")

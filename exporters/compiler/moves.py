@@ -30,7 +30,9 @@ def _moves(run: list[Assign]) -> list[Site | None]:
         source, read_at = kept.get(value.name, (value, at)) if value.op == "local" else (value, at)
         taken = [each for each in (source.args if source.op == "list" else [source]) if not _is_new(each)]
         overwritten = [each.target for each in run[read_at:]]
-        if taken and all(row.op == "index" and (row in overwritten or row.args[0] in overwritten) for row in taken):
+        own_list = target.args[0] if target.op == "index" and source.op != "list" else target
+        are_its_rows = all(row.op == "index" and row.args[0] == own_list for row in taken)
+        if taken and are_its_rows and all(row in overwritten or own_list in overwritten for row in taken):
             sites.append(value.site)
             rows += taken
             targets.append(target)

@@ -6,6 +6,7 @@ A value is known by the set of its possible origins. Numbers, bools and texts ha
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 from exporters.compiler.tree import Expr, Place, Site
@@ -30,6 +31,12 @@ class Fresh:
 
     site: Site | None
     lock: Lock | None = None
+    is_alternative: bool = False
+
+    @cached_property
+    def alternative(self) -> "Fresh":
+        """The same list on other paths. It has only one, so that nested loops do not multiply them."""
+        return self if self.is_alternative else replace(self, is_alternative=True)
 
 
 @dataclass(frozen=True)
@@ -186,7 +193,7 @@ def joined(*states: State | None) -> State | None:
     for state in reached:
         # A list that one path stored and let go of is not the one that another path still holds.
         dropped = named and named - state.named_lists
-        result.heap |= state.heap.renamed({each: replace(each) for each in dropped}) if dropped else state.heap
+        result.heap |= state.heap.renamed({each: each.alternative for each in dropped}) if dropped else state.heap
         for name, origins in state.names.items():
             result.names[name] = result.names.get(name, NOTHING) | origins
     return result

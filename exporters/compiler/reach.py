@@ -5,6 +5,7 @@ is judged by what each caller gives it, and a change counts for its field under 
 """
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -56,6 +57,7 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "greater": operator.gt,
     "at_least": operator.ge,
 }
+_MOST_SINGLE_PASSES = 12
 _ADDING = ("list_append", "set_add")
 _REMOVING = ("list_clear", "set_clear", "set_discard")
 # In these, None is only compared, which it may be.
@@ -195,25 +197,35 @@ class _Run:
         return None if left is None or right is None else _COMPARISONS[expr.op](left, right)
 
     def _loop(self, name: str, containers: Origins, body: Block) -> None:
-        """The body runs once for each fresh list among the items, and until a further pass shows nothing new."""
+        """A fresh list that is among the items once gets one pass of its own, so that it may be stored once."""
         outer, exits, hidden = self.jumps, [self.state.copy()], self.state.names.get(name)
-        waiting = [item for item in self.state.heap.items_of(containers) if isinstance(item, Fresh)]
-        listed, seen = frozenset(waiting), set[object]()
-        self.state.names[f"$loop {name}"] = containers | listed
-        while True:
-            self.state.names[name] = frozenset(self.state.heap.items_of(containers)) - listed
-            shape = self.state.shape(), self.state.heap == exits[0].heap
-            if shape in seen and not waiting:
-                break
-            seen.add(shape)
-            self.state.names[name] |= {waiting.pop()} if waiting else NOTHING
-            self.jumps = {"break": exits, "continue": []}
+        items = Counter(self.state.heap.items_of(containers))
+        once = frozenset(item for item, times in items.items() if times == 1 and isinstance(item, Fresh))
+        once = once if len(once) <= _MOST_SINGLE_PASSES else frozenset()
+        self.state.names[f"$loop {name}"] = containers | once
+
+        def run_pass(item: Origins) -> bool:
+            listed = Counter(self.state.heap.items_of(containers)) - Counter(once)
+            self.state.names[name], self.jumps = item.union(listed), {"break": exits, "continue": []}
             self._note_endless(containers, body)
-            if not self._resume(self._after(self.state, body), *self.jumps["continue"]):
-                if not waiting:
-                    break
-                self._resume(exits[0], State({f"$loop {name}": containers | listed}))
-            exits.append(self.state.copy())
+            goes_on = self._resume(self._after(self.state, body), *self.jumps["continue"])
+            exits.extend([self.state.copy()] * goes_on)
+            return goes_on
+
+        def settle() -> None:
+            seen = set()
+            while (shape := (self.state.shape(), self.state.heap == exits[0].heap)) not in seen and run_pass(NOTHING):
+                seen.add(shape)
+
+        start = self.state.copy()
+        settle()
+        # Its pass may be the first, or any later one.
+        earlier = joined(start, *exits[1:]) or start
+        for item in once:
+            self._resume(self.state, State(earlier.names, self.state.heap | earlier.heap))
+            run_pass(frozenset({item}))
+        if once:
+            settle()
         self.jumps = outer
         self._resume(*exits)
         self.state.names[name] = hidden or NOTHING

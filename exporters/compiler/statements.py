@@ -216,7 +216,14 @@ class _Statements:
             cause = tr(
                 f"`{node.attr}` would be shared with another field", f"`{node.attr}` serait partagé avec un autre champ"
             )
-            hint = tr("change it in place", "modifiez son contenu, sans le remplacer")
+            hint = (
+                tr("change it with `add`, `discard` and `clear`", "modifiez-le avec `add`, `discard` et `clear`")
+                if target.kind.only_fighters
+                else tr(
+                    "keep each value that changes in a field of its own",
+                    "gardez chaque valeur qui change dans son propre champ",
+                )
+            )
             scope.refuse(node, cause, hint)
 
     def _assign_local(self, node: ast.Name, value: Expr) -> Assign:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from exporters.compiler.origins import is_container
 from exporters.runtime import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import fields_of
@@ -68,7 +69,7 @@ def _copies(model: type[Record], id: str, live: str, first: str) -> Iterator[str
         now, start, field = f"{live}.{name}", f"{first}.{name}", f"GAME.records.{id}.{name}"
         if not spec.changes_in_play:
             continue
-        if not spec.kind.is_mutable:
+        if not is_container(spec.kind):
             yield f"    {now} = {start};"
         elif spec.kind.is_sequence and not spec.kind.element.is_mutable:
             yield f"    if ({now}.length > 0 || {start}.length > 0) {now} = {start}.slice();"

@@ -67,6 +67,12 @@ REFUSED = {
         "two places",
         "new list",
     ),
+    "a row from a loop's later passes": (
+        "rows = [[0]]\nfor row in [[1]] * 3:\n    rows.append(row)  # here\n    rows = me.grid\n"
+        "return spend(me.grid[0])",
+        "two places",
+        "new list",
+    ),
     "a copied row": ("me.grid[0] = me.grid[1]  # here\nreturn spend(me.grid[0])", "two places", "new list"),
     "another's list": ("me.log = foe.log  # here\nreturn spend(me.log)", "two places", "new list"),
     "a field's list in a row": ("me.grid.append(me.log)  # here\nreturn spend(me.log)", "with `log`", "new list"),
