@@ -1,10 +1,12 @@
 """Finds the actions that do not throw the `Roll` that they declare. Macros and odds follow the declaration."""
 
+import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -74,35 +76,49 @@ def misthrows_of(game: Game) -> dict[str, Misthrow]:
 
 def warn_of_misthrows(game: Game, played: Iterable[tuple[str, Start]] = ()) -> None:
     """`played` are further starts, each with its action's id, for what samples would not reach."""
+    _warn(_with_further(game, played))
+
+
+def warn_of_misthrows_in(game: Game, world: Plain) -> None:
+    """The same, with a scenario's first fighters as further starts."""
+    _warn(_misthrows_in(game, json.dumps(world)))
+
+
+def _warn(misthrows: Iterable[Misthrow]) -> None:
+    for misthrow in misthrows:
+        warnings.warn(str(misthrow), HyborWarning, stacklevel=3)
+
+
+def _with_further(game: Game, played: Iterable[tuple[str, Start]]) -> list[Misthrow]:
     found = dict(misthrows_of(game))
     with game.in_force():
         for id, start in played:
             if id not in found and (misthrow := _misthrow(game, game.actions[id], [start], False)):
                 found[id] = misthrow
-    for misthrow in found.values():
-        warnings.warn(str(misthrow), HyborWarning, stacklevel=2)
+    return list(found.values())
 
 
-def warn_of_misthrows_in(game: Game, world: Plain) -> None:
-    """The same, with a scenario's first fighters as further starts."""
-    random, fighters = Random(0), len(world["fighters"])
-    declaring = [action for action in game.actions.values() if action.roll]
-    inputs = (
-        (action, sample_inputs(action, fighters, random, me))
-        for action in declaring
-        for me in range(min(fighters, _CAST))
-    )
-    warn_of_misthrows(game, ((action.id, (world, given)) for action, given in inputs))
+@lru_cache(maxsize=4)
+def _misthrows_in(game: Game, world_as_json: str) -> list[Misthrow]:
+    """Cached, since a program may play one scenario thousands of times."""
+    world, random = json.loads(world_as_json), Random(0)
+    fighters = len(world["fighters"])
+    pairs = product(game.actions.values(), range(min(fighters, _CAST)))
+    return _with_further(game, ((it.id, (world, sample_inputs(it, fighters, random, me))) for it, me in pairs))
+
+
+@lru_cache(maxsize=256)
+def _rolls_dice(game: Game, action: Action[...]) -> bool | None:
+    """Whether its code can throw dice. None if it declares none, or is outside the subset, where it may never end."""
+    if action.roll and action.roll.pool is not no_dice:
+        with suppress(InputError):
+            return reach_of(Program(game), action.function, action.refusal, *action.roll.parts.values()).rolls_dice
+    return None
 
 
 def _misthrow(game: Game, action: Action[...], starts: Sequence[Start], read_its_code: bool) -> Misthrow | None:
     """An action may skip its roll, or throw other dice as well. It is at fault where it throws only other dice."""
-    if action.roll is None or action.roll.pool is no_dice:
-        return None
-    try:
-        rolls_dice = reach_of(Program(game), action.function, action.refusal, *action.roll.parts.values()).rolls_dice
-    except InputError:
-        # Code outside the subset may never end. The compiler refuses it.
+    if (rolls_dice := _rolls_dice(game, action)) is None:
         return None
     tried = list(_tried(game, action, starts))
     # The body of an action that is seldom allowed is judged on the starts that it would refuse.
