@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from exporters.compiler.tree import Expr, Place, Site
-from hybor_core.model import Kind, Role
+from hybor_core.model import CHANGED_IN_PLAY, Kind, Role
 
 SCENE = Place("table", "scene")
 
@@ -101,6 +101,18 @@ def declared(kind: Kind) -> Origins:
 
 def read_from(spot: Lasting) -> Origins:
     return frozenset({spot}) if is_container(spot.kind) else declared(spot.kind)
+
+
+def field_spots(expr: Expr, place: Place, owners: Origins) -> list[Lasting]:
+    """Where a field is, for each record that may own it."""
+    role = expr.value
+    lock = Lock.ENGINE if role in (None, Role.SEAT) else None if role in CHANGED_IN_PLAY else Lock.TRAIT
+    held = [each for each in owners if isinstance(each, Lasting) and each.path != (SCENE,)]
+    spots = [each.field(expr.name, expr.kind, lock, expr.site) for each in held]
+    if not owners or len(held) < len(owners):
+        lock = None if place == SCENE else lock or tuple_lock(expr.kind)
+        spots.append(Lasting((place,), expr.kind, lock, role, owners - NONE, expr.site))
+    return spots
 
 
 def of_constant(expr: Expr) -> Origins:

@@ -15,7 +15,6 @@ from exporters.compiler.origins import (
     NONE,
     NOTHING,
     ROLLER,
-    SCENE,
     Fresh,
     Heap,
     Lasting,
@@ -23,6 +22,7 @@ from exporters.compiler.origins import (
     Origins,
     State,
     declared,
+    field_spots,
     is_container,
     joined,
     of_constant,
@@ -47,7 +47,7 @@ from exporters.compiler.tree import (
     walk,
 )
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import CHANGED_IN_PLAY, Kind, Role
+from hybor_core.model import Kind
 
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "equal": operator.eq,
@@ -258,7 +258,7 @@ class _Run:
         self._note_owner(place, owners)
         self._change(target.site, owners)
         self.effects.places_written.setdefault(place, target.site)
-        for spot in self._spots(target, place, owners):
+        for spot in field_spots(target, place, owners):
             self._store(spot, value, origins)
 
     def _change(self, site: Site, containers: Origins) -> None:
@@ -377,23 +377,12 @@ class _Run:
         self._note_owner(place, owners)
         if not is_container(expr.kind):
             return declared(expr.kind)
-        return frozenset(self._spots(expr, place, owners))
+        return frozenset(field_spots(expr, place, owners))
 
     def _note_owner(self, place: Place, owners: Origins) -> None:
         self.effects.can_fail |= None in owners
         if place.owner == "fighter" and owners - NONE != ROLLER:
             self.effects.of_others.add(place)
-
-    def _spots(self, expr: Expr, place: Place, owners: Origins) -> list[Lasting]:
-        """Where a field is, for each record that may own it."""
-        role = expr.value
-        lock = Lock.ENGINE if role in (None, Role.SEAT) else None if role in CHANGED_IN_PLAY else Lock.TRAIT
-        held = [each for each in owners if isinstance(each, Lasting) and each.path != (SCENE,)]
-        spots = [each.field(expr.name, expr.kind, lock, expr.site) for each in held]
-        if not owners or len(held) < len(owners):
-            lock = None if place == SCENE else lock or tuple_lock(expr.kind)
-            spots.append(Lasting((place,), expr.kind, lock, role, owners - NONE, expr.site))
-        return spots
 
     def _verb(self, expr: Expr, values: list[Origins]) -> Origins:
         self.effects.verbs.setdefault(expr.op.removeprefix("table_"), _site_of(expr))

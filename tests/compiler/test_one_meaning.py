@@ -9,10 +9,12 @@ import hybor
 from exporters.compiler.module import compile_game
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
+from exporters.runtime import runtime
 from hybor_core.engine.loop import play_fight
 from simulator.exact.table import every_play
 from simulator.sampling.job import WORTH_REMEMBERING, job_for
 from simulator.sampling.python_tally import play_in_python
+from simulator.v8 import V8, ScriptError
 from tests.compiler.small_game import place_of, small_fight
 
 QUESTION = "@question()\ndef dare(table: Table, me: Fighter, option: bool, slots: list[int]) -> Stance | None:\n"
@@ -238,6 +240,24 @@ def test_what_cannot_be_done_fails_at_its_line_in_python_and_in_v8(case, tmp_pat
         job_for(fight, WORTH_REMEMBERING).play(7, 0, 40)
     with pytest.raises(hybor.GameError, match=f"^{re.escape(place)}: "):
         hybor.odds(fight)
+
+
+def test_the_script_of_an_export_names_the_line_and_not_the_folder(tmp_path):
+    fight, file = small_fight(tmp_path, "return table.draw(me.hurt)  # here")
+    script = compile_game(fight.game)
+    move = {"action": "attack", "inputs": {"me": 0, "foe": 1}}
+    journal = {"rolls": [{"pool": "1d2", "thrown": [2]}], "draws": [], "answers": []}
+    place = place_of(file, "# here")[len(str(tmp_path)) + 1 :]
+    with V8(script, runtime("world", "replay")) as v8, pytest.raises(ScriptError, match=f"{place}: this draw"):
+        v8.call("replay", fight.world, move, journal)
+    assert tmp_path.name not in script
+
+
+def test_only_what_the_entry_points_reach_is_emitted(tmp_path):
+    fight, _ = small_fight(tmp_path, "return rules.no_sides + Stance.LOW")
+    names = ("rules.no_sides", "floorMod", "next_actor", "prices", "floorDiv", "function exact", "blank =")
+    emitted = [compile_game(fight.game, without=left_out) for left_out in ((), ("next_actor", "rules"))]
+    assert [[name for name in names if name in script] for script in emitted] == [list(names[:4]), list(names[:2])]
 
 
 def test_exact_odds_name_the_line_of_a_failure_too_rare_to_sample(tmp_path, monkeypatch):
