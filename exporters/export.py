@@ -15,7 +15,7 @@ from exporters.foundry.package.changes import content_changes, dropped_rules, ru
 from exporters.foundry.package.data_folder import packs_to_leave, systems_folder
 from exporters.foundry.package.publishing import OPTIONS, checked_options, publication_in, version_key
 from exporters.foundry.package.release import next_release
-from exporters.output import Output, record_in, refuse_conflicts
+from exporters.output import Output, last_record, refuse_conflicts, salvage
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, Target
 from exporters.roll20.bundle import roll20_bundle
 from hybor_core.engine.game import Game
@@ -106,6 +106,7 @@ def export(
     try:
         while True:
             for folder in request.roots:
+                salvage(folder)
                 mend(folder)
             earlier = request.earlier_records()
             build = _Build(request, earlier)
@@ -160,8 +161,9 @@ class _Request:
     def earlier_records(self) -> dict[Path, Provenance]:
         """The record of each export that is already there, by its folder."""
         parents = [*(self.out / target for target in TARGETS if self.out), *filter(None, [self.systems])]
-        folders = (file.parent for parent in parents for file in parent.glob(f"*/{RECORD_FILE}"))
-        return {folder: record for folder in folders if (record := record_in(folder))}
+        folders = {file.parent for parent in parents for file in parent.glob(f"*/{RECORD_FILE}")}
+        folders |= {file.with_suffix("") for file in self.out.glob("foundry/*.zip")} if self.out else set()
+        return {folder: record for folder in sorted(folders) if (record := last_record(folder))}
 
 
 class _Build:
@@ -239,6 +241,8 @@ def _id_in_use(game: Game, earlier: Mapping[Path, Provenance]) -> str:
     """The id under which this game was last exported there, or else its own."""
     # A folder that was copied under another name, as a backup, is not where the next export goes.
     ids = {at.name for at, record in earlier.items() if record.game == game.id and record.options.get("id") == at.name}
+    # An id that has only its zip left counts if no other has a folder.
+    ids = {at.name for at in earlier if at.name in ids and at.is_dir()} or ids
     if len(ids) > 1 and game.id not in ids:
         listed = ", ".join(sorted(ids))
         raise InputError(

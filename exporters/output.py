@@ -4,6 +4,7 @@ import hashlib
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from exporters.archive import ZIP_ERRORS
@@ -20,6 +21,39 @@ def record_in(folder: Path) -> Provenance | None:
     """The record of an earlier export into this folder."""
     path = folder / RECORD_FILE
     return parse_record(path.read_bytes()) if path.is_file() else None
+
+
+def last_record(folder: Path) -> Provenance | None:
+    """The folder's record, or else its zip's: users move the folder itself into Foundry."""
+    return record_in(folder) or _zipped_record(folder.with_name(f"{folder.name}.zip"))
+
+
+def salvage(root: Path) -> None:
+    """Prepare for `mend` what an export by Hybor 0.2.0 left when it was killed.
+
+    It moved every old file aside before it brought in a new one, and the record last. So a folder that has lost its
+    record holds only files of the new export, whose record is among the drafts.
+    """
+    for staging in root.glob(f".hybor-{'[0-9a-f]' * 8}"):
+        with suppress(OSError):
+            for draft in list(staging.glob("new-*")):
+                if (record := parse_record(draft.read_bytes())) and (folder := _folder_without(record, root)):
+                    draft.rename(folder / RECORD_FILE)
+            for file in list(staging.glob("old-*/*")):
+                if _DATABASE_FILE.fullmatch(file.name):
+                    file.unlink()
+                    with suppress(OSError):
+                        file.parent.rmdir()
+
+
+def _folder_without(record: Provenance, root: Path) -> Path | None:
+    """The folder that this record is missing from. A Roll20 record does not give its folder's name."""
+    for folder in (*root.glob(f"{record.target}/*"), *root.glob("*")):
+        if folder.is_dir() and not (folder / RECORD_FILE).exists():
+            name = record.options.get("id")
+            if folder.name == name if name else _unchanged_files(folder, record):
+                return folder
+    return None
 
 
 class Output:
@@ -45,7 +79,7 @@ class Output:
                 self._add(file, content, path in ours)
 
     def add_zip(self, file: Path, content: bytes) -> None:
-        self._add(file, content, file.is_file() and _is_our_zip(file))
+        self._add(file, content, _is_our_zip(file))
 
     def _add(self, file: Path, content: bytes, replaces_ours: bool) -> None:
         if file.is_file() and file.read_bytes() == content:
@@ -66,26 +100,40 @@ def refuse_conflicts(outputs: Iterable[Output]) -> None:
 
 def _our_files(folder: Path) -> list[str]:
     """The folder's record, the files that are still as it lists them, and its packs' databases."""
-    if (record := record_in(folder)) is None:
+    if (record := last_record(folder)) is None:
         return []
-    listed = ((path, sha) for path, sha in record.files.items() if is_inside(path) and (folder / path).is_file())
     in_packs = (file for pack in record.packs for file in (folder / pack).glob("*") if file.is_file())
     return [
         RECORD_FILE,
-        *(path for path, sha in listed if digest((folder / path).read_bytes()) == sha),
+        *_unchanged_files(folder, record),
         *(file.relative_to(folder).as_posix() for file in in_packs if _DATABASE_FILE.fullmatch(file.name)),
     ]
 
 
+def _unchanged_files(folder: Path, record: Provenance) -> list[str]:
+    listed = ((path, sha) for path, sha in record.files.items() if is_inside(path) and (folder / path).is_file())
+    return [path for path, sha in listed if digest((folder / path).read_bytes()) == sha]
+
+
+def _zipped_record(file: Path) -> Provenance | None:
+    if not file.is_file():
+        return None
+    try:
+        with zipfile.ZipFile(file) as archive, archive.open(RECORD_FILE) as entry:
+            return parse_record(entry.read(1 << 24))
+    except (KeyError, *ZIP_ERRORS):
+        return None
+
+
 def _is_our_zip(file: Path) -> bool:
+    if (record := _zipped_record(file)) is None:
+        return False
     try:
         with zipfile.ZipFile(file) as archive:
-            with archive.open(RECORD_FILE) as entry:
-                record = parse_record(entry.read(1 << 24))
             digests = {}
             for name in set(archive.namelist()) - {RECORD_FILE}:
                 with archive.open(name) as entry:
                     digests[name] = hashlib.file_digest(entry, "sha256").hexdigest()  # type: ignore[call-overload]
-    except (KeyError, *ZIP_ERRORS):
+    except ZIP_ERRORS:
         return False
-    return record is not None and record.files == digests
+    return record.files == digests

@@ -52,18 +52,8 @@ class Definitions:
     models: Plain = field(default_factory=dict)
 
 
-class _ByTag(type):
-    def __call__(cls, /, *arguments: Any, **named: Any) -> Any:
-        if cls is not Kind:
-            return super().__call__(*arguments, **named)
-        classes = Kind.__subclasses__()
-        for each in classes:
-            classes += each.__subclasses__()
-        return next(each for each in classes if getattr(each, "tag", "") == arguments[0])(*arguments[1:], **named)
-
-
 @dataclass(frozen=True)
-class Kind(metaclass=_ByTag):
+class Kind:
     """The type of a value. Code outside a target's table asks what a kind can do, never which one it is.
 
     Args:

@@ -177,6 +177,27 @@ def test_what_an_earlier_hybor_left_behind_is_swept(tmp_path):
     assert sorted(each.name for each in tmp_path.iterdir()) == [".hybor-4e5f6a7b", ".hybor-my_notes", "system"]
 
 
+def test_an_export_that_an_earlier_hybor_left_half_written_keeps_its_version_and_options(tmp_path):
+    first = hybor.export("hybor", tmp_path, id="ash", version="2.3.0", url="https://example.org/ash")
+    staging = tmp_path / ".hybor-0a1b2c3d"
+    staging.mkdir()
+    drafts = (first.foundry / RECORD_FILE, first.foundry / "system.js", first.foundry_zip, first.roll20 / RECORD_FILE)
+    for number, file in enumerate(drafts):
+        file.rename(staging / f"new-{number}")
+    (first.foundry / "packs/items-en").rename(staging / "old-0")
+    again = hybor.export("hybor", tmp_path, rules=ROOT / "examples/files/gritty.toml")
+    assert (again.previous_version, again.manifest_url, again.roll20) == ("2.3.0", first.manifest_url, first.roll20)
+    assert not staging.exists()
+
+
+def test_the_zip_gives_the_version_and_options_once_the_folder_is_moved_away(tmp_path):
+    first = hybor.export("hybor", tmp_path, to="foundry", id="ash", version="2.3.0", url="https://example.org/ash")
+    before = contents(tmp_path)
+    shutil.rmtree(first.foundry)
+    assert hybor.export("hybor", tmp_path, to="foundry").previous_version == "2.3.0"
+    assert contents(tmp_path) == before
+
+
 def test_two_exports_at_once_follow_each_other(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         options = [{"title": "Ash"}, {"author": "Zoé"}]
