@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, InputError
+from hybor_core.files.loading import runs_only_built_in_code
 from hybor_core.language import tr
 from hybor_core.user_agents import blame_play
 from simulator.guards import guard, inexact_number, missing_value
@@ -13,7 +14,9 @@ from simulator.guards import guard, inexact_number, missing_value
 
 @contextmanager
 def blaming(game: Game) -> Iterator[None]:
-    guard(game)
+    # Guards take a compilation, and the built-in games' numbers stay far below their limit.
+    if not runs_only_built_in_code(game):
+        guard(game)
     try:
         yield
     except InputError:

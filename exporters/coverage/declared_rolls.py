@@ -20,6 +20,7 @@ from hybor_core.engine.parameters import call_by_name
 from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_inputs
 from hybor_core.errors import HyborWarning, InputError, hinted, place_of
+from hybor_core.files.loading import runs_only_built_in_code
 from hybor_core.language import tr
 from hybor_core.model import Plain
 
@@ -80,8 +81,9 @@ def warn_of_misthrows(game: Game, played: Iterable[tuple[str, Start]] = ()) -> N
 
 
 def warn_of_misthrows_in(game: Game, world: Plain) -> None:
-    """The same, with a scenario's first fighters as further starts."""
-    _warn(_misthrows_in(game, json.dumps(world)))
+    """The same, with a scenario's first fighters as further starts. The built-in games are checked by `verify`."""
+    if not runs_only_built_in_code(game):
+        _warn(_misthrows_in(game, json.dumps(world)))
 
 
 def _warn(misthrows: Iterable[Misthrow]) -> None:

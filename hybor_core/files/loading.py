@@ -45,6 +45,14 @@ def is_built_in(game: Game) -> bool:
     return game.id in built_in_games() and built_in_game(game.id).folder == game.folder
 
 
+def runs_only_built_in_code(game: Game) -> bool:
+    """A built-in game, under any house rules, with no agent or rule of the user's."""
+    if not is_built_in(game):
+        return False
+    shipped = built_in_game(game.id)
+    return (game.actions, game.agents, game.turns) == (shipped.actions, shipped.agents, shipped.turns)
+
+
 def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
     """The game that a data file names. A data file never makes us import a user's Python: `given` does."""
     if given is not None:
