@@ -29,7 +29,7 @@ INHERITED_IN_JAVASCRIPT = frozenset(
         "__lookupSetter__",
     ]
 )
-# A script lists them among the actions.
+# The steps of the turn loop, which a script lists among the actions.
 LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
 
 

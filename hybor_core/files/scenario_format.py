@@ -11,6 +11,7 @@ from hybor_core.engine.declarations import Roll
 from hybor_core.engine.fields import Declared, Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import FIGHTER, INT, Kind, fields_of
+from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import Input, Parameter, result_of
 from hybor_core.engine.world import Plain
 from hybor_core.files.formats import WORDING, keys
@@ -20,9 +21,6 @@ from hybor_core.files.shapes import Choice, Group, Key, Later, ListOf, MapOf, Nu
 from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
-
-# The moves that are steps of the turn loop, not actions of a game.
-LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
 
 
 @dataclass(frozen=True)

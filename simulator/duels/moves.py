@@ -9,10 +9,10 @@ from typing import Any
 
 from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, Question
+from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable, SeededTable, encode_values
 from hybor_core.engine.world import world_on
-from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.model import Plain, encode_record
 
 

@@ -7,13 +7,14 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.errors import InputError
 from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.scenario_format import LOOP_MOVES, roll_inputs
+from hybor_core.files.scenario_format import roll_inputs
 from hybor_core.language import tr
 from hybor_core.model import Plain, fields_of
 from simulator.duels.moves import MoveRecorder, refusal_key

@@ -7,8 +7,8 @@ import pytest
 
 from exporters.coverage.table import FIGHTS
 from hybor_cli.commands.verify import show_verification
+from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.files.loading import load_game
-from hybor_core.files.scenario_format import LOOP_MOVES
 from hybor_core.language import speaking
 from simulator.verify.entry_points import LOOP_STEPS, ROLLS, VIEWS
 from simulator.verify.findings import Difference, Findings, MismatchError, expect
