@@ -23,11 +23,15 @@ _Pack = Annotated[str, StringConstraints(pattern=r"^packs/[\w-]+$")]
 
 
 class Provenance(BaseModel):
-    """`files` has the SHA-256 of each file as written. `packs` are folders that the VTT rewrites.
+    """An export's record.
 
-    `rules` has every setting, and `house_rules` names those that differed from the game's own.
-    `options` is what a target wants to find again at the next export. `texts`, new in format 2, are the words
-    that the files were written with, and `roster` has a digest of each of the GM's own characters, for Roll20.
+    Args:
+        rules: Every setting. `house_rules` names those that differed from the game's own.
+        options: What the target needs again at the next export.
+        packs: The folders that the VTT rewrites.
+        files: The SHA-256 of each file as written.
+        texts: The wording that the files were written with. Format 1 has none.
+        roster: For Roll20, a digest of each of the GM's own characters.
     """
 
     model_config = ConfigDict(defer_build=True)

@@ -1,12 +1,13 @@
 """Waiting for the user to save a file that an export is made from."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import watchfiles
 
-from exporters.export import checked_request
+from exporters.export import checked_request, export
 from exporters.provenance import TARGETS
 from hybor_core.errors import InputError
 from hybor_core.files.loading import built_in_game, built_in_games, load_game
@@ -22,9 +23,11 @@ _NOT_SOURCES = (".", "~", "#", "__pycache__")
 def watch(game: str | Path, out: str | Path | None = None, **options: Any) -> Iterator[set[Path]]:
     """Yield at once, then after each save of the game, its house rules, roster or assets, with the files saved.
 
-    The arguments are those of `export`, which the caller runs each time. What it writes is not taken for a save.
-    An error in them that no save can mend is raised at once.
+    The arguments are those of `export`, which the caller runs each time; `game` is an id or a folder, since a loaded
+    game would not follow its files. What `export` writes is not taken for a save. An error that no save can mend is
+    raised at once.
     """
+    inspect.signature(export).bind(game, out, **options)
     checked_request({"out": out, **options})
     is_built_in = isinstance(game, str) and game in built_in_games()
     folder = built_in_game(str(game)).folder if is_built_in else Path(game)

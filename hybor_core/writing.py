@@ -99,7 +99,7 @@ def culprit(error: OSError, otherwise: Path) -> Path:
 
 
 class _Staging:
-    """A folder's hidden workplace. File number N of the plan is drafted as `new-N`, and set aside as `old-N`."""
+    """A folder's hidden staging area. File number N of the plan is drafted as `new-N`, and set aside as `old-N`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._place = folder, folder / _STAGING

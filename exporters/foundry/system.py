@@ -26,7 +26,7 @@ _SCRIPTS = ("shared", "migration", "self_test", "party")
 
 @dataclass(frozen=True)
 class System:
-    """`files` are by their path in the system's folder, the record among them."""
+    """A built system. `files` are keyed by their path in its folder, and include the export's record."""
 
     publication: Publication
     packs: list[Pack]

@@ -57,7 +57,6 @@ def duel(
 
 
 def show_duel(played: "hybor.Duel") -> None:
-
     typer.echo("\n".join(played.narrate()))
     if not played.scenario.script:
         again = f"--seed {played.seed}" + (f" --fight {played.fight}" if played.fight else "")

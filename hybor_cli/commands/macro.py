@@ -44,7 +44,6 @@ def macro(
 
 
 def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
-
     pairs: dict[str, str] = {}
     for entry in entries or ():
         name, equals, value = (part.strip() for part in entry.partition("="))
@@ -60,7 +59,6 @@ def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
 
 
 def _show_evaluation(evaluation: "hybor.Evaluation") -> None:
-
     given = [f"{prompt} = {answer}" for prompt, answer in evaluation.answers.items()]
     given += [f"{tr('faces', 'faces des dés')} = {' '.join(map(str, evaluation.dice))}"] if evaluation.dice else []
     width = max(map(len, evaluation.rows), default=0)
@@ -81,7 +79,6 @@ def _as_json(row: "hybor.Distribution") -> dict[str, Any]:
 
 
 def _show_odds(rows: list["hybor.Distribution"]) -> None:
-
     for row in rows:
         mean = "" if row.mean is None else tr(f" (mean {float(row.mean):.2f})", f" (moyenne {float(row.mean):.2f})")
         typer.echo(row.label + mean)

@@ -48,7 +48,6 @@ def snapshot(
 
 
 def _show_changes(report: "hybor.SnapshotReport", accepted: bool) -> None:
-
     for macro, grouped in groupby(report.changes, lambda change: change.macro):
         changes = list(grouped)
         typer.echo(macro)

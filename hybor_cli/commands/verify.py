@@ -40,13 +40,11 @@ def verify(
 
 
 def show_verification(verification: "hybor.Verification", *, in_detail: bool = True) -> None:
-
     for line in display.verdict(verification, in_detail):
         typer.secho(line, bold=line.startswith("\n"))
 
 
 def _write_failures(verification: "hybor.Verification", folder: Path, game: str | None, to_stderr: bool) -> None:
-
     for difference in verification.differences:
         try:
             file = hybor.save_failure(difference, folder)

@@ -55,7 +55,7 @@ def check_functions(**given: object) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Declaration:
-    """A function with a part to play. `rules` are the ids of the rulebook's entries that it carries out."""
+    """A rule function that the game has declared. `rules` are the ids of the rulebook's entries that it carries out."""
 
     function: Rule
     rules: tuple[str, ...]

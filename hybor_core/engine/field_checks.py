@@ -19,7 +19,7 @@ from hybor_core.model import (
 
 
 def field_faults(rules: type[HouseRules], *models: type[Record]) -> Iterator[str]:
-    """In the settings, these models, and the records that they hold."""
+    """The faults of every field in the settings, these models, and the records that they hold."""
     found: list[type[Record]] = [rules, *models]
     for model in found:
         for name, spec in fields_of(model).items():

@@ -55,7 +55,7 @@ def _roll_faults(roll: Roll) -> Iterator[str]:
 
 
 def _misfits(rule: Rule, given: Mapping[str, Kind]) -> Iterator[str]:
-    """Nothing converts a value that is passed by name. An enum is a number already."""
+    """The parameters that are given a value of another type. Only an enum may stand for a number."""
     for each in inputs_of(rule):
         name, kind = each.name, given.get(each.name, each.kind)
         is_same = (type(kind), kind.cls) == (type(each.kind), each.kind.cls)

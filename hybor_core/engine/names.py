@@ -1,4 +1,4 @@
-"""The names that a game gives, each with its line, so that whoever cannot hold one can refuse it there."""
+"""The names in a game, each with its line, so that a target that cannot use one can say where it is."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -34,7 +34,7 @@ LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
 
 
 class Name(NamedTuple):
-    """`place` reads the source, so it is called only for a name that is refused."""
+    """A name in a game. `place` finds its line by reading the source, so it is called only for a refusal."""
 
     text: str
     place: Callable[[], str]
@@ -93,7 +93,7 @@ def names_no_table_takes(game: "Game") -> Iterator[str]:
 
 
 def clashes(names: Iterable[tuple[str, Name]]) -> Iterator[tuple[str, Name, Name]]:
-    """Given what each name becomes: that spelling, its first owner, and each later name that also becomes it."""
+    """The names that a target would spell alike, as (that spelling, the first name, a later one)."""
     owners: dict[str, Name] = {}
     for spelling, name in names:
         if (first := owners.setdefault(spelling, name)) is not name:

@@ -82,7 +82,7 @@ class SeededTable(Table):
 
 
 class RecordingTable(SeededTable):
-    """The same, keeping every step in `steps`. Draws that an agent makes to decide are its own, and are left out."""
+    """A seeded table that keeps every step in `steps`, except the draws that an agent makes to decide."""
 
     def __init__(self, game: Game, world: Mapping[str, Any], generator: Generator) -> None:
         super().__init__(game, world, generator)

@@ -31,7 +31,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Entry:
+class RuleEntry:
     id: str
     title: str
     passages: tuple[Passage, ...]
@@ -43,11 +43,11 @@ class Rulebook:
     title: str
     summary: str
     credit: str
-    entries: tuple[Entry, ...]
+    entries: tuple[RuleEntry, ...]
 
 
 def rule_ids(game: Game) -> list[str]:
-    """In the order of the game's texts."""
+    """The ids of the rulebook's entries, in the order of the game's texts."""
     texts = game.texts("en")
     keys = (key.split(".") for key in (*texts.entries, *texts.fallback))
     return list(dict.fromkeys(parts[1] for parts in keys if parts[0] == "rule"))
@@ -69,7 +69,7 @@ def rulebook(game: Game, language: Language | None = None) -> Rulebook:
     settings = settings_of(game, language)
     numbers = {key: setting.value for key, setting in settings.items()}
     entries = tuple(
-        Entry(
+        RuleEntry(
             id,
             texts[f"rule.{id}.title"],
             tuple(

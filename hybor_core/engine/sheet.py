@@ -103,7 +103,7 @@ class Look:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Fields that no section lists are gathered in a last one, unless they are `hidden`."""
+    """A character sheet. Fields that no section lists are gathered in a last one, unless they are `hidden`."""
 
     sections: tuple[Section, ...] = ()
     statuses: tuple[Status, ...] = ()

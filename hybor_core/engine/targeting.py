@@ -38,7 +38,7 @@ def sole_foe(table: Table[FighterT], me: FighterT) -> FighterT | None:
 
 
 def best_foe(table: Table[FighterT], me: FighterT) -> FighterT:
-    """The named foe, else (under focus fire) the most attacked, the nearest, the least attacked, a fair draw."""
+    """Prefer the named foe, then the most attacked (under focus fire), the nearest, the least attacked; else draw."""
     focus_fire = table.sides[me.side].focus_fire
     attackers = [0] * len(table.fighters)
     for other in table.fighters:

@@ -19,7 +19,7 @@ from hybor_core.files.problems import Problems, over_limit
 from hybor_core.files.roster import Roster, roster_of_sheets, roster_of_toml
 from hybor_core.files.rows import heading_of, keys_by_row
 from hybor_core.files.scenario import Scenario, game_of, scenario_from, warn_of_own_game
-from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
+from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
 from hybor_core.files.toml_text import names_in
 from hybor_core.files.user_agents import with_agents
 from hybor_core.files.vocabulary import shape_of
@@ -95,7 +95,7 @@ def _checked_roster(path: Path, game: Game, roster: Roster, duel: Scenario | Non
     return CheckedFile(path, "roster", game, [each.fighter for each in roster.characters], duel, roster.columns, counts)
 
 
-def _titles_known(game: Game, sheets: list[Sheet]) -> int:
+def _titles_known(game: Game, sheets: list[Worksheet]) -> int:
     titles = Titles(game)
     return sum(max(keys_by_row(titles, sheet), default=0) for sheet in sheets)
 

@@ -17,7 +17,7 @@ from hybor_core.files.loading import blame
 from hybor_core.files.problems import Problems
 from hybor_core.files.rows import Row, rows_of_entries, rows_of_sheets
 from hybor_core.files.spelling import quoted, some_of
-from hybor_core.files.spreadsheets import Sheet, is_spreadsheet, read_sheets
+from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
 from hybor_core.language import tr
 from hybor_core.model import Plain, decode_record
 
@@ -75,7 +75,7 @@ def roster_of_toml(game: Game, written: Mapping[str, Any], source: str) -> Roste
         return _roster(game, titles, *rows_of_entries(titles, entries, problems), problems)
 
 
-def roster_of_sheets(game: Game, sheets: list[Sheet], problems: Problems) -> Roster:
+def roster_of_sheets(game: Game, sheets: list[Worksheet], problems: Problems) -> Roster:
     with game.in_force():
         titles = Titles(game)
         return _roster(game, titles, *rows_of_sheets(game, titles, sheets, problems), problems)

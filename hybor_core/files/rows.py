@@ -18,7 +18,7 @@ from hybor_core.files.limits import MAX_COLUMNS, MAX_FILLED_ROWS
 from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.shapes import Group, ListOf, MapOf, PlayerSwitch, Text, whole_number
 from hybor_core.files.spelling import fold, quoted
-from hybor_core.files.spreadsheets import Sheet
+from hybor_core.files.spreadsheets import Worksheet
 from hybor_core.files.toml_text import parse_toml
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.language import tr
@@ -127,7 +127,7 @@ def _row_of_entry(
 
 
 def rows_of_sheets(
-    game: Game, titles: Titles, sheets: list[Sheet], problems: Problems
+    game: Game, titles: Titles, sheets: list[Worksheet], problems: Problems
 ) -> tuple[list[Row], list[Column]]:
     """From every tab that has a row of titles. Needs the game in force."""
     sheets = [sheet for sheet in sheets if sheet.rows and not sheet.name.startswith("#")]
@@ -157,7 +157,7 @@ def rows_of_sheets(
     return rows, columns
 
 
-def keys_by_row(titles: Titles, sheet: Sheet) -> list[int]:
+def keys_by_row(titles: Titles, sheet: Worksheet) -> list[int]:
     """How many keys each of the first rows names. One key alone is a word of a caption, unless it is `name`."""
     rows = (cells for _, cells in sheet.rows[:_FIRST_ROWS])
     named = ({key for cell in cells for key in titles.meanings(str(cell)[:_LONGEST_TITLE])[:1]} for cells in rows)
@@ -175,7 +175,7 @@ def heading_of(rows: list[tuple[int, list[Any]]]) -> Plain:
     return heading
 
 
-def _check_rows_above(game: Game, sheet: Sheet, header: int, problems: Problems) -> None:
+def _check_rows_above(game: Game, sheet: Worksheet, header: int, problems: Problems) -> None:
     heading = heading_of(sheet.rows[:header])
     check_format(heading, problems)
     check_game(game, heading.get("game"), problems)
@@ -196,7 +196,7 @@ def _is_comment(cells: list[Any]) -> bool:
 class _SheetReader:
     """Reads the rows below one row of titles."""
 
-    def __init__(self, titles: Titles, sheet: Sheet, header: int, problems: Problems) -> None:
+    def __init__(self, titles: Titles, sheet: Worksheet, header: int, problems: Problems) -> None:
         self._titles, self._sheet, self._problems = titles, sheet, problems
         (number, header_cells), *below = sheet.rows[header:]
         # A header that is said again starts a new block of the same table.

@@ -22,7 +22,7 @@ _FIRST_LINES = 60
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     """`rows` has each row that is not empty, with its number. An empty cell is None."""
 
     name: str
@@ -43,7 +43,7 @@ def is_spreadsheet(path: Path) -> bool:
     return 2 * sum("=" in line for line in lines) < len(lines)
 
 
-def read_sheets(path: Path, problems: Problems) -> list[Sheet]:
+def read_sheets(path: Path, problems: Problems) -> list[Worksheet]:
     data = read_bytes(path, MAX_FILE_BYTES, problems)
     if path.suffix.lower() in _OTHER_WORKBOOKS or data.startswith(b"\xd0\xcf\x11\xe0"):
         cause = tr("save it as .xlsx or .csv, with no password", "enregistrez-le en .xlsx ou .csv, sans mot de passe")
@@ -56,8 +56,8 @@ def read_sheets(path: Path, problems: Problems) -> list[Sheet]:
     return [sheet_of("", _csv_rows(without_fence(decode_text(data, problems)), problems), problems)]
 
 
-def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Problems) -> Sheet:
-    sheet = Sheet(name, [])
+def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Problems) -> Worksheet:
+    sheet = Worksheet(name, [])
     for number, row in rows:
         cells = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in row]
         while cells and cells[-1] is None:

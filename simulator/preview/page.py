@@ -68,7 +68,7 @@ def preview_page(game: Game, roster: Path | None = None) -> str:
         "pictures": _pictures(manifest["id"], files),
         "actors": [
             actor_source(game, each.plain, language=language, notes=each.blurb)
-            for each in [*characters, *_makeshift(characters, blank, language)]
+            for each in [*characters, *_missing_characters(characters, blank, language)]
         ],
         "items": [
             item_source(game, field, each.plain, language=language, notes=each.blurb)
@@ -88,7 +88,7 @@ def preview_page(game: Game, roster: Path | None = None) -> str:
     )
 
 
-def _makeshift(characters: list[Ready], blank: Plain, language: Language) -> list[Ready]:
+def _missing_characters(characters: list[Ready], blank: Plain, language: Language) -> list[Ready]:
     """A blank hero and a blank foe, for a game that lacks either."""
     words, present = _words(language), {each.plain["player"] for each in characters}
     names = {True: words["hero"], False: words["foe"]}

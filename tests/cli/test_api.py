@@ -84,3 +84,12 @@ def test_watch_sees_a_file_saved_by_replacing_it_and_not_its_neighbours(tmp_path
     (tmp_path / "draft").write_text("damage_light = 4")
     (tmp_path / "draft").replace(rules)
     assert next(saves) == {rules}
+
+
+def test_watch_refuses_an_option_that_export_lacks(tmp_path):
+    with pytest.raises(TypeError, match="rooster"):
+        hybor.watch("hybor", tmp_path, rooster="party.csv")
+
+
+def test_a_version_may_be_given_as_a_number(tmp_path):
+    assert hybor.export("hybor", tmp_path, to="foundry", version=2, verified=14, dry_run=True).version == "2"

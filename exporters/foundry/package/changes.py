@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from exporters.foundry.package.assets import CUSTOM
-from exporters.foundry.package.packs import departures
+from exporters.foundry.package.packs import mismatches
 from exporters.foundry.package.publishing import publication_in
 from exporters.provenance import Provenance, roster_digests
 from hybor_core.engine.game import Game
@@ -74,7 +74,7 @@ def _roster_in(game: Game, record: Provenance) -> Mapping[str, Any]:
     # An older Roll20 record lists the ready characters and the GM's together.
     ready = {each["name"]: each for each in ready_characters(game)}
     held = record.options.get("characters", [])
-    return roster_digests(each for each in held if any(departures(each, ready.get(each["name"]))))
+    return roster_digests(each for each in held if any(mismatches(each, ready.get(each["name"]))))
 
 
 def _custom_in(record: Provenance) -> dict[str, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from exporters.foundry.package.changes import listed
 from exporters.foundry.package.leveldb_reader import DamagedError
-from exporters.foundry.package.packs import Pack, departures, read_pack
+from exporters.foundry.package.packs import Pack, mismatches, read_pack
 from exporters.foundry.system import System
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.language import tr
@@ -59,4 +59,4 @@ def _holds(folder: Path, pack: Pack) -> bool:
     except (OSError, DamagedError):
         return False
     wanted = pack.entries()
-    return wanted.keys() == stored.keys() and not any(departures(wanted, stored))
+    return wanted.keys() == stored.keys() and not any(mismatches(wanted, stored))

@@ -20,7 +20,7 @@ _ALPHABET = string.ascii_letters + string.digits
 
 
 def stable_id(*names: str) -> str:
-    """A document's id, from what it is. Links to it outlive any export."""
+    """A document's id, made from its names, so that links to it still work after each export."""
     return "".join(
         _ALPHABET[byte % len(_ALPHABET)] for byte in hashlib.sha256(json.dumps(names).encode()).digest()[:16]
     )
@@ -28,7 +28,7 @@ def stable_id(*names: str) -> str:
 
 @dataclass(frozen=True)
 class Pack:
-    """`documents` nest their embedded ones. `stats` is stamped on each, at every depth."""
+    """A compendium pack. Its `documents` contain their embedded ones, and each of them gets `stats`."""
 
     name: str
     label: str
@@ -99,14 +99,14 @@ def _key(collections: Sequence[str], ids: Sequence[str]) -> str:
     return f"!{'.'.join(collections)}!{'.'.join(ids)}"
 
 
-def departures(expected: Any, got: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
+def mismatches(expected: Any, got: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
     """Where `got` does not hold what was expected. Foundry adds keys and stamps of its own, which do not count."""
     if isinstance(expected, dict) and isinstance(got, dict):
         for key, value in expected.items():
             if key != "_stats":
-                yield from departures(value, got.get(key), f"{path}.{key}".lstrip("."))
+                yield from mismatches(value, got.get(key), f"{path}.{key}".lstrip("."))
     elif isinstance(expected, list) and isinstance(got, list) and len(expected) == len(got):
         for at, (one, other) in enumerate(zip(expected, got, strict=True)):
-            yield from departures(one, other, f"{path}.{at}")
+            yield from mismatches(one, other, f"{path}.{at}")
     elif expected != got:
         yield path, expected, got

@@ -28,9 +28,10 @@ class Release(BaseModel):
 
 
 class Publication(BaseModel):
-    """A Foundry record's `options`. An empty `title` is the game's own.
+    """The publishing options, as a Foundry export's record keeps them.
 
-    `roster` has the GM's characters, less what is blank, and `fields` the names of the fields that worlds store.
+    An empty `title` is the game's own. `roster` has the GM's characters without their blank fields, and `fields`
+    names the fields that worlds store.
     """
 
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -56,9 +57,9 @@ def publication_in(record: Provenance) -> Publication:
     return publication
 
 
-def checked_options(given: Mapping[str, str | None], prefix: str = "--") -> dict[str, str]:
+def checked_options(given: Mapping[str, object], prefix: str = "--") -> dict[str, str]:
     """The options that were given, tidied. An empty text takes back an earlier export's."""
-    options = {name: value.strip() for name, value in given.items() if value is not None}
+    options = {name: str(value).strip() for name, value in given.items() if value is not None}
     if "version" in options:
         options["version"] = options["version"].removeprefix("v")
     if "url" in options:
@@ -95,7 +96,7 @@ def _fault(name: str, value: str) -> str:
 
 
 def _is_supported(core: str) -> bool:
-    """A generation alone stands for all of its builds."""
+    """Whether we support this version of Foundry. A bare "13" stands for any build of 13."""
     parts = core.count(".") + 1
     return version_key(core)[:parts] >= version_key(OLDEST_CORE)[:parts]
 

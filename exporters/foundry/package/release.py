@@ -23,9 +23,9 @@ def next_release(
     custom: Mapping[str, bytes],
     previous: Provenance | None,
 ) -> System:
-    """`options` are the publishing options that were given this time, `id` always among them."""
+    """Build the system that follows `previous`. `options` are those given this time, and always include `id`."""
     before = publication_in(previous) if previous else Publication(id=options["id"])
-    held = {"roster": _less_blanks(game, roster), "fields": written_fields(game)}
+    held = {"roster": _without_blank_fields(game, roster), "fields": written_fields(game)}
     publication = before.model_copy(update={**options, **held})
     if previous is None:
         return build_system(game, publication, custom)
@@ -49,7 +49,7 @@ def next_release(
     return build_system(game, publication.model_copy(update={"version": version, "history": history}), custom)
 
 
-def _less_blanks(game: Game, roster: Sequence[Plain]) -> list[Plain]:
+def _without_blank_fields(game: Game, roster: Sequence[Plain]) -> list[Plain]:
     with game.in_force():
         blank = blank_record(game.fighter)
     names = [*user_fields(game.fighter), NOTES]

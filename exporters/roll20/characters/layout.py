@@ -114,7 +114,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Lookup:
+class MapLookup:
     """A map's entry under the key that a text holds. Macros cannot look it up, so it is kept as an attribute."""
 
     name: str
@@ -126,7 +126,7 @@ class Lookup:
 class Layout:
     cells: list[Cell] = field(default_factory=list)
     sections: list[Rows] = field(default_factory=list)
-    lookups: list[Lookup] = field(default_factory=list)
+    lookups: list[MapLookup] = field(default_factory=list)
 
     def cells_under(self, path: Path) -> list[Cell]:
         return [cell for cell in self.cells if cell.path[: len(path)] == path]
@@ -163,7 +163,7 @@ def _columns(kind: Kind) -> tuple[Cell, ...]:
 
 
 def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
-    """Empty for entries that a row cannot hold."""
+    """The columns of a list's rows. There are none if a row cannot hold an entry."""
     entry = spec.kind.element
     if entry.fields:
         inner = _walk(entry.cls, entry.id, blank_record(entry.cls))
@@ -173,15 +173,15 @@ def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
 
 
 def _usual_keys(game: Game, path: Path) -> list[str]:
-    """Those that have a label, and those that a macro reads."""
+    """The keys of a map that get an attribute of their own: those that have a label, or that a macro reads."""
     labelled = game.usual_keys().get(str(path[-1]), [])
     read = (each.path[-1] for each in attributes_read(game) if each.path[:-1] == path)
     return list(dict.fromkeys([*labelled, *(key for key in read if isinstance(key, str))]))
 
 
-def _lookups(game: Game) -> list[Lookup]:
+def _lookups(game: Game) -> list[MapLookup]:
     return [
-        Lookup(attribute_name(read), tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
+        MapLookup(attribute_name(read), tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
         for read in attributes_read(game)
         if isinstance(key := read.path[-1], Attribute)
     ]

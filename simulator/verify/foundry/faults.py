@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from exporters.foundry.package.packs import departures
+from exporters.foundry.package.packs import mismatches
 from hybor_core.language import tr
 from simulator.verify.findings import Difference, Findings, reported
 
@@ -24,7 +24,7 @@ def report(findings: Findings, subject: str, faults: Faults, cases: int = 1) -> 
 def unlike(expected: Any, got: Any) -> Faults:
     """Where `got` does not hold what is expected. It may have more keys."""
     return (
-        (tr(f"`{path}` differs", f"`{path}` diffère"), one, other) for path, one, other in departures(expected, got)
+        (tr(f"`{path}` differs", f"`{path}` diffère"), one, other) for path, one, other in mismatches(expected, got)
     )
 
 

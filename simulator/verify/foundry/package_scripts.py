@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
-from exporters.foundry.package.packs import departures
+from exporters.foundry.package.packs import mismatches
 from exporters.foundry.package.publishing import Publication
 from exporters.foundry.package.renames import read_renames
 from hybor_core.engine.game import Game
@@ -210,7 +210,7 @@ def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> 
             "by hand": False,
             "posted": True,
         }
-        for key, one, other in departures(expected, got):
+        for key, one, other in mismatches(expected, got):
             place = compared_at(key)
             yield tr(f"{place} differs", f"ce n’est pas ce qui est attendu : {place}"), one, other
     refused = platform.run("return game.system.api.selfTest();", "ann")

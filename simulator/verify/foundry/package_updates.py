@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from exporters.foundry.package.packs import departures
+from exporters.foundry.package.packs import mismatches
 from hybor_core.engine.game import Game
 from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.records import Record
@@ -63,7 +63,7 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
             "old keys": json.dumps([stored[name] for name in _STORED]).count("former_"),
             **stored,
         }
-        return ((f"{what}, {compared_at(key)}", one, other) for key, one, other in departures(expected, got))
+        return ((f"{what}, {compared_at(key)}", one, other) for key, one, other in mismatches(expected, got))
 
     migrated = {"notices": ["info"], "announced": [True] * len(_RELEASES), "stamp": version, "old keys": 0}
     migrated |= {name: world[name] for name in _STORED}
