@@ -38,6 +38,13 @@ def types(session: nox.Session) -> None:
 
 
 @nox.session(reuse_venv=True)
+def messages(session: nox.Session) -> None:
+    """Bring the message catalogues up to date with the code. An argument, such as `de`, starts a new language."""
+    install(session, "test")
+    session.run("python", "-m", "tools.messages", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
 def tests(session: nox.Session) -> None:
     """The tests that need only Python."""
     install(session, "test")

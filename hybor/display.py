@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from hybor._differences import difference_lines
     from hybor._printing import print_odds, print_result, print_wins
     from hybor_core.files.problems import system_cause
-    from hybor_core.language import LANGUAGES, current_language, system_language, tr
+    from hybor_core.language import current_language, system_language, tr
+    from hybor_core.locale import marked, message_language, message_languages, msg, translated
     from simulator.reports.numbers import whole
     from simulator.reports.reporting import Result
     from simulator.reports.saving import check_destinations
@@ -17,17 +18,21 @@ else:
     __getattr__, __dir__ = lazy_names(__name__)
 
 __all__ = [
-    "LANGUAGES",
     "Result",
     "check_destinations",
     "current_language",
     "difference_lines",
+    "marked",
+    "message_language",
+    "message_languages",
+    "msg",
     "print_odds",
     "print_result",
     "print_wins",
     "system_cause",
     "system_language",
     "tr",
+    "translated",
     "verdict",
     "whole",
 ]

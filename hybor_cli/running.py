@@ -4,19 +4,26 @@ import errno
 import inspect
 import warnings
 from collections.abc import Callable
+from enum import Enum
 from functools import wraps
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import message_languages, tr
 
+_Language = Enum("_Language", {each: each for each in message_languages()})  # type: ignore[misc]
 # The option is declared so that it is listed and checked. `usage.Commands` is what obeys it.
 LangOption = Annotated[
-    Literal["en", "fr"] | None,
-    typer.Option("--lang", metavar="en|fr", case_sensitive=False, help="The language. By default, the system’s."),
+    _Language | None,
+    typer.Option(
+        "--lang",
+        metavar="|".join(message_languages()),
+        case_sensitive=False,
+        help="The language. By default, the system’s.",
+    ),
 ]
 
 

@@ -3,58 +3,53 @@
 import inspect
 import re
 import sys
-import tomllib
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 import hybor
-from hybor.display import LANGUAGES, current_language, system_language, tr
+from hybor.display import marked, message_languages, system_language, tr, translated
 
-# Typer and pydantic word these in English alone.
-_USAGE_IN_FRENCH = (
-    (r"No such command (.+?)\.(?= |$)", r"La commande \1 n’existe pas."),
-    (r"Did you mean (.+)\?", r"Est-ce \1 ?"),
-    (r"No such option: (\S+)", r"L’option \1 n’existe pas."),
-    (r"\(Possible options: (.+)\)", r"Est-ce \1 ?"),
-    (r"Missing command", "Il manque la commande"),
-    (r"Missing (argument|option)", r"Il manque l’\1"),
-    (r"Choose from:", "Au choix :"),
-    (r"Got unexpected extra argument\(s\) \((.*)\)", r"En trop : \1. Un chemin avec des espaces va entre guillemets."),
-    (r"Option (\S+) requires an argument", r"L’option \1 demande une valeur"),
-    (r"Option (\S+) requires (\d+) arguments", r"L’option \1 demande \2 valeurs"),
-    (r"Option (\S+) does not take a value", r"L’option \1 ne prend pas de valeur"),
-    (r"Invalid value for (.+?):", r"Valeur incorrecte pour \1 :"),
-    (r"Invalid value:", "Valeur incorrecte :"),
-    (r"is not one of", "n’est pas parmi"),
-    (r"Input should be a valid integer.*", "il faut un nombre entier."),
-    (r"Input should be a (valid|finite) number.*", "il faut un nombre, avec un point pour les décimales."),
-    (r"Input should be greater than or equal to", "il faut au moins"),
-    (r"Input should be less than or equal to", "il faut au plus"),
-    (r"(?:Path|File|Directory) (.+) does not exist", r"\1 n’existe pas"),
+# Typer and pydantic word these in English alone. Each pattern's groups fill its message.
+_USAGE_ERRORS = (
+    (r"No such command (.+?)\.(?= |$)", marked("No such command {0}.")),
+    (r"(?:Did you mean|\(Possible options:) (.+)[?)]", marked("Did you mean {0}?")),
+    (r"No such option: (\S+)", marked("No such option: {0}")),
+    (r"Missing command", marked("Missing command")),
+    (r"Missing argument", marked("Missing argument")),
+    (r"Missing option", marked("Missing option")),
+    (r"Choose from:", marked("Choose from:")),
+    (r"Got unexpected extra argument\(s\) \((.*)\)", marked("Extra: {0}. A path with spaces goes in quotes.")),
+    (r"Option (\S+) requires an argument", marked("Option {0} requires an argument")),
+    (r"Option (\S+) requires (\d+) arguments", marked("Option {0} requires {1} arguments")),
+    (r"Option (\S+) does not take a value", marked("Option {0} does not take a value")),
+    (r"Invalid value for (.+?):", marked("Invalid value for {0}:")),
+    (r"Invalid value:", marked("Invalid value:")),
+    (r"is not one of", marked("is not one of")),
+    (r"Input should be a valid integer.*", marked("a whole number is needed.")),
+    (r"Input should be a (valid|finite) number.*", marked("a number is needed, with a point for decimals.")),
+    (r"Input should be greater than or equal to", marked("it must be at least")),
+    (r"Input should be less than or equal to", marked("it must be at most")),
+    (r"(?:Path|File|Directory) (.+) does not exist", marked("{0} does not exist")),
 )
 
 
-@cache
-def _french_help() -> dict[str, str]:
-    return tomllib.loads((Path(__file__).parent / "help.fr.toml").read_text(encoding="utf-8"))
+def paragraphs(english: str | None) -> list[str]:
+    """Each paragraph of a help text is one message of the catalogues."""
+    return [" ".join(each.split()) for each in inspect.cleandoc(english or "").split("\n\n")]
 
 
 def help_text(english: str | None) -> str:
-    """Each paragraph is looked up by its English; one that `help.fr.toml` lacks stays English."""
-    paragraphs = [" ".join(each.split()) for each in inspect.cleandoc(english or "").split("\n\n")]
-    french = _french_help() if current_language() == "fr" else {}
-    return "\n\n".join(french.get(each, each) for each in paragraphs)
+    return "\n\n".join(map(translated, paragraphs(english)))
 
 
 def usage_error(message: str) -> str:
     message = " ".join(message.replace("Value error, ", "").split())
-    for english, french in _USAGE_IN_FRENCH if current_language() == "fr" else ():
-        message = re.sub(english, french, message)
+    for pattern, english in _USAGE_ERRORS:
+        if translated(english) != english and (found := re.search(pattern, message)):
+            message = message.replace(found[0], translated(english).format(*found.groups()))
     return message
 
 
@@ -66,7 +61,7 @@ def language_in(arguments: Sequence[str]) -> str:
             break
         name, _, attached = argument.partition("=")
         if name == "--lang":
-            language = next((each for each in LANGUAGES if each == (attached or following).lower()), language)
+            language = next((each for each in message_languages() if each == (attached or following).lower()), language)
     return language
 
 
@@ -91,9 +86,14 @@ def _write_help(command: Any, context: Any, formatter: Any, commands: Sequence[t
     formatter.write_paragraph()
     formatter.write_text(help_text(command.help))
     named = [(name, about) for name, about, _ in arguments]
-    for title, rows in ((tr("Commands", "Commandes"), commands), ("Arguments", named), ("Options", options)):
+    for title, rows in (
+        (tr("Commands:", "Commandes :"), commands),
+        (tr("Arguments:", "Arguments :"), named),
+        (tr("Options:", "Options :"), options),
+    ):
         if rows:
-            with formatter.section(tr(title, f"{title} ")):
+            formatter.write(f"\n{title}\n")
+            with formatter.indentation():
                 formatter.write_dl(rows)
 
 

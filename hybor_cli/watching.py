@@ -10,7 +10,7 @@ from typing import Any
 import typer
 
 import hybor
-from hybor.display import current_language, tr
+from hybor.display import message_language, tr
 
 _LONGEST_EXPORT_SECONDS = 120
 
@@ -39,7 +39,7 @@ def _export(game: str, options: Mapping[str, Any]) -> bool:
     given = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value is not None]
     # With -P, a user's file in this folder cannot stand in for a library.
     program = [sys.executable, "-P", "-m", "hybor_cli"]
-    command = [*program, "export", f"--lang={current_language()}", *given, "--", game]
+    command = [*program, "export", f"--lang={message_language()}", *given, "--", game]
     try:
         return subprocess.run(command, timeout=_LONGEST_EXPORT_SECONDS, check=False).returncode == 0
     except subprocess.TimeoutExpired:

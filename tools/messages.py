@@ -4,21 +4,33 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import typer
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
+from hybor_cli.main import app
+from hybor_cli.usage import paragraphs
 from hybor_core.locale import CATALOGUES, message_languages
+from tools.verify_labels import labels_by_context
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("hybor_core", "exporters", "simulator", "hybor", "hybor_cli")
-_KEYWORDS = {"msg": None, "msg_in": ((1, "c"), 2), "marked": None, "LazyMessage": None}
+_KEYWORDS = {"msg": None, "msg_in": ((1, "c"), 2), "marked": None, "LazyMessage": None, "NotArithmeticError": None}
 
 
 def _messages() -> Iterator[tuple[Path, str, str | None]]:
     for path in sorted(path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
         for _, text, _, context in extract_from_file("python", path, _KEYWORDS):
             yield path.relative_to(ROOT), str(text), context
+    root = typer.main.get_command(app)
+    for command in (root, *getattr(root, "commands", {}).values()):
+        for each in (command, *command.params):
+            shown = [] if getattr(each, "hidden", False) else paragraphs(getattr(each, "help", None))
+            yield from ((Path("hybor_cli"), text, None) for text in shown if text)
+    yield Path("hybor_cli"), "Show this message and exit.", None
+    for context, names in labels_by_context().items():
+        yield from ((Path("simulator/verify"), name, context) for name in sorted(names))
 
 
 def template() -> Catalog:

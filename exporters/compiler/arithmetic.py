@@ -78,18 +78,14 @@ def fork(test: Any, then: Any, otherwise: Any) -> Any:
     if isinstance(test, Fork):
         return fork(test.test, fork(test.then, then, otherwise), fork(test.otherwise, then, otherwise))
     if not isinstance(test, Term | Reaches):
-        raise NotArithmeticError(
-            "it tests a text, a list or a fighter", "il teste un texte, une liste ou un combattant"
-        )
+        raise NotArithmeticError("it tests a text, a list or a fighter")
     if isinstance(test, Term) and test.is_constant:
         return then if test.constant else otherwise
     if then == otherwise:
         return then
     if isinstance(test, Term) and isinstance(then, Handful) and isinstance(otherwise, Handful):
         if then.faces != otherwise.faces:
-            raise NotArithmeticError(
-                "it picks between dice with other faces", "il choisit entre des dés aux faces différentes"
-            )
+            raise NotArithmeticError("it picks between dice with other faces")
         return then.with_terms([choose(test, *pair) for pair in zip(then.terms, otherwise.terms, strict=True)])
     are_numbers = isinstance(then, Term) and isinstance(otherwise, Term) and then.rolled == otherwise.rolled
     return choose(test, then, otherwise) if isinstance(test, Term) and are_numbers else Fork(test, then, otherwise)
@@ -123,7 +119,7 @@ def _not(truth: Any) -> Any:
 def _equal(left: Any, right: Any) -> Any:
     if not (isinstance(left, Term) and isinstance(right, Term)):
         if isinstance(left, Attribute | Term) or isinstance(right, Attribute | Term):
-            raise NotArithmeticError("it compares texts or fighters", "il compare des textes ou des combattants")
+            raise NotArithmeticError("it compares texts or fighters")
         return Term(int(left == right))
     if (left - right).rolled:
         return fork(_at_least(left, right), _at_least(right, left), Term(0))
@@ -132,21 +128,19 @@ def _equal(left: Any, right: Any) -> Any:
 
 def _item(items: tuple[Any, ...], index: Term) -> Any:
     if not isinstance(items, tuple):
-        raise NotArithmeticError("it looks into a fighter’s list", "il lit une liste d’un combattant")
+        raise NotArithmeticError("it looks into a fighter’s list")
     least, most = index.span
     places = range(max(least, -len(items)), min(most, len(items) - 1) + 1)
     if not places:
-        raise NotArithmeticError("it reads past the end of a table", "il lit au-delà de la fin d’une table")
+        raise NotArithmeticError("it reads past the end of a table")
     return reduce(lambda rest, at: fork(_equal(index, Term(at)), items[at], rest), places[1:], items[places[0]])
 
 
 def _get(owner: Attribute, key: Attribute | str, fallback: Term) -> Term:
     if not isinstance(owner, Attribute) or not (isinstance(key, str) or getattr(key, "owner", None) == owner.owner):
-        raise NotArithmeticError(
-            "it reads a map at a key that is not its own fighter’s", "il lit une entrée dont la clé vient d’ailleurs"
-        )
+        raise NotArithmeticError("it reads a map at a key that is not its own fighter’s")
     if fallback != Term(0):
-        raise NotArithmeticError("it reads a map with a default other than 0", "il lit une entrée de défaut non nul")
+        raise NotArithmeticError("it reads a map with a default other than 0")
     return Term.of(Attribute(owner.owner, (*owner.path, key), (min(0, owner.span[0]), max(0, owner.span[1]))))
 
 
@@ -211,8 +205,8 @@ class _Evaluator:
                     rest = block[at + 1 :]
                     return self._branch(self.expr(test, names), then + rest, otherwise + rest, names)
                 case _:
-                    raise NotArithmeticError("it loops, or changes something", "il boucle, ou modifie quelque chose")
-        raise NotArithmeticError("it gives no result", "il ne donne aucun résultat")
+                    raise NotArithmeticError("it loops, or changes something")
+        raise NotArithmeticError("it gives no result")
 
     def _branch(self, test: Any, then: Block, otherwise: Block, names: dict[str, Any]) -> Any:
         if isinstance(test, Term) and test.is_constant:
@@ -237,9 +231,7 @@ class _Evaluator:
             case "call":
                 return self._call(expr.value, [self.expr(arg, names) for arg in args])
         if op not in _OPERATIONS:
-            raise NotArithmeticError(
-                "it uses a list, a set or the table", "il utilise une liste, un ensemble ou la table"
-            )
+            raise NotArithmeticError("it uses a list, a set or the table")
         return _across(_OPERATIONS[op], *(self.expr(arg, names) for arg in args))
 
     def _logic(self, expr: Expr, names: dict[str, Any]) -> Any:
@@ -259,12 +251,12 @@ class _Evaluator:
         if isinstance(owner, Handful):
             return larger(owner.count, Term(0)) if expr.name == "count" else getattr(owner, expr.name)
         if not isinstance(owner, Attribute) or expr.kind.is_reference:
-            raise NotArithmeticError("it reads a third fighter, or the table", "il lit un tiers, ou la table")
+            raise NotArithmeticError("it reads a third fighter, or the table")
         if expr.kind.optional:
-            raise NotArithmeticError("it reads a field that may be empty", "il lit un champ qui peut être vide")
+            raise NotArithmeticError("it reads a field that may be empty")
         game, holder = self.program.game, expr.args[0].kind
         if holder.is_scalar:
-            raise NotArithmeticError("it reads a part of one attribute", "il lit une partie d’un attribut")
+            raise NotArithmeticError("it reads a part of one attribute")
         spec = fields_of(holder.cls or game.fighter)[expr.name]
         with game.in_force():
             attribute = field_attribute(owner, spec)

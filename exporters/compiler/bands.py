@@ -32,9 +32,7 @@ def bands_of(outcome: Any, values: Sequence[int]) -> Bands:
 
 
 def _unsteady() -> NotArithmeticError:
-    return NotArithmeticError(
-        "its outcome does not rise or fall steadily with the roll", "son résultat ne suit pas le jet dans un seul sens"
-    )
+    return NotArithmeticError("its outcome does not rise or fall steadily with the roll")
 
 
 def _from_low_to_high(outcome: Any) -> list[int]:

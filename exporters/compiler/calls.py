@@ -218,10 +218,11 @@ class Calls:
                 f"declare it with `@{what}(...)`, in one of the game's `modules`",
                 f"il faut une déclaration `@{what}(...)`, dans l’un des `modules` du jeu",
             )
-            cause = tr(
-                f"`{ast.unparse(first)}` is not one of the game's {what}s",
-                f"`{ast.unparse(first)}` n’est pas {'une question' if verb == 'ask' else 'un événement'} du jeu",
-            )
+            name = ast.unparse(first)
+            if verb == "ask":
+                cause = tr(f"`{name}` is not one of the game's questions", f"`{name}` n’est pas une question du jeu")
+            else:
+                cause = tr(f"`{name}` is not one of the game's events", f"`{name}` n’est pas un événement du jeu")
             self.scope.refuse(node, cause, hint)
         if isinstance(declared, Event):
             return Expr("tell", NONE, (table, *self._bind(node, rest, declared.values)), declared)

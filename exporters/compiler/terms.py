@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 from hybor_core.engine.fields import LARGEST_NUMBER
-from hybor_core.language import Language
+from hybor_core.locale import LazyMessage
 
 Span = tuple[int, int]
 ANY_NUMBER: Span = (-LARGEST_NUMBER, LARGEST_NUMBER)
@@ -24,13 +24,14 @@ _MOST_ATOMS = 20_000
 class NotArithmeticError(Exception):
     """A rule that one Roll20 formula cannot hold."""
 
-    def __init__(self, english: str, french: str) -> None:
-        super().__init__(english)
-        self.reasons: dict[Language, str] = {"en": english, "fr": french}
+    def __init__(self, english: str, /, **values: object) -> None:
+        # The coverage pages give the reason in every language.
+        self.reason = LazyMessage(english, **values)
+        super().__init__(self.reason)
 
 
 def too_long() -> NotArithmeticError:
-    return NotArithmeticError("its formula is too long for a macro", "sa formule est trop longue pour une macro")
+    return NotArithmeticError("its formula is too long for a macro")
 
 
 @dataclass(frozen=True)
@@ -176,7 +177,7 @@ def _common_factor(term: Term) -> tuple[Term, int]:
 def _divisor(term: Term) -> Term:
     """Both branches of a choice are worked out, so the one not taken must not divide by zero."""
     if term == Term(0):
-        raise NotArithmeticError("it divides by zero", "il divise par zéro")
+        raise NotArithmeticError("it divides by zero")
     return term + is_zero(term) if term.span[0] <= 0 <= term.span[1] else term
 
 
@@ -254,10 +255,7 @@ def _as_lookup(function: Callable[..., int], *args: Term) -> Term | None:
 
 def _operation(op: str, *args: Term) -> Term:
     if any(arg.rolled for arg in args):
-        raise NotArithmeticError(
-            "it does more with the roll than add to it and compare it",
-            "il fait plus que d’ajouter au jet et de le comparer",
-        )
+        raise NotArithmeticError("it does more with the roll than add to it and compare it")
     if all(arg.is_constant for arg in args):
         return Term(_NUMBERS[op](*(arg.constant for arg in args)))
     if sum(arg.size for arg in args) > _MOST_ATOMS:

@@ -57,10 +57,7 @@ def dice_of(handful: Handful, name: Name) -> DiceText:
     settings = {mark: term for mark, term in settings.items() if term != Term(0)}
     worked_out = [term for term in settings.values() if not term.is_constant]
     if len(worked_out) > 1 or any(term.span[0] < 1 for term in worked_out):
-        raise NotArithmeticError(
-            "the way its dice are kept or counted changes with a trait or with several inputs",
-            "la façon de garder ou de compter ses dés dépend d’un trait ou de plusieurs saisies",
-        )
+        raise NotArithmeticError("the way its dice are kept or counted changes with a trait or with several inputs")
     count, sides = (str(t.constant) if t.is_constant else f"({spell(t, name)})" for t in (handful.count, handful.sides))
     marks = (f"{mark}{t.constant if t.is_constant else f'[[ {spell(t, name)} ]]'}" for mark, t in settings.items())
     text = f"{'' if scale == 1 else f'{scale}*'}{count}d{sides}{''.join(marks)}{_NO_COLOURS}"
@@ -90,8 +87,7 @@ def _face_by_face(handful: Handful) -> DiceText:
     keeps_all = handful.keep_highest == handful.keep_lowest == Term(0)
     if not (keeps_all and all(term.is_constant for term in handful.terms) and die.count(_NO_COLOURS) == 1):
         raise NotArithmeticError(
-            "Roll20 has no die with its faces, and they are too many, kept, or not of a fixed number",
-            "Roll20 n’a pas de dé à ces faces, et elles sont trop nombreuses, triées, ou en nombre variable",
+            "Roll20 has no die with its faces, and they are too many, kept, or not of a fixed number"
         )
     return DiceText("+".join([die] * handful.count.constant))
 

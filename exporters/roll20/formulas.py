@@ -67,7 +67,7 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
         values["mode"] = _prompt("mode", result_of(roll.mode), ANY_NUMBER)
     dice = values["pool"] = evaluate(program, roll.pool, values)
     if not isinstance(dice, Handful) or not all(face.is_constant for face in dice.faces):
-        raise NotArithmeticError("the faces of its dice are worked out", "les faces de ses dés sont calculées")
+        raise NotArithmeticError("the faces of its dice are worked out")
 
     def asked_whole(name: str, term: Term) -> Term:
         reads_a_sheet = any(isinstance(each, Attribute) for each in term.variables)
@@ -77,7 +77,7 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
         result = evaluate(program, part, values)
         if not isinstance(result, Term):
             name = part.__name__
-            raise NotArithmeticError(f"`{name}` is not a plain sum", f"`{name}` n’est pas une simple somme")
+            raise NotArithmeticError("`{name}` is not a plain sum", name=name)
         return result
 
     has_dice = dice.count != Term(0)
@@ -93,9 +93,7 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
     margin = roll.margin and number(roll.margin)
     if margin:
         if abs(margin.rolled) != 1:
-            raise NotArithmeticError(
-                "its margin is not the total moved by a fixed amount", "sa marge n’est pas le total, décalé"
-            )
+            raise NotArithmeticError("its margin is not the total moved by a fixed amount")
         # The chain of inline rolls hands on the margin alone, so the total is worked back from it.
         values |= {"margin": ROLLED, "total": (ROLLED - (margin - ROLLED * margin.rolled)) * margin.rolled}
     formulas = Formulas(dice, modifier, against, margin, None, None, ())
@@ -105,7 +103,7 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
 def _with_outcome(formulas: Formulas, outcome: Any, part: Rule) -> Formulas:
     span, members = values_of(result_of(part), ANY_NUMBER)
     if not members or result_of(part).optional:
-        raise NotArithmeticError("its outcome is not always named", "son résultat n’a pas toujours un nom")
+        raise NotArithmeticError("its outcome is not always named")
     if isinstance(outcome, Term) and not outcome.rolled and span[1] - span[0] == len(members) - 1:
         return replace(formulas, rank=outcome - span[0], members=members)
     bands = bands_of(outcome, members)

@@ -190,7 +190,7 @@ def _declared(cls: type[Any], modules: Sequence[ModuleType]) -> dict[str, Any]:
             if issubclass(type(value), cls) and found.setdefault(value.id, value) is not value:
                 cause = tr(
                     f"the name `{value.id}` is already that of another {cls.__name__.lower()}",
-                    f"deux déclarations `{cls.__name__}` portent le nom `{value.id}`",
+                    f"deux déclarations `{cls.__name__.lower()}` portent le nom `{value.id}`",
                 )
                 raise GameError(f"{module.__file__}: {cause}.")
     return found

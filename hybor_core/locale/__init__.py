@@ -38,7 +38,7 @@ def msg(english: str, /, **values: object) -> str:
 
 def msg_in(context: str, english: str, /, **values: object) -> str:
     """The same, for English that is translated in another way in this context."""
-    return _catalogue(_language.get()).pgettext(context, english).format_map(values)
+    return translated(english, context).format_map(values)
 
 
 def marked(english: str) -> str:
@@ -46,9 +46,10 @@ def marked(english: str) -> str:
     return english
 
 
-def translated(english: str) -> str:
+def translated(english: str, context: str = "") -> str:
     """A text that no catalogue holds, such as a file's name, stays as it is."""
-    return english and _catalogue(_language.get()).gettext(english)
+    catalogue = _catalogue(_language.get())
+    return english and (catalogue.pgettext(context, english) if context else catalogue.gettext(english))
 
 
 class LazyMessage:
@@ -59,6 +60,10 @@ class LazyMessage:
 
     def __str__(self) -> str:
         return msg(self.english, **self.values)
+
+    def in_language(self, language: str) -> str:
+        with speaking(language):
+            return str(self)
 
 
 @cache

@@ -21,7 +21,8 @@ from typing import Any, Protocol, Self, TypedDict, TypeVar
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario, without_script
-from hybor_core.language import Language, current_language, speaking, tr
+from hybor_core.language import speaking, tr
+from hybor_core.locale import message_language
 from simulator.duels.defaults import warn_of_defaults
 from simulator.seeds import choose_seed
 
@@ -181,7 +182,7 @@ class Runner:
             while pending or first < fights.stop:
                 while first < fights.stop and len(pending) < (2 * self._workers if executor else 1):
                     count = min(size, fights.stop - first)
-                    task = partial(_timed, play, current_language(), self.seed, first, count)
+                    task = partial(_timed, play, message_language(), self.seed, first, count)
                     pending.append(executor.submit(task) if executor else _done(task()))
                     first += count
                 # On Windows, Ctrl-C does not break a wait that has no timeout.
@@ -208,7 +209,7 @@ class Runner:
         return self._own_executors[in_python]
 
 
-def _timed(play: Play[CountedT], language: Language, seed: int, first: int, count: int) -> tuple[CountedT, float]:
+def _timed(play: Play[CountedT], language: str, seed: int, first: int, count: int) -> tuple[CountedT, float]:
     start = perf_counter()
     with speaking(language):
         return play(seed, first, count), perf_counter() - start

@@ -20,7 +20,8 @@ from typing import IO, Any, ParamSpec, Self, TypeVar
 import psutil
 
 from hybor_core.errors import InputError
-from hybor_core.language import current_language, speaking, tr
+from hybor_core.language import speaking, tr
+from hybor_core.locale import message_language
 from simulator.platforms.errors import BrokenError
 from simulator.v8 import V8, expect_brief_scripts
 
@@ -78,7 +79,7 @@ class Worker:
         """Raises `BrokenError` past a limit, and whatever `InputError` or `BrokenError` the function raises."""
         child = self.start()
         assert child.stdin and child.stdout
-        request = (current_language(), function, arguments, named)
+        request = (message_language(), function, arguments, named)
         seconds_before = _usage(child)[1]
         reply = self._pipes.submit(_exchange, child.stdin, child.stdout, request)
         while not wait([reply], _POLL_SECONDS).done:

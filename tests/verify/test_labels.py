@@ -1,4 +1,4 @@
-"""A verification's report in French: each name has its French, and the results keep their keys."""
+"""A verification's report in French: the names are translated, and the results keep their keys."""
 
 import ast
 import json
@@ -7,86 +7,15 @@ import pytest
 
 from exporters.coverage.table import FIGHTS
 from hybor_cli.commands.verify import show_verification
-from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.files.loading import load_game
 from hybor_core.language import speaking
-from simulator.verify.entry_points import LOOP_STEPS, ROLLS, VIEWS
 from simulator.verify.findings import Difference, Findings, MismatchError, expect
-from simulator.verify.foundry.checks import TESTS
 from simulator.verify.foundry.package_updates import compared_at
 from simulator.verify.foundry.suite.tester import Tester
-from simulator.verify.labels import french_labels, label
-from simulator.verify.parts import PARTS_OF, RULES
-from simulator.verify.roll20_mod import checks as mod
-from simulator.verify.session.contract import CONTRACT, run_checks
+from simulator.verify.labels import label
+from simulator.verify.session.contract import run_checks
 from simulator.verify.verification import Verification
-from tests.support import ROOT
-
-VERIFY = ROOT / "simulator" / "verify"
-
-
-def nodes(pattern):
-    return [node for path in VERIFY.glob(pattern) for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
-
-
-def arguments(pattern, names, at):
-    """That argument of each call to one of these functions or methods."""
-    calls = (node for node in nodes(pattern) if isinstance(node, ast.Call) and len(node.args) > at)
-    return [call.args[at] for call in calls if ast.unparse(call.func).endswith(names)]
-
-
-def written(found):
-    return {node.value for node in found if isinstance(node, ast.Constant)}
-
-
-def keys_of(pattern, *variables):
-    """The keys written for these dictionaries, at once or one by one."""
-    keys = []
-    for node in nodes(pattern):
-        if isinstance(node, ast.Assign | ast.AnnAssign):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            if isinstance(target, ast.Subscript) and ast.unparse(target.value) in variables:
-                keys.append(target.slice)
-            elif isinstance(node.value, ast.Dict) and ast.unparse(target) in variables:
-                keys += node.value.keys
-    return written(keys)
-
-
-def subjects(pattern):
-    return written(arguments(pattern, ("findings.count", "findings.not_reached", "Difference", "_report"), 1))
-
-
-def labels(pattern):
-    return arguments(pattern, ("expect", "expect_world", "expect_only", "expect_state", "MismatchError"), 0)
-
-
-def test_each_part_has_its_french_and_no_more():
-    parts = written(arguments("**/*.py", ("findings.count", "Difference"), 0))
-    parts |= written(
-        each.value
-        for each in nodes("**/*.py")
-        if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == "PART"
-    )
-    assert french_labels()["parts"].keys() == parts.union([RULES], *PARTS_OF.values())
-
-
-def test_each_check_has_its_french_and_no_more():
-    assert {part: set(names) for part, names in french_labels()["checks"].items()} == {
-        "shared": {FIGHTS, *LOOP_MOVES, *LOOP_STEPS, ROLLS, VIEWS, *CONTRACT} | subjects("*.py"),
-        "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
-        "package": keys_of("foundry/package_scripts.py", "checks") | {"templates"},
-        "macros": subjects("roll20/*.py"),
-        "sheet": subjects("roll20_sheet/*.py"),
-        "mod": set(mod.CHECKS) | subjects("roll20_mod/*.py"),
-    }
-
-
-def test_each_label_has_its_french_and_no_more():
-    assert {part: set(names) for part, names in french_labels()["labels"].items()} == {
-        "foundry": written(labels("foundry/suite/*.py")),
-        "package": keys_of("foundry/package_scripts.py", "expected") | keys_of("foundry/package_updates.py", "got"),
-        "mod": written(labels("roll20_mod/*.py")),
-    }
+from tools.verify_labels import labels, written
 
 
 @pytest.mark.parametrize("pattern", ["foundry/suite/*.py", "roll20_mod/*.py"])

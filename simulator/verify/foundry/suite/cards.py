@@ -133,7 +133,7 @@ def visibility(tester: Tester) -> None:
         )
         shown = {user: tester.read(user, -1, "[data-line]") for user in modes["public"]}
         tester.expect(
-            tr(mode, f"mode de jet {mode}"),
+            tr(f"roll mode {mode}", f"mode de jet {mode}"),
             shown,
             {user: tester.lines(move) if user in readers else [] for user in shown},
         )

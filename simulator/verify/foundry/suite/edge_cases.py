@@ -41,7 +41,9 @@ def private_questions(tester: Tester) -> None:
                 tester.do("mode", user, mode)
             tester.open_card(move)
             unseen = [tester.ui("unseen")] * (is_the_players and mode == "blind")
-            tester.expect(tr(mode, f"mode de jet {mode}"), tester.read("gm", -1, "[data-unseen]"), unseen)
+            tester.expect(
+                tr(f"roll mode {mode}", f"mode de jet {mode}"), tester.read("gm", -1, "[data-unseen]"), unseen
+            )
             tester.expect_notice("ann", *[tester.ui("your_answer")] * (is_the_players and mode == "public"))
 
 
