@@ -6,6 +6,7 @@ from itertools import groupby
 from hybor_core.language import tr
 from simulator.verify.branches.unreached import in_words
 from simulator.verify.labels import as_shown, check_name, part_name
+from simulator.verify.parts import RULES
 from simulator.verify.verification import Verification
 
 
@@ -21,7 +22,10 @@ def verdict(verification: Verification, in_detail: bool = True) -> Iterator[str]
         yield tr("\nNot checked, since no case reached them:", "\nNon contrôlé, faute de cas qui y mène\u00a0:")
         yield from (f"  {line}" for line in in_words(verification.unreached))
     for difference in verification.differences:
-        yield tr(f"\nA difference in {difference.place}", f"\nUn écart dans {difference.place}")
+        if difference.part == RULES:
+            yield tr("\nA fault in the game’s own rules", "\nUne erreur dans les règles du jeu")
+        else:
+            yield tr(f"\nA difference in {difference.place}", f"\nUn écart dans {difference.place}")
         yield from as_shown(difference).lines()
     if not verification.differences:
         yield tr(
