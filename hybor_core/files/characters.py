@@ -64,12 +64,15 @@ def _warn_of_default_links(game: Game, entry: Plain, plain: Plain, key: str, pro
         item, field = str(node.path[0]), node.path[-1]
         written, held = entry.get(item), entry.get(linked)
         if isinstance(written, dict) and "name" in written and field not in written and held and node.value not in held:
-            default = quoted(node.value)
+            texts, shape = game.texts(), shape_of(game, game.fighter)
+            default, among = quoted(texts.get(f"key.{linked}.{node.value}") or node.value), shape.words.local(linked)
+            inner = shape.keys[item].shape
+            word = quoted(inner.words.local(str(field)) if isinstance(inner, Group) else field)
             cause = tr(
-                f"it names no {field}, so it takes {default}, which is not among the {linked} of its bearer",
-                f"sans clé {field}, c’est {default} qui sert, et son porteur ne l’a pas dans ses {linked}",
+                f"it names no {word}, so it takes {default}, which is not among the {among} of its bearer",
+                f"sans {word}, c’est {default} qui sert, et son porteur ne l’a pas dans ses {among}",
             )
-            problems.warn(join(key, item), cause)
+            problems.warn(join(key, item) if key.endswith("]") else f"{key}, {shape.words.local(item)}", cause)
 
 
 def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> None:
@@ -91,8 +94,8 @@ def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> No
         holder: Any = reduce(getitem, node.path[:-1], entry)  # type: ignore[arg-type]
         holder[node.path[-1]] = found or node.value
         if node.value and not found:
-            said = quoted(node.value)
-            problems.warn(key, tr(f"{said} is not among its {id}", f"{said} ne figure pas dans ses {id}"))
+            said, among = quoted(node.value), shape_of(game, game.fighter).words.local(id)
+            problems.warn(key, tr(f"{said} is not among its {among}", f"{said} ne figure pas dans ses {among}"))
 
 
 def warn_of_item_keys(shape: Group, written: Plain, entry: Plain, key: str, problems: Problems) -> None:

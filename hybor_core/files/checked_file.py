@@ -13,7 +13,7 @@ from hybor_core.files.house_rules import changed_rules
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.spelling import one_line, some_of
 from hybor_core.files.toml_writing import toml_value
-from hybor_core.files.vocabulary import shape_of, user_fields
+from hybor_core.files.vocabulary import agent_word, shape_of, user_fields
 from hybor_core.language import tr
 from hybor_core.model import Plain, Role
 
@@ -75,7 +75,7 @@ class CheckedFile:
 
 
 def _fighter_rows(scenario: Scenario) -> Iterator[list[str]]:
-    texts, default = scenario.game.texts(), next(iter(scenario.game.agents))
+    texts, default = scenario.game.texts(), agent_word(scenario.game, next(iter(scenario.game.agents)))
     yield [
         tr("Fighter", "Combattant"),
         tr("Count", "Nombre"),
@@ -85,7 +85,8 @@ def _fighter_rows(scenario: Scenario) -> Iterator[list[str]]:
     ]
     for entry in scenario.written["fighters"]:
         player = texts["word.yes" if entry.get("player") else "word.no"]
-        agent = entry.get("agent") or tr(f"{default} (by default)", f"{default} (par défaut)")
+        by_default = tr(f"{default} (by default)", f"{default} (par défaut)")
+        agent = agent_word(scenario.game, entry["agent"]) if "agent" in entry else by_default
         yield [entry["name"], str(entry.get("count", 1)), entry.get("side") or entry["name"], player, agent]
 
 
@@ -104,8 +105,10 @@ def _column_table(game: Game, columns: list[Column]) -> Iterator[str]:
     given, texts = {column.path[0] for column in columns if column.use == "field"}, game.texts()
     traits = [spec for id, spec in user_fields(game.fighter).items() if spec.role is Role.TRAIT and id not in given]
     with game.in_force():
-        defaults = [(texts[f"field.fighter.{each.name}"], texts.value(each.kind, each.blank())) for each in traits]
-    if listed := ", ".join(f"{label} ({value})" if value else label for label, value in defaults):
+        # An item's values say nothing without their labels.
+        values = {each.name: texts.value(each.kind, each.blank()) for each in traits if not each.kind.fields}
+    labels = {each.name: texts[f"field.fighter.{each.name}"] for each in traits}
+    if listed := ", ".join(f"{label} ({values[id]})" if values.get(id) else label for id, label in labels.items()):
         yield tr(f"Left at their default: {listed}", f"Laissés par défaut : {listed}")
 
 

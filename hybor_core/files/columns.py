@@ -16,7 +16,7 @@ from hybor_core.files.problems import Problems
 from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, whole_number
 from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
-from hybor_core.language import tr
+from hybor_core.language import current_language, tr
 
 # How near a title must be to one of the game's to pass for a slip.
 _SLIP = 0.8
@@ -95,10 +95,12 @@ class Titles:
                     self._labels[path] = self._labels[id]
         self._full, self._short = Words(full), Words(short)
         self._any_number = Words({path: (*full[path], *short.get(path, ())) for path in full}, folded=_singular)
+        self._short_any_number = Words(short, folded=_singular)
         derived = {rule.__name__: rule for rule in game.sheet.derived}
         self._derived = Words({id: vocabulary.spellings(f"label.{id}") for id in derived})
         self.derived = {id: (rule, vocabulary.shape(result_of(rule))) for id, rule in derived.items()}
         self._derived_labels = {id: texts[f"label.{id}"] for id in derived}
+        self._other_labels = Words({key: vocabulary.wordings(key) for key in texts.entries if key.startswith("label.")})
 
     def meanings(self, title: str) -> list[str]:
         """The keys that a title spells: its full meanings first. `skills.rapier` names a key of the user's own."""
@@ -157,7 +159,7 @@ class Titles:
         key = of_an_item[0] if of_an_item and (possible[0] in self._states or "." in possible[0]) else possible[0]
 
         rivals = [self._labels[each] for each in possible if each != key]
-        is_short = key in self._short.meanings(raw.title)
+        is_short = key in self._short_any_number.meanings(raw.title)
         is_apart = is_short and _holder(key) not in neighbours
         if is_short:
             longer = (id for id in sorted(self._states - taken) if self._starts(id, raw.title))
@@ -205,7 +207,8 @@ class Titles:
         if id := self._derived.find(raw.title):
             return Column(raw.title, "derived", id, self._derived_labels[id])
         if self._notes_heading(raw.title) is None and (near := self._near_miss(raw, taken)):
-            said, meant, kept = quoted(raw.title), quoted(near), quoted(f"Notes: {raw.title}")
+            said, kept = quoted(raw.title), quoted(f"Notes: {raw.title}")
+            meant = quoted(self._in_readers_language(near))
             cause = tr(
                 f"{said} is unknown; did you mean {meant}? If it is a note of yours, write {kept}",
                 f"{said} est inconnu ; est-ce {meant} ? Si c’est une note à vous, écrivez {kept}",
@@ -258,7 +261,9 @@ class Titles:
         """The title of a missing column that this one misspells, abbreviates or adds words to, and whose cells fit."""
         absent = {key: names for key, names in self._any_number.spellings.items() if key not in (*taken, "notes")}
         fitting = {key: names for key, names in absent.items() if self._fits(key, raw)}
-        if near := Words(fitting).nearest(raw.title, _SLIP):
+        near = Words(fitting).nearest(raw.title, _SLIP)
+        # One of the game's other words is no misspelling, though it may be part of a title.
+        if near and (fold(raw.title) in fold(near) or not self._other_labels.meanings(raw.title)):
             return near
         letters, words = fold(raw.title), spaced_words(raw.title)
         for key in fitting:
@@ -268,6 +273,11 @@ class Titles:
                 if is_start or sorted(fold(name)) == sorted(letters) or spaced_words(name) in words:
                     return name
         return None
+
+    def _in_readers_language(self, title: str) -> str:
+        """An id such as `can_charge` is its own spelling in English only."""
+        is_foreign = title in self._labels and current_language() != "en" and fold(self._labels[title]) != fold(title)
+        return self.title_for(title) if is_foreign else title
 
     def _plain_titles(self, key: str) -> tuple[str, ...]:
         """Those that do not join an item's name to its field's."""

@@ -1,6 +1,7 @@
 """From a path to text, however an editor or a spreadsheet saved it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from hybor_core.files.limits import MEGABYTE
@@ -9,7 +10,9 @@ from hybor_core.files.spelling import Words, quoted
 from hybor_core.language import tr
 
 # With more encodings to choose from, Windows-1252 files are misread.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# What UTF-16 leaves in a text that is read as UTF-8, and what UTF-8 leaves once it was read as Windows-1252.
+_MISREAD = re.compile(r"[\0ÃÅ]|Â\W|â€")
 
 
 def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
@@ -67,10 +70,15 @@ def without_fence(text: str) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    # Imported here, since Hybor's own texts do not need them.
+    # Sound UTF-8 is left alone: ftfy would make one letter of `É°`, and is slow to load.
+    with suppress(UnicodeDecodeError):
+        if not _MISREAD.search(text := data.decode()):
+            return text
     import charset_normalizer
     import ftfy
 
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # Given the choice, a short file with no zero byte can pass for Chinese in UTF-16.
+    encodings = [*_NARROW, *_WIDE] if b"\0" in data else _NARROW
+    found = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
     # UTF-8 mixed with Windows-1252 may hold the five bytes that only ftfy's version of the latter has.
     return ftfy.fix_encoding(str(found) if found else data.decode("sloppy-windows-1252"))

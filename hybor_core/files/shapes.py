@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from hybor_core.engine.fields import LARGEST_NUMBER, Bound, resolve
 from hybor_core.files.limits import MAX_LIST, MAX_TEXT
 from hybor_core.files.problems import Problems, join, over_limit
-from hybor_core.files.spelling import Words, fold_name, quoted
+from hybor_core.files.spelling import Words, fold_name, quoted, spaced_words
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.language import Language, current_language, tr
 
@@ -117,6 +117,8 @@ class PlayerSwitch(Switch):
 
     def is_name(self, value: Any) -> bool:
         if not isinstance(value, str) or _switch(value) is not None or self.words.meanings(value):
+            return False
+        if "no" in map(self.words.find, spaced_words(value).split()):  # as in `Friendly NPC`
             return False
         return any(map(str.isalpha, value)) and not _SLIP_FOR_NO.fullmatch(fold_name(value))
 

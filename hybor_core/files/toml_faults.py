@@ -15,6 +15,7 @@ _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", r
 _HEADER = re.compile(r"\s*\[+\s*[^\W\d]")
 _ASSIGNMENT = re.compile(r"[^][{}=,]*=")
 _REST_OF_A_VALUE = re.compile(r"""\s*[][{}"'\d+-]""")
+_TEXT_WITH_A_COMMA = re.compile(r"""[^=]*+=\s*+[^\W\d][^=,"]*+,[^="]++""")
 # With no `=`, a bracket or a lone word may be what is left of a table's header.
 _DAMAGED_HEADER = re.compile(r"\s*\[|[^][=]*+[][][^=]*+$|\s*+[\w.]++\s*+$")
 
@@ -58,6 +59,8 @@ def note_fault(message: str, text: str, problems: Problems, first_line: int = 1)
     cause = next(cause for starts, cause in _causes().items() if message.startswith(starts))
     at = min(int(where[2] or len(lines)), len(lines)) - 1 if where else 0
     said = quoted(lines[at].strip())
+    if message.startswith("Expected newline") and _TEXT_WITH_A_COMMA.fullmatch(lines[at]):
+        cause = tr("a text with a comma needs quotes", "un texte qui a une virgule va entre guillemets")
     problems.add(at_line(first_line + at), tr(f"{cause}: {said}", f"{cause} : {said}"))
 
 

@@ -21,7 +21,7 @@ _ENTRY_HEADER = re.compile(r"^[ \t]*+\[\[[ \t]*+([^\W\d]++)[ \t]*+\]\]", re.M)
 _ANY_HEADER = re.compile(r"^[ \t]*+\[\[?+([^][{}=,\n]*+)\]\]?[ \t]*+$", re.M)
 _KEY = re.compile(r"^([^=.\n]*+)[^=\n]*+=", re.M)
 _INLINE_TABLE = re.compile(r"\{[^{}]*+\}")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+_THOUSANDS = re.compile(r"[=,[][ \t]*+([+-]?[1-9]\d{0,2}\.000)[ \t]*+(?=[],}\n]|$)")
 
 
 class TomlSyntaxError(InputError):
@@ -34,10 +34,11 @@ class TomlSyntaxError(InputError):
 def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
     _check_size(text, problems)
     text = _with_headers_alike(text)
+    _warn_of_thousands(text, problems)
     with suppress(ValueError):
-        return _strict_loads(text)
+        return tomllib.loads(text)
     try:
-        written = _strict_loads(mended(text))
+        written = tomllib.loads(mended(text))
     except ValueError as error:
         first = str(error)
     else:
@@ -51,13 +52,19 @@ def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
     refusal = TomlSyntaxError(*problems.found)
     refusal.readable, refusal.broken = {}, broken
     with suppress(ValueError):
-        refusal.readable = _strict_loads(mended(sound))
+        refusal.readable = tomllib.loads(mended(sound))
     raise refusal
 
 
-def _strict_loads(text: str) -> dict[str, Any]:
-    """`1.000` stays text, which readers of numbers refuse: its author may mean a thousand."""
-    return tomllib.loads(text, parse_float=lambda number: number if _THOUSANDS.fullmatch(number) else float(number))
+def _warn_of_thousands(text: str, problems: Problems) -> None:
+    """To TOML, `1.000` is one. Its author may mean a thousand."""
+    for number in dict.fromkeys(_THOUSANDS.findall(STRING_OR_COMMENT.sub("", text))):
+        said, units = quoted(number), number.removesuffix(".000")
+        cause = tr(
+            f"{said} is read as {units}; for thousands, write {units}000",
+            f"{said} est lu comme {units} ; pour des milliers, écrivez {units}000",
+        )
+        problems.warn("", cause)
 
 
 def _check_cut_texts(text: str, problems: Problems) -> None:

@@ -87,6 +87,11 @@ def vocabulary_of(game: Game) -> Vocabulary:
     return Vocabulary(game.folder)
 
 
+def agent_word(game: Game, id: str) -> str:
+    """How files name an agent in the current language."""
+    return game.texts().entries.get(f"alias.agent.{id}", id).partition(",")[0]
+
+
 def shape_of(game: Game, model: type[Record]) -> Group:
     """The keys that users write for a game's fighter, scene, item or house rules."""
     return _shape_of(game.folder, model)

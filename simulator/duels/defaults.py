@@ -19,6 +19,7 @@ from hybor_core.files.loading import is_built_in
 from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.spelling import fold_name, quoted, some_of
+from hybor_core.files.vocabulary import agent_word
 from hybor_core.language import tr
 from hybor_core.model import Plain, Role, fields_of
 
@@ -176,18 +177,14 @@ def _default_agent(scenario: Scenario) -> Iterator[str]:
     choosers = defaultdict[str, set[str]](set)
     for (_, question, option), ids in never.items():
         choosers[_choice_in_words(game, question, option)] |= ids
-    agents = {choice: ", ".join(_agent_word(game, id) for id in sorted(ids)) for choice, ids in choosers.items()}
+    agents = {choice: ", ".join(agent_word(game, id) for id in sorted(ids)) for choice, ids in choosers.items()}
     choices = some_of(f"{choice} ({ids})" if ids else choice for choice, ids in sorted(agents.items()))
     names = some_of(dict.fromkeys(entries[index]["name"] for index in sorted(choice[0] for choice in never)))
-    key, default = quoted(shape.words.local("agent")), _agent_word(game, next(iter(game.agents)))
+    key, default = quoted(shape.words.local("agent")), agent_word(game, next(iter(game.agents)))
     yield tr(
         f"no {key} is given for {names}, so {default} plays. It passes up what another would choose: {choices}",
         f"sans {key} pour {names}, c’est {default} qui joue. Il laisse passer ce qu’un autre choisirait : {choices}",
     )
-
-
-def _agent_word(game: Game, id: str) -> str:
-    return game.texts().entries.get(f"alias.agent.{id}", id).partition(",")[0]
 
 
 def _choice_in_words(game: Game, question: str, option: Any) -> str:

@@ -7,7 +7,10 @@ from openpyxl import Workbook
 
 import hybor
 from hybor_core.files.checking import check_file
+from hybor_core.files.decoding import decode_text
+from hybor_core.files.problems import Problems
 from hybor_core.files.roster import read_roster
+from tests.files.support import saved
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples" / "files"
@@ -186,8 +189,17 @@ def test_a_file_that_went_through_two_editors(tmp_path, save):
 def test_one_line_never_changes_the_meaning_of_another(tmp_path, number, other_line):
     typed = f"max_rounds = {number}\n" + DUEL.replace("player = true", other_line)
     assert read(tmp_path, "a.toml", typed)["max_rounds"] == 1000
-    with pytest.raises(hybor.InputError, match=r"a whole number is needed, not “1\.000”"):
-        read(tmp_path, "a.toml", typed.replace(number, "1.000"))
+    with pytest.warns(hybor.HyborWarning, match=r"“1\.000” is read as 1; for thousands, write 1000"):
+        assert hybor.load_scenario(saved(tmp_path / "b.toml", typed.replace(number, "1.000"))).max_rounds == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Le brisÉ ", "utf-8"), ("Le brisÉ\u00a0!", "utf-8"), ("BRISÉ°", "utf-8"), ("Le brisÀ’s", "cp1252")],
+)
+def test_an_odd_name_does_not_change_the_encoding(name, encoding):
+    for text in (f"Nom;Mental\n{name};1\n", f"Nom;Mental\n{name};10\n"):
+        assert decode_text(text.encode(encoding), Problems("")) == text
 
 
 @pytest.mark.parametrize("name", ["party.csv", "gritty.toml"])

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from contextlib import closing
 
 import pytest
@@ -72,6 +73,8 @@ def test_foes_have_a_band_size_and_a_range_in_words(tmp_path):
         (f"{TRAITS};Armes", "Hache", "weapon.name", None),
         (f"{PIRATE};Arme;Blessures", "Sabre;1", "weapon.wounds", "not as “Level 1 wounds”"),
         (f"{PIRATE};Compétence", "Sabre 7, Esquive 2", "skills", "not as “Weapon – Skill”"),
+        (f"{PIRATE};Parade", "oui", "weapon.parry", "not beside"),
+        (f"{PIRATE};Projectiles", "oui", "weapon.missile", "not beside"),
         (f"{PIRATE};Esquive", "4", "skills.dodge", "as the rules work it out"),
         (f"{PIRATE};Sabre;Esquive", "5;4", "skills.dodge", None),
     ],
@@ -100,6 +103,21 @@ def test_a_misspelt_needed_column_is_said_once_and_in_french(tmp_path):
     assert "« Phisique » est inconnu ; est-ce « physique » ?" in line
 
 
+def test_a_near_miss_is_suggested_in_the_readers_language(tmp_path):
+    result = run("check", saved(tmp_path / "a.csv", f"{TRAITS};Arm.;Charge\nA;1;1;1;2;oui"), "--lang", "fr")
+    assert re.findall(r"est-ce «.(.*?).»", result.stderr) == ["Armure", "Peut charger"]
+
+
+def test_a_word_of_the_game_is_no_slip(tmp_path):
+    checked, _ = read(tmp_path, f"{TRAITS};Arme;Rage\nA;1;1;1;Hache;oui")
+    assert checked.fighters[0][NOTES] == "Rage – oui"
+
+
+def test_a_text_with_a_comma_is_told_to_take_quotes(tmp_path):
+    [problem] = refused(tmp_path, TOML.replace('"Gauchère"', "Gauchère, borgne"), "a.toml")
+    assert problem.startswith("a text with a comma needs quotes")
+
+
 @pytest.mark.parametrize("title", ["Âge", "Argent", "Rage", "Type d’armure", "Camp", "Spécial"])
 def test_a_column_of_ones_own_that_looks_like_the_games_goes_to_the_notes(tmp_path, title):
     cell = "cuir" if "armure" in title else "12"
@@ -116,7 +134,7 @@ def test_the_players_column(tmp_path, cell, is_player):
     assert read(tmp_path, f"{TRAITS};Joueur\nA;1;1;1;{cell}")[0].fighters[0]["player"] is is_player
 
 
-@pytest.mark.parametrize("cell", ["flase", "?", "2", "non (mort)"])
+@pytest.mark.parametrize("cell", ["flase", "?", "2", "non (mort)", "PNJ allié", "Paul (MJ)"])
 def test_a_slip_is_not_a_players_name(tmp_path, cell):
     assert refused(tmp_path, f"{TRAITS};Joueur\nA;1;1;1;{cell}") == [f"true or false is needed, not “{cell}”"]
 
