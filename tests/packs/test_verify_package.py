@@ -135,8 +135,8 @@ def test_a_damaged_or_emptied_pack_fails(folder):
     ("old", "new", "said"),
     [
         (
-            "Object.entries(GAME.records[id]).filter(isWritten)",
-            "Object.entries(GAME.records[id]).filter(isWritten).slice(0, -1)",
+            "record.entries.filter(isWritten)",
+            "record.entries.filter(isWritten).slice(0, -1)",
             "saved party",
         ),
         ('await setWorldSetting("dataVersion", stamp);', "", "wrong stamp"),
