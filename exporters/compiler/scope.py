@@ -145,6 +145,11 @@ class Scope:
             return as_none(expr)
         if expr.op == "list" and not expr.args and wanted.tag == "list":
             return expr
+        if expr.op in ("list", "repeat") and wanted.is_sequence and wanted.element.optional:
+            # A new list may hold None later, whatever it starts with.
+            count = expr.args[1:] if expr.op == "repeat" else ()
+            items = (self.convert(node, each, wanted.element) for each in expr.args[: len(expr.args) - len(count)])
+            return replace(expr, kind=replace(kind, item=wanted.element), args=(*items, *count))
         if (kind.tag, kind.cls) == (wanted.tag, wanted.cls) and _bare(kind.item) == _bare(wanted.item):
             return expr
         hint = (

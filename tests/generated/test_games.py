@@ -1,10 +1,14 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from exporters.compiler import declarations
+from exporters.compiler.module import compile_game
 from exporters.roll20 import macros
 from tests.generated.games import generate
 from tests.generated.legs import LEGS, judge
+from tests.model.support import tiny_game
 
 SIMULATED = ("v8", "memo", "exact")
 
@@ -49,3 +53,11 @@ def test_every_leg_sees_a_miscompiled_rule(tmp_path, monkeypatch):
     for generated in (each for each in map(generate, range(200, 215)) if missed and not each.doubts):
         missed -= judge(generated, tmp_path / str(generated.seed), sorted(missed)).faults.keys()
     assert missed == set()
+
+
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+@pytest.mark.parametrize("new", ["[None]", "[None] * 2", "[Stance.LOW]", "[Stance.LOW] * 2"])
+def test_a_new_list_fits_a_field_that_may_hold_none(new, tmp_path):
+    after = f"@action()\ndef brace(table: Table, me: Fighter) -> None:\n    me.guards = {new}"
+    game = tiny_game(tmp_path, fields="guards: list[Stance | None] = state([])", after=after)
+    assert "me.guards = " in compile_game(game)

@@ -10,7 +10,11 @@ import hybor
 from exporters.compiler import arithmetic, spelling
 from exporters.roll20 import bundle, chain, folding, install_page, macros, wording
 from hybor_core import Tracker
+from simulator.verify.findings import Findings
+from simulator.verify.roll20.checks import check_macros
+from simulator.verify.shipped import find_shipped
 from tests.macros.support import checked, edited, shipped_in
+from tests.model.support import tiny_game
 
 ATTACK, PAGE, BULK = "macros/en/attack.txt", "install-en.html", "macros-fr.json"
 
@@ -122,3 +126,14 @@ def test_a_fault_in_the_compiler_the_writer_or_a_template_is_caught(fault, expor
     files = bundle.roll20_bundle(game, [], None)
     found = (checked(replace(shipped, files=files), game, quick).differences for quick in (True, False))
     assert any("self-test" not in each.subject for differences in found for each in differences)
+
+
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_a_macro_may_ask_for_a_tracked_number_that_the_roll_seldom_reads(tmp_path):
+    after = "def pace(me: Fighter) -> int:\n    return me.combo if me.wounds == 37 else 0\n"
+    after += 'TEMPO = Roll("tempo", modifier=pace)'
+    game = tiny_game(tmp_path, fields="combo: int = track(0)", after=after)
+    (shipped,) = find_shipped(hybor.export(game, tmp_path / "out", to="roll20").roll20)
+    check_macros(shipped, game, findings := Findings(quick=True))
+    assert findings.differences == []
+    assert findings.covered["macros"]["tempo"]

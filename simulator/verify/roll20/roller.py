@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from exporters.compiler.program import Program
+from exporters.compiler.reach import reach_of
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name, is_stored
 from exporters.roll20.escaping import as_label
@@ -43,11 +45,13 @@ class Roller:
             if factor.key[0] == "input":
                 label = self.texts["part.mode" if factor.key[1] == "mode" else f"input.{factor.key[1]}"]
                 self._asks(label, factor.key[1], _at(factor.key), factor)
+        # Sampling may miss a field that is read only under a rare condition.
+        named = reach_of(Program(game), *roll.parts.values(), *roll.legend).reads
         for attribute, reading, field in self._fields(samples):
             if not by_hand and is_stored(game, attribute):
                 self.attributes[_TOKENS[attribute.owner], attribute_name(attribute)] = reading
                 self._named[attribute_name(attribute)] = attribute
-            elif field is None or field in samples.read:
+            elif field is None or field.key[1] in named:
                 label = attribute_label(game, self.texts, attribute)
                 label = label if attribute.owner == "me" else self.texts.fill("macro.of_target", {"label": label})
                 self._asks(label, attribute_name(attribute), reading, field)
