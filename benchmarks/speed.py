@@ -1,4 +1,4 @@
-"""Measures every speed target beside its baseline, and prints Markdown tables. See docs/benchmarks.md."""
+"""Measures each speed beside its baseline, and prints Markdown tables. See docs/benchmarks.md."""
 
 import argparse
 import os
@@ -30,36 +30,32 @@ def main() -> None:
             f"{_processor()}, {os.cpu_count()} logical cores, {platform.system()}, Python {platform.python_version()}."
         )
         rows = (row for part in (sampling(rivals), exact(rivals)) for row in part)
-        _print_table(["Measure", "Measured", "Against", "Ratio", "Reach", "Aim", "Met"], rows)
-    _print_table(
-        ["Time per attack", *(f"{count} fighters" for count in CROWDS), "50 to 200", "Linear at worst"], crowds()
-    )
+        _print_table(["Measure", "Measured", "Against", "Ratio"], rows)
+    _print_table(["Time per attack", *(f"{count} fighters" for count in CROWDS), "50 to 200"], crowds())
 
 
 def sampling(rivals: Rivals) -> Iterator[Row]:
     tries = [(rivals.in_c(), apart(trials.simulate, CHAMPION, 20 * MILLION)) for _ in range(TRIES)]
     in_c, ours = max(rate for (_, rate), _ in tries), max(run.rate for _, run in tries)
     _check_agreement("the C loop", tries[0][0][0], tries[0][1].share, 0.001)
-    yield _rates("One core, against the C loop", ours, in_c, 0.25, 1)
+    yield _rates("One core, against the C loop", ours, in_c)
     yield _rates("The same, with the memo off", apart(trials.without_memo, CHAMPION, 3 * MILLION), in_c)
 
     share, on_d20 = rivals.on_d20()
     _check_agreement("the d20 loop", share, tries[0][1].share, 0.02)
-    yield _rates("One core, against the `d20` loop", ours, on_d20, 500, 3000)
+    yield _rates("One core, against the `d20` loop", ours, on_d20)
 
     compiled, reference = apart(trials.simulate, SABRES, 3 * MILLION), apart(trials.in_python, SABRES, 5000)
-    yield _rates(f"`{SABRES}`, against our Python reference", compiled.rate, reference, 30, 100)
+    yield _rates(f"`{SABRES}`, against the rules in Python", compiled.rate, reference)
 
     short = apart(trials.simulate, CHAMPION, 10 * MILLION)
     one, two = (apart(trials.simulate, CHAMPION, 100 * MILLION, workers) for workers in (1, 2))
-    yield _rates("Two workers, against one", two.rate, one.rate, 1.6, 1.9)
+    yield _rates("Two workers, against one", two.rate, one.rate)
     with ThreadPoolExecutor(2) as pair:
         together = sum(rate for _, rate in pair.map(Rivals.in_c, [rivals] * 2))
     yield _rates("What this machine allows: two C loops, against one", together, in_c)
-    growth, peak = one.memory / short.memory, max(one.memory, short.memory)
-    met = "no" if growth > 1.1 or peak >= 300 else "aim" if peak < 100 else "reach"
-    figures = [f"{one.memory:.0f} MB", f"{short.memory:.0f} MB", f"{growth:.2f}"]
-    yield ["Peak memory at 100 million fights, against 10 million", *figures, "same, under 300 MB", "under 100 MB", met]
+    figures = [f"{one.memory:.0f} MB", f"{short.memory:.0f} MB", _shown(one.memory / short.memory)]
+    yield ["Peak memory at 100 million fights, against 10 million", *figures]
 
 
 def exact(rivals: Rivals) -> Iterator[Row]:
@@ -67,8 +63,8 @@ def exact(rivals: Rivals) -> Iterator[Row]:
     _check_agreement("icepool", tries[0][0][0], tries[0][1][0], 1e-9)
     theirs, ours = (min(seconds for _, seconds in each) for each in zip(*tries, strict=True))
     whole = min(apart(trials.solve, CHAMPION, started=False)[1] for _ in range(TRIES))
-    yield ["Exact odds, against `icepool`", f"{ours:.3f} s", f"{theirs:.3f} s", *_judged(theirs / ours, 5, 50)]
-    yield ["The same, with our start-up", f"{whole:.3f} s", f"{theirs:.3f} s", *_judged(theirs / whole)]
+    yield ["Exact odds, against `icepool`", f"{ours:.3f} s", f"{theirs:.3f} s", _shown(theirs / ours)]
+    yield ["The same, with our start-up", f"{whole:.3f} s", f"{theirs:.3f} s", _shown(theirs / whole)]
 
 
 def crowds() -> Iterator[Row]:
@@ -76,19 +72,15 @@ def crowds() -> Iterator[Row]:
         seconds = {count: apart(trials.seconds_an_attack, case, count) for count in CROWDS}
         growth = seconds[200] / seconds[50]
         times = [f"{each * 1e6:.2f} µs" for each in seconds.values()]
-        yield [f"`{case}`", *times, f"{growth:.1f} times", "yes" if growth <= 200 / 50 else "no"]
+        yield [f"`{case}`", *times, f"{growth:.1f} times"]
 
 
-def _rates(measure: str, ours: float, theirs: float, *targets: float) -> Row:
-    return [measure, f"{ours:,.0f} fights/s", f"{theirs:,.0f} fights/s", *_judged(ours / theirs, *targets)]
+def _rates(measure: str, ours: float, theirs: float) -> Row:
+    return [measure, f"{ours:,.0f} fights/s", f"{theirs:,.0f} fights/s", _shown(ours / theirs)]
 
 
-def _judged(ratio: float, *targets: float) -> Row:
-    shown = f"{ratio:,.2f}" if ratio < 100 else f"{ratio:,.0f}"
-    if not targets:
-        return [shown, "", "", ""]
-    reach, aim = targets
-    return [shown, f"{reach:,}", f"{aim:,}", "aim" if ratio >= aim else "reach" if ratio >= reach else "no"]
+def _shown(ratio: float) -> str:
+    return f"{ratio:,.2f}" if ratio < 100 else f"{ratio:,.0f}"
 
 
 def _check_agreement(rival: str, theirs: float, ours: float, tolerance: float) -> None:

@@ -27,22 +27,20 @@ def measure(*arguments: str) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
-def row(name: str, limit: int, *arguments: str) -> str:
-    """Other work on a shared host only ever adds time, so the fastest run is the one held to the limit."""
+def row(name: str, *arguments: str) -> str:
     seconds, megabytes = zip(*(measure(*arguments) for _ in range(RUNS)), strict=True)
     times = ", ".join(f"{each:.1f}" for each in sorted(seconds))
-    shares = f"{min(seconds) / limit:.2f} of {limit} s, {max(megabytes) / 500:.2f} of 500 MB"
-    return f"| {name} | {times} | {max(megabytes):.0f} | {shares} |"
+    return f"| {name} | {times} | {max(megabytes):.0f} |"
 
 
 def main() -> None:
-    print("| Command | Seconds | Peak MB | Share of its limits |\n|---|---|---|---|")
+    print("| Command | Seconds | Peak MB |\n|---|---|---|")
     for id in built_in_games():
         with tempfile.TemporaryDirectory() as out:
             hybor.export(id, out)
-            print(row(f"`hybor verify`, {id}", 20, "verify", out, "--json"))
+            print(row(f"`hybor verify`, {id}", "verify", out, "--json"))
     with tempfile.TemporaryDirectory() as out:
-        print(row("`hybor demo`", 10, "demo", "--out", out))
+        print(row("`hybor demo`", "demo", "--out", out))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Moments of an evening, with known dice. `hybor verify` tours the rest."""
+"""Scenes of play, with known dice. `hybor verify` checks the rest."""
 
 import json
 from random import Random
