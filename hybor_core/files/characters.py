@@ -11,14 +11,11 @@ from hybor_core.engine.world import Plain, encode_record
 from hybor_core.files.limits import MAX_CHARACTERS
 from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.shapes import Group, MapOf
-from hybor_core.files.spelling import Words, quoted
+from hybor_core.files.spelling import TYPO_RATIO, Words, quoted
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import Node, RecordKind
-
-# How near a key of the user's own must be to one of the game's to pass for a slip.
-_SLIP = 0.8
 
 
 def entries_in(fighters: Any, problems: Problems) -> list[tuple[str, Any]]:
@@ -59,7 +56,7 @@ def _linked_texts(game: Game, fighter: Plain) -> Iterator[tuple[Node, str]]:
 
 
 def _warn_of_default_links(game: Game, entry: Plain, plain: Plain, key: str, problems: Problems) -> None:
-    """An item that names no `skill` takes the default one, which is a slip if its bearer has only other `skills`."""
+    """An item that names no `skill` takes the default one, which is a typo if its bearer has only other `skills`."""
     for node, linked in _linked_texts(game, {id: plain[id] for id in entry if isinstance(entry[id], dict)}):
         item, field = str(node.path[0]), node.path[-1]
         written, held = entry.get(item), entry.get(linked)
@@ -81,7 +78,7 @@ def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> No
     usual = {id: each.shape.known for id, each in keys.items() if isinstance(each.shape, MapOf)}
     for id, known in usual.items():
         for name in entry.get(id, {}):
-            if name not in known.spellings and (near := known.nearest(name, _SLIP)):
+            if name not in known.spellings and (near := known.nearest(name, TYPO_RATIO)):
                 said, meant = quoted(name), quoted(near)
                 cause = tr(
                     f"{said} is not {meant}, but a key of your own", f"{said} n’est pas {meant}, mais une autre clé"

@@ -115,10 +115,10 @@ def _kind_of(game: Game, written: Plain, inner: set[str]) -> FileKind:
         misspelt = any(isinstance(each, list) and each and isinstance(each[0], dict) for each in written.values())
         return "scenario" if misspelt or outer - {"format", "game", "rules"} else "rules"
     entry = entry_shape(game).words
-    seats = set(map(entry.find, inner)) - {None, *roster_entry_shape(game).keys}
+    scenario_keys = set(map(entry.find, inner)) - {None, *roster_entry_shape(game).keys}
     # A file that names its game and has bands can be played as it stands.
     has_bands = "game" in outer and "count" not in game.fighter.model_fields and "count" in map(entry.find, inner)
-    return "scenario" if seats or has_bands or outer - set(ROSTER.keys) else "roster"
+    return "scenario" if scenario_keys or has_bands or outer - set(ROSTER.keys) else "roster"
 
 
 def _as_duel(game: Game, written: Plain, path: Path) -> Scenario | None:

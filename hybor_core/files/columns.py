@@ -14,12 +14,10 @@ from hybor_core.errors import InputError
 from hybor_core.files.formats import entry_shape, roster_entry_shape
 from hybor_core.files.problems import Problems
 from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, whole_number
-from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
+from hybor_core.files.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import current_language, tr
 
-# How near a title must be to one of the game's to pass for a slip.
-_SLIP = 0.8
 _CELLS_TRIED = 20
 _OF = ("", "d’", "de ", "de l’", "du ", "de la ", "of ")
 _SHORTEST_ABBREVIATION = 3
@@ -172,7 +170,7 @@ class Titles:
         return key
 
     def _possible_keys(self, raw: RawColumn, meant: list[str], taken: Collection[str]) -> list[str]:
-        """The likeliest first. A title in another number, as `Trade` is for `Trades`, counts only if its cells fit."""
+        """The keys that a column may hold, likeliest first. `Trade` counts for `Trades` only if its cells fit."""
         exact = [key for key in meant if key not in taken] or meant[:1]
         if meant == ["name"] or (meant and not raw.cells):
             return exact
@@ -203,7 +201,7 @@ class Titles:
         return None if self.meanings(raw.title) else next(found, None)
 
     def other(self, raw: RawColumn, taken: Collection[str], place: str, problems: Problems) -> Column | None:
-        """A column whose title is none of the game's keys. None, with a problem, if it is probably a slip for one."""
+        """A column whose title is none of the game's keys. None, with a problem, if it is probably a typo for one."""
         if id := self._derived.find(raw.title):
             return Column(raw.title, "derived", id, self._derived_labels[id])
         if self._notes_heading(raw.title) is None and (near := self._near_miss(raw, taken)):
@@ -226,8 +224,8 @@ class Titles:
             f"the game has no field for {titles}: this goes to the sheet’s notes, and changes no fight",
             f"le jeu n’a pas de champ pour {titles} : cela va dans les notes de la fiche, sans effet sur les combats",
         )
-        if seats := some_of(quoted(each) for each in unasked if self._scenario_keys.find(each) not in (None, "notes")):
-            cause += tr(f". {seats} is for a scenario to give", f". C’est au scénario de donner {seats}")
+        if keys := some_of(quoted(each) for each in unasked if self._scenario_keys.find(each) not in (None, "notes")):
+            cause += tr(f". {keys} is for a scenario to give", f". C’est au scénario de donner {keys}")
         problems.warn(place, cause)
 
     def _warn_of_map_keys(
@@ -261,7 +259,7 @@ class Titles:
         """The title of a missing column that this one misspells, abbreviates or adds words to, and whose cells fit."""
         absent = {key: names for key, names in self._any_number.spellings.items() if key not in (*taken, "notes")}
         fitting = {key: names for key, names in absent.items() if self._fits(key, raw)}
-        near = Words(fitting).nearest(raw.title, _SLIP)
+        near = Words(fitting).nearest(raw.title, TYPO_RATIO)
         # One of the game's other words is no misspelling, though it may be part of a title.
         if near and (fold(raw.title) in fold(near) or not self._other_labels.meanings(raw.title)):
             return near
@@ -280,7 +278,7 @@ class Titles:
         return self.title_for(title) if is_foreign else title
 
     def _plain_titles(self, key: str) -> tuple[str, ...]:
-        """Those that do not join an item's name to its field's."""
+        """The titles of a character's own field, or of an item's name: not those such as `Weapon bonus`."""
         holder, _, name = key.partition(".")
         return (holder, *self.shape.keys[holder].spellings) if name in ("", "name") else ()
 

@@ -24,7 +24,7 @@ from hybor_core.files.problems import Problems, join
 from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.spelling import not_among
 from hybor_core.files.validation import validate
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language, current_language, tr
 from hybor_core.model import Node, RecordKind
 
 
@@ -79,6 +79,23 @@ def ready_content(game: Game) -> dict[Language, Content]:
 def ready_characters(game: Game, language: Language = "en") -> list[Plain]:
     """The game's ready characters, each a whole plain fighter."""
     return [each.plain for each in ready_content(game)[language].characters]
+
+
+def ready_entries(game: Game) -> dict[str, Plain]:
+    """The ready characters as a scenario's entries, by name. Each language's name gives that translation."""
+    path = game.folder / "content" / "characters.toml"
+    if not path.is_file():
+        return {}
+    # Only the keys that were written, so that the others still follow house rules.
+    written = read_characters(game.without_house_rules(), path)
+    entries: dict[str, Plain] = {}
+    contents = ready_content(game)
+    # A name that is the same in both languages follows the reader's.
+    for content in (contents[current_language()], *contents.values()):
+        for entry, ready in zip(written, content.characters, strict=True):
+            translated = {id: entry[id] if id == "agent" else ready.plain[id] for id in entry}
+            entries.setdefault(ready.plain["name"], translated)
+    return entries
 
 
 def in_language(game: Game, characters: Sequence[Plain], language: Language) -> list[Plain]:

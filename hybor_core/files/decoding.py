@@ -39,7 +39,7 @@ def empty_file_cause() -> str:
 
 
 def _neighbour(path: Path) -> str:
-    """Windows hides extensions, so `duel.toml` is often `duel.toml.txt`."""
+    """A hint at a file with a similar name. Windows hides extensions, so `duel.toml` is often `duel.toml.txt`."""
     try:
         near = Words([each.name for each in path.parent.iterdir()], folded=str.casefold).nearest(path.name, 0.8)
     except OSError:
@@ -64,7 +64,7 @@ def decode_text(data: bytes, problems: Problems) -> str:
 
 
 def without_fence(text: str) -> str:
-    """Less the lines of backticks around a text that was copied from a chat or a manual. Line numbers stay."""
+    """The text without the Markdown fence that was copied along with it. Line numbers stay."""
     fenced = re.fullmatch(r"(\s*)```\w*[ \t]*(\n.*\n)[ \t]*```\s*", text, re.S)
     return fenced[1] + fenced[2] if fenced else text
 

@@ -10,10 +10,10 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.characters import entries_in, laid_over, plain_fighter, warn_of_item_keys
+from hybor_core.files.content import ready_entries
 from hybor_core.files.formats import entry_shape
 from hybor_core.files.limits import MAX_FIGHTERS, MAX_ROSTERS
 from hybor_core.files.problems import Problems, join, over_limit
-from hybor_core.files.ready import ready_entries
 from hybor_core.files.roster import Character, load_roster
 from hybor_core.files.spelling import Words, fold_name, quoted, some_of
 from hybor_core.files.toml_writing import toml_value
@@ -172,5 +172,5 @@ class EntryReader:
 
 
 def _by_name(characters: list[Character]) -> dict[str, Plain]:
-    """Each as an entry, with the usual size of its band."""
+    """Each character as an entry, with the usual size of its band."""
     return {each.written["name"]: each.written | ({"count": each.count} if each.count else {}) for each in characters}

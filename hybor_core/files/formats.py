@@ -11,10 +11,10 @@ from hybor_core.files.limits import MAX_FIGHTERS, MAX_ROUNDS
 from hybor_core.files.problems import Problems
 from hybor_core.files.shapes import (
     Choice,
+    Deferred,
     FilePath,
     Group,
     Key,
-    Later,
     MapOf,
     Number,
     PlayerSwitch,
@@ -29,7 +29,7 @@ from hybor_core.language import tr
 
 FileKind = Literal["scenario", "rules", "roster"]
 FORMAT = 1
-_NOT_A_FORMAT = 10**6  # so large a number is a slip, which no update would read
+_NOT_A_FORMAT = 10**6  # so large a number is a typo, which no update would read
 DEFAULT_ROUNDS = 100
 # The key of a plain fighter that holds its sheet's notes, if it has any. No field of a game can have this name.
 NOTES = "#notes"
@@ -50,21 +50,21 @@ def keys(table: str, **shapes: Shape) -> dict[str, Key]:
 
 HEADING = Group(keys("file", format=Number(1, FORMAT), game=Text()))
 SIDE = Group(keys("side", yields_after=Number(0, MAX_FIGHTERS), yields_with_leader=Switch(), focus_fire=Switch()))
-ROSTER = Group({**HEADING.keys, **keys("file", fighters=Later())})
+ROSTER = Group({**HEADING.keys, **keys("file", fighters=Deferred())})
 SCENARIO = Group(
     {
         **HEADING.keys,
-        **keys("file", max_rounds=Number(1, MAX_ROUNDS), roster=FilePath(), rules=Later(), scene=Later()),
-        **keys("file", sides=MapOf(SIDE), fighters=Later(), script=Later(), expect=Later()),
+        **keys("file", max_rounds=Number(1, MAX_ROUNDS), roster=FilePath(), rules=Deferred(), scene=Deferred()),
+        **keys("file", sides=MapOf(SIDE), fighters=Deferred(), script=Deferred(), expect=Deferred()),
     }
 )
 
 
 @cache
-def _seat_keys() -> dict[str, Key]:
+def _entry_keys() -> dict[str, Key]:
     """The keys of a `[[fighters]]` entry that concern this fight rather than the character."""
     return keys(
-        "seat",
+        "entry",
         character=Text(),
         roster=FilePath(),
         tab=Text(),
@@ -85,23 +85,23 @@ def character_shape(game: Game) -> Group:
     answers = Words({word: WORDING.aliases(f"player.{word}") for word in ("yes", "no", "unsure")})
     spellings = (*WORDING.aliases("common.player"), *own["player"].spellings)
     own["player"] = replace(own["player"], shape=PlayerSwitch(answers), spellings=spellings)
-    return Group(own | keys("seat", agent=agents))
+    return Group(own | keys("entry", agent=agents))
 
 
 def roster_entry_shape(game: Game) -> Group:
     """A roster's entry: a character, the usual size of its band, and its notes."""
-    return _with_seat_keys(game, ("count", "notes"))
+    return _with_entry_keys(game, ("count", "notes"))
 
 
 def entry_shape(game: Game) -> Group:
     """A scenario's entry."""
-    return _with_seat_keys(game, _seat_keys())
+    return _with_entry_keys(game, _entry_keys())
 
 
-def _with_seat_keys(game: Game, ids: Iterable[str]) -> Group:
+def _with_entry_keys(game: Game, ids: Iterable[str]) -> Group:
     """A game's own field wins over one of ours of the same name, and its own spelling over ours."""
     own = character_shape(game)
-    added = {id: _seat_keys()[id] for id in ids if id not in own.keys}
+    added = {id: _entry_keys()[id] for id in ids if id not in own.keys}
     for id, key in added.items():
         added[id] = replace(key, spellings=tuple(each for each in key.spellings if not own.words.meanings(each)))
     return Group({**own.keys, **added})

@@ -11,7 +11,7 @@ from hybor_core.files.toml_text import parse_toml
 
 
 def read_game_texts(path: Path) -> dict[str, Any]:
-    """Unlike a user's other files, it may be empty."""
+    """Read a texts file tolerantly. Unlike a user's other files, it may be empty."""
     data, problems = path.read_bytes(), Problems(str(path))
     try:
         return parse_toml(decode_text(data, problems), problems) if data.removeprefix(BOM_UTF8).strip() else {}

@@ -45,7 +45,7 @@ class Row:
     cells: dict[Column, Any] = field(default_factory=dict)
 
     def add_note(self, heading: str, cell: Any, key: str, problems: Problems) -> None:
-        """The dash after a heading reads the same in every language."""
+        """Add `heading – text` to the notes. Unlike a colon, a dash is spaced alike in every language."""
         if text := Text().read(_as_text(cell), key, problems):
             self.notes.append(f"{heading} – {text}" if heading else text)
 
@@ -72,7 +72,7 @@ def _note_player(titles: Titles, row: Row, title: str, cell: Any, problems: Prob
 def rows_of_entries(
     titles: Titles, entries: list[tuple[str, Any]], problems: Problems
 ) -> tuple[list[Row], list[Column]]:
-    """From the `[[fighters]]` of a TOML roster, whose keys serve as columns. Needs the game in force."""
+    """The rows of a TOML roster's `[[fighters]]`, whose keys serve as columns. Needs the game in force."""
     raw: dict[str, RawColumn] = {}
     place_of: dict[str, str] = {}
     for place, written in entries:
@@ -87,7 +87,7 @@ def rows_of_entries(
         if id := ids[title]:
             columns[title] = titles.column(title, id)
         elif not titles.meanings(title) and not titles.shape.words.meanings(title):
-            # Each entry has its own keys, so another's `armour` does not show that `armuer` is no slip.
+            # Each entry has its own keys, so another's `armour` does not show that `armuer` is no typo.
             columns[title] = column = titles.other(each, (), place_of[title], problems)
             # A number or a switch that is typed into TOML is meant to count in a fight.
             if column and column.use == "notes" and column.label == title and not all(map(_is_words, each.cells)):
@@ -129,7 +129,7 @@ def _row_of_entry(
 def rows_of_sheets(
     game: Game, titles: Titles, sheets: list[Worksheet], problems: Problems
 ) -> tuple[list[Row], list[Column]]:
-    """From every tab that has a row of titles. Needs the game in force."""
+    """The rows and columns of every tab that has titles. Needs the game in force."""
     sheets = [sheet for sheet in sheets if sheet.rows and not sheet.name.startswith("#")]
     if not sheets:
         raise problems.fatal("", empty_file_cause())
@@ -216,7 +216,7 @@ class _SheetReader:
         self.columns = {
             at: replace(each, tab=sheet.name) for at, each in titles.read(self._raw, place, problems).items()
         }
-        has_slips = len(problems.found) > before
+        has_typos = len(problems.found) > before
         self._fields = [each for each in self.columns.values() if each.use == "field"]
         for one, other in combinations(self._fields, 2):
             if all(fold(a) == fold(b) for a, b in zip(one.path, other.path, strict=False)):
@@ -227,7 +227,7 @@ class _SheetReader:
         given = {each.path[0] for each in self._fields}
         self._missing = [id for id, key in titles.shape.keys.items() if key.required and id not in given]
         # A misspelt title has been reported already.
-        if self._missing and not has_slips:
+        if self._missing and not has_typos:
             titled = ", ".join(quoted(titles.shape.words.local(id)) for id in self._missing)
             problems.add(place, tr(f"a column {titled} is needed", f"il faut une colonne {titled}"))
 

@@ -89,7 +89,7 @@ def load_scenario(
 
 
 def without_script(scenario: Scenario) -> Scenario:
-    """For many fights, where a script has no part. It warns of leaving one aside."""
+    """The scenario without its script and expectations, with a warning if it had any."""
     if not (scenario.script or scenario.expect):
         return scenario
     cause = tr("left aside, as only `hybor duel` plays it", "laissé de côté : seul `hybor duel` le joue")
@@ -118,10 +118,10 @@ def scenario_from(
         entries = reader.read(file.get("fighters"))
         file["fighters"] = [entry.written for entry in entries]
         sides = _sides(entries, file, problems)
-        seated = [(entry, name) for entry in entries for name in entry.names]
-        check_names_differ(((join(entry.key, "name"), name) for entry, name in seated), problems)
+        lineup = [(entry, name) for entry in entries for name in entry.names]
+        check_names_differ(((join(entry.key, "name"), name) for entry, name in lineup), problems)
         _respell_targets(entries, problems)
-        names = [name for _, name in seated]
+        names = [name for _, name in lineup]
         if "script" in file:
             file["script"] = script_shape(played, names).read(file["script"], "script", problems)
         if "expect" in file:
@@ -136,7 +136,7 @@ def scenario_from(
         "round": 0,
         "scene": scene,
         "sides": [encode_record(Side, Side(name=name, **file.get("sides", {}).get(name, {}))) for name in sides],
-        "fighters": [_seated(index, seated, sides) for index in range(len(seated))],
+        "fighters": [_starting_fighter(index, lineup, sides) for index in range(len(lineup))],
     }
     script = Script(**file["script"]) if "script" in file else None
     expect = Expectation(**file["expect"]) if "expect" in file else None
@@ -245,13 +245,13 @@ def _respell_targets(entries: list[Entry], problems: Problems) -> None:
                 problems.add(join(entry.key, "target"), words.why_not(target))
 
 
-def _seated(index: int, seated: list[tuple[Entry, str]], sides: list[str]) -> Plain:
-    entry, name = seated[index]
+def _starting_fighter(index: int, lineup: list[tuple[Entry, str]], sides: list[str]) -> Plain:
+    entry, name = lineup[index]
     assert entry.fighter is not None
     target = entry.written.get("target")
     quarry = [
         at
-        for at, (other, its_name) in enumerate(seated if target else ())
+        for at, (other, its_name) in enumerate(lineup if target else ())
         if other.side != entry.side and target in (its_name, other.name, other.side)
     ]
     place = {"index": index, "name": name, "side": sides.index(entry.side), "quarry": quarry}

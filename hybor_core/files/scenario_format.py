@@ -17,7 +17,7 @@ from hybor_core.engine.world import Plain
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.limits import MAX_ROUNDS
 from hybor_core.files.problems import Problems, join
-from hybor_core.files.shapes import Choice, Group, Key, Later, ListOf, MapOf, Number, Schema, Shape, Switch, Text
+from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
 from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
@@ -207,7 +207,7 @@ class _RollReadings:
     rolls: Sequence[Roll | None]
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
-        entries = ListOf(Later()).read([value] if isinstance(value, Mapping) else value, key, problems) or []
+        entries = ListOf(Deferred()).read([value] if isinstance(value, Mapping) else value, key, problems) or []
         if len(entries) > len(self.rolls):
             cause = tr(f"script.rolls has only {len(self.rolls)}", f"script.rolls n’en a que {len(self.rolls)}")
             problems.add(join(key, len(self.rolls)), cause)

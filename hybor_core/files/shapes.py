@@ -25,7 +25,7 @@ _DASHES = str.maketrans("−–—‐", "----")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _SEPARATOR = re.compile(r"[;,|\n]")
 _NAME_AND_NUMBER = re.compile(r"(.*?[^\s:=(])[\s:=(]{1,9}([+−-]?\d{1,9})\)?", re.S)
-_SLIP_FOR_NO = re.compile(r"f[alse]{3,5}|f[aux]{2,4}|n[no]{1,3}|non?\W.*")
+_MISTYPED_NO = re.compile(r"f[alse]{3,5}|f[aux]{2,4}|n[no]{1,3}|non?\W.*")
 _ESCAPES = str.maketrans({"\\": "/", "\t": "/t", "\n": "/n", "\r": "/r", "\f": "/f", "\b": "/b"})
 _NONES = (NO_VALUE, "–", "—", "none", "aucun", "aucune")
 _SWITCHES = {
@@ -110,7 +110,7 @@ class Switch:
 
 
 class PlayerSwitch(Switch):
-    """Also takes a player's name for a yes. Words listed as `unsure`, and slips for a no, are not names."""
+    """Also takes a player's name for a yes. Words listed as `unsure`, and typos for a no, are not names."""
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         return True if self.is_name(value) else super().read(value, key, problems)
@@ -120,7 +120,7 @@ class PlayerSwitch(Switch):
             return False
         if "no" in map(self.words.find, spaced_words(value).split()):  # as in `Friendly NPC`
             return False
-        return any(map(str.isalpha, value)) and not _SLIP_FOR_NO.fullmatch(fold_name(value))
+        return any(map(str.isalpha, value)) and not _MISTYPED_NO.fullmatch(fold_name(value))
 
 
 class Text:
@@ -185,7 +185,7 @@ class OrNone:
         return schema | ({"enum": [*schema["enum"], NO_VALUE]} if "enum" in schema else {})
 
 
-class Later:
+class Deferred:
     """A value that is read once more of the file is known."""
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:

@@ -12,6 +12,8 @@ from hybor_core.language import Language, current_language, tr
 _PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'"})
 _LONGEST_SHOWN = 60
 _MOST_LISTED = 40
+# How near a word must be to one of the game's to be taken for a typo.
+TYPO_RATIO = 0.8
 
 
 @lru_cache(maxsize=4096)
@@ -95,7 +97,7 @@ class Words:
 
     @property
     def are_names(self) -> bool:
-        """Names come from the user's file, and keywords from the game."""
+        """Whether these are names from the user's file, rather than the game's keywords."""
         return self._fold is fold_name
 
     def meanings(self, word: str) -> list[str]:

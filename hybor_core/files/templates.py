@@ -124,8 +124,8 @@ def _scenario(game: Game) -> Iterator[str]:
     keys, shape, side = SCENARIO.keys, entry_shape(game), tr("Heroes", "Héros")
     yield _line("max_rounds", keys["max_rounds"], DEFAULT_ROUNDS)
     yield _line("roster", keys["roster"], "roster.csv")
-    seat = {"side": side, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
-    yield from _fighters(game, shape, seat)
+    placing = {"side": side, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
+    yield from _fighters(game, shape, placing)
     ready = ready_characters(game, current_language()) or _examples(game)
     yield "\n# [[fighters]]"
     yield _line("character", shape.keys["character"], ready[-1]["name"])

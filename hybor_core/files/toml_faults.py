@@ -83,7 +83,7 @@ def _causes() -> dict[str | tuple[str, ...], str]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    """Those that hold more than a comment."""
+    """The lines that hold more than a comment."""
     line, start, at, text = _Line(1), 0, 0, text + "\n"
     while token := TOKEN.match(text, at):
         kind, at = token.lastgroup, token.end()

@@ -13,7 +13,7 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import play_fight
 from hybor_core.engine.reference import SeededTable
 from hybor_core.errors import InputError
-from hybor_core.files.content import ready_content
+from hybor_core.files.content import item_fields, ready_content
 from hybor_core.files.formats import character_shape
 from hybor_core.files.loading import is_built_in
 from hybor_core.files.problems import Problems
@@ -29,7 +29,7 @@ _ROUNDS_TRIED = 10
 
 
 def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
-    """`varied` names what the caller sets itself, such as `Guard.agent`. A script gets no warning."""
+    """Warn of each default that matters. `varied` names what the caller sets itself, such as `Guard.agent`."""
     if scenario.script or not _has_bounded_rules(scenario.game):
         return
     problems, game = Problems(scenario.source), scenario.game
@@ -141,7 +141,7 @@ class _ChoiceWatcher(SeededTable):
     def _other_answers(
         self, question: Question[Any, ...], who: Any, context: tuple[Any, ...], answer: Any
     ) -> dict[Any, set[str]]:
-        """A yes that is allowed counts even if no agent would say it."""
+        """The agents that would give each other answer. A yes that is allowed is listed even if none would."""
         others = defaultdict[Any, set[str]](set)
         if answer is False and question(self, who, True, *context) is None:
             others[True] = set()
@@ -163,7 +163,10 @@ class _ChoiceWatcher(SeededTable):
 
 
 def _default_agent(scenario: Scenario) -> Iterator[str]:
-    """Any choice that a player character never makes counts. For the others, only a yes, or what their traits allow."""
+    """A warning of the choices that the default agent never makes.
+
+    For a player character, any choice counts. For the others, only a yes, or what their traits allow.
+    """
     entries = [entry for entry in scenario.written["fighters"] for _ in range(entry.get("count", 1))]
     watched = {index for index, entry in enumerate(entries) if "agent" not in entry}
     if not watched:
@@ -221,9 +224,8 @@ def _entry_name(entry: Any) -> str:
 
 
 def _items_without_numbers(game: Game, entries: list[Plain]) -> Iterator[str]:
-    """A name alone brings nothing from the ready item of that name."""
-    items = [spec for spec in fields_of(game.fighter).values() if spec.declared.item and spec.kind.fields]
-    for spec in items:
+    """A warning for items that have only the name of a ready item, since its numbers do not come with it."""
+    for spec in (each for each in item_fields(game).values() if each.kind.fields):
         named = {entry[spec.name]["name"] for entry in entries if list(entry.get(spec.name, ())) == ["name"]}
         if not named:
             continue

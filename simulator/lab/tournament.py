@@ -115,11 +115,7 @@ def _character_pairings(roster: Path, only: Sequence[str], options: Options) -> 
     if (given := options.get("game")) is None:
         raise InputError(msg("{roster}: say which game it is for, with --game", roster=roster))
     game = with_agents(load_game(given, options.get("rules")), options.get("agents"))
-    characters: dict[str, dict[str, Any]] = {}
-    for character in read_characters(game, roster):
-        if characters.setdefault(name := character["name"], character) is not character:
-            cause = msg("two characters are named “{name}”", name=name)
-            raise InputError(f"{roster}: {cause}")
+    characters = {each["name"]: each for each in read_characters(game, roster)}
     names = _chosen(characters, only, str(roster))
     check_size(len(names) * (len(names) - 1) // 2)
     everyone = {"game": game.id, "fighters": [characters[name] for name in names]}

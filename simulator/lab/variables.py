@@ -1,4 +1,4 @@
-"""The values of a scenario that a question varies, named as in `Guard.count` or `rules.dice`."""
+"""The values of a scenario that `sweep`, `balance` and `compare` vary, named as in `Guard.count` or `rules.dice`."""
 
 import re
 import warnings
@@ -85,7 +85,7 @@ def variable_of(scenario: Scenario, name: str) -> Variable:
     for word in words:
         key, label, shape = _step(shape, value, word, name)
         if isinstance(value, dict) and key not in value:
-            _doubt_unless_held(scenario, path[0], key, name)
+            _warn_of_unknown_key(scenario, path[0], key, name)
         value = value.get(key, 0) if isinstance(value, dict) else value[key]
         labels.append(_label(texts, holder, path, label))
         path.append(key)
@@ -166,7 +166,7 @@ def _holders(scenario: Scenario) -> Iterator[_Holder]:
 
 
 def _holder_of(scenario: Scenario, name: str) -> tuple[_Holder, list[str]]:
-    """And the words that follow its name. That name may hold dots: the longest that fits is taken."""
+    """The table that a name starts with, and the words after it. A fighter's name may hold dots: the longest wins."""
     words = name.split(".")
     if SCENARIO.words.find(name) == "max_rounds":
         return _Holder("", (), SCENARIO, {"max_rounds": scenario.max_rounds}), words
@@ -199,11 +199,11 @@ def _step(shape: Shape, value: Any, word: str, name: str) -> tuple[str | int, st
 def _label(texts: Texts, holder: _Holder, parents: list[str | int], key: str) -> str:
     if parents:
         return texts.get(f"key.{parents[-1]}.{key}") or texts.get(f"field.{parents[-1]}.{key}") or key
-    return texts.get(f"{holder.labels}.{key}") or {"count": msg("Number"), "agent": "Agent"}.get(key, key)
+    return texts.get(f"{holder.labels}.{key}") or {"count": msg("Number"), "agent": msg("Agent")}.get(key, key)
 
 
-def _doubt_unless_held(scenario: Scenario, field: str | int, key: str | int, name: str) -> None:
+def _warn_of_unknown_key(scenario: Scenario, field: str | int, key: str | int, name: str) -> None:
     """A map takes any key, so a misspelt one would give a flat curve without a word."""
     if not any(key in fighter.get(field, ()) for fighter in scenario.world["fighters"]):
-        doubt = msg("nobody in this fight has it; check its spelling")
-        warnings.warn(f"{name}: {doubt}", HyborWarning, stacklevel=2)
+        cause = msg("nobody in this fight has it; check its spelling")
+        warnings.warn(f"{name}: {cause}", HyborWarning, stacklevel=2)

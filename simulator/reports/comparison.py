@@ -33,13 +33,7 @@ def comparison_report(comparison: Comparison) -> Report:
     parts: list[DataTable | Chart] = [
         *_what_differs(comparison, before, after),
         Bars(msg("Before and after"), list(shares), both),
-        Bars(
-            msg("The change, in points"),
-            list(shares),
-            moves,
-            Unit.SHARE_CHANGE,
-            comparison.threshold,
-        ),
+        Bars(msg("The change, in points"), list(shares), moves, Unit.SHARE_CHANGE, comparison.threshold),
         DataTable(msg("Results"), columns, rows, marked=[at for at, line in enumerate(lines) if line[1].clear]),
     ]
     facts = wording.facts_of([comparison.before, comparison.after], comparison.before.interrupted, scenario)

@@ -1,4 +1,4 @@
-"""A report, before it takes any form."""
+"""The parts of a report, which the terminal, the web page and the CSV each render."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

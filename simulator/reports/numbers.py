@@ -22,7 +22,7 @@ def trimmed(number: float, decimals: int = _MOST_DECIMALS) -> str:
 
 
 def percent(share: float) -> str:
-    """A share that was asked for, rather than measured."""
+    """An exact share, such as a goal, with all its digits."""
     return trimmed(share * 100) + _suffix(Unit.SHARE)
 
 

@@ -31,7 +31,7 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
         Commands(msg("Fights to replay"), dict(_replays(simulation, duel_command))),
     ]
     facts = wording.facts_of([simulation], simulation.interrupted, scenario)
-    title, sheet = wording.title_of("Simulation", scenario), _sheet(simulation, results, fighters)
+    title, sheet = wording.title_of(msg("Simulation"), scenario), _sheet(simulation, results, fighters)
     return Report(title, list(_findings(simulation)), facts, parts, sheet, simulation.seed)
 
 
@@ -156,5 +156,5 @@ def _sheet(simulation: Simulation, results: DataTable, fighters: DataTable) -> D
         [length, rounds, wording.rounds_word(simulation), Figure(share)] for rounds, share in simulation.lengths.items()
     ]
     rows += [[rules.columns[-1], *row] for row in rules.rows]
-    columns = ["Section", msg("Subject"), *results.columns, wording.fights_label()]
+    columns = [msg("Section"), msg("Subject"), *results.columns, wording.fights_label()]
     return DataTable("", columns, [[*row, simulation.fights] for row in rows])

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from hybor_core.locale import msg, msg_in
+from hybor_core.locale import message_languages, msg, msg_in, speaking
 from simulator.reports.document import Cell, Figure, Report
 from simulator.reports.numbers import trimmed
 
@@ -26,8 +26,15 @@ def csv_bytes(report: Report) -> bytes:
 
 
 def is_a_report(start: bytes) -> bool:
+    """By its last heading, in any language."""
     heading = start.partition(b"\r\n")[0]
-    return heading.endswith((b',"Seed"', b';"Graine"'))
+    return any(heading.endswith(_last_heading(language)) for language in message_languages())
+
+
+def _last_heading(language: str) -> bytes:
+    with speaking(language):
+        separator, seed = msg_in("CSV separator", ","), msg("Seed")
+    return f'{separator}"{seed}"'.encode()
 
 
 def _headings(column: str, figure: bool) -> Iterator[str]:

@@ -45,10 +45,7 @@ def _extremes(sweep: Sweep) -> Iterator[str]:
         wins = in_words(Figure(shares[values]))
         yield labelled(f"{label} {sweep.side}", msg("{where}, with {wins} of wins.", where=where, wins=wins))
     if close := sum(share.high >= shares[most].low for share in shares.values()) - 1:
-        yield labelled(
-            msg("Other variants too close to the best to call"),
-            close,
-        )
+        yield labelled(msg("Other variants too close to the best to call"), close)
 
 
 def _one_axis(sweep: Sweep) -> Iterator[Chart]:

@@ -1,4 +1,4 @@
-"""What the reports of every question say in the same way."""
+"""Labels, tables and charts that several reports share."""
 
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
@@ -34,11 +34,11 @@ def hero_falls_label() -> str:
 
 def rounds_word(simulation: Simulation) -> str:
     """A game may have its own word."""
-    return simulation.scenario.game.texts().get("label.rounds") or "Rounds"
+    return simulation.scenario.game.texts().get("label.rounds") or msg("Rounds")
 
 
 def rounds_label(simulation: Simulation) -> str:
-    return msg("{simulation} on average", simulation=rounds_word(simulation))
+    return msg("{rounds} on average", rounds=rounds_word(simulation))
 
 
 def fights_label() -> str:
