@@ -93,8 +93,9 @@ def test_texts_reworded_since_the_export_pass_with_a_note(system, bundle, monkey
     )
     game = hybor.load_game("hybor").with_texts({})
     monkeypatch.setattr("exporters.wording.load_texts", texts.read_texts)
-    for folder in (system, bundle):
-        findings = checked(folder, game)
+    # A Mod with a record of format 1 is expected to be the first release's.
+    for folder, parts in ((system, None), (bundle, ["macros", "sheet"] if format == 1 else None)):
+        findings = checked(folder, game, parts)
         assert said(findings) == ""
         assert [note for note in findings.notes if "in another way" in note]
 
