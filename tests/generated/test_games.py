@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -61,3 +62,11 @@ def test_a_new_list_fits_a_field_that_may_hold_none(new, tmp_path):
     after = f"@action()\ndef brace(table: Table, me: Fighter) -> None:\n    me.guards = {new}"
     game = tiny_game(tmp_path, fields="guards: list[Stance | None] = state([])", after=after)
     assert "me.guards = " in compile_game(game)
+
+
+def test_a_status_in_foundry_may_read_a_side(tmp_path):
+    right = next(each for each in map(generate, range(9)) if not each.doubts)
+    source = re.sub(r'(Status\("\w+", )\w+', r"\1is_hostile", right.source)
+    source = source.replace("TURNS =", "def is_hostile(me: Fighter) -> bool:\n    return me.side == 1\n\nTURNS =")
+    verdict = judge(replace(right, source=source), tmp_path, ["foundry"])
+    assert (verdict.faults, verdict.agreed) == ({}, ["foundry"])

@@ -86,8 +86,24 @@ async function refresh() {
   const uuids = [...staleActors];
   staleActors.clear();
   isRefreshQueued = false;
-  for (const uuid of uuids) await actorAt(uuid)?.showStatuses();
-  for (const combat of game.combats) if (combat instanceof RulesCombat && combat.started) await combat.followRules();
+  const fights = [...game.combats].filter((combat) => combat instanceof RulesCombat && combat.started);
+  await showStatuses(uuids, fights);
+  for (const combat of fights) await combat.followRules();
+}
+
+/** A status may read a side, a place in the fight or a link to a fighter, so it is read at the actor's table. */
+async function showStatuses(stale, fights) {
+  const shown = new Set();
+  for (const place of [...fights.map(({ id }) => ({ fight: id })), { fight: null, scene: canvas.scene?.id }]) {
+    const due = (place.fight ? seated(place) : stale).filter((uuid) => !shown.has(uuid));
+    if (due.length === 0) continue;
+    const seats = seatsOf({ ...place, fighters: union(due, seated(place)) });
+    const { fighters } = tableOf(worldOf(seats));
+    for (const [index, uuid] of due.entries()) {
+      shown.add(uuid);
+      await seats.actors[index]?.showStatuses(fighters[index]);
+    }
+  }
 }
 
 function onUpdateCombat(combat, changes, options) {

@@ -162,8 +162,8 @@ class RulesActor extends foundry.documents.Actor {
     return this.system[field];
   }
 
-  async showStatuses() {
-    const me = loneFighter(plainFighter(this));
+  /** `me` is its live fighter. */
+  async showStatuses(me) {
     for (const [id, holds] of Object.entries(STATUSES)) {
       const active = holds(me);
       if (this.statuses.has(id) !== active) await super.toggleStatusEffect(id, { active, overlay: id === "out" });
