@@ -86,9 +86,8 @@ async function refresh() {
   const uuids = [...staleActors];
   staleActors.clear();
   isRefreshQueued = false;
-  const fights = [...game.combats].filter((combat) => combat instanceof RulesCombat && combat.started);
-  await showStatuses(uuids, fights);
-  for (const combat of fights) await combat.followRules();
+  await showStatuses(uuids, [...game.combats].filter((combat) => combat.started));
+  for (const combat of game.combats) if (combat instanceof RulesCombat && combat.started) await combat.followRules();
 }
 
 /** A status may read a side, a place in the fight or a link to a fighter, so it is read at the actor's table. */
