@@ -59,7 +59,7 @@ def without_memo(case: str, fights: int) -> float:
 
 
 def in_python(case: str, fights: int) -> float:
-    """With no statistics and no record, which is the reference at its fastest."""
+    """With no statistics and no record, which is Python at its fastest."""
     scenario, start = hybor.load_scenario(CASES / f"{case}.toml"), perf_counter()
     with scenario.game.in_force():
         for fight in range(fights):

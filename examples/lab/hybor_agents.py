@@ -12,7 +12,7 @@ def rage_once_hurt(table: Table, me: Fighter, instinctive: bool, prospect: Prosp
 
 
 def hit_the_weakest(table: Table, me: Fighter) -> Fighter:
-    # These two lines are outside the subset, so fights with this agent run on the Python reference.
+    # These two lines are outside the subset, so fights with this agent run in Python.
     foes = [foe for foe in table.fighters if are_foes(me, foe)]
     return min(foes, key=lambda foe: foe.vitality - foe.damage_taken)
 

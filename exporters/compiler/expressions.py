@@ -240,7 +240,7 @@ class Expressions:
                 f"{left.kind} and {right.kind} cannot be compared",
                 f"les types {left.kind} et {right.kind} ne se comparent pas",
             )
-            hint = tr("compare their fields", "comparez leurs champs")
+            hint = tr("compare their entries or fields one by one", "comparez leurs éléments ou leurs champs un à un")
             self.scope.refuse(node, cause, hint)
         if "none" not in tags:
             kind = INT if "int" in tags else left.kind

@@ -152,11 +152,12 @@ class Scope:
             return replace(expr, kind=replace(kind, item=wanted.element), args=(*items, *count))
         if (kind.tag, kind.cls) == (wanted.tag, wanted.cls) and _bare(kind.item) == _bare(wanted.item):
             return expr
-        hint = (
-            tr(f"write `{wanted.cls.__name__}(...)`", f"écrivez `{wanted.cls.__name__}(...)`")
-            if wanted.tag == "enum"
-            else tr("a name keeps one type throughout", "un nom garde le même type du début à la fin")
-        )
+        if wanted.tag == "enum":
+            hint = tr(f"write `{wanted.cls.__name__}(...)`", f"écrivez `{wanted.cls.__name__}(...)`")
+        elif kind.optional and kind.tag == "enum" and wanted.is_numeric:
+            hint = tr("test it first, with `is not None`", "testez-la d’abord, avec `is not None`")
+        else:
+            hint = tr("a name keeps one type throughout", "un nom garde le même type du début à la fin")
         cause = tr(
             f"this is {kind}, where {wanted} is needed", f"ceci est de type {kind}, alors qu’il faut le type {wanted}"
         )

@@ -87,7 +87,7 @@ def _engines(simulations: Collection[Simulation]) -> Iterable[str]:
     if any(not each.why_reference for each in simulations):
         yield msg("Played on the compiled rules, in V8.")
     for why in dict.fromkeys(each.why_reference for each in simulations if each.why_reference):
-        yield msg("Played on the Python reference, which is slower, where an agent does not compile: {why}", why=why)
+        yield msg("Played in Python, which is slower, where an agent does not compile: {why}", why=why)
 
 
 def shares_of(simulation: Simulation, *, draw: bool, hero_falls: bool) -> dict[str, Estimate | None]:

@@ -17,7 +17,7 @@ CHAMPION = CASES / "hybor-champion.toml"
 
 
 def whole_fights(played):
-    """Every whole fight on the Python reference, with no states and no merging."""
+    """Every whole fight in Python, with no states and no merging."""
 
     def play(table):
         table.result = play_fight(table, played.max_rounds)

@@ -16,7 +16,7 @@ from tests.lab.support import AGENTS, CHAMPION, LAB, PICTS, changed
 
 
 def answers(**options):
-    """Compiled fights, fights on the reference under house rules, and paired fights."""
+    """Compiled fights, fights in Python under house rules, and paired fights."""
     hunter = changed(PICTS, {"Borvann.agent": "hunter"}, agents=AGENTS, rules=LAB / "deadlier.toml")
     return [
         hybor.simulate(CHAMPION, precision=0.01, seed=4, **options).as_json(),
