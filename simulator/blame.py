@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, InputError
 from hybor_core.files.loading import runs_only_built_in_code
+from hybor_core.files.user_agents import blame_play
 from hybor_core.language import tr
-from hybor_core.user_agents import blame_play
 from simulator.guards import guard, inexact_number, missing_value
 
 

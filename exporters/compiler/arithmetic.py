@@ -20,8 +20,8 @@ from exporters.compiler.terms import (
 )
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import Rule
+from hybor_core.model import FieldSpec, Kind, fields_of
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,9 @@ from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr
 from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.kinds import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, Kind
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
 from hybor_core.language import tr
-from hybor_core.model import EnumKind, ListKind
+from hybor_core.model import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
 
 if TYPE_CHECKING:
     from exporters.compiler.expressions import Expressions

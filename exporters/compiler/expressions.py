@@ -8,12 +8,8 @@ from functools import reduce
 from exporters.compiler.calls import Calls
 from exporters.compiler.scope import Scope, as_none, has_call
 from exporters.compiler.tree import Expr, Place, known_value
-from hybor_core.engine.fields import Role
-from hybor_core.engine.in_force import InForce
-from hybor_core.engine.kinds import BOOL, FIGHTER, INT, NONE, TEXT, Kind, fields_of
-from hybor_core.engine.records import Side
 from hybor_core.language import tr
-from hybor_core.model import ListKind, RecordKind
+from hybor_core.model import BOOL, FIGHTER, INT, NONE, TEXT, InForce, Kind, ListKind, RecordKind, Role, Side, fields_of
 
 ARITHMETIC = {
     ast.Add: "add",

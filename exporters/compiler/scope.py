@@ -13,11 +13,10 @@ from exporters.compiler.tree import Expr, Site
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import BOOL, INT, NONE, POOL, TEXT, Kind
 from hybor_core.engine.parameters import Rule, parameters_of
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.language import tr
-from hybor_core.model import EnumKind, ListKind
+from hybor_core.model import BOOL, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
 
 
 class SubsetError(GameError):

@@ -19,11 +19,10 @@ from exporters.compiler.tree import (
     Return,
     Statement,
 )
-from hybor_core.engine.fields import CHANGED_IN_PLAY
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import INT, NONE, Kind, kind_of, why_no_kind
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.language import tr
+from hybor_core.model import CHANGED_IN_PLAY, INT, NONE, Kind, kind_of, why_no_kind
 
 _KEYWORDS = (ast.While, ast.Match, ast.Try, ast.Raise, ast.Assert, ast.Global)
 

@@ -11,8 +11,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from hybor_core.engine.fields import LARGEST_NUMBER
 from hybor_core.locale import LazyMessage
+from hybor_core.model import LARGEST_NUMBER
 
 Span = tuple[int, int]
 ANY_NUMBER: Span = (-LARGEST_NUMBER, LARGEST_NUMBER)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from hybor_core.engine.kinds import Kind
 from hybor_core.engine.parameters import Parameter, Rule
+from hybor_core.model import Kind
 
 
 class Place(NamedTuple):

@@ -15,9 +15,8 @@ from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored
 from exporters.rendering import json_text, render
 from exporters.runtime import SESSION, runtime
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import Kind, fields_of
-from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES, Language
+from hybor_core.model import Kind, Plain, fields_of
 
 _HERE = Path(__file__).parent
 _GLUE = (

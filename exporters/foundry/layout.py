@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT, field_name, names_no_table_takes, refuse
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Shortcut, Status
-from hybor_core.engine.world import blank_record, decode_record
 from hybor_core.files import content
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
+from hybor_core.model import Role, blank_record, decode_record, fields_of
 
 ACTOR_TYPES = ("character", "npc")
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.

@@ -17,9 +17,9 @@ from exporters.foundry.package.self_test import self_test_data
 from exporters.provenance import RECORD_FILE, Provenance, with_record
 from exporters.rendering import json_text, render
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.errors import HyborWarning
 from hybor_core.language import tr
+from hybor_core.model import Plain
 
 _SCRIPTS = ("shared", "migration", "self_test", "party")
 

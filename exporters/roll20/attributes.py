@@ -9,10 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from exporters.compiler.terms import Attribute
-from hybor_core.engine.fields import WRITTEN_BY_USERS, Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.texts import Texts
+from hybor_core.model import WRITTEN_BY_USERS, FieldSpec, Role, fields_of
 
 # Roll20 answers these itself, whatever the character holds.
 _ROLL20_OWN = frozenset(

@@ -14,9 +14,9 @@ from exporters.roll20.revisions import revisions_after
 from exporters.roll20.sheet.files import sheet_files
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import Name, clashes, refuse
-from hybor_core.engine.world import Plain
 from hybor_core.files.content import ready_characters
 from hybor_core.language import LANGUAGES, tr
+from hybor_core.model import Plain
 
 
 def roll20_bundle(game: Game, roster: Sequence[Plain], previous: Provenance | None) -> dict[str, bytes]:

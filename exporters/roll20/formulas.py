@@ -18,8 +18,8 @@ from exporters.compiler.terms import (
     tabulated,
 )
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.kinds import Kind
 from hybor_core.engine.parameters import Parameter, Rule, result_of
+from hybor_core.model import Kind
 
 ROLLED = Term.of(Rolled())
 

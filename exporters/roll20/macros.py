@@ -17,8 +17,8 @@ from exporters.roll20.self_test import self_test
 from exporters.roll20.wording import Wording, card, has_total, roll20_texts
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import blank_record
 from hybor_core.language import LANGUAGES, Language
+from hybor_core.model import blank_record
 
 SELF_TEST = "self-test"
 MOST_CHARACTERS = 10_000

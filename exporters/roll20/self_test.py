@@ -15,14 +15,11 @@ from exporters.roll20.folding import fold, placeholder
 from exporters.roll20.formulas import Formulas
 from exporters.roll20.wording import Wording, card, has_total, roll20_texts
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.records import Record
-from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.files.loading import blame
 from hybor_core.language import Language
+from hybor_core.model import Plain, Record, Role, blank_record, decode_record, fields_of
 
 # Where the dice fall, from their lowest total (0) to their highest (1).
 _HEIGHTS = (0.5, 0.2, 0.0, 1.0)

@@ -11,7 +11,7 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
 from hybor_core.engine.table import Table
 from hybor_core.language import tr
-from hybor_core.model import Bounds, Kind
+from hybor_core.model import Bounds
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
@@ -278,8 +278,3 @@ class Agent:
         caller = sys._getframe(1)
         self.id, self.place = id, f"{caller.f_code.co_filename}:{caller.f_lineno}"
         self.answers: dict[str, Rule] = {**(like.answers if like else {}), **answers}
-
-
-def choices_of(kind: Kind) -> list[Any]:
-    """The values of a bool or an enum."""
-    return kind.members

@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING, cast
 
 from hybor_core.engine.declarations import event
-from hybor_core.engine.in_force import InForce
-from hybor_core.engine.records import Combatant
 from hybor_core.engine.table import Table
+from hybor_core.model import Combatant, InForce
 
 if TYPE_CHECKING:
     from hybor_core.engine.game import Turns

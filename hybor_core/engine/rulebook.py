@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.world import encode_record
 from hybor_core.language import Language
+from hybor_core.model import encode_record, fields_of
 
 # Where a statement comes from: the source text, the game's other pages, or this project.
 ORIGINS = ("rule", "related", "ruling")

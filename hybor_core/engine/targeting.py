@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hybor_core.engine.declarations import question
 from hybor_core.engine.loop import are_foes, is_fighting, turns
-from hybor_core.engine.records import Combatant
 from hybor_core.engine.table import FighterT, Table
+from hybor_core.model import Combatant
 
 if TYPE_CHECKING:
     # Each game reads the answer to `target` as its own fighter.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.records import Combatant
 from hybor_core.engine.table import Table
+from hybor_core.model import Combatant
 
 
 def successes(faces: Sequence[int], on: int) -> int:

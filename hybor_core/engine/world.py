@@ -1,46 +1,17 @@
 """A table's whole state in plain form: a world, which is `{"round", "scene", "sides", "fighters"}`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.table import Table
 from hybor_core.model import (
-    FieldSpec,
-    Kind,
     Plain,
-    Record,
     Side,
-    blank_record,
     decode_record,
     encode_record,
     live_class,
 )
-
-__all__ = [
-    "Plain",
-    "blank_record",
-    "blank_value",
-    "decode",
-    "decode_record",
-    "encode",
-    "encode_record",
-    "lay_table",
-    "live_fighters",
-    "world_on",
-]
-
-
-def encode(kind: Kind, value: Any) -> Any:
-    return None if value is None else kind.encode(value)
-
-
-def decode(kind: Kind, plain: Any, fighters: Sequence[Any] = ()) -> Any:
-    return None if plain is None else kind.decode(plain, fighters)
-
-
-def blank_value(model: type[Record], spec: FieldSpec) -> Any:
-    return spec.blank()
 
 
 def live_fighters(game: Game, world: Mapping[str, Any]) -> list[Any]:

@@ -7,7 +7,6 @@ from operator import getitem
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain, encode_record
 from hybor_core.files.limits import MAX_CHARACTERS
 from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.shapes import Group, MapOf
@@ -15,7 +14,7 @@ from hybor_core.files.spelling import TYPO_RATIO, Words, quoted
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
-from hybor_core.model import Node, RecordKind
+from hybor_core.model import Node, Plain, RecordKind, encode_record
 
 
 def entries_in(fighters: Any, problems: Problems) -> list[tuple[str, Any]]:

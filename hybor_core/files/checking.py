@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.checked_file import CheckedFile
 from hybor_core.files.columns import Titles
@@ -24,6 +23,7 @@ from hybor_core.files.toml_text import names_in
 from hybor_core.files.user_agents import with_agents
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
+from hybor_core.model import Plain
 
 _ENTRIES_SEEN = 200
 

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from itertools import product
 from typing import Any, Literal
 
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
 from hybor_core.errors import InputError
@@ -17,6 +16,7 @@ from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, w
 from hybor_core.files.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import current_language, tr
+from hybor_core.model import Role
 
 _CELLS_TRIED = 20
 _OF = ("", "d’", "de ", "de l’", "du ", "de la ", "of ")

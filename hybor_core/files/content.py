@@ -14,9 +14,6 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, fields_of
-from hybor_core.engine.records import Record
-from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import NOTES, check_format
@@ -25,7 +22,7 @@ from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.spelling import not_among
 from hybor_core.files.validation import validate
 from hybor_core.language import LANGUAGES, Language, current_language, tr
-from hybor_core.model import Node, RecordKind
+from hybor_core.model import FieldSpec, Node, Plain, Record, RecordKind, encode_record, fields_of
 
 
 class _Wording(BaseModel):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.characters import entries_in, laid_over, plain_fighter, warn_of_item_keys
 from hybor_core.files.content import ready_entries
@@ -19,6 +18,7 @@ from hybor_core.files.spelling import Words, fold_name, quoted, some_of
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
+from hybor_core.model import Plain
 
 _NOT_OF_THE_FIGHTER = ("character", "roster", "tab", "notes")
 

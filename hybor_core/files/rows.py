@@ -8,7 +8,6 @@ from itertools import combinations
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.characters import warn_of_item_keys
 from hybor_core.files.columns import Column, RawColumn, Titles
@@ -22,6 +21,7 @@ from hybor_core.files.spreadsheets import Worksheet
 from hybor_core.files.toml_text import parse_toml
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.language import tr
+from hybor_core.model import Plain
 
 _FIRST_ROWS = 50
 _LONGEST_TITLE = 200

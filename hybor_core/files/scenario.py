@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.records import Side
-from hybor_core.engine.world import Plain, encode_record
 from hybor_core.errors import InputError
 from hybor_core.files.characters import check_names_differ, laid_over
 from hybor_core.files.documents import read_document
@@ -25,6 +23,7 @@ from hybor_core.files.user_agents import with_agents
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
+from hybor_core.model import Plain, Side, encode_record
 
 
 @dataclass(frozen=True)

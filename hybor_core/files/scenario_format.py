@@ -8,12 +8,9 @@ from itertools import chain
 from typing import Any
 
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.fields import Declared, Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FIGHTER, INT, Kind, fields_of
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import Input, Parameter, result_of
-from hybor_core.engine.world import Plain
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.limits import MAX_ROUNDS
 from hybor_core.files.problems import Problems, join
@@ -21,6 +18,7 @@ from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf,
 from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
+from hybor_core.model import FIGHTER, INT, Declared, Kind, Plain, Role, fields_of
 
 
 @dataclass(frozen=True)

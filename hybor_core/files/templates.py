@@ -6,10 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from hybor_core.engine.fields import LARGEST_NUMBER, Role, resolve
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
-from hybor_core.engine.world import Plain, blank_record, blank_value
 from hybor_core.errors import InputError
 from hybor_core.files.columns import Titles
 from hybor_core.files.content import ready_characters
@@ -32,6 +30,7 @@ from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
 from hybor_core.language import current_language, tr
+from hybor_core.model import LARGEST_NUMBER, Plain, Role, blank_record, resolve
 from hybor_core.writing import write_file
 
 _COMMENT_COLUMN = 30
@@ -139,7 +138,7 @@ def _scenario(game: Game) -> Iterator[str]:
         yield f"\n[scene]  # {keys['scene'].description}"
         for id, key in scene.items():
             field, spec = game.scene.model_fields[id], user_fields(game.scene)[id]
-            value = field.default if isinstance(field.default, bool) else blank_value(game.scene, spec)
+            value = field.default if isinstance(field.default, bool) else spec.blank()
             yield _line(id, key, value, used=key.required)
     listing = tr("`hybor init rules` lists them.", "`hybor init rules` en donne la liste.")
     yield f"\n[rules]  # {keys['rules'].description} {listing}"

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from hybor_core.engine.fields import WRITTEN_BY_USERS, Declared
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
-from hybor_core.engine.records import Combatant, HouseRules, Record
 from hybor_core.engine.texts import load_texts
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, OrNone, Shape, Switch, Text
 from hybor_core.files.spelling import Spelling, Words, fold_name
 from hybor_core.language import LANGUAGES
-from hybor_core.model import RecordKind
+from hybor_core.model import (
+    WRITTEN_BY_USERS,
+    Combatant,
+    Declared,
+    FieldSpec,
+    HouseRules,
+    Kind,
+    Record,
+    RecordKind,
+    fields_of,
+)
 
 _UNBOUNDED = Declared()
 

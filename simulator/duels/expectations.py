@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.narration import Narrator
-from hybor_core.engine.world import Plain
 from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
+from hybor_core.model import Plain, fields_of
 from simulator.duels.values import as_expected
 
 if TYPE_CHECKING:

@@ -11,10 +11,11 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, play_fight
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, world_on
+from hybor_core.engine.world import world_on
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.language import Language, current_language, speaking, tr
+from hybor_core.model import Plain
 from simulator.blame import blaming
 from simulator.duels.bounds import TableT, watching_bounds
 from simulator.duels.defaults import warn_of_defaults

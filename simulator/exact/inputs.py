@@ -5,7 +5,6 @@ from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.world import Plain
 from hybor_core.errors import InputError
 from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
@@ -14,6 +13,7 @@ from hybor_core.files.shapes import Group
 from hybor_core.files.spelling import Words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.duels.values import as_plain
 from simulator.lab.variables import named
 

@@ -6,11 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Parameter, result_of
-from hybor_core.engine.world import Plain
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
+from hybor_core.model import Kind, Plain, fields_of
 from simulator.exact.actions import ActionOdds, Outcome
 from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
 from simulator.exact.rolls import RollOdds, readings_of

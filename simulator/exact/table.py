@@ -9,8 +9,8 @@ from hybor_core.engine.dice import Dice, Pool, check_draw
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.reference import SeededTable
-from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.exact.lazy_dice import LazyDice
 from simulator.exact.limits import MOST_PATHS, OverBudgetError
 from simulator.paths import ForkPath, every_path

@@ -7,7 +7,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from hybor_core.engine.fields import LARGEST_NUMBER
 from hybor_core.engine.texts import Texts
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.formats import SCENARIO, SIDE, entry_shape
@@ -18,6 +17,7 @@ from hybor_core.files.shapes import Group, ListOf, MapOf, Number, Shape
 from hybor_core.files.spelling import Words, fold_name, quoted
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.locale import msg
+from hybor_core.model import LARGEST_NUMBER
 
 Value = int | bool | str
 _RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?")

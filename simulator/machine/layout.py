@@ -10,10 +10,9 @@ from exporters.compiler.reach import Analysis
 from exporters.compiler.roots import answers_of
 from exporters.compiler.tree import Expr, Place
 from hybor_core.engine import loop
-from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
+from hybor_core.model import Kind, Role, fields_of
 
 _MOST_CIRCUMSTANCES = 16
 

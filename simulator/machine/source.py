@@ -6,10 +6,9 @@ from pathlib import Path
 from exporters.compiler.literals import literal
 from exporters.runtime import runtime
 from hybor_core.engine import loop
-from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
+from hybor_core.model import Kind, Role, fields_of
 from simulator.machine.layout import StateLayout, layout_of
 from simulator.programs import module_of
 from simulator.v8 import script

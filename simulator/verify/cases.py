@@ -11,8 +11,8 @@ from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.samples import NAMES, UNPLAYABLE, sample_duel, sample_inputs, sample_world
-from hybor_core.engine.world import Plain, live_fighters
-from hybor_core.model import RecordKind
+from hybor_core.engine.world import live_fighters
+from hybor_core.model import Plain, RecordKind
 from simulator.duels.moves import Move, UnfitError
 from simulator.verify.branches.search import search
 from simulator.verify.moves import Case, MoveTable, can_be_stored, has_begun, one_move

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.world import Plain
+from hybor_core.model import Plain, fields_of
 from simulator.duels.rolls import LoneRoll
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference

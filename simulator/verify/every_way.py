@@ -10,7 +10,7 @@ from typing import Any, Literal
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
+from hybor_core.model import Plain
 from simulator.paths import ForkPath, every_path
 from simulator.verify.entry_points import subject_of
 from simulator.verify.replaying import JournalTable

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.duels.moves import sides_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.every_way import ExploredMove

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import FieldSpec
-from hybor_core.engine.world import Plain
+from hybor_core.model import FieldSpec, Plain, Role
 from simulator.duels.moves import Move
 
 Replay = Callable[[list[Plain]], list[Plain]]

@@ -13,8 +13,9 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, world_on
+from hybor_core.engine.world import world_on
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.duels.moves import Move, live_inputs, options_offered, refusal_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.comparison import Mismatch, state_mismatches

@@ -10,7 +10,7 @@ from exporters.compiler.reach import reach_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import blend, sample_duel, sample_fight, sample_inputs
-from hybor_core.engine.world import Plain
+from hybor_core.model import Plain
 from simulator.verify.entry_points import LOOP_STEPS
 from simulator.verify.every_way import ExploredMove, explore
 from simulator.verify.thresholds import variations

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-from hybor_core.engine.fields import WRITTEN_BY_USERS, Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, fields_of
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.files.house_rules import changed_rules
 from hybor_core.files.scenario_format import roll_inputs
+from hybor_core.model import WRITTEN_BY_USERS, FieldSpec, Plain, Role, blank_record, fields_of
 from simulator.duels.rolls import LoneRoll, usual_input
 from simulator.duels.values import as_written
 from simulator.verify.moves import Case, has_begun

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.rulebook import rule_ids
 from hybor_core.files.loading import built_in_games
 from hybor_core.language import LANGUAGES
+from hybor_core.model import fields_of
 from tests.support import ROOT, run
 
 

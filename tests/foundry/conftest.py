@@ -6,7 +6,7 @@ import pytest
 import hybor
 from exporters.foundry.system import foundry_system
 from exporters.provenance import RECORD_FILE, parse_record
-from hybor_core.engine.world import blank_record
+from hybor_core.model import blank_record
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.shipped import Shipped
 

@@ -8,13 +8,12 @@ import pytest
 import hybor
 from exporters.runtime import runtime
 from hybor_core.engine import loop
-from hybor_core.engine.fields import CHANGED_IN_PLAY, resolve
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.samples import sample_world
 from hybor_core.engine.world import world_on
 from hybor_core.files.scenario import load_scenario
+from hybor_core.model import CHANGED_IN_PLAY, fields_of, resolve
 from simulator.sampling.sampler import sampler_source
 from simulator.v8 import V8
 

@@ -6,8 +6,8 @@ import shutil
 import hybor
 from exporters.foundry.package.leveldb import database_files
 from exporters.foundry.package.packs import read_pack
-from hybor_core.engine.world import blank_record
 from hybor_core.files.content import ready_characters
+from hybor_core.model import blank_record
 from simulator.verify.shipped import read_shipped
 from tests.support import ROOT, replace_in, run
 

@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import fields_of
+from hybor_core.model import Role, fields_of
 
 
 def test_a_fight_saved_in_the_first_format_is_found_as_it_was(mod):

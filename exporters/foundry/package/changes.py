@@ -8,12 +8,12 @@ from exporters.foundry.package.packs import mismatches
 from exporters.foundry.package.publishing import publication_in
 from exporters.provenance import Provenance, roster_digests
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.rulebook import settings_of
 from hybor_core.engine.texts import Texts
 from hybor_core.files.content import ready_characters
 from hybor_core.files.house_rules import changed_rules, rule_values
 from hybor_core.language import Language, speaking, tr
+from hybor_core.model import Kind, fields_of
 
 _MOST_NAMED = 8
 

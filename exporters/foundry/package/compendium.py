@@ -14,10 +14,10 @@ from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.texts import Texts, load_texts
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.files.content import Ready, ready_content
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
+from hybor_core.model import Plain, blank_record
 
 PACKAGE_FOLDER = Path(__file__).parent
 PARTY_MACRO, TEST_MACRO = "package.party", "package.test"

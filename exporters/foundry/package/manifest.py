@@ -9,8 +9,8 @@ from exporters.foundry.package.compendium import package_texts
 from exporters.foundry.package.packs import OLDEST_CORE, Pack
 from exporters.foundry.package.publishing import Publication
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES
+from hybor_core.model import Plain
 
 
 def manifest(game: Game, publication: Publication, packs: Sequence[Pack], custom: Mapping[str, object]) -> Plain:

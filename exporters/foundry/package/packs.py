@@ -9,8 +9,8 @@ from typing import Any
 
 from exporters.foundry.package.leveldb import database_files
 from exporters.foundry.package.leveldb_reader import DamagedError, read_database
-from hybor_core.engine.world import Plain
 from hybor_core.language import Language, tr
+from hybor_core.model import Plain
 
 # Foundry refuses a document from a core newer than its own, so each one claims the oldest that we support.
 OLDEST_CORE = "13.344"

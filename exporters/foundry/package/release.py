@@ -9,11 +9,11 @@ from exporters.foundry.package.renames import RENAMES_FILE, read_renames, writte
 from exporters.foundry.system import System, build_system
 from exporters.provenance import Provenance
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import HyborWarning
 from hybor_core.files.formats import NOTES
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import LANGUAGES, tr
+from hybor_core.model import Plain, blank_record
 
 
 def next_release(

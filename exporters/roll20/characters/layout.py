@@ -10,15 +10,24 @@ from typing import Any, Literal, NamedTuple
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_name, name_of
 from exporters.roll20.macros import attributes_read
-from hybor_core.engine.fields import LARGEST_NUMBER, Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import BOOL, TEXT, FieldSpec, Kind, fields_of
 from hybor_core.engine.names import Name, clashes, field_name, names_no_table_takes, refuse
-from hybor_core.engine.records import Record
-from hybor_core.engine.world import blank_record
 from hybor_core.errors import HyborWarning
 from hybor_core.language import tr
-from hybor_core.model import GAME_IN_FORCE, Bounds, RecordKind
+from hybor_core.model import (
+    BOOL,
+    GAME_IN_FORCE,
+    LARGEST_NUMBER,
+    TEXT,
+    Bounds,
+    FieldSpec,
+    Kind,
+    Record,
+    RecordKind,
+    Role,
+    blank_record,
+    fields_of,
+)
 
 # A character with no version was made by hand, for the macros. Raising this takes a migration in
 # runtime/characters.js and in values.py, and a new kept sample in the tests.

@@ -6,8 +6,7 @@ from pathlib import Path
 from exporters.compiler.literals import literal
 from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Rows
 from exporters.roll20.characters.values import cell_text
-from hybor_core.engine.world import Plain
-from hybor_core.model import Definitions
+from hybor_core.model import Definitions, Plain
 
 
 def describe_cell(cell: Cell) -> Plain:

@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows, number_in
-from hybor_core.engine.world import Plain
+from hybor_core.model import Plain
 
 # Macros need a number under each usual key of a map, so "0" means that the key is absent, unless the map's default
 # has it. These two add up as 0, and say which is meant.

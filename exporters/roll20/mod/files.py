@@ -17,10 +17,10 @@ from exporters.runtime import SESSION, runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.loop import UNDECIDED
 from hybor_core.engine.sheet import Look
-from hybor_core.engine.world import Plain
 from hybor_core.files.content import in_language
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, Language
+from hybor_core.model import Plain
 from hybor_core.version import __version__
 
 _HERE = Path(__file__).parent

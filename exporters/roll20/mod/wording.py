@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from exporters.roll20.mod.playable import playable_game
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.texts import Texts, load_texts
 from hybor_core.language import Language
+from hybor_core.model import FieldSpec, Kind, Role, fields_of
 
 
 def command_of(game: Game) -> str:

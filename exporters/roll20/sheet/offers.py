@@ -11,8 +11,8 @@ from exporters.roll20.characters.layout import Cell
 from exporters.roll20.sheet.obstacles import Obstacle, obstacle_to
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import BOOL
 from hybor_core.engine.parameters import Parameter
+from hybor_core.model import BOOL
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,9 @@ from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, ke
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.game import Game, nothing_happens
-from hybor_core.engine.kinds import BOOL, fields_of
 from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.engine.records import Record
 from hybor_core.engine.sheet import Gauge, Section
-from hybor_core.engine.world import Plain, encode
+from hybor_core.model import BOOL, Plain, Record, fields_of
 
 TEMPLATE = "card"
 ANSWER_BUTTON = "answer"
@@ -104,7 +102,7 @@ class Plan:
         taken = {offer.name for offer in self.offers}
         for shortcut in self.game.sheet.shortcuts:
             kinds = {each.name: each.kind for each in shortcut.action.parameters}
-            preset = {name: encode(kinds[name], value) for name, value in shortcut.inputs.items()}
+            preset = {name: kinds[name].encode(value) for name, value in shortcut.inputs.items()}
             for offer in (offer for offer in self.offers if offer.declared is shortcut.action):
                 name = free_name(f"{offer.name}_{name_of(shortcut.field)}", taken)
                 yield shortcut.field, SheetButton(name, f"field.fighter.{shortcut.field}", offer, preset)

@@ -21,7 +21,7 @@ from exporters.roll20.sheet.plan import (
 )
 from exporters.runtime import runtime
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.world import Plain
+from hybor_core.model import Plain
 
 # A sheet sees no turn order, and offers its house rules to no script.
 _NEVER_USED = ("has_turn", "shown", "next_actor", "acts_before", "is_fighting", "last_side", "rules")

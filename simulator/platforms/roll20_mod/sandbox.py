@@ -8,8 +8,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.expansion import decode_entities
 from simulator.platforms.roll20_macros.interpreter import Context, Query, Reference, expand, post

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Context, Message, Reference, expand, post
 from simulator.platforms.roll20_sheet.markup import Markup

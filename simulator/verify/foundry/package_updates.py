@@ -8,12 +8,10 @@ from typing import Any
 
 from exporters.foundry.package.packs import mismatches
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import Kind, fields_of
-from hybor_core.engine.records import Record
 from hybor_core.engine.samples import sample_world
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.files.content import item_fields
 from hybor_core.language import tr
+from hybor_core.model import Kind, Plain, Record, blank_record, fields_of
 from simulator.verify.foundry.faults import Faults
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.storage import stored_fields

@@ -6,8 +6,7 @@ from typing import Any
 from exporters.roll20.characters import attributes_of
 from exporters.roll20.characters.layout import Layout
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
-from hybor_core.model import fields_of
+from hybor_core.model import Plain, fields_of
 from simulator.platforms.roll20_mod.sandbox import GM
 
 PAGE, OTHER_PAGE, STRANGER = "-Page", "-OtherPage", "-Stranger"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from exporters.roll20.characters import attributes_of
 from hybor_core.engine import loop
-from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.findings import NotReachedError, expect

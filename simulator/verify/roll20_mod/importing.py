@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from exporters.roll20.characters import attributes_of
-from hybor_core.engine.world import Plain
 from hybor_core.files.content import in_language
 from hybor_core.files.formats import NOTES
 from hybor_core.language import LANGUAGES, tr
+from hybor_core.model import Plain
 from simulator.platforms.roll20_mod.sandbox import GM, Post
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20_mod.characters import without_row_ids

@@ -8,14 +8,10 @@ from typing import Any
 from exporters.roll20.mod.files import MANIFEST
 from exporters.roll20.paths import macro_path
 from hybor_core.engine.declarations import Action
-from hybor_core.engine.fields import Role
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import FieldSpec, Kind, fields_of
-from hybor_core.engine.records import Record
 from hybor_core.engine.samples import sample_inputs
-from hybor_core.engine.world import Plain
 from hybor_core.language import LANGUAGES, tr
-from hybor_core.model import BOOL, INT
+from hybor_core.model import BOOL, INT, FieldSpec, Kind, Plain, Record, Role, fields_of
 from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Button, Post
 from simulator.verify.findings import NotReachedError, expect

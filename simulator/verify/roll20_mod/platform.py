@@ -11,9 +11,8 @@ from exporters.roll20.mod.files import MANIFEST, script_name
 from exporters.roll20.mod.wording import command_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import Kind, fields_of
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.model import Kind, Plain, blank_record, fields_of
 from simulator.duels.moves import Move, sides_of
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Query

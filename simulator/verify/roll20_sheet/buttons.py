@@ -9,8 +9,9 @@ from exporters.roll20.sheet.files import TRANSLATION_FILES
 from exporters.roll20.sheet.plan import SheetButton
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.narration import Narrator
-from hybor_core.engine.world import Plain, blank_record, live_fighters
+from hybor_core.engine.world import live_fighters
 from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.model import Plain, blank_record
 from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
 from simulator.platforms.errors import BrokenError

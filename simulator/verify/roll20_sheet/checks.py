@@ -9,8 +9,8 @@ from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Plan, SheetButton
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.engine.world import Plain
 from hybor_core.language import Language, tr
+from hybor_core.model import Plain
 from simulator.duels.rolls import LoneRoll
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_sheet.markup import Markup

@@ -7,8 +7,8 @@ from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_o
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
-from hybor_core.engine.world import Plain, blank_record, decode_record
 from hybor_core.language import tr
+from hybor_core.model import Plain, blank_record, decode_record
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
 from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter, things_to_type

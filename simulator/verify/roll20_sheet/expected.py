@@ -8,14 +8,13 @@ from typing import Any
 from exporters.roll20.sheet.plan import Plan, SheetButton, figure_labels, readings_of
 from hybor_core.engine.declarations import Action, Question, Roll
 from hybor_core.engine.dice import Pool
-from hybor_core.engine.fields import WRITTEN_BY_USERS
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.kinds import Kind, fields_of
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.reference import RecordingTable
-from hybor_core.engine.world import Plain, decode, encode, world_on
+from hybor_core.engine.world import world_on
 from hybor_core.language import Language
+from hybor_core.model import WRITTEN_BY_USERS, Kind, Plain, fields_of
 from simulator.verify.moves import Given
 from simulator.verify.roll20.cards import TRACKER_SIGNS
 
@@ -53,7 +52,7 @@ class ExpectedPlay(RecordingTable):
     def play(self, inputs: Plain) -> Plain | None:
         """The world afterwards, or None where the rules refuse."""
         declared = self._offer.declared
-        live = {each.name: decode(each.kind, inputs[each.name], self.fighters) for each in declared.parameters}
+        live = {each.name: each.kind.decode(inputs[each.name], self.fighters) for each in declared.parameters}
         if isinstance(declared, Roll):
             self._make(declared, live)
         elif why := self._refusal(declared, live):
@@ -91,7 +90,7 @@ class ExpectedPlay(RecordingTable):
         }
         asked = self._texts.fill(f"question.{question.id}", {"who": who.name, **values})
         self._post(*self._narration(), asked, *(self._word(question.option.kind, option) for option in legal))
-        step, offered = self._given.take(question=question.id), [encode(question.option.kind, each) for each in legal]
+        step, offered = self._given.take(question=question.id), [question.option.kind.encode(each) for each in legal]
         chosen = (
             offered.index(step["answer"]) if step and step["answer"] in offered else self._random.randrange(len(legal))
         )

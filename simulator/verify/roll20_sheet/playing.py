@@ -7,9 +7,8 @@ from random import Random
 from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.values import cell_text, read_cells
 from exporters.roll20.sheet.plan import WHISPER, Plan, SheetButton
-from hybor_core.engine.records import Side
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import Language, tr
+from hybor_core.model import Plain, Side, blank_record
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
 from simulator.verify.findings import expect

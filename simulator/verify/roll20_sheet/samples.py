@@ -7,10 +7,8 @@ from typing import Any
 from exporters.roll20.characters.layout import Cell
 from exporters.roll20.characters.values import cell_text, put, value_at
 from exporters.roll20.sheet.plan import Plan
-from hybor_core.engine.fields import Role
-from hybor_core.engine.kinds import fields_of
 from hybor_core.engine.samples import blank_duel
-from hybor_core.engine.world import Plain, blank_record
+from hybor_core.model import Plain, Role, blank_record, fields_of
 
 AWKWARD = (
     'Éloïse "la Rouge" d’Ys',

@@ -8,8 +8,8 @@ from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, read_cells, row_ids, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.parameters import result_of
-from hybor_core.engine.world import Plain, blank_record, decode_record, encode
 from hybor_core.language import Language
+from hybor_core.model import Plain, blank_record, decode_record
 from simulator.verify.findings import expect
 
 
@@ -34,7 +34,7 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
     holds = {"out": game.turns.is_out} | {status.id: status.holds for status in game.sheet.statuses}
     values: Plain = {name: int(holds[id](me)) for id, name in plan.statuses.items()}
     for name, rule in plan.derived.items():
-        values[name] = game.texts(language).value(result_of(rule), encode(result_of(rule), rule(me)))
+        values[name] = game.texts(language).value(result_of(rule), result_of(rule).encode(rule(me)))
     for name, gauge in plan.gauges.items():
         values |= {name: gauge.left(me), f"{name}_max": gauge.size(me)}
     for end in ("", "_max") if plan.health else ():

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 from functools import partial
 
-from hybor_core.engine.world import Plain
 from hybor_core.language import tr
+from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.foundry.driver import SEND, UNDER_OTHER_RULES
 from simulator.verify.foundry.suite.tester import Tester

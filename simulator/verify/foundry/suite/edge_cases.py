@@ -1,7 +1,7 @@
 """What goes wrong during an evening: a forged request, a lost connection, a secret to keep."""
 
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.language import tr
+from hybor_core.model import Plain, blank_record
 from simulator.verify.foundry.driver import SEND
 from simulator.verify.foundry.suite.cards import asking, plain_roll
 from simulator.verify.foundry.suite.tester import Tester

@@ -12,11 +12,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.samples import sample_world
-from hybor_core.engine.world import Plain, blank_record
 from hybor_core.errors import InputError
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
-from hybor_core.model import Kind, Slot, fields_of
+from hybor_core.model import Kind, Plain, Slot, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import MismatchError

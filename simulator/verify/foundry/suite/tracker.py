@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.kinds import fields_of
-from hybor_core.engine.world import blank_record, decode_record
+from hybor_core.model import blank_record, decode_record, fields_of
 from simulator.verify.foundry.storage import stored_fields
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.moves import Case
