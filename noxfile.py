@@ -24,10 +24,11 @@ def install_node_tools(session: nox.Session) -> None:
 
 @nox.session(reuse_venv=True)
 def lint(session: nox.Session) -> None:
-    """ruff, on all the code."""
+    """ruff, on all the code, and the layers of imports."""
     install(session, "dev")
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports", "--no-cache")
 
 
 @nox.session(reuse_venv=True)

@@ -15,7 +15,7 @@ import psutil
 import hybor
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import play_fight
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.files.scenario import scenario_from
 from simulator.exact.fight import odds
 from simulator.machine.source import machine_source

@@ -17,15 +17,15 @@ from exporters.foundry.package.publishing import OPTIONS, checked_options, publi
 from exporters.foundry.package.release import next_release
 from exporters.output import Output, last_record, refuse_conflicts, salvage
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, Target
-from exporters.roll20.bundle import roll20_bundle
+from exporters.roll20_bundle import roll20_bundle
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.loading import load_game
-from hybor_core.files.problems import system_cause
 from hybor_core.files.roster import read_roster
-from hybor_core.files.spelling import not_among
 from hybor_core.language import current_language, tr
 from hybor_core.model import Plain
+from hybor_core.parsing.problems import system_cause
+from hybor_core.parsing.spelling import not_among
 from hybor_core.writing import Changes, culprit, locked, mend, write_together
 
 _TARGET_NAMES = {"foundry": "Foundry VTT", "roll20": "Roll20"}

@@ -6,10 +6,10 @@ from typing import get_args
 
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
-from hybor_core.files.problems import cannot_write
 from hybor_core.files.scenario import Scenario, load_scenario
-from hybor_core.files.spelling import not_among
 from hybor_core.files.toml_writing import toml_document
+from hybor_core.parsing.problems import cannot_write
+from hybor_core.parsing.spelling import not_among
 from hybor_core.writing import write_file
 from simulator.duels.play import Duel
 from simulator.verify.findings import Difference

@@ -9,12 +9,12 @@ from hybor_core.errors import InputError
 from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import SCENARIO, FileKind
 from hybor_core.files.loading import built_in_games, load_game
-from hybor_core.files.problems import cannot_write
 from hybor_core.files.schemas import json_schema, schema_text
-from hybor_core.files.spelling import Words, not_among
 from hybor_core.files.templates import write_template
 from hybor_core.files.user_agents import with_agents
 from hybor_core.language import tr
+from hybor_core.parsing.problems import cannot_write
+from hybor_core.parsing.spelling import Words, not_among
 from hybor_core.writing import write_file
 
 

@@ -1,6 +1,5 @@
 """What a game is written with. To export, play or verify one, import `hybor`."""
 
-from hybor_core.engine import texts as _texts
 from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game, Turns
@@ -10,12 +9,9 @@ from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Statu
 from hybor_core.engine.table import Table
 from hybor_core.engine.targeting import pick_target, target
 from hybor_core.engine.throws import explode, reroll, successes
-from hybor_core.files.game_texts import read_game_texts
 from hybor_core.language import tr
 from hybor_core.model.fields import FromRules, Link, memory, record, setting, state, switch, track, trait
 from hybor_core.model.records import Combatant, HouseRules, Record
-
-_texts.read_loosely = read_game_texts
 
 __all__ = [
     "Actor",

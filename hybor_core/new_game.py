@@ -6,10 +6,10 @@ from pathlib import Path
 
 from hybor_core.errors import InputError
 from hybor_core.files.loading import built_in_game, built_in_games
-from hybor_core.files.problems import system_cause
-from hybor_core.files.spelling import not_among
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.language import tr
+from hybor_core.parsing.problems import system_cause
+from hybor_core.parsing.spelling import not_among
 from hybor_core.writing import locked, mend, real_path, write_together
 
 _STARTER = Path(__file__).parent / "starter"

@@ -17,8 +17,8 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import call_by_name
-from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_inputs
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import HyborWarning, InputError, hinted, place_of
 from hybor_core.files.loading import runs_only_built_in_code
 from hybor_core.language import tr

@@ -1,16 +1,20 @@
 """What players read, from the `texts/<language>.toml` of the engine and of a game."""
 
 import re
-import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from hybor_core.engine.needed_texts import spelled_out
+from hybor_core.errors import GameError, InputError
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.model import Kind
+from hybor_core.parsing.decoding import decode_text
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.toml_text import parse_toml
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -50,20 +54,16 @@ def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, st
             yield f"{prefix}{key}", str(value)
 
 
-def _read_strictly(path: Path) -> Mapping[str, Any]:
-    return tomllib.loads(path.read_bytes().decode())
-
-
-# Reads a file that is not strict TOML in UTF-8. `hybor_core` replaces it, since the tolerant readers lie above.
-read_loosely: Callable[[Path], Mapping[str, Any]] = _read_strictly
-
-
 def _read(folder: Path, language: Language) -> dict[str, str]:
+    """Unlike a user's other files, a file of texts may be empty or absent."""
     path = folder / "texts" / f"{language}.toml"
+    data, problems = path.read_bytes() if path.exists() else b"", Problems(str(path))
+    if not data.removeprefix(BOM_UTF8).strip():
+        return {}
     try:
-        return dict(flatten(_read_strictly(path) if path.exists() else {}))
-    except ValueError:
-        return dict(flatten(read_loosely(path)))
+        return dict(flatten(parse_toml(decode_text(data, problems), problems)))
+    except InputError as error:
+        raise GameError(*error.problems) from None
 
 
 @cache

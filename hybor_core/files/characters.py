@@ -7,14 +7,14 @@ from operator import getitem
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.files.limits import MAX_CHARACTERS
-from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.shapes import Group, MapOf
-from hybor_core.files.spelling import TYPO_RATIO, Words, quoted
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import Node, Plain, RecordKind, encode_record
+from hybor_core.parsing.limits import MAX_CHARACTERS
+from hybor_core.parsing.problems import Problems, join, over_limit
+from hybor_core.parsing.spelling import TYPO_RATIO, Words, quoted
 
 
 def entries_in(fighters: Any, problems: Problems) -> list[tuple[str, Any]]:

@@ -11,11 +11,11 @@ from hybor_core.files.columns import Column
 from hybor_core.files.formats import NOTES, FileKind, kind_in_words
 from hybor_core.files.house_rules import changed_rules
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.spelling import one_line, some_of
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import agent_word, shape_of, user_fields
 from hybor_core.language import tr
 from hybor_core.model import Plain, Role
+from hybor_core.parsing.spelling import one_line, some_of
 
 
 @dataclass(frozen=True)

@@ -8,22 +8,22 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.checked_file import CheckedFile
 from hybor_core.files.columns import Titles
-from hybor_core.files.decoding import decode_text, read_bytes
 from hybor_core.files.documents import read_document
 from hybor_core.files.formats import ROSTER, SCENARIO, FileKind, check_format, entry_shape, roster_entry_shape
 from hybor_core.files.house_rules import apply_house_rules, settings_from
-from hybor_core.files.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES, MEGABYTE
 from hybor_core.files.loading import built_in_game, built_in_games, load_game
-from hybor_core.files.problems import Problems, over_limit
 from hybor_core.files.roster import Roster, roster_of_sheets, roster_of_toml
 from hybor_core.files.rows import heading_of, keys_by_row
 from hybor_core.files.scenario import Scenario, game_of, scenario_from, warn_of_own_game
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
-from hybor_core.files.toml_text import names_in
 from hybor_core.files.user_agents import with_agents
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import Plain
+from hybor_core.parsing.decoding import decode_text, read_bytes
+from hybor_core.parsing.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES, MEGABYTE
+from hybor_core.parsing.problems import Problems, over_limit
+from hybor_core.parsing.toml_text import names_in
 
 _ENTRIES_SEEN = 200
 

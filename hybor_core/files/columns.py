@@ -11,12 +11,12 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
 from hybor_core.errors import InputError
 from hybor_core.files.formats import entry_shape, roster_entry_shape
-from hybor_core.files.problems import Problems
 from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, whole_number
-from hybor_core.files.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import current_language, tr
 from hybor_core.model import Role
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
 
 _CELLS_TRIED = 20
 _OF = ("", "d’", "de ", "de l’", "du ", "de la ", "of ")

@@ -17,12 +17,12 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import NOTES, check_format
-from hybor_core.files.problems import Problems, join
 from hybor_core.files.roster import read_characters, read_roster, roster_from
-from hybor_core.files.spelling import not_among
 from hybor_core.files.validation import validate
 from hybor_core.language import LANGUAGES, Language, current_language, tr
 from hybor_core.model import FieldSpec, Node, Plain, Record, RecordKind, encode_record, fields_of
+from hybor_core.parsing.problems import Problems, join
+from hybor_core.parsing.spelling import not_among
 
 
 class _Wording(BaseModel):

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hybor_core.errors import InputError
-from hybor_core.files.decoding import decode_text, empty_file_cause, read_bytes, without_fence
 from hybor_core.files.formats import HEADING
-from hybor_core.files.limits import MAX_FILE_BYTES
-from hybor_core.files.problems import Problems, Standalone
-from hybor_core.files.toml_text import TomlSyntaxError, parse_toml
+from hybor_core.parsing.decoding import decode_text, empty_file_cause, read_bytes, without_fence
+from hybor_core.parsing.limits import MAX_FILE_BYTES
+from hybor_core.parsing.problems import Problems, Standalone
+from hybor_core.parsing.toml_text import TomlSyntaxError, parse_toml
 
 T = TypeVar("T")
 

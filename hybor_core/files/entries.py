@@ -11,14 +11,14 @@ from hybor_core.errors import InputError
 from hybor_core.files.characters import entries_in, laid_over, plain_fighter, warn_of_item_keys
 from hybor_core.files.content import ready_entries
 from hybor_core.files.formats import entry_shape
-from hybor_core.files.limits import MAX_FIGHTERS, MAX_ROSTERS
-from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.roster import Character, load_roster
-from hybor_core.files.spelling import Words, fold_name, quoted, some_of
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import Plain
+from hybor_core.parsing.limits import MAX_FIGHTERS, MAX_ROSTERS
+from hybor_core.parsing.problems import Problems, join, over_limit
+from hybor_core.parsing.spelling import Words, fold_name, quoted, some_of
 
 _NOT_OF_THE_FIGHTER = ("character", "roster", "tab", "notes")
 

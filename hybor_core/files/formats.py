@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hybor_core.engine.game import Game
-from hybor_core.files.limits import MAX_FIGHTERS, MAX_ROUNDS
-from hybor_core.files.problems import Problems
 from hybor_core.files.shapes import (
     Choice,
     Deferred,
@@ -23,9 +21,11 @@ from hybor_core.files.shapes import (
     Text,
     whole_number,
 )
-from hybor_core.files.spelling import Words, quoted, same_word
 from hybor_core.files.vocabulary import Vocabulary, shape_of, vocabulary_of
 from hybor_core.language import tr
+from hybor_core.parsing.limits import MAX_FIGHTERS, MAX_ROUNDS
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import Words, quoted, same_word
 
 FileKind = Literal["scenario", "rules", "roster"]
 FORMAT = 1

@@ -7,13 +7,13 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.files.documents import read_document
 from hybor_core.files.formats import HEADING, check_format, check_game, keys
-from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
-from hybor_core.files.problems import Problems
 from hybor_core.files.shapes import Group
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import Plain, encode_record
+from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
+from hybor_core.parsing.problems import Problems
 
 
 def rule_values(game: Game) -> Plain:

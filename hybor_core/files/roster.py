@@ -14,12 +14,12 @@ from hybor_core.files.columns import Column, Titles
 from hybor_core.files.documents import read_document
 from hybor_core.files.formats import NOTES, ROSTER, check_format, check_game
 from hybor_core.files.loading import blame
-from hybor_core.files.problems import Problems
 from hybor_core.files.rows import Row, rows_of_entries, rows_of_sheets
-from hybor_core.files.spelling import quoted, some_of
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
 from hybor_core.language import tr
 from hybor_core.model import Plain, decode_record
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import quoted, some_of
 
 _VALUES_SHOWN = 3
 

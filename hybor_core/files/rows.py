@@ -11,17 +11,17 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.characters import warn_of_item_keys
 from hybor_core.files.columns import Column, RawColumn, Titles
-from hybor_core.files.decoding import empty_file_cause
 from hybor_core.files.formats import HEADING, check_format, check_game
-from hybor_core.files.limits import MAX_COLUMNS, MAX_FILLED_ROWS
-from hybor_core.files.problems import Problems, join, over_limit
 from hybor_core.files.shapes import Group, ListOf, MapOf, PlayerSwitch, Text, whole_number
-from hybor_core.files.spelling import fold, quoted
 from hybor_core.files.spreadsheets import Worksheet
-from hybor_core.files.toml_text import parse_toml
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.language import tr
 from hybor_core.model import Plain
+from hybor_core.parsing.decoding import empty_file_cause
+from hybor_core.parsing.limits import MAX_COLUMNS, MAX_FILLED_ROWS
+from hybor_core.parsing.problems import Problems, join, over_limit
+from hybor_core.parsing.spelling import fold, quoted
+from hybor_core.parsing.toml_text import parse_toml
 
 _FIRST_ROWS = 50
 _LONGEST_TITLE = 200

@@ -13,17 +13,17 @@ from hybor_core.files.documents import read_document
 from hybor_core.files.entries import Entry, EntryReader
 from hybor_core.files.formats import DEFAULT_ROUNDS, SCENARIO, check_format, check_game
 from hybor_core.files.house_rules import read_settings, settings_in, with_settings
-from hybor_core.files.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.files.loading import built_in_games, game_named_in, own_game_near
-from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario_format import Expectation, Script, check_script, expect_shape, script_shape
-from hybor_core.files.spelling import Words, fold_name
 from hybor_core.files.spreadsheets import is_spreadsheet
 from hybor_core.files.user_agents import with_agents
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import Plain, Side, encode_record
+from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
+from hybor_core.parsing.problems import Problems, join
+from hybor_core.parsing.spelling import Words, fold_name
 
 
 @dataclass(frozen=True)

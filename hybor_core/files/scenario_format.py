@@ -12,13 +12,13 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import Input, Parameter, result_of
 from hybor_core.files.formats import WORDING, keys
-from hybor_core.files.limits import MAX_ROUNDS
-from hybor_core.files.problems import Problems, join
 from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
-from hybor_core.files.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
 from hybor_core.model import FIGHTER, INT, Declared, Kind, Plain, Role, fields_of
+from hybor_core.parsing.limits import MAX_ROUNDS
+from hybor_core.parsing.problems import Problems, join
+from hybor_core.parsing.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from hybor_core.files.formats import ROSTER, SCENARIO, FileKind, entry_shape, ki
 from hybor_core.files.house_rules import house_rules_shape
 from hybor_core.files.scenario_format import expect_shape, script_shape
 from hybor_core.files.shapes import Choice, Group, ListOf, Schema, Shape
-from hybor_core.files.spelling import Words
 from hybor_core.files.vocabulary import shape_of
+from hybor_core.parsing.spelling import Words
 
 
 def json_schema(game: Game, kind: FileKind) -> Schema:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
-from hybor_core.files.limits import MAX_LIST, MAX_TEXT
-from hybor_core.files.problems import Problems, join, over_limit
-from hybor_core.files.spelling import Words, fold_name, quoted, spaced_words
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.language import Language, current_language, tr
 from hybor_core.model import LARGEST_NUMBER, Bound, resolve
+from hybor_core.parsing.limits import MAX_LIST, MAX_TEXT
+from hybor_core.parsing.problems import Problems, join, over_limit
+from hybor_core.parsing.spelling import Words, fold_name, quoted, spaced_words
 
 Schema = dict[str, Any]
 

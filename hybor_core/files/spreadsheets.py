@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from hybor_core.files.decoding import decode_text, read_bytes, without_fence
-from hybor_core.files.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
-from hybor_core.files.problems import Problems, at_line, over_limit
 from hybor_core.language import tr
+from hybor_core.parsing.decoding import decode_text, read_bytes, without_fence
+from hybor_core.parsing.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
+from hybor_core.parsing.problems import Problems, at_line, over_limit
 
 _TEXT = (".csv", ".tsv", ".tab")
 _WORKBOOKS = (".xlsx", ".xlsm")

@@ -23,7 +23,6 @@ from hybor_core.files.formats import (
     roster_entry_shape,
 )
 from hybor_core.files.house_rules import rule_values
-from hybor_core.files.problems import cannot_write
 from hybor_core.files.scenario import load_scenario
 from hybor_core.files.schemas import schema_text
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
@@ -31,6 +30,7 @@ from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
 from hybor_core.language import current_language, tr
 from hybor_core.model import LARGEST_NUMBER, Plain, Role, blank_record, resolve
+from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
 
 _COMMENT_COLUMN = 30

@@ -15,8 +15,8 @@ from hybor_core.engine.declarations import Agent
 from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, InputError, place_of
 from hybor_core.files.loading import blame
-from hybor_core.files.spelling import not_among
 from hybor_core.language import tr
+from hybor_core.parsing.spelling import not_among
 from hybor_core.writing import real_path
 
 _loads = itertools.count(1)

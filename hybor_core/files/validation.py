@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from hybor_core.files.problems import Problems, join
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.language import tr
 from hybor_core.model import GAME_IN_FORCE, Kind, Node, Plain, Record, fields_of
+from hybor_core.parsing.problems import Problems, join
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 

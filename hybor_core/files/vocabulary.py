@@ -7,7 +7,6 @@ from pathlib import Path
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, OrNone, Shape, Switch, Text
-from hybor_core.files.spelling import Spelling, Words, fold_name
 from hybor_core.language import LANGUAGES
 from hybor_core.model import (
     WRITTEN_BY_USERS,
@@ -20,6 +19,7 @@ from hybor_core.model import (
     RecordKind,
     fields_of,
 )
+from hybor_core.parsing.spelling import Spelling, Words, fold_name
 
 _UNBOUNDED = Declared()
 

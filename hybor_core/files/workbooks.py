@@ -12,9 +12,16 @@ from openpyxl.styles import Font
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from hybor_core.errors import InputError
-from hybor_core.files.limits import MAX_CHARACTERS, MAX_FILLED_ROWS, MAX_ROWS, MAX_UNZIPPED_BYTES, MAX_VALUES, MEGABYTE
-from hybor_core.files.problems import Problems, over_limit
 from hybor_core.language import tr
+from hybor_core.parsing.limits import (
+    MAX_CHARACTERS,
+    MAX_FILLED_ROWS,
+    MAX_ROWS,
+    MAX_UNZIPPED_BYTES,
+    MAX_VALUES,
+    MEGABYTE,
+)
+from hybor_core.parsing.problems import Problems, over_limit
 
 Rows = list[tuple[int, list[Any]]]
 

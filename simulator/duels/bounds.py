@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import hinted
 from hybor_core.language import tr
 from hybor_core.model import WRITTEN_BY_USERS, Bounds, FieldSpec, fields_of, numbers_in, place_of_field

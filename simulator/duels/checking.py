@@ -5,7 +5,7 @@ from pathlib import Path
 from hybor_core.engine.game import Game
 from hybor_core.files import checking
 from hybor_core.files.checked_file import CheckedFile
-from hybor_core.files.problems import Problems
+from hybor_core.parsing.problems import Problems
 from simulator.duels.defaults import unread_lists, warn_of_defaults
 
 

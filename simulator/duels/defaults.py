@@ -11,17 +11,17 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import play_fight
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import InputError
 from hybor_core.files.content import item_fields, ready_content
 from hybor_core.files.formats import character_shape
 from hybor_core.files.loading import is_built_in
-from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
-from hybor_core.files.spelling import fold_name, quoted, some_of
 from hybor_core.files.vocabulary import agent_word
 from hybor_core.language import tr
 from hybor_core.model import Plain, Role, fields_of
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import fold_name, quoted, some_of
 
 # The fights that are watched for the default agent's choices stop at the first of these two limits.
 _FIGHTS_WATCHED, _ANSWERS_WATCHED = 40, 600

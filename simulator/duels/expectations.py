@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from hybor_core.engine.narration import Narrator
-from hybor_core.files.problems import join
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
 from hybor_core.model import Plain, fields_of
+from hybor_core.parsing.problems import join
 from simulator.duels.values import as_expected
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import call_by_name, result_of
-from hybor_core.engine.reference import RecordingTable, SeededTable, encode_values
+from hybor_core.engine.seeded import RecordingTable, SeededTable, encode_values
 from hybor_core.engine.world import world_on
 from hybor_core.model import Plain, encode_record
 

@@ -10,7 +10,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, play_fight
 from hybor_core.engine.narration import Narrator
-from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.scenario import Scenario, load_scenario

@@ -10,13 +10,13 @@ from hybor_core.engine.generator import Generator
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Parameter
-from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.errors import InputError
-from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import roll_inputs
 from hybor_core.language import tr
 from hybor_core.model import Plain, fields_of
+from hybor_core.parsing.problems import Problems, join
 from simulator.duels.moves import MoveRecorder, refusal_key
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.duels.values import as_plain

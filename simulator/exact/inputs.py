@@ -6,14 +6,14 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.errors import InputError
-from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import input_key
 from hybor_core.files.shapes import Group
-from hybor_core.files.spelling import Words
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.language import tr
 from hybor_core.model import Plain
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import Words
 from simulator.duels.values import as_plain
 from simulator.lab.variables import named
 

@@ -8,7 +8,7 @@ from hybor_core.engine.declarations import Event
 from hybor_core.engine.dice import Dice, Pool, check_draw
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.language import tr
 from hybor_core.model import Plain
 from simulator.exact.lazy_dice import LazyDice

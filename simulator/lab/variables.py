@@ -11,13 +11,13 @@ from hybor_core.engine.texts import Texts
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.formats import SCENARIO, SIDE, entry_shape
 from hybor_core.files.house_rules import rule_values
-from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.files.shapes import Group, ListOf, MapOf, Number, Shape
-from hybor_core.files.spelling import Words, fold_name, quoted
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.locale import msg
 from hybor_core.model import LARGEST_NUMBER
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import Words, fold_name, quoted
 
 Value = int | bool | str
 _RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?")

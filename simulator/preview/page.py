@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from exporters.foundry.client import actor_source, item_source
-from exporters.foundry.system import foundry_system
+from exporters.foundry.package.system import foundry_system
 from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
@@ -17,10 +17,10 @@ from hybor_core.errors import InputError
 from hybor_core.files.content import Ready, ready_content
 from hybor_core.files.formats import NOTES
 from hybor_core.files.loading import load_game
-from hybor_core.files.problems import cannot_write
 from hybor_core.files.roster import read_roster
 from hybor_core.language import LANGUAGES, Language, current_language, tr
 from hybor_core.model import Plain, blank_record
+from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
 from simulator.platforms.foundry.scripts import is_loaded, stand_in_script
 

@@ -91,7 +91,7 @@ Chart = Bars | Histogram | Curves | Grid
 
 
 @dataclass(frozen=True)
-class Commands:
+class CommandLines:
     """Command lines, by what each one shows."""
 
     title: str
@@ -105,6 +105,6 @@ class Report:
     title: str
     findings: Sequence[str]
     facts: Sequence[str]
-    parts: Sequence[DataTable | Chart | Commands]
+    parts: Sequence[DataTable | Chart | CommandLines]
     sheet: DataTable
     seed: int

@@ -4,8 +4,8 @@ import errno
 from pathlib import Path
 
 from hybor_core.errors import InputError
-from hybor_core.files.problems import cannot_write
 from hybor_core.locale import msg
+from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import real_path, write_file
 from simulator.reports import page, spreadsheet
 from simulator.reports.document import Report

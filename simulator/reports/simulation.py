@@ -7,7 +7,7 @@ from hybor_core.engine.rulebook import rule_ids
 from hybor_core.engine.texts import PLACEHOLDER
 from hybor_core.locale import msg
 from simulator.reports import wording
-from simulator.reports.document import Bars, Cell, Chart, Commands, DataTable, Figure, Histogram, Report, Unit
+from simulator.reports.document import Bars, Cell, Chart, CommandLines, DataTable, Figure, Histogram, Report, Unit
 from simulator.reports.numbers import in_words, interval_of
 from simulator.reports.wording import labelled
 from simulator.sampling import intervals
@@ -21,14 +21,14 @@ def simulation_report(simulation: Simulation, duel_command: str | None = None) -
     scenario, results, fighters = simulation.scenario, results_table(simulation), _fighters_table(simulation)
     duel_command = duel_command or f'hybor duel "{scenario.source}"'
     shares = wording.series_of([simulation])
-    parts: list[DataTable | Chart | Commands] = [
+    parts: list[DataTable | Chart | CommandLines] = [
         Bars(msg("Who wins"), list(shares), {"": [each[0] for each in shares.values()]}),
         results,
         fighters,
         *_risks_chart(simulation),
         Histogram(msg("Length of a fight"), wording.rounds_word(simulation), simulation.lengths),
         _rules_table(simulation, every=False),
-        Commands(msg("Fights to replay"), dict(_replays(simulation, duel_command))),
+        CommandLines(msg("Fights to replay"), dict(_replays(simulation, duel_command))),
     ]
     facts = wording.facts_of([simulation], simulation.interrupted, scenario)
     title, sheet = wording.title_of(msg("Simulation"), scenario), _sheet(simulation, results, fighters)

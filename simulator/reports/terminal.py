@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from simulator.reports.document import Cell, Commands, DataTable, Figure, Report
+from simulator.reports.document import Cell, CommandLines, DataTable, Figure, Report
 from simulator.reports.numbers import interval_of, value_of, whole
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -37,7 +37,7 @@ def print_report(report: Report) -> None:
                 console.print(block)
             if part.note:
                 say(part.note, "dim")
-        elif isinstance(part, Commands):
+        elif isinstance(part, CommandLines):
             console.print()
             say(part.title, "bold")
             for label, command in part.lines.items():

@@ -8,7 +8,7 @@ from typing import Any
 from hybor_core.engine.declarations import Event
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.files.scenario import Scenario
 from simulator.sampling.sampler import risks_of
 from simulator.sampling.tally import Fight, Notable, Sums, Tally

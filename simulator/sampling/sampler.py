@@ -7,9 +7,9 @@ from exporters.compiler.literals import string
 from exporters.compiler.origins import is_container
 from exporters.runtime import runtime
 from hybor_core.engine.game import Game
-from hybor_core.files.limits import MAX_FIGHTERS
 from hybor_core.files.scenario import Scenario
 from hybor_core.model import Record, fields_of
+from hybor_core.parsing.limits import MAX_FIGHTERS
 from simulator.machine.source import MOST_FIGHTERS, machine_source
 from simulator.programs import module_of
 from simulator.v8 import script

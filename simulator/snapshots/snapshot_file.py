@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hybor_core.errors import InputError
-from hybor_core.files.limits import MAX_FILE_BYTES
-from hybor_core.files.problems import cannot_write
 from hybor_core.language import Language, tr
+from hybor_core.parsing.limits import MAX_FILE_BYTES
+from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
 from simulator.snapshots.sources import SNAPSHOT_HEADER, read_text
 

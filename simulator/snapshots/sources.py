@@ -13,13 +13,13 @@ from exporters.roll20.macros import attributes_read, macros_of
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.content import ready_characters
-from hybor_core.files.decoding import decode_text, read_bytes
 from hybor_core.files.documents import read_toml
-from hybor_core.files.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES
 from hybor_core.files.loading import built_in_games, game_named_in, load_game
-from hybor_core.files.problems import Problems
 from hybor_core.language import Language, tr
 from hybor_core.model import Plain
+from hybor_core.parsing.decoding import decode_text, read_bytes
+from hybor_core.parsing.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES
+from hybor_core.parsing.problems import Problems
 
 SNAPSHOT_SUFFIX = ".snapshot.txt"
 SNAPSHOT_HEADER = "hybor macro snapshot"

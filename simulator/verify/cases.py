@@ -14,8 +14,8 @@ from hybor_core.engine.samples import NAMES, UNPLAYABLE, sample_duel, sample_inp
 from hybor_core.engine.world import live_fighters
 from hybor_core.model import Plain, RecordKind
 from simulator.duels.moves import Move, UnfitError
-from simulator.verify.branches.search import search
 from simulator.verify.moves import Case, MoveTable, can_be_stored, has_begun, one_move
+from simulator.verify.search.search import search
 from simulator.verify.shrinking import shrink
 
 _TRIES, _ROUNDS, _MOVES = 80, 3, 24

@@ -10,7 +10,6 @@ from hybor_core.engine.samples import blank_duel
 from hybor_core.language import tr
 from hybor_core.model import Plain, blank_record
 from simulator.platforms.errors import BrokenError
-from simulator.verify.branches.search import Search, search
 from simulator.verify.branches.unreached import measured
 from simulator.verify.comparison import Mismatch, smallest_difference
 from simulator.verify.entry_points import ROLLS, VIEWS, entry_points
@@ -21,6 +20,7 @@ from simulator.verify.moves import one_move
 from simulator.verify.platform import Replay
 from simulator.verify.replaying import mismatch_in, replayed_mismatch
 from simulator.verify.sampled_moves import sampled_moves
+from simulator.verify.search.search import Search, search
 
 # A call into V8 costs as much as replaying a way or two.
 _WAYS_A_CALL = 100

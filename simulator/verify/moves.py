@@ -8,7 +8,7 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import RecordingTable, SeededTable
+from hybor_core.engine.seeded import RecordingTable, SeededTable
 from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.bounds import bounded_fields
 from simulator.duels.moves import Move, MoveRecorder, UnfitError

@@ -12,7 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.language import tr
 from hybor_core.model import Plain

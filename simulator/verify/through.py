@@ -11,9 +11,9 @@ from exporters.roll20.macros import macros_of
 from exporters.roll20.sheet.offers import automated_by_sheet
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.errors import InputError
-from hybor_core.files.problems import Problems, join
 from hybor_core.files.scenario import Scenario
 from hybor_core.language import tr
+from hybor_core.parsing.problems import Problems, join
 from simulator.duels.play import Duel, duel_by_moves
 from simulator.duels.rolls import LoneRoll
 from simulator.duels.script import starting_world

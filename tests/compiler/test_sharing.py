@@ -7,7 +7,7 @@ from exporters.compiler.checks import checks_for
 from exporters.compiler.program import Program
 from exporters.compiler.scope import SubsetError
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.engine.world import lay_table, world_on
 from tests.compiler.small_game import small_fight
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import hybor
 from exporters.foundry.package import release
 from exporters.foundry.package.publishing import Publication
-from exporters.foundry.system import System
+from exporters.foundry.package.system import System
 from exporters.provenance import RECORD_FILE, Provenance
 from hybor_core.writing import digest, write_file
 

@@ -7,9 +7,9 @@ from openpyxl import Workbook
 
 import hybor
 from hybor_core.files.checking import check_file
-from hybor_core.files.decoding import decode_text
-from hybor_core.files.problems import Problems
 from hybor_core.files.roster import read_roster
+from hybor_core.parsing.decoding import decode_text
+from hybor_core.parsing.problems import Problems
 from tests.files.support import saved
 from tests.support import ROOT
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import hybor
 from hybor_core.files.checking import check_file
-from hybor_core.files.problems import Problems
 from hybor_core.files.scenario import scenario_from
-from hybor_core.files.toml_text import parse_toml
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.toml_text import parse_toml
 from tests.support import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::hybor.HyborWarning")

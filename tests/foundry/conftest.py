@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import hybor
-from exporters.foundry.system import foundry_system
+from exporters.foundry.package.system import foundry_system
 from exporters.provenance import RECORD_FILE, parse_record
 from hybor_core.model import blank_record
 from simulator.verify.foundry.platform import FoundryPlatform

@@ -10,7 +10,7 @@ import pytest
 
 import hybor
 from exporters.foundry.package.publishing import Publication
-from exporters.foundry.system import build_system
+from exporters.foundry.package.system import build_system
 from hybor_core.files.loading import built_in_games
 from tests.support import NODE
 

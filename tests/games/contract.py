@@ -9,8 +9,8 @@ import hybor
 from exporters.runtime import runtime
 from hybor_core.engine import loop
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import RecordingTable
 from hybor_core.engine.samples import sample_world
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.files.scenario import load_scenario
 from hybor_core.model import CHANGED_IN_PLAY, fields_of, resolve

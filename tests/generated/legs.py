@@ -13,13 +13,13 @@ import pytest
 
 import hybor
 from exporters.compiler.module import compile_game
-from exporters.foundry.system import foundry_system
+from exporters.foundry.package.system import foundry_system
 from exporters.provenance import RECORD_FILE, parse_record
-from exporters.roll20.bundle import roll20_bundle
 from exporters.roll20.sheet import automated_by_sheet
+from exporters.roll20_bundle import roll20_bundle
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import GameError, HyborWarning
 from hybor_core.files.scenario import scenario_from
 from simulator.blame import blaming

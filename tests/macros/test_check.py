@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 import hybor
+from exporters import roll20_bundle as bundle
 from exporters.compiler import arithmetic, spelling
-from exporters.roll20 import bundle, chain, folding, install_page, macros, wording
+from exporters.roll20 import chain, folding, install_page, macros, wording
 from hybor_core import Tracker
 from simulator.verify.findings import Findings
 from simulator.verify.roll20.checks import check_macros

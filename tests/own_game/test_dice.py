@@ -5,7 +5,7 @@ import pytest
 import hybor
 from exporters.compiler.module import compile_game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import SeededTable
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.files.scenario import load_scenario
 from simulator.v8 import V8
 from tests.support import ROOT, import_source

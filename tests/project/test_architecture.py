@@ -6,7 +6,6 @@ import pytest
 from hybor_core.engine.rulebook import rule_ids
 from tests.support import ROOT
 
-LAYERS = ["hybor_core", "exporters", "simulator", "hybor", "hybor_cli"]
 GAME_WORDS = "rencontre physique rage riposte berserker sorcerer vitality parry dodge aplomb sabre"
 
 
@@ -16,15 +15,6 @@ def imports_of(path):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module or ''}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize("layer", LAYERS[:-1])
-def test_imports_go_one_way(layer):
-    above = set(LAYERS[LAYERS.index(layer) + 1 :])
-    # Starter files are text that is copied for users, who may import anything.
-    files = [path for path in (ROOT / layer).rglob("*.py") if "starter" not in path.parts]
-    assert files
-    assert [(path, name) for path in files for name in imports_of(path) if name.split(".")[0] in above] == []
 
 
 @pytest.mark.parametrize("folder", ["exporters", "simulator", "hybor_core/engine"])

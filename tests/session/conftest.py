@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from simulator.verify.foundry.driver import FoundryDriver
 from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.suite.driver import FoundryDriver
 from simulator.verify.roll20_mod.driver import ModDriver
 
 

@@ -9,12 +9,12 @@ import pytest
 import hybor
 from simulator.platforms.errors import BrokenError
 from simulator.verify import exhaustive
-from simulator.verify.branches.search import search
 from simulator.verify.branches.unreached import measured
 from simulator.verify.entry_points import entry_points
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.parts import check_part
+from simulator.verify.search.search import search
 from simulator.verify.shipped import read_shipped
 from tests.support import replace_in, run
 from tests.verify.conftest import line_of

@@ -11,8 +11,8 @@ from exporters.provenance import RECORD_FILE
 from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.files.problems import system_cause
 from hybor_core.language import tr
+from hybor_core.parsing.problems import system_cause
 from hybor_core.writing import digest, real_path
 
 CUSTOM = "custom"

@@ -7,7 +7,7 @@ from pathlib import Path
 from exporters.foundry.package.changes import listed
 from exporters.foundry.package.leveldb_reader import DamagedError
 from exporters.foundry.package.packs import Pack, mismatches, read_pack
-from exporters.foundry.system import System
+from exporters.foundry.package.system import System
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.language import tr
 

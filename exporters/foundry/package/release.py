@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from exporters.foundry.package.changes import changed_settings, listed, rule_changes
 from exporters.foundry.package.publishing import Publication, Release, publication_in, raised, version_key
 from exporters.foundry.package.renames import RENAMES_FILE, read_renames, written_fields
-from exporters.foundry.system import System, build_system
+from exporters.foundry.package.system import System, build_system
 from exporters.provenance import Provenance
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from hybor_core.engine.game import Game
 from hybor_core.files.content import read_optional
-from hybor_core.files.problems import Problems
-from hybor_core.files.spelling import not_among
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import tr
 from hybor_core.model import Record, fields_of
+from hybor_core.parsing.problems import Problems
+from hybor_core.parsing.spelling import not_among
 
 RENAMES_FILE = "renames.toml"
 # Raise it when our own stored form of actors or items changes, and teach migration.js the step.

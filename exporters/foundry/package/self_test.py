@@ -9,7 +9,7 @@ from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import call_by_name
-from hybor_core.engine.reference import RecordingTable, encode_values
+from hybor_core.engine.seeded import RecordingTable, encode_values
 from hybor_core.engine.world import world_on
 from hybor_core.errors import InputError
 from hybor_core.files.content import ready_characters

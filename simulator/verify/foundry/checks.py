@@ -7,10 +7,10 @@ from hybor_core.language import Language, tr
 from simulator.platforms.errors import BrokenError
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings, arose_in
-from simulator.verify.foundry.driver import FoundryDriver
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite import cards, dialogs, display, edge_cases, sheets, tracker, whole_table
+from simulator.verify.foundry.suite.driver import FoundryDriver
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case

@@ -11,7 +11,7 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import call_by_name, result_of
-from hybor_core.engine.reference import RecordingTable
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.language import Language
 from hybor_core.model import WRITTEN_BY_USERS, Kind, Plain, fields_of

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.reference import SeededTable
 from hybor_core.engine.samples import sample_inputs, sample_world
+from hybor_core.engine.seeded import SeededTable
 from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move, MoveRecorder, options_offered
 from simulator.verify.findings import NotReachedError

@@ -7,7 +7,7 @@ from functools import partial
 from hybor_core.language import tr
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
-from simulator.verify.foundry.driver import SEND, UNDER_OTHER_RULES
+from simulator.verify.foundry.suite.driver import SEND, UNDER_OTHER_RULES
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.platform import Observed
 

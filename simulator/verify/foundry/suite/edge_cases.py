@@ -2,8 +2,8 @@
 
 from hybor_core.language import tr
 from hybor_core.model import Plain, blank_record
-from simulator.verify.foundry.driver import SEND
 from simulator.verify.foundry.suite.cards import asking, plain_roll
+from simulator.verify.foundry.suite.driver import SEND
 from simulator.verify.foundry.suite.tester import Tester
 
 

@@ -8,12 +8,12 @@ from itertools import pairwise
 from typing import Any
 
 from hybor_core.errors import InputError
-from hybor_core.files.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SMALL_FILE_BYTES, MAX_TEXT, MAX_VALUES, MEGABYTE
-from hybor_core.files.problems import Problems, at_line, over_limit
-from hybor_core.files.spelling import fold, quoted
-from hybor_core.files.toml_faults import note_fault, note_faults
-from hybor_core.files.toml_mending import STRING_OR_COMMENT, TOKEN, is_literal, mended
 from hybor_core.language import tr
+from hybor_core.parsing.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SMALL_FILE_BYTES, MAX_TEXT, MAX_VALUES, MEGABYTE
+from hybor_core.parsing.problems import Problems, at_line, over_limit
+from hybor_core.parsing.spelling import fold, quoted
+from hybor_core.parsing.toml_faults import note_fault, note_faults
+from hybor_core.parsing.toml_mending import STRING_OR_COMMENT, TOKEN, is_literal, mended
 
 _DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{MAX_DEPTH}}}")
 _HEADER = re.compile(r"^([ \t]*+\[\[?[ \t]*+)([^\W\d]++)(?=[ \t]*+[].])", re.M)

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from hybor_core.files.limits import MEGABYTE
-from hybor_core.files.problems import Problems, access_denied, at_line, over_limit
-from hybor_core.files.spelling import Words, quoted
 from hybor_core.language import tr
+from hybor_core.parsing.limits import MEGABYTE
+from hybor_core.parsing.problems import Problems, access_denied, at_line, over_limit
+from hybor_core.parsing.spelling import Words, quoted
 
 # With more encodings to choose from, Windows-1252 files are misread.
 _NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]

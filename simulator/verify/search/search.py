@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_fight
 from hybor_core.model import Plain
-from simulator.verify.branches.mutations import Candidate, Mutator, OwnContent, seated_as
-from simulator.verify.branches.probes import ProbedRules, is_the_games
 from simulator.verify.branches.recorder import Condition, Outcome, Reading, TooLongError
 from simulator.verify.entry_points import EntryPoint, entry_points
 from simulator.verify.every_way import ExploredMove
 from simulator.verify.replaying import ImprovisingTable
+from simulator.verify.search.mutations import Candidate, Mutator, OwnContent, seated_as
+from simulator.verify.search.probes import ProbedRules, is_the_games
 
 # A larger table is slow to play, so a lead grows past this only by coming nearer.
 _CROWD = 4

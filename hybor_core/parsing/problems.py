@@ -4,8 +4,8 @@ import errno
 import warnings
 
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.files.limits import MAX_PROBLEMS
 from hybor_core.language import tr
+from hybor_core.parsing.limits import MAX_PROBLEMS
 
 _LONGEST_KEY = 60
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from hybor_core.files.problems import Problems, at_line
-from hybor_core.files.spelling import quoted
-from hybor_core.files.toml_mending import TOKEN, mended
 from hybor_core.language import tr
+from hybor_core.parsing.problems import Problems, at_line
+from hybor_core.parsing.spelling import quoted
+from hybor_core.parsing.toml_mending import TOKEN, mended
 
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.S)
 _HEADER = re.compile(r"\s*\[+\s*[^\W\d]")

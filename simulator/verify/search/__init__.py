@@ -1,0 +1,1 @@
+"""Searches for cases that run every line and branch of the Python rules."""
