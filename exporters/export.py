@@ -22,7 +22,8 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.loading import load_game
 from hybor_core.files.roster import read_roster
-from hybor_core.language import current_language, tr
+from hybor_core.language import current_language
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.problems import system_cause
 from hybor_core.parsing.spelling import not_among
@@ -119,7 +120,7 @@ def export(
                     write_together(build.changes())
                     return build.result
     except OSError as error:
-        nothing = tr("Nothing was written.", "Rien n’a été écrit.")
+        nothing = msg("Nothing was written.")
         raise InputError(f"{culprit(error, request.roots[0])}: {system_cause(error)}. {nothing}") from None
 
 
@@ -130,14 +131,12 @@ def checked_request(given: Mapping[str, Any]) -> tuple[dict[str, str], Path | No
     if to not in (None, *TARGETS):
         raise InputError(f"to: {not_among(str(to), TARGETS)}")
     if given["out"] is None and foundry_data is None:
-        raise InputError(tr("Say where to write, with --out DIR.", "Indiquez où écrire, avec --out DOSSIER."))
+        raise InputError(msg("Say where to write, with --out DIR."))
     if to == "roll20" and foundry_data is not None:
-        raise InputError(
-            tr("--foundry-data does not go with --to roll20.", "--foundry-data ne va pas avec --to roll20.")
-        )
+        raise InputError(msg("--foundry-data does not go with --to roll20."))
     unused = ", ".join(f"--{name}" for name in (*OPTIONS, "assets") if name != "id" and given.get(name))
     if to == "roll20" and unused:
-        message = tr(f"{unused}: for Foundry alone, so not used", f"{unused} : pour Foundry seul, donc sans effet")
+        message = msg("{unused}: for Foundry alone, so not used", unused=unused)
         warnings.warn(message, HyborWarning, stacklevel=3)
     return options, None if foundry_data is None else systems_folder(Path(foundry_data))
 
@@ -227,7 +226,7 @@ def _with_changes(result: Export, replaced: Sequence[tuple[Provenance, Provenanc
     keys = tuple(dict.fromkeys(key for before, _ in replaced for key in dropped_rules(game, before)))
     dropped = [shown for line, shown in lines.items() if line in losses]
     if names := ", ".join(keys):
-        dropped.insert(0, tr(f"House rules no longer in force: {names}", f"Règles maison abandonnées : {names}"))
+        dropped.insert(0, msg("House rules no longer in force: {names}", names=names))
     return replace(
         result,
         rule_changes=tuple(dict.fromkeys(changed)),
@@ -246,10 +245,7 @@ def _id_in_use(game: Game, earlier: Mapping[Path, Provenance]) -> str:
     if len(ids) > 1 and game.id not in ids:
         listed = ", ".join(sorted(ids))
         raise InputError(
-            tr(
-                f"This game was exported here under several ids ({listed}). Choose one with --id.",
-                f"Ce jeu a été exporté ici sous plusieurs identifiants ({listed}). Choisissez-en un avec --id.",
-            )
+            msg("This game was exported here under several ids ({listed}). Choose one with --id.", listed=listed)
         )
     return ids.pop() if len(ids) == 1 else checked_options({"id": game.id})["id"]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from exporters.archive import ZIP_ERRORS
 from exporters.provenance import RECORD_FILE, Provenance, parse_record
 from hybor_core.errors import InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.writing import digest, is_inside
 
 # The files of a LevelDB database, which Foundry rewrites. Anything else in a pack's folder is the user's.
@@ -91,10 +91,7 @@ class Output:
 
 def refuse_conflicts(outputs: Iterable[Output]) -> None:
     if conflicts := [file for output in outputs for file in output.conflicts]:
-        cause = tr(
-            "this file is yours, or you changed it. Nothing was written: move it, or export to another folder.",
-            "ce fichier est à vous, ou retouché. Rien n’a été écrit : déplacez-le, ou exportez ailleurs.",
-        )
+        cause = msg("this file is yours, or you changed it. Nothing was written: move it, or export to another folder.")
         raise InputError(*(f"{file}: {cause}" for file in conflicts))
 
 

@@ -15,7 +15,8 @@ from exporters.roll20.sheet.files import sheet_files
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import Name, clashes, refuse
 from hybor_core.files.content import ready_characters
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 
 
@@ -42,10 +43,7 @@ def _shared_files(game: Game) -> Iterator[str]:
     names = [Name(SELF_TEST, str), *(Name(id, partial(str, roll.place)) for id, roll in game.rolls.items())]
     for _, first, name in clashes((name.text.lower(), name) for name in names):
         yield name.refusal(
-            tr(
-                f"the macros of `{first.text}` and `{name.text}` would share a file",
-                f"les macros de `{first.text}` et de `{name.text}` partageraient un fichier",
-            )
+            msg("the macros of `{text}` and `{other_text}` would share a file", text=first.text, other_text=name.text)
         )
 
 

@@ -4,7 +4,7 @@ import textwrap
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import Setting, rulebook
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 _WIDTH = 100
 
@@ -12,13 +12,11 @@ _WIDTH = 100
 def _value(setting: Setting) -> str:
     if not setting.changed:
         return setting.value
-    return setting.value + tr(
-        f" (house rule; usually {setting.default})", f" (règle maison ; d’ordinaire {setting.default})"
-    )
+    return setting.value + msg(" (house rule; usually {default})", default=setting.default)
 
 
 def rule_text(game: Game) -> str:
-    book, colon = rulebook(game), tr(":", "\u00a0:")
+    book, colon = rulebook(game), msg(":")
     lines = [book.title, *textwrap.wrap(book.summary, _WIDTH), *textwrap.wrap(book.credit, _WIDTH)]
     for entry in book.entries:
         lines += ["", f"{entry.id}  {entry.title}"]
@@ -31,7 +29,7 @@ def rule_text(game: Game) -> str:
 
 def rule_page(game: Game) -> str:
     book = rulebook(game)
-    header = tr("| House-rules key | Meaning | Value |", "| Clé des règles maison | Sens | Valeur |")
+    header = msg("| House-rules key | Meaning | Value |")
     blocks = [f"# {book.title}", book.summary, book.credit]
     for entry in book.entries:
         blocks += [f"## {entry.id}. {entry.title}", *(f"**{each.label}.** {each.text}" for each in entry.passages)]

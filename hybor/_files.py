@@ -12,7 +12,7 @@ from hybor_core.files.loading import built_in_games, load_game
 from hybor_core.files.schemas import json_schema, schema_text
 from hybor_core.files.templates import write_template
 from hybor_core.files.user_agents import with_agents
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.problems import cannot_write
 from hybor_core.parsing.spelling import Words, not_among
 from hybor_core.writing import write_file
@@ -68,12 +68,10 @@ def _check_kind(kind: str) -> None:
 
 def _write_schema(out: Path, text: str) -> None:
     if out.suffix.lower() != ".json":
-        raise InputError(tr(f"{out}: the name must end in .json", f"{out} : le nom doit finir par .json"))
+        raise InputError(msg("{out}: the name must end in .json", out=out))
     try:
         if out.is_file() and b'"$schema": "http://json-schema.org/' not in out.read_bytes():
-            cause = tr(
-                "this file is not a schema, so it is kept", "ce fichier n’est pas un schéma, il est donc conservé"
-            )
+            cause = msg("this file is not a schema, so it is kept")
             raise InputError(f"{out}: {cause}")
         write_file(out, text.encode("ascii"))
     except OSError as error:

@@ -43,10 +43,8 @@ def refuse_namesakes() -> None:
 def _namesake_message(name: str, path: str) -> str:
     if name == "hybor_core":  # The translations are in that package.
         return f"{path} hides Hybor’s own package “{name}”. Give it another name."
-    from hybor_core.language import speaking, system_language, tr
+    from hybor_core.language import speaking, system_language
+    from hybor_core.locale import msg
 
     with speaking(system_language()):
-        return tr(
-            f"{path} hides Hybor’s own package “{name}”. Give it another name.",
-            f"{path} masque le paquet « {name} » de Hybor. Donnez-lui un autre nom.",
-        )
+        return msg("{path} hides Hybor’s own package “{name}”. Give it another name.", path=path, name=name)

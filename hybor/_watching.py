@@ -11,7 +11,7 @@ from exporters.export import checked_request, export
 from exporters.provenance import TARGETS
 from hybor_core.errors import InputError
 from hybor_core.files.loading import built_in_game, built_in_games, load_game
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.writing import real_path
 
 # An editor saves in several steps, so a save has ended after this long with no change.
@@ -37,7 +37,7 @@ def watch(game: str | Path, out: str | Path | None = None, **options: Any) -> It
     files = [real_path(options[name]) for name in ("rules", "roster") if options.get(name)]
     for each in (*folders, *(file.parent for file in files)):
         if not each.is_dir():
-            raise InputError(tr(f"{each}: no such folder", f"{each} : ce dossier n’existe pas"))
+            raise InputError(msg("{each}: no such folder", each=each))
     return _saves(folders, files, [real_path(Path(out, target)) for target in TARGETS if out])
 
 

@@ -7,8 +7,8 @@ from hybor._loading import lazy_names
 if TYPE_CHECKING:
     from hybor._differences import difference_lines
     from hybor._printing import print_odds, print_result, print_wins
-    from hybor_core.language import current_language, system_language, tr
-    from hybor_core.locale import marked, message_language, message_languages, msg, translated
+    from hybor_core.language import current_language, system_language
+    from hybor_core.locale import marked, message_language, message_languages, msg, msg_in, translated
     from hybor_core.parsing.problems import system_cause
     from simulator.reports.numbers import whole
     from simulator.reports.reporting import Result
@@ -26,12 +26,12 @@ __all__ = [
     "message_language",
     "message_languages",
     "msg",
+    "msg_in",
     "print_odds",
     "print_result",
     "print_wins",
     "system_cause",
     "system_language",
-    "tr",
     "translated",
     "verdict",
     "whole",

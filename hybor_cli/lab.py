@@ -14,7 +14,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, SeedOption, print_json
 
 ResultT = TypeVar("ResultT", bound="display.Result")
@@ -64,7 +64,7 @@ class Lab:
         if self.html or self.csv:
             hybor.save_report(result, html=self.html, csv=self.csv, duel_command=duel_command)
         for path in filter(None, (self.html, self.csv)):
-            typer.echo(tr(f"Written: {path}", f"Fichier écrit : {path}"), err=self.as_json)
+            typer.echo(msg("Written: {path}", path=path), err=self.as_json)
         if interrupted:
             raise typer.Exit(INTERRUPTED)
         return result
@@ -94,10 +94,7 @@ def share_in(text: str | None, option: str) -> float | None:
         if 0 <= (share := Decimal(number) / (100 if "%" in text else 1)) <= 1:
             return float(share)
     raise hybor.InputError(
-        tr(
-            f"{option}: “{text}” is not a share. Write it as in 20% or 0.2.",
-            f"{option} : « {text} » n’est pas une part. Écrivez par exemple 20% ou 0,2.",
-        )
+        msg("{option}: “{text}” is not a share. Write it as in 20% or 0.2.", option=option, text=text)
     )
 
 
@@ -107,7 +104,7 @@ def assignments(texts: list[str], option: str, example: str) -> dict[str, str]:
     for text in texts:
         name, _, value = (part.strip() for part in text.rpartition("="))
         if not name or not value or name in found:
-            cause = tr(f"give each name once, as in {example}", f"donnez chaque nom une fois, comme dans {example}")
+            cause = msg("give each name once, as in {example}", example=example)
             raise hybor.InputError(f"{option} {text}: {cause}")
         found[name] = value
     return found
@@ -123,15 +120,13 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     if not console.is_terminal:
         yield None
         return
-    stop = TextColumn(tr("Ctrl-C stops, and reports", "Ctrl-C arrête et fait le bilan"), style="dim")
+    stop = TextColumn(msg("Ctrl-C stops, and reports"), style="dim")
     columns = (TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), stop)
     bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
     task = bar.add_task("")
 
     def show(played: int, planned: int) -> None:
-        bar.update(
-            task, completed=played, total=planned, description=f"{display.whole(played)} {tr('fights', 'combats')}"
-        )
+        bar.update(task, completed=played, total=planned, description=f"{display.whole(played)} {msg('fights')}")
         if monotonic() - started > _QUIET_SECONDS:
             bar.start()
 

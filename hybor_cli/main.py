@@ -10,7 +10,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli import commands
 from hybor_cli.console import spell_plainly_where_needed, tolerate_errors
 from hybor_cli.running import LangOption, as_command
@@ -66,11 +66,8 @@ def _report_lost_output(error: OSError) -> None:
     """A reader such as `head` may leave when it has enough, so a closed pipe keeps the command's exit code."""
 
     is_closed = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows gives the second.
-    cause = tr("its reader has closed it", "son lecteur l’a fermée") if is_closed else display.system_cause(error)
-    message = tr(
-        f"The output was cut short: {cause}. The command still ran to its end.",
-        f"La sortie est incomplète : {cause}. La commande est quand même allée au bout.",
-    )
+    cause = msg("its reader has closed it") if is_closed else display.system_cause(error)
+    message = msg("The output was cut short: {cause}. The command still ran to its end.", cause=cause)
     typer.echo(message, err=True)
     if not is_closed:
         sys.exit(2)

@@ -12,7 +12,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import message_languages, tr
+from hybor.display import message_languages, msg
 
 _Language = Enum("_Language", {each: each for each in message_languages()})  # type: ignore[misc]
 # The option is declared so that it is listed and checked. `usage.Commands` is what obeys it.
@@ -60,4 +60,4 @@ class _WarningPrinter:
     def __call__(self, message: Warning | str, *_: Any, **__: Any) -> None:
         if str(message) not in self._shown:
             self._shown.add(str(message))
-            typer.echo(tr(f"Warning: {message}", f"Attention : {message}"), err=True)
+            typer.echo(msg("Warning: {message}", message=message), err=True)

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import hybor
-from hybor.display import marked, message_languages, system_language, tr, translated
+from hybor.display import marked, message_languages, msg, system_language, translated
 
 # Typer and pydantic word these in English alone. Each pattern's groups fill its message.
 _USAGE_ERRORS = (
@@ -76,20 +76,20 @@ def _write_help(command: Any, context: Any, formatter: Any, commands: Sequence[t
             continue
         value = "" if each.is_flag else each.metavar or each.display_type(context)
         if each.required:
-            about += tr(" Required.", " Obligatoire.")
+            about += msg(" Required.")
         elif not each.is_flag and each.default not in (None, "", (), []):
-            about += tr(f" Default: {each.default}.", f" Par défaut : {each.default}.")
+            about += msg(" Default: {default}.", default=each.default)
         options.append((f"{', '.join([*each.opts, *each.secondary_opts])} {value}".strip(), about))
     pieces = [name if required else f"[{name}]" for name, _, required in arguments]
-    pieces += [tr("COMMAND", "COMMANDE")] if commands else []
-    formatter.write_usage(context.command_path, " ".join([*pieces, "[OPTIONS]"]), prefix=tr("Usage: ", "Usage : "))
+    pieces += [msg("COMMAND")] if commands else []
+    formatter.write_usage(context.command_path, " ".join([*pieces, "[OPTIONS]"]), prefix=msg("Usage: "))
     formatter.write_paragraph()
     formatter.write_text(help_text(command.help))
     named = [(name, about) for name, about, _ in arguments]
     for title, rows in (
-        (tr("Commands:", "Commandes :"), commands),
-        (tr("Arguments:", "Arguments :"), named),
-        (tr("Options:", "Options :"), options),
+        (msg("Commands:"), commands),
+        (msg("Arguments:"), named),
+        (msg("Options:"), options),
     ):
         if rows:
             formatter.write(f"\n{title}\n")
@@ -118,7 +118,7 @@ class Commands(TyperGroup):
         except typer.TyperException as error:
             command = getattr(getattr(error, "ctx", None), "command_path", "hybor")
             typer.echo(usage_error(error.format_message()), err=True)
-            typer.echo(tr(f"See `{command} --help`.", f"Voir `{command} --help`."), err=True)
+            typer.echo(msg("See `{command} --help`.", command=command), err=True)
             return error.exit_code
         except typer.Abort:
             return 1

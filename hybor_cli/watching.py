@@ -10,7 +10,7 @@ from typing import Any
 import typer
 
 import hybor
-from hybor.display import message_language, tr
+from hybor.display import message_language, msg
 
 _LONGEST_EXPORT_SECONDS = 120
 
@@ -25,13 +25,8 @@ def export_on_each_save(game: str, options: Mapping[str, Any]) -> None:
                 # Later saves raise the version from this one.
                 arguments["version"] = None
             else:
-                typer.echo(
-                    tr(
-                        "Nothing was exported: mend that, and save.",
-                        "Rien n’a été exporté : corrigez, puis enregistrez.",
-                    )
-                )
-            typer.echo(tr("Waiting for a save. Ctrl+C stops.", "En attente d’un enregistrement. Ctrl+C pour arrêter."))
+                typer.echo(msg("Nothing was exported: mend that, and save."))
+            typer.echo(msg("Waiting for a save. Ctrl+C stops."))
 
 
 def _export(game: str, options: Mapping[str, Any]) -> bool:
@@ -43,7 +38,5 @@ def _export(game: str, options: Mapping[str, Any]) -> bool:
     try:
         return subprocess.run(command, timeout=_LONGEST_EXPORT_SECONDS, check=False).returncode == 0
     except subprocess.TimeoutExpired:
-        typer.echo(
-            tr("The export did not end: is there an endless loop?", "L’export n’en finit pas : une boucle sans fin ?")
-        )
+        typer.echo(msg("The export did not end: is there an endless loop?"))
         return False

@@ -10,6 +10,7 @@ from hybor_core.engine.table import Table
 from hybor_core.engine.targeting import pick_target, target
 from hybor_core.engine.throws import explode, reroll, successes
 from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model.fields import FromRules, Link, memory, record, setting, state, switch, track, trait
 from hybor_core.model.records import Combatant, HouseRules, Record
 
@@ -43,6 +44,7 @@ __all__ = [
     "explode",
     "is_fighting",
     "memory",
+    "msg",
     "next_actor",
     "pick_target",
     "question",

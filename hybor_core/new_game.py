@@ -7,7 +7,7 @@ from pathlib import Path
 from hybor_core.errors import InputError
 from hybor_core.files.loading import built_in_game, built_in_games
 from hybor_core.files.toml_writing import toml_value
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.problems import system_cause
 from hybor_core.parsing.spelling import not_among
 from hybor_core.writing import locked, mend, real_path, write_together
@@ -26,10 +26,10 @@ def new_game(folder: str | Path, *, based_on: str | None = None, keep_id: bool =
     if based_on is not None and based_on not in built_in_games():
         raise InputError(f"--from: {not_among(based_on, built_in_games())}")
     if keep_id and based_on is None:
-        raise InputError(tr("--keep-id needs --from GAME", "--keep-id demande --from JEU"))
+        raise InputError(msg("--keep-id needs --from GAME"))
     mend(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(tr(f"{folder}: something is already there", f"{folder} : il y a déjà quelque chose ici"))
+        raise InputError(msg("{folder}: something is already there", folder=folder))
     source, title = built_in_game(based_on).folder if based_on else _STARTER, real_path(folder).name
     files = _files_in(source) | {"tests" / path: content for path, content in _files_in(_STARTER / "tests").items()}
     if not keep_id:
@@ -52,14 +52,11 @@ def _id_from(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     id = "-".join(re.findall(r"[a-z0-9]+", letters))
     if not id[:1].isalpha():
-        raise InputError(
-            tr(f"{name}: a game’s name starts with a letter", f"{name} : un nom de jeu commence par une lettre")
-        )
+        raise InputError(msg("{name}: a game’s name starts with a letter", name=name))
     if id in built_in_games():
         raise InputError(
-            tr(
-                f"{name}: a built-in game has this name. Choose another, or use --from {id} --keep-id.",
-                f"{name} : un jeu fourni porte ce nom. Choisissez-en un autre, ou utilisez --from {id} --keep-id.",
+            msg(
+                "{name}: a built-in game has this name. Choose another, or use --from {id} --keep-id.", name=name, id=id
             )
         )
     return id

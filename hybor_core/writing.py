@@ -19,7 +19,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from hybor_core.errors import InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 Changes = Mapping[Path, bytes | None]
 """The new content of each file, in the order to apply. None removes the file."""
@@ -205,10 +205,7 @@ def _lock(folder: Path, signals: list[int]) -> Iterator[None]:
     try:
         holding = FileLock(folder / _LOCK).acquire(_LONGEST_WAIT_SECONDS, cancel_check=lambda: bool(signals))
     except Timeout:
-        cause = tr(
-            "another Hybor is writing there. Try again once it has ended.",
-            "un autre Hybor y écrit. Réessayez quand il aura fini.",
-        )
+        cause = msg("another Hybor is writing there. Try again once it has ended.")
         raise InputError(f"{folder}: {cause}") from None
     with holding:
         try:

@@ -8,7 +8,7 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, InputError
 from hybor_core.files.loading import runs_only_built_in_code
 from hybor_core.files.user_agents import blame_play
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.guards import guard, inexact_number, missing_value
 
 
@@ -31,11 +31,11 @@ def blame_script(error: Exception, game: Game, source: str) -> GameError:
     causes = {
         "exact": inexact_number(),
         "None": missing_value(),
-        "draw": tr("this draw is impossible", "ce tirage est impossible"),
-        "zero": tr("division by zero", "division par zéro"),
-        "index": tr("the list has no such item", "la liste n’a pas cet élément"),
-        "member": tr("the enum has no such member", "l’énumération n’a pas cette valeur"),
-        "pool": tr("this pool is impossible", "ce `Pool` est impossible"),
+        "draw": msg("this draw is impossible"),
+        "zero": msg("division by zero"),
+        "index": msg("the list has no such item"),
+        "member": msg("the enum has no such member"),
+        "pool": msg("this pool is impossible"),
     }
     found = re.search(rf"RangeError: (.+:\d+): .*\b({'|'.join(causes)})\b", str(error))
     if not found:

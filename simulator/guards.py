@@ -21,7 +21,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.loop import play_fight
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import GameError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 ValueT = TypeVar("ValueT")
 # A node's type and its span in its file.
@@ -33,17 +33,11 @@ _checks: dict[Rule, dict[_Key, str]] = {}
 
 
 def inexact_number() -> str:
-    return tr(
-        "a number has passed 2**53, where JavaScript would round it. Keep it down with `min` and `max`",
-        "un nombre dépasse 2**53, et JavaScript l’arrondirait. Bornez-le avec `min` et `max`",
-    )
+    return msg("a number has passed 2**53, where JavaScript would round it. Keep it down with `min` and `max`")
 
 
 def missing_value() -> str:
-    return tr(
-        "a value is None where its type does not allow it. Test it first, with `is not None`",
-        "une valeur vaut None, ce que son type ne permet pas. Testez-la d’abord, avec `is not None`",
-    )
+    return msg("a value is None where its type does not allow it. Test it first, with `is not None`")
 
 
 def _exact(number: int) -> int:

@@ -4,7 +4,7 @@ import secrets
 
 from hybor_core.engine.generator import MAX_SEED
 from hybor_core.errors import InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 
 def choose_seed(seed: int | None) -> int:
@@ -12,7 +12,5 @@ def choose_seed(seed: int | None) -> int:
     if seed is None:
         return secrets.randbelow(1_000_000)
     if not 0 <= seed <= MAX_SEED:
-        raise InputError(
-            tr(f"seed: {seed} is not between 0 and {MAX_SEED}", f"seed : {seed} n’est pas entre 0 et {MAX_SEED}")
-        )
+        raise InputError(msg("seed: {seed} is not between 0 and {max_seed}", seed=seed, max_seed=MAX_SEED))
     return seed

@@ -17,7 +17,7 @@ from typing import Any, ClassVar, Self
 from pydantic_core import from_json
 
 from hybor_core.errors import HyborWarning
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 # These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
 # Rules are many small functions, and run faster once V8 may inline them all.
@@ -77,9 +77,8 @@ if sys.platform == "win32":
         for name in filter(None, (str(file), short.value)):
             with suppress(UnicodeEncodeError):
                 return name.encode("mbcs")
-        cause = tr(
-            "V8 cannot open this file, so `verify` will fail. Install Hybor in a folder named in plain letters.",
-            "V8 ne peut pas ouvrir ce fichier : `verify` échouera. Installez Hybor dans un dossier au nom sans accent.",
+        cause = msg(
+            "V8 cannot open this file, so `verify` will fail. Install Hybor in a folder named in plain letters."
         )
         warnings.warn(f"{file}: {cause}", HyborWarning, stacklevel=2)
         return str(file).encode()

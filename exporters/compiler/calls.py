@@ -12,7 +12,7 @@ from exporters.compiler.tree import Expr
 from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
 
 if TYPE_CHECKING:
@@ -39,10 +39,7 @@ _METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind]] = {
 
 
 def _what_can_be_called() -> str:
-    return tr(
-        "rules may call other rules, `Pool`, and abs, min, max, len, sum, any, all, int and bool",
-        "une règle peut appeler d’autres règles, `Pool`, et abs, min, max, len, sum, any, all, int et bool",
-    )
+    return msg("rules may call other rules, `Pool`, and abs, min, max, len, sum, any, all, int and bool")
 
 
 class Calls:
@@ -52,23 +49,20 @@ class Calls:
 
     def of(self, node: ast.Call) -> Expr:
         if any(isinstance(each, ast.Starred) for each in node.args) or any(not each.arg for each in node.keywords):
-            cause = tr("unpacking is outside the subset", "déballer des arguments avec `*` est interdit dans une règle")
-            hint = tr("pass each argument", "passez chaque argument")
+            cause = msg("unpacking is outside the subset")
+            hint = msg("pass each argument")
             self.scope.refuse(node, cause, hint)
         if not self.scope.is_global(node.func):
             if not isinstance(node.func, ast.Attribute):
-                cause = tr(
-                    f"`{ast.unparse(node.func)}` cannot be called",
-                    f"`{ast.unparse(node.func)}` ne peut pas être appelé",
-                )
+                cause = msg("`{code}` cannot be called", code=ast.unparse(node.func))
                 self.scope.refuse(node, cause, _what_can_be_called())
             return self._method(node, node.func)
         callee = self.scope.global_value(node.func)
         if isinstance(node.func, ast.Attribute) and isinstance(getattr(callee, "__self__", None), tuple | list | dict):
             return self._method(node, node.func)
         if isinstance(callee, Event):
-            cause = tr(f"`{callee.id}` is an event", f"`{callee.id}` est un événement")
-            hint = tr(f"write `table.tell({callee.id}, ...)`", f"écrivez `table.tell({callee.id}, ...)`")
+            cause = msg("`{callee}` is an event", callee=callee.id)
+            hint = msg("write `table.tell({callee}, ...)`", callee=callee.id)
             self.scope.refuse(node, cause, hint)
         if isinstance(callee, Action | Question):
             callee = callee.function
@@ -76,11 +70,8 @@ class Calls:
             return self._rule(node, callee)
         if callee is Pool:
             if len(node.args) > 2:
-                cause = tr(
-                    "a pool takes its count and sides, then keywords",
-                    "`Pool` prend le nombre de dés et de faces, puis des arguments nommés",
-                )
-                hint = tr("write `keep_highest=2`", "écrivez `keep_highest=2`")
+                cause = msg("a pool takes its count and sides, then keywords")
+                hint = msg("write `keep_highest=2`")
                 self.scope.refuse(node, cause, hint)
             return Expr("pool", POOL, self._bind(node, node.args, _POOL_PARAMETERS))
         if not node.keywords and (built_in := self._built_in(node, callee)):
@@ -89,17 +80,14 @@ class Calls:
 
     def length(self, node: ast.expr, items: Expr) -> Expr:
         if items.kind.tag not in ("list", "set"):
-            cause = tr(f"{items.kind} has no length", f"le type {items.kind} n’a pas de longueur")
-            hint = tr("use a list or a set", "utilisez une liste ou un ensemble")
+            cause = msg("{kind} has no length", kind=items.kind)
+            hint = msg("use a list or a set")
             self.scope.refuse(node, cause, hint)
         return Expr(f"{items.kind.tag}_length", INT, (items,))
 
     def _rule(self, node: ast.Call, function: Rule) -> Expr:
         if not function.__annotations__:
-            cause = tr(
-                f"`{ast.unparse(node.func)}` is not a typed rule",
-                f"`{ast.unparse(node.func)}` n’est pas une règle typée",
-            )
+            cause = msg("`{code}` is not a typed rule", code=ast.unparse(node.func))
             self.scope.refuse(node, cause, _what_can_be_called())
         self.scope.calls.append(function)
         return Expr("call", result_of(function), self._bind(node, node.args, parameters_of(function)), function)
@@ -112,10 +100,8 @@ class Calls:
         if missing or given.keys() - names or len(given) != len(positional) + len(node.keywords):
             self._refuse_arguments(node, names)
         if list(given) != [name for name in names if name in given] and any(map(has_call, given.values())):
-            cause = tr(
-                "these arguments would run in another order", "ces arguments seraient évalués dans un autre ordre"
-            )
-            hint = tr(f"give them as ({', '.join(names)})", f"donnez-les dans l’ordre ({', '.join(names)})")
+            cause = msg("these arguments would run in another order")
+            hint = msg("give them as ({names})", names=", ".join(names))
             self.scope.refuse(node, cause, hint)
         return tuple(
             self.expressions.typed(given[each.name], each.kind)
@@ -127,8 +113,8 @@ class Calls:
         )
 
     def _refuse_arguments(self, node: ast.Call, wanted: Sequence[object]) -> NoReturn:
-        cause, listed = tr("the arguments do not fit", "les arguments ne conviennent pas"), ", ".join(map(str, wanted))
-        self.scope.refuse(node, cause, tr(f"it takes ({listed})", f"il faut ({listed})"))
+        cause, listed = msg("the arguments do not fit"), ", ".join(map(str, wanted))
+        self.scope.refuse(node, cause, msg("it takes ({listed})", listed=listed))
 
     def _built_in(self, node: ast.Call, callee: Any) -> Expr | None:
         of, typed, args = self.expressions.of, self.expressions.typed, node.args
@@ -160,8 +146,8 @@ class Calls:
         scope, clause = self.scope, node.generators[0]
         items = self.expressions.of(clause.iter)
         if len(node.generators) > 1 or not isinstance(clause.target, ast.Name) or items.kind.tag != "list":
-            cause = tr("this generator is outside the subset", "ce générateur est interdit dans une règle")
-            hint = tr("write `for one_name in a_list`, once", "écrivez `for un_nom in une_liste`, une seule fois")
+            cause = msg("this generator is outside the subset")
+            hint = msg("write `for one_name in a_list`, once")
             scope.refuse(node, cause, hint)
         name = clause.target.id
         kinds, assigned = dict(scope.kinds), set(scope.assigned)
@@ -184,22 +170,15 @@ class Calls:
         else:
             owner = self.expressions.of(method.value)
         if node.keywords:
-            cause = tr(f"`{method.attr}` takes no keywords", f"`{method.attr}` ne prend pas d’argument nommé")
-            hint = tr("give the arguments in order", "donnez les arguments dans l’ordre")
+            cause = msg("`{attr}` takes no keywords", attr=method.attr)
+            hint = msg("give the arguments in order")
             self.scope.refuse(node, cause, hint)
         if owner.kind.tag == "table" and method.attr in ("ask", "tell") and node.args:
             return self._verb(node, owner, method.attr)
         if (owner.kind.tag, method.attr) not in _METHODS:
             known = [name for tag, name in _METHODS if tag == owner.kind.tag]
-            hint = (
-                tr(f"it has {', '.join(known)}", f"il a {', '.join(known)}")
-                if known
-                else tr("write a function that takes it", "écrivez une fonction qui le prend en paramètre")
-            )
-            cause = tr(
-                f"{owner.kind} has no method `{method.attr}`",
-                f"le type {owner.kind} n’a pas de méthode `{method.attr}`",
-            )
+            hint = msg("it has {known}", known=", ".join(known)) if known else msg("write a function that takes it")
+            cause = msg("{kind} has no method `{attr}`", kind=owner.kind, attr=method.attr)
             self.scope.refuse(node, cause, hint)
         takes, gives = _METHODS[owner.kind.tag, method.attr]
         takes = tuple(owner.kind.element if kind == _ITEM else kind for kind in takes)
@@ -213,15 +192,12 @@ class Calls:
         declared = self.scope.global_value(first) if self.scope.is_global(first) else None
         what, known = ("question", self.scope.game.questions) if verb == "ask" else ("event", self.scope.game.events)
         if not isinstance(declared, Question | Event) or known.get(declared.id) is not declared:
-            hint = tr(
-                f"declare it with `@{what}(...)`, in one of the game's `modules`",
-                f"il faut une déclaration `@{what}(...)`, dans l’un des `modules` du jeu",
-            )
+            hint = msg("declare it with `@{what}(...)`, in one of the game's `modules`", what=what)
             name = ast.unparse(first)
             if verb == "ask":
-                cause = tr(f"`{name}` is not one of the game's questions", f"`{name}` n’est pas une question du jeu")
+                cause = msg("`{name}` is not one of the game's questions", name=name)
             else:
-                cause = tr(f"`{name}` is not one of the game's events", f"`{name}` n’est pas un événement du jeu")
+                cause = msg("`{name}` is not one of the game's events", name=name)
             self.scope.refuse(node, cause, hint)
         if isinstance(declared, Event):
             return Expr("tell", NONE, (table, *self._bind(node, rest, declared.values)), declared)

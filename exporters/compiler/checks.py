@@ -18,7 +18,7 @@ from exporters.compiler.scope import SubsetError
 from exporters.compiler.tree import Place, Site
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import hinted
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Role, fields_of
 
 
@@ -49,10 +49,8 @@ def checks_for(program: Program, roots: Sequence[Rule], agents: Sequence[str], e
     for sharing in sorted(effects.shared, key=lambda each: (_order(each.site), str(each.into.path))):
         _refuse_if_changed(sharing, effects)
     for site in sorted(effects.endless_loops, key=_order):
-        cause = tr(
-            "this adds to the list that its loop runs over", "cette ligne allonge la liste que sa boucle parcourt"
-        )
-        _refuse(site, cause, tr("fill a second list", "remplissez une seconde liste"))
+        cause = msg("this adds to the list that its loop runs over")
+        _refuse(site, cause, msg("fill a second list"))
     return Checks(inexact_sites(program, [*roots, *extra], extra), effects.may_be_none)
 
 
@@ -72,12 +70,10 @@ def _changed_arguments(effects: Effects) -> Iterable[Site]:
 def _refuse_acts(rule: Rule, effects: Effects) -> None:
     name = rule.__name__
     for site in (*effects.places_written.values(), *_changed_arguments(effects), *effects.verbs.values()):
-        cause = tr(
-            f"`{name}` may be called any number of times, so it cannot change anything, roll, ask or tell",
-            f"`{name}` peut être appelée un nombre quelconque de fois : elle ne peut ni modifier quoi que ce soit, "
-            "ni lancer de dés, ni poser de question, ni faire d’annonce",
+        cause = msg(
+            "`{name}` may be called any number of times, so it cannot change anything, roll, ask or tell", name=name
         )
-        _refuse(site, cause, tr("do that in an action", "faites-le dans une action"))
+        _refuse(site, cause, msg("do that in an action"))
 
 
 def _refuse_changes_by_an_agent(program: Program, effects: Effects) -> None:
@@ -86,11 +82,8 @@ def _refuse_changes_by_an_agent(program: Program, effects: Effects) -> None:
     written = (site for place, site in effects.places_written.items() if place not in memory)
     for site in (*written, *_changed_arguments(effects)):
         code = site.code
-        hint = tr(
-            "an agent may change only fields declared with `memory`",
-            "un agent ne peut modifier que les champs déclarés avec `memory`",
-        )
-        _refuse(site, tr(f"an answer changes `{code}`", f"une réponse modifie `{code}`"), hint)
+        hint = msg("an agent may change only fields declared with `memory`")
+        _refuse(site, msg("an answer changes `{code}`", code=code), hint)
 
 
 def _refuse_locked_changes(effects: Effects) -> None:
@@ -100,12 +93,9 @@ def _refuse_locked_changes(effects: Effects) -> None:
             source = changed.site or site
             code = source.code
             cause = (
-                tr(f"`{code}` cannot be changed", f"`{code}` ne peut pas être modifié")
+                msg("`{code}` cannot be changed", code=code)
                 if str(source) == str(site)
-                else tr(
-                    f"this changes `{code}` (from {source}), which cannot be changed",
-                    f"cette ligne modifie `{code}` (venu de {source}), qui ne peut pas être modifié",
-                )
+                else msg("this changes `{code}` (from {source}), which cannot be changed", code=code, source=source)
             )
             _refuse(site, cause, _hint_for(lock))
 
@@ -113,52 +103,39 @@ def _refuse_locked_changes(effects: Effects) -> None:
 def _hint_for(lock: Lock) -> str:
     match lock:
         case Lock.TRAIT:
-            return tr("declare the field with `state` or `track`", "déclarez le champ avec `state` ou `track`")
+            return msg("declare the field with `state` or `track`")
         case Lock.IN_A_RECORD:
-            return tr(
-                "keep what changes in a `state` of the fighter or the scene, not in a record that they hold",
-                "gardez ce qui change dans un `state` du combattant ou de la scène, pas dans un Record qu’ils portent",
-            )
+            return msg("keep what changes in a `state` of the fighter or the scene, not in a record that they hold")
         case Lock.TUPLE:
-            return tr("use a list, not a tuple", "utilisez une liste, pas un tuple")
-    return tr(
-        "copy its items into a new list, with `for` and `append`, and change that",
-        "copiez ses éléments dans une nouvelle liste, avec `for` et `append`, et modifiez celle-ci",
-    )
+            return msg("use a list, not a tuple")
+    return msg("copy its items into a new list, with `for` and `append`, and change that")
 
 
 def _refuse_if_changed(sharing: Sharing, effects: Effects) -> None:
     site, into, source = sharing
     name = _name_of(into)
     if source and source.path == (SCENE,):
-        cause = tr(f"`{name}` would hold the scene itself", f"`{name}` contiendrait la scène elle-même")
-        _refuse(site, cause, tr("store the values of its fields", "gardez les valeurs de ses champs"))
+        cause = msg("`{name}` would hold the scene itself", name=name)
+        _refuse(site, cause, msg("store the values of its fields"))
     for changed, change in effects.changed.items():
         if not isinstance(changed, Lasting):
             continue
         if source is None and changed.path == into.path and not into.kind.fixed:
-            cause = tr(
-                f"this puts a tuple in `{name}`, which {change} changes",
-                f"cette ligne met un tuple dans `{name}`, que {change} modifie",
-            )
+            cause = msg("this puts a tuple in `{name}`, which {change} changes", name=name, change=change)
             _refuse(site, cause, _hint_for(Lock.TUPLE))
         if source and (changed.is_within(into) or changed.is_within(source)):
             other = source.site.code if source.site and source.lock else _name_of(source)
             cause = (
-                tr(
-                    f"`{name}` would be one list in two places, and {change} changes it",
-                    f"`{name}` serait une même liste en deux endroits, et {change} la modifie",
-                )
+                msg("`{name}` would be one list in two places, and {change} changes it", name=name, change=change)
                 if source.path == into.path
-                else tr(
-                    f"`{name}` would be shared with `{other}`, and {change} changes it",
-                    f"`{name}` serait partagé avec `{other}`, et {change} le modifie",
+                else msg(
+                    "`{name}` would be shared with `{other}`, and {change} changes it",
+                    name=name,
+                    other=other,
+                    change=change,
                 )
             )
-            hint = tr(
-                "build a new list for each place, with `for` and `append`",
-                "construisez une nouvelle liste pour chaque endroit, avec `for` et `append`",
-            )
+            hint = msg("build a new list for each place, with `for` and `append`")
             _refuse(site, cause, hint)
 
 

@@ -8,7 +8,7 @@ from functools import reduce
 from exporters.compiler.calls import Calls
 from exporters.compiler.scope import Scope, as_none, has_call
 from exporters.compiler.tree import Expr, Place, known_value
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import BOOL, FIGHTER, INT, NONE, TEXT, InForce, Kind, ListKind, RecordKind, Role, Side, fields_of
 
 ARITHMETIC = {
@@ -23,18 +23,13 @@ _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "a
 
 def _hint_for(node: ast.expr) -> str:
     hints: dict[type[ast.expr], str] = {
-        ast.JoinedStr: tr(
-            "report values with `table.tell`, and put the words in texts/",
-            "annoncez les valeurs avec `table.tell`, et mettez les mots dans texts/",
-        ),
-        ast.ListComp: tr("fill the list in a `for` loop", "remplissez la liste dans une boucle `for`"),
-        ast.Lambda: tr(
-            "write a function with `def`, outside this one", "écrivez une fonction avec `def`, hors de celle-ci"
-        ),
-        ast.Dict: tr("use a tuple indexed by an enum", "utilisez un tuple, avec une énumération pour indice"),
-        ast.NamedExpr: tr("assign on a line of its own", "faites l’affectation sur sa propre ligne"),
+        ast.JoinedStr: msg("report values with `table.tell`, and put the words in texts/"),
+        ast.ListComp: msg("fill the list in a `for` loop"),
+        ast.Lambda: msg("write a function with `def`, outside this one"),
+        ast.Dict: msg("use a tuple indexed by an enum"),
+        ast.NamedExpr: msg("assign on a line of its own"),
     }
-    return hints.get(type(node), tr("see docs/reference.md for the subset", "docs/reference.md dit ce qui est permis"))
+    return hints.get(type(node), msg("see docs/reference.md for the subset"))
 
 
 class Expressions:
@@ -53,17 +48,15 @@ class Expressions:
                 return self.scope.constant(node, node.value)
             case ast.Name():
                 if node.id not in self.scope.assigned:
-                    cause = tr(f"`{node.id}` may have no value here", f"`{node.id}` peut n’avoir aucune valeur ici")
-                    hint = tr("give it one before the `if` or loop", "donnez-lui-en une avant le `if` ou la boucle")
+                    cause = msg("`{node}` may have no value here", node=node.id)
+                    hint = msg("give it one before the `if` or loop")
                     self.scope.refuse(node, cause, hint)
                 return Expr("local", self.scope.kinds[node.id], name=node.id)
             case ast.Attribute():
                 field = self.field(node)
                 if field.value is Role.RECORD:
-                    cause = tr(
-                        f"`{node.attr}` is only a record", f"`{node.attr}` est déclaré avec `record`, et ne se lit pas"
-                    )
-                    hint = tr("declare it with `state` to read it", "déclarez-le avec `state` pour le lire")
+                    cause = msg("`{attr}` is only a record", attr=node.attr)
+                    hint = msg("declare it with `state` to read it")
                     self.scope.refuse(node, cause, hint)
                 return field
             case ast.Subscript():
@@ -102,8 +95,8 @@ class Expressions:
         if kind.tag in ("list", "set"):
             expr = self.calls.length(node, expr)
         elif kind.tag not in ("int", "enum") or kind.optional:
-            cause = tr(f"{kind} is not a condition", f"le type {kind} ne peut pas servir de condition")
-            hint = tr("compare it, as in `is not None`", "écrivez une comparaison, comme `is not None`")
+            cause = msg("{kind} is not a condition", kind=kind)
+            hint = msg("compare it, as in `is not None`")
             self.scope.refuse(node, cause, hint)
         elif kind.tag == "enum":
             return Expr("truth", BOOL, (expr,))
@@ -123,14 +116,8 @@ class Expressions:
             }
         if node.attr not in kinds:
             nearest = get_close_matches(node.attr, kinds, n=1)
-            hint = (
-                tr(f"did you mean `{nearest[0]}`?", f"vouliez-vous dire `{nearest[0]}` ?")
-                if nearest
-                else tr("declare it in the model", "déclarez-le dans le modèle")
-            )
-            cause = tr(
-                f"{owner.kind} has no field `{node.attr}`", f"le type {owner.kind} n’a pas de champ `{node.attr}`"
-            )
+            hint = msg("did you mean `{nearest}`?", nearest=nearest[0]) if nearest else msg("declare it in the model")
+            cause = msg("{kind} has no field `{attr}`", kind=owner.kind, attr=node.attr)
             self.scope.refuse(node, cause, hint)
         role = specs[node.attr].role if specs else None
         place = Place("scene" if owner.kind.cls is game.scene else owner.kind.tag, node.attr)
@@ -148,24 +135,17 @@ class Expressions:
     def _subscript(self, node: ast.Subscript) -> Expr:
         owner = self.of(node.value)
         if owner.kind.tag == "map":
-            cause = tr("a key may be missing", "la clé peut manquer")
-            hint = tr("write `.get(key, 0)`", "écrivez `.get(clé, 0)`")
+            cause = msg("a key may be missing")
+            hint = msg("write `.get(key, 0)`")
             self.scope.refuse(node, cause, hint)
         if owner.kind.tag != "list" or isinstance(node.slice, ast.Slice):
-            self.scope.refuse_code(node, tr("index a list with one number", "l’indice d’une liste est un seul nombre"))
+            self.scope.refuse_code(node, msg("index a list with one number"))
         return Expr("index", owner.kind.element, (owner, self.typed(node.slice, INT)))
 
     def _binary(self, node: ast.BinOp) -> Expr:
         if type(node.op) not in ARITHMETIC:
-            hint = (
-                tr("divide with `//`", "divisez avec `//`")
-                if isinstance(node.op, ast.Div)
-                else tr("use + - * // and %", "utilisez + - * // et %")
-            )
-            cause = tr(
-                f"the operator in `{ast.unparse(node)}` is outside the subset",
-                f"l’opérateur de `{ast.unparse(node)}` est interdit dans une règle",
-            )
+            hint = msg("divide with `//`") if isinstance(node.op, ast.Div) else msg("use + - * // and %")
+            cause = msg("the operator in `{code}` is outside the subset", code=ast.unparse(node))
             self.scope.refuse(node, cause, hint)
         if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
             item = as_none(self.of(node.left.elts[0]))
@@ -178,7 +158,7 @@ class Expressions:
         if isinstance(node.op, ast.Not):
             return Expr("not", BOOL, (self.truth(node.operand),))
         if isinstance(node.op, ast.Invert):
-            self.scope.refuse_code(node, tr("use `not`, or a minus sign", "utilisez `not`, ou le signe moins"), "~")
+            self.scope.refuse_code(node, msg("use `not`, or a minus sign"), "~")
         operand = self.typed(node.operand, INT)
         if isinstance(node.op, ast.UAdd):
             return operand if operand.kind == INT else Expr("number", INT, (operand,))
@@ -189,11 +169,8 @@ class Expressions:
     def _logic(self, node: ast.BoolOp) -> Expr:
         operands = [self.of(value) for value in node.values]
         if {each.kind for each in operands} not in ({BOOL}, {INT}):
-            hint = tr(
-                "join bools alone or numbers alone; wrap the others in `bool(...)`",
-                "ne reliez que des booléens, ou que des nombres ; entourez le reste de `bool(...)`",
-            )
-            cause = tr(f"`{ast.unparse(node)}` has no single type", f"`{ast.unparse(node)}` mêle plusieurs types")
+            hint = msg("join bools alone or numbers alone; wrap the others in `bool(...)`")
+            cause = msg("`{code}` has no single type", code=ast.unparse(node))
             self.scope.refuse(node, cause, hint)
         return self._chain(node, operands)
 
@@ -219,24 +196,19 @@ class Expressions:
             return Expr(_ORDERINGS[type(op)], BOOL, (convert(node, left, INT), convert(node, right, INT)))
         if isinstance(op, ast.In | ast.NotIn):
             if right.kind.tag not in ("list", "set") or right.kind.element.tag in ("list", "record", "pool", "dice"):
-                cause = tr(
-                    f"`in` cannot look into {right.kind}", f"`in` ne peut pas chercher dans le type {right.kind}"
-                )
-                hint = tr("use a list of simple values", "utilisez une liste de valeurs simples")
+                cause = msg("`in` cannot look into {kind}", kind=right.kind)
+                hint = msg("use a list of simple values")
                 self.scope.refuse(node, cause, hint)
             found = Expr(f"in_{right.kind.tag}", BOOL, (convert(node, left, right.kind.element), right))
             return found if isinstance(op, ast.In) else Expr("not", BOOL, (found,))
         tags = {left.kind.tag, right.kind.tag}
         if isinstance(op, ast.Is | ast.IsNot) and tags & {"int", "text"}:
-            cause = tr("`is` does not compare numbers or texts", "`is` ne compare ni les nombres ni les textes")
-            hint = tr("use `==`", "utilisez `==`")
+            cause = msg("`is` does not compare numbers or texts")
+            hint = msg("use `==`")
             self.scope.refuse(node, cause, hint)
         if not tags <= {"int", "bool", "text", "enum", "fighter", "none"}:
-            cause = tr(
-                f"{left.kind} and {right.kind} cannot be compared",
-                f"les types {left.kind} et {right.kind} ne se comparent pas",
-            )
-            hint = tr("compare their entries or fields one by one", "comparez leurs éléments ou leurs champs un à un")
+            cause = msg("{kind} and {other_kind} cannot be compared", kind=left.kind, other_kind=right.kind)
+            hint = msg("compare their entries or fields one by one")
             self.scope.refuse(node, cause, hint)
         if "none" not in tags:
             kind = INT if "int" in tags else left.kind

@@ -11,7 +11,7 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import hinted, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 
 @lru_cache(maxsize=16)
@@ -29,8 +29,8 @@ class Program:
     def include(self, rule: Rule, callers: tuple[Rule, ...] = ()) -> Function:
         """Check a function and all that it calls."""
         if rule in callers:
-            cause = tr(f"`{rule.__name__}` calls itself", f"`{rule.__name__}` s’appelle elle-même")
-            hint = tr("use a bounded `for` loop", "utilisez une boucle `for` bornée")
+            cause = msg("`{rule}` calls itself", rule=rule.__name__)
+            hint = msg("use a bounded `for` loop")
             raise SubsetError(hinted(place_of(rule), cause, hint))
         if rule not in self._functions:
             with self.game.in_force():

@@ -15,7 +15,7 @@ from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of
 from hybor_core.errors import GameError, hinted, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import BOOL, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
 
 
@@ -28,24 +28,21 @@ def definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
     """`code` is part of the key, since a function may be given another."""
     if hasattr(function, "__wrapped__"):
         name, inner = function.__name__, inspect.unwrap(function)
-        cause = tr(f"a decorator replaces `{name}`", f"un décorateur remplace `{name}`")
-        hint = tr(
-            "write what it adds as a plain function, and call that",
-            "écrivez ce qu’il ajoute dans une fonction ordinaire, et appelez-la",
-        )
+        cause = msg("a decorator replaces `{name}`", name=name)
+        hint = msg("write what it adds as a plain function, and call that")
         raise SubsetError(hinted(place_of(inner), cause, hint))
     try:
         lines, first = inspect.getsourcelines(function)
     except OSError:
-        cause = tr("the source cannot be read", "le code source est illisible")
-        hint = tr("keep rules in a .py file, saved as UTF-8", "gardez les règles dans un fichier .py, en UTF-8")
+        cause = msg("the source cannot be read")
+        hint = msg("keep rules in a .py file, saved as UTF-8")
         raise SubsetError(hinted(place_of(function), cause, hint)) from None
     indented = lines[0][0].isspace()
     tree = None if function.__name__ == "<lambda>" else ast.parse(("if 1:\n" if indented else "") + "".join(lines))
     definition = tree and next((node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)), None)
     if not definition or definition.name != function.__name__:
-        cause = tr("this is not a plain function", "ce n’est pas une fonction ordinaire")
-        raise SubsetError(hinted(place_of(function), cause, tr("write it with `def`", "écrivez-la avec `def`")))
+        cause = msg("this is not a plain function")
+        raise SubsetError(hinted(place_of(function), cause, msg("write it with `def`")))
     return ast.increment_lineno(definition, first - 1 - indented)
 
 
@@ -72,7 +69,7 @@ class Scope:
     def refuse_code(self, node: ast.AST, hint: str, code: str = "") -> NoReturn:
         """For what the subset does not have at all. `code` names it, where the node's first line would not."""
         code = code or ast.unparse(node).splitlines()[0]
-        self.refuse(node, tr(f"`{code}` is outside the subset", f"`{code}` est interdit dans une règle"), hint)
+        self.refuse(node, msg("`{code}` is outside the subset", code=code), hint)
 
     def is_local(self, name: str) -> bool:
         code = self.function.__code__
@@ -89,8 +86,8 @@ class Scope:
             try:
                 return getattr(self.global_value(node.value), node.attr)
             except AttributeError:
-                cause = tr(f"`{ast.unparse(node)}` does not exist", f"`{ast.unparse(node)}` n’existe pas")
-                hint = tr("check its spelling", "vérifiez l’orthographe")
+                cause = msg("`{code}` does not exist", code=ast.unparse(node))
+                hint = msg("check its spelling")
                 self.refuse(node, cause, hint)
         assert isinstance(node, ast.Name)
         cells = dict(zip(self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True))
@@ -99,8 +96,8 @@ class Scope:
         for names in (self.function.__globals__, vars(builtins)):
             if node.id in names:
                 return names[node.id]
-        cause = tr(f"`{node.id}` is not defined", f"`{node.id}` n’est pas défini")
-        hint = tr("check its spelling, or import it", "vérifiez l’orthographe, ou importez-le")
+        cause = msg("`{node}` is not defined", node=node.id)
+        hint = msg("check its spelling, or import it")
         self.refuse(node, cause, hint)
 
     def constant(self, node: ast.AST, value: Any, name: str = "") -> Expr:
@@ -119,14 +116,11 @@ class Scope:
         if isinstance(value, tuple) and len(kinds := {self._kind_of_value(node, each) for each in value}) == 1:
             return ListKind(item=kinds.pop(), fixed=True)
         if isinstance(value, float):
-            cause = tr("fractions are not allowed", "les nombres à virgule sont interdits")
-            hint = tr("use whole numbers, and divide with `//`", "utilisez des entiers, et divisez avec `//`")
+            cause = msg("fractions are not allowed")
+            hint = msg("use whole numbers, and divide with `//`")
             self.refuse(node, cause, hint)
-        hint = tr(
-            "a constant is a whole number, a bool, a text, an enum, a pool, or a tuple of one of these",
-            "une constante est un entier, un booléen, un texte, une énumération, un `Pool`, ou un tuple de l’un d’eux",
-        )
-        cause = tr(f"a {type(value).__name__} is not allowed here", f"le type {type(value).__name__} est interdit ici")
+        hint = msg("a constant is a whole number, a bool, a text, an enum, a pool, or a tuple of one of these")
+        cause = msg("a {name} is not allowed here", name=type(value).__name__)
         self.refuse(node, cause, hint)
 
     def temporary(self, kind: Kind) -> Expr:
@@ -152,14 +146,12 @@ class Scope:
         if (kind.tag, kind.cls) == (wanted.tag, wanted.cls) and _bare(kind.item) == _bare(wanted.item):
             return expr
         if wanted.tag == "enum":
-            hint = tr(f"write `{wanted.cls.__name__}(...)`", f"écrivez `{wanted.cls.__name__}(...)`")
+            hint = msg("write `{name}(...)`", name=wanted.cls.__name__)
         elif kind.optional and kind.tag == "enum" and wanted.is_numeric:
-            hint = tr("test it first, with `is not None`", "testez-la d’abord, avec `is not None`")
+            hint = msg("test it first, with `is not None`")
         else:
-            hint = tr("a name keeps one type throughout", "un nom garde le même type du début à la fin")
-        cause = tr(
-            f"this is {kind}, where {wanted} is needed", f"ceci est de type {kind}, alors qu’il faut le type {wanted}"
-        )
+            hint = msg("a name keeps one type throughout")
+        cause = msg("this is {kind}, where {wanted} is needed", kind=kind, wanted=wanted)
         self.refuse(node, cause, hint)
 
 

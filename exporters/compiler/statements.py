@@ -21,7 +21,7 @@ from exporters.compiler.tree import (
 )
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import CHANGED_IN_PLAY, INT, NONE, Kind, kind_of, why_no_kind
 
 _KEYWORDS = (ast.While, ast.Match, ast.Try, ast.Raise, ast.Assert, ast.Global)
@@ -30,29 +30,20 @@ _KEYWORDS = (ast.While, ast.Match, ast.Try, ast.Raise, ast.Assert, ast.Global)
 def _hint_for(node: ast.stmt) -> str:
     match node:
         case ast.While():
-            return tr(
-                "use `for _ in range(limit)` and `break`, so that the loop must end",
-                "utilisez `for _ in range(limite)` et `break`, pour que la boucle ait une fin",
-            )
+            return msg("use `for _ in range(limit)` and `break`, so that the loop must end")
         case ast.Match():
-            return tr("use `if` and `elif`", "utilisez `if` et `elif`")
+            return msg("use `if` and `elif`")
         case ast.Try():
-            return tr("test the condition with `if`", "testez la condition avec `if`")
+            return msg("test the condition with `if`")
         case ast.Raise():
-            return tr(
-                "return a refusal from the action's or the question's function",
-                "renvoyez un refus depuis la fonction de l’action ou de la question",
-            )
+            return msg("return a refusal from the action's or the question's function")
         case ast.Assert():
-            return tr("check it in a test", "vérifiez cela dans un test")
+            return msg("check it in a test")
         case ast.Global():
-            return tr(
-                "keep what changes in a fighter's or the scene's fields",
-                "gardez ce qui change dans les champs d’un combattant ou de la scène",
-            )
+            return msg("keep what changes in a fighter's or the scene's fields")
         case ast.FunctionDef() | ast.Import() | ast.ImportFrom():
-            return tr("move it to the top of the module", "déplacez cela au premier niveau du module")
-    return tr("split it into plain assignments, `if` and `for`", "n’utilisez que des affectations, `if` et `for`")
+            return msg("move it to the top of the module")
+    return msg("split it into plain assignments, `if` and `for`")
 
 
 def check_function(game: Game, function: Rule) -> Function:
@@ -86,10 +77,8 @@ class _Statements:
         scope, definition = self.scope, self.scope.definition
         body = self.block(definition.body)
         if self.result != NONE and not _leaves(body):
-            cause = tr(
-                f"`{definition.name}` can end without a result", f"`{definition.name}` peut se terminer sans résultat"
-            )
-            hint = tr("end it with `return`", "terminez par `return`")
+            cause = msg("`{definition}` can end without a result", definition=definition.name)
+            hint = msg("end it with `return`")
             scope.refuse(definition.body[-1], cause, hint)
         parameters = parameters_of(scope.function)
         names = [
@@ -110,8 +99,8 @@ class _Statements:
         block: Block = ()
         for node in nodes:
             if _leaves(block):
-                cause = tr("this line can never run", "cette ligne ne sera jamais exécutée")
-                hint = tr("remove it", "supprimez-la")
+                cause = msg("this line can never run")
+                hint = msg("remove it")
                 self.scope.refuse(node, cause, hint)
             block += tuple(self.statement(node))
         self.declared = declared
@@ -149,10 +138,7 @@ class _Statements:
         try:
             return kind_of(eval(ast.unparse(node), dict(self.scope.function.__globals__)))
         except (TypeError, NameError) as error:
-            hint = tr(
-                "use int, bool, str, an enum, a fighter, or a list of these",
-                "utilisez int, bool, str, une énumération, un combattant, ou une liste de l’un d’eux",
-            )
+            hint = msg("use int, bool, str, an enum, a fighter, or a list of these")
             self.scope.refuse(node, why_no_kind(f"`{ast.unparse(node)}`", error), hint)
 
     def _return(self, node: ast.Return) -> list[Statement]:
@@ -166,8 +152,8 @@ class _Statements:
 
     def _assign_many(self, targets: ast.Tuple, values: ast.Tuple) -> list[Statement]:
         if len(targets.elts) != len(values.elts):
-            cause = tr("the two sides differ in length", "les deux côtés du `=` n’ont pas la même longueur")
-            hint = tr("give one value for each name", "donnez une valeur par nom")
+            cause = msg("the two sides differ in length")
+            hint = msg("give one value for each name")
             self.scope.refuse(targets, cause, hint)
         kept = [self._kept(value) for value in values.elts]
         return [*kept, *(self._assign(target, each.target) for target, each in zip(targets.elts, kept, strict=True))]
@@ -185,12 +171,8 @@ class _Statements:
         if isinstance(node, ast.Name):
             return self._assign_local(node, value)
         if scope.is_global(node) or not isinstance(node, ast.Attribute | ast.Subscript):
-            cause = tr(
-                f"`{ast.unparse(node)}` cannot be assigned", f"`{ast.unparse(node)}` ne peut pas recevoir de valeur"
-            )
-            hint = tr(
-                "assign to a local or to a fighter's field", "modifiez une variable locale, ou un champ d’un combattant"
-            )
+            cause = msg("`{code}` cannot be assigned", code=ast.unparse(node))
+            hint = msg("assign to a local or to a fighter's field")
             scope.refuse(node, cause, hint)
         if isinstance(node, ast.Subscript):
             target = self.expressions.of(node)
@@ -205,37 +187,27 @@ class _Statements:
         is_the_loop = owner == "table" and scope.function.__module__.startswith("hybor_core.engine.")
         changes_in_play = target.value in CHANGED_IN_PLAY and owner in ("fighter", "scene")
         if not is_the_loop and not changes_in_play:
-            hint = tr(
-                "declare it on the fighter or the scene, with `state` or `track`",
-                "déclarez-le sur le combattant ou la scène, avec `state` ou `track`",
-            )
-            cause = tr(f"rules cannot change `{node.attr}`", f"une règle ne peut pas modifier `{node.attr}`")
+            hint = msg("declare it on the fighter or the scene, with `state` or `track`")
+            cause = msg("rules cannot change `{attr}`", attr=node.attr)
             scope.refuse(node, cause, hint)
         if target.kind.is_mutable and not target.kind.is_sequence:
-            cause = tr(
-                f"`{node.attr}` would be shared with another field", f"`{node.attr}` serait partagé avec un autre champ"
-            )
+            cause = msg("`{attr}` would be shared with another field", attr=node.attr)
             hint = (
-                tr("change it with `add`, `discard` and `clear`", "modifiez-le avec `add`, `discard` et `clear`")
+                msg("change it with `add`, `discard` and `clear`")
                 if target.kind.only_fighters
-                else tr(
-                    "keep each value that changes in a field of its own",
-                    "gardez chaque valeur qui change dans son propre champ",
-                )
+                else msg("keep each value that changes in a field of its own")
             )
             scope.refuse(node, cause, hint)
 
     def _assign_local(self, node: ast.Name, value: Expr) -> Assign:
         scope, name = self.scope, node.id
         if name in self.loop_names:
-            cause = tr(f"`{name}` belongs to its loop", f"`{name}` appartient à sa boucle")
-            hint = tr("use another name", "prenez un autre nom")
+            cause = msg("`{name}` belongs to its loop", name=name)
+            hint = msg("use another name")
             scope.refuse(node, cause, hint)
         if name not in scope.kinds and (value.kind == NONE or (value.op == "list" and not value.args)):
-            cause = tr(f"the type of `{name}` is unknown", f"le type de `{name}` est inconnu")
-            hint = tr(
-                f"annotate it, as in `{name}: list[int] = []`", f"indiquez-le, comme dans `{name}: list[int] = []`"
-            )
+            cause = msg("the type of `{name}` is unknown", name=name)
+            hint = msg("annotate it, as in `{name}: list[int] = []`", name=name)
             scope.refuse(node, cause, hint)
         kind = scope.kinds.setdefault(name, value.kind)
         declares = "" if name in self.declared else "const" if self.stores[name] == 1 else "let"
@@ -262,19 +234,16 @@ class _Statements:
     def _for(self, node: ast.For, name: str) -> list[Statement]:
         scope, over = self.scope, node.iter
         if name in self.declared:
-            cause = tr(f"`{name}` already has a value", f"`{name}` a déjà une valeur")
-            hint = tr("give the loop a name of its own", "donnez à la boucle un nom bien à elle")
+            cause = msg("`{name}` already has a value", name=name)
+            hint = msg("give the loop a name of its own")
             scope.refuse(node, cause, hint)
         if isinstance(over, ast.Call) and scope.is_global(over.func) and scope.global_value(over.func) is range:
             start, stop, step = self._range(over)
             return [ForRange(name, start, stop, step, self._loop_body(node, name, INT))]
         items = self.expressions.of(over)
         if not items.kind.is_sequence:
-            hint = tr(
-                "loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`",
-                "parcourez `range(...)` ou une liste ; pour un ensemble, `table.fighters`, en testant avec `in`",
-            )
-            cause = tr(f"a loop cannot run over {items.kind}", f"une boucle ne peut pas parcourir le type {items.kind}")
+            hint = msg("loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`")
+            cause = msg("a loop cannot run over {kind}", kind=items.kind)
             scope.refuse(over, cause, hint)
         return [ForEach(name, items, self._loop_body(node, name, items.kind.element))]
 
@@ -282,8 +251,8 @@ class _Statements:
         bounds = [self.expressions.typed(each, INT) for each in node.args]
         step = bounds.pop() if len(bounds) == 3 else Expr("const", INT, value=1)
         if node.keywords or len(bounds) not in (1, 2) or step.op != "const" or not step.value:
-            cause = tr("this `range` is outside the subset", "ce `range` est interdit dans une règle")
-            hint = tr("give it a constant step other than 0", "donnez-lui un pas constant, autre que 0")
+            cause = msg("this `range` is outside the subset")
+            hint = msg("give it a constant step other than 0")
             self.scope.refuse(node, cause, hint)
         return bounds[0] if len(bounds) == 2 else Expr("const", INT, value=0), bounds[-1], step.value
 

@@ -21,7 +21,7 @@ from hybor_core.engine.samples import UNPLAYABLE, sample_duel, sample_inputs
 from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import HyborWarning, InputError, hinted, place_of
 from hybor_core.files.loading import runs_only_built_in_code
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 
 _SAMPLES, _TRIES, _CAST = 16, 12, 4
@@ -48,13 +48,15 @@ class Misthrow:
         action, roll = self.action.id, self.action.roll.id
         # The notation leaves out custom faces and successes.
         word = repr if any(each.notation == self.declared.notation for each in self.thrown) else _notation
-        declared, thrown = word(self.declared), ", ".join(map(word, self.thrown)) or tr("no dice at all", "aucun")
-        cause = tr(
-            f"`{action}` does not throw its roll `{roll}` ({declared}) but {thrown}, so odds and macros misdescribe it",
-            f"`{action}` ne lance pas son jet `{roll}` ({declared}), qui fonde probabilités et macros. "
-            f"Dés lancés\u00a0: {thrown}",
+        declared, thrown = word(self.declared), ", ".join(map(word, self.thrown)) or msg("no dice at all")
+        cause = msg(
+            "`{action}` does not throw its roll `{roll}` ({declared}) but {thrown}, so odds and macros misdescribe it",
+            action=action,
+            roll=roll,
+            declared=declared,
+            thrown=thrown,
         )
-        hint = tr("give `table.roll` the roll’s own `pool`", "donnez à `table.roll` le `pool` de ce jet")
+        hint = msg("give `table.roll` the roll’s own `pool`")
         return hinted(place_of(self.action.function), cause, hint)
 
 

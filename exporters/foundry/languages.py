@@ -6,7 +6,8 @@ from exporters.foundry.layout import ACTOR_TYPES, item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.errors import GameError, hinted
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 
 # These serve the rulebook and the simulator's reports.
 _NOT_AT_THE_TABLE = ("rule.", "setting.", "agent.", "risk.", "origin.")
@@ -33,8 +34,5 @@ def _refuse_prefixes(game: Game, entries: dict[str, str]) -> None:
         parts = key.split(".")
         for prefix in (".".join(parts[:length]) for length in range(1, len(parts))):
             if prefix in entries:
-                cause = tr(
-                    f"`{prefix}` is a text, and also holds `{key}`",
-                    f"`{prefix}` est un texte, et contient aussi `{key}`",
-                )
-                raise GameError(hinted(str(game.folder / "texts"), cause, tr("rename it", "renommez-le")))
+                cause = msg("`{prefix}` is a text, and also holds `{key}`", prefix=prefix, key=key)
+                raise GameError(hinted(str(game.folder / "texts"), cause, msg("rename it")))

@@ -9,7 +9,7 @@ from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Shortcut, Status
 from hybor_core.files import content
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Role, blank_record, decode_record, fields_of
 
 ACTOR_TYPES = ("character", "npc")
@@ -66,12 +66,7 @@ def _taken_names(game: Game) -> Iterator[str]:
     # The type of Item that every system has.
     taken += [field_name(game.fighter, name) for name in item_fields(game) if name == "base"]
     for name in taken:
-        yield name.refusal(
-            tr(
-                f"in Foundry, an actor or an item already has a `{name.text}`",
-                f"dans Foundry, un acteur ou un objet a déjà son propre `{name.text}`",
-            )
-        )
+        yield name.refusal(msg("in Foundry, an actor or an item already has a `{text}`", text=name.text))
 
 
 def layout_of(game: Game) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import hybor
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.lab import Lab, assignments, share_in, with_lab_options
 from hybor_cli.options import ScenarioArgument
 
@@ -30,7 +30,7 @@ def compare(
 ) -> None:
     """Measure what a change of rules or of a fighter does, on the same dice."""
     if len(files or ()) > 2:
-        raise hybor.InputError(tr("Give one house-rules file, or two.", "Donnez un fichier de règles maison, ou deux."))
+        raise hybor.InputError(msg("Give one house-rules file, or two."))
     before, after = [None, None, *(files or ())][-2:]
     changes, most = assignments(settings or [], "--set", _EXAMPLE), share_in(threshold, "--threshold")
     found = lab.answer(

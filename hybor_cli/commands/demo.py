@@ -9,7 +9,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.commands.duel import show_duel
 from hybor_cli.commands.export import show_export
 from hybor_cli.commands.verify import show_verification
@@ -27,15 +27,15 @@ def demo(
         verifying = pool.submit(copy_context().run, lambda: hybor.verify(out, quick=True))
         for export in exports:
             title, scenario = export.game.texts()["title"], export.game.folder / "scenarios" / "demo.toml"
-            _heading(tr(f"{title}: a duel", f"{title} : un duel"))
+            _heading(msg("{title}: a duel", title=title))
             show_duel(hybor.duel(scenario, seed=_SEED))
-            _heading(tr(f"{title}: the same duel, many times", f"{title} : le même duel, de nombreuses fois"))
+            _heading(msg("{title}: the same duel, many times", title=title))
             display.print_wins(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
         verification = verifying.result()
-    _heading(tr("The exports, checked on a sample of rolls", "Les exports, contrôlés sur un échantillon de jets"))
+    _heading(msg("The exports, checked on a sample of rolls"))
     show_verification(verification, in_detail=False)
-    typer.echo(tr("To check every roll: ", "Pour contrôler tous les jets : ") + f'hybor verify "{out}"')
-    _heading(tr("Your files", "Vos fichiers"))
+    typer.echo(msg("To check every roll: ") + f'hybor verify "{out}"')
+    _heading(msg("Your files"))
     for export in exports:
         show_export(export)
     if not verification.ok:

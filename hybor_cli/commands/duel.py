@@ -7,7 +7,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.options import AgentsOption, GameOption, RulesOption, ScenarioArgument, SeedOption
 
 
@@ -30,13 +30,9 @@ def duel(
 ) -> None:
     """Play and narrate one fight. It is scripted if the scenario has a script."""
     if export and not on:
-        raise hybor.InputError(
-            tr("--export needs --on, as in --on foundry", "--export demande --on, comme dans --on foundry")
-        )
+        raise hybor.InputError(msg("--export needs --on, as in --on foundry"))
     if fight is not None and seed is None:
-        raise hybor.InputError(
-            tr("--fight needs the --seed of its simulation", "--fight demande le --seed de sa simulation")
-        )
+        raise hybor.InputError(msg("--fight needs the --seed of its simulation"))
     options: dict[str, Any] = {"seed": seed, "fight": fight, "game": game, "rules": rules, "agents": agents}
     if on is None:
         played, difference = hybor.duel(scenario, **options), None
@@ -46,12 +42,7 @@ def duel(
     if difference:
         typer.echo("\n".join(display.difference_lines(difference)))
     elif on:
-        typer.echo(
-            tr(
-                f"The {on} export did the same at every step, in our stand-in.",
-                f"L’export {on} a fait de même à chaque étape, dans notre doublure.",
-            )
-        )
+        typer.echo(msg("The {on} export did the same at every step, in our stand-in.", on=on))
     if difference or not played.ok:
         raise typer.Exit(1)
 
@@ -60,8 +51,8 @@ def show_duel(played: "hybor.Duel") -> None:
     typer.echo("\n".join(played.narrate()))
     if not played.scenario.script:
         again = f"--seed {played.seed}" + (f" --fight {played.fight}" if played.fight else "")
-        typer.echo(tr(f"To see this fight again: {again}", f"Pour revoir ce combat : {again}"))
+        typer.echo(msg("To see this fight again: {again}", again=again))
     if played.missed:
         typer.echo("\n".join(played.missed))
     elif played.scenario.expect:
-        typer.echo(tr("Every expectation is met.", "Toutes les attentes sont remplies."))
+        typer.echo(msg("Every expectation is met."))

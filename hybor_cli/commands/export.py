@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import hybor
-from hybor.display import current_language, tr
+from hybor.display import current_language, msg
 from hybor_cli.options import GameArgument, RulesOption
 from hybor_cli.watching import export_on_each_save
 
@@ -42,7 +42,7 @@ def export(
     options |= {"id": id, "title": title, "version": version, "author": author, "url": url, "verified": verified}
     if dry_run:
         _show_changes(hybor.export(game, **options, dry_run=True))
-        typer.echo(tr("Nothing was written.", "Rien n’a été écrit."))
+        typer.echo(msg("Nothing was written."))
     elif watch:
         export_on_each_save(game, options)
     else:
@@ -53,34 +53,29 @@ def show_export(export: "hybor.Export") -> None:
     """Where the files are, what to do with them, and what has changed since the last export."""
     if export.version:
         places = ", ".join(str(each) for each in (export.foundry, export.foundry_zip, export.installed) if each)
-        typer.echo(tr(f"Foundry VTT: {places}", f"Foundry VTT : {places}"))
+        typer.echo(msg("Foundry VTT: {places}", places=places))
         for line in _foundry_steps(export):
             typer.echo(f"  {line}")
     if export.roll20:
         page = export.roll20 / f"install-{current_language()}.html"
-        typer.echo(tr(f"Roll20: {page}", f"Roll20 : {page}"))
-        typer.echo(tr("  Open that page and follow its steps.", "  Ouvrez cette page et suivez ses étapes."))
+        typer.echo(msg("Roll20: {page}", page=page))
+        typer.echo(msg("  Open that page and follow its steps."))
     _show_changes(export)
 
 
 def _show_changes(export: "hybor.Export") -> None:
     if export.rule_changes:
-        typer.echo(tr("The rules have changed. Tell your players:", "Les règles ont changé. À dire à vos joueurs :"))
+        typer.echo(msg("The rules have changed. Tell your players:"))
         for line in export.rule_changes:
             typer.echo(f"  - {line}")
     for line in export.other_changes:
         if line not in export.dropped:
             typer.echo(line)
     if export.dropped:
-        typer.secho(tr("The last export had more:", "L’export précédent contenait davantage :"), bold=True)
+        typer.secho(msg("The last export had more:"), bold=True)
         for line in export.dropped:
             typer.echo(f"  - {line}")
-        typer.echo(
-            tr(
-                "To keep them, export again with the same --rules, --roster or --assets.",
-                "Pour les garder, réexportez avec les mêmes --rules, --roster ou --assets.",
-            )
-        )
+        typer.echo(msg("To keep them, export again with the same --rules, --roster or --assets."))
 
 
 def _foundry_steps(export: "hybor.Export") -> list[str]:
@@ -88,33 +83,22 @@ def _foundry_steps(export: "hybor.Export") -> list[str]:
     if was is None:
         lines = [f"Version {now}."]
     elif was == now:
-        lines = [tr(f"Version {now}, as before.", f"Version {now}, comme avant.")]
+        lines = [msg("Version {now}, as before.", now=now)]
     else:
-        lines = [tr(f"Version {now} (was {was}).", f"Version {now} (avant : {was}).")]
+        lines = [msg("Version {now} (was {was}).", now=now, was=was)]
     if export.installed and was:
-        lines[0] += tr(
-            " Reload Foundry’s page; restart Foundry for new packs or files.",
-            " Rechargez la page de Foundry ; relancez-le pour de nouveaux compendiums ou fichiers.",
-        )
+        lines[0] += msg(" Reload Foundry’s page; restart Foundry for new packs or files.")
     elif export.installed:
-        lines[0] += tr(
-            " Restart Foundry, and create a world with it.", " Relancez Foundry, puis créez un monde avec lui."
-        )
+        lines[0] += msg(" Restart Foundry, and create a world with it.")
     elif was:
-        lines[0] += tr(
-            " With Foundry closed, put that folder in Data/systems, in place of any older one.",
-            " Foundry fermé, mettez ce dossier dans Data/systems, à la place de l’ancien.",
-        )
+        lines[0] += msg(" With Foundry closed, put that folder in Data/systems, in place of any older one.")
     else:
-        lines[0] += tr(
-            " Copy that folder into Foundry’s Data/systems, restart Foundry, and create a world with it.",
-            " Copiez ce dossier dans Data/systems de Foundry, relancez Foundry, puis créez un monde avec lui.",
-        )
+        lines[0] += msg(" Copy that folder into Foundry’s Data/systems, restart Foundry, and create a world with it.")
     if export.manifest_url and export.foundry_zip:
         lines.append(
-            tr(
-                f"To publish, upload its system.json and the zip. Manifest URL: {export.manifest_url}",
-                f"Pour publier, mettez en ligne son system.json et le zip. URL du manifeste : {export.manifest_url}",
+            msg(
+                "To publish, upload its system.json and the zip. Manifest URL: {manifest_url}",
+                manifest_url=export.manifest_url,
             )
         )
     return lines

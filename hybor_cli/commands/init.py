@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import hybor
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.console import command_line
 from hybor_cli.options import KindArgument, StartingGameOption
 
@@ -20,13 +20,11 @@ def init(
 ) -> None:
     """Write a commented scenario, house-rules file or roster, ready to edit."""
     path, *schemas = hybor.init(kind, file, game=game)
-    typer.echo(tr(f"Wrote {path}", f"Fichier écrit : {path}"))
+    typer.echo(msg("Wrote {path}", path=path))
     for schema in schemas:
-        typer.echo(
-            tr(f"Wrote {schema}, for an editor’s completion", f"Et {schema}, pour la complétion dans un éditeur")
-        )
+        typer.echo(msg("Wrote {schema}, for an editor’s completion", schema=schema))
     own = [] if game in hybor.built_in_games() else ["--game", game]
     use = ["simulate", path, *own] if kind == "scenario" else ["export", game, "--out", "dist", f"--{kind}", path]
-    typer.echo(tr("Edit it, then:", "Modifiez-le, puis :"))
+    typer.echo(msg("Edit it, then:"))
     for arguments in (["check", path, *own], use):
         typer.echo(f"  {command_line(arguments)}")

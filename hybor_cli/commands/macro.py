@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import hybor
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.options import JsonOption, SeedOption, print_json
 
 _BAR_WIDTH = 30
@@ -31,9 +31,9 @@ def macro(
     """Run one Roll20 macro, yours or ours, or work out its exact odds."""
     held, answered = _pairs("--attr", attributes), _pairs("--answer", answers)
     if odds and (dice is not None or seed is not None):
-        raise hybor.InputError(tr("--odds tries all dice: drop --dice and --seed", "--odds exclut --dice et --seed"))
+        raise hybor.InputError(msg("--odds tries all dice: drop --dice and --seed"))
     if dice is not None and not re.fullmatch(r"[\s,;]*(?:\d{1,9}(?:[\s,;]+|$))*", dice):
-        raise hybor.InputError(tr("--dice takes whole numbers, as in 3,5", "--dice attend des entiers, comme 3,5"))
+        raise hybor.InputError(msg("--dice takes whole numbers, as in 3,5"))
     if odds:
         found = hybor.macro_odds(text, attributes=held, answers=answered)
         print_json({"rows": [_as_json(each) for each in found]}) if as_json else _show_odds(found)
@@ -48,19 +48,14 @@ def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
     for entry in entries or ():
         name, equals, value = (part.strip() for part in entry.partition("="))
         if not (name and equals) or name in pairs:
-            raise hybor.InputError(
-                tr(
-                    f"{option} {entry}: give each NAME=VALUE once",
-                    f"{option} {entry} : donnez chaque NOM=VALEUR une fois",
-                )
-            )
+            raise hybor.InputError(msg("{option} {entry}: give each NAME=VALUE once", option=option, entry=entry))
         pairs[name] = value
     return pairs
 
 
 def _show_evaluation(evaluation: "hybor.Evaluation") -> None:
     given = [f"{prompt} = {answer}" for prompt, answer in evaluation.answers.items()]
-    given += [f"{tr('faces', 'faces des dés')} = {' '.join(map(str, evaluation.dice))}"] if evaluation.dice else []
+    given += [f"{msg('faces')} = {' '.join(map(str, evaluation.dice))}"] if evaluation.dice else []
     width = max(map(len, evaluation.rows), default=0)
     for label, value in evaluation.rows.items():
         typer.echo(value if label == "name" else f"  {label:<{width}}  {value}")
@@ -80,7 +75,7 @@ def _as_json(row: "hybor.Distribution") -> dict[str, Any]:
 
 def _show_odds(rows: list["hybor.Distribution"]) -> None:
     for row in rows:
-        mean = "" if row.mean is None else tr(f" (mean {float(row.mean):.2f})", f" (moyenne {float(row.mean):.2f})")
+        mean = "" if row.mean is None else msg(" (mean {mean:.2f})", mean=float(row.mean))
         typer.echo(row.label + mean)
         width, tallest = max(map(len, row.chances), default=0), max(row.chances.values(), default=1)
         fractions = {shown: str(chance) for shown, chance in row.chances.items()}
@@ -90,9 +85,4 @@ def _show_odds(rows: list["hybor.Distribution"]) -> None:
             bar = "#" * round(_BAR_WIDTH * chance / tallest)
             typer.echo(f"  {shown:>{width}}  {float(chance):7.2%}{fraction}  {bar}".rstrip())
         if rest := float(row.not_followed):
-            typer.echo(
-                tr(
-                    f"  Longer runs of dice were not followed. Their chance in all is {rest:.1e}.",
-                    f"  Les suites de dés plus longues n’ont pas été suivies. Leur chance totale est de {rest:.1e}.",
-                )
-            )
+            typer.echo(msg("  Longer runs of dice were not followed. Their chance in all is {rest:.1e}.", rest=rest))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import hybor
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.console import command_line
 
 
@@ -19,7 +19,7 @@ def new(
 ) -> None:
     """Write a small working game of your own, with a scenario and a test."""
     folder = hybor.new_game(name, based_on=based_on, keep_id=keep_id)
-    typer.echo(tr(f"Your game is in {folder}. Try:", f"Votre jeu est dans {folder}. Essayez :"))
+    typer.echo(msg("Your game is in {folder}. Try:", folder=folder))
     # Not `out`, where `verify --game` would stop at another game's export.
     out = f"{folder.name}-export"
     for arguments in (

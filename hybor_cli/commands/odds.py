@@ -6,7 +6,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.lab import assignments
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, ScenarioArgument, print_json
 
@@ -31,19 +31,9 @@ def odds(
 ) -> None:
     """Work out the exact odds of a duel, of one roll, or of one exchange."""
     if sum(each is not None for each in (roll, action, budget if best is None else best)) > 1:
-        raise hybor.InputError(
-            tr(
-                "choose --roll, --action, or a whole fight (--best, --budget)",
-                "choisissez --roll, --action, ou un combat entier (--best, --budget)",
-            )
-        )
+        raise hybor.InputError(msg("choose --roll, --action, or a whole fight (--best, --budget)"))
     if roll is None and action is None and (by or against or inputs):
-        raise hybor.InputError(
-            tr(
-                "--by, --against and --set need --roll or --action",
-                "--by, --against et --set demandent --roll ou --action",
-            )
-        )
+        raise hybor.InputError(msg("--by, --against and --set need --roll or --action"))
     loaded = hybor.load_scenario(scenario, game=game, rules=rules, agents=agents)
     given = assignments(inputs or [], "--set", "bonus=2")
     found: hybor.Odds | hybor.RollOdds | hybor.ActionOdds

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import hybor
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.options import GameArgument, RulesOption
 
 
@@ -22,12 +22,7 @@ def preview(
     import webbrowser
 
     page = hybor.preview(game, out, rules=rules, roster=roster).resolve()
-    typer.echo(tr(f"Preview: {page}", f"Aperçu : {page}"))
-    typer.echo(
-        tr(
-            "  It is a stand-in, not Foundry VTT, and needs no network.",
-            "  C’est une doublure, pas Foundry VTT, et elle se passe du réseau.",
-        )
-    )
+    typer.echo(msg("Preview: {page}", page=page))
+    typer.echo(msg("  It is a stand-in, not Foundry VTT, and needs no network."))
     if out or not webbrowser.open(page.as_uri()):
-        typer.echo(tr("  Open that file in a browser.", "  Ouvrez ce fichier dans un navigateur."))
+        typer.echo(msg("  Open that file in a browser."))

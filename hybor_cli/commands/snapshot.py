@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import hybor
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
 
 _CHANGES_SHOWN = 8
@@ -34,13 +34,13 @@ def snapshot(
         report = hybor.record_snapshot(source, file, characters=characters, rules=rules, game=game)
     else:
         report = hybor.check_snapshot(source, file, accept=accept, characters=characters, rules=rules, game=game)
-    size = tr(f"macros: {report.macros}, cases: {report.cases}", f"macros : {report.macros}, cas : {report.cases}")
+    size = msg("macros: {macros}, cases: {cases}", macros=report.macros, cases=report.cases)
     if as_json:
         print_json(report.as_json())
     elif action == "record":
-        typer.echo(tr(f"Recorded in {report.file} ({size}).", f"Enregistré dans {report.file} ({size})."))
+        typer.echo(msg("Recorded in {file} ({size}).", file=report.file, size=size))
     elif report.ok:
-        typer.echo(tr(f"Nothing differs from {report.file} ({size}).", f"Aucun écart avec {report.file} ({size})."))
+        typer.echo(msg("Nothing differs from {file} ({size}).", file=report.file, size=size))
     else:
         _show_changes(report, accept)
     if not (report.ok or accept):
@@ -55,8 +55,8 @@ def _show_changes(report: "hybor.SnapshotReport", accepted: bool) -> None:
             others = f", +{change.cases - 1}" if change.cases > 1 else ""
             typer.echo(f"  {change.what}" + (f"  [{change.situation}{others}]" if change.situation else ""))
         if (more := len(changes) - _CHANGES_SHOWN) > 0:
-            typer.echo(tr(f"  and {more} more; --json lists them all", f"  et {more} autres ; --json les donne tous"))
+            typer.echo(msg("  and {more} more; --json lists them all", more=more))
     if accepted:
-        typer.echo(tr(f"Accepted: {report.file} is up to date.", f"Accepté : {report.file} est à jour."))
+        typer.echo(msg("Accepted: {file} is up to date.", file=report.file))
     else:
-        typer.echo(tr("If this is what you meant, add --accept.", "Si c’est voulu, ajoutez --accept."))
+        typer.echo(msg("If this is what you meant, add --accept."))

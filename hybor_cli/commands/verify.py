@@ -7,7 +7,7 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import tr
+from hybor.display import msg
 from hybor_cli.console import command_line
 from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
 
@@ -57,4 +57,4 @@ def _write_failures(verification: "hybor.Verification", folder: Path, game: str 
         through = [] if on == "rules" else ["--on", on, "--export", difference.place]
         command = command_line(["duel", file, *through, *(["--game", game] if game else [])])
         which = f" ({difference.subject})" if len(verification.differences) > 1 else ""
-        typer.echo(tr(f"To replay it{which}: ", f"Pour le rejouer{which} : ") + command, err=to_stderr)
+        typer.echo(msg("To replay it{which}: ", which=which) + command, err=to_stderr)

@@ -10,7 +10,7 @@ from hybor_core.engine.input_checks import input_faults
 from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
 from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
 from hybor_core.errors import hinted, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import (
     BOOL,
     FIGHTER,
@@ -48,11 +48,8 @@ _ROLL_PARTS = {"pool": POOL, "mode": EnumKind(), "outcome": EnumKind()}
 def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     """`place` is where the game is declared, for what has no line of its own."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", game.id):
-        cause = tr(f"`{game.id}` cannot be an id", f"`{game.id}` ne peut pas servir d’identifiant")
-        hint = tr(
-            "use lower-case letters, digits and hyphens",
-            "utilisez des minuscules sans accent, des chiffres et des tirets",
-        )
+        cause = msg("`{game}` cannot be an id", game=game.id)
+        hint = msg("use lower-case letters, digits and hyphens")
         yield hinted(place, cause, hint)
     yield from field_faults(type(game.rules), game.fighter, game.scene)
     yield from _bounds(game)
@@ -70,11 +67,11 @@ def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterat
     if name not in known:
         nearest = get_close_matches(name, known, n=1)
         hint = (
-            tr(f"did you mean `{nearest[0]}`?", f"vouliez-vous dire `{nearest[0]}` ?")
+            msg("did you mean `{nearest}`?", nearest=nearest[0])
             if nearest
-            else tr(f"use one of {', '.join(known)}", f"au choix, {', '.join(known)}")
+            else msg("use one of {known}", known=", ".join(known))
         )
-        yield hinted(place, tr(f"`{name}` is not {what}", f"`{name}` n’est pas {what}"), hint)
+        yield hinted(place, msg("`{name}` is not {what}", name=name, what=what), hint)
 
 
 def _alike(kinds: Sequence[Kind], wanted: Sequence[Kind]) -> bool:
@@ -85,10 +82,8 @@ def _alike(kinds: Sequence[Kind], wanted: Sequence[Kind]) -> bool:
 def _shape(rule: Rule | None, takes: Sequence[Kind], gives: Kind, use: str) -> Iterator[str]:
     if rule and not _alike([*(each.kind for each in parameters_of(rule)), result_of(rule)], [*takes, gives]):
         taken, given = ", ".join(each.noun() for each in takes), gives.noun()
-        cause = tr(f"`{rule.__name__}` does not fit {use}", f"`{rule.__name__}` ne convient pas pour {use}")
-        hint = tr(
-            f"it must take ({taken}) and give {given}", f"elle doit prendre ({taken}) et renvoyer le type {given}"
-        )
+        cause = msg("`{rule}` does not fit {use}", rule=rule.__name__, use=use)
+        hint = msg("it must take ({taken}) and give {given}", taken=taken, given=given)
         yield hinted(place_of(rule), cause, hint)
 
 
@@ -97,9 +92,11 @@ def _members(game: "Game") -> Iterator[str]:
     for kind in (each for each in kinds_used(game) if each.cls and each.members):
         for id, first, name in clashes((kind.encode(each), field_name(kind.cls, each.name)) for each in kind.members):
             yield name.refusal(
-                tr(
-                    f"`{first.text}` and `{name.text}` would both be stored as `{id}`",
-                    f"`{first.text}` et `{name.text}` seraient tous deux enregistrés sous le nom `{id}`",
+                msg(
+                    "`{text}` and `{other_text}` would both be stored as `{id}`",
+                    text=first.text,
+                    other_text=name.text,
+                    id=id,
                 )
             )
 
@@ -116,13 +113,8 @@ def _links(game: "Game") -> Iterator[str]:
         (place_of(rule), each) for rule in declared_rules(game) for each in parameters_of(rule) if is_broken(each)
     ]
     for place, slot in broken:
-        cause = tr(
-            f"`{slot.name}` cannot be linked to `{slot.link}`", f"`{slot.name}` ne peut pas être lié à `{slot.link}`"
-        )
-        hint = tr(
-            "a `Link` goes on a text or a number, and names a `dict[str, int]` field of the fighter",
-            "un `Link` se met sur un texte ou un nombre, et nomme un champ `dict[str, int]` du combattant",
-        )
+        cause = msg("`{slot}` cannot be linked to `{link}`", slot=slot.name, link=slot.link)
+        hint = msg("a `Link` goes on a text or a number, and names a `dict[str, int]` field of the fighter")
         yield hinted(place, cause, hint)
 
 
@@ -131,11 +123,8 @@ def _parties(game: "Game") -> Iterator[str]:
         keys = [each.key for each in parameters_of(rule)]
         for each in parameters_of(rule):
             if each.party and (keys.count(each.key) > 1 or not each.kind.is_reference):
-                cause = tr(f"`{each.name}` cannot have this role", f"`{each.name}` ne peut pas tenir ce rôle")
-                hint = tr(
-                    "one fighter is the `Actor`, or is named `me`, and one is the `Target`, or is named `foe`",
-                    "un seul combattant est `Actor` ou s’appelle `me`, et un seul est `Target` ou s’appelle `foe`",
-                )
+                cause = msg("`{name}` cannot have this role", name=each.name)
+                hint = msg("one fighter is the `Actor`, or is named `me`, and one is the `Target`, or is named `foe`")
                 yield hinted(place_of(rule), cause, hint)
 
 
@@ -153,45 +142,37 @@ def _actions(game: "Game") -> Iterator[str]:
         place, names = place_of(action.function), [each.name for each in action.parameters]
         for each in action.parameters:
             if not (each.kind.is_reference if each.name in list(Party) else each.kind.is_scalar and not each.required):
-                hint = tr(
-                    "after the table come `me` and `foe` (or an `Actor` and a `Target`), "
-                    "then numbers, bools, enums or texts with defaults",
-                    "après la table viennent `me` et `foe` (ou un `Actor` et un `Target`), puis des nombres, "
-                    "booléens, énumérations ou textes, chacun avec sa valeur par défaut",
+                hint = msg(
+                    "after the table come `me` and `foe` (or an `Actor` and a "
+                    "`Target`), then numbers, bools, enums or texts with defaults"
                 )
-                cause = tr(f"`{each.name}` does not fit an action", f"`{each.name}` ne convient pas pour une action")
+                cause = msg("`{name}` does not fit an action", name=each.name)
                 yield hinted(place, cause, hint)
         if action.roll and game.rolls.get(action.roll.id) is not action.roll:
-            cause = tr("its roll is not one of the game's", "son jet n’est pas un jet du jeu")
-            hint = tr("declare it in one of the game's `modules`", "déclarez-le dans l’un des `modules` du jeu")
+            cause = msg("its roll is not one of the game's")
+            hint = msg("declare it in one of the game's `modules`")
             yield hinted(place, cause, hint)
         for each in action.roll.parameters if action.roll else ():
-            what = tr(
-                f"a parameter of `{action.id}`, though its roll takes it",
-                f"un paramètre de `{action.id}`, alors que son jet le demande",
-            )
+            what = msg("a parameter of `{action}`, though its roll takes it", action=action.id)
             yield from _unknown(place, each.name, names, what)
         for each in inputs_of(action.refusal) if action.refusal else ():
             assert action.refusal
-            what = tr(f"a parameter of `{action.id}`", f"un paramètre de `{action.id}`")
+            what = msg("a parameter of `{action}`", action=action.id)
             yield from _unknown(place_of(action.refusal), each.name, ["table", *names], what)
     for roll in game.rolls.values():
         for name, part in roll.parts.items():
             gives = _ROLL_PARTS.get(name, INT)
             if not _alike([result_of(part)], [gives]):
-                cause = tr(
-                    f"`{part.__name__}` cannot be a roll's `{name}`",
-                    f"`{part.__name__}` ne peut pas servir de `{name}` à un jet",
-                )
-                hint = tr(f"it must give {gives}", f"elle doit renvoyer le type {gives}")
+                cause = msg("`{part}` cannot be a roll's `{name}`", part=part.__name__, name=name)
+                hint = msg("it must give {gives}", gives=gives)
                 yield hinted(place_of(part), cause, hint)
 
 
 def _answers_that_are_values(game: "Game") -> Iterator[str]:
     for agent in game.agents.values():
         for id in (id for id, answer in agent.answers.items() if not callable(answer)):
-            cause = tr(f"the answer to `{id}` is a function", f"`{id}` attend une fonction")
-            hint = tr("write one with `def`, and give its name", "écrivez-la avec `def`, et donnez son nom")
+            cause = msg("the answer to `{id}` is a function", id=id)
+            hint = msg("write one with `def`, and give its name")
             yield hinted(agent.place, cause, hint)
 
 
@@ -200,23 +181,18 @@ def _questions(game: "Game") -> Iterator[str]:
         kinds = [each.kind for each in parameters_of(question.function)]
         has_options = _alike(kinds[:2], [TABLE, FIGHTER]) and any(k.is_numeric or k.is_reference for k in kinds[2:3])
         if not has_options or not result_of(question.function).optional:
-            hint = tr(
-                "it takes (table, me, option, ...) and gives an enum of refusals, or None",
-                "une question prend (table, me, option, ...) et renvoie une énumération de refus, ou None",
-            )
-            cause = tr(f"`{question.id}` does not fit a question", f"`{question.id}` n’a pas la forme d’une question")
+            hint = msg("it takes (table, me, option, ...) and gives an enum of refusals, or None")
+            cause = msg("`{question}` does not fit a question", question=question.id)
             yield hinted(place_of(question.function), cause, hint)
             continue
-        takes, use = kinds[:2] + kinds[3:], tr(f"the question `{question.id}`", f"la question `{question.id}`")
+        takes, use = kinds[:2] + kinds[3:], msg("the question `{question}`", question=question.id)
         yield from _shape(question.default, takes, kinds[2], use)
         yield from _shape(question.most, takes, INT, use)
         for agent in game.agents.values():
             yield from _shape(agent.answers.get(question.id), takes, kinds[2], use)
     for agent in game.agents.values():
         for id, answer in agent.answers.items():
-            what = tr(
-                f"a question that `{agent.id}` could answer", f"une question à laquelle `{agent.id}` puisse répondre"
-            )
+            what = msg("a question that `{agent}` could answer", agent=agent.id)
             yield from _unknown(place_of(answer), id, game.questions, what)
 
 
@@ -229,14 +205,12 @@ def _sheet(game: "Game") -> Iterator[str]:
         *(each.field for each in sheet.shortcuts),
         *(each.field for each in sheet.ticks),
     ):
-        what = tr("a field that the sheet could show", "un champ que la fiche puisse montrer")
+        what = msg("a field that the sheet could show")
         yield from _unknown(place, name, fields, what)
     counters = [name for name, spec in fields.items() if spec.role is Role.STATE and spec.kind.has_bounds]
     for gauge in sheet.gauges:
-        what = tr(
-            "a `state` number that a gauge could count", "un nombre déclaré avec `state`, qu’une jauge puisse compter"
-        )
+        what = msg("a `state` number that a gauge could count")
         yield from _unknown(place, gauge.spent, counters, what)
-        yield from _shape(gauge.size, [FIGHTER], INT, tr("the size of a gauge", "la taille d’une jauge"))
+        yield from _shape(gauge.size, [FIGHTER], INT, msg("the size of a gauge"))
     for status in sheet.statuses:
-        yield from _shape(status.holds, [FIGHTER], BOOL, tr("a status", "un état"))
+        yield from _shape(status.holds, [FIGHTER], BOOL, msg("a status"))

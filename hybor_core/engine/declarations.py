@@ -10,7 +10,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
 from hybor_core.engine.table import Table
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Bounds
 
 P = ParamSpec("P")
@@ -20,19 +20,9 @@ AnswerT = TypeVar("AnswerT")
 def check_rule_ids(rules: tuple[str, ...]) -> None:
     """Catches two slips that Python lets through: a decorator with no brackets, and a tuple with no comma."""
     if isinstance(rules, str):
-        raise TypeError(
-            tr(
-                f'`rules` is a tuple. Hint: write `rules=("{rules}",)`, with the comma.',
-                f'`rules` est un tuple. Conseil : écrivez `rules=("{rules}",)`, avec la virgule.',
-            )
-        )
+        raise TypeError(msg('`rules` is a tuple. Hint: write `rules=("{rules}",)`, with the comma.', rules=rules))
     if not all(isinstance(id, str) for id in rules):
-        raise TypeError(
-            tr(
-                'the ids of rules are texts. Hint: a decorator needs its brackets, as in `@event("A1")`.',
-                'un id de règle est un texte. Conseil : un décorateur a des parenthèses, comme `@event("A1")`.',
-            )
-        )
+        raise TypeError(msg('the ids of rules are texts. Hint: a decorator needs its brackets, as in `@event("A1")`.'))
 
 
 def place_of_declaration() -> str:
@@ -45,12 +35,7 @@ def check_functions(**given: object) -> None:
     """Catches a value, or a function that was called, where a function's name is needed."""
     for name, each in given.items():
         if each is not None and not callable(each):
-            raise TypeError(
-                tr(
-                    f"`{name}` is a function. Hint: write one with `def`, and give its name.",
-                    f"`{name}` est une fonction. Conseil : écrivez-la avec `def`, et donnez son nom.",
-                )
-            )
+            raise TypeError(msg("`{name}` is a function. Hint: write one with `def`, and give its name.", name=name))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from operator import index
 from typing import ClassVar
 
 from hybor_core.engine.exactness import LARGEST_EXACT
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import DICE, POOL, Kind
 
 MAX_DICE = 100
@@ -57,27 +57,18 @@ class Pool:
             object.__setattr__(self, "faces", tuple(map(index, self.faces)))
         if self.count > MAX_DICE or not 1 <= self.sides <= MAX_SIDES:
             raise ValueError(
-                tr(
-                    f"a pool has at most {MAX_DICE} dice of 1 to {MAX_SIDES} sides",
-                    f"un `Pool` compte au plus {MAX_DICE} dés, de 1 à {MAX_SIDES} faces",
+                msg(
+                    "a pool has at most {max_dice} dice of 1 to {max_sides} sides",
+                    max_dice=MAX_DICE,
+                    max_sides=MAX_SIDES,
                 )
             )
         if min(self.keep_highest, self.keep_lowest) != 0:
-            raise ValueError(
-                tr(
-                    "a pool keeps its highest dice or its lowest, and not fewer than 0",
-                    "un `Pool` garde ses plus hauts dés ou ses plus bas, et pas moins de 0",
-                )
-            )
+            raise ValueError(msg("a pool keeps its highest dice or its lowest, and not fewer than 0"))
         if self.faces and len(self.faces) != self.sides:
-            raise ValueError(
-                tr(
-                    f"a die with {self.sides} sides needs {self.sides} faces",
-                    f"un dé à {self.sides} faces demande {self.sides} valeurs dans `faces`",
-                )
-            )
+            raise ValueError(msg("a die with {sides} sides needs {sides} faces", sides=self.sides))
         if self.faces and self.count * max(map(abs, self.faces)) > LARGEST_EXACT:
-            raise ValueError(tr("the total of these faces is too large", "le total de ces faces est trop grand"))
+            raise ValueError(msg("the total of these faces is too large"))
 
     @property
     def notation(self) -> str:
@@ -104,8 +95,5 @@ class Pool:
 def check_draw(among: int) -> None:
     if not 1 <= among <= MOST_DRAWN:
         raise ValueError(
-            tr(
-                f"`table.draw` needs a number from 1 to {MOST_DRAWN}, not {among}",
-                f"`table.draw` attend un nombre de 1 à {MOST_DRAWN}, et non {among}",
-            )
+            msg("`table.draw` needs a number from 1 to {most_drawn}, not {among}", most_drawn=MOST_DRAWN, among=among)
         )

@@ -5,7 +5,7 @@ from enum import EnumType
 from typing import Any
 
 from hybor_core.errors import hinted
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 LARGEST_EXACT = 2**53 - 1
 
@@ -22,8 +22,5 @@ def is_exact(value: Any) -> bool:
 
 
 def too_large(place: str, name: str) -> str:
-    cause = tr(
-        f"`{name}` has a number too large for JavaScript, which would round it",
-        f"`{name}` contient un nombre trop grand pour JavaScript, qui l’arrondirait",
-    )
-    return hinted(place, cause, tr("stay between -2**53 and 2**53", "restez entre -2**53 et 2**53"))
+    cause = msg("`{name}` has a number too large for JavaScript, which would round it", name=name)
+    return hinted(place, cause, msg("stay between -2**53 and 2**53"))

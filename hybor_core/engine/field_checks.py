@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.errors import hinted
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import (
     WRITTEN_BY_USERS,
     Combatant,
@@ -37,15 +37,15 @@ def _taken_name(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
     ours = fields_of(Combatant).get(spec.name) if issubclass(model, Combatant) else None
     if ours is None or (ours.role, ours.kind) == (spec.role, spec.kind):
         return None
-    cause = tr(f"every fighter already has `{spec.name}`", f"tout combattant a déjà un champ `{spec.name}`")
-    return cause, tr("use another name", "prenez un autre nom")
+    cause = msg("every fighter already has `{spec}`", spec=spec.name)
+    return cause, msg("use another name")
 
 
 def _unknown_setting(spec: FieldSpec, rules: type[HouseRules]) -> tuple[str, str] | None:
     for each in (spec.declared.least, spec.declared.most, spec.declared.default_from):
         if isinstance(each, FromRules) and each.name not in fields_of(rules):
-            cause = tr(f"`{each.name}` is not a setting", f"`{each.name}` n’est pas un réglage")
-            return cause, tr("declare it with `setting`", "déclarez-le avec `setting`")
+            cause = msg("`{name}` is not a setting", name=each.name)
+            return cause, msg("declare it with `setting`")
     return None
 
 
@@ -56,15 +56,15 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
     if spec.required or info.default_factory:
         return None
     if not spec.kind.is_type_of(info.default):
-        cause = tr(f"the default of `{name}` has another type", f"la valeur par défaut de `{name}` a un autre type")
-        return cause, tr(f"it must be {spec.kind}", f"il faut le type {spec.kind}")
+        cause = msg("the default of `{name}` has another type", name=name)
+        return cause, msg("it must be {kind}", kind=spec.kind)
     for number in numbers_in(info.default) if spec.role in WRITTEN_BY_USERS else ():
         if (isinstance(least, int) and number < least) or (isinstance(most, int) and number > most):
-            cause = tr(f"the default of `{name}` is out of bounds", f"la valeur par défaut de `{name}` est hors bornes")
-            return cause, tr("change it, or give `least=` and `most=`", "changez-la, ou donnez `least=` et `most=`")
+            cause = msg("the default of `{name}` is out of bounds", name=name)
+            return cause, msg("change it, or give `least=` and `most=`")
     return None
 
 
 def reversed_bounds(name: str) -> tuple[str, str]:
-    cause = tr(f"the bounds of `{name}` are reversed", f"les bornes de `{name}` sont inversées")
-    return cause, tr("`least` cannot be above `most`", "`least` ne peut pas dépasser `most`")
+    cause = msg("the bounds of `{name}` are reversed", name=name)
+    return cause, msg("`least` cannot be above `most`")

@@ -18,7 +18,8 @@ from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
 from hybor_core.errors import GameError
-from hybor_core.language import Language, current_language, tr
+from hybor_core.language import Language, current_language
+from hybor_core.locale import msg
 from hybor_core.model import GAME_IN_FORCE, Combatant, HouseRules, Record, Slot, fields_of
 
 
@@ -106,9 +107,7 @@ class Game:
         ):
             if not (isinstance(given, type) and issubclass(given, base)):
                 wanted = base.__name__
-                raise TypeError(
-                    tr(f"`{name}` is a subclass of `{wanted}`", f"`{name}` est une sous-classe de `{wanted}`")
-                )
+                raise TypeError(msg("`{name}` is a subclass of `{wanted}`", name=name, wanted=wanted))
         self.id = id
         self.folder = Path(folder)
         self.fighter = fighter
@@ -188,9 +187,6 @@ def _declared(cls: type[Any], modules: Sequence[ModuleType]) -> dict[str, Any]:
     for module in modules:
         for value in vars(module).values():
             if issubclass(type(value), cls) and found.setdefault(value.id, value) is not value:
-                cause = tr(
-                    f"the name `{value.id}` is already that of another {cls.__name__.lower()}",
-                    f"deux déclarations `{cls.__name__.lower()}` portent le nom `{value.id}`",
-                )
+                cause = msg("the name `{id}` is already that of another {name}", id=value.id, name=cls.__name__.lower())
                 raise GameError(f"{module.__file__}: {cause}.")
     return found

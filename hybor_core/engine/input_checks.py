@@ -6,7 +6,7 @@ from typing import Any
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.parameters import Party, Rule, inputs_of, result_of
 from hybor_core.errors import hinted, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import FIGHTER, INT, Kind
 
 
@@ -31,24 +31,16 @@ def _roll_faults(roll: Roll) -> Iterator[str]:
         for each in (each for each in inputs_of(part) if each.name not in known):
             name, kind = each.name, each.kind
             if name in (*roll.parts, "total"):
-                cause = tr(f"`{name}` is not yet known here", f"`{name}` n’est pas encore connu ici")
-                hint = tr(
-                    "the order is mode, pool, modifier, against, total, margin, outcome, legend",
-                    "l’ordre est mode, pool, modifier, against, total, margin, outcome, legend",
-                )
+                cause = msg("`{name}` is not yet known here", name=name)
+                hint = msg("the order is mode, pool, modifier, against, total, margin, outcome, legend")
                 yield hinted(place_of(part), cause, hint)
             elif kind.is_scalar or kind.is_reference:
                 known[name] = kind
             else:
-                cause = tr(
-                    f"a roll cannot give `{name}` a value of type {kind}",
-                    f"un jet ne peut pas donner à `{name}` une valeur de type {kind}",
-                )
-                hint = tr(
-                    "its parts take fighters, `total`, earlier results, and inputs that are numbers, bools, enums or "
-                    "texts; read single dice in the action",
-                    "ses fonctions prennent des combattants, `total`, les résultats précédents, et des nombres, "
-                    "booléens, énumérations ou textes ; lisez les dés un à un dans l’action",
+                cause = msg("a roll cannot give `{name}` a value of type {kind}", name=name, kind=kind)
+                hint = msg(
+                    "its parts take fighters, `total`, earlier results, and inputs that are "
+                    "numbers, bools, enums or texts; read single dice in the action"
                 )
                 yield hinted(place_of(part), cause, hint)
         known[result] = result_of(part)
@@ -60,5 +52,5 @@ def _misfits(rule: Rule, given: Mapping[str, Kind]) -> Iterator[str]:
         name, kind = each.name, given.get(each.name, each.kind)
         is_same = (type(kind), kind.cls) == (type(each.kind), each.kind.cls)
         if not is_same and not (each.kind.has_bounds and kind.members and kind.cls and not kind.optional):
-            cause = tr(f"`{name}` is given a value of type {kind}", f"`{name}` reçoit une valeur de type {kind}")
-            yield hinted(place_of(rule), cause, tr("annotate it with that type", "indiquez ce type"))
+            cause = msg("`{name}` is given a value of type {kind}", name=name, kind=kind)
+            yield hinted(place_of(rule), cause, msg("annotate it with that type"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hybor_core.engine.parameters import Rule, parameters_of
 from hybor_core.errors import GameError, hinted, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Kind, Record, RecordKind, fields_of, place_of_field
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Name(NamedTuple):
     place: Callable[[], str]
 
     def refusal(self, cause: str) -> str:
-        return hinted(self.place(), cause, tr(f"rename `{self.text}`", f"renommez `{self.text}`"))
+        return hinted(self.place(), cause, msg("rename `{text}`", text=self.text))
 
 
 def field_name(model: type[Any], name: str) -> Name:
@@ -80,15 +80,10 @@ def names_no_table_takes(game: "Game") -> Iterator[str]:
     names = [field_name(model, name) for model in stored_models(game) for name in fields_of(model)]
     names += [Name(each.name, partial(place_of, rule)) for rule in declared_rules(game) for each in parameters_of(rule)]
     for name in (each for each in names if each.text in INHERITED_IN_JAVASCRIPT):
-        yield name.refusal(
-            tr(
-                f"in JavaScript, every object already has a `{name.text}`",
-                f"en JavaScript, tout objet a déjà son propre `{name.text}`",
-            )
-        )
+        yield name.refusal(msg("in JavaScript, every object already has a `{text}`", text=name.text))
     for id in (each for each in LOOP_MOVES if each in game.actions):
         yield Name(id, partial(place_of, game.actions[id].function)).refusal(
-            tr(f"`{id}` is already a step of every fight", f"`{id}` est déjà une étape de tout combat")
+            msg("`{id}` is already a step of every fight", id=id)
         )
 
 

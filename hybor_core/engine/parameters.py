@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_type_hints
 
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.errors import GameError, hinted, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Bounds, Kind, kind_of, link_of, why_no_kind
 
 Rule = Callable[..., Any]
@@ -75,19 +75,16 @@ class Parameter:
 
 
 def _kind(function: Rule, name: str) -> tuple[Kind, Any]:
-    what = tr("the result", "le résultat") if name == "return" else f"`{name}`"
+    what = msg("the result") if name == "return" else f"`{name}`"
     try:
         hint = get_type_hints(function, include_extras=True)[name]
         return kind_of(hint), hint
     except KeyError:
-        cause = tr(f"{what} has no type", f"{what} n’a pas de type")
-        hint = tr("annotate it, as in `int`", "indiquez-en un, comme `int`")
+        cause = msg("{what} has no type", what=what)
+        hint = msg("annotate it, as in `int`")
         raise GameError(hinted(place_of(function), cause, hint)) from None
     except (TypeError, NameError) as error:
-        hint = tr(
-            "use int, bool, str, an IntEnum, a fighter, a record, or a list of these",
-            "utilisez int, bool, str, un IntEnum, un combattant, un Record, ou une liste de l’un d’eux",
-        )
+        hint = msg("use int, bool, str, an IntEnum, a fighter, a record, or a list of these")
         raise GameError(hinted(place_of(function), why_no_kind(what, error), hint)) from None
 
 
@@ -96,8 +93,8 @@ def parameters_of(function: Rule) -> tuple[Parameter, ...]:
     found = []
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            cause = tr(f"`*{name}` is not allowed", f"`*{name}` est interdit")
-            raise GameError(hinted(place_of(function), cause, tr("name each parameter", "nommez chaque paramètre")))
+            cause = msg("`*{name}` is not allowed", name=name)
+            raise GameError(hinted(place_of(function), cause, msg("name each parameter")))
         kind, hint = _kind(function, name)
         # `Target[Fighter] | None` has its mark one level down.
         marks = [mark for each in (hint, *get_args(hint)) for mark in getattr(each, "__metadata__", ())]

@@ -20,7 +20,7 @@ from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.table import Table
 from hybor_core.engine.world import lay_table
 from hybor_core.errors import GameError, place_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 
 
@@ -51,19 +51,13 @@ class SeededTable(Table):
         if chooser is None:
             legal = question.legal_options(self, who, context)
             if not legal:
-                cause = tr(
-                    f"`{question.id}` has no legal answer for {who.name}",
-                    f"`{question.id}` n’a aucune réponse permise pour {who.name}",
-                )
+                cause = msg("`{question}` has no legal answer for {who}", question=question.id, who=who.name)
                 raise GameError(f"{place_of(question.function)}: {cause}.")
             return legal[0]
         answer = chooser(self, who, *context)
         offered = question.option.kind.is_reference or answer in question.options(self, who, context)
         if answer is None or not offered or question(self, who, answer, *context) is not None:
-            cause = tr(
-                f"its answer to `{question.id}` is not allowed for {who.name}",
-                f"sa réponse à `{question.id}` n’est pas permise pour {who.name}",
-            )
+            cause = msg("its answer to `{question}` is not allowed for {who}", question=question.id, who=who.name)
             raise GameError(f"{place_of(chooser)}: {cause}.")
         return answer
 

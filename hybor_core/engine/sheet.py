@@ -6,7 +6,7 @@ from typing import Any
 
 from hybor_core.engine.declarations import Action, check_functions, place_of_declaration
 from hybor_core.engine.parameters import Rule
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 
 @dataclass(frozen=True)
@@ -80,12 +80,7 @@ class Section:
     def __post_init__(self) -> None:
         # A lone text is a tuple without its comma.
         if isinstance(self.entries, str) or not all(isinstance(e, str | Gauge) or callable(e) for e in self.entries):
-            raise TypeError(
-                tr(
-                    'a section holds a tuple of fields’ names, gauges and functions, as in `("name",)`',
-                    'une section contient un tuple de noms de champs, de jauges et de fonctions, comme `("name",)`',
-                )
-            )
+            raise TypeError(msg('a section holds a tuple of fields’ names, gauges and functions, as in `("name",)`'))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hybor_core.engine.game import Game
 from hybor_core.files.shapes import Group, MapOf
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Node, Plain, RecordKind, encode_record
 from hybor_core.parsing.limits import MAX_CHARACTERS
 from hybor_core.parsing.problems import Problems, join, over_limit
@@ -20,10 +20,10 @@ from hybor_core.parsing.spelling import TYPO_RATIO, Words, quoted
 def entries_in(fighters: Any, problems: Problems) -> list[tuple[str, Any]]:
     """Each `[[fighters]]` entry, with its place."""
     if not isinstance(fighters, list | tuple) or not fighters:
-        problems.add("fighters", tr("write one [[fighters]] for each", "écrivez un [[fighters]] par personnage"))
+        problems.add("fighters", msg("write one [[fighters]] for each"))
         return []
     if len(fighters) > MAX_CHARACTERS:
-        raise problems.fatal("fighters", over_limit(MAX_CHARACTERS, tr("characters", "personnages")))
+        raise problems.fatal("fighters", over_limit(MAX_CHARACTERS, msg("characters")))
     return [(join("fighters", at), entry) for at, entry in enumerate(fighters)]
 
 
@@ -31,7 +31,7 @@ def plain_fighter(game: Game, entry: Plain, key: str, problems: Problems) -> Pla
     """The whole fighter that a canonical entry describes. The game must be in force."""
     shape = shape_of(game, game.fighter)
     if not entry["name"]:
-        problems.add(join(key, "name"), tr("a name cannot be empty", "un nom ne peut pas être vide"))
+        problems.add(join(key, "name"), msg("a name cannot be empty"))
         return None
     has_maps = any(isinstance(each.shape, MapOf) for each in shape.keys.values())
     if has_maps:
@@ -64,9 +64,11 @@ def _warn_of_default_links(game: Game, entry: Plain, plain: Plain, key: str, pro
             default, among = quoted(texts.get(f"key.{linked}.{node.value}") or node.value), shape.words.local(linked)
             inner = shape.keys[item].shape
             word = quoted(inner.words.local(str(field)) if isinstance(inner, Group) else field)
-            cause = tr(
-                f"it names no {word}, so it takes {default}, which is not among the {among} of its bearer",
-                f"sans {word}, c’est {default} qui sert, et son porteur ne l’a pas dans ses {among}",
+            cause = msg(
+                "it names no {word}, so it takes {default}, which is not among the {among} of its bearer",
+                word=word,
+                default=default,
+                among=among,
             )
             problems.warn(join(key, item) if key.endswith("]") else f"{key}, {shape.words.local(item)}", cause)
 
@@ -79,9 +81,7 @@ def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> No
         for name in entry.get(id, {}):
             if name not in known.spellings and (near := known.nearest(name, TYPO_RATIO)):
                 said, meant = quoted(name), quoted(near)
-                cause = tr(
-                    f"{said} is not {meant}, but a key of your own", f"{said} n’est pas {meant}, mais une autre clé"
-                )
+                cause = msg("{said} is not {meant}, but a key of your own", said=said, meant=meant)
                 problems.warn(join(key, id), cause)
     for node, id in list(_linked_texts(game, entry)):
         if id not in usual:
@@ -91,7 +91,7 @@ def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> No
         holder[node.path[-1]] = found or node.value
         if node.value and not found:
             said, among = quoted(node.value), shape_of(game, game.fighter).words.local(id)
-            problems.warn(key, tr(f"{said} is not among its {among}", f"{said} ne figure pas dans ses {among}"))
+            problems.warn(key, msg("{said} is not among its {among}", said=said, among=among))
 
 
 def warn_of_item_keys(shape: Group, written: Plain, entry: Plain, key: str, problems: Problems) -> None:
@@ -101,9 +101,11 @@ def warn_of_item_keys(shape: Group, written: Plain, entry: Plain, key: str, prob
         own, theirs = shape.words.find(word), inner.words.find(word)
         if own and theirs and own != theirs and theirs not in entry[item]:
             said, read, table = quoted(word), quoted(shape.words.local(own)), quoted(shape.words.local(item))
-            cause = tr(
-                f"{said} is read as {read}; if it belongs to {table}, write it inside that table’s braces",
-                f"{said} est lu comme {read} ; si cela concerne {table}, écrivez-le entre ses accolades",
+            cause = msg(
+                "{said} is read as {read}; if it belongs to {table}, write it inside that table’s braces",
+                said=said,
+                read=read,
+                table=table,
             )
             problems.warn(key, cause)
 
@@ -115,8 +117,8 @@ def check_names_differ(named: Iterable[tuple[str, str]], problems: Problems) -> 
         plain = " ".join(name.casefold().split())
         if plain in first:
             said, other = quoted(name), first[plain]
-            cause = tr(f"two fighters are named {said}", f"deux combattants s’appellent {said}")
-            problems.add(key, cause + tr(f" (see {other})", f" (voir {other})"))
+            cause = msg("two fighters are named {said}", said=said)
+            problems.add(key, cause + msg(" (see {other})", other=other))
         first.setdefault(plain, key)
 
 

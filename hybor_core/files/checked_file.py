@@ -13,7 +13,7 @@ from hybor_core.files.house_rules import changed_rules
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import agent_word, shape_of, user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg, msg_in
 from hybor_core.model import Plain, Role
 from hybor_core.parsing.spelling import one_line, some_of
 
@@ -51,54 +51,54 @@ class CheckedFile:
         """What was understood, in words: a roster column by column, and a scenario fighter by fighter."""
         path, what, title = self.path, kind_in_words(self.kind), self.game.texts()["title"]
         if self.kind == "roster" and self.scenario:
-            what = kind_in_words("scenario") + tr(" or ", " ou ") + what
-        heading = tr(f"{path}: {what} for {title}, with no error", f"{path} : {what} pour {title}, sans erreur")
+            what = kind_in_words("scenario") + msg(" or ") + what
+        heading = msg("{path}: {what} for {title}, with no error", path=path, what=what, title=title)
         return [heading, *(f"  {line}" for line in self._details())]
 
     def _details(self) -> Iterator[str]:
         if names := [fighter["name"] for fighter in self.fighters]:
             count, listed = len(names), some_of(names)
-            yield tr(f"Characters ({count}): {listed}", f"Personnages ({count}) : {listed}")
-            players = some_of(each["name"] for each in self.fighters if each["player"]) or tr("none", "aucun")
-            yield tr(f"Player characters: {players}", f"Personnages joueurs : {players}")
+            yield msg("Characters ({count}): {listed}", count=count, listed=listed)
+            players = some_of(each["name"] for each in self.fighters if each["player"]) or msg("none")
+            yield msg("Player characters: {players}", players=players)
         if self.scenario and self.scenario.sides != names:
-            yield tr("Sides: ", "Camps : ") + some_of(self.scenario.sides)
+            yield msg("Sides: ") + some_of(self.scenario.sides)
         changed = [f"{id} = {toml_value(value)}" for id, value in changed_rules(self.game).items()]
         if changed or self.kind == "rules":
-            yield tr("Changed rules: ", "Règles changées : ") + (", ".join(changed) or tr("none", "aucune"))
+            yield msg("Changed rules: ") + (", ".join(changed) or msg_in("no rule", "none"))
         if self.scenario and self.kind == "scenario":
             yield from _aligned(list(_fighter_rows(self.scenario)))
         for tab, columns in groupby(self.columns, lambda column: column.tab):
             if tab:
-                yield tr(f"Tab {tab}:", f"Onglet {tab} :")
+                yield msg("Tab {tab}:", tab=tab)
             yield from _column_table(self.game, list(columns))
 
 
 def _fighter_rows(scenario: Scenario) -> Iterator[list[str]]:
     texts, default = scenario.game.texts(), agent_word(scenario.game, next(iter(scenario.game.agents)))
     yield [
-        tr("Fighter", "Combattant"),
-        tr("Count", "Nombre"),
-        tr("Side", "Camp"),
-        tr("Player", "Joueur"),
-        tr("Agent", "Tactique"),
+        msg("Fighter"),
+        msg("Count"),
+        msg("Side"),
+        msg("Player"),
+        msg_in("a fighter's", "Agent"),
     ]
     for entry in scenario.written["fighters"]:
         player = texts["word.yes" if entry.get("player") else "word.no"]
-        by_default = tr(f"{default} (by default)", f"{default} (par défaut)")
+        by_default = msg("{default} (by default)", default=default)
         agent = agent_word(scenario.game, entry["agent"]) if "agent" in entry else by_default
         yield [entry["name"], str(entry.get("count", 1)), entry.get("side") or entry["name"], player, agent]
 
 
 def _column_table(game: Game, columns: list[Column]) -> Iterator[str]:
-    rows = [[tr("Column", "Colonne"), tr("Read as", "Lue comme"), tr("First values", "Premières valeurs")]]
+    rows = [[msg("Column"), msg("Read as"), msg("First values")]]
     for column in columns:
         label = column.label
         meaning = {
             "field": label,
-            "derived": tr(f"{label}, which the rules work out", f"{label}, que les règles calculent"),
-            "notes": tr("(notes)", "(notes)"),
-            "left_out": tr("(left out)", "(ignorée)"),
+            "derived": msg("{label}, which the rules work out", label=label),
+            "notes": msg("(notes)"),
+            "left_out": msg("(left out)"),
         }[column.use]
         rows.append([column.title, meaning, " · ".join(_in_words(game, each) for each in column.values)])
     yield from _aligned(rows)
@@ -109,7 +109,7 @@ def _column_table(game: Game, columns: list[Column]) -> Iterator[str]:
         values = {each.name: texts.value(each.kind, each.blank()) for each in traits if not each.kind.fields}
     labels = {each.name: texts[f"field.fighter.{each.name}"] for each in traits}
     if listed := ", ".join(f"{label} ({values[id]})" if values.get(id) else label for id, label in labels.items()):
-        yield tr(f"Left at their default: {listed}", f"Laissés par défaut : {listed}")
+        yield msg("Left at their default: {listed}", listed=listed)
 
 
 def _in_words(game: Game, value: Any) -> str:

@@ -18,7 +18,7 @@ from hybor_core.files.scenario import Scenario, game_of, scenario_from, warn_of_
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
 from hybor_core.files.user_agents import with_agents
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.decoding import decode_text, read_bytes
 from hybor_core.parsing.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES, MEGABYTE
@@ -72,7 +72,7 @@ def check_file(
 
 def _too_large() -> str:
     megabytes = MAX_SMALL_FILE_BYTES // MEGABYTE
-    return over_limit(megabytes, tr("MB for a scenario or house rules", "Mo pour un scénario ou des règles maison"))
+    return over_limit(megabytes, msg("MB for a scenario or house rules"))
 
 
 def _checked(path: Path, kind: FileKind, game: Game, written: Plain, rules: str | Path | None) -> CheckedFile:

@@ -13,7 +13,8 @@ from hybor_core.errors import InputError
 from hybor_core.files.formats import entry_shape, roster_entry_shape
 from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, whole_number
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
-from hybor_core.language import current_language, tr
+from hybor_core.language import current_language
+from hybor_core.locale import msg
 from hybor_core.model import Role
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
@@ -164,7 +165,7 @@ class Titles:
             rivals += [self._labels[id] for id in longer if self._fits(id, raw)]
         if is_apart and (derived := self._derived.find(raw.title)):
             total = self._derived_labels[derived]
-            rivals.append(tr(f"{total}, as the rules work it out", f"{total}, selon le calcul des règles"))
+            rivals.append(msg("{total}, as the rules work it out", total=total))
         if rivals or (is_apart and isinstance(self._shapes[_holder(key)], Group)):
             problems.warn(place, self._ambiguity(raw.title, key, rivals))
         return key
@@ -185,14 +186,20 @@ class Titles:
         said, read, clear = quoted(title), quoted(self.column(title, key).label), quoted(self.title_for(key))
         if rivals:
             other = quoted(rivals[0])
-            return tr(
-                f"{said} is read as {read}, not as {other}; the title {clear} leaves no doubt",
-                f"{said} est lu comme {read}, et non comme {other} ; le titre {clear} lève le doute",
+            return msg(
+                "{said} is read as {read}, not as {other}; the title {clear} leaves no doubt",
+                said=said,
+                read=read,
+                other=other,
+                clear=clear,
             )
         item, note = quoted(self._labels[_holder(key)]), quoted(f"Notes: {title}")
-        return tr(
-            f"{said} is read as part of {item}, though it is not beside that column; title it {clear}, or {note}",
-            f"{said} est rattaché à {item}, sans être à côté de cette colonne ; titrez-la {clear}, ou {note}",
+        return msg(
+            "{said} is read as part of {item}, though it is not beside that column; title it {clear}, or {note}",
+            said=said,
+            item=item,
+            clear=clear,
+            note=note,
         )
 
     def in_another_number(self, raw: RawColumn) -> str | None:
@@ -207,9 +214,11 @@ class Titles:
         if self._notes_heading(raw.title) is None and (near := self._near_miss(raw, taken)):
             said, kept = quoted(raw.title), quoted(f"Notes: {raw.title}")
             meant = quoted(self._in_readers_language(near))
-            cause = tr(
-                f"{said} is unknown; did you mean {meant}? If it is a note of yours, write {kept}",
-                f"{said} est inconnu ; est-ce {meant} ? Si c’est une note à vous, écrivez {kept}",
+            cause = msg(
+                "{said} is unknown; did you mean {meant}? If it is a note of yours, write {kept}",
+                said=said,
+                meant=meant,
+                kept=kept,
             )
             problems.add(place, cause, standalone=True)
             return None
@@ -220,12 +229,11 @@ class Titles:
         if not unasked:
             return
         titles = some_of(map(quoted, unasked), 30)
-        cause = tr(
-            f"the game has no field for {titles}: this goes to the sheet’s notes, and changes no fight",
-            f"le jeu n’a pas de champ pour {titles} : cela va dans les notes de la fiche, sans effet sur les combats",
+        cause = msg(
+            "the game has no field for {titles}: this goes to the sheet’s notes, and changes no fight", titles=titles
         )
         if keys := some_of(quoted(each) for each in unasked if self._scenario_keys.find(each) not in (None, "notes")):
-            cause += tr(f". {keys} is for a scenario to give", f". C’est au scénario de donner {keys}")
+            cause += msg(". {keys} is for a scenario to give", keys=keys)
         problems.warn(place, cause)
 
     def _warn_of_map_keys(
@@ -239,10 +247,7 @@ class Titles:
                 key = f"{maps[0]}.{column.title}"
                 if self._fits(key, raw[at]):
                     label, title = quoted(self._labels[maps[0]]), quoted(f"{self._labels[maps[0]]}: {column.title}")
-                    cause = tr(
-                        f"for a column to count among {label}, title it as in {title}",
-                        f"pour qu’une colonne compte parmi les {label}, titrez-la comme {title}",
-                    )
+                    cause = msg("for a column to count among {label}, title it as in {title}", label=label, title=title)
                     problems.warn(place, cause)
 
     def title_for(self, key: str) -> str:

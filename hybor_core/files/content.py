@@ -19,7 +19,8 @@ from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import NOTES, check_format
 from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.validation import validate
-from hybor_core.language import LANGUAGES, Language, current_language, tr
+from hybor_core.language import LANGUAGES, Language, current_language
+from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Node, Plain, Record, RecordKind, encode_record, fields_of
 from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import not_among
@@ -144,7 +145,7 @@ def _items(game: Game) -> dict[str, list[Plain]]:
         if field not in item_fields(game):
             problems.add(field, not_among(field, item_fields(game)))
         elif not isinstance(entries, list):
-            problems.add(field, tr(f"write one [[{field}]] for each", f"écrivez un [[{field}]] par objet"))
+            problems.add(field, msg("write one [[{field}]] for each", field=field))
     problems.raise_any()
 
     return {field: _items_of(game, field, entries, str(path)) for field, entries in written.items()}
@@ -175,9 +176,8 @@ def _brought_into_range(game: Game, model: type[Record], written: list[Plain]) -
     with game.in_force():
         fitted = [each | _clamped(model, _fields_in(model, each)) for each in written]
     if names := ", ".join(was.get("name", "") for was, now in zip(written, fitted, strict=True) if was != now):
-        message = tr(
-            f"ready content had numbers outside the house rules’ range, now brought into it: {names}",
-            f"des valeurs du contenu fourni sortaient des bornes des règles maison, et y sont ramenées : {names}",
+        message = msg(
+            "ready content had numbers outside the house rules’ range, now brought into it: {names}", names=names
         )
         warnings.warn(message, HyborWarning, stacklevel=2)
     return fitted

@@ -14,7 +14,7 @@ from hybor_core.files.formats import entry_shape
 from hybor_core.files.roster import Character, load_roster
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.limits import MAX_FIGHTERS, MAX_ROSTERS
 from hybor_core.parsing.problems import Problems, join, over_limit
@@ -64,7 +64,7 @@ class EntryReader:
         for key, written in entries_in(fighters, self._problems):
             entries += self._entries(key, written)
             if (count := sum(len(entry.names) for entry in entries)) > MAX_FIGHTERS:
-                cause = tr(f"{count} is over {MAX_FIGHTERS}", f"{count}, c’est plus que {MAX_FIGHTERS}")
+                cause = msg("{count} is over {max_fighters}", count=count, max_fighters=MAX_FIGHTERS)
                 raise self._problems.fatal("fighters", cause)
         return entries
 
@@ -93,7 +93,7 @@ class EntryReader:
         lacking = any(each.required and id not in given for id, each in self._shape.keys.items())
         if lacking and "name" in read and Words(list(self._known() or ()), folded=fold_name).find(read["name"]):
             line = f'character = "{read["name"]}"'
-            self._problems.add(key, tr(f"to use that character, write {line}", f"pour ce personnage, écrivez {line}"))
+            self._problems.add(key, msg("to use that character, write {line}", line=line))
         else:
             self._shape.require(given, key, self._problems)
 
@@ -129,24 +129,20 @@ class EntryReader:
         others = [each.written["name"] for each in listed if not each.fighter["player"]]
         if len(tabs) > 1:
             taken, line = some_of(map(quoted, tabs)), f"{self._shape.words.local('tab')} = {toml_value(tabs[0])}"
-            cause = tr(
-                f"this brings in everyone on the tabs {taken}; to take one tab, add {line}",
-                f"cela fait entrer tout le monde, des onglets {taken} ; pour n’en prendre qu’un, ajoutez {line}",
+            cause = msg(
+                "this brings in everyone on the tabs {taken}; to take one tab, add {line}", taken=taken, line=line
             )
             self._problems.warn(key, cause)
         elif on_one_side and tab is None and 0 < len(others) < len(listed):
             names = some_of(others)
-            cause = tr(
-                f"the roster’s other characters join the player characters’ side too: {names}",
-                f"les autres personnages de la liste rejoignent aussi le camp des personnages joueurs : {names}",
-            )
+            cause = msg("the roster’s other characters join the player characters’ side too: {names}", names=names)
             self._problems.warn(key, cause)
         return list(_by_name(listed).values())
 
     def _listed(self, roster: str | None, tab: str | None, key: str) -> list[Character] | None:
         """The characters of the entry's roster, or else of the scenario's; with `tab`, only those of that tab."""
         if (path := roster or self._roster) is None:
-            self._problems.add(join(key, "tab"), tr("it needs a `roster`", "il lui faut un `roster` (une `liste`)"))
+            self._problems.add(join(key, "tab"), msg("it needs a `roster`"))
             return None
         listed = self._characters_of(path, join(key, "roster"))
         if listed is None or tab is None:
@@ -154,19 +150,19 @@ class EntryReader:
         tabs = Words([each.tab for each in listed if each.tab], folded=fold_name)
         if found := tabs.find(tab):
             return [each for each in listed if each.tab == found]
-        no_tabs = tr("only an XLSX workbook has tabs", "seul un classeur XLSX a des onglets")
+        no_tabs = msg("only an XLSX workbook has tabs")
         self._problems.add(join(key, "tab"), tabs.why_not(tab) if tabs.spellings else no_tabs)
         return None
 
     def _characters_of(self, roster: str, key: str) -> list[Character] | None:
         if roster not in self._rosters:
             if len(self._rosters) == MAX_ROSTERS:
-                raise self._problems.fatal(key, over_limit(MAX_ROSTERS, tr("rosters", "listes")))
+                raise self._problems.fatal(key, over_limit(MAX_ROSTERS, msg("rosters")))
             try:
                 self._rosters[roster] = load_roster(self._game, self._folder / roster).characters
             except InputError as error:
                 self._rosters[roster] = None
-                self._problems.add(key, quoted(roster) + tr(" cannot be used", " est inutilisable"))
+                self._problems.add(key, quoted(roster) + msg(" cannot be used"))
                 self._problems.found += error.problems
         return self._rosters[roster]
 

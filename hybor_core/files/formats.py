@@ -22,7 +22,7 @@ from hybor_core.files.shapes import (
     whole_number,
 )
 from hybor_core.files.vocabulary import Vocabulary, shape_of, vocabulary_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.limits import MAX_FIGHTERS, MAX_ROUNDS
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import Words, quoted, same_word
@@ -38,9 +38,9 @@ WORDING = Vocabulary(Path(__file__).parent)
 
 def kind_in_words(kind: FileKind) -> str:
     return {
-        "scenario": tr("a scenario", "un scénario"),
-        "rules": tr("house rules", "des règles maison"),
-        "roster": tr("a roster", "une liste de personnages"),
+        "scenario": msg("a scenario"),
+        "rules": msg("house rules"),
+        "roster": msg("a roster"),
     }[kind]
 
 
@@ -111,9 +111,10 @@ def check_format(written: Any, problems: Problems) -> None:
     """A newer file is refused before anything else is said of it."""
     version = whole_number(HEADING.given(written, "format"))
     if version is not None and FORMAT < version < _NOT_A_FORMAT:
-        cause = tr(
-            f"this file is in format {version}, and this Hybor reads up to format {FORMAT}: update Hybor",
-            f"ce fichier est au format {version}, et ce Hybor lit jusqu’au format {FORMAT} : mettez Hybor à jour",
+        cause = msg(
+            "this file is in format {version}, and this Hybor reads up to format {format}: update Hybor",
+            version=version,
+            format=FORMAT,
         )
         raise problems.fatal("format", cause)
 
@@ -122,5 +123,5 @@ def check_game(game: Game, named: Any, problems: Problems) -> None:
     """Another game's file would only give a heap of unknown keys."""
     if isinstance(named, str) and not same_word(named, game.id):
         theirs, ours = quoted(named), quoted(game.id)
-        cause = tr(f"this file is for {theirs}, not {ours}", f"ce fichier est pour {theirs}, pas pour {ours}")
+        cause = msg("this file is for {theirs}, not {ours}", theirs=theirs, ours=ours)
         raise problems.fatal("game", cause)

@@ -10,7 +10,7 @@ from hybor_core.files.formats import HEADING, check_format, check_game, keys
 from hybor_core.files.shapes import Group
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, encode_record
 from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.parsing.problems import Problems
@@ -84,7 +84,7 @@ def settings_from(game: Game, written: Plain, source: str) -> Plain:
     settings = {id: value for id, value in read.items() if id in known}
     for id, value in ({} if "rules" in known else read.get("rules", {})).items():
         if id in settings:
-            problems.add(id, tr("it is also given under [rules]", "il figure aussi sous [rules]"))
+            problems.add(id, msg("it is also given under [rules]"))
         settings[id] = value
     problems.raise_any()
     return settings

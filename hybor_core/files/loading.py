@@ -16,7 +16,8 @@ from hybor_core.engine.needed_texts import placeholders
 from hybor_core.engine.texts import PLACEHOLDER, Texts, load_texts
 from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
-from hybor_core.language import LANGUAGES, current_language, tr
+from hybor_core.language import LANGUAGES, current_language
+from hybor_core.locale import msg
 from hybor_core.writing import real_path
 
 _KEYS_NAMED = 12
@@ -60,9 +61,11 @@ def game_named_in(place: str, id: str, given: str | Path | Game | None) -> Game:
     if id not in built_in_games():
         known = ", ".join(built_in_games())
         raise InputError(
-            tr(
-                f"{place}: “{id}” is not a built-in game ({known}). For a game of your own, add --game PATH.",
-                f"{place} : « {id} » n’est pas un jeu fourni ({known}). Pour votre propre jeu, ajoutez --game CHEMIN.",
+            msg(
+                "{place}: “{id}” is not a built-in game ({known}). For a game of your own, add --game PATH.",
+                place=place,
+                id=id,
+                known=known,
             )
         )
     return built_in_game(id)
@@ -90,9 +93,10 @@ def _users_game(folder: Path) -> Game:
     if not entry.is_file():
         known = ", ".join(built_in_games())
         raise InputError(
-            tr(
-                f"{folder}: this is neither a built-in game ({known}) nor a folder with an __init__.py.",
-                f"{folder} : ce n’est ni un jeu fourni ({known}) ni un dossier contenant un __init__.py.",
+            msg(
+                "{folder}: this is neither a built-in game ({known}) nor a folder with an __init__.py.",
+                folder=folder,
+                known=known,
             )
         )
     load_texts.cache_clear()  # the spellings of its keys may have been edited too
@@ -112,7 +116,7 @@ def _users_game(folder: Path) -> Game:
         sys.dont_write_bytecode = caching
     game = getattr(module, "GAME", None)
     if not isinstance(game, Game):
-        raise GameError(tr(f"{entry}: it must define `GAME = Game(...)`.", f"{entry} : il y faut `GAME = Game(...)`."))
+        raise GameError(msg("{entry}: it must define `GAME = Game(...)`.", entry=entry))
     _warn_of_texts(game)
     return game
 
@@ -122,15 +126,19 @@ def _warn_of_texts(game: Game) -> None:
         file = game.folder / "texts" / f"{language}.toml"
         if missing := game.missing_texts(language):
             keys = ", ".join(missing[:_KEYS_NAMED]) + (f"… ({len(missing)})" if len(missing) > _KEYS_NAMED else "")
-            message = tr(
-                f"{file} lacks {keys}. Players will read the other language, or else the key’s name.",
-                f"{file} n’a pas {keys}. Les joueurs liront l’autre langue ou, à défaut, le nom de la clé.",
+            message = msg(
+                "{file} lacks {keys}. Players will read the other language, or else the key’s name.",
+                file=file,
+                keys=keys,
             )
             warnings.warn(message, HyborWarning, stacklevel=2)
         for key, name, known in _unfilled(game, game.texts(language)):
-            message = tr(
-                f"{file}: {key}: nothing fills {{{name}}}. This text can use: {known}",
-                f"{file} : {key} : rien ne remplit {{{name}}}. Ce texte dispose de : {known}",
+            message = msg(
+                "{file}: {key}: nothing fills {{{name}}}. This text can use: {known}",
+                file=file,
+                key=key,
+                name=name,
+                known=known,
             )
             warnings.warn(message, HyborWarning, stacklevel=2)
 
@@ -147,7 +155,7 @@ def blame(error: Exception, folder: Path) -> GameError:
     """An error raised by a game's code, placed at the last line that ran in its folder."""
     place = str(folder)
     if isinstance(error, SyntaxError):
-        said = tr(f"syntax error ({error.msg})", f"erreur de syntaxe ({error.msg})")
+        said = msg("syntax error ({msg})", msg=error.msg)
         return GameError(f"{error.filename}:{error.lineno}: {said}")
     for frame in traceback.extract_tb(error.__traceback__):
         if Path(frame.filename).is_relative_to(folder):
@@ -160,16 +168,16 @@ def _in_words(error: Exception) -> str:
     # Pydantic's `message` leaves out a link to its manual.
     said = f"{type(error).__name__}: {getattr(error, 'message', error)}"
     meanings = {
-        ZeroDivisionError: tr("division by zero", "division par zéro"),
-        UnboundLocalError: tr("this name has no value yet", "ce nom n’a pas encore de valeur"),
-        NameError: tr("this name is not defined", "ce nom n’est pas défini"),
-        AttributeError: tr("there is no such field", "ce champ n’existe pas"),
-        ImportError: tr("this import cannot be found", "cet import est introuvable"),
-        IndexError: tr("this index is outside the list", "cet indice sort de la liste"),
-        KeyError: tr("there is no such key", "cette clé n’existe pas"),
-        RecursionError: tr("a function calls itself without end", "une fonction s’appelle sans fin"),
-        TypeError: tr("an argument or a type does not fit", "un argument ou un type ne convient pas"),
-        ValueError: tr("a value does not fit", "une valeur ne convient pas"),
+        ZeroDivisionError: msg("division by zero"),
+        UnboundLocalError: msg("this name has no value yet"),
+        NameError: msg("this name is not defined"),
+        AttributeError: msg("there is no such field"),
+        ImportError: msg("this import cannot be found"),
+        IndexError: msg("this index is outside the list"),
+        KeyError: msg("there is no such key"),
+        RecursionError: msg("a function calls itself without end"),
+        TypeError: msg("an argument or a type does not fit"),
+        ValueError: msg("a value does not fit"),
     }
     meaning = next((words for kind, words in meanings.items() if isinstance(error, kind)), None)
     return f"{meaning} ({said})" if meaning and current_language() != "en" else said

@@ -16,7 +16,7 @@ from hybor_core.files.formats import NOTES, ROSTER, check_format, check_game
 from hybor_core.files.loading import blame
 from hybor_core.files.rows import Row, rows_of_entries, rows_of_sheets
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, decode_record
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import quoted, some_of
@@ -117,13 +117,10 @@ def _check_derived(game: Game, titles: Titles, read: list[tuple[Row, Character]]
                 raise blame(error, game.folder) from error
             if shape.read(cell, "", Problems("")) != value:
                 name, yours, ours = character.fighter["name"], quoted(cell), game.texts().value(result_of(rule), value)
-                differing[column.title].append(
-                    tr(f"{name} has {ours}, not {yours}", f"{name} a {ours}, et non {yours}")
-                )
+                differing[column.title].append(msg("{name} has {ours}, not {yours}", name=name, ours=ours, yours=yours))
     for title, lines in differing.items():
         said, listed = quoted(title), some_of(lines)
-        cause = tr(
-            f"{said} is worked out by the rules, whose value is the one used: {listed}",
-            f"{said} se calcule d’après les règles, et c’est leur valeur qui sert : {listed}",
+        cause = msg(
+            "{said} is worked out by the rules, whose value is the one used: {listed}", said=said, listed=listed
         )
         problems.warn("", cause)

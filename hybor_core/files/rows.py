@@ -15,7 +15,7 @@ from hybor_core.files.formats import HEADING, check_format, check_game
 from hybor_core.files.shapes import Group, ListOf, MapOf, PlayerSwitch, Text, whole_number
 from hybor_core.files.spreadsheets import Worksheet
 from hybor_core.files.toml_writing import toml_value
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.decoding import empty_file_cause
 from hybor_core.parsing.limits import MAX_COLUMNS, MAX_FILLED_ROWS
@@ -80,7 +80,7 @@ def rows_of_entries(
             raw.setdefault(title, RawColumn(title)).cells.append(value)
             place_of.setdefault(title, join(place, title))
     if len(raw) > MAX_COLUMNS:
-        raise problems.fatal("fighters", over_limit(MAX_COLUMNS, tr("different keys", "clés différentes")))
+        raise problems.fatal("fighters", over_limit(MAX_COLUMNS, msg("different keys")))
     ids = {title: titles.shape.words.find(title) or titles.in_another_number(each) for title, each in raw.items()}
     columns: dict[str, Column | None] = {}
     for title, each in raw.items():
@@ -91,7 +91,7 @@ def rows_of_entries(
             columns[title] = column = titles.other(each, (), place_of[title], problems)
             # A number or a switch that is typed into TOML is meant to count in a fight.
             if column and column.use == "notes" and column.label == title and not all(map(_is_words, each.cells)):
-                hint = tr(" (in quotes, its value would be a note)", " (entre guillemets, sa valeur serait une note)")
+                hint = msg(" (in quotes, its value would be a note)")
                 problems.add(place_of[title], titles.shape.why_not(title, problems) + hint, standalone=True)
                 columns[title] = None
     found = list(filter(None, columns.values()))
@@ -134,13 +134,13 @@ def rows_of_sheets(
     if not sheets:
         raise problems.fatal("", empty_file_cause())
     if sum(len(sheet.rows) for sheet in sheets) > MAX_FILLED_ROWS:
-        raise problems.fatal("", over_limit(MAX_FILLED_ROWS, tr("filled rows", "lignes remplies")))
+        raise problems.fatal("", over_limit(MAX_FILLED_ROWS, msg("filled rows")))
     rows, columns = list[Row](), list[Column]()
     counts = [keys_by_row(titles, sheet) for sheet in sheets]
     # Beside a tab of characters, one whose only known title is `name` lists something else.
     least = 2 if max(map(max, counts)) > 1 else 1
     needed = ", ".join(titles.shape.words.local(id) for id, key in titles.shape.keys.items() if key.required)
-    no_header = tr(f"no row has column titles such as: {needed}", f"aucune ligne ne porte de titres comme : {needed}")
+    no_header = msg("no row has column titles such as: {needed}", needed=needed)
     for sheet, named in zip(sheets, counts, strict=True):
         if max(named) >= (least if needed.count(",") else 1):
             header = named.index(max(named))
@@ -151,9 +151,9 @@ def rows_of_sheets(
         elif not any(map(any, counts)):
             problems.add(sheet.name, no_header)
         else:
-            problems.warn(sheet.name, tr("this sheet is left out: ", "cette feuille est ignorée : ") + no_header)
+            problems.warn(sheet.name, msg("this sheet is left out: ") + no_header)
     if not rows and not problems.found:
-        problems.add("", tr("there is no character below the titles", "il n’y a aucun personnage sous les titres"))
+        problems.add("", msg("there is no character below the titles"))
     return rows, columns
 
 
@@ -181,7 +181,7 @@ def _check_rows_above(game: Game, sheet: Worksheet, header: int, problems: Probl
     check_game(game, heading.get("game"), problems)
     for number, cells in sheet.rows[:header]:
         if sum(whole_number(cell) is not None for cell in cells) > 1:
-            cause = tr("this row of numbers stands above the titles", "cette ligne de nombres est au-dessus des titres")
+            cause = msg("this row of numbers stands above the titles")
             problems.add(sheet.place(number), cause)
 
 
@@ -221,7 +221,7 @@ class _SheetReader:
         for one, other in combinations(self._fields, 2):
             if all(fold(a) == fold(b) for a, b in zip(one.path, other.path, strict=False)):
                 first, second = quoted(one.title), quoted(other.title)
-                cause = tr(f"{first} and {second} hold the same key", f"{first} et {second} donnent la même clé")
+                cause = msg("{first} and {second} hold the same key", first=first, second=second)
                 problems.add(place, cause)
                 self.columns = {at: each for at, each in self.columns.items() if each is not other}
         given = {each.path[0] for each in self._fields}
@@ -229,14 +229,14 @@ class _SheetReader:
         # A misspelt title has been reported already.
         if self._missing and not has_typos:
             titled = ", ".join(quoted(titles.shape.words.local(id)) for id in self._missing)
-            problems.add(place, tr(f"a column {titled} is needed", f"il faut une colonne {titled}"))
+            problems.add(place, msg("a column {titled} is needed", titled=titled))
 
     def rows(self) -> Iterator[Row]:
         name_at = next((at for at, column in self.columns.items() if column.key == "name"), -1)
         for number, cells in self._rows:
             row, before = Row(self._sheet.place(number), self._sheet.name), len(self._problems.found)
             if fold(str(cells.get(name_at))) in ("total", "totaux"):
-                cause = tr("a row of totals is no character: remove it", "une ligne de totaux n’est pas un personnage")
+                cause = msg("a row of totals is no character: remove it")
                 self._problems.add(row.place, cause)
                 continue
             for at, cell in cells.items():
@@ -246,9 +246,7 @@ class _SheetReader:
                 row.sound = not self._missing and len(self._problems.found) == before
                 yield row
             elif row.notes:
-                cause = tr(
-                    "this row has only notes, and is left out", "cette ligne n’a que des notes : elle est ignorée"
-                )
+                cause = msg("this row has only notes, and is left out")
                 self._problems.warn(row.place, cause)
 
     def _take(self, row: Row, at: int, cell: Any) -> None:
@@ -258,7 +256,7 @@ class _SheetReader:
             return
         if at not in self._raw:
             said, number = quoted(cell), at + 1
-            cause = tr(f"{said} is in column {number}, which has no title", f"{said} : colonne {number} sans titre")
+            cause = msg("{said} is in column {number}, which has no title", said=said, number=number)
             self._problems.add(row.place, cause)
         if column is None:
             return
@@ -276,18 +274,18 @@ class _SheetReader:
         for column in self._fields:
             if self._titles.shape.keys[id := column.path[0]].required and id not in row.entry:
                 row.entry[id] = None
-                self._problems.add(f"{row.place}, {column.title}", tr("a value is needed", "il faut une valeur"))
+                self._problems.add(f"{row.place}, {column.title}", msg("a value is needed"))
 
     def _value(self, cell: Any, column: Column, key: str) -> Any:
         shape = self._titles.shape_at(column.key)
         if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
-            self._problems.add(key, tr(f"the cell shows an error, {cell}", f"la cellule affiche une erreur, {cell}"))
+            self._problems.add(key, msg("the cell shows an error, {cell}", cell=cell))
             return None
         if isinstance(shape, ListOf | MapOf | Group) and str(cell).startswith(("[", "{")):
             try:
                 cell = parse_toml(f"cell = {cell}", Problems(""))["cell"]
             except InputError:
-                self._problems.add(key, quoted(cell) + tr(" is not valid TOML", " n’est pas du TOML valide"))
+                self._problems.add(key, quoted(cell) + msg(" is not valid TOML"))
                 return None
         elif isinstance(shape, ListOf) and not isinstance(cell, str):
             cell = [cell]

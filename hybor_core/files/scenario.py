@@ -19,7 +19,7 @@ from hybor_core.files.spreadsheets import is_spreadsheet
 from hybor_core.files.user_agents import with_agents
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Side, encode_record
 from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.parsing.problems import Problems, join
@@ -78,10 +78,7 @@ def load_scenario(
         source, written, game = scenario.source, scenario.written, game or scenario.game
         return scenario if unchanged else scenario_from(written, source, game=game, rules=rules, agents=agents)
     if is_spreadsheet(Path(scenario)):
-        cause = tr(
-            "a spreadsheet is a roster, not a scenario; `hybor init scenario` writes one that can name it",
-            "un tableau est une liste de personnages, pas un scénario ; `hybor init scenario` en écrit un",
-        )
+        cause = msg("a spreadsheet is a roster, not a scenario; `hybor init scenario` writes one that can name it")
         raise InputError(f"{scenario}: {cause}")
     reader = partial(scenario_from, source=str(scenario), game=game, rules=rules, agents=agents)
     return read_document(Path(scenario), reader, MAX_SMALL_FILE_BYTES)
@@ -91,7 +88,7 @@ def without_script(scenario: Scenario) -> Scenario:
     """The scenario without its script and expectations, with a warning if it had any."""
     if not (scenario.script or scenario.expect):
         return scenario
-    cause = tr("left aside, as only `hybor duel` plays it", "laissé de côté : seul `hybor duel` le joue")
+    cause = msg("left aside, as only `hybor duel` plays it")
     Problems(scenario.source).warn("script" if scenario.script else "expect", cause)
     written = {key: value for key, value in scenario.written.items() if key not in ("script", "expect")}
     return replace(scenario, script=None, expect=None, written=written)
@@ -159,9 +156,11 @@ def warn_of_own_game(game: Game, problems: Problems) -> None:
     """A file is about to be read under a built-in game, though it lies in a user's own game or beside a copy."""
     if folder := own_game_near(Path(problems.source), game):
         option = f'--game "{folder}"'
-        cause = tr(
-            f"this uses the built-in game {game.id}, not yours ({folder}); for yours, add {option}",
-            f"c’est le jeu fourni {game.id} qui sert, pas le vôtre ({folder}) ; pour le vôtre, ajoutez {option}",
+        cause = msg(
+            "this uses the built-in game {game}, not yours ({folder}); for yours, add {option}",
+            game=game.id,
+            folder=folder,
+            option=option,
         )
         problems.warn("", cause)
 
@@ -169,7 +168,7 @@ def warn_of_own_game(game: Game, problems: Problems) -> None:
 def _game_of(file: Plain, given: str | Path | Game | None, problems: Problems) -> Game:
     if "game" not in file:
         known = ", ".join(built_in_games())
-        cause = tr(f"this key is needed, at the top ({known})", f"cette clé est obligatoire, en tête ({known})")
+        cause = msg("this key is needed, at the top ({known})", known=known)
         raise problems.fatal("game", cause)
     return game_of(file["game"], given, problems)
 
@@ -208,14 +207,14 @@ def _sides(entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
             entry.written["side"] = spellings.setdefault(fold_name(entry.side), entry.side)
     sides = list(dict.fromkeys(entry.side for entry in entries))
     if len(sides) == 1:
-        problems.add("fighters", tr("a fight needs two sides or more", "un combat demande au moins deux camps"))
+        problems.add("fighters", msg("a fight needs two sides or more"))
 
     words, led = Words(sides, folded=fold_name), {entry.side for entry in entries if entry.written.get("leader")}
     for name, side in file.get("sides", {}).items():
         if words.find(name) is None:
             problems.add(join("sides", name), words.why_not(name))
         elif side and side.get("yields_with_leader") and words.find(name) not in led:
-            cause = tr("none of its fighters has `leader = true`", "aucun de ses combattants n’a `leader = true`")
+            cause = msg("none of its fighters has `leader = true`")
             problems.add(join(join("sides", name), "yields_with_leader"), cause)
     if "sides" in file:
         file["sides"] = {words.find(name): side for name, side in file["sides"].items()}
@@ -225,11 +224,11 @@ def _sides(entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
 def _warn_of_what_never_happens(entries: list[Entry], sides: Plain, max_rounds: int, problems: Problems) -> None:
     for entry in entries:
         if entry.written.get("arrives", 0) > max_rounds:
-            cause = tr("it is past max_rounds, so it never comes", "cela dépasse max_rounds : il n’arrive jamais")
+            cause = msg("it is past max_rounds, so it never comes")
             problems.warn(join(entry.key, "arrives"), cause)
     for name, side in sides.items():
         if side.get("yields_after", 0) > sum(len(entry.names) for entry in entries if entry.side == name):
-            cause = tr("the side has fewer fighters than that", "le camp compte moins de combattants que cela")
+            cause = msg("the side has fewer fighters than that")
             problems.warn(join(join("sides", name), "yields_after"), cause)
 
 

@@ -14,7 +14,7 @@ from hybor_core.engine.parameters import Input, Parameter, result_of
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
 from hybor_core.files.vocabulary import vocabulary_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import FIGHTER, INT, Declared, Kind, Plain, Role, fields_of
 from hybor_core.parsing.limits import MAX_ROUNDS
 from hybor_core.parsing.problems import Problems, join
@@ -75,7 +75,7 @@ class _Answer(Group):
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         before, read = len(problems.found), super().read(value, key, problems)
         if len(problems.found) == before and len(read.keys() - {"who", "note"}) != 1:
-            problems.add(key, tr("a choice answers one question", "un choix répond à une seule question"))
+            problems.add(key, msg("a choice answers one question"))
         return read
 
 
@@ -94,7 +94,7 @@ class _OneOf:
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         named = self.naming.given(value, self.selector)
         if named is None:
-            problems.add(join(key, self.selector), tr("this key is needed", "cette clé est obligatoire"))
+            problems.add(join(key, self.selector), msg("this key is needed"))
             return None
         id = self.naming.keys[self.selector].shape.read(named, join(key, self.selector), problems)
         return None if id is None else self._groups[id].read(value, key, problems)
@@ -144,7 +144,7 @@ class _EventNames(Words):
         if not told or self.meanings(word):
             return super().why_not(word, listing=listing)
         said, near = quoted(word), some_of(map(quoted, told))
-        return tr(f"{said} is unknown; did you mean {near}?", f"{said} est inconnu ; est-ce {near} ?")
+        return msg("{said} is unknown; did you mean {near}?", said=said, near=near)
 
 
 def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
@@ -207,7 +207,7 @@ class _RollReadings:
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         entries = ListOf(Deferred()).read([value] if isinstance(value, Mapping) else value, key, problems) or []
         if len(entries) > len(self.rolls):
-            cause = tr(f"script.rolls has only {len(self.rolls)}", f"script.rolls n’en a que {len(self.rolls)}")
+            cause = msg("script.rolls has only {count}", count=len(self.rolls))
             problems.add(join(key, len(self.rolls)), cause)
         read = []
         for at, (entry, roll) in enumerate(zip(entries, self.rolls, strict=False)):
@@ -222,13 +222,13 @@ class _RollReadings:
 def check_script(game: Game, script: Plain, expect: Plain, problems: Problems) -> None:
     """What is sound key by key, and yet would have no effect."""
     if expect.get("refusal") and not script.get("moves"):
-        problems.add("expect.refusal", tr("it needs script.moves", "il lui faut script.moves"))
+        problems.add("expect.refusal", msg("it needs script.moves"))
     for at, written in enumerate(script.get("rolls") or ()):
         if written and "mode" in written:
             roll = game.rolls[written["roll"]]
             still_read = roll.read_past_the_mode | {"roll", "mode", "me", "foe"}
             for name in sorted(written.keys() - still_read):
-                cause = tr("it has no effect once `mode` is given", "sans effet dès que `mode` est donné")
+                cause = msg("it has no effect once `mode` is given")
                 problems.add(join(join("script.rolls", at), name), cause)
 
 

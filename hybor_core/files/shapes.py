@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from hybor_core.files.toml_writing import NO_VALUE
-from hybor_core.language import Language, current_language, tr
+from hybor_core.language import Language, current_language
+from hybor_core.locale import msg, msg_in
 from hybor_core.model import LARGEST_NUMBER, Bound, resolve
 from hybor_core.parsing.limits import MAX_LIST, MAX_TEXT
 from hybor_core.parsing.problems import Problems, join, over_limit
@@ -41,9 +42,9 @@ class Shape(Protocol):
 
 
 def _refuse(value: Any, key: str, problems: Problems, wanted: str) -> Any:
-    found = tr("a table", "une table") if isinstance(value, Mapping) else None
-    found = found or (tr("a list", "une liste") if isinstance(value, list) else quoted(value))
-    problems.add(key, tr(f"{wanted} is needed, not {found}", f"il faut {wanted}, pas {found}"), standalone=True)
+    found = msg("a table") if isinstance(value, Mapping) else None
+    found = found or (msg("a list") if isinstance(value, list) else quoted(value))
+    problems.add(key, msg("{wanted} is needed, not {found}", wanted=wanted, found=found), standalone=True)
 
 
 def whole_number(value: Any) -> int | None:
@@ -79,12 +80,12 @@ class Number:
         if number is None and self.tally and (used := _switch(value)) is not None:
             number = int(used)
         if number is None:
-            return _refuse(value, key, problems, tr("a whole number", "un nombre entier"))
+            return _refuse(value, key, problems, msg("a whole number"))
         least, most = resolve(self.least), resolve(self.most)
         if least <= number <= most:
             return number
-        shown = number if abs(number) < _TOO_LONG_TO_SHOW else tr("this number", "ce nombre")
-        cause = tr(f"{shown} is not between {least} and {most}", f"{shown} n’est pas entre {least} et {most}")
+        shown = number if abs(number) < _TOO_LONG_TO_SHOW else msg("this number")
+        cause = msg("{shown} is not between {least} and {most}", shown=shown, least=least, most=most)
         # House rules may move a bound.
         problems.add(key, cause, standalone=isinstance(self.least if number < least else self.most, int))
 
@@ -103,7 +104,7 @@ class Switch:
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         word = self.words.find(value) if isinstance(value, str) else None
         found = _switch(word or value)
-        return _refuse(value, key, problems, tr("true or false", "oui ou non")) if found is None else found
+        return _refuse(value, key, problems, msg("true or false")) if found is None else found
 
     def schema(self) -> Schema:
         return {"type": "boolean"}
@@ -133,12 +134,12 @@ class Text:
         ):
             return str(number)
         if not isinstance(value, str):
-            return _refuse(value, key, problems, tr("text in quotes", "du texte entre guillemets"))
+            return _refuse(value, key, problems, msg("text in quotes"))
         if len(value) > MAX_TEXT:
-            problems.add(key, over_limit(MAX_TEXT, tr("characters", "caractères")))
+            problems.add(key, over_limit(MAX_TEXT, msg_in("of a text", "characters")))
         elif _CONTROL.search(value):
             said = quoted(value)
-            problems.add(key, tr(f"{said} has a control character", f"{said} contient un caractère de contrôle"))
+            problems.add(key, msg("{said} has a control character", said=said))
         else:
             return unicodedata.normalize("NFC", value).strip()
 
@@ -211,9 +212,9 @@ class ListOf:
         elif isinstance(value, Mapping) and isinstance(self.item, Group):
             value = [value]
         if not isinstance(value, list | tuple):
-            return _refuse(value, key, problems, tr("a list in [ ]", "une liste entre [ ]"))
+            return _refuse(value, key, problems, msg("a list in [ ]"))
         if len(value) > MAX_LIST:
-            problems.add(key, over_limit(MAX_LIST, tr("entries", "éléments")))
+            problems.add(key, over_limit(MAX_LIST, msg("entries")))
             return None
         return [self.item.read(each, join(key, at), problems) for at, each in enumerate(value)]
 
@@ -229,7 +230,7 @@ class ListOf:
 
 
 def _given_twice(name: str) -> str:
-    return tr(f"{quoted(name)} is given twice", f"{quoted(name)} est donné deux fois")
+    return msg("{name} is given twice", name=quoted(name))
 
 
 @dataclass(frozen=True)
@@ -250,18 +251,18 @@ class MapOf:
         else:
             pairs = list(value.items()) if isinstance(value, Mapping) else None
         if pairs is None and isinstance(value, str) and isinstance(self.item, Number):
-            return _refuse(value, key, problems, tr("a list such as “a 1, b 2”", "une liste comme « a 1, b 2 »"))
+            return _refuse(value, key, problems, msg("a list such as “a 1, b 2”"))
         if pairs is None:
-            return _refuse(value, key, problems, tr("a table in { }", "une table entre { }"))
+            return _refuse(value, key, problems, msg("a table in {{ }}"))
         if len(pairs) > MAX_LIST:
-            problems.add(key, over_limit(MAX_LIST, tr("entries", "éléments")))
+            problems.add(key, over_limit(MAX_LIST, msg("entries")))
             return None
         read, seen = {}, set()
         for written, each in pairs:
             name = Text().read(written, key, problems) or ""
             name = self.known.find(name) or name
             if not name:
-                problems.add(key, tr("a key cannot be empty", "une clé ne peut pas être vide"))
+                problems.add(key, msg("a key cannot be empty"))
             elif self.closed and name not in self.known.spellings:
                 problems.add(join(key, written), self.known.why_not(name))
             elif fold_name(name) in seen:
@@ -308,7 +309,7 @@ class Group:
     def read_some(self, value: Any, key: str, problems: Problems) -> dict[str, Any] | None:
         """Like `read`, but any key may be left out."""
         if not isinstance(value, Mapping):
-            _refuse(value, key, problems, tr("a table in { }", "une table entre { }"))
+            _refuse(value, key, problems, msg("a table in {{ }}"))
             return None
         read, seen = {}, set()
         for name, each in value.items():
@@ -333,7 +334,7 @@ class Group:
     def require(self, given: Any, key: str, problems: Problems) -> None:
         for id, each in self.keys.items():
             if each.required and id not in given:
-                problems.add(join(key, self.words.local(id)), tr("this key is needed", "cette clé est obligatoire"))
+                problems.add(join(key, self.words.local(id)), msg("this key is needed"))
 
     def given(self, value: Any, id: str) -> Any:
         """What a table holds, unread, under any spelling of a key."""

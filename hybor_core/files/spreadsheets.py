@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.decoding import decode_text, read_bytes, without_fence
 from hybor_core.parsing.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
 from hybor_core.parsing.problems import Problems, at_line, over_limit
@@ -29,7 +29,7 @@ class Worksheet:
     rows: list[tuple[int, list[Any]]]
 
     def place(self, row: int) -> str:
-        return tr(f"{self.name}, row {row}", f"{self.name}, ligne {row}") if self.name else at_line(row)
+        return msg("{name}, row {row}", name=self.name, row=row) if self.name else at_line(row)
 
 
 def is_spreadsheet(path: Path) -> bool:
@@ -46,7 +46,7 @@ def is_spreadsheet(path: Path) -> bool:
 def read_sheets(path: Path, problems: Problems) -> list[Worksheet]:
     data = read_bytes(path, MAX_FILE_BYTES, problems)
     if path.suffix.lower() in _OTHER_WORKBOOKS or data.startswith(b"\xd0\xcf\x11\xe0"):
-        cause = tr("save it as .xlsx or .csv, with no password", "enregistrez-le en .xlsx ou .csv, sans mot de passe")
+        cause = msg("save it as .xlsx or .csv, with no password")
         raise problems.fatal("", cause)
     if data.startswith(b"PK\x03\x04"):
         # Imported here, since openpyxl is slow to load.
@@ -63,7 +63,7 @@ def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Pro
         while cells and cells[-1] is None:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
-            raise problems.fatal(sheet.place(number), over_limit(MAX_COLUMNS, tr("columns", "colonnes")))
+            raise problems.fatal(sheet.place(number), over_limit(MAX_COLUMNS, msg("columns")))
         if cells:
             sheet.rows.append((number, cells))
     return sheet
@@ -71,13 +71,13 @@ def sheet_of(name: str, rows: Iterable[tuple[int, Sequence[Any]]], problems: Pro
 
 def _csv_rows(text: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
     if text.count("\n") > MAX_ROWS:
-        raise problems.fatal("", over_limit(MAX_ROWS, tr("rows", "lignes")))
+        raise problems.fatal("", over_limit(MAX_ROWS, msg("rows")))
     if declared := re.match(r'"?sep=([^"\n])"?[;,\t]*(?=\n)', text, re.I):
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _cells_split_by(each, text))
     if text.count(delimiter) + text.count("\n") > MAX_VALUES:
-        raise problems.fatal("", over_limit(MAX_VALUES, tr("cells", "cellules")))
+        raise problems.fatal("", over_limit(MAX_VALUES, msg("cells")))
     # A strict reader sees a quote that is never closed, but would also refuse spaces after a closing one.
     text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.M)
     reader, start = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), 1
@@ -86,7 +86,7 @@ def _csv_rows(text: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
             yield start, row
             start = reader.line_num + 1
     except csv.Error:
-        cause = tr("a quote is misplaced or never closed", "un guillemet est mal placé ou jamais refermé")
+        cause = msg("a quote is misplaced or never closed")
         raise problems.fatal(at_line(start), cause) from None
 
 

@@ -28,7 +28,8 @@ from hybor_core.files.schemas import schema_text
 from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
-from hybor_core.language import current_language, tr
+from hybor_core.language import current_language
+from hybor_core.locale import msg, msg_in
 from hybor_core.model import LARGEST_NUMBER, Plain, Role, blank_record, resolve
 from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
@@ -41,7 +42,7 @@ def write_template(game: Game, kind: FileKind, path: Path) -> list[Path]:
     suffix, suffixes = path.suffix.lower(), (".toml", ".csv", ".xlsx") if kind == "roster" else (".toml",)
     if suffix not in suffixes:
         listed = ", ".join(suffixes)
-        raise InputError(tr(f"{path}: the name must end in {listed}", f"{path} : le nom doit finir par {listed}"))
+        raise InputError(msg("{path}: the name must end in {listed}", path=path, listed=listed))
     schema = path.with_name(f"{game.id}.{kind}.schema.json")
     with game.in_force():
         if suffix == ".toml":
@@ -55,7 +56,7 @@ def write_template(game: Game, kind: FileKind, path: Path) -> list[Path]:
             write_file(schema, schema_text(game, kind).encode("ascii"))
     except OSError as error:
         if isinstance(error, FileExistsError) and path.exists():
-            cause = tr("it exists already; give another name", "ce fichier existe déjà ; donnez un autre nom")
+            cause = msg("it exists already; give another name")
             raise InputError(f"{path}: {cause}") from None
         raise cannot_write(path, error) from None
     return [path, schema] if suffix == ".toml" else [path]
@@ -63,11 +64,8 @@ def write_template(game: Game, kind: FileKind, path: Path) -> list[Path]:
 
 def _heading(game: Game, kind: FileKind) -> Iterator[str]:
     title, what = game.texts()["title"], kind_in_words(kind)
-    yield tr(f"# {title}: {what}.", f"# {title} : {what}.")
-    yield tr(
-        "# A line that starts with # is left out: remove the # to use it. `hybor check` reads the file back.",
-        "# Une ligne qui commence par # est ignorée : ôtez le # pour l’activer. `hybor check` relit le fichier.",
-    )
+    yield msg("# {title}: {what}.", title=title, what=what)
+    yield msg("# A line that starts with # is left out: remove the # to use it. `hybor check` reads the file back.")
     yield f"format = {FORMAT}"
     yield f"game = {toml_value(game.id)}"
 
@@ -82,7 +80,7 @@ def _line(id: str, key: Key, value: Any, *, used: bool = False) -> str:
 def _hint(shape: Any) -> str:
     if isinstance(shape, Number) and resolve(shape.most) < LARGEST_NUMBER:
         least, most = resolve(shape.least), resolve(shape.most)
-        return tr(f"{least} to {most}", f"de {least} à {most}")
+        return msg_in("bounds", "{least} to {most}", least=least, most=most)
     if isinstance(shape, ListOf):
         return _hint(shape.item)
     if isinstance(shape, MapOf):
@@ -97,7 +95,7 @@ def _examples(game: Game) -> list[Plain]:
     if len(found) > 1:
         return [{id: value for id, value in each.items() if id in own} for each in (found[0], found[-1])]
     needed = {id: value for id, value in blank_record(game.fighter).items() if id in own and own[id].required}
-    return [needed | {"name": name} for name in (tr("Hero", "Héroïne"), tr("Rival", "Rivale"))]
+    return [needed | {"name": name} for name in (msg("Hero"), msg("Rival"))]
 
 
 def _fighters(game: Game, shape: Group, unused: Mapping[str, Any]) -> Iterator[str]:
@@ -120,7 +118,7 @@ def _roster(game: Game) -> Iterator[str]:
 
 
 def _scenario(game: Game) -> Iterator[str]:
-    keys, shape, side = SCENARIO.keys, entry_shape(game), tr("Heroes", "Héros")
+    keys, shape, side = SCENARIO.keys, entry_shape(game), msg("Heroes")
     yield _line("max_rounds", keys["max_rounds"], DEFAULT_ROUNDS)
     yield _line("roster", keys["roster"], "roster.csv")
     placing = {"side": side, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
@@ -140,7 +138,7 @@ def _scenario(game: Game) -> Iterator[str]:
             field, spec = game.scene.model_fields[id], user_fields(game.scene)[id]
             value = field.default if isinstance(field.default, bool) else spec.blank()
             yield _line(id, key, value, used=key.required)
-    listing = tr("`hybor init rules` lists them.", "`hybor init rules` en donne la liste.")
+    listing = msg("`hybor init rules` lists them.")
     yield f"\n[rules]  # {keys['rules'].description} {listing}"
 
 
@@ -180,7 +178,7 @@ def _rows(game: Game) -> list[list[Any]]:
 def _csv(game: Game) -> bytes:
     """As Excel opens it with a double click: a byte-order mark, and `;` where the comma is a decimal mark."""
     text = io.StringIO()
-    csv.writer(text, delimiter=tr(",", ";")).writerows(_rows(game))
+    csv.writer(text, delimiter=msg(",")).writerows(_rows(game))
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -188,4 +186,4 @@ def _xlsx(game: Game) -> bytes:
     # Imported here, since openpyxl is slow to load.
     from hybor_core.files.workbooks import write_workbook
 
-    return write_workbook(tr("Characters", "Personnages"), _rows(game), header=3)
+    return write_workbook(msg("Characters"), _rows(game), header=3)

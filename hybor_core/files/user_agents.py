@@ -15,7 +15,7 @@ from hybor_core.engine.declarations import Agent
 from hybor_core.engine.game import Game
 from hybor_core.errors import GameError, InputError, place_of
 from hybor_core.files.loading import blame
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.spelling import not_among
 from hybor_core.writing import real_path
 
@@ -41,20 +41,18 @@ def with_agents(game: Game, path: str | Path | None) -> Game:
     try:
         source = file.read_bytes()
     except OSError:
-        raise InputError(tr(f"{path}: this file cannot be read", f"{path} : ce fichier ne peut pas être lu")) from None
+        raise InputError(msg("{path}: this file cannot be read", path=path)) from None
     module = _run(source, file, _package_of(game))
     agents = {id: agent for id, agent in game.agents.items() if getattr(agent, "file", None) != file}
     defined = dict.fromkeys(agent for agent in _agents_in(module) if agent not in agents.values())
     if not defined:
         example = 'CAREFUL = Agent("careful", ...)'
-        raise GameError(
-            tr(f"{file}: it defines no agent, as in `{example}`", f"{file} : il y faut un agent, comme `{example}`")
-        )
+        raise GameError(msg("{file}: it defines no agent, as in `{example}`", file=file, example=example))
     problems = []
     for agent in defined:
         place = f"{file}{_line_of(agent, source)}"
         if not isinstance(agent.id, str) or agent.id in agents:
-            cause = tr("needs a name that no other agent has", "doit porter un nom qu’aucun autre agent ne porte")
+            cause = msg("needs a name that no other agent has")
             problems.append(f"{place}: `{agent.id}` {cause}")
         problems.extend(_faults(game, agent, place))
         agents[str(agent.id)] = UserAgent(agent, file)
@@ -110,11 +108,11 @@ def _line_of(agent: Agent, source: bytes) -> str:
 def _faults(game: Game, agent: Agent, place: str) -> Iterator[str]:
     for name, answer in agent.answers.items():
         if name not in game.questions:
-            yield f"{place}: {tr('question', 'la question')} {not_among(name, game.questions)}"
+            yield f"{place}: {msg('question')} {not_among(name, game.questions)}"
             continue
         parameters = ["table", "me", *(each.name for each in game.questions[name].context)]
         shape = f"({', '.join(parameters)})"
-        cause = tr(f"the answer to `{name}` is a function of {shape}", f"`{name}` attend une fonction de {shape}")
+        cause = msg("the answer to `{name}` is a function of {shape}", name=name, shape=shape)
         if not isinstance(answer, FunctionType):
             yield f"{place}: {cause}"
             continue

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.vocabulary import shape_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import GAME_IN_FORCE, Kind, Node, Plain, Record, fields_of
 from hybor_core.parsing.problems import Problems, join
 
@@ -44,19 +44,19 @@ def _cause(error: ErrorDetails) -> str:
     context, detail = error.get("ctx", {}), error["msg"]
     limit = next((value for name, value in context.items() if name not in ("field_type", "actual_length")), "")
     return {
-        "missing": tr("this key is needed", "cette clé est obligatoire"),
-        "extra_forbidden": tr("this key is unknown", "cette clé est inconnue"),
-        "greater_than": tr(f"it must be more than {limit}", f"il faut plus de {limit}"),
-        "greater_than_equal": tr(f"it must be at least {limit}", f"il faut au moins {limit}"),
-        "less_than": tr(f"it must be less than {limit}", f"il faut moins de {limit}"),
-        "less_than_equal": tr(f"it must be at most {limit}", f"il faut au plus {limit}"),
-        "multiple_of": tr(f"it must be a multiple of {limit}", f"il faut un multiple de {limit}"),
-        "too_short": tr(f"it needs at least {limit} entries", f"il faut au moins {limit} éléments"),
-        "too_long": tr(f"it takes at most {limit} entries", f"il faut au plus {limit} éléments"),
-        "string_too_short": tr(f"it needs at least {limit} characters", f"il faut au moins {limit} caractères"),
-        "string_too_long": tr(f"it takes at most {limit} characters", f"il faut au plus {limit} caractères"),
-        "string_pattern_mismatch": tr(f"the text must match {limit}", f"le texte doit suivre le motif {limit}"),
-    }.get(error["type"]) or tr(f"this value does not fit ({detail})", f"cette valeur ne convient pas ({detail})")
+        "missing": msg("this key is needed"),
+        "extra_forbidden": msg("this key is unknown"),
+        "greater_than": msg("it must be more than {limit}", limit=limit),
+        "greater_than_equal": msg("it must be at least {limit}", limit=limit),
+        "less_than": msg("it must be less than {limit}", limit=limit),
+        "less_than_equal": msg("it must be at most {limit}", limit=limit),
+        "multiple_of": msg("it must be a multiple of {limit}", limit=limit),
+        "too_short": msg("it needs at least {limit} entries", limit=limit),
+        "too_long": msg("it takes at most {limit} entries", limit=limit),
+        "string_too_short": msg("it needs at least {limit} characters", limit=limit),
+        "string_too_long": msg("it takes at most {limit} characters", limit=limit),
+        "string_pattern_mismatch": msg("the text must match {limit}", limit=limit),
+    }.get(error["type"]) or msg("this value does not fit ({detail})", detail=detail)
 
 
 def _with_live_scalars(model: type[Record], values: Mapping[str, Any]) -> Plain:

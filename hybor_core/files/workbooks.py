@@ -12,7 +12,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from hybor_core.errors import InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.limits import (
     MAX_CHARACTERS,
     MAX_FILLED_ROWS,
@@ -41,22 +41,20 @@ def read_workbook(data: bytes, problems: Problems) -> list[tuple[str, Rows]]:
     except InputError:
         raise
     except Exception as error:  # a damaged file can fail anywhere in zipfile, the XML parser or openpyxl
-        cause = tr("this is not a readable XLSX workbook", "ce n’est pas un classeur XLSX lisible")
+        cause = msg("this is not a readable XLSX workbook")
         raise problems.fatal("", f"{cause} ({type(error).__name__})") from None
 
 
 def _check_size(archive: zipfile.ZipFile, problems: Problems) -> None:
     parts = [part for part in archive.infolist() if "/media/" not in part.filename]
     if sum(part.file_size for part in parts) > MAX_UNZIPPED_BYTES:
-        raise problems.fatal(
-            "", over_limit(MAX_UNZIPPED_BYTES // MEGABYTE, tr("MB, unzipped", "Mo, une fois décompressé"))
-        )
+        raise problems.fatal("", over_limit(MAX_UNZIPPED_BYTES // MEGABYTE, msg("MB, unzipped")))
     contents = [archive.read(part) for part in parts]
     if sum(each.count(b"<") for each in contents) > 4 * MAX_VALUES:
-        raise problems.fatal("", over_limit(MAX_VALUES, tr("cells", "cellules")))
+        raise problems.fatal("", over_limit(MAX_VALUES, msg("cells")))
     # A cell that holds only formatting has no closing tag.
     if sum(b"</c>" in row for each in contents for row in each.split(b"</row>")) > MAX_FILLED_ROWS:
-        raise problems.fatal("", over_limit(MAX_FILLED_ROWS, tr("filled rows", "lignes remplies")))
+        raise problems.fatal("", over_limit(MAX_FILLED_ROWS, msg("filled rows")))
 
 
 def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterator[tuple[str, Rows]]:
@@ -69,7 +67,7 @@ def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterat
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
             cells += len(row)
             if cells > MAX_VALUES or number > 20 * MAX_ROWS:
-                raise problems.fatal(sheet.title, over_limit(MAX_VALUES, tr("cells", "cellules")))
+                raise problems.fatal(sheet.title, over_limit(MAX_VALUES, msg("cells")))
             if any(cell is not None for cell in row):
                 rows[number] = list(row)
         # openpyxl's read-only sheets give neither merged cells nor their XML's path in public.
@@ -83,10 +81,7 @@ def _sheets(data: bytes, archive: zipfile.ZipFile, problems: Problems) -> Iterat
 def _check_formulas(title: str, source: bytes, rows: dict[int, list[Any]], problems: Problems) -> None:
     for found in _NO_RESULT.finditer(source) if b"<f" in source else ():
         if coordinate_to_tuple(cell := found[1].decode())[0] in rows:
-            cause = tr(
-                "this formula has no result yet: open the file in a spreadsheet and save it",
-                "cette formule n’a pas encore de résultat : ouvrez le fichier dans un tableur et enregistrez-le",
-            )
+            cause = msg("this formula has no result yet: open the file in a spreadsheet and save it")
             problems.add(f"{title}!{cell}", cause)
 
 

@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Self, TypeVar, Union, get_args, get_origin
 
 from hybor_core.errors import GameError, hinted
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, FieldSpec, Kind, Labels, Node, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind, MapKind, SetKind
 from hybor_core.model.fields import NO_BOUNDS, WRITTEN_BY_USERS, Bounds, Link
@@ -117,8 +117,8 @@ def blank_record(model: type[Record]) -> Plain:
 
 def define_record(definitions: Definitions, id: str, model: type[Record]) -> None:
     if definitions.models.setdefault(id, model) is not model:
-        cause = tr(f"two records would have the id `{id}`", f"deux `Record` auraient le même identifiant `{id}`")
-        hint = tr(f"rename `{model.__name__}`", f"renommez `{model.__name__}`")
+        cause = msg("two records would have the id `{id}`", id=id)
+        hint = msg("rename `{model}`", model=model.__name__)
         raise GameError(hinted(f"{inspect.getsourcefile(model)}:{inspect.getsourcelines(model)[1]}", cause, hint))
     definitions.records[id] = {
         name: spec.kind.describe(definitions, spec.limits) | {"role": spec.role.value, "default": spec.blank()}
@@ -159,14 +159,14 @@ def kind_of(annotation: Any) -> Kind:
         if issubclass(cls, IntEnum):
             return EnumKind(cls)
     name = annotation if origin else getattr(annotation, "__name__", annotation)
-    raise TypeError(tr(f"rules cannot use the type {name}", f"une règle ne peut pas utiliser le type {name}"))
+    raise TypeError(msg("rules cannot use the type {name}", name=name))
 
 
 def why_no_kind(what: str, error: TypeError | NameError) -> str:
     """Why the annotation of `what` could not be read."""
     if isinstance(error, NameError):
-        return tr(f"{what}: `{error.name}` is not defined", f"{what} : `{error.name}` n’est pas défini")
-    return tr(f"{what}: {error}", f"{what} : {error}")
+        return msg("{what}: `{error}` is not defined", what=what, error=error.name)
+    return msg("{what}: {error}", what=what, error=error)
 
 
 def link_of(name: str, metadata: Sequence[object]) -> str:
@@ -183,10 +183,7 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
         try:
             kind = kind_of(info.annotation)
         except TypeError as error:
-            hint = tr(
-                "use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]",
-                "utilisez int, bool, str, un IntEnum, un Record, une liste de l’un d’eux, ou dict[str, int]",
-            )
+            hint = msg("use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]")
             raise GameError(hinted(place_of_field(model, name), why_no_kind(f"`{name}`", error), hint)) from None
         default = None if info.is_required() else partial(info.get_default, call_default_factory=True)
         specs[name] = FieldSpec(name, kind, declaration_of(info), link_of(name, info.metadata), default)

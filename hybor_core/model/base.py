@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model.fields import CHANGED_IN_PLAY, NO_BOUNDS, Bounds, Declared, Role, resolve
 
 Plain = dict[str, Any]
@@ -96,8 +96,8 @@ class Kind:
     def __str__(self) -> str:
         """The type, for messages."""
         name = self.cls.__name__ if self.cls else self.noun()
-        name = tr(f"{name} of {self.item}", f"{name} de {self.item}") if self.item else name
-        return tr(f"{name} or None", f"{name} ou None") if self.optional else name
+        name = msg("{name} of {item}", name=name, item=self.item) if self.item else name
+        return msg("{name} or None", name=name) if self.optional else name
 
     def noun(self) -> str:
         return self.tag

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, Kind, Labels, Node, Plain, Sampler, Slot
 from hybor_core.model.fields import NO_BOUNDS, Bounds
 
@@ -43,7 +43,7 @@ class ListKind(_ArrayKind):
     is_sequence = True
 
     def noun(self) -> str:
-        return tr("list", "liste")
+        return msg("list")
 
     def encode(self, live: Any) -> Any:
         return list(map(self.element.encode, live))
@@ -62,7 +62,7 @@ class SetKind(_ArrayKind):
     tag, python_type = "set", set
 
     def noun(self) -> str:
-        return tr("set", "ensemble")
+        return msg("set")
 
     def encode(self, live: Any) -> Any:
         return sorted(fighter.index for fighter in live)
@@ -81,7 +81,7 @@ class MapKind(Kind):
     is_mutable = has_keys = True
 
     def noun(self) -> str:
-        return tr("map", "dictionnaire")
+        return msg("map")
 
     def is_type_of(self, live: Any) -> bool:
         return super().is_type_of(live) and all(map(self.element.is_type_of, live.values()))

@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 GAME_IN_FORCE: ContextVar[Any] = ContextVar("game")
 
@@ -25,9 +25,6 @@ class InForce:
         except LookupError:
             # Falling back on the defaults would ignore house rules without a word.
             raise RuntimeError(
-                tr(
-                    f"{self._part}.{name} was read outside `with game.in_force():`",
-                    f"{self._part}.{name} a été lu hors d’une règle, et hors de `with game.in_force():`",
-                )
+                msg("{part}.{name} was read outside `with game.in_force():`", part=self._part, name=name)
             ) from None
         return getattr(getattr(game, object.__getattribute__(self, "_part")), name)

@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model.fields import Declared, memory, resolve, seat, track, trait
 from hybor_core.model.in_force import InForce
 
@@ -43,7 +43,7 @@ class Record(BaseModel):
             least, most = resolve(declared.least), resolve(declared.most)
             if not least <= number <= most:
                 raise ValueError(
-                    tr(f"{number} is not between {least} and {most}", f"{number} n’est pas entre {least} et {most}")
+                    msg("{number} is not between {least} and {most}", number=number, least=least, most=most)
                 )
         return value
 
@@ -91,7 +91,7 @@ class HouseRules(Record):
         for lower, upper in pairwise(settings):
             if getattr(self, lower) > getattr(self, upper):
                 low, high = f"{lower} ({getattr(self, lower)})", f"{upper} ({getattr(self, upper)})"
-                raise ValueError(tr(f"{low} is above {high}", f"{low} dépasse {high}"))
+                raise ValueError(msg("{low} is above {high}", low=low, high=high))
 
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant, in the current language."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, Kind, Labels, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind
 from hybor_core.model.fields import NO_BOUNDS, Bounds
@@ -66,7 +66,7 @@ class TextKind(Kind):
     is_plain = is_scalar = is_free_text = True
 
     def noun(self) -> str:
-        return tr("text", "texte")
+        return msg("text")
 
     def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
         return ""
@@ -122,7 +122,7 @@ class FighterKind(Kind):
     is_reference = may_be_optional = True
 
     def noun(self) -> str:
-        return tr("fighter", "combattant")
+        return msg("fighter")
 
     def encode(self, live: Any) -> Any:
         return None if live is None else live.index

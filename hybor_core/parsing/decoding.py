@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.limits import MEGABYTE
 from hybor_core.parsing.problems import Problems, access_denied, at_line, over_limit
 from hybor_core.parsing.spelling import Words, quoted
@@ -18,24 +18,24 @@ _MISREAD = re.compile(r"[\0ÃÅ]|Â\W|â€")
 def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
     try:
         if path.is_dir():
-            raise problems.fatal("", tr("this is a folder, not a file", "c’est un dossier, pas un fichier"))
+            raise problems.fatal("", msg("this is a folder, not a file"))
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except (FileNotFoundError, NotADirectoryError):
-        raise problems.fatal("", tr("no such file", "ce fichier n’existe pas") + _neighbour(path)) from None
+        raise problems.fatal("", msg("no such file") + _neighbour(path)) from None
     except PermissionError:
         raise problems.fatal("", access_denied()) from None
     except (OSError, ValueError) as error:
-        raise problems.fatal("", tr(f"it cannot be read ({error})", f"lecture impossible ({error})")) from None
+        raise problems.fatal("", msg("it cannot be read ({error})", error=error)) from None
     if len(data) > limit:
-        raise problems.fatal("", over_limit(limit // MEGABYTE, tr("MB", "Mo")))
+        raise problems.fatal("", over_limit(limit // MEGABYTE, msg("MB")))
     if not data:
         raise problems.fatal("", empty_file_cause())
     return data
 
 
 def empty_file_cause() -> str:
-    return tr("the file is empty", "le fichier est vide")
+    return msg("the file is empty")
 
 
 def _neighbour(path: Path) -> str:
@@ -44,12 +44,12 @@ def _neighbour(path: Path) -> str:
         near = Words([each.name for each in path.parent.iterdir()], folded=str.casefold).nearest(path.name, 0.8)
     except OSError:
         return ""
-    return tr(f"; did you mean {quoted(near)}?", f" ; est-ce {quoted(near)} ?") if near else ""
+    return msg("; did you mean {near}?", near=quoted(near)) if near else ""
 
 
 def decode_text(data: bytes, problems: Problems) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252, with `\\n` for every kind of line end."""
-    not_text = tr("this is not a text file; save it as UTF-8", "ce n’est pas du texte ; enregistrez-le en UTF-8")
+    not_text = msg("this is not a text file; save it as UTF-8")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise problems.fatal("", not_text)
     text = _decoded(data)

@@ -4,7 +4,7 @@ import errno
 import warnings
 
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.limits import MAX_PROBLEMS
 
 _LONGEST_KEY = 60
@@ -29,7 +29,7 @@ class Problems:
     def add(self, key: str, cause: str, *, standalone: bool = False) -> None:
         if len(self.found) >= MAX_PROBLEMS:
             count = len(self.found)
-            raise self.fatal("", tr(f"stopped after {count} problems", f"arrêt après {count} problèmes"))
+            raise self.fatal("", msg("stopped after {count} problems", count=count))
         placed = self._placed(key, cause)
         self.found.append(Standalone(placed) if standalone else placed)
 
@@ -54,33 +54,33 @@ def join(key: str, part: str | int) -> str:
 
 
 def at_line(number: int) -> str:
-    return tr(f"line {number}", f"ligne {number}")
+    return msg("line {number}", number=number)
 
 
 def over_limit(limit: int, what: str) -> str:
-    return tr(f"over the limit of {limit} {what}", f"au-delà de la limite de {limit} {what}")
+    return msg("over the limit of {limit} {what}", limit=limit, what=what)
 
 
 def access_denied() -> str:
-    return tr("access is denied; is it open in another program?", "accès refusé ; est-il ouvert ailleurs ?")
+    return msg("access is denied; is it open in another program?")
 
 
 def system_cause(error: OSError) -> str:
     """Why a file could not be read or written. The system's own words are in English, and often mislead."""
     causes = {
         errno.EACCES: access_denied(),
-        errno.ENOENT: tr("no such file or folder", "ce fichier ou dossier n’existe pas"),
-        errno.EISDIR: tr("this is a folder, not a file", "c’est un dossier, pas un fichier"),
-        errno.ENOTDIR: tr("part of this path is a file", "une partie de ce chemin est un fichier"),
-        errno.EEXIST: tr("a file stands where a folder is needed", "un fichier occupe la place d’un dossier"),
-        errno.ENOSPC: tr("the disk is full", "le disque est plein"),
-        errno.EROFS: tr("this disk is read-only", "ce disque est en lecture seule"),
-        errno.ELOOP: tr("the links of this path go round in a loop", "les liens de ce chemin tournent en boucle"),
-        errno.ENAMETOOLONG: tr("this name is too long", "ce nom est trop long"),
+        errno.ENOENT: msg("no such file or folder"),
+        errno.EISDIR: msg("this is a folder, not a file"),
+        errno.ENOTDIR: msg("part of this path is a file"),
+        errno.EEXIST: msg("a file stands where a folder is needed"),
+        errno.ENOSPC: msg("the disk is full"),
+        errno.EROFS: msg("this disk is read-only"),
+        errno.ELOOP: msg("the links of this path go round in a loop"),
+        errno.ENAMETOOLONG: msg("this name is too long"),
     }
     return causes.get(error.errno or 0, str(error.strerror or error))
 
 
 def cannot_write(path: object, error: OSError) -> InputError:
     cause = system_cause(error)
-    return InputError(tr(f"{path}: it cannot be written ({cause})", f"{path} : écriture impossible ({cause})"))
+    return InputError(msg("{path}: it cannot be written ({cause})", path=path, cause=cause))

@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice
 
-from hybor_core.language import Language, current_language, tr
+from hybor_core.language import Language, current_language
+from hybor_core.locale import msg
 
 _PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'", "‘": "'"})
 _LONGEST_SHOWN = 60
@@ -50,9 +51,9 @@ def one_line(text: str) -> str:
 def quoted(value: object) -> str:
     """A user's value, fit for one line of a message."""
     if isinstance(value, int) and abs(value) >= 10**_LONGEST_SHOWN:
-        return tr("so large a number", "un si grand nombre")
+        return msg("so large a number")
     text = one_line(str(value).lower() if isinstance(value, bool) else str(value))
-    return tr(f"“{text}”", f"« {text} »")
+    return msg("“{text}”", text=text)
 
 
 def some_of(words: Iterable[str], most: int = 8) -> str:
@@ -122,16 +123,16 @@ class Words:
         """Why `find` found nothing, and what may have been meant: the nearest word or, with `listing`, all of them."""
         said = quoted(word)
         if meant := ", ".join(map(self.local, self.meanings(word))):
-            return tr(f"{said} is ambiguous; use one of: {meant}", f"{said} est ambigu ; au choix : {meant}")
+            return msg("{said} is ambiguous; use one of: {meant}", said=said, meant=meant)
         if near := self.nearest(word):
             near = quoted(near)
-            return tr(f"{said} is unknown; did you mean {near}?", f"{said} est inconnu ; est-ce {near} ?")
+            return msg("{said} is unknown; did you mean {near}?", said=said, near=near)
         if not self.spellings:
-            return tr(f"{said} is unknown: nothing can go here", f"{said} est inconnu : rien n’est attendu ici")
+            return msg("{said} is unknown: nothing can go here", said=said)
         if not listing:
-            return tr(f"{said} is unknown", f"{said} est inconnu")
+            return msg("{said} is unknown", said=said)
         listed = some_of(map(self.local, self.spellings), _MOST_LISTED)
-        return tr(f"{said} is unknown; use one of: {listed}", f"{said} est inconnu ; au choix : {listed}")
+        return msg("{said} is unknown; use one of: {listed}", said=said, listed=listed)
 
 
 def not_among(word: str, known: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.problems import Problems, at_line
 from hybor_core.parsing.spelling import quoted
 from hybor_core.parsing.toml_mending import TOKEN, mended
@@ -60,25 +60,25 @@ def note_fault(message: str, text: str, problems: Problems, first_line: int = 1)
     at = min(int(where[2] or len(lines)), len(lines)) - 1 if where else 0
     said = quoted(lines[at].strip())
     if message.startswith("Expected newline") and _TEXT_WITH_A_COMMA.fullmatch(lines[at]):
-        cause = tr("a text with a comma needs quotes", "un texte qui a une virgule va entre guillemets")
-    problems.add(at_line(first_line + at), tr(f"{cause}: {said}", f"{cause} : {said}"))
+        cause = msg("a text with a comma needs quotes")
+    problems.add(at_line(first_line + at), msg("{cause}: {said}", cause=cause, said=said))
 
 
 def _causes() -> dict[str | tuple[str, ...], str]:
     """Our wording, by the start of tomllib's message. The first that fits is used."""
     return {
-        ("Cannot overwrite", "Duplicate"): tr("this key is given twice", "cette clé est donnée deux fois"),
-        "Cannot": tr("this table is given twice", "cette table est donnée deux fois"),
-        ("Expected '='", "Invalid statement"): tr("write key = value", "écrivez clé = valeur"),
-        "Invalid initial": tr("a key is missing", "il manque une clé"),
-        ("Expected ']", "Unclosed array"): tr("a comma or a ] is missing", "il manque une virgule ou un ]"),
-        "Unclosed inline": tr("a comma or a } is missing", "il manque une virgule ou un }"),
-        "Expected newline": tr("one key = value goes on each line", "une seule clé = valeur par ligne"),
-        ("Unterminated", "Illegal character '\\n'"): tr("a closing quote is missing", "il manque un guillemet fermant"),
-        ("Illegal", "Found invalid"): tr("there is a control character", "il y a un caractère de contrôle"),
-        ("Unescaped", "Invalid hex", "Escaped"): tr("write / or \\\\ for a \\", "écrivez / ou \\\\ au lieu de \\"),
-        "Invalid value": tr("a value is missing or misspelt", "une valeur manque ou est mal écrite"),
-        "": tr("this is not valid TOML", "ce n’est pas du TOML valide"),
+        ("Cannot overwrite", "Duplicate"): msg("this key is given twice"),
+        "Cannot": msg("this table is given twice"),
+        ("Expected '='", "Invalid statement"): msg("write key = value"),
+        "Invalid initial": msg("a key is missing"),
+        ("Expected ']", "Unclosed array"): msg("a comma or a ] is missing"),
+        "Unclosed inline": msg("a comma or a }} is missing"),
+        "Expected newline": msg("one key = value goes on each line"),
+        ("Unterminated", "Illegal character '\\n'"): msg("a closing quote is missing"),
+        ("Illegal", "Found invalid"): msg("there is a control character"),
+        ("Unescaped", "Invalid hex", "Escaped"): msg("write / or \\\\ for a \\"),
+        "Invalid value": msg("a value is missing or misspelt"),
+        "": msg("this is not valid TOML"),
     }
 
 

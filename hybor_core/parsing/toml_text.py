@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from hybor_core.errors import InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_SMALL_FILE_BYTES, MAX_TEXT, MAX_VALUES, MEGABYTE
 from hybor_core.parsing.problems import Problems, at_line, over_limit
 from hybor_core.parsing.spelling import fold, quoted
@@ -60,10 +60,7 @@ def _warn_of_thousands(text: str, problems: Problems) -> None:
     """To TOML, `1.000` is one. Its author may mean a thousand."""
     for number in dict.fromkeys(_THOUSANDS.findall(STRING_OR_COMMENT.sub("", text))):
         said, units = quoted(number), number.removesuffix(".000")
-        cause = tr(
-            f"{said} is read as {units}; for thousands, write {units}000",
-            f"{said} est lu comme {units} ; pour des milliers, écrivez {units}000",
-        )
+        cause = msg("{said} is read as {units}; for thousands, write {units}000", said=said, units=units)
         problems.warn("", cause)
 
 
@@ -75,9 +72,8 @@ def _check_cut_texts(text: str, problems: Problems) -> None:
             continue
         whole = f"{before[0]}{comment[0]}".strip()
         said, place = quoted(whole), at_line(text.count("\n", 0, comment.start()) + 1)
-        cause = tr(
-            f'{said} is cut at #, which starts a comment; to keep it whole, write "{whole}"',
-            f'{said} s’arrête au #, qui ouvre un commentaire ; pour tout garder, écrivez "{whole}"',
+        cause = msg(
+            '{said} is cut at #, which starts a comment; to keep it whole, write "{whole}"', said=said, whole=whole
         )
         if re.fullmatch(r"#\s*\d+\s*", comment[0]):
             problems.add(place, cause)
@@ -106,9 +102,9 @@ def _check_size(text: str, problems: Problems) -> None:
     """Before parsing, whose time grows fast with depth."""
     # Only a roster is large, and it opens a table for each character.
     if len(text) > MAX_SMALL_FILE_BYTES + MAX_TEXT * (text.count("[[") + text.count("{")):
-        raise problems.fatal("", over_limit(MAX_SMALL_FILE_BYTES // MEGABYTE, tr("MB", "Mo")))
+        raise problems.fatal("", over_limit(MAX_SMALL_FILE_BYTES // MEGABYTE, msg("MB")))
     if max(sum(map(text.count, marks)) for marks in ("=,", "[{", "]}", "\n", "'\"")) > MAX_VALUES:
-        raise problems.fatal("", over_limit(MAX_VALUES, tr("values", "valeurs")))
+        raise problems.fatal("", over_limit(MAX_VALUES, msg("values")))
     skeleton, depth, entries = STRING_OR_COMMENT.sub("", text), 0, 0
     for bracket in re.findall(r"[][{}]", skeleton):
         entries = 0 if depth == 0 else entries + (depth == 1 and bracket in "[{")
@@ -116,13 +112,11 @@ def _check_size(text: str, problems: Problems) -> None:
         if depth > MAX_DEPTH or entries > MAX_CHARACTERS:
             break
     if entries > MAX_CHARACTERS:
-        raise problems.fatal("", over_limit(MAX_CHARACTERS, tr("entries in one list", "éléments dans une liste")))
+        raise problems.fatal("", over_limit(MAX_CHARACTERS, msg("entries in one list")))
     if max(Counter(map(fold, _ENTRY_HEADER.findall(skeleton))).values(), default=0) > MAX_CHARACTERS:
-        raise problems.fatal("", over_limit(MAX_CHARACTERS, tr("characters", "personnages")))
+        raise problems.fatal("", over_limit(MAX_CHARACTERS, msg("characters")))
     if depth > MAX_DEPTH or _DEEP_KEY.search(skeleton):
-        cause = over_limit(
-            MAX_DEPTH, tr("levels of nesting; is a bracket left open?", "niveaux ; un crochet reste ouvert ?")
-        )
+        cause = over_limit(MAX_DEPTH, msg("levels of nesting; is a bracket left open?"))
         raise problems.fatal("", cause)
 
 

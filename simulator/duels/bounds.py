@@ -11,7 +11,7 @@ from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import hinted
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import WRITTEN_BY_USERS, Bounds, FieldSpec, fields_of, numbers_in, place_of_field
 
 TableT = TypeVar("TableT", bound=SeededTable)
@@ -49,19 +49,10 @@ class Breach:
     def __str__(self) -> str:
         name, value, (least, most) = self.field.name, self.value, self.field.limits
         if value > most:
-            cause = tr(
-                f"`{name}` reaches {value}, above its `most` of {most}",
-                f"`{name}` atteint {value}, au-dessus de son `most` de {most}",
-            )
+            cause = msg("`{name}` reaches {value}, above its `most` of {most}", name=name, value=value, most=most)
         else:
-            cause = tr(
-                f"`{name}` falls to {value}, below its `least` of {least}",
-                f"`{name}` tombe à {value}, en dessous de son `least` de {least}",
-            )
-        hint = tr(
-            "a sheet cannot hold that, so keep it within bounds with `min` or `max`, or widen them",
-            "une fiche ne peut pas contenir cette valeur\u00a0; limitez-la avec `min` ou `max`, ou changez ses bornes",
-        )
+            cause = msg("`{name}` falls to {value}, below its `least` of {least}", name=name, value=value, least=least)
+        hint = msg("a sheet cannot hold that, so keep it within bounds with `min` or `max`, or widen them")
         return hinted(self.place, cause, hint)
 
 

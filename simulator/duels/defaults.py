@@ -18,7 +18,7 @@ from hybor_core.files.formats import character_shape
 from hybor_core.files.loading import is_built_in
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.vocabulary import agent_word
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import fold_name, quoted, some_of
@@ -81,14 +81,12 @@ def _no_player(scenario: Scenario) -> Iterator[str]:
         return
     key = character_shape(scenario.game).words.local("player").lower()
     if _reads_player(scenario):
-        yield tr(
-            f"nobody is a player character, and the rules treat those differently; give the heroes {key} = true",
-            f"il n’y a aucun personnage joueur, or les règles les traitent à part ; donnez aux héros {key} = oui",
+        yield msg(
+            "nobody is a player character, and the rules treat those differently; give the heroes {key} = true", key=key
         )
     elif len(entries) > len(scenario.sides):
-        yield tr(
-            f"nobody is a player character, so no risk to the party is reported; give the heroes {key} = true",
-            f"il n’y a aucun personnage joueur, donc pas de risque pour le groupe ; donnez aux héros {key} = oui",
+        yield msg(
+            "nobody is a player character, so no risk to the party is reported; give the heroes {key} = true", key=key
         )
 
 
@@ -184,9 +182,12 @@ def _default_agent(scenario: Scenario) -> Iterator[str]:
     choices = some_of(f"{choice} ({ids})" if ids else choice for choice, ids in sorted(agents.items()))
     names = some_of(dict.fromkeys(entries[index]["name"] for index in sorted(choice[0] for choice in never)))
     key, default = quoted(shape.words.local("agent")), agent_word(game, next(iter(game.agents)))
-    yield tr(
-        f"no {key} is given for {names}, so {default} plays. It passes up what another would choose: {choices}",
-        f"sans {key} pour {names}, c’est {default} qui joue. Il laisse passer ce qu’un autre choisirait : {choices}",
+    yield msg(
+        "no {key} is given for {names}, so {default} plays. It passes up what another would choose: {choices}",
+        key=key,
+        names=names,
+        default=default,
+        choices=choices,
     )
 
 
@@ -210,12 +211,12 @@ def unread_lists(game: Game, entries: list[Plain]) -> Iterator[str]:
     for id in (id for id in filled if id not in read):
         words = [_entry_name(each) for entry in entries for each in entry.get(id, ())]
         label, listed = quoted(texts[f"field.fighter.{id}"]), some_of(dict.fromkeys(words), 4)
-        cause = tr(f"no simulated fight uses {label} ({listed})", f"aucun combat simulé n’utilise {label} ({listed})")
+        cause = msg("no simulated fight uses {label} ({listed})", label=label, listed=listed)
         # An entry may spell a field, and a sheet's tick may stand for one.
         meant = [*map(shape.words.find, words), *(tick.sets for tick in game.sheet.ticks if tick.field == id)]
         if fields := [quoted(texts[f"field.fighter.{each}"]) for each in dict.fromkeys(meant) if each in read]:
             instead = some_of(fields)
-            cause += tr(f"; what counts in a fight is {instead}", f" ; ce qui compte en combat, c’est {instead}")
+            cause += msg("; what counts in a fight is {instead}", instead=instead)
         yield cause
 
 
@@ -233,7 +234,6 @@ def _items_without_numbers(game: Game, entries: list[Plain]) -> Iterator[str]:
         blank = spec.kind.blank()
         richer = {fold_name(each["name"]) for each in ready if each | {"name": blank["name"]} != blank}
         if listed := some_of(quoted(name) for name in sorted(named) if fold_name(name) in richer):
-            yield tr(
-                f"a name alone does not bring the numbers of the game’s own {listed}; write them too",
-                f"un nom seul n’apporte pas les valeurs que le jeu donne à {listed} ; écrivez-les aussi",
+            yield msg(
+                "a name alone does not bring the numbers of the game’s own {listed}; write them too", listed=listed
             )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from hybor_core.engine.narration import Narrator
 from hybor_core.files.scenario import Scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, fields_of
 from hybor_core.parsing.problems import join
 from simulator.duels.values import as_expected
@@ -61,7 +61,7 @@ def _told(scenario: Scenario, step: Plain) -> Plain:
 
 def _difference(key: str, wanted: Any, got: Any) -> str:
     wanted, got = (json.dumps(value, ensure_ascii=False) for value in (wanted, got))
-    return tr(f"{key}: expected {wanted}, got {got}", f"{key} : attendu {wanted}, obtenu {got}")
+    return msg("{key}: expected {wanted}, got {got}", key=key, wanted=wanted, got=got)
 
 
 def _step(duel: "Duel", at: int) -> str:
@@ -70,4 +70,4 @@ def _step(duel: "Duel", at: int) -> str:
     lines = [line for step in duel.steps[: at + 1] if (line := narrator.line(step))]
     if not lines:
         return ""
-    return tr(f"\n  at step {len(lines)}: {lines[-1]}", f"\n  à l’étape {len(lines)} : {lines[-1]}")
+    return msg("\n  at step {count}: {lines}", count=len(lines), lines=lines[-1])

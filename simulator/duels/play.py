@@ -14,7 +14,8 @@ from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
-from hybor_core.language import Language, current_language, speaking, tr
+from hybor_core.language import Language, current_language, speaking
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.blame import blaming
 from simulator.duels.bounds import TableT, watching_bounds
@@ -62,27 +63,22 @@ class Duel:
                 lines.append(line if step.get("event") == "round_begins" else f"  {line}")
         with speaking(language or current_language()):
             if self.rounds == 0 and not self.scenario.script:
-                lines.append(
-                    tr(
-                        "The fight is over before its first round: fewer than two sides start it standing.",
-                        "Le combat est fini avant de commencer : moins de deux camps sont debout au départ.",
-                    )
-                )
+                lines.append(msg("The fight is over before its first round: fewer than two sides start it standing."))
             game = self.scenario.game
             if self.refusal:
-                lines.append(tr("  Refused: ", "  Refusé : ") + game.texts()[self.refusal])
+                lines.append(msg("  Refused: ") + game.texts()[self.refusal])
             lines += [f"  {narrate_roll(game, made)}" for made in self.rolls]
             # A refusal or a lone roll is the point of its script, and how the fight stands is beside it.
             return lines if self.refusal or self.rolls else [*lines, self._ending()]
 
     def _ending(self) -> str:
         if self.winner is not None:
-            return tr(f"Winner: {self.winner}.", f"Victoire : {self.winner}.")
+            return msg("Winner: {winner}.", winner=self.winner)
         if self.finished:
-            return tr("A draw: nobody is left fighting.", "Match nul : plus personne ne combat.")
+            return msg("A draw: nobody is left fighting.")
         if self.scenario.script and self.scenario.script.replaces_turns:
-            return tr("The script ends here.", "Le script s’arrête ici.")
-        return tr("A draw: the fight is unfinished.", "Match nul : le combat n’est pas terminé.")
+            return msg("The script ends here.")
+        return msg("A draw: the fight is unfinished.")
 
 
 def duel(
@@ -128,16 +124,13 @@ def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Due
         side["yields_after"] or side["yields_with_leader"] for side in scenario.world["sides"]
     ):
         raise InputError(
-            tr(
-                f"{scenario.source}: move by move, as in a VTT, no side yields, and latecomers are listed last",
-                f"{scenario.source} : coup par coup, comme dans un VTT, aucun camp ne se rend, "
-                "et les retardataires viennent en dernier",
+            msg(
+                "{source}: move by move, as in a VTT, no side yields, and latecomers are listed last",
+                source=scenario.source,
             )
         )
     if scenario.script and scenario.script.start and not scenario.script.replaces_turns:
-        raise InputError(
-            f"{scenario.source}: script.start: " + tr("it needs `moves` or `rolls`", "il lui faut `moves` ou `rolls`")
-        )
+        raise InputError(f"{scenario.source}: script.start: " + msg("it needs `moves` or `rolls`"))
     seed = _seed_for(scenario, seed)
 
     def new_table() -> MoveRecorder:

@@ -9,7 +9,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.texts import Texts
 from hybor_core.files.scenario_format import readings_of, roll_inputs
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 
 
@@ -56,7 +56,7 @@ def narrate_roll(game: Game, made: LoneRoll) -> str:
     who = [made.world["fighters"][made.inputs["me"]]["name"]] if made.inputs.get("me") is not None else []
     dice = [f"{made.pool} ({', '.join(map(str, made.thrown))})"] if made.thrown else []
     read = [
-        row_label(texts, roll, name) + tr(": ", " : ") + texts.value(kind, made.readings[name])
+        row_label(texts, roll, name) + msg(": ") + texts.value(kind, made.readings[name])
         for name, kind in readings_of(roll).items()
     ]
     return " · ".join([*who, texts[f"roll.{roll.id}"], *dice, *read])

@@ -14,7 +14,7 @@ from hybor_core.engine.seeded import RecordingTable
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import roll_inputs
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, fields_of
 from hybor_core.parsing.problems import Problems, join
 from simulator.duels.moves import MoveRecorder, refusal_key
@@ -33,9 +33,9 @@ def starting_world(scenario: Scenario) -> Plain:
     for fighter in scenario.world["fighters"]:
         given = start.get("fighters", {}).get(fighter["name"], {})
         if fighter["arrives"] > start.get("round", 1) and "present" not in given:
-            cause = tr(
-                f"{fighter['name']} is there from the start, whatever `arrives` says, unless it has `present = false`",
-                f"{fighter['name']} est là dès le départ, malgré `arrives`, sauf avec `present = false`",
+            cause = msg(
+                "{name} is there from the start, whatever `arrives` says, unless it has `present = false`",
+                name=fighter["name"],
             )
             Problems(scenario.source).warn("script.start", cause)
         changes = {name: as_plain(specs[name].kind, value, scenario.names) for name, value in given.items()}
@@ -55,21 +55,18 @@ class ScriptedTable(RecordingTable):
     def throw(self, who: Any, pool: Pool) -> Sequence[int]:
         if pool.count == 0:
             return []
-        needed = tr(f"{who.name} rolls {pool.notation}", f"{who.name} lance {pool.notation}")
+        needed = msg("{who} rolls {notation}", who=who.name, notation=pool.notation)
         if self._rolled == len(self._dice):
-            cause = tr(f"the dice run out where {needed}", f"il manque des dés quand {needed}")
-            how = tr("; a script lists every roll, as in", " ; un script donne chaque jet, comme dans")
+            cause = msg("the dice run out where {needed}", needed=needed)
+            how = msg("; a script lists every roll, as in")
             if not self._dice:
                 cause += f"{how} dice = [{[1] * pool.count}]"
             elif not self._script.replaces_turns:
-                cause += tr(
-                    "; to stop before the fight ends, list what is done under `moves`",
-                    " ; pour s’arrêter avant la fin du combat, donnez ce qui est joué sous `actions`",
-                )
+                cause += msg("; to stop before the fight ends, list what is done under `moves`")
             self.fail("script.dice", cause)
         thrown = self._dice[self._rolled]
         if len(thrown) != pool.count or not all(1 <= side <= pool.sides for side in thrown):
-            cause = tr(f"{thrown} does not fit: {needed}", f"{thrown} ne convient pas : {needed}")
+            cause = msg("{thrown} does not fit: {needed}", thrown=thrown, needed=needed)
             self.fail(join("script.dice", self._rolled), cause)
         self._rolled += 1
         return thrown
@@ -78,7 +75,7 @@ class ScriptedTable(RecordingTable):
         if self._draws is None or self._agent_decides:
             return super().fair_draw(among)
         if self._drawn == len(self._draws) or not 0 <= self._draws[self._drawn] < among:
-            cause = tr(f"a draw from 0 to {among - 1} is needed", f"il faut un tirage de 0 à {among - 1}")
+            cause = msg("a draw from 0 to {among} is needed", among=among - 1)
             self.fail(join("script.draws", self._drawn), cause)
         self._drawn += 1
         return self._draws[self._drawn - 1]
@@ -93,10 +90,10 @@ class ScriptedTable(RecordingTable):
         kind, key = question.option.kind, join(join("script.choices", self._chosen), question.id)
         answer = kind.decode(as_plain(kind, choice[question.id], self._scenario.names), self.fighters)
         if answer not in question.options(self, who, context):
-            self.fail(key, tr(f"{answer} is not on offer", f"{answer} n’est pas proposé"))
+            self.fail(key, msg("{answer} is not on offer", answer=answer))
         if refusal := refusal_key(question.function, question(self, who, answer, *context)):
             reason = self.game.texts()[refusal]
-            self.fail(key, tr(f"not allowed for {who.name}: {reason}", f"interdit à {who.name} : {reason}"))
+            self.fail(key, msg("not allowed for {who}: {reason}", who=who.name, reason=reason))
         self._chosen += 1
         self.note = str(choice.get("note", ""))
         return answer
@@ -109,12 +106,12 @@ class ScriptedTable(RecordingTable):
         }
         for key, left in lists.items():
             if left:
-                self.fail(key, tr(f"left over when the fight ends: {left}", f"en trop à la fin du combat : {left}"))
+                self.fail(key, msg("left over when the fight ends: {left}", left=left))
 
     def fail(self, key: str, cause: str) -> NoReturn:
         narrator = Narrator(self.game, self._scenario.names)
         story = [f"  {line}" for step in self.steps if (line := narrator.line(step))][-_LINES_SHOWN:]
-        lead = [tr("Just before:", "Juste avant :")] if story else []
+        lead = [msg("Just before:")] if story else []
         raise InputError("\n".join([f"{self._scenario.source}: {key}: {cause}", *lead, *story]))
 
 
@@ -141,19 +138,16 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
         # After a `start`, a latecomer is on the table already, but not present.
         is_awaited = len(self.fighters) < len(self.everyone) or (self.round > 0 and not self.everyone[-1].present)
         if id == "add_latecomer" and not is_awaited:
-            cause = tr(
-                "no fighter is awaited; the last one needs `arrives`, or `present = false` in script.start",
-                "aucun combattant n’est attendu ; il faut au dernier `arrives`, ou `present = false` dans script.start",
-            )
+            cause = msg("no fighter is awaited; the last one needs `arrives`, or `present = false` in script.start")
             self.fail(key, cause)
         parameters = () if id in LOOP_MOVES else self.game.actions[id].parameters
         awaited = self._scenario.names[len(self.fighters) :]
         for name in (written.get(each.name) for each in parameters if each.kind.is_reference):
             if name in awaited:
-                self.fail(key, tr(f"{name} has not arrived yet", f"{name} n’est pas encore là"))
+                self.fail(key, msg("{name} has not arrived yet", name=name))
         self.attempt(id, self._inputs(parameters, written))
         if self.moves[-1].refusal and not may_be_refused:
-            self.fail(key, tr("not allowed: ", "interdit : ") + self.game.texts()[self.moves[-1].refusal])
+            self.fail(key, msg("not allowed: ") + self.game.texts()[self.moves[-1].refusal])
 
     def _roll_written(self, written: Plain) -> None:
         roll = self.game.rolls[written["roll"]]

@@ -12,7 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.world import live_fighters
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from simulator.blame import blaming
 from simulator.duels.moves import live_inputs, refusal_of
@@ -76,9 +76,10 @@ def action_odds(
         for count, table in enumerate(every_play(played, world, lambda table: _act(table, taken, plain))):
             if count == MOST_PATHS:
                 raise OverBudgetError(
-                    tr(
-                        f"`{action}` can go more than {MOST_PATHS} ways. Sample the fight with `hybor simulate`.",
-                        f"`{action}` a plus de {MOST_PATHS} issues. Estimez le combat avec `hybor simulate`.",
+                    msg(
+                        "`{action}` can go more than {most_paths} ways. Sample the fight with `hybor simulate`.",
+                        action=action,
+                        most_paths=MOST_PATHS,
                     )
                 )
             # Reading a sheet can decide a die, so the path's chance is taken last.
@@ -100,7 +101,7 @@ def _act(table: PathTable, action: Action[...], plain: Plain) -> None:
     live = live_inputs(table, action, plain)
     if refusal := refusal_of(table, action, live):
         why = table.game.texts()[refusal]
-        raise InputError(tr(f"`{action.id}` is refused: {why}", f"`{action.id}` est refusé : {why}"))
+        raise InputError(msg("`{action}` is refused: {why}", action=action.id, why=why))
     action.take(table, live)
 
 

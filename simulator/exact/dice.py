@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from hybor_core.engine.dice import Dice, Pool
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.exact.limits import OverBudgetError
 
 _MOST_HANDS = 300_000
@@ -20,9 +20,7 @@ def chances_of(pool: Pool, reading: str = "total") -> tuple[tuple[Dice, Fraction
     hands: dict[tuple[int, ...], int] = {(): 1}
     for _ in range(pool.count):
         if len(hands) * pool.sides > _MOST_HANDS:
-            raise OverBudgetError(
-                tr(f"{pool.notation} can fall in too many ways", f"{pool.notation} a trop de résultats possibles")
-            )
+            raise OverBudgetError(msg("{notation} can fall in too many ways", notation=pool.notation))
         larger = {(*thrown, side): ways for thrown, ways in hands.items() for side in range(1, pool.sides + 1)}
         hands = _merged(pool, larger, "kept" if drops and reading == "total" else reading)
     throws = pool.sides**pool.count

@@ -9,7 +9,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario, without_script
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.blame import blame_script, blaming
 from simulator.duels.defaults import warn_of_defaults
 from simulator.exact.inputs import index_of
@@ -102,28 +102,23 @@ def odds(
         best: The name of a fighter whose best choices are solved for too.
     """
     if not 1 <= budget <= LARGEST_BUDGET:
-        raise InputError(
-            tr(f"the budget is from 1 to {LARGEST_BUDGET} states", f"le budget va de 1 à {LARGEST_BUDGET} états")
-        )
+        raise InputError(msg("the budget is from 1 to {largest_budget} states", largest_budget=LARGEST_BUDGET))
     loaded = without_script(load_scenario(scenario, game=game, rules=rules, agents=agents))
     warn_of_defaults(loaded)
     who = None if best is None else index_of(loaded, best)
     solved = _solve(loaded, budget, who) if len(loaded.names) <= MOST_FIGHTERS else None
     if solved is None:
         raise OverBudgetError(
-            tr(
-                f"{loaded.source}: this fight is past the budget of exact odds ({budget} states). "
-                "Sample it with `hybor simulate`, or raise --budget.",
-                f"{loaded.source} : ce combat dépasse le budget du calcul exact ({budget} états). "
-                "Estimez-le avec `hybor simulate`, ou augmentez --budget.",
+            msg(
+                "{source}: this fight is past the budget of exact odds ({budget} "
+                "states). Sample it with `hybor simulate`, or raise --budget.",
+                source=loaded.source,
+                budget=budget,
             )
         )
     if solved.get("endless"):
         raise InputError(
-            tr(
-                f"{loaded.source}: --best cannot solve a fight in which a round can go on without end.",
-                f"{loaded.source} : --best ne résout pas un combat dont un round peut ne jamais finir.",
-            )
+            msg("{source}: --best cannot solve a fight in which a round can go on without end.", source=loaded.source)
         )
     usual = _chances(loaded, solved["odds"])
     return Odds(**vars(usual), states=solved["states"], best=None if who is None else _best(loaded, who, usual, solved))

@@ -10,7 +10,7 @@ from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import input_key
 from hybor_core.files.shapes import Group
 from hybor_core.files.vocabulary import vocabulary_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import Words
@@ -33,7 +33,7 @@ def plain_inputs(
     """A value for each parameter. By default the first fighter acts, against the first of another side."""
     for option, name, role in (("--by", by, "me"), ("--against", against, "foe")):
         if name is not None and role not in (each.name for each in parameters):
-            cause = tr("this roll or action does not depend on it", "ce jet ou cette action n’en dépend pas")
+            cause = msg("this roll or action does not depend on it")
             raise InputError(f"{option} {name}: {cause}")
     fighters = scenario.world["fighters"]
     me = 0 if by is None else index_of(scenario, by)

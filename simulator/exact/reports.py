@@ -8,7 +8,7 @@ from typing import Any
 
 from hybor_core.engine.parameters import Parameter, result_of
 from hybor_core.files.scenario import Scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, fields_of
 from simulator.exact.actions import ActionOdds, Outcome
 from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
@@ -23,47 +23,37 @@ _MISTAKES_SHOWN = 5
 
 
 def fight_report(scenario: Scenario, odds: Odds) -> Report:
-    columns: dict[str, Chances] = {tr("Chance", "Probabilité"): odds}
+    columns: dict[str, Chances] = {msg("Chance"): odds}
     if odds.best:
-        columns = {tr("As played", "Tel que joué"): odds, tr("Best choices", "Meilleurs choix"): odds.best.chances}
+        columns = {msg("As played"): odds, msg("Best choices"): odds.best.chances}
     rows = [[side, *(_share(each.wins[side]) for each in columns.values())] for side in scenario.sides]
     rows += [
-        [tr("All out", "Tous hors de combat"), *(_share(each.all_out) for each in columns.values())],
+        [msg("All out"), *(_share(each.all_out) for each in columns.values())],
         [
-            tr(f"Unfinished at round {scenario.max_rounds}", f"Inachevé au round {scenario.max_rounds}"),
+            msg("Unfinished at round {max_rounds}", max_rounds=scenario.max_rounds),
             *(_share(each.unfinished) for each in columns.values()),
         ],
-        [tr("Mean rounds", "Rounds en moyenne"), *(decimal(each.mean_rounds, _DECIMALS) for each in columns.values())],
+        [msg("Mean rounds"), *(decimal(each.mean_rounds, _DECIMALS) for each in columns.values())],
     ]
     findings = list(_advice(scenario, odds.best)) if odds.best else []
     if odds.unfinished > 0.5:
-        findings.append(
-            tr(
-                "This is a stalemate: the rounds mostly run out.",
-                "C’est une impasse : le combat reste surtout inachevé.",
-            )
-        )
+        findings.append(msg("This is a stalemate: the rounds mostly run out."))
     states, s = whole(odds.states), "s" if odds.states > 1 else ""
-    fact = tr(f"Exact odds, over {states} state{s}.", f"Probabilités exactes, sur {states} état{s}.")
-    return _report(scenario.source, [fact], [DataTable(tr("Who wins", "Qui gagne"), ["", *columns], rows)], findings)
+    fact = msg("Exact odds, over {states} state{s}.", states=states, s=s)
+    return _report(scenario.source, [fact], [DataTable(msg("Who wins"), ["", *columns], rows)], findings)
 
 
 def _advice(scenario: Scenario, best: BestPlay) -> Iterator[str]:
     who, loss = best.fighter, _points(best.loss)
     if not best.mistakes:
-        yield tr(
-            f"No other choices would make {who} win more often.", f"Aucun autre choix ne ferait gagner plus {who}."
-        )
+        yield msg("No other choices would make {who} win more often.", who=who)
         return
-    yield tr(
-        f"The agent of {who} loses {loss} to the best choices:",
-        f"L’agent qui joue {who} perd {loss} sur le meilleur jeu :",
-    )
+    yield msg("The agent of {who} loses {loss} to the best choices:", who=who, loss=loss)
     for mistake in best.mistakes[:_MISTAKES_SHOWN]:
         yield from _mistake(scenario, who, mistake)
     if rest := best.mistakes[_MISTAKES_SHOWN:]:
         cost = _points(sum(each.cost for each in rest))
-        yield tr(f"- Smaller mistakes: {cost}.", f"- Erreurs moindres : {cost}.")
+        yield msg("- Smaller mistakes: {cost}.", cost=cost)
 
 
 def _mistake(scenario: Scenario, who: str, mistake: Mistake) -> Iterator[str]:
@@ -73,9 +63,12 @@ def _mistake(scenario: Scenario, who: str, mistake: Mistake) -> Iterator[str]:
     answer, better = (_word(scenario, question.option.kind, each) for each in (mistake.answer, mistake.better))
     cost, times = _points(mistake.cost), decimal(mistake.times, 3)
     yield f"- {asked}"
-    yield tr(
-        f"  “{better}” beats “{answer}” {times} times a fight, for {cost} in all. Above all with this health left:",
-        f"  « {better} » vaut mieux que « {answer} » {times} fois par combat, soit {cost}. Surtout avec cette santé :",
+    yield msg(
+        "  “{better}” beats “{answer}” {times} times a fight, for {cost} in all. Above all with this health left:",
+        better=better,
+        answer=answer,
+        times=times,
+        cost=cost,
     )
     for situation in mistake.situations:
         health = ", ".join(f"{name} {left}" for name, left in situation.health.items())
@@ -94,9 +87,9 @@ def roll_report(scenario: Scenario, odds: RollOdds) -> Report:
         words = [_word(scenario, kind, row[name]) for name, kind in readings.items()]
         rows.append([row["total"], *words, _share(chance), _share(at_least)])
         at_least -= chance
-    chance_label = tr("Chance", "Probabilité")
-    columns = [labels["total"], *(labels[name] for name in readings), chance_label, tr("Or more", "Ou plus")]
-    tables = [DataTable(tr("Each total", "Chaque total"), columns, rows)]
+    chance_label = msg("Chance")
+    columns = [labels["total"], *(labels[name] for name in readings), chance_label, msg("Or more")]
+    tables = [DataTable(msg("Each total"), columns, rows)]
     for name, kind in readings.items():
         if kind.is_choice:
             summed = [
@@ -119,11 +112,11 @@ def action_report(scenario: Scenario, odds: ActionOdds) -> Report:
         [_share(each.chance), str(each.chance), *(_effects(scenario, each, name) for name in names)]
         for each in odds.outcomes
     ]
-    chance_label = tr("Chance", "Probabilité")
+    chance_label = msg("Chance")
     events = [[event_in_words(scenario.game, id), _share(chance)] for id, chance in odds.events.items()]
     tables = [
-        DataTable(tr("The sheets afterwards", "Les fiches ensuite"), [chance_label, "Fraction", *names], rows),
-        DataTable(tr("What happens", "Ce qui arrive"), [tr("Event", "Événement"), chance_label], events),
+        DataTable(msg("The sheets afterwards"), [chance_label, "Fraction", *names], rows),
+        DataTable(msg("What happens"), [msg("Event"), chance_label], events),
     ]
     facts = [_inputs(scenario, action.parameters, odds.inputs)]
     return _report(scenario.game.texts()[f"action.{action.id}"], facts, tables)
@@ -140,7 +133,7 @@ def _effects(scenario: Scenario, outcome: Outcome, name: str) -> str:
 
 def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) -> str:
     texts = scenario.game.texts()
-    cast = tr(" against ", " contre ").join(values[name] for name in ("me", "foe") if name in values)
+    cast = msg(" against ").join(values[name] for name in ("me", "foe") if name in values)
     given = [each for each in parameters if each.name not in ("me", "foe") and values[each.name]]
     words = (labelled(texts[f"input.{each.name}"], _word(scenario, each.kind, values[each.name])) for each in given)
     return ", ".join(filter(None, [cast, *words]))
@@ -154,7 +147,7 @@ def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
 def _share(chance: float | Fraction) -> str:
     """Only the impossible shows as 0, and only the certain as 100."""
     step, percent = 10.0**-_DECIMALS, float(chance) * 100
-    suffix = tr("%", "\u00a0%")
+    suffix = msg("%")
     if 0 < percent < step:
         return f"<\u00a0{decimal(step, _DECIMALS)}{suffix}"
     if 100 - step < percent < 100 - 1e-10:

@@ -9,7 +9,7 @@ from hybor_core.engine.dice import Dice, Pool, check_draw
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.seeded import SeededTable
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.exact.lazy_dice import LazyDice
 from simulator.exact.limits import MOST_PATHS, OverBudgetError
@@ -38,9 +38,7 @@ class PathTable(SeededTable):
     def draw(self, among: int) -> int:
         check_draw(among := int(among))
         if among > MOST_PATHS:
-            raise OverBudgetError(
-                tr(f"a draw among {among} has too many results", f"un tirage parmi {among} a trop de résultats")
-            )
+            raise OverBudgetError(msg("a draw among {among} has too many results", among=among))
         return self.fork([(drawn, Fraction(1, among)) for drawn in range(among)])
 
     def tell(self, event: Event[...], /, *values: Any, **_: Any) -> None:

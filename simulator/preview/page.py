@@ -18,7 +18,8 @@ from hybor_core.files.content import Ready, ready_content
 from hybor_core.files.formats import NOTES
 from hybor_core.files.loading import load_game
 from hybor_core.files.roster import read_roster
-from hybor_core.language import LANGUAGES, Language, current_language, tr
+from hybor_core.language import LANGUAGES, Language, current_language
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record
 from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
@@ -42,9 +43,7 @@ def preview(
         handle, out = tempfile.mkstemp(prefix="hybor-preview-", suffix=".html")
         os.close(handle)
     elif Path(out).is_file() and _MARK.encode() not in Path(out).read_bytes():
-        cause = tr(
-            "this file is not a preview, so it was left alone", "ce fichier n’est pas un aperçu : il reste intact"
-        )
+        cause = msg("this file is not a preview, so it was left alone")
         raise InputError(f"{out}: {cause}")
     try:
         write_file(Path(out), page.encode())

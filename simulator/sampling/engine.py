@@ -12,7 +12,7 @@ from hybor_core.files.house_rules import rule_values
 from hybor_core.files.loading import is_built_in, load_game
 from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.files.user_agents import agent_files, with_agents
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.blame import blaming
 from simulator.sampling.job import WORTH_REMEMBERING, Job, job_for
 from simulator.sampling.python_tally import play_in_python
@@ -87,10 +87,7 @@ class Engine:
             game = with_agents(game, file)
         if list(game.agents) != self._agents:
             raise GameError(
-                tr(
-                    f"{self._source}: another process cannot find these agents. Define them in a file.",
-                    f"{self._source} : un autre processus ne trouve pas ces agents. Écrivez-les dans un fichier.",
-                )
+                msg("{source}: another process cannot find these agents. Define them in a file.", source=self._source)
             )
         if len(_rebuilt) >= _MOST_REBUILT:
             _rebuilt.clear()

@@ -21,8 +21,8 @@ from typing import Any, Protocol, Self, TypedDict, TypeVar
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, load_scenario, without_script
-from hybor_core.language import speaking, tr
-from hybor_core.locale import message_language
+from hybor_core.language import speaking
+from hybor_core.locale import message_language, msg
 from simulator.duels.defaults import warn_of_defaults
 from simulator.seeds import choose_seed
 
@@ -227,16 +227,11 @@ def _leave_ctrl_c_to_the_parent() -> None:
 
 def _check(fights: int | None, workers: int | None, precision: float | None) -> None:
     problems = [
-        tr(f"{name}: {number} is not between 1 and {most}", f"{name} : {number} n’est pas entre 1 et {most}")
+        msg("{name}: {number} is not between 1 and {most}", name=name, number=number, most=most)
         for name, number, most in (("fights", fights, MAX_FIGHTS), ("workers", workers, MAX_FIGHTS))
         if number is not None and not 1 <= number <= most
     ]
     if precision is not None and not 0 < precision < 0.5:
-        problems.append(
-            tr(
-                "precision: give a share above 0 and under 50%, such as 0.5% (or 0.005) for half a point",
-                "precision : donnez une part entre 0 et 50 % exclus, comme 0,5% (ou 0,005) pour un demi-point",
-            )
-        )
+        problems.append(msg("precision: give a share above 0 and under 50%, such as 0.5% (or 0.005) for half a point"))
     if problems:
         raise InputError(*problems)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.snapshots.snapshot_file import REFUSED, TEXT, Rows, Snapshot
 
 
@@ -23,7 +23,7 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[MacroChange]:
     changes = []
     for macro in sorted({*old, *new}):
         if macro not in old or macro not in new:
-            what = tr("a new macro", "nouvelle macro") if macro in new else tr("this macro is gone", "macro disparue")
+            what = msg("a new macro") if macro in new else msg("this macro is gone")
             changes.append(MacroChange(macro, what, "", 1))
             continue
         found = [
@@ -38,16 +38,16 @@ def changes_between(old: Snapshot, new: Snapshot) -> list[MacroChange]:
 
 
 def _now_and_before(now: str | None, before: str | None) -> str:
-    now, before = (tr("nothing", "rien") if each is None else each for each in (now, before))
-    return tr(f"{now}, was {before}", f"{now}, au lieu de {before}")
+    now, before = (msg("nothing") if each is None else each for each in (now, before))
+    return msg("{now}, was {before}", now=now, before=before)
 
 
 def _in_situation(old: Rows | None, new: Rows | None) -> Iterator[str]:
     if old is None or new is None:
-        yield tr("a case is new", "un cas est nouveau") if old is None else tr("a case is gone", "un cas a disparu")
+        yield msg("a case is new") if old is None else msg("a case is gone")
         return
     if old.get(REFUSED) != new.get(REFUSED):
-        causes = (", ".join(rows.get(REFUSED, {}).values()) or tr("it runs", "elle fonctionne") for rows in (new, old))
+        causes = (", ".join(rows.get(REFUSED, {}).values()) or msg("it runs") for rows in (new, old))
         yield _now_and_before(*causes)
         return
     for dice in (each for each in new if each in old and each != TEXT):
@@ -56,7 +56,7 @@ def _in_situation(old: Rows | None, new: Rows | None) -> Iterator[str]:
     if (before := [each for each in old if each not in (*new, TEXT)]) or any(each not in (*old, TEXT) for each in new):
         now = [each for each in new if each not in (*old, TEXT)]
         pools = [re.sub(r":[ \d]*", "", each[-1]) if each else "" for each in (now, before)]
-        yield tr("the dice: ", "les dés : ") + _now_and_before(pools[0] or None, pools[1] or None)
+        yield msg("the dice: ") + _now_and_before(pools[0] or None, pools[1] or None)
 
 
 def _in_row(old: dict[str, str], new: dict[str, str], anchored: bool = True) -> Iterator[str]:
@@ -70,7 +70,7 @@ def _in_row(old: dict[str, str], new: dict[str, str], anchored: bool = True) -> 
             continue
         anchor = "" if is_a_number else ", ".join(dict.fromkeys([*steady[:1], *steady[-1:]]))
         change = _now_and_before(_unshared(now, before), _unshared(before, now))
-        yield f"{anchor or label}{tr(':', ' :')} {change}" + (f" ({label})" if anchor else "")
+        yield f"{anchor or label}{msg(':')} {change}" + (f" ({label})" if anchor else "")
 
 
 def _unshared(cell: str | None, other: str | None) -> str | None:
@@ -80,4 +80,4 @@ def _unshared(cell: str | None, other: str | None) -> str | None:
 
 
 def _number(label: str, value: str) -> str:
-    return tr(f"a total of {value}", f"un total de {value}") if label.lower() == "total" else f"{label} {value}"
+    return msg("a total of {value}", value=value) if label.lower() == "total" else f"{label} {value}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.dice import Number
 from simulator.platforms.roll20_macros.expansion import decode_entities
 from simulator.platforms.roll20_macros.formula import evaluate_formula
@@ -50,9 +50,9 @@ class _Solver:
         self.steps += steps
         if self.steps > MOST_STEPS:
             raise MacroError(
-                tr(
-                    f"its exact odds take more than {MOST_STEPS} steps; try fewer dice in one roll",
-                    f"ses chances exactes demandent plus de {MOST_STEPS} étapes ; essayez avec moins de dés par jet",
+                msg(
+                    "its exact odds take more than {most_steps} steps; try fewer dice in one roll",
+                    most_steps=MOST_STEPS,
                 )
             )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.interpreter import Context, MacroError, Query, Reference, expand, post
 from simulator.snapshots.distribution import Distribution, distributions
 from simulator.snapshots.outputs import output_of
@@ -44,16 +44,16 @@ def evaluate_macro(
         dice: The faces, in the order thrown. Left out, they are rolled from `seed`.
     """
     if dice is not None and seed is not None:
-        raise InputError(tr("give the dice or a seed, not both", "donnez les dés ou une graine, pas les deux"))
+        raise InputError(msg("give the dice or a seed, not both"))
     random, used = Random(seed), list[int]()
 
     def face(sides: int) -> int:
         if dice is None:
             return random.randint(1, sides)
         if len(used) == len(dice):
-            raise MacroError(tr(f"it rolls a d{sides} after the dice given", f"il lui manque un d{sides}"))
+            raise MacroError(msg("it rolls a d{sides} after the dice given", sides=sides))
         if not 1 <= (given := dice[len(used)]) <= sides:
-            raise MacroError(tr(f"a d{sides} cannot show {given}", f"un d{sides} ne peut pas donner {given}"))
+            raise MacroError(msg("a d{sides} cannot show {given}", sides=sides, given=given))
         return given
 
     def throw(count: int, sides: int) -> list[int]:
@@ -64,12 +64,10 @@ def evaluate_macro(
     with _expanded(macro, attributes, answers) as (text, taken):
         output = output_of(messages := post(text, throw))
         if dice is not None and len(used) < len(dice):
-            raise MacroError(
-                tr(f"it rolls {len(used)} dice, not {len(dice)}", f"elle lance {len(used)} dés, pas {len(dice)}")
-            )
+            raise MacroError(msg("it rolls {count} dice, not {other_count}", count=len(used), other_count=len(dice)))
     titles = {label: value for label, value in output.fixed.items() if label == "name"}
     if typed := [each.rolls[-1].expression for each in messages if each.kind.endswith("rollresult")]:
-        titles[tr("roll", "jet")] = " / ".join(typed)
+        titles[msg("roll")] = " / ".join(typed)
     return Evaluation(titles | output.rolled | output.fixed, used, taken)
 
 
@@ -77,7 +75,7 @@ def macro_odds(macro: str | Path, *, attributes: Given = None, answers: Given = 
     """The exact odds of each number that a macro shows. The arguments are those of `evaluate_macro`."""
     with _expanded(macro, attributes, answers) as (text, _):
         if not (found := distributions(text)):
-            raise MacroError(tr("it shows no roll", "elle ne montre aucun jet"))
+            raise MacroError(msg("it shows no roll"))
         return found
 
 
@@ -117,12 +115,10 @@ class _Given:
     def problems(self) -> Iterator[str]:
         if self.missing:
             options = " ".join(f"--attr {name}={'NAME' if name.endswith('_name') else 0}" for name in self.missing)
-            yield tr(
-                f"it reads attributes that were not given; add {options}", f"des attributs manquent ; ajoutez {options}"
-            )
-        known = ", ".join([*self.read, *self.taken]) or tr("nothing", "rien")
+            yield msg("it reads attributes that were not given; add {options}", options=options)
+        known = ", ".join([*self.read, *self.taken]) or msg("nothing")
         for key in sorted(self.unused):
-            yield tr(f"it never uses “{key}” (it uses {known})", f"« {key} » ne sert pas (elle utilise {known})")
+            yield msg("it never uses “{key}” (it uses {known})", key=key, known=known)
 
 
 @contextmanager
@@ -130,8 +126,8 @@ def _expanded(macro: str | Path, attributes: Given, answers: Given) -> Iterator[
     """Inside the block, what is wrong with the macro is bad input."""
     is_text = isinstance(macro, str) and bool(re.search(r"\[\[|[@?&%]\{|^/(r|roll|gr|gmroll) ", macro))
     if not is_text and re.fullmatch(r"[\d(]*d\d[^./\\]*", str(macro)):
-        raise InputError(tr(f"{macro}: a roll is written [[{macro}]]", f"{macro} : un jet s’écrit [[{macro}]]"))
-    place, text = (tr("the macro", "la macro"), str(macro)) if is_text else (str(macro), read_text(Path(macro)))
+        raise InputError(msg("{macro}: a roll is written [[{macro}]]", macro=macro))
+    place, text = (msg("the macro"), str(macro)) if is_text else (str(macro), read_text(Path(macro)))
     given, called, waiting = _Given(attributes, answers), dict[str, str](), [text]
     files = {} if is_text else macro_files(Path(macro).parent)
     while waiting:
@@ -151,8 +147,10 @@ def _expanded(macro: str | Path, attributes: Given, answers: Given) -> Iterator[
 
 def warn_of_calls(place: str, expanded: str) -> None:
     if call := re.search(r"(?<!\S)#([^\W\d]\S{0,60})", expanded):
-        message = tr(
-            f"{place}: there is no {call[1]}.txt beside it, so {call[0]} stays text",
-            f"{place} : il n’y a pas de {call[1]}.txt à côté, donc {call[0]} reste du texte",
+        message = msg(
+            "{place}: there is no {call}.txt beside it, so {other_call} stays text",
+            place=place,
+            call=call[1],
+            other_call=call[0],
         )
         warnings.warn(message, HyborWarning, stacklevel=2)

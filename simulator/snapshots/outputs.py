@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from exporters.roll20.wording import roll20_texts
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.expansion import decode_entities
 from simulator.platforms.roll20_macros.interpreter import REUSE, Line, Message
 from simulator.platforms.roll20_macros.legends import ENTRIES, spans_in
@@ -53,7 +54,7 @@ def legends_in(fields: Mapping[str, str]) -> Legends:
 
 def rows_of(line: Line | Message) -> Mapping[str, str]:
     """A message with no template is one row."""
-    label = "total" if line.kind.endswith("rollresult") else tr("text", "texte")
+    label = "total" if line.kind.endswith("rollresult") else msg("text")
     return {label: line.content.strip()} if line.template is None else line.fields
 
 
@@ -62,9 +63,9 @@ def output_of(messages: Sequence[Message]) -> ShownRows:
     for number, message in enumerate(messages, 1):
         one, legends = ShownRows(), legends_in(message.fields)
         if message.kind not in ("general", "rollresult"):
-            one.fixed[tr("sent as", "envoi")] = f"{message.kind} {message.target}".strip()
+            one.fixed[msg("sent as")] = f"{message.kind} {message.target}".strip()
         if message.template not in (None, "default"):
-            one.fixed[tr("template", "modèle")] = str(message.template)
+            one.fixed[msg("template")] = str(message.template)
         for key, value in rows_of(message).items():
             label, shown = message.show(key), message.show(value).strip()
             if not REUSE.search(value):
@@ -72,7 +73,7 @@ def output_of(messages: Sequence[Message]) -> ShownRows:
             else:
                 one.rolled |= {label: legends.named(label, shown)} | ({} if one.rolled else legends.read(shown))
         if sent := [f"{roll.tracker}{roll.total}" for roll in message.rolls if roll.tracker]:
-            one.rolled[tr("turn tracker", "ordre du tour")] = " ".join(sent)
+            one.rolled[msg("turn tracker")] = " ".join(sent)
         prefix = f"{number}. " if len(messages) > 1 else ""
         output.rolled |= {prefix + label: value for label, value in one.rolled.items()}
         output.fixed |= {prefix + label: value for label, value in one.fixed.items()}

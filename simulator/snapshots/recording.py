@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count, islice, product
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.interpreter import Context, MacroError, Query, Reference, expand, post
 from simulator.snapshots.evaluation import warn_of_calls
 from simulator.snapshots.outputs import output_of
@@ -65,7 +65,7 @@ def _situations(source: Source, name: str) -> Iterator[tuple[str, Rows]]:
     rollers = [_Roller(source, me, target) for me, target in zip(names, [*names[1:], names[0]], strict=True)]
     asked: list[Query] = []
     first = _rows(name, rollers[0], text, {}, asked)
-    yield rollers[0].title or tr("by default", "par défaut"), first
+    yield rollers[0].title or msg("by default"), first
     others: list[tuple[_Roller, dict[str, str]]] = [(roller, {}) for roller in rollers[1:] if rollers[0].owners]
     choices = {query.prompt: _other_answers(query) for query in asked}
     answer_sets = ({prompt: answer} for prompt, answers in choices.items() for answer in answers)
@@ -103,7 +103,7 @@ def _rows(name: str, roller: _Roller, text: str, answers: Mapping[str, str], ask
             rows.setdefault(TEXT, output.fixed)
             rows[", ".join(throw.shown)] = output.rolled
     except MacroError as error:
-        rows[REFUSED] = {tr("refused", "refusée"): str(error)}
+        rows[REFUSED] = {msg("refused"): str(error)}
     return rows
 
 

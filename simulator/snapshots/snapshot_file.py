@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hybor_core.errors import InputError
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.parsing.limits import MAX_FILE_BYTES
 from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
@@ -45,9 +46,9 @@ def snapshot_text(snapshot: Snapshot, language: Language, notes: Iterable[str]) 
 def parse_snapshot(text: str, place: str) -> tuple[Snapshot, Language]:
     first, *lines = text.split("\n")
     if not (header := _HEADER.fullmatch(first.strip())):
-        raise InputError(tr(f"{place}: this is not a snapshot", f"{place} : ce n’est pas un instantané"))
+        raise InputError(msg("{place}: this is not a snapshot", place=place))
     if int(header[1]) > FORMAT:
-        raise InputError(tr(f"{place}: a later hybor wrote this", f"{place} : écrit par un hybor plus récent"))
+        raise InputError(msg("{place}: a later hybor wrote this", place=place))
     snapshot: Snapshot = {}
     situations: dict[str, Rows] | None = None
     rows: Rows | None = None
@@ -64,9 +65,7 @@ def parse_snapshot(text: str, place: str) -> tuple[Snapshot, Language]:
             pairs = (cell.partition("=") for cell in cells)
             rows["" if dice == _NO_DICE else dice] = {key.strip(): value.strip() for key, _, value in pairs}
         else:
-            cause = tr(
-                "this line is not one of a snapshot; is it left from a merge?", "ligne illisible ; reste d’une fusion ?"
-            )
+            cause = msg("this line is not one of a snapshot; is it left from a merge?")
             raise InputError(f"{place}:{number}: {cause}")
     return snapshot, "fr" if header[2] == "fr" else "en"
 
@@ -78,9 +77,7 @@ def read_snapshot(path: Path) -> tuple[Snapshot, Language]:
 def write_snapshot(path: Path, text: str) -> None:
     """It replaces an earlier snapshot, and no other file."""
     if path.exists() and not _HEADER.match(read_text(path, MAX_FILE_BYTES)):
-        raise InputError(
-            tr(f"{path}: this is not a snapshot, so it is kept", f"{path} : pas un instantané, donc gardé")
-        )
+        raise InputError(msg("{path}: this is not a snapshot, so it is kept", path=path))
     try:
         write_file(path, text.encode(errors="replace"))
     except OSError as error:

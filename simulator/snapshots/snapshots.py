@@ -7,7 +7,8 @@ from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.language import Language, current_language, speaking, tr
+from hybor_core.language import Language, current_language, speaking
+from hybor_core.locale import msg
 from simulator.snapshots.changes import MacroChange, changes_between
 from simulator.snapshots.recording import cast_notes, record
 from simulator.snapshots.snapshot_file import (
@@ -70,12 +71,7 @@ def check_snapshot(
     """Compare macros with their snapshot, in the language that it was recorded in. `accept` then replaces it."""
     path = Path(file or read_source(source, "en", game, rules).name + SNAPSHOT_SUFFIX)
     if not path.exists():
-        raise InputError(
-            tr(
-                f"{path}: there is no snapshot yet; make one with `hybor snapshot record`",
-                f"{path} : pas encore d’instantané ; faites-en un avec `hybor snapshot record`",
-            )
-        )
+        raise InputError(msg("{path}: there is no snapshot yet; make one with `hybor snapshot record`", path=path))
     old, language = read_snapshot(path)
     new, text = _recorded(_source(source, language, characters, rules, game), language)
     if accept:

@@ -15,7 +15,8 @@ from hybor_core.errors import InputError
 from hybor_core.files.content import ready_characters
 from hybor_core.files.documents import read_toml
 from hybor_core.files.loading import built_in_games, game_named_in, load_game
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.decoding import decode_text, read_bytes
 from hybor_core.parsing.limits import MAX_FILE_BYTES, MAX_SMALL_FILE_BYTES
@@ -56,9 +57,9 @@ def read_source(
     exports = [file.parent for level in ("", "*/", "roll20/*/") for file in path.glob(f"{level}{RECORD_FILE}")]
     is_game = isinstance(source, Game) or source in built_in_games() or (path / "__init__.py").is_file()
     if rules and not is_game:
-        raise InputError(tr("--rules needs a game, not files of macros", "--rules demande un jeu, pas des macros"))
+        raise InputError(msg("--rules needs a game, not files of macros"))
     if game and (is_game or not exports):
-        raise InputError(tr("--game serves only for an export", "--game ne sert que pour un export"))
+        raise InputError(msg("--game serves only for an export"))
     if is_game:
         loaded = load_game(source, rules)
         macros = {macro.id: macro.body for macro in macros_of(loaded, language)}
@@ -69,10 +70,7 @@ def read_source(
 def _exported(path: Path, exports: Sequence[Path], language: Language, game: str | Path | Game | None) -> Source:
     found = [(folder, record) for folder in exports if (record := record_in(folder)) and record.target == "roll20"]
     if len(found) != 1:
-        cause = tr(
-            f"name one folder of roll20/, with its {RECORD_FILE} whole",
-            f"indiquez un seul dossier de roll20/, dont le {RECORD_FILE} soit intact",
-        )
+        cause = msg("name one folder of roll20/, with its {record_file} whole", record_file=RECORD_FILE)
         raise InputError(f"{path}: {cause}")
     ((folder, record),) = found
     macros = {file.stem: read_text(file) for file in sorted(folder.glob(f"macros/{language}/*.txt"))}
@@ -101,13 +99,10 @@ def _hand_written(path: Path) -> Source:
         entries = [entry["attributes"] for entry in json.loads(read_text(path))["macros"]]
         macros = {entry["name"].strip(): entry["action"].strip() for entry in entries}
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        cause = tr(
-            "it is not a list of macros from VTT Enhancement Suite",
-            "ce ne sont pas des macros de VTT Enhancement Suite",
-        )
+        cause = msg("it is not a list of macros from VTT Enhancement Suite")
         raise InputError(f"{path}: {cause}") from None
     if len(macros) < len(entries):
-        raise InputError(tr(f"{path}: two macros have one name", f"{path} : deux macros portent le même nom"))
+        raise InputError(msg("{path}: two macros have one name", path=path))
     _check_count(path, len(macros))
     return Source(path.stem, macros)
 
@@ -115,10 +110,7 @@ def _hand_written(path: Path) -> Source:
 def _check_count(path: Path, count: int) -> None:
     if not 0 < count <= MOST_MACROS:
         raise InputError(
-            tr(
-                f"{path}: it needs 1 to {MOST_MACROS} macros, each in a .txt file",
-                f"{path} : il y faut de 1 à {MOST_MACROS} macros, chacune dans un fichier .txt",
-            )
+            msg("{path}: it needs 1 to {most_macros} macros, each in a .txt file", path=path, most_macros=MOST_MACROS)
         )
 
 
@@ -126,13 +118,13 @@ def read_cast(path: Path) -> Cast:
     """A TOML table for each character, with its attributes. An ability is one more entry, with its text."""
     tables = read_toml(path, MAX_SMALL_FILE_BYTES)
     problems = [
-        tr(f"{path}: [{name}] must be a table of numbers and texts", f"{path} : [{name}] doit lister nombres et textes")
+        msg("{path}: [{name}] must be a table of numbers and texts", path=path, name=name)
         for name, table in tables.items()
         if not (isinstance(table, Mapping) and all(isinstance(each, int | float | str) for each in table.values()))
     ]
     if not 0 < len(tables) <= MOST_CHARACTERS:
         most = MOST_CHARACTERS
-        problems.append(tr(f"{path}: it needs 1 to {most} characters", f"{path} : il y faut 1 à {most} personnages"))
+        problems.append(msg("{path}: it needs 1 to {most} characters", path=path, most=most))
     if problems:
         raise InputError(*problems)
     return {

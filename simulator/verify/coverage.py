@@ -12,7 +12,8 @@ from exporters.coverage.table import FIGHTS
 from exporters.roll20.paths import coverage_path, macro_path
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.parts import PARTS_OF
 from simulator.verify.shipped import Shipped
@@ -61,7 +62,7 @@ def _disagreements(part: str, claims: dict[Language, _Claim]) -> _Faults:
     english = claims["en"].level
     for language, claim in claims.items():
         if claim.level not in _LEVELS or claim.level != english:
-            what = tr(f"the column of `{part}`", f"la colonne de `{part}`")
+            what = msg("the column of `{part}`", part=part)
             yield coverage_path(language), what, english if english in _LEVELS else _LEVELS, claim.level
 
 
@@ -71,7 +72,7 @@ def _faults(shipped: Shipped, game: Game, findings: Findings, rule: str, part: s
         if carriers := [id for id in checked if rule in _declared_by(game, part, id)]:
             yield (
                 part,
-                tr("the table leaves to the GM what is done", "le tableau laisse au MJ ce qui est fait"),
+                msg("the table leaves to the GM what is done"),
                 carriers,
                 "gm",
             )
@@ -84,12 +85,10 @@ def _faults(shipped: Shipped, game: Game, findings: Findings, rule: str, part: s
     unchecked = [label for label, ids in by_label.items() if ids.isdisjoint(checked)]
     # The one other thing that a cell may name is the turn loop.
     if unchecked or not (named or (claim.by and FIGHTS in checked)):
-        what = tr("the table claims what was not checked", "le tableau annonce ce qui n’a pas été contrôlé")
+        what = msg("the table claims what was not checked")
         yield part, what, unchecked or claim.by, None
     elif claim.level == "automated" and any(_asks(shipped, game, rule, part, id) for id in named):
-        what = tr(
-            "the table calls automated what asks a question", "le tableau dit automatique ce qui pose une question"
-        )
+        what = msg("the table calls automated what asks a question")
         yield part, what, "prompted", claim.level
 
 

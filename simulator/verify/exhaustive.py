@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.samples import blank_duel
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record
 from simulator.platforms.errors import BrokenError
 from simulator.verify.branches.unreached import measured
@@ -69,7 +69,7 @@ def check_every_roll(
         if _only_plays(replay, game):
             tried = [entry for entry in entries if entry.subject not in (ROLLS, VIEWS)]
             for subject in sorted({entry.subject for entry in entries} & {ROLLS, VIEWS}):
-                reason = tr("an older Hybor made this export", "cet export vient d’un Hybor plus ancien")
+                reason = msg("an older Hybor made this export")
                 findings.not_reached(part, subject, reason)
 
         def is_tried(case: ExploredMove) -> bool:
@@ -130,7 +130,7 @@ def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMo
     else:
         pairs = zip(ways, [*results, *[{}] * len(ways)], strict=False)
         suspects = [way for way, got in pairs if not way[2].items() <= got.items()]
-        what = tr("its result differs", "son résultat diffère")
+        what = msg("its result differs")
     for case, journal, expected in suspects:
         if found := mismatch_in(replay, game, case.world, case.move, journal, expected):
             if "values" in expected:
@@ -139,10 +139,7 @@ def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMo
             return smallest_difference(game, part, played, found, partial(replayed_mismatch, replay, game))
     if not suspects:
         return None
-    cause = tr(
-        f"each case passes alone, but not when it follows others: {what}",
-        f"chaque cas passe seul, mais pas à la suite des autres\u00a0: {what}",
-    )
+    cause = msg("each case passes alone, but not when it follows others: {what}", what=what)
     return Difference(part, suspects[0][0].subject, cause)
 
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.branches.unreached import Unreached
 
@@ -62,12 +62,12 @@ class Difference:
 
     def lines(self) -> list[str]:
         rules = f" ({', '.join(self.rules)})" if self.rules else ""
-        colon = tr(":", " :")
+        colon = msg(":")
         details = {
-            tr("inputs", "entrées"): self.inputs or None,
-            tr("dice", "dés"): self.dice or None,
-            tr("expected", "attendu"): self.expected,
-            tr("got", "obtenu"): self.got,
+            msg("inputs"): self.inputs or None,
+            msg("dice"): self.dice or None,
+            msg("expected"): self.expected,
+            msg("got"): self.got,
         }
         shown = (
             f"  {name}{colon} {json.dumps(value, ensure_ascii=False)}"
@@ -108,12 +108,7 @@ class Findings:
             self.notes.append(text)
 
     def note_sampled(self, subject: str) -> None:
-        self.note(
-            tr(
-                f"{subject} can go too many ways: some of its rolls were sampled.",
-                f"{subject} a trop d’issues : certains jets sont échantillonnés.",
-            )
-        )
+        self.note(msg("{subject} can go too many ways: some of its rolls were sampled.", subject=subject))
 
     def note_lines(self, lines: Iterable[tuple[Unreached, bool]]) -> None:
         for line, has_run in lines:
@@ -145,7 +140,7 @@ class Findings:
         if cases:
             subjects = self.refusals.setdefault(part, {})
             subjects[subject] = subjects.get(subject, 0) + cases
-            self.not_reached(part, subject, tr("the rules refused it every time", "les règles l’ont toujours refusée"))
+            self.not_reached(part, subject, msg("the rules refused it every time"))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.house_rules import apply_house_rules, changed_rules, rule_values
 from hybor_core.files.loading import game_named_in, is_built_in, load_game
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import fields_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings
@@ -46,17 +46,16 @@ def game_to_compare(shipped: Shipped, given: Game | None, rules: str | Path | No
     record = shipped.record
     if given is None and not record.built_in:
         raise InputError(
-            tr(
-                f"{shipped.place}: this is the export of a game of your own. Add --game PATH.",
-                f"{shipped.place} : c’est l’export d’un jeu à vous. Ajoutez --game CHEMIN.",
-            )
+            msg("{place}: this is the export of a game of your own. Add --game PATH.", place=shipped.place)
         )
     game = game_named_in(str(shipped.place), record.game, given)
     if game.id != record.game:
         raise InputError(
-            tr(
-                f"{shipped.place}: this is an export of “{record.game}”, not of “{game.id}”",
-                f"{shipped.place} : c’est un export de « {record.game} », pas de « {game.id} »",
+            msg(
+                "{place}: this is an export of “{game}”, not of “{other_game}”",
+                place=shipped.place,
+                game=record.game,
+                other_game=game.id,
             )
         )
     if rules is None and given is None:
@@ -83,5 +82,5 @@ def _stale_rules(shipped: Shipped, game: Game) -> Iterator[Difference]:
     for key, value in rule_values(game).items():
         if (exported := shipped.record.rules.get(key)) != value:
             label = texts[f"setting.{key}"]
-            what = tr(f"“{label}” has changed since this export", f"« {label} » a changé depuis cet export")
+            what = msg("“{label}” has changed since this export", label=label)
             yield Difference(shipped.record.target, key, what, value, exported, (specs[key].declared.rule,))

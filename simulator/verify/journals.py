@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import sides_of
 from simulator.platforms.errors import BrokenError
@@ -21,7 +21,7 @@ def journal_flaws(replay: Replay, game: Game, moves: list[ExploredMove]) -> Iter
             trial = _Rerun(replay, *found)
             yield from flaws(trial, trial.journal[entries][0])
             if trial.run().get("journal") != trial.journal:
-                yield tr("it loses part of the journal", "il perd une partie du journal")
+                yield msg("it loses part of the journal")
     for explored in {each.subject: each for each in moves if "action" in each.move}.values():
         yield from _input_flaws(_Rerun(replay, explored, explored.journals[0]), game)
 
@@ -46,22 +46,22 @@ def _roll_flaws(trial: _Rerun, roll: Plain) -> Iterator[str]:
     pool, sides = roll["pool"], sides_of(roll["pool"])
     wanted = {"need": "roll", "pool": pool, "count": len(roll["thrown"]), "sides": sides}
     if not wanted.items() <= trial.run(rolls=[roll | {"pool": "0d0"}]).get("need", {}).items():
-        yield tr("it does not wait for a missing roll", "il n’attend pas un jet manquant")
+        yield msg("it does not wait for a missing roll")
     for thrown in ([], *([side, *roll["thrown"][1:]] for side in (0, 1.5, sides + 1))):
         if trial.run(rolls=[roll | {"thrown": thrown}]) != _THROWN:
-            yield tr(f"it takes {thrown} for {pool}", f"il accepte {thrown} pour {pool}")
+            yield msg("it takes {thrown} for {pool}", thrown=thrown, pool=pool)
 
 
 def _draw_flaws(trial: _Rerun, draw: Plain) -> Iterator[str]:
     for wrong in ({"drawn": -1}, {"drawn": 0.5}, {"drawn": draw["among"]}, {"among": draw["among"] + 1}):
         if trial.run(draws=[draw | wrong]).get("need") != {"need": "draw", "among": draw["among"]}:
-            yield tr("it takes a draw that cannot be", "il accepte un tirage impossible")
+            yield msg("it takes a draw that cannot be")
 
 
 def _answer_flaws(trial: _Rerun, answer: Plain) -> Iterator[str]:
     need = trial.run(answers=[answer | {"answer": "?"}]).get("need", {})
     if (need.get("question"), need.get("reopened")) != (answer["question"], True):
-        yield tr("an illegal answer does not reopen its question", "une réponse interdite ne rouvre pas sa question")
+        yield msg("an illegal answer does not reopen its question")
 
 
 def _input_flaws(trial: _Rerun, game: Game) -> Iterator[str]:
@@ -70,7 +70,7 @@ def _input_flaws(trial: _Rerun, game: Game) -> Iterator[str]:
         ends = each.limits if each.kind.has_bounds else (0, fighters - 1) if each.kind.is_reference else ()
         for value in (0.5, *((ends[0] - 1, ends[1] + 1) if ends else ())):
             if trial.run({each.name: value}) != _THROWN:
-                yield tr(f"{id} takes {value} for {each.name}", f"{id} accepte {value} pour {each.name}")
+                yield msg("{id} takes {value} for {name}", id=id, value=value, name=each.name)
         for value in ends:
             if trial.run({each.name: value}) == _THROWN:
-                yield tr(f"{id} refuses {value} for {each.name}", f"{id} refuse {value} pour {each.name}")
+                yield msg("{id} refuses {value} for {name}", id=id, value=value, name=each.name)

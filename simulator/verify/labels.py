@@ -6,8 +6,7 @@ the catalogues. Ids and file names are not translated.
 
 from dataclasses import replace
 
-from hybor_core.language import tr
-from hybor_core.locale import translated
+from hybor_core.locale import msg, translated
 from simulator.verify.findings import Difference
 
 
@@ -25,7 +24,7 @@ def check_name(part: str, subject: str) -> str:
 
 def label(part: str, what: str) -> str:
     """What a check compared. A detail may follow it, after a colon."""
-    return _worded(f"verify: {part} comparison", what, ": ", tr(": ", " : "))
+    return _worded(f"verify: {part} comparison", what, ": ", msg(": "))
 
 
 def as_shown(difference: Difference) -> Difference:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.duels.moves import Move
 from simulator.platforms.errors import BrokenError
 from simulator.verify.cases import lockstep_cases
@@ -68,7 +68,7 @@ def _mismatches(game: Game, move: Move, seen: Observed) -> Iterator[Mismatch]:
     told = [(line, step) for step in move.steps if (line := narrator.line(step))]
     for (expected, step), got in zip([*told, ("", None)], [*seen.lines, ""], strict=False):
         if expected != got:
-            yield Mismatch(tr("what happens differs", "le déroulement diffère"), expected, got, step)
+            yield Mismatch(msg("what happens differs"), expected, got, step)
     yield from state_mismatches(game, move.world["fighters"], seen.fighters)
 
     def named(indexes: list[int | None]) -> list[str]:
@@ -76,12 +76,12 @@ def _mismatches(game: Game, move: Move, seen: Observed) -> Iterator[Mismatch]:
 
     display = move.display
     compared = {
-        tr("dice left unrolled", "dés non lancés"): (0, seen.dice_left),
-        tr("who acts next", "qui agit ensuite"): (named([move.next_actor]), named([seen.next_actor])),
-        tr("the scene", "la scène"): (move.world["scene"], seen.scene),
-        tr("the turn order", "l’ordre du tour"): (named(display["order"]), named([*seen.order])),
-        tr("the tracker’s numbers", "les nombres du suivi"): (display["shown"], seen.shown),
-        tr("the statuses", "les états"): (display["statuses"], [*map(sorted, seen.statuses)]),
-        tr("the token bars", "les barres des pions"): (display["health"], seen.health),
+        msg("dice left unrolled"): (0, seen.dice_left),
+        msg("who acts next"): (named([move.next_actor]), named([seen.next_actor])),
+        msg("the scene"): (move.world["scene"], seen.scene),
+        msg("the turn order"): (named(display["order"]), named([*seen.order])),
+        msg("the tracker’s numbers"): (display["shown"], seen.shown),
+        msg("the statuses"): (display["statuses"], [*map(sorted, seen.statuses)]),
+        msg("the token bars"): (display["health"], seen.health),
     }
     yield from (Mismatch(what, wanted, got) for what, (wanted, got) in compared.items() if got != wanted)

@@ -7,7 +7,7 @@ from typing import Literal
 from exporters.provenance import Target
 from hybor_core.engine.game import Game
 from hybor_core.files.loading import blame
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.guards import guard
 from simulator.verify.findings import Difference, Findings, arose_in, reported
 from simulator.verify.shipped import Shipped
@@ -54,5 +54,5 @@ def _run(
         if arose_in(game.folder, error):
             raise blame(error, game.folder) from None
         # Shipped code can hand the checks data of any shape at all.
-        what = tr("it gave something that makes no sense", "il a donné quelque chose d’incohérent")
+        what = msg("it gave something that makes no sense")
         findings.differences.append(Difference(part, shipped.place.name, f"{what} ({error!r})"))

@@ -14,7 +14,7 @@ from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move, live_inputs, options_offered, refusal_of
 from simulator.platforms.errors import BrokenError
@@ -174,26 +174,26 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
 
     def words(step: Any) -> Any:
         try:
-            return tr("Nothing more happens.", "Rien de plus n’arrive.") if step == _END else narrator.line(step)
+            return msg("Nothing more happens.") if step == _END else narrator.line(step)
         except (LookupError, TypeError, ValueError):
             return None
 
     if expected.get("refusal") != got.get("refusal"):
         reasons = (each.get("refusal") for each in (expected, got))
-        due, said = [game.texts().get(str(key)) or key or tr("allowed", "permis") for key in reasons]
-        yield Mismatch(tr("why it is refused", "le motif du refus"), due, said)
+        due, said = [game.texts().get(str(key)) or key or msg("allowed") for key in reasons]
+        yield Mismatch(msg("why it is refused"), due, said)
     ends = [_END], [got.get("need") or _END]
     for wanted, step in zip([*expected["steps"], *ends[0]], [*got.get("steps", []), *ends[1]], strict=False):
         if wanted != step:
             lines = words(wanted), words(step)
             shown = (lines[0] or wanted, lines[1] or step) if lines[0] != lines[1] else (wanted, step)
-            yield Mismatch(tr("what happens differs", "le déroulement diffère"), *shown, wanted)
+            yield Mismatch(msg("what happens differs"), *shown, wanted)
     for name, wanted in expected.get("values", {}).items():
         if wanted != (value := got.get("values", {}).get(name)):
-            yield Mismatch.of(MismatchError(tr(f"`{name}` differs", f"`{name}` diffère"), wanted, value))
+            yield Mismatch.of(MismatchError(msg("`{name}` differs", name=name), wanted, value))
     if "world" in expected:
         after = got.get("world") or {"fighters": [{}] * len(world["fighters"])}
         yield from state_mismatches(game, expected["world"]["fighters"], after["fighters"])
         for key, wanted in expected["world"].items():
             if wanted != after.get(key):
-                yield Mismatch(tr(f"`{key}` afterwards", f"`{key}` après coup"), wanted, after.get(key))
+                yield Mismatch(msg("`{key}` afterwards", key=key), wanted, after.get(key))

@@ -10,7 +10,7 @@ from exporters.coverage.declared_rolls import warn_of_misthrows
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.samples import UNPLAYABLE, sample_inputs
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import WRITTEN_BY_USERS, Plain, Record, Role, blank_record, fields_of, numbers_in
 from simulator.duels.bounds import BoundedField, Breach, bounded_fields, watching_bounds
 from simulator.duels.moves import live_inputs, play_loop_move, refusal_of
@@ -172,10 +172,11 @@ def _note_sampled_breach(game: Game, push: _Push, findings: Findings) -> None:
     for breach in watching_bounds(lambda: ImprovisingTable(game, push.case.world, push.steps, Random(0)), play)[2]:
         place, name, value = breach.place, breach.field.name, breach.value
         findings.note(
-            tr(
-                f"{place}: `{name}` can reach {value}, out of its bounds, from a state that a sheet allows "
-                "but no play led to.",
-                f"{place}: `{name}` peut atteindre {value}, hors de ses bornes, depuis un état qu’une fiche "
-                "permet mais qu’aucune partie n’a atteint.",
+            msg(
+                "{place}: `{name}` can reach {value}, out of its bounds, from a "
+                "state that a sheet allows but no play led to.",
+                place=place,
+                name=name,
+                value=value,
             )
         )

@@ -10,7 +10,7 @@ from typing import Any
 from exporters.archive import ZIP_ERRORS
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, digest, parse_record
 from hybor_core.errors import InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 
 MOST_FILES = 20_000
@@ -31,11 +31,11 @@ class Shipped:
 
     def text(self, path: str) -> str:
         if path not in self.files:
-            raise BrokenError(tr(f"{path} is missing", f"{path} est absent"))
+            raise BrokenError(msg("{path} is missing", path=path))
         try:
             return self.files[path].decode("utf-8-sig")
         except UnicodeDecodeError:
-            raise BrokenError(tr(f"{path} is not UTF-8", f"{path} n’est pas en UTF-8")) from None
+            raise BrokenError(msg("{path} is not UTF-8", path=path)) from None
 
     def is_as_exported(self, path: str) -> bool:
         return path in self.files and digest(self.files[path]) == self.record.files.get(path)
@@ -63,7 +63,7 @@ def find_exports(path: Path) -> list[Path]:
     zips = sorted(each for parent in parents for each in parent.glob("*.zip") if each in ours or each in alike)
     found = [each for each in folders if each in recorded or each in alike] + zips
     if not found:
-        raise InputError(tr(f"{path}: there is no export here", f"{path} : il n’y a pas d’export ici"))
+        raise InputError(msg("{path}: there is no export here", path=path))
     return found
 
 
@@ -76,15 +76,10 @@ def read_shipped(place: Path) -> Shipped:
     try:
         files = dict(_folder_files(place) if place.is_dir() else _zip_files(place))
     except (OSError, *ZIP_ERRORS) as error:
-        raise BrokenError(tr(f"it cannot be read: {error}", f"lecture impossible : {error}")) from None
+        raise BrokenError(msg("it cannot be read: {error}", error=error)) from None
     record = parse_record(files.get(RECORD_FILE, b""))
     if record is None:
-        raise BrokenError(
-            tr(
-                f"{RECORD_FILE} is missing, damaged, or from a newer Hybor",
-                f"{RECORD_FILE} est absent, abîmé, ou vient d’un Hybor plus récent",
-            )
-        )
+        raise BrokenError(msg("{record_file} is missing, damaged, or from a newer Hybor", record_file=RECORD_FILE))
     return Shipped(place, record, files)
 
 
@@ -106,9 +101,11 @@ def _top_of(archive: zipfile.ZipFile) -> str | None:
 def _check_size(place: Path, sizes: list[int]) -> None:
     if len(sizes) > MOST_FILES or sum(sizes) > MOST_MEGABYTES * 1_000_000:
         raise InputError(
-            tr(
-                f"{place}: too large to check, at over {MOST_FILES} files or {MOST_MEGABYTES} MB unpacked",
-                f"{place} : trop gros, avec plus de {MOST_FILES} fichiers ou {MOST_MEGABYTES} Mo décompressés",
+            msg(
+                "{place}: too large to check, at over {most_files} files or {most_megabytes} MB unpacked",
+                place=place,
+                most_files=MOST_FILES,
+                most_megabytes=MOST_MEGABYTES,
             )
         )
 
@@ -116,15 +113,12 @@ def _check_size(place: Path, sizes: list[int]) -> None:
 def _check_entries(place: Path, archive: zipfile.ZipFile) -> None:
     if any(entry.compress_type not in _BOUNDED_METHODS for entry in archive.infolist()):
         raise InputError(
-            tr(
-                f"{place}: this zip uses an unusual compression. Unpack it, and verify the folder.",
-                f"{place} : ce zip a une compression inhabituelle. Décompressez-le, et vérifiez le dossier.",
-            )
+            msg("{place}: this zip uses an unusual compression. Unpack it, and verify the folder.", place=place)
         )
     _check_size(place, [entry.file_size for entry in archive.infolist()])
     for name in archive.namelist():
         if PureWindowsPath(name).anchor or ".." in (*PureWindowsPath(name).parts, *PurePosixPath(name).parts):
-            raise InputError(tr(f"{place}: the path {name} leaves the zip", f"{place} : le chemin {name} sort du zip"))
+            raise InputError(msg("{place}: the path {name} leaves the zip", place=place, name=name))
 
 
 def _zip_files(place: Path) -> Iterator[tuple[str, bytes]]:

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings
 from simulator.verify.shipped import Shipped
@@ -16,15 +16,10 @@ def check_looks(shipped: Shipped, path: str, findings: Findings) -> None:
     """Raises `BrokenError` for a `.css` or `.svg` file that a browser could not read to its end."""
     text = shipped.text(path)
     if not (_is_whole_css(text) if path.endswith(".css") else _is_svg(text)):
-        raise BrokenError(tr(f"{path} is cut short or unbalanced", f"{path} est tronqué ou mal fermé"))
+        raise BrokenError(msg("{path} is cut short or unbalanced", path=path))
     if not shipped.is_as_exported(path):
         file = shipped.place / path
-        findings.note(
-            tr(
-                f"{file} was edited after the export. Its look is not checked.",
-                f"{file} a été modifié après l’export. Son aspect n’est pas contrôlé.",
-            )
-        )
+        findings.note(msg("{file} was edited after the export. Its look is not checked.", file=file))
 
 
 def _is_whole_css(text: str) -> bool:

@@ -12,7 +12,7 @@ from exporters.roll20.sheet.offers import automated_by_sheet
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.problems import Problems, join
 from simulator.duels.play import Duel, duel_by_moves
 from simulator.duels.rolls import LoneRoll
@@ -67,30 +67,30 @@ def _require_playable(scenario: Scenario, on: On) -> None:
     elif on == "macros":
         actions, rolls = [], list(dict.fromkeys(each.roll for each in macros_of(game, "en") if each.roll))
     elif len(scenario.sides) > _MOST_SIDES:
-        cause = tr(f"a VTT tells {_MOST_SIDES} sides apart at most", f"un VTT distingue {_MOST_SIDES} camps au plus")
+        cause = msg("a VTT tells {most_sides} sides apart at most", most_sides=_MOST_SIDES)
         raise InputError(f"{scenario.source}: {cause}")
     if on in ("sheet", "macros") and not (script and (script.moves or script.rolls)):
-        cause = tr(
-            f"--on {on} plays no whole fight: list `rolls`, or for the sheet `moves`",
-            f"--on {on} ne joue pas de combat entier : donnez `rolls`, ou pour la fiche `moves`",
-        )
+        cause = msg("--on {on} plays no whole fight: list `rolls`, or for the sheet `moves`", on=on)
         problems.add("script", cause)
     elif script and script.moves == [] and not script.rolls:
-        problems.add("script.moves", tr("there is no move to compare", "il n’y a aucune action à comparer"))
+        problems.add("script.moves", msg("there is no move to compare"))
     listed = (
         [("moves", "action", script.moves or [], actions), ("rolls", "roll", script.rolls, rolls)] if script else []
     )
     for key, tag, entries, offered in listed:
         for at, entry in enumerate(entries):
-            place, others = join(f"script.{key}", at), ", ".join(offered) or tr("none", "aucun")
+            place, others = join(f"script.{key}", at), ", ".join(offered) or msg("none")
             if entry[tag] not in offered:
-                cause = tr(
-                    f"--on {on} cannot play `{entry[tag]}` here; under `{key}` it plays: {others}",
-                    f"--on {on} ne peut pas jouer `{entry[tag]}` ici ; sous `{key}`, il joue : {others}",
+                cause = msg(
+                    "--on {on} cannot play `{entry}` here; under `{key}` it plays: {others}",
+                    on=on,
+                    entry=entry[tag],
+                    key=key,
+                    others=others,
                 )
                 problems.add(place, cause)
             elif on == "sheet" and tag == "roll" and "mode" in entry:
-                problems.add(place, tr("a sheet works `mode` out itself", "une fiche détermine `mode` elle-même"))
+                problems.add(place, msg("a sheet works `mode` out itself"))
     problems.raise_any()
 
 
@@ -101,9 +101,7 @@ def _export_for(scenario: Scenario, target: Target, path: Path) -> Shipped:
         if (shipped.record.target, shipped.record.game) == (target, scenario.game.id):
             return shipped
     id = scenario.game.id
-    raise InputError(
-        tr(f"{path}: there is no {target} export of {id} here", f"{path} : pas d’export {target} de {id} ici")
-    )
+    raise InputError(msg("{path}: there is no {target} export of {id} here", path=path, target=target, id=id))
 
 
 def _play(on: On, shipped: Shipped, source: GameSource, case: Case, rolls: tuple[LoneRoll, ...]) -> Difference | None:

@@ -11,7 +11,7 @@ from typing import Any
 from exporters.provenance import TARGETS
 from hybor_core.engine.game import Game
 from hybor_core.files.loading import load_game
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.branches.unreached import Unreached
 from simulator.verify.coverage import check_coverage
@@ -123,12 +123,13 @@ def _repeats_one_of(earlier: list[Shipped], shipped: Shipped, findings: Findings
     """A zip that holds its folder's very bytes is not run again. A note says so, or says that the two differ."""
     place = shipped.place
     if same := next((each.place for each in earlier if each.files == shipped.files), None):
-        findings.note(tr(f"{place} holds the same bytes as {same}.", f"{place} a les mêmes octets que {same}."))
+        findings.note(msg("{place} holds the same bytes as {same}.", place=place, same=same))
     elif folder := next((each.place for each in earlier if f"{each.place}.zip" == str(place)), None):
         findings.note(
-            tr(
-                f"{place} does not hold the same files as {folder}. Each was checked by itself.",
-                f"{place} n’a pas les mêmes fichiers que {folder}. Chacun a été contrôlé à part.",
+            msg(
+                "{place} does not hold the same files as {folder}. Each was checked by itself.",
+                place=place,
+                folder=folder,
             )
         )
     return same is not None
@@ -139,17 +140,15 @@ def _caveats(path: Path, places: list[Path], quick: bool) -> Iterator[str]:
     absent = [target for target in TARGETS if all(place.parent != path / target for place in places)]
     if len(absent) < len(TARGETS):
         for folder in (path / target for target in absent):
-            yield tr(f"{folder} has no export, so it was not checked.", f"{folder} n’a pas d’export : non contrôlé.")
+            yield msg("{folder} has no export, so it was not checked.", folder=folder)
     if quick:
-        yield tr("A quick run tries a small sample only.", "Un contrôle rapide n’essaie qu’un petit échantillon.")
+        yield msg("A quick run tries a small sample only.")
 
 
 def _lacks_files(shipped: Shipped, findings: Findings) -> bool:
     record = shipped.record
     missing = [path for path in record.files if path not in shipped.files and not record.in_a_pack(path)]
-    findings.differences += [
-        Difference(record.target, path, tr(f"{path} is missing", f"{path} est absent")) for path in missing
-    ]
+    findings.differences += [Difference(record.target, path, msg("{path} is missing", path=path)) for path in missing]
     return bool(missing)
 
 

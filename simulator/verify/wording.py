@@ -14,7 +14,8 @@ from exporters.roll20.sheet.files import TRANSLATION_FILES
 from exporters.wording import interface_texts, target_texts
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import PLACEHOLDER, Texts
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.shipped import Shipped
 
@@ -84,9 +85,11 @@ def note_rewordings(game: Game, shipped: Shipped, findings: Findings, catalogues
         if keys := [key for key in shown if texts[key] != today[key]]:
             place, named = shipped.place, ", ".join(keys[:_MOST_SHOWN]) + ("…" if keys[_MOST_SHOWN:] else "")
             findings.note(
-                tr(
-                    f"{place} words these texts ({language}) in another way than the game or Hybor does now: {named}",
-                    f"{place} formule ces textes ({language}) autrement que le jeu ou Hybor aujourd’hui : {named}",
+                msg(
+                    "{place} words these texts ({language}) in another way than the game or Hybor does now: {named}",
+                    place=place,
+                    language=language,
+                    named=named,
                 )
             )
 
@@ -102,11 +105,11 @@ def _faults(
     for key in keys:
         name, was, now = catalogue.prefix + key, exported.get(key), catalogue.texts.get(key)
         if now is None or (now != was and not _is_text(now)):
-            yield Difference(part, catalogue.path, tr(f"`{name}` is missing", f"`{name}` est absent"))
+            yield Difference(part, catalogue.path, msg("`{name}` is missing", name=name))
         elif was is None or now == was or (is_untouched and not shipped.record.texts):
             continue
         elif is_untouched:
-            what = tr(f"`{name}` is not the text that was exported", f"`{name}` n’est pas le texte exporté")
+            what = msg("`{name}` is not the text that was exported", name=name)
             yield Difference(part, catalogue.path, what, was, now)
         elif flaw := _flaw_in_rewording(key, now, exported):
             yield Difference(part, catalogue.path, f"`{name}` {flaw}", was, now)
@@ -116,9 +119,9 @@ def _flaw_in_rewording(key: str, now: str, exported: Mapping[str, str]) -> str |
     """Why new words cannot mean what the old ones did."""
     was, group = exported[key], key.rpartition(".")[0]
     if set(PLACEHOLDER.findall(now)) != set(PLACEHOLDER.findall(was)):
-        return tr("has lost or gained a {placeholder}", "a perdu ou gagné un {champ}")
+        return msg("has lost or gained a {{placeholder}}")
     if PLACEHOLDER.sub("{}", now) == PLACEHOLDER.sub("{}", was):
-        return tr("has its {placeholders} swapped", "a ses {champs} intervertis")
+        return msg("has its {{placeholders}} swapped")
     for other, text in exported.items():
         if (
             group
@@ -126,5 +129,5 @@ def _flaw_in_rewording(key: str, now: str, exported: Mapping[str, str]) -> str |
             and other.rpartition(".")[0] == group
             and text.casefold() == now.casefold() != was.casefold()
         ):
-            return tr(f"has the words of `{other}`", f"reprend les mots de `{other}`")
+            return msg("has the words of `{other}`", other=other)
     return None

@@ -20,8 +20,8 @@ from typing import IO, Any, ParamSpec, Self, TypeVar
 import psutil
 
 from hybor_core.errors import InputError
-from hybor_core.language import speaking, tr
-from hybor_core.locale import message_language
+from hybor_core.language import speaking
+from hybor_core.locale import message_language, msg
 from simulator.platforms.errors import BrokenError
 from simulator.v8 import V8, expect_brief_scripts
 
@@ -89,12 +89,10 @@ class Worker:
             megabytes, seconds = _usage(child)
             if megabytes > MEGABYTES:
                 self._end_child()
-                raise BrokenError(
-                    tr(f"it used over {MEGABYTES} MB of memory", f"il a pris plus de {MEGABYTES} Mo de mémoire")
-                )
+                raise BrokenError(msg("it used over {megabytes} MB of memory", megabytes=MEGABYTES))
             if seconds - seconds_before > SECONDS_IN_ALL:
                 self._end_child()
-                raise BrokenError(tr(f"it ran for over {SECONDS_IN_ALL} s", f"il a tourné plus de {SECONDS_IN_ALL} s"))
+                raise BrokenError(msg("it ran for over {seconds_in_all} s", seconds_in_all=SECONDS_IN_ALL))
         if reply.result() is None:
             raise self._why_it_ended(child.wait())
         result, error, caught = reply.result()
@@ -109,18 +107,11 @@ class Worker:
         if code == _ENDLESS:
             seconds = SECONDS_FOR_ONE_CALL
             return BrokenError(
-                tr(
-                    f"its script ran for {seconds} s without a pause, which looks like an endless loop",
-                    f"son script a tourné {seconds} s sans s’arrêter, sans doute dans une boucle sans fin",
-                )
+                msg("its script ran for {seconds} s without a pause, which looks like an endless loop", seconds=seconds)
             )
         if code == _BLOCKED:
-            return BrokenError(
-                tr("its script waits for something that never comes", "son script attend ce qui ne vient jamais")
-            )
-        return BrokenError(
-            tr(f"the process that ran it ended with code {code}", f"son processus a fini avec le code {code}")
-        )
+            return BrokenError(msg("its script waits for something that never comes"))
+        return BrokenError(msg("the process that ran it ended with code {code}", code=code))
 
     def _end_child(self) -> None:
         child, self._child = self._child, None

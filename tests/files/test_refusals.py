@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from hybor_core.files import limits
+from hybor_core.parsing import limits
 from tests.support import run
 
 TRAITS = "mental = 1\nphysique = 1\nsocial = 1\n"

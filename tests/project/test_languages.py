@@ -6,14 +6,16 @@ import tomllib
 
 import pytest
 
+from hybor import speaking
+from hybor_core import tr
 from hybor_core.engine.texts import flatten
 from tests.support import ROOT
 
 PACKAGES = ["hybor_core", "exporters", "simulator", "hybor", "hybor_cli"]
 # Those that take a message, by their name or their method's.
 SINKS = {"InputError", "GameError", "SubsetError", "hinted", "refuse", "refuse_code", "fatal", "add", "warn", "echo"}
-# Those that take both wordings.
-BILINGUAL = {"tr", "msg", "msg_in", "too_many", "_refuse", "NotArithmeticError", "not_modelled", "past_limit"}
+# Those whose text goes to the catalogues.
+TRANSLATING = {"msg", "msg_in", "LazyMessage", "NotArithmeticError"}
 SENTENCE = re.compile(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2,}")
 
 
@@ -22,9 +24,8 @@ def name_called(node):
 
 
 def lone_sentences(node, assigned):
-    """The sentences that an expression holds outside `tr`, through the local names that it reads."""
-    # The macro parser's `refuse` takes two wordings; the compiler's takes a node, a cause and a hint.
-    if name_called(node) in BILINGUAL or (name_called(node) == "refuse" and len(node.args) == 2):
+    """The sentences that an expression holds outside `msg`, through the local names that it reads."""
+    if name_called(node) in TRANSLATING:
         return
     if isinstance(node, ast.Constant) and SENTENCE.search(re.sub(r"hybor \w+", "", str(node.value))):
         yield node
@@ -50,10 +51,10 @@ def english_only(source, every_error=False):
     ("body", "found"),
     [
         ('raise InputError(f"{path}: no such file")', True),
-        ('hint = "remove it"; scope.refuse(node, tr("a cause", "une cause"), hint)', True),
-        ('problems.add(key, tr("a cause", "une cause") + " (see above)")', True),
+        ('hint = "remove it"; scope.refuse(node, msg("a cause"), hint)', True),
+        ('problems.add(key, msg("a cause") + " (see above)")', True),
         ('raise ValueError("too many dice")', True),
-        ('cause = tr("no such file", "fichier absent"); raise InputError(f"{path}: {cause}")', False),
+        ('cause = msg("no such file"); raise InputError(f"{path}: {cause}")', False),
     ],
 )
 def test_a_lone_sentence_is_found(body, found):
@@ -69,16 +70,25 @@ def test_no_message_is_in_english_alone(package):
     assert [f"{path.relative_to(ROOT)}:{line}" for path, lines in found.items() for line in lines] == []
 
 
+def test_tr_is_left_to_users_games():
+    files = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in files}
+    assert [path for path, tree in trees.items() if "tr" in map(name_called, ast.walk(tree))] == []
+    with speaking("fr"):
+        assert tr("Wounded", "Blessé") == "Blessé"
+    assert tr("Wounded", "Blessé") == "Wounded"
+
+
 def test_no_wording_is_picked_on_import():
     """It would keep the language of that moment."""
 
     def on_import(node):
-        if name_called(node) == "tr":
+        if name_called(node) in ("msg", "msg_in"):
             yield node.lineno
         for child in () if isinstance(node, ast.FunctionDef | ast.Lambda) else ast.iter_child_nodes(node):
             yield from on_import(child)
 
-    assert list(on_import(ast.parse("HINTS = {1: tr('a', 'b')}"))) == [1]
+    assert list(on_import(ast.parse("HINTS = {1: msg('a')}"))) == [1]
     files = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
     assert [(path, line) for path in files for line in on_import(ast.parse(path.read_text(encoding="utf-8")))] == []
 

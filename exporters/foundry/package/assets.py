@@ -11,7 +11,7 @@ from exporters.provenance import RECORD_FILE
 from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.parsing.problems import system_cause
 from hybor_core.writing import digest, real_path
 
@@ -27,15 +27,16 @@ _ARTICLES = ("The", "Le", "La", "Les", "L")
 def custom_files(game: Game, extra: Path | None) -> dict[str, bytes]:
     """The game's `assets/` folder, then a GM's own over it, by their path in the system."""
     if extra and not extra.is_dir():
-        raise InputError(tr(f"{extra}: no such folder", f"{extra} : ce dossier n’existe pas"))
+        raise InputError(msg("{extra}: no such folder", extra=extra))
     folders = [folder for folder in (game.folder / "assets", extra) if folder and folder.is_dir()]
     found = {name: file for folder in folders for name, file in _files_in(folder)}
     try:
         if sum(file.stat().st_size for file in found.values()) > _MOST_MEGABYTES << 20:
             raise InputError(
-                tr(
-                    f"{folders[-1]}: your own files may weigh {_MOST_MEGABYTES} MB in all",
-                    f"{folders[-1]} : vos propres fichiers peuvent peser {_MOST_MEGABYTES} Mo en tout",
+                msg(
+                    "{folders}: your own files may weigh {most_megabytes} MB in all",
+                    folders=folders[-1],
+                    most_megabytes=_MOST_MEGABYTES,
                 )
             )
         return {name: file.read_bytes() for name, file in sorted(found.items())}
@@ -46,19 +47,15 @@ def custom_files(game: Game, extra: Path | None) -> dict[str, bytes]:
 def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
     # The next export would take these files for its own, and remove them.
     if any((parent / RECORD_FILE).is_file() for parent in real_path(folder).parents):
-        raise InputError(
-            tr(
-                f"{folder}: it is inside an export. Keep your own files in a folder apart.",
-                f"{folder} : il est à l’intérieur d’un export. Gardez vos fichiers dans un dossier à part.",
-            )
-        )
+        raise InputError(msg("{folder}: it is inside an export. Keep your own files in a folder apart.", folder=folder))
     for file in sorted(folder.rglob("*")):
         inside = file.relative_to(folder)
         if file.name == RECORD_FILE:
             raise InputError(
-                tr(
-                    f"{folder}: it holds an export ({inside.parent}). Keep your own files in a folder apart.",
-                    f"{folder} : il contient un export ({inside.parent}). Gardez vos fichiers dans un dossier à part.",
+                msg(
+                    "{folder}: it holds an export ({parent}). Keep your own files in a folder apart.",
+                    folder=folder,
+                    parent=inside.parent,
                 )
             )
         if file.is_dir() or any(part.startswith(".") or part.lower() in _LITTER for part in inside.parts):
@@ -66,7 +63,7 @@ def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
         if file.suffix.lower() in (*_PICTURES, *_TEXTS, *_MEDIA):
             yield f"{CUSTOM}/{inside.as_posix()}", file
         else:
-            cause = tr("left out, as Foundry has no use for it", "laissé de côté, car Foundry n’en a pas l’usage")
+            cause = msg("left out, as Foundry has no use for it")
             warnings.warn(f"{file}: {cause}", HyborWarning, stacklevel=2)
 
 

@@ -12,7 +12,8 @@ from hybor_core.engine.rulebook import settings_of
 from hybor_core.engine.texts import Texts
 from hybor_core.files.content import ready_characters
 from hybor_core.files.house_rules import changed_rules, rule_values
-from hybor_core.language import Language, speaking, tr
+from hybor_core.language import Language, speaking
+from hybor_core.locale import msg
 from hybor_core.model import Kind, fields_of
 
 _MOST_NAMED = 8
@@ -35,7 +36,7 @@ def rule_changes(game: Game, before: Mapping[str, Any], language: Language) -> l
     with speaking(language):
         for key in changed_settings(game, before):
             label, changes = settings[key].label, "; ".join(_in_words(texts, specs[key].kind, before[key], now[key]))
-            lines.append(tr(f"{label}: ", f"{label}\u00a0: ") + f"{changes} ({specs[key].declared.rule}, {key})")
+            lines.append(msg("{label}: ", label=label) + f"{changes} ({specs[key].declared.rule}, {key})")
     return lines
 
 
@@ -47,7 +48,7 @@ def _in_words(texts: Texts, kind: Kind, was: Any, now: Any) -> Iterator[str]:
         for row, rows in enumerate(zip(was, now, strict=True), start=1):
             for column, (old, new) in enumerate(zip(*rows, strict=True), start=1):
                 if old != new:
-                    cell = tr(f"row {row}, column {column}", f"ligne {row}, colonne {column}")
+                    cell = msg("row {row}, column {column}", row=row, column=column)
                     yield f"{cell}, {texts.value(kind.item.item, old)} → {texts.value(kind.item.item, new)}"
     else:
         yield f"{texts.value(kind, was)} → {texts.value(kind, now)}"
@@ -61,8 +62,8 @@ def content_changes(game: Game, before: Provenance, now: Provenance) -> dict[str
     """A line about the GM's own characters and files that came, changed or went, and whether it tells of a loss."""
     rosters, files = (_roster_in(game, before), _roster_in(game, now)), (_custom_in(before), _custom_in(now))
     return {
-        **_compared(tr("Your characters (--roster)", "Vos personnages (--roster)"), *rosters),
-        **_compared(tr("Your own files (--assets)", "Vos propres fichiers (--assets)"), *files),
+        **_compared(msg("Your characters (--roster)"), *rosters),
+        **_compared(msg("Your own files (--assets)"), *files),
     }
 
 
@@ -86,9 +87,9 @@ def _compared(title: str, before: Mapping[str, Any], now: Mapping[str, Any]) -> 
     changed = listed(name for name in now if before.get(name, now[name]) != now[name])
     gone = listed(name for name in before if name not in now)
     lines = (
-        (added, tr(f"{title}, added: {added}", f"{title}, ajouts : {added}"), False),
-        (changed, tr(f"{title}, changed: {changed}", f"{title}, modifications : {changed}"), False),
-        (gone, tr(f"{title}, no longer included: {gone}", f"{title}, retraits : {gone}"), True),
+        (added, msg("{title}, added: {added}", title=title, added=added), False),
+        (changed, msg("{title}, changed: {changed}", title=title, changed=changed), False),
+        (gone, msg("{title}, no longer included: {gone}", title=title, gone=gone), True),
     )
     return {line: is_loss for names, line, is_loss in lines if names}
 
@@ -96,4 +97,4 @@ def _compared(title: str, before: Mapping[str, Any], now: Mapping[str, Any]) -> 
 def listed(names: Iterable[str]) -> str:
     every = list(names)
     more = len(every) - _MOST_NAMED
-    return ", ".join(every[:_MOST_NAMED]) + (tr(f" and {more} more", f" et {more} de plus") if more > 0 else "")
+    return ", ".join(every[:_MOST_NAMED]) + (msg(" and {more} more", more=more) if more > 0 else "")

@@ -9,7 +9,7 @@ from exporters.foundry.package.leveldb_reader import DamagedError
 from exporters.foundry.package.packs import Pack, mismatches, read_pack
 from exporters.foundry.package.system import System
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 
 def systems_folder(given: Path) -> Path:
@@ -18,9 +18,9 @@ def systems_folder(given: Path) -> Path:
         if folder.is_dir() and folder.resolve().name.lower() == "systems":
             return folder
     raise InputError(
-        tr(
-            f"{given}: there is no Data/systems here. Give the User Data Path that Foundry’s setup screen shows.",
-            f"{given} : il n’y a pas de Data/systems ici. Donnez le « User Data Path » de la configuration de Foundry.",
+        msg(
+            "{given}: there is no Data/systems here. Give the User Data Path that Foundry’s setup screen shows.",
+            given=given,
         )
     )
 
@@ -29,9 +29,9 @@ def packs_to_leave(system: System, folder: Path) -> list[str]:
     """Replacing a database that is open would damage it, so those in use stay as they are."""
     in_use = [pack for pack in system.packs if _is_in_use(folder / pack.path / "LOCK")]
     if stale := listed(pack.name for pack in in_use if not _holds(folder, pack)):
-        message = tr(
-            f"these packs are open in Foundry, so were not updated: {stale}. Leave the world, and export again",
-            f"ces compendiums, ouverts dans Foundry, restent inchangés : {stale}. Quittez le monde, puis réexportez",
+        message = msg(
+            "these packs are open in Foundry, so were not updated: {stale}. Leave the world, and export again",
+            stale=stale,
         )
         warnings.warn(message, HyborWarning, stacklevel=2)
     return [pack.path for pack in in_use]

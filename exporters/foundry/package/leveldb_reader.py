@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator, Mapping
 
 from exporters.foundry.package.leveldb import BLOCK, FIRST, HEADER, LAST, PUT, WHOLE, checksum
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 _FOOTER, _MAGIC = 48, bytes.fromhex("57fb808b247547db")
 _LOG_NUMBER, _DELETED_TABLE, _NEW_TABLE = 2, 6, 7
@@ -42,7 +42,7 @@ class _Cursor:
     def take(self, size: int) -> bytes:
         self._at += size
         if self._at > len(self._data):
-            raise DamagedError(tr("it is cut short", "il est tronqué"))
+            raise DamagedError(msg("it is cut short"))
         return self._data[self._at - size : self._at]
 
     def fixed(self, size: int) -> int:
@@ -62,7 +62,7 @@ class _Cursor:
 
 
 def _not_leveldb() -> DamagedError:
-    return DamagedError(tr("it is not in LevelDB’s format", "il n’est pas au format LevelDB"))
+    return DamagedError(msg("it is not in LevelDB’s format"))
 
 
 def read_database(files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -81,7 +81,7 @@ def read_database(files: Mapping[str, bytes]) -> dict[str, bytes]:
         for name in [f"{first_log:06}.log", *later]:
             writes += _log_writes(files[name])
     except KeyError:
-        raise DamagedError(tr(f"{name} is missing", f"{name} est absent")) from None
+        raise DamagedError(msg("{name} is missing", name=name)) from None
     except DamagedError as error:
         raise DamagedError(f"{name}: {error}") from None
     latest = {key: value for _, key, value in sorted(writes, key=lambda write: write[0])}
@@ -90,7 +90,7 @@ def read_database(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _check(data: bytes, stored: int) -> None:
     if checksum(data) != stored:
-        raise DamagedError(tr("a checksum is wrong", "une somme de contrôle est fausse"))
+        raise DamagedError(msg("a checksum is wrong"))
 
 
 def _records(log: bytes) -> Iterator[bytes]:
@@ -108,7 +108,7 @@ def _records(log: bytes) -> Iterator[bytes]:
                 yield pending
                 pending = None
     if pending is not None:
-        raise DamagedError(tr("it is cut short", "il est tronqué"))
+        raise DamagedError(msg("it is cut short"))
 
 
 def _read_manifest(manifest: bytes) -> tuple[int, list[int]]:

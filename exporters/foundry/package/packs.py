@@ -9,7 +9,8 @@ from typing import Any
 
 from exporters.foundry.package.leveldb import database_files
 from exporters.foundry.package.leveldb_reader import DamagedError, read_database
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 
 # Foundry refuses a document from a core newer than its own, so each one claims the oldest that we support.
@@ -77,7 +78,7 @@ def read_pack(files: Mapping[str, bytes], path: str) -> dict[str, Plain]:
         except (ValueError, RecursionError):
             entries[key] = None
         if not isinstance(entries[key], dict):
-            raise DamagedError(tr(f"{key} is not a document", f"{key} n’est pas un document"))
+            raise DamagedError(msg("{key} is not a document", key=key))
     return entries
 
 

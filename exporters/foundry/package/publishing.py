@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from exporters.foundry.package.packs import OLDEST_CORE
 from exporters.provenance import RECORD_FILE, Provenance
 from hybor_core.errors import InputError
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 
 OPTIONS = ("id", "title", "version", "author", "url", "verified")
 _DOTTED = r"(0|[1-9][0-9]{0,8})(\.[0-9]{1,9}){0,3}"
@@ -72,26 +73,19 @@ def checked_options(given: Mapping[str, object], prefix: str = "--") -> dict[str
 
 def _fault(name: str, value: str) -> str:
     if name == "id" and not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", value):
-        return tr(
-            "use up to 64 lower-case letters, digits and hyphens, as in my-campaign",
-            "il faut au plus 64 minuscules sans accent, chiffres et tirets, comme ma-campagne",
-        )
+        return msg("use up to 64 lower-case letters, digits and hyphens, as in my-campaign")
     if name == "id" and re.fullmatch(_RESERVED, value):
-        return tr("Windows or Foundry keeps this name for itself", "Windows ou Foundry se réserve ce nom")
+        return msg("Windows or Foundry keeps this name for itself")
     if name == "version" and not re.fullmatch(_DOTTED, value):
-        return tr("use numbers and dots, as in 1.2.0", "il faut des nombres et des points, comme 1.2.0")
+        return msg("use numbers and dots, as in 1.2.0")
     if name == "verified" and value and not (re.fullmatch(_DOTTED, value) and _is_supported(value)):
-        return tr(
-            f"give the version of Foundry that you ran it in, {OLDEST_CORE} or later",
-            f"donnez la version de Foundry où vous l’avez essayé, {OLDEST_CORE} ou plus",
-        )
+        return msg("give the version of Foundry that you ran it in, {oldest_core} or later", oldest_core=OLDEST_CORE)
     if name == "url" and value and not _is_folder_url(value):
-        return tr(
-            "give the web folder where you will put system.json and the zip, as in https://example.org/my-campaign",
-            "donnez le dossier web où vous mettrez system.json et le zip, comme https://example.org/ma-campagne",
+        return msg(
+            "give the web folder where you will put system.json and the zip, as in https://example.org/my-campaign"
         )
     if not value.replace("\u00a0", " ").replace("\u202f", " ").isprintable():
-        return tr("use one line of plain text", "il faut une seule ligne de texte simple")
+        return msg("use one line of plain text")
     return ""
 
 

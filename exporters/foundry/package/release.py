@@ -12,7 +12,8 @@ from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning
 from hybor_core.files.formats import NOTES
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record
 
 
@@ -37,9 +38,10 @@ def next_release(
             return same
     version = options.get("version") or raised(before.version, rules_changed=rules_changed)
     if version_key(version) <= version_key(before.version):
-        message = tr(
-            f"version {version} is not above the last one, {before.version}: Foundry will not offer it as an update",
-            f"la version {version} ne dépasse pas la précédente, {before.version} : Foundry ne la proposera pas",
+        message = msg(
+            "version {version} is not above the last one, {other_version}: Foundry will not offer it as an update",
+            version=version,
+            other_version=before.version,
         )
         warnings.warn(message, HyborWarning, stacklevel=2)
     history = before.history
@@ -60,8 +62,9 @@ def _warn_of_lost_fields(game: Game, before: Publication, now: Publication) -> N
     renamed = [f"{record}.{old}" for record, names in read_renames(game).items() for old in names]
     if lost := listed(field for field in before.fields if field not in (*now.fields, *renamed)):
         file = game.folder / RENAMES_FILE
-        message = tr(
-            f"existing worlds will no longer show these fields: {lost}. If you renamed one, say so in {file}",
-            f"les mondes existants ne montreront plus ces champs : {lost}. Notez tout changement de nom dans {file}",
+        message = msg(
+            "existing worlds will no longer show these fields: {lost}. If you renamed one, say so in {file}",
+            lost=lost,
+            file=file,
         )
         warnings.warn(message, HyborWarning, stacklevel=2)

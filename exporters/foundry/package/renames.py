@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hybor_core.engine.game import Game
 from hybor_core.files.content import read_optional
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Record, fields_of
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import not_among
@@ -52,11 +52,11 @@ def read_renames(game: Game) -> dict[str, dict[str, str]]:
             for _ in table:
                 new = table.get(str(new), new)
             if old in fields:
-                problems.add(f"{id}.{old}", tr("a field still has this name", "un champ porte encore ce nom"))
+                problems.add(f"{id}.{old}", msg("a field still has this name"))
             elif str(new) not in fields:
                 problems.add(f"{id}.{old}", not_among(str(new), fields))
             elif fields[new].declared.item:
-                cause = tr("an item’s field cannot be renamed", "le champ d’un objet porté ne peut pas changer de nom")
+                cause = msg("an item’s field cannot be renamed")
                 problems.add(f"{id}.{old}", cause)
             renames.setdefault(id, {})[old] = new
     problems.raise_any()

@@ -18,7 +18,7 @@ from exporters.provenance import RECORD_FILE, Provenance, with_record
 from exporters.rendering import json_text, render
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 
 _SCRIPTS = ("shared", "migration", "self_test", "party")
@@ -46,10 +46,7 @@ def build_system(game: Game, publication: Publication, custom: Mapping[str, byte
     portraits = Portraits(game, publication.id, custom)
     packs = compendium(game, publication, portraits)
     if unused := listed(portraits.unused):
-        message = tr(
-            f"no character or item has the name of these pictures: {unused}",
-            f"aucun personnage ni objet ne porte le nom de ces images : {unused}",
-        )
+        message = msg("no character or item has the name of these pictures: {unused}", unused=unused)
         warnings.warn(message, HyborWarning, stacklevel=2)
     data = render(PACKAGE_FOLDER / "templates" / "package.js.j2", **package_data(game, publication, packs))
     scripts = [(PACKAGE_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]

@@ -13,7 +13,7 @@ from exporters.roll20.macros import attributes_read
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import Name, clashes, field_name, names_no_table_takes, refuse
 from hybor_core.errors import HyborWarning
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import (
     BOOL,
     GAME_IN_FORCE,
@@ -225,10 +225,10 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
     elif not _is_kept_by_the_mod(path, spec):
         layout.cells.append(_cell(path, kind, default, label, spec))
     else:
-        message = tr(
-            f"a Roll20 character has no place for `{spec.name}` ({kind}): in the Mod it starts from its default",
-            f"un personnage Roll20 n’a pas de place pour `{spec.name}` ({kind}) : dans le Mod, ce champ part de sa "
-            "valeur par défaut",
+        message = msg(
+            "a Roll20 character has no place for `{spec}` ({kind}): in the Mod it starts from its default",
+            spec=spec.name,
+            kind=kind,
         )
         warnings.warn(message, HyborWarning, stacklevel=2)
 
@@ -273,9 +273,11 @@ def _taken_names(game: Game, layout: Layout) -> Iterator[str]:
             names += [(f"{rows.name}_{cell.name}", _name_at(entry.cls, cell.path)) for cell in rows.columns]
     for shared, first, name in clashes(names):
         yield name.refusal(
-            tr(
-                f"`{first.text}` and `{name.text}` would share the Roll20 attribute `{shared}`",
-                f"`{first.text}` et `{name.text}` partageraient l’attribut Roll20 `{shared}`",
+            msg(
+                "`{text}` and `{other_text}` would share the Roll20 attribute `{shared}`",
+                text=first.text,
+                other_text=name.text,
+                shared=shared,
             )
         )
     ticked = [(tick.field,) for tick in game.sheet.ticks]
@@ -283,9 +285,4 @@ def _taken_names(game: Game, layout: Layout) -> Iterator[str]:
     own |= {f"{rows.name}_{TICKED.name}" for rows in layout.sections if rows.path in ticked}
     for taken, name in names:
         if taken in own or _SHEETS_OWN.fullmatch(taken):
-            yield name.refusal(
-                tr(
-                    f"the Roll20 sheet keeps the attribute `{taken}` for itself",
-                    f"la fiche Roll20 se réserve l’attribut `{taken}`",
-                )
-            )
+            yield name.refusal(msg("the Roll20 sheet keeps the attribute `{taken}` for itself", taken=taken))

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from hybor_core import HouseRules, setting, tr
+from hybor_core import HouseRules, msg, setting
 
 
 class Rules(HouseRules):
@@ -62,9 +62,9 @@ class Rules(HouseRules):
         if self.tier_full <= self.rage_total < self.tier_critical:
             return []
         return [
-            tr(
-                f"rage_total ({self.rage_total}) is not the total of a full success, though Rage still gives one",
-                f"rage_total ({self.rage_total}) n’est pas le total d’un succès complet, mais la Rage en donne un",
+            msg(
+                "rage_total ({rage_total}) is not the total of a full success, though Rage still gives one",
+                rage_total=self.rage_total,
             )
         ]
 

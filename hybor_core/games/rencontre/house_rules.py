@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from hybor_core import HouseRules, setting, tr
+from hybor_core import HouseRules, msg, setting
 
 from .words import Cost, Parry
 
@@ -75,7 +75,7 @@ class Rules(HouseRules):
     def _fits_together(self) -> Self:
         for name, columns in (("parry_table", 3), ("damage_table", 4)):
             if [len(row) for row in getattr(self, name)] != [columns] * 4:
-                raise ValueError(tr(f"{name} needs 4 rows of {columns}", f"{name} demande 4 lignes de {columns}"))
+                raise ValueError(msg("{name} needs 4 rows of {columns}", name=name, columns=columns))
         self.require_order("attribute_min", "attribute_max")
         self.require_order("critical_success_up_to", "critical_failure_from")
         self.require_order("missile_penalty", "missile_penalty_max")
@@ -84,9 +84,11 @@ class Rules(HouseRules):
     def warnings(self) -> list[str]:
         costs = (f"cost_{cost.name.lower()}" for cost in Cost)
         return [
-            tr(
-                f"{key} ({getattr(self, key)}) is above cost_reserve ({self.cost_reserve}), which R5 makes the dearest",
-                f"{key} ({getattr(self, key)}) dépasse cost_reserve ({self.cost_reserve}), le plus cher selon R5",
+            msg(
+                "{key} ({getattr}) is above cost_reserve ({cost_reserve}), which R5 makes the dearest",
+                key=key,
+                getattr=getattr(self, key),
+                cost_reserve=self.cost_reserve,
             )
             for key in costs
             if getattr(self, key) > self.cost_reserve

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.errors import MAX_DICE, MacroError, past_limit
 
 Number = int | float
@@ -79,9 +79,9 @@ class Thrown:
 def throw_term(count: int, sides: int, fudge: bool, modifiers: Modifiers, throw: Throw) -> Thrown:
     """A `fudge` die has three sides, worth -1, 0 and 1. A die that is rolled again is replaced."""
     if count > MAX_DICE:
-        raise past_limit(MAX_DICE, tr("dice in one term", "dés en un seul terme"))
+        raise past_limit(MAX_DICE, msg("dice in one term"))
     if count < 0 or not 0 <= sides <= _MAX_SIDES:
-        raise MacroError(tr(f"{count}d{sides} cannot be rolled", f"{count}d{sides} ne peut pas être lancé"))
+        raise MacroError(msg("{count}d{sides} cannot be rolled", count=count, sides=sides))
     shift = 2 if fudge else 0
     faces = [face - shift for face in throw(count, sides)] if count and sides else [0] * count
     if sides and (modifiers.explode or modifiers.reroll or modifiers.reroll_once):
@@ -89,7 +89,7 @@ def throw_term(count: int, sides: int, fudge: bool, modifiers: Modifiers, throw:
 
         def another() -> int:
             if next(left, None) is None:
-                raise past_limit(MAX_DICE, tr("dice rolled again in one term", "dés relancés en un seul terme"))
+                raise past_limit(MAX_DICE, msg("dice rolled again in one term"))
             return throw(1, sides)[0] - shift
 
         faces = [each for face in faces for each in _follow(face, sides - shift, modifiers, another)]

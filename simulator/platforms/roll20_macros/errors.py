@@ -1,6 +1,6 @@
 """Why a macro gives no result, and the limits past which we stop."""
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 
 MAX_CHARACTERS = 100_000
@@ -25,8 +25,8 @@ def excerpt(text: str) -> str:
 
 
 def not_modelled(what: str) -> NotModelledError:
-    return NotModelledError(tr(f"not modelled: {what}", f"non modélisé : {what}"))
+    return NotModelledError(msg("not modelled: {what}", what=what))
 
 
 def past_limit(most: int, what: str) -> MacroError:
-    return MacroError(tr(f"the macro has more than {most} {what}", f"la macro a plus de {most} {what}"))
+    return MacroError(msg("the macro has more than {most} {what}", most=most, what=what))

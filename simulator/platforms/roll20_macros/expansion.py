@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.errors import (
     MAX_CHARACTERS,
     MAX_LEVELS,
@@ -70,11 +70,11 @@ def expand(text: str, context: Context) -> str:
 
 
 def _too_long() -> MacroError:
-    return past_limit(MAX_CHARACTERS, tr("characters, once expanded", "caractères, une fois développée"))
+    return past_limit(MAX_CHARACTERS, msg("characters, once expanded"))
 
 
 def _unclosed(opening: str) -> MacroError:
-    return MacroError(tr(f"`{excerpt(opening)}` is not closed", f"`{excerpt(opening)}` n’est pas fermé"))
+    return MacroError(msg("`{opening}` is not closed", opening=excerpt(opening)))
 
 
 def _reference(inside: str, caller: Reference) -> Reference | None:
@@ -102,7 +102,7 @@ class _Calls:
         if self.room < 0:
             raise _too_long()
         if level > MAX_LEVELS:
-            raise past_limit(MAX_LEVELS, tr("levels of calls: one calls itself", "niveaux d’appels : l’un s’appelle"))
+            raise past_limit(MAX_LEVELS, msg("levels of calls: one calls itself"))
         if "{" not in text and "#" not in text:
             return text
         text = _CALL.sub(lambda call: self._called(call, caller, level + 1), text)
@@ -118,8 +118,8 @@ class _Calls:
         if reference is None or found is None:
             what = excerpt(call[0])
             if call[1] == "@":
-                raise MacroError(tr(f"no attribute was found for {what}", f"aucun attribut ne correspond à {what}"))
-            raise MacroError(tr(f"no ability was found for {what}", f"aucune capacité ne correspond à {what}"))
+                raise MacroError(msg("no attribute was found for {what}", what=what))
+            raise MacroError(msg("no ability was found for {what}", what=what))
         return self.replaced(str(found), reference, level)
 
 
@@ -140,7 +140,7 @@ def _answered(text: str, context: Context) -> str:
             raise _too_long()
         if len(values) > MAX_QUERIES:
             break
-    raise past_limit(MAX_QUERIES, tr("queries", "questions"))
+    raise past_limit(MAX_QUERIES, msg("queries"))
 
 
 def _query(prompt: str, choices: list[str]) -> Query:
@@ -148,10 +148,9 @@ def _query(prompt: str, choices: list[str]) -> Query:
         len(choices) > 1 and any(c.count(",") > 1 for c in choices)
     ):
         raise MacroError(
-            tr(
-                f"the query “{excerpt(prompt)}” holds a `,` or a query: write `,` `|` `}}` as &#44; &#124; &#125;",
-                f"la question « {excerpt(prompt)} » contient `,` ou une question : écrivez-y `,` `|` `}}` "
-                "sous la forme &#44; &#124; &#125;",
+            msg(
+                "the query “{prompt}” holds a `,` or a query: write `,` `|` `}}` as &#44; &#124; &#125;",
+                prompt=excerpt(prompt),
             )
         )
     if len(choices) < 2:
@@ -169,9 +168,11 @@ def _value(query: Query, context: Context) -> str:
     if query.options and answer not in query.options:
         options = excerpt(", ".join(query.options))
         raise MacroError(
-            tr(
-                f"the query “{query.prompt}” has no option “{answer}” (it has {options})",
-                f"la question « {query.prompt} » n’a pas de choix « {answer} » (elle a {options})",
+            msg(
+                "the query “{prompt}” has no option “{answer}” (it has {options})",
+                prompt=query.prompt,
+                answer=answer,
+                options=options,
             )
         )
     return query.options.get(answer, answer)

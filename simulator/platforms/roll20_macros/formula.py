@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NoReturn
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.dice import Modifiers, Number, Point, Throw, Thrown, throw_term
 from simulator.platforms.roll20_macros.errors import MAX_NESTING, MacroError, excerpt, not_modelled, past_limit
 
@@ -56,7 +56,7 @@ def _worked_out(text: str, node: Node, throw: Throw, dice: list[Thrown]) -> Numb
         total = node(throw, dice)
         whole = int(total)
     except (ArithmeticError, ValueError):
-        cause = tr("it divides by zero, or its result is too large", "division par zéro, ou résultat trop grand")
+        cause = msg("it divides by zero, or its result is too large")
         raise MacroError(f"[[{excerpt(text)}]]: {cause}") from None
     return whole if whole == total else total
 
@@ -114,7 +114,7 @@ class _Parser:
 
     def unknown(self, cause: str) -> NoReturn:
         where = f"[[{excerpt(self.text)}]]"
-        raise not_modelled(tr(f"{cause}, in {where}", f"{cause}, dans {where}"))
+        raise not_modelled(msg("{cause}, in {where}", cause=cause, where=where))
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.at)
@@ -133,10 +133,10 @@ class _Parser:
     def out_of_place(self) -> NoReturn:
         rest = excerpt(self.text[self.at :].strip())
         if not rest:
-            self.refuse(tr("it ends too soon", "la formule est incomplète"))
+            self.refuse(msg("it ends too soon"))
         if rest[0].isalpha():
             self.unknown(f"`{rest}`")
-        self.refuse(tr(f"`{rest}` is out of place", f"`{rest}` n’est pas à sa place"))
+        self.refuse(msg("`{rest}` is out of place", rest=rest))
 
     def whole(self) -> Node:
         node = self.sum()
@@ -148,20 +148,17 @@ class _Parser:
     def sum(self) -> Node:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise past_limit(MAX_NESTING, tr("levels of brackets", "niveaux de parenthèses"))
+            raise past_limit(MAX_NESTING, msg("levels of brackets"))
         if self.take("+") and self.take("+", "-"):
-            self.refuse(tr("two signs follow each other", "deux signes se suivent"))
+            self.refuse(msg("two signs follow each other"))
         first, rest = self.product(leading=True), []
         while sign := self.take("+", "-"):
             if (second := self.take("+", "-")) and sign + second != "+-":
                 self.refuse(
-                    tr(
-                        f"Roll20 gets `{sign}{second}` wrong; put the number in parentheses",
-                        f"Roll20 lit mal `{sign}{second}` ; mettez le nombre entre parenthèses",
-                    )
+                    msg("Roll20 gets `{sign}{second}` wrong; put the number in parentheses", sign=sign, second=second)
                 )
             if second and self.take("+", "-"):
-                self.refuse(tr("three signs follow each other", "trois signes se suivent"))
+                self.refuse(msg("three signs follow each other"))
             rest.append((second or sign, self.product(leading=False)))
         self.depth -= 1
         return _chained(first, rest)
@@ -178,14 +175,14 @@ class _Parser:
             return base
         _, exponent = self.signed_factor(True)
         if negative or self.take("**"):
-            self.unknown(tr("a power that needs parentheses", "une puissance qui demande des parenthèses"))
+            self.unknown(msg("a power that needs parentheses"))
         return _chained(base, [("**", exponent)])
 
     def signed_factor(self, signed: bool) -> tuple[bool, Node]:
         if not (signed and self.take("-")):
             return False, self.factor()
         if _BARE_DICE.match(self.text, self.at):
-            self.unknown(tr("a negative number of dice", "un nombre de dés négatif"))
+            self.unknown(msg("a negative number of dice"))
         return True, _chained(_constant(0), [("-", self.factor())])
 
     def closed(self) -> Node:
@@ -206,14 +203,12 @@ class _Parser:
         elif number := self.match(_NUMBER):
             count = _constant(float(number[0]) if "." in number[0] or len(number[0]) > 15 else int(number[0]))
         if self.text.startswith("t[", self.at):
-            self.unknown(tr("a rollable table", "une table aléatoire"))
+            self.unknown(msg("a rollable table"))
         if not (die := self.match(_DIE)):
             return count or self.out_of_place()
         sides = self.closed() if die[3] else _constant(3 if die[2] else int(die[1]))
         if self.dice_terms > dice_before:
-            self.refuse(
-                tr("dice that count other dice need their own [[ ]]", "des dés qui en comptent d’autres : [[ ]]")
-            )
+            self.refuse(msg("dice that count other dice need their own [[ ]]"))
         return self.dice(count or _constant(1), sides, bool(die[2]))
 
     def dice(self, count: Node, sides: Node, fudge: bool) -> Node:
@@ -231,9 +226,7 @@ class _Parser:
         found, start = Modifiers(), self.at
         while modifier := self.match(_MODIFIER):
             if self.at - start > _MOST_MODIFIERS:
-                raise past_limit(
-                    _MOST_MODIFIERS, tr("characters of modifiers on one term", "caractères de modificateurs")
-                )
+                raise past_limit(_MOST_MODIFIERS, msg("characters of modifiers on one term"))
             name = modifier[1].lower()
             point = Point(modifier[2] or "=", int(modifier[3])) if modifier[3] else None
             if name[:1] in ("k", "d") and not found.keep and not modifier[2]:
@@ -245,15 +238,15 @@ class _Parser:
             elif name in ("cs", "cf") and point:
                 (found.critical if name == "cs" else found.fumble).append(point)
             elif not name and not point:
-                self.refuse(tr("a compare point is a whole number, from 0 up", "un seuil est un entier, à partir de 0"))
+                self.refuse(msg("a compare point is a whole number, from 0 up"))
             elif not name and not found.success:
                 found.success = point
             elif name == "f" and point and found.success and not found.failure:
                 found.failure = point
             elif name[:1] != "s" or point:
-                self.unknown(tr(f"`{modifier[0]}` at this place", f"`{modifier[0]}` à cet endroit"))
+                self.unknown(msg("`{modifier}` at this place", modifier=modifier[0]))
         if found.explode and (found.reroll or found.reroll_once):
-            self.unknown(tr("dice that both explode and are rolled again", "des dés à la fois explosifs et relancés"))
+            self.unknown(msg("dice that both explode and are rolled again"))
         return found
 
     def items(self) -> list[Node]:
@@ -264,9 +257,7 @@ class _Parser:
             items.append(self.sum())
             has_dice.add(self.dice_terms > before)
         if len(has_dice) > 1:
-            self.refuse(
-                tr("a group cannot mix dice and plain numbers", "un groupe ne peut mêler dés et simples nombres")
-            )
+            self.refuse(msg("a group cannot mix dice and plain numbers"))
         return items
 
     def group(self) -> Node:
@@ -278,10 +269,10 @@ class _Parser:
         if not self.take("}"):
             self.out_of_place()
         if self.groups > groups:
-            self.refuse(tr("a group inside a group needs its own [[ ]]", "un groupe dans un groupe demande ses [[ ]]"))
+            self.refuse(msg("a group inside a group needs its own [[ ]]"))
         modifiers = self.modifiers()
         if modifiers != Modifiers(modifiers.keep, modifiers.success, modifiers.failure):
-            self.refuse(tr("a group can only keep, drop and count", "un groupe ne peut que garder, écarter et compter"))
+            self.refuse(msg("a group can only keep, drop and count"))
         if len(items) == 1 and modifiers != Modifiers():
             return self.die_by_die(items[0], inside, self.dice_terms - dice_before, modifiers)
 
@@ -296,7 +287,7 @@ class _Parser:
         """A group of one item keeps or counts single dice. For a count, what is added goes to each die."""
         is_a_sum = re.fullmatch(r"[\s\dd+]*(?:[-+(][-+\s\d()]*)?", re.sub(r"\[[^\[\]]*\]", "", inside))
         if not (terms and is_a_sum) or (modifiers.success and (terms > 1 or modifiers.keep)):
-            self.unknown(tr("this group of one item", "ce groupe d’un seul élément"))
+            self.unknown(msg("this group of one item"))
 
         def group(throw: Throw, dice: list[Thrown]) -> Number:
             total = item(throw, dice)

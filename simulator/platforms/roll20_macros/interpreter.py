@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_macros.dice import Number, Throw, Thrown
 from simulator.platforms.roll20_macros.errors import (
     MAX_DICE,
@@ -118,7 +118,7 @@ def post(expanded: str, throw: Throw) -> list[Message]:
     def counted(count: int, sides: int) -> list[int]:
         nonlocal thrown
         if (thrown := thrown + count) > _MAX_THROWN:
-            raise past_limit(_MAX_THROWN, tr("dice", "dés"))
+            raise past_limit(_MAX_THROWN, msg("dice"))
         return list(throw(count, sides))
 
     for line in lines_of(expanded):
@@ -139,7 +139,7 @@ def formulas_in(expanded: str) -> Hashable:
 def lines_of(text: str) -> tuple[Line, ...]:
     lines = tuple(_line(line.strip()) for line in _split(text.replace("\r\n", "\n")) if line.strip())
     if sum(len(line.formulas) for line in lines) > MAX_ROLLS:
-        raise past_limit(MAX_ROLLS, tr("inline rolls", "jets"))
+        raise past_limit(MAX_ROLLS, msg("inline rolls"))
     return lines
 
 
@@ -161,7 +161,7 @@ def _line(text: str) -> Line:
     kind, target = "api" if text.startswith("!") else "general", ""
     if command := _COMMAND.match(text):
         if command[1].lower() not in _KINDS:
-            raise not_modelled(tr(f"the command /{excerpt(command[1])}", f"la commande /{excerpt(command[1])}"))
+            raise not_modelled(msg("the command /{command}", command=excerpt(command[1])))
         kind, text = _KINDS[command[1].lower()], text[command.end() :]
         if command[1].lower() in ("w", "as", "emas") and (name := _NAME.match(text)):
             target, text = (name[1] or name[2] or "") if kind == "whisper" else "", text[name.end() :]
@@ -171,7 +171,7 @@ def _line(text: str) -> Line:
         if option.startswith("template:"):
             template = option.removeprefix("template:")
         elif option != "noerror":
-            raise not_modelled(tr(f"&{{{excerpt(option)}}} outside a roll", f"&{{{excerpt(option)}}} hors d’un jet"))
+            raise not_modelled(msg("&{{{option}}} outside a roll", option=excerpt(option)))
     content = _OPTION.sub("", content)
     return Line(kind, target, content, template, {} if template is None else _fields(content), formulas)
 
@@ -182,7 +182,7 @@ def _fields(content: str) -> dict[str, str]:
     while (start := content.find("{{", at)) >= 0:
         if (at := content.find("}}", start)) < 0:
             what = excerpt(content[start:])
-            raise MacroError(tr(f"the field `{what}` is not closed", f"le champ `{what}` n’est pas fermé"))
+            raise MacroError(msg("the field `{what}` is not closed", what=what))
         key, _, value = content[start + 2 : at].partition("=")
         fields[key] = value
     return fields
@@ -204,12 +204,12 @@ def _rolls_in(text: str) -> tuple[str, tuple[Formula, ...]]:
         if mark == "[[":
             open_rolls.append([])
             if len(open_rolls) > MAX_NESTING:
-                raise past_limit(MAX_NESTING, tr("levels of inline rolls", "niveaux de jets"))
+                raise past_limit(MAX_NESTING, msg("levels of inline rolls"))
         else:
             formulas.append(_formula(open_rolls.pop(), len(open_rolls)))
             open_rolls[-1].append(len(formulas) - 1)
     if len(open_rolls) > 1:
-        raise MacroError(tr(f"a `[[` is not closed in `{excerpt(text)}`", f"`[[` non fermé dans `{excerpt(text)}`"))
+        raise MacroError(msg("a `[[` is not closed in `{text}`", text=excerpt(text)))
     _check_reuse(reused, formulas)
     pieces = (piece if isinstance(piece, str) else f"$[[{piece}]]" for piece in open_rolls[0])
     return "".join(pieces) + text[at:], tuple(formulas)
@@ -217,7 +217,7 @@ def _rolls_in(text: str) -> tuple[str, tuple[Formula, ...]]:
 
 def _reuse(mark: str, is_inside: bool) -> int:
     if is_inside:
-        raise MacroError(tr(f"{mark} cannot be used inside a roll", f"{mark} ne peut pas servir dans un jet"))
+        raise MacroError(msg("{mark} cannot be used inside a roll", mark=mark))
     if not (reuse := REUSE.fullmatch(mark)):
         raise not_modelled(excerpt(mark))
     return int(reuse[1])
@@ -228,13 +228,10 @@ def _check_reuse(reused: list[int], formulas: list[Formula]) -> None:
     deepest_first = sorted(range(len(formulas)), key=lambda number: -formulas[number].depth)
     for number in reused:
         if number >= len(formulas):
-            raise MacroError(tr(f"$[[{number}]] names no roll of its line", f"$[[{number}]] ne désigne aucun jet"))
+            raise MacroError(msg("$[[{number}]] names no roll of its line", number=number))
         if deepest_first[number] != number:
             raise not_modelled(
-                tr(
-                    f"$[[{number}]] on a line with several nested rolls, whose numbering is unreliable",
-                    f"$[[{number}]] sur une ligne à plusieurs jets imbriqués, dont la numérotation est incertaine",
-                )
+                msg("$[[{number}]] on a line with several nested rolls, whose numbering is unreliable", number=number)
             )
 
 
@@ -242,7 +239,7 @@ def _formula(pieces: list[str | int], depth: int) -> Formula:
     tracker = ""
     for option in (option for piece in pieces if isinstance(piece, str) for option in _OPTION.findall(piece)):
         if option not in (*_TRACKER, "noerror"):
-            raise not_modelled(tr(f"&{{{excerpt(option)}}} in a roll", f"&{{{excerpt(option)}}} dans un jet"))
+            raise not_modelled(msg("&{{{option}}} in a roll", option=excerpt(option)))
         tracker = _TRACKER.get(option, tracker)
     bare = tuple(_OPTION.sub("", piece) if isinstance(piece, str) else piece for piece in pieces)
     return Formula(bare, tracker, depth)

@@ -8,7 +8,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.expansion import decode_entities
@@ -54,13 +54,13 @@ def _read(text: str, archived: bool) -> Post:
     """A Mod's messages are expanded as a player's are, so whatever they hold by accident would run."""
     messages = post(text, _no_dice)
     if expand(text, Context()) != text or len(messages) != 1 or messages[0].rolls or messages[0].template:
-        raise BrokenError(tr(f"text did not stay text in: {text}", f"un texte est interprété dans : {text}"))
+        raise BrokenError(msg("text did not stay text in: {text}", text=text))
     page = LexborHTMLParser(messages[0].content)
     for node in page.css("body *"):
         link = node.attributes.get("href")
         is_dead = node.tag == "a" and (not link or link[0] != "!" or ":" in link)
         if node.tag not in _TAGS or is_dead or node.attributes.keys() - {"style", "href"}:
-            raise BrokenError(tr(f"the chat cannot show: {node.html}", f"le chat ne peut afficher : {node.html}"))
+            raise BrokenError(msg("the chat cannot show: {html}", html=node.html))
     return Post(
         to=messages[0].target,
         rows=tuple(node.text().strip() for node in page.css("body > div > *")),
@@ -110,7 +110,7 @@ class Sandbox:
             raise BrokenError(problems[0])
         posts = [_read(each["text"], each["archived"]) for each in done["posts"]]
         for lost in {each.to for each in posts} - {EVERYONE, GM, *self._players.values()}:
-            raise BrokenError(tr(f"a whisper goes to nobody: {lost}", f"un murmure ne va à personne : {lost}"))
+            raise BrokenError(msg("a whisper goes to nobody: {lost}", lost=lost))
         return posts
 
     def open(self, objects: Sequence[Plain], state: Plain) -> list[Post]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 
 _FILTERED = re.compile(r"data:|eval|cookie|window|parent|this|behaviou?r|expression|moz-binding", re.I)
@@ -41,7 +41,7 @@ class RollButton:
 
 def refuse_filtered_words(file: str, text: str) -> None:
     if word := _FILTERED.search(text):
-        raise BrokenError(tr(f"{file}: Roll20 filters the word `{word[0]}`", f"{file} : Roll20 filtre `{word[0]}`"))
+        raise BrokenError(msg("{file}: Roll20 filters the word `{word}`", file=file, word=word[0]))
 
 
 def _attribute(node: LexborNode | None, name: str) -> str:
@@ -89,7 +89,7 @@ def _control(node: LexborNode) -> Control:
 def _section(node: LexborNode) -> str:
     name = _attribute(_around(node, "fieldset"), "class")
     if name and not re.fullmatch(r"repeating_[a-z0-9-]+", name):
-        raise BrokenError(tr(f"the section `{name}` would keep no data", f"la section `{name}` ne garderait rien"))
+        raise BrokenError(msg("the section `{name}` would keep no data", name=name))
     return name
 
 
@@ -108,14 +108,14 @@ class Markup:
         self.templates: dict[str, str] = dict(_TEMPLATE.findall(html))
         self.body = _TEMPLATE.sub("", html)
         if tag := _BANNED_TAG.search(self.body):
-            raise BrokenError(tr(f"a sheet cannot hold <{tag[1]}>", f"une fiche ne peut contenir <{tag[1]}>"))
+            raise BrokenError(msg("a sheet cannot hold <{tag}>", tag=tag[1]))
         page = LexborHTMLParser(self.body)
         self.controls = [_control(node) for node in page.css('[name^="attr_"]')]
         self.keys = {_attribute(node, name) for name in _TRANSLATED for node in page.css(f"[{name}]")}
         rolls, actions = page.css('button[type="roll"][name^="roll_"]'), page.css('button[type="action"][name^="act_"]')
         names = [_attribute(node, "name").partition("_")[2] for node in (*rolls, *actions)]
         if shared := [name for name, count in Counter(map(str.lower, names)).items() if count > 1]:
-            raise BrokenError(tr(f"two buttons are named `{shared[0]}`", f"deux boutons s’appellent `{shared[0]}`"))
+            raise BrokenError(msg("two buttons are named `{shared}`", shared=shared[0]))
         self.actions = set(names[len(rolls) :])
         self.rolls = {
             name: RollButton(_attribute(node, "value"), _attribute(node.css_first("[data-i18n]"), "data-i18n"))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Context, Message, Reference, expand, post
@@ -76,7 +76,7 @@ class SheetStandIn:
         """A button in chat: `~character|action||payload`."""
         call, _, payload = link.removeprefix("~").partition("||")
         if not link.startswith("~"):
-            raise BrokenError(tr(f"`{link}` is not a sheet’s button", f"`{link}` n’est pas un bouton de fiche"))
+            raise BrokenError(msg("`{link}` is not a sheet’s button", link=link))
         return self.say(f"%{{{call}}}", {"originalRollId": payload} if payload else {})
 
     def say(self, macro: str, details: Plain | None = None) -> list[DrawnMessage]:
@@ -109,17 +109,17 @@ class SheetStandIn:
             request = requests.pop(0)
             messages = post(expand(request["text"], self._context(request["character"])), self._throw)
             if len(messages) != 1:
-                raise BrokenError(tr("startRoll takes one message", "startRoll attend un seul message"))
+                raise BrokenError(msg("startRoll takes one message"))
             if messages[0].kind != "api":
                 cards.append(draw(messages[0], self.markup.templates))
             requests += self.call("Roll20.act", "rolled", request["rollId"], _results(messages[0]))
-        raise BrokenError(tr("the sheet never stops rolling", "la fiche n’arrête pas de lancer"))
+        raise BrokenError(msg("the sheet never stops rolling"))
 
     def _throw(self, count: int, sides: int) -> Sequence[int]:
         faces = self.dice.pop(0) if self.dice else []
         if len(faces) != count or any(face > sides for face in faces):
             what = f"{count}d{sides}"
-            raise BrokenError(tr(f"the rules throw no {what} here", f"les règles ne lancent pas {what} ici"))
+            raise BrokenError(msg("the rules throw no {what} here", what=what))
         return faces
 
     def _context(self, rolling: str) -> Context:

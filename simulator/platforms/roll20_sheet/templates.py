@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Message
 
@@ -48,16 +48,11 @@ def _with_sections(template: str, fields: Mapping[str, str]) -> str:
 def draw(message: Message, templates: Mapping[str, str]) -> DrawnMessage:
     if message.template is None or message.template not in templates:
         what = message.template or message.content
-        raise BrokenError(tr(f"no roll template draws `{what}`", f"aucun modèle de jet n’affiche `{what}`"))
+        raise BrokenError(msg("no roll template draws `{what}`", what=what))
 
     def filled(tag: re.Match[str]) -> str:
         if not re.fullmatch(r"\w+", tag[1] or ""):
-            raise BrokenError(
-                tr(
-                    f"`{tag[0]}` is unbalanced, or a helper that we do not model",
-                    f"`{tag[0]}` est mal fermé, ou non modélisé",
-                )
-            )
+            raise BrokenError(msg("`{tag}` is unbalanced, or a helper that we do not model", tag=tag[0]))
         return _field_html(message, message.fields.get(tag[1], ""))
 
     html = _TAG.sub(filled, _with_sections(templates[message.template], message.fields))

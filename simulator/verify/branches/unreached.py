@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import groupby
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.verify.branches.recorder import Goal, Outcome
 
 
@@ -47,12 +47,10 @@ def in_words(unreached: Iterable[Unreached]) -> Iterator[str]:
         lines = [each.line for each in group]
         listed = ", ".join(map(str, lines))
         words = {
-            "run": tr(f"lines {listed} never ran", f"les lignes {listed} n’ont jamais été exécutées")
-            if lines[1:]
-            else tr("this line never ran", "cette ligne n’a jamais été exécutée"),
-            "true": tr(f"`{condition}` was never true", f"`{condition}` n’a jamais été vrai"),
-            "false": tr(f"`{condition}` was never false", f"`{condition}` n’a jamais été faux"),
-            "loop": tr(f"`{condition}` was always empty", f"`{condition}` était toujours vide"),
+            "run": msg("lines {listed} never ran", listed=listed) if lines[1:] else msg("this line never ran"),
+            "true": msg("`{condition}` was never true", condition=condition),
+            "false": msg("`{condition}` was never false", condition=condition),
+            "loop": msg("`{condition}` was always empty", condition=condition),
         }
         for line in lines[:1] if never == "run" else lines:
             yield f"{file}:{line}: {words[never]} ({function})"

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from hybor_core.engine.game import Game
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings, arose_in
@@ -95,4 +96,4 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
 def _difference(subject: str, error: Exception) -> Difference:
     if isinstance(error, BrokenError):
         return Difference(PART, subject, str(error), error.expected, error.got)
-    return Difference(PART, subject, tr(f"what it shows cannot be read: {error!r}", f"affichage illisible : {error!r}"))
+    return Difference(PART, subject, msg("what it shows cannot be read: {error!r}", error=error))

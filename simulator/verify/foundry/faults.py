@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from exporters.foundry.package.packs import mismatches
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.verify.findings import Difference, Findings, reported
 
 PART = "package"
@@ -23,17 +23,15 @@ def report(findings: Findings, subject: str, faults: Faults, cases: int = 1) -> 
 
 def unlike(expected: Any, got: Any) -> Faults:
     """Where `got` does not hold what is expected. It may have more keys."""
-    return (
-        (tr(f"`{path}` differs", f"`{path}` diffère"), one, other) for path, one, other in mismatches(expected, got)
-    )
+    return ((msg("`{path}` differs", path=path), one, other) for path, one, other in mismatches(expected, got))
 
 
 def about(name: object, faults: Iterable[tuple[str, Any, Any]]) -> Faults:
-    return ((tr(f"{name}: {what}", f"{name} : {what}"), one, other) for what, one, other in faults)
+    return ((msg("{name}: {what}", name=name, what=what), one, other) for what, one, other in faults)
 
 
 def missing(key: str) -> tuple[str, None, None]:
-    return tr(f"`{key}` is missing", f"`{key}` est absent"), None, None
+    return msg("`{key}` is missing", key=key), None, None
 
 
 def unless_sorted(folder: Any) -> Faults:

@@ -8,7 +8,8 @@ from exporters.foundry.package.publishing import Publication, checked_options, v
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.content import item_fields
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.verify.foundry.faults import Faults, about, missing, unless_sorted, unlike
@@ -37,7 +38,7 @@ def manifest_faults(shipped: Shipped, game: Game, publication: Publication, pack
     """`packs` has what the entry of each pack must hold."""
     got = shipped.json("system.json")
     if not isinstance(got, dict):
-        raise BrokenError(tr("system.json is not a manifest", "system.json n’est pas un manifeste"))
+        raise BrokenError(msg("system.json is not a manifest"))
     yield from (missing(key) for key, kind in _FREE_KEYS.items() if not isinstance(got.get(key), kind))
     try:
         checked_options({"version": str(got.get("version"))}, "")
@@ -57,11 +58,11 @@ def manifest_faults(shipped: Shipped, game: Game, publication: Publication, pack
     }
     for key, entries in listed.items():
         for entry in (entry for entry in entries if all(any(unlike(entry, each)) for each in got.get(key) or [])):
-            yield tr(f"`{key}` lacks an entry", f"il manque une entrée à `{key}`"), entry, None
+            yield msg("`{key}` lacks an entry", key=key), entry, None
     yield from (missing("languages.name") for each in got.get("languages") or [] if not each.get("name"))
     yield from _pack_faults(got, packs)
     for path in (path for path in _files_named_in(got) if path not in shipped.files):
-        yield tr(f"it names {path}, which is missing", f"il nomme {path}, qui est absent"), None, None
+        yield msg("it names {path}, which is missing", path=path), None, None
 
 
 def _settled(game: Game, publication: Publication) -> Plain:
@@ -90,21 +91,19 @@ def _pack_faults(manifest: Plain, packs: Sequence[Plain]) -> Faults:
     for pack in packs:
         name = pack["name"]
         if (got := listed.get(name)) is None:
-            yield tr("`packs` lacks an entry", "il manque une entrée à `packs`"), name, None
+            yield msg("`packs` lacks an entry"), name, None
             continue
         # A role that is not named has the rights of the one below it.
         levels = got.get("ownership") or {}
         if pack["ownership"]["PLAYER"] == "NONE" and {levels.get("PLAYER"), levels.get("TRUSTED", "NONE")} != {"NONE"}:
-            what = tr(
-                f"players can open {name}, which is for the GM", f"les joueurs peuvent ouvrir {name}, réservé au MJ"
-            )
+            what = msg("players can open {name}, which is for the GM", name=name)
             yield what, pack["ownership"], levels
         else:
             yield from about(name, unlike(pack, got))
         if not got.get("label"):
             yield from about(name, [missing("label")])
         if (homes := sum(name in folder.get("packs", []) for folder in folders)) != 1:
-            yield tr(f"the folders that hold {name}", f"les dossiers qui contiennent {name}"), 1, homes
+            yield msg("the folders that hold {name}", name=name), 1, homes
 
 
 def _folders_in(folders: Sequence[Plain]) -> Iterator[Plain]:

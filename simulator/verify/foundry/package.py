@@ -9,7 +9,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.content import item_fields
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings, reported
 from simulator.verify.foundry.faults import PART, Faults, missing, report, unlike
@@ -59,12 +60,9 @@ def check_package(shipped: Shipped, game: Game, findings: Findings) -> None:
 def _caveats(shipped: Shipped, id: str) -> Iterator[str]:
     place = shipped.place
     if place.is_dir() and place.resolve().name != id:
-        yield tr(
-            f"Foundry loads {place} only from a folder named {id}.",
-            f"Foundry ne charge {place} que depuis un dossier nommé {id}.",
-        )
+        yield msg("Foundry loads {place} only from a folder named {id}.", place=place, id=id)
     if scripts := ", ".join(own_files(shipped, ".js", ".mjs")):
-        yield tr(f"Your own scripts were not run: {scripts}", f"Vos scripts n’ont pas été exécutés : {scripts}")
+        yield msg("Your own scripts were not run: {scripts}", scripts=scripts)
 
 
 def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults:
@@ -72,10 +70,7 @@ def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults
     got, texts = language_file(shipped, language), as_worded(game, shipped).texts(language)
     groups = {key[:at] for key in got for at, letter in enumerate(key) if letter == "."}
     for key in sorted(groups & got.keys()):
-        what = tr(
-            f"`{key}` is both a text and the start of another key, so Foundry drops the whole file",
-            f"`{key}` est à la fois un texte et le début d’une autre clé : Foundry rejette tout le fichier",
-        )
+        what = msg("`{key}` is both a text and the start of another key, so Foundry drops the whole file", key=key)
         yield what, None, None
     types = {f"TYPES.Actor.{type}": texts[f"ui.{type}"] for type in ACTOR_TYPES}
     types |= {f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)}
@@ -109,7 +104,5 @@ def _template_faults(shipped: Shipped) -> Faults:
         tags = " ".join(re.findall(r"\{\{(?!>)(.*?)\}\}", source, flags=re.DOTALL))
         names = re.findall(r"\w+", re.sub('"[^"]*"', "", tags)) + re.findall(r'data-action="(\w+)"', source)
         for name in sorted(set(names) - words - _HANDLEBARS):
-            what = tr(
-                f"{path} uses `{name}`, which the script never gives", f"{path} utilise `{name}`, inconnu du script"
-            )
+            what = msg("{path} uses `{name}`, which the script never gives", path=path, name=name)
             yield what, None, None

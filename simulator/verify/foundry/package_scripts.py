@@ -14,7 +14,7 @@ from hybor_core.engine.samples import sample_record
 from hybor_core.errors import InputError
 from hybor_core.files.roster import roster_from
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings
@@ -92,7 +92,7 @@ def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> Fault
         for (name, call, _), calls in zip(wanted_macros(game, pack.language), seen, strict=True):
             if calls != [call]:
                 path = pack.path
-                yield tr(f"{path}, {name} does something else", f"{path}, {name} fait autre chose"), [call], calls
+                yield msg("{path}, {name} does something else", path=path, name=name), [call], calls
 
 
 def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Packs, data: Plain) -> Faults:
@@ -108,13 +108,13 @@ def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Pa
     }
     yield from unlike(told, data)
     if stamp != version:
-        yield tr("a new world has the wrong stamp", "un monde neuf a la mauvaise estampille"), version, stamp
+        yield msg("a new world has the wrong stamp"), version, stamp
     for fighter, actor in zip(data["selfTest"]["world"]["fighters"], data["selfTest"]["actors"], strict=True):
         wanted = actor_data(game, fighter, platform.blank) | {"prototypeToken": token_of(game, actor)}
         yield from about("selfTest.actors", unlike(wanted, actor))
     tried = {case["move"]["action"] for case in data["selfTest"]["cases"]}
     if untried := [id for id, action in game.actions.items() if not action.refusal and id not in tried]:
-        yield tr("the self-test leaves out an action", "l’autotest oublie une action"), untried, None
+        yield msg("the self-test leaves out an action"), untried, None
 
 
 def _party_faults(platform: FoundryPlatform, game: Game, packs: _Packs, quick: bool) -> Faults:
@@ -175,7 +175,7 @@ def _party_tool_faults(platform: FoundryPlatform) -> Faults:
         journal = platform.do("journal")
         names = [each["name"] for file in journal["files"] for each in tomllib.loads(file["content"])["fighters"]]
         if (got := [[notice["level"] for notice in journal["notices"]], names]) != expected:
-            yield tr("the GM’s button does something else", "le bouton du MJ fait autre chose"), expected, got
+            yield msg("the GM’s button does something else"), expected, got
     platform.run(_DELETE_ACTORS)
 
 
@@ -212,7 +212,7 @@ def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> 
         }
         for key, one, other in mismatches(expected, got):
             place = compared_at(key)
-            yield tr(f"{place} differs", f"ce n’est pas ce qui est attendu : {place}"), one, other
+            yield msg("{place} differs", place=place), one, other
     refused = platform.run("return game.system.api.selfTest();", "ann")
     if refused or [each["level"] for each in platform.do("journal")["notices"]] != ["warn"]:
-        yield tr("a player is not turned away", "un joueur n’est pas éconduit"), None, refused
+        yield msg("a player is not turned away"), None, refused

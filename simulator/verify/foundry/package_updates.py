@@ -10,7 +10,7 @@ from exporters.foundry.package.packs import mismatches
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import sample_world
 from hybor_core.files.content import item_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, Record, blank_record, fields_of
 from simulator.verify.foundry.faults import Faults
 from simulator.verify.foundry.platform import FoundryPlatform
@@ -67,14 +67,14 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
     migrated |= {name: world[name] for name in _STORED}
     for generation, old in worlds.items():
         _open(platform, _as_next(shipped, coming), old, generation)
-        yield from differences(tr("once migrated", "après migration"), migrated)
+        yield from differences(msg("once migrated"), migrated)
     _open(platform, _as_next(shipped, coming), platform.do("dump"))
-    yield from differences(tr("opened again", "à la réouverture"), migrated | {"notices": []})
+    yield from differences(msg("opened again"), migrated | {"notices": []})
     _open(platform, shipped, platform.do("dump"))
-    yield from differences(tr("back on this export", "de retour à cet export"), migrated | {"notices": ["error"]})
+    yield from differences(msg("back on this export"), migrated | {"notices": ["error"]})
     _open(platform, _as_next(shipped, coming, _UPDATES_FAIL), worlds[14])
     failed = {"notices": ["warn"] * len(world["Actor"]) + ["error"], "stamp": data["dataVersion"]}
-    yield from differences(tr("when a write fails", "si une écriture échoue"), failed)
+    yield from differences(msg("when a write fails"), failed)
 
 
 def compared_at(path: str) -> str:

@@ -15,7 +15,8 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import Setting, rulebook
 from hybor_core.files.content import Ready, ready_content
 from hybor_core.files.formats import NOTES
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings
@@ -110,7 +111,7 @@ class PackCheck:
         # Links to a document must hold when a table changes language.
         ids = {each["_id"] for each in documents}
         if self._ids.setdefault(pack.kind, ids) != ids:
-            what = tr("its ids are not those of the other language", "ses identifiants changent avec la langue")
+            what = msg("its ids are not those of the other language")
             yield what, None, None
 
     def _flaws(self, pack: WantedPack, key: str, entries: Mapping[str, Plain]) -> Faults:
@@ -123,20 +124,20 @@ class PackCheck:
         if not isinstance(entry.get("sort"), int) and pack.language and (not parents or collection == "pages"):
             yield missing("sort")
         if parents and id not in entries.get(f"!{'.'.join(parents)}!{'.'.join(parent_ids)}", {}).get(collection, []):
-            yield tr("nothing holds it", "rien ne le contient"), None, None
+            yield msg("nothing holds it"), None, None
         for inner in _EMBEDDED.get(collection, ()):
             if not all(f"!{collections}.{inner}!{ids}.{child}" in entries for child in entry.get(inner, ["?"])):
                 yield missing(inner)
         if collection == "folders":
             yield from (*unlike({"type": pack.type}, entry), *unless_sorted(entry))
         elif collection in ("actors", "items", "macros") and not self._has_picture(entry.get("img")):
-            yield tr("its picture is missing", "son image est absente"), None, entry.get("img")
+            yield msg("its picture is missing"), None, entry.get("img")
 
     def _stamp_flaws(self, entry: Plain) -> Faults:
         stats, publication = entry.get("_stats") or {}, self._publication
         yield from about("_stats", unlike({"systemId": publication.id, "systemVersion": publication.version}, stats))
         if not is_old_enough(version := stats.get("coreVersion")):
-            what = tr("an older Foundry would refuse its stamp", "un Foundry plus ancien refuserait son estampille")
+            what = msg("an older Foundry would refuse its stamp")
             yield what, OLDEST_FOUNDRY, version
 
     def _has_picture(self, path: object) -> bool:
@@ -156,7 +157,7 @@ class PackCheck:
                 wanted = actor_data(self._game, ready.plain, self._blank, language)
             name = wanted["name"]
             if not left[name]:
-                yield from about(name, [(tr("it is missing", "cela manque"), None, None)])
+                yield from about(name, [(msg("it is missing"), None, None)])
                 continue
             got = left[name].pop(0)
             if not field:
@@ -168,7 +169,7 @@ class PackCheck:
                 folder = self._game.texts(language)["package.heroes" if ready.plain["player"] else "package.foes"]
                 yield from about(name, self._worded(pack, "folder", folder, folders.get(got.get("folder", ""))))
         for name in (name for name, unmatched in left.items() if unmatched):
-            yield from about(name, [(tr("it was not exported", "cela n’a pas été exporté"), None, None)])
+            yield from about(name, [(msg("it was not exported"), None, None)])
 
     def _notes_faults(self, pack: WantedPack, ready: Ready, notes: object) -> Faults:
         """A game's blurb may have been reworded since. A GM's notes are in the record."""
@@ -190,12 +191,7 @@ class PackCheck:
 
     def _note_rewording(self, pack: WantedPack) -> None:
         place = self._shipped.place / pack.path
-        self._findings.note(
-            tr(
-                f"{place} words some texts in another way than the game does now.",
-                f"{place} formule certains textes autrement que le jeu aujourd’hui.",
-            )
-        )
+        self._findings.note(msg("{place} words some texts in another way than the game does now.", place=place))
 
     def _macro_faults(self, pack: WantedPack, documents: Sequence[Plain], folders: Mapping[str, str]) -> Faults:
         """What each one does is checked by running it."""
@@ -210,7 +206,7 @@ class PackCheck:
         pages = sorted((page for each in documents for page in each["pages"]), key=lambda page: page["sort"])
         wanted = list(self._pages(pack.language or LANGUAGES[0]))
         if len(pages) != len(wanted):
-            yield tr("the number of pages", "le nombre de pages"), len(wanted), len(pages)
+            yield msg("the number of pages"), len(wanted), len(pages)
             return
         for (title, passages, settings), page in zip(wanted, pages, strict=True):
             shape = {"type": "text", "title": {"show": True, "level": 1}, "text": {"format": _HTML}}

@@ -9,7 +9,8 @@ from hybor_core.engine.declarations import Roll, Tracker
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.texts import Texts
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.expansion import decode_entities
@@ -40,7 +41,7 @@ def in_words(texts: Texts, part: Rule, member: int) -> str:
 
 def rows_of(message: Message) -> list[tuple[str, str]]:
     """After the check that everyone sees it, as a card."""
-    expect(tr("the message", "le message"), ["general", "default"], [message.kind, message.template])
+    expect(msg("the message"), ["general", "default"], [message.kind, message.template])
     return [(decode_entities(key).strip(), value.strip()) for key, value in message.fields.items()]
 
 
@@ -53,15 +54,15 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
 
     def needed(label: str) -> str:
         if (value := take(label)) is None:
-            raise BrokenError(tr(f"its card has no row “{label}”", f"sa carte n’a pas de ligne « {label} »"))
+            raise BrokenError(msg("its card has no row “{label}”", label=label))
         return value
 
-    expect(tr("the title", "le titre"), texts[f"roll.{roll.id}"].strip(), decode_entities(needed("name")))
+    expect(msg("the title"), texts[f"roll.{roll.id}"].strip(), decode_entities(needed("name")))
     places = {}
     for part in shown_parts(roll):
         value = needed(label := row_label(texts, roll, part))
         if not (reuse := re.fullmatch(r"\$\[\[(\d+)\]\]", value)):
-            raise MismatchError(label, tr("a roll", "un jet"), value)
+            raise MismatchError(label, msg("a roll"), value)
         places[part] = int(reuse[1])
     outcomes: tuple[int, ...] = ()
     if roll.outcome:
@@ -73,7 +74,7 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
             _check_legend(texts, reading, label, take(label))
     if note := texts.get(f"roll_note.{roll.id}"):
         expect(texts["macro.note"], note.strip(), decode_entities(needed(texts["macro.note"])))
-    expect(tr("other rows", "autres lignes"), [], [key for key, _ in rows])
+    expect(msg("other rows"), [], [key for key, _ in rows])
     return CardRows(tuple(places.get(part) for part in parts_of(roll)), outcomes)
 
 
@@ -92,7 +93,7 @@ def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> N
     """Every total must fall in exactly one span."""
     spans = [span for span in spans_in(row) if span] if row else []
     if row and len(spans) < len(spans_in(row)):
-        raise MismatchError(label, tr("totals, then their name", "des totaux, puis leur nom"), row)
+        raise MismatchError(label, msg("totals, then their name"), row)
     ends = [end + step for span in spans for end in (span.low, span.high) if end is not None for step in (-1, 0, 1)]
     try:
         words = {total: in_words(texts, reading, reading(total=total)) for total in sorted({*_LEGEND_TOTALS, *ends})}
@@ -104,4 +105,4 @@ def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> N
         return
     for total, expected in words.items():
         got = [span.name for span in spans if span.holds(total)]
-        expect(tr(f"{label}, a total of {total}", f"{label}, un total de {total}"), [expected.strip()], got)
+        expect(msg("{label}, a total of {total}", label=label, total=total), [expected.strip()], got)

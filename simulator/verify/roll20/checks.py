@@ -7,7 +7,8 @@ from typing import Any
 from exporters.provenance import digest
 from exporters.roll20.paths import bulk_path, install_path, macro_path
 from hybor_core.engine.game import Game
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg
 from simulator.duels.rolls import LoneRoll
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings, expect, reported
@@ -39,12 +40,9 @@ def check_macros(shipped: Shipped, game: Game, findings: Findings) -> None:
         for language in LANGUAGES:
             _MacrosIn(shipped, game, findings, language, checks).check()
     if not game.rolls:
-        findings.not_reached("macros", "rolls", tr("the game declares no roll", "le jeu ne déclare aucun jet"))
+        findings.not_reached("macros", "rolls", msg("the game declares no roll"))
     elif not checks:
-        reason = tr(
-            "no roll fits a macro; the coverage table says why",
-            "aucun jet ne tient dans une macro ; le tableau de couverture dit pourquoi",
-        )
+        reason = msg("no roll fits a macro; the coverage table says why")
         findings.not_reached("macros", "rolls", reason)
     note_rewordings(game, shipped, findings)
 
@@ -109,22 +107,22 @@ class _MacrosIn:
             expect("schema_version", 2, bulk["schema_version"])
             entries = {entry["attributes"]["name"]: entry["attributes"] for entry in bulk["macros"]}
             names = sorted(entry["attributes"]["name"] for entry in bulk["macros"])
-            expect(tr("the macros", "les macros"), sorted(macro.name for macro in self.macros), names)
+            expect(msg("the macros"), sorted(macro.name for macro in self.macros), names)
             for macro in self.macros:
                 entry = entries[macro.name]
                 expect(f"{macro.name}, istokenaction", bool(macro.roll and not macro.by_hand), entry["istokenaction"])
                 expect(f"{macro.name}, visibleto", "all" if macro.roll else "", entry["visibleto"])
                 self._found(macro, entry["action"], path)
         except (KeyError, TypeError, AttributeError):
-            raise BrokenError(tr("it is not a list of macros", "ce n’est pas une liste de macros")) from None
+            raise BrokenError(msg("it is not a list of macros")) from None
 
     def _read_page(self, page: InstallPage) -> None:
         for macro in self.macros:
             path = macro_path(self.language, macro.id)
-            expect(tr("a macro to copy", "une macro à copier"), path, path if path in page.copies else None)
+            expect(msg("a macro to copy"), path, path if path in page.copies else None)
             self._found(macro, page.copies[path], install_path(self.language))
             if macro.roll:
-                expect(tr("a macro’s name", "le nom d’une macro"), macro.name, page.names.get(path))
+                expect(msg("a macro’s name"), macro.name, page.names.get(path))
 
     def _check_roll(self, macro: ShippedMacro, id: str, text: str, path: str) -> None:
         if id not in self.checks:
@@ -134,7 +132,7 @@ class _MacrosIn:
         is_untouched = len(self.texts[macro.id]) == 1 and self.shipped.is_as_exported(path)
         cases = check.few_cases if self.findings.quick and is_untouched else check.all_cases
         if not cases:
-            what = tr("the rules fail in every case tried", "les règles échouent dans tous les cas essayés")
+            what = msg("the rules fail in every case tried")
             self.findings.differences.append(Difference("macros", id, what))
         elif not (difference := check.check(text, self.language, macro.by_hand, cases)):
             self.findings.count("macros", id, sum(len(case.results) for case in cases))
@@ -165,7 +163,7 @@ class _MacrosIn:
         """The page holds copies of the sheet and the Mod. One that is not its file's very text is run as well."""
         for part in ("sheet", "mod"):
             copies = {path: text for path, text in page.copies.items() if path.startswith(f"{part}/")}
-            expect(tr(f"the files of {part}/", f"les fichiers de {part}/"), True, bool(copies))
+            expect(msg("the files of {part}/", part=part), True, bool(copies))
             files = {
                 path: text.encode() for path, text in copies.items() if _plain(text) != _plain(self.shipped.text(path))
             }

@@ -13,7 +13,8 @@ from exporters.roll20.revisions import Revisions
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.files.content import in_language
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Kind, blank_record, fields_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import expect
@@ -62,27 +63,27 @@ class InstallPage:
         if answers is not None:
             rows = [_cells(row) for row in self.tree.css("#answers tr")[1:]]
             wanted = [[_words(title), _words(" · ".join(shown))] for title, shown in answers]
-            self._same(tr("the self-test’s answers", "les réponses de l’autotest"), wanted, rows)
+            self._same(msg("the self-test’s answers"), wanted, rows)
 
     @staticmethod
     def _same(what: str, wanted: Sequence[Any], got: Sequence[Any]) -> None:
         for pair in zip(wanted, got, strict=False):
             expect(what, *pair)
-        expect(tr(f"{what}: how many", f"{what} : leur nombre"), len(wanted), len(got))
+        expect(msg("{what}: how many", what=what), len(wanted), len(got))
 
     def _check_buttons_and_links(self) -> None:
         ids = {node.id for node in self.tree.css("[id]")}
         for source in self.tree.css("textarea, input, #handout, td code[id]"):
             # Its button is in its row, or around it; that of the handout is in its section.
             beside = [node.attributes["data-copy"] for node in (source.parent or source).css("[data-copy]")]
-            expect(tr("a copy button", "un bouton de copie"), [source.id], beside)
+            expect(msg("a copy button"), [source.id], beside)
         links = [str(link.attributes.get("href")) for link in self.tree.css("a")]
         for link in links:
             if link.removeprefix("#") not in (
                 ids if link.startswith("#") else (*self.shipped.files, coverage_path(self.language))
             ):
-                raise BrokenError(tr(f"its link to {link} leads nowhere", f"son lien vers {link} ne mène nulle part"))
-        self._has(tr("its links", "ses liens"), [bulk_path(self.language)], links)
+                raise BrokenError(msg("its link to {link} leads nowhere", link=link))
+        self._has(msg("its links"), [bulk_path(self.language)], links)
 
     @staticmethod
     def _has(what: str, wanted: Iterable[str], held: str | list[str]) -> None:
@@ -95,28 +96,26 @@ class InstallPage:
             node.decompose()
         listed = [_cells(row) for row in rows]
         names = [row[0] for row in listed if row]
-        self._has(tr("an attribute to create", "un attribut à créer"), sorted(read), names)
+        self._has(msg("an attribute to create"), sorted(read), names)
         attributes = [read[name] for name in names if name in read]
         blank = blank_record(game.fighter)
         wanted = [
             [attribute_name(each), _words(attribute_label(game, self.texts, each)), str(int(_held(game, each, blank)))]
             for each in attributes
         ]
-        self._same(tr("the attributes", "les attributs"), wanted, listed)
+        self._same(msg("the attributes"), wanted, listed)
 
         shown: list[tuple[str, ...]] = []
         for table in self.tree.css("table.characters"):
             titles, *columns = zip(*map(_cells, table.css("tr")), strict=False)
-            self._same(tr("the attributes", "les attributs"), [row[0] for row in wanted], titles[1:])
+            self._same(msg("the attributes"), [row[0] for row in wanted], titles[1:])
             shown += columns
         try:
             characters = in_language(game, self.shipped.record.options.get("characters", []), self.language)
             values = [(_words(who["name"]), *(str(int(_held(game, a, who))) for a in attributes)) for who in characters]
         except (KeyError, TypeError, AttributeError, ValueError, StopIteration):
-            raise BrokenError(
-                tr("the recorded characters do not fit the game", "les personnages notés sont faux")
-            ) from None
-        self._same(tr("a character’s values", "les valeurs d’un personnage"), values if attributes else [], shown)
+            raise BrokenError(msg("the recorded characters do not fit the game")) from None
+        self._same(msg("a character’s values"), values if attributes else [], shown)
 
     def _check_conventions(self) -> None:
         statuses = [(self.texts[f"label.{each.id}"], each.marker) for each in self.game.sheet.statuses]
@@ -124,15 +123,15 @@ class InstallPage:
         rows = [
             (_cells(row)[0], code.text().strip()) for row in self.tree.css("#tokens tr") for code in row.css("code")
         ]
-        self._same(tr("the token markers", "les marqueurs"), wanted, rows)
+        self._same(msg("the token markers"), wanted, rows)
         handout = _words(" ".join(node.text() for node in self.tree.css("#handout")))
         entries = rulebook(self.game, self.language).entries
         passages = (text for entry in entries for text in (entry.title, *(each.text for each in entry.passages)))
-        self._has(tr("the rules handout", "le document des règles"), map(_words, passages), handout)
+        self._has(msg("the rules handout"), map(_words, passages), handout)
 
     def _check_marks(self) -> None:
         revisions = Revisions.recorded_in(self.shipped.record) or Revisions()
         for article in self.tree.css("article[id]"):
             is_due = article.id in revisions.pieces and revisions.is_fresh(str(article.id))
-            what = tr(f"{article.id} is marked to paste again", f"{article.id} est marqué à recoller")
+            what = msg("{article} is marked to paste again", article=article.id)
             expect(what, is_due, bool(article.css("mark")))

@@ -9,7 +9,8 @@ from exporters.compiler.terms import Attribute
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Message, Throw, expand, formulas_in, post
@@ -24,7 +25,7 @@ def _once(pool: Pool, unrolled: list[int]) -> Throw:
     def throw(count: int, sides: int) -> list[int]:
         if sides != pool.sides or count > len(unrolled):
             rolled = pool.count - len(unrolled) + count
-            raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, f"{rolled}d{sides}")
+            raise MismatchError(msg("the dice rolled"), pool.notation, f"{rolled}d{sides}")
         return [unrolled.pop(0) for _ in range(count)]
 
     return throw
@@ -87,10 +88,10 @@ class RollCheck:
         unrolled = list(thrown)
         messages = post(expanded, _once(pool, unrolled))
         if len(messages) != 1:
-            raise MismatchError(tr("messages posted", "messages envoyés"), 1, len(messages))
+            raise MismatchError(msg("messages posted"), 1, len(messages))
         if unrolled:
             rolled = f"{pool.count - len(unrolled)}d{pool.sides}"
-            raise MismatchError(tr("the dice rolled", "les dés lancés"), pool.notation, rolled)
+            raise MismatchError(msg("the dice rolled"), pool.notation, rolled)
         return messages[0]
 
     def _card(self, language: Language, message: Message) -> CardRows:
@@ -116,6 +117,6 @@ class RollCheck:
         sent = [f"{each.tracker}{each.total}" for each in rolls if each.tracker]
         if sent or roll.tracker:
             due = [f"{TRACKER_SIGNS[roll.tracker]}{expected[0]}"] if roll.tracker else []
-            expect(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), due, sent)
+            expect(msg("sent to the turn tracker"), due, sent)
         if any(dice.critical or dice.fumble for each in rolls for dice in each.dice):
-            raise BrokenError(tr("a die is coloured as a critical", "un dé est coloré comme un critique"))
+            raise BrokenError(msg("a die is coloured as a critical"))

@@ -8,7 +8,8 @@ from exporters.compiler.reach import reach_of
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name, is_stored
 from exporters.roll20.escaping import as_label
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Context, Query, Reference
@@ -93,12 +94,7 @@ class Roller:
 
     def _answer(self, query: Query, case: RollCase) -> str:
         if query.prompt not in self.prompts:
-            raise BrokenError(
-                tr(
-                    f"it asks “{query.prompt}”, which the roll does not need",
-                    f"« {query.prompt} » ne sert pas à ce jet",
-                )
-            )
+            raise BrokenError(msg("it asks “{prompt}”, which the roll does not need", prompt=query.prompt))
         reading, factor = self.prompts[query.prompt]
         value = reading(case)
         labels = (
@@ -110,9 +106,11 @@ class Roller:
         wanted = list(labels.values()) or [str(factor.base if factor else 0)]
         if offered != wanted:
             raise BrokenError(
-                tr(
-                    f"the query “{query.prompt}” offers {offered} in place of {wanted}",
-                    f"la question « {query.prompt} » propose {offered} au lieu de {wanted}",
+                msg(
+                    "the query “{prompt}” offers {offered} in place of {wanted}",
+                    prompt=query.prompt,
+                    offered=offered,
+                    wanted=wanted,
                 )
             )
         # Players type a bonus with its sign as often as without.

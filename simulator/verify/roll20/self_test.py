@@ -6,7 +6,8 @@ from itertools import zip_longest
 
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from simulator.duels.rolls import row_label
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Context, Query, run_macro
@@ -19,7 +20,7 @@ Answers = list[tuple[str, list[str]]]
 
 def _fixed(count: int, sides: int) -> list[int]:
     if sides != 1:
-        raise BrokenError(tr(f"it rolls {count}d{sides}, at random", f"elle lance {count}d{sides}, au hasard"))
+        raise BrokenError(msg("it rolls {count}d{sides}, at random", count=count, sides=sides))
     return [1] * count
 
 
@@ -30,7 +31,7 @@ def require_same_formulas(original: str, copy: str) -> None:
         for macro in (original, copy)
     )
     for pair in zip_longest(wanted, got):
-        expect(tr("the formula tried", "la formule essayée"), *pair)
+        expect(msg("the formula tried"), *pair)
 
 
 def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text: str) -> Answers:
@@ -39,7 +40,7 @@ def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text:
     asked: list[Query] = []
     messages = run_macro(text, Context(answer=asked.append), _fixed)
     prompts = [texts["macro.self_test_prompt"], texts["macro.self_test_menu"]]
-    expect(tr("its queries", "ses questions"), prompts, [query.prompt for query in asked])
+    expect(msg("its queries"), prompts, [query.prompt for query in asked])
     # Whichever option the GM picks, the numbers are the same.
     last = run_macro(text, Context(answer=lambda query: next(reversed(list(query.options)), None)), _fixed)
     expect(texts["macro.self_test_menu"], [each.shown for each in messages], [each.shown for each in last])
@@ -51,16 +52,16 @@ def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text:
         )
         for roll in rolls
     ]
-    expect(tr("its cards", "ses cartes"), len(wanted), len(messages))
+    expect(msg("its cards"), len(wanted), len(messages))
     answers = []
     for message, (title, labels) in zip(messages, wanted, strict=True):
         rows = rows_of(message)
-        expect(tr("the title", "le titre"), [("name", title)], [(key, message.show(value)) for key, value in rows[:1]])
+        expect(msg("the title"), [("name", title)], [(key, message.show(value)) for key, value in rows[:1]])
         expect(title, sorted(labels), sorted(label for label, _ in rows[1:]))
-        expect(tr("sent to the turn tracker", "envoyé à l’ordre du tour"), False, any(r.tracker for r in message.rolls))
+        expect(msg("sent to the turn tracker"), False, any(r.tracker for r in message.rolls))
         shown = []
         for label, value in rows[1:]:
-            number = message.show(roll[0]) if (roll := re.match(r"\$\[\[\d+\]\]", value)) else tr("a roll", "un jet")
+            number = message.show(roll[0]) if (roll := re.match(r"\$\[\[\d+\]\]", value)) else msg("a roll")
             passed = f"{number} {texts.fill('macro.expected', {'number': number})}"
             expect(f"{title}, {label}", passed.split(), message.show(value).split())
             shown.append(f"{label} {number}")

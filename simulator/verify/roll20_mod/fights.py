@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from exporters.roll20.characters import attributes_of
 from hybor_core.engine import loop
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
@@ -44,7 +44,7 @@ def check_french_fight(mod: ModDriver) -> None:
     table.play(_ROUNDS)
     first(
         table.stored_moves(),
-        tr("the sampled fight left a field’s bounds", "le combat tiré est sorti des bornes d’un champ"),
+        msg("the sampled fight left a field’s bounds"),
     )
     mod.sandbox.edit("campaign", {"turnorder": json.dumps([_FOREIGN_ROW])})
     for move in table.stored_moves()[: _QUICK_MOVES if mod.quick else None]:
@@ -164,7 +164,7 @@ def check_health(mod: ModDriver) -> None:
     """Extras of one character are apart, and edits of a sheet or of a bar count."""
     health = mod.game.sheet.health_gauges
     if not health:
-        raise NotReachedError(tr("the game has no health gauge", "le jeu n’a pas de jauge de santé"))
+        raise NotReachedError(msg("the game has no health gauge"))
     hero, extra, _ = mod.lay_three()["fighters"]
     mod.sandbox.do(("add", campaign.token("-TokenCopy", character_id(1))))
     spent = health[0].spent
@@ -217,7 +217,7 @@ def check_absent_heroes(mod: ModDriver) -> None:
     """An action for the whole table reaches a player character who has no token on the page, and so does its undo."""
     mod.skip_first_release()
     absent = (each.edited(2, "present", False) for each in mod.examples if "me" not in each.inputs)
-    lack = tr("no action for the whole table changed a hero", "aucune action pour toute la table n’a modifié un héros")
+    lack = msg("no action for the whole table changed a hero")
     example = first(
         (each for each in absent if each.is_playable and any(at == 2 for at, _ in each.changes_on_sheets())), lack
     )
@@ -239,7 +239,7 @@ def check_distances(mod: ModDriver) -> None:
     """Lockstep sets tokens a whole number of metres apart. Here they stand anywhere, and the distance is overridden."""
     actions = mod.game.actions
     measured = {id: each for id, action in actions.items() for each in action.parameters if each.bounds.measured}
-    lack = tr("no action measures a distance to a foe", "aucune action ne mesure de distance à un adversaire")
+    lack = msg("no action measures a distance to a foe")
     example = first(
         (each for each in mod.examples if each.move.id in measured and each.inputs.get("foe") is not None), lack
     )

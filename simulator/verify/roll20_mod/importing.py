@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from exporters.roll20.characters import attributes_of
 from hybor_core.files.content import in_language
 from hybor_core.files.formats import NOTES
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.platforms.roll20_mod.sandbox import GM, Post
 from simulator.verify.findings import NotReachedError, expect
@@ -29,7 +30,7 @@ def check_import(mod: ModDriver) -> None:
         posts = mod.click(GM, mod.type(GM, ""), "import")
         if not wanted:
             mod.expect_only("import", posts, GM, "mod.error.no_characters")
-            raise NotReachedError(tr("the export has no characters", "l’export ne contient aucun personnage"))
+            raise NotReachedError(msg("the export has no characters"))
         names = [each["name"] for each in wanted]
         # The first release listed and made all its characters at once.
         size = len(names) if mod.is_first_release else _PAGE_SIZE

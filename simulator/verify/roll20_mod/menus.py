@@ -10,7 +10,8 @@ from exporters.roll20.paths import macro_path
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import sample_inputs
-from hybor_core.language import LANGUAGES, tr
+from hybor_core.language import LANGUAGES
+from hybor_core.locale import msg
 from hybor_core.model import BOOL, INT, FieldSpec, Kind, Plain, Record, Role, fields_of
 from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Button, Post
@@ -199,7 +200,7 @@ def check_bounds(mod: ModDriver) -> None:
     specs = [*_switches(mod.game, mod.game.scene), *_switches(mod.game, mod.game.fighter)]
     parameters = [each for action in mod.game.actions.values() for each in action.parameters]
     if not any(kind.has_bounds for kind in [each.kind for each in specs] + [each.kind for each in parameters]):
-        raise NotReachedError(tr("the game has no number to type", "le jeu n’a aucun nombre à saisir"))
+        raise NotReachedError(msg("the game has no number to type"))
     for action in mod.game.actions.values():
         inputs = sample_inputs(action, len(mod.fighters), Random(0))
         player, command = mod.command_for(action.id, inputs)
@@ -224,7 +225,7 @@ def check_typed_actions(mod: ModDriver) -> None:
         for each in action.parameters
         if each.kind.has_bounds and not each.bounds.measured
     }
-    lack = tr("no fighter’s action takes a number above 0", "aucune action de combattant ne prend de nombre positif")
+    lack = msg("no fighter’s action takes a number above 0")
     taking = (each for each in mod.examples if each.move.id in numbers and "me" in each.inputs)
     example = first((each for each in taking if each.inputs[numbers[each.move.id].name] > 0), lack)
     move = example.move

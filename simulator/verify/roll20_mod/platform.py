@@ -11,7 +11,8 @@ from exporters.roll20.mod.files import MANIFEST, script_name
 from exporters.roll20.mod.wording import command_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, blank_record, fields_of
 from simulator.duels.moves import Move, sides_of
 from simulator.platforms.errors import BrokenError
@@ -59,7 +60,7 @@ def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
             if button.label == label:
                 return buttons[at + after]
     said = " ".join(posts[-1].rows) if posts else "-"
-    raise BrokenError(tr(f"no button “{label}” was offered: {said}", f"aucun bouton « {label} » n’est offert : {said}"))
+    raise BrokenError(msg("no button “{label}” was offered: {said}", label=label, said=said))
 
 
 class ModPlatform:
@@ -256,7 +257,7 @@ class ModPlatform:
         # A sheet does not tell a key of 0 from no key, so what has not changed is given as it was laid.
         stored = {name: laid[name] if value == self._laid[index][name] else value for name, value in sheet.items()}
         if not laid["player"] and sheet != self._laid[index]:
-            raise BrokenError(tr("an extra’s sheet was changed", "la fiche d’un figurant a été modifiée"))
+            raise BrokenError(msg("an extra’s sheet was changed"))
         own = _mapped(self.game.fighter, kept, index_of)
         return self.blank | (own | stored if laid["player"] else stored | own)
 
@@ -271,4 +272,4 @@ def _number(text: str) -> int:
     try:
         return int(text or 0)
     except ValueError:
-        raise BrokenError(tr(f"a token’s bar holds {text}", f"la barre d’un jeton contient {text}")) from None
+        raise BrokenError(msg("a token’s bar holds {text}", text=text)) from None

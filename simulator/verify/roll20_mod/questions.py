@@ -1,6 +1,6 @@
 """Checks of what only the Mod's questions have: typed answers, whispers that are sent again, and waiting for the GM."""
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_mod.sandbox import GM
 from simulator.verify.findings import expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, token_id
@@ -32,7 +32,7 @@ def check_waiting_for_gm(mod: ModDriver) -> None:
         for question in (mod.game.questions[step["question"]] for step in example.move.questions):
             if question.gm or question.option.kind.is_reference:
                 found.setdefault(question.id, example)
-    first(found, tr("no action was seen to ask the GM", "aucune action n’a posé de question au MJ"))
+    first(found, msg("no action was seen to ask the GM"))
     for example in found.values():
         mod.lay(example.world, "fr", waits_for_gm=True)
         mod.begin(move := example.move)

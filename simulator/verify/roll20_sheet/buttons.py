@@ -10,7 +10,8 @@ from exporters.roll20.sheet.plan import SheetButton
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.world import live_fighters
-from hybor_core.language import LANGUAGES, Language, tr
+from hybor_core.language import LANGUAGES, Language
+from hybor_core.locale import msg, msg_in
 from hybor_core.model import Plain, blank_record
 from simulator.duels.moves import Move
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, usual_input
@@ -62,12 +63,9 @@ class Buttons:
 
     def _expect_the_same_as(self, move: Move, inputs: Plain, press: Press) -> None:
         """The sheet did what the rules do with what it sees. That must also be what they did with the whole table."""
-        what = tr(
-            "a sheet sees no fight and no third fighter, and so does otherwise",
-            "une fiche ne voit ni le combat ni les autres combattants, et fait donc autrement",
-        )
+        what = msg("a sheet sees no fight and no third fighter, and so does otherwise")
         verdicts = (
-            tr("refused", "refusé") if each else tr("allowed", "permis") for each in (move.refusal, press.after is None)
+            msg_in("a click", "refused") if each else msg("allowed") for each in (move.refusal, press.after is None)
         )
         expect(what, *verdicts)
         told = self._told(move.world, move.steps), self._told(press.world, press.steps)

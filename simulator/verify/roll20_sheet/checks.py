@@ -9,7 +9,8 @@ from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Plan, SheetButton
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.rolls import LoneRoll
 from simulator.platforms.errors import BrokenError
@@ -59,13 +60,11 @@ def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: 
         editing.run(findings.quick)
         findings.count(PART, "character", editing.cases)
     if not plan.gauges:
-        findings.not_reached(PART, "gauges", tr("the game has no gauge", "le jeu n’a pas de jauge"))
+        findings.not_reached(PART, "gauges", msg("the game has no gauge"))
     if not plan.layout.sections:
-        findings.not_reached(PART, "rows", tr("the game has no list, map or item", "le jeu n’a ni liste ni objet"))
+        findings.not_reached(PART, "rows", msg("the game has no list, map or item"))
     if not plan.offers:
-        findings.not_reached(
-            PART, "buttons", tr("no action or roll fits a sheet", "aucune action ni aucun jet ne tient sur une fiche")
-        )
+        findings.not_reached(PART, "buttons", msg("no action or roll fits a sheet"))
     buttons, known = Buttons(shipped, Playing(plan, table, random)), len(findings.differences)
     fighters = [sample_fighter(plan, random) for _ in range(5 if findings.quick else 40)]
     for language in _QUICK if findings.quick else _FULL:

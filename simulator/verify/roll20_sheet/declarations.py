@@ -12,7 +12,7 @@ from exporters.roll20.paths import coverage_path
 from exporters.roll20.sheet.files import HTML_FILE
 from hybor_core.engine.game import Game
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_sheet.markup import Markup
 from simulator.verify.findings import Difference
 from simulator.verify.shipped import Shipped
@@ -31,12 +31,12 @@ def _field_faults(game: Game, markup: Markup) -> Iterator[tuple[str, Any, Any]]:
     specs = [spec for name, spec in user_fields(game.fighter).items() if spec.kind.is_scalar and name not in apart]
     for key in (*(f"label.{gauge.id}" for gauge in sheet.gauges), *(f"field.fighter.{spec.name}" for spec in specs)):
         if all(control.label != key for control in markup.controls):
-            yield tr(f"nothing on the sheet shows `{key}`", f"rien sur la fiche ne montre `{key}`"), None, None
+            yield msg("nothing on the sheet shows `{key}`", key=key), None, None
     for spec in (spec for spec in specs if spec.kind.has_bounds):
         name, wanted = spec.name, [str(each) for each in (spec.blank(), *spec.limits)]
         for control in (each for each in markup.controls if each.label == f"field.fighter.{name}"):
             if (got := [control.default, *control.bounds]) != wanted:
-                yield tr(f"the control of `{name}` differs", f"le champ de `{name}` diffère"), wanted, got
+                yield msg("the control of `{name}` differs", name=name), wanted, got
 
 
 def _button_faults(shipped: Shipped, game: Game, markup: Markup) -> Iterator[tuple[str, Any, Any]]:
@@ -52,4 +52,4 @@ def _button_faults(shipped: Shipped, game: Game, markup: Markup) -> Iterator[tup
             # The first release did not list what it left out.
             lacking = [id] if shipped.record.format > 1 and texts[f"action.{id}"] not in excused else []
         for name in lacking:
-            yield tr(f"`{name}` has no button", f"`{name}` n’a pas de bouton"), None, None
+            yield msg("`{name}` has no button", name=name), None, None

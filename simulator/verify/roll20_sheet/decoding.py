@@ -7,7 +7,7 @@ from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighte
 from exporters.roll20.characters.layout import IN_USE, Cell
 from exporters.roll20.characters.values import cell_text, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
 from simulator.verify.roll20_sheet.samples import sample_fighter, things_to_type
@@ -42,9 +42,9 @@ def _check_cells(plan: Plan, table: SheetStandIn) -> int:
     for cells, typings, results in zip(groups, typed, table.call(_EVERY_CELL, typed), strict=False):
         for attributes, (got, written) in zip(typings, results, strict=True):
             plain = read_cells(cells, attributes)
-            expect(tr(f"reading {attributes}", f"la lecture de {attributes}"), plain, got)
+            expect(msg("reading {attributes}", attributes=attributes), plain, got)
             texts = {cell.name: cell_text(cell, value_at(plain, cell.path)) for cell in cells}
-            expect(tr("writing attributes", "l’écriture des attributs"), texts, written)
+            expect(msg("writing attributes"), texts, written)
     return sum(map(len, typed))
 
 
@@ -61,11 +61,11 @@ def _characters(plan: Plan, count: int, random: Random) -> Iterator[dict[str, st
 
 
 def _check_rewriting(plan: Plan, table: SheetStandIn, count: int, random: Random) -> None:
-    layout, what = plan.layout, tr("a character written over another", "un personnage écrit sur un autre")
+    layout, what = plan.layout, msg("a character written over another")
     for attributes in _characters(plan, count, random):
         fighter = fighter_of(layout, attributes_of(layout, sample_fighter(plan, random)))
         read, changes = table.call(_REWRITE, fighter, attributes)
-        expect(tr("reading a character", "la lecture d’un personnage"), fighter_of(layout, attributes), read)
+        expect(msg("reading a character"), fighter_of(layout, attributes), read)
         items = tuple(f"{rows.name}_" for rows in layout.sections if rows.shape == "item")
         expect(what, [], [row for row in changes["remove"] if row.startswith(items)])
         removed = tuple(f"{row}_" for row in changes["remove"])

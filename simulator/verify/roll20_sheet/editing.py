@@ -7,7 +7,7 @@ from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_o
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record, decode_record
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
@@ -53,7 +53,7 @@ class Editing:
     def _open(self, attributes: Mapping[str, str], fighter: Plain | None = None) -> None:
         self.table.create(_ID, attributes)
         self.table.open(_ID)
-        self._expect(tr("as a sheet opens", "à l’ouverture d’une fiche"), fighter or self._read(attributes))
+        self._expect(msg("as a sheet opens"), fighter or self._read(attributes))
 
     def _older_characters(self, count: int) -> Iterator[dict[str, str]]:
         """A new one, then some as a GM makes them for the macros: flat numbers, and no version."""
@@ -66,7 +66,7 @@ class Editing:
             yield numbers | {lookup.name: "1" for lookup in layout.lookups}
 
     def _open_older_characters(self, count: int) -> None:
-        what = tr("as an older character is brought up to date", "à la mise à jour d’un ancien personnage")
+        what = msg("as an older character is brought up to date")
         for attributes in self._older_characters(count):
             self._open(attributes)
             expect(what, [], [cell.name for cell in self.plan.layout.cells if cell.name not in self.table.stored(_ID)])
@@ -82,7 +82,7 @@ class Editing:
 
     def _type(self, values: Mapping[str, str], fighter: Plain | None = None) -> None:
         """A stored field stays as it was typed. A gauge or a fight's number may be written again, as it reads."""
-        what = tr(f"after typing {dict(values)}", f"après la saisie de {dict(values)}")
+        what = msg("after typing {values}", values=dict(values))
         fighter = fighter or self._read(self._attributes | dict(values))
         self.table.edit(_ID, values)
         self._expect(what, fighter)
@@ -121,7 +121,7 @@ class Editing:
             self._type({f"{second}_key": usual.path[-1], f"{second}_value": "1"})
         fighter = self._read({name: text for name, text in self._attributes.items() if not name.startswith(second)})
         self.table.remove_row(_ID, second)
-        self._expect(tr("after a row is deleted", "après la suppression d’une ligne"), fighter)
+        self._expect(msg("after a row is deleted"), fighter)
 
     def _holding(self, rows: Rows, row: str | None, typed: Mapping[str, str]) -> Plain:
         fighter, attributes = self._read(self._attributes), self._attributes | dict(typed)
@@ -138,7 +138,7 @@ class Editing:
             for text in things_to_type(cell)[-2:]:
                 typed = {f"{first}_{cell.name}": text}
                 self._type(typed, self._holding(rows, first, typed))
-        what = tr("after the equipped row is deleted", "après la suppression de la ligne en main")
+        what = msg("after the equipped row is deleted")
         self.table.remove_row(_ID, first)
         self._expect(what, self._holding(rows, None, {}))
         expect(what, [row for row in carried if row != first], rows_in(rows, self._attributes))

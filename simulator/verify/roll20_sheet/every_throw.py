@@ -13,7 +13,7 @@ from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import live_fighters
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record, decode_record
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.platforms.errors import BrokenError
@@ -82,7 +82,7 @@ def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismat
 
     try:
         (got,) = table.call(_READ, roll.id, fighters, [{"inputs": inputs, "throws": [made.thrown]}])
-        expect(tr("the roll differs", "le jet diffère"), named(_results(roll, values, [made.thrown])), named(got))
+        expect(msg("the roll differs"), named(_results(roll, values, [made.thrown])), named(got))
     except BrokenError as error:
         return Mismatch.of(error)
     return None
@@ -115,7 +115,7 @@ def check_every_throw(plan: Plan, table: SheetStandIn, offer: Offer, roll: Roll,
                     findings.differences.append(smallest_roll_difference(plan.game, PART, made, found, retry))
                     return
             if got is not None:
-                raise BrokenError(tr(f"{roll.id} varies from call to call", f"{roll.id} varie d’un appel à l’autre"))
+                raise BrokenError(msg("{roll} varies from call to call", roll=roll.id))
     if None in results:
-        raise BrokenError(tr(f"{roll.id} fails when made many times", f"{roll.id} échoue quand il est répété"))
+        raise BrokenError(msg("{roll} fails when made many times", roll=roll.id))
     findings.count(PART, roll.id, sum(len(case["throws"]) for case in cases))

@@ -7,7 +7,8 @@ from random import Random
 from exporters.roll20.characters.layout import TICKED
 from exporters.roll20.characters.values import cell_text, read_cells
 from exporters.roll20.sheet.plan import WHISPER, Plan, SheetButton
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Side, blank_record
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
@@ -154,18 +155,18 @@ class Playing:
             _expect_cards(click, cards)
             audience = "gm" if setup.whispers else ""
             expect(
-                tr("who is whispered to", "le destinataire"),
+                msg("who is whispered to"),
                 [audience] * len(cards),
                 [each.whispered_to for each in cards],
             )
             if link:
-                expect(tr("a used button", "un bouton déjà utilisé"), [], [each.words for each in table.follow(link)])
+                expect(msg("a used button"), [], [each.words for each in table.follow(link)])
             if click.answer is not None:
                 link = self._link(cards[-1], click.answer)
         self._expect_sheet(press, language)
 
     def _link(self, card: DrawnMessage, answer: int) -> str:
-        what = tr("the buttons of a question", "les boutons d’une question")
+        what = msg("the buttons of a question")
         expect(what, True, answer < len(card.buttons))
         link = card.buttons[answer][1]
         call, _, payload = link.partition("||")
@@ -174,7 +175,7 @@ class Playing:
         return link
 
     def _expect_sheet(self, press: Press, language: Language) -> None:
-        what, attributes = tr("the sheet afterwards", "la fiche après le jet"), self.table.attributes(_ME)
+        what, attributes = msg("the sheet afterwards"), self.table.attributes(_ME)
         if press.after is None:
             expect(what, press.me, {name: attributes.get(name) for name in press.me})
             return
@@ -185,8 +186,8 @@ class Playing:
 
 def _expect_cards(click: Click, cards: list[DrawnMessage]) -> None:
     expect(
-        tr("the cards in chat", "les cartes du tchat"),
+        msg("the cards in chat"),
         [tidy(words) for words in click.cards],
         [card.words for card in cards],
     )
-    expect(tr("the turn tracker", "l’ordre du tour"), click.tracker, "".join(card.tracker for card in cards))
+    expect(msg("the turn tracker"), click.tracker, "".join(card.tracker for card in cards))

@@ -14,7 +14,7 @@ from exporters.roll20.sheet.files import (
     TRANSLATION_FILES,
 )
 from exporters.roll20.sheet.plan import MOST_BOXES, TEMPLATE, Plan
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import RecordKind, blank_record
 from simulator.platforms.roll20_sheet.markup import Control, Markup, refuse_filtered_words
 from simulator.verify.findings import Difference
@@ -85,25 +85,21 @@ def _markup_differences(plan: Plan, markup: Markup) -> Iterator[Difference]:
             got = [
                 vars(each) for each in markup.controls if (each.section, each.name) == (control.section, control.name)
             ]
-            what = tr(f"the control of `{control.name}` differs", f"le champ de `{control.name}` diffère")
-            yield Difference(PART, HTML_FILE, what, vars(control), got[:1] or tr("none", "aucun"))
+            what = msg("the control of `{control}` differs", control=control.name)
+            yield Difference(PART, HTML_FILE, what, vars(control), got[:1] or msg("none"))
     for button in plan.every_button:
         label = found.label if (found := markup.rolls.get(button.name)) else None
         if label != button.label:
-            what = tr(
-                f"the button `{button.name}` is missing or misnamed", f"bouton `{button.name}` absent ou mal nommé"
-            )
+            what = msg("the button `{button}` is missing or misnamed", button=button.name)
             yield Difference(PART, HTML_FILE, what, button.label, label)
     attributes = markup.defaults[""]
     for name, each in markup.rolls.items():
         for lacking in sorted(set(re.findall(r"@\{(\w+)\}", each.macro.lower())) - set(attributes)):
-            what = tr(
-                f"`{name}` reads `{lacking}`, which does not exist", f"`{name}` lit `{lacking}`, qui n’existe pas"
-            )
+            what = msg("`{name}` reads `{lacking}`, which does not exist", name=name, lacking=lacking)
             yield Difference(PART, HTML_FILE, what)
     titles = {f"label.{section.id}" for section in plan.sections} | {rows.label for rows in plan.layout.sections}
     for title in sorted(titles - markup.keys):
-        yield Difference(PART, HTML_FILE, tr(f"the heading `{title}` is missing", f"le titre `{title}` est absent"))
+        yield Difference(PART, HTML_FILE, msg("the heading `{title}` is missing", title=title))
 
 
 def translations_of(shipped: Shipped) -> Catalogues:
@@ -119,10 +115,10 @@ def _file_differences(shipped: Shipped) -> Iterator[Difference]:
     wanted = {"html": PurePosixPath(HTML_FILE).name, "css": PurePosixPath(CSS_FILE).name, "legacy": False}
     got = {key: manifest.get(key) for key in wanted} if isinstance(manifest, dict) else manifest
     if got != wanted:
-        what = tr("it does not describe the sheet", "il ne décrit pas la fiche")
+        what = msg("it does not describe the sheet")
         yield Difference(PART, MANIFEST_FILE, what, wanted, got)
     if f".sheet-rolltemplate-{TEMPLATE}" not in shipped.text(CSS_FILE):
-        yield Difference(PART, CSS_FILE, tr("it has no style for the cards", "il n’a aucun style pour les cartes"))
+        yield Difference(PART, CSS_FILE, msg("it has no style for the cards"))
 
 
 def structure_differences(shipped: Shipped, plan: Plan, markup: Markup) -> list[Difference]:

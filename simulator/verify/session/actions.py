@@ -8,7 +8,7 @@ from typing import Any
 
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.samples import sample_inputs
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
@@ -29,7 +29,7 @@ def permissions(driver: Driver[Any]) -> None:
 
 
 def refusals(driver: Driver[Any]) -> None:
-    lack = tr("no action was seen to be refused", "aucune action n’a été refusée")
+    lack = msg("no action was seen to be refused")
     example = first((each for each in driver.examples.tried() if each.move.refusal), lack)
     driver.lay(example.world, "fr")
     driver.expect_refusal(GM, driver.action(example.move.id, example.inputs), driver.texts[example.move.refusal])
@@ -52,7 +52,7 @@ def odd_inputs(driver: Driver[Any]) -> None:
             tried = (each.again(inputs=each.inputs | odd) for each in driver.examples if each.move.id == id)
             found += islice((each for each in tried if each.is_playable), 1)
     if not found:
-        raise NotReachedError(tr("no action takes an input", "aucune action ne prend de saisie"))
+        raise NotReachedError(msg("no action takes an input"))
     for example in found:
         driver.lay(example.world)
         driver.expect_move(example.move, driver.play(example.move))
@@ -80,13 +80,13 @@ def undo(driver: Driver[Any]) -> None:
         driver.refuse(GM, request, "settled")
         undone = move
     if not tried:
-        raise NotReachedError(tr("no action was seen to change anything", "aucune action n’a rien modifié"))
+        raise NotReachedError(msg("no action was seen to change anything"))
     driver.expect_move(undone, driver.play(undone))
 
 
 def late_undo(driver: Driver[Any]) -> None:
     """A card stays once one of its values has changed again. A deleted fighter does not keep it."""
-    lack = tr("no action was seen to change a sheet", "aucune action n’a modifié de fiche")
+    lack = msg("no action was seen to change a sheet")
     example, (at, name) = first(((each, one) for each in driver.examples for one in each.changes_on_sheets()), lack)
     driver.lay(example.world)
     driver.play(example.move)
@@ -116,7 +116,7 @@ def _overrulings(driver: Driver[Any], is_gms: bool) -> Iterator[tuple[Example, P
 def overruling(driver: Driver[Any]) -> None:
     """The GM changes an answer, with a note where it takes one. The dice stand, and the card can still be undone."""
     found = [each for is_gms in (False, True) for each in islice(_overrulings(driver, is_gms), 1)]
-    first(found, tr("no answer was seen that the GM could change", "le MJ n’a eu aucune réponse à changer"))
+    first(found, msg("no answer was seen that the GM could change"))
     for example, step, other in found:
         move, question, changed = example.move, driver.game.questions[step["question"]], other.questions[-1]
         driver.lay(example.world)
@@ -156,7 +156,7 @@ def late_overruling(driver: Driver[Any]) -> None:
             if example.is_player(at) and case and events(case.moves[0]) != events(move):
                 yield example, at, spec.name, value
 
-    lack = tr("no edit was seen to change what a card tells", "aucune modification n’a changé le récit d’une carte")
+    lack = msg("no edit was seen to change what a card tells")
     example, at, name, value = first(edits(), lack)
     driver.lay(example.world)
     driver.play(move := example.move)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, is_dataclass
 from typing import Any, TypeVar
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError, arose_in
 from simulator.verify.labels import label
@@ -43,7 +43,7 @@ def run_checks(driver: DriverT, part: str, checks: Mapping[str, Callable[[Driver
         except NotReachedError as reason:
             findings.not_reached(part, subject, str(reason))
         except MismatchError as error:
-            what = tr("not as it should be: ", "ce n’est pas ce qui est attendu : ") + label(part, str(error))
+            what = msg("not as it should be: ") + label(part, str(error))
             findings.differences.append(Difference(part, subject, what, _plain(error.expected), _plain(error.got)))
             return
         # The checks take cards and objects apart, and fail in these ways on one that is missing or misshapen.

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.texts import Texts
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.comparison import state_mismatches
@@ -142,7 +143,7 @@ class Driver(ABC, Generic[Request]):
 
     def skip_first_release(self) -> None:
         if self.is_first_release:
-            raise NotReachedError(tr("an earlier Hybor wrote this export", "cet export vient d’un Hybor antérieur"))
+            raise NotReachedError(msg("an earlier Hybor wrote this export"))
 
     def names(self) -> list[str]:
         return [each["name"] for each in self.fighters]
@@ -160,8 +161,8 @@ class Driver(ABC, Generic[Request]):
 
     def expect_move(self, move: Move, seen: Observed) -> None:
         expect(move.id, self.lines_of(move), seen.lines)
-        expect(f"{move.id}: {tr('dice left unrolled', 'dés non lancés')}", 0, seen.dice_left)
-        expect(f"{move.id}: {tr('the scene', 'la scène')}", move.world["scene"], seen.scene)
+        expect(f"{move.id}: {msg('dice left unrolled')}", 0, seen.dice_left)
+        expect(f"{move.id}: {msg('the scene')}", move.world["scene"], seen.scene)
         self.expect_state(move.id, move.world["fighters"])
 
     def expect_asked(self, user: str, move: Move, step: Plain, *, is_asked: bool = True) -> None:
@@ -177,7 +178,7 @@ class Driver(ABC, Generic[Request]):
         expect(question.id, expected, self.asked(user, move, step))
 
     def accept(self, user: str, request: Request) -> None:
-        expect(tr("a request that is allowed", "une demande permise"), "", self.send(user, request))
+        expect(msg("a request that is allowed"), "", self.send(user, request))
 
     def refuse(self, user: str, request: Request, reason: Reason) -> None:
         """The sender is told why, and nothing changes."""
@@ -185,6 +186,6 @@ class Driver(ABC, Generic[Request]):
         self.expect_refusal(user, request, key and self.texts[key])
 
     def expect_refusal(self, user: str, request: Request, words: str) -> None:
-        before, what = self.state(), tr(f"a request by {user}, to refuse", f"une demande de {user}, à refuser")
+        before, what = self.state(), msg("a request by {user}, to refuse", user=user)
         expect(what, words.casefold(), self.send(user, request).casefold())
         expect(what, before, self.state())

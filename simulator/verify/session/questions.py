@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, product
 from typing import Any
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
@@ -16,7 +16,7 @@ AWKWARD = "É|,}{{]] [[1d6]] @{a|b} %{c} ?{d} $[[0]] &amp; <b>\"x\"</b> 'y' **z*
 
 
 def _no_question() -> str:
-    return tr("no action was seen to ask a question", "aucune action n’a posé de question")
+    return msg("no action was seen to ask a question")
 
 
 def finish(driver: Driver[Any], move: Move, answered: int = 0) -> None:
@@ -81,7 +81,7 @@ def open_questions(driver: Driver[Any]) -> None:
 
     *_, reply = open_question(driver)
     driver.accept(GM, driver.undo(waiting=True))
-    expect(tr("a cancelled card", "une carte annulée"), True, driver.shows_undone())
+    expect(msg("a cancelled card"), True, driver.shows_undone())
     driver.refuse(driver.owner(step["who"]), reply, "stale")
     driver.expect_state(example.move.id, example.world["fighters"])
     driver.expect_move(example.move, driver.play(example.move))
@@ -90,7 +90,7 @@ def open_questions(driver: Driver[Any]) -> None:
         *_, reply = open_question(driver)
         driver.delete(example.inputs["me"])
         gone = driver.texts[driver.REFUSALS["gone"]]
-        expect(tr("a deleted fighter", "un combattant supprimé"), gone, driver.send(GM, reply))
+        expect(msg("a deleted fighter"), gone, driver.send(GM, reply))
 
 
 def one_move_at_a_time(driver: Driver[Any]) -> None:
@@ -128,7 +128,7 @@ def spent_answers(driver: Driver[Any]) -> None:
                     if any(each["refusal"] and each["answer"] == step["answer"] for each in again["options"]):
                         yield example, name, later, again
 
-    lack = tr("no answer was seen to spend anything", "aucune réponse n’a rien dépensé")
+    lack = msg("no answer was seen to spend anything")
     example, name, later, again = first(chain.from_iterable(map(spent, driver.examples)), lack)
     _, step, reply = open_question(driver, example)
     driver.edit(step["who"], name, later.world["fighters"][step["who"]][name])
@@ -139,7 +139,7 @@ def spent_answers(driver: Driver[Any]) -> None:
 
 def _begin_any(driver: Driver[Any]) -> Example:
     """Begin a move that waits, or lay one that changes something in a game that asks nothing."""
-    lack = tr("the rules refuse every action tried", "les règles refusent chaque action essayée")
+    lack = msg("the rules refuse every action tried")
     example = first(sorted(driver.examples, key=lambda each: (not each.waits, not each.changes())), lack)
     driver.lay(example.world)
     if example.waits:

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from hybor_core.engine.samples import sample_duel
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Role, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
@@ -35,9 +35,7 @@ def rounds(driver: Driver[Any]) -> None:
     for id in ("begin_fight", "begin_round", "add_latecomer"):
         table.make(id)
     if len(table.stored_moves()) < len(table.moves):
-        raise NotReachedError(
-            tr("the sampled fight left a field’s bounds", "le combat tiré est sorti des bornes d’un champ")
-        )
+        raise NotReachedError(msg("the sampled fight left a field’s bounds"))
     opening, second_round, arrival = table.moves
     driver.lay(world)
     _play(driver, opening)
@@ -49,13 +47,11 @@ def rounds(driver: Driver[Any]) -> None:
 
     driver.leave(0)
     seen = driver.observe()
-    expect(tr("a fighter who has left", "un combattant sorti"), (False, None), (0 in seen.order, seen.shown[0]))
+    expect(msg("a fighter who has left"), (False, None), (0 in seen.order, seen.shown[0]))
     driver.end_fight()
     blank = blank_record(driver.game.fighter)
     cleared = {name: blank[name] for name, spec in fields_of(driver.game.fighter).items() if spec.role is Role.TRACK}
-    driver.expect_state(
-        tr("the end of a fight", "la fin d’un combat"), [each | cleared for each in second_round.world["fighters"]]
-    )
+    driver.expect_state(msg("the end of a fight"), [each | cleared for each in second_round.world["fighters"]])
 
 
 def waiting_round(driver: Driver[Any]) -> None:
@@ -67,9 +63,7 @@ def waiting_round(driver: Driver[Any]) -> None:
         if waits(driver.game, move := table.moves[0]) and table.stored_moves():
             break
     else:
-        raise NotReachedError(
-            tr("no fight was seen to open with a question", "aucun combat ne s’est ouvert sur une question")
-        )
+        raise NotReachedError(msg("no fight was seen to open with a question"))
     driver.lay(world)
     driver.begin(move)
     driver.refuse(GM, driver.next_round(), "held_up")

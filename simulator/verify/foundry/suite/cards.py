@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from functools import partial
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.foundry.suite.driver import SEND, UNDER_OTHER_RULES
@@ -30,10 +30,7 @@ def plain_roll(tester: Tester) -> tuple[Plain, Move] | None:
 
     found = tester.case(lambda world, move: fits(world, move) and _changes(world, move)) or tester.case(fits)
     if not found:
-        tester.lacking = tr(
-            "no action of a player was seen to roll dice without asking a question",
-            "aucune action de joueur n’a lancé de dés sans poser de question",
-        )
+        tester.lacking = msg("no action of a player was seen to roll dice without asking a question")
     return found
 
 
@@ -46,9 +43,7 @@ def asking(tester: Tester, gm: bool) -> list[tuple[Plain, Move]]:
 
     # With more dice at hand, more of the other answers can be tried.
     found = [tester.case(partial(asks, who, 2)) or tester.case(partial(asks, who, 0)) for who in (0, 1)]
-    return tester.some(
-        filter(None, found), tr("no action was seen to ask a question", "aucune action n’a posé de question")
-    )
+    return tester.some(filter(None, found), msg("no action was seen to ask a question"))
 
 
 def racing_clicks(tester: Tester) -> None:
@@ -74,9 +69,7 @@ def notes(tester: Tester) -> None:
     """Enter adds a note to an answer, and changes nothing else."""
     found = (each for gm in (False, True) for each in asking(tester, gm)[:1])
     noted = (each for each in found if tester.game.questions[each[1].questions[0]["question"]].note)
-    for world, move in tester.some(
-        noted, tr("no question was seen to take a note", "aucune question n’a pris de note")
-    ):
+    for world, move in tester.some(noted, msg("no question was seen to take a note")):
         step = move.questions[0]
         field = f'[data-at="{list(move.steps).index(step)}"] [data-note]'
         tester.platform.lay(world)
@@ -127,13 +120,13 @@ def visibility(tester: Tester) -> None:
         tester.platform.play(move)
         throwers = [(each["by"], each["byHand"]) for each in tester.do("log") if "roll" in each][:1]
         tester.expect(
-            tr(f"{mode}: who throws", f"mode de jet {mode} : qui lance les dés"),
+            msg("{mode}: who throws", mode=mode),
             throwers,
             [("gm" if mode == "blind" else "ann", True)],
         )
         shown = {user: tester.read(user, -1, "[data-line]") for user in modes["public"]}
         tester.expect(
-            tr(f"roll mode {mode}", f"mode de jet {mode}"),
+            msg("roll mode {mode}", mode=mode),
             shown,
             {user: tester.lines(move) if user in readers else [] for user in shown},
         )
@@ -144,7 +137,7 @@ def visibility(tester: Tester) -> None:
 
 def dice_shown(tester: Tester) -> None:
     """A card strikes out the dice that the rules drop."""
-    seen, tester.lacking = set(), tr("no action was seen to roll dice", "aucune action n’a lancé de dés")
+    seen, tester.lacking = set(), msg("no action was seen to roll dice")
     for case in tester.cases:
         rolls = [step for step in case.moves[0].steps if step["step"] == "roll" and step["thrown"]]
         if case.moves[0].inputs is not None and rolls and rolls[0]["pool"] not in seen:
@@ -204,7 +197,7 @@ def unlinked_tokens(tester: Tester) -> None:
     def harms(world: Plain, move: Move) -> bool:
         return "me" in (move.inputs or {}) and world["fighters"][1] != move.world["fighters"][1]
 
-    tester.lacking = tr("no action was seen to change a foe", "aucune action n’a modifié un adversaire")
+    tester.lacking = msg("no action was seen to change a foe")
     if found := tester.case(lambda world, move: harms(world, move) and _by_a_player(tester, move)) or tester.case(
         harms
     ):

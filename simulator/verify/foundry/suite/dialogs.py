@@ -9,7 +9,7 @@ from typing import Any
 
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.verify.foundry.platform import SQUARES_APART
@@ -87,7 +87,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
         for row in tester.find(user, "window", "[data-chance]")
     ]
     tester.expect(
-        tr(f"{roll.id}: odds, out of {throws}", f"{roll.id} : les chances, sur {throws}"),
+        msg("{roll}: odds, out of {throws}", roll=roll.id, throws=throws),
         [(label, round(chance * throws)) for label, chance, _ in rows],
         expected,
     )
@@ -101,7 +101,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
 
 def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
     """Its title, a control for each input at its default, and its button."""
-    what = tr(f"{action.id}: the dialog", f"{action.id} : la fenêtre")
+    what = msg("{action}: the dialog", action=action.id)
     tester.expect(what, tester.do("windows", "gm")[-1], f"{tester.texts[f'action.{action.id}']} · {name}")
     tester.expect(
         what, tester.read("gm", "window", '[type="submit"]'), [tester.ui("roll" if action.roll else "confirm")]
@@ -115,7 +115,7 @@ def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
 
 
 def odds(tester: Tester) -> None:
-    tester.lacking = tr("no action has a dialog", "aucune action n’ouvre de fenêtre")
+    tester.lacking = msg("no action has a dialog")
     for id, action in tester.game.actions.items():
         cases = [case for case in tester.cases if case.subject == id][:_CASES_AN_ACTION]
         fighters = [each.name for each in action.parameters if each.kind.is_reference]
@@ -135,7 +135,7 @@ def targets(tester: Tester) -> None:
     """A dialog offers the tokens that its user sees, measures the distance, and says what the rules would refuse."""
     world = tester.lay_party()
     tester.run("await fighters[3].token.update({ hidden: true });")
-    tester.lacking = tr("no action of a player takes a target", "aucune action de joueur ne prend de cible")
+    tester.lacking = msg("no action of a player takes a target")
     names = [fighter["name"] for fighter in world["fighters"]]
     for id, action in tester.game.actions.items():
         foe = next((each for each in action.parameters if each.name == "foe"), None)
@@ -164,9 +164,7 @@ def _is_simple(action: Action[...]) -> bool:
 
 
 def ticks(tester: Tester) -> None:
-    tester.lacking = tr(
-        "no list can be ticked for a roll with no target", "aucune liste ne se coche pour un jet sans cible"
-    )
+    tester.lacking = msg("no list can be ticked for a roll with no target")
     for tick in tester.game.sheet.ticks:
         action = next(
             (each for each in tester.game.actions.values() if _is_simple(each) and tick.sets in _names(each)), None
@@ -270,7 +268,7 @@ def _as_name(key: str) -> str:
 def map_keys(tester: Tester) -> None:
     """A click on a key of a map opens a roll with that key's number."""
     world = tester.lay_party()
-    tester.lacking = tr("no roll takes its number from a map", "aucun jet ne prend son nombre dans un dictionnaire")
+    tester.lacking = msg("no roll takes its number from a map")
     for action in filter(_is_simple, tester.game.actions.values()):
         for input in action.parameters:
             map = tester.game.linked_map(input) if input.kind.has_bounds else None
@@ -286,7 +284,7 @@ def other_maps(tester: Tester) -> None:
     """A map in feet, and no map at all."""
     world = tester.lay_party()
     aimed = [each for each in tester.game.actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
-    tester.lacking = tr("no action of a player takes a target", "aucune action de joueur ne prend de cible")
+    tester.lacking = msg("no action of a player takes a target")
     tester.run("await canvas.scene.update({ grid: { distance: 5, units: 'ft' } });")
     for action, input in [(each, input) for each in aimed for input in each.parameters if input.bounds.measured][:1]:
         _open(tester, "ann", action.id, 0, 3)

@@ -6,7 +6,7 @@ from typing import Any
 
 from hybor_core.engine.parameters import Parameter, result_of
 from hybor_core.files.content import item_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Plain, Side, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import MismatchError
@@ -23,9 +23,9 @@ def registrations(tester: Tester) -> None:
     game, seen = tester.game, tester.do("registrations")
     sheets = [(each["types"], each["makeDefault"], each["scope"]) for each in seen["sheets"]]
     wanted = [(list(types), True, tester.platform.id) for types in (ACTOR_TYPES, item_fields(game))]
-    tester.expect(tr("the default sheets", "les fiches par défaut"), sheets, wanted)
+    tester.expect(msg("the default sheets"), sheets, wanted)
     bars = {type: each["bar"] for type, each in seen["bars"].items()}
-    tester.expect(tr("the token bars", "les barres des pions"), bars, {type: ["vtt.health"] for type in ACTOR_TYPES})
+    tester.expect(msg("the token bars"), bars, {type: ["vtt.health"] for type in ACTOR_TYPES})
     icons = {each.id: each.icon for each in game.sheet.statuses} | {"out": "unconscious"}
     statuses = [(each["id"], each["name"], each["img"]) for each in seen["statuses"] if each["id"] in icons]
     tester.expect(
@@ -33,13 +33,13 @@ def registrations(tester: Tester) -> None:
     )
     # Ours hold data, which nobody should edit in Foundry's settings.
     listed = [key for key, each in seen["settings"].items() if each.get("config") is not False]
-    tester.expect(tr("the settings", "les paramètres"), listed, [])
+    tester.expect(msg("the settings"), listed, [])
     _expect_declarations(tester, seen["api"]["rules"])
     for type, model in seen["models"].items():
         lax = [
             path for path, field in _fields_in(model, type) if False in (field.get("required"), field.get("integer"))
         ]
-        tester.expect(tr("fields that take any value", "des champs qui acceptent tout"), lax, [])
+        tester.expect(msg("fields that take any value"), lax, [])
 
 
 def _expect_declarations(tester: Tester, described: Plain) -> None:
@@ -106,7 +106,7 @@ def _expect_header(tester: Tester, user: str, index: int, me: Any) -> None:
     tester.expect_header(user, source, f"TYPES.Actor.{source['type']}")
     left, full = game.sheet.health(me)
     health = ["".join(each.split()) for each in tester.read(user, "window", ".rules-health")]
-    tester.expect(tr("the health left", "la santé restante"), health, [f"{left}/{full}"] * (full > 0))
+    tester.expect(msg("the health left"), health, [f"{left}/{full}"] * (full > 0))
     holding = [each.id for each in game.sheet.statuses if each.holds(me)] + ["out"] * game.turns.is_out(me)
     shown = [(each.attributes["data-status"], words_in(each)) for each in tester.find(user, "window", "[data-status]")]
     tester.expect("statuses", shown, [(id, tester.texts[f"label.{id}"]) for id in holding])
@@ -172,12 +172,12 @@ def card_display(tester: Tester) -> None:
             tester.platform.play(case.moves[0])
             _expect_card(tester, case.moves[0])
             left_open = [title for user in ("gm", "ann", "bob") for title in tester.do("windows", user)]
-            tester.expect(tr("windows left open", "les fenêtres restées ouvertes"), left_open, [])
+            tester.expect(msg("windows left open"), left_open, [])
 
 
 def _expect_card(tester: Tester, move: Move) -> None:
     texts, inputs, names = tester.texts, move.inputs or {}, [each["name"] for each in move.world["fighters"]]
-    what = tr("a card", "une carte")
+    what = msg("a card")
     title = texts[f"action.{move.id}"] + ("" if inputs.get("foe") is None else f" → {names[inputs['foe']]}")
     tester.expect(what, tester.read("bob", -1, "h3"), [title])
     message = tester.messages()[-1]

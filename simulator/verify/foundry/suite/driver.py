@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from hybor_core.language import Language, tr
+from hybor_core.language import Language
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.findings import expect
@@ -98,15 +99,13 @@ class FoundryDriver(Driver[Click]):
         """Those who are not asked see that the card waits."""
         waiting = self._screen.find(user, -1, ".rules-card > [data-at], [data-awaited]")
         expect(
-            tr("a card that waits", "une carte en attente"),
+            msg("a card that waits"),
             len(self._screen.find(GM, -1, ".rules-card > [data-at]")),
             len(waiting),
         )
         found = waiting or self._screen.find(user, -1, f'[data-at="{_place_of(move, step)}"]')
         if not found or "data-awaited" in found[0].attributes:
-            expect(
-                tr("a player’s controls", "les boutons d’un joueur"), [], self._screen.read(user, -1, "button, input")
-            )
+            expect(msg("a player’s controls"), [], self._screen.read(user, -1, "button, input"))
             return None
         allowed, refused = [], []
         for option in found[0].css("[data-answer], option"):
@@ -178,7 +177,7 @@ class FoundryDriver(Driver[Click]):
         self.platform.do("loadedDice", dice)
         if stored_by == "other rules":
             shown = "\n".join(self._screen.read(GM, -1, "[data-line], [data-notice], button")).replace("\u2060", "")
-            expect(tr("a frozen card", "une carte figée"), "\n".join([*lines, self.texts["ui.frozen"]]), shown)
+            expect(msg("a frozen card"), "\n".join([*lines, self.texts["ui.frozen"]]), shown)
 
     def edit(self, index: int, name: str, value: Any) -> None:
         self._run("await fighters[index].update({ system });", index=index, system={name: value})

@@ -1,6 +1,6 @@
 """What goes wrong during an evening: a forged request, a lost connection, a secret to keep."""
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record
 from simulator.verify.foundry.suite.cards import asking, plain_roll
 from simulator.verify.foundry.suite.driver import SEND
@@ -41,9 +41,7 @@ def private_questions(tester: Tester) -> None:
                 tester.do("mode", user, mode)
             tester.open_card(move)
             unseen = [tester.ui("unseen")] * (is_the_players and mode == "blind")
-            tester.expect(
-                tr(f"roll mode {mode}", f"mode de jet {mode}"), tester.read("gm", -1, "[data-unseen]"), unseen
-            )
+            tester.expect(msg("roll mode {mode}", mode=mode), tester.read("gm", -1, "[data-unseen]"), unseen)
             tester.expect_notice("ann", *[tester.ui("your_answer")] * (is_the_players and mode == "public"))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from hybor_core.language import tr
+from hybor_core.locale import msg
 
 # What JavaScript shows in place of a value that it lacks, and Foundry in place of a text.
 _DEBRIS = re.compile(r"\b(?:undefined|NaN)\b|\[object \w+\]|\b(?:GAME|TYPES)\.\w+")
@@ -19,13 +19,13 @@ def flaws_in(html: str, tree: LexborHTMLParser, own_words: str) -> Iterator[tupl
     """Each flaw, and the markup that has it. `own_words` are all the game's texts, which may say what they like."""
     for found in _DEBRIS.finditer(html):
         if found[0] not in own_words:
-            yield tr("a value is missing", "une valeur manque"), html[max(0, found.start() - 60) : found.end() + 60]
+            yield msg("a value is missing"), html[max(0, found.start() - 60) : found.end() + 60]
     empty = ", ".join(f'[{name}=""]' for name in _NEVER_EMPTY)
     for node in tree.css(f'{empty}, :is(input, select, button)[name=""]'):
-        yield tr("an attribute is empty", "un attribut est vide"), str(node.html)
+        yield msg("an attribute is empty"), str(node.html)
     for node in tree.css(f"{_MUST_SPEAK}, input, select, textarea"):
         if not label_of(node):
-            yield tr("something has no label", "un élément n’a pas de libellé"), str(node.html)
+            yield msg("something has no label"), str(node.html)
 
 
 def words_in(node: LexborNode) -> str:

@@ -8,7 +8,7 @@ from hybor_core.engine.parameters import result_of
 from hybor_core.engine.sheet import Status
 from hybor_core.files.content import item_fields
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Kind, Plain, Role, blank_record
 from simulator.verify.foundry.faults import unlike
 from simulator.verify.foundry.storage import ACTOR_TYPES, STORED_DOT, stored_fields, to_stored, token_of
@@ -44,16 +44,14 @@ def new_documents(tester: Tester) -> None:
         seen = tester.run(_PROBE_BOUNDS, type=type, isItem=type not in types, beyond=beyond)
         made, blank = seen["blank"], {name: to_stored(spec.kind, spec.blank()) for name, spec in specs.items()}
         ours = {"notes": ""} if type in types else {"notes": "", "equipped": False, "defaultName": ""}
-        tester.expect(
-            tr(f"{type}: defaults", f"{type} : les valeurs par défaut"), made["system"], blank | {"vtt": ours}
-        )
+        tester.expect(msg("{type}: defaults", type=type), made["system"], blank | {"vtt": ours})
         kept = {name: tuple(seen[end][name] for end in beyond) for name in limits}
-        tester.expect(tr(f"{type}: bounds", f"{type} : les bornes"), kept, limits)
+        tester.expect(msg("{type}: bounds", type=type), kept, limits)
         icon = f"systems/{tester.platform.id}/icons/{type if type in types else 'item'}.svg"
-        tester.expect(tr(f"{type}: img", f"{type} : l’image"), made["img"], icon)
+        tester.expect(msg("{type}: img", type=type), made["img"], icon)
         if type in types:
             faults = unlike(token_of(game, made) | {"texture": {"src": icon}}, made["prototypeToken"])
-            tester.expect(tr(f"{type}: token", f"{type} : le pion"), list(faults), [])
+            tester.expect(msg("{type}: token", type=type), list(faults), [])
 
 
 def _leaves(tester: Tester, spec: FieldSpec, kind: Kind, path: str, label: str, value: Any) -> Iterator[_Leaf]:
@@ -139,7 +137,7 @@ def sheet_fields(tester: Tester) -> None:
 
 def lists_and_maps(tester: Tester) -> None:
     fields = [each for each in _plain_fields(tester).values() if each.kind.is_sequence or each.kind.has_keys]
-    lacking = tr("a sheet has no list or map to edit", "la fiche n’a ni liste ni dictionnaire à remplir")
+    lacking = msg("a sheet has no list or map to edit")
     tester.lay_party()
     tester.do("sheet", "ann", 0)
     for spec in tester.some((each for each in fields if not each.kind.only_fighters), lacking):
@@ -176,7 +174,7 @@ def _edit_map(tester: Tester, spec: FieldSpec, path: str) -> None:
 def gauges(tester: Tester) -> None:
     world = tester.lay_party()
     tester.do("sheet", "ann", 0)
-    for gauge in tester.some(tester.game.sheet.gauges, tr("the game has no gauge", "le jeu n’a pas de jauge")):
+    for gauge in tester.some(tester.game.sheet.gauges, msg("the game has no gauge")):
         size, place = gauge.size(tester.table(world).fighters[0]), f'[data-gauge="{gauge.id}"]'
         tester.run("await fighters[0].update({ system });", system={gauge.spent: 0})
         # A click on the last ticked box clears it.
@@ -197,7 +195,7 @@ def gauges(tester: Tester) -> None:
 
 
 def items(tester: Tester) -> None:
-    for spec in tester.some(item_fields(tester.game).values(), tr("the game has no item", "le jeu n’a pas d’objet")):
+    for spec in tester.some(item_fields(tester.game).values(), msg("the game has no item")):
         world, field = tester.lay_party(), spec.name
         for index, user in ((1, "gm"), (0, "ann")):
             _swap_items(tester, spec, user, index, world["fighters"][index][field] != spec.blank())

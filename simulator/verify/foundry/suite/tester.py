@@ -14,7 +14,7 @@ from hybor_core.engine.narration import Narrator
 from hybor_core.engine.samples import sample_world
 from hybor_core.errors import InputError
 from hybor_core.files.vocabulary import user_fields
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, Slot, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.platforms.errors import BrokenError
@@ -48,7 +48,7 @@ class Tester:
         self.specs = fields_of(self.game.fighter)
         self.checked = 0
         self._html, self._tree = "", LexborHTMLParser("")
-        self.lacking = tr("no sampled case fits this test", "aucun cas tiré ne convient à ce test")
+        self.lacking = msg("no sampled case fits this test")
 
     def some(self, things: Iterable[T], otherwise: str) -> list[T]:
         """What a test needs from the game. `otherwise` says that the game has none."""
@@ -99,9 +99,7 @@ class Tester:
         name = [shown_in(each) for each in self.find(user, "window", '[name="name"]')]
         type = language_file(self.platform.shipped, self.language)[type_key]
         shown = [picture, name, self.read(user, "window", ".rules-kind")]
-        self.expect(
-            tr("a sheet’s header", "l’en-tête d’une fiche"), shown, [[document["img"]], [document["name"]], [type]]
-        )
+        self.expect(msg("a sheet’s header"), shown, [[document["img"]], [document["name"]], [type]])
 
     def read(self, user: str, where: str | int, selector: str) -> list[str]:
         return [words_in(node) for node in self.find(user, where, selector)]
@@ -155,9 +153,7 @@ def on_stored_values() -> Iterator[None]:
     try:
         yield
     except (InputError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-        what = tr(
-            "it stored values that the rules cannot use", "il a enregistré des valeurs inutilisables par les règles"
-        )
+        what = msg("it stored values that the rules cannot use")
         raise BrokenError(f"{what} ({error!r})") from None
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.samples import sample_inputs, sample_world
-from hybor_core.language import tr
+from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move, UnfitError
 from simulator.verify.foundry.storage import fighter_in
@@ -18,24 +18,19 @@ _DELETE_TOKEN = "await canvas.scene.tokens.contents.at(-1).delete();"
 
 def whole_table(tester: Tester) -> None:
     actions = [each for each in tester.game.actions.values() if not any(p.kind.is_reference for p in each.parameters)]
-    tester.lacking = tr(
-        "no action for the whole table was seen to change a fighter without asking a question",
-        "aucune action pour toute la table n’a modifié un combattant sans poser de question",
-    )
+    tester.lacking = msg("no action for the whole table was seen to change a fighter without asking a question")
     for action in actions:
         for world, move in _changing_the_last(tester, action, (0, 1, 1, 0)):
             for fighting in ([], [0, 1]):
                 _lay(tester, world, fighting)
-                _expect_reach(tester, tr("a hero with no token", "un héros sans pion"), world, move, _DELETE_TOKEN)
+                _expect_reach(tester, msg("a hero with no token"), world, move, _DELETE_TOKEN)
         for world, move in _changing_the_last(tester, action, (0, 1, 1)):
             _lay(tester, world, [0, 1])
-            _expect_reach(tester, tr("a token outside the fight", "un pion hors du combat"), world, move, "")
+            _expect_reach(tester, msg("a token outside the fight"), world, move, "")
         # With no scene there is no token whose sheet the driver could open.
         for world, move in _changing_the_last(tester, action, (0, 0)) if action.gm else ():
             _lay(tester, world, [])
-            _expect_reach(
-                tester, tr("a world with no scene", "un monde sans scène"), world, move, "await canvas.scene.delete();"
-            )
+            _expect_reach(tester, msg("a world with no scene"), world, move, "await canvas.scene.delete();")
 
 
 def _changing_the_last(tester: Tester, action: Action[...], sides: tuple[int, ...]) -> Iterator[tuple[Plain, Move]]:
