@@ -32,7 +32,8 @@ _FLAGS = (
     "--no-memory-protection-keys",
 )
 # Much code that is each run a little never repays the optimising compiler.
-_BRIEF_FLAGS = ("--always-sparkplug", "--no-turbofan", "--no-memory-protection-keys")
+# Its objects are short-lived too, so a small young generation saves memory at little cost in time.
+_BRIEF_FLAGS = ("--always-sparkplug", "--no-turbofan", "--max-semi-space-size=4", "--no-memory-protection-keys")
 _flags: tuple[str, ...] = _FLAGS
 _MOST_IDLE_SOURCES = 2
 _lock = Lock()

@@ -18,6 +18,8 @@ CHECK_GROUPS: tuple[CheckGroup, ...] = ("every roll", "in use")
 RULES = "rules"
 """The part under which the checks of the Python rules themselves report."""
 PARTS_OF: dict[Target, tuple[str, ...]] = {"foundry": ("foundry",), "roll20": ("macros", "sheet", "mod")}
+USED_PARTS = ("foundry", "mod", "sheet")
+"""The parts that have checks in use, the slowest first."""
 
 # By name, so that a worker loads the stand-ins that it runs and no others.
 _CHECKS: dict[str, dict[CheckGroup, str]] = {

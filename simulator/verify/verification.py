@@ -1,10 +1,11 @@
 """Verifying an export."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import asdict, dataclass, field, replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from simulator.verify.branches.unreached import Unreached
 from simulator.verify.coverage import check_coverage
 from simulator.verify.findings import Difference, Findings, reported
 from simulator.verify.game_source import GameSource, game_to_compare
-from simulator.verify.parts import CHECK_GROUPS, PARTS_OF, RULES, CheckGroup, check_part
+from simulator.verify.parts import PARTS_OF, RULES, USED_PARTS, CheckGroup, check_part
 from simulator.verify.shipped import Shipped, find_exports, read_shipped
 from simulator.verify.worker import Worker
 
@@ -155,20 +156,23 @@ def _lacks_files(shipped: Shipped, findings: Findings) -> bool:
 def _in_two_workers(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findings]:
     """The findings of each job.
 
-    In a full run each worker takes a group of checks, so that the rules' cases are worked out once. In a quick run
-    loading counts for more, so each takes a target.
+    One worker checks every roll, so that the rules' cases are worked out once. The other takes the parts in use, one
+    by one, and is joined by the first when that is free.
     """
     workers, sources = [Worker(), Worker()], [GameSource.of(game) for _, game in jobs]
-    found: dict[tuple[int, CheckGroup], Findings] = {}
+    parts_of = [PARTS_OF[shipped.record.target] for shipped, _ in jobs]
+    waiting = deque((at, part) for part in USED_PARTS for at in range(len(jobs)) if part in parts_of[at])
+    on_every_roll: dict[int, Findings] = {}
+    in_use: dict[tuple[int, str], Findings] = {}
 
     def check_share(share: int) -> None:
         with workers[share] as worker:
-            for (at, (shipped, _)), group in product(enumerate(jobs), CHECK_GROUPS):
-                target, source = shipped.record.target, sources[at]
-                if share == (TARGETS.index(target) if quick else CHECK_GROUPS.index(group)):
-                    # The rules themselves are checked once, with the first export of their game.
-                    parts = (*PARTS_OF[target], RULES) if sources.index(source) == at else PARTS_OF[target]
-                    found[at, group] = check_in(worker, parts, group, shipped, source, quick)
+            for at, (shipped, _) in enumerate(jobs if share == 0 else ()):
+                # The rules themselves are checked once, with the first export of their game.
+                parts = (*parts_of[at], RULES) if sources.index(sources[at]) == at else parts_of[at]
+                on_every_roll[at] = check_in(worker, parts, "every roll", shipped, sources[at], quick)
+            for at, part in _taken_from(waiting):
+                in_use[at, part] = check_in(worker, [part], "in use", jobs[at][0], sources[at], quick)
 
     with ThreadPoolExecutor() as pool:
         try:
@@ -181,10 +185,23 @@ def _in_two_workers(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findi
         finally:
             for worker in workers:
                 worker.cancel()
-    return [_joined(found[at, "every roll"], found[at, "in use"]) for at in range(len(jobs))]
+    return [
+        _joined(on_every_roll[at], [in_use[at, part] for part in parts if part in USED_PARTS])
+        for at, parts in enumerate(parts_of)
+    ]
 
 
-def _joined(on_every_roll: Findings, in_use: Findings) -> Findings:
+def _taken_from(waiting: deque[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Two threads may take from one queue."""
+    with suppress(IndexError):
+        while True:
+            yield waiting.popleft()
+
+
+def _joined(on_every_roll: Findings, parts_in_use: list[Findings]) -> Findings:
+    in_use = Findings(on_every_roll.quick)
+    for each in parts_in_use:
+        in_use.merge(each)
     # A fault in a part's rules shows in its buttons too, which would only echo it, unless they alone give a duel.
     faulty = {each.part: each for each in on_every_roll.differences}
     in_use.differences = [

@@ -4,6 +4,7 @@ const VOID_TAGS = new Set(["BR", "HR", "IMG", "INPUT"]);
 const LETTERS = Object.fromEntries(Object.entries(ENTITIES).map(([letter, entity]) => [entity, letter]));
 const unescaped = (text) =>
   text.includes("&") ? text.replace(/&#?\w+;/g, (entity) => LETTERS[entity] ?? entity) : text;
+const ATTRIBUTE = /([\w-]+)(?:\s*=\s*"([^"]*)")?/g;
 const selectors = new Map();
 
 /** A selector's compounds, as tests, the innermost first. Only descendants can be asked for. */
@@ -12,12 +13,12 @@ function testsOf(selector) {
     const parts = [...compound.matchAll(/^(\w+)|\.([\w-]+)|\[([\w-]+)(?:=(["'])(.*?)\4)?\]/g)];
     if (parts.map(([whole]) => whole).join("") !== compound)
       refuse(`the stand-in does not know the selector ${selector}`);
-    return ({ tagName, attributes }) =>
-      parts.every(([, tag, cls, name, , value]) => {
-        if (tag) return tagName === tag.toUpperCase();
-        if (cls) return Boolean(attributes.class?.split(" ").includes(cls));
-        return value === undefined ? name in attributes : attributes[name] === value;
-      });
+    const tests = parts.map(([, tag, cls, name, , value]) => {
+      if (tag) return ({ tagName }) => tagName === tag.toUpperCase();
+      if (cls) return ({ attributes }) => attributes.class?.includes(cls) && attributes.class.split(" ").includes(cls);
+      return ({ attributes }) => (value === undefined ? name in attributes : attributes[name] === value);
+    });
+    return (element) => tests.every((each) => each(element));
   };
   if (!selectors.has(selector))
     selectors.set(
@@ -157,8 +158,7 @@ class PageElement extends PageNode {
       if (closes) parent = parent.parentElement;
       if (!tag || closes) continue;
       const element = new PageElement(tag);
-      for (const [, name, value] of attributes.matchAll(/([\w-]+)(?:\s*=\s*"([^"]*)")?/g))
-        element.attributes[name] = unescaped(value ?? "");
+      for (let found; (found = ATTRIBUTE.exec(attributes)); ) element.attributes[found[1]] = unescaped(found[2] ?? "");
       parent.append(element);
       if (!VOID_TAGS.has(element.tagName)) parent = element;
     }
@@ -185,7 +185,8 @@ class PageElement extends PageNode {
   insertBefore(node, next) {
     node.remove();
     node.parentElement = this;
-    this.childNodes.splice(next ? this.childNodes.indexOf(next) : this.childNodes.length, 0, node);
+    if (next) this.childNodes.splice(this.childNodes.indexOf(next), 0, node);
+    else this.childNodes.push(node);
   }
 
   replaceWith(element) {
@@ -198,19 +199,24 @@ class PageElement extends PageNode {
   }
 
   matches(selector) {
-    const [own, ...outer] = testsOf(selector);
-    if (!own(this)) return false;
-    for (let above = this.parentElement; above && outer.length > 0; above = above.parentElement) {
-      if (outer[0](above)) outer.shift();
+    const tests = testsOf(selector);
+    if (!tests[0](this)) return false;
+    let passed = 1;
+    for (let above = this.parentElement; above && passed < tests.length; above = above.parentElement) {
+      if (tests[passed](above)) passed += 1;
     }
-    return outer.length === 0;
+    return passed === tests.length;
   }
 
   closest(selector) {
     return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
   }
   querySelector(selector) {
-    return this.querySelectorAll(selector)[0] ?? null;
+    for (const node of this.childNodes) {
+      const found = node instanceof PageElement && (node.matches(selector) ? node : node.querySelector(selector));
+      if (found) return found;
+    }
+    return null;
   }
 
   querySelectorAll(selector, found = []) {

@@ -38,12 +38,11 @@ function valueIn(contexts, path) {
   if (path.startsWith("../")) return valueIn(contexts.slice(1), path.slice(3));
   const own = (holder, key) =>
     holder !== null && holder !== undefined && Object.hasOwn(Object(holder), key) ? holder[key] : undefined;
-  return path === "this"
-    ? contexts[0]
-    : path
-        .replace(/^this\./, "")
-        .split(".")
-        .reduce(own, contexts[0]);
+  if (!path.includes(".")) return path === "this" ? contexts[0] : own(contexts[0], path);
+  return path
+    .replace(/^this\./, "")
+    .split(".")
+    .reduce(own, contexts[0]);
 }
 
 /** `contexts` has the innermost first. `host` gives `partial(name)` and `localize(key)`. */
