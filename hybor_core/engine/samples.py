@@ -39,9 +39,9 @@ class _NearDefaults(Sampler):
     blank: Plain = field(default_factory=dict)
 
     def number(self, slot: Slot) -> int:
-        (least, most), default = slot.limits, self.blank[slot.name] if slot.kind.has_bounds else 0
-        near = range(slot.limits.clamp(default - 1), slot.limits.clamp(default + _SPREAD) + 1)
-        whole = range(least, most + 1) if most - least <= _WHOLE_RANGE else near
+        limits, default = slot.limits, self.blank[slot.name] if slot.kind.has_bounds else 0
+        near = range(limits.clamp(default - 1), limits.clamp(default + _SPREAD) + 1)
+        whole = range(limits.least, limits.most + 1) if limits.most - limits.least <= _WHOLE_RANGE else near
         return self.random.choice(whole if self.random.random() < 0.5 else near)
 
     def text(self, slot: Slot) -> str:
