@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import Any, Literal
 
@@ -93,13 +94,18 @@ class Titles:
                     full[path] += spellings
                     self._labels[path] = self._labels[id]
         self._full, self._short = Words(full), Words(short)
-        self._any_number = Words({path: (*full[path], *short.get(path, ())) for path in full}, folded=_singular)
         self._short_any_number = Words(short, folded=_singular)
         derived = {rule.__name__: rule for rule in game.sheet.derived}
         self._derived = Words({id: vocabulary.spellings(f"label.{id}") for id in derived})
         self.derived = {id: (rule, vocabulary.shape(result_of(rule))) for id, rule in derived.items()}
         self._derived_labels = {id: texts[f"label.{id}"] for id in derived}
         self._other_labels = Words({key: vocabulary.wordings(key) for key in texts.entries if key.startswith("label.")})
+
+    @cached_property
+    def _any_number(self) -> Words:
+        """Every title, in the singular or the plural. It is slow to build, and a tidy TOML roster has no use for it."""
+        full, short = self._full.spellings, self._short.spellings
+        return Words({path: (*full[path], *short.get(path, ())) for path in full}, folded=_singular)
 
     def meanings(self, title: str) -> list[str]:
         """The keys that a title spells: its full meanings first. `skills.rapier` names a key of the user's own."""
@@ -204,8 +210,8 @@ class Titles:
 
     def in_another_number(self, raw: RawColumn) -> str | None:
         """The character's field that a key of a TOML entry spells, but for its singular or plural."""
-        found = (key for key in self._any_number.meanings(raw.title) if "." not in key and self._fits(key, raw))
-        return None if self.meanings(raw.title) else next(found, None)
+        keys = [] if self.meanings(raw.title) else self._any_number.meanings(raw.title)
+        return next((key for key in keys if "." not in key and self._fits(key, raw)), None)
 
     def other(self, raw: RawColumn, taken: Collection[str], place: str, problems: Problems) -> Column | None:
         """A column whose title is none of the game's keys. None, with a problem, if it is probably a typo for one."""
