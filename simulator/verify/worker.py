@@ -30,7 +30,7 @@ MEGABYTES = 800
 SECONDS_FOR_ONE_CALL = 4
 """Of processor time, inside JavaScript."""
 SECONDS_IN_ALL = 180
-"""Of processor time, for one export."""
+"""Of processor time, for one group of checks."""
 
 # The child's exit codes.
 _ENDLESS, _BLOCKED = 97, 96
