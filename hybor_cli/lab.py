@@ -126,7 +126,9 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     task = bar.add_task("")
 
     def show(played: int, planned: int) -> None:
-        bar.update(task, completed=played, total=planned, description=f"{display.whole(played)} {msg('fights')}")
+        bar.update(
+            task, completed=played, total=planned, description=msg("{count} fights", count=display.whole(played))
+        )
         if monotonic() - started > _QUIET_SECONDS:
             bar.start()
 

@@ -116,7 +116,7 @@ def _ask(question: str, default: str | None) -> str:
     """A path that is dragged into a terminal comes in quotes; in PowerShell, after `& `."""
     if default is None:
         question += msg(" (Enter to go back)")
-    answer = input(f"{question}{f' [{default}]' if default else ''}{msg(': ')}").strip().removeprefix("& ")
+    answer = input(f"{question}{f' [{default}]' if default else ''}" + msg(": ")).strip().removeprefix("& ")
     if len(answer) > 1 and answer[0] == answer[-1] and answer[0] in "\"'":
         answer = answer[1:-1]
     if not answer and default is None:

@@ -32,4 +32,4 @@ def place_of(function: Callable[..., Any]) -> str:
 
 def hinted(place: str, cause: str, hint: str) -> str:
     """A mistake in a game's code. `file:line:` keeps its form in either language, since editors link to it."""
-    return f"{place}: {cause}. {msg('Hint:')} {hint}{'' if hint.endswith('?') else '.'}"
+    return f"{place}: " + msg("{cause}. Hint: {hint}", cause=cause, hint=hint) + ("" if hint.endswith("?") else ".")

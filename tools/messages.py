@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import typer
@@ -33,6 +34,7 @@ def _messages() -> Iterator[tuple[Path, str, str | None]]:
         yield from ((Path("simulator/verify"), name, context) for name in sorted(names))
 
 
+@cache
 def template() -> Catalog:
     """Every message of the code, with the files that use it."""
     catalogue = Catalog()

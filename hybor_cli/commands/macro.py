@@ -55,7 +55,7 @@ def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:
 
 def _show_evaluation(evaluation: "hybor.Evaluation") -> None:
     given = [f"{prompt} = {answer}" for prompt, answer in evaluation.answers.items()]
-    given += [f"{msg('faces')} = {' '.join(map(str, evaluation.dice))}"] if evaluation.dice else []
+    given += [msg("faces = {faces}", faces=" ".join(map(str, evaluation.dice)))] if evaluation.dice else []
     width = max(map(len, evaluation.rows), default=0)
     for label, value in evaluation.rows.items():
         typer.echo(value if label == "name" else f"  {label:<{width}}  {value}")

@@ -178,7 +178,7 @@ def _rows(game: Game) -> list[list[Any]]:
 def _csv(game: Game) -> bytes:
     """As Excel opens it with a double click: a byte-order mark, and `;` where the comma is a decimal mark."""
     text = io.StringIO()
-    csv.writer(text, delimiter=msg(",")).writerows(_rows(game))
+    csv.writer(text, delimiter=msg_in("CSV separator", ",")).writerows(_rows(game))
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -108,7 +108,7 @@ def _line_of(agent: Agent, source: bytes) -> str:
 def _faults(game: Game, agent: Agent, place: str) -> Iterator[str]:
     for name, answer in agent.answers.items():
         if name not in game.questions:
-            yield f"{place}: {msg('question')} {not_among(name, game.questions)}"
+            yield f"{place}: " + msg("question {is_unknown}", is_unknown=not_among(name, game.questions))
             continue
         parameters = ["table", "me", *(each.name for each in game.questions[name].context)]
         shape = f"({', '.join(parameters)})"

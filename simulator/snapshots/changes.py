@@ -70,7 +70,7 @@ def _in_row(old: dict[str, str], new: dict[str, str], anchored: bool = True) -> 
             continue
         anchor = "" if is_a_number else ", ".join(dict.fromkeys([*steady[:1], *steady[-1:]]))
         change = _now_and_before(_unshared(now, before), _unshared(before, now))
-        yield f"{anchor or label}{msg(':')} {change}" + (f" ({label})" if anchor else "")
+        yield (anchor or label) + msg(": ") + change + (f" ({label})" if anchor else "")
 
 
 def _unshared(cell: str | None, other: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """Every message of the code has its translation, and a new language needs only a catalogue."""
 
+import ast
 import os
 import shutil
 import subprocess
@@ -23,6 +24,24 @@ def test_french_is_complete_and_holds_nothing_else():
     french = messages.read("fr")
     translated = {(each.context, each.id) for each in french if each.id and each.string and not each.fuzzy}
     assert translated == {(each.context, each.id) for each in messages.template() if each.id}, HOW
+
+
+def test_babel_finds_every_message():
+    """It misses one that is worked out, or that stands inside an f-string."""
+    found = {each.id for each in messages.template()}
+    files = [path for package in messages.PACKAGES for path in (ROOT / package).rglob("*.py")]
+    calls = [
+        (path, node)
+        for path in files
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in ("msg", "msg_in")
+        and path.parent.name != "locale"
+    ]
+    texts = [(path, call, getattr(call.args[-1], "value", None)) for path, call in calls]
+    assert len(texts) > 1000
+    assert [(path, call.lineno) for path, call, text in texts if text not in found] == []
+    assert [text for _, call, text in texts if placeholders(text) != {each.arg for each in call.keywords}] == []
 
 
 @pytest.mark.parametrize("language", message_languages()[1:])

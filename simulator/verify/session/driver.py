@@ -161,8 +161,8 @@ class Driver(ABC, Generic[Request]):
 
     def expect_move(self, move: Move, seen: Observed) -> None:
         expect(move.id, self.lines_of(move), seen.lines)
-        expect(f"{move.id}: {msg('dice left unrolled')}", 0, seen.dice_left)
-        expect(f"{move.id}: {msg('the scene')}", move.world["scene"], seen.scene)
+        expect(f"{move.id}: " + msg("dice left unrolled"), 0, seen.dice_left)
+        expect(f"{move.id}: " + msg("the scene"), move.world["scene"], seen.scene)
         self.expect_state(move.id, move.world["fighters"])
 
     def expect_asked(self, user: str, move: Move, step: Plain, *, is_asked: bool = True) -> None:
