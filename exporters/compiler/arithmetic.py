@@ -26,7 +26,7 @@ from hybor_core.model import FieldSpec, Kind, fields_of
 
 @dataclass(frozen=True)
 class Reaches:
-    """The rolled number is at least this."""
+    """The test that the rolled number is at least `threshold`."""
 
     threshold: Term
 
@@ -192,7 +192,7 @@ class _Evaluator:
         self.program = program
 
     def block(self, block: Block, names: dict[str, Any]) -> Any:
-        """The result. What follows an `if` is worked out once for each branch."""
+        """The result of a block. What follows an `if` is worked out once for each branch."""
         for at, statement in enumerate(block):
             match statement:
                 case Declare():
@@ -270,6 +270,6 @@ def values_of(kind: Kind, span: Span) -> tuple[Span, tuple[int, ...]]:
 
 
 def field_attribute(owner: Attribute, spec: FieldSpec) -> Attribute:
-    """Needs the game in force."""
+    """The attribute for a field of `owner`. Needs the game in force."""
     span, choices = values_of(spec.kind, spec.limits)
     return replace(owner, path=(*owner.path, spec.name), span=span, choices=choices)

@@ -16,7 +16,10 @@ def write_asker(
     agents: Sequence[str],
     declarations: Declarations,
 ) -> str:
-    """A fighter whose agent is not among `agents` is asked through the table."""
+    """The JavaScript function that asks a question.
+
+    A fighter whose agent is not among `agents` is asked through the table.
+    """
     refer = declarations.function
     context = [f"$_{each.name}" for each in question.context]
     arguments = ", ".join(["$table", "$me", *context])

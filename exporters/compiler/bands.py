@@ -13,7 +13,10 @@ ALWAYS, NEVER = Term(-9999), Term(9999)
 
 @dataclass(frozen=True)
 class Bands:
-    """The number of thresholds that the roll reaches or, if not `rising`, stays under, is a place in `members`."""
+    """An outcome as thresholds.
+
+    The number that the roll reaches or, if not `rising`, stays under, is an index into `members`.
+    """
 
     thresholds: tuple[Term, ...]
     rising: bool
@@ -21,7 +24,7 @@ class Bands:
 
 
 def bands_of(outcome: Any, values: Sequence[int]) -> Bands:
-    """`outcome` is a result of `arithmetic.evaluate`, and `values` are its enum's, from low to high."""
+    """The thresholds of a result of `arithmetic.evaluate`. `values` are those of its enum, from low to high."""
     for rising in (True, False):
         with suppress(NotArithmeticError):
             return Bands(tuple(_first_roll(outcome, value, rising) for value in values[1:]), rising, tuple(values))

@@ -63,7 +63,7 @@ def _refuse(site: Site, cause: str, hint: str) -> NoReturn:
 
 
 def _changed_arguments(effects: Effects) -> Iterable[Site]:
-    """A list that the root was given is built at no site."""
+    """Where the rules change a list that the root was given. Such a list is built at no site."""
     return (site for each, site in effects.changed.items() if isinstance(each, Fresh) and not each.site)
 
 

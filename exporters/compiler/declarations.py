@@ -128,7 +128,7 @@ class Declarations:
         return string(f"{name}:{site.node.lineno}")
 
     def sources(self) -> Iterator[str]:
-        """The helpers, enums, events, settings and constants. Each comes after those that it uses."""
+        """The JavaScript of the helpers, enums, events, settings and constants, each after those that it uses."""
         yield from (source for name, source in _helpers().items() if name in self._helpers)
         for name in sorted(self._objects, key=lambda name: name == "rules"):
             entries = self._objects[name]

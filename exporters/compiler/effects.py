@@ -20,7 +20,7 @@ class Sharing(NamedTuple):
 
 @dataclass
 class Effects:
-    """Where a field maps to a site, that is the first one met."""
+    """What some rules read, change and ask. A field that maps to a site maps to the first one met."""
 
     functions: set[Rule] = field(default_factory=set)
     places_read: set[Place] = field(default_factory=set)

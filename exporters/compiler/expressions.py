@@ -216,7 +216,7 @@ class Expressions:
         return Expr("equal" if isinstance(op, ast.Eq | ast.Is) else "unequal", BOOL, (as_none(left), as_none(right)))
 
     def _common(self, nodes: list[ast.expr]) -> tuple[Kind, tuple[Expr, ...]]:
-        """Expressions that must share one type."""
+        """The one type that these expressions must share, and each of them converted to it."""
         exprs = [self.of(node) for node in nodes]
         kinds = [each.kind for each in exprs if each.kind != NONE] or [NONE]
         kind = INT if INT in kinds else kinds[0]

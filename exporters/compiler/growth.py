@@ -58,7 +58,7 @@ class _Sizes:
         self._given[variable].append(partial(self._variable, source))
 
     def _collect(self, function: Function) -> None:
-        """A variable is a function's result, one of its locals, a field, or an input's name."""
+        """Note what a function assigns to each variable: its result, one of its locals, a field, or an input's name."""
         rule = function.python
         for node in function.nodes:
             match node:
@@ -219,7 +219,7 @@ def _size_of_input(parameter: Parameter) -> int:
 
 
 def _integers_in(value: Any) -> Iterable[int]:
-    """Enums and bools count."""
+    """The integers in a value, at any depth, enums and bools included."""
     inside = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
     return [value] if isinstance(value, int) else [number for each in inside for number in _integers_in(each)]
 

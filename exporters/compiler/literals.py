@@ -12,7 +12,7 @@ class Code(str):
 
 
 def string(text: str) -> str:
-    """ASCII only, and safe inside an HTML `<script>`."""
+    """A JavaScript string literal, in ASCII only, and safe inside an HTML `<script>`."""
     return json.dumps(text).replace("<", "\\u003c")
 
 
@@ -23,7 +23,7 @@ def _key(name: str) -> str:
 
 
 def literal(value: Any, indent: str = "") -> str:
-    """On one line where it fits, else one entry a line."""
+    """A value as JavaScript: on one line where it fits, else one entry a line."""
     if isinstance(value, Code):
         return str(value)
     if isinstance(value, str):

@@ -7,14 +7,14 @@ from exporters.compiler.tree import Assign, Block, Expr, Site, Statement, known_
 
 
 def moved_rows(block: Block) -> Iterator[Site | None]:
-    """The sites of the assigned values that are such rows, or lists of them."""
+    """The sites of the assigned values that are moved rows, or lists of them."""
     for is_plain, statements in groupby(block, _is_plain_assignment):
         if is_plain:
             yield from _moves([each for each in statements if isinstance(each, Assign)])
 
 
 def _is_plain_assignment(statement: Statement) -> bool:
-    """With no call, nothing sees the rows between two such assignments."""
+    """Whether this assigns a mutable value with no call, so that nothing sees the rows between two such assignments."""
     if not isinstance(statement, Assign) or not statement.value.kind.is_mutable:
         return False
     return not any(isinstance(each, Expr) and each.op in ("call", "ask") for each in walk(statement))

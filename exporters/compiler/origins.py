@@ -66,12 +66,15 @@ class Lasting:
         return self.path[: len(other.path)] == other.path
 
     def item(self) -> "Lasting":
-        """A tuple cannot be changed, but a list inside it can."""
+        """An item of this container. A tuple cannot be changed, but a list inside it can."""
         inherited, kind = None if self.lock is Lock.TUPLE else self.lock, self.kind.element
         return replace(self, path=(*self.path, "[]"), kind=kind, lock=inherited or tuple_lock(kind))
 
     def field(self, name: str, kind: Kind, lock: Lock | None, site: Site | None) -> "Lasting":
-        """VTTs write back a fight's bookkeeping whole, but not the inside of a record that is on a sheet."""
+        """A field of this record.
+
+        VTTs write back a fight's bookkeeping whole, but not the inside of a record that is on a sheet.
+        """
         lock = (lock or tuple_lock(kind)) if self.role in (Role.TRACK, Role.MEMORY) else Lock.IN_A_RECORD
         return replace(self, path=(*self.path, name), kind=kind, lock=lock, site=site)
 
@@ -90,7 +93,7 @@ def tuple_lock(kind: Kind) -> Lock | None:
 
 
 def is_container(kind: Kind) -> bool:
-    """No rule can change a map, so it does not matter who shares one."""
+    """Whether sharing such a value matters. It does not for a map, which no rule can change."""
     return kind.is_mutable and not kind.has_keys
 
 
@@ -153,11 +156,11 @@ class Heap:
         return self | Heap(pairs, pairs & self.holds)
 
     def held_by(self, container: Fresh) -> list[Origin]:
-        """An item that may be there several times is listed twice."""
+        """What a list may hold. An item that may be there several times is listed twice."""
         return [item for pairs in (self.holds, self.holds_twice) for each, item in pairs if each is container]
 
     def spots_of(self, origin: Origin) -> list[Lasting]:
-        """The places in the world where this may be."""
+        """The places in the world where a value of this origin may be."""
         return [origin] if isinstance(origin, Lasting) else [spot for each, spot in self.stored if each is origin]
 
     def items_of(self, containers: Origins) -> list[Origin]:
@@ -186,7 +189,7 @@ class State:
         return {each for origins in self.names.values() for each in origins if isinstance(each, Fresh)}
 
     def shape(self) -> Hashable:
-        """The state, with no difference made between the lists of one line."""
+        """The state as a key, in which the lists built at one site count as the same."""
         sites: dict[Origin, Any] = {
             each: each.site for each in self.heap.lists | self.named_lists if isinstance(each, Fresh)
         }

@@ -70,7 +70,8 @@ def reach_of(program: Program, *rules: Rule | None, outside_a_fight: bool = Fals
 
 @dataclass
 class Analysis:
-    """
+    """Works out the `Effects` of a program's rules.
+
     Args:
         agents: The agents whose answers a question reaches. With none, players answer.
         apart: Functions with no result to follow, which are left out.
@@ -127,7 +128,10 @@ class _Run:
         self.moved: set[Site | None] = set()
 
     def argument(self, name: str, kind: Kind) -> Origins:
-        """A root's parameter. A refusal or a roll's part takes its action's values by name, None included."""
+        """The origins of a root's parameter.
+
+        A refusal or a roll's part takes its action's values by name, None included.
+        """
         if kind.is_sequence:
             return self._build(None, tuple_lock(kind), [self.argument("", kind.element)])
         if is_container(kind):
@@ -197,7 +201,7 @@ class _Run:
         return None if left is None or right is None else _COMPARISONS[expr.op](left, right)
 
     def _loop(self, name: str, containers: Origins, body: Block) -> None:
-        """A fresh list that is among the items once gets one pass of its own, so that it may be stored once."""
+        """Run a loop. A fresh list that is among the items once gets a pass of its own, so that it may be stored once."""
         outer, exits, hidden = self.jumps, [self.state.copy()], self.state.names.get(name)
         items = Counter(self.state.heap.items_of(containers))
         once = frozenset(item for item, times in items.items() if times == 1 and isinstance(item, Fresh))

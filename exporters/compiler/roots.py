@@ -9,7 +9,7 @@ from hybor_core.engine.parameters import Rule
 
 
 def queries(game: Game) -> list[Rule]:
-    """Those that only give an answer. Each target calls them when it likes, and as often."""
+    """The rules that only give an answer. Each target calls them when it likes, and as often."""
     turns, sheet = game.turns, game.sheet
     found = [
         *(rule for question in game.questions.values() for rule in (question.function, question.most)),
@@ -24,7 +24,7 @@ def queries(game: Game) -> list[Rule]:
 
 
 def shipped_rules(game: Game) -> list[Rule]:
-    """All that a VTT may call."""
+    """All the rules that a VTT may call."""
     settled = (question.default for question in game.questions.values() if question.gm and question.default)
     return [*queries(game), *settled, *(action.function for action in game.actions.values()), *LOOP]
 

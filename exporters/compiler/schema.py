@@ -22,7 +22,10 @@ LOOP: tuple[Rule, ...] = (
 
 
 class Schema:
-    """`refer` gives a function's JavaScript name, and has it compiled. Needs the game in force."""
+    """Describes a game as data.
+
+    `refer` gives a function's JavaScript name, and has it compiled. Needs the game in force.
+    """
 
     def __init__(self, game: Game, refer: Callable[[Rule], Code], without: Collection[str]) -> None:
         self._game = game

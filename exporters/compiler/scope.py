@@ -25,7 +25,7 @@ class SubsetError(GameError):
 
 @lru_cache(maxsize=1024)
 def definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
-    """`code` is part of the key, since a function may be given another."""
+    """The syntax tree of a function. `code` is part of the key, since a function may be given another."""
     if hasattr(function, "__wrapped__"):
         name, inner = function.__name__, inspect.unwrap(function)
         cause = msg("a decorator replaces `{name}`", name=name)
@@ -67,7 +67,7 @@ class Scope:
         raise SubsetError(hinted(self._place(node), cause, hint))
 
     def refuse_code(self, node: ast.AST, hint: str, code: str = "") -> NoReturn:
-        """For what the subset does not have at all. `code` names it, where the node's first line would not."""
+        """Refuse code that the subset does not have at all. `code` names it, where the node's first line would not."""
         code = code or ast.unparse(node).splitlines()[0]
         self.refuse(node, msg("`{code}` is outside the subset", code=code), hint)
 
@@ -156,7 +156,7 @@ class Scope:
 
 
 def as_none(expr: Expr) -> Expr:
-    """A call with no result gives None in Python, and anything at all in JavaScript."""
+    """Make a call with no result give None, as in Python. In JavaScript it could give anything at all."""
     return Expr("none", NONE, (expr,)) if expr.kind == NONE and expr.op not in ("const", "none") else expr
 
 
@@ -165,11 +165,11 @@ def _bare(kind: Kind | None) -> Kind | None:
 
 
 def has_call(node: ast.AST) -> bool:
-    """A call may change a fighter or roll dice, so it must run once, and in Python's order."""
+    """Whether a node holds a call, which may change a fighter or roll dice, so must run once, in Python's order."""
     return any(isinstance(each, ast.Call) for each in nodes_below(node))
 
 
 @lru_cache(maxsize=4096)
 def nodes_below(node: ast.AST) -> tuple[ast.AST, ...]:
-    """Kept, since a sweep checks the same functions under each of its house rules."""
+    """A node and all its descendants. Cached, since a sweep checks the same functions under each of its house rules."""
     return tuple(ast.walk(node))

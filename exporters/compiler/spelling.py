@@ -11,8 +11,11 @@ _MOST_DIGITS = 15
 
 
 def spell(term: Term, name: Callable[[Any], str]) -> str:
-    """`name` spells an attribute, a prompt or the rolled number. It is put in parentheses, since Roll20 gets
-    `--1` and `++1` wrong."""
+    """A formula as Roll20 text.
+
+    `name` spells an attribute, a prompt or the rolled number, which is put in parentheses, since Roll20 gets `--1` and
+    `++1` wrong.
+    """
     return _Speller(name).sum(term)
 
 
@@ -54,7 +57,7 @@ class _Speller:
         return f"({left}*{right})" if atom.op == "multiply" else f"floor({left}/{right})"
 
     def clamp(self, term: Term, least: int, most: int) -> str:
-        """Half the difference between the distances to the two ends, from their middle."""
+        """A clamp as arithmetic: the middle of the two ends, plus half the difference between the distances to them."""
         parts, constant = [], 0
         for end, sign in ((least, 1), (most, -1)):
             if abs(end) == ENDLESS:
@@ -73,7 +76,10 @@ class _Speller:
         return f"({_joined(steps, 0)})"
 
     def lookup(self, keys: tuple[Variable, ...], cells: tuple[int, ...]) -> str:
-        """The cells are the digits of a number, and the keys pick one. A long table is cut into several."""
+        """A table as arithmetic: its cells are a number's digits, and the keys pick one.
+
+        A long table is cut into several.
+        """
         strides, stride = [], len(cells)
         for key in keys:
             strides.append((stride := stride // len(key.choices), self.place(key)))
@@ -94,7 +100,7 @@ class _Speller:
 
 
 def _joined(parts: list[tuple[int, str]], constant: int) -> str:
-    """Multiples of texts, and a constant. It never starts with a sign."""
+    """The text of a sum of multiples and a constant. It never starts with a sign."""
     parts = [(factor, text if abs(factor) == 1 else f"{abs(factor)}*{text}") for factor, text in parts]
     if constant or not parts:
         parts.append((constant, str(abs(constant))))

@@ -47,7 +47,7 @@ def _hint_for(node: ast.stmt) -> str:
 
 
 def check_function(game: Game, function: Rule) -> Function:
-    """Raises `SubsetError` for anything outside the subset. Needs the game in force."""
+    """A function as a typed tree. Raises `SubsetError` outside the subset. Needs the game in force."""
     return _Statements(Scope(game, function)).function()
 
 
@@ -159,7 +159,10 @@ class _Statements:
         return [*kept, *(self._assign(target, each.target) for target, each in zip(targets.elts, kept, strict=True))]
 
     def _assign_late(self, target: ast.expr, value: ast.expr) -> list[Statement]:
-        """Python finds the target after the value, JavaScript before, and a call could move it meanwhile."""
+        """Assign through a temporary where the order matters.
+
+        Python finds the target after the value, JavaScript before, and a call could move it meanwhile.
+        """
         steady = isinstance(target.value if isinstance(target, ast.Attribute) else target, ast.Name)
         if steady or not (has_call(value) or has_call(target)):
             return [self._assign(target, self.expressions.of(value))]

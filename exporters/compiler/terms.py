@@ -69,7 +69,7 @@ class Operation:
 
 @dataclass(frozen=True)
 class Lookup:
-    """A number for each way of setting some switches and enums. The last varies fastest."""
+    """A number for each way of setting some switches and enums. The last key varies fastest."""
 
     keys: tuple["Variable", ...]
     cells: tuple[int, ...]
@@ -106,17 +106,17 @@ class Term:
 
     @property
     def atom(self) -> Atom | None:
-        """The atom, if that is all there is."""
+        """The formula's atom, if it is that atom alone."""
         return self.multiples[0][0] if not self.constant and [each for _, each in self.multiples] == [1] else None
 
     @cached_property
     def rolled(self) -> int:
-        """How many times the rolled number is in it."""
+        """The multiple of the rolled number in the formula."""
         return next((factor for atom, factor in self.multiples if isinstance(atom, Rolled)), 0)
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
-        """In order of first use."""
+        """The formula's variables, in order of first use."""
         return tuple(dict.fromkeys(each for atom, _ in self.multiples for each in variables_in(atom)))
 
     @cached_property
@@ -126,7 +126,7 @@ class Term:
 
     @cached_property
     def span(self) -> Span:
-        """No value of it is outside this."""
+        """Bounds that hold every value of the formula."""
         ends = [sorted(end * factor for end in _span(atom)) for atom, factor in self.multiples]
         return self.constant + sum(low for low, _ in ends), self.constant + sum(high for _, high in ends)
 
@@ -175,7 +175,7 @@ def _common_factor(term: Term) -> tuple[Term, int]:
 
 
 def _divisor(term: Term) -> Term:
-    """Both branches of a choice are worked out, so the one not taken must not divide by zero."""
+    """The divisor, with 1 in place of 0. Both branches of a choice are worked out, and neither may divide by zero."""
     if term == Term(0):
         raise NotArithmeticError("it divides by zero")
     return term + is_zero(term) if term.span[0] <= 0 <= term.span[1] else term
@@ -245,7 +245,7 @@ def tabulated(keys: Iterable[Variable], worth: Callable[[dict[Variable, int]], i
 
 
 def _as_lookup(function: Callable[..., int], *args: Term) -> Term | None:
-    """What depends on a few enums alone is worked out for each of their values. Switches multiply well enough."""
+    """The function as a lookup, if it depends on a few enums alone. Several switches are left to be multiplied."""
     keys = list(dict.fromkeys(each for arg in args for each in arg.variables))
     sizes = [len(key.choices) for key in keys]
     if any(arg.rolled for arg in args) or not 0 < math.prod(sizes) <= _MOST_CELLS or (len(keys) > 1 and max(sizes) < 3):

@@ -64,7 +64,7 @@ class Expr:
 
 @dataclass(frozen=True)
 class Assign:
-    """`declares` is `let` or `const` where this is a local's first assignment in its scope."""
+    """An assignment. `declares` is `let` or `const` where this is a local's first assignment in its scope."""
 
     target: Expr
     value: Expr
@@ -120,7 +120,7 @@ Block = tuple[Statement, ...]
 
 @dataclass(frozen=True)
 class Function:
-    """`calls` are the functions that it calls, and `temporaries` its hidden locals."""
+    """A checked function. `calls` are the functions that it calls, and `temporaries` its hidden locals."""
 
     python: Rule
     parameters: tuple[Parameter, ...]
