@@ -201,7 +201,10 @@ class _Run:
         return None if left is None or right is None else _COMPARISONS[expr.op](left, right)
 
     def _loop(self, name: str, containers: Origins, body: Block) -> None:
-        """Run a loop. A fresh list that is among the items once gets a pass of its own, so that it may be stored once."""
+        """Run a loop.
+
+        A fresh list that is among the items once gets a pass of its own, so that it may be stored once.
+        """
         outer, exits, hidden = self.jumps, [self.state.copy()], self.state.names.get(name)
         items = Counter(self.state.heap.items_of(containers))
         once = frozenset(item for item, times in items.items() if times == 1 and isinstance(item, Fresh))

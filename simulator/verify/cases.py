@@ -25,7 +25,7 @@ _CASTS = (((0, 1), 0), ((0, 1), 0), ((0, 1, 0, 1), 2), ((0, 1, 2), 0))
 
 
 def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
-    """The smallest come first. Needs the game in force."""
+    """The cases that a lockstep plays, smallest first. Needs the game in force."""
     for action in game.actions.values():
         yield from [*_action_cases(game, action, quick)] or ([] if quick else _searched_case(game, action))
     for number, (sides, arrives) in enumerate(_CASTS[:1] if quick else _CASTS):
@@ -69,7 +69,7 @@ def _searched_case(game: Game, action: Action[...]) -> list[Case]:
 
 
 def _is_ordinary(game: Game, world: Plain) -> bool:
-    """A duel outside a fight, with no blank row and no key at 0, which a platform may drop."""
+    """Whether this is a duel outside a fight, with no blank row and no key at 0, which a platform may drop."""
     nodes = [node for each in world["fighters"] for node in RecordKind(game.fighter).walk(each)]
     return (
         not has_begun(game, world)

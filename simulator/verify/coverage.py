@@ -30,7 +30,7 @@ class _Claim(NamedTuple):
 
 
 def check_coverage(shipped: Shipped, game: Game, findings: Findings) -> None:
-    """Run it last, once the other checks have passed. It stops at the first difference."""
+    """Check the coverage table, up to the first difference. Run it last, once the other checks have passed."""
     game, tables = as_worded(game, shipped), {language: _claims(shipped, language) for language in LANGUAGES}
     for rule in rule_ids(game):
         for part in (part for parts in PARTS_OF.values() for part in parts):

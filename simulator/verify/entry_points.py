@@ -16,7 +16,10 @@ ROLLS, VIEWS = "declared rolls", "values shown"
 
 @dataclass(frozen=True)
 class EntryPoint:
-    """`move` lacks its inputs and its fighter. `rules` are the functions that it starts from."""
+    """One way into the rules.
+
+    `move` lacks its inputs and its fighter. `rules` are the functions that it starts from.
+    """
 
     move: Plain
     rules: tuple[Rule, ...]
@@ -34,7 +37,7 @@ class EntryPoint:
         return self.move.items() <= move.items()
 
     def sample_move(self, world: Plain, random: Random, me: int | None = None, like: Plain | None = None) -> Plain:
-        """`me` is its fighter. The numbers and texts of the move `like` are kept, where they fit."""
+        """A sampled move by the fighter `me`. The numbers and texts of the move `like` are kept, where they fit."""
         last = len(world["fighters"]) - 1
         if "view" in self.move:
             return self.move | {"who": last if me is None else me}
@@ -72,7 +75,11 @@ def views_of(game: Game, has_tracker: bool = True) -> dict[tuple[str, str], Rule
 
 
 def entry_points(game: Game, has_tracker: bool = True) -> Iterator[EntryPoint]:
-    """Agents, `take_turn`, `interrupts` and `distance` serve the simulator alone: players stand for them in a VTT."""
+    """The ways into an export's rules.
+
+    Agents, `take_turn`, `interrupts` and `distance` are left out: they serve the simulator alone, and players stand for
+    them in a VTT.
+    """
     for id, action in game.actions.items():
         yield EntryPoint({"action": id}, tuple(filter(None, (action.function, action.refusal))), action.parameters)
     for step in LOOP_STEPS if has_tracker else ():

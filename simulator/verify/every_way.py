@@ -37,13 +37,13 @@ class ExploredMove:
 
     @property
     def move_id(self) -> str:
-        """As a script has it, where no move opens a scene without beginning its first round."""
+        """The move's id in a script, which has no move that opens a scene without beginning its first round."""
         return "begin_fight" if self.subject == "begin_scene" else self.subject
 
 
 @cache
 def _throws(pool: Pool, breadth: Breadth) -> Sequence[tuple[int, ...]]:
-    """All of them, one for each total, or those where every die is lowest, middling or highest."""
+    """The throws to try: all, one for each total, or those where every die is lowest, middling or highest."""
     if breadth == "extremes":
         sides = (1, 2, (pool.sides + 1) // 2, pool.sides - 1, pool.sides)
         return [(side,) * pool.count for side in dict.fromkeys(sides) if 1 <= side <= pool.sides]
@@ -65,7 +65,7 @@ class _Explorer(JournalTable):
         return Random(self._seed)
 
     def _chance(self) -> Random:
-        """Whatever comes before the first fork must come out the same on every path."""
+        """The source of chance. What comes before the first fork must come out the same on every path."""
         return self.random if self.path.taken else self._opening
 
     def _pick(self, options: Sequence[Any], forks: bool) -> Any:
@@ -97,7 +97,7 @@ class _Explorer(JournalTable):
 
 
 def _compacted(result: Plain, start: Plain) -> Plain:
-    """Thousands of results are kept, so what a move left as it was is shared with the start."""
+    """The result, sharing with `start` what the move left unchanged, since thousands of results are kept."""
     if end := result.get("world"):
         end["fighters"] = [
             was if was == now else now for was, now in zip(start["fighters"], end["fighters"], strict=True)
@@ -107,8 +107,11 @@ def _compacted(result: Plain, start: Plain) -> Plain:
 
 
 def explore(game: Game, world: Plain, move: Plain, breadth: Breadth, random: Random) -> ExploredMove:
-    """`faces` tries everything, `totals` each total of the first roll, `extremes` a few throws of each roll with
-    every answer, and `one` a single way at random."""
+    """Play a move in as many ways as `breadth` asks for.
+
+    `faces` tries everything, `totals` each total of the first roll, `extremes` a few throws of each roll with every
+    answer, and `one` a single way at random.
+    """
     journals, results, sampled = [], [], False
     seed = random.random()
     for path in every_path():

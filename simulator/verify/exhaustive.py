@@ -47,19 +47,19 @@ def _cases(game: Game, quick: bool) -> tuple[list[ExploredMove], Search]:
 
 
 def found_moves(game: Game, quick: bool) -> list[ExploredMove]:
-    """Those that the search kept. Needs the game in force."""
+    """The moves that the search kept. Needs the game in force."""
     return [case for case, _ in _cases(game, quick)[1].cases]
 
 
 def every_explored_move(game: Game, quick: bool) -> list[ExploredMove]:
-    """The sampled ones, then those that the search kept. Needs the game in force."""
+    """The sampled moves, then those that the search kept. Needs the game in force."""
     return [*_cases(game, quick)[0], *found_moves(game, quick)]
 
 
 def check_every_roll(
     replay: Replay, part: str, game: Game, findings: Findings, shipped: Game | None = None, has_tracker: bool = True
 ) -> None:
-    """`replay` is that of `Platform`. It stops at the first difference.
+    """Compare `replay` (see `Platform`) with the rules on the explored moves, up to the first difference.
 
     Args:
         shipped: The share of the game that this part holds, if it is not the whole.
@@ -82,7 +82,7 @@ def check_every_roll(
 
 
 def _only_plays(replay: Replay, game: Game) -> bool:
-    """An older `replay` knows neither rolls nor views, so it takes this move for a step of the turn loop."""
+    """Whether `replay` is an older one, which knows neither rolls nor views and takes a view for a loop step."""
     trial = {
         "world": blank_duel(game),
         "move": {"view": "turns", "id": "is_out", "who": 0, "loop": "begin_scene"},
@@ -121,7 +121,10 @@ def _batches(cases: list[ExploredMove]) -> Iterator[list[ExploredMove]]:
 
 
 def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMove]) -> Difference | None:
-    """The ways of a failed batch are tried one by one, to show a small case. It fails even if none of them does."""
+    """The first difference in a batch of moves.
+
+    The ways of a failed batch are tried one by one, to show a small case. It fails even if none of them does.
+    """
     ways = [(case, *way) for case in batch for way in zip(case.journals, case.results, strict=True)]
     try:
         results = replay([{"world": each.world, "move": each.move, "journals": each.journals} for each in batch])
@@ -144,7 +147,10 @@ def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMo
 
 
 def _value_difference(game: Game, part: str, case: ExploredMove, expected: Plain, found: Mismatch) -> Difference:
-    """A duel cannot script these moves on every target, so the inputs show what is unusual about the fighters."""
+    """The difference in a roll's or a view's values.
+
+    A duel cannot script these moves on every target, so the inputs show what is unusual about the fighters.
+    """
     move, blank = case.move, blank_record(game.fighter)
     inputs = dict(move["inputs"]) if "roll" in move else {"me": move["who"]}
     for role in inputs.keys() & {"me", "foe"}:

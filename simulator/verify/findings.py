@@ -18,7 +18,7 @@ class NotReachedError(Exception):
 
 
 class MismatchError(BrokenError):
-    """Something shown or stored is not what the rules give. Of two tables, it keeps the keys that differ."""
+    """Something shown or stored is not what the rules give. Given two dicts, it keeps only the keys that differ."""
 
     def __init__(self, what: str, expected: Any = None, got: Any = None) -> None:
         super().__init__(what)

@@ -36,7 +36,7 @@ class GameSource:
 
 @lru_cache(maxsize=4)
 def _load(source: GameSource) -> Game:
-    """The same object each time, so that what the checks work out from it can be kept."""
+    """Load a game once, so that what the checks work out from it can be cached."""
     game, rules = load_game(source.game), json.loads(source.rules)
     return game if rules == rule_values(game) else apply_house_rules(game, rules, str(source.game))
 

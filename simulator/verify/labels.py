@@ -15,7 +15,7 @@ def part_name(part: str) -> str:
 
 
 def check_name(part: str, subject: str) -> str:
-    """A test of Foundry's suite may be followed by its version and language."""
+    """A check's name for the reader. A test of Foundry's suite may be followed by its version and language."""
     if part == "coverage":
         return part_name(subject)
     own = _worded(f"verify: {part} check", subject, ", ", ", ")

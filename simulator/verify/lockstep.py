@@ -23,7 +23,7 @@ def cases_of(game: Game, quick: bool) -> list[Case]:
 
 
 def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findings) -> None:
-    """It stops at the first difference."""
+    """Play each lockstep case on a platform, up to the first difference."""
     with game.in_force():
         for case in cases_of(game, findings.quick):
             if found := first_mismatch(platform, game, case):
@@ -36,7 +36,7 @@ def check_in_lockstep(platform: Platform, part: str, game: Game, findings: Findi
 
 
 def difference_on(platform: Platform, part: str, game: Game, case: Case) -> Difference | None:
-    """The first, when a scripted case is played by the buttons, and then by the compiled rules alone."""
+    """The first difference when a scripted case is played by the buttons, and then by the compiled rules alone."""
     # A refused move posts nothing to compare.
     clicked = [move for move in case.moves if not move.refusal] if _has_buttons(game, case) else []
     found = first_mismatch(platform, game, replace(case, moves=clicked)) if clicked else None
@@ -45,7 +45,10 @@ def difference_on(platform: Platform, part: str, game: Game, case: Case) -> Diff
 
 
 def _has_buttons(game: Game, case: Case) -> bool:
-    """None leads to the middle of a fight, begins a round outside one, or begins a fight twice."""
+    """Whether buttons can play this case.
+
+    No button leads to the middle of a fight, begins a round outside one, or begins a fight twice.
+    """
     first, *later = [move.id for move in case.moves if move.inputs is None] or ["begin_fight"]
     return not has_begun(game, case.world) and first == "begin_fight" and "begin_fight" not in later
 

@@ -31,13 +31,19 @@ def has_begun(game: Game, world: Plain) -> bool:
 
 
 def can_be_stored(game: Game, move: Move) -> bool:
-    """No platform can keep a state out of its bounds, and whether play leads there is for `check_bounds` to judge."""
+    """Whether a move ends within every field's bounds.
+
+    No platform can keep a state out of its bounds, and whether play leads there is for `check_bounds` to judge.
+    """
     table = SeededTable(game, move.world, Generator(0))
     return all(field.excess_on(table) is None for field in bounded_fields(game))
 
 
 class MoveTable(MoveRecorder):
-    """Seeded dice, and any legal answer at random. Turns go as the agents choose, unless `random_choices` is set."""
+    """A table with seeded dice, which gives any legal answer at random.
+
+    Turns go as the agents choose, unless `random_choices` is set.
+    """
 
     random_choices = 0
     """Out of 100, how often a turn is chosen at random, and the GM departs from the default."""
@@ -70,7 +76,10 @@ def matching_answers(question: Question[Any, ...], legal: list[Any], step: Plain
 
 
 class RepeatingTable(RecordingTable):
-    """Takes all from `given`. Once that has nothing that fits, it raises `UnfitError`, unless it `improvises`."""
+    """A table whose dice and answers come from `given`.
+
+    Once nothing there fits, it raises `UnfitError`, unless it `improvises`.
+    """
 
     given = Given(())
     improvises = False

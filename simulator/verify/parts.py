@@ -48,7 +48,10 @@ def check_part(
 def _run(
     check: Callable[[Shipped, Game, Findings], None], part: str, shipped: Shipped, game: Game, findings: Findings
 ) -> None:
-    """Whatever the shipped files make go wrong is a difference, but an error in the game's rules is the game's."""
+    """Run one check.
+
+    Whatever the shipped files make go wrong is a difference, but an error in the game's rules is the game's.
+    """
     guard(game)
     try:
         check(shipped, game, findings)

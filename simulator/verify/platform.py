@@ -11,7 +11,7 @@ Replay = Callable[[list[Plain]], list[Plain]]
 
 
 def is_compared(spec: FieldSpec) -> bool:
-    """The loop's own fields show in the turn order, so a platform may keep them as it likes."""
+    """Whether a field is compared. The loop's own show in the turn order, so a platform may keep them as it likes."""
     return spec.role not in (Role.SEAT, Role.MEMORY) and spec.name not in ("present", "yielded", "lot")
 
 

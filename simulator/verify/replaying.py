@@ -56,7 +56,7 @@ class JournalTable(RecordingTable):
         return answer
 
     def is_the_default(self, answer: Any, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> bool:
-        """Exports have no agents, so the default is the question's own."""
+        """Whether an answer is the question's own default. Exports have no agents to give another."""
         if question.default is None:
             return bool(answer == question.legal_options(self, who, context)[0])
         return bool(answer == question.default(self, who, *context))
@@ -146,7 +146,7 @@ def replayed_mismatch(replay: Replay, game: Game, case: Case) -> Mismatch | None
 
 
 def _with_the_first(seated: int, world: Plain) -> Plain:
-    """A VTT has a latecomer only once it is added."""
+    """The world with its first `seated` fighters only, since a VTT has a latecomer only once it is added."""
     fighters = world["fighters"][:seated]
     return world | {"fighters": [each | {"quarry": [at for at in each["quarry"] if at < seated]} for each in fighters]}
 

@@ -47,7 +47,10 @@ def check_rules(_: Shipped, game: Game, findings: Findings) -> None:
 
 
 def check_bounds(game: Game, findings: Findings) -> None:
-    """A sampled state may be one that play never reaches, so a breach fails only once legal moves have led to it."""
+    """Check that play keeps each field within its bounds.
+
+    A sampled state may be one that play never reaches, so a breach fails only once legal moves have led to it.
+    """
     patience, plays = _QUICK if findings.quick else _FULL
     pushes = _pushes_by_field(game, every_explored_move(game, findings.quick))
     for field in bounded_fields(game):
@@ -64,7 +67,10 @@ def check_bounds(game: Game, findings: Findings) -> None:
 
 
 def _pushes_by_field(game: Game, cases: list[ExploredMove]) -> dict[tuple[bool, str], list[_Push]]:
-    """It has a key for every field that some case changed, bounded or not. The first half says if it is the scene's."""
+    """The pushes on every field that some case changed, bounded or not.
+
+    A key is whether the field is the scene's, and its name.
+    """
     limits = {(each.in_the_scene, each.name): each.limits for each in bounded_fields(game)}
     pushes: dict[tuple[bool, str], list[_Push]] = {}
     for case, result in ((each, way) for each in cases for way in each.results if "world" in way):
@@ -80,7 +86,7 @@ def _pushes_by_field(game: Game, cases: list[ExploredMove]) -> dict[tuple[bool, 
 
 
 def _most_promising(pushes: list[_Push], sign: int) -> list[_Push]:
-    """Those that left the bounds, then the strongest. Each action's best comes before any action's second."""
+    """The pushes that left the bounds, then the strongest. Each action's best comes before any action's second."""
     ordered = sorted((each for each in pushes if each.gain * sign >= 0), key=lambda it: (-it[0], -it.gain * sign))
     by_subject: dict[str, dict[int, _Push]] = {}
     for push in ordered:

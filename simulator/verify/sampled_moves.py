@@ -49,7 +49,9 @@ def _loop_step(step: str, world: Plain, random: Random) -> tuple[Plain, Plain]:
 
 
 def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[ExploredMove]:
-    """For each pool that the action can roll, every face; then every total, for each variation of its inputs."""
+    """The moves that try every face of each pool that the action can roll, then every total for each variation of its
+    inputs.
+    """
     for world, inputs in _one_for_each_pool(game, action, random):
         yield explore(game, world, {"action": action.id, "inputs": inputs}, "faces", random)
         for varied in variations(game, action, world, inputs):
@@ -57,7 +59,7 @@ def _every_roll(game: Game, action: Action[...], random: Random) -> Iterator[Exp
 
 
 def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Iterator[tuple[Plain, Plain]]:
-    """Where there is a choice, the state that leaves most answers open."""
+    """A world and inputs for each pool. Where there is a choice, it is the state that leaves most answers open."""
     best: dict[str, tuple[int, Plain, Plain]] = {}
     for _ in range(_TRIES_FOR_POOLS):
         world = sample_duel(game, random)

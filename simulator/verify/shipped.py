@@ -72,7 +72,7 @@ def find_shipped(path: Path) -> list[Shipped]:
 
 
 def read_shipped(place: Path) -> Shipped:
-    """Raises `BrokenError` for a damaged export, and `InputError` for one past the limits."""
+    """Read an export. Raises `BrokenError` for a damaged one, and `InputError` for one past the limits."""
     try:
         files = dict(_folder_files(place) if place.is_dir() else _zip_files(place))
     except (OSError, *ZIP_ERRORS) as error:

@@ -36,7 +36,7 @@ def _simplifications(game: Game, case: Case) -> Iterator[Callable[[Case], Case]]
     specs = fields_of(game.fighter)
 
     def alone(case: Case) -> Case:
-        """Out of the fight, as things stood just before."""
+        """The last move alone, outside the fight, from the world just before it."""
         before = case.moves[-2].world if len(case.moves) > 1 else case.world
         cleared = {name: blank[name] for name, spec in specs.items() if spec.role in (Role.TRACK, Role.MEMORY)}
         fighters = [fighter | cleared | {"arrives": 0} for fighter in before["fighters"]]

@@ -18,7 +18,9 @@ _FARTHEST, _BLIND_REACH = 200, 12
 
 
 def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> Iterator[Plain]:
-    """The inputs that pick the mode stay as they are, since the caller goes through the modes.
+    """Variations of an action's inputs.
+
+    The inputs that pick the mode stay as they are, since the caller goes through the modes.
 
     The modifier is the number that reaches lowest. Needs the game in force.
     """

@@ -105,7 +105,7 @@ def _export_for(scenario: Scenario, target: Target, path: Path) -> Shipped:
 
 
 def _play(on: On, shipped: Shipped, source: GameSource, case: Case, rolls: tuple[LoneRoll, ...]) -> Difference | None:
-    """Runs in the worker."""
+    """The first difference on one part of an export. It runs in the worker."""
     game = source.load()
     with game.in_force():
         if on == "macros":

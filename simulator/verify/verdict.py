@@ -11,7 +11,7 @@ from simulator.verify.verification import Verification
 
 
 def verdict(verification: Verification, in_detail: bool = True) -> Iterator[str]:
-    """Its lines. A heading starts with a line break."""
+    """The lines of a verdict. A heading starts with a line break."""
     for place in verification.covered:
         yield place
         yield from _cases(verification, place, in_detail)

@@ -225,7 +225,7 @@ def check_in(
 
 
 def _check(parts: Sequence[str], group: CheckGroup, shipped: Shipped, source: GameSource, quick: bool) -> Findings:
-    """Runs in the worker."""
+    """Run one group of checks on these parts. It runs in the worker."""
     findings = Findings(quick)
     for part in parts:
         check_part(part, shipped, source.load(), findings, [group])

@@ -58,7 +58,7 @@ class TooLongError(Exception):
 
 
 class Recorder:
-    """What the rewritten rules call. Conditions go by their number."""
+    """The object that the rewritten rules call. They name each condition by its number."""
 
     def __init__(self) -> None:
         self.conditions: list[Condition] = []
@@ -81,7 +81,7 @@ class Recorder:
         return outcome
 
     def look_up(self, number: int, method: Any, key: Any, *rest: Any) -> Any:
-        """For a map's `get` and a list's `count`, which hide a test of membership."""
+        """Record the test of membership that a map's `get` or a list's `count` hides."""
         self.readings.append(Reading(self.conditions[number], key in method.__self__, key, method.__self__))
         return method(key, *rest)
 

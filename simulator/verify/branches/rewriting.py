@@ -141,7 +141,7 @@ class ProbedRule(ast.NodeTransformer):
         return self._probe("loop", node, fixed=self._settled(node))
 
     def _block(self, statements: list[ast.stmt], start: Outcome | None) -> list[ast.stmt]:
-        """`start` is the outcome that leads into the block, if one does."""
+        """The probed form of a block. `start` is the outcome that leads into it, if one does."""
         probed: list[ast.stmt] = []
         before, heading = self._excuse, None
         for statement in statements:
@@ -213,7 +213,7 @@ class ProbedRule(ast.NodeTransformer):
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
-        """Each operand but the last must let the next one be evaluated."""
+        """Probe an `and` or an `or`. For each operand but the last, some case must go on to evaluate the next."""
         goes_on, before = isinstance(node.op, ast.And), self._excuse
         for at, operand in enumerate(node.values):
             source, is_last = ast.unparse(operand), at == len(node.values) - 1

@@ -74,7 +74,7 @@ def check_foundry_in_use(shipped: Shipped, game: Game, findings: Findings) -> No
 
 
 def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
-    """It stops at the first difference."""
+    """Run the suite's tests, up to the first difference."""
     for generation, language, tests in _QUICK_RUNS if findings.quick else _RUNS:
         platform.start_afresh(generation, language)
         with platform.game.in_force():

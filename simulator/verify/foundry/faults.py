@@ -35,6 +35,6 @@ def missing(key: str) -> tuple[str, None, None]:
 
 
 def unless_sorted(folder: Any) -> Faults:
-    """Foundry sorts a folder by hand or by name, and refuses any other way."""
+    """A fault unless the folder is sorted by hand or by name. Foundry refuses any other way."""
     if folder.get("sorting") not in ("m", "a"):
         yield from unlike({"sorting": "m"}, folder)

@@ -35,7 +35,7 @@ def own_files(shipped: Shipped, *suffixes: str) -> list[str]:
 
 
 def manifest_faults(shipped: Shipped, game: Game, publication: Publication, packs: Sequence[Plain]) -> Faults:
-    """`packs` has what the entry of each pack must hold."""
+    """The manifest's faults. `packs` has what the entry of each pack must hold."""
     got = shipped.json("system.json")
     if not isinstance(got, dict):
         raise BrokenError(msg("system.json is not a manifest"))

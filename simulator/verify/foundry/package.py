@@ -66,7 +66,7 @@ def _caveats(shipped: Shipped, id: str) -> Iterator[str]:
 
 
 def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults:
-    """What Foundry itself asks of a language file."""
+    """Where a language file breaks Foundry's own requirements."""
     got, texts = language_file(shipped, language), as_worded(game, shipped).texts(language)
     groups = {key[:at] for key in got for at, letter in enumerate(key) if letter == "."}
     for key in sorted(groups & got.keys()):
@@ -80,7 +80,10 @@ def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults
 
 
 def _variable_faults(shipped: Shipped) -> Faults:
-    """A variable that nothing sets makes a browser drop the whole declaration. Foundry has variables of its own."""
+    """The CSS variables of ours that nothing sets.
+
+    A browser drops the whole declaration that uses one. Foundry sets its own.
+    """
     styles = " ".join(shipped.text(path) for path in ("system.css", *own_files(shipped, ".css")))
     used, given = (
         set(re.findall(pattern, styles)) for pattern in (r"var\(\s*(--rules-[\w-]+)\s*\)", r"(--[\w-]+)\s*:")
@@ -98,7 +101,10 @@ def _keys_in_templates(shipped: Shipped) -> list[str]:
 
 
 def _template_faults(shipped: Shipped) -> Faults:
-    """Handlebars shows nothing for a name that it is not given, even in a branch that this game never draws."""
+    """The names that templates use and the script never gives.
+
+    Handlebars shows nothing for them. Branches that this game never draws count too.
+    """
     words = set(re.findall(r"\w+", shipped.text("system.js")))
     for path, source in _templates(shipped).items():
         tags = " ".join(re.findall(r"\{\{(?!>)(.*?)\}\}", source, flags=re.DOTALL))

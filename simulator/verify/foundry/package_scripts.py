@@ -66,7 +66,7 @@ return seen;
 def check_package_scripts(
     shipped: Shipped, game: Game, publication: Publication, packs: _Packs, findings: Findings
 ) -> None:
-    """`packs` has each pack's documents. It stops at the first check that finds a difference."""
+    """Run the package's scripts, up to the first check that differs. `packs` has each pack's documents."""
     known = len(findings.differences)
     with FoundryPlatform(shipped, game) as platform:
         data = platform.run("return game.system.api.package;")
@@ -96,7 +96,7 @@ def _macro_faults(platform: FoundryPlatform, game: Game, packs: _Packs) -> Fault
 
 
 def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Packs, data: Plain) -> Faults:
-    """What the package's scripts are told about the export, and the stamp that they give a new world."""
+    """Check what the package's scripts are told about the export, and the stamp that they give a new world."""
     game, renames = as_worded(platform.game, platform.shipped), read_renames(platform.game)
     version = {"format": _DATA_FORMAT, "renames": sum(map(len, renames.values()))}
     stamp = json.loads(platform.run("return game.settings.get(game.system.id, 'dataVersion');") or "null")
@@ -132,7 +132,7 @@ def _party_faults(platform: FoundryPlatform, game: Game, packs: _Packs, quick: b
 
 
 def _sample_characters(game: Game, count: int) -> list[Plain]:
-    """Ready characters are all unhurt, and a game may have none."""
+    """Sampled characters, since the ready ones are all unhurt, and a game may have none."""
     random, found = Random(0), []
     for number in range(count):
         with game.in_force():
@@ -150,7 +150,7 @@ def _as_written(game: Game, fighters: Mapping[str, Plain]) -> Plain:
 
 
 def _saved(platform: FoundryPlatform, game: Game, actors: Sequence[Plain]) -> dict[str, Plain]:
-    """Foes go in as player characters, since those are the party."""
+    """The characters that a saved party holds. Foes go in as player characters, since only those are saved."""
     platform.run(
         "for (const source of sources) await Actor.create({ ...source, type: 'character' });"
         "game.system.api.saveParty();",
@@ -166,7 +166,7 @@ def _saved(platform: FoundryPlatform, game: Game, actors: Sequence[Plain]) -> di
 
 
 def _party_tool_faults(platform: FoundryPlatform) -> Faults:
-    """The GM's button, with nobody, then one character, then two of one name."""
+    """Check the GM's button that saves the party: with nobody, then one character, then two of one name."""
     source = actor_data(platform.game, platform.blank | {"name": "Twin", "player": True}, platform.blank)
     for expected in ([["warn"], []], [["info"], ["Twin"]], [["info"], ["Twin", "Twin 2"]]):
         if expected[1]:
@@ -180,7 +180,7 @@ def _party_tool_faults(platform: FoundryPlatform) -> Faults:
 
 
 def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> Faults:
-    """It must pass as shipped, and fail when what it watches goes wrong."""
+    """The self-test must pass as shipped, and fail when what it watches goes wrong."""
     for pack, documents in packs:
         platform.do("addPack", pack.name, pack.type, documents)
     cases = data["selfTest"]["cases"]

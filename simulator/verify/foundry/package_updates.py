@@ -36,7 +36,7 @@ console.error = () => ui.notifications.warn("logged");
 
 
 def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> Faults:
-    """`platform` runs `shipped`, whose package has this `data`."""
+    """Try the migrations. `platform` runs `shipped`, whose package has this `data`."""
     game = platform.game
     with game.in_force():
         sample = sample_world(game, Random(0), (0, 1, 1))
@@ -78,14 +78,14 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
 
 
 def compared_at(path: str) -> str:
-    """A place in what the package did. Foundry's own documents keep their paths."""
+    """The words for a compared path. Paths in Foundry's own documents are shown as they are."""
     name = path.partition(".")[0]
     worded = label("package", name)
     return f"`{path}`" if worded == name else worded
 
 
 def _open(platform: FoundryPlatform, shipped: Shipped, world: Plain, generation: int = 14) -> None:
-    """With the GM alone, which is quicker."""
+    """Open a world with only the GM connected, which is quicker."""
     platform.generation = generation
     platform.open(shipped, world, ["gm"])
 

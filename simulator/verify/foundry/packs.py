@@ -34,7 +34,10 @@ _HTML = 1
 
 @dataclass(frozen=True)
 class WantedPack:
-    """`ready` are the characters or items that it must hold, each item with its field. The roster has no language."""
+    """A pack that the system must have.
+
+    `ready` are its characters or items, each item with its field. The roster's pack has no language.
+    """
 
     kind: str
     language: Language | None
@@ -53,7 +56,7 @@ class WantedPack:
         return _TYPES[self.kind]
 
     def listing(self, system_id: str) -> Plain:
-        """Its entry in the manifest. Actors would give the foes away, so they are the GM's alone."""
+        """The pack's entry in the manifest. Actors would give the foes away, so they are the GM's alone."""
         ownership = {"PLAYER": "NONE" if self.type == "Actor" else "OBSERVER", "ASSISTANT": "OWNER"}
         return {"name": self.name, "type": self.type, "path": self.path, "system": system_id, "ownership": ownership}
 
@@ -74,7 +77,7 @@ def wanted_packs(game: Game, publication: Publication) -> list[WantedPack]:
 
 
 class PackCheck:
-    """`documents` has those of each pack that could be read, with their embedded ones inside them."""
+    """Checks packs. `documents` has the documents of each pack that could be read, with embedded ones inside them."""
 
     def __init__(self, shipped: Shipped, game: Game, publication: Publication, findings: Findings) -> None:
         self._shipped, self._game, self._publication = shipped, as_worded(game, shipped), publication
@@ -115,7 +118,7 @@ class PackCheck:
             yield what, None, None
 
     def _flaws(self, pack: WantedPack, key: str, entries: Mapping[str, Plain]) -> Faults:
-        """What Foundry asks of any entry of a pack."""
+        """Where a pack's entry breaks Foundry's own requirements."""
         _, collections, ids = key.split("!")
         entry, (*parents, collection), (*parent_ids, id) = entries[key], collections.split("."), ids.split(".")
         yield from unlike({"_id": id if re.fullmatch("[A-Za-z0-9]{16}", id) else "?" * 16}, entry)
@@ -141,12 +144,12 @@ class PackCheck:
             yield what, OLDEST_FOUNDRY, version
 
     def _has_picture(self, path: object) -> bool:
-        """One of the system's files, or of Foundry's own icons."""
+        """Whether a picture is one of the system's files, or of Foundry's own icons."""
         root, _, file = unquote(str(path)).partition(f"systems/{self._publication.id}/")
         return root.startswith("icons/svg/") or (not root and file in self._shipped.files)
 
     def _content_faults(self, pack: WantedPack, documents: Sequence[Plain], folders: Mapping[str, str]) -> Faults:
-        """Documents of one name are matched in their order."""
+        """Compare a pack with the characters or items that it must hold. Documents of one name are matched in order."""
         language, left = pack.language or "en", defaultdict[str, list[Plain]](list)
         for each in documents:
             left[each["name"]].append(each)
@@ -172,14 +175,17 @@ class PackCheck:
             yield from about(name, [(msg("it was not exported"), None, None)])
 
     def _notes_faults(self, pack: WantedPack, ready: Ready, notes: object) -> Faults:
-        """A game's blurb may have been reworded since. A GM's notes are in the record."""
+        """Compare notes. A game's blurb may have been reworded since the export, but a GM's notes are in the record."""
         if pack.language and notes and ready.blurb and notes != ready.blurb:
             self._note_rewording(pack)
         else:
             yield from unlike({"notes": ready.blurb}, {"notes": notes})
 
     def _worded(self, pack: WantedPack, key: str, wanted: str, got: object) -> Faults:
-        """An export that recorded no texts may have been right when it was written."""
+        """Compare a text.
+
+        If the export recorded no texts, another wording may have been right then, and is only noted.
+        """
         if got != wanted and got and self._may_be_reworded(pack):
             self._note_rewording(pack)
         else:
@@ -194,7 +200,7 @@ class PackCheck:
         self._findings.note(msg("{place} words some texts in another way than the game does now.", place=place))
 
     def _macro_faults(self, pack: WantedPack, documents: Sequence[Plain], folders: Mapping[str, str]) -> Faults:
-        """What each one does is checked by running it."""
+        """Check the macros' documents. What each macro does is checked elsewhere, by running it."""
         texts, wanted = self._game.texts(pack.language), wanted_macros(self._game, pack.language)
         yield from unlike({"names": [name for name, _, _ in wanted]}, {"names": [each["name"] for each in documents]})
         for (name, _, is_gms), got in zip(wanted, documents, strict=False):
@@ -250,7 +256,7 @@ def wanted_macros(game: Game, language: Language | None) -> list[tuple[str, list
 
 
 def _settings_faults(settings: Sequence[Setting], rows: Sequence[Sequence[str]]) -> Faults:
-    """A row has a setting's label, its value and, for a house rule, the usual value."""
+    """Check a table of settings. A row has a label, a value and, for a house rule, the usual value."""
 
     def words(text: str) -> list[str]:
         return re.findall(r"[^\s,/]+", text)

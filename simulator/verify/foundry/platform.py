@@ -31,7 +31,10 @@ def catalogues_of(shipped: Shipped) -> Catalogues:
 
 
 class FoundryPlatform(FoundryWorld):
-    """`game` has the system's own words. `generation` and `data` are those of `boot`."""
+    """A shipped system in the Foundry stand-in.
+
+    `game` has the system's own words. `generation` and `data` are those of `boot`.
+    """
 
     def __init__(
         self,
@@ -64,12 +67,12 @@ class FoundryPlatform(FoundryWorld):
         self.open(self.shipped, self.do("dump"))
 
     def start_afresh(self, generation: int, language: Language) -> None:
-        """A new world. It costs less than a new platform, whose stand-in V8 would compile again."""
+        """Open a new world. It costs less than a new platform, whose stand-in V8 would compile again."""
         self.generation, self.language = generation, language
         self.open(self.shipped, None)
 
     def lay(self, world: Plain, like: Mapping[int, int] | None = None) -> None:
-        """`like` makes the fighter at an index one more token of the actor at another."""
+        """Lay out a world. `like` makes the fighter at an index one more token of the actor at another."""
         specs, fighters = fields_of(self.game.fighter), world["fighters"]
         self._punctual = [index for index, fighter in enumerate(fighters) if not fighter["arrives"]]
         linking = [name for name in stored_fields(self.game) if specs[name].kind.holds_fighters]

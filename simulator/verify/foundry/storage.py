@@ -34,7 +34,10 @@ def stored_key(key: str) -> str:
 
 
 def to_stored(kind: Kind, plain: Any, *, linked: bool = False) -> Any:
-    """References to fighters are dropped or, if `linked`, marked for the driver to put their UUIDs."""
+    """A value as Foundry stores it.
+
+    References to fighters are dropped or, if `linked`, marked for the driver to put their UUIDs.
+    """
     plain = kind.map_keys(plain, stored_key)
     return kind.map_fighters(plain, lambda index: {"fighterAt": index} if linked else None)
 
@@ -54,7 +57,7 @@ def from_stored(kind: Kind, stored: Any, uuids: Sequence[str] = ()) -> Any:
 
 
 def item_data(game: Game, field: str, record: Plain, language: Language, *, equipped: bool) -> Plain:
-    """Foundry wants a name, so a nameless item takes that of its type as its `defaultName`."""
+    """An Item's data. Foundry wants a name, so a nameless item takes that of its type as its `defaultName`."""
     system, label = to_stored(item_fields(game)[field].kind, record), game.texts(language)[f"field.fighter.{field}"]
     name = system.pop("name", "")
     system["vtt"] = {"equipped": equipped, "defaultName": "" if name else label}
@@ -62,7 +65,7 @@ def item_data(game: Game, field: str, record: Plain, language: Language, *, equi
 
 
 def actor_data(game: Game, fighter: Plain, blank: Plain, language: Language = "en") -> Plain:
-    """`blank` is a new fighter, who carries nothing."""
+    """An Actor's data. `blank` is a new fighter, who carries nothing."""
     specs, carried = fields_of(game.fighter), [field for field in item_fields(game) if fighter[field] != blank[field]]
     return {
         "name": fighter["name"],
@@ -73,7 +76,7 @@ def actor_data(game: Game, fighter: Plain, blank: Plain, language: Language = "e
 
 
 def token_of(game: Game, actor: Plain) -> Plain:
-    """A player character's token is the character itself, friendly and sighted. A foe's tokens are each their own."""
+    """An actor's token. A player character's is linked to it, friendly and sighted. A foe's tokens are unlinked."""
     is_player = actor["type"] == "character"
     return {
         "name": actor["name"],

@@ -25,7 +25,11 @@ _LEGEND_TOTALS = (-1000, *range(-50, 151), 2000)
 
 @dataclass(frozen=True)
 class CardRows:
-    """For each of `parts_of(roll)`, the roll that shows it, or None. `outcomes` is the member for each number."""
+    """A card's layout.
+
+    `places` has, for each of `parts_of(roll)`, the roll that shows it, or None. `outcomes` is the member for each
+    number.
+    """
 
     places: tuple[int | None, ...]
     outcomes: tuple[int, ...]
@@ -40,7 +44,7 @@ def in_words(texts: Texts, part: Rule, member: int) -> str:
 
 
 def rows_of(message: Message) -> list[tuple[str, str]]:
-    """After the check that everyone sees it, as a card."""
+    """The rows of a message, which must be a card that everyone sees."""
     expect(msg("the message"), ["general", "default"], [message.kind, message.template])
     return [(decode_entities(key).strip(), value.strip()) for key, value in message.fields.items()]
 
@@ -79,7 +83,10 @@ def read_card(game: Game, roll: Roll, language: Language, message: Message) -> C
 
 
 def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:
-    """A key may leave out a member that no roll gives. If a roll does give it, that case fails."""
+    """The member for each number in a card's key.
+
+    A key may leave out a member that no roll gives. If a roll does give it, that case fails.
+    """
     members = {in_words(texts, outcome, member).strip(): member for member in result_of(outcome).members}
     entries = [entry.partition(" ") for entry in ENTRIES.split(row)]
     named = [decode_entities(words).strip() for _, _, words in entries]
@@ -90,7 +97,7 @@ def _key(texts: Texts, outcome: Rule, label: str, row: str) -> tuple[int, ...]:
 
 
 def _check_legend(texts: Texts, reading: Rule, label: str, row: str | None) -> None:
-    """Every total must fall in exactly one span."""
+    """Check a legend: every total must fall in exactly one span."""
     spans = [span for span in spans_in(row) if span] if row else []
     if row and len(spans) < len(spans_in(row)):
         raise MismatchError(label, msg("totals, then their name"), row)

@@ -34,7 +34,7 @@ def difference_in_macros(shipped: Shipped, game: Game, rolls: Sequence[LoneRoll]
 
 
 def check_macros(shipped: Shipped, game: Game, findings: Findings) -> None:
-    """Each macro as its file, the install page and the bulk file give it, then the rest of the page."""
+    """Check each macro as its file, the install page and the bulk file give it, then the rest of the page."""
     with game.in_force():
         checks: dict[str, RollCheck] = {}
         for language in LANGUAGES:
@@ -152,7 +152,10 @@ class _MacrosIn:
         return None
 
     def _with_copies(self, files: dict[str, bytes]) -> Shipped:
-        """The copies on a page that nobody has edited are the generator's own work."""
+        """The export with these files replaced by the page's copies.
+
+        They count as exported if nobody edited the page.
+        """
         shipped, record = self.shipped, self.shipped.record
         if shipped.is_as_exported(install_path(self.language)):
             digests = {path: digest(content) for path, content in files.items()}
@@ -160,7 +163,7 @@ class _MacrosIn:
         return replace(shipped, record=record, files=shipped.files | files)
 
     def _check_pro_copies(self, page: InstallPage) -> None:
-        """The page holds copies of the sheet and the Mod. One that is not its file's very text is run as well."""
+        """Check the page's copies of the sheet and the Mod. A copy that differs from its file is run as well."""
         for part in ("sheet", "mod"):
             copies = {path: text for path, text in page.copies.items() if path.startswith(f"{part}/")}
             expect(msg("the files of {part}/", part=part), True, bool(copies))

@@ -43,7 +43,7 @@ def _held(game: Game, attribute: Attribute, fighter: Mapping[str, Any]) -> Any:
 
 
 class InstallPage:
-    """`copies` has the text that the page offers for each shipped file, and `names` the name for each macro."""
+    """An install page. `copies` has its text for each shipped file, and `names` its name for each macro."""
 
     def __init__(self, shipped: Shipped, game: Game, language: Language) -> None:
         self.shipped, self.game, self.language = shipped, game, language
@@ -55,7 +55,7 @@ class InstallPage:
         }
 
     def check(self, read: Mapping[str, Attribute], answers: Answers | None) -> None:
-        """`read` has the attributes that the macros read, by name. Needs the game in force."""
+        """Check the page. `read` has the attributes that the macros read, by name. Needs the game in force."""
         self._check_buttons_and_links()
         self._check_attributes(read)
         self._check_conventions()

@@ -12,7 +12,10 @@ from simulator.verify.shipped import Shipped
 
 @dataclass(frozen=True)
 class ShippedMacro:
-    """`id` names its file. The self-test has no `roll`. One that is `by_hand` asks for numbers, and reads no sheet."""
+    """One macro of an export.
+
+    `id` names its file. The self-test has no `roll`. One that is `by_hand` asks for numbers, and reads no sheet.
+    """
 
     id: str
     name: str
@@ -21,7 +24,10 @@ class ShippedMacro:
 
 
 def shipped_macros(shipped: Shipped, game: Game, language: Language) -> list[ShippedMacro]:
-    """`game` has the export's words. A macro that one language has, every language must have."""
+    """The macros of one language.
+
+    `game` has the export's words. A macro that one language has, every language must have.
+    """
     texts = game.texts(language)
     names = {id: as_name(texts[f"roll.{id}"]) or as_name(id) for id in game.rolls}
     possible = [ShippedMacro(id, name, id) for id, name in names.items()]

@@ -32,7 +32,7 @@ def _once(pool: Pool, unrolled: list[int]) -> Throw:
 
 
 class RollCheck:
-    """Needs the game in force. `read` gathers the attributes that the macros read."""
+    """Checks one roll's macros. Needs the game in force. `read` gathers the attributes that the macros read."""
 
     def __init__(self, game: Game, roll: Roll) -> None:
         self.game, self.roll = game, roll

@@ -28,7 +28,7 @@ def _entry(map: Key, key: Key) -> Reading:
 
 
 class Roller:
-    """With `by_hand` the tokens have no character, and the player may be asked for any number."""
+    """A player who runs a macro. With `by_hand` the tokens have no character, and any number may be asked for."""
 
     def __init__(self, samples: RollSamples, language: Language, by_hand: bool) -> None:
         game, roll = samples.game, samples.roll
@@ -76,7 +76,7 @@ class Roller:
             self.prompts.setdefault(prompt, (reading, factor))
 
     def context(self, case: RollCase, given: dict[str, Any]) -> Context:
-        """What the macro reads and is told is noted in `given`."""
+        """The context in which a macro runs for one case. What the macro reads and is told is noted in `given`."""
 
         def attribute(reference: Reference) -> int | None:
             reading = self.attributes.get((reference.owner, reference.name.lower()))

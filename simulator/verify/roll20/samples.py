@@ -66,7 +66,7 @@ class Factor:
 
 @dataclass(frozen=True)
 class RollCase:
-    """`results` has, for each throw tried, the values of `parts_of(roll)`."""
+    """One sample of a roll. `results` has, for each throw tried, the values of `parts_of(roll)`."""
 
     sample: Sample
     prepared: Mapping[str, Any]
@@ -127,7 +127,10 @@ class _Watched:
 
 
 class RollSamples:
-    """Needs the game in force. `factors` has everything that a macro could read, and `read` what the rules do read."""
+    """The samples of one roll.
+
+    Needs the game in force. `factors` has everything that a macro could read, and `read` what the rules do read.
+    """
 
     def __init__(self, game: Game, roll: Roll) -> None:
         self.game, self.roll = game, roll
@@ -205,9 +208,10 @@ class RollSamples:
         return given
 
     def each(self) -> Iterator[Sample]:
-        """From the plainest up: each thing that the rules read moved alone, then each input in each other
-        mode, then every combination of its switches and enums, with all else drawn at random: first away from its
-        base, then anywhere."""
+        """The samples, from the plainest up: each thing that the rules read moved alone, then each input in each other
+        mode, then every combination of its switches and enums, with all else drawn at random: first away from its base,
+        then anywhere.
+        """
         base, random = self.base, Random(self.roll.id)
         yield base
         yield from (base | {factor.key: value} for factor in self.read for value in factor.sweep())
@@ -225,7 +229,7 @@ class RollSamples:
                 yield drawn | {factor.key: value for factor, value in zip(finite, combination, strict=True)}
 
     def cases(self) -> list[RollCase]:
-        """Every throw the first time that a pool is met, and then one for each total."""
+        """The cases to try: every throw the first time that a pool is met, and then one throw for each total."""
         cases: list[RollCase] = []
         pools: set[Pool] = set()
         for turn, sample in enumerate(self.each()):
@@ -242,7 +246,7 @@ class RollSamples:
         return few or self.cases()
 
     def case(self, sample: Sample, known: set[Pool] | None, turn: int = 0) -> RollCase | None:
-        """None where the rules themselves have no answer, as with too many dice."""
+        """The case for a sample, or None where the rules themselves have no answer, as with too many dice."""
         try:
             prepared = self.roll.prepare(self._given(sample))
             pool, parts = prepared["pool"], parts_of(self.roll)

@@ -25,7 +25,10 @@ def _fixed(count: int, sides: int) -> list[int]:
 
 
 def require_same_formulas(original: str, copy: str) -> None:
-    """A self-test is there to try the macros' own formulas in Roll20, so others will not do, whatever they give."""
+    """The self-test must hold the macros' own formulas, since it is there to try them in Roll20.
+
+    Others will not do, whatever they give.
+    """
     wanted, got = (
         [_SPACING.sub("", roll.expression) for each in run_macro(macro, Context(), _fixed) for roll in each.rolls]
         for macro in (original, copy)
@@ -35,7 +38,7 @@ def require_same_formulas(original: str, copy: str) -> None:
 
 
 def check_self_test(game: Game, rolls: Sequence[Roll], language: Language, text: str) -> Answers:
-    """Each card's title, with each of its rows as a label and the number that it shows."""
+    """Check the self-test. Gives each card's title, with the label and the number of each of its rows."""
     texts = game.texts(language)
     asked: list[Query] = []
     messages = run_macro(text, Context(answer=asked.append), _fixed)

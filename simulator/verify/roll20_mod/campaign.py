@@ -45,7 +45,10 @@ def attribute(character: str, name: str, value: str) -> Plain:
 
 
 def objects_of(layout: Layout, world: Plain) -> list[Plain]:
-    """Each player character has a player, and takes its character's name. The others are extras, named by token."""
+    """The Roll20 objects for a world.
+
+    Each player character has a player, and takes its character's name. The others are extras, named by token.
+    """
     objects: list[Plain] = [
         {"_type": "campaign", "_id": "campaign", "playerpageid": PAGE},
         {"_type": "page", "_id": PAGE},
@@ -81,7 +84,7 @@ def fresh_state(version: int) -> Plain:
 
 
 def first_release_state(game: Game, saved: Plain) -> Plain:
-    """The same state in version 1, whose cards named fighters by token. Its cards must be actions."""
+    """A saved state in the form of version 1, whose cards named fighters by token. Its cards must be actions."""
 
     def card_of(card: Plain) -> Plain:
         move, answers = card["move"], card["journal"]["answers"]

@@ -17,12 +17,12 @@ _ROW_ID = re.compile(r"^(repeating_[^_]+)_-[^_]{19}")
 
 
 def without_row_ids(attributes: dict[str, str]) -> list[tuple[str, str]]:
-    """Roll20's row ids have twenty characters."""
+    """The attributes with their row ids removed. Roll20's row ids have twenty characters."""
     return sorted((_ROW_ID.sub(r"\1", name), value) for name, value in attributes.items())
 
 
 def _odd_values(cells: dict[str, Cell]) -> Iterator[dict[str, str]]:
-    """Blank, then with odd values in every attribute: past each bound, not a number, each choice."""
+    """Attributes to try: none, then odd values in every one: past each bound, not a number, each choice."""
     texts = {name: things_to_type(cell) for name, cell in cells.items()}
     yield {}
     for turn in range(max(map(len, texts.values()), default=0)):
@@ -40,7 +40,7 @@ def _typed_by_hand(layout: Layout) -> Iterator[dict[str, str]]:
 
 
 def _played(plan: Plan, random: Random) -> Iterator[dict[str, str]]:
-    """Rows have been dragged about, and there are spare items and keys. Every other one has no version."""
+    """Sampled characters with reordered rows, and spare items and keys. Every other character has no version."""
     for number in range(_SAMPLES):
         attributes = attributes_of(plan.layout, sample_fighter(plan, random))
         for rows in plan.layout.sections:

@@ -51,7 +51,7 @@ def difference_in_mod(shipped: Shipped, game: Game, case: Case) -> Difference | 
 
 
 def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
-    """Lockstep first, since a fault there would upset the other checks too. It stops at the first difference."""
+    """Check the Mod, up to the first difference. Lockstep is first, since a fault there would upset the others."""
     known = len(findings.differences)
     with ModDriver(shipped, game, findings.quick) as mod:
         needed = [

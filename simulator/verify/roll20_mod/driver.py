@@ -26,7 +26,7 @@ def labels(posts: Sequence[Post]) -> list[str]:
 
 
 class ModDriver(ModPlatform, Driver[str]):
-    """A request is a chat command."""
+    """The Mod's driver, for which a request is a chat command."""
 
     REFUSALS: ClassVar[dict[Reason, str]] = {
         "not_yours": "mod.error.not_yours",
@@ -63,19 +63,22 @@ class ModDriver(ModPlatform, Driver[str]):
         return self.texts.fill(key, {"command": self.command, **values})
 
     def expect_only(self, what: str, posts: Sequence[Post], to: str, key: str, **values: object) -> None:
-        """One message, of one row, for that player or for EVERYONE."""
+        """Expect a single message, of one row, for that player or for EVERYONE."""
         name = self.sandbox.name_of(to) if to else EVERYONE
         expect(what, [[name, [self.said(key, **values)]]], [[each.to, list(each.rows)] for each in posts])
 
     def refused(self, player: str, words: str, key: str, *selected: str, **values: object) -> None:
-        """The sender alone is told why, and nothing changes. `words` may be a whole command."""
+        """Type a command, and expect that only its sender is told why not, and that nothing changes.
+
+        `words` may be a whole command.
+        """
         before = self.sandbox.seen
         self.expect_only(words, self.type(player, words.removeprefix(self.command), *selected), player, key, **values)
         for part, was in before.items():
             expect(f"{words}: {part}", was, self.sandbox.seen[part])
 
     def refuse(self, user: str, request: str, reason: Reason) -> None:
-        """Only a move that is held up posts more than its refusal: the question that waits."""
+        """Expect a refusal and nothing more, but for a move that is held up, which posts the waiting question again."""
         if reason in ("held_up", "open_question"):
             super().refuse(user, request, reason)
         else:
@@ -88,7 +91,7 @@ class ModDriver(ModPlatform, Driver[str]):
         return controller(self.fighters[index])
 
     def _whisper(self, user: str, move: Move, step: Plain) -> Post | None:
-        """The one that asks the question that waits, or that offers to change a ruling."""
+        """The whisper that asks the waiting question, or that offers to change a ruling."""
         read = [each for each in self.sandbox.read_by(user, self.posts) if each.buttons]
         if self.waits_for_gm or not self.game.questions[step["question"]].gm:
             latest = [each.buttons for each in self.posts if each.buttons][-1:] if self.saved["cards"] else []

@@ -39,7 +39,7 @@ def _expect_prompt(mod: ModDriver, move: Move, posts: Sequence[Post]) -> None:
 
 
 def check_french_fight(mod: ModDriver) -> None:
-    """The GM's questions are left to their defaults, and another script's row stays in the tracker."""
+    """Play a fight in French. The GM's questions take their defaults, and another script's row stays in the tracker."""
     table = Watcher(mod.game, mod.lay_three("fr"), 0)
     table.play(_ROUNDS)
     first(
@@ -119,7 +119,7 @@ def check_odd_fights(mod: ModDriver) -> None:
 
 
 def check_lone_start(mod: ModDriver) -> None:
-    """One selected token is a selection too. A tracker that was emptied holds `[]`, where a new one holds nothing."""
+    """A fight can start from one selected token, and from an emptied tracker, which holds `[]` unlike a new one."""
     world = mod.lay_three()
     table = Watcher(
         mod.game, world | {"fighters": [each | {"arrives": each["index"]} for each in world["fighters"]]}, 0
@@ -161,7 +161,7 @@ def check_tokens(mod: ModDriver) -> None:
 
 
 def check_health(mod: ModDriver) -> None:
-    """Extras of one character are apart, and edits of a sheet or of a bar count."""
+    """Extras that share a character each have their own health, and edits of a sheet or of a bar count."""
     health = mod.game.sheet.health_gauges
     if not health:
         raise NotReachedError(msg("the game has no health gauge"))
@@ -190,7 +190,7 @@ def check_health(mod: ModDriver) -> None:
 
 
 def _check_linked_bar(mod: ModDriver, spent: str) -> None:
-    """Once linked, the sheet speaks for the token, and the bar is the attribute's."""
+    """Once a token's bar is linked, the token's values are the sheet's, and the bar is the attribute's."""
     mod.sandbox.do(("add", campaign.attribute(character_id(1), "gold", "777")))
     mod.sandbox.edit("-TokenCopy", {"bar1_link": f"{character_id(1)}.gold", "bar1_value": "0"})
     [menu] = mod.type(GM, "menu", "-TokenCopy")
@@ -204,7 +204,7 @@ def _check_linked_bar(mod: ModDriver, spent: str) -> None:
 
 
 def _check_unmarked_characters(mod: ModDriver, hero: Plain, extra: Plain, spent: str) -> None:
-    """A character made for the free macros does not say whether it is a player's."""
+    """Check characters made for the free macros, which do not say whether they are a player's."""
     mod.lay_three()
     mod.sandbox.do(*(("destroy", f"{character_id(index)}.player") for index in (0, 1)))
     for index, fighter in enumerate((hero | {spent: 1}, extra)):
@@ -236,7 +236,10 @@ def check_absent_heroes(mod: ModDriver) -> None:
 
 
 def check_distances(mod: ModDriver) -> None:
-    """Lockstep sets tokens a whole number of metres apart. Here they stand anywhere, and the distance is overridden."""
+    """Check distances between tokens that stand anywhere, and a distance that is overridden.
+
+    Lockstep only sets tokens a whole number of metres apart.
+    """
     actions = mod.game.actions
     measured = {id: each for id, action in actions.items() for each in action.parameters if each.bounds.measured}
     lack = msg("no action measures a distance to a foe")

@@ -71,7 +71,10 @@ def _batches(mod: ModDriver, menu: Sequence[Post]) -> Iterator[list[Plain]]:
 
 
 def _expect_all_made(mod: ModDriver, menu: Sequence[Post], wanted: list[Plain], size: int, *, whole: bool) -> None:
-    """Each name is made once, in order. The first is there already. Unless `whole`, a long import is left early."""
+    """Each character is imported once, in order.
+
+    The first is there already. Unless `whole`, a long import is left early.
+    """
     by_name: dict[str, Plain] = {}
     skipped = [wanted[0]["name"]]
     for fighter in wanted:

@@ -87,7 +87,7 @@ def _expect_actions(mod: ModDriver, menu: Sequence[Post], *, own: bool, is_gm: b
 
 
 def check_menus(mod: ModDriver) -> None:
-    """From a first start, through each language."""
+    """Check the menus from the Mod's first start, then in each language."""
     world = mod.lay_three()
     player = controller(world["fighters"][0])
     posts = mod.sandbox.do(("restart", {"Another": 1}))
@@ -140,7 +140,7 @@ def _switch(mod: ModDriver, menu: Sequence[Post], label: str, word: str, kind: K
 
 
 def _switches(game: Game, model: type[Record]) -> list[FieldSpec]:
-    """An extra has no sheet, so the GM must be able to set each number and choice that play changes."""
+    """What the GM must be able to set: each number and choice that play changes, as an extra has no sheet."""
     roles = (Role.STATE, Role.TRAIT) if model is game.scene else (Role.STATE,)
     specs = (spec for spec in fields_of(model).values() if spec.role in roles and spec.name not in game.sheet.hidden)
     return [spec for spec in specs if spec.kind.is_numeric]
@@ -247,7 +247,7 @@ def _bodies(macros: Sequence[Plain]) -> list[str]:
 
 
 def _expect_free_macros(mod: ModDriver, installed: Sequence[Plain]) -> None:
-    """They are those that a free account pastes, from the same export."""
+    """The installed macros must be those that a free account pastes, from the same export."""
     free = shipped_macros(mod.shipped, mod.game, mod.language)
     wanted = [(each.name, False, "all" if each.roll else "") for each in free]
     expect("install", wanted, [(each["name"], each["istokenaction"], each["visibleto"]) for each in installed])

@@ -54,7 +54,7 @@ def as_read(text: str) -> str:
 
 
 def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
-    """The latest with this label, or the one that comes so many `after` it."""
+    """The latest button with this label, or the one that comes `after` places after it."""
     for buttons in (each.buttons for each in reversed(posts)):
         for at, button in enumerate(buttons[: len(buttons) - after]):
             if button.label == label:
@@ -64,7 +64,7 @@ def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
 
 
 class ModPlatform:
-    """`game` has the Mod's own words. `posts` are those of the last move."""
+    """A shipped Mod in the stand-in. `game` has the Mod's own words. `posts` are those of the last move."""
 
     def __init__(self, shipped: Shipped, game: Game) -> None:
         self.layout = layout_of(game)
@@ -84,7 +84,7 @@ class ModPlatform:
         self.sandbox.close()
 
     def lay(self, world: Plain, language: Language = "en", waits_for_gm: bool = True) -> None:
-        """What no sheet holds is laid in the Mod's `state`, as an earlier session would have left it."""
+        """Lay out a world. What no sheet holds goes in the Mod's `state`, as an earlier session would have left it."""
         self.speak(language)
         self.waits_for_gm = waits_for_gm
         self.fighters = [fighter | {"index": index} for index, fighter in enumerate(world["fighters"])]
@@ -132,7 +132,7 @@ class ModPlatform:
         return self.sandbox.send(player, self.sandbox.expanded(button.command), selected)
 
     def menu(self, player: str, token: str = "") -> list[Post]:
-        """A token's menu, or the help menu. Their actions' buttons serve again and again."""
+        """A token's menu, or the help menu. It is cached, since its actions' buttons can be used again."""
         if (player, token) not in self._menus:
             posts = self.type(player, "menu", token) if token else self.type(player, "")
             self._menus[player, token] = self.sandbox.read_by(player, posts)
@@ -150,7 +150,7 @@ class ModPlatform:
         self.posts = self.sandbox.send(GM, button.command, [*map(token_id, selected)], after=steps)
 
     def placing(self, id: str, inputs: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-        """Tokens are set as far apart as a measured input says, on a slant."""
+        """The steps that set two tokens as far apart as a measured input says, on a slant."""
         parameters = self.game.actions[id].parameters if inputs else ()
         measured = [inputs[each.name] for each in parameters if each.bounds.measured]
         if not measured or inputs.get("foe") is None or "me" not in inputs:
@@ -183,7 +183,7 @@ class ModPlatform:
         return following[0] if following and following[0].label == self.texts["mod.button.more"] else quick
 
     def prompts(self, action: Action[...]) -> dict[str, str]:
-        """By input. A label that comes again is numbered, or Roll20 would take the first answer for both."""
+        """Each input's prompt. A label that comes again is numbered, or Roll20 would take the first answer for both."""
         prompts: dict[str, str] = {}
         for each in (each for each in action.parameters if each.name != "me"):
             label = self.texts["page.target" if each.name == "foe" else f"input.{each.name}"]
@@ -250,7 +250,10 @@ class ModPlatform:
         )
 
     def _fighter(self, laid: Plain, kept: Plain) -> Plain:
-        """A player character is what its sheet says. An extra's sheet, which others may share, never changes."""
+        """A fighter as the Mod stores it.
+
+        A player character is what its sheet says. An extra's sheet, which others may share, never changes.
+        """
         index = laid["index"]
         attributes = self.sandbox.attributes(character_id(index)) | {"character_name": laid["name"]}
         sheet = fighter_of(self.layout, attributes)
@@ -268,7 +271,7 @@ def _mapped(model: Any, plain: Mapping[str, Any], change: Any) -> Plain:
 
 
 def _number(text: str) -> int:
-    """An empty bar shows nothing of nothing."""
+    """The number in a token's bar. An empty bar counts as 0."""
     try:
         return int(text or 0)
     except ValueError:

@@ -36,7 +36,7 @@ class Buttons:
         self.playing.table.speak(self.shipped.json(TRANSLATION_FILES[language]))
 
     def smallest_difference(self, button: SheetButton, press: Press, found: Mismatch) -> Difference:
-        """The difference comes with a duel, unless it shows only with a tick, a whisper or an awkward name."""
+        """The difference to report. It comes with a duel, unless it needs a tick, a whisper or an awkward name."""
         game, declared = self.game, button.offer.declared
         world = as_a_duel(self.plan, press.world["fighters"], press.world["scene"])
         inputs = {each.name: press.inputs[each.name] for each in declared.parameters}
@@ -51,7 +51,10 @@ class Buttons:
         return Difference(PART, declared.id, found.what, found.expected, found.got, declared.rules, press.inputs, dice)
 
     def mismatch_in(self, case: Case) -> Mismatch | None:
-        """A sheet has no button for the turn loop. An action for the whole table is pressed on each sheet."""
+        """The first mismatch when a case is played by the buttons.
+
+        A sheet has no button for the turn loop. An action for the whole table is pressed on each sheet.
+        """
         world = case.world
         for at, move in enumerate(case.moves):
             for inputs in _on_each_sheet(move, len(world["fighters"])):

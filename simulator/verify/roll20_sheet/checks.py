@@ -41,7 +41,7 @@ _QUICK: dict[Language, tuple[int, int]] = {"en": (1, 1)}
 def _check_button(
     buttons: Buttons, button: SheetButton, language: Language, fighters: list[Plain], findings: Findings
 ) -> None:
-    """It stops at the first difference."""
+    """Check one button, up to the first difference."""
     playing = buttons.playing
     for press in playing.presses(button, language, fighters, *(_QUICK if findings.quick else _FULL)[language]):
         try:
@@ -75,7 +75,7 @@ def _check_workers(shipped: Shipped, plan: Plan, table: SheetStandIn, findings: 
 
 
 def _plan_for(shipped: Shipped, game: Game) -> Plan:
-    """The plan gives the names of things. What a shortcut must fill in comes from the game."""
+    """The sheet's plan, for the names of things. What a shortcut must fill in is taken from the game instead."""
     plan = Plan(as_worded(game, shipped, translations_of(shipped)))
     for each in (each for each in game.sheet.shortcuts if each.field in plan.shortcuts):
         given = [parameter for parameter in each.action.parameters if parameter.name in each.inputs]
@@ -113,7 +113,7 @@ def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None
 
 
 def _replayed_mismatch(table: SheetStandIn, plan: Plan, case: Case) -> Mismatch | None:
-    """A sheet is shipped without the turn loop, so it is given the actions one by one."""
+    """The first mismatch in the compiled rules. A sheet has no turn loop, so it is given the actions one by one."""
     worlds = [case.world, *(move.world for move in case.moves)]
     for at, (world, move) in enumerate(zip(worlds, case.moves, strict=False)):
         alone = replace(case, world=world, moves=[move])

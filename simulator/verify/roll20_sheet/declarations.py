@@ -19,7 +19,7 @@ from simulator.verify.shipped import Shipped
 
 
 def declaration_differences(shipped: Shipped, game: Game, markup: Markup) -> list[Difference]:
-    """`game` has the export's words, and must be in force."""
+    """Where a sheet lacks what the game declares. `game` has the export's words, and must be in force."""
     faults = (*_field_faults(game, markup), *_button_faults(shipped, game, markup))
     return [Difference("sheet", HTML_FILE, *fault) for fault in faults]
 

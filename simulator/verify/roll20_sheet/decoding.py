@@ -29,7 +29,7 @@ _REWRITE = """((fighter, attributes, made = 0) => [
 
 
 def _typings(cells: Sequence[Cell]) -> list[dict[str, str]]:
-    """Nothing at all, then each cell's odd values side by side."""
+    """Attributes to try: none at all, then each cell's odd values side by side."""
     texts = {cell.name: things_to_type(cell) for cell in cells}
     turns = range(max(map(len, texts.values()), default=0))
     return [{}, *({name: each[turn % len(each)] for name, each in texts.items()} for turn in turns)]
@@ -49,7 +49,7 @@ def _check_cells(plan: Plan, table: SheetStandIn) -> int:
 
 
 def _characters(plan: Plan, count: int, random: Random) -> Iterator[dict[str, str]]:
-    """With their rows dragged into another order, a second item in hand, and every other one with no version."""
+    """Sampled characters with reordered rows and a second item in hand. Every other character has no version."""
     for number in range(count):
         attributes = attributes_of(plan.layout, sample_fighter(plan, random))
         for rows in plan.layout.sections:
@@ -75,7 +75,7 @@ def _check_rewriting(plan: Plan, table: SheetStandIn, count: int, random: Random
 
 
 def check_decoding(plan: Plan, table: SheetStandIn, quick: bool) -> int:
-    """Gives the number of cases, or raises `MismatchError`. Needs the game in force."""
+    """Check the workers' decoding. Gives the number of cases, or raises `MismatchError`. Needs the game in force."""
     characters = 2 if quick else 12
     _check_rewriting(plan, table, characters, Random(0))
     return characters + _check_cells(plan, table)

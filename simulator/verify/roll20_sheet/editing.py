@@ -56,7 +56,7 @@ class Editing:
         self._expect(msg("as a sheet opens"), fighter or self._read(attributes))
 
     def _older_characters(self, count: int) -> Iterator[dict[str, str]]:
-        """A new one, then some as a GM makes them for the macros: flat numbers, and no version."""
+        """A new character, then some as a GM makes them for the macros: flat numbers, and no version."""
         yield {}
         layout = self.plan.layout
         for _ in range(count):
@@ -81,7 +81,10 @@ class Editing:
         expect(what, newer, {name: self._attributes.get(name) for name in newer})
 
     def _type(self, values: Mapping[str, str], fighter: Plain | None = None) -> None:
-        """A stored field stays as it was typed. A gauge or a fight's number may be written again, as it reads."""
+        """Type values on the sheet.
+
+        A stored field stays as it was typed. A gauge or a fight's number may be written again, as it reads.
+        """
         what = msg("after typing {values}", values=dict(values))
         fighter = fighter or self._read(self._attributes | dict(values))
         self.table.edit(_ID, values)

@@ -50,7 +50,7 @@ def _throws(pool: Pool, random: Random) -> list[Any]:
 
 
 def _inputs(plan: Plan, offer: Offer, fighters: int, random: Random) -> Iterator[Plain]:
-    """Each fighter in turn, with every choice unless there are too many."""
+    """The inputs to try: each fighter in turn, with every choice unless there are too many."""
     listed = {cell.path[0]: cell.kind.choices for cell in offer.inputs if cell.kind.choices}
     listed.pop("foe", None)
     for me in range(fighters):
@@ -71,7 +71,7 @@ def _results(roll: Roll, values: Plain, throws: Sequence[Sequence[int]]) -> list
 
 
 def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismatch | None:
-    """Needs the game in force."""
+    """Where the compiled roll differs from the rules on one throw, if it does. Needs the game in force."""
     roll, fighters = plan.game.rolls[made.id], made.world["fighters"]
     values = prepare(roll, made.inputs, live_fighters(plan.game, made.world))
     inputs = {each.name: each.kind.encode(values[each.name]) for each in roll.parameters}
@@ -89,7 +89,7 @@ def compiled_mismatch(plan: Plan, table: SheetStandIn, made: LoneRoll) -> Mismat
 
 
 def check_every_throw(plan: Plan, table: SheetStandIn, offer: Offer, roll: Roll, findings: Findings) -> None:
-    """Up to its first difference. Needs the game in force."""
+    """Check one compiled roll, up to its first difference. Needs the game in force."""
     random = Random(0)
     plain = [sample_fighter(plan, random) for _ in range(2 if findings.quick else 40)]
     live = [decode_record(plan.game.fighter, fighter) for fighter in plain]

@@ -75,7 +75,10 @@ class Playing:
     def presses(
         self, button: SheetButton, language: Language, fighters: list[Plain], tried: int, usual: int
     ) -> Iterator[Press]:
-        """The `usual` first few, then those that go some new way. Past `tried`, it seeks one that is not refused."""
+        """The presses to try: the `usual` first few, then those that go some new way.
+
+        Past `tried`, it only seeks one that is not refused.
+        """
         seen, is_allowed = set[object](), False
         for number in range(_MOST_TRIES):
             if number >= tried and is_allowed:
@@ -140,7 +143,7 @@ class Playing:
         return list(ways)
 
     def play(self, button: SheetButton, press: Press, language: Language) -> None:
-        """Raises `MismatchError` or `BrokenError`."""
+        """Press a button on the sheet and compare. Raises `MismatchError` or `BrokenError`."""
         table, setup = self.table, press.setup
         table.create(_ME, press.me)
         table.open(_ME)

@@ -23,7 +23,7 @@ _SPREAD = 7
 
 
 def things_to_type(cell: Cell) -> list[str]:
-    """The last is an ordinary value."""
+    """Odd texts to type in a cell. The last is an ordinary value."""
     if cell.kind.has_bounds:
         return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
     return (
@@ -46,7 +46,7 @@ def sample_value(plan: Plan, cell: Cell, random: Random) -> Any:
 
 
 def sample_cells(plan: Plan, cells: Sequence[Cell], random: Random, chance: float = 1) -> Any:
-    """Each cell leaves its default with this chance."""
+    """Sampled values for some cells. Each cell leaves its default with this chance."""
     holder: Plain = {"whole": {}}
     for cell in cells:
         put(

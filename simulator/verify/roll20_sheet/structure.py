@@ -122,7 +122,10 @@ def _file_differences(shipped: Shipped) -> Iterator[Difference]:
 
 
 def structure_differences(shipped: Shipped, plan: Plan, markup: Markup) -> list[Difference]:
-    """Raises `BrokenError` for a file that is missing, or that Roll20 would drop."""
+    """The differences in a sheet's files.
+
+    Raises `BrokenError` for a file that is missing, or that Roll20 would drop.
+    """
     for file in (HTML_FILE, CSS_FILE, *TRANSLATION_FILES.values()):
         refuse_filtered_words(file, shipped.text(file))
     return [*_file_differences(shipped), *_markup_differences(plan, markup)]

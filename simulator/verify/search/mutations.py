@@ -52,7 +52,7 @@ class OwnContent:
 
     @classmethod
     def of(cls, game: Game) -> "OwnContent":
-        """What is wrong with these files is for `check` and `export` to say."""
+        """Load a game's content. Faulty files are skipped, since `check` and `export` report them."""
         worlds, characters = [], []
         with warnings.catch_warnings(action="ignore"):
             for path in sorted(game.folder.glob("scenarios/*.toml")):
@@ -118,7 +118,7 @@ class _AimedSampler(Sampler):
 
 
 class Mutator:
-    """Needs the game in force."""
+    """Makes small changes to candidates. Needs the game in force."""
 
     def __init__(self, game: Game, own: OwnContent, constants: Iterable[int | str], random: Random) -> None:
         self._game, self._own, self._random = game, own, random
@@ -256,7 +256,7 @@ def seated_as(game: Game, character: Plain, fighter: Plain) -> Plain:
 
 @lru_cache(maxsize=16)
 def _changeable_fields(record: RecordKind) -> list[tuple[FieldSpec, set[str]]]:
-    """Each with its name, and those of the fields inside it."""
+    """The fields that may be changed, each with its name and those of the fields inside it."""
     specs = (spec for name, spec in record.fields.items() if name not in _FIXED_FIELDS)
     return [(spec, {spec.name}.union(*(kind.fields for kind in spec.kind.nested()))) for spec in specs]
 

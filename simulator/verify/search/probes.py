@@ -28,7 +28,7 @@ class ProbedRules:
         return [self.rules[rule] for rule in found]
 
     def goals(self, entries: Iterable[EntryPoint]) -> Iterator[Goal]:
-        """Those of the game's own functions. A function that only excused code calls has its caller's excuse."""
+        """The goals in the game's own functions. A function that only excused code calls has its caller's excuse."""
         roots = [rule for entry in entries for rule in entry.rules]
         excuses = {each.function: "" for each in self.called_by(roots, excused_too=False)}
         for rule in self.called_by(roots):

@@ -30,7 +30,7 @@ _ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
 
 
 class _Effort(NamedTuple):
-    """`runs` bounds the whole search, in short runs. The next three are the failed tries that an aim gets."""
+    """A search's budget. `runs` bounds it all, in short runs. The next three are the failed tries that an aim gets."""
 
     runs: int
     for_a_goal: int
@@ -44,7 +44,7 @@ _QUICK, _FULL = _Effort(2400, 300, 10, 3, 3, 1), _Effort(40_000, 2000, 30, 6, 12
 
 
 class _Aim(NamedTuple):
-    """An outcome of a condition. `at_the_edge`, the numbers compared are as close as that outcome allows."""
+    """An outcome of a condition to reach. If `at_the_edge`, the numbers compared must be as close as it allows."""
 
     condition: Condition
     outcome: bool
@@ -77,14 +77,17 @@ class _Progress:
 
 @dataclass(frozen=True)
 class Search:
-    """`cases` have one way each, and the outcomes that it records. Only an export's agreement makes them count."""
+    """A search's result.
+
+    `cases` have one way each, and the outcomes that it records. They count only once an export agrees with them.
+    """
 
     cases: list[tuple[ExploredMove, frozenset[Outcome]]]
     probed: ProbedRules
 
 
 def search(game: Game, known: Sequence[ExploredMove], quick: bool, only: Set[str] | None = None) -> Search:
-    """It starts from `known`, from samples, and from the game's own content. Needs the game in force.
+    """Search for cases, starting from `known`, samples and the game's own content. Needs the game in force.
 
     Args:
         only: The subjects to search from, if not all.
@@ -99,7 +102,7 @@ def search(game: Game, known: Sequence[ExploredMove], quick: bool, only: Set[str
 
 
 def _explored(game: Game, candidate: Candidate) -> ExploredMove | None:
-    """None where the rules raise an error."""
+    """A candidate once played, or None where the rules raise an error."""
     table = ImprovisingTable(game, candidate.world, candidate.steps, Random(0))
     try:
         result = table.result_of(candidate.move)
@@ -112,7 +115,7 @@ class _ProbedTable(ImprovisingTable):
     readings: list[Reading]
 
     def is_the_default(self, *arguments: Any) -> bool:
-        """An export runs a GM's default only when the journal leaves the answer to it."""
+        """Drop the default's readings unless the answer is the default: only then does an export run it."""
         before = len(self.readings)
         if not (is_so := super().is_the_default(*arguments)):
             del self.readings[before:]
@@ -182,7 +185,7 @@ class _Searcher:
             yield world
 
     def _try_known(self, known: Sequence[ExploredMove]) -> None:
-        """No line should be called unreached that one of verify's other cases runs."""
+        """Try verify's other cases, so that no line that one of them runs is called unreached."""
         for progress in self._progress:
             for explored in (each for each in known if progress.entry.starts(each.move)):
                 if progress.unmet_goals:
@@ -209,7 +212,7 @@ class _Searcher:
                     self._spend(other, Candidate(world, other.entry.sample_move(world, self._random, me, move), steps))
 
     def _vary_rare_cases(self) -> None:
-        """One case may run a line and hide its fault, as when a cap cuts the damage that it deals."""
+        """Find more cases for rare goals. One case may run a line and hide its fault, as when a cap cuts its damage."""
         most = self._effort.cases_kept
         for progress, candidate, goals in list(self._first_cases):
             for _ in range(4 * most):
@@ -218,7 +221,7 @@ class _Searcher:
                     self._spend(progress, self._mutator.changed(candidate, parameters, progress.names, (0, 0)))
 
     def _try_near(self, progress: _Progress, lead: _Lead) -> None:
-        """It aims at the lead's own condition or, since that may rest on earlier ones, at one of those."""
+        """Change a lead, aiming at its own condition or, since that may rest on earlier ones, at one of those."""
         random, path = self._random, lead.readings[: lead.at + 1]
         back = 0 if random.random() < 0.5 else int(random.expovariate(1 / random.choice((3, 3, 20))))
         at = len(path) - 1 - back % len(path)
@@ -247,7 +250,7 @@ class _Searcher:
         return self._mutator.changed(candidate, progress.entry.parameters, names, (reading.left, reading.right))
 
     def _spend(self, progress: _Progress, candidate: Candidate) -> None:
-        """A long run counts for several."""
+        """Try a candidate, and take it off the budget. A long run counts for several."""
         self._try(progress, candidate)
         self._runs_left -= 1 + len(self.probed.recorder.readings) // _READINGS_A_RUN
 
@@ -265,7 +268,7 @@ class _Searcher:
         return names
 
     def _try(self, progress: _Progress, candidate: Candidate) -> None:
-        """A state in which the rules raise an error is our own invention, and is dropped."""
+        """Play a candidate. One in which the rules raise an error is our own invention, and is dropped."""
         self.probed.recorder.restart()
         try:
             table = _ProbedTable(self._game, candidate.world, candidate.steps, self._random)

@@ -59,7 +59,7 @@ def odd_inputs(driver: Driver[Any]) -> None:
 
 
 def undo(driver: Driver[Any]) -> None:
-    """Each action that changes something, and each field that changes, on a sheet and on the GM's fighter."""
+    """Undo works for each action and each field that changes, on a sheet and on the GM's fighter."""
     tried: set[object] = set()
     for example in driver.examples:
         move, changed = (
@@ -85,7 +85,7 @@ def undo(driver: Driver[Any]) -> None:
 
 
 def late_undo(driver: Driver[Any]) -> None:
-    """A card stays once one of its values has changed again. A deleted fighter does not keep it."""
+    """A card cannot be undone once one of its values has changed again, unless that fighter is deleted."""
     lack = msg("no action was seen to change a sheet")
     example, (at, name) = first(((each, one) for each in driver.examples for one in each.changes_on_sheets()), lack)
     driver.lay(example.world)
@@ -139,7 +139,7 @@ def overruling(driver: Driver[Any]) -> None:
 
 
 def late_overruling(driver: Driver[Any]) -> None:
-    """Once the same dice would tell another story, an answer stands."""
+    """An answer can no longer be changed once the same dice would give other events."""
     if not driver.REWRITES_CARDS:
         driver.skip_first_release()
     traits = [

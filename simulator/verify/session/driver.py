@@ -81,7 +81,7 @@ class Driver(ABC, Generic[Request]):
 
     @abstractmethod
     def observe(self) -> Observed:
-        """Its `lines` are what a player has read since the last move began."""
+        """What the platform shows. Its `lines` are what a player has read since the last move began."""
 
     @abstractmethod
     def asked(self, user: str, move: Move, step: Plain) -> Asked | None:
@@ -112,7 +112,7 @@ class Driver(ABC, Generic[Request]):
 
     @abstractmethod
     def send(self, user: str, request: Request) -> str:
-        """Gives the words of the refusal, if there is one."""
+        """Send a request as this user. Gives the words of the refusal, if there is one."""
 
     @abstractmethod
     def shows_undone(self) -> bool:
@@ -138,7 +138,10 @@ class Driver(ABC, Generic[Request]):
 
     @property
     def is_first_release(self) -> bool:
-        """Its two platforms each lacked some of the other's guards, which are not asked of it."""
+        """Whether the first release made this export.
+
+        Its two platforms each lacked some of the other's guards, which are not asked of it.
+        """
         return self.shipped.record.format == 1
 
     def skip_first_release(self) -> None:
@@ -181,7 +184,7 @@ class Driver(ABC, Generic[Request]):
         expect(msg("a request that is allowed"), "", self.send(user, request))
 
     def refuse(self, user: str, request: Request, reason: Reason) -> None:
-        """The sender is told why, and nothing changes."""
+        """Send a request, and expect that the sender is told why it is refused, and that nothing changes."""
         key = self.REFUSALS[reason]
         self.expect_refusal(user, request, key and self.texts[key])
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Watcher(MoveRecorder):
-    """Writes each question's `options` in its step.
+    """A table that writes each question's `options` in its step.
 
     Players answer at random, and the GM by default. Needs the game in force.
     """
@@ -47,7 +47,7 @@ class Watcher(MoveRecorder):
 
 
 def first(found: Iterable[T], lack: str) -> T:
-    """What a check cannot do without. `lack` says that the game has no such thing, or too seldom."""
+    """The first thing found, which a check needs. If there is none, the check is not reached, and `lack` says why."""
     for each in found:
         return each
     raise NotReachedError(lack)
@@ -74,7 +74,7 @@ class Example:
         return Example(self._game, world or self.world, self._seed, self.move.id, inputs or self.inputs)
 
     def edited(self, index: int, name: str, value: Any) -> "Example":
-        """The same, after one field of a fighter has changed."""
+        """The same example, after one field of a fighter has changed."""
         fighters = [each | {name: value} if at == index else each for at, each in enumerate(self.world["fighters"])]
         return self.again(world=self.world | {"fighters": fighters})
 
@@ -89,14 +89,14 @@ class Example:
         ]
 
     def changes_on_sheets(self) -> list[tuple[int, str]]:
-        """Those that a player could also type on their sheet."""
+        """The changes that a player could also type on their sheet."""
         specs = fields_of(self._game.fighter)
         own = [(at, name) for at, name in self.changes() if at is not None and self.is_player(at)]
         return [(at, name) for at, name in own if specs[name].role is Role.STATE and specs[name].kind.is_scalar]
 
 
 class Examples:
-    """Iterates over those that can be played. They are made as they are needed, and kept. Needs the game in force.
+    """The examples that can be played, made as they are needed, and kept. Needs the game in force.
 
     Args:
         present: Whether the fighters count as present.
@@ -115,7 +115,7 @@ class Examples:
                 yield Example(self._game, world, next(seeds), action.id, sample_inputs(action, 3, random))
 
     def tried(self) -> Iterator[Example]:
-        """With those that cannot be played."""
+        """Every example, those that cannot be played included."""
         return copy(self._start)
 
     def __iter__(self) -> Iterator[Example]:

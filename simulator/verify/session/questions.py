@@ -35,7 +35,7 @@ def open_question(driver: Driver[Any], example: Example | None = None) -> tuple[
 
 
 def questions(driver: Driver[Any]) -> None:
-    """Each question, put to a player and to the GM's fighter, in French, with awkward names and notes."""
+    """Each question is put to a player and to the GM's fighter, in French, with awkward names and notes."""
     # One that has a refused option shows more.
     found: dict[tuple[str, bool], Example] = {}
     for must_refuse, example in product((True, False), driver.examples):
@@ -59,7 +59,7 @@ def questions(driver: Driver[Any]) -> None:
 
 
 def who_answers(driver: Driver[Any]) -> None:
-    """The fighter's player or the GM, and only once. A question that takes no note keeps none."""
+    """Only the fighter's player or the GM may answer, and only once. A question that takes no note keeps none."""
     example, step, reply = open_question(driver)
     owner = driver.owner(step["who"])
     for player in driver.players():

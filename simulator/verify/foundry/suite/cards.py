@@ -104,7 +104,7 @@ def absent_gm(tester: Tester) -> None:
 
 
 def visibility(tester: Tester) -> None:
-    """Each mode, and whose client throws the dice."""
+    """Each roll mode shows a card to the right users, and the right client throws the dice."""
     modes = {
         "gm": ["gm", "gm2", "ann"],
         "blind": ["gm", "gm2"],

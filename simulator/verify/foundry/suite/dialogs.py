@@ -48,7 +48,7 @@ def _expect_forecast(tester: Tester, user: str, action: Action[...], world: Plai
 
 
 def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]) -> None:
-    """By reading every throw, which the dialog does not do."""
+    """Check the dialog's odds against odds worked out from every throw, which is not the dialog's method."""
     prepared = roll.prepare(given)
     pool, modifier = prepared["pool"], prepared["modifier"]
     formula = (pool.notation if pool.count else "0") + (
@@ -100,7 +100,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
 
 
 def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
-    """Its title, a control for each input at its default, and its button."""
+    """Check a new dialog's title, its button, and a control for each input at its default."""
     what = msg("{action}: the dialog", action=action.id)
     tester.expect(what, tester.do("windows", "gm")[-1], f"{tester.texts[f'action.{action.id}']} · {name}")
     tester.expect(
@@ -159,7 +159,7 @@ def targets(tester: Tester) -> None:
 
 
 def _is_simple(action: Action[...]) -> bool:
-    """Whether a player can start it with no other choice."""
+    """Whether a player can start this action with no other choice."""
     return not action.gm and [each.name for each in action.parameters if each.required] == ["me"]
 
 
@@ -281,7 +281,7 @@ def map_keys(tester: Tester) -> None:
 
 
 def other_maps(tester: Tester) -> None:
-    """A map in feet, and no map at all."""
+    """Dialogs work on a map in feet, and with no map at all."""
     world = tester.lay_party()
     aimed = [each for each in tester.game.actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
     tester.lacking = msg("no action of a player takes a target")

@@ -119,7 +119,7 @@ class FoundryDriver(Driver[Click]):
         return Asked(found[0].css("p")[0].text(), allowed, refused)
 
     def offered(self, step: Plain, asked: Asked) -> Asked:
-        """A list of every token that cannot be chosen would tell nothing."""
+        """The question as Foundry shows it. Refused tokens are left out, since listing them all would tell nothing."""
         refused = [] if self.game.questions[step["question"]].option.kind.is_reference else asked.refused
         return Asked(
             asked.text, [*map(capitalised, asked.allowed)], [(capitalised(word), why) for word, why in refused]
@@ -150,7 +150,7 @@ class FoundryDriver(Driver[Click]):
         return Click(self._run(_LATEST) | {"undo": True}, "[data-undo]")
 
     def send(self, user: str, request: Click) -> str:
-        """By its button where the user has that button, and else as a query of the user's own making."""
+        """Send a request by its button where the user has that button, and else as a query of the user's own making."""
         sent, note = request.request, f"[data-at='{request.request.get('at')}'] [data-note]"
         controls = [request.button, *[note] * bool(sent.get("note"))]
         is_latest = request.button and self._run(_LATEST).items() <= sent.items()
@@ -169,7 +169,7 @@ class FoundryDriver(Driver[Click]):
         return all(each == [self.texts["ui.undone"]] for each in shown)
 
     def restart(self, stored_by: StoredBy = "this export") -> None:
-        """A frozen card still shows its lines, and no button."""
+        """Reload the world. A frozen card still shows its lines, and no button."""
         lines, dice = self._screen.read(GM, -1, "[data-line]"), self.platform.do("loadedDice")
         if stored_by != "this export":
             self._run(UNDER_OTHER_RULES, isOlder=stored_by == "first release")

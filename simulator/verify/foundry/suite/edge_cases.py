@@ -46,7 +46,7 @@ def private_questions(tester: Tester) -> None:
 
 
 def new_scenes(tester: Tester) -> None:
-    """A world whose scene was never set, and each of the GM's further tools."""
+    """The GM's tools work in a world whose scene was never set."""
     switches = [name for name, blank in blank_record(tester.game.scene).items() if blank is True]
     tester.run("await game.settings.set(game.system.id, 'scene', {});")
     tester.do("tools", "gm")

@@ -33,7 +33,7 @@ def words_in(node: LexborNode) -> str:
 
 
 def label_of(node: LexborNode) -> str:
-    """What a screen reader calls it."""
+    """What a screen reader calls this element."""
     if label := node.attributes.get("aria-label"):
         return label
     if node.tag in ("input", "select", "textarea"):

@@ -29,7 +29,7 @@ _PROBE_BOUNDS = """
 
 
 def _own_fields(item: FieldSpec) -> dict[str, FieldSpec]:
-    """An item's name is its document's."""
+    """The fields in an item's `system`. Its name is left out, since that is the document's."""
     return {name: spec for name, spec in item.kind.fields.items() if name != "name"}
 
 
@@ -243,7 +243,7 @@ def _swap_items(tester: Tester, spec: FieldSpec, user: str, index: int, has_one:
 
 
 def _expect_item_row(tester: Tester, spec: FieldSpec, item: Plain) -> None:
-    """It tells what sets the item apart from a blank one."""
+    """An item's row must show what sets the item apart from a blank one."""
     row, texts, parts = f'[data-item-id="{item["_id"]}"]', tester.texts, []
     for name, field in _own_fields(spec).items():
         label, value, map = texts[f"field.{spec.kind.id}.{name}"], item["system"][name], tester.game.linked_map(field)

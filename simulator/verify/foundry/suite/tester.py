@@ -65,12 +65,12 @@ class Tester:
         return self.texts[f"ui.{key}"]
 
     def expect_notice(self, user: str, *texts: str) -> None:
-        """The notices since the last look at the log."""
+        """Check the notices posted since the log was last read."""
         notices = [(each["to"], each["notice"]) for each in self.do("log") if "notice" in each]
         self.expect("notifications", notices, [(user, text) for text in texts])
 
     def find(self, user: str, where: str | int, selector: str) -> list[LexborNode]:
-        """Whatever a test looks at must be free of flaws."""
+        """The elements that match a selector. The whole window or card must first be free of flaws."""
         html = self.do("html", user, where) or ""
         if html != self._html:
             self._html, self._tree = html, LexborHTMLParser(html)

@@ -55,7 +55,7 @@ def _has_a_counter(game: Game) -> bool:
 
 
 def fight_by_hand(tester: Tester) -> None:
-    """A latecomer, a typed number, and a fighter struck out."""
+    """The GM adds a latecomer, types a number in the tracker, and strikes a fighter out."""
     game = tester.game
     tester.lay_party()
     tester.do("tools", "gm")
