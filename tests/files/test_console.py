@@ -53,7 +53,7 @@ def test_windows_gives_its_display_language(no_locale, id, language):
         ("duel a --seed x", "Valeur incorrecte pour '--seed' : il faut un nombre entier."),
         ("duel a --fight -1", "Valeur incorrecte pour '--fight' : il faut au moins 0"),
         ("duel mon duel", "En trop : duel. Un chemin avec des espaces va entre guillemets."),
-        ("init x", "Valeur incorrecte pour 'KIND' : 'x' n’est pas parmi 'scenario', 'rules', 'roster'."),
+        ("init x", "Valeur incorrecte pour 'KIND' : 'x' ne figure pas parmi 'scenario', 'rules', 'roster'."),
     ],
 )
 def test_usage_errors_in_french(line, message):
