@@ -14,7 +14,7 @@ from simulator.verify.moves import Case, has_begun
 _CHANGING = (Role.STATE, Role.RECORD, Role.TRACK)
 
 
-class _Writer:
+class _ScenarioWriter:
     def __init__(self, game: Game, world: Plain) -> None:
         self.game, self.world = game, world
         self.names = [fighter["name"] for fighter in world["fighters"]]
@@ -60,7 +60,7 @@ class _Writer:
 
 
 def scenario_of(game: Game, case: Case) -> Plain:
-    writer, last = _Writer(game, case.world), case.moves[-1]
+    writer, last = _ScenarioWriter(game, case.world), case.moves[-1]
     steps = [step for move in case.moves for step in move.steps]
     script = {
         "moves": [
@@ -85,7 +85,7 @@ def scenario_of(game: Game, case: Case) -> Plain:
 
 
 def scenario_of_roll(game: Game, made: LoneRoll) -> Plain:
-    writer = _Writer(game, made.world)
+    writer = _ScenarioWriter(game, made.world)
     inputs = roll_inputs(game.rolls[made.id])
     unusual = (each for each in inputs if each.kind.is_reference or made.inputs.get(each.name) != usual_input(each))
     script = {

@@ -35,7 +35,7 @@ def compendium(game: Game, publication: Publication, portraits: Portraits) -> li
     with game.in_force():
         blank = blank_record(game.fighter)
     roster = [Ready(each["name"], blank | each, each.get(NOTES, "")) for each in publication.roster]
-    writers = [_Writer(game, publication, portraits, language) for language in LANGUAGES]
+    writers = [_PackWriter(game, publication, portraits, language) for language in LANGUAGES]
     packs = [writers[0].roster(roster)]
     for writer in writers:
         ready = content[writer.language]
@@ -43,7 +43,7 @@ def compendium(game: Game, publication: Publication, portraits: Portraits) -> li
     return [pack for pack in packs if pack.documents]
 
 
-class _Writer:
+class _PackWriter:
     def __init__(self, game: Game, publication: Publication, portraits: Portraits, language: Language) -> None:
         self.language = language
         self._game = game

@@ -40,7 +40,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Goal:
+class CoverageGoal:
     """A statement to run or a branch to take. It is met by any case that records `outcome`.
 
     `excuse` is the condition or the comment that rules it out, if there is one.

@@ -17,7 +17,7 @@ from exporters.compiler.scope import definition_of
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.parameters import Rule
 from simulator.guards import code_for
-from simulator.verify.branches.recorder import Condition, Goal, Outcome, Recorder
+from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder
 
 PRAGMA = "pragma: no cover"
 RECORDER = "_hybor_recorder"
@@ -57,7 +57,7 @@ class ProbedRule(ast.NodeTransformer):
     def __init__(self, function: Rule, recorder: Recorder) -> None:
         definition = deepcopy(definition_of(function, function.__code__))
         self.function, self._recorder = function, recorder
-        self.goals: list[Goal] = []
+        self.goals: list[CoverageGoal] = []
         self.calls: dict[Rule, str] = {}
         self.reads: set[str] = set()
         self.constants: list[int | str] = []
@@ -134,7 +134,9 @@ class ProbedRule(ast.NodeTransformer):
             probed, condition = self._probe("test", node, fixed=fixed)
         for outcome in branches:
             excuse = self._excuse or (source if fixed is (not outcome) else "")
-            self.goals.append(Goal((condition, outcome), "true" if outcome else "false", node.lineno, source, excuse))
+            self.goals.append(
+                CoverageGoal((condition, outcome), "true" if outcome else "false", node.lineno, source, excuse)
+            )
         return probed, condition
 
     def _loop(self, node: ast.expr) -> tuple[ast.expr, Condition]:
@@ -153,7 +155,7 @@ class ProbedRule(ast.NodeTransformer):
                     heading.followed_by = mark
             if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
                 excuse = self._excuse or self._pragma_on(statement)
-                self.goals.append(Goal(start, "run", statement.lineno, "", excuse))
+                self.goals.append(CoverageGoal(start, "run", statement.lineno, "", excuse))
             if isinstance(statement, ast.If):
                 cuts_short = self._settled(statement.test) is not None and self._leaves([statement])
                 excuse = ast.unparse(statement.test) if cuts_short else ""
@@ -240,7 +242,7 @@ class ProbedRule(ast.NodeTransformer):
             clause.iter, condition = self._loop(clause.iter)
             self._note_assignment(clause.target, condition.reads)
             excuse = self._excuse or (source if condition.fixed is False else "")
-            self.goals.append(Goal((condition, True), "loop", line, source, excuse))
+            self.goals.append(CoverageGoal((condition, True), "loop", line, source, excuse))
             clause.ifs = [self._condition(each, True)[0] for each in clause.ifs]
         node.elt = self._condition(node.elt)[0]
         return node

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from hybor_core.locale import msg
-from simulator.verify.branches.recorder import Goal, Outcome
+from simulator.verify.branches.recorder import CoverageGoal, Outcome
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Unreached:
     excuse: str = ""
 
 
-def measured(goals: Iterable[Goal], reached: Set[Outcome]) -> Iterator[tuple[Unreached, bool]]:
+def measured(goals: Iterable[CoverageGoal], reached: Set[Outcome]) -> Iterator[tuple[Unreached, bool]]:
     """Each line and branch, and whether it ran.
 
     A branch is left out if its condition never ran, since the line or the branch that leads to it is listed.

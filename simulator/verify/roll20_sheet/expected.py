@@ -20,7 +20,7 @@ from simulator.verify.roll20.cards import TRACKER_SIGNS
 
 
 @dataclass
-class Click:
+class ExpectedClick:
     """The words of each card that one click posts. `answer` is the place of the button to press next, if any."""
 
     cards: list[list[str]] = field(default_factory=list)
@@ -46,7 +46,7 @@ class ExpectedPlay(RecordingTable):
         self._language, self._texts = language, plan.game.texts(language)
         self._names = [fighter["name"] for fighter in world["fighters"]]
         self._given, self._shown = given, 0
-        self.clicks = [Click()]
+        self.clicks = [ExpectedClick()]
         self.path: list[str] = []
 
     def play(self, inputs: Plain) -> Plain | None:
@@ -96,7 +96,7 @@ class ExpectedPlay(RecordingTable):
         )
         self.clicks[-1].answer = chosen
         self.path.append(f"{question.id} {chosen}")
-        self.clicks.append(Click())
+        self.clicks.append(ExpectedClick())
         return legal[chosen]
 
     def _post(self, *words: str) -> None:

@@ -14,7 +14,7 @@ from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
 from simulator.verify.findings import expect
 from simulator.verify.moves import Given
-from simulator.verify.roll20_sheet.expected import Click, ExpectedPlay
+from simulator.verify.roll20_sheet.expected import ExpectedClick, ExpectedPlay
 from simulator.verify.roll20_sheet.samples import sample_cells
 from simulator.verify.roll20_sheet.state import character_of, expect_character, rows_in
 
@@ -60,7 +60,7 @@ class Press:
     me: dict[str, str]
     left: dict[str, str]
     steps: list[Plain]
-    clicks: list[Click]
+    clicks: list[ExpectedClick]
     after: Plain | None
     path: tuple[object, ...]
 
@@ -187,7 +187,7 @@ class Playing:
         expect(what, left, {name: attributes.get(name) for name in left})
 
 
-def _expect_cards(click: Click, cards: list[DrawnMessage]) -> None:
+def _expect_cards(click: ExpectedClick, cards: list[DrawnMessage]) -> None:
     expect(
         msg("the cards in chat"),
         [tidy(words) for words in click.cards],

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from hybor_core.engine.parameters import Rule
-from simulator.verify.branches.recorder import Goal, Recorder
+from simulator.verify.branches.recorder import CoverageGoal, Recorder
 from simulator.verify.branches.rewriting import RECORDER, ProbedRule
 from simulator.verify.entry_points import EntryPoint
 
@@ -27,7 +27,7 @@ class ProbedRules:
             found += [each for each, excuse in calls if each not in found and (excused_too or not excuse)]
         return [self.rules[rule] for rule in found]
 
-    def goals(self, entries: Iterable[EntryPoint]) -> Iterator[Goal]:
+    def goals(self, entries: Iterable[EntryPoint]) -> Iterator[CoverageGoal]:
         """The goals in the game's own functions. A function that only excused code calls has its caller's excuse."""
         roots = [rule for entry in entries for rule in entry.rules]
         excuses = {each.function: "" for each in self.called_by(roots, excused_too=False)}
