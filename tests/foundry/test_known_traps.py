@@ -76,8 +76,8 @@ TRAPS = {
         sheets.sheet_fields,
         13,
         JS,
-        "document.update({ [field]:",
-        'document.update({ "system.damage_taken": 1, [field]:',
+        "this.document.update(changes)",
+        'this.document.update({ "system.damage_taken": 1, ...changes })',
     ),
     "turns are left to Foundry": (tracker.tracker_buttons, 13, JS, "async nextTurn() {", "async unusedNextTurn() {"),
     "a new session misses the heroes with no token": (

@@ -62,7 +62,7 @@ def test_any_case_of_a_macro_can_be_written_as_a_duel(game):
     for roll in game.rolls.values():
         with game.in_force():
             tried = RollSamples(game, roll)
-            cases = [tried.case(each, None) for each in Random(0).choices(list(tried.situations()), k=5)]
+            cases = [tried.case(each, None) for each in Random(0).choices(list(tried.each()), k=5)]
             rolls = [tried.as_lone_roll(case, case.results[-1][0]) for case in cases]
             assert [tried.case_of(made).results[0] for made in rolls] == [case.results[-1] for case in cases]
             scenarios = [scenario_of_roll(game, made) for made in rolls]
