@@ -77,7 +77,7 @@ def with_record(files: Mapping[str, str | bytes], game: Game, target: Target, **
 
 
 def parse_record(content: bytes) -> Provenance | None:
-    """None for anything that is not one of our records."""
+    """The record in these bytes, or None for anything that is not one of our records."""
     try:
         return Provenance.model_validate(json.loads(content))
     except (ValueError, ValidationError, RecursionError):

@@ -21,7 +21,10 @@ from hybor_core.model import Plain
 
 
 def roll20_bundle(game: Game, roster: Sequence[Plain], previous: Provenance | None) -> dict[str, bytes]:
-    """`previous` is the record of the export being replaced, from which the page tells what to paste again."""
+    """A Roll20 export's files.
+
+    `previous` is the record of the export being replaced, from which the page tells what to paste again.
+    """
     refuse(_shared_files(game))
     # A GM's character takes the place of a ready one of the same name.
     own = roster_digests(roster)
@@ -39,7 +42,7 @@ def roll20_bundle(game: Game, roster: Sequence[Plain], previous: Provenance | No
 
 
 def _shared_files(game: Game) -> Iterator[str]:
-    """A roll's id names its macro's file, and Windows ignores case."""
+    """An error for rolls whose macros would share a file. A roll's id names the file, and Windows ignores case."""
     names = [Name(SELF_TEST, str), *(Name(id, partial(str, roll.place)) for id, roll in game.rolls.items())]
     for _, first, name in clashes((name.text.lower(), name) for name in names):
         yield name.refusal(
@@ -48,6 +51,6 @@ def _shared_files(game: Game) -> Iterator[str]:
 
 
 def _bulk_entry(macro: Macro) -> Plain:
-    """The format of VTT Enhancement Suite."""
+    """A macro in the format of VTT Enhancement Suite."""
     shown = {"istokenaction": macro.token_action, "visibleto": "" if macro.gm_only else "all"}
     return {"attributes": {"name": macro.name, "action": macro.body, **shown}}

@@ -26,7 +26,7 @@ def blaming(game: Game) -> Iterator[None]:
 
 
 def blame_script(error: Exception, game: Game, source: str) -> GameError:
-    """For an error of the compiled rules that the Python ones were not led to. A check gives its own line."""
+    """The `GameError` for an error that only the compiled rules met. A failed check gives its own line."""
     # By a word of each check's message, in exporters/runtime.
     causes = {
         "exact": inexact_number(),

@@ -65,7 +65,10 @@ _CHECKERS: dict[str, Any] = {f"<{each.__name__}>": each for each in (_exact, _ex
 
 
 def guard(game: Game) -> None:
-    """Once for each game. Functions outside the subset never run as JavaScript, and stay as they are."""
+    """Add the checks to a game's rules, once.
+
+    Functions outside the subset never run as JavaScript, and stay as they are.
+    """
     parts = (game.fighter, game.turns, *game.actions.values(), *game.agents.values())
     with _lock:
         if parts in _guarded_games:

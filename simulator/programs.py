@@ -12,7 +12,10 @@ _FIGHT: tuple[Rule, ...] = (loop.play_fight, loop.can_yield, loop.open_fight, lo
 
 
 def module_of(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
-    """`GAME`, with the scenario's agents. `GAME.extra` holds `extra`, the whole fight and each of its steps."""
+    """The compiled `GAME`, with the scenario's agents.
+
+    `GAME.extra` holds `extra`, the whole fight and each of its steps.
+    """
     game, agents = scenario.game, tuple(scenario.agents)
     offered = {**{rule.__name__: rule for rule in _FIGHT}, **(extra or {})}
     # Each scenario has its own copy of the game, so the key is what the copy is made of.

@@ -66,7 +66,7 @@ def _notation(pool: Pool) -> str:
 
 @lru_cache(maxsize=4)
 def misthrows_of(game: Game) -> dict[str, Misthrow]:
-    """By action, from sampled fighters and inputs."""
+    """The misthrows that sampled fighters and inputs show, by action."""
     random = Random(0)
     with game.in_force():
         worlds = [sample_duel(game, random) for _ in range(_SAMPLES)]
@@ -78,12 +78,15 @@ def misthrows_of(game: Game) -> dict[str, Misthrow]:
 
 
 def warn_of_misthrows(game: Game, played: Iterable[tuple[str, Start]] = ()) -> None:
-    """`played` are further starts, each with its action's id, for what samples would not reach."""
+    """Warn of each misthrow.
+
+    `played` are further starts, each with its action's id, for what samples would not reach.
+    """
     _warn(_with_further(game, played))
 
 
 def warn_of_misthrows_in(game: Game, world: Plain) -> None:
-    """The same, with a scenario's first fighters as further starts. The built-in games are checked by `verify`."""
+    """Warn of misthrows, with a scenario's first fighters as further starts. Built-in games are left to `verify`."""
     if not runs_only_built_in_code(game):
         _warn(_misthrows_in(game, json.dumps(world)))
 
@@ -104,7 +107,7 @@ def _with_further(game: Game, played: Iterable[tuple[str, Start]]) -> list[Misth
 
 @lru_cache(maxsize=4)
 def _misthrows_in(game: Game, world_as_json: str) -> list[Misthrow]:
-    """Cached, since a program may play one scenario thousands of times."""
+    """The misthrows seen from a world. Cached, since a program may play one scenario thousands of times."""
     world, random = json.loads(world_as_json), Random(0)
     fighters = len(world["fighters"])
     pairs = product(game.actions.values(), range(min(fighters, _CAST)))
@@ -121,7 +124,10 @@ def _rolls_dice(game: Game, action: Action[...]) -> bool | None:
 
 
 def _misthrow(game: Game, action: Action[...], starts: Sequence[Start], read_its_code: bool) -> Misthrow | None:
-    """An action may skip its roll, or throw other dice as well. It is at fault where it throws only other dice."""
+    """An action's misthrow, if it has one.
+
+    An action may skip its roll, or throw other dice as well. It is at fault where it throws only other dice.
+    """
     if (rolls_dice := _rolls_dice(game, action)) is None:
         return None
     tried = list(_tried(game, action, starts))

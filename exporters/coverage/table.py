@@ -51,7 +51,7 @@ class Coverage:
         return [each.id if each else FIGHTS for each in self.subjects]
 
     def lacking(self, remarks: Iterable[Remark]) -> "Coverage":
-        """With remarks on what is left undone, so that the rule is no longer automated."""
+        """A copy with remarks on what is left undone, in which the rule is no longer automated."""
         merged: dict[tuple[str, str], tuple[Subject, ...]] = {}
         for key, subjects, detail in remarks:
             merged[key, detail] = tuple(dict.fromkeys([*merged.get((key, detail), ()), *subjects]))
@@ -78,7 +78,7 @@ class _Carrier:
 
 @lru_cache(maxsize=4)
 def coverage_of(game: Game) -> dict[str, dict[str, Coverage]]:
-    """By rule, then by part."""
+    """A game's coverage, by rule, then by part."""
     program, turns = Program(game), game.turns
     in_full = [each for action in game.actions.values() for each in _of_action(program, action, False)]
     in_the_loop = (turns.join, turns.start_round, turns.priority, turns.has_turn, turns.is_out)
@@ -100,7 +100,10 @@ def coverage_of(game: Game) -> dict[str, dict[str, Coverage]]:
 
 
 def _coverage(rule: str, carriers: list[_Carrier], is_partial: bool = False) -> Coverage:
-    """Where a part runs only some of the rules' code, a mere mention shows that it applies some of this rule."""
+    """One part's coverage of a rule.
+
+    Where a part runs only some of the rules' code, a mere mention shows that it applies some of this rule.
+    """
     found = [each for each in carriers if each.rule == rule]
     declared = [each for each in found if each.is_declared]
     in_play = [each for each in declared or found if not (isinstance(each.subject, Action) and each.subject.gm)]
@@ -171,7 +174,7 @@ def _of_action(program: Program, action: Action[Any], asks: bool) -> Iterator[_C
 
 
 def _of_macros(program: Program) -> Iterator[_Carrier]:
-    """A macro asks for its roll's mode, and does not work it out."""
+    """The rules that macros carry out. A macro asks for its roll's mode, and does not work it out."""
     for macro in macros_of(program.game, "en"):
         if macro.roll and not macro.by_hand:
             roll = program.game.rolls[macro.roll]
@@ -180,7 +183,7 @@ def _of_macros(program: Program) -> Iterator[_Carrier]:
 
 
 def _of_sheet(program: Program) -> Iterator[_Carrier]:
-    """A sheet shows what happens to a foe, and someone must write it down."""
+    """The rules that the sheet carries out. It only shows what happens to a foe, and someone must write that down."""
     game = program.game
     automated = automated_by_sheet(game)
     for action in (game.actions[id] for id in automated.actions):

@@ -14,7 +14,7 @@ _NOT_AT_THE_TABLE = ("rule.", "setting.", "agent.", "risk.", "origin.")
 
 
 def language_file(game: Game, language: Language, extra_texts: Path | None = None) -> dict[str, str]:
-    """A game's own text wins over ours, so that it can reword the interface."""
+    """The entries of a language file. A game's own text wins over ours, so that it can reword the interface."""
     texts = game.texts(language)
     entries: dict[str, str] = {}
     for folder in filter(None, (Path(__file__).parent, extra_texts)):
@@ -29,7 +29,7 @@ def language_file(game: Game, language: Language, extra_texts: Path | None = Non
 
 
 def _refuse_prefixes(game: Game, entries: dict[str, str]) -> None:
-    """Foundry nests dotted keys, and drops a whole language in which one is both a text and a group."""
+    """Refuse a key that is both a text and a group. Foundry nests dotted keys, and would drop the whole language."""
     for key in entries:
         parts = key.split(".")
         for prefix in (".".join(parts[:length]) for length in range(1, len(parts))):

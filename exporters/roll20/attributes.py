@@ -38,7 +38,9 @@ def _in_ascii(word: str) -> str:
 
 
 def name_of(*path: str) -> str:
-    """A field's own name; `<record>_<field>` for a record's field, and `<map>_<key>` for a map's entry."""
+    """An attribute's name: a field's own, `<record>_<field>` for a record's field, or `<map>_<key>` for a map's
+    entry.
+    """
     name = re.sub(r"[^a-z0-9]+", "_", "_".join(map(_in_ascii, path)).lower())
     return f"{name}_value" if name in _ROLL20_OWN else name
 
@@ -73,7 +75,7 @@ def attribute_field(game: Game, attribute: Attribute) -> FieldSpec:
 
 
 def is_stored(game: Game, attribute: Attribute) -> bool:
-    """Whether a character holds it. The rules' own bookkeeping is on no sheet, so a macro asks for it."""
+    """Whether a character holds this attribute. The rules' own bookkeeping is on no sheet, so a macro asks for it."""
     return _fields_along(game, attribute)[0][1].role in WRITTEN_BY_USERS
 
 

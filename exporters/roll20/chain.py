@@ -31,7 +31,7 @@ class DiceText:
 
 @dataclass
 class Chain:
-    """`places` has, for `total`, `margin`, `outcome` and `against`, the n of the `$[[n]]` that shows it."""
+    """Nested inline rolls. `places` has the n of the `$[[n]]` that shows `total`, `margin`, `outcome` and `against`."""
 
     text: str = ""
     links: int = 0
@@ -79,7 +79,7 @@ def _on_plain_dice(handful: Handful) -> tuple[Term, int, Term] | None:
 
 
 def _face_by_face(handful: Handful) -> DiceText:
-    """Each die looks up its own face, so they cannot be compared with each other, and their number is fixed."""
+    """Dice that each look up their own face. They cannot be compared with each other, and their number is fixed."""
     sides, success_on = len(handful.faces), handful.success_on.constant
     side = Prompt("side", (1, sides), tuple(range(1, sides + 1)))
     faces = [int(face.constant >= success_on) if success_on else face.constant for face in handful.faces]
@@ -118,7 +118,7 @@ def chain_of(formulas: Formulas, dice: DiceText, name: Name, *, tracker: Tracker
 
 
 def _count_thresholds(chain: Chain, formulas: Formulas, bands: Bands, name: Name) -> None:
-    """In a dice comparison, `<` means at most and `>` at least."""
+    """Add links that count the thresholds met. In a dice comparison, `<` means at most and `>` at least."""
     dice = formulas.dice
     is_bare_dice = formulas.modifier == Term(0) and not formulas.margin
     lift = 0

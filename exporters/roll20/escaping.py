@@ -8,12 +8,12 @@ _LOOK_ALIKES = str.maketrans("@%#&[]{}|,$<>", "＠％＃＆［］｛｝¦‚＄�
 
 
 def as_text(text: str) -> str:
-    """For a message or a template's field: nothing in it can open or close a call, a query, a roll or the field."""
+    """Escape text for a message or a template's field, so that it opens or closes no call, query, roll or field."""
     return _MARKS.sub(lambda mark: f"&#{ord(mark[0])};", text)
 
 
 def as_label(text: str) -> str:
-    """For a query's prompt or option, and for a button's label.
+    """Escape text for a query's prompt or option, or for a button's label.
 
     Marks become look-alikes rather than entities, which Roll20 decodes when a saved macro is reopened.
     """
@@ -21,7 +21,7 @@ def as_label(text: str) -> str:
 
 
 def as_name(text: str) -> str:
-    """For the name of a macro or an ability: plain letters and digits, joined by hyphens. It may be empty."""
+    """A name for a macro or an ability: plain letters and digits, joined by hyphens. It may be empty."""
     spelled = text.translate(str.maketrans({"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae", "’": " "}))
     return "-".join(
         re.findall(r"[A-Za-z0-9]+", unicodedata.normalize("NFKD", spelled).encode("ascii", "ignore").decode())

@@ -50,7 +50,7 @@ class _Folder:
 
     @property
     def helps(self) -> bool:
-        """A switch worth -1 is no shorter than one worth 1."""
+        """Whether folding shortens the macro. A switch worth -1 is no shorter than one worth 1."""
         return self.options not in ((), (Term(0), Term(-1)))
 
     def _can_be_inside(self, atom: Atom) -> bool:
@@ -83,7 +83,10 @@ class _Folder:
         raise _DifferentUsesError
 
     def _with_neighbours(self, options: Options, rest: Term) -> Iterator[Options]:
-        """An option reads better with what it cancels: `b` or `a`, rather than `0` or `a-b`."""
+        """The options with and without nearby terms.
+
+        An option reads better with what it cancels: `b` or `a`, rather than `0` or `a-b`.
+        """
         atoms = {atom for option in options for atom, _ in option.multiples}
         shared = Term(0, tuple(each for each in rest.multiples if each[0] in atoms))
         if len(options) > 2 and not self.in_lowest_terms:

@@ -26,7 +26,9 @@ ROLLED = Term.of(Rolled())
 
 @dataclass(frozen=True)
 class Formulas:
-    """`margin` is a formula of the total. `bands` are thresholds on the margin if there is one, else on the total.
+    """A roll's formulas.
+
+    `margin` is a formula of the total. `bands` are thresholds on the margin if there is one, else on the total.
 
     An outcome that the roll plays no part in has `rank`, its place among `members`, and no bands.
     """
@@ -41,7 +43,7 @@ class Formulas:
 
     @property
     def terms(self) -> list[Term]:
-        """All but those of the dice."""
+        """All the formulas but those of the dice."""
         parts = (self.against, self.modifier, self.margin, self.rank, *(self.bands.thresholds if self.bands else ()))
         return [part for part in parts if part is not None]
 
@@ -57,7 +59,7 @@ class Formulas:
 
 
 def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formulas:
-    """Raises `NotArithmeticError` for a roll that no macro can make.
+    """A roll's formulas. Raises `NotArithmeticError` for a roll that no macro can make.
 
     Args:
         by_hand: A number of dice, a modifier or a number to beat that reads attributes is asked for whole.

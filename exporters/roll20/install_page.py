@@ -99,7 +99,10 @@ def install_page(
 
 
 def _health_gauges(game: Game, language: Language) -> dict[str, str]:
-    """By the attribute that counts what is spent. The size is given where all the ready characters share it."""
+    """Each health gauge in words, by the attribute that counts what is spent.
+
+    The size is given where all the ready characters share it.
+    """
     texts, page, gauges = game.texts(language), roll20_texts(language), {}
     with game.in_force():
         fighters = [decode_record(game.fighter, each) for each in (blank_record(game.fighter), *ready_characters(game))]

@@ -27,7 +27,7 @@ _QUERY = re.compile(r"\0(\d+)\0")
 
 @dataclass(frozen=True)
 class Macro:
-    """`id` names its file: that of its roll, then `-ask` if it is `by_hand` and needs no character."""
+    """A macro. `id` names its file: that of its roll, then `-ask` if it is `by_hand` and needs no character."""
 
     id: str
     name: str
@@ -97,7 +97,7 @@ def _in_each_language(game: Game, roll: Roll, formulas: Formulas, *, by_hand: bo
 
 
 def _named_apart(macros: list[Macro]) -> list[Macro]:
-    """Those that share a name get their id after it."""
+    """The macros, with the id added to each name that several of them share."""
     names = Counter(macro.name.lower() for macro in macros)
     return [replace(each, name=f"{each.name}-{each.id}") if names[each.name.lower()] > 1 else each for each in macros]
 
@@ -132,7 +132,7 @@ class _MacroWriter:
         return Macro(id, name, body, roll.id, self.by_hand, tuple(self.prompts[v] for v in order), tuple(self.stored))
 
     def _dice(self) -> DiceText:
-        """Where one choice serves only to pick the dice, its options are the dice themselves."""
+        """The dice as text. Where one choice serves only to pick the dice, its options are the dice themselves."""
         handful = self.formulas.dice
         asked = [each for each in self.asked if any(each in term.variables for term in handful.terms)]
         if len(asked) == 1 and asked[0].choices and all(asked[0] not in t.variables for t in self.formulas.terms):
@@ -146,7 +146,7 @@ class _MacroWriter:
         return dice_of(handful, self._name)
 
     def _name(self, variable: Variable) -> str:
-        """A query is only marked for now, since its first use in the text is written in full."""
+        """A variable as text. A query is only marked for now, since its first use in the text is written in full."""
         if isinstance(variable, Attribute) and variable in self.stored:
             return f"@{{{'selected' if variable.owner == 'me' else 'target'}|{attribute_name(variable)}}}"
         return f"\0{next(at for at, each in enumerate(self.asked) if variable in (each, placeholder(each)))}\0"
@@ -163,7 +163,7 @@ class _MacroWriter:
         return _QUERY.sub(query, text)
 
     def _choices(self, variable: Variable) -> list[str]:
-        """The options, or the default of a number."""
+        """A query's options or, for a number, its default."""
         if variable.choices:
             kind, values = self.wording.kind(variable), self.options.get(variable, variable.choices)
             labels = [as_label(self.wording.value(kind, choice)) for choice in variable.choices]

@@ -8,8 +8,11 @@ from exporters.provenance import Provenance, digest
 
 
 class Revisions(BaseModel):
-    """`number` counts the exports that changed something. `pieces` has, for each thing to paste, the digest of
-    its text and the number of the export that last changed it. `removed` went at the last change."""
+    """What each export changed.
+
+    `number` counts the exports that changed something. `pieces` has, for each thing to paste, the digest of its text
+    and the number of the export that last changed it. `removed` went at the last change.
+    """
 
     model_config = ConfigDict(defer_build=True)
 
@@ -32,7 +35,7 @@ class Revisions(BaseModel):
 
 
 def revisions_after(previous: Provenance | None, pieces: Mapping[str, str]) -> Revisions:
-    """An export that changes nothing keeps the marks of the one before, and so its very bytes."""
+    """The revisions after this export. One that changes nothing keeps those of the last, and so its very bytes."""
     digests = {piece: digest(text.encode())[:16] for piece, text in pieces.items()}
     if not (old := previous and Revisions.recorded_in(previous)):
         return Revisions(pieces={piece: (each, 1) for piece, each in digests.items()})

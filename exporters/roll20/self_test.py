@@ -26,7 +26,7 @@ _HEIGHTS = (0.5, 0.2, 0.0, 1.0)
 
 
 def self_test(game: Game, language: Language, rolls: Mapping[Roll, Formulas]) -> str:
-    """One card a line. The first tries what the macros ask of Roll20 itself."""
+    """The self-test macro, one card a line. The first card tries what the macros ask of Roll20 itself."""
     own = roll20_texts(language)
     typed, menu = as_label(own["macro.self_test_prompt"]), as_label(own["macro.self_test_menu"])
     trials = {
@@ -46,8 +46,11 @@ def self_test(game: Game, language: Language, rolls: Mapping[Roll, Formulas]) ->
 
 
 def _best_line(wording: Wording, formulas: Formulas, turn: int) -> str:
-    """The first on which no two rows agree, so that a swap would show. From one roll to the next, the dice fall
-    in the middle, low, at their lowest and at their highest. A negative input tries the signs."""
+    """A roll's card: the first tried on which no two rows agree, so that a swap would show.
+
+    From one roll to the next, the dice fall in the middle, low, at their lowest and at their highest. A negative input
+    tries the signs.
+    """
     heights = _HEIGHTS[turn % len(_HEIGHTS) :] + _HEIGHTS
     lines = []
     for height, number in product(heights, (-1, 1, 0, 2, 5)):
@@ -75,7 +78,7 @@ def right_answers(macro: str) -> list[tuple[str, list[tuple[str, str]]]]:
 
 
 def _example(model: type[Record]) -> Plain:
-    """Small numbers that differ from one field to the next."""
+    """A record filled with small numbers that differ from one field to the next."""
     plain = blank_record(model)
     for at, (name, spec) in enumerate(fields_of(model).items()):
         if spec.kind.fields:

@@ -24,7 +24,7 @@ def roll20_texts(language: Language) -> Texts:
 
 
 def has_total(roll: Roll) -> bool:
-    """Whether its card shows a total. A roll that only looks up a table has none."""
+    """Whether a roll's card shows a total. A roll that only looks up a table has none."""
     return roll.pool is not no_dice or roll.modifier is not no_modifier or roll.tracker is not None
 
 
@@ -59,7 +59,7 @@ class Wording:
         return next((each.kind for each in self.roll.parameters if each.name == variable.name), INT)
 
     def prompts(self, asked: Iterable[Variable]) -> dict[Variable, str]:
-        """Roll20 takes two prompts that read alike for one, so these get their name as well."""
+        """Each variable's prompt. Roll20 takes two prompts that read alike for one, so these get their name as well."""
         labels = {variable: as_label(self._prompt(variable)) for variable in asked}
         uses = Counter(labels.values())
         for variable, label in labels.items():
@@ -96,7 +96,11 @@ class Wording:
         return rows
 
     def _spans(self, part: Rule) -> list[str]:
-        """Empty where no short, fixed legend will do: the reading needs more than the total, or not any total."""
+        """The legend's entries for a reading of the total.
+
+        There are none where no short, fixed legend will do: the reading needs more than the total, or does not take
+        every total.
+        """
         if [each.name for each in parameters_of(part)] != ["total"] or result_of(part).optional:
             return []
         try:

@@ -40,7 +40,7 @@ class BoundedField:
 
 @dataclass(frozen=True)
 class Breach:
-    """`place` is the file and the line that wrote `value`."""
+    """A field out of its bounds. `place` is the file and the line that wrote `value`."""
 
     field: BoundedField
     value: int
@@ -57,7 +57,7 @@ class Breach:
 
 
 def bounded_fields(game: Game) -> list[BoundedField]:
-    """Needs the game in force."""
+    """The stored fields that have bounds and change in play. Needs the game in force."""
 
     def is_bounded(spec: FieldSpec) -> bool:
         is_stored = spec.changes_in_play and spec.role in WRITTEN_BY_USERS
@@ -88,7 +88,9 @@ def watching_bounds(
 
 
 class _Watch(Generic[TableT]):
-    """It looks between actions only, so a value may leave its bounds and come back within one."""
+    """Watches a table's bounded fields between actions only, so a value may leave its bounds and come back within
+    one.
+    """
 
     def __init__(self, table: TableT, traced: Sequence[BoundedField]) -> None:
         self.table = table

@@ -48,7 +48,10 @@ def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
 
 
 def _has_bounded_rules(game: Game) -> bool:
-    """Trial fights run in Python, where a rule that the compiler would refuse may never end."""
+    """Whether the rules compile, and so must end.
+
+    Trial fights run in Python, where any other rule may loop for ever.
+    """
     if is_built_in(game):
         return True
     from exporters.compiler.module import compile_game

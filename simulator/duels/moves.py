@@ -44,12 +44,12 @@ class Move:
 
 
 def sides_of(notation: str) -> int:
-    """Of each die in a pool such as `3d6kh2`."""
+    """The number of sides of each die in a pool such as `3d6kh2`."""
     return int(notation.partition("d")[2].partition("k")[0])
 
 
 def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> dict[str, Any]:
-    """From plain inputs, with defaults for those left out."""
+    """An action's live inputs from plain ones, with defaults for those left out."""
     return {
         each.name: each.kind.decode(inputs[each.name], table.fighters) if each.name in inputs else each.default
         for each in action.parameters
@@ -82,7 +82,10 @@ def options_offered(
 
 
 def play_loop_move(table: SeededTable, id: str, everyone: list[Any]) -> None:
-    """`everyone` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added."""
+    """Play one of `LOOP_MOVES`.
+
+    `everyone` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added.
+    """
     if id == "add_latecomer":
         table.fighters = everyone[: len(table.fighters) + 1]
         loop.add_latecomer(table, table.fighters[-1])
@@ -102,7 +105,7 @@ class UnfitError(Exception):
 
 
 class RefusedError(UnfitError):
-    """Its message is the key of the text that says why the rules refuse the move."""
+    """The rules refuse a move. The message is the key of the text that says why."""
 
 
 class MoveRecorder(RecordingTable):
@@ -121,7 +124,7 @@ class MoveRecorder(RecordingTable):
         self.record(action.id, inputs, lambda: action.function(*given.args))
 
     def make(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
-        """Raises `RefusedError` for an action that the rules refuse."""
+        """Make a move. Raises `RefusedError` for an action that the rules refuse."""
         if id in LOOP_MOVES:
             self.record(id, None, lambda: play_loop_move(self, id, self.everyone))
             return
@@ -132,7 +135,7 @@ class MoveRecorder(RecordingTable):
         action.take(self, live)
 
     def attempt(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
-        """The same, but a refused move is kept as such."""
+        """As `make`, but a refused move is recorded with its refusal."""
         try:
             self.make(id, inputs)
         except RefusedError as refusal:
@@ -142,7 +145,7 @@ class MoveRecorder(RecordingTable):
             self.moves[-1] = replace(self.moves[-1], refusal=str(refusal))
 
     def play(self, max_rounds: int) -> None:
-        """A whole fight, as the agents choose."""
+        """Play a whole fight, as the agents choose."""
         self.make("begin_fight")
         while True:
             while len(self.fighters) < len(self.everyone) and self.everyone[len(self.fighters)].arrives <= self.round:
@@ -172,7 +175,7 @@ class MoveRecorder(RecordingTable):
         self.moves.append(Move(id, inputs, self.steps[first:], self.world(), actor, display))
 
     def world(self) -> Plain:
-        """With the latecomers who are still awaited."""
+        """The world, including the latecomers who are still awaited."""
         awaited = [encode_record(self.game.fighter, each) for each in self.everyone[len(self.fighters) :]]
         world = world_on(self, self.game)
         return world | {"fighters": world["fighters"] + awaited}

@@ -152,7 +152,10 @@ def _seed_for(scenario: Scenario, seed: int | None) -> int:
 
 
 def _play(scenario: Scenario, new_table: Callable[[], TableT], play: Callable[[TableT], int]) -> tuple[TableT, int]:
-    """An error in a rule points at the rule, a broken declaration gets a warning, and a script must be used up."""
+    """Play on a new table.
+
+    An error in a rule points at the rule, a broken declaration gets a warning, and a script must be used up.
+    """
     game = scenario.game
     with game.in_force(), blaming(game):
         table, result, breaches = watching_bounds(new_table, play)

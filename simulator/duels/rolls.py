@@ -15,7 +15,10 @@ from hybor_core.model import Plain
 
 @dataclass(frozen=True)
 class LoneRoll:
-    """`inputs` are plain, and hold `mode` only where it was given. `readings` are the total and what follows it."""
+    """A roll that was made.
+
+    `inputs` are plain, and hold `mode` only where it was given. `readings` are the total and what follows it.
+    """
 
     id: str
     world: Plain
@@ -40,7 +43,7 @@ def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> P
 
 
 def lone_roll(roll: Roll, world: Plain, inputs: Plain, prepared: Plain, thrown: Sequence[int]) -> LoneRoll:
-    """Needs the game in force."""
+    """A prepared roll, read on these dice. Needs the game in force."""
     values = roll.read(prepared, prepared["pool"].read(thrown).total)
     readings = {name: kind.encode(values[name]) for name, kind in readings_of(roll).items()}
     return LoneRoll(roll.id, world, inputs, prepared["pool"].notation, list(thrown), readings)

@@ -116,7 +116,7 @@ class ScriptedTable(RecordingTable):
 
 
 class ScriptedMoves(MoveRecorder, ScriptedTable):
-    """The same, played move by move as in a VTT. `rolls` are the lone rolls that were made."""
+    """A scripted table that is played move by move, as in a VTT. `rolls` are the lone rolls that were made."""
 
     def __init__(self, scenario: Scenario, generator: Generator) -> None:
         super().__init__(scenario, generator)
@@ -162,6 +162,6 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
 
 
 def result_on(table: MoveRecorder) -> int:
-    """As `loop.play_fight` gives it, counting whoever is not out."""
+    """The fight's result, as `loop.play_fight` gives it, counting whoever is not out."""
     sides = {each.side for each in table.everyone if not table.game.turns.is_out(each)}
     return loop.UNDECIDED if len(sides) > 1 else next(iter(sides), loop.NOBODY)

@@ -24,7 +24,10 @@ from simulator.exact.table import PathTable, every_play
 
 @dataclass(frozen=True)
 class Outcome:
-    """`changes` gives, for each fighter whose sheet changes, the new values. `out` are those put out."""
+    """One way that an action ends.
+
+    `changes` has the new values of each sheet that changes, and `out` the fighters put out.
+    """
 
     chance: Fraction
     changes: dict[str, Plain]
@@ -33,7 +36,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class ActionOdds:
-    """The likeliest outcome comes first. `events` has the chance that each is told at least once."""
+    """An action's outcomes, likeliest first. `events` has the chance that each event is told at least once."""
 
     action: str
     inputs: Plain

@@ -24,7 +24,10 @@ _FOLDER = Path(__file__).parent
 
 @dataclass(frozen=True)
 class Chances:
-    """`unfinished` is the chance that the rounds run out, as they do in a stalemate."""
+    """The chances of each result of a fight.
+
+    `unfinished` is the chance that the rounds run out, as they do in a stalemate.
+    """
 
     wins: dict[str, float]
     all_out: float
@@ -41,7 +44,10 @@ class Chances:
 
 @dataclass(frozen=True)
 class MistakeExample:
-    """Each fighter's health as the turn began, and what the better answer then adds to the chance to win."""
+    """A state in which a mistake is made.
+
+    It has each fighter's health as the turn began, and what the better answer then adds to the chance to win.
+    """
 
     health: dict[str, int]
     gain: float

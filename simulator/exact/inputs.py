@@ -23,7 +23,7 @@ def index_of(scenario: Scenario, name: str) -> int:
 
 
 def id_of(game: Game, what: str, ids: Iterable[str], written: str) -> str:
-    """`what` is `roll` or `action`. Its name in either language will do."""
+    """The id of the `roll` or `action` (`what`) that a user wrote. Its name in either language will do."""
     return named(written, Words({id: vocabulary_of(game).spellings(f"{what}.{id}") for id in ids}), f"--{what}")
 
 

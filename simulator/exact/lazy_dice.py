@@ -22,7 +22,7 @@ class Forking(Protocol):
 
 
 class LazyFace:
-    """Stands for a whole number: any of `faces`, all equally likely."""
+    """A die's face that is not yet decided. It stands for a whole number: any of `faces`, all equally likely."""
 
     def __init__(self, table: Forking, faces: Sequence[int]) -> None:
         self._table, self._faces = table, faces
@@ -68,7 +68,7 @@ for _name in ("neg", "pos", "abs", *_ARITHMETIC, *(f"r{each}" for each in _ARITH
 
 
 class LazyDice:
-    """Stands for `Dice`."""
+    """Rolled `Dice` whose faces are decided only as the rules read them."""
 
     def __init__(self, table: Forking, pool: Pool) -> None:
         self._table, self._pool = table, pool

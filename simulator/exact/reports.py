@@ -140,12 +140,12 @@ def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) 
 
 
 def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
-    """A fighter may be given by index, or by name."""
+    """A value in words. A fighter may be given by index, or by name."""
     return scenario.game.texts().value(kind, written, () if isinstance(written, str) else scenario.names)
 
 
 def _share(chance: float | Fraction) -> str:
-    """Only the impossible shows as 0, and only the certain as 100."""
+    """A chance as a percentage. Only the impossible shows as 0, and only the certain as 100."""
     step, percent = 10.0**-_DECIMALS, float(chance) * 100
     suffix = msg("%")
     if 0 < percent < step:
@@ -160,7 +160,7 @@ def _points(change: float) -> str:
 
 
 def _aligned(column: Sequence[Cell]) -> Sequence[Cell]:
-    """Numbers that are already in words line up on the right."""
+    """A column aligned on the right, if all its cells are numbers already written as text."""
     words = [cell for cell in column if isinstance(cell, str) and re.fullmatch(r"[-<>\d\s.,%/]+", cell)]
     return [word.rjust(max(map(len, words))) for word in words] if len(words) == len(column) else column
 

@@ -23,7 +23,10 @@ from simulator.exact.limits import FORMAT
 
 @dataclass(frozen=True)
 class RollOdds:
-    """Each row has a `total` and what the rules read from it: `margin`, `outcome`, and the legend's functions."""
+    """The odds of a roll.
+
+    Each row has a `total` and what the rules read from it: `margin`, `outcome`, and the legend's functions.
+    """
 
     roll: str
     inputs: Plain

@@ -38,7 +38,10 @@ class Goal:
 
 @dataclass(frozen=True)
 class Balance:
-    """`points` has every value tried, in rising order, and `value` is the one that comes nearest to the goal."""
+    """The result of `balance`.
+
+    `points` has every value tried, in rising order, and `value` is the one nearest to the goal.
+    """
 
     base: Scenario
     variable: Variable

@@ -42,7 +42,7 @@ class Paired:
         return Paired(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def change_in(self, *results: int) -> Estimate:
-        """In the share of fights that end with one of these results."""
+        """The change in the share of fights that end with one of these results."""
         moves = [(was in results, now in results, count) for (was, now), count in self.results.items()]
         gained, lost = sum(n for was, now, n in moves if now > was), sum(n for was, now, n in moves if now < was)
         return paired_change(gained, lost, self.fights)
@@ -79,7 +79,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`changes` gives, by name, the old and new value of all that differs between the two versions."""
+    """The result of `compare`. `changes` gives, by name, the old and new value of all that differs."""
 
     before: Simulation
     after: Simulation
@@ -108,7 +108,7 @@ class Comparison:
 
     @property
     def out(self) -> dict[str, Change]:
-        """For each fighter who is in both versions. These are not paired fight by fight."""
+        """How the chance to end out changes, for each fighter in both versions. It is not paired fight by fight."""
         before, after = self.before.fighters, self.after.fighters
         outs = {name: (before[name].out, after[name].out) for name in before if name in after}
         return {name: Change(*pair, unpaired_change(*pair)) for name, pair in outs.items()}

@@ -20,7 +20,7 @@ MOST_VARIANTS = 2500
 
 @dataclass(frozen=True)
 class Sweep:
-    """`points` has a simulation for each combination of values. Charts follow the wins of `side`."""
+    """The result of `sweep`. `points` has a simulation for each combination. Charts follow the wins of `side`."""
 
     base: Scenario
     variables: tuple[Variable, ...]

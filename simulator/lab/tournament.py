@@ -24,7 +24,7 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Tournament:
-    """In each of the `bouts`, the first of the pair has the first side.
+    """The result of `tournament`. In each of the `bouts`, the first of the pair has the first side.
 
     Characters meet once. Agents meet both ways round, and themselves, since the two sides differ.
     """
@@ -52,7 +52,7 @@ class Tournament:
 
     @property
     def rankings(self) -> dict[str, dict[str, Estimate]]:
-        """For agents, one for each side, by its name. For characters, a single one named "all"."""
+        """The rankings: for agents, one for each side, by its name; for characters, a single one named "all"."""
         sides = next(iter(self.bouts.values())).scenario.sides if self.of == "agents" else ["all"]
         return {name: self.ranking(side) for side, name in enumerate(sides)}
 

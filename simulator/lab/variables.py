@@ -25,7 +25,7 @@ _RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
 
 @dataclass(frozen=True)
 class Variable:
-    """`place` leads to a table of the written scenario, and `path` from there to the value.
+    """A value to vary. `place` leads to a table of the written scenario, and `path` from there to the value.
 
     `whole` is what the first key of the path holds now, defaults included. `label` is in the current language.
     """
@@ -39,7 +39,7 @@ class Variable:
     shape: Shape
 
     def read(self, typed: Value) -> Value:
-        """Bounds are left to `varied`, since another variable may move them."""
+        """Read a typed value. Bounds are left to `varied`, since another variable may move them."""
         shape, problems = Number() if isinstance(self.shape, Number) else self.shape, Problems(self.name)
         value: Value = shape.read(typed, "", problems)
         problems.raise_any()
@@ -59,7 +59,7 @@ class _Holder:
 
 
 def values_in(text: str) -> Sequence[Value]:
-    """`2..10`, `2..10:2` with a step, or a list with commas."""
+    """The values in `2..10`, in `2..10:2` with a step, or in a list with commas."""
     if found := _RANGE.fullmatch(text.strip()):
         first, last, step = int(found[1]), int(found[2]), int(found[3] or 1)
         if step > 0:
@@ -72,7 +72,7 @@ def values_in(text: str) -> Sequence[Value]:
 
 
 def variable_of(scenario: Scenario, name: str) -> Variable:
-    """Names are spelt as freely as in files."""
+    """The variable of this name, which may be spelt as freely as in files."""
     holder, words = _holder_of(scenario, name)
     if holder.shape.words.find(words[0]) not in (None, *holder.values):
         cause = msg("it cannot be varied; change it in the file")
@@ -203,7 +203,7 @@ def _label(texts: Texts, holder: _Holder, parents: list[str | int], key: str) ->
 
 
 def _warn_of_unknown_key(scenario: Scenario, field: str | int, key: str | int, name: str) -> None:
-    """A map takes any key, so a misspelt one would give a flat curve without a word."""
+    """Warn of a key that no fighter has. A map takes any key, so a misspelt one would silently give a flat curve."""
     if not any(key in fighter.get(field, ()) for fighter in scenario.world["fighters"]):
         cause = msg("nobody in this fight has it; check its spelling")
         warnings.warn(f"{name}: {cause}", HyborWarning, stacklevel=2)

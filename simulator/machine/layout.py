@@ -19,7 +19,8 @@ _MOST_CIRCUMSTANCES = 16
 
 @dataclass(frozen=True)
 class StateLayout:
-    """
+    """What the states of one scenario hold.
+
     Args:
         kept: The fields that tell states apart.
         last_special_round: The rules treat all later rounds alike. None where they may not.
@@ -79,7 +80,7 @@ def layout_of(scenario: Scenario) -> StateLayout:
 
 
 def _values(kind: Kind) -> list[int | None]:
-    """Empty where there are too many to try."""
+    """The values of a switch or an enum. Empty for other kinds, which have too many to try."""
     return [*kind.members, *[None] * kind.optional] if kind.members else []
 
 

@@ -73,7 +73,7 @@ def _cells(scenario: Scenario, layout: StateLayout) -> Iterator[tuple[str, str, 
 
 
 def _written_down(scenario: Scenario) -> Iterator[str]:
-    """Lists that are only a record, which would grow without end."""
+    """The lists that only keep a record of the fight, and would grow without end."""
     for owner, model in (("fighter", scenario.game.fighter), ("scene", scenario.game.scene)):
         for name, spec in fields_of(model).items():
             if spec.role is Role.RECORD and spec.kind.is_sequence:

@@ -22,7 +22,10 @@ class Axis:
 
 
 def value_axis(chart: Bars | Curves | Histogram) -> Axis:
-    """From 0, or centred on 0 for a change. Bars and curves of shares go to 100%, so that two charts compare."""
+    """A chart's axis: from 0, or centred on 0 for a change.
+
+    Bars and curves of shares go to 100%, so that two charts compare.
+    """
     if isinstance(chart, Histogram):
         return _up_to(max((each.high for each in chart.shares.values()), default=0), Unit.SHARE)
     if chart.unit is Unit.SHARE:
@@ -48,17 +51,17 @@ def _up_to(reach: float, unit: Unit) -> Axis:
 
 
 def _round_step(span: float) -> float:
-    """1, 2 or 5 times a power of ten."""
+    """The step between an axis's marks: 1, 2 or 5 times a power of ten."""
     power = 10.0 ** floor(log10((span or 1) / _MOST_STEPS))
     return next(times * power for times in (1, 2, 5, 10) if span <= times * power * _MOST_STEPS)
 
 
 def cell_colour(share: float, risk: bool) -> str:
-    """Paler near no risk or an even fight. Every shade keeps dark text readable."""
+    """A cell's colour, paler near no risk or an even fight. Every shade keeps dark text readable."""
     hue, strength = (14, share) if risk else (205 if share > 0.5 else 14, abs(2 * share - 1))
     return f"hsl({hue} 80% {97 - 37 * strength:.0f}%)"
 
 
 def rounded(share: float) -> str:
-    """A sampled share is never shown as certain."""
+    """A share as a whole percentage. Being sampled, it is never shown as certain."""
     return f"<{percent(0.01)}" if share < 0.01 else f">{percent(0.99)}" if share > 0.99 else percent(round(share, 2))

@@ -33,7 +33,7 @@ Cell = str | int | Figure | None
 
 @dataclass(frozen=True)
 class DataTable:
-    """`marked` are the rows to draw the eye to. A terminal leaves out a table that is a `detail`."""
+    """A table. `marked` are the rows to draw the eye to. A terminal leaves out a table that is a `detail`."""
 
     title: str
     columns: Sequence[str]
@@ -100,7 +100,7 @@ class CommandLines:
 
 @dataclass(frozen=True)
 class Report:
-    """`findings` answer the question in words, `facts` say how it was measured, and `sheet` is the CSV's table."""
+    """A report. `findings` answer in words, `facts` say how it was measured, and `sheet` is the CSV's table."""
 
     title: str
     findings: Sequence[str]

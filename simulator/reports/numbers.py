@@ -17,7 +17,7 @@ def decimal(number: float, decimals: int, *, signed: bool = False) -> str:
 
 
 def trimmed(number: float, decimals: int = _MOST_DECIMALS) -> str:
-    """With no zeros at the end of its decimals."""
+    """A number with no zeros at the end of its decimals."""
     return decimal(number, decimals).rstrip("0").rstrip(".,")
 
 
@@ -37,7 +37,7 @@ def value_of(figure: Figure) -> str:
 
 
 def interval_of(figure: Figure) -> str:
-    """Rounded outward. Something never seen, or always seen, shows its one bound."""
+    """A figure's interval, rounded outward. Something never seen, or always seen, shows its one bound."""
     estimate, decimals = figure.estimate, _decimals(figure)
     steps = _scale(figure) * 10**decimals
     low, high = (

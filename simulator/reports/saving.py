@@ -14,7 +14,10 @@ _ENOUGH_TO_RECOGNISE = 1 << 16
 
 
 def check_destinations(*, html: str | Path | None = None, csv: str | Path | None = None) -> None:
-    """Called before a long run too, so that it is not wasted."""
+    """Refuse paths that a report must not be written to.
+
+    It is called before a long run too, so that the run is not wasted.
+    """
     if html and csv and real_path(html) == real_path(csv):
         raise InputError(msg("{html}: each report needs its own file", html=html))
     for path, is_a_report in ((html, page.is_a_report), (csv, spreadsheet.is_a_report)):

@@ -17,7 +17,7 @@ _MOST_CHARTED_FIGHTERS = 24
 
 
 def simulation_report(simulation: Simulation, duel_command: str | None = None) -> Report:
-    """`duel_command` is the command that plays this scenario once, to which a seed and a fight are added."""
+    """A simulation's report. `duel_command` plays this scenario once, and gets a seed and a fight added to it."""
     scenario, results, fighters = simulation.scenario, results_table(simulation), _fighters_table(simulation)
     duel_command = duel_command or f'hybor duel "{scenario.source}"'
     shares = wording.series_of([simulation])
@@ -99,7 +99,7 @@ def _risks_chart(simulation: Simulation) -> Iterator[Bars]:
 
 
 def _rules_table(simulation: Simulation, *, every: bool) -> DataTable:
-    """In the rulebook's order. Unless `every` event is wanted, a note names the rules that never fired."""
+    """The events, in the rulebook's order. Unless `every` event is wanted, a note names the rules that never fired."""
     game, events = simulation.scenario.game, simulation.events
     order = {id: at for at, id in enumerate(rule_ids(game))}
     listed = sorted(
@@ -128,7 +128,7 @@ def _rules_of(game: Game, event: str) -> str:
 
 
 def event_in_words(game: Game, event: str) -> str:
-    """Its sentence, with X and Y for fighters, and a blank for anything else."""
+    """An event's sentence, with X and Y for fighters, and a blank for anything else."""
     fighters = (each.name for each in game.events[event].values if each.kind.is_reference)
     letters = dict(zip(fighters, "XYZ", strict=False))
     return PLACEHOLDER.sub(lambda found: letters.get(found[1], "…"), game.texts()[f"event.{event}"]).rstrip(".")
@@ -146,7 +146,7 @@ def _replays(simulation: Simulation, duel_command: str) -> Iterator[tuple[str, s
 
 
 def _sheet(simulation: Simulation, results: DataTable, fighters: DataTable) -> DataTable:
-    """A row for each figure, so that a spreadsheet can filter them."""
+    """The CSV's table, with a row for each figure so that a spreadsheet can filter them."""
     rules, length = _rules_table(simulation, every=True), msg("Length")
     rows: list[list[Cell]] = [[results.title, "", *row] for row in results.rows]
     for row in fighters.rows:

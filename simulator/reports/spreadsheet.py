@@ -13,7 +13,10 @@ _DECIMALS = 9
 
 
 def csv_bytes(report: Report) -> bytes:
-    """French Excel splits on semicolons and reads decimal commas. Any Excel needs the mark to read UTF-8."""
+    """The CSV file.
+
+    French Excel splits on semicolons and reads decimal commas. Any Excel needs the byte order mark to read UTF-8.
+    """
     sheet, text = report.sheet, io.StringIO()
     figures = [any(isinstance(row[at], Figure) for row in sheet.rows) for at in range(len(sheet.columns))]
     # Quoted throughout, so that an Excel that splits on the other sign finds no formula inside a name.
@@ -26,7 +29,7 @@ def csv_bytes(report: Report) -> bytes:
 
 
 def is_a_report(start: bytes) -> bool:
-    """By its last heading, in any language."""
+    """Whether a file that starts so is one of our reports, going by its last heading, in any language."""
     heading = start.partition(b"\r\n")[0]
     return any(heading.endswith(_last_heading(language)) for language in message_languages())
 
@@ -53,7 +56,7 @@ def _fields(cell: Cell, figure: bool) -> list[str]:
 
 
 def _as_text(words: str) -> str:
-    """An apostrophe stops what would be read as a formula, at the start or after either separator."""
+    """Words for a cell. An apostrophe stops what would be read as a formula, at the start or after either separator."""
     words = " ".join(words.split())
     for separator in ",;":
         words = separator.join(

@@ -91,7 +91,7 @@ def _curves_of(grid: Grid, rows: list[Value], columns: list[Value]) -> Iterator[
 
 
 def _numbers(values: list[Value]) -> list[int]:
-    """In rising order, or none if these are not numbers."""
+    """These values in rising order, or none if they are not numbers."""
     return sorted(value for value in values if type(value) is int)
 
 

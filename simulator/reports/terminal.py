@@ -51,12 +51,15 @@ def print_report(report: Report) -> None:
 
 
 def _fitted(table: DataTable, console: Console) -> Iterator[RichTable]:
-    """In a narrow window, intervals go under their values; then the columns are shown a few at a time."""
+    """A table fitted to the window.
+
+    In a narrow one, intervals go under their values; then the columns are shown a few at a time.
+    """
     every = list(range(len(table.columns)))
     keys = [at for at in every if not any(isinstance(row[at], Figure) for row in table.rows)]
 
     def width(columns: list[int], stacked: bool) -> int:
-        """The least that keeps each figure whole."""
+        """The least width that keeps each figure whole."""
         return sum(_least_width(table, at, stacked) + 2 for at in columns)
 
     if width(every, False) <= console.width:
@@ -99,5 +102,5 @@ def _cell(cell: Cell, stacked: bool) -> Text:
 
 
 def _text(words: str, style: str = "") -> Text:
-    """Users' names hold neither markup nor escape sequences."""
+    """Words as plain text, so that users' names bring in neither markup nor escape sequences."""
     return Text(_CONTROLS.sub(" ", words), style)

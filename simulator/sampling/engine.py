@@ -24,7 +24,7 @@ _MOST_REBUILT = 4
 
 @dataclass(frozen=True)
 class _SharingAProgram(Scenario):
-    """Compiled with the agents of other variants too, so that all of them run on one warm program."""
+    """A scenario that is compiled with the agents of other variants too, so that all run on one warm program."""
 
     alongside: Collection[str]
 
@@ -42,7 +42,9 @@ def _job_for(scenario: Scenario, fights: int, alongside: Collection[str]) -> Job
 
 
 class Engine:
-    """It pickles. Another process that needs the Python rules loads the game and its agents again, from the same paths.
+    """Plays a scenario's fights, and can be pickled.
+
+    Another process that needs the Python rules loads the game and its agents again, from the same paths.
 
     `why_reference` is what the compiler refused, and is empty where the fights run in V8.
     """

@@ -24,7 +24,7 @@ class Estimate:
 
 
 def share(count: int, total: int) -> Estimate:
-    """With Wilson's interval, which still gives an upper bound for something never seen."""
+    """A share with Wilson's interval, which still gives an upper bound for something never seen."""
     value, weight = count / total, Z_95**2 / total
     centre = (value + weight / 2) / (1 + weight)
     reach = sqrt(weight * value * (1 - value) + weight**2 / 4) / (1 + weight)
@@ -32,7 +32,7 @@ def share(count: int, total: int) -> Estimate:
 
 
 def mean(total: int, squares: int, count: int, *, signed: bool = False) -> Estimate:
-    """Of a whole number, from its sum and the sum of its squares. It is never below 0 unless `signed`.
+    """The mean of a whole number, from its sum and the sum of its squares. It is never below 0 unless `signed`.
 
     A number that never varied still gets an interval: it may be one more or less in fights too rare to be seen.
     """
@@ -49,7 +49,7 @@ def paired_change(gained: int, lost: int, total: int) -> Estimate:
 
 
 def unpaired_change(before: Estimate, after: Estimate) -> Estimate:
-    """Newcombe's interval, which takes the two runs as independent."""
+    """The change in a share, with Newcombe's interval, which takes the two runs as independent."""
     value = after.value - before.value
     below = hypot(after.value - after.low, before.high - before.value)
     above = hypot(after.high - after.value, before.value - before.low)
@@ -57,6 +57,9 @@ def unpaired_change(before: Estimate, after: Estimate) -> Estimate:
 
 
 def average(estimates: list[Estimate]) -> Estimate:
-    """Runs on one seed are not independent, so the bounds are averaged too: this errs on the wide side."""
+    """The mean of estimates.
+
+    Runs on one seed are not independent, so the bounds are averaged too: this errs on the wide side.
+    """
     columns = zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
     return Estimate(*(sum(column) / len(estimates) for column in columns))

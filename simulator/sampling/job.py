@@ -16,7 +16,10 @@ WORTH_REMEMBERING = 500_000
 
 @dataclass(frozen=True)
 class Job:
-    """Text alone, so it pickles. `source` is the program, and `setup` the fight's start as JSON."""
+    """A scenario ready to sample, as text so that it pickles.
+
+    `source` is the program, and `setup` the fight's start as JSON.
+    """
 
     name: str
     source: str
@@ -63,7 +66,7 @@ def _pairs(numbers: list[int]) -> list[tuple[int, int]]:
 
 
 def job_for(scenario: Scenario, fights: int = 0) -> Job:
-    """Raises `SubsetError` if an agent in play is outside the subset: `play_in_python` takes those.
+    """A scenario's job. Raises `SubsetError` if an agent in play is outside the subset: `play_in_python` takes those.
 
     Args:
         fights: About how many will be played. A long run remembers where each die led; the tallies are the same.

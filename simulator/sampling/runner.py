@@ -79,7 +79,10 @@ Play = Callable[[int, int, int], CountedT]
 
 
 def open_scenario(scenario: str | Path | Scenario, options: Options, varied: Iterable[str] = ()) -> Scenario:
-    """`varied` names what the question sets itself, such as `Guard.agent`, so that no warning speaks of it."""
+    """Load a scenario.
+
+    `varied` names what the question sets itself, such as `Guard.agent`, so that no warning speaks of it.
+    """
     loaded = without_script(
         load_scenario(scenario, game=options.get("game"), rules=options.get("rules"), agents=options.get("agents"))
     )
@@ -175,7 +178,7 @@ class Runner:
     def _batches(
         self, play: Play[CountedT], fights: range, in_python: bool, largest: int
     ) -> Generator[CountedT, None, None]:
-        """In order, so that what is measured before Ctrl-C is a whole run of fewer fights."""
+        """Each batch's counts, in order, so that what is measured before Ctrl-C is a whole run of fewer fights."""
         executor, pending = self._executor_for(in_python), deque[Future[tuple[CountedT, float]]]()
         first, size = fights.start, _FIRST_BATCH
         try:
@@ -197,7 +200,11 @@ class Runner:
                 future.cancel()
 
     def _executor_for(self, in_python: bool) -> Executor | None:
-        """V8 frees the interpreter's lock, so threads do for it. None plays here, where Ctrl-C can stop an agent."""
+        """The executor for the batches.
+
+        Threads do for V8, which frees the interpreter's lock. With None they are played in this thread, where Ctrl-C
+        can stop an agent.
+        """
         if self._executor or (in_python and self._workers == 1):
             return self._executor
         if in_python not in self._own_executors:

@@ -194,7 +194,7 @@ def simulate(scenario: str | Path | Scenario, fights: int | None = None, **optio
 def sample(
     runner: Runner, scenario: Scenario, at_most: int = MAX_FIGHTS, alongside: Collection[str] = ()
 ) -> Simulation:
-    """A run that `at_most` cuts short is a first look, and is not held to the precision.
+    """Simulate a scenario. A run that `at_most` cuts short is a first look, and is not held to the precision.
 
     `alongside` are the agents of the question's other variants.
     """
@@ -205,7 +205,7 @@ def sample(
 
 
 def sample_each(runner: Runner, variants: Mapping[KeyT, Scenario]) -> dict[KeyT, Simulation]:
-    """All the variants, or those that were reached before Ctrl-C."""
+    """Simulate all the variants, or those that are reached before Ctrl-C."""
     agents, found = {id for variant in variants.values() for id in variant.agents}, {}
     with runner:
         runner.runs_left = len(variants)
@@ -215,7 +215,7 @@ def sample_each(runner: Runner, variants: Mapping[KeyT, Scenario]) -> dict[KeyT,
 
 
 def widest_reach(tally: Tally) -> float:
-    """Among the shares of each result and of each fighter's fate."""
+    """The largest `Estimate.reach` among the shares of each result and of each fighter's fate."""
     risks = (count for counts in tally.risks.values() for count in counts)
     counts = {*tally.wins, tally.all_out + tally.unfinished, tally.player_out, *tally.out, *risks}
     return max(share(count, tally.fights).reach for count in counts)

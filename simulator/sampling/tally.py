@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 
 class Sums(NamedTuple):
-    """Of one number a fight: enough for its mean and its variance."""
+    """The sum and the sum of squares of a number taken from each fight: enough for its mean and its variance."""
 
     total: int
     squares: int
 
 
 class Fight(NamedTuple):
-    """`result` is the winning side's index, or the loop's NOBODY (all out) or UNDECIDED (unfinished)."""
+    """One fight's summary.
+
+    `result` is the winning side's index, or the loop's NOBODY (all out) or UNDECIDED (unfinished).
+    """
 
     result: int
     rounds: int
@@ -28,7 +31,9 @@ class Notable(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """Tuples go by the index of a side or a fighter. Among fights of equal length, the first is the one named.
+    """The counts from a run of fights.
+
+    Tuples go by the index of a side or a fighter. Among fights of equal length, the first is the one named.
 
     Args:
         rounds: For each number of rounds, the fights that began that many.

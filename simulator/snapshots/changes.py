@@ -60,7 +60,10 @@ def _in_situation(old: Rows | None, new: Rows | None) -> Iterator[str]:
 
 
 def _in_row(old: dict[str, str], new: dict[str, str], anchored: bool = True) -> Iterator[str]:
-    """A named outcome is told by the numbers that lead to it: the first, and the one just before it."""
+    """How a row changed.
+
+    A named outcome is located by the numbers that lead to it: the first, and the one just before it.
+    """
     steady: list[str] = []
     for label in {**new, **old}:
         now, before = new.get(label), old.get(label)
@@ -74,7 +77,7 @@ def _in_row(old: dict[str, str], new: dict[str, str], anchored: bool = True) -> 
 
 
 def _unshared(cell: str | None, other: str | None) -> str | None:
-    """Of a legend, only the entries that changed."""
+    """A cell's text or, for a legend, only the entries that changed."""
     shared = (other or "").split(" · ")
     return cell and (" · ".join(entry for entry in cell.split(" · ") if entry not in shared) or cell)
 

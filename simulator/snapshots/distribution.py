@@ -57,7 +57,7 @@ class _Solver:
             )
 
     def nested(self, formula: Formula, earlier: Sequence[Chances]) -> Chances:
-        """The rolls inside a roll are independent, since each is used once."""
+        """The chances of a roll that holds other rolls. These are independent, since each is used once."""
         chances: Chances = defaultdict(Fraction)
         pieces = [{each: Fraction(1)} if isinstance(each, str) else earlier[each] for each in formula.pieces]
         for chosen in product(*(piece.items() for piece in pieces)):
@@ -67,7 +67,10 @@ class _Solver:
         return chances
 
     def flat(self, text: str) -> Iterator[tuple[Number, Fraction]]:
-        """Replays the dice so far, and branches at the first that is missing."""
+        """Each total of a formula with no inner roll, and its chance.
+
+        It replays the dice so far, and branches at the first that is missing.
+        """
         ways = self.by_total if _ONLY_SUMS.fullmatch(_NO_EFFECT.sub("", text)) else self.by_faces
         can_go_on = bool(re.search(r"\d[!r]", text))
         waiting: list[tuple[tuple[_Faces, ...], Fraction]] = [((), Fraction(1))]

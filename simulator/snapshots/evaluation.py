@@ -20,7 +20,10 @@ Given = Mapping[str, object] | None
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`rows` is what the chat shows, `dice` the faces in the order thrown, `answers` those given or taken."""
+    """One run of a macro.
+
+    `rows` is what the chat shows, `dice` the faces in the order thrown, and `answers` those given or taken.
+    """
 
     rows: dict[str, str]
     dice: list[int]
@@ -123,7 +126,7 @@ class _Given:
 
 @contextmanager
 def _expanded(macro: str | Path, attributes: Given, answers: Given) -> Iterator[tuple[str, dict[str, str]]]:
-    """Inside the block, what is wrong with the macro is bad input."""
+    """A macro's expanded text, and its answers. Inside the block, a fault in the macro counts as bad input."""
     is_text = isinstance(macro, str) and bool(re.search(r"\[\[|[@?&%]\{|^/(r|roll|gr|gmroll) ", macro))
     if not is_text and re.fullmatch(r"[\d(]*d\d[^./\\]*", str(macro)):
         raise InputError(msg("{macro}: a roll is written [[{macro}]]", macro=macro))

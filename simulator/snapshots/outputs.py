@@ -14,7 +14,7 @@ from simulator.platforms.roll20_macros.legends import ENTRIES, spans_in
 
 @dataclass
 class ShownRows:
-    """`rolled` has the rows that hold a roll, and `fixed` the others."""
+    """The rows that a macro shows: `rolled` has those that hold a roll, and `fixed` the others."""
 
     rolled: dict[str, str] = field(default_factory=dict)
     fixed: dict[str, str] = field(default_factory=dict)
@@ -22,7 +22,10 @@ class ShownRows:
 
 @dataclass(frozen=True)
 class Legends:
-    """`keys` names the numbers of a row, and `readings` has the rows that name the totals of the first one."""
+    """A card's legends.
+
+    `keys` names the numbers of a row, and `readings` has the rows that name the totals of the first one.
+    """
 
     keys: dict[str, dict[str, str]]
     readings: dict[str, str]
@@ -53,7 +56,7 @@ def legends_in(fields: Mapping[str, str]) -> Legends:
 
 
 def rows_of(line: Line | Message) -> Mapping[str, str]:
-    """A message with no template is one row."""
+    """A message's rows, by label. A message with no template is one row."""
     label = "total" if line.kind.endswith("rollresult") else msg("text")
     return {label: line.content.strip()} if line.template is None else line.fields
 

@@ -54,13 +54,16 @@ class _Roller:
 
 
 def record(source: Source) -> Snapshot:
-    """Needs the snapshot's language to be spoken."""
+    """What each macro of a source shows. The snapshot's language must be the current one."""
     return {name: dict(_situations(source, name)) for name in sorted(source.macros)}
 
 
 def _situations(source: Source, name: str) -> Iterator[tuple[str, Rows]]:
-    """Each character with the default answers, then the first with each other answer. A macro with no dice is a
-    table, so its answers are tried in every combination."""
+    """The situations in which a macro is recorded.
+
+    Each character with the default answers, then the first with each other answer. A macro with no dice is a table, so
+    its answers are tried in every combination.
+    """
     text, names = source.macros[name], list(source.cast or _MADE_UP)
     rollers = [_Roller(source, me, target) for me, target in zip(names, [*names[1:], names[0]], strict=True)]
     asked: list[Query] = []
@@ -108,7 +111,9 @@ def _rows(name: str, roller: _Roller, text: str, answers: Mapping[str, str], ask
 
 
 def _staircase(sides: list[int]) -> Iterator[list[int]]:
-    """From every die at 1 to every die at its highest, a pip at a time; then each end beside the other."""
+    """The throws to record: from all 1s to all highest, a pip at a time, then the first die highest and the rest at
+    1.
+    """
     steps, dice = max(1, min(sum(sides) - len(sides), _MOST_THROWS)), len(sides)
     for step in range(steps + 1):
         yield [1 + ((each - 1) * step * dice + at * steps) // (steps * dice) for at, each in enumerate(sides)]

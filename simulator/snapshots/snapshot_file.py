@@ -75,7 +75,7 @@ def read_snapshot(path: Path) -> tuple[Snapshot, Language]:
 
 
 def write_snapshot(path: Path, text: str) -> None:
-    """It replaces an earlier snapshot, and no other file."""
+    """Write a snapshot. It may replace an earlier snapshot, but no other file."""
     if path.exists() and not _HEADER.match(read_text(path, MAX_FILE_BYTES)):
         raise InputError(msg("{path}: this is not a snapshot, so it is kept", path=path))
     try:

@@ -45,7 +45,7 @@ def read_text(path: Path, limit: int = MAX_SMALL_FILE_BYTES) -> str:
 
 
 def macro_files(folder: Path) -> dict[str, Path]:
-    """By the name that `#name` calls."""
+    """A folder's macro files, by the name that `#name` calls."""
     paths = (each for each in sorted(folder.iterdir()) if each.suffix.lower() == ".txt" and each.is_file())
     return {path.stem: path for path in paths if not path.name.endswith(SNAPSHOT_SUFFIX)}
 
@@ -79,7 +79,7 @@ def _exported(path: Path, exports: Sequence[Path], language: Language, game: str
 
 
 def _cast_of(game: Game, characters: Sequence[Plain]) -> Cast:
-    """A few, from all along the list."""
+    """The attributes of a few characters, taken from all along the list."""
     chosen = characters[:: max(1, len(characters) // _CHARACTERS_OF_A_GAME)][:_CHARACTERS_OF_A_GAME]
     attributes = attributes_read(game)
     return {who["name"]: {attribute_name(a): str(attribute_value(game, a, who)) for a in attributes} for who in chosen}
@@ -115,7 +115,7 @@ def _check_count(path: Path, count: int) -> None:
 
 
 def read_cast(path: Path) -> Cast:
-    """A TOML table for each character, with its attributes. An ability is one more entry, with its text."""
+    """Read a TOML table of attributes for each character. An ability is one more entry, with its text."""
     tables = read_toml(path, MAX_SMALL_FILE_BYTES)
     problems = [
         msg("{path}: [{name}] must be a table of numbers and texts", path=path, name=name)

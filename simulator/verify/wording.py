@@ -52,7 +52,10 @@ def _with_texts(game: Game, tables: str) -> Game:
 
 
 def _as_exported(game: Game, shipped: Shipped, language: Language) -> dict[str, str]:
-    """A record of format 1 has no texts. Today's stand for them, under those of a language file that nobody edited."""
+    """The texts that an export was written with.
+
+    A record of format 1 has none: today's stand for them, overridden by those of a language file that nobody edited.
+    """
     if recorded := shipped.record.texts.get(language):
         return recorded
     today = target_texts(game, shipped.record.target, language)

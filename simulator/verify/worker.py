@@ -61,11 +61,11 @@ class Worker:
         self._pipes.shutdown()
 
     def cancel(self) -> None:
-        """From any thread: the call under way, and any later one, raises `CancelledError`."""
+        """Make the call under way, and any later one, raise `CancelledError`. Any thread may do this."""
         self._cancelled.set()
 
     def start(self) -> "subprocess.Popen[bytes]":
-        """A call starts the child if need be. Starting it early hides the time that it takes to load."""
+        """Start the child. A call does so if need be, but starting it early hides the time that it takes to load."""
         if self._child is None:
             # -P keeps a user's files in the current folder from being imported in place of ours.
             command = [sys.executable, "-P", "-c", _CHILD, str(os.getpid())]
@@ -77,7 +77,10 @@ class Worker:
         return self._child
 
     def call(self, function: Callable[P, ResultT], *arguments: P.args, **named: P.kwargs) -> ResultT:
-        """Raises `BrokenError` past a limit, and whatever `InputError` or `BrokenError` the function raises."""
+        """Call a function in the child.
+
+        Raises `BrokenError` past a limit, and whatever `InputError` or `BrokenError` the function raises.
+        """
         child = self.start()
         assert child.stdin and child.stdout
         request = (message_language(), function, arguments, named)
@@ -125,7 +128,7 @@ class Worker:
 
 
 def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, float]:
-    """Megabytes, and seconds of processor time."""
+    """The child's memory in megabytes, and its processor time in seconds."""
     if child.poll() is None:
         with suppress(psutil.Error):
             process = psutil.Process(child.pid)
@@ -143,7 +146,7 @@ def _exchange(requests: IO[bytes], replies: IO[bytes], request: Any) -> Any:
 
 
 def serve() -> None:
-    """The child's side."""
+    """The child's main loop, which answers the parent's calls."""
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a user's game prints must not reach the replies.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -68,7 +68,7 @@ def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def loaded(custom: Mapping[str, object], *suffixes: str) -> list[str]:
-    """Foundry loads the files at the top of the folder. Those further down are for these to import."""
+    """The files that Foundry loads: those at the top of the folder. Those further down are for these to import."""
     return [path for path in sorted(custom) if path.count("/") == 1 and path.lower().endswith(suffixes)]
 
 

@@ -41,7 +41,7 @@ def rule_changes(game: Game, before: Mapping[str, Any], language: Language) -> l
 
 
 def _in_words(texts: Texts, kind: Kind, was: Any, now: Any) -> Iterator[str]:
-    """A table that kept its shape is compared cell by cell."""
+    """How a setting changed, in words. A table that kept its shape is compared cell by cell."""
     if _shape(was) != _shape(now):
         yield f"{was} → {texts.value(kind, now)}"
     elif kind.item and kind.item.item:

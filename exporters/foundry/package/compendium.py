@@ -147,7 +147,7 @@ def _heading(id: str, title: str) -> str:
 
 
 def _with_ids(kind: str, entries: Sequence[Ready]) -> Iterator[tuple[str, Ready]]:
-    """An id comes from the name as written, so it is the same in every language and whatever the order."""
+    """Each entry with its id, which comes from its name as written, so is the same in every language and any order."""
     seen = Counter[str]()
     for entry in entries:
         seen[entry.key] += 1
@@ -163,7 +163,7 @@ def macro_id(key: str) -> str:
 
 
 def _macro(key: str, name: str, call: str, icon: str, for_the_gm: bool) -> Plain:
-    """A macro only calls the system, so a copy on a hotbar follows each new export."""
+    """A Macro's data. It only calls the system, so a copy on a hotbar follows each new export."""
     return {
         "_id": macro_id(key),
         "name": name,

@@ -13,7 +13,7 @@ from hybor_core.locale import msg
 
 
 def systems_folder(given: Path) -> Path:
-    """`Data/systems`, from itself or either folder above it."""
+    """Foundry's `Data/systems`, given that folder or either of the two above it."""
     for folder in (given / "Data" / "systems", given / "systems", given):
         if folder.is_dir() and folder.resolve().name.lower() == "systems":
             return folder
@@ -26,7 +26,7 @@ def systems_folder(given: Path) -> Path:
 
 
 def packs_to_leave(system: System, folder: Path) -> list[str]:
-    """Replacing a database that is open would damage it, so those in use stay as they are."""
+    """The packs that are in use, and must stay as they are: replacing an open database would damage it."""
     in_use = [pack for pack in system.packs if _is_in_use(folder / pack.path / "LOCK")]
     if stale := listed(pack.name for pack in in_use if not _holds(folder, pack)):
         message = msg(
@@ -38,7 +38,10 @@ def packs_to_leave(system: System, folder: Path) -> list[str]:
 
 
 def _is_in_use(lock: Path) -> bool:
-    """LevelDB holds this file for as long as the database is open. On Windows nobody else can open it."""
+    """Whether a database is open.
+
+    LevelDB holds its lock file all that time, and on Windows nobody else can open the file.
+    """
     try:
         with lock.open("r+b") as file:
             if sys.platform != "win32":

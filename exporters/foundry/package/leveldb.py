@@ -48,7 +48,7 @@ def _sized(data: bytes) -> bytes:
 
 
 def _log(records: Iterable[bytes]) -> bytes:
-    """Records, cut into fragments that never cross a block."""
+    """A log of these records, cut into fragments that never cross a block."""
     log = bytearray()
     for record in records:
         first = True

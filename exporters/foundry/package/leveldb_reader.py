@@ -165,7 +165,7 @@ def _block_entries(table: bytes, place: _Cursor) -> Iterator[tuple[bytes, bytes]
 
 
 def _unsnappy(compressed: bytes) -> bytes:
-    """Snappy's raw format: literals, and copies of what came before."""
+    """Decompress Snappy's raw format: literals, and copies of what came before."""
     source, plain = _Cursor(compressed), bytearray()
     expected = source.number()
     while source:

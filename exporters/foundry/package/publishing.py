@@ -108,6 +108,6 @@ def version_key(version: str) -> tuple[int, ...]:
 
 
 def raised(version: str, *, rules_changed: bool) -> str:
-    """New rules raise the second number, and anything else the third."""
+    """The next version. New rules raise the second number, and anything else the third."""
     major, minor, patch, _ = version_key(version)
     return f"{major}.{minor + 1}.0" if rules_changed else f"{major}.{minor}.{patch + 1}"

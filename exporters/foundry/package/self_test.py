@@ -20,7 +20,10 @@ _CASES_EACH, _TRIES = 3, 12
 
 
 def self_test_data(game: Game, system_id: str) -> Plain:
-    """`actors` stand for the fighters of `world`. An action that neither can take as a fight starts has no case."""
+    """The self-test's data.
+
+    `actors` stand for the fighters of `world`. An action that neither can take as a fight starts has no case.
+    """
     with game.in_force():
         fighters = _fighters(game)
         sides = [blank_record(Side), blank_record(Side)]

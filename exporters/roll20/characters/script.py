@@ -30,7 +30,10 @@ def _describe_section(layout: Layout, section: Rows) -> Plain:
 
 
 def characters_script(layout: Layout) -> str:
-    """Defines `Characters`, as runtime/characters.js describes it. Only a list in JSON needs values.js."""
+    """The script that defines `Characters`, as runtime/characters.js describes it.
+
+    Only a list in JSON needs values.js.
+    """
     described = {
         "version": VERSION,
         "versionName": VERSION_ATTRIBUTE,

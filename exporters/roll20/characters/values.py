@@ -14,7 +14,7 @@ _PRESENT, _ABSENT = "00", "-0"
 
 
 def value_at(plain: Any, path: Path) -> Any:
-    """A map counts a key that it lacks as 0."""
+    """The value at a path. A map counts a key that it lacks as 0."""
     for step in path:
         plain = plain.get(step, 0)
     return plain
@@ -27,7 +27,7 @@ def put(plain: Plain, path: Path, value: Any) -> None:
 
 
 def cell_text(cell: Cell, plain: Any) -> str:
-    """Switches and enums are numbers, so that macros can add them up."""
+    """A value as an attribute's text. Switches and enums are numbers, so that macros can add them up."""
     if plain is None:
         return ""
     if cell.kind.is_mutable:
@@ -43,14 +43,14 @@ def read_cells(cells: Sequence[Cell], attributes: Mapping[str, str], prefix: str
 
 
 def row_ids(section: Rows, attributes: Mapping[str, str]) -> list[str]:
-    """In the order that the player dragged them into, then as they were made."""
+    """The ids of a section's rows, in the order that the player dragged them into, then as they were made."""
     made = dict.fromkeys(name.split("_")[2] for name in attributes if name.startswith(f"{section.name}_"))
     dragged = attributes.get(f"_reporder_{section.name}", "").lower().split(",")
     return [id for id in dict.fromkeys([*dragged, *made]) if id in made]
 
 
 def in_columns(section: Rows, item: Any) -> dict[Path, Any]:
-    """The parts of an item that its row holds. Its lists and maps belong to the hand."""
+    """The parts of an item that its row holds. Its lists and maps are stored apart, for the item in hand."""
     return {cell.path: value_at(item, cell.path) for cell in section.columns}
 
 
@@ -107,7 +107,7 @@ def fighter_of(layout: Layout, attributes: Mapping[str, str]) -> Plain:
 
 
 def _adopt_lookups(layout: Layout, attributes: Mapping[str, str], fighter: Plain) -> None:
-    """For the macros, a GM types a looked-up number with no key. It gets one, named after the field that reads it."""
+    """Give a key to a looked-up number that a GM typed for the macros. It is named after the field that reads it."""
     for lookup in layout.lookups:
         entries, typed = value_at(fighter, lookup.map), number_in(attributes.get(lookup.name, ""))
         if typed is not None and typed != entries.get(value_at(fighter, lookup.key), 0):

@@ -34,7 +34,7 @@ def script_name(game_id: str) -> str:
 
 
 def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
-    """By their path in the export. `characters` are those that the Mod offers to import."""
+    """The Mod's files, by their path in the export. `characters` are those that the Mod offers to import."""
     rules, layout, name = compile_game(playable_game(game)), layout_of(game), script_name(game.id)
     blank = fighter_of(layout, {})
     constants = {
@@ -77,12 +77,15 @@ def _particulars(blank: Plain, fighter: Plain) -> Plain:
 
 
 def _data(value: object) -> Code:
-    """Roll20's script editor decodes the entities in a script that is reopened, so none is written as such."""
+    """A value as JavaScript with no HTML entity, since Roll20's editor decodes those in a script that is reopened."""
     return Code(literal(value).replace("&", "\\u0026").replace("<", "\\u003c"))
 
 
 def _in_language(game: Game, blank: Plain, characters: Sequence[Plain], language: Language) -> Plain:
-    """`characters` has, by their place in the roster, only those that read otherwise in this language."""
+    """The Mod's data for one language.
+
+    `characters` has, by their place in the roster, only those that read otherwise in it.
+    """
     # The Mod's own macros take the token's bar, so the free ones stay in the list.
     free = [
         {
@@ -100,7 +103,7 @@ def _in_language(game: Game, blank: Plain, characters: Sequence[Plain], language
 
 
 def _style(look: Look) -> dict[str, str]:
-    """Each card brings its own background, so that it reads the same in Roll20's light and dark modes."""
+    """The cards' styles. Each has its own background, so that it reads the same in Roll20's light and dark modes."""
     font = look.heading_font.replace('"', "'")
     return {
         "card": f"background:{look.paper};color:{look.ink};border:1px solid {look.accent};"

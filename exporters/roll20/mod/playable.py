@@ -13,7 +13,7 @@ from hybor_core.engine.sheet import Section
 
 @lru_cache(maxsize=4)
 def playable_game(whole: Game) -> Game:
-    """Without bare rolls, derived values, and the questions by which a simulated fighter picks its action."""
+    """The game without bare rolls, derived values, and the questions by which a simulated fighter picks its action."""
     game = copy(whole)
     game.rolls = {}
     game.sheet = replace(whole.sheet, sections=(Section("gauges", whole.sheet.gauges),))

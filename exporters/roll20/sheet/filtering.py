@@ -23,7 +23,10 @@ def safe_json(text: str) -> str:
 
 
 def safe_script(source: str) -> str:
-    """Names take the same escapes as strings. A keyword cannot, but in a class `super.valueOf()` is the instance."""
+    """A script with no filtered word.
+
+    Names take the same escapes as strings. A keyword cannot, but in a class `super.valueOf()` is the instance.
+    """
 
     def rewritten(found: re.Match[str]) -> str:
         return found[0] if found[0][0] == '"' else "super.valueOf()" if found[0] == "this" else ""
@@ -32,7 +35,7 @@ def safe_script(source: str) -> str:
 
 
 def safe_fonts(fonts: str) -> str:
-    """CSS has no escape that is known to pass, so such a font gives way to the next."""
+    """The fonts whose names pass the filter. CSS has no escape that is known to pass, so the others are dropped."""
     names = (name.strip() for name in fonts.split(","))
     kept = [name for name in names if name.isascii() and not re.search(rf"{FILTERED.pattern}|script|\\", name, re.I)]
     return ", ".join(kept) or "serif"

@@ -16,7 +16,7 @@ _FIGHTERS, _SIDES = Place("table", "fighters"), Place("table", "sides")
 
 
 class Obstacle(NamedTuple):
-    """`reason` ends the key of a text of the coverage page, which may name the `field`."""
+    """Why there is no button. `reason` ends the key of a text of the coverage page, which may name the `field`."""
 
     reason: Literal["inputs", "distance", "asks_others", "tracker", "fighters", "round", "field", "nothing_to_show"]
     field: str = ""
@@ -89,7 +89,10 @@ def unseen_in(program: Program, *rules: Rule | None, one_by_one: bool = False) -
 
 
 def _fields_not_held(program: Program, effects: Effects) -> set[str]:
-    """The fight's bookkeeping may be written and lost, but not read. What users write may be neither."""
+    """The fields that the rules use and no sheet holds.
+
+    The fight's bookkeeping may be written and lost, but not read. What users write may be neither.
+    """
     game = program.game
     fighter, scene = fields_of(game.fighter), fields_of(game.scene)
     stored = {name for name, spec in fighter.items() if spec.role in STORED_ROLES and not spec.kind.holds_fighters}
@@ -100,7 +103,7 @@ def _fields_not_held(program: Program, effects: Effects) -> set[str]:
 
 
 def _names_looked_at(program: Program, effects: Effects) -> set[str]:
-    """The fields that are named for more than to add to them or to empty them."""
+    """The fields that the rules use other than to add to them or to empty them."""
     nodes = [*walk(*(program.include(rule).body for rule in effects.functions))]
     calls = (each.expr for each in nodes if isinstance(each, Do) and each.expr.op.startswith(("list_", "set_")))
     changed = {id(call.args[0]) for call in calls}

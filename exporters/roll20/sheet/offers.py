@@ -74,7 +74,7 @@ def _offer(game: Game, declared: Action[Any] | Roll, name: str, taken: set[str])
 
 
 def _rolls_within(program: Program, actions: list[Action[Any]]) -> set[str]:
-    """Their own rolls, and the calculations that they make on the way."""
+    """The ids of these actions' own rolls, and of the calculations that they make on the way."""
     called = reach_of(program, *(action.function for action in actions)).functions - {no_modifier}
     worked_out = (roll for roll in program.game.rolls.values() if roll.pool is no_dice and roll.modifier in called)
     return {action.roll.id for action in actions if action.roll} | {roll.id for roll in worked_out}

@@ -83,7 +83,7 @@ class Plan:
         self.asks = bool(reach_of(self._program, *_rules_of(self.offers)).questions)
 
     def _fields_of_a_target(self) -> tuple[list[str], list[str]]:
-        """Those that it packs, and those that may change."""
+        """The fields that a target's sheet packs for its attacker, and those that an action may change on it."""
         opposed = [offer for offer in self.offers if offer.has_foe]
         effects = effects_on_a_sheet(self._program, *_rules_of(opposed))
         used = [name for name in fields_of(self.game.fighter) if Place("fighter", name) in effects.of_others]
@@ -94,7 +94,7 @@ class Plan:
         return [*shared], [name for name in used if name in held and name in effects.writes]
 
     def _is_known(self, rule: Rule) -> bool:
-        """Whether a sheet has all that it reads."""
+        """Whether a sheet holds all that this rule reads."""
         by_hand = fields_read(reach_of(self._program, rule), "fighter") & kept_by_hand(self.game)
         return not unseen_in(self._program, rule) and by_hand <= {cell.path[0] for cell in self.tracked}
 
@@ -136,7 +136,7 @@ class Plan:
 
     @property
     def rolls(self) -> list[Roll]:
-        """Those that have a button of their own."""
+        """The rolls that have a button of their own."""
         return [offer.declared for offer in self.offers if isinstance(offer.declared, Roll)]
 
     @property
@@ -171,13 +171,13 @@ class Plan:
 
     @property
     def figures(self) -> list[str]:
-        """The numbers that its rolls' cards show."""
+        """The numbers that the cards of the sheet's rolls show."""
         shown = {name for roll in self.rolls for name in figure_labels(self.game, roll)}
         return [name for name in ("total", "against", "margin") if name in shown]
 
     @property
     def sections(self) -> tuple[Section, ...]:
-        """The name and the player's switch are in the heading."""
+        """The sheet's sections. The name and the player's switch are left out, since they are in the heading."""
         paths = (each.path for group in (self.layout.cells, self.layout.sections) for each in group)
         stored = {path[0] for path in paths} - {"name", "player"}
         return self.game.sheet.with_fields([name for name in fields_of(self.game.fighter) if name in stored])
@@ -187,7 +187,7 @@ class Plan:
         return [IN_USE, *([TICKED] if is_ticked else []), *rows.columns]
 
     def is_in_rows(self, cell: Cell) -> bool:
-        """Whether a repeating section's block shows it."""
+        """Whether a repeating section's block shows this cell."""
         return any(cell in self.layout.cells_under(rows.path) for rows in self.layout.sections)
 
     def spent(self, gauge: Gauge) -> Cell:
@@ -198,7 +198,10 @@ class Plan:
         return self.layout.cells_under((cell.link,)) if cell.link else []
 
     def key_options(self, cell: Cell) -> dict[str, str]:
-        """From value to label. The default must be among them, or Roll20 would start on the first."""
+        """A linked text's options, from value to label.
+
+        The default must be among them, or Roll20 would start on the first.
+        """
         usual = {key.path[-1]: key.label for key in self.keys_for(cell)}
         return usual | {"" if cell.default in usual else cell.default: "sheet.other"}
 

@@ -10,7 +10,7 @@ _HEADLESS = ("dom", "driver")
 
 
 def stand_in_script(*, headless: bool) -> str:
-    """Without `headless`, it needs a browser's page to be its host."""
+    """The stand-in's script. Without `headless`, it needs a browser's page to be its host."""
     names = (*_FOUNDRY, *(_HEADLESS if headless else ()))
     return "\n".join(['"use strict";', *(script(_FOLDER / f"{name}.js") for name in names)])
 

@@ -43,7 +43,10 @@ class FoundryWorld:
         self.id: str = manifest["id"]
 
     def do(self, command: str, *arguments: Any) -> Any:
-        """Raises `BrokenError` if anything throws, is logged as an error, or would be refused by Foundry."""
+        """Run a command.
+
+        Raises `BrokenError` if anything throws, is logged as an error, or would be refused by Foundry.
+        """
         result, failures = self.attempt(command, *arguments)
         if failures:
             raise BrokenError(failures[0])

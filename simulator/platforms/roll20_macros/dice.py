@@ -77,7 +77,10 @@ class Thrown:
 
 
 def throw_term(count: int, sides: int, fudge: bool, modifiers: Modifiers, throw: Throw) -> Thrown:
-    """A `fudge` die has three sides, worth -1, 0 and 1. A die that is rolled again is replaced."""
+    """Throw one term's dice.
+
+    A `fudge` die has three sides, worth -1, 0 and 1. A die that is rolled again is replaced.
+    """
     if count > MAX_DICE:
         raise past_limit(MAX_DICE, msg("dice in one term"))
     if count < 0 or not 0 <= sides <= _MAX_SIDES:

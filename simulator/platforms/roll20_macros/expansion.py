@@ -37,7 +37,7 @@ class Reference:
 
 @dataclass(frozen=True)
 class Query:
-    """`options` go from label to value, and are empty where the answer is typed."""
+    """A `?{...}` query. `options` go from label to value, and are empty where the answer is typed."""
 
     prompt: str
     options: Mapping[str, str]
@@ -60,7 +60,7 @@ class Context:
 
 
 def decode_entities(text: str) -> str:
-    """One level of decoding."""
+    """Decode one level of HTML entities."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
@@ -97,7 +97,10 @@ class _Calls:
         self.room = MAX_CHARACTERS
 
     def replaced(self, text: str, caller: Reference, level: int) -> str:
-        """A bare `@{name}` inside an attribute or an ability belongs to the character that holds it."""
+        """The text with its calls replaced.
+
+        A bare `@{name}` in an attribute or an ability is that of the character that holds it.
+        """
         self.room -= len(text)
         if self.room < 0:
             raise _too_long()
@@ -124,7 +127,10 @@ class _Calls:
 
 
 def _answered(text: str, context: Context) -> str:
-    """A prompt that comes again takes the value of its first answer, whatever its own options."""
+    """The text with its queries answered.
+
+    A prompt that comes again takes the value of its first answer, whatever its own options.
+    """
     values: dict[str, str] = {}
     at = 0
     for _ in range(MAX_QUERIES * 10):

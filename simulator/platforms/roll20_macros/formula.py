@@ -73,7 +73,10 @@ def _parsed(text: str) -> Node:
 
 @lru_cache(maxsize=256)
 def _plain_items(text: str) -> list[Node]:
-    """A group's numbers stay the same from throw to throw, while what they are compared with changes."""
+    """A group's items as constants.
+
+    A group's numbers stay the same from throw to throw, while what they are compared with changes.
+    """
     parser = _Parser(text)
     items = parser.items()
     if parser.at < len(text):
@@ -122,7 +125,7 @@ class _Parser:
         return found
 
     def take(self, *symbols: str) -> str:
-        """One of some symbols of the same length, after any spaces and `[labels]`."""
+        """Consume one of some symbols of the same length, after any spaces and `[labels]`."""
         if self.text[self.at : self.at + 1] in " [\t\n":
             self.match(_GAP)
         if not self.text.startswith(symbols, self.at):

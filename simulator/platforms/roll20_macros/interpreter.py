@@ -44,7 +44,10 @@ _MAX_THROWN = 20 * MAX_DICE
 
 @dataclass(slots=True)
 class InlineRoll:
-    """`tracker` is `=`, `+` or `-` where the total goes to the selected token's turn, else empty."""
+    """A rolled `[[...]]`.
+
+    `tracker` is `=`, `+` or `-` where the total goes to the selected token's turn, else empty.
+    """
 
     expression: str
     total: Number
@@ -88,7 +91,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Formula:
-    """`pieces` are text, and the numbers of the rolls that it holds."""
+    """An inline roll before its dice fall. `pieces` are text, and the numbers of the rolls that it holds."""
 
     pieces: tuple[str | int, ...]
     tracker: str
@@ -131,7 +134,7 @@ def post(expanded: str, throw: Throw) -> list[Message]:
 
 
 def formulas_in(expanded: str) -> Hashable:
-    """Equal for two texts whose inline rolls are the same, and so give the same totals on any dice."""
+    """A key that is equal for two texts whose inline rolls are the same, and so give the same totals on any dice."""
     return tuple(line.formulas for line in lines_of(expanded))
 
 
@@ -144,7 +147,7 @@ def lines_of(text: str) -> tuple[Line, ...]:
 
 
 def _split(text: str) -> Iterator[str]:
-    """A line break inside a template's field does not end the message."""
+    """A text's messages, one a line. A line break inside a template's field does not end the message."""
     held: list[str] = []
     is_open = False
     for line in text.split("\n"):
@@ -177,7 +180,7 @@ def _line(text: str) -> Line:
 
 
 def _fields(content: str) -> dict[str, str]:
-    """A repeated key overwrites."""
+    """A template's fields. A repeated key overwrites the earlier one."""
     fields, at = {}, 0
     while (start := content.find("{{", at)) >= 0:
         if (at := content.find("}}", start)) < 0:
@@ -224,7 +227,10 @@ def _reuse(mark: str, is_inside: bool) -> int:
 
 
 def _check_reuse(reused: list[int], formulas: list[Formula]) -> None:
-    """Roll20 may number rolls as they close or deepest first. We answer only where both give the same roll."""
+    """Check each `$[[n]]`.
+
+    Roll20 may number rolls as they close or deepest first, so we answer only where both give the same roll.
+    """
     deepest_first = sorted(range(len(formulas)), key=lambda number: -formulas[number].depth)
     for number in reused:
         if number >= len(formulas):

@@ -22,7 +22,7 @@ class Span:
 
 
 def spans_in(row: str) -> list[Span | None]:
-    """None for an entry that cannot be read."""
+    """A legend's spans, with None for an entry that cannot be read."""
     return [
         span
         and Span(

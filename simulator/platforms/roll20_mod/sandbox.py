@@ -51,7 +51,7 @@ def _no_dice(count: int, sides: int) -> list[int]:
 
 @lru_cache(maxsize=512)
 def _read(text: str, archived: bool) -> Post:
-    """A Mod's messages are expanded as a player's are, so whatever they hold by accident would run."""
+    """Read a Mod's message. It is expanded as a player's is, so whatever it holds by accident would run."""
     messages = post(text, _no_dice)
     if expand(text, Context()) != text or len(messages) != 1 or messages[0].rolls or messages[0].template:
         raise BrokenError(msg("text did not stay text in: {text}", text=text))
@@ -72,7 +72,9 @@ def _read(text: str, archived: bool) -> Post:
 
 
 class Sandbox:
-    """Each method that acts returns what was posted, and raises `BrokenError` for what Roll20 would not accept.
+    """A game with Mods.
+
+    Each method that acts returns what was posted, and raises `BrokenError` for what Roll20 would not accept.
 
     Args:
         scripts: The game's Mods, in order.
@@ -103,7 +105,7 @@ class Sandbox:
             raise BrokenError(str(error)) from None
 
     def do(self, *steps: Step) -> list[Post]:
-        """Steps of stand_in.js, each with its arguments."""
+        """Run steps of stand_in.js, each with its arguments."""
         done, self._seen = self.call("standIn.do", *steps), None
         self.dice_left, self.timers_left, self.logs = done["diceLeft"], done["timersLeft"], done["logs"]
         if problems := done["faults"] + ([] if self.errors_expected else self.logs):
@@ -157,7 +159,7 @@ class Sandbox:
         return "".join(part + each for part, each in zip(message.content.split(_TYPED), [*typed, ""], strict=True))
 
     def send(self, player: str, content: str, selected: Sequence[str] = (), after: Sequence[Step] = ()) -> list[Post]:
-        """A line that is already expanded. It is sent `after` those steps."""
+        """Send a line that is already expanded, once the steps in `after` have run."""
         message: dict[str, Any] = {"type": "api" if content.startswith("!") else "general", "content": content}
         message |= {"playerid": player, "who": self._players.get(player, player)}
         if selected:

@@ -56,7 +56,10 @@ def _around(node: LexborNode, tag: str) -> LexborNode | None:
 
 
 def _label(node: LexborNode) -> str:
-    """Its own title, or the words of its `<label>`. A hidden input labels the words that it reveals, just after it."""
+    """A control's label: its title, or the words of its `<label>`.
+
+    A hidden input takes the words that it reveals, just after it.
+    """
     if _attribute(node, "type") == "hidden":
         following = node.next
         while following and following.tag in ("-text", "-comment"):
@@ -124,7 +127,10 @@ class Markup:
 
     @property
     def defaults(self) -> dict[str, dict[str, str]]:
-        """By section, with "" for flat attributes. The first control of a name gives its default."""
+        """Each attribute's default, by section, with "" for flat ones.
+
+        The first control of a name gives its default.
+        """
         defaults: dict[str, dict[str, str]] = {"": {}}
         for control in self.controls:
             defaults.setdefault(control.section, {}).setdefault(control.name, control.default)

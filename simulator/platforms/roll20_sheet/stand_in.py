@@ -45,7 +45,7 @@ class SheetStandIn:
         self._act("configure", self._defaults, translations)
 
     def create(self, id: str, attributes: Mapping[str, str]) -> None:
-        """As by hand or by an import: no worker runs."""
+        """Create a character as by hand or by an import: no worker runs."""
         self._act("create", id, attributes)
         self._stored[id] = dict(attributes)
 
@@ -65,15 +65,15 @@ class SheetStandIn:
         return stored
 
     def attributes(self, id: str) -> dict[str, str]:
-        """The same, over the sheet's defaults."""
+        """A character's stored attributes, with the sheet's defaults for the others."""
         return self._defaults[""] | self.stored(id)
 
     def click(self, id: str, button: str) -> list[DrawnMessage]:
-        """A roll button, as the macro bar calls it."""
+        """Click a roll button, as the macro bar calls it."""
         return self.say(f"%{{{id}|{button}}}")
 
     def follow(self, link: str) -> list[DrawnMessage]:
-        """A button in chat: `~character|action||payload`."""
+        """Click a button in chat, whose link is `~character|action||payload`."""
         call, _, payload = link.removeprefix("~").partition("||")
         if not link.startswith("~"):
             raise BrokenError(msg("`{link}` is not a sheet’s button", link=link))

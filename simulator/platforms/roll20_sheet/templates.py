@@ -19,7 +19,10 @@ _ROLL = re.compile(r"\$\[\[(\d+)\]\]")
 
 @dataclass(frozen=True)
 class DrawnMessage:
-    """`words` are its pieces of text, in order. `buttons` go from label to link; `tracker` is as in `+7`, or empty."""
+    """A message as drawn.
+
+    `words` are its pieces of text, in order. `buttons` go from label to link; `tracker` is as in `+7`, or empty.
+    """
 
     html: str
     words: list[str]
