@@ -73,7 +73,7 @@ def spell_plainly_where_needed() -> None:
 
 
 def _readers_encoding(stream: io.TextIOWrapper) -> str:
-    """On Windows, a pipe is read in a code page, not in Unicode."""
+    """The encoding that a stream's reader expects. On Windows, a pipe is read in a code page, not in Unicode."""
     is_chosen = sys.flags.utf8_mode or os.environ.get("PYTHONIOENCODING")
     if sys.platform == "win32" and not is_chosen and not stream.isatty():
         # Python would write cp1252 on a French Windows, where PowerShell and `more` read cp850 and editors UTF-8.
@@ -116,7 +116,10 @@ def command_line(arguments: Iterable[object]) -> str:
 
 
 def quoted(argument: object) -> str:
-    """Double quotes are the ones that every shell of Windows knows. Elsewhere they would let `$` expand."""
+    """An argument quoted for this machine's shell.
+
+    Every shell of Windows knows double quotes; elsewhere they would let `$` expand.
+    """
     word, is_windows = str(argument), sys.platform == "win32"
     if re.fullmatch(r"[\w.:/\\=-]+" if is_windows else r"[\w.:/=-]+", word):
         return word

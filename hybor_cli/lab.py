@@ -86,7 +86,7 @@ def with_lab_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def share_in(text: str | None, option: str) -> float | None:
-    """`20%` or `0.2`, with a point or a comma."""
+    """The share in a text such as `20%` or `0.2`, with a point or a comma."""
     if text is None:
         return None
     number = text.strip().removesuffix("%").replace(",", ".")
@@ -112,7 +112,7 @@ def assignments(texts: list[str], option: str, example: str) -> dict[str, str]:
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """On a terminal alone, and only once a run proves long."""
+    """A progress bar, shown on a terminal alone, and only once a run proves long."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 

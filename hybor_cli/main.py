@@ -63,7 +63,7 @@ def main() -> None:
 
 
 def _report_lost_output(error: OSError) -> None:
-    """A reader such as `head` may leave when it has enough, so a closed pipe keeps the command's exit code."""
+    """Say that output was lost. A closed pipe keeps the exit code, since a reader such as `head` may leave early."""
 
     is_closed = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows gives the second.
     cause = msg("its reader has closed it") if is_closed else display.system_cause(error)

@@ -18,7 +18,7 @@ class _NoAnswerError(Exception):
 
 
 class Menu:
-    """`run` takes a command's arguments."""
+    """The guided menu. `run` takes a command's arguments."""
 
     def __init__(self, run: Callable[[Sequence[str]], int]) -> None:
         self._run = run
@@ -57,7 +57,7 @@ class Menu:
         return self._own_game
 
     def _game_for(self, file: str) -> list[str]:
-        """A file never makes us import a user's game, so we ask for it."""
+        """The `--game` option, if a file needs one. A file never makes us import a user's game, so we ask for it."""
         try:
             is_own = hybor.needs_own_game(file)
         except hybor.InputError:
@@ -113,7 +113,10 @@ class Menu:
 
 
 def _ask(question: str, default: str | None) -> str:
-    """A path that is dragged into a terminal comes in quotes; in PowerShell, after `& `."""
+    """Ask a question, and unquote the answer.
+
+    A path dragged into a terminal comes in quotes; in PowerShell, after `& `.
+    """
     if default is None:
         question += msg(" (Enter to go back)")
     answer = input(f"{question}{f' [{default}]' if default else ''}" + msg(": ")).strip().removeprefix("& ")

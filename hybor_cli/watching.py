@@ -16,7 +16,7 @@ _LONGEST_EXPORT_SECONDS = 120
 
 
 def export_on_each_save(game: str, options: Mapping[str, Any]) -> None:
-    """Runs until Ctrl+C. `options` are those of `export`."""
+    """Export at each save, until Ctrl+C. `options` are those of `export`."""
     arguments = dict(options)
     with suppress(KeyboardInterrupt):
         for _ in hybor.watch(game, **options):
@@ -30,7 +30,9 @@ def export_on_each_save(game: str, options: Mapping[str, Any]) -> None:
 
 
 def _export(game: str, options: Mapping[str, Any]) -> bool:
-    """In a new process, so that nothing is left of the game's earlier code, and an endless loop in it can be ended."""
+    """Export in a new process, so that nothing is left of the game's earlier code, and an endless loop in it can be
+    ended.
+    """
     given = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value is not None]
     # With -P, a user's file in this folder cannot stand in for a library.
     program = [sys.executable, "-P", "-m", "hybor_cli"]

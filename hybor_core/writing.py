@@ -199,7 +199,7 @@ def _made(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def _lock(folder: Path, signals: list[int]) -> Iterator[None]:
-    """The system releases the lock of a process that dies."""
+    """Hold a folder's lock. The system releases it if the process dies."""
     from filelock import FileLock, Timeout
 
     try:

@@ -50,7 +50,7 @@ def script(path: Path) -> str:
 
 
 def expect_brief_scripts() -> None:
-    """For the whole process, if it is called before the first context opens."""
+    """Tune V8 for brief scripts, for the whole process. It must be called before the first context opens."""
     global _flags
     _flags = _BRIEF_FLAGS
 
@@ -72,7 +72,10 @@ def _start() -> None:
 if sys.platform == "win32":
 
     def _in_code_page(file: Path) -> bytes:
-        """A letter that the code page lacks is avoided by the file's short name, on a disk that keeps those."""
+        """A path in Windows' code page.
+
+        If a letter is not in it, the file's short name is used, on a disk that keeps those.
+        """
         short = ctypes.create_unicode_buffer(32_768)
         ctypes.windll.kernel32.GetShortPathNameW(str(file), short, len(short))
         for name in filter(None, (str(file), short.value)):

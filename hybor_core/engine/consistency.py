@@ -46,7 +46,7 @@ _ROLL_PARTS = {"pool": POOL, "mode": EnumKind(), "outcome": EnumKind()}
 
 
 def inconsistencies(game: "Game", place: str) -> Iterator[str]:
-    """`place` is where the game is declared, for what has no line of its own."""
+    """A message for each inconsistency. `place` is where the game is declared, for what has no line of its own."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", game.id):
         cause = msg("`{game}` cannot be an id", game=game.id)
         hint = msg("use lower-case letters, digits and hyphens")
@@ -75,7 +75,7 @@ def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterat
 
 
 def _alike(kinds: Sequence[Kind], wanted: Sequence[Kind]) -> bool:
-    """Whether they are of the same kinds. Which enum or record each one is, the compiler checks."""
+    """Whether two lists hold the same kinds. Which enum or record each one is, the compiler checks."""
     return list(map(type, kinds)) == list(map(type, wanted))
 
 
@@ -88,7 +88,7 @@ def _shape(rule: Rule | None, takes: Sequence[Kind], gives: Kind, use: str) -> I
 
 
 def _members(game: "Game") -> Iterator[str]:
-    """Files and stored data name an enum's members in lower case."""
+    """An error for enum members that differ only in case, since files and stored data name them in lower case."""
     for kind in (each for each in kinds_used(game) if each.cls and each.members):
         for id, first, name in clashes((kind.encode(each), field_name(kind.cls, each.name)) for each in kind.members):
             yield name.refusal(

@@ -33,7 +33,10 @@ def field_faults(rules: type[HouseRules], *models: type[Record]) -> Iterator[str
 
 
 def _taken_name(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
-    """A game may give one of the engine's fields another default, but not another meaning."""
+    """The cause and the hint, if a field redefines one of the engine's.
+
+    A game may change its default, but not its meaning.
+    """
     ours = fields_of(Combatant).get(spec.name) if issubclass(model, Combatant) else None
     if ours is None or (ours.role, ours.kind) == (spec.role, spec.kind):
         return None

@@ -154,7 +154,7 @@ class Game:
             GAME_IN_FORCE.reset(token)
 
     def texts(self, language: Language | None = None) -> Texts:
-        """A text missing in this language falls back on the other, then on a plain wording of its key."""
+        """A game's texts. One missing in this language falls back on the other, then on a plain wording of its key."""
         language = language or current_language()
         if language not in self._texts:
             written = read_texts(self.folder, language)

@@ -39,7 +39,7 @@ class Generator:
         return word * bound >> 32
 
     def throw(self, pool: Pool) -> list[int]:
-        """One draw picks among `pool.throws()`; a pool with too many of them takes one draw a die."""
+        """Throw a pool. One draw picks among `pool.throws()`; a pool with too many of them takes one draw a die."""
         combinations = pool.sides**pool.count
         if combinations > MAX_COMBINATIONS:
             return [self.below(pool.sides) + 1 for _ in range(pool.count)]

@@ -28,7 +28,7 @@ class TakesInputs(Protocol):
 
 @lru_cache(maxsize=64)
 def _blank(game: Game, model: type[Record]) -> Plain:
-    """`game` is in the key, since defaults may come from its house rules."""
+    """A cached blank record. `game` is in the key, since defaults may come from its house rules."""
     return blank_record(model)
 
 

@@ -42,7 +42,7 @@ class SeededTable(Table):
         return self.generator.throw(pool)
 
     def fair_draw(self, among: int) -> int:
-        """Override it to take draws from elsewhere."""
+        """The number drawn. Override it to take draws from elsewhere."""
         return self.generator.below(among)
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:

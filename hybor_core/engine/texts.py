@@ -55,7 +55,7 @@ def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, st
 
 
 def _read(folder: Path, language: Language) -> dict[str, str]:
-    """Unlike a user's other files, a file of texts may be empty or absent."""
+    """Read a file of texts. Unlike a user's other files, it may be empty or absent."""
     path = folder / "texts" / f"{language}.toml"
     data, problems = path.read_bytes() if path.exists() else b"", Problems(str(path))
     if not data.removeprefix(BOM_UTF8).strip():
@@ -68,7 +68,7 @@ def _read(folder: Path, language: Language) -> dict[str, str]:
 
 @cache
 def load_texts(folder: Path, language: Language) -> Texts:
-    """Kept until a user's game is loaded, since Hybor's own texts do not change while it runs."""
+    """`read_texts`, cached until a user's game is loaded, since Hybor's own texts do not change while it runs."""
     return read_texts(folder, language)
 
 

@@ -55,7 +55,7 @@ def _linked_texts(game: Game, fighter: Plain) -> Iterator[tuple[Node, str]]:
 
 
 def _warn_of_default_links(game: Game, entry: Plain, plain: Plain, key: str, problems: Problems) -> None:
-    """An item that names no `skill` takes the default one, which is a typo if its bearer has only other `skills`."""
+    """Warn of an item that names no `skill`, and so takes the default one, when its bearer has only other `skills`."""
     for node, linked in _linked_texts(game, {id: plain[id] for id in entry if isinstance(entry[id], dict)}):
         item, field = str(node.path[0]), node.path[-1]
         written, held = entry.get(item), entry.get(linked)
@@ -74,7 +74,7 @@ def _warn_of_default_links(game: Game, entry: Plain, plain: Plain, key: str, pro
 
 
 def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> None:
-    """A linked text must be spelt as its map's key is. A key that is near a usual one gets a warning."""
+    """Spell each linked text as its map's key is. A key that is near a usual one gets a warning."""
     keys = shape_of(game, game.fighter).keys
     usual = {id: each.shape.known for id, each in keys.items() if isinstance(each.shape, MapOf)}
     for id, known in usual.items():
@@ -95,7 +95,9 @@ def _respell_links(game: Game, entry: Plain, key: str, problems: Problems) -> No
 
 
 def warn_of_item_keys(shape: Group, written: Plain, entry: Plain, key: str, problems: Problems) -> None:
-    """A key that stands beside an item's table is the character's, even where the item has one spelt the same."""
+    """Warn of a key that stands beside an item's table: it is the character's, even where the item has one spelt
+    the same.
+    """
     items = {id: each.shape for id, each in shape.keys.items() if isinstance(each.shape, Group) and id in entry}
     for (item, inner), word in product(items.items(), written):
         own, theirs = shape.words.find(word), inner.words.find(word)
@@ -111,7 +113,7 @@ def warn_of_item_keys(shape: Group, written: Plain, entry: Plain, key: str, prob
 
 
 def check_names_differ(named: Iterable[tuple[str, str]], problems: Problems) -> None:
-    """`named` has each fighter's place and name."""
+    """Note a problem for each name given twice. `named` has each fighter's place and name."""
     first: dict[str, str] = {}
     for key, name in named:
         plain = " ".join(name.casefold().split())

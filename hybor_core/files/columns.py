@@ -209,7 +209,7 @@ class Titles:
         )
 
     def in_another_number(self, raw: RawColumn) -> str | None:
-        """The character's field that a key of a TOML entry spells, but for its singular or plural."""
+        """The character's field that a key of a TOML entry spells in the singular for the plural, or the reverse."""
         keys = [] if self.meanings(raw.title) else self._any_number.meanings(raw.title)
         return next((key for key in keys if "." not in key and self._fits(key, raw)), None)
 
@@ -245,7 +245,9 @@ class Titles:
     def _warn_of_map_keys(
         self, raw: Mapping[int, RawColumn], columns: Mapping[int, Column], place: str, problems: Problems
     ) -> None:
-        """Beside the columns of a map's usual keys, such as skills, a column of numbers may be one more key."""
+        """Warn of a column of numbers that may be one more key of a map, since it stands beside those of its usual
+        keys.
+        """
         for at, column in columns.items():
             beside = (_holder(columns[each].key) for each in (at - 1, at + 1) if each in columns)
             maps = [id for id in beside if isinstance(self._shapes.get(id), MapOf)]
@@ -284,7 +286,7 @@ class Titles:
         return None
 
     def _in_readers_language(self, title: str) -> str:
-        """An id such as `can_charge` is its own spelling in English only."""
+        """A title in the reader's language. An id such as `can_charge` is its own spelling in English only."""
         is_foreign = title in self._labels and current_language() != "en" and fold(self._labels[title]) != fold(title)
         return self.title_for(title) if is_foreign else title
 

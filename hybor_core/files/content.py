@@ -44,7 +44,7 @@ class Ready:
 
 @dataclass(frozen=True)
 class Content:
-    """`items` are by the fighter's field that holds them."""
+    """A game's ready characters and items. `items` are by the fighter's field that holds them."""
 
     characters: list[Ready]
     items: dict[str, list[Ready]]
@@ -55,7 +55,10 @@ def item_fields(game: Game) -> dict[str, FieldSpec]:
 
 
 def ready_content(game: Game) -> dict[Language, Content]:
-    """Numbers that house rules put out of range are brought back into it, with a warning."""
+    """A game's content in each language.
+
+    Numbers that house rules put out of range are brought back into it, with a warning.
+    """
     characters, items = _characters(game), _items(game)
     wordings = {language: _wording(game, language) for language in LANGUAGES}
     any_blurb = {name: blurb for wording in wordings.values() for name, blurb in wording.blurbs.items()}
@@ -195,7 +198,7 @@ def _clamped(model: type[Record], plain: Plain) -> Any:
 
 
 def _translated(model: type[Record], plain: Plain, words: Mapping[str, str]) -> Any:
-    """With each text and each key of a map in another language. Enums are left alone."""
+    """A record with each text and each key of a map in another language. Enums are left alone."""
     kind = RecordKind(model)
     texts = kind.convert(
         plain, lambda node: words.get(node.value, node.value) if node.kind.is_free_text else node.value

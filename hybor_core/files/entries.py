@@ -98,7 +98,7 @@ class EntryReader:
             self._shape.require(given, key, self._problems)
 
     def _known(self) -> dict[str, Plain] | None:
-        """The scenario's roster, over the game's own characters."""
+        """The characters that an entry may name: the scenario's roster, then the game's own under other names."""
         listed = self._characters_of(self._roster, "roster") if self._roster else []
         if listed is None:
             return None

@@ -99,7 +99,10 @@ def entry_shape(game: Game) -> Group:
 
 
 def _with_entry_keys(game: Game, ids: Iterable[str]) -> Group:
-    """A game's own field wins over one of ours of the same name, and its own spelling over ours."""
+    """A character's keys, plus these of an entry.
+
+    A game's own field wins over ours of the same name, and its spelling over ours.
+    """
     own = character_shape(game)
     added = {id: _entry_keys()[id] for id in ids if id not in own.keys}
     for id, key in added.items():
@@ -108,7 +111,7 @@ def _with_entry_keys(game: Game, ids: Iterable[str]) -> Group:
 
 
 def check_format(written: Any, problems: Problems) -> None:
-    """A newer file is refused before anything else is said of it."""
+    """Refuse a file of a newer format, before anything else is said of it."""
     version = whole_number(HEADING.given(written, "format"))
     if version is not None and FORMAT < version < _NOT_A_FORMAT:
         cause = msg(
@@ -120,7 +123,7 @@ def check_format(written: Any, problems: Problems) -> None:
 
 
 def check_game(game: Game, named: Any, problems: Problems) -> None:
-    """Another game's file would only give a heap of unknown keys."""
+    """Refuse another game's file, which would only give a heap of unknown keys."""
     if isinstance(named, str) and not same_word(named, game.id):
         theirs, ours = quoted(named), quoted(game.id)
         cause = msg("this file is for {theirs}, not {ours}", theirs=theirs, ours=ours)

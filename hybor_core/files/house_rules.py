@@ -46,7 +46,7 @@ def settings_in(game: Game, written: Any, key: str, problems: Problems) -> Plain
 
 
 def _is_whole(value: Any) -> bool:
-    """Whether nothing in it failed to be read."""
+    """Whether every part of a value could be read."""
     inside = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return value is not None and all(map(_is_whole, inside))
 
@@ -64,7 +64,7 @@ def with_settings(game: Game, settings: Plain, key: str, problems: Problems) -> 
 
 
 def house_rules_shape(game: Game) -> Group:
-    """A file's settings may also stand under `[rules]`, as they do in a scenario."""
+    """The keys of a house-rules file. Its settings may also stand under `[rules]`, as they do in a scenario."""
     settings = shape_of(game, type(game.rules))
     return Group({**HEADING.keys, **keys("file", rules=settings), **settings.keys})
 

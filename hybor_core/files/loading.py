@@ -42,12 +42,12 @@ def built_in_game(id: str) -> Game:
 
 
 def is_built_in(game: Game) -> bool:
-    """A user's copy of a built-in game may have kept its id."""
+    """Whether this is a built-in game, and not a user's copy that kept its id."""
     return game.id in built_in_games() and built_in_game(game.id).folder == game.folder
 
 
 def runs_only_built_in_code(game: Game) -> bool:
-    """A built-in game, under any house rules, with no agent or rule of the user's."""
+    """Whether this is a built-in game, under any house rules, with no agent or rule of the user's."""
     if not is_built_in(game):
         return False
     shipped = built_in_game(game.id)
@@ -164,7 +164,10 @@ def blame(error: Exception, folder: Path) -> GameError:
 
 
 def _in_words(error: Exception) -> str:
-    """Python's own words are in English. They stay, to be searched for, after what they mean."""
+    """An error in words.
+
+    Python's own are in English, and are kept after their meaning so that they can be searched for.
+    """
     # Pydantic's `message` leaves out a link to its manual.
     said = f"{type(error).__name__}: {getattr(error, 'message', error)}"
     meanings = {

@@ -26,7 +26,9 @@ _VALUES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Character:
-    """`written` has the keys that the file gave, in canonical form. `fighter` has every field, and any `NOTES`.
+    """A roster's character.
+
+    `written` has the keys that the file gave, in canonical form. `fighter` has every field, and any `NOTES`.
 
     `count` is the usual size of its band, if the file gives one, and `tab` its workbook's tab.
     """

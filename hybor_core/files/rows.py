@@ -63,7 +63,7 @@ def _as_text(cell: Any) -> str:
 
 
 def _note_player(titles: Titles, row: Row, title: str, cell: Any, problems: Problems) -> None:
-    """The character keeps only that it has a player, so the name goes to the notes."""
+    """Put a player's name in the notes, since the character keeps only that it has a player."""
     shape = titles.shape_at("player")
     if isinstance(shape, PlayerSwitch) and shape.is_name(cell):
         row.add_note(title, cell, row.place, problems)
@@ -186,7 +186,7 @@ def _check_rows_above(game: Game, sheet: Worksheet, header: int, problems: Probl
 
 
 def _is_comment(cells: list[Any]) -> bool:
-    """A note in the first cell, or a line drawn with dashes."""
+    """Whether a row is a note in its first cell, or a line drawn with dashes."""
     first = str(cells[0])
     is_note = first.startswith("#") and not _SPREADSHEET_ERROR.fullmatch(first)
     is_note = is_note and (len(cells) == 1 or first.startswith("# "))

@@ -153,7 +153,7 @@ def game_of(named: str, given: str | Path | Game | None, problems: Problems) -> 
 
 
 def warn_of_own_game(game: Game, problems: Problems) -> None:
-    """A file is about to be read under a built-in game, though it lies in a user's own game or beside a copy."""
+    """Warn that a file is read under a built-in game, though it lies in a user's own game or beside a copy."""
     if folder := own_game_near(Path(problems.source), game):
         option = f'--game "{folder}"'
         cause = msg(
@@ -233,7 +233,7 @@ def _warn_of_what_never_happens(entries: list[Entry], sides: Plain, max_rounds: 
 
 
 def _respell_targets(entries: list[Entry], problems: Problems) -> None:
-    """A target names one foe, a band or a side."""
+    """Spell each target as the foe, the band or the side that it names."""
     for entry in entries:
         if (target := entry.written.get("target")) is not None:
             foes = (other for other in entries if other.side != entry.side)

@@ -23,8 +23,10 @@ from hybor_core.parsing.spelling import Words, fold, fold_name, quoted, some_of,
 
 @dataclass(frozen=True)
 class Script:
-    """`dice` has the sides of each roll, in order. A choice is `{ <question> = <answer> }`, with `who` and `note`
-    if wanted; questions that the next choice does not fit go to the agents.
+    """A scenario's `[script]`.
+
+    `dice` has the sides of each roll, in order. A choice is `{ <question> = <answer> }`, with `who` and `note` if
+    wanted; questions that the next choice does not fit go to the agents.
 
     `draws` settle ties, from 0; left out, they come from the seed. `moves` are played in place of the agents'
     turns, each `{ action = <id>, <input> = <value> }`, from the `round` and `fighters` of `start` if it is given.
@@ -45,7 +47,9 @@ class Script:
 
 @dataclass(frozen=True)
 class Expectation:
-    """`events` must happen in this order, others between them allowed. `state` gives fields by fighter.
+    """A scenario's `[expect]`.
+
+    `events` must happen in this order, others between them allowed. `state` gives fields by fighter.
 
     `refusal` is why the last move is refused, and `rolls` has the readings of the script's rolls, in order.
     """
@@ -60,7 +64,7 @@ class Expectation:
 
 
 def roll_inputs(roll: Roll) -> list[Parameter]:
-    """A script may give the mode, as a macro's user does. Left out, the rules work it out."""
+    """The inputs of a script's roll. They include the mode, as in a macro; if it is left out, the rules work it out."""
     mode = [Parameter("mode", result_of(roll.mode), False, None, Input())] if roll.mode else []
     return [*roll.parameters, *mode]
 
@@ -116,7 +120,7 @@ def input_key(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
 
 
 def _event_value(game: Game, parameter: Parameter, names: Sequence[str]) -> Key:
-    """An event's value has no label of its own, so it borrows those of the same name."""
+    """The key of an event's value. It has no label of its own, so it borrows those of the same name."""
     vocabulary = vocabulary_of(game)
     key = _key(game, f"input.{parameter.name}", vocabulary.shape(parameter.kind, names=names))
     borrowed = (vocabulary.wordings(f"{table}.{parameter.name}") for table in ("part", "label", "field.fighter"))
@@ -148,7 +152,10 @@ class _EventNames(Words):
 
 
 def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
-    """A fighter's place in the fight is for its `[[fighters]]` entry to give, and never changes."""
+    """The fields that may be given for each fighter.
+
+    Its place in the fight is left out: its `[[fighters]]` entry gives that, and it never changes.
+    """
     vocabulary = vocabulary_of(game)
     fields = {
         id: vocabulary.key(f"field.fighter.{id}", vocabulary.shape(spec.kind, field=id, names=names))
@@ -199,7 +206,10 @@ def _readings(game: Game, rolls: Sequence[Roll]) -> Group:
 
 @dataclass(frozen=True)
 class _RollReadings:
-    """Each entry is read in the terms of the script's roll at its place. That roll is None if it could not be read."""
+    """The shape of `expect.rolls`.
+
+    Each entry is read in the terms of the script's roll at its place, which is None if it could not be read.
+    """
 
     game: Game
     rolls: Sequence[Roll | None]
@@ -220,7 +230,7 @@ class _RollReadings:
 
 
 def check_script(game: Game, script: Plain, expect: Plain, problems: Problems) -> None:
-    """What is sound key by key, and yet would have no effect."""
+    """Report what is sound key by key, and yet would have no effect."""
     if expect.get("refusal") and not script.get("moves"):
         problems.add("expect.refusal", msg("it needs script.moves"))
     for at, written in enumerate(script.get("rolls") or ()):
@@ -233,7 +243,7 @@ def check_script(game: Game, script: Plain, expect: Plain, problems: Problems) -
 
 
 def script_shape(game: Game, names: Sequence[str] = ()) -> Group:
-    """With no `names`, any text passes for a fighter's."""
+    """The keys of `[script]`. With no `names`, any text passes for a fighter's."""
     vocabulary = vocabulary_of(game)
     answers = {
         id: _key(game, f"question.{id}", vocabulary.shape(question.option.kind, names=names))

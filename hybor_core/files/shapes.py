@@ -69,7 +69,7 @@ def _switch(value: Any) -> bool | None:
 
 @dataclass(frozen=True)
 class Number:
-    """A `tally` counts uses, and takes a yes for 1."""
+    """A whole number. A `tally` counts uses, and takes a yes for 1."""
 
     least: Bound = -LARGEST_NUMBER
     most: Bound = LARGEST_NUMBER
@@ -97,7 +97,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Switch:
-    """`words` are further spellings of `yes` and `no`."""
+    """A yes or a no. `words` are further spellings of them."""
 
     words: Words = field(default_factory=lambda: Words([]))
 
@@ -111,7 +111,7 @@ class Switch:
 
 
 class PlayerSwitch(Switch):
-    """Also takes a player's name for a yes. Words listed as `unsure`, and typos for a no, are not names."""
+    """A switch that takes a player's name for a yes. Words listed as `unsure`, and typos for a no, are not names."""
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         return True if self.is_name(value) else super().read(value, key, problems)
@@ -202,7 +202,7 @@ def _parts(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class ListOf:
-    """Also written as one text, `a, b`; a named record with a number then reads `Name +2`."""
+    """A list. It may also be written as one text, `a, b`; a named record with a number then reads `Name +2`."""
 
     item: Shape
 

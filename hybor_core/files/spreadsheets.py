@@ -33,7 +33,9 @@ class Worksheet:
 
 
 def is_spreadsheet(path: Path) -> bool:
-    """By its extension; for a `.txt`, which Excel and Notepad both write, by its first lines."""
+    """Whether a file is a spreadsheet, by its extension or, for a `.txt` (Excel and Notepad both write those), its
+    first lines.
+    """
     suffix = path.suffix.lower()
     if suffix != ".txt":
         return suffix in (*_TEXT, *_WORKBOOKS, *_OTHER_WORKBOOKS)
@@ -91,7 +93,10 @@ def _csv_rows(text: str, problems: Problems) -> Iterator[tuple[int, list[str]]]:
 
 
 def _cells_split_by(delimiter: str, text: str) -> tuple[int, int]:
-    """A table has rows of one width, whereas a title or a list in a cell adds a few commas here and there."""
+    """A score for a delimiter, and the rows' width.
+
+    A table has rows of one width, whereas a title or a list in a cell adds a few commas here and there.
+    """
     try:
         rows = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
         widths = [len(row) for row in islice(rows, _FIRST_LINES) if len(row) > 1]

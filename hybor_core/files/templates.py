@@ -99,7 +99,7 @@ def _examples(game: Game) -> list[Plain]:
 
 
 def _fighters(game: Game, shape: Group, unused: Mapping[str, Any]) -> Iterator[str]:
-    """The first entry shows every key; the second, only what it needs."""
+    """The lines of two entries. The first shows every key; the second, only what it needs."""
     first, second = _examples(game)
     defaults = (
         {"count": 1, "notes": ""} | blank_record(game.fighter) | {"agent": next(iter(game.agents))} | dict(unused)
@@ -176,7 +176,7 @@ def _rows(game: Game) -> list[list[Any]]:
 
 
 def _csv(game: Game) -> bytes:
-    """As Excel opens it with a double click: a byte-order mark, and `;` where the comma is a decimal mark."""
+    """A roster as Excel opens it with a double click: a byte-order mark, and `;` where the comma is a decimal mark."""
     text = io.StringIO()
     csv.writer(text, delimiter=msg_in("CSV separator", ",")).writerows(_rows(game))
     return text.getvalue().encode("utf-8-sig")

@@ -15,7 +15,7 @@ def toml_value(value: Any) -> str:
 
 
 def toml_document(data: Mapping[str, Any]) -> str:
-    """A table, or a list of tables, at the top gets its header."""
+    """Data as TOML. A table, or a list of tables, at the top gets its header."""
 
     def inline_values(table: Mapping[str, Any]) -> dict[str, Item]:
         return {key: _inline(value) for key, value in table.items()}

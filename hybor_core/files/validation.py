@@ -60,7 +60,7 @@ def _cause(error: ErrorDetails) -> str:
 
 
 def _with_live_scalars(model: type[Record], values: Mapping[str, Any]) -> Plain:
-    """Files name an enum's members, which pydantic knows by number."""
+    """The values with each enum decoded: files name its members, which pydantic knows by number."""
     kinds = _fields_to_decode(model)
     return {name: kinds[name].convert(value, _decoded) if name in kinds else value for name, value in values.items()}
 

@@ -86,7 +86,7 @@ def _check_formulas(title: str, source: bytes, rows: dict[int, list[Any]], probl
 
 
 def _fill_merged(source: bytes, rows: dict[int, list[Any]]) -> None:
-    """A cell merged down a column holds for each of its rows."""
+    """Repeat in each of its rows a cell that is merged down a column."""
     budget = MAX_VALUES
     for found in _MERGED.finditer(source):
         left, top, _, bottom = (each or 0 for each in range_boundaries(found[1].decode()))

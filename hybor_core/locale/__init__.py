@@ -37,7 +37,7 @@ def msg(english: str, /, **values: object) -> str:
 
 
 def msg_in(context: str, english: str, /, **values: object) -> str:
-    """The same, for English that is translated in another way in this context."""
+    """As `msg`, for English that is translated in another way in this context."""
     return translated(english, context).format_map(values)
 
 
@@ -47,7 +47,7 @@ def marked(english: str) -> str:
 
 
 def translated(english: str, context: str = "") -> str:
-    """A text that no catalogue holds, such as a file's name, stays as it is."""
+    """A text in the current language. One that no catalogue holds, such as a file's name, stays as it is."""
     catalogue = _catalogue(_language.get())
     return english and (catalogue.pgettext(context, english) if context else catalogue.gettext(english))
 

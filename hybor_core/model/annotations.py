@@ -55,7 +55,7 @@ class RecordKind(Kind):
         return {name: sampler.value(spec) for name, spec in self.fields.items()}
 
     def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
-        """A record goes by its `name`, or else by its values."""
+        """A record in words: its `name`, or else its values."""
         words = {name: spec.kind.word(plain[name], labels, names) for name, spec in self.fields.items()}
         return words.get("name") or ", ".join(filter(None, words.values()))
 
@@ -67,7 +67,7 @@ class RecordKind(Kind):
         return {"tag": self.tag, "id": self.id}
 
     def children(self, node: Node) -> Iterator[Node]:
-        """Only the fields that the value has, since a file may leave some out."""
+        """The fields that the value has. A file may leave some out."""
         fields = self.fields
         return (Node((*node.path, name), fields[name], fields[name].kind, each) for name, each in node.value.items())
 
@@ -133,7 +133,10 @@ def field_label_keys(id: str, model: type[Record]) -> Iterator[str]:
 
 
 def kind_of(annotation: Any) -> Kind:
-    """Raises `TypeError` for a type that rules may not use. A class of Hybor's own names its kind in `KIND`."""
+    """An annotation's kind.
+
+    Raises `TypeError` for a type that rules may not use. A class of Hybor's own names its kind in `KIND`.
+    """
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return kind_of(arguments[0])

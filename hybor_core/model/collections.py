@@ -75,7 +75,7 @@ class SetKind(_ArrayKind):
 
 
 class MapKind(Kind):
-    """Numbers by a text."""
+    """A map from texts to numbers."""
 
     tag, python_type = "map", dict
     is_mutable = has_keys = True

@@ -111,7 +111,10 @@ class EnumKind(Kind):
         return (f"enum.{self.id}.{self.encode(member)}" for member in self.cls)
 
     def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
-        """Enums of two modules may have one name. They share their texts, and the second carries its own numbers."""
+        """The enum as JavaScript reads it.
+
+        Enums of two modules may have one name. They share their texts, and the second carries its own numbers.
+        """
         numbers = {self.encode(member): member.value for member in self.cls}
         is_first = list(definitions.enums.setdefault(self.id, numbers).items()) == list(numbers.items())
         return super().describe(definitions) | {"id": self.id} | ({} if is_first else {"numbers": numbers})

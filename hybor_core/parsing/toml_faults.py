@@ -54,7 +54,7 @@ def note_faults(text: str, problems: Problems) -> tuple[str, list[str]]:
 
 
 def note_fault(message: str, text: str, problems: Problems, first_line: int = 1) -> None:
-    """`message` is tomllib's, for a text that starts at this line of its file."""
+    """Note one syntax error. `message` is tomllib's, for a text that starts at `first_line` of its file."""
     lines, where = text.rstrip().split("\n"), _WHERE.fullmatch(message)
     cause = next(cause for starts, cause in _causes().items() if message.startswith(starts))
     at = min(int(where[2] or len(lines)), len(lines)) - 1 if where else 0
@@ -119,7 +119,7 @@ def _statements(lines: list[_Line]) -> Iterator[_Line]:
 
 
 def _end_of_statement(lines: list[_Line], start: int) -> int:
-    """Where its brackets close or, if they never do, where the next statement seems to start."""
+    """Where a statement ends: as its brackets close or, if they never do, where the next one seems to start."""
     if not _ASSIGNMENT.match(lines[start].text) and lines[start].last not in ("{", "["):
         return start + 1
     depth = int(lines[start].last == "=")  # the opening bracket may be what is missing
@@ -144,7 +144,7 @@ class _Tables:
         self._keys: dict[str, Any] = {}
 
     def take(self, statement: str) -> None:
-        """Raises `ValueError`, worded as tomllib does."""
+        """Add a statement. Raises `ValueError`, worded as tomllib does."""
         try:
             read = tomllib.loads(statement)
         except ValueError:

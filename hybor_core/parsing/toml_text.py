@@ -25,7 +25,10 @@ _THOUSANDS = re.compile(r"[=,[][ \t]*+([+-]?[1-9]\d{0,2}\.000)[ \t]*+(?=[],}\n]|
 
 
 class TomlSyntaxError(InputError):
-    """`readable` is the file without its `broken` statements, and without all that follows a broken header."""
+    """A file has syntax errors.
+
+    `readable` is the file without its `broken` statements, and without all that follows a broken header.
+    """
 
     readable: dict[str, Any]
     broken: list[str]
@@ -57,7 +60,7 @@ def parse_toml(text: str, problems: Problems) -> dict[str, Any]:
 
 
 def _warn_of_thousands(text: str, problems: Problems) -> None:
-    """To TOML, `1.000` is one. Its author may mean a thousand."""
+    """Warn of `1.000`, which TOML reads as one, though its author may mean a thousand."""
     for number in dict.fromkeys(_THOUSANDS.findall(STRING_OR_COMMENT.sub("", text))):
         said, units = quoted(number), number.removesuffix(".000")
         cause = msg("{said} is read as {units}; for thousands, write {units}000", said=said, units=units)
@@ -65,7 +68,7 @@ def _warn_of_thousands(text: str, problems: Problems) -> None:
 
 
 def _check_cut_texts(text: str, problems: Problems) -> None:
-    """In `name = Guard #2`, the comment is probably part of the name."""
+    """Report a comment that is probably part of a text, as in `name = Guard #2`."""
     cut_by_a_number = False
     for before, comment in pairwise(TOKEN.finditer(text)):
         if (before.lastgroup, comment.lastgroup) != ("bare", "comment") or is_literal(before[0].strip()):
@@ -99,7 +102,7 @@ def names_in(text: str, most_entries: int) -> tuple[set[str], set[str]]:
 
 
 def _check_size(text: str, problems: Problems) -> None:
-    """Before parsing, whose time grows fast with depth."""
+    """Refuse a text past the limits before it is parsed, since parsing time grows fast with depth."""
     # Only a roster is large, and it opens a table for each character.
     if len(text) > MAX_SMALL_FILE_BYTES + MAX_TEXT * (text.count("[[") + text.count("{")):
         raise problems.fatal("", over_limit(MAX_SMALL_FILE_BYTES // MEGABYTE, msg("MB")))
@@ -121,7 +124,7 @@ def _check_size(text: str, problems: Problems) -> None:
 
 
 def _with_headers_alike(text: str) -> str:
-    """`[[Fighters]]` and `[[fighters]]` add to one list, in the order of the file."""
+    """The text with its headers spelt alike, so that `[[Fighters]]` and `[[fighters]]` add to one list, in order."""
     names = dict.fromkeys(found[2] for found in _HEADER.finditer(text))
     first = {fold(name): name for name in reversed(names)}
     return _HEADER.sub(lambda found: found[1] + first[fold(found[2])], text) if len(first) < len(names) else text

@@ -33,7 +33,7 @@ def hero_falls_label() -> str:
 
 
 def rounds_word(simulation: Simulation) -> str:
-    """A game may have its own word."""
+    """The label for rounds. A game may have its own word."""
     return simulation.scenario.game.texts().get("label.rounds") or msg("Rounds")
 
 
