@@ -148,7 +148,7 @@ class Text:
 
 
 class FilePath(Text):
-    """Also a Windows path, in which TOML has already read the `\\t` of `lists\\team.csv` as a tab."""
+    """A path. It may be a Windows one, in which TOML has already read the `\\t` of `lists\\team.csv` as a tab."""
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         return super().read(value.translate(_ESCAPES) if isinstance(value, str) else value, key, problems)

@@ -18,7 +18,7 @@ def safe_html(html: str) -> str:
 
 
 def safe_json(text: str) -> str:
-    """The second letter is escaped, since the first may end an escape of its own, as in `\\this`."""
+    """Escape each filtered word's second letter, since the first may end an escape of its own, as in `\\this`."""
     return FILTERED.sub(lambda word: f"{word[0][0]}\\u{ord(word[0][1]):04x}{word[0][2:]}", text)
 
 
