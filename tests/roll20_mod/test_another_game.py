@@ -44,3 +44,20 @@ def test_names_that_roll20_would_confuse_are_kept_apart(tmp_path):
         assert "77" in [each.label for each in mod.type("gm", "menu", token_id(0))[0].buttons]
         mod.type("gm", "act menu", token_id(0))
         assert mod.sandbox.attributes(character_id(0))["vigour_max"] == "12"
+
+
+def test_a_text_that_holds_the_name_of_an_input_is_refused_rather_than_cut(tmp_path):
+    after = """
+    @action()
+    def shout(table: Table, me: Fighter, cry: str = "", bonus: int = 1) -> None:
+        me.motto = cry
+    """
+    game = tiny_game(tmp_path, fields='motto: str = state("")', after=after)
+    shipped, _ = checked(game, tmp_path / "out")
+    with ModDriver(shipped, game) as mod, mod.game.in_force():
+        mod.lay_three()
+        mod.type("gm", "act shout --cry on --guard --bonus 1", token_id(0))
+        for name in ("bonus", "cry"):
+            [post] = mod.type("gm", f"act shout --cry take --{name} 2 --bonus 1", token_id(0))
+            assert f"cannot hold “--{name}”" in str(post)
+        assert mod.sandbox.attributes(character_id(0))["motto"] == "on --guard"

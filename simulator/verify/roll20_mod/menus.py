@@ -206,7 +206,7 @@ def check_bounds(mod: ModDriver) -> None:
         player, command = mod.command_for(action.id, inputs)
         for each in (each for each in action.parameters if each.kind.has_bounds):
             bounds = {"least": each.bounds.least, "most": each.bounds.most}
-            words, label = f"{command} --{each.name} -", mod.said(f"input.{each.name}")
+            words, label = f"{_without(command, each.name)} --{each.name} -", mod.said(f"input.{each.name}")
             posts = mod.sandbox.send(player, words)
             mod.expect_only(words, posts, player, "mod.error.not_a_number", label=label, typed="-", **bounds)
     for id, model, holder in (("scene", mod.game.scene, "scene"), ("fighter", mod.game.fighter, _EXTRA)):
@@ -214,6 +214,11 @@ def check_bounds(mod: ModDriver) -> None:
             bounds = {"least": spec.limits.least, "most": spec.limits.most}
             words, label = f"set {holder} {spec.name} -", mod.said(f"field.{id}.{spec.name}")
             mod.expect_only(words, mod.type(GM, words), GM, "mod.error.not_a_number", label=label, typed="-", **bounds)
+
+
+def _without(command: str, number: str) -> str:
+    """The command less one of its numbers. The Mod refuses an input that follows a text and comes twice."""
+    return re.sub(rf" --{number} \S+", "", command)
 
 
 def check_typed_actions(mod: ModDriver) -> None:
@@ -236,9 +241,9 @@ def check_typed_actions(mod: ModDriver) -> None:
     mod.refused(player, command, "mod.error.no_fighter")
     mod.refused(player, f"{command} --me nobody", "mod.error.no_fighter")
     values = {"label": mod.said(f"input.{parameter.name}"), "least": bounds.least, "most": bounds.most}
-    typed = str(bounds.most + 1)
+    command, typed = _without(command, parameter.name), str(bounds.most + 1)
     mod.refused(player, f"{command} --{parameter.name} {typed}", "mod.error.not_a_number", me, typed=typed, **values)
-    signed = f"{command}  --{parameter.name}  +{example.inputs[parameter.name]} "
+    signed = f"{command} --{parameter.name}  +{example.inputs[parameter.name]} "
     mod.expect_move(move, mod.play(move, (player, signed, [me])))
 
 

@@ -126,9 +126,17 @@ const FOR_THE_GM = {
 /** The inputs of an action, or else the note of an answer. Only a known name starts one, so other dashes stay text. */
 function inputsIn(line, [name, id]) {
   const known = name === "act" && Object.keys(GAME.actions).includes(id);
-  const names = known ? GAME.actions[id].parameters.map((each) => each.name) : [];
+  const parameters = known ? GAME.actions[id].parameters : [];
+  const names = parameters.map((each) => each.name);
   const start = name === "act" ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/;
   const [, ...rest] = line.split(start);
+  const given = rest.filter((_, at) => at % 2 === 0);
+  // A name that ends a text, and is also given elsewhere, was typed as part of that text.
+  for (const each of parameters.filter((parameter) => kindOf(parameter).isFreeText)) {
+    const next = given.includes(each.name) && given[given.indexOf(each.name) + 1];
+    const isCut = given.indexOf(next) !== given.lastIndexOf(next);
+    need(!isCut, "mod.error.cut_text", { label: inputLabel(each), typed: `--${next}` });
+  }
   const inputs = new Map();
   // One space parts a name from its value.
   while (rest.length > 1) inputs.set(rest.shift(), rest.shift().slice(1));
@@ -140,12 +148,11 @@ function obey(message) {
   // Other scripts' messages come from no player.
   if (message.type !== "api" || command !== COMMAND || !getObj("player", message.playerid)) return;
   const sender = { id: message.playerid, selected: (message.selected ?? []).map((each) => each._id) };
-  const inputs = inputsIn(message.content, [name, ...words]);
   try {
     const handlers = new Map(Object.entries({ ...FOR_ALL, ...FOR_THE_GM }));
     need(handlers.has(name), "mod.error.unknown", { command: COMMAND });
     need(name in FOR_ALL || playerIsGM(sender.id), "mod.error.gm_only");
-    handlers.get(name)(sender, words, inputs);
+    handlers.get(name)(sender, words, inputsIn(message.content, [name, ...words]));
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     tellPlayer(sender.id, error.html);
