@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from exporters.coverage.declared_rolls import misthrows_of
+from exporters.coverage.figures import figure_limits
 from exporters.coverage.table import PARTS, Coverage, Remark, Subject, coverage_of, missing_buttons
 from exporters.rendering import render
 from exporters.roll20.attributes import attribute_label, changes_in_play
@@ -53,5 +54,6 @@ def _page(game: Game, language: Language) -> str:
         counted=counted,
         missing_buttons=list(map(worded, missing_buttons(game))),
         misthrows=[worded(Remark("remark.other_dice", (each.action,))) for each in misthrows_of(game).values()],
+        figures=figure_limits(game, language),
         look=game.sheet.look,
     )

@@ -74,6 +74,7 @@ let isRefreshQueued = false;
 
 /** After any change, the active GM brings status icons and trackers in line with the rules. */
 function refreshSoon(document) {
+  refreshSheets();
   if (!game.user.isActiveGM || document.pack) return;
   const actor = [document, document.parent].find((each) => each?.documentName === "Actor" && isFighter(each));
   if (actor) staleActors.add(actor.uuid);
@@ -106,7 +107,12 @@ async function showStatuses(stale, fights) {
 }
 
 function onUpdateCombat(combat, changes, options) {
-  if (!options.byRules) refreshSoon(combat);
+  if (options.byRules) refreshSheets();
+  else refreshSoon(combat);
+}
+
+function onUpdateToken(token, changes) {
+  if ("disposition" in changes && token.actor) refreshSoon(token.actor);
 }
 
 function onCreateCombatant(combatant) {
@@ -118,7 +124,7 @@ function onUpdateCombatant(combatant, { initiative }, options) {
   if (options.byRules || !game.user.isActiveGM) return;
   const { actor } = combatant;
   if (Number.isInteger(initiative) && LAYOUT.counter && isFighter(actor)) {
-    const moved = initiative - GAME.turns.shown(loneFighter(plainFighter(actor)));
+    const moved = initiative - GAME.turns.shown(seatedFighter(actor));
     enqueue(() => actor.update({ system: { [LAYOUT.counter]: actor.system[LAYOUT.counter] + moved } }));
   }
   refreshSoon(combatant);

@@ -52,6 +52,20 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
   return wholeWorld({ round: combat?.round ?? 0, scene, sides: sides.map(() => ({})), fighters });
 }
 
+/** Where an actor is: in a fight under way, or else on the scene in view. */
+function fightOrSceneOf(uuid) {
+  const fight = [...game.combats].find(({ id, started }) => started && seated({ fight: id }).includes(uuid));
+  return fight ? { fight: fight.id } : { fight: null, scene: canvas.scene?.id };
+}
+
+/** An actor's live fighter, with its side and its links to others. `shown` may be a copy with unsaved edits. */
+function seatedFighter({ uuid }, shown = actorAt(uuid)) {
+  const place = fightOrSceneOf(uuid);
+  const seats = seatsOf({ ...place, fighters: union([uuid], seated(place)) });
+  seats.actors[0] = shown;
+  return tableOf(worldOf(seats)).fighters[0];
+}
+
 /** What changed, as an update. A number moves by as much as the rules moved it, so that no effect gets stored. */
 function patchOf(source, was, now, uuids) {
   const changed = LAYOUT.stored.filter((name) => !isSame(was[name], now[name]));

@@ -109,7 +109,9 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     const context = await super._prepareContext(options);
     const actor = context.shown;
     if (this.document.limited) return context;
-    const me = loneFighter(plainFighter(actor));
+    const me = seatedFighter(this.document, actor);
+    drawnFigures.set(this, figuresOf(me));
+    const health = healthLevel(me);
     const source = actor.toObject().system;
     const buttons = (gm) =>
       actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")));
@@ -117,7 +119,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     return {
       ...context,
       isDetailed: true,
-      health: actor.system.vtt.health.max > 0 && actor.system.vtt.health,
+      health: health.max > 0 && health,
       statuses: statuses.map((id) => ({ id, label: text(`label.${id}`) })),
       actions: buttons(false),
       gmActions: game.user.isGM && buttons(true),
@@ -140,6 +142,24 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       const dragged = { type: DRAGGED_ACTION, id, inputs: JSON.parse(inputs), label, actor: this.document.uuid };
       event.dataTransfer?.setData("text/plain", JSON.stringify(dragged));
     });
+  }
+}
+
+/** By actor sheet, the figures that it was last drawn with. */
+const drawnFigures = new Map();
+
+function figuresOf(me) {
+  return [
+    mapEntries(STATUSES, (holds) => holds(me)),
+    mapEntries(GAME.gauges, ({ size }) => size(me)),
+    mapEntries(GAME.derived, ({ run, gives }) => encode(gives, run(me))),
+  ];
+}
+
+/** Foundry redraws a sheet when its own actor changes, but its figures may also read the rest of the table. */
+function refreshSheets() {
+  for (const [sheet, drawn] of drawnFigures) {
+    if (sheet.rendered && !isSame(drawn, figuresOf(seatedFighter(sheet.document, sheet.document)))) sheet.render();
   }
 }
 

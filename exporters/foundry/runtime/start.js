@@ -46,6 +46,8 @@ Hooks.once("ready", () => {
 for (const type of /** @type {const} */ (["Actor", "Item", "ActiveEffect"])) {
   for (const change of /** @type {const} */ (["create", "update", "delete"])) Hooks.on(`${change}${type}`, refreshSoon);
 }
+Hooks.on("updateToken", onUpdateToken);
+for (const hook of /** @type {const} */ (["createToken", "deleteToken", "deleteCombat"])) Hooks.on(hook, refreshSheets);
 Hooks.on("updateCombat", onUpdateCombat);
 Hooks.on("deleteCombat", (combat) => leaveFight(combat.combatants));
 Hooks.on("createCombatant", onCreateCombatant);

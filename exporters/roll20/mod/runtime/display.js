@@ -73,7 +73,9 @@ function takeBar(token) {
   const left = Number.parseInt(token.get("bar1_value"));
   const [gauge, another] = HEALTH_GAUGES;
   if (gauge && !another && Number.isInteger(left)) {
-    store(token.id, gauge.spent, spentToLeave(gauge, loneFighter(readFighter(token)), left));
+    const page = token.get("_pageid");
+    const [me] = tableOf(worldOf(page, union([token.id], fightersOn(page)))).fighters;
+    store(token.id, gauge.spent, spentToLeave(gauge, me, left));
   }
   showSoon(token);
 }
