@@ -145,6 +145,8 @@ const RULE_VIEWS = {
   derived: (me, id) => plainResult(GAME.derived[id], GAME.derived[id].run(me)),
   turns: (me, id) => GAME.turns[id](me),
   order: (me, _, table) => table.fighters.map((other) => GAME.loop.acts_before(me, other)),
+  actor: (me, id, table) => GAME.loop[id](table) === me,
+  winner: (me, id, table) => [false, true].map((countAwaited) => GAME.loop[id](table, countAwaited)),
 };
 
 /**

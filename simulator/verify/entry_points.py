@@ -60,10 +60,12 @@ def subject_of(move: Plain) -> str:
 def views_of(game: Game, has_tracker: bool = True) -> dict[tuple[str, str], Rule]:
     """The rules that give what is shown of a fighter, by their `view` and `id` in a move."""
     turns, sheet = game.turns, game.sheet
-    in_a_tracker = {
+    in_a_tracker: dict[tuple[str, str], Rule] = {
         ("turns", "has_turn"): turns.has_turn,
         ("turns", "shown"): turns.shown or turns.priority,
         ("order", "acts_before"): loop.acts_before,
+        ("actor", "next_actor"): loop.next_actor,
+        ("winner", "last_side"): loop.last_side,
     }
     return {
         ("turns", "is_out"): turns.is_out,

@@ -21,9 +21,11 @@ from simulator.verify.platform import Replay
 from simulator.verify.replaying import mismatch_in, replayed_mismatch
 from simulator.verify.sampled_moves import sampled_moves
 from simulator.verify.search.search import Search, search
+from simulator.verify.seatings import seating_moves
 
 # A call into V8 costs as much as replaying a way or two.
 _WAYS_A_CALL = 100
+_SEAT = ("side", "present", "yielded", "arrives")
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,18 @@ def check_every_roll(
             found = _cases(game, findings.quick)[1]
             reached = frozenset().union(*(outcomes for case, outcomes in found.cases if is_tried(case)))
             findings.note_lines(measured(found.probed.goals(entries), reached))
+            _check_seatings(replay, part, game, list(seating_moves(game, tried, findings.quick)), findings)
+
+
+def _check_seatings(replay: Replay, part: str, game: Game, cases: list[ExploredMove], findings: Findings) -> None:
+    """A duel cannot script these tables, so a difference shows where each fighter stands."""
+    for case in cases:
+        if found := mismatch_in(replay, game, case.world, case.move, case.journals[0], case.results[0]):
+            seats = {each["name"]: {name: each[name] for name in _SEAT} for each in case.world["fighters"]}
+            subject, inputs = case.move.get("id") or case.move_id, {"round": case.world["round"], "fighters": seats}
+            findings.differences.append(Difference(part, subject, found.what, found.expected, found.got, inputs=inputs))
+            return
+        findings.count(part, case.subject)
 
 
 def _only_plays(replay: Replay, game: Game) -> bool:

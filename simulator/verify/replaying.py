@@ -94,6 +94,10 @@ class JournalTable(RecordingTable):
         rule = views_of(self.game)[move["view"], move["id"]]
         if move["view"] == "order":
             return [rule(me, other) for other in self.fighters]
+        if move["view"] == "actor":
+            return rule(self) is me
+        if move["view"] == "winner":
+            return [rule(self, count_awaited) for count_awaited in (False, True)]
         return _plain_result(rule, rule(me))
 
 

@@ -16,6 +16,7 @@ FAULTS = [
     ("hybor", "whispers", 'controllers.includes("all")', "false"),
     ("hybor", "commands", "name in FOR_ALL || playerIsGM(sender.id)", "true"),
     ("hybor", "waiting for the GM", '!isInSight(getObj("graphic", typed))', "false"),
+    ("hybor", "waiting for the GM", "{ waitForGm: true }", "{ waitForGm: false }"),
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
@@ -36,6 +37,21 @@ def test_a_fault_in_the_glue_is_caught(shipped_of, id, subject, old, new):
     findings = Findings()
     with ModDriver(edited(shipped_of(id), id, lambda text: text.replace(old, new)), hybor.load_game(id), False) as mod:
         run_checks(mod, "mod", {subject: CHECKS[subject]}, findings)
+    assert [each.subject for each in findings.differences] == [subject]
+
+
+@pytest.mark.parametrize(
+    ("subject", "old", "new"),
+    [
+        ("begin_round", "me.arrives === table.round", "me.arrives !== table.round"),
+        ("add_latecomer", "among >= 1", "among >= 2"),
+        ("last_side", "NOBODY = -1", "NOBODY = 1"),
+        ("last_side", "me.yielded === false && !is_out", "me.yielded !== false && !is_out"),
+    ],
+)
+def test_a_fault_in_the_turn_loop_is_caught(shipped_of, subject, old, new):
+    findings, shipped = Findings(quick=True), edited(shipped_of("hybor"), "hybor", lambda text: text.replace(old, new))
+    check_part("mod", shipped, hybor.load_game("hybor"), findings, ["every roll"])
     assert [each.subject for each in findings.differences] == [subject]
 
 

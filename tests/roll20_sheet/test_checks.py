@@ -54,7 +54,8 @@ def test_styles_hold_nothing_that_is_filtered(game):
 def test_rules_that_no_button_reaches_are_not_shipped():
     worker = Markup(files_of("rencontre")[HTML_FILE]).worker
     assert "cost_attack" in worker
-    assert [name for name in ("next_actor", "parry_holds", "token_reach", "floorMod", "NOBODY") if name in worker] == []
+    of_the_loop = ("begin_scene", "add_latecomer", "is_awaited", "next_actor", "NOBODY")
+    assert [name for name in (*of_the_loop, "parry_holds", "token_reach", "floorMod") if name in worker] == []
 
 
 def test_the_files_are_the_same_each_time(game):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from exporters.compiler.literals import literal
 from exporters.compiler.module import compile_game
+from exporters.compiler.schema import LOOP
 from exporters.roll20.chain import TRACKER_FLAGS
 from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
 from exporters.roll20.characters.layout import TICKED
@@ -23,8 +24,8 @@ from exporters.runtime import runtime
 from hybor_core.engine.declarations import Roll
 from hybor_core.model import Plain
 
-# A sheet sees no turn order, and offers its house rules to no script.
-_NEVER_USED = ("has_turn", "shown", "next_actor", "acts_before", "is_fighting", "last_side", "rules")
+# A sheet runs no turn loop, and offers its house rules to no script.
+_NEVER_USED = ("has_turn", "shown", *(rule.__name__ for rule in LOOP), "rules")
 
 
 def _describe_offer(plan: Plan, offer: Offer) -> Plain:

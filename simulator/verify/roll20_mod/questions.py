@@ -52,3 +52,14 @@ def check_waiting_for_gm(mod: ModDriver) -> None:
             mod.answer(step)
         expect("ask", [], labels(mod.posts[posted:]))
         mod.expect_move(move, mod.observe())
+        _check_restarts(mod, example)
+
+
+def _check_restarts(mod: ModDriver, example: Example) -> None:
+    """Each question outlives a restart, and an upgrade from the first release. The GM's must not take their default."""
+    mod.lay(example.world, waits_for_gm=True)
+    mod.begin(example.move)
+    for step in example.move.questions:
+        mod.restart("this export" if mod.is_first_release else "first release")
+        mod.answer(step)
+    mod.expect_move(example.move, mod.observe())
