@@ -8,11 +8,11 @@ from contextlib import suppress
 from itertools import product
 from random import Random
 
+from hybor_core.engine import loop
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import UNPLAYABLE, sample_world
 from simulator.verify.entry_points import EntryPoint
 from simulator.verify.every_way import ExploredMove, explore
-from simulator.verify.search.probes import is_the_games
 
 # The side of each fighter. A quick run has the first two tables.
 _TABLES = ((1, 0), (0,), (1, 1, 0), (0, 1, 0, 2))
@@ -27,7 +27,7 @@ _STANDINGS = [
 def seating_moves(game: Game, entries: Sequence[EntryPoint], quick: bool) -> Iterator[ExploredMove]:
     """Each entry point of the turn loop, with the last fighter in each standing. Needs the game in force."""
     random = Random(0)
-    of_the_loop = [entry for entry in entries if not all(map(is_the_games, entry.rules))]
+    of_the_loop = [entry for entry in entries if any(rule.__module__ == loop.__name__ for rule in entry.rules)]
     for sides, standing in product(_TABLES[: 2 if quick else None], _STANDINGS if of_the_loop else ()):
         world = sample_world(game, random, sides)
         *others, last = (each | {"present": True, "lot": each["index"]} for each in world["fighters"])
