@@ -7,10 +7,10 @@ from hybor_core.language import Language
 from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.exhaustive import check_every_roll
-from simulator.verify.findings import Difference, Findings, arose_in
+from simulator.verify.findings import Difference, Findings, NotReachedError, arose_in
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.suite import cards, dialogs, display, edge_cases, sheets, tracker, whole_table
+from simulator.verify.foundry.suite import cards, dialogs, display, edge_cases, editing, sheets, tracker, whole_table
 from simulator.verify.foundry.suite.driver import FoundryDriver
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
@@ -22,14 +22,15 @@ PART = "foundry"
 Test = Callable[[Tester], None]
 TESTS: tuple[Test, ...] = (
     *(sheets.new_documents, display.sheet_display, sheets.sheet_fields, sheets.lists_and_maps, sheets.gauges),
-    *(sheets.items, sheets.effects, sheets.token_statuses),
+    *(sheets.items, sheets.effects, sheets.token_statuses, sheets.late_gm),
+    *(editing.slow_server, editing.hurried_clicks, editing.shared_sheet, editing.dialog_inputs),
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
     *(cards.racing_clicks, cards.notes, cards.absent_gm, cards.visibility, cards.dice_shown),
     *(cards.names, cards.unlinked_tokens),
     *(tracker.tracker_buttons, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),
     *(edge_cases.new_scenes, edge_cases.ambush),
-    *(display.registrations, display.card_display, whole_table.whole_table),
+    *(display.registrations, display.card_display, display.unasked_questions, whole_table.whole_table),
 )
 # The second run has the tests in which v14, or a language, makes a difference.
 _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
@@ -83,6 +84,8 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
                 tester = Tester(platform, cases_of(platform.game, findings.quick))
                 try:
                     test(tester)
+                except NotReachedError as reason:
+                    tester.lacking = str(reason)
                 except (BrokenError, LookupError, ValueError, TypeError) as error:
                     if not isinstance(error, BrokenError) and arose_in(platform.game.folder, error):
                         raise

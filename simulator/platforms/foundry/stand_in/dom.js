@@ -31,7 +31,7 @@ function testsOf(selector) {
   return selectors.get(selector);
 }
 
-/** Nothing has the focus where nobody types. */
+/** Only one user types at a time, so all share one focus. */
 const PAGE = strict("document", { activeElement: null });
 
 const PageNode = strictClass(
@@ -67,6 +67,9 @@ class PageElement extends PageNode {
   scrollTop = 0;
   listeners = [];
   typed = undefined;
+  isSelected = false;
+  /** Whether it holds typed text, for which "change" is fired as the focus leaves. */
+  isDirty = false;
   tagName;
 
   constructor(tag) {
@@ -113,6 +116,7 @@ class PageElement extends PageNode {
   }
   set value(value) {
     this.typed = value;
+    this.isSelected = this.isDirty = false;
   }
 
   get value() {
@@ -176,6 +180,28 @@ class PageElement extends PageNode {
   }
   getAttributeNames() {
     return Object.keys(this.attributes);
+  }
+
+  focus() {
+    if (PAGE.activeElement !== this) PAGE.activeElement?.blur();
+    PAGE.activeElement = this;
+  }
+
+  blur() {
+    if (PAGE.activeElement !== this) return;
+    PAGE.activeElement = null;
+    if (this.isDirty) this.fire("change");
+    this.isSelected = this.isDirty = false;
+    this.fire("focusout");
+  }
+
+  select() {
+    this.isSelected = true;
+  }
+
+  remove() {
+    if (this.contains(PAGE.activeElement)) PAGE.activeElement = null;
+    super.remove();
   }
 
   append(node) {

@@ -234,6 +234,36 @@ const commands = {
 
   click: (...click) => commands.clicks(click),
   enter: async (user, where, selector, value) => enter(usable(await placeOf(user, where), selector), value),
+  focus: async (user, selector) => usable(await placeOf(user, "window"), selector).focus(),
+  blur: () => PAGE.activeElement?.blur(),
+
+  /** Replace the text of the control that has the focus, and do not enter it yet. */
+  type(text) {
+    const control = PAGE.activeElement ?? refuse("nothing has the focus");
+    control.value = text;
+    control.isDirty = true;
+    control.fire("input");
+  },
+
+  /** What the newest window's markup does not tell: what each control now holds, and which has the focus. */
+  async controls(user) {
+    const [place, focused] = [await placeOf(user, "window"), PAGE.activeElement];
+    const held = (control) => [control.dataset.path, control.type === "checkbox" ? control.checked : control.value];
+    const controls = place.querySelectorAll("[data-path]").filter(({ tagName }) => tagName !== "BUTTON");
+    return {
+      values: Object.fromEntries(controls.map(held)),
+      focus: place.contains(focused) ? { path: focused.dataset.path ?? null, selected: focused.isSelected } : null,
+    };
+  },
+
+  /** The server answers no write until `resume`. */
+  stall: () => void (server.stalled = []),
+
+  resume() {
+    for (const answer of server.stalled) answer();
+    server.stalled = null;
+  },
+
   key: async (user, where, selector, key) => usable(await placeOf(user, where), selector).fire("keydown", { key }),
   submit: async (user) => (await placeOf(user, "window")).fire("submit"),
   drop: async (user, data) =>

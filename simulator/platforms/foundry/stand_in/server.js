@@ -19,6 +19,8 @@ class Server {
   packs = {};
   /** How long each write takes, in milliseconds. Only a browser can wait. */
   delay = 0;
+  /** While the server stalls, a function for each write, which lets it through. */
+  stalled = null;
   /** Throws that come up before any random one: `{ formula, thrown }`. */
   loadedDice = [];
   /** Every write, roll, query, notice and saved file. */
@@ -33,6 +35,7 @@ class Server {
 
   /** A request's way to the server and back. */
   trip() {
+    if (this.stalled) return new Promise((resolve) => this.stalled.push(resolve));
     return this.delay > 0 ? this.host.wait(this.delay) : null;
   }
 

@@ -53,6 +53,10 @@ def racing_clicks(tester: Tester) -> None:
         at, owner = list(move.steps).index(step), "ann" if step["who"] == 0 else "gm"
         tester.platform.lay(world)
         tester.open_card(move)
+        scrolled = {each["scrolled"] for each in tester.do("log") if "scrolled" in each}
+        tester.expect("whose chat scrolls to a question", sorted(scrolled), [owner] * (owner != "gm"))
+        cancels = [tester.ui("cancel") in each for each in tester.read("gm", -1, "[data-undo]")]
+        tester.expect(msg("a card that waits"), cancels, [True])
         tester.run(SEND, owner, request={"at": at, "answer": "no such answer", "note": ""})
         tester.expect("an illegal answer", tester.read(owner, -1, "[data-notice]"), [tester.ui("reopened")])
         tester.expect_world("an illegal answer", world)

@@ -18,6 +18,10 @@ from simulator.verify.foundry.suite.tester import Tester
 
 _MOST_THROWS = 10_000
 _CASES_AN_ACTION = 3
+_HIDE = """
+  const tokens = canvas.scene.tokens.contents;
+  for (const [at, token] of tokens.entries()) await token.update({ hidden: hidden.includes(at) });
+"""
 
 
 def _names(action: Action[...]) -> list[str]:
@@ -156,6 +160,17 @@ def targets(tester: Tester) -> None:
             tester.expect(name, list(map(shown_in, tester.find("ann", "window", f'[name="{name}"]'))), [distance])
         if all(not each.required for each in action.parameters[2:]):
             _expect_forecast(tester, "ann", action, world, {"me": 0, "foe": 2, **measured})
+        _expect_few_targets(tester, id, names)
+
+
+def _expect_few_targets(tester: Tester, id: str, names: list[str]) -> None:
+    """A lone token in sight is the only target. With none, the actors that the user may see are offered."""
+    tester.run("await fighters[2].update({ ownership: { ann: 1 } });")
+    for hidden, offered in (([2, 3], 1), ([1, 2, 3], 2)):
+        tester.run(_HIDE, hidden=hidden)
+        _open(tester, "ann", id, 0, None)
+        tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], [names[offered]])
+    tester.run(_HIDE, hidden=[3])
 
 
 def _is_simple(action: Action[...]) -> bool:

@@ -14,6 +14,7 @@ from simulator.verify.foundry.faults import unlike
 from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.foundry.suite.markup import capitalised, label_of, words_in
 from simulator.verify.foundry.suite.tester import Tester
+from simulator.verify.session.examples import Example
 
 _CARDS_AN_ACTION = 2
 
@@ -43,7 +44,7 @@ def registrations(tester: Tester) -> None:
 
 
 def _expect_declarations(tester: Tester, described: Plain) -> None:
-    """The script tells macros and modules of each field and input, those that no sheet shows too."""
+    """The script tells macros and modules of each setting, field and input, those that no sheet shows too."""
 
     def facts(slot: FieldSpec | Parameter) -> Plain:
         default = {} if isinstance(slot, Parameter) and slot.required else {"default": slot.blank()}
@@ -55,6 +56,7 @@ def _expect_declarations(tester: Tester, described: Plain) -> None:
     kinds = [kind for specs in records.values() for spec in specs.values() for kind in spec.kind.nested()]
     records |= {kind.id: dict(kind.fields) for kind in kinds if kind.fields}
     declared = {
+        "rules": {name: value for name, value in game.rules if type(value) in (bool, int)},
         "records": {
             id: {name: facts(spec) | {"role": spec.role.value} for name, spec in specs.items()}
             for id, specs in records.items()
@@ -173,6 +175,30 @@ def card_display(tester: Tester) -> None:
             _expect_card(tester, case.moves[0])
             left_open = [title for user in ("gm", "ann", "bob") for title in tester.do("windows", user)]
             tester.expect(msg("windows left open"), left_open, [])
+
+
+def unasked_questions(tester: Tester) -> None:
+    """A card says why a player had no choice. Each different set of reasons is tried once."""
+    seen: set[tuple[str, ...]] = {()}
+    tester.lacking = msg("no question was seen to leave a player no choice")
+    for seed, case in enumerate(tester.cases):
+        move = case.moves[0]
+        if move.inputs is None or not any(step.get("forced") for step in move.steps):
+            continue
+        example = Example(tester.game, case.world, seed, move.id, move.inputs)
+        if example.is_playable and (reasons := tuple(_denials(tester, example.move))) not in seen:
+            seen.add(reasons)
+            tester.platform.lay(case.world)
+            tester.platform.play(example.move)
+            tester.expect(move.id, tester.read("bob", -1, "[data-denied]"), list(reasons))
+
+
+def _denials(tester: Tester, move: Move) -> Iterator[str]:
+    """For each question that a player was not asked, why its other answers were refused."""
+    for step in move.steps:
+        if step.get("forced") and not tester.game.questions[step["question"]].gm:
+            reasons = dict.fromkeys(tester.texts[each["refusal"]] for each in step["options"] if each["refusal"])
+            yield from [capitalised(f"{', '.join(reasons)}.")] if reasons else []
 
 
 def _expect_card(tester: Tester, move: Move) -> None:

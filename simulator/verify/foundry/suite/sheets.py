@@ -17,6 +17,7 @@ from simulator.verify.foundry.suite.tester import Tester, on_stored_values
 
 # A value's path, its field, its kind, its label, and the value.
 _Leaf = tuple[str, FieldSpec, Kind, str, Any]
+_KEYS_THAT_FOUNDRY_READS = ("constructor", "prototype", "-=old", "==new")
 _PROBE_BOUNDS = """
   const made = await (isItem ? Item : Actor).create({ name: "New", type });
   const seen = { blank: made.toObject() };
@@ -108,7 +109,7 @@ def _edit_each(tester: Tester, user: str, document: str, record: str, specs: Map
     tester.expect("notes", tester.read(user, "window", "textarea"), ["One\n<i>two</i>"])
 
 
-def _plain_fields(tester: Tester) -> dict[str, FieldSpec]:
+def plain_fields(tester: Tester) -> dict[str, FieldSpec]:
     sheet, stored = tester.game.sheet, stored_fields(tester.game)
     apart = {*sheet.hidden, *(gauge.spent for gauge in sheet.gauges)}
     return {
@@ -119,7 +120,7 @@ def _plain_fields(tester: Tester) -> dict[str, FieldSpec]:
 def sheet_fields(tester: Tester) -> None:
     tester.lay_party()
     tester.do("sheet", "ann", 0)
-    specs = _plain_fields(tester)
+    specs = plain_fields(tester)
     labels = {
         each.rstrip("+ \n") for each in tester.read("ann", "window", "[data-section] :is(span, h4, .rules-shortcut)")
     }
@@ -136,7 +137,7 @@ def sheet_fields(tester: Tester) -> None:
 
 
 def lists_and_maps(tester: Tester) -> None:
-    fields = [each for each in _plain_fields(tester).values() if each.kind.is_sequence or each.kind.has_keys]
+    fields = [each for each in plain_fields(tester).values() if each.kind.is_sequence or each.kind.has_keys]
     lacking = msg("a sheet has no list or map to edit")
     tester.lay_party()
     tester.do("sheet", "ann", 0)
@@ -169,6 +170,11 @@ def _edit_map(tester: Tester, spec: FieldSpec, path: str) -> None:
     tester.do("enter", "ann", "window", own, "")
     tester.expect(path, tester.platform.observe().fighters[0][name], before)
     tester.expect(path, tester.find("ann", "window", own), [])
+    for key in () if tester.is_first_release else _KEYS_THAT_FOUNDRY_READS:
+        tester.do("enter", "ann", "window", f'[data-path="{path}"]', key)
+        before |= {key: start}
+        tester.expect(path, tester.platform.observe().fighters[0][name], before)
+        tester.expect(path, len(tester.find("ann", "window", f'input[aria-label="{key}"]')), 1)
 
 
 def gauges(tester: Tester) -> None:
@@ -288,7 +294,7 @@ def effects(tester: Tester) -> None:
     me = tester.table(world).fighters[0]
     for rule in (rule for rule in game.sheet.derived if result_of(rule).has_bounds):
         tester.expect(rule.__name__, tester.read("ann", "window", f'output[name="{rule.__name__}"]'), [str(rule(me))])
-    for path in sorted(raised.keys() & _plain_fields(tester).keys()):
+    for path in sorted(raised.keys() & plain_fields(tester).keys()):
         control = f'[data-path="system.{path}"]'
         tester.expect(path, list(map(shown_in, tester.find("ann", "window", control))), [raised[path] - 1])
         tester.expect(path, tester.read("ann", "window", f"{control} + b"), [str(raised[path])])
@@ -317,6 +323,19 @@ def token_statuses(tester: Tester) -> None:
             tester.expect(id, seen.statuses[0], sorted(holding + ["blind"] * (id == "blind" and wanted)))
             if id in _switches(tester, world):
                 tester.expect(id, id in holding, wanted)
+
+
+def late_gm(tester: Tester) -> None:
+    """A GM who connects brings the icons in line with the sheets that were edited meanwhile."""
+    tester.skip_first_release()
+    world = tester.lay_party()
+    for id in tester.some(sorted(_switches(tester, world)), msg("no status shows a switch of the sheet"))[:1]:
+        was_on = id in tester.platform.observe().statuses[0]
+        for user in ("gm", "gm2"):
+            tester.do("disconnect", user)
+        tester.run("await fighters[0].toggleStatusEffect(id);", "ann", id=id)
+        tester.platform.reload()
+        tester.expect(id, id in tester.platform.observe().statuses[0], not was_on)
 
 
 def _switches(tester: Tester, world: Plain) -> set[str]:

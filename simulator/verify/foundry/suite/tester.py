@@ -18,7 +18,7 @@ from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, Slot, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.platforms.errors import BrokenError
-from simulator.verify.findings import MismatchError
+from simulator.verify.findings import MismatchError, NotReachedError
 from simulator.verify.foundry.platform import FoundryPlatform, language_file
 from simulator.verify.foundry.suite.markup import capitalised, flaws_in, label_of, options_in, shown_in, words_in
 from simulator.verify.labels import label
@@ -55,6 +55,15 @@ class Tester:
         found = list(things)
         self.lacking = self.lacking if found else otherwise
         return found
+
+    @property
+    def is_first_release(self) -> bool:
+        """Whether the first release made this export. What it did not do yet is not asked of it."""
+        return self.platform.shipped.record.format == 1
+
+    def skip_first_release(self) -> None:
+        if self.is_first_release:
+            raise NotReachedError(msg("an earlier Hybor wrote this export"))
 
     def expect(self, what: str, got: Any, expected: Any) -> None:
         if got != expected:
