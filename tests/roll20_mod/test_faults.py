@@ -20,6 +20,7 @@ FAULTS = [
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
+    ("hybor", "install", "asMacroName(label) || key", "key"),
     ("rencontre", "distances", "PIXELS_A_SQUARE = 70", "PIXELS_A_SQUARE = 71"),
     ("rencontre", "health", 'fighter.player || token.get("bar1_link") !== ""', "true"),
 ]

@@ -280,7 +280,10 @@ def check_macros(mod: ModDriver) -> None:
         expect("install", [mod.command, f"{mod.command} menu"], [each["action"] for each in own[:2]])
         wanted = [(False, "all"), *[(True, "all")] * (len(offered) + 1)]
         expect("install", wanted, [(each["istokenaction"], each["visibleto"]) for each in own])
-        for (action, _, aims), macro in zip(offered, own[2:], strict=True):
+        for (action, label, aims), macro in zip(offered, own[2:], strict=True):
+            # A name loses its label's accents and marks.
+            plain = [word for word in label.split() if word.isascii() and word.isalnum()]
+            expect("install", plain, [word for word in plain if word in macro["name"]])
             _expect_command(mod, action, macro["action"], aims=aims, asks_all=False)
 
     saved, theirs = mod.saved, {"_type": "macro", "_id": "-Theirs", "_playerid": GM, "name": names[0], "action": "Hi"}
