@@ -18,8 +18,6 @@ from hybor_core.files.loading import built_in_games
 from simulator.verify.shipped import find_shipped
 
 TARGET = 0.98
-# A sample is too small for a score, and any change to the generated code may draw it a survivor that is not listed.
-MOST_MISSED_IN_A_SAMPLE = 2
 
 
 def main() -> None:
@@ -41,8 +39,9 @@ def main() -> None:
     due = [each for each in planned if each.key not in results.known]
     for number, (each, outcome) in enumerate(outcomes(due, options.workers), len(planned) - len(due) + 1):
         results.add(each.key, outcome, f"{number}/{len(planned)}")
-    missed, score = _report(planned, results.known) if planned else (0, 1)
-    holds = missed <= MOST_MISSED_IN_A_SAMPLE if options.sample else score >= TARGET
+    unlisted, score = _report(planned, results.known) if planned else (0, 1)
+    # A sample is too small for a score.
+    holds = not unlisted if options.sample else score >= TARGET
     in_generator = _plant_in_the_generator(options, results) if re.search(options.only, "generator") else True
     sys.exit(not (holds and in_generator))
 
@@ -93,7 +92,7 @@ def _plant_in_the_generator(options: argparse.Namespace, results: _Results) -> b
 
 
 def _report(planned: list[Planting], known: dict[str, str]) -> tuple[int, float]:
-    """Gives how many faults were missed, and the score."""
+    """Print the table, and give the number of survivors that are not listed, and the score."""
     survivors = [(each, *label_of(each, known[each.key])) for each in planned if not known[each.key].startswith(CAUGHT)]
     planted = Counter(each.kind.name for each in planned)
     harmless = Counter(each.kind.name for each, label, _ in survivors if label == "harmless")
@@ -113,7 +112,7 @@ def _report(planned: list[Planting], known: dict[str, str]) -> tuple[int, float]
         print(f"- {label}, {each.key}\n  {why}")
         if label == "unlisted":
             print(each.context())
-    return missed.total(), score
+    return unlisted, score
 
 
 if __name__ == "__main__":
