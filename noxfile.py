@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "types", "tests", "docs", "node", "browser", "dask", "build", "mutation_sample"]
+nox.options.sessions = ["lint", "types", "tests", "slow", "docs", "node", "browser", "dask", "build", "mutation_sample"]
 ROOT = Path(__file__).parent
 
 
@@ -50,6 +50,13 @@ def tests(session: nox.Session) -> None:
     """The tests that need only Python."""
     install(session, "test")
     session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def slow(session: nox.Session) -> None:
+    """The longest tests: full verifications, and an export that is killed at every step."""
+    install(session, "test")
+    session.run("pytest", "-n", "auto", "-m", "slow", *session.posargs)
 
 
 @nox.session(reuse_venv=True)

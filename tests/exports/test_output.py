@@ -148,6 +148,7 @@ def test_a_file_in_use_is_named(export_copy, monkeypatch):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks a writer for each stop")
+@pytest.mark.slow
 def test_a_writer_stopped_at_any_file_operation_leaves_the_old_files_or_the_new(tmp_path):
     command = [sys.executable, "-m", "tests.exports.stopping", tmp_path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

@@ -16,6 +16,7 @@ def target_of(folder, file):
     return folder / "/".join(file.split("/")[:2])
 
 
+@pytest.mark.slow
 def test_a_fresh_export_passes_and_says_what_was_covered(game, exported):
     result = run("verify", exported(game.id), "--json")
     report = json.loads(result.stdout)
@@ -89,6 +90,7 @@ def test_a_duel_plays_through_an_export(exported, id, scenario, on):
     assert (result.exit_code, "did the same at every step" in result.stdout) == (0, True), result.output
 
 
+@pytest.mark.slow
 def test_house_rules_reach_every_export_and_a_stale_one_names_the_rule(tmp_path):
     rules, newer = tmp_path / "rules.toml", tmp_path / "newer.toml"
     rules.write_text("tier_partial = 8\nmargin_serious = 4\ndie_sides = 4\n")
