@@ -1,18 +1,20 @@
 """From a path to text, however an editor or a spreadsheet saved it."""
 
+import math
 import re
-from contextlib import suppress
 from pathlib import Path
+
+import ftfy
+from charset_normalizer import from_bytes
 
 from hybor_core.locale import msg
 from hybor_core.parsing.limits import MEGABYTE
 from hybor_core.parsing.problems import Problems, access_denied, at_line, over_limit
 from hybor_core.parsing.spelling import Words, quoted
 
-# With more encodings to choose from, Windows-1252 files are misread.
-_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# What UTF-16 leaves in a text that is read as UTF-8, and what UTF-8 leaves once it was read as Windows-1252.
-_MISREAD = re.compile(r"[\0ÃÅ]|Â\W|â€")
+# With more to choose from, Windows-1252 files are misread. Latin-1 takes the five bytes that Windows-1252 lacks, and
+# that a file holds when two editors wrote it, each in its own encoding.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
@@ -52,7 +54,7 @@ def decode_text(data: bytes, problems: Problems) -> str:
     not_text = msg("this is not a text file; save it as UTF-8")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise problems.fatal("", not_text)
-    text = _decoded(data)
+    text = ftfy.fix_encoding(str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()))
     text = re.sub(r"\r+\n?", "\n", text.replace("\r\n", "\n")) if "\r" in text else text
     # Files that were joined end to end keep their marks; DOS ends a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
@@ -67,18 +69,3 @@ def without_fence(text: str) -> str:
     """The text without the Markdown fence that was copied along with it. Line numbers stay."""
     fenced = re.fullmatch(r"(\s*)```\w*[ \t]*(\n.*\n)[ \t]*```\s*", text, re.S)
     return fenced[1] + fenced[2] if fenced else text
-
-
-def _decoded(data: bytes) -> str:
-    # Sound UTF-8 is left alone: ftfy would make one letter of `É°`, and is slow to load.
-    with suppress(UnicodeDecodeError):
-        if not _MISREAD.search(text := data.decode()):
-            return text
-    import charset_normalizer
-    import ftfy
-
-    # Given the choice, a short file with no zero byte can pass for Chinese in UTF-16.
-    encodings = [*_NARROW, *_WIDE] if b"\0" in data else _NARROW
-    found = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
-    # UTF-8 mixed with Windows-1252 may hold the five bytes that only ftfy's version of the latter has.
-    return ftfy.fix_encoding(str(found) if found else data.decode("sloppy-windows-1252"))

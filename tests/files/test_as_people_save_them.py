@@ -195,10 +195,10 @@ def test_one_line_never_changes_the_meaning_of_another(tmp_path, number, other_l
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Le brisÉ ", "utf-8"), ("Le brisÉ\u00a0!", "utf-8"), ("BRISÉ°", "utf-8"), ("Le brisÀ’s", "cp1252")],
+    [("Le brisÉ ", "utf-8"), ("Le brisÉ\u00a0!", "utf-8"), ("D’ÉTÉ…", "utf-8"), ("Le brisÀ’s", "cp1252")],
 )
 def test_an_odd_name_does_not_change_the_encoding(name, encoding):
-    for text in (f"Nom;Mental\n{name};1\n", f"Nom;Mental\n{name};10\n"):
+    for text in (f"Nom;Mental;Physique;Social\n{name};1;1;{last}\n" for last in (1, 10)):
         assert decode_text(text.encode(encoding), Problems("")) == text
 
 
