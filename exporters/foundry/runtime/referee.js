@@ -107,6 +107,8 @@ function cardOf(message) {
   if (!stored || stored.format) return stored && { ...stored, id: message.id };
   const { actors: fighters, combat: fight, ...card } = stored;
   const journal = { ...card.journal, answers: answersIn(card.steps) };
+  // The first release wrote -1 for a move of the whole table.
+  if (card.move.who < 0) card.move.who = null;
   return SESSION.adopt({ ...card, format: CARD_FORMAT, id: message.id, fighters, fight, journal });
 }
 
