@@ -8,6 +8,7 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, Question, Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter, Rule, inputs_of, result_of
+from hybor_core.engine.sheet import Gauge
 from hybor_core.model import Definitions, Plain, Side, Slot, define_record, fields_of
 
 LOOP: tuple[Rule, ...] = (
@@ -50,10 +51,8 @@ class Schema:
             "questions": {id: self._question(question) for id, question in game.questions.items()},
             "actions": {id: self._action(action) for id, action in game.actions.items()},
             "rolls": {id: self._roll(roll) for id, roll in game.rolls.items()},
-            "gauges": {
-                gauge.id: {"spent": gauge.spent, "size": self._refer(gauge.size), "health": gauge.health}
-                for gauge in sheet.gauges
-            },
+            "gauges": {gauge.id: self._gauge(gauge) for gauge in sheet.gauges},
+            "healthLeft": self._left_of(*sheet.health_gauges),
             "statuses": {status.id: self._refer(status.holds) for status in sheet.statuses},
             "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},
             "turns": self._offered(is_out=turns.is_out, has_turn=turns.has_turn, shown=turns.shown or turns.priority),
@@ -62,6 +61,15 @@ class Schema:
 
     def _offered(self, **rules: Rule) -> Plain:
         return {name: self._refer(rule) for name, rule in rules.items() if name not in self._without}
+
+    def _gauge(self, gauge: Gauge) -> Plain:
+        size, left = self._refer(gauge.size), self._left_of(gauge)
+        return {"spent": gauge.spent, "size": size, "left": left, "health": gauge.health}
+
+    def _left_of(self, *gauges: Gauge) -> Code:
+        """Written out, since a loop over the gauges slows short fights by a tenth. No rule can be named `$me`."""
+        terms = (f"Math.max(0, {self._refer(gauge.size)}($me) - $me.{gauge.spent})" for gauge in gauges)
+        return Code(f"($me) => {' + '.join(terms)}" if gauges else "() => 0")
 
     def _link(self, slot: Slot) -> Plain:
         return {"link": name} if (name := self._game.linked_map(slot)) else {}

@@ -15,21 +15,14 @@ function loneFighter(plain) {
 
 /** What is left of a gauge, and its size. */
 function gaugeLevel(gauge, me) {
-  const max = gauge.size(me);
-  return { value: Math.max(0, max - me[gauge.spent]), max };
+  return { value: gauge.left(me), max: gauge.size(me) };
 }
 
 const HEALTH_GAUGES = Object.values(GAME.gauges).filter((gauge) => gauge.health);
 
 /** The health gauges added up, as a token's bar shows them. */
 function healthLevel(me) {
-  const total = { value: 0, max: 0 };
-  for (const gauge of HEALTH_GAUGES) {
-    const { value, max } = gaugeLevel(gauge, me);
-    total.value += value;
-    total.max += max;
-  }
-  return total;
+  return { value: GAME.healthLeft(me), max: HEALTH_GAUGES.reduce((sum, gauge) => sum + gauge.size(me), 0) };
 }
 
 /** Put a fresh live copy of a world on a table. */

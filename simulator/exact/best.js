@@ -137,7 +137,7 @@ class BestSolver extends Solver {
 
   illustrate({ situations }, { decision, times, cost }) {
     this.machine.restore(decision.state);
-    const health = this.machine.fighters.map((me) => healthLevel(me).value);
+    const health = this.machine.fighters.map(GAME.healthLeft);
     const isNew = situations.every((shown) => String(shown.health) !== String(health));
     if (isNew) situations.push({ health, gain: cost / times });
   }

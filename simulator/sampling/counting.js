@@ -37,7 +37,7 @@ class Player {
     let playerOut = 0;
     for (let index = 0; index < fighters.length; index += 1) {
       const me = fighters[index];
-      addTo(health, index, healthLeft(me), 1);
+      addTo(health, index, GAME.healthLeft(me), 1);
       if (GAME.turns.is_out(me)) {
         out[index] += 1;
         if (me.player) playerOut = 1;

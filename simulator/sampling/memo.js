@@ -219,7 +219,7 @@ class Memo {
     const { fighters, result } = this.machine;
     ending[0] = result;
     for (const me of fighters) {
-      ending[1 + 2 * me.index] = numberCell(healthLevel(me).value);
+      ending[1 + 2 * me.index] = numberCell(GAME.healthLeft(me));
       ending[2 + 2 * me.index] = Number(GAME.turns.is_out(me));
     }
     const at = 3 * this.endings.numberOf(ending);

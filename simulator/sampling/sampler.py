@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from exporters.compiler.literals import string
 from exporters.compiler.origins import is_container
 from exporters.runtime import runtime
 from hybor_core.engine.game import Game
@@ -42,7 +41,6 @@ def tally_source(scenario: Scenario, *, remember: bool) -> str:
     risks = risks_of(game)
     parts = [
         sampler_source(scenario),
-        _health_left(game),
         f"const RISK_AT = new Int32Array({[risks.index(id) if id in risks else -1 for id in game.events]});",
         f"const RISKS = {len(risks)}, MOST_FIGHTERS = {MAX_FIGHTERS};",
         script(_FOLDER / "tally.js"),
@@ -58,13 +56,6 @@ def tally_source(scenario: Scenario, *, remember: bool) -> str:
             "})();",
         ]
     return "\n".join(parts)
-
-
-def _health_left(game: Game) -> str:
-    """`healthLevel(me).value`, unrolled: its loop over the gauges would slow short fights by about a tenth."""
-    gauges = game.sheet.health_gauges
-    left = [f"Math.max(0, GAME.gauges[{string(each.id)}].size(me) - me.{each.spent})" for each in gauges]
-    return f"const healthLeft = (me) => {' + '.join(left) or 0};"
 
 
 def risks_of(game: Game) -> list[str]:
