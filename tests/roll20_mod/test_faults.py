@@ -18,6 +18,8 @@ FAULTS = [
     ("hybor", "waiting for the GM", '!isInSight(getObj("graphic", typed))', "false"),
     ("hybor", "waiting for the GM", "{ waitForGm: true }", "{ waitForGm: false }"),
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
+    ("hybor", "targets", "actingToken(sender);", "selectedFighters(sender)[0].id;"),
+    ("hybor", "welcome", "whenGmIsIn(welcome);", "welcome();"),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
     ("hybor", "install", "asMacroName(label) || key", "key"),

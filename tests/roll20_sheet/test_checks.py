@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -40,6 +41,19 @@ def test_the_example_game():
     findings = checked(game, sheet_files(game))
     assert findings.differences == []
     assert set(findings.covered["sheet"]) >= {"keep_nerve", "tempo"}
+
+
+def test_an_emoji_is_spelled_with_escapes(tmp_path):
+    folder = shutil.copytree(ROOT / "examples" / "embers", tmp_path / "embers")
+    for path in (folder / "texts").iterdir():
+        path.write_text(re.sub(r'= "', '= "🔥', path.read_text(encoding="utf-8")), encoding="utf-8")
+    game = load_game(str(folder))
+    files = sheet_files(game)
+    assert [path for path, text in files.items() if "🔥" in text] == []
+    assert json.loads(files[FRENCH])["title"][0] == "🔥"
+    assert checked(game, files).differences == []
+    [difference] = checked(game, files | {HTML_FILE: files[HTML_FILE].replace("&#128293;", "🔥")}).differences
+    assert "cannot save the character 🔥" in str(difference)
 
 
 def test_a_word_just_after_an_escape_is_still_read():

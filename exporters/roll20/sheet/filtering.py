@@ -1,5 +1,6 @@
-"""Roll20 drops a sheet whose code holds certain words, even inside others. They are spelled so that it does not."""
+"""Roll20 drops a sheet that holds an emoji, or certain words, even inside others. They are spelled with escapes."""
 
+import json
 import re
 
 FILTERED = re.compile(r"data:|eval|cookie|window|parent|this|behaviou?r|expression|moz-binding", re.IGNORECASE)
@@ -7,6 +8,7 @@ FILTERED = re.compile(r"data:|eval|cookie|window|parent|this|behaviou?r|expressi
 _SELF = r"(?<![\w$])(?<![^.]\.)this(?![\w$:])"
 _STRING_COMMENT_OR_SELF = re.compile(rf'"(?:[^"\\\n]|\\.)*"|[ ]*//[^\n]*|[ ]*/\*.*?\*/|{_SELF}', re.S)
 _ENTITY_OR_WORD = re.compile(rf"&\w+;|{FILTERED.pattern}", re.IGNORECASE)
+_BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
 
 
 def safe_html(html: str) -> str:
@@ -14,11 +16,12 @@ def safe_html(html: str) -> str:
         word = found[0]
         return word if word[0] == "&" else f"{word[0]}&#{ord(word[1])};{word[2:]}"
 
-    return _ENTITY_OR_WORD.sub(spelled, html)
+    return _BEYOND_BMP.sub(lambda found: f"&#{ord(found[0])};", _ENTITY_OR_WORD.sub(spelled, html))
 
 
 def safe_json(text: str) -> str:
     """Escape each filtered word's second letter, since the first may end an escape of its own, as in `\\this`."""
+    text = _BEYOND_BMP.sub(lambda found: json.dumps(found[0])[1:-1], text)
     return FILTERED.sub(lambda word: f"{word[0][0]}\\u{ord(word[0][1]):04x}{word[0][2:]}", text)
 
 
@@ -31,6 +34,7 @@ def safe_script(source: str) -> str:
     def rewritten(found: re.Match[str]) -> str:
         return found[0] if found[0][0] == '"' else "super.valueOf()" if found[0] == "this" else ""
 
+    source = _BEYOND_BMP.sub(lambda found: f"\\u{{{ord(found[0]):x}}}", source)
     return safe_json(re.sub(r"\n{3,}", "\n\n", _STRING_COMMENT_OR_SELF.sub(rewritten, source)))
 
 

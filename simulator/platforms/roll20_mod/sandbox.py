@@ -23,6 +23,10 @@ _TAGS = {"div", "span", "p", "a", "s", "i", "b", "br"}
 _TYPED = "\ue000"
 
 
+class _Targeted(str):
+    """A line for which a target was picked. Roll20 then leaves the selected tokens out of its message."""
+
+
 @dataclass(frozen=True)
 class Button:
     label: str
@@ -156,13 +160,14 @@ class Sandbox:
             return _TYPED
 
         [message] = post(expand(text, Context(token_id, answered)), _no_dice)
-        return "".join(part + each for part, each in zip(message.content.split(_TYPED), [*typed, ""], strict=True))
+        line = "".join(part + each for part, each in zip(message.content.split(_TYPED), [*typed, ""], strict=True))
+        return _Targeted(line) if "@{target|" in text else line
 
     def send(self, player: str, content: str, selected: Sequence[str] = (), after: Sequence[Step] = ()) -> list[Post]:
         """Send a line that is already expanded, once the steps in `after` have run."""
         message: dict[str, Any] = {"type": "api" if content.startswith("!") else "general", "content": content}
         message |= {"playerid": player, "who": self._players.get(player, player)}
-        if selected:
+        if selected and not isinstance(content, _Targeted):
             message["selected"] = [{"_id": id, "_type": "graphic"} for id in selected]
         return self.do(*after, ("chat", message))
 

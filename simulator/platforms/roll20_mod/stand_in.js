@@ -128,6 +128,9 @@ const standIn = (() => {
 
   sendChat = (speaker, text, callback, options) => {
     if (typeof speaker !== "string" || typeof text !== "string") fail("sendChat takes two strings");
+    // What is not archived reaches only those who are in the game.
+    const isHeard = gms.some((id) => objects.get(id)?.get("_online"));
+    if (options?.noarchive && text.startsWith("/w gm ") && !isHeard) return;
     // With a callback, nothing is posted.
     if (callback) tasks.push(() => callback([{ content: text }]));
     else posts.push({ speaker, text, archived: !options?.noarchive });

@@ -42,6 +42,8 @@ class RollButton:
 def refuse_filtered_words(file: str, text: str) -> None:
     if word := _FILTERED.search(text):
         raise BrokenError(msg("{file}: Roll20 filters the word `{word}`", file=file, word=word[0]))
+    if (highest := max(text, default="")) > "\uffff":
+        raise BrokenError(msg("{file}: Roll20 cannot save the character {highest}", file=file, highest=highest))
 
 
 def _attribute(node: LexborNode | None, name: str) -> str:

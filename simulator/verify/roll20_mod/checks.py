@@ -8,7 +8,7 @@ from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.lockstep import check_in_lockstep, difference_on
 from simulator.verify.moves import Case
-from simulator.verify.roll20_mod import characters, fights, importing, menus, questions
+from simulator.verify.roll20_mod import characters, fights, importing, lost_messages, menus, questions
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import ModPlatform
 from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
@@ -22,6 +22,8 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "commands": menus.check_commands,
     "bounds": menus.check_bounds,
     "typed actions": menus.check_typed_actions,
+    "targets": lost_messages.check_targets,
+    "welcome": lost_messages.check_welcome,
     "switches": menus.check_switches,
     "install": menus.check_macros,
     "import": importing.check_import,

@@ -238,7 +238,7 @@ def check_typed_actions(mod: ModDriver) -> None:
     mod.lay(example.world)
     player, command = mod.command_for(move.id, example.inputs)
     command, bounds = command.replace(f" --me {me}", ""), parameter.bounds
-    mod.refused(player, command, "mod.error.no_fighter")
+    mod.refused(GM, command, "mod.error.who_acts")
     mod.refused(player, f"{command} --me nobody", "mod.error.no_fighter")
     values = {"label": mod.said(f"input.{parameter.name}"), "least": bounds.least, "most": bounds.most}
     command, typed = _without(command, parameter.name), str(bounds.most + 1)

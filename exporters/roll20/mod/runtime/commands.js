@@ -29,7 +29,7 @@ function act(sender, [id], typed) {
   for (const each of parameters) {
     const { name } = each;
     if (isGiven(each, typed.get(name))) inputs[name] = parse(each, typed.get(name), inputLabel(each));
-    else if (name === "me") inputs.me = selectedFighters(sender)[0].id;
+    else if (name === "me") inputs.me = actingToken(sender);
     else if (!("default" in each)) inputs[name] = parse(each, "", inputLabel(each));
   }
   const move = { action: id, inputs };

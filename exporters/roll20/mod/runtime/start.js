@@ -1,6 +1,8 @@
 // Starting up. What is kept between sessions is in `state[NAME]`.
 
 const STATE_VERSION = 2;
+/** How long a browser is given to load the chat, once its player shows as connected. */
+const LOADING_MS = 8000;
 let saved;
 
 /** An error that leaves a handler stops the sandbox, and every script in it. */
@@ -24,6 +26,18 @@ function showCharacter(attribute) {
   findObjs({ _type: "graphic", represents: attribute.get("_characterid") }).forEach(showSoon);
 }
 
+/** A script is saved from outside the game, and a whisper to a GM who is not there is lost. */
+function whenGmIsIn(greet) {
+  const isIn = (player) => playerIsGM(player.id) && player.get("_online");
+  if (findObjs({ _type: "player" }).some(isIn)) greet();
+  on("change:player:_online", guarded((player) => isIn(player) && setTimeout(guarded(greet), LOADING_MS)));
+}
+
+function welcome() {
+  if (saved.owesWelcome) tellGm(helpMenu(true));
+  delete saved.owesWelcome;
+}
+
 function wake() {
   saved = {
     version: STATE_VERSION,
@@ -37,16 +51,14 @@ function wake() {
     last: null,
     macros: {},
   };
-  if (!state[NAME]) {
-    state[NAME] = saved;
-    tellGm(helpMenu(true));
-  }
+  if (!state[NAME]) state[NAME] = { ...saved, owesWelcome: true };
   if (![1, STATE_VERSION].includes(state[NAME].version)) {
-    tellGm(row(say("mod.error.newer_state")));
+    whenGmIsIn(() => tellGm(row(say("mod.error.newer_state"))));
     return;
   }
   saved = state[NAME];
   if (saved.version === 1) upgradeState();
+  whenGmIsIn(welcome);
   on("chat:message", guarded(obey));
   on("add:attribute", guarded(showCharacter));
   on("change:attribute", guarded(showCharacter));

@@ -119,3 +119,11 @@ function distanceBetween(token, other) {
   const squares = Math.max(...offsets) <= 1 ? Math.min(straight, 1) : straight;
   return wholeMetres(squares * page.get("scale_number"), page.get("scale_units"));
 }
+
+/** Roll20 leaves the selection out of a command that picks a target. A player who has one token there means that one. */
+function actingToken(sender) {
+  if (sender.selected.length > 0) return selectedFighters(sender)[0].id;
+  const own = playerIsGM(sender.id) ? [] : fightersOn(pageOf(sender)).filter((id) => owns(sender, id));
+  need(own.length === 1, "mod.error.who_acts");
+  return own[0];
+}
