@@ -155,7 +155,7 @@ def test_a_text_key_cannot_also_hold_others(tmp_path):
 @pytest.mark.parametrize(
     ("user", "script", "message"),
     [
-        ("gm", "game.socket.emit();", "does not know game.socket"),
+        ("gm", "game.tours.get();", "does not know game.tours"),
         ("gm", "try { fighters[0].data; } catch {}", "does not know Document.data"),
         ("gm", "Hooks.on('renderChatMessage', () => {});", "does not know the hook"),
         ("gm", "await fighters[0].update({ 'system.unheard_of': 1 });", "does not know `unheard_of`"),

@@ -5,7 +5,10 @@ from pathlib import Path
 from simulator.v8 import script
 
 _FOLDER = Path(__file__).parent / "stand_in"
-_FOUNDRY = ("strict", "templates", "fields", "documents", "kinds", "applications", "client", "server")
+_FOUNDRY = (
+    *("strict", "templates", "fields", "documents", "kinds", "combat"),
+    *("applications", "browser", "client", "server"),
+)
 _HEADLESS = ("dom", "driver")
 
 

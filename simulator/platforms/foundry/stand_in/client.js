@@ -10,7 +10,7 @@ const WORLD_COLLECTIONS = {
   Macro: "macros",
 };
 const HOOKS =
-  /^(init|ready|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
+  /^(init|ready|userConnected|diceSoNiceMessage(PreProcess|Processed)|pre(Update|Delete)ChatMessage|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
 const CORE_STATUSES = ["dead", "unconscious", "prone", "blind"].map((id) => ({
   id,
   name: id,
@@ -25,6 +25,8 @@ class Client {
   partials = {};
   settings = {};
   selection = [];
+  /** The id of the scene that this user has gone to, if it is not the active one. */
+  viewed = null;
   mode = "public";
   collections = Object.fromEntries(Object.keys(WORLD_COLLECTIONS).map((name) => [name, new Collection()]));
 
@@ -34,6 +36,7 @@ class Client {
     this.kinds = documentKindsOf(this);
     this.Roll = rollClassOf(this);
     this.config = this.makeConfig();
+    this.browser = new Browser(this);
     this.globals = this.makeGlobals();
   }
 
@@ -41,7 +44,13 @@ class Client {
     return this.collections.User.get(this.userId);
   }
   get scene() {
-    return this.collections.Scene.contents[0] ?? null;
+    const scenes = this.collections.Scene;
+    return scenes.get(this.viewed) ?? scenes.find(({ _raw }) => _raw.active !== false) ?? null;
+  }
+  /** The tracker lists the combats of this scene and those of none, and shows the active one or else the first. */
+  get combat() {
+    const listed = this.collections.Combat.filter(({ scene }) => !scene || scene === this.scene);
+    return listed.find(({ active }) => active) ?? listed[0] ?? null;
   }
 
   activeGM() {
@@ -153,6 +162,7 @@ class Client {
       const document = before[at] ?? this.fromUuid(uuid);
       const details = action === "update" ? [deepClone(changes[at])] : [];
       this.callHooks(`${action}${document.documentName}`, document, ...details, asJson(options), userId);
+      if (action !== "delete" && changes[at].rolls) this.browser.animate(document);
       if (action === "delete") document._sheet?.close();
       for (let each = action === "delete" ? document.parent : document; each; each = each.parent) each._sheet?.render();
     });
@@ -238,14 +248,19 @@ class Client {
     Object.defineProperty(collections.User, "activeGM", { get: () => this.activeGM() });
     const notices = ["info", "warn", "error"].map((level) => [level, (text) => this.notify(level, text)]);
     return {
+      ...this.browser.globals(),
       game: strict("game", {
         ...Object.fromEntries(Object.entries(WORLD_COLLECTIONS).map(([name, key]) => [key, collections[name]])),
         get user() {
           return client.user;
         },
         get combat() {
-          return collections.Combat.contents[0] ?? null;
+          return client.combat;
         },
+        get dice3d() {
+          return server.diceSoNice ? client.browser.dice3d : undefined;
+        },
+        ...this.browser.gameMembers(),
         system: strict("game.system", { id, title, version }),
         release: strict("game.release", { generation: server.generation }),
         version: `${server.generation}.0`,
@@ -275,7 +290,10 @@ class Client {
       foundry: strict("foundry", {
         abstract: strict("foundry.abstract", { TypeDataModel }),
         applications: strict("foundry.applications", applicationsOf(this)),
-        data: strict("foundry.data", { fields: strict("foundry.data.fields", FIELDS) }),
+        data: strict("foundry.data", {
+          fields: strict("foundry.data.fields", FIELDS),
+          ...(server.generation >= 14 && { operators: strict("foundry.data.operators", OPERATORS) }),
+        }),
         documents: strict("foundry.documents", kinds),
         utils: strict("foundry.utils", {
           deepClone,
@@ -295,7 +313,10 @@ class Client {
       }),
       Hooks: strict("Hooks", { on: listen(false), once: listen(true) }),
       ui: strict("ui", {
-        chat: strict("ui.chat", { scrollBottom: async () => void server.log.push({ scrolled: this.userId }) }),
+        chat: strict("ui.chat", {
+          scrollBottom: async () => void server.log.push({ scrolled: this.userId }),
+          notify: (message) => void server.log.push({ chatNotice: message.id, to: this.userId }),
+        }),
         notifications: strict("ui.notifications", Object.fromEntries(notices)),
       }),
       console: strict("console", { error: noteFailure }),

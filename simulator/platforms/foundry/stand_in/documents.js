@@ -18,9 +18,9 @@ const DOCUMENT_KEYS = {
   Item: { type: "", img: "icons/svg/item-bag.svg", system: {}, effects: [] },
   ActiveEffect: { img: null, disabled: false, statuses: [], changes: [], system: {} },
   ActorDelta: { system: {}, items: [], effects: [] },
-  Scene: { grid: null, tokens: [] },
+  Scene: { active: false, navigation: true, grid: null, tokens: [] },
   Token: { ...TOKEN_KEYS, actorId: null, hidden: false, x: 0, y: 0, delta: { system: {}, items: [], effects: [] } },
-  Combat: { scene: null, round: 0, turn: null, combatants: [] },
+  Combat: { active: false, scene: null, round: 0, turn: null, combatants: [] },
   Combatant: { tokenId: null, sceneId: null, actorId: null, hidden: false, defeated: false, initiative: null },
   ChatMessage: { author: null, content: "", speaker: {}, whisper: [], blind: false, rolls: [], sound: null },
   Macro: { type: "chat", scope: "global", img: null, command: "", author: null },
@@ -30,6 +30,9 @@ const DOCUMENT_KEYS = {
 const KNOWN_KEYS = Object.fromEntries(
   Object.entries(DOCUMENT_KEYS).map(([name, keys]) => [name, Object.keys({ ...COMMON_KEYS, ...keys })]),
 );
+const OPERATOR = "__$OPERATOR$__";
+/** v14's `foundry.data.operators`, as they travel. */
+const OPERATORS = { ForcedReplacement: { create: (value) => ({ [OPERATOR]: "ForcedReplacement", value }) } };
 const EMBEDDED = { items: "Item", effects: "ActiveEffect", tokens: "Token", combatants: "Combatant" };
 const collectionNameOf = (documentName) => Object.keys(EMBEDDED).find((name) => EMBEDDED[name] === documentName);
 const blankSource = (documentName) => deepClone({ ...COMMON_KEYS, ...DOCUMENT_KEYS[documentName] });
@@ -93,6 +96,16 @@ function documentClassOf(client) {
     }
   }
 
+  /** The server stamps every document. Only those whose stamps a system reads are modelled. */
+  function stamp(documentName, raw) {
+    if (!["ChatMessage", "Combat"].includes(documentName)) return raw;
+    return Object.assign(raw, { _stats: { createdTime: server.now(), ...raw._stats, lastModifiedBy: client.userId } });
+  }
+
+  /** Hooks of the client that asks for a change may call it off. */
+  const isAllowed = (action, document, ...details) =>
+    client.callHooks(`pre${action}${document.documentName}`, document, ...details, {}, client.userId);
+
   async function createAll(Class, parent, list, options = {}) {
     const raws = [];
     for (const given of list) {
@@ -111,7 +124,8 @@ function documentClassOf(client) {
       checkRights(draft, "create");
       if (["Actor", "Item", "ActiveEffect", "Macro"].includes(Class.documentName) && !raw.name.trim())
         refuse("a name is required");
-      if ((await draft._preCreate(data, options, client.user)) !== false) raws.push(draft.toObject());
+      if ((await draft._preCreate(data, options, client.user)) !== false)
+        raws.push(stamp(Class.documentName, draft.toObject()));
     }
     await server.trip();
     (parent?._rawList(Class.documentName) ?? server.data[Class.documentName]).push(...raws);
@@ -124,17 +138,23 @@ function documentClassOf(client) {
   async function updateAll(documents, updates, options = {}) {
     const changed = documents.flatMap((document, at) => {
       const { _id, ...changes } = expandObject(asJson(updates[at]));
+      const replaced = Object.keys(changes).filter((key) => changes[key]?.[OPERATOR] === "ForcedReplacement");
+      for (const key of replaced) changes[key] = changes[key].value;
       if (!document) refuse("the document to update does not exist");
       checkKeys(document.documentName, changes);
       // Even for a write that changes nothing here: over a network, it could have come first.
       checkRights(document, "update");
-      const diff = document._diff(changes, options);
-      return Object.keys(diff).length === 0 ? [] : [{ document, diff }];
+      if (!isAllowed("Update", document, changes)) return [];
+      const recursive = options.recursive !== false && replaced.length === 0;
+      // Even when told not to, v14 compares an update that is not recursive with the client's copy.
+      const compares = options.diff !== false || (server.generation >= 14 && options.recursive === false);
+      const diff = document._diff(changes, { diff: compares, recursive });
+      return Object.keys(diff).length === 0 ? [] : [{ document, diff: recursive ? diff : changes, recursive }];
     });
     await server.trip();
     if (documents.some(({ uuid }) => !client.fromUuid(uuid))) refuse("the document to update does not exist");
-    for (const { document, diff } of changed)
-      (options.recursive === false ? Object.assign : mergeObject)(document._writable(), deepClone(diff));
+    for (const { document, diff, recursive } of changed)
+      stamp(document.documentName, (recursive ? mergeObject : Object.assign)(document._writable(), deepClone(diff)));
     server.broadcast(
       "update",
       changed.map(({ document }) => document.uuid),
@@ -145,7 +165,8 @@ function documentClassOf(client) {
     return changed.map(({ document }) => document);
   }
 
-  async function deleteAll(documents) {
+  async function deleteAll(wanted) {
+    const documents = wanted.filter((document) => !document || isAllowed("Delete", document));
     await server.trip();
     for (const document of documents) {
       if (!document || !client.fromUuid(document.uuid)) refuse("the document to delete does not exist");

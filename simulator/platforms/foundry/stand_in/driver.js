@@ -8,7 +8,31 @@ let outcome = null;
 /** Rendered messages by user and id, until they change. */
 let shownMessages = new Map();
 
+/** Time stands still, but for `elapse`, and for a command that has nothing else to wait for. */
+const CLOCK = {
+  now: 0,
+  timers: new Set(),
+  set(call, delay) {
+    const timer = { call, due: this.now + delay };
+    this.timers.add(timer);
+    return timer;
+  },
+  clear(timer) {
+    this.timers.delete(timer);
+  },
+  /** False if no timer is due by then. */
+  runNext(until = Infinity) {
+    const [next] = [...this.timers].sort((a, b) => a.due - b.due);
+    if (!next || next.due > until) return false;
+    this.clear(next);
+    this.now = next.due;
+    next.call();
+    return true;
+  },
+};
+
 const HEADLESS = {
+  clock: CLOCK,
   createElement: (tag) => new PageElement(tag),
   parseTemplate,
   fillTemplate: (nodes, context, helpers) => fillTemplate(nodes, [context], helpers),
@@ -129,6 +153,7 @@ const commands = {
 
   async boot(system, languages) {
     if (!system.data) seed = 1;
+    CLOCK.timers.clear();
     server = new Server(system, HEADLESS);
     shownMessages = new Map();
     for (const [user, language] of Object.entries(languages)) server.connect(user, language);
@@ -140,7 +165,17 @@ const commands = {
     server.connect(user, language);
   },
 
-  disconnect: (user) => server.clients.delete(user),
+  disconnect: (user, crashes) => server.disconnect(user, crashes),
+  view: (user, scene) => void (clientOf(user).viewed = scene),
+  background: (user, isThere) => void (clientOf(user).browser.isInBackground = isThere),
+  diceSoNice: (isOn) => void (server.diceSoNice = isOn),
+
+  async elapse(milliseconds) {
+    const until = CLOCK.now + milliseconds;
+    while (CLOCK.runNext(until)) await settled();
+    CLOCK.now = until;
+  },
+
   dump: () => server.data,
   run: (user, body, values) =>
     clientOf(user).run(body, {
@@ -195,8 +230,8 @@ const commands = {
 
   async lay(fighters, scene) {
     await commands.closeAll();
-    const { ids, settings, User } = server.data;
-    server.data = { ...emptyWorld(), ids, settings, User };
+    const { ids, time, settings, User } = server.data;
+    server.data = { ...emptyWorld(), ids, time, settings, User };
     for (const client of server.clients.values()) Object.assign(client, { selection: [], mode: "public" });
     server.loadedDice = [];
     for (const client of server.clients.values()) for (const name in WORLD_COLLECTIONS) client.follow(name);
@@ -279,7 +314,7 @@ const commands = {
 
   async enlist(indexes) {
     const { game, Combat } = clientOf("gm").globals;
-    const combat = game.combat ?? (await Combat.create({}));
+    const combat = game.combat ?? (await Combat.create({ active: true }));
     await combat.createEmbeddedDocuments(
       "Combatant",
       indexes.map((index) => combatantOf(tokens[index])),
@@ -360,7 +395,7 @@ const standIn = {
   /** Null while the command goes on. */
   poll() {
     if (outcome) return { ...outcome, failures: failures.splice(0).map((error) => String(error?.message ?? error)) };
-    if (!wake) return { failures: ["the system waits for something that never comes"] };
+    if (!wake) return CLOCK.runNext() ? null : { failures: ["the system waits for something that never comes"] };
     wake();
     wake = null;
     return null;

@@ -82,7 +82,7 @@ function documentKindsOf(client) {
       return action === "update" && this.isOwner;
     }
     getActiveTokens() {
-      return client.placeables().filter(({ actor }) => actor === this);
+      return client.placeables().filter(({ actor, document }) => actor === this || document.baseActor === this);
     }
 
     async toggleStatusEffect(id, { active, overlay = false } = {}) {
@@ -163,57 +163,9 @@ function documentKindsOf(client) {
     }
   }
 
-  class Combatant extends plain("Combatant") {
-    get token() {
-      return client.collections.Scene.get(this.sceneId)?.tokens.get(this.tokenId) ?? null;
-    }
-    get actor() {
-      return this.token?.actor ?? client.collections.Actor.get(this.actorId) ?? null;
-    }
-    get name() {
-      return this.token?.name ?? this.actor?.name ?? "";
-    }
-    get isDefeated() {
-      return this.defeated || Boolean(this.actor?.statuses.has("dead"));
-    }
-  }
-
-  class Combat extends plain("Combat") {
-    turns = [];
-
-    get scene() {
-      return client.collections.Scene.get(this._source.scene) ?? null;
-    }
-    get started() {
-      return this.round > 0;
-    }
-    get combatant() {
-      return this.turns[this.turn] ?? null;
-    }
-    _prepare() {
-      this.turns = this.combatants.contents.sort(this._sortCombatants);
-    }
-    _sortCombatants(a, b) {
-      return (b.initiative ?? -Infinity) - (a.initiative ?? -Infinity) || (a.id > b.id ? 1 : -1);
-    }
-
-    startCombat() {
-      return this.update({ round: 1, turn: 0 });
-    }
-    nextRound() {
-      return this.update({ round: this.round + 1, turn: 0 });
-    }
-    previousRound() {
-      return this.update({ round: Math.max(0, this.round - 1) });
-    }
-    nextTurn() {
-      return this.update({ turn: (this.turn + 1) % this.turns.length });
-    }
-    previousTurn() {
-      return this.update({ turn: Math.max(0, this.turn - 1) });
-    }
-    rollInitiative() {
-      refuse("the system has no formula for initiative");
+  class Scene extends plain("Scene") {
+    static _defaults() {
+      return { active: !client.scene };
     }
   }
 
@@ -243,6 +195,9 @@ function documentKindsOf(client) {
     }
     _mayChange() {
       return this.isAuthor;
+    }
+    async renderHTML() {
+      return renderMessage(client, this);
     }
   }
 
@@ -275,7 +230,7 @@ function documentKindsOf(client) {
       return this.id === client.userId;
     }
     get active() {
-      return server.clients.has(this.id);
+      return server.screensOf(this.id).length > 0;
     }
     get isActiveGM() {
       return this === client.activeGM();
@@ -295,8 +250,9 @@ function documentKindsOf(client) {
       if (!this.active) throw new Error(`${this.name} is not connected`);
       server.log.push({ query: name, to: this.name, data: asJson(data), options });
       await null;
-      const handler = server.clients.get(this.id).config.queries[name] ?? refuse(`there is no query "${name}"`);
-      return asJson(await handler(asJson(data)));
+      // Each of the user's screens runs it, and the first answer counts.
+      const run = async ({ config }) => (config.queries[name] ?? refuse(`there is no query "${name}"`))(asJson(data));
+      return asJson(await Promise.race(server.screensOf(this.id).map(run)));
     }
   }
 
@@ -305,12 +261,11 @@ function documentKindsOf(client) {
     Item,
     ActiveEffect,
     Token,
-    Combatant,
-    Combat,
+    ...combatKindsOf(client, plain),
     ChatMessage,
     Macro,
     User,
-    Scene: plain("Scene"),
+    Scene,
     JournalEntry: plain("JournalEntry"),
   };
 }

@@ -25,6 +25,8 @@ class Server {
   loadedDice = [];
   /** Every write, roll, query, notice and saved file. */
   log = [];
+  /** Whether the module Dice So Nice is on. */
+  diceSoNice = false;
   #templates = new Map();
   #script = null;
 
@@ -37,6 +39,15 @@ class Server {
   trip() {
     if (this.stalled) return new Promise((resolve) => this.stalled.push(resolve));
     return this.delay > 0 ? this.host.wait(this.delay) : null;
+  }
+
+  /** Time only has to move forward, from one load of a world to the next too. */
+  now() {
+    return (this.data.time = (this.data.time ?? 0) + 1);
+  }
+
+  screensOf(userId) {
+    return [...this.clients.values()].filter((client) => client.userId === userId);
   }
 
   newId() {
@@ -74,11 +85,22 @@ class Server {
     ));
   }
 
-  connect(userId, language) {
-    const client = new Client(this, userId, language);
-    this.clients.set(userId, client);
+  /** `screen` is a user's id, or such as "gm#2" for one more browser of that user. */
+  connect(screen, language) {
+    this.clients.get(screen)?.browser.close();
+    const client = new Client(this, screen.split("#")[0], language);
+    this.clients.set(screen, client);
     client.start();
     return client;
+  }
+
+  /** A browser that `crashes` runs nothing as it goes. */
+  disconnect(screen, crashes = false) {
+    const { userId, browser } = this.clients.get(screen);
+    this.clients.delete(screen);
+    browser.close(crashes);
+    if (this.screensOf(userId).length > 0) return;
+    for (const each of this.clients.values()) each.callHooks("userConnected", each.collections.User.get(userId), false);
   }
 
   broadcast(action, uuids, changes, options, userId) {
