@@ -169,6 +169,8 @@ def _macro(key: str, name: str, call: str, icon: str, for_the_gm: bool) -> Plain
         "name": name,
         "type": "script",
         "scope": "global",
+        # Foundry requires a user's id, though not that the user exist.
+        "author": stable_id("author"),
         "command": f"await game.system.api.{call};",
         "img": icon,
         "folder": stable_id("folder", "for_the_gm" if for_the_gm else "for_everyone"),

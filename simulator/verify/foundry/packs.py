@@ -26,6 +26,7 @@ from simulator.verify.foundry.storage import actor_data, item_data, token_of
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import as_worded
 
+_ID = re.compile("[A-Za-z0-9]{16}")
 _TYPES = {"roster": "Actor", "characters": "Actor", "items": "Item", "macros": "Macro", "rules": "JournalEntry"}
 # For each collection, the lists of embedded documents that Foundry looks for in its entries.
 _EMBEDDED = {"actors": ("items", "effects"), "items": ("effects",), "journal": ("pages", "categories")}
@@ -121,7 +122,7 @@ class PackCheck:
         """Where a pack's entry breaks Foundry's own requirements."""
         _, collections, ids = key.split("!")
         entry, (*parents, collection), (*parent_ids, id) = entries[key], collections.split("."), ids.split(".")
-        yield from unlike({"_id": id if re.fullmatch("[A-Za-z0-9]{16}", id) else "?" * 16}, entry)
+        yield from unlike({"_id": id if _ID.fullmatch(id) else "?" * 16}, entry)
         if not isinstance(entry.get("name"), str) or not entry["name"].strip():
             yield missing("name")
         if not isinstance(entry.get("sort"), int) and pack.language and (not parents or collection == "pages"):
@@ -131,6 +132,9 @@ class PackCheck:
         for inner in _EMBEDDED.get(collection, ()):
             if not all(f"!{collections}.{inner}!{ids}.{child}" in entries for child in entry.get(inner, ["?"])):
                 yield missing(inner)
+        # The first release wrote no author.
+        if collection == "macros" and self._shipped.record.format > 1 and not _ID.fullmatch(str(entry.get("author"))):
+            yield missing("author")
         if collection == "folders":
             yield from (*unlike({"type": pack.type}, entry), *unless_sorted(entry))
         elif collection in ("actors", "items", "macros") and not self._has_picture(entry.get("img")):

@@ -52,6 +52,13 @@ async function migrateEffect(effect) {
   await effect.update(underSystem ? { system: { changes } } : { changes });
 }
 
+/** v14 would compare a plain update with the client's copy, which was migrated as it loaded, and so store nothing. */
+function replaceSystem(document, system) {
+  if (game.release.generation < 14) return document.update({ system }, { diff: false, recursive: false });
+  // @ts-expect-error The community's types stop at v13.
+  return document.update({ system: foundry.data.operators.ForcedReplacement.create(system) }, { diff: false });
+}
+
 /**
  * Store a document's data whole, which drops the old keys, then do the same for its items and effects.
  * `holder` is the document itself or, for an unlinked token's actor, the delta that has what is the token's own.
@@ -59,9 +66,7 @@ async function migrateEffect(effect) {
 async function migrateDocument(document, holder = document) {
   const id = migrationRecordOf(document.documentName, document.type);
   const source = holder.toObject();
-  if (id && source.system) {
-    await holder.update({ system: migrateRecord(id, source.system) }, { diff: false, recursive: false });
-  }
+  if (id && source.system) await replaceSystem(holder, migrateRecord(id, source.system));
   const own = (collection) => (source[collection] ?? []).flatMap(({ _id }) => document[collection].get(_id) ?? []);
   for (const item of own("items")) await migrateDocument(item);
   for (const effect of own("effects")) await migrateEffect(effect);
