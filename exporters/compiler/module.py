@@ -11,6 +11,7 @@ from exporters.compiler.literals import Code, literal
 from exporters.compiler.program import Program
 from exporters.compiler.roots import answers_of, shipped_rules
 from exporters.compiler.schema import Schema
+from exporters.compiler.turns import needs_a_turn
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
@@ -36,6 +37,8 @@ def compile_game(
     declarations = Declarations(game, checks)
     with game.in_force():
         described = Schema(game, declarations.function, without).describe()
+    for id, action in game.actions.items() if "has_turn" not in without else ():
+        described["actions"][id]["needs_turn"] = needs_a_turn(program, action)
     if "rules" not in without:
         described["rules"] = declarations.every_setting()
     # With every field in one literal, V8 gives all fighters one shape.

@@ -37,6 +37,10 @@ class Narrator {
       const event = GAME.events.find(({ id }) => id === step.event);
       return this.fill(`event.${event.id}`, this.words(event.values, step.values));
     }
+    if (step.step === "ruling") {
+      const words = { who: this.names[step.who], reason: step.reason && this.text(step.reason) };
+      return this.fill(`ruling.${step.ruling}`, { ...step, ...words });
+    }
     if (step.step !== "ask") return null;
     const question = GAME.questions[step.question];
     if ((question.quiet || question.gm || step.forced) && !step.note) return null;

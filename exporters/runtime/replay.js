@@ -2,7 +2,7 @@
 // journal of the dice and answers so far, and stops at the first one missing.
 //
 // A journal is { rolls: [{ pool, thrown }], draws: [{ among, drawn }], answers: [{ question, who, answer, note }] }.
-// A move is { action, inputs } or { loop, who }; fighters are indexes into the world. Two more change nothing, and
+// A move is { action, inputs, force } or { loop, who }; fighters are indexes into the world. Two more change nothing, and
 // let `hybor verify` run the rules that no action calls: { roll, inputs }, { view, id, who }.
 
 /** @returns {Record<string, any[]>} */
@@ -23,6 +23,12 @@ function optionsOf(question, table, who, context) {
 /** The key of the text that says why, or null for no refusal. */
 function refusalKey(named, refusal) {
   return refusal === null ? null : `enum.${named.gives.id}.${encode(named.gives, refusal)}`;
+}
+
+/** The key of the text that says why an action cannot be taken now, or null. Its inputs are live. */
+function refusalOf({ refusal, whyNot, needs_turn: needsTurn }, table, inputs) {
+  const key = refusal ? refusalKey(refusal, callByName(refusal, { table, ...inputs })) : whyNot?.(table, inputs);
+  return key ?? (needsTurn && inputs.me.turn_skipped ? "enum.by_hand.turn_over" : null);
 }
 
 class ReplayTable {
@@ -169,8 +175,9 @@ function replay(world, move, journal, { waitForGm = false } = {}) {
     } else {
       const action = GAME.actions[move.action];
       const inputs = liveInputs(action.parameters, move.inputs, table.fighters);
-      const refusal = action.refusal && refusalKey(action.refusal, callByName(action.refusal, { table, ...inputs }));
-      if (refusal) return { ...progress, refusal };
+      const refusal = refusalOf(action, table, inputs);
+      if (refusal && !move.force) return { ...progress, refusal };
+      if (refusal) table.steps.push({ step: "ruling", ruling: "forced", reason: refusal });
       action.run(table, ...Object.values(inputs));
     }
   } catch (error) {

@@ -34,6 +34,11 @@ def is_fighting(me: Combatant) -> bool:
     return me.present and not turns.is_out(me)
 
 
+def is_due(me: Combatant) -> bool:
+    """Whether a fighter still has a turn to take in this round."""
+    return turns.has_turn(me) and is_fighting(me) and not me.turn_skipped
+
+
 def are_foes(me: Combatant, other: Combatant) -> bool:
     """Whether `other` is fighting on another side."""
     return other.side != me.side and is_fighting(other)
@@ -82,6 +87,13 @@ def add_latecomer(table: Table, me: Combatant) -> None:
 
 
 def begin_round(table: Table) -> None:
+    """At a table, where turns may have been ended by hand. A simulated fight has none, and so no state for them."""
+    for me in table.fighters:
+        me.turn_skipped = False
+    advance_round(table)
+
+
+def advance_round(table: Table) -> None:
     table.round += 1
     table.tell(round_begins, table.round)
     if turns.redraw_each_round:
@@ -102,7 +114,8 @@ def next_actor(table: Table) -> Combatant | None:
     """Who acts now; None when the round is over."""
     first: Combatant | None = None
     for me in table.fighters:
-        if turns.has_turn(me) and is_fighting(me) and (first is None or acts_before(me, first)):
+        # `is_due`, spelled out to save a call in the simulator's hottest loop.
+        if turns.has_turn(me) and is_fighting(me) and (first is None or acts_before(me, first)) and not me.turn_skipped:
             first = me
     return first
 
@@ -174,7 +187,7 @@ def open_fight(table: Table, watch_morale: bool) -> None:
 
 def open_round(table: Table) -> bool:
     """Begin a round. False if there is nobody to fight in it."""
-    begin_round(table)
+    advance_round(table)
     return last_side(table, False) == UNDECIDED
 
 

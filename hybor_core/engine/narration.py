@@ -25,6 +25,10 @@ class Narrator:
                 return self._texts.fill(f"event.{event.id}", self._words(event.values, step["values"]))
             case "ask":
                 return self._answer(step)
+            case "ruling":
+                who = {"who": self._names[step["who"]]} if "who" in step else {}
+                reason = {"reason": self._texts[step["reason"]]} if "reason" in step else {}
+                return self._texts.fill(f"ruling.{step['ruling']}", {**step, **who, **reason})
         return None
 
     def _answer(self, step: Mapping[str, Any]) -> str | None:

@@ -7,6 +7,7 @@ A step is plain data, the same in every target:
 - `{"step": "ask", "question", "who", "context", "answer"}`, with `"forced": true` where nothing else was legal
   and `"note"` where the answer came with words
 - `{"step": "tell", "event", "values"}`
+- `{"step": "ruling", "ruling", ...}`, for what is done by hand: see `by_hand.py`
 """
 
 from collections.abc import Mapping, Sequence

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from hybor_core.engine.by_hand import BY_HAND
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import LOOP_MOVES
@@ -30,6 +31,7 @@ class Script:
 
     `draws` settle ties, from 0; left out, they come from the seed. `moves` are played in place of the agents'
     turns, each `{ action = <id>, <input> = <value> }`, from the `round` and `fighters` of `start` if it is given.
+    `gm_forces` plays one that the rules refuse.
     `rolls` are made after them, each `{ roll = <id>, <input> = <value> }`.
     """
 
@@ -169,10 +171,11 @@ def _move(game: Game, names: Sequence[str]) -> _OneOf:
     vocabulary = vocabulary_of(game)
     # An action is often named by a verb, and its roll by the noun that a script would use.
     ids = {id: (*vocabulary.spellings(f"action.{id}"), *vocabulary.wordings(f"roll.{id}")) for id in game.actions}
-    ids |= {id: WORDING.aliases(f"move.{id}") for id in LOOP_MOVES}
+    ids |= {id: WORDING.aliases(f"move.{id}") for id in (*LOOP_MOVES, *BY_HAND) if id not in ids}
     inputs = {
         id: {each.name: replace(input_key(game, each, names), required=each.required) for each in action.parameters}
-        for id, action in game.actions.items()
+        | (keys("script", gm_forces=Switch()) if id in game.actions and action.refusal else {})
+        for id, action in (BY_HAND | game.actions).items()
     }
     return _OneOf("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
 

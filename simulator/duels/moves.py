@@ -7,7 +7,10 @@ from enum import IntEnum
 from functools import cmp_to_key
 from typing import Any
 
+from exporters.compiler.program import Program
+from exporters.compiler.turns import needs_a_turn
 from hybor_core.engine import loop
+from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import call_by_name, result_of
@@ -38,6 +41,11 @@ class Move:
         return [step["thrown"] for step in self.steps if step["step"] == "roll" and step["thrown"]]
 
     @property
+    def is_forced(self) -> bool:
+        """Whether the rules refused it, and the GM allowed it."""
+        return any(step.get("ruling") == "forced" for step in self.steps)
+
+    @property
     def questions(self) -> list[Plain]:
         """The steps at which someone had a choice."""
         return [step for step in self.steps if step["step"] == "ask" and not step.get("forced")]
@@ -60,7 +68,9 @@ def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any
     """The key of the text that says why the action cannot be taken now, if it cannot."""
     if action.refusal is None:
         return None
-    return refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))
+    key = refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))
+    is_skipped = not key and getattr(inputs.get("me"), "turn_skipped", False) and action.id in table.game.actions
+    return "enum.by_hand.turn_over" if is_skipped and needs_a_turn(Program(table.game), action) else key
 
 
 def refusal_key(function: Any, refusal: IntEnum | None) -> str | None:
@@ -123,23 +133,30 @@ class MoveRecorder(RecordingTable):
         inputs = encode_values(action.parameters, given.args[1:])
         self.record(action.id, inputs, lambda: action.function(*given.args))
 
-    def make(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
-        """Make a move. Raises `RefusedError` for an action that the rules refuse."""
+    def make(self, id: str, inputs: Mapping[str, Any] | None = None, *, force: bool = False) -> None:
+        """Make a move. Raises `RefusedError` for an action that the rules refuse, unless the GM forces it."""
         if id in LOOP_MOVES:
             self.record(id, None, lambda: play_loop_move(self, id, self.everyone))
             return
-        action = self.game.actions[id]
+        action = action_of(self.game, id)
         live = live_inputs(self, action, inputs or {})
-        if refusal := refusal_of(self, action, live):
+        refusal = refusal_of(self, action, live)
+        if refusal and not force:
             raise RefusedError(refusal)
-        action.take(self, live)
 
-    def attempt(self, id: str, inputs: Mapping[str, Any] | None = None) -> None:
+        def play() -> None:
+            if refusal:
+                self.steps.append({"step": "ruling", "ruling": "forced", "reason": refusal})
+            action.take(self, live)
+
+        self.record(id, encode_values(action.parameters, list(live.values())), play)
+
+    def attempt(self, id: str, inputs: Mapping[str, Any] | None = None, *, force: bool = False) -> None:
         """As `make`, but a refused move is recorded with its refusal."""
         try:
-            self.make(id, inputs)
+            self.make(id, inputs, force=force)
         except RefusedError as refusal:
-            action = self.game.actions[id]
+            action = action_of(self.game, id)
             live = live_inputs(self, action, inputs or {})
             self.record(id, encode_values(action.parameters, list(live.values())), lambda: None)
             self.moves[-1] = replace(self.moves[-1], refusal=str(refusal))
@@ -183,7 +200,7 @@ class MoveRecorder(RecordingTable):
     def display(self) -> Plain:
         turns, sheet = self.game.turns, self.game.sheet
         tracked = self.fighters if self.round else []
-        waiting = [each for each in tracked if loop.is_fighting(each) and turns.has_turn(each)]
+        waiting = [each for each in tracked if loop.is_due(each)]
         waiting.sort(key=cmp_to_key(_in_turn_order))
         statuses = {status.id: status.holds for status in sheet.statuses} | {"out": turns.is_out}
         return {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from hybor_core.engine import loop
+from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
@@ -140,12 +141,12 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
         if id == "add_latecomer" and not is_awaited:
             cause = msg("no fighter is awaited; the last one needs `arrives`, or `present = false` in script.start")
             self.fail(key, cause)
-        parameters = () if id in LOOP_MOVES else self.game.actions[id].parameters
+        parameters = () if id in LOOP_MOVES else action_of(self.game, id).parameters
         awaited = self._scenario.names[len(self.fighters) :]
         for name in (written.get(each.name) for each in parameters if each.kind.is_reference):
             if name in awaited:
                 self.fail(key, msg("{name} has not arrived yet", name=name))
-        self.attempt(id, self._inputs(parameters, written))
+        self.attempt(id, self._inputs(parameters, written), force=written.get("gm_forces", False))
         if self.moves[-1].refusal and not may_be_refused:
             self.fail(key, msg("not allowed: ") + self.game.texts()[self.moves[-1].refusal])
 

@@ -116,7 +116,7 @@ def repeat(game: Game, subject: str, world: Plain, moves: Sequence[Move]) -> Cas
     table.given = Given(step for move in moves for step in move.steps)
     try:
         for move in moves:
-            table.attempt(move.id, move.inputs)
+            table.attempt(move.id, move.inputs, force=move.is_forced)
             if bool(table.moves[-1].refusal) != bool(move.refusal):
                 return None
     except UnfitError:

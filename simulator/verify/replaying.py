@@ -197,6 +197,8 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
             yield Mismatch.of(MismatchError(msg("`{name}` differs", name=name), wanted, value))
     if "world" in expected:
         after = got.get("world") or {"fighters": [{}] * len(world["fighters"])}
+        # The first release had no such field.
+        after = after | {"fighters": [{"turn_skipped": False} | each for each in after["fighters"]]}
         yield from state_mismatches(game, expected["world"]["fighters"], after["fighters"])
         for key, wanted in expected["world"].items():
             if wanted != after.get(key):

@@ -52,7 +52,7 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         ),
     }
     glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in _GLUE]
-    parts = [rules, runtime(*SESSION, "bars"), characters_script(layout), *glue]
+    parts = [rules, runtime(*SESSION), characters_script(layout), *glue]
     script = render(
         _HERE / "templates" / "mod.js.j2", name=name, command=command_of(game), constants=constants, parts=parts
     )
