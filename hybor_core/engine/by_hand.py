@@ -5,13 +5,14 @@ These are actions that no game declares and no agent takes. Each tells what it d
 """
 
 from enum import IntEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action, action
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Input
 from hybor_core.engine.seeded import RecordingTable
+from hybor_core.engine.table import Table
 from hybor_core.model import Combatant, fields_of
 
 HealthChange = Annotated[int, Input(-1_000_000, 1_000_000)]
@@ -25,44 +26,44 @@ class ByHand(IntEnum):
     TURN_OVER = 2
 
 
-def _has_no_turn(table: RecordingTable, me: Combatant) -> ByHand | None:
+def _tell(table: Table, ruling: str, me: Combatant, **values: int) -> None:
+    cast(RecordingTable, table).steps.append({"step": "ruling", "ruling": ruling, "who": me.index, **values})
+
+
+def _has_no_turn(table: Table, me: Combatant) -> ByHand | None:
     return None if table.round > 0 and loop.is_due(me) else ByHand.NO_TURN
 
 
-def _skip(table: RecordingTable, me: Combatant, ruling: str) -> None:
-    me.turn_skipped = True
-    table.steps.append({"step": "ruling", "ruling": ruling, "who": me.index})
-
-
 @action(refusal=_has_no_turn, gm=True)
-def gm_skip(table: RecordingTable, me: Combatant) -> None:
-    _skip(table, me, "skipped")
+def gm_skip(table: Table, me: Combatant) -> None:
+    me.turn_skipped = True
+    _tell(table, "skipped", me)
 
 
 @action(refusal=_has_no_turn)
-def own_skip(table: RecordingTable, me: Combatant) -> None:
-    _skip(table, me, "passed")
+def own_skip(table: Table, me: Combatant) -> None:
+    me.turn_skipped = True
+    _tell(table, "passed", me)
 
 
-def _changes_nothing(table: RecordingTable, me: Combatant, health_change: HealthChange) -> ByHand | None:
-    left, full = table.game.sheet.health(me)
+def _changes_nothing(table: Table, me: Combatant, health_change: HealthChange) -> ByHand | None:
+    left, full = cast(RecordingTable, table).game.sheet.health(me)
     return ByHand.NO_CHANGE if min(max(left + health_change, 0), full) == left else None
 
 
 @action(refusal=_changes_nothing, gm=True)
-def gm_health(table: RecordingTable, me: Combatant, health_change: HealthChange) -> None:
+def gm_health(table: Table, me: Combatant, health_change: HealthChange) -> None:
     """Damage empties the health gauges in the sheet's order, and healing fills them from the last."""
-    sheet, specs = table.game.sheet, fields_of(table.game.fighter)
+    game = cast(RecordingTable, table).game
+    sheet, specs = game.sheet, fields_of(game.fighter)
     before, due = sheet.health(me)[0], health_change
     for gauge in sheet.health_gauges[:: 1 if health_change < 0 else -1]:
         size, had = gauge.size(me), gauge.left(me)
         if (wanted := min(max(had + due, 0), size)) != had:
             setattr(me, gauge.spent, specs[gauge.spent].limits.clamp(size - wanted))
             due -= gauge.left(me) - had
-    left, ruling = sheet.health(me)[0], "damaged" if health_change < 0 else "healed"
-    table.steps.append(
-        {"step": "ruling", "ruling": ruling, "who": me.index, "amount": abs(left - before), "left": left}
-    )
+    left = sheet.health(me)[0]
+    _tell(table, "damaged" if health_change < 0 else "healed", me, amount=abs(left - before), left=left)
 
 
 BY_HAND: dict[str, Action[Any]] = {each.id: each for each in (gm_skip, own_skip, gm_health)}

@@ -18,7 +18,7 @@ from simulator.verify.findings import Difference, Findings
 from simulator.verify.journals import journal_flaws
 from simulator.verify.moves import one_move
 from simulator.verify.platform import Replay
-from simulator.verify.replaying import mismatch_in, replayed_mismatch
+from simulator.verify.replaying import completed, mismatch_in, replayed_mismatch
 from simulator.verify.sampled_moves import sampled_moves
 from simulator.verify.search.search import Search, search
 from simulator.verify.seatings import seating_moves
@@ -146,7 +146,7 @@ def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMo
         suspects, what = ways, str(error)
     else:
         pairs = zip(ways, [*results, *[{}] * len(ways)], strict=False)
-        suspects = [way for way, got in pairs if not way[2].items() <= got.items()]
+        suspects = [way for way, got in pairs if not way[2].items() <= completed(got).items()]
         what = msg("its result differs")
     for case, journal, expected in suspects:
         if found := mismatch_in(replay, game, case.world, case.move, journal, expected):

@@ -163,12 +163,19 @@ def _parts(move: Move, seated: int) -> list[Plain]:
     return [{"loop": move.id} | ({"who": seated - 1} if move.id == "add_latecomer" else {})]
 
 
+def completed(result: Plain) -> Plain:
+    """A result of `replay`, with the field of the turn loop that the first release's exports lack."""
+    for fighter in (result.get("world") or {}).get("fighters", ()):
+        fighter.setdefault("turn_skipped", False)
+    return result
+
+
 def mismatch_in(
     replay: Replay, game: Game, world: Plain, move: Plain, journal: Plain, expected: Plain
 ) -> Mismatch | None:
     try:
         (got,) = replay([{"world": world, "move": move, "journals": [journal]}])
-        return next(_mismatches(game, world, expected, got), None)
+        return next(_mismatches(game, world, expected, completed(got)), None)
     except BrokenError as error:
         return Mismatch(str(error))
 
@@ -197,8 +204,6 @@ def _mismatches(game: Game, world: Plain, expected: Plain, got: Plain) -> Iterat
             yield Mismatch.of(MismatchError(msg("`{name}` differs", name=name), wanted, value))
     if "world" in expected:
         after = got.get("world") or {"fighters": [{}] * len(world["fighters"])}
-        # The first release had no such field.
-        after = after | {"fighters": [{"turn_skipped": False} | each for each in after["fighters"]]}
         yield from state_mismatches(game, expected["world"]["fighters"], after["fighters"])
         for key, wanted in expected["world"].items():
             if wanted != after.get(key):

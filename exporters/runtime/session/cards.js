@@ -17,11 +17,11 @@ function fighterInputs(action) {
 }
 
 /** A move with each fighter replaced: ids by indexes, as a card holds them. */
-function mapMove({ action, inputs, loop, who }, change) {
+function mapMove({ action, inputs, force, loop, who }, change) {
   const changed = (fighter) => ((fighter ?? null) === null ? null : change(fighter));
   if (loop) return { loop, who: changed(who) };
   const fighters = fighterInputs(action).map((name) => [name, changed(inputs[name])]);
-  return { action, inputs: { ...inputs, ...Object.fromEntries(fighters) } };
+  return { action, inputs: { ...inputs, ...Object.fromEntries(fighters) }, force };
 }
 
 function fightersIn(move) {
