@@ -23,7 +23,10 @@ _GLUE = (
     "common",
     "data",
     "seats",
+    "places",
     "referee",
+    "screens",
+    "messages",
     "cards",
     "combat",
     "controls",
@@ -78,6 +81,7 @@ def manifest_entries(game: Game) -> dict[str, Any]:
             "Actor": {type: {} for type in ACTOR_TYPES},
             "Item": {type: {} for type in item_fields(game)},
         },
+        "socket": True,
         "grid": {"type": 1, "distance": 1, "units": "m"},
         **({"primaryTokenAttribute": bar} if (bar := _token_bar(game)) else {}),
     }

@@ -4,12 +4,9 @@
 const MOST_BUTTONS = 8;
 
 /** `reader` is a user, or null for the text that is stored. */
-function namesOn(card, reader) {
-  return card.names.map((name, index) => (card.hidden.includes(index) && !reader?.isGM ? text("ui.someone") : name));
-}
-
-function cardView(card, reader) {
-  const narrator = new Narrator(text, namesOn(card, reader));
+function cardView(stored, reader) {
+  const card = seenBy(stored, reader);
+  const narrator = new Narrator(text, card.names);
   const { action, inputs, loop } = card.move;
   const isGm = Boolean(reader?.isGM) && ["waiting", "done"].includes(card.status);
   const steps = card.steps.map((step, at) => ({
@@ -23,6 +20,7 @@ function cardView(card, reader) {
   const answers = need && reader && SESSION.mayAnswer(reader, card, need);
   return {
     title: text(action ? `action.${action}` : `ui.${loop}`),
+    portraits: reader && portraitsOn(card),
     foe: narrator.names[inputs?.foe],
     tags: action && [...card.tags, ...inputTags(narrator, action, inputs)],
     status: card.status,

@@ -75,7 +75,7 @@ let isRefreshQueued = false;
 /** After any change, the active GM brings status icons and trackers in line with the rules. */
 function refreshSoon(document) {
   refreshSheets();
-  if (!game.user.isActiveGM || document.pack) return;
+  if (!isReferee() || document.pack) return;
   const actor = [document, document.parent].find((each) => each?.documentName === "Actor" && isFighter(each));
   if (actor) staleActors.add(actor.uuid);
   if (isRefreshQueued) return;
@@ -116,12 +116,12 @@ function onUpdateToken(token, changes) {
 }
 
 function onCreateCombatant(combatant) {
-  if (game.user.isActiveGM) combatant.parent.admit([combatant]);
+  if (isReferee()) combatant.parent.admit([combatant]);
 }
 
 /** A number that the GM types in the tracker goes to the field behind it. */
 function onUpdateCombatant(combatant, { initiative }, options) {
-  if (options.byRules || !game.user.isActiveGM) return;
+  if (options.byRules || !isReferee()) return;
   const { actor } = combatant;
   if (Number.isInteger(initiative) && LAYOUT.counter && isFighter(actor)) {
     const moved = initiative - GAME.turns.shown(seatedFighter(actor));
@@ -132,7 +132,7 @@ function onUpdateCombatant(combatant, { initiative }, options) {
 
 /** What the rules kept track of for a fight goes when a fighter leaves it. */
 function leaveFight(combatants) {
-  if (!game.user.isActiveGM) return;
+  if (!isReferee()) return;
   const tracked = LAYOUT.stored.filter((name) => TRACKED.includes(name));
   const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
   for (const uuid of uuidsOf(combatants)) enqueue(() => actorAt(uuid)?.update({ system: blank() }));

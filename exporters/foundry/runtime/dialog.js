@@ -11,9 +11,11 @@ async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
   if (!GAME.actions[id]) return warn("ui.no_such_action");
   const { parameters } = GAME.actions[id];
   const chosen = actor ?? canvas.tokens?.controlled[0]?.actor ?? game.user.character;
-  const me = typeof chosen === "string" ? actorAt(chosen) : chosen;
+  const named = typeof chosen === "string" ? actorAt(chosen) : chosen;
   const needsMe = fighterInputs(id).includes("me");
-  if (needsMe && (!isFighter(me) || me.pack)) return warn("ui.needs_actor");
+  if (needsMe && (!isFighter(named) || named.pack)) return warn("ui.needs_actor");
+  const me = needsMe && placedActor(named);
+  if (needsMe && !me) return warn("ui.which_token");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
     if (kindOf(each).isReference) return inputs[each.name] ?? [...game.user.targets][0]?.actor?.uuid ?? null;
@@ -91,7 +93,8 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   }
 
   async send() {
-    await (this.lacksFighter ? warn("ui.needs_target") : askGm(this.request));
+    const request = withTokens(this.request);
+    await (this.lacksFighter || !request ? warn(request ? "ui.needs_target" : "ui.which_token") : askGm(request));
   }
 
   measure() {

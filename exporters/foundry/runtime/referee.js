@@ -1,7 +1,7 @@
 // The play session in Foundry. The active GM serves everyone's requests, and keeps each card in a chat message.
 //
 // Foundry adds to a card: `revision`, which its buttons name; `hidden`, the fighters whose names only a GM reads;
-// `tags`; `audience`; and `thrown`, the rolls that its message does not hold yet.
+// `tags`; `audience`; `author`; and `thrown`, the rolls that its message does not hold yet.
 
 /** How long a player has to enter dice by hand, before the GM rolls them. */
 const ROLL_TIMEOUT = 120_000;
@@ -62,8 +62,8 @@ async function askGm(request) {
   if (inFlight.has(key)) return;
   inFlight.add(key);
   try {
-    const sent = { ...request, user: game.user.id };
-    const refusal = await (gm.isSelf ? serve(sent) : gm.query(`${SYSTEM}.card`, sent));
+    const sent = { ...request, user: game.user.id, requestId: foundry.utils.randomID() };
+    const refusal = await (gm.isSelf ? serveOnce(sent) : gm.query(`${SYSTEM}.card`, sent));
     if (refusal) ui.notifications.warn(capitalised(text(refusal)));
   } catch (error) {
     console.error(error);
@@ -88,18 +88,18 @@ async function serve(request) {
 function openingOf(request, user) {
   const { action, inputs, loop, who, scene, combat, round, tags = [], mode } = request;
   if (loop) return { move: { loop, who }, fight: combat, round };
-  const [first] = fightersIn({ action, inputs });
-  const holds = (each) => each.started && each.combatants.some(({ actor }) => actor?.uuid === first);
-  const fight = (game.combats.find(holds) ?? game.combats.get(combat))?.id;
+  const fight = fightForAction(fightersIn({ action, inputs })[0], scene, combat)?.id;
   const gms = game.users.filter(({ isGM }) => isGM).map(({ id }) => id);
   const readers = { gm: union(gms, [user.id]), blind: gms, self: [user.id] };
   const audience = { whisper: readers[mode] ?? [], blind: mode === "blind" };
-  return { move: { action, inputs }, scene: game.scenes.get(scene)?.id, fight, tags: tags.map(String), audience };
+  const place = { scene: game.scenes.get(scene)?.id, fight };
+  return { move: { action, inputs }, ...place, tags: tags.map(String), audience, author: user.id };
 }
 
-/** Players may edit their own messages, so only a GM's can be a card. It is one string, which Foundry never merges. */
+/** Only what a GM wrote can be a card, whoever its author is. It is one string, which Foundry never merges. */
 function storedCard(message) {
-  return message.author?.isGM ? JSON.parse(message.getFlag(SYSTEM, "card") ?? "null") : null;
+  const isGms = message?.author?.isGM || game.users.get(message?._stats.lastModifiedBy)?.isGM;
+  return isGms ? JSON.parse(message.getFlag(SYSTEM, "card") ?? "null") : null;
 }
 
 function cardOf(message) {
@@ -114,25 +114,22 @@ function cardOf(message) {
 
 /** A card that is asked again moves to the end of the chat, where it is seen. */
 async function post({ id, thrown = [], ...played }, cause) {
-  const { tokens, combatants } = seatsOf(played);
-  const hiddenNow = tokens.flatMap((token, index) => (token?.hidden || combatants[index]?.hidden ? [index] : []));
   /** @type {any} */
   const card = {
     tags: [],
     audience: { whisper: [], blind: false },
     ...played,
-    hidden: union(played.hidden ?? [], hiddenNow),
+    hidden: hiddenOn(played),
     revision: (played.revision ?? 0) + 1,
   };
   const message = game.messages.get(id);
   const rolls = [...(message?.rolls.map((roll) => roll.toJSON()) ?? []), ...thrown];
   // What is stored is what any player may read, and what is shown once the card is frozen.
   const content = inert(await render("card", cardView(card, null)));
-  const data = { content, flags: { [SYSTEM]: { card: JSON.stringify(card) } }, rolls };
+  const data = { ...envelopeOf(card), content, flags: { [SYSTEM]: { card: JSON.stringify(card) } }, rolls };
   if (message && (cause !== "reminded" || message === game.messages.contents.at(-1))) return message.update(data);
-  const speaker = { alias: namesOn(card, null)[card.move.inputs?.me] ?? game.system.title };
-  const sound = thrown.length > 0 ? CONFIG.sounds.dice : null;
-  await ChatMessage.create({ ...data, ...card.audience, speaker, sound });
+  const sound = thrown.length > 0 && !diceSoNice() ? CONFIG.sounds.dice : null;
+  await ChatMessage.create({ ...data, sound });
   return message?.delete();
 }
 
@@ -147,6 +144,6 @@ async function rollFor(user, card, { who, pool }) {
   const roller = [user, ...game.users].find(mayRoll);
   const entered = await roller?.query(`${SYSTEM}.roll`, { pool }, { timeout: ROLL_TIMEOUT }).catch(() => null);
   const roll = entered ? Roll.fromData(entered) : await throwDice(pool);
-  card.thrown = [...(card.thrown ?? []), roll.toJSON()];
+  await showRoll(card, who, roll, roller ?? game.user);
   return thrownOf(roll);
 }

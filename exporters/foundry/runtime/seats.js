@@ -31,6 +31,11 @@ function seatsOf(card) {
   return { combat, uuids, actors: uuids.map((uuid) => actorAt(uuid)), tokens, combatants };
 }
 
+/** A linked foe may be in disguise: the table then knows it by its token. */
+const isDisguised = (actor, token) => actor.type === "npc" && token?.actorLink && token.name !== actor.name;
+const shownName = (actor, token) => (isDisguised(actor, token) ? token.name : nameOf(actor));
+const shownPicture = (actor, token) => (isDisguised(actor, token) ? token.texture.src : actor.img);
+
 const storedScene = () => game.settings.get(SYSTEM, "scene");
 
 function worldOf({ combat, uuids, actors, tokens, combatants }) {
@@ -45,6 +50,7 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
     return {
       ...plainFighter(actor, uuids),
       ...seat,
+      name: shownName(actor, tokens[index]),
       side: sides.indexOf((tokens[index] ?? actor.prototypeToken).disposition),
     };
   });
@@ -54,8 +60,8 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
 
 /** Where an actor is: in a fight under way, or else on the scene in view. */
 function fightOrSceneOf(uuid) {
-  const fight = [...game.combats].find(({ id, started }) => started && seated({ fight: id }).includes(uuid));
-  return fight ? { fight: fight.id } : { fight: null, scene: canvas.scene?.id };
+  const fight = fightOf(uuid, canvas.scene?.id);
+  return fight?.started ? { fight: fight.id } : { fight: null, scene: canvas.scene?.id };
 }
 
 /** An actor's live fighter, with its side and its links to others. `shown` may be a copy with unsaved edits. */

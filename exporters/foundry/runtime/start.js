@@ -23,7 +23,7 @@ Hooks.once("init", () => {
   for (const type of LAYOUT.items) CONFIG.Item.dataModels[type] = itemModel(type);
   // Foundry does not say who sent a query. This client never queries itself, so such a request lies.
   CONFIG.queries[`${SYSTEM}.card`] = async (request) =>
-    request.user === game.user.id ? "ui.not_yours" : serve(request);
+    request.user === game.user.id ? "ui.not_yours" : serveOnce(request);
   CONFIG.queries[`${SYSTEM}.roll`] = async ({ pool }) => (await throwDice(pool)).toJSON();
   registerStatuses();
 
@@ -38,10 +38,7 @@ Hooks.once("init", () => {
   foundry.applications.handlebars.loadTemplates(Object.fromEntries(partials));
 });
 
-// Sheets may have been edited while no GM was there.
-Hooks.once("ready", () => {
-  for (const actor of game.actors) refreshSoon(actor);
-});
+Hooks.once("ready", joinScreens);
 
 for (const type of /** @type {const} */ (["Actor", "Item", "ActiveEffect"])) {
   for (const change of /** @type {const} */ (["create", "update", "delete"])) Hooks.on(`${change}${type}`, refreshSoon);
@@ -60,5 +57,9 @@ Hooks.on("renderCombatTracker", dimThoseWithNoTurn);
 Hooks.on("renderChatMessageHTML", showCard);
 Hooks.on("createChatMessage", callToAnswer);
 Hooks.on("updateChatMessage", callToAnswer);
+Hooks.on("preUpdateChatMessage", mayChangeMessage);
+Hooks.on("preDeleteChatMessage", mayDeleteMessage);
+// Dice So Nice asks with the first since its version 6.
+for (const hook of ["diceSoNiceMessagePreProcess", "diceSoNiceMessageProcessed"]) Hooks.on(/** @type {any} */ (hook), throwOnce);
 Hooks.on("getSceneControlButtons", addToolsButton);
 Hooks.on("hotbarDrop", onHotbarDrop);

@@ -10,7 +10,20 @@ from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings, NotReachedError, arose_in
 from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.suite import cards, dialogs, display, edge_cases, editing, sheets, tracker, whole_table
+from simulator.verify.foundry.suite import (
+    authors,
+    cards,
+    dialogs,
+    display,
+    edge_cases,
+    editing,
+    places,
+    screens,
+    secrets,
+    sheets,
+    tracker,
+    whole_table,
+)
 from simulator.verify.foundry.suite.driver import FoundryDriver
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
@@ -29,7 +42,9 @@ TESTS: tuple[Test, ...] = (
     *(cards.names, cards.unlinked_tokens),
     *(tracker.tracker_buttons, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),
-    *(edge_cases.new_scenes, edge_cases.ambush),
+    *(edge_cases.new_scenes, edge_cases.second_arrival),
+    *(places.other_fights, places.sidebar_actors, secrets.ambush, secrets.hidden_fighters, secrets.disguises),
+    *(authors.authors, authors.dice_in_3d, screens.two_screens),
     *(display.registrations, display.card_display, display.unasked_questions, whole_table.whole_table),
 )
 # The second run has the tests in which v14, or a language, makes a difference.
@@ -47,6 +62,7 @@ _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
             dialogs.ticks,
             cards.visibility,
             cards.dice_shown,
+            authors.dice_in_3d,
         ),
     ),
 )

@@ -135,7 +135,7 @@ Hooks.once("init", () => {
 });
 
 Hooks.once("ready", async () => {
-  if (!game.user.isActiveGM) return;
+  if (!isReferee()) return;
   await migrateWorld();
   await announceRuleChanges();
 });

@@ -104,7 +104,7 @@ function documentClassOf(client) {
 
   /** Hooks of the client that asks for a change may call it off. */
   const isAllowed = (action, document, ...details) =>
-    client.callHooks(`pre${action}${document.documentName}`, document, ...details, {}, client.userId);
+    client.callHooks(`pre${action}${document.documentName}`, document, ...details, client.userId);
 
   async function createAll(Class, parent, list, options = {}) {
     const raws = [];
@@ -144,7 +144,7 @@ function documentClassOf(client) {
       checkKeys(document.documentName, changes);
       // Even for a write that changes nothing here: over a network, it could have come first.
       checkRights(document, "update");
-      if (!isAllowed("Update", document, changes)) return [];
+      if (!isAllowed("Update", document, changes, options)) return [];
       const recursive = options.recursive !== false && replaced.length === 0;
       // Even when told not to, v14 compares an update that is not recursive with the client's copy.
       const compares = options.diff !== false || (server.generation >= 14 && options.recursive === false);
@@ -166,7 +166,7 @@ function documentClassOf(client) {
   }
 
   async function deleteAll(wanted) {
-    const documents = wanted.filter((document) => !document || isAllowed("Delete", document));
+    const documents = wanted.filter((document) => !document || isAllowed("Delete", document, {}));
     await server.trip();
     for (const document of documents) {
       if (!document || !client.fromUuid(document.uuid)) refuse("the document to delete does not exist");

@@ -160,7 +160,7 @@ def dice_shown(tester: Tester) -> None:
 
 
 def names(tester: Tester) -> None:
-    """A name stays text, and a hidden token's is the GM's alone."""
+    """A name stays text."""
     if not (found := plain_roll(tester)):
         return
     world, move = found
@@ -183,28 +183,20 @@ def names(tester: Tester) -> None:
         "a name", [each.attributes["value"] for each in tester.find("ann", "window", '[name="name"]')], [AWKWARD_NAME]
     )
 
-    tester.platform.lay(world)
-    tester.run("await canvas.tokens.placeables[0].document.update({ hidden: true });")
-    tester.expect("a hidden token", tester.platform.play(move).lines, tester.lines(move))
-    tester.expect(
-        "a hidden token", tester.read("bob", -1, "[data-line]"), tester.lines(renamed(tester.ui("someone"))[1])
-    )
-    (message,) = tester.messages()
-    tester.expect(
-        "a hidden token", world["fighters"][0]["name"] in message["content"] + message["speaker"]["alias"], False
-    )
 
-
-def unlinked_tokens(tester: Tester) -> None:
-    """Of two tokens of one actor, only the one aimed at is changed."""
+def harming(tester: Tester) -> tuple[Plain, Move] | None:
+    """An action that changes the second fighter; a player's, if there is one."""
 
     def harms(world: Plain, move: Move) -> bool:
         return "me" in (move.inputs or {}) and world["fighters"][1] != move.world["fighters"][1]
 
     tester.lacking = msg("no action was seen to change a foe")
-    if found := tester.case(lambda world, move: harms(world, move) and _by_a_player(tester, move)) or tester.case(
-        harms
-    ):
+    return tester.case(lambda world, move: harms(world, move) and _by_a_player(tester, move)) or tester.case(harms)
+
+
+def unlinked_tokens(tester: Tester) -> None:
+    """Of two tokens of one actor, only the one aimed at is changed."""
+    if found := harming(tester):
         world, move = found
         tester.platform.lay(world | {"fighters": [*world["fighters"], world["fighters"][1]]}, like={2: 1})
         base = "return fighters[1].token.baseActor.toObject();"

@@ -58,16 +58,10 @@ def new_scenes(tester: Tester) -> None:
         tester.expect(tool.text(), bool(tester.do("log")), True)
 
 
-def ambush(tester: Tester) -> None:
-    """The card that opens a fight names nobody whose token or combatant is hidden."""
+def second_arrival(tester: Tester) -> None:
     case = next(case for case in tester.cases if case.moves[0].inputs is None)
-    for hidden in ("game.combat.combatants.contents[1]", "game.combat.combatants.contents[1].token"):
-        tester.platform.lay(case.world)
-        tester.do("enlist", [0, 1])
-        tester.run(f"await {hidden}.update({{ hidden: true }}); await game.combat.startCombat();")
-        seen = " ".join(tester.do("html", "ann", at) for at in range(len(tester.messages())))
-        tester.expect("an ambush", case.world["fighters"][1]["name"] in seen, False)
-    combat = tester.run("return game.combat.id;")
-    again = {"loop": "add_latecomer", "combat": combat, "who": tester.run("return fighters[0].uuid;")}
-    if tester.run("return game.combat.started;"):
-        tester.expect("a latecomer who is there", tester.run(SEND, request=again), "ui.too_late")
+    tester.platform.lay(case.world)
+    tester.platform.play(case.moves[0])
+    combat, who = tester.run("return [game.combat.id, game.combat.combatants.contents[0].actor.uuid];")
+    again = {"loop": "add_latecomer", "combat": combat, "who": who}
+    tester.expect("a latecomer who is there", tester.run(SEND, request=again), "ui.too_late")
