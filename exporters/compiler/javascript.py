@@ -60,7 +60,7 @@ _METHODS = {
     "set_clear": "clear",
     "table_roll": "roll",
 }
-_PROPERTIES = {"list_length": "length", "set_length": "size"}
+_PROPERTIES = {"list_length": "length", "set_length": "size", "value": "value"}
 _FOLDS = {"any": "anyOf", "all": "allOf", "sum": "sumOver"}
 
 
@@ -238,6 +238,10 @@ class _Writer:
                 if not 1 <= (known_value(args[1]) or 0) <= MOST_DRAWN:
                     among = self._helper("drawable", among, declarations.place(expr.site))
                 return f"{self.expr(args[0], _TIGHTEST)}.draw({among})"
+            case "sums":
+                return f"$sums.{expr.name}({self._arguments(args)})"
+            case "sum_parts":
+                return f"$sums.added({self.expr(args[0], _TIGHTEST)}.map(({self.locals[expr.name]}) => {self.expr(args[1])}))"
             case "local":
                 return self.locals[expr.name]
             case "setting":

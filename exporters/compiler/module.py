@@ -11,6 +11,7 @@ from exporters.compiler.literals import Code, literal
 from exporters.compiler.program import Program
 from exporters.compiler.roots import answers_of, shipped_rules
 from exporters.compiler.schema import Schema
+from exporters.compiler.sums.javascript import write_explained
 from exporters.compiler.turns import needs_a_turn
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
@@ -24,6 +25,7 @@ def compile_game(
     agents: Sequence[str] = (),
     extra: Mapping[str, Rule] | None = None,
     without: Collection[str] = (),
+    explained: bool = False,
 ) -> str:
     """Compile a game under its house rules. `schema.py` says what `GAME` holds.
 
@@ -31,6 +33,7 @@ def compile_game(
         agents: The agents whose answers are compiled in. Other fighters are asked through the table.
         extra: Further functions, offered as `GAME.extra`.
         without: The entries of `GAME.turns` and `GAME.loop` that the target never calls, and `rules` for `GAME.rules`.
+        explained: Add `GAME.explained`, for a target that shows sums.
     """
     program, extra = Program(game), extra or {}
     checks = checks_for(program, [*shipped_rules(game), *answers_of(program, agents)], agents, tuple(extra.values()))
@@ -46,6 +49,9 @@ def compile_game(
     described["blankFighter"] = Code(f"() => ({literal(blank, '  ')})")
     described["extra"] = {name: declarations.function(rule) for name, rule in extra.items()}
 
+    explaining = [write_explained(program, declarations)] if explained else []
+    described |= {"explained": Code("$explained")} if explained else {}
+
     # Writing one function may add others to the list.
     written = [
         write_asker(program, each, agents, declarations)
@@ -53,7 +59,7 @@ def compile_game(
         else write_function(program.include(each), declarations)
         for each in declarations.called
     ]
-    body = "\n\n".join([*declarations.sources(), *reversed(written), f"return {literal(described)};"])
+    body = "\n\n".join([*declarations.sources(), *reversed(written), *explaining, f"return {literal(described)};"])
     indented = textwrap.indent(body, "  ")
     return f"// Compiled from Python: change the rules there.\nconst GAME = (() => {{\n{indented}\n}})();\n"
 

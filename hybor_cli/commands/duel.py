@@ -8,7 +8,7 @@ import typer
 import hybor
 from hybor import display
 from hybor.display import msg
-from hybor_cli.options import AgentsOption, GameOption, RulesOption, ScenarioArgument, SeedOption
+from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, ScenarioArgument, SeedOption, print_json
 
 
 def duel(
@@ -24,6 +24,11 @@ def duel(
     export: Annotated[
         Path | None, typer.Option("--export", metavar="PATH", help="With --on: the export to use, not a fresh one.")
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="FILE", help="Also write a page with each sum and its rule.")
+    ] = None,
+    sums: Annotated[bool, typer.Option("--sums/--no-sums", help="Show how the rules came to each number.")] = True,
+    as_json: JsonOption = False,
     game: GameOption = None,
     rules: RulesOption = None,
     agents: AgentsOption = None,
@@ -33,22 +38,29 @@ def duel(
         raise hybor.InputError(msg("--export needs --on, as in --on foundry"))
     if fight is not None and seed is None:
         raise hybor.InputError(msg("--fight needs the --seed of its simulation"))
+    if html:
+        display.check_destinations(html=html)
     options: dict[str, Any] = {"seed": seed, "fight": fight, "game": game, "rules": rules, "agents": agents}
     if on is None:
         played, difference = hybor.duel(scenario, **options), None
     else:
         played, difference = hybor.duel_on(scenario, on, export=export, **options)
-    show_duel(played)
-    if difference:
-        typer.echo("\n".join(display.difference_lines(difference)))
-    elif on:
-        typer.echo(msg("The {on} export did the same at every step, in our stand-in.", on=on))
+    differs = display.difference_lines(difference) if difference else []
+    if as_json:
+        print_json(played.as_json() | {"ok": played.ok and not difference, "difference": list(differs) or None})
+    else:
+        show_duel(played, sums=sums)
+        if on:
+            typer.echo("\n".join(differs) or msg("The {on} export did the same at every step, in our stand-in.", on=on))
+    if html:
+        hybor.save_report(played, html=html, duel_command=duel_command(scenario, game, rules, agents))
+        typer.echo(msg("Written: {path}", path=html), err=as_json)
     if difference or not played.ok:
         raise typer.Exit(1)
 
 
-def show_duel(played: "hybor.Duel") -> None:
-    typer.echo("\n".join(played.narrate()))
+def show_duel(played: "hybor.Duel", *, sums: bool = True) -> None:
+    typer.echo("\n".join(played.narrate(sums=sums)))
     if not played.scenario.script:
         again = f"--seed {played.seed}" + (f" --fight {played.fight}" if played.fight else "")
         typer.echo(msg("To see this fight again: {again}", again=again))

@@ -1,16 +1,20 @@
 """One fight, from its scenario to its transcript."""
 
 import warnings
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
+from exporters.compiler.sums.python import explaining
 from exporters.coverage.declared_rolls import warn_of_misthrows_in
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, play_fight
-from hybor_core.engine.narration import Narrator
 from hybor_core.engine.seeded import RecordingTable
+from hybor_core.engine.sum_lines import sum_lines
 from hybor_core.engine.world import world_on
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.scenario import Scenario, load_scenario
@@ -18,11 +22,12 @@ from hybor_core.language import Language, current_language, speaking
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.blame import blaming
-from simulator.duels.bounds import TableT, watching_bounds
+from simulator.duels.bounds import watching_bounds
 from simulator.duels.defaults import warn_of_defaults
 from simulator.duels.expectations import missed_expectations
+from simulator.duels.log import Entry, entries_of
 from simulator.duels.moves import Move, MoveRecorder
-from simulator.duels.rolls import LoneRoll, narrate_roll
+from simulator.duels.rolls import LoneRoll, narrate_roll, roll_sums
 from simulator.duels.script import ScriptedMoves, ScriptedTable, result_on
 from simulator.seeds import choose_seed
 
@@ -46,6 +51,7 @@ class Duel:
     missed: tuple[str, ...] = ()
     refusal: str = ""
     rolls: tuple[LoneRoll, ...] = ()
+    by_moves: bool = False
 
     @property
     def rounds(self) -> int:
@@ -55,21 +61,48 @@ class Duel:
     def ok(self) -> bool:
         return not self.missed
 
-    def narrate(self, language: Language | None = None) -> list[str]:
-        """The fight in words, a line for each roll, choice and event."""
-        narrator, lines = Narrator(self.scenario.game, self.scenario.names, language), []
-        for step in self.steps:
-            if line := narrator.line(step):
-                lines.append(line if step.get("event") == "round_begins" else f"  {line}")
+    @cached_property
+    def sums(self) -> tuple[Plain, ...]:
+        """How the rules came to their numbers. Each sum is `at` one of the `steps`.
+
+        The fight is played again by rules that keep each number's parts, so a duel that is not read pays nothing.
+        """
+        with warnings.catch_warnings(action="ignore", category=HyborWarning), self.scenario.game.in_force():
+            table = _new_table(self.scenario, self.seed, self.fight, self.by_moves)
+            # A user's agent may answer otherwise the second time. Only what happens again is explained.
+            with explaining(table) as sums, suppress(InputError):
+                _play_on(table, self.scenario.max_rounds)
+        alike = len(list(takewhile(bool, map(eq, self.steps, table.steps))))
+        return tuple(each for each in sums if each["at"] < alike)
+
+    def log(self, language: Language | None = None) -> list[Entry]:
+        """The fight in words: an entry for each roll, choice and event, then for how it ends."""
+        game, entries = self.scenario.game, entries_of(self.scenario, self.steps, self.sums, language)
         with speaking(language or current_language()):
             if self.rounds == 0 and not self.scenario.script:
-                lines.append(msg("The fight is over before its first round: fewer than two sides start it standing."))
-            game = self.scenario.game
+                line = msg("The fight is over before its first round: fewer than two sides start it standing.")
+                entries.append(Entry("ending", line))
             if self.refusal:
-                lines.append(msg("  Refused: ") + game.texts()[self.refusal])
-            lines += [f"  {narrate_roll(game, made)}" for made in self.rolls]
+                entries.append(Entry("refusal", msg("  Refused: ").lstrip() + game.texts()[self.refusal]))
+            for made in self.rolls:
+                entries.append(
+                    Entry("tell", narrate_roll(game, made), game.rolls[made.id].rules, roll_sums(game, made))
+                )
             # A refusal or a lone roll is the point of its script, and how the fight stands is beside it.
-            return lines if self.refusal or self.rolls else [*lines, self._ending()]
+            return entries if self.refusal or self.rolls else [*entries, Entry("ending", self._ending())]
+
+    def narrate(self, language: Language | None = None, *, sums: bool = True) -> list[str]:
+        """The fight in words, a line for each roll, choice and event, and under it one for each of its sums."""
+        texts, lines = self.scenario.game.texts(language), []
+        for entry in self.log(language):
+            lines += [entry.line if entry.kind in ("round", "ending") else f"  {entry.line}"] if entry.line else []
+            lines += [f"    {line}" for line in sum_lines(texts, entry.sums)] if sums else []
+        return lines
+
+    def as_json(self) -> Plain:
+        facts = {name: getattr(self, name) for name in ("seed", "fight", "winner", "finished", "rounds", "ok")}
+        lists = {name: list(getattr(self, name)) for name in ("missed", "steps", "sums")}
+        return facts | {"fighters": list(self.scenario.names)} | lists | {"log": self.narrate()}
 
     def _ending(self) -> str:
         if self.winner is not None:
@@ -105,16 +138,7 @@ def duel(
         warn_of_defaults(scenario)
     if scenario.script and (scenario.script.replaces_turns or scenario.script.start):
         return duel_by_moves(scenario, seed, 0)[0]
-    seed, fight = _seed_for(scenario, seed), fight or 0
-
-    def new_table() -> RecordingTable:
-        generator = Generator(seed, fight)
-        if scenario.script:
-            return ScriptedTable(scenario, generator)
-        return RecordingTable(scenario.game, scenario.world, generator)
-
-    table, result = _play(scenario, new_table, lambda table: play_fight(table, scenario.max_rounds))
-    return _played(scenario, seed, fight, table, world_on(table, scenario.game), result)
+    return _play(scenario, _seed_for(scenario, seed), fight or 0, by_moves=False)[0]
 
 
 def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Duel, list[Move]]:
@@ -131,45 +155,45 @@ def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Due
         )
     if scenario.script and scenario.script.start and not scenario.script.replaces_turns:
         raise InputError(f"{scenario.source}: script.start: " + msg("it needs `moves` or `rolls`"))
-    seed = _seed_for(scenario, seed)
-
-    def new_table() -> MoveRecorder:
-        generator = Generator(seed, fight)
-        if scenario.script:
-            return ScriptedMoves(scenario, generator)
-        return MoveRecorder(scenario.game, scenario.world, generator)
-
-    def play(table: MoveRecorder) -> int:
-        table.play(scenario.max_rounds)
-        return result_on(table)
-
-    table, result = _play(scenario, new_table, play)
-    return _played(scenario, seed, fight, table, table.world(), result), table.moves
+    played, table = _play(scenario, _seed_for(scenario, seed), fight, by_moves=True)
+    assert isinstance(table, MoveRecorder)
+    return played, table.moves
 
 
 def _seed_for(scenario: Scenario, seed: int | None) -> int:
     return choose_seed(0 if seed is None and scenario.script else seed)
 
 
-def _play(scenario: Scenario, new_table: Callable[[], TableT], play: Callable[[TableT], int]) -> tuple[TableT, int]:
+def _new_table(scenario: Scenario, seed: int, fight: int, by_moves: bool) -> RecordingTable:
+    generator = Generator(seed, fight)
+    if scenario.script:
+        return (ScriptedMoves if by_moves else ScriptedTable)(scenario, generator)
+    return (MoveRecorder if by_moves else RecordingTable)(scenario.game, scenario.world, generator)
+
+
+def _play_on(table: RecordingTable, max_rounds: int) -> int:
+    if not isinstance(table, MoveRecorder):
+        return play_fight(table, max_rounds)
+    table.play(max_rounds)
+    return result_on(table)
+
+
+def _play(scenario: Scenario, seed: int, fight: int, *, by_moves: bool) -> tuple[Duel, RecordingTable]:
     """Play on a new table.
 
     An error in a rule points at the rule, a broken declaration gets a warning, and a script must be used up.
     """
-    game = scenario.game
+    game, new_table = scenario.game, partial(_new_table, scenario, seed, fight, by_moves)
     with game.in_force(), blaming(game):
-        table, result, breaches = watching_bounds(new_table, play)
+        table, result, breaches = watching_bounds(new_table, partial(_play_on, max_rounds=scenario.max_rounds))
     if isinstance(table, ScriptedTable):
         table.check_used_up()
     for breach in breaches:
         warnings.warn(str(breach), HyborWarning, stacklevel=3)
     warn_of_misthrows_in(game, scenario.world)
-    return table, result
-
-
-def _played(scenario: Scenario, seed: int, fight: int, table: RecordingTable, world: Plain, result: int) -> Duel:
+    world = table.world() if isinstance(table, MoveRecorder) else world_on(table, game)
     winner = scenario.sides[result] if result >= 0 else None
-    played = Duel(scenario, seed, fight, tuple(table.steps), world, winner, result >= NOBODY)
+    played = Duel(scenario, seed, fight, tuple(table.steps), world, winner, result >= NOBODY, by_moves=by_moves)
     if isinstance(table, ScriptedMoves):
         played = replace(played, refusal=table.moves[-1].refusal if table.moves else "", rolls=tuple(table.rolls))
-    return replace(played, missed=tuple(missed_expectations(played)))
+    return replace(played, missed=tuple(missed_expectations(played))), table

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from exporters.compiler.sums.python import explained_call
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.sums import Sums
 from hybor_core.engine.texts import Texts
+from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario_format import readings_of, roll_inputs
 from hybor_core.locale import msg
 from hybor_core.model import Plain
@@ -63,3 +66,24 @@ def narrate_roll(game: Game, made: LoneRoll) -> str:
         for name, kind in readings_of(roll).items()
     ]
     return " · ".join([*who, texts[f"roll.{roll.id}"], *dice, *read])
+
+
+def roll_sums(game: Game, made: LoneRoll) -> list[Plain]:
+    """How a lone roll came to its total, what that is against, and its margin."""
+    roll, sums = game.rolls[made.id], Sums([{"who": made.inputs.get("me"), "pool": made.pool}])
+    with game.in_force():
+        values, parts = prepare(roll, made.inputs, live_fighters(game, made.world)), dict[str, Plain]()
+        for each in (each for each in roll.parameters if each.kind.has_bounds):
+            parts[each.name] = sums.part(values[each.name], f"input.{each.name}")
+        dice = sums.rolled(values["pool"].read(made.thrown))
+        values = roll.read(values, dice.total)
+        for name in (name for name in ("modifier", "against", "margin") if name in roll.parts):
+            parts[name] = explained_call(game, sums, roll.parts[name], values, parts) or sums.part(values[name])
+            parts.setdefault("total", sums.add(sums.total(dice), parts[name]))
+    if "against" in parts and "margin" not in parts:
+        sums.against(parts["total"], parts["against"])
+    for name in (name for name in ("total", "against", "margin") if name in parts):
+        sums.note(parts[name], name, "")
+    sums.steps.append({"step": "tell"})
+    sums.told(None, roll.rules)
+    return sums.shown

@@ -8,7 +8,7 @@ from simulator.reports import charts
 from simulator.reports.document import Figure, Report
 from simulator.reports.numbers import interval_of, value_of, whole
 
-_GENERATOR = "Hybor lab report"
+GENERATOR = "Hybor lab report"
 
 
 def html_bytes(report: Report) -> bytes:
@@ -16,7 +16,7 @@ def html_bytes(report: Report) -> bytes:
         Path(__file__).with_name("report.html.j2"),
         report=report,
         language=message_language(),
-        generator=_GENERATOR,
+        generator=GENERATOR,
         class_of=lambda part: type(part).__name__,
         is_numeric=lambda table, at: any(isinstance(row[at], Figure | int) for row in table.rows),
         charts=charts,
@@ -31,4 +31,4 @@ def html_bytes(report: Report) -> bytes:
 
 
 def is_a_report(start: bytes) -> bool:
-    return f'name="generator" content="{_GENERATOR}"'.encode() in start
+    return f'name="generator" content="{GENERATOR}"'.encode() in start

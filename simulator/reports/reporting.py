@@ -2,13 +2,17 @@
 
 from pathlib import Path
 
+from hybor_core.errors import InputError
+from hybor_core.locale import msg
+from simulator.duels.play import Duel
 from simulator.lab.balance import Balance
 from simulator.lab.compare import Comparison
 from simulator.lab.sweep import Sweep
 from simulator.lab.tournament import Tournament
 from simulator.reports.comparison import comparison_report
 from simulator.reports.document import Report
-from simulator.reports.saving import write_files
+from simulator.reports.duel import duel_page
+from simulator.reports.saving import write_files, write_page
 from simulator.reports.simulation import simulation_report
 from simulator.reports.sweep import balance_report, sweep_report
 from simulator.reports.tournament import tournament_report
@@ -32,11 +36,15 @@ def report_of(result: Result, duel_command: str | None = None) -> Report:
 
 
 def save_report(
-    result: Result, *, html: str | Path | None = None, csv: str | Path | None = None, duel_command: str | None = None
+    result: Result | Duel, *, html: str | Path | None = None, csv: str | Path | None = None, duel_command: str | None = None
 ) -> None:
-    """Write a result as a web page, as CSV, or both, in the current language.
+    """Write a result as a web page, as CSV, or both, in the current language. A duel has only the page.
 
     Args:
         duel_command: The start of each command that replays one of a simulation's fights.
     """
-    write_files(report_of(result, duel_command), html=html, csv=csv)
+    if isinstance(result, Duel):
+        if csv is not None:
+            raise InputError(msg("{csv}: a duel has no spreadsheet, only a page", csv=csv))
+        return write_page(html, duel_page(result, duel_command)) if html is not None else None
+    return write_files(report_of(result, duel_command), html=html, csv=csv)

@@ -42,7 +42,16 @@ def write_files(report: Report, *, html: str | Path | None = None, csv: str | Pa
     check_destinations(html=html, csv=csv)
     for path, content in ((html, page.html_bytes), (csv, spreadsheet.csv_bytes)):
         if path is not None:
-            try:
-                write_file(Path(path), content(report))
-            except OSError as error:
-                raise cannot_write(path, error) from None
+            _write(path, content(report))
+
+
+def write_page(path: str | Path, content: bytes) -> None:
+    check_destinations(html=path)
+    _write(path, content)
+
+
+def _write(path: str | Path, content: bytes) -> None:
+    try:
+        write_file(Path(path), content)
+    except OSError as error:
+        raise cannot_write(path, error) from None

@@ -1,0 +1,41 @@
+"""Rewritten functions, written as JavaScript: `GAME.explained`, which `runtime/sums.js` describes."""
+
+import textwrap
+
+from exporters.compiler.declarations import Declarations
+from exporters.compiler.javascript import write_function
+from exporters.compiler.literals import literal
+from exporters.compiler.program import Program
+from exporters.compiler.sums.tracing import Tracer
+from hybor_core.engine import loop
+from hybor_core.engine.game import Game
+
+_LOOP_MOVES = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
+
+
+def _traced(program: Program) -> Tracer:
+    game = program.game
+    with game.in_force():
+        tracer = Tracer(program)
+        for rule in (*(action.function for action in game.actions.values()), *_LOOP_MOVES):
+            tracer.include(rule)
+    return tracer
+
+
+def label_keys(game: Game) -> list[str]:
+    """The keys of the texts that a game's sums may show."""
+    return sorted(_traced(Program(game)).labels.used)
+
+
+def write_explained(program: Program, declarations: Declarations) -> str:
+    """Inside it, each rewritten function hides the plain one of the same name."""
+    functions, refer = _traced(program).functions, declarations.function
+    entries = {
+        "actions": {
+            id: refer(each.function) for id, each in program.game.actions.items() if each.function in functions
+        },
+        "loop": {rule.__name__: refer(rule) for rule in _LOOP_MOVES if rule in functions},
+    }
+    written = [write_function(each, declarations) for each in functions.values()]
+    body = textwrap.indent("\n\n".join([*written, f"return {literal(entries)};"]), "  ")
+    return f"/** The same rules, whose numbers keep their parts. */\nconst $explained = ($sums) => {{\n{body}\n}};"

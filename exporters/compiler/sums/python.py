@@ -1,0 +1,194 @@
+"""Rewritten functions, written as Python again, and a game that is played with them."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache, wraps
+from typing import Any
+
+from exporters.compiler.program import Program
+from exporters.compiler.sums.tracing import Tracer
+from exporters.compiler.tree import Assign, Block, Do, Expr, ForEach, ForRange, If, Jump, Return
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.dice import Pool
+from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Rule, parameters_of, result_of
+from hybor_core.engine.seeded import RecordingTable
+from hybor_core.engine.sums import Sums
+from hybor_core.errors import GameError
+from hybor_core.model import Plain
+
+_HOOKS = ("join", "start_round", "take_turn", "interrupts")
+_INFIX = {
+    "or": "or",
+    "and": "and",
+    "equal": "==",
+    "unequal": "!=",
+    "in_list": "in",
+    "in_set": "in",
+    "less": "<",
+    "at_most": "<=",
+    "greater": ">",
+    "at_least": ">=",
+    "keep": ":=",
+    "add": "+",
+    "subtract": "-",
+    "multiply": "*",
+    "floor_divide": "//",
+    "modulo": "%",
+}
+_FORMS = {
+    **{op: f"({{0}} {symbol} {{1}})" for op, symbol in _INFIX.items()},
+    **{op: f"{op}({{all}})" for op in ("abs", "min", "max")},
+    **{f"list_{op}": f"{op}({{0}})" for op in ("sum", "min", "max")},
+    **{op: f"{op}(map(lambda {{local}}: {{1}}, {{0}}))" for op in ("any", "all", "sum")},
+    **dict.fromkeys(("list_length", "set_length"), "len({0})"),
+    "sum_parts": "sums.added(map(lambda {local}: {1}, {0}))",
+    "not": "(not {0})",
+    "negate": "(-{0})",
+    "truth": "bool({0})",
+    "number": "int({0})",
+    "none": "({0}, None)[1]",
+    "choice": "({1} if {0} else {2})",
+    "index": "{0}[{1}]",
+    "repeat": "([{0}] * {1})",
+    "list": "[{all}]",
+    "local": "{local}",
+    "field": "{0}.{name}",
+    "value": "{0}['value']",
+    "sums": "sums.{name}({all})",
+    "pool": "Pool({0}, {1}, keep_highest={2}, keep_lowest={3}, success_on={4}, faces=tuple({5}))",
+}
+
+
+def _local(name: str) -> str:
+    return f"kept_{name[1:]}" if name.startswith("$") else f"local_{name}"
+
+
+class _Writer:
+    def __init__(self, tracer: Tracer) -> None:
+        self.functions = tracer.functions
+        self.names = {rule: f"rule_{number}" for number, rule in enumerate(self.functions)}
+        self.constants: dict[str, Any] = {"Pool": Pool}
+
+    def compiled(self) -> Callable[[Sums], dict[Rule, Rule]]:
+        """What gives each rule's rewritten function, for one `Sums`."""
+        lines = ["def rewritten(sums):"]
+        for rule, function in self.functions.items():
+            lines.append(f" def {self.names[rule]}({', '.join(_local(each.name) for each in function.parameters)}):")
+            lines += self.block(function.body, "  ")
+        lines.append(f" return {{{', '.join(f'{self.constant(rule)}: {name}' for rule, name in self.names.items())}}}")
+        exec(compile("\n".join(lines), "<sums>", "exec"), self.constants)
+        rewritten: Callable[[Sums], dict[Rule, Rule]] = self.constants["rewritten"]
+        return rewritten
+
+    def constant(self, value: Any) -> str:
+        self.constants[name := f"constant_{len(self.constants)}"] = value
+        return name
+
+    def block(self, block: Block, indent: str) -> Iterator[str]:
+        yield f"{indent}pass"
+        for statement in block:
+            match statement:
+                case Assign(target, value):
+                    yield f"{indent}{self.expr(target)} = {self.expr(value)}"
+                case Do(expr):
+                    yield indent + self.expr(expr)
+                case Return(value):
+                    yield f"{indent}return {self.expr(value) if value else None}"
+                case Jump(keyword):
+                    yield indent + keyword
+                case If(test, then, otherwise):
+                    yield from (f"{indent}if {self.expr(test)}:", *self.block(then, f"{indent} "))
+                    yield from (f"{indent}else:", *self.block(otherwise, f"{indent} "))
+                case ForRange(name, start, stop, step, body):
+                    yield f"{indent}for {_local(name)} in range({self.expr(start)}, {self.expr(stop)}, {step}):"
+                    yield from self.block(body, f"{indent} ")
+                case ForEach(name, items, body):
+                    yield from (f"{indent}for {_local(name)} in {self.expr(items)}:", *self.block(body, f"{indent} "))
+
+    def expr(self, expr: Expr) -> str:
+        args = list(map(self.expr, expr.args))
+        match expr.op:
+            case "const" | "setting":
+                return self.constant(expr.value)
+            case "call" if expr.value in self.names:
+                return f"{self.names[expr.value]}({', '.join(args)})"
+            case "call":
+                named = zip(parameters_of(expr.value), args, strict=True)
+                given = (
+                    f"{each.name}={source}" if _is_keyword(expr.value, each.name) else source for each, source in named
+                )
+                return f"{self.constant(expr.value)}({', '.join(given)})"
+            case "member":
+                return f"{self.constant(expr.kind.cls)}({args[0]})"
+            case "ask" | "tell":
+                return f"{args[0]}.{expr.op}({', '.join([self.constant(expr.value), *args[1:]])})"
+            case op if op in _FORMS:
+                return _FORMS[op].format(*args, all=", ".join(args), name=expr.name, local=_local(expr.name))
+        # What is left is a method, as in `list_append`.
+        return f"{args[0]}.{expr.op.partition('_')[2]}({', '.join(args[1:])})"
+
+
+def _is_keyword(rule: Rule, name: str) -> bool:
+    return inspect.signature(rule).parameters[name].kind is inspect.Parameter.KEYWORD_ONLY
+
+
+def _entry(rule: Rule) -> Rule:
+    """Stands for a rule that is called from outside, and calls its table's rewritten one."""
+    signature, parameters = inspect.signature(rule), parameters_of(rule)
+
+    @wraps(rule)
+    def enter(*arguments: Any, **named: Any) -> Any:
+        given = signature.bind(*arguments, **named)
+        given.apply_defaults()
+        pairs = zip(parameters, given.arguments.values(), strict=True)
+        values = [Sums.part(value) if each.kind.has_bounds else value for each, value in pairs]
+        return vars(values[0])["rewritten"][rule](*values)
+
+    return enter
+
+
+@lru_cache(maxsize=8)
+def _rewritten(game: Game) -> tuple[Game, dict[Rule, Action[Any]], Callable[[Sums], dict[Rule, Rule]]]:
+    with game.in_force():
+        tracer = Tracer(Program(game))
+        parts = (part for roll in game.rolls.values() for part in (roll.modifier, roll.against, roll.margin) if part)
+        for rule in (*tracer.rules_of, *parts):
+            # A duel plays a rule that is outside the subset. It only goes unexplained.
+            with suppress(GameError):
+                tracer.include(rule)
+    hooks: Plain = {name: _entry(rule) for name in _HOOKS if (rule := getattr(game.turns, name)) in tracer.functions}
+    traced = copy(game)
+    traced.turns = replace(game.turns, **hooks)
+    actions = (each for each in game.actions.values() if each.function in tracer.functions)
+    return (
+        traced,
+        {each.function: replace(each, function=_entry(each.function)) for each in actions},
+        _Writer(tracer).compiled(),
+    )
+
+
+@contextmanager
+def explaining(table: RecordingTable) -> Iterator[list[Plain]]:
+    """Puts the table's game in force, with its rewritten rules. The list fills with sums as the table plays."""
+    game, actions, rewritten = _rewritten(table.game)
+    sums, act = Sums(table.steps), table.act
+    vars(table)["rewritten"] = rewritten(sums)
+    vars(table)["act"] = lambda action, *given: act(actions.get(action.function, action), *given)
+    with game.in_force():
+        yield sums.shown
+
+
+def explained_call(game: Game, sums: Sums, rule: Rule, values: Plain, parts: Plain) -> Plain | None:
+    """The number that a part of a roll gives, if it can be explained. `parts` has those `values` that have any."""
+    rewritten = _rewritten(game)[2](sums).get(rule)
+    if rewritten is None or not result_of(rule).has_bounds:
+        return None
+    given = [(each, values.get(each.key, each.default)) for each in parameters_of(rule)]
+    part: Plain = rewritten(
+        *((parts.get(each.key) or sums.part(value)) if each.kind.has_bounds else value for each, value in given)
+    )
+    return part

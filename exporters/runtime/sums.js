@@ -1,0 +1,217 @@
+// How a rule came to its numbers, and that in words, as hybor_core/engine/sums.py and sum_lines.py have it.
+//
+// `GAME.explained(sums)` gives the `actions` and the steps of the `loop` once more, rewritten to call a `Sums`.
+// They never decide anything: a move is played by the plain rules, then again by these.
+
+const MOST_PARTS = 60;
+
+const within = (part) => [part, ...(part.detail ? [part.detail] : (part.parts ?? [])).flatMap(within)];
+const partsOf = ({ total, against }) => [...within(total), ...(against ? within(against) : [])];
+const diceIn = (part) => within(part).filter(({ pool }) => pool);
+const areShown = (part, sums) => diceIn(part).every((dice) => sums.flatMap(partsOf).includes(dice));
+const isBare = (part) => Object.keys(part).length === 1;
+const termsOf = (part) => (part.op === "add" ? part.parts : [part]);
+
+function operation(op, value, parts) {
+  const made = { value, op, parts };
+  return within(made).length <= MOST_PARTS ? made : { value };
+}
+
+function without(faces, others) {
+  const left = [...faces];
+  for (const face of others) left.splice(left.indexOf(face), 1);
+  return left;
+}
+
+class Sums {
+  constructor(steps) {
+    /** @type {any[]} */
+    this.shown = [];
+    this.steps = steps;
+    this.dice = new Map();
+    this.enter([]);
+  }
+
+  enter(rules) {
+    this.rules = rules;
+    /** @type {any[]} */
+    this.noted = [];
+    /** @type {Record<string, any>} */
+    this.written = {};
+    this.first = this.shown.length;
+  }
+
+  part(value, label, holder) {
+    return { value, ...(label && { label }), ...(holder && { who: holder.index }) };
+  }
+
+  named(part, label) {
+    return isBare(part) ? { ...part, label } : part;
+  }
+
+  entry(map, key, fallback, prefix, usual, holder) {
+    const part = this.part(map.get(key) ?? fallback, "", holder);
+    return { ...part, ...(usual.includes(key) ? { label: prefix + key } : { name: key }) };
+  }
+
+  rolled(dice) {
+    const { faces, kept, total } = dice;
+    const { who, pool } = this.steps[this.steps.length - 1];
+    const counted = total !== kept.reduce((a, b) => a + b, 0);
+    if (faces.length > 0) this.dice.set(dice, { value: total, who, pool, faces, dropped: without(faces, kept), counted });
+    return dice;
+  }
+
+  total(dice) {
+    return this.dice.get(dice) ?? { value: dice.total };
+  }
+
+  add(left, right) {
+    const value = left.value + right.value;
+    const terms = [...termsOf(left), ...termsOf(right)].filter((each) => each.value !== 0 || diceIn(each).length > 0);
+    if (terms.every(isBare)) return { value };
+    return terms.length === 1 ? terms[0] : operation("add", value, terms);
+  }
+
+  added(parts) {
+    return parts.reduce((sum, part) => this.add(sum, part), { value: 0 });
+  }
+
+  negate(part) {
+    return isBare(part) ? { value: -part.value } : operation("negate", -part.value, [part]);
+  }
+
+  subtract(left, right) {
+    return this.add(left, this.negate(right));
+  }
+
+  combined(op, value, a, b = a) {
+    if (isBare(a) && isBare(b)) return { value };
+    if (op === "min" || op === "max") {
+      const [kept, cut] = a.value === value && (b.value !== value || !b.parts) ? [a, b] : [b, a];
+      return cut.value !== value && (cut.parts || cut.pool) ? operation(op, value, [cut, kept]) : kept;
+    }
+    const isOne = (part) => part.value === 1 && diceIn(part).length === 0;
+    if (a.value === value && (op === "abs" || (op !== "modulo" && isOne(b)))) return a;
+    return op === "multiply" && isOne(a) ? b : operation(op, value, [a, b]);
+  }
+
+  figure(part, label, rules, target) {
+    const detail = this.added(termsOf(part).map((each) => each.detail ?? each));
+    return { value: part.value, label, detail, rules: rules.length > 0 ? rules : (part.rules ?? []), target };
+  }
+
+  stored(part, label, holder) {
+    this.written[`${label} ${holder?.index}`] = part;
+    return this.read(part);
+  }
+
+  read(part) {
+    if (part.parts && !areShown(part, this.shown.slice(this.first))) this.show({ total: part });
+    return part.value;
+  }
+
+  against(left, right) {
+    const [total, against] = diceIn(left).length > 0 ? [left, right] : [right, left];
+    if (diceIn(total).length > 0) {
+      this.withdraw((each) => each.total === total);
+      this.show({ total, against });
+    }
+    return right.value;
+  }
+
+  note(part, name, label) {
+    const written = this.written[`${part.label} ${part.who}`];
+    this.noted.push({ part: written?.value === part.value ? written : part, name, ...(label && { label }) });
+    return part.value;
+  }
+
+  told(_, rules) {
+    const at = this.steps.length - 1;
+    let compared = this.withdraw((each) => each.at === at - 1 && each.against);
+    const noted = this.noted.map(({ part, ...named }) => {
+      const same = compared.find(({ total }) => total === part);
+      compared = compared.filter((each) => each !== same);
+      return { ...(same ?? this.asAMargin(part)), ...named };
+    });
+    const sums = [...compared, ...noted].filter(saysMore);
+    this.withdraw((each) => !each.against && areShown(each.total, sums));
+    this.shown.push(...sums.map((each) => ({ ...each, at, rules: rules.length > 0 ? rules : this.rules, told: true })));
+    this.noted = [];
+    this.written = {};
+  }
+
+  show(sum) {
+    this.shown.push({ at: this.steps.length - 1, rules: this.rules, ...sum });
+  }
+
+  withdraw(fits) {
+    const taken = this.shown.slice(this.first).filter((each) => !each.told && fits(each));
+    for (const each of taken) this.shown.splice(this.shown.indexOf(each), 1);
+    return taken;
+  }
+
+  asAMargin(part) {
+    const others = [...termsOf(part)];
+    const last = others.pop();
+    if (others.length === 0 || last.op !== "negate" || !last.parts[0].target) return { total: part };
+    return { total: this.added(others), against: last.parts[0], is_margin: true };
+  }
+}
+
+function saysMore(sum, _, sums) {
+  const isWorked = (each) => each.against || each.total.parts;
+  if (isWorked(sum)) return true;
+  const { detail, label = "" } = sum.total;
+  const isSourced = detail || (/^(setting|field)\./.test(label) && !label.endsWith(`.${sum.name}`));
+  return isSourced && !sums.filter(isWorked).flatMap(partsOf).includes(sum.total);
+}
+
+/** The sums of a move that gave these `steps`. There are none unless the rewritten rules take the very same steps. */
+function sumsOf(world, move, journal, options, steps) {
+  try {
+    const again = replay(world, { ...move, explained: true }, journal, options);
+    return isSame(again.steps, steps) ? again.sums : [];
+  } catch {
+    // Someone edited the plain rules by hand, and the others no longer follow.
+    return [];
+  }
+}
+
+/** A line of plain text for each sum, and for each figure in it. */
+function sumLines(narrator, sums) {
+  const number = (value) => String(value).replace("-", "\u2212");
+  const listed = (faces) => faces.map(number).join(", ");
+
+  function term({ value, label, name = "", pool, faces, dropped, counted, op, parts }) {
+    if (pool) {
+      const kept = listed(without(faces, dropped));
+      const thrown = dropped.length > 0 ? narrator.fill("sum.dropped", { kept, dropped: listed(dropped) }) : kept;
+      return `${pool} (${thrown}${counted ? ` \u2192 ${number(value)}` : ""})`;
+    }
+    const called = label ? narrator.text(label) : name;
+    if (!parts) return /\d$/.test(called) ? `${called} (${number(value)})` : `${called} ${number(value)}`.trim();
+    const isLoose = (each) => !each.op || (op === "add" && ["negate", "multiply"].includes(each.op));
+    const [a, ...others] = parts.map((each) => (isLoose(each) ? term(each) : `(${term(each)})`));
+    if (op === "add") return a + others.map((each) => ` + ${each}`.replace(/^ \+ \u2212/, " \u2212 ")).join("");
+    return op === "negate" ? `\u2212${a}` : narrator.fill(`sum.${op}`, { a, b: others[0] });
+  }
+
+  const worked = (part) => term(part) + (part.parts ? ` = ${number(part.value)}` : "");
+  const headed = (key, part) => {
+    const [label, sum] = [key ? narrator.text(key) : "", worked(part)];
+    return sum.startsWith(label) ? sum : narrator.fill("sum.headed", { label, sum });
+  };
+  const lines = new Set();
+  const cite = (line, rules) => lines.add(rules.length > 0 ? `${line} (${rules.join(", ")})` : line);
+  for (const sum of sums) {
+    const { total, against, rules } = sum;
+    if (against) cite(narrator.fill("sum.against", { total: worked(total), against: worked(against) }), rules);
+    else if (!total.detail) cite(headed(total.parts && sum.label, total), rules);
+    for (const figure of partsOf(sum).filter(({ detail }) => detail)) {
+      if ([term(figure), number(figure.value)].includes(term(figure.detail))) continue;
+      cite(headed(figure.label, figure.detail), figure.rules.length > 0 ? figure.rules : rules);
+    }
+  }
+  return [...lines];
+}
