@@ -241,7 +241,8 @@ class _Writer:
             case "sums":
                 return f"$sums.{expr.name}({self._arguments(args)})"
             case "sum_parts":
-                return f"$sums.added({self.expr(args[0], _TIGHTEST)}.map(({self.locals[expr.name]}) => {self.expr(args[1])}))"
+                term = f"({self.locals[expr.name]}) => {self.expr(args[1])}"
+                return f"$sums.added({self.expr(args[0], _TIGHTEST)}.map({term}))"
             case "local":
                 return self.locals[expr.name]
             case "setting":

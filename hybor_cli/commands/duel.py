@@ -7,8 +7,17 @@ import typer
 
 import hybor
 from hybor import display
-from hybor.display import msg
-from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, ScenarioArgument, SeedOption, print_json
+from hybor.display import message_language, msg
+from hybor_cli.console import quoted
+from hybor_cli.options import (
+    AgentsOption,
+    GameOption,
+    JsonOption,
+    RulesOption,
+    ScenarioArgument,
+    SeedOption,
+    print_json,
+)
 
 
 def duel(
@@ -57,6 +66,14 @@ def duel(
         typer.echo(msg("Written: {path}", path=html), err=as_json)
     if difference or not played.ok:
         raise typer.Exit(1)
+
+
+def duel_command(scenario: Path, game: str | None, rules: Path | None, agents: Path | None) -> str:
+    """The start of the command that plays a fight of this scenario again."""
+    files = {"--game": game, "--rules": rules, "--agents": agents}
+    options = "".join(f" {name} {quoted(path)}" for name, path in files.items() if path)
+    language = "" if message_language() == "en" else f" --lang {message_language()}"
+    return f"hybor duel {quoted(scenario)}{options}{language}"
 
 
 def show_duel(played: "hybor.Duel", *, sums: bool = True) -> None:

@@ -36,15 +36,17 @@ def duel_page(duel: Duel, command: str | None) -> bytes:
             rounds[-1][1].append((entry, sums_of(entry)))
     cited = {id for _, rows in rounds for entry, sums in rows for ids in (entry.rules, *sums.values()) for id in ids}
     fighters = scenario.world["fighters"]
-    again = f"--seed {duel.seed}" + (f" --fight {duel.fight}" if duel.fight else "")
+    again = f"{command or ''} --seed {duel.seed}".lstrip() + (f" --fight {duel.fight}" if duel.fight else "")
     page = render(
         Path(__file__).with_name("duel.html.j2"),
         language=message_language(),
         generator=GENERATOR,
         title=msg("{game}: a duel, sum by sum", game=book.title),
-        sides={side: [each["name"] for each in fighters if each["side"] == at] for at, side in enumerate(scenario.sides)},
+        sides={
+            side: [each["name"] for each in fighters if each["side"] == at] for at, side in enumerate(scenario.sides)
+        },
         endings=[entry.line for entry in log if entry.kind == "ending"] + list(duel.missed),
-        again=msg("To see this fight again: {again}", again=f"{command} {again}" if command else again),
+        again=msg("To see this fight again: {again}", again=again),
         changed=[
             msg("{label}: {value}, instead of {default}", label=each.label, value=each.value, default=each.default)
             for each in settings_of(game).values()

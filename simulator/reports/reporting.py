@@ -36,7 +36,11 @@ def report_of(result: Result, duel_command: str | None = None) -> Report:
 
 
 def save_report(
-    result: Result | Duel, *, html: str | Path | None = None, csv: str | Path | None = None, duel_command: str | None = None
+    result: Result | Duel,
+    *,
+    html: str | Path | None = None,
+    csv: str | Path | None = None,
+    duel_command: str | None = None,
 ) -> None:
     """Write a result as a web page, as CSV, or both, in the current language. A duel has only the page.
 
