@@ -33,15 +33,15 @@ TRAPS = {
         "uuids.map((uuid) => actorAt(uuid))",
         "uuids.map((uuid) => game.actors.get(actorAt(uuid).id))",
     ),
-    "a player writes to a foe": (cards.unlinked_tokens, 13, JS, "gm.isSelf ? serve(sent)", "gm ? serve(sent)"),
+    "a player writes to a foe": (cards.unlinked_tokens, 13, JS, "gm.isSelf ? serveOnce(sent)", "gm ? serve(sent)"),
     "every GM writes": (
         sheets.token_statuses,
         13,
         JS,
-        "if (!game.user.isActiveGM || document.pack)",
+        "if (!isReferee() || document.pack)",
         "if (!game.user.isGM || document.pack)",
     ),
-    "every client writes": (tracker.fight_by_hand, 13, JS, "options.byRules || !game.user.isActiveGM", "false"),
+    "every client writes": (tracker.fight_by_hand, 13, JS, "options.byRules || !isReferee()", "false"),
     "inputs show what effects made": (
         sheets.effects,
         13,
