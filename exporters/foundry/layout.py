@@ -1,5 +1,6 @@
 """A game's sheet, as data for the system's script."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Shortcut, Status
 from hybor_core.files import content
 from hybor_core.files.vocabulary import user_fields
+from hybor_core.language import LANGUAGES
 from hybor_core.locale import msg
 from hybor_core.model import Role, blank_record, decode_record, fields_of
 
@@ -79,6 +81,7 @@ def layout_of(game: Game) -> dict[str, Any]:
             "items": item_fields(game),
             "sections": {each.id: [_entry(entry) for entry in each.entries] for each in sheet.with_fields(shown)},
             "statuses": {status.id: _status(game, status) for status in sheet.statuses},
+            "icons": {id: _icon(game, id) for id in (*(status.id for status in sheet.statuses), "out")},
             "shortcuts": {shortcut.field: _shortcut(shortcut) for shortcut in sheet.shortcuts},
             "ticks": [{key: value for key, value in vars(tick).items() if value} for tick in sheet.ticks],
             "keys": {field: list(map(stored_key, keys)) for field, keys in game.usual_keys().items()},
@@ -95,6 +98,12 @@ def _entry(entry: str | Gauge | Rule) -> dict[str, Any]:
 def _status(game: Game, status: Status) -> dict[str, str]:
     switch = _field_behind(game, status.holds, Role.STATE)
     return {"icon": status.icon} | ({"switch": switch} if switch else {})
+
+
+def _icon(game: Game, status: str) -> dict[str, Any]:
+    """The id of the effect that shows a status on a token, and the names that it goes by."""
+    names = [game.texts(language).get(f"label.{status}") for language in LANGUAGES]
+    return {"id": hashlib.sha256(status.encode()).hexdigest()[:16], "names": names}
 
 
 def _shortcut(shortcut: Shortcut) -> dict[str, Any]:

@@ -138,7 +138,7 @@ function tokenRow(token) {
       word(key),
     );
   };
-  const aim = (on) => void (client.user.targets = new Set(on ? [token] : []));
+  const aim = (on) => setTargets(client, on ? [token] : []);
   const select = (on) =>
     void (client.selection = [...client.selection.filter((each) => each !== id), ...(on ? [id] : [])]);
   const move = ({ target }) =>

@@ -94,7 +94,7 @@ const nameOf = (actor) => actor.token?.name ?? actor.name;
 
 class FighterData extends foundry.abstract.TypeDataModel {
   static defineSchema() {
-    const vtt = new foundry.data.fields.SchemaField({ notes: textField() });
+    const vtt = new foundry.data.fields.SchemaField(noteFields());
     return { ...dataFields(fieldsNamed(FIGHTER, LAYOUT.stored)), vtt };
   }
 
@@ -109,6 +109,9 @@ class FighterData extends foundry.abstract.TypeDataModel {
 
   prepareDerivedData() {
     super.prepareDerivedData();
+    for (const [id, status] of Object.entries(LAYOUT.statuses)) {
+      if (status.switch && isGivenStatus(this.parent, id)) this[status.switch] = true;
+    }
     this.parent.system.vtt.health = healthLevel(loneFighter(plainFighter(this.parent)));
   }
 }
@@ -117,7 +120,7 @@ function itemModel(type) {
   return class extends foundry.abstract.TypeDataModel {
     static defineSchema() {
       const equipped = dataField({ tag: "bool", default: false });
-      const vtt = new foundry.data.fields.SchemaField({ equipped, defaultName: textField(), notes: textField() });
+      const vtt = new foundry.data.fields.SchemaField({ equipped, defaultName: textField(), ...noteFields() });
       return { ...dataFields(itemFields(type)), vtt };
     }
 
@@ -165,8 +168,10 @@ class RulesActor extends foundry.documents.Actor {
   /** `me` is its live fighter. */
   async showStatuses(me) {
     for (const [id, holds] of Object.entries(STATUSES)) {
-      const active = holds(me);
-      if (this.statuses.has(id) !== active) await super.toggleStatusEffect(id, { active, overlay: id === "out" });
+      const icons = this.effects.filter((effect) => isIconOf(effect, id)).map((effect) => effect.id);
+      if (!holds(me) || isGivenStatus(this, id)) {
+        if (icons.length > 0) await this.deleteEmbeddedDocuments("ActiveEffect", icons);
+      } else if (icons.length === 0) await super.toggleStatusEffect(id, { active: true, overlay: id === "out" });
     }
   }
 }

@@ -3,11 +3,12 @@
 const DRAGGED_ACTION = `${SYSTEM}.action`;
 
 /**
- * `actor` is an Actor or its UUID; by default the selected token's, or else the user's character.
+ * `actor` is an Actor or its UUID; by default the selected token's, or else the user's character. `more` is added to
+ * the request.
  * @param {string} id
- * @param {{ actor?: any, inputs?: object, ask?: boolean }} options
+ * @param {{ actor?: any, inputs?: object, ask?: boolean, more?: object }} options
  */
-async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
+async function startAction(id, { actor, inputs = {}, ask = true, more = {} } = {}) {
   if (!GAME.actions[id]) return warn("ui.no_such_action");
   const { parameters } = GAME.actions[id];
   const chosen = actor ?? canvas.tokens?.controlled[0]?.actor ?? game.user.character;
@@ -22,6 +23,7 @@ async function startAction(id, { actor, inputs = {}, ask = true } = {}) {
     return each.default;
   };
   const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
+  dialog.more = more;
   dialog.measure();
   dialog.preset(inputs);
   const hasChoices = parameters.some(({ name }) => name !== "me");
@@ -34,6 +36,11 @@ function visibilityMode() {
   if (game.release.generation >= 14) return game.settings.get("core", "messageMode");
   return String(game.settings.get("core", "rollMode")).replace("roll", "");
 }
+
+const MODES = ["public", "gm", "blind", "self"];
+
+/** @returns {any[]} */
+const openDialogs = () => [...foundry.applications.instances.values()].filter((each) => each instanceof RollDialog);
 
 class RollDialog extends steadyWindow(ApplicationV2) {
   /** @type {object} */
@@ -65,6 +72,34 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     this.parameters = GAME.actions[id].parameters;
     this.me = inputs.me && actorAt(inputs.me);
     this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
+    this.more = {};
+    this.mode = visibilityMode();
+    /** Whether the user has given a distance, which then stands whatever moves on the map. */
+    this.hasOwnDistance = false;
+  }
+
+  /** Follow the table, which may have changed since the dialog opened. */
+  refresh() {
+    if (this.me && !actorAt(this.inputs.me)) return this.close();
+    this.me &&= actorAt(this.inputs.me);
+    for (const each of this.parameters) {
+      if (kindOf(each).isReference && !actorAt(this.inputs[each.name])) this.inputs[each.name] = null;
+    }
+    const ticked = this.ticks.filter(({ isTicked }) => isTicked);
+    this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
+    for (const { input, label } of ticked) {
+      const same = this.ticks.find((tick) => !tick.isTicked && tick.input === input && tick.label === label);
+      if (same) same.isTicked = true;
+    }
+    if (!this.hasOwnDistance) this.measure();
+    return this.render();
+  }
+
+  aimAt(actor) {
+    if (!("foe" in this.inputs) || !isFighter(actor) || actor.uuid === this.inputs.me) return;
+    this.inputs.foe = actor.uuid;
+    this.hasOwnDistance = false;
+    this.refresh();
   }
 
   get title() {
@@ -83,12 +118,14 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       inputs[input.name] = amount === undefined || kindOf(input).clamp(inputs[input.name] + amount);
     }
     const place = { scene: canvas.scene?.id, combat: game.combat?.id };
-    return { action: this.actionId, inputs, tags: ticked.map(({ label }) => label), mode: visibilityMode(), ...place };
+    const tags = ticked.map(({ label }) => label);
+    return { action: this.actionId, inputs, tags, mode: this.mode, ...place, ...this.more };
   }
 
   /** A map's name, with one of its keys, ticks that key. */
   preset(given) {
     for (const { name } of this.parameters) if (given[name] !== undefined) this.inputs[name] = given[name];
+    this.hasOwnDistance = this.parameters.some(({ name, measured }) => measured && given[name] !== undefined);
     for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[tick.input.link] === tick.key;
   }
 
@@ -114,7 +151,10 @@ class RollDialog extends steadyWindow(ApplicationV2) {
 
   _onChangeForm(formConfig, { target: input }) {
     const { path, tick } = input.dataset;
-    if (tick) this.ticks[tick].isTicked = input.checked;
+    if (path === "foe") this.hasOwnDistance = false;
+    if (this.parameters.some(({ name, measured }) => measured && name === path)) this.hasOwnDistance = input.value !== "";
+    if ("mode" in input.dataset) this.mode = enteredIn(input);
+    else if (tick) this.ticks[tick].isTicked = input.checked;
     else if (input.type === "number" && input.value === "") this.restore(input, path);
     else this.inputs[path] = enteredIn(input);
     if (path === "foe") this.measure();
@@ -133,11 +173,19 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       ...(await super._prepareContext(options)),
       controls: this.parameters.filter(({ name }) => name !== "me").map(control),
       ticks: this.ticks,
+      modes: choice(
+        { value: this.mode },
+        MODES.map((mode) => [mode, text(`ui.mode_${mode}`)]),
+      ).options,
       submit: text(roll ? "ui.roll" : "ui.confirm"),
       ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(this.request)),
     };
   }
 }
+
+Hooks.on("targetToken", (user, token, isTargeted) => {
+  if (user.isSelf && isTargeted) for (const dialog of openDialogs()) dialog.aimAt(token.actor);
+});
 
 /** The entries of a fighter's lists, and of its linked maps, that bear on one of these inputs. */
 function ticksFor(parameters, fighter) {

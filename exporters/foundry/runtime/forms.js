@@ -16,12 +16,17 @@ function steadyWindow(Base) {
   const Steady = class extends HandlebarsApplicationMixin(/** @type {any} */ (Base)) {
     /** @type {any} The control that holds text which has not been entered yet. */
     typing = null;
+    /** @type {any} What had the focus as the window opened. */
+    opener = null;
 
     _attachFrameListeners() {
       super._attachFrameListeners();
       const on = (type, listener) => this.element.addEventListener(type, listener, { capture: true });
       on("input", ({ target }) => (this.typing = target));
       for (const type of ["change", "focusout"]) on(type, () => (this.typing = null));
+      on("keydown", keepTab);
+      // An editor of rich text that closes unchanged may have missed a render.
+      on("close", () => this.render());
       // The second click of a double click would land on whatever the first has brought under the pointer.
       on("click", (event) => {
         const action = event.target.closest("[data-action]")?.dataset.action;
@@ -40,8 +45,21 @@ function steadyWindow(Base) {
       } else for (const [id, element] of Object.entries(result)) patch(parts[id], element, this.typing);
     }
 
+    /** Foundry would keep the first title. */
+    _updateFrame(options) {
+      super._updateFrame({ ...options, window: { ...options.window, title: this.title } });
+    }
+
+    async _onFirstRender(context, options) {
+      await super._onFirstRender(context, options);
+      this.opener = this.element.ownerDocument.activeElement;
+      (this.element.querySelector("[autofocus]") ?? this.element.querySelector('[tabindex="-1"]'))?.focus();
+    }
+
     async _preClose(options) {
+      const hasFocus = this.element.contains(this.element.ownerDocument.activeElement);
       this.typing?.blur();
+      if (hasFocus && this.opener?.isConnected) this.opener.focus({ preventScroll: true });
       await super._preClose(options);
     }
   };
@@ -50,6 +68,7 @@ function steadyWindow(Base) {
 
 /** Make an element like `wanted`, and keep those of its children that are still wanted. */
 function patch(element, wanted, typing) {
+  if (wanted.getAttribute("data-editor") !== null) return patchEditor(element, wanted);
   const isControl = ["INPUT", "SELECT", "TEXTAREA"].includes(element.tagName);
   const [shown, value] = isControl ? [element.value, wanted.value] : [];
   for (const name of element.getAttributeNames()) {
@@ -70,6 +89,16 @@ function patch(element, wanted, typing) {
   }
 }
 
+/** Foundry's editor builds its own children, so it is replaced whole, and never while someone writes in it. */
+function patchEditor(element, wanted) {
+  if (element.querySelector("prose-mirror")?.open || element.dataset.editor === wanted.dataset.editor) return;
+  const hadFocus = element.contains(element.ownerDocument.activeElement);
+  element.setAttribute("data-editor", wanted.dataset.editor);
+  for (const node of [...element.childNodes]) node.remove();
+  for (const node of [...wanted.childNodes]) element.append(node);
+  if (hadFocus) element.closest("[tabindex]").focus({ preventScroll: true });
+}
+
 /** A child that stays is never moved, since that would take its focus. Text between the children is simply replaced. */
 function patchChildren(element, wanted, typing) {
   const keyOf = (each) =>
@@ -87,7 +116,7 @@ function patchChildren(element, wanted, typing) {
   nodes.forEach((node, at) => {
     if (element.childNodes[at] !== node) element.insertBefore(node, element.childNodes[at] ?? null);
   });
-  if (losesFocus) (element.querySelector("button") ?? element.querySelector("input"))?.focus({ preventScroll: true });
+  if (losesFocus) focusWithin(element);
 }
 
 /**
@@ -142,9 +171,11 @@ function editingWindow(Base) {
       }
     }
 
-    _onChangeForm(formConfig, { target: input }) {
+    _onChangeForm(formConfig, event) {
+      const input = event.target;
       const { path, size, newKey } = input.dataset;
-      if (!path) return;
+      // Foundry's own sheet reveals the secrets of a rich text.
+      if (!path) return super._onChangeForm(formConfig, event);
       const value = enteredIn(input);
       // What cannot be stored gives way to the stored value.
       if (value === undefined || ((newKey || "needed" in input.dataset) && !value.trim())) return this.render();

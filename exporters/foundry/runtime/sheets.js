@@ -40,27 +40,40 @@ function rulesSheet(Base) {
     }
 
     write(changes) {
-      return this.document.update(changes);
+      return this.document.update(withNotesMerged(changes));
+    }
+
+    /** Notes that are still being written are saved. */
+    async _preClose(options) {
+      const editor = this.element.querySelector("prose-mirror");
+      if (editor?.open) this.edit(RICH_NOTES, () => editor.value);
+      await super._preClose(options);
     }
 
     /** `shown` is the document as it will be once the server has confirmed the edits. */
     async _prepareContext(options) {
       const context = await super._prepareContext(options);
-      const changes = foundry.utils.deepClone(Object.fromEntries(this.edits));
+      const changes = withNotesMerged(foundry.utils.deepClone(Object.fromEntries(this.edits)));
       const shown = this.edits.size > 0 ? this.document.clone(changes, { keepId: true }) : this.document;
-      const { name, img, type, system, documentName } = shown;
+      const { name, img, type, documentName } = shown;
       const kind = game.i18n.localize(`TYPES.${documentName}.${type}`);
-      return { ...context, shown, name, img, kind, notes: system.vtt.notes };
+      return { ...context, shown, name, img, kind, uuid: this.document.uuid, notes: await notesView(shown) };
     }
   };
   return /** @type {any} */ (Sheet);
 }
 
+const SHEET_SIZES = { full: { width: 720, height: 780 }, compact: { width: 460, height: "auto" } };
+const layoutOf = (actor) => (actor.type === "npc" ? "compact" : "full");
+
 class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) {
   /** @type {object} */
   static DEFAULT_OPTIONS = {
-    position: { width: 720, height: 780 },
     actions: {
+      switchLayout() {
+        this.layout = this.layout === "full" ? "compact" : "full";
+        return this.render({ position: { ...SHEET_SIZES[this.layout] } });
+      },
       async startAction({ shiftKey }, { dataset: { id, inputs } }) {
         await this.queue;
         return startAction(id, { actor: this.document, inputs: JSON.parse(inputs), ask: !shiftKey });
@@ -81,18 +94,37 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
         });
       },
       toggleEffect(event, { dataset: { id } }) {
-        return this.afterEdits(() => this.owned(id)?.update({ disabled: !this.owned(id).disabled }));
+        return this.afterEdits(() => switchEffect(this.owned(id)));
       },
       openDocument(event, { dataset }) {
         return this.owned(dataset.id).sheet.render({ force: true });
       },
-      deleteDocument(event, { dataset }) {
-        return this.owned(dataset.id).deleteDialog();
+      async deleteDocument(event, button) {
+        const group = button.closest(".rules-owned").parentElement;
+        // Foundry's question takes the focus, and does not give it back.
+        if (await this.owned(button.dataset.id).deleteDialog()) focusWithin(group);
+        else button.focus();
       },
     },
   };
 
   static PARTS = { sheet: { template: template("actor"), scrollable: [".rules-body"] } };
+
+  constructor(options) {
+    // @ts-expect-error The mixin hides the base's constructor.
+    super({ position: { ...SHEET_SIZES[layoutOf(options.document)] }, ...options });
+    this.layout = layoutOf(options.document);
+  }
+
+  get title() {
+    return this.document.isToken ? tokenTitle(this.document.token) : super.title;
+  }
+
+  async write(changes) {
+    const former = this.document.name;
+    await this.document.update(withNotesMerged(changes));
+    if ("name" in changes) await renameTokens(this.document, former);
+  }
 
   /** @returns {any} */
   owned(id) {
@@ -101,7 +133,10 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
 
   async createAndOpen(type, data) {
     const [created] = (await this.document.createEmbeddedDocuments(type, [data])) ?? [];
-    return this.owned(created.id).sheet.render({ force: true });
+    const sheet = await this.owned(created.id).sheet.render({ force: true });
+    const name = sheet.element.querySelector('[name="name"]');
+    name?.focus();
+    name?.select();
   }
 
   async _prepareContext(options) {
@@ -110,27 +145,33 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     const actor = context.shown;
     if (this.document.limited) return context;
     const me = seatedFighter(this.document, actor);
-    drawnFigures.set(this, figuresOf(me));
+    drawnFigures.set(this, figuresOf(this, me));
     const health = healthLevel(me);
     const source = actor.toObject().system;
     const buttons = (gm) =>
       actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")));
     const statuses = Object.keys(STATUSES).filter((id) => STATUSES[id](me));
+    const isCompact = this.layout === "compact";
+    const views = (entry) => {
+      const view = entryView(entry, actor, source, me);
+      return isCompact ? briefEntries(view, entry) : [view];
+    };
+    const sections = Object.entries(LAYOUT.sections).map(([id, entries]) => ({
+      id,
+      label: text(`label.${id}`),
+      entries: entries.flatMap(views),
+    }));
     return {
       ...context,
       isDetailed: true,
+      isCompact,
+      layoutLabel: actor.type === "npc" && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
       health: health.max > 0 && health,
       statuses: statuses.map((id) => ({ id, label: text(`label.${id}`) })),
       actions: buttons(false),
       gmActions: game.user.isGM && buttons(true),
-      sections: Object.entries(LAYOUT.sections).map(([id, entries]) => ({
-        id,
-        label: text(`label.${id}`),
-        entries: entries.map((entry) => entryView(entry, actor, source, me)),
-      })),
-      effects: actor.effects
-        .filter((effect) => !Object.keys(STATUSES).some((id) => effect.statuses.has(id)))
-        .map(({ id, name, disabled }) => ({ id, name, isOn: !disabled })),
+      sections: sections.filter(({ entries }) => entries.length > 0),
+      effects: effectViews(actor),
     };
   }
 
@@ -148,8 +189,9 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
 /** By actor sheet, the figures that it was last drawn with. */
 const drawnFigures = new Map();
 
-function figuresOf(me) {
+function figuresOf(sheet, me) {
   return [
+    sheet.title,
     mapEntries(STATUSES, (holds) => holds(me)),
     mapEntries(GAME.gauges, ({ size }) => size(me)),
     mapEntries(GAME.derived, ({ run, gives }) => encode(gives, run(me))),
@@ -159,9 +201,12 @@ function figuresOf(me) {
 /** Foundry redraws a sheet when its own actor changes, but its figures may also read the rest of the table. */
 function refreshSheets() {
   for (const [sheet, drawn] of drawnFigures) {
-    if (sheet.rendered && !isSame(drawn, figuresOf(seatedFighter(sheet.document, sheet.document)))) sheet.render();
+    if (sheet.rendered && !isSame(drawn, figuresOf(sheet, seatedFighter(sheet.document, sheet.document)))) sheet.render();
   }
+  for (const dialog of openDialogs()) dialog.refresh();
 }
+
+Hooks.on("updateToken", refreshSheets);
 
 function actionButtons(isWanted) {
   const ids = Object.keys(GAME.actions).filter((id) => isWanted(GAME.actions[id], id));

@@ -3,7 +3,7 @@
 /** One of ours replaces Foundry's of the same id. v13 keeps them in an array, and v14 by id. */
 function registerStatuses() {
   const ours = Object.keys(STATUSES).map((id) => {
-    return { id, name: `GAME.label.${id}`, img: `icons/svg/${LAYOUT.statuses[id]?.icon ?? "unconscious"}.svg` };
+    return { id, _id: LAYOUT.icons[id].id, name: `GAME.label.${id}`, img: statusImage(id) };
   });
   if (game.release.generation >= 14) {
     for (const status of ours) CONFIG.statusEffects[status.id] = status;
@@ -27,14 +27,17 @@ Hooks.once("init", () => {
   CONFIG.queries[`${SYSTEM}.roll`] = async ({ pool }) => (await throwDice(pool)).toJSON();
   registerStatuses();
 
-  const onChange = () => gmTools?.render();
+  const onChange = () => {
+    gmTools?.render();
+    refreshSheets();
+  };
   game.settings.register(SYSTEM, "scene", { scope: "world", config: false, type: Object, default: {}, onChange });
 
   const { DocumentSheetConfig } = foundry.applications.apps;
   const forTypes = (types) => ({ types, makeDefault: true, label: "GAME.ui.sheet" });
   DocumentSheetConfig.registerSheet(Actor, SYSTEM, FighterSheet, forTypes(ACTOR_TYPES));
   DocumentSheetConfig.registerSheet(Item, SYSTEM, CarriedSheet, forTypes(LAYOUT.items));
-  const partials = ["control", "question", "owned"].map((name) => [`rules-${name}`, template(name)]);
+  const partials = ["control", "question", "owned", "notes", "shortcut"].map((name) => [`rules-${name}`, template(name)]);
   foundry.applications.handlebars.loadTemplates(Object.fromEntries(partials));
 });
 

@@ -7,7 +7,7 @@ from simulator.v8 import script
 _FOLDER = Path(__file__).parent / "stand_in"
 _FOUNDRY = (
     *("strict", "templates", "fields", "documents", "kinds", "combat"),
-    *("applications", "browser", "client", "server"),
+    *("applications", "effect_config", "browser", "client", "server"),
 )
 _HEADLESS = ("dom", "driver")
 

@@ -44,7 +44,9 @@ def manifest_faults(shipped: Shipped, game: Game, publication: Publication, pack
         checked_options({"version": str(got.get("version"))}, "")
     except InputError as error:
         yield str(error), None, None
-    yield from unlike(_settled(game, publication), got)
+    # Foundry's server cleans only the HTML that the manifest names. The first release stored none.
+    typed = {"htmlFields": ["vtt.richNotes"]} if shipped.record.format > 1 else {}
+    yield from unlike(_settled(game, publication, typed), got)
     if shipped.is_as_exported("system.json"):
         title = {"title": publication.title} if publication.title else {}
         authors = [{"name": publication.author}] if publication.author else []
@@ -65,7 +67,7 @@ def manifest_faults(shipped: Shipped, game: Game, publication: Publication, pack
         yield msg("it names {path}, which is missing", path=path), None, None
 
 
-def _settled(game: Game, publication: Publication) -> Plain:
+def _settled(game: Game, publication: Publication, typed: Plain) -> Plain:
     id, url = publication.id, publication.url
     return {
         "id": id,
@@ -73,8 +75,8 @@ def _settled(game: Game, publication: Publication) -> Plain:
         "compatibility": {"verified": publication.verified or None},
         **({"manifest": f"{url}/system.json", "download": f"{url}/{id}.zip"} if url else {}),
         "documentTypes": {
-            "Actor": {each: {} for each in ACTOR_TYPES},
-            "Item": {each: {} for each in item_fields(game)},
+            "Actor": dict.fromkeys(ACTOR_TYPES, typed),
+            "Item": dict.fromkeys(item_fields(game), typed),
         },
         # The rules measure in metres, and a square is one.
         "grid": {"type": 1, "distance": 1, "units": "m"},

@@ -24,6 +24,9 @@ function replacePart(old, element, scrollable) {
 
 function applicationsOf(client) {
   const { host } = client.server;
+  /** The rendered windows, by id. */
+  const instances = new Map();
+  let count = 0;
 
   const ApplicationV2 = strictClass(
     class ApplicationV2 {
@@ -38,6 +41,8 @@ function applicationsOf(client) {
       element = null;
       _turn = Promise.resolve();
       options = {};
+      position = {};
+      id = `app-${(count += 1)}`;
 
       constructor(options = {}) {
         const chain = [options];
@@ -46,6 +51,7 @@ function applicationsOf(client) {
         }
         for (const each of chain) mergeObject(this.options, each);
         this.options.classes = chain.flatMap(({ classes }) => classes ?? []);
+        this.position = { ...this.options.position };
         onlyKeys("an application's options", this.options, APPLICATION_OPTIONS);
         onlyKeys("a form's options", this.options.form, ["handler", "submitOnChange", "closeOnSubmit"]);
       }
@@ -58,7 +64,7 @@ function applicationsOf(client) {
       }
 
       render(options = {}) {
-        onlyKeys("the options of render", options, ["force", "parts"]);
+        onlyKeys("the options of render", options, ["force", "parts", "position"]);
         const rendered = this._turn.then(() => this._render(options)).then(() => this);
         this._turn = rendered.catch(noteFailure);
         return rendered;
@@ -70,11 +76,19 @@ function applicationsOf(client) {
         const parts = await this._renderHTML(context, options);
         const isFirst = !this.rendered;
         if (isFirst) this._frame();
-        this.element.querySelector(".window-title").textContent = this.title;
         this._replaceHTML(parts, this.element.querySelector(".window-content"), options);
+        this._updateFrame(isFirst ? { ...options, window: { title: this.title } } : options);
+        Object.assign(this.position, options.position);
         if (isFirst) client.windows.push(this);
+        instances.set(this.id, this);
+        if (options.force || options.position) host.showWindow(client, this, options.position);
+        if (isFirst) await this._onFirstRender(context, options);
         await this._onRender(context, options);
-        if (options.force) host.showWindow(client, this);
+      }
+
+      /** A window keeps its first title, unless a render gives it another. */
+      _updateFrame({ window }) {
+        if (window?.title) this.element.querySelector(".window-title").textContent = window.title;
       }
 
       _frame() {
@@ -114,6 +128,7 @@ function applicationsOf(client) {
         await this._preClose({});
         if (!this.rendered) return;
         client.windows.splice(client.windows.indexOf(this), 1);
+        instances.delete(this.id);
         host.hideWindow(this);
         this.element = null;
       }
@@ -121,6 +136,7 @@ function applicationsOf(client) {
       async _prepareContext() {
         return {};
       }
+      async _onFirstRender() {}
       async _onRender() {}
       async _preClose() {}
 
@@ -162,6 +178,8 @@ function applicationsOf(client) {
       form: { handler: () => refuse("the stand-in does not know how to submit a whole form") },
     };
 
+    _name = null;
+
     get document() {
       return this.options.document;
     }
@@ -175,6 +193,12 @@ function applicationsOf(client) {
     async _prepareContext() {
       if (!this.document.visible) refuse(`${client.user.name} may not see ${this.document.name}`);
       return { document: this.document, source: this.document._source, editable: this.isEditable };
+    }
+
+    _updateFrame(options) {
+      const isRenamed = this._name !== this.document.name;
+      this._name = this.document.name;
+      super._updateFrame(isRenamed ? { window: { title: this.title } } : options);
     }
 
     async _onRender() {
@@ -222,6 +246,10 @@ function applicationsOf(client) {
   }
 
   return {
+    instances,
+    ux: strict("foundry.applications.ux", {
+      TextEditor: strict("TextEditor", { implementation: strict("TextEditor", { enrichHTML }) }),
+    }),
     api: strict("foundry.applications.api", { ApplicationV2, HandlebarsApplicationMixin }),
     apps: strict("foundry.applications.apps", {
       FilePicker,
@@ -229,6 +257,7 @@ function applicationsOf(client) {
     }),
     sheets: strict("foundry.applications.sheets", {
       ActorSheetV2,
+      ActiveEffectConfig: effectConfigOf(client, DocumentSheetV2),
       ItemSheetV2: class ItemSheetV2 extends DocumentSheetV2 {},
     }),
     handlebars: strict("foundry.applications.handlebars", {
@@ -238,12 +267,28 @@ function applicationsOf(client) {
   };
 }
 
-/** A message as the chat log shows it to one user. Foundry makes links and rolls of some text in it. */
+/** Foundry makes links and rolls of some text. */
+const withLinks = (html) => html.replace(/@UUID\[[^\]<]*\]|\[\[[^\]<]*\]\]/g, '<a class="content-link">link</a>');
+
+async function enrichHTML(html, options) {
+  onlyKeys("the options of enrichHTML", options, ["secrets", "relativeTo"]);
+  return withLinks(options?.secrets ? html : html.replace(/<section class="secret"[^]*?<\/section>/g, ""));
+}
+
+function setTargets(client, tokens) {
+  const before = [...client.user.targets];
+  client.user.targets = new Set();
+  for (const token of before) client.callHooks("targetToken", client.user, token, false);
+  client.user.targets = new Set(tokens);
+  for (const token of tokens) client.callHooks("targetToken", client.user, token, true);
+}
+
+/** A message as the chat log shows it to one user. */
 function renderMessage(client, message) {
-  const enriched = message.content.replace(/@UUID\[[^\]<]*\]|\[\[[^\]<]*\]\]/g, '<a class="content-link">link</a>');
+  const enriched = withLinks(message.content);
   const sender = escapeHTML(message.speaker.alias ?? message.author.name);
   const classes = `chat-message${message.whisper.length > 0 ? " whisper" : ""}`;
-  const html = `<li class="${classes}"><header class="message-header">${sender}</header><div class="message-content">${message.isContentVisible ? enriched : "???"}</div></li>`;
+  const html = `<li class="${classes}" data-message-id="${message.id}"><header class="message-header">${sender}</header><div class="message-content">${message.isContentVisible ? enriched : "???"}</div></li>`;
   const element = elementFrom(client.server.host, html, "a message");
   client.callHooks("renderChatMessageHTML", message, element, {});
   return element;

@@ -10,7 +10,7 @@ const WORLD_COLLECTIONS = {
   Macro: "macros",
 };
 const HOOKS =
-  /^(init|ready|userConnected|diceSoNiceMessage(PreProcess|Processed)|pre(Update|Delete)(ChatMessage|Token)|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
+  /^(init|ready|userConnected|diceSoNiceMessage(PreProcess|Processed)|pre(Update|Delete)(ChatMessage|Token)|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|renderActiveEffectConfig|targetToken|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
 const CORE_STATUSES = ["dead", "unconscious", "prone", "blind"].map((id) => ({
   id,
   name: id,
@@ -99,11 +99,7 @@ class Client {
     const { Sheet } = this.sheets[document.documentName] ?? {};
     if (Sheet) return new Sheet({ document });
     if (document.documentName !== "ActiveEffect") refuse(`no sheet is registered for a ${document.documentName}`);
-    return {
-      rendered: false,
-      close() {},
-      render: async ({ force } = {}) => force && this.notify("core", document.name),
-    };
+    return new this.globals.foundry.applications.sheets.ActiveEffectConfig({ document });
   }
 
   notify(level, text) {

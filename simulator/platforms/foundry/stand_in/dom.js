@@ -10,7 +10,7 @@ const selectors = new Map();
 /** A selector's compounds, as tests, the innermost first. Only descendants can be asked for. */
 function testsOf(selector) {
   const test = (compound) => {
-    const parts = [...compound.matchAll(/^(\w+)|\.([\w-]+)|\[([\w-]+)(?:=(["'])(.*?)\4)?\]/g)];
+    const parts = [...compound.matchAll(/^([\w-]+)|\.([\w-]+)|\[([\w-]+)(?:=(["'])(.*?)\4)?\]/g)];
     if (parts.map(([whole]) => whole).join("") !== compound)
       refuse(`the stand-in does not know the selector ${selector}`);
     const tests = parts.map(([, tag, cls, name, , value]) => {
@@ -32,7 +32,7 @@ function testsOf(selector) {
 }
 
 /** Only one user types at a time, so all share one focus. */
-const PAGE = strict("document", { activeElement: null });
+const PAGE = strict("document", { activeElement: null, createElement: pageElement });
 
 const PageNode = strictClass(
   class PageNode {
@@ -79,6 +79,9 @@ class PageElement extends PageNode {
 
   get nodeName() {
     return this.tagName;
+  }
+  get isConnected() {
+    return this.closest(".application") !== null;
   }
   get ownerDocument() {
     return PAGE;
@@ -154,14 +157,14 @@ class PageElement extends PageNode {
   set innerHTML(html) {
     this.childNodes = [];
     let parent = this;
-    const tokens = /<!--[^]*?-->|<(\/?)(\w+)((?:\s+[\w-]+(?:\s*=\s*"[^"]*")?)*)\s*\/?>|([^<]+)|</g;
+    const tokens = /<!--[^]*?-->|<(\/?)([\w-]+)((?:\s+[\w-]+(?:\s*=\s*"[^"]*")?)*)\s*\/?>|([^<]+)|</g;
     for (const [whole, closes, tag, attributes, text] of html.matchAll(tokens)) {
       if (whole === "<") refuse(`malformed HTML: ${html.slice(0, 80)}`);
       if (text) parent.append(new PageText(unescaped(text)));
       if (closes && (parent === this || parent.tagName !== tag.toUpperCase())) refuse(`</${tag}> closes nothing`);
       if (closes) parent = parent.parentElement;
       if (!tag || closes) continue;
-      const element = new PageElement(tag);
+      const element = pageElement(tag);
       for (let found; (found = ATTRIBUTE.exec(attributes)); ) element.attributes[found[1]] = unescaped(found[2] ?? "");
       parent.append(element);
       if (!VOID_TAGS.has(element.tagName)) parent = element;
@@ -193,6 +196,14 @@ class PageElement extends PageNode {
     if (this.isDirty) this.fire("change");
     this.isSelected = this.isDirty = false;
     this.fire("focusout");
+  }
+
+  click() {
+    if (!this.disabled) press(this);
+  }
+
+  dispatchEvent({ type }) {
+    this.fire(type);
   }
 
   select() {
@@ -274,3 +285,39 @@ class PageElement extends PageNode {
     }
   }
 }
+
+/** Foundry's editor of rich text. A toggled one shows its children until it is opened, and saves as it is closed. */
+class ProseMirrorElement extends PageElement {
+  isOpen = false;
+
+  get open() {
+    return this.isOpen;
+  }
+  set open(isOpen) {
+    const isSaved = this.isOpen && !isOpen;
+    this.isOpen = isOpen;
+    if (isSaved && this.value !== this.attributes.value) this.fire("change");
+    if (isSaved) this.fire("close");
+  }
+
+  focus() {
+    this.open = true;
+    super.focus();
+  }
+}
+
+function pageElement(tag) {
+  return new (tag === "prose-mirror" ? ProseMirrorElement : PageElement)(tag);
+}
+
+/** No chat log is kept here, so nothing that is watched ever changes. */
+globalThis.MutationObserver = class MutationObserver {
+  observe() {}
+};
+
+globalThis.Event = class Event {
+  constructor(type, options) {
+    onlyKeys("the options of an event", options, ["bubbles"]);
+    this.type = type;
+  }
+};

@@ -33,7 +33,7 @@ const CLOCK = {
 
 const HEADLESS = {
   clock: CLOCK,
-  createElement: (tag) => new PageElement(tag),
+  createElement: pageElement,
   parseTemplate,
   fillTemplate: (nodes, context, helpers) => fillTemplate(nodes, [context], helpers),
   // The MINSTD generator.
@@ -187,8 +187,7 @@ const commands = {
   log: () => server.log.splice(0),
   mode: (user, mode) => void (clientOf(user).mode = mode),
   select: (user, indexes) => void (clientOf(user).selection = indexes.map((index) => tokens[index].id)),
-  target: (user, index) =>
-    void (clientOf(user).user.targets = new Set(index === null ? [] : [placeable(clientOf(user), index)])),
+  target: (user, index) => setTargets(clientOf(user), index === null ? [] : [placeable(clientOf(user), index)]),
   html: async (user, where) => (await placeOf(user, where))?.outerHTML,
   windows: (user) => clientOf(user).windows.map(({ title }) => title),
 
@@ -271,12 +270,13 @@ const commands = {
   enter: async (user, where, selector, value) => enter(usable(await placeOf(user, where), selector), value),
   focus: async (user, selector) => usable(await placeOf(user, "window"), selector).focus(),
   blur: () => PAGE.activeElement?.blur(),
+  saveEditor: async (user) => void (usable(await placeOf(user, "window"), "prose-mirror").open = false),
 
   /** Replace the text of the control that has the focus, and do not enter it yet. */
   type(text) {
     const control = PAGE.activeElement ?? refuse("nothing has the focus");
     control.value = text;
-    control.isDirty = true;
+    control.isDirty = control.tagName !== "PROSE-MIRROR";
     control.fire("input");
   },
 

@@ -64,6 +64,8 @@ class StringField extends DataField {
   }
 }
 
+class HTMLField extends StringField {}
+
 class ArrayField extends DataField {
   constructor(element, options, initial = () => []) {
     super(options, [], { initial });
@@ -131,4 +133,4 @@ class TypeDataModel {
   async _preCreate() {}
 }
 
-const FIELDS = { ArrayField, BooleanField, NumberField, SchemaField, StringField, TypedObjectField };
+const FIELDS = { ArrayField, BooleanField, HTMLField, NumberField, SchemaField, StringField, TypedObjectField };

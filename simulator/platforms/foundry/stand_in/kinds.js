@@ -44,7 +44,7 @@ function documentKindsOf(client) {
 
     _prepare() {
       this.system.prepareBaseData();
-      const effects = this.effects.filter(({ disabled }) => !disabled);
+      const effects = this.effects.filter(({ active }) => active);
       this.statuses = new Set(effects.flatMap((effect) => [...effect.statuses]));
       for (const { key, type, mode, value } of effects.flatMap(
         (effect) => (server.generation >= 14 ? effect.system : effect).changes ?? [],
@@ -89,7 +89,9 @@ function documentKindsOf(client) {
       const status =
         Object.values(client.config.statusEffects).find((each) => each.id === id) ??
         refuse(`there is no status "${id}"`);
-      const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(id));
+      // With no id of its own, a status takes any effect that has it alone for its icon.
+      const isIcon = (each) => (status._id ? each.id === status._id : each.statuses.size === 1 && each.statuses.has(id));
+      const existing = this.effects.filter(isIcon);
       if (existing.length > 0 && !active)
         await this.deleteEmbeddedDocuments(
           "ActiveEffect",
@@ -97,12 +99,13 @@ function documentKindsOf(client) {
         );
       if (existing.length > 0 || active === false) return Boolean(active);
       const effect = {
+        _id: status._id,
         name: client.localize(status.name),
         img: status.img,
         statuses: [id],
         flags: { core: { overlay } },
       };
-      return (await this.createEmbeddedDocuments("ActiveEffect", [effect]))[0];
+      return (await this.createEmbeddedDocuments("ActiveEffect", [effect], { keepId: true }))[0];
     }
   }
 
@@ -115,6 +118,17 @@ function documentKindsOf(client) {
   class ActiveEffect extends plain("ActiveEffect") {
     get statuses() {
       return new Set(this._source.statuses);
+    }
+    /** From v14, an effect that has run out stays enabled, and changes nothing. */
+    get isSuppressed() {
+      return server.generation >= 14 && Boolean(this.duration.expired);
+    }
+    get active() {
+      return !this.disabled && !this.isSuppressed;
+    }
+
+    static getEffectStart() {
+      return server.generation >= 14 ? { time: 0 } : refuse("v13 has no ActiveEffect.getEffectStart");
     }
   }
 

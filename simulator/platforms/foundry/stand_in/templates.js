@@ -14,11 +14,13 @@ function parseTemplate(path, source) {
   };
   source
     .replace(/\{\{!--[^]*?--\}\}/g, "")
+    .replace(/\{\{\{(.*?)\}\}\}/g, "{{& $1}}")
     .split(/\{\{([^]*?)\}\}/)
     .forEach((piece, at) => {
       const [head, ...rest] = at % 2 ? piece.trim().replace(/^>\s*/, "> ").split(/\s+/) : [];
       if (head === undefined) add({ text: piece });
       else if (head.startsWith("#")) begin(head.slice(1), rest[0], false);
+      else if (head === "&") add({ argument: rest[0], isHtml: true });
       else if (head === ">") add({ partial: rest[0], argument: rest[1] ?? "this" });
       else if (head === "localize" && /^".*"$/.test(rest[0])) add({ key: rest[0].slice(1, -1) });
       else if (head === "else" && open.length > 1) {
@@ -55,7 +57,7 @@ function fillTemplate(nodes, contexts, host) {
     if ("text" in node) html += node.text;
     else if (node.key) html += escaped(host.localize(node.key));
     else if (node.partial) html += fillTemplate(host.partial(node.partial), [value], host);
-    else if (!node.helper) html += escaped(value);
+    else if (!node.helper) html += node.isHtml ? value : escaped(value);
     else if (isFilled === (node.helper === "unless")) html += fillTemplate(node.otherwise ?? [], contexts, host);
     else if (node.helper !== "each") html += fillTemplate(node.body, contexts, host);
     else for (const each of Object.values(value)) html += fillTemplate(node.body, [each, ...contexts], host);

@@ -86,7 +86,7 @@ def sheet_display(tester: Tester) -> None:
     world["fighters"][1] |= spent
     tester.run("await fighters[1].update({ system });", system=spent)
     for index, user in ((0, "ann"), (1, "gm")):
-        tester.do("sheet", user, index)
+        tester.open_full_sheet(user, index)
         me = tester.table(world).fighters[index]
         _expect_header(tester, user, index, me)
         _expect_sections(tester, user, me)
@@ -97,7 +97,7 @@ def sheet_display(tester: Tester) -> None:
         tester.expect("effects", tester.read(user, "window", '[data-action="toggleEffect"]'), [])
     tester.run("await fighters[1].token.baseActor.update({ ownership: { ann: 1, bob: 2 } });")
     tester.do("sheet", "ann", 1)
-    hidden = "[data-section], nav, textarea, .rules-health, [data-status]"
+    hidden = "[data-section], nav, textarea, .rules-notes, .rules-health, [data-status]"
     tester.expect("a limited view", tester.read("ann", "window", hidden), [])
     tester.do("sheet", "bob", 1)
     tester.expect("an observer’s view", tester.read("bob", "window", "input:not([disabled])"), [])

@@ -10,7 +10,7 @@ from hybor_core.model import FieldSpec, Plain
 from simulator.verify.foundry.suite.sheets import plain_fields
 from simulator.verify.foundry.suite.tester import Tester
 
-_NAME, _NOTES = '[data-path="name"]', '[data-path="system.vtt.notes"]'
+_NAME, _NOTES = '[data-path="name"]', '[data-path="system.vtt.richNotes"]'
 _SECOND_CLICK = {"detail": 2}
 
 
@@ -154,13 +154,13 @@ def shared_sheet(tester: Tester) -> None:
     tester.do("type", "Half a sent")
     seen = update(
         {each.name: stored[each.name] + stored[each.name][:1] for each in _lists(tester)}
-        | {"vtt": {"notes": "The GM’s"}}
+        | {"vtt": {"richNotes": "The GM’s"}}
     )
-    tester.expect(what, seen["values"]["system.vtt.notes"], "Half a sent")
-    tester.expect(focus, seen["focus"], {"path": "system.vtt.notes", "selected": False})
-    tester.do("blur")
-    tester.expect(what, tester.source(0)["system"]["vtt"]["notes"], "Half a sent")
-    update({each.name: stored[each.name] for each in _lists(tester)} | {"vtt": {"notes": ""}})
+    tester.expect(what, seen["values"]["system.vtt.richNotes"], "Half a sent")
+    tester.expect(focus, seen["focus"], {"path": "system.vtt.richNotes", "selected": False})
+    tester.do("saveEditor", "ann")
+    tester.expect(what, tester.source(0)["system"]["vtt"]["richNotes"], "Half a sent")
+    update({each.name: stored[each.name] for each in _lists(tester)} | {"vtt": {"richNotes": ""}})
     _expect_as_reopened(tester, what, _view(tester))
     # A sheet's figures may read its fighter's side, which is not the actor's data.
     tester.run("await canvas.tokens.placeables[0].document.update({ disposition: CONST.TOKEN_DISPOSITIONS.HOSTILE });")
@@ -192,3 +192,47 @@ def dialog_inputs(tester: Tester) -> None:
         for is_ticked in (True, False) if tester.find("ann", "window", "[data-tick]") else ():
             tester.do("enter", "ann", "window", "[data-tick]", is_ticked)
         _expect_same(tester, action.id, _view(tester), opened)
+
+
+def rich_notes(tester: Tester) -> None:
+    """Plain notes are shown as text, and the editor starts from them. Its own text has links, and keeps its secrets."""
+    _open_sheet(tester)
+    lines = ["<b>a</b> & b", "", "@UUID[Actor.x] [[1d6]]"]
+    tester.run("await fighters[0].update({ system: { vtt: { notes } } });", notes="\n".join(lines))
+    tester.expect("notes", tester.read("ann", "window", "prose-mirror *"), lines)
+    source = "<p>&lt;b&gt;a&lt;/b&gt; &amp; b</p><p></p><p>@UUID[Actor.x] [[1d6]]</p>"
+    tester.expect("notes", tester.do("controls", "ann")["values"]["system.vtt.richNotes"], source)
+    written = f'{source}<section class="secret">Hush</section>'
+    tester.do("focus", "ann", _NOTES)
+    tester.do("type", written)
+    tester.do("closeAll")
+    tester.expect("notes", tester.source(0)["system"]["vtt"], {"notes": "", "richNotes": written})
+    tester.run("await fighters[0].update({ ownership: { bob: 2 } });")
+    for user, expected in (("ann", [1, 2, 1]), ("bob", [0, 2, 0])):
+        tester.do("sheet", user, 0)
+        parts = ("prose-mirror", ".content-link", ".secret")
+        tester.expect("notes", [len(tester.find(user, "window", f".rules-notes {each}")) for each in parts], expected)
+
+
+def keyboard_focus(tester: Tester) -> None:
+    """A window takes the focus as it opens, and gives it back as it closes. A deleted row leaves it on the sheet."""
+    _open_sheet(tester)
+
+    def expect(path: str | None) -> None:
+        tester.expect(msg("the focus"), tester.do("controls", "ann")["focus"], {"path": path, "selected": False})
+
+    expect(None)
+    tester.do("focus", "ann", _NAME)
+    tester.do("click", "ann", "window", '[data-action="createEffect"]')
+    tester.do("submit", "ann")
+    tester.do("blur")
+    tester.do("click", "ann", "window", '.rules-effects [data-action="deleteDocument"]')
+    expect(None)
+    for action in [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1][:1]:
+        tester.do("focus", "ann", _NAME)
+        tester.do(
+            "macro", "ann", f'await game.system.api.startAction("{action.id}", {{ actor: game.actors.contents[0] }});'
+        )
+        expect(None)
+        tester.do("submit", "ann")
+        expect("name")

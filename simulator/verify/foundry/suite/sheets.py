@@ -45,6 +45,7 @@ def new_documents(tester: Tester) -> None:
         seen = tester.run(_PROBE_BOUNDS, type=type, isItem=type not in types, beyond=beyond)
         made, blank = seen["blank"], {name: to_stored(spec.kind, spec.blank()) for name, spec in specs.items()}
         ours = {"notes": ""} if type in types else {"notes": "", "equipped": False, "defaultName": ""}
+        ours |= {} if tester.is_first_release else {"richNotes": ""}
         tester.expect(msg("{type}: defaults", type=type), made["system"], blank | {"vtt": ours})
         kept = {name: tuple(seen[end][name] for end in beyond) for name in limits}
         tester.expect(msg("{type}: bounds", type=type), kept, limits)
@@ -99,14 +100,16 @@ def _edit_each(tester: Tester, user: str, document: str, record: str, specs: Map
             tester.do("enter", user, "window", f'[data-path="{path}"]', new)
             _put(expected, path, new)
             tester.expect(path, stored(), expected)
-    for path, typed in (("name", "Renamed"), ("system.vtt.notes", "One\n<i>two</i>")):
+    notes = "system.vtt.notes" if tester.is_first_release else "system.vtt.richNotes"
+    for path, typed in (("name", "Renamed"), (notes, "One\n<i>two</i>")):
         tester.do("enter", user, "window", f'[data-path="{path}"]', typed)
         _put(expected, path, typed)
     tester.do("enter", user, "window", '[data-path="name"]', " ")
     tester.do("submit", user)
     tester.do("click", user, "window", '[data-action="pickImage"]')
     tester.expect("name, notes and picture", stored(), expected | {"img": "picked.webp"})
-    tester.expect("notes", tester.read(user, "window", "textarea"), ["One\n<i>two</i>"])
+    shown = "One\n<i>two</i>" if tester.is_first_release else "One\ntwo"
+    tester.expect("notes", tester.read(user, "window", "textarea, prose-mirror"), [shown])
 
 
 def plain_fields(tester: Tester) -> dict[str, FieldSpec]:
@@ -206,6 +209,8 @@ def items(tester: Tester) -> None:
         for index, user in ((1, "gm"), (0, "ann")):
             _swap_items(tester, spec, user, index, world["fighters"][index][field] != spec.blank())
         tester.do("click", "ann", "window", f'[data-action="createItem"][data-type="{field}"]')
+        if not tester.is_first_release:
+            tester.expect(msg("the focus"), tester.do("controls", "ann")["focus"], {"path": "name", "selected": True})
         _expect_held(tester, spec, 0, _named(spec, tester.texts[f"field.fighter.{field}"]))
         tester.expect_header("ann", tester.source(0)["items"][-1], f"TYPES.Item.{field}")
         _edit_each(tester, "ann", "fighters[0].items.contents.at(-1)", spec.kind.id, _own_fields(spec))
@@ -229,7 +234,7 @@ def _expect_held(tester: Tester, spec: FieldSpec, index: int, record: Plain) -> 
 def _swap_items(tester: Tester, spec: FieldSpec, user: str, index: int, has_one: bool) -> None:
     """A dropped item goes into an empty hand, and pushes no other out."""
     group = f'.rules-group:has([data-type="{spec.name}"])'
-    tester.do("sheet", user, index)
+    tester.open_full_sheet(user, index)
     if has_one:
         id = tester.find(user, "window", f"{group} [data-item-id]")[0].attributes["data-item-id"]
         tester.do("click", user, "window", f'[data-action="deleteDocument"][data-id="{id}"]')
@@ -241,11 +246,11 @@ def _swap_items(tester: Tester, spec: FieldSpec, user: str, index: int, has_one:
     _expect_held(tester, spec, index, _named(spec, "First"))
     tester.expect(spec.name, tester.read(user, "window", f"{group} :is(strong, small)"), ["First", "Second"])
     second = tester.run("return fighters[at].items.getName('Second').id;", at=index)
-    for held, switches in ((_named(spec, "Second"), ["false", "true"]), (spec.blank(), ["false", "false"])):
+    for held, toggles in ((_named(spec, "Second"), ["false", "true"]), (spec.blank(), ["false", "false"])):
         tester.do("click", user, "window", f'[data-item-id="{second}"] [data-action="equip"]')
         _expect_held(tester, spec, index, held)
         shown = tester.find(user, "window", f'{group} [data-action="equip"]')
-        tester.expect(spec.name, [each.attributes["aria-checked"] for each in shown], switches)
+        tester.expect(spec.name, [each.attributes["aria-checked"] for each in shown], toggles)
 
 
 def _expect_item_row(tester: Tester, spec: FieldSpec, item: Plain) -> None:
@@ -283,6 +288,7 @@ def effects(tester: Tester) -> None:
     before = tester.source(0)["system"]
     tester.do("sheet", "ann", 0)
     tester.do("click", "ann", "window", '[data-action="createEffect"]')
+    tester.do("sheet", "ann", 0)
     tester.run("await fighters[0].effects.find(({ statuses }) => !statuses.size).update(effect);", "ann", effect=effect)
     tester.expect(
         "effects",
@@ -321,7 +327,7 @@ def token_statuses(tester: Tester) -> None:
                 me = tester.table(world | {"fighters": fighters}).fighters[0]
                 holding = [each.id for each in game.sheet.statuses if each.holds(me)] + ["out"] * game.turns.is_out(me)
             tester.expect(id, seen.statuses[0], sorted(holding + ["blind"] * (id == "blind" and wanted)))
-            if id in _switches(tester, world):
+            if id in switches(tester, world):
                 tester.expect(id, id in holding, wanted)
 
 
@@ -329,7 +335,7 @@ def late_gm(tester: Tester) -> None:
     """A GM who connects brings the icons in line with the sheets that were edited meanwhile."""
     tester.skip_first_release()
     world = tester.lay_party()
-    for id in tester.some(sorted(_switches(tester, world)), msg("no status shows a switch of the sheet"))[:1]:
+    for id in tester.some(sorted(switches(tester, world)), msg("no status shows a switch of the sheet"))[:1]:
         was_on = id in tester.platform.observe().statuses[0]
         for user in ("gm", "gm2"):
             tester.do("disconnect", user)
@@ -338,7 +344,7 @@ def late_gm(tester: Tester) -> None:
         tester.expect(id, id in tester.platform.observe().statuses[0], not was_on)
 
 
-def _switches(tester: Tester, world: Plain) -> set[str]:
+def switches(tester: Tester, world: Plain) -> set[str]:
     """The statuses that hold exactly when some switch of the sheet is on, for a new fighter and for those laid."""
 
     def follows(status: Status, name: str) -> bool:
@@ -347,5 +353,5 @@ def _switches(tester: Tester, world: Plain) -> set[str]:
         return all(status.holds(me) == getattr(me, name) for me in table.fighters)
 
     states = [name for name in stored_fields(tester.game) if tester.specs[name].role is Role.STATE]
-    switches = [name for name in states if tester.specs[name].kind.choices == [False, True]]
-    return {status.id for status in tester.game.sheet.statuses if any(follows(status, name) for name in switches)}
+    ticked = [name for name in states if tester.specs[name].kind.choices == [False, True]]
+    return {status.id for status in tester.game.sheet.statuses if any(follows(status, name) for name in ticked)}

@@ -110,6 +110,11 @@ class Tester:
         shown = [picture, name, self.read(user, "window", ".rules-kind")]
         self.expect(msg("a sheet’s header"), shown, [[document["img"]], [document["name"]], [type]])
 
+    def open_full_sheet(self, user: str, index: int) -> None:
+        self.do("sheet", user, index)
+        if self.find(user, "window", ".rules-compact"):
+            self.do("click", user, "window", '[data-action="switchLayout"]')
+
     def read(self, user: str, where: str | int, selector: str) -> list[str]:
         return [words_in(node) for node in self.find(user, where, selector)]
 
