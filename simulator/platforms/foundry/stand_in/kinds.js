@@ -49,6 +49,7 @@ function documentKindsOf(client) {
       for (const { key, type, mode, value } of effects.flatMap(
         (effect) => (server.generation >= 14 ? effect.system : effect).changes ?? [],
       )) {
+        if (!key) continue;
         const current = getProperty(this, key);
         const delta =
           typeof current === "boolean" ? String(value) === "true" : typeof current === "string" ? value : Number(value);
@@ -149,6 +150,10 @@ function documentKindsOf(client) {
     }
     get actor() {
       return this.actorLink ? (this.baseActor ?? null) : this._actor;
+    }
+    /** Whoever owns an actor may change its tokens. */
+    _mayChange(action) {
+      return action === "update" && Boolean(this.actor?.isOwner);
     }
     get delta() {
       return Object.assign(new ActorDelta(this._raw.delta, this), { _source: this._raw.delta, name: this.name });

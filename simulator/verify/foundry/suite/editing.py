@@ -230,9 +230,7 @@ def keyboard_focus(tester: Tester) -> None:
     expect(None)
     for action in [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1][:1]:
         tester.do("focus", "ann", _NAME)
-        tester.do(
-            "macro", "ann", f'await game.system.api.startAction("{action.id}", {{ actor: game.actors.contents[0] }});'
-        )
+        tester.run("await game.system.api.startAction(id, { actor: fighters[0] });", "ann", id=action.id)
         expect(None)
         tester.do("submit", "ann")
         expect("name")
