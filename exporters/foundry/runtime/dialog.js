@@ -27,7 +27,8 @@ async function startAction(id, { actor, inputs = {}, ask = true, more = {} } = {
   dialog.measure();
   dialog.preset(inputs);
   const hasChoices = parameters.some(({ name }) => name !== "me");
-  return (ask && hasChoices) || dialog.lacksFighter ? dialog.render({ force: true }) : dialog.send();
+  const isAsked = dialog.lacksFighter || (ask && (hasChoices || dialog.isForced));
+  return isAsked ? dialog.render({ force: true }) : dialog.send();
 }
 
 /** Who may see the card, as the user chose under the chat: "public", "gm", "blind" or "self". */
@@ -52,12 +53,11 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       closeOnSubmit: true,
       async handler() {
         // The dialog closes while the dice are still being thrown.
-        this.send();
+        this.send(this.saysForce && this.isForced ? { force: true } : {});
       },
     },
   };
 
-  // Parts of their own, so that new odds do not replace the button that is being clicked.
   static PARTS = {
     inputs: { template: template("inputs") },
     odds: { template: template("odds") },
@@ -73,6 +73,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     this.me = inputs.me && actorAt(inputs.me);
     this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
     this.more = {};
+    this.saysForce = false;
     this.mode = visibilityMode();
     /** Whether the user has given a distance, which then stands whatever moves on the map. */
     this.hasOwnDistance = false;
@@ -111,6 +112,11 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     return this.parameters.some((each) => kindOf(each).isReference && !each.optional && !this.inputs[each.name]);
   }
 
+  /** The GM may play what the rules refuse. */
+  get isForced() {
+    return game.user.isGM && !this.lacksFighter && Boolean(forecast(this.request).refusal);
+  }
+
   get request() {
     const inputs = { ...this.inputs };
     const ticked = this.ticks.filter(({ isTicked }) => isTicked);
@@ -129,8 +135,8 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[tick.input.link] === tick.key;
   }
 
-  async send() {
-    const request = withTokens(this.request);
+  async send(more = {}) {
+    const request = withTokens({ ...this.request, ...more });
     await (this.lacksFighter || !request ? warn(request ? "ui.needs_target" : "ui.which_token") : askGm(request));
   }
 
@@ -158,7 +164,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     else if (input.type === "number" && input.value === "") this.restore(input, path);
     else this.inputs[path] = enteredIn(input);
     if (path === "foe") this.measure();
-    this.render({ parts: path === "foe" ? ["inputs", "odds"] : ["odds"] });
+    this.render();
   }
 
   async _prepareContext(options) {
@@ -169,6 +175,8 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       return choice({ path: each.name, name: each.name, label, value }, [[null, "—"], ...targetsFor(this.me, value)]);
     };
     const { roll } = GAME.actions[this.actionId];
+    // Nothing is forced by a button that did not say so.
+    this.saysForce = this.isForced;
     return {
       ...(await super._prepareContext(options)),
       controls: this.parameters.filter(({ name }) => name !== "me").map(control),
@@ -177,7 +185,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
         { value: this.mode },
         MODES.map((mode) => [mode, text(`ui.mode_${mode}`)]),
       ).options,
-      submit: text(roll ? "ui.roll" : "ui.confirm"),
+      submit: text(this.saysForce ? "ui.force" : roll ? "ui.roll" : "ui.confirm"),
       ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(this.request)),
     };
   }

@@ -39,8 +39,9 @@ function rulesSheet(Base) {
       return this.document.toObject();
     }
 
-    write(changes) {
-      return this.document.update(withNotesMerged(changes));
+    write(edits) {
+      const changes = withNotesMerged(edits);
+      return this.document.update(changes);
     }
 
     /** Notes that are still being written are saved. */
@@ -122,7 +123,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
 
   async write(changes) {
     const former = this.document.name;
-    await this.document.update(withNotesMerged(changes));
+    await super.write(changes);
     if ("name" in changes) await renameTokens(this.document, former);
   }
 

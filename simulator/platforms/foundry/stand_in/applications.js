@@ -122,11 +122,16 @@ function applicationsOf(client) {
         });
       }
 
-      async close() {
-        await this._turn;
+      /** It takes its turn among the renders. */
+      close() {
+        const closed = this._turn.then(() => this._close());
+        this._turn = closed.catch(noteFailure);
+        return closed;
+      }
+
+      async _close() {
         if (!this.rendered) return;
         await this._preClose({});
-        if (!this.rendered) return;
         client.windows.splice(client.windows.indexOf(this), 1);
         instances.delete(this.id);
         host.hideWindow(this);

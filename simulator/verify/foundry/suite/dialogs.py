@@ -47,6 +47,9 @@ def _expect_forecast(tester: Tester, user: str, action: Action[...], world: Plai
         tester.read(user, "window", "[data-refusal]"),
         [capitalised(tester.texts[refusal])] if refusal else [],
     )
+    is_forced = refusal and user == "gm" and not tester.is_first_release
+    button = "force" if is_forced else "roll" if action.roll else "confirm"
+    tester.expect(action.id, tester.read(user, "window", '[type="submit"]'), [tester.ui(button)])
     if action.roll:
         _expect_odds(tester, user, action.roll, {each.name: each.default for each in action.roll.parameters} | live)
 
@@ -104,12 +107,9 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
 
 
 def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
-    """Check a new dialog's title, its button, and a control for each input at its default."""
+    """Check a new dialog's title, and a control for each input at its default."""
     what = msg("{action}: the dialog", action=action.id)
     tester.expect(what, tester.do("windows", "gm")[-1], f"{tester.texts[f'action.{action.id}']} · {name}")
-    tester.expect(
-        what, tester.read("gm", "window", '[type="submit"]'), [tester.ui("roll" if action.roll else "confirm")]
-    )
     aimed = [tester.ui("target") for each in action.parameters if each.name == "foe"]
     tester.expect(what, list(map(label_of, tester.find("gm", "window", '[name="foe"]'))), aimed)
     for each in action.parameters:

@@ -218,19 +218,19 @@ def keyboard_focus(tester: Tester) -> None:
     """A window takes the focus as it opens, and gives it back as it closes. A deleted row leaves it on the sheet."""
     _open_sheet(tester)
 
-    def expect(path: str | None) -> None:
+    def expect_focus(path: str | None) -> None:
         tester.expect(msg("the focus"), tester.do("controls", "ann")["focus"], {"path": path, "selected": False})
 
-    expect(None)
+    expect_focus(None)
     tester.do("focus", "ann", _NAME)
     tester.do("click", "ann", "window", '[data-action="createEffect"]')
     tester.do("submit", "ann")
     tester.do("blur")
     tester.do("click", "ann", "window", '.rules-effects [data-action="deleteDocument"]')
-    expect(None)
+    expect_focus(None)
     for action in [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1][:1]:
         tester.do("focus", "ann", _NAME)
         tester.run("await game.system.api.startAction(id, { actor: fighters[0] });", "ann", id=action.id)
-        expect(None)
+        expect_focus(None)
         tester.do("submit", "ann")
-        expect("name")
+        expect_focus("name")

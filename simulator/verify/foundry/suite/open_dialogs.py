@@ -62,9 +62,9 @@ def roll_modes(tester: Tester) -> None:
         tester.do("mode", "ann", "self")
         tester.run(_START, "ann", id=action.id)
         (control,) = tester.find("ann", "window", "[data-mode]")
-        tester.expect("mode", (shown_in(control), options_in(control)), ("self", modes))
+        tester.expect(action.id, (shown_in(control), options_in(control)), ("self", modes))
         tester.do("enter", "ann", "window", "[data-mode]", "blind")
         tester.do("submit", "ann")
         if messages := tester.messages():
-            tester.expect("mode", (messages[-1]["whisper"], messages[-1]["blind"]), (["gm", "gm2"], True))
+            tester.expect(action.id, (messages[-1]["whisper"], messages[-1]["blind"]), (["gm", "gm2"], True))
             return
