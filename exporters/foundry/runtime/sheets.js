@@ -58,7 +58,8 @@ function rulesSheet(Base) {
       const shown = this.edits.size > 0 ? this.document.clone(changes, { keepId: true }) : this.document;
       const { name, img, type, documentName } = shown;
       const kind = game.i18n.localize(`TYPES.${documentName}.${type}`);
-      return { ...context, shown, name, img, kind, uuid: this.document.uuid, notes: await notesView(shown) };
+      const { isEditable, document: { uuid } } = this;
+      return { ...context, shown, name, img, kind, uuid, isEditable, notes: await notesView(shown) };
     }
   };
   return /** @type {any} */ (Sheet);
