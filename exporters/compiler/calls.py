@@ -145,7 +145,9 @@ class Calls:
     def _fold(self, node: ast.GeneratorExp, op: str) -> Expr:
         scope, clause = self.scope, node.generators[0]
         items = self.expressions.of(clause.iter)
-        if len(node.generators) > 1 or not isinstance(clause.target, ast.Name) or items.kind.tag != "list":
+        # A set has no order, which `any` and `all` do without.
+        can_be_read = items.kind.tag == "list" or (items.kind.tag == "set" and op != "sum")
+        if len(node.generators) > 1 or not isinstance(clause.target, ast.Name) or not can_be_read:
             cause = msg("this generator is outside the subset")
             hint = msg("write `for one_name in a_list`, once")
             scope.refuse(node, cause, hint)

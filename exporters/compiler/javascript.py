@@ -227,9 +227,8 @@ class _Writer:
         if op in _PROPERTIES or op == "field":
             return f"{self.expr(args[0], _TIGHTEST)}.{_PROPERTIES.get(op, expr.name)}"
         if op in _FOLDS:
-            return self._helper(
-                _FOLDS[op], self.expr(args[0]), f"({self.locals[expr.name]}) => {self.expr(args[1])}", *place
-            )
+            items = f"[...{self.expr(args[0])}]" if args[0].kind.tag == "set" else self.expr(args[0])
+            return self._helper(_FOLDS[op], items, f"({self.locals[expr.name]}) => {self.expr(args[1])}", *place)
         match op:
             case "number":
                 return f"Number({self.expr(args[0])})"

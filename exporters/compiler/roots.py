@@ -16,7 +16,8 @@ def queries(game: Game) -> list[Rule]:
         *(action.refusal for action in game.actions.values()),
         *(part for roll in game.rolls.values() for part in (*roll.parts.values(), *roll.legend)),
         *(gauge.size for gauge in sheet.gauges),
-        *(status.holds for status in sheet.statuses),
+        *(rule for status in sheet.statuses for rule in (status.holds, status.names)),
+        *game.conditions().values(),
         *sheet.derived,
         *(turns.is_out, turns.has_turn, turns.priority, turns.shown),
     ]

@@ -47,13 +47,18 @@ class Schema:
             "id": game.id,
             "enums": self._definitions.enums,
             "records": self._definitions.records,
-            "events": [{"id": id, "values": self._parameters(event.values)} for id, event in game.events.items()],
+            "events": [
+                {"id": id, "values": self._parameters(event.values)} | ({"moves": event.moves} if event.moves else {})
+                for id, event in game.events.items()
+            ],
             "questions": {id: self._question(question) for id, question in game.questions.items()},
             "actions": {id: self._action(action) for id, action in game.actions.items()},
             "rolls": {id: self._roll(roll) for id, roll in game.rolls.items()},
             "gauges": {gauge.id: self._gauge(gauge) for gauge in sheet.gauges},
             "healthLeft": self._left_of(*sheet.health_gauges),
             "statuses": {status.id: self._refer(status.holds) for status in sheet.statuses},
+            "named": {status.id: self._refer(status.names) for status in sheet.statuses if status.names},
+            "conditions": {key: self._refer(rule) for key, rule in game.conditions().items()},
             "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},
             "turns": self._offered(is_out=turns.is_out, has_turn=turns.has_turn, shown=turns.shown or turns.priority),
             "loop": self._offered(**{rule.__name__: rule for rule in LOOP}),
@@ -85,7 +90,8 @@ class Schema:
 
     def _input(self, parameter: Parameter) -> Plain:
         """A parameter that a player gives."""
-        bounds = vars(parameter.bounds) | self._link(parameter) if parameter.kind.has_bounds else {}
+        declared = {key: value for key, value in vars(parameter.bounds).items() if value or key in ("least", "most")}
+        bounds = declared | self._link(parameter) if parameter.kind.has_bounds else {}
         return self._parameter(parameter) | bounds
 
     def _named(self, rule: Rule | None) -> Plain | None:

@@ -83,7 +83,9 @@ def layout_of(game: Game) -> dict[str, Any]:
             "statuses": {status.id: _status(game, status) for status in sheet.statuses},
             "icons": {id: _icon(game, id) for id in (*(status.id for status in sheet.statuses), "out")},
             "shortcuts": {shortcut.field: _shortcut(shortcut) for shortcut in sheet.shortcuts},
-            "ticks": [{key: value for key, value in vars(tick).items() if value} for tick in sheet.ticks],
+            "ticks": [
+                {key: value for key, value in vars(tick).items() if value and key != "when"} for tick in sheet.ticks
+            ],
             "keys": {field: list(map(stored_key, keys)) for field, keys in game.usual_keys().items()},
             "counter": _field_behind(game, game.turns.shown or game.turns.priority, Role.TRACK, Role.STATE),
         }

@@ -148,6 +148,8 @@ function readRoll(table, { parameters, parts, legend }, inputs) {
 const RULE_VIEWS = {
   gauge: (me, id) => GAME.gauges[id].size(me),
   status: (me, id) => GAME.statuses[id](me),
+  named: (me, id, table) => table.fighters.map((other) => GAME.named[id](me, other)),
+  condition: (me, id) => GAME.conditions[id](me),
   derived: (me, id) => plainResult(GAME.derived[id], GAME.derived[id].run(me)),
   turns: (me, id) => GAME.turns[id](me),
   order: (me, _, table) => table.fighters.map((other) => GAME.loop.acts_before(me, other)),

@@ -2,3 +2,9 @@
 
 /** By id, whether each status holds for a live fighter. Being out of the fight is one of them. */
 const STATUSES = { ...GAME.statuses, out: GAME.turns.is_out };
+
+/** Whether "action.ID", "section.ID" or "tick.FIELD" is on offer to a live fighter. Most have no condition. */
+const isShown = (key, me) => GAME.conditions[key]?.(me) ?? true;
+
+/** An action that a dragged token starts has no button. */
+const isOffered = (id, me) => isShown(`action.${id}`, me) && !GAME.actions[id].parameters.some((each) => each.dragged);

@@ -61,6 +61,7 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     yield from _sheet(game)
     yield from _members(game)
     yield from _links(game)
+    yield from _for_a_vtt(game)
 
 
 def _unknown(place: str, name: str, known: Collection[str], what: str) -> Iterator[str]:
@@ -214,3 +215,32 @@ def _sheet(game: "Game") -> Iterator[str]:
         yield from _shape(gauge.size, [FIGHTER], INT, msg("the size of a gauge"))
     for status in sheet.statuses:
         yield from _shape(status.holds, [FIGHTER], BOOL, msg("a status"))
+        yield from _shape(status.names, [FIGHTER, FIGHTER], BOOL, "`Status(names=...)`")
+
+
+def _for_a_vtt(game: "Game") -> Iterator[str]:
+    """The declarations that only a VTT reads, which no duel would show to be wrong."""
+    for key, rule in game.conditions().items():
+        yield from _shape(rule, [FIGHTER], BOOL, "`shown=`" if key.startswith("action.") else "`when=`")
+    fields = fields_of(game.fighter)
+    items = [name for name, spec in fields.items() if spec.declared.item and spec.kind.fields]
+    for name, spec in fields.items():
+        if spec.declared.of_item:
+            what = msg("a field that holds one item")
+            yield from _unknown(place_of_field(game.fighter, name), spec.declared.of_item, items, what)
+    for event in (each for each in game.events.values() if each.moves):
+        kinds = [each.kind for each in event.values[:3]]
+        if event.moves not in ("toward", "away") or not _alike(kinds, [FIGHTER, FIGHTER, INT]):
+            cause = msg("`{event}` cannot move a token", event=event.id)
+            hint = msg('`moves` is "toward" or "away", and the first parameters are two fighters and the metres')
+            yield hinted(place_of(event.function), cause, hint)
+    for action in game.actions.values():
+        place, switches = place_of(action.function), [each.name for each in action.parameters if each.kind == BOOL]
+        needed = [each.name for each in action.parameters if each.required]
+        if action.shown and "me" not in needed:
+            yield hinted(place, msg("`shown` needs an action of one fighter"), msg("give the action a `me`"))
+        if action.is_dragged and (needed != ["me"] or action.gm):
+            cause = msg("a dragged token cannot start `{action}`", action=action.id)
+            yield hinted(place, cause, msg("it must take `me`, need no target, and not be the GM’s"))
+        for name in filter(None, (each.bounds.turns_off for each in action.parameters)):
+            yield from _unknown(place, name, switches, msg("a bool input of `{action}`", action=action.id))

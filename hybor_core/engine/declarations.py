@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
 
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
@@ -15,6 +15,7 @@ from hybor_core.model import Bounds
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
+Way = Literal["toward", "away"]
 
 
 def check_rule_ids(rules: tuple[str, ...]) -> None:
@@ -53,20 +54,23 @@ class Declaration:
 @dataclass(frozen=True, eq=False)
 class Event(Declaration, Generic[P]):
     risk: bool
+    moves: Way | None = None
 
     @property
     def values(self) -> tuple[Parameter, ...]:
         return parameters_of(self.function)
 
 
-def event(*rules: str, risk: bool = False) -> Callable[[Callable[P, None]], Event[P]]:
+def event(*rules: str, risk: bool = False, moves: Way | None = None) -> Callable[[Callable[P, None]], Event[P]]:
     """Declare something that `table.tell` reports. The parameters fill its text; the body stays empty.
 
     Args:
         risk: Simulations report each fighter's chance of it. The first parameter is that fighter.
+        moves: A VTT moves a token. The first parameters are its fighter, the one whom it goes toward or away from,
+            and the metres.
     """
     check_rule_ids(rules)
-    return lambda function: Event(function, rules, risk)
+    return lambda function: Event(function, rules, risk, moves)
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,6 +225,7 @@ class Action(Declaration, Generic[P]):
     roll: Roll | None
     refusal: Rule | None
     gm: bool
+    shown: Rule | None = None
 
     def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> None:
         table.act(self, arguments, named)
@@ -235,9 +240,22 @@ class Action(Declaration, Generic[P]):
         """All but the table: `me`, `foe` and the inputs."""
         return inputs_of(self.function)[1:]
 
+    @property
+    def is_dragged(self) -> bool:
+        """Whether dragging a token starts it, so that it has no button."""
+        return any(each.bounds.dragged for each in self.parameters)
+
+    @property
+    def may_be_hidden(self) -> bool:
+        return bool(self.shown) or self.is_dragged
+
+    def is_offered(self, me: Any) -> bool:
+        """Whether sheets and menus have its button for a live fighter."""
+        return not self.is_dragged and (self.shown is None or bool(self.shown(me)))
+
 
 def action(
-    *rules: str, roll: Roll | None = None, refusal: Rule | None = None, gm: bool = False
+    *rules: str, roll: Roll | None = None, refusal: Rule | None = None, gm: bool = False, shown: Rule | None = None
 ) -> Callable[[Callable[Concatenate[Any, P], None]], Action[P]]:
     """Declare something that a player starts: a function of the table, `me`, perhaps `foe`, then its inputs.
 
@@ -247,10 +265,11 @@ def action(
         roll: The roll that it makes, whose inputs it takes under the same names.
         refusal: Says why it cannot be taken now, or returns None. Its parameters are filled by name.
         gm: Only the GM may start it.
+        shown: `(me)`: whether sheets and menus offer it to this fighter. It refuses nothing.
     """
     check_rule_ids(rules)
-    check_functions(refusal=refusal)
-    return lambda function: Action(function, rules, roll, refusal, gm)
+    check_functions(refusal=refusal, shown=shown)
+    return lambda function: Action(function, rules, roll, refusal, gm, shown)
 
 
 class Agent:

@@ -177,6 +177,13 @@ class Game:
         spec = fields_of(self.fighter).get(slot.link)
         return slot.link if spec and spec.kind.has_keys and (slot.kind.is_free_text or slot.kind.has_bounds) else None
 
+    def conditions(self) -> dict[str, Rule]:
+        """The rules of `me` that say whether an action, a section or a list's ticks are on offer."""
+        found = {f"action.{id}": action.shown for id, action in self.actions.items()}
+        found |= {f"section.{section.id}": section.when for section in self.sheet.sections}
+        found |= {f"tick.{tick.field}": tick.when for tick in self.sheet.ticks}
+        return {key: rule for key, rule in found.items() if rule}
+
     def missing_texts(self, language: Language) -> list[str]:
         texts = self.texts(language)
         return [key for key in texts.fallback if key not in texts.entries and not key.startswith("alias.")]

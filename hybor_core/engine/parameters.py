@@ -33,12 +33,17 @@ Target: TypeAlias = Annotated[T, Party.TARGET]
 class Input:
     """Bounds for a number that a player gives, as in `Annotated[int, Input(-20, 20)]`.
 
-    A VTT fills in a `measured` one with the distance between the two tokens.
+    Args:
+        measured: A VTT fills it in with the distance between the two tokens.
+        dragged: A VTT starts the action when a token is dragged in a fight, and fills this in with the metres.
+        turns_off: The bool input that a VTT turns off when one of the linked map's keys is chosen for this one.
     """
 
     least: int = -20
     most: int = 20
     measured: bool = False
+    dragged: bool = False
+    turns_off: str = ""
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class Status:
     """A condition shown on the token while `holds(me)`.
 
     `icon` names one of Foundry's own icons (`icons/svg/<icon>.svg`), and `marker` a Roll20 token marker.
+    `names(me, other)` picks the fighters who are named beside it.
     """
 
     id: str
@@ -43,9 +44,10 @@ class Status:
     _: KW_ONLY
     icon: str = "aura"
     marker: str = "red"
+    names: Rule | None = None
 
     def __post_init__(self) -> None:
-        check_functions(holds=self.holds)
+        check_functions(holds=self.holds, names=self.names)
 
 
 @dataclass(frozen=True)
@@ -61,23 +63,35 @@ class Shortcut:
 class Tick:
     """The entries of the list `field` can be ticked for a roll.
 
-    A ticked entry turns on the bool input `sets`, or adds its field `amount` to that number.
+    A ticked entry turns on the bool input `sets`, or adds its field `amount` to that number. With `single`, one
+    entry counts at most, and gives the number. The entries count only while `when(me)`.
     """
 
     field: str
     _: KW_ONLY
     sets: str
     amount: str | None = None
+    single: bool = False
+    when: Rule | None = None
+
+    def __post_init__(self) -> None:
+        check_functions(when=self.when)
 
 
 @dataclass(frozen=True)
 class Section:
-    """A titled block. An entry is a field's name, a gauge, or a function of `me` shown as a derived value."""
+    """A titled block. An entry is a field's name, a gauge, or a function of `me` shown as a derived value.
+
+    It is drawn only while `when(me)`.
+    """
 
     id: str
     entries: tuple[str | Gauge | Rule, ...]
+    _: KW_ONLY
+    when: Rule | None = None
 
     def __post_init__(self) -> None:
+        check_functions(when=self.when)
         # A lone text is a tuple without its comma.
         if isinstance(self.entries, str) or not all(isinstance(e, str | Gauge) or callable(e) for e in self.entries):
             raise TypeError(msg('a section holds a tuple of fields’ names, gauges and functions, as in `("name",)`'))

@@ -72,6 +72,7 @@ class Titles:
         self._shapes: dict[str, Shape] = {}
         self._labels: dict[str, str] = {}
         self._states = {id for id, spec in user_fields(game.fighter).items() if spec.role is not Role.TRAIT}
+        self.no_when_blank = {id for id, spec in user_fields(game.fighter).items() if spec.declared.blank_is_no}
         self.notes_key = None if "notes" in user_fields(game.fighter) else "notes"
         """The key of the sheet's notes, unless the game has a field of that name."""
         self._scenario_keys = entry_shape(game).words

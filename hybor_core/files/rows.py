@@ -69,6 +69,14 @@ def _note_player(titles: Titles, row: Row, title: str, cell: Any, problems: Prob
         row.add_note(title, cell, row.place, problems)
 
 
+def _as_a_yes(titles: Titles, row: Row, column: Column, cell: Any, problems: Problems) -> Any:
+    """A cell, or a yes where a switch's column holds other words, which then go to the notes."""
+    if column.key not in titles.no_when_blank or titles.shape_at(column.key).read(cell, "", Problems("")) is not None:
+        return cell
+    row.add_note(column.title, cell, row.place, problems)
+    return cell != "" and cell not in _NOTHING
+
+
 def rows_of_entries(
     titles: Titles, entries: list[tuple[str, Any]], problems: Problems
 ) -> tuple[list[Row], list[Column]]:
@@ -111,7 +119,8 @@ def _row_of_entry(
         column = columns.get(title)
         if title not in columns or (column and column.use == "field"):
             is_known = not column or titles.shape.words.find(title)
-            fields[column.key if column and not is_known else title] = value
+            read = _as_a_yes(titles, row, column, value, problems) if column and isinstance(value, str) else value
+            fields[column.key if column and not is_known else title] = read
         elif column and value is not None:
             row.cells[column] = _as_text(value)
             if column.use == "notes":
@@ -266,12 +275,15 @@ class _SheetReader:
         elif column.use == "field":
             *holder, name = column.path
             table = row.entry.setdefault(holder[0], {}) if holder else row.entry
-            table[name] = row.cells[column] = self._value(cell, column, key)
+            read = _as_a_yes(self._titles, row, column, cell, self._problems)
+            table[name] = row.cells[column] = self._value(read, column, key)
             if column.key == "player":
                 _note_player(self._titles, row, column.title, cell, self._problems)
 
     def _check(self, row: Row) -> None:
         for column in self._fields:
+            if column.key in self._titles.no_when_blank:
+                row.entry.setdefault(column.key, False)
             if self._titles.shape.keys[id := column.path[0]].required and id not in row.entry:
                 row.entry[id] = None
                 self._problems.add(f"{row.place}, {column.title}", msg("a value is needed"))

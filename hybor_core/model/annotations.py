@@ -121,7 +121,9 @@ def define_record(definitions: Definitions, id: str, model: type[Record]) -> Non
         hint = msg("rename `{model}`", model=model.__name__)
         raise GameError(hinted(f"{inspect.getsourcefile(model)}:{inspect.getsourcelines(model)[1]}", cause, hint))
     definitions.records[id] = {
-        name: spec.kind.describe(definitions, spec.limits) | {"role": spec.role.value, "default": spec.blank()}
+        name: spec.kind.describe(definitions, spec.limits)
+        | {"role": spec.role.value, "default": spec.blank()}
+        | {key: value for key in ("of_item", "ends_with_fight") if (value := getattr(spec.declared, key))}
         for name, spec in fields_of(model).items()
     }
 

@@ -78,6 +78,9 @@ class Declared:
     rule: str = ""
     in_a_vtt: Any = None
     default_from: FromRules | None = None
+    blank_is_no: bool = False
+    of_item: str = ""
+    ends_with_fight: bool = False
 
 
 def _field(default: Any, declared: Declared) -> Any:
@@ -92,14 +95,36 @@ def trait(
     least: Bound = -LARGEST_NUMBER,
     most: Bound = LARGEST_NUMBER,
     item: bool = False,
+    blank_is_no: bool = False,
 ) -> Any:
-    """What users write and rules only read. An `item` is a record that can be carried, such as a weapon."""
-    return _field(default, Declared(Role.TRAIT, least, most, item=item))
+    """What users write and rules only read.
+
+    Args:
+        item: It is a record that can be carried, such as a weapon.
+        blank_is_no: In a roster that has this switch's column, an empty cell is a no, and any other word a yes.
+    """
+    return _field(default, Declared(Role.TRAIT, least, most, item=item, blank_is_no=blank_is_no))
 
 
-def state(default: Any, *, least: Bound = -LARGEST_NUMBER, most: Bound = LARGEST_NUMBER, tally: bool = False) -> Any:
-    """What rules change, sheets show and a scenario may set. A `tally` counts uses, and takes `true` for 1."""
-    return _field(default, Declared(Role.STATE, least, most, tally=tally))
+def state(
+    default: Any,
+    *,
+    least: Bound = -LARGEST_NUMBER,
+    most: Bound = LARGEST_NUMBER,
+    tally: bool = False,
+    of_item: str = "",
+    ends_with_fight: bool = False,
+) -> Any:
+    """What rules change, sheets show and a scenario may set.
+
+    Args:
+        tally: It counts uses, and takes `true` for 1.
+        of_item: It describes the item in this field, so a sheet keeps one value for each item that is carried.
+        ends_with_fight: A VTT puts it back to its default when the fighter's fight ends.
+    """
+    return _field(
+        default, Declared(Role.STATE, least, most, tally=tally, of_item=of_item, ends_with_fight=ends_with_fight)
+    )
 
 
 def switch(default: bool, *, in_a_vtt: bool) -> Any:

@@ -71,6 +71,8 @@ def views_of(game: Game, has_tracker: bool = True) -> dict[tuple[str, str], Rule
         ("turns", "is_out"): turns.is_out,
         **{("gauge", gauge.id): gauge.size for gauge in sheet.gauges},
         **{("status", status.id): status.holds for status in sheet.statuses},
+        **{("named", status.id): status.names for status in sheet.statuses if status.names},
+        **{("condition", key): rule for key, rule in game.conditions().items()},
         **{("derived", rule.__name__): rule for rule in sheet.derived},
         **(in_a_tracker if has_tracker else {}),
     }

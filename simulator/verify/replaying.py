@@ -92,7 +92,7 @@ class JournalTable(RecordingTable):
 
     def _view(self, move: Plain, me: Any) -> Any:
         rule = views_of(self.game)[move["view"], move["id"]]
-        if move["view"] == "order":
+        if move["view"] in ("order", "named"):
             return [rule(me, other) for other in self.fighters]
         if move["view"] == "actor":
             return rule(self) is me

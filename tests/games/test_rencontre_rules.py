@@ -113,8 +113,9 @@ def test_what_is_not_allowed_says_why(moves, answer, changes, reason):
 
 
 def test_r1_an_attribute_alone_counts_twice():
-    check = {"action": "check", "me": "A", "attribute": "strength", "skill": 1, "speciality": 2, "bonus": -1}
-    assert [each["mastery"] for each in told(play([check, check | {"alone": True}], [5, 5]), "checked")] == [7, 11]
+    check = {"action": "check", "me": "A", "attribute": "strength", "speciality": 2, "bonus": -1}
+    checks = [check, check | {"skill": 1}, check | {"alone": False}]
+    assert [each["mastery"] for each in told(play(checks, [5, 5, 5]), "checked")] == [11, 7, 6]
 
 
 def test_r2_the_ends_of_the_die_are_critical_whatever_the_mastery():

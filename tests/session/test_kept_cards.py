@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from hybor_core.model import blank_record
 from simulator.duels.moves import Move
 from simulator.verify.roll20_mod.platform import dice_of
 from simulator.verify.session.driver import GM
@@ -14,6 +15,11 @@ from simulator.verify.shipped import find_shipped
 @pytest.fixture
 def kept(game):
     sample = json.loads((Path(__file__).parent / "kept" / f"waiting-1-{game.id}.json").read_text(encoding="utf-8"))
+    with game.in_force():
+        blank = blank_record(game.fighter)
+    # A field that came later is expected at its default.
+    for world in (sample["world"], sample["before_last"], *(each["world"] for each in sample["moves"])):
+        world["fighters"] = [blank | each for each in world["fighters"]]
     return sample | {"moves": [Move(**each) for each in sample["moves"]]}
 
 

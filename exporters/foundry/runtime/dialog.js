@@ -4,11 +4,11 @@ const DRAGGED_ACTION = `${SYSTEM}.action`;
 
 /**
  * `actor` is an Actor or its UUID; by default the selected token's, or else the user's character. `more` is added to
- * the request.
+ * the request. With `anyway`, it starts even if that actor's sheet does not offer it.
  * @param {string} id
- * @param {{ actor?: any, inputs?: object, ask?: boolean, more?: object }} options
+ * @param {{ actor?: any, inputs?: object, ask?: boolean, more?: object, anyway?: boolean }} options
  */
-async function startAction(id, { actor, inputs = {}, ask = true, more = {} } = {}) {
+async function startAction(id, { actor, inputs = {}, ask = true, more = {}, anyway = false } = {}) {
   if (!GAME.actions[id]) return warn("ui.no_such_action");
   const { parameters } = GAME.actions[id];
   const chosen = actor ?? canvas.tokens?.controlled[0]?.actor ?? game.user.character;
@@ -17,6 +17,7 @@ async function startAction(id, { actor, inputs = {}, ask = true, more = {} } = {
   if (needsMe && (!isFighter(named) || named.pack)) return warn("ui.needs_actor");
   const me = needsMe && placedActor(named);
   if (needsMe && !me) return warn("ui.which_token");
+  if (needsMe && !anyway && !isOffered(id, seatedFighter(me))) return warn("ui.not_offered");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
     if (kindOf(each).isReference) return inputs[each.name] ?? [...game.user.targets][0]?.actor?.uuid ?? null;
@@ -71,7 +72,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     this.inputs = inputs;
     this.parameters = GAME.actions[id].parameters;
     this.me = inputs.me && actorAt(inputs.me);
-    this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
+    this.ticks = this.me ? ticksFor(this.parameters, this.me) : [];
     this.more = {};
     this.saysForce = false;
     this.mode = visibilityMode();
@@ -87,7 +88,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       if (kindOf(each).isReference && !actorAt(this.inputs[each.name])) this.inputs[each.name] = null;
     }
     const ticked = this.ticks.filter(({ isTicked }) => isTicked);
-    this.ticks = this.me ? ticksFor(this.parameters, plainFighter(this.me)) : [];
+    this.ticks = this.me ? ticksFor(this.parameters, this.me) : [];
     for (const { input, label } of ticked) {
       const same = this.ticks.find((tick) => !tick.isTicked && tick.input === input && tick.label === label);
       if (same) same.isTicked = true;
@@ -118,11 +119,8 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   }
 
   get request() {
-    const inputs = { ...this.inputs };
     const ticked = this.ticks.filter(({ isTicked }) => isTicked);
-    for (const { input, amount } of ticked) {
-      inputs[input.name] = amount === undefined || kindOf(input).clamp(inputs[input.name] + amount);
-    }
+    const inputs = withTicks(this.inputs, ticked);
     const place = { scene: canvas.scene?.id, combat: game.combat?.id };
     const tags = ticked.map(({ label }) => label);
     return { action: this.actionId, inputs, tags, mode: this.mode, ...place, ...this.more };
@@ -132,7 +130,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   preset(given) {
     for (const { name } of this.parameters) if (given[name] !== undefined) this.inputs[name] = given[name];
     this.hasOwnDistance = this.parameters.some(({ name, measured }) => measured && given[name] !== undefined);
-    for (const tick of this.ticks) tick.isTicked = Boolean(tick.key) && given[tick.input.link] === tick.key;
+    presetTicks(this, given);
   }
 
   async send(more = {}) {
@@ -159,8 +157,9 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     const { path, tick } = input.dataset;
     if (path === "foe") this.hasOwnDistance = false;
     if (this.parameters.some(({ name, measured }) => measured && name === path)) this.hasOwnDistance = input.value !== "";
+    untickSingles(this.ticks, path);
     if ("mode" in input.dataset) this.mode = enteredIn(input);
-    else if (tick) this.ticks[tick].isTicked = input.checked;
+    else if (tick) setTick(this, this.ticks[tick], input.checked);
     else if (input.type === "number" && input.value === "") this.restore(input, path);
     else this.inputs[path] = enteredIn(input);
     if (path === "foe") this.measure();
@@ -194,20 +193,6 @@ class RollDialog extends steadyWindow(ApplicationV2) {
 Hooks.on("targetToken", (user, token, isTargeted) => {
   if (user.isSelf && isTargeted) for (const dialog of openDialogs()) dialog.aimAt(token.actor);
 });
-
-/** The entries of a fighter's lists, and of its linked maps, that bear on one of these inputs. */
-function ticksFor(parameters, fighter) {
-  const ticks = LAYOUT.ticks.flatMap(({ field, sets, amount }) => {
-    const input = parameters.find(({ name }) => name === sets);
-    const tick = (entry) => ({ input, label: entry.name ?? entry, amount: amount && entry[amount] });
-    return input ? fighter[field].map(tick) : [];
-  });
-  const keys = parameters.filter(({ link }) => link).flatMap((input) => {
-    const field = input.link;
-    return Object.entries(fighter[field]).map(([key, amount]) => ({ input, key, label: keyLabel(field, key), amount }));
-  });
-  return [...keys, ...ticks].filter(({ label }) => label).map((tick, at) => ({ ...tick, at }));
-}
 
 /** Those whom the user can see on the map. With nobody else on it, the actors of the sidebar. */
 function targetsFor(me, chosen) {

@@ -151,7 +151,8 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     const health = healthLevel(me);
     const source = actor.toObject().system;
     const buttons = (gm) =>
-      actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")));
+      actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")) && isOffered(id, me));
+    const named = namingLabelsOf(this.document);
     const statuses = Object.keys(STATUSES).filter((id) => STATUSES[id](me));
     const isCompact = this.layout === "compact";
     const views = (entry) => {
@@ -169,10 +170,10 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       isCompact,
       layoutLabel: actor.type === "npc" && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
       health: health.max > 0 && health,
-      statuses: statuses.map((id) => ({ id, label: text(`label.${id}`) })),
+      statuses: statuses.map((id) => ({ id, label: named[id] ?? text(`label.${id}`) })),
       actions: buttons(false),
       gmActions: game.user.isGM && buttons(true),
-      sections: sections.filter(({ entries }) => entries.length > 0),
+      sections: sections.filter(({ id, entries }) => entries.length > 0 && isShown(`section.${id}`, me)),
       effects: effectViews(actor),
     };
   }
@@ -194,7 +195,8 @@ const drawnFigures = new Map();
 function figuresOf(sheet, me) {
   return [
     sheet.title,
-    mapEntries(STATUSES, (holds) => holds(me)),
+    mapEntries({ ...STATUSES, ...GAME.conditions }, (holds) => holds(me)),
+    namingLabelsOf(sheet.document),
     mapEntries(GAME.gauges, ({ size }) => size(me)),
     mapEntries(GAME.derived, ({ run, gives }) => encode(gives, run(me))),
   ];
@@ -228,10 +230,10 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
   }
   const control = controlOf(FIGHTER[field], `system.${field}`, label, source[field], actor.system[field], actor);
   const rolls = (id) =>
-    !GAME.actions[id].gm && GAME.actions[id].parameters.some(({ link }) => link === field);
+    !GAME.actions[id].gm && isOffered(id, me) && GAME.actions[id].parameters.some(({ link }) => link === field);
   const id = Object.keys(GAME.actions).find(rolls);
   for (const part of id ? control.parts : []) part.shortcut = { id, inputs: JSON.stringify({ [field]: part.key }) };
-  const shortcut = LAYOUT.shortcuts[field];
+  const [shortcut] = [LAYOUT.shortcuts[field]].filter((each) => each && isOffered(each.action, me));
   return {
     control: { ...control, shortcut: shortcut && { id: shortcut.action, inputs: JSON.stringify(shortcut.inputs) } },
   };

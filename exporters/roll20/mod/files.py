@@ -24,7 +24,20 @@ from hybor_core.model import Plain
 from hybor_core.version import __version__
 
 _HERE = Path(__file__).parent
-_GLUE = ("chat", "sheets", "table", "display", "moves", "inputs", "menus", "setup", "commands", "upgrade", "start")
+_GLUE = (
+    "chat",
+    "sheets",
+    "table",
+    "display",
+    "moves",
+    "inputs",
+    "ties",
+    "menus",
+    "setup",
+    "commands",
+    "upgrade",
+    "start",
+)
 MANIFEST = "mod/script.json"
 
 

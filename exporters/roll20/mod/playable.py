@@ -16,7 +16,7 @@ def playable_game(whole: Game) -> Game:
     """The game without bare rolls, derived values, and the questions by which a simulated fighter picks its action."""
     game = copy(whole)
     game.rolls = {}
-    game.sheet = replace(whole.sheet, sections=(Section("gauges", whole.sheet.gauges),))
+    game.sheet = replace(whole.sheet, sections=(Section("gauges", whole.sheet.gauges),), ticks=())
     rules = (rule for action in game.actions.values() for rule in (action.function, action.refusal))
     reach = reach_of(Program(whole), *LOOP, *rules)
     game.questions = {id: each for id, each in whole.questions.items() if id in reach.questions}

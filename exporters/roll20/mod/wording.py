@@ -50,6 +50,7 @@ def shown_texts(game: Game, language: Language) -> dict[str, str]:
         keys += [f"{group}.{id}" for id in ids]
     for action in game.actions.values():
         keys += [f"input.{each.name}" for each in action.parameters if each.name not in ("me", "foe")]
+    keys += [f"label.{status.id}" for status in game.sheet.statuses if status.names]
     keys += [f"field.{id}.{spec.name}" for id, specs in switch_fields(game).items() for spec in specs]
     keys += [key for kind in _worded_kinds(game) for key in kind.label_keys() if key.startswith("enum.")]
     keys += [key for key in game.texts(language).entries if key.startswith(("ruling.", "enum.by_hand."))]

@@ -21,6 +21,7 @@ from hybor_core.model import BOOL, Plain, Record, fields_of
 TEMPLATE = "card"
 ANSWER_BUTTON = "answer"
 PENDING_ATTRIBUTE = "sheet_pending"
+PUT_AWAY_ATTRIBUTE = "sheet_put_away"
 SHARED_ATTRIBUTE = "sheet_shared"
 WHISPER = Cell("sheet_whisper", (), BOOL, False, "sheet.whisper")
 MOST_BOXES = 20
@@ -53,6 +54,8 @@ class Plan:
         gauges: By attribute, which holds what is left, with the size as its maximum.
         derived: By attribute.
         statuses: The attribute of each, by id.
+        conditions: The attribute of each of the game's conditions that a sheet can work out, by its key.
+        of_items: The states that describe the item in hand, by the item's field.
         health: The attribute that adds up several health gauges, for a token's bar.
         shared: The fields that a target's sheet packs for its attacker, since a roll reads numbers alone.
         noted: The fields that an action may change on its target. A card says what to write there.
@@ -78,6 +81,15 @@ class Plan:
         self.health = free_name("health", taken, "_shown") if len(sheet.health_gauges) > 1 else ""
         known = [status.id for status in sheet.statuses if self._is_known(status.holds)]
         self.statuses = {id: free_name(f"sheet_is_{name_of(id)}", taken) for id in dict.fromkeys(("out", *known))}
+
+        played_here = {offer.label for offer in self.offers}
+        self.conditions = {
+            key: free_name(f"sheet_shows_{name_of(key.replace('.', '_'))}", taken)
+            for key, rule in game.conditions().items()
+            if self._is_known(rule) and (key in played_here or not key.startswith("action."))
+        }
+        states = [(spec.declared.of_item, name) for name, spec in fields_of(game.fighter).items()]
+        self.of_items = {item: [name for of, name in states if of == item] for item, _ in states if item}
 
         self.shared, self.noted = self._fields_of_a_target()
         self.asks = bool(reach_of(self._program, *_rules_of(self.offers)).questions)
@@ -156,6 +168,8 @@ class Plan:
             *(button.call for button in self.every_button),
             *(lookup.name for lookup in self.layout.lookups),
             *([self.health, f"{self.health}_max"] if self.health else []),
+            *self.conditions.values(),
+            *([PUT_AWAY_ATTRIBUTE] if self.of_items else []),
             *([SHARED_ATTRIBUTE] if self.shared else []),
             *([PENDING_ATTRIBUTE] if self.asks else []),
         ]
@@ -209,12 +223,18 @@ class Plan:
         """The share of the game that the sheet ships: what its buttons and its derived values can reach."""
         game, sheet = copy(self.game), self.game.sheet
         declared = (offer.declared for offer in self.offers)
-        game.actions = {each.id: each for each in declared if isinstance(each, Action)}
+        known = {key: rule for key, rule in self.game.conditions().items() if key in self.conditions}.get
+        actions = (each for each in declared if isinstance(each, Action))
+        game.actions = {each.id: replace(each, shown=known(f"action.{each.id}")) for each in actions}
         game.rolls = {roll.id: roll for roll in self.rolls}
         game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
         game.sheet = replace(
             sheet,
-            sections=(Section("all", (*sheet.gauges, *self.derived.values())),),
+            sections=(
+                Section("", (*sheet.gauges, *self.derived.values())),
+                *(Section(each.id, (), when=known(f"section.{each.id}")) for each in sheet.sections),
+            ),
+            ticks=tuple(replace(each, when=known(f"tick.{each.field}")) for each in sheet.ticks),
             statuses=tuple(status for status in sheet.statuses if status.id in self.statuses),
         )
         reach = reach_of(Program(game), *LOOP, *_rules_of(self.offers))

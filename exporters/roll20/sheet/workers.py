@@ -13,6 +13,7 @@ from exporters.roll20.sheet.offers import Offer
 from exporters.roll20.sheet.plan import (
     ANSWER_BUTTON,
     PENDING_ATTRIBUTE,
+    PUT_AWAY_ATTRIBUTE,
     SHARED_ATTRIBUTE,
     TEMPLATE,
     WHISPER,
@@ -52,11 +53,13 @@ def _describe(plan: Plan) -> Plain:
         "gauges": {name: gauge.id for name, gauge in plan.gauges.items()},
         "derived": {name: rule.__name__ for name, rule in plan.derived.items()},
         "statuses": plan.statuses,
+        "conditions": plan.conditions,
         "health": plan.health,
         "kept": [name for name in plan.unseen if name not in {button.call for button in plan.every_button}],
         "ticked": TICKED.name,
         "ticks": [
             {"section": sections[tick.field,], "sets": tick.sets, "amount": tick.amount}
+            | {"field": tick.field, "single": tick.single}
             for tick in plan.game.sheet.ticks
             if (tick.field,) in sections
         ],
@@ -78,6 +81,8 @@ def _describe(plan: Plan) -> Plain:
             "shared": plan.shared,
             "noted": plan.noted,
         }
+    if plan.of_items:
+        described["putAway"] = {"name": PUT_AWAY_ATTRIBUTE, "states": plan.of_items}
     if plan.asks:
         described["question"] = {"button": ANSWER_BUTTON, "pending": PENDING_ATTRIBUTE}
     return described
@@ -88,6 +93,7 @@ def worker_script(plan: Plan) -> str:
     needed = {
         "attributes": True,
         "gauges": plan.gauges,
+        "put_away": plan.of_items,
         "items": any(rows.shape == "item" for rows in plan.layout.sections),
         "chat": kinds,
         "buttons": kinds,

@@ -3,7 +3,9 @@
 const METRES_IN_A_FOOT = 0.3048;
 const FEET = /^(ft|feet|foot|pi|pieds?|')\.?$/i;
 /** The fields in which the rules keep track of a fight. They are cleared when it ends. */
-const TRACKED = Object.keys(GAME.records.fighter).filter((name) => GAME.records.fighter[name].role === "track");
+const TRACKED = Object.entries(GAME.records.fighter).flatMap(([name, { role, ends_with_fight }]) =>
+  role === "track" || ends_with_fight ? [name] : [],
+);
 /** A fighter who takes no part, or who has been deleted, never arrives. */
 const ABSENT = { arrives: GAME.records.fighter.arrives.most };
 

@@ -13,6 +13,7 @@ from .events import (
     riposted,
     sorcery_marked,
     spell_cast,
+    talent_lost,
     waited,
     went_out,
 )
@@ -31,6 +32,7 @@ from .rolls import (
     defence,
     difficulty_of,
     raging_wound_of,
+    talent_bonus,
     tier_of,
     wound_of,
 )
@@ -51,7 +53,8 @@ def check(
     dice = table.roll(me, CHECK.pool(check_edge(me, advantage, disadvantage)))
     total = dice.total + CHECK.modifier(me, trait, talent, bonus)
     tier = tier_of(total)
-    me.prone = False
+    if talent_bonus(me, talent) < talent:
+        table.tell(talent_lost, me)
     table.tell(checked, me, trait, total, tier)
 
     instinctive = instinct is Instinct.YES or (instinct is Instinct.BY_TRAIT and trait is Trait.PHYSIQUE)
@@ -79,7 +82,7 @@ def cannot_attack(table: Table, me: Fighter, foe: Fighter) -> Refusal | None:
 
 
 def use_action(me: Fighter) -> None:
-    """H15: a fall hinders one action."""
+    """H15: a fall ends with the next action. A free check is none."""
     me.ready = False
     me.prone = False
 
@@ -148,12 +151,17 @@ def the_caster(table: Table, me: Fighter) -> Fighter:
 
 @question("H19", default=the_caster, gm=True)
 def backfire_victim(table: Table, me: Fighter, option: Fighter) -> Refusal | None:
-    if option.side != me.side or not (option is me or option.present):
+    """Outside a fight, any ally at the table will do."""
+    if option.side != me.side or (me.present and not option.present):
         return Refusal.NOT_AN_ALLY
     return Refusal.TARGET_OUT if is_out(option) else None
 
 
-@action("H3", "H7", "H17", "H18", "H19", "H20", roll=SPELL, refusal=cannot_cast)
+def is_sorcerer(me: Fighter) -> bool:
+    return me.sorcerer
+
+
+@action("H3", "H7", "H17", "H18", "H19", "H20", roll=SPELL, refusal=cannot_cast, shown=is_sorcerer)
 def cast(
     table: Table,
     me: Fighter,
@@ -173,7 +181,8 @@ def cast(
     if spell is Spell.MAJOR:
         me.major_spells_spent += 1
     table.tell(spell_cast, me, spell, total, difficulty, casting)
-    me.marks.append(mark)
+    if mark:
+        me.marks.append(mark)
     table.tell(sorcery_marked, me)
 
     if casting is Casting.BACKFIRES:

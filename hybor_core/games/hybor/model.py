@@ -95,6 +95,7 @@ class Fighter(Combatant):
     armour: int = trait(0, least=0, most=100)
     weapon: Weapon = trait(Weapon(), item=True)
     can_charge: bool = trait(False)
+    sorcerer: bool = trait(True, blank_is_no=True)
     talent: int = trait(0, least=0, most=20)
     advantage: bool = trait(False)
     disadvantage: bool = trait(False)

@@ -2,7 +2,7 @@
 
 from hybor_core import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 
-from .actions import check, major_spells
+from .actions import check, is_sorcerer, major_spells
 from .model import Fighter, Trait
 from .rage import rage_charges
 from .rolls import defence
@@ -20,6 +20,10 @@ def is_prone(me: Fighter) -> bool:
 
 def is_surprised(me: Fighter) -> bool:
     return me.surprised
+
+
+def has_talents(me: Fighter) -> bool:
+    return not me.surprised
 
 
 def is_charging(me: Fighter) -> bool:
@@ -47,8 +51,12 @@ SHEET = Sheet(
         Section(
             "combat", (defence, "vitality", "armour", "talent", "can_charge", "advantage", "disadvantage", "weapon")
         ),
-        Section("background", ("trades", "hobbies", "talents")),
-        Section("sorcery", (Gauge("major_spell", spent="major_spells_spent", size=major_spells, boxes=True), "marks")),
+        Section("background", ("sorcerer", "trades", "hobbies", "talents")),
+        Section(
+            "sorcery",
+            (Gauge("major_spell", spent="major_spells_spent", size=major_spells, boxes=True), "marks"),
+            when=is_sorcerer,
+        ),
     ),
     statuses=(
         Status("seriously_wounded", is_seriously_wounded, icon="blood", marker="broken-heart"),
@@ -65,7 +73,7 @@ SHEET = Sheet(
     ticks=(
         Tick("trades", sets="advantage"),
         Tick("hobbies", sets="advantage"),
-        Tick("talents", sets="talent", amount="bonus"),
+        Tick("talents", sets="talent", amount="bonus", single=True, when=has_talents),
     ),
     look=Look(
         accent="#8c2318",

@@ -4,7 +4,7 @@ from hybor_core import action
 
 from .events import attacked, checked, improvised, picked_up, reloaded, shot_carefully, shot_quickly
 from .exchange import exchange
-from .model import Bonus, Distance, Fighter, Points, Price, Table
+from .model import Bonus, Distance, Fighter, Points, Price, Skill, Table
 from .movement import apart, engage, gap, is_engaged
 from .points import cannot_act, cannot_target, pay, pay_points
 from .rolls import CHECK, MELEE, SHOT, can_shoot, check_mastery, degree_of, melee_mastery, shot_mastery
@@ -16,8 +16,8 @@ def check(
     table: Table,
     me: Fighter,
     attribute: Attribute = Attribute.AGILITY,
-    alone: bool = False,
-    skill: Points = 0,
+    alone: bool = True,
+    skill: Skill = 0,
     speciality: Points = 0,
     bonus: Bonus = 0,
 ) -> None:
@@ -130,8 +130,8 @@ def improvise(
     points: Price = 6,
     rolled: bool = True,
     attribute: Attribute = Attribute.AGILITY,
-    alone: bool = False,
-    skill: Points = 0,
+    alone: bool = True,
+    skill: Skill = 0,
     speciality: Points = 0,
     bonus: Bonus = 0,
 ) -> None:

@@ -44,9 +44,9 @@ class Fighter(Combatant):
     wounds_2: int = state(0, least=0, most=FromRules("boxes_2"))
     wounds_3: int = state(0, least=0, most=FromRules("boxes_3"))
     wounds_4: int = state(0, least=0, most=FromRules("boxes_4"))
-    reserved: bool = state(False)
-    disarmed: bool = state(False)
-    unloaded: bool = state(False)
+    reserved: bool = state(False, ends_with_fight=True)
+    disarmed: bool = state(False, of_item="weapon")
+    unloaded: bool = state(False, of_item="weapon")
     position: int = state(0, least=-FARTHEST, most=FARTHEST)
 
     counter: int = track(0)
@@ -61,6 +61,7 @@ class Scene(Record):
 Table: TypeAlias = hybor_core.Table[Fighter, Scene]
 Bonus: TypeAlias = Annotated[int, Input(-20, 20)]
 Points: TypeAlias = Annotated[int, Input(0, 20)]
+Skill: TypeAlias = Annotated[int, Input(0, 20, turns_off="alone")]
 Price: TypeAlias = Annotated[int, Input(0, 100)]
 Level: TypeAlias = Annotated[int, Input(1, 4)]
 Metres: TypeAlias = Annotated[int, Input(1, LONGEST_STRIDE)]

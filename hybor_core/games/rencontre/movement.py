@@ -13,7 +13,7 @@ from .words import Cost, Refusal
 
 def holds(other: Fighter, me: Fighter) -> bool:
     """A pair ends when one of the two leaves the fight."""
-    return other in me.engaged and not is_out(other) and not other.yielded
+    return other in me.engaged and other.present == me.present and not is_out(other) and not other.yielded
 
 
 def is_engaged(table: Table, me: Fighter) -> bool:

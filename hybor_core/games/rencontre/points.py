@@ -44,7 +44,9 @@ def cannot_target(table: Table, me: Fighter, foe: Fighter) -> Refusal | None:
 
 
 def cannot_reserve(table: Table, me: Fighter) -> Refusal | None:
-    """R7: one is held at most."""
+    """R7: one is held at most. Outside a fight there are no points to pay for it."""
+    if not is_counting(table, me):
+        return Refusal.NO_FIGHT
     return Refusal.ALREADY_RESERVED if me.reserved else cannot_act(table, me)
 
 

@@ -29,11 +29,11 @@ def attribute_score(me: Fighter, attribute: Attribute) -> int:
 
 
 def check_mastery(
-    me: Fighter, attribute: Attribute, alone: bool, skill: Points, speciality: Points, bonus: Bonus
+    me: Fighter, attribute: Attribute, alone: bool = True, skill: Points = 0, speciality: Points = 0, bonus: Bonus = 0
 ) -> int:
-    """R1."""
+    """R1: with a skill, even one at 0, the attribute is not `alone`."""
     score = attribute_score(me, attribute)
-    return (score * rules.attribute_alone if alone else score + skill) + speciality + bonus
+    return (score * rules.attribute_alone if alone and skill == 0 else score + skill) + speciality + bonus
 
 
 def is_empty_handed(me: Fighter) -> bool:

@@ -3,8 +3,10 @@
 from hybor_core import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 
 from .actions import check
+from .health import is_out
 from .house_rules import rules
 from .model import Fighter
+from .movement import holds
 from .rolls import dodge, melee
 from .turns import counter
 from .words import Attribute
@@ -38,6 +40,14 @@ def is_unloaded(me: Fighter) -> bool:
     return me.unloaded
 
 
+def is_engaged_with(me: Fighter, other: Fighter) -> bool:
+    return holds(other, me) and not is_out(me)
+
+
+def is_engaged(me: Fighter) -> bool:
+    return any(is_engaged_with(me, other) for other in me.engaged)
+
+
 def is_defenceless(me: Fighter) -> bool:
     return me.counter < 0 and not me.reserved
 
@@ -58,13 +68,14 @@ SHEET = Sheet(
         Section("training", ("skills", "martial_arts", "specialities")),
     ),
     statuses=(
+        Status("engaged", is_engaged, icon="combat", marker="grab", names=is_engaged_with),
         Status("reserved", holds_a_reserve, icon="eye", marker="stopwatch"),
         Status("disarmed", is_disarmed, icon="sword", marker="broken-shield"),
         Status("unloaded", is_unloaded, icon="hazard", marker="spanner"),
         Status("defenceless", is_defenceless, icon="downgrade", marker="interdiction"),
     ),
     shortcuts=tuple(Shortcut(each.name.lower(), check, {"attribute": each}) for each in Attribute),
-    ticks=(Tick("specialities", sets="speciality", amount="bonus"),),
+    ticks=(Tick("specialities", sets="speciality", amount="bonus", single=True),),
     hidden=("position",),
     look=Look(
         accent="#14586b",

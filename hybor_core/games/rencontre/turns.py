@@ -30,8 +30,13 @@ def start_sequence(table: Table, me: Fighter) -> None:
 
 
 def join(table: Table, me: Fighter) -> None:
-    """Foes on one spot start engaged. A latecomer takes part in the sequence under way."""
+    """Foes on one spot start engaged. A latecomer takes part in the sequence under way.
+
+    Only a scenario may start a fight with a reserved action.
+    """
     me.counter = 0
+    if table.scene.on_a_map:
+        me.reserved = False
     for other in table.fighters:
         if not table.scene.on_a_map and are_foes(me, other) and other.position == me.position:
             pair(me, other)

@@ -87,3 +87,4 @@ class Refusal(IntEnum):
     NOTHING_TO_PARRY_WITH = 17
     GUNSHOT = 18
     TOO_SLOW = 19
+    NO_FIGHT = 20

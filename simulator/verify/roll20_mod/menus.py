@@ -10,6 +10,7 @@ from exporters.roll20.paths import macro_path
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import sample_inputs
+from hybor_core.engine.world import live_fighters
 from hybor_core.language import LANGUAGES
 from hybor_core.locale import msg
 from hybor_core.model import BOOL, INT, FieldSpec, Kind, Plain, Record, Role, fields_of
@@ -64,10 +65,12 @@ def _expect_command(mod: ModDriver, action: Action[...], text: str, *, aims: boo
     expect(text, {}, given)
 
 
-def _offered(mod: ModDriver, *, own: bool, is_gm: bool) -> list[tuple[Action[...], str, bool]]:
-    """Each action's buttons: the label, and whether it aims at a target."""
-    offered = []
+def _offered(mod: ModDriver, *, own: bool, is_gm: bool, for_all: bool = False) -> list[tuple[Action[...], str, bool]]:
+    """Each action's buttons: the label, and whether it aims at a target. They are the hero's, unless `for_all`."""
+    offered, hero = [], live_fighters(mod.game, {"fighters": mod.fighters})[0]
     for action in mod.game.actions.values():
+        if action.may_be_hidden and (for_all or not action.is_offered(hero)):
+            continue
         if own == any(each.name == "me" for each in action.parameters) and (is_gm or not action.gm):
             label = mod.said(f"action.{action.id}")
             offered.append((action, label, True))
@@ -276,7 +279,7 @@ def check_macros(mod: ModDriver) -> None:
         ids = [each["_id"] for each in macros]
         own = [each for each in macros if each["action"].startswith(mod.command)]
         _expect_free_macros(mod, [each for each in macros if each not in own])
-        offered = _offered(mod, own=True, is_gm=False)
+        offered = _offered(mod, own=True, is_gm=False, for_all=True)
         expect("install", [mod.command, f"{mod.command} menu"], [each["action"] for each in own[:2]])
         wanted = [(False, "all"), *[(True, "all")] * (len(offered) + 1)]
         expect("install", wanted, [(each["istokenaction"], each["visibleto"]) for each in own])

@@ -131,12 +131,13 @@ class ModPlatform:
         button = find_button(self.sandbox.read_by(player, posts), self.texts[f"mod.button.{key}"])
         return self.sandbox.send(player, self.sandbox.expanded(button.command), selected)
 
-    def menu(self, player: str, token: str = "") -> list[Post]:
+    def menu(self, player: str, token: str = "", words: str = "menu") -> list[Post]:
         """A token's menu, or the help menu. It is cached, since its actions' buttons can be used again."""
-        if (player, token) not in self._menus:
-            posts = self.type(player, "menu", token) if token else self.type(player, "")
-            self._menus[player, token] = self.sandbox.read_by(player, posts)
-        return self._menus[player, token]
+        key = player, f"{words} {token}"
+        if key not in self._menus:
+            posts = self.type(player, words, token) if token else self.type(player, "")
+            self._menus[key] = self.sandbox.read_by(player, posts)
+        return self._menus[key]
 
     def begin(self, move: Move, typed: Typed | None = None) -> None:
         """Make a move as far as its first question, by its button unless it is `typed`."""
@@ -169,7 +170,7 @@ class ModPlatform:
         given = [each for each in action.parameters if not each.kind.is_reference]
         # The map gives a distance where there is someone to measure to.
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
-        menu = self.menu(player, "" if me is None else token_id(me))
+        menu = self.menu(player, "" if me is None else token_id(me), "menu all" if action.may_be_hidden else "menu")
         button = find_button(menu, label)
         if any(inputs[each.name] != each.blank() for each in given):
             button = self.full_form(menu, button)

@@ -9,7 +9,7 @@ from exporters.roll20.characters.values import cell_text, read_cells
 from exporters.roll20.sheet.plan import WHISPER, Plan, SheetButton
 from hybor_core.language import Language
 from hybor_core.locale import msg
-from hybor_core.model import Plain, Side, blank_record
+from hybor_core.model import Plain, Side, blank_record, decode_record
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
 from simulator.verify.findings import expect
@@ -113,7 +113,7 @@ class Playing:
         left = {cell.name: me[cell.name] if cell.kind.is_choice else cell_text(cell, cell.default) for cell in cells}
         me[WHISPER.name] = left[WHISPER.name] = str(int(setup.whispers))
         inputs = setup.typed | button.preset
-        ticked = self._tick(button, me, inputs, left) if setup.ticks else []
+        ticked = self._tick(button, setup.me, me, inputs, left) if setup.ticks else []
 
         fighters = [setup.me]
         if setup.foe:
@@ -127,19 +127,23 @@ class Playing:
         path = (*expected.path, *ticked, (inputs["foe"], setup.foe_is_opened or not setup.foe, after is None))
         return Press(setup, world, inputs, me, left, expected.steps, expected.clicks, after, path)
 
-    def _tick(self, button: SheetButton, me: dict[str, str], inputs: Plain, left: dict[str, str]) -> list[object]:
+    def _tick(
+        self, button: SheetButton, fighter: Plain, me: dict[str, str], inputs: Plain, left: dict[str, str]
+    ) -> list[object]:
         """Ticks some rows. Those that this button has no use for stay ticked."""
         cells, ways = {cell.path[0]: cell for cell in button.offer.inputs}, []
-        for tick in self.plan.game.sheet.ticks:
+        game = self.plan.game
+        for tick in game.sheet.ticks:
+            when = tick.when if f"tick.{tick.field}" in self.plan.conditions else None
+            counts = not when or when(decode_record(game.fighter, fighter))
             for rows in (rows for rows in self.plan.layout.sections if rows.path == (tick.field,)):
                 for row in (row for row in rows_in(rows, me) if self.random.random() < 0.3):
                     me[f"{row}_{TICKED.name}"], left[f"{row}_{TICKED.name}"] = "1", "0" if tick.sets in cells else "1"
-                    if tick.sets in cells:
+                    if tick.sets in cells and counts:
                         ways.append((tick.field, not inputs[tick.sets]))
                         added = read_cells(rows.columns, me, f"{row}_")[tick.amount] if tick.amount else 0
-                        inputs[tick.sets] = (
-                            min(inputs[tick.sets] + added, cells[tick.sets].most) if tick.amount else True
-                        )
+                        total = max(inputs[tick.sets], added) if tick.single else inputs[tick.sets] + added
+                        inputs[tick.sets] = min(total, cells[tick.sets].most) if tick.amount else True
         return list(ways)
 
     def play(self, button: SheetButton, press: Press, language: Language) -> None:

@@ -33,6 +33,7 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
     me = decode_record(game.fighter, fighter)
     holds = {"out": game.turns.is_out} | {status.id: status.holds for status in game.sheet.statuses}
     values: Plain = {name: int(holds[id](me)) for id, name in plan.statuses.items()}
+    values |= {name: int(game.conditions()[key](me)) for key, name in plan.conditions.items()}
     for name, rule in plan.derived.items():
         values[name] = game.texts(language).value(result_of(rule), result_of(rule).encode(rule(me)))
     for name, gauge in plan.gauges.items():

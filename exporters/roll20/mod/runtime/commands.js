@@ -38,10 +38,12 @@ function act(sender, [id], typed) {
   begin(sender, tokens[0]?.get("_pageid") ?? pageOf(sender), move, { overridden });
 }
 
-function menu(sender) {
+/** `menu all` also has the actions that are not on offer to this fighter. */
+function menu(sender, [which]) {
   const [token] = selectedFighters(sender);
   need(SESSION.controls(sender, token.id), "mod.error.not_yours");
-  tellPlayer(sender.id, tokenMenu(token, playerIsGM(sender.id)));
+  const ids = which === "all" ? Object.keys(GAME.actions) : offeredTo(token);
+  tellPlayer(sender.id, tokenMenu(token, playerIsGM(sender.id), ids));
 }
 
 function help(sender) {
@@ -79,6 +81,7 @@ function leave(sender) {
   const page = fightPage();
   for (const { id } of selectedFighters(sender)) {
     store(id, "present", false);
+    clearPassingStates(id);
     saved.fight.members = saved.fight.members.filter((member) => member !== id);
   }
   carryOn(page);
@@ -87,6 +90,7 @@ function leave(sender) {
 /** Wounds stay; the rules' own bookkeeping and the open questions go. */
 function end() {
   const page = fightPage();
+  for (const id of saved.fight.members.filter((each) => isOnPage(each, page))) clearPassingStates(id);
   for (const kept of Object.values(saved.kept)) for (const name of TRACKED) delete kept[name];
   Object.assign(saved, { cards: {}, last: null, fight: { page, round: 0, members: [] } });
   show(page);

@@ -49,7 +49,7 @@ function carryOn(page) {
     tellGm(row(say("mod.round_over"), nextRoundButton()));
   } else {
     const token = tokens[actor.index];
-    tellThose((player) => owns(player, token.id), heading(say("mod.turn", actor)) + actionButtons(token, false));
+    tellThose((player) => owns(player, token.id), heading(say("mod.turn", actor)) + tieRows(token) + actionButtons(token, false));
   }
 }
 

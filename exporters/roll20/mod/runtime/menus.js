@@ -1,8 +1,9 @@
 // The help menu and a token's menu.
 
-/** The actions of a token, or with none those of the whole table. */
-function actionButtons(token, isGm) {
-  const offered = actionOffers().filter(({ own, gm }) => own === Boolean(token) && (isGm || !gm));
+/** The actions of a token, or with none those of the whole table. `ids` are those on offer. */
+function actionButtons(token, isGm, ids = offeredTo(token)) {
+  const isWanted = ({ action, own, gm }) => own === Boolean(token) && (isGm || !gm) && ids.includes(action);
+  const offered = actionOffers().filter(isWanted);
   const buttons = offered.map(({ action, label, quick, full }) => {
     const command = `act ${action}${token ? ` --me ${token.id}` : ""}`;
     const more = full === quick ? "" : button(say("mod.button.more"), command + full);
@@ -51,8 +52,8 @@ function helpMenu(isGm) {
   return general + actionButtons(null, isGm) + (isGm ? gmMenu() : "");
 }
 
-function tokenMenu(token, isGm) {
+function tokenMenu(token, isGm, ids = offeredTo(token)) {
   const fighter = FIGHTER.mapFighters(readFighter(token), (id) => id);
   const settings = isGm ? switches(token.id, "fighter", fighter) : "";
-  return heading(escaped(fighter.name)) + actionButtons(token, isGm) + settings;
+  return heading(escaped(fighter.name)) + tieRows(token) + actionButtons(token, isGm, ids) + settings;
 }

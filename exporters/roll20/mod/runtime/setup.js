@@ -24,7 +24,9 @@ function ownMacros() {
   };
   const forAction = ({ action, label, aims, quick }) =>
     macro(`act ${action}${aims ? "" : " alone"}`, label, ` act ${action} --me @{selected|token_id}${quick}`);
-  const actions = actionOffers().filter(({ own, gm }) => own && !gm);
+  // A token action shows for every token, so one that not all fighters have is left to the menu.
+  const isForAll = (action) => !(`action.${action}` in GAME.conditions) && isOffered(action, null);
+  const actions = actionOffers().filter(({ action, own, gm }) => own && !gm && isForAll(action));
   const menus = [macro("table", text("page.table"), "", false), macro("menu", text("page.menu"), " menu")];
   const macros = [...menus, ...actions.map(forAction)];
   const [names, free] = [macros, local().macros].map((some) => some.map(({ name }) => name));

@@ -127,3 +127,8 @@ function actingToken(sender) {
   need(own.length === 1, "mod.error.who_acts");
   return own[0];
 }
+
+/** The states that end with a fight. They may be on a sheet, unlike the rules' own bookkeeping. */
+function clearPassingStates(id) {
+  for (const [name, field] of Object.entries(GAME.records.fighter)) if (field.ends_with_fight) store(id, name, field.default);
+}

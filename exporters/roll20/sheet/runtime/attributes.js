@@ -40,6 +40,7 @@ KEEPERS.push((fighter) => {
   const me = loneFighter(fighter);
   return {
     ...Object.fromEntries(Object.entries(SHEET.statuses).map(([id, name]) => [name, Number(STATUSES[id](me))])),
+    ...Object.fromEntries(Object.entries(SHEET.conditions).map(([key, name]) => [name, Number(isShown(key, me))])),
     ...mapEntries(SHEET.derived, (id) => {
       const { run, gives } = GAME.derived[id];
       return new Narrator(translated, []).word(gives, encode(gives, run(me)));

@@ -11,14 +11,17 @@ function playOf(button, attributes) {
   const inputs = { ...Characters.readCells(cells, attributes), ...button.preset };
   const passing = cells.filter((cell) => !cell.members);
   const reset = Characters.writeCells(passing, Characters.readCells(passing, {}));
-  for (const { section: name, sets, amount } of SHEET.ticks) {
+  for (const { section: name, field, sets, amount, single } of SHEET.ticks) {
     const cell = cells.find(({ path }) => path[0] === sets);
     const section = Characters.layout.sections.find((each) => each.name === name);
     for (const row of cell ? Characters.rowsOf(section, attributes) : []) {
       if (!Number(attributes[`${row}_${SHEET.ticked}`])) continue;
       const entry = Characters.readRow(section, attributes, row);
-      inputs[sets] = amount ? Math.min(inputs[sets] + entry[amount], cell.most) : true;
       reset[`${row}_${SHEET.ticked}`] = "0";
+      if (!isShown(`tick.${field}`, loneFighter(fighterOf(attributes)))) continue;
+      // A row cannot untick another, so the best of them counts.
+      const sum = () => (single ? Math.max(inputs[sets], entry[amount]) : inputs[sets] + entry[amount]);
+      inputs[sets] = amount ? Math.min(sum(), cell.most) : true;
     }
   }
   return { offer: button.offer, inputs: { ...inputs, me: 0, foe: null }, reset, wantsFoe: inputs.foe ?? true };

@@ -105,14 +105,16 @@ function transfer(data = "") {
 }
 
 async function startAction(
-  { id, inputs, gm, fighterInputs },
+  { id, inputs, gm, fighterInputs, mayBeHidden },
   user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me),
 ) {
   const client = clientOf(user);
   commands.target(user, inputs.foe ?? null);
   await (gm && !("me" in inputs) ? commands.tools(user) : commands.sheet(user, inputs.me ?? 0));
   const [opened] = client.windows;
-  press(usable(opened.element, `.rules-actions [data-action="startAction"][data-id="${id}"]`));
+  const button = `.rules-actions [data-action="startAction"][data-id="${id}"]`;
+  if (!mayBeHidden || opened.element.querySelector(button)) press(usable(opened.element, button));
+  else client.globals.game.system.api.startAction(id, { actor: actorAt(client, inputs.me), anyway: true });
   await opened.close();
   await settled();
   const [dialog] = client.windows;

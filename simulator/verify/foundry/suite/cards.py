@@ -94,7 +94,7 @@ def absent_gm(tester: Tester) -> None:
         tester.platform.lay(world)
         tester.do("disconnect", "gm")
         tester.do("disconnect", "gm2")
-        told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": []}
+        told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": [], "mayBeHidden": True}
         tester.do("startAction", told, "ann")
         tester.expect_notice("ann", tester.ui("no_gm"))
         tester.do("connect", "gm2", tester.language)

@@ -35,7 +35,10 @@ def _button(id: str) -> str:
 def _open(tester: Tester, user: str, id: str, me: int, foe: int | None) -> None:
     tester.do("target", user, foe)
     tester.do("sheet", user, me)
-    tester.do("click", user, "window", _button(id))
+    if tester.game.actions[id].may_be_hidden and not tester.find(user, "window", _button(id)):
+        tester.run("await game.system.api.startAction(id, { actor: fighters[me], anyway: true });", user, id=id, me=me)
+    else:
+        tester.do("click", user, "window", _button(id))
 
 
 def _expect_forecast(tester: Tester, user: str, action: Action[...], world: Plain, inputs: Mapping[str, Any]) -> None:
@@ -175,7 +178,7 @@ def _expect_few_targets(tester: Tester, id: str, names: list[str]) -> None:
 
 def _is_simple(action: Action[...]) -> bool:
     """Whether a player can start this action with no other choice."""
-    return not action.gm and [each.name for each in action.parameters if each.required] == ["me"]
+    return not (action.gm or action.is_dragged) and [each.name for each in action.parameters if each.required] == ["me"]
 
 
 def ticks(tester: Tester) -> None:
@@ -194,26 +197,26 @@ def ticks(tester: Tester) -> None:
         tester.expect(tick.field, [label for label in listed if label in labels], labels)
         for label in labels:
             tester.do("enter", "ann", "window", f'[data-tick="{listed.index(label)}"]', True)
+        counted = slice(-1 if tick.single else 0, None)
         amounts = [tester.read("ann", "window", f'[data-tick="{listed.index(label)}"] ~ b') for label in labels]
         wanted = [[f"+{each[tick.amount]}"] if tick.amount and each[tick.amount] else [] for each in entries]
         tester.expect(tick.field, amounts, wanted)
         input = next(each for each in action.parameters if each.name == tick.sets)
-        value = (
-            min(input.default + sum(entry[tick.amount] for entry in entries), input.bounds.most)
-            if tick.amount
-            else True
-        )
+        added = sum(entry[tick.amount] for entry in entries[counted] if tick.amount)
+        value = input.limits.clamp(added + (0 if tick.single else input.default)) if tick.amount else True
         _expect_forecast(tester, "ann", action, world, {"me": 0, tick.sets: value})
         tester.do("submit", "ann")
         if tester.messages():
-            tester.expect(tick.field, tester.read("gm", -1, ".rules-tag")[: len(labels)], labels)
+            tester.expect(tick.field, tester.read("gm", -1, ".rules-tag")[: len(labels)], labels[counted])
 
 
 def shortcuts_and_hotbar(tester: Tester) -> None:
     world = tester.lay_party()
     tester.do("target", "ann", 1)
     buttons = [(f'[name="roll.system.{each.field}"]', each.action, each.inputs) for each in tester.game.sheet.shortcuts]
-    with_dialog = [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1]
+    with_dialog = [
+        each for each in tester.game.actions.values() if not (each.gm or each.is_dragged) and len(each.parameters) > 1
+    ]
     buttons += [(_button(action.id), action, {}) for action in with_dialog[:1]]
     for slot, (button, action, inputs) in enumerate(buttons, 1):
         tester.do("sheet", "ann", 0)
@@ -290,8 +293,9 @@ def map_keys(tester: Tester) -> None:
             for key, number in list(world["fighters"][0][map].items())[:2] if map else ():
                 tester.do("sheet", "ann", 0)
                 tester.do("click", "ann", "window", f'[name="roll.system.{map}.{_as_name(key)}"]')
+                turned = {input.bounds.turns_off: False} if input.bounds.turns_off else {}
                 _expect_forecast(
-                    tester, "ann", action, world, {"me": 0, input.name: input.limits.clamp(input.default + number)}
+                    tester, "ann", action, world, {"me": 0, input.name: input.limits.clamp(number)} | turned
                 )
 
 

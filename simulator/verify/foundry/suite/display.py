@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from hybor_core.engine.parameters import Parameter, result_of
@@ -111,11 +112,21 @@ def _expect_header(tester: Tester, user: str, index: int, me: Any) -> None:
     tester.expect(msg("the health left"), health, [f"{left}/{full}"] * (full > 0))
     holding = [each.id for each in game.sheet.statuses if each.holds(me)] + ["out"] * game.turns.is_out(me)
     shown = [(each.attributes["data-status"], words_in(each)) for each in tester.find(user, "window", "[data-status]")]
-    tester.expect("statuses", shown, [(id, tester.texts[f"label.{id}"]) for id in holding])
+    # The names that follow a label have a check of their own.
+    labels = [tester.texts[f"label.{id}"] for id in holding]
+    naming = [each.id for each in game.sheet.statuses if each.names]
+    cut = {id: len(label) for id, label in zip(holding, labels, strict=True) if id in naming}
+    tester.expect(
+        "statuses", [(id, words[: cut.get(id or "")]) for id, words in shown], [*zip(holding, labels, strict=True)]
+    )
 
 
 def _expect_sections(tester: Tester, user: str, me: Any) -> None:
     sheet, texts = tester.game.sheet, tester.texts
+    hidden = [each for each in sheet.sections if each.when and not each.when(me)]
+    for section in hidden:
+        tester.expect("sections", tester.read(user, "window", f'[data-section="{section.id}"]'), [])
+    sheet = replace(sheet, sections=tuple(each for each in sheet.sections if each not in hidden))
     titles = [texts[f"label.{section.id}"] for section in sheet.sections]
     tester.expect("sections", tester.read(user, "window", "[data-section] > h3")[: len(titles)], titles)
     for section in sheet.sections:

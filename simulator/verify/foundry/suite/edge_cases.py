@@ -18,7 +18,7 @@ def bad_requests(tester: Tester) -> None:
     tester.expect("a deleted message", tester.run(SEND, request={"undo": True, "message": "gone"}), None)
     tester.expect("a player who claims to be the GM", tester.run(SEND, "ann", request={"user": "gm"}), "ui.not_yours")
 
-    told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": []}
+    told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": [], "mayBeHidden": True}
     breaks = "const name = `${game.system.id}.${query}`; CONFIG.queries[name] = async () => { throw new Error(name); };"
     tester.run(breaks, "ann", query="roll")
     tester.do("loadDice", move.steps)

@@ -145,11 +145,16 @@ class Tester:
         self.platform.play(replace(move, steps=[step for step in move.steps if step["step"] != "ask"]))
 
     def lay_party(self) -> Plain:
-        """Two player characters and two foes, all standing, with something in every list."""
+        """Two player characters and two foes, all standing, with something in every list.
+
+        The first is offered all that a sheet may hide.
+        """
         random = Random(0)
         for _ in range(_TRIES):
             world = deepcopy(sample_world(self.game, random, (0, 1, 0, 1)))
-            if not any(map(self.game.turns.is_out, self.table(world).fighters)):
+            fighters = self.table(world).fighters
+            has_everything = all(holds(fighters[0]) for holds in self.game.conditions().values())
+            if has_everything and not any(map(self.game.turns.is_out, fighters)):
                 break
         for name, spec in user_fields(self.game.fighter).items():
             if spec.kind.is_sequence and (spec.kind.element.is_free_text or spec.kind.element.fields):

@@ -66,7 +66,13 @@ def _expect_reach(tester: Tester, what: str, world: Plain, move: Move, preparati
     tester.do("loadDice", move.steps)
     tester.do(
         "startAction",
-        {"id": move.id, "inputs": move.inputs, "gm": tester.game.actions[move.id].gm, "fighterInputs": []},
+        {
+            "id": move.id,
+            "inputs": move.inputs,
+            "gm": tester.game.actions[move.id].gm,
+            "fighterInputs": [],
+            "mayBeHidden": True,
+        },
     )
     expect(move.world)
     tester.do("click", "gm", -1, "[data-undo]")
