@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from exporters.compiler.footprints import footprints_script
 from exporters.compiler.module import compile_game
 from exporters.foundry.languages import language_file
 from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored_fields, stored_key
@@ -27,7 +28,9 @@ _GLUE = (
     "referee",
     "screens",
     "messages",
+    "dice",
     "cards",
+    "answers",
     "combat",
     "controls",
     "forms",
@@ -64,7 +67,7 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
         fingerprint=hashlib.sha256(rules.encode()).hexdigest()[:16],
         layout=layout_of(game),
         rules=rules,
-        shared=runtime(*SESSION),
+        shared=footprints_script(game) + runtime(*SESSION),
         glue=[*((_HERE / "runtime" / f"{name}.js").read_text(encoding="utf-8") for name in _GLUE), *extra_scripts],
     )
     return {

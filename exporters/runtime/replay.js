@@ -64,7 +64,7 @@ class ReplayTable {
     if (pool.count > 0) this.used.rolls.push(entry);
     const dice = pool.read(entry.thrown);
     const rolled = { pool: pool.notation, thrown: entry.thrown, faces: dice.faces, total: dice.total };
-    this.steps.push({ step: "roll", who: who.index, ...rolled });
+    this.steps.push({ step: "roll", who: who.index, ...rolled, ...(entry.by && { by: entry.by }) });
     return dice;
   }
 
@@ -102,6 +102,7 @@ class ReplayTable {
     const step = { step: "ask", ...asked, answer: entry.answer, options };
     if (legal.length === 1) step.forced = true;
     if (entry.note) step.note = entry.note;
+    if (entry.by) step.by = entry.by;
     this.steps.push(step);
     return decode(question.option, entry.answer, this.fighters);
   }

@@ -13,11 +13,12 @@ function cardView(stored, reader) {
     kind: step.step,
     line: narrator.line(step),
     dice: step.step === "roll" && diceView(step),
+    gmsPart: gmsPartWords(narrator, card, step),
     denied: step.forced && deniedView(step),
     question: isGm && step.step === "ask" && !step.forced && questionView(narrator, step, at),
   }));
   const { need } = card;
-  const answers = need && reader && SESSION.mayAnswer(reader, card, need);
+  const answers = need?.question && reader && SESSION.mayAnswer(reader, card, need);
   return {
     title: text(action ? `action.${action}` : `ui.${loop}`),
     portraits: reader && portraitsOn(card),
@@ -26,27 +27,29 @@ function cardView(stored, reader) {
     status: card.status,
     steps,
     question: answers && questionView(narrator, need, card.steps.length),
-    awaited: need && !answers && narrator.question(need),
-    isUnseen: isGm && need && isKeptFromPlayer(card, need),
+    awaited: need && !answers && needWords(narrator, need),
+    awaits: need && awaitedWords(card),
+    rollsInstead: isGm && need?.need === "roll",
+    isUnseen: isGm && need?.question && isKeptFromPlayer(card, need),
     closed: ["undone", "dropped"].includes(card.status) && text(`ui.${card.status}`),
     undo: isGm && text(need ? "ui.cancel" : "ui.undo"),
   };
 }
 
+function needWords(narrator, need) {
+  return need.question ? narrator.question(need) : fill("ui.dice_due", { ...need, who: narrator.names[need.who] });
+}
+
+function gmsPartWords(narrator, card, step) {
+  const part = SESSION.gmsPart(card, step);
+  return part && fill(`ui.by_gm.${part}`, { who: narrator.names[step.who] });
+}
+
 /** A private card stays private, even from the player whom it asks. */
 function isKeptFromPlayer(card, need) {
   const { whisper } = card.audience;
-  const players = game.users.filter((user) => !user.isGM && SESSION.mayAnswer(user, card, need));
+  const players = SESSION.awaited(card, need);
   return whisper.length > 0 && players.length > 0 && !players.some(({ id }) => whisper.includes(id));
-}
-
-/** The chat may be folded away, or scrolled up. */
-function callToAnswer(message) {
-  const card = message.isContentVisible && cardOf(message);
-  if (!card?.need || SESSION.isFrozen(card) || game.user.isGM || !SESSION.mayAnswer(game.user, card, card.need)) return;
-  ui.notifications.info(text("ui.your_answer"));
-  // @ts-expect-error The community's types for v13's chat log are still a stub.
-  ui.chat.scrollBottom();
 }
 
 /** The inputs that are not at their default, so that the GM sees what a player claimed. */
@@ -107,20 +110,5 @@ async function showCard(message, html) {
     return;
   }
   content.innerHTML = await render("card", cardView(card, game.user));
-  const send = (request) => askGm({ message: message.id, revision: card.revision, ...request });
-  content.querySelector("[data-undo]")?.addEventListener("click", () => send({ undo: true }));
-  for (const question of content.querySelectorAll("[data-at]")) {
-    const at = Number(question.dataset.at);
-    const note = question.querySelector("[data-note]");
-    const give = (answer) => send({ at, answer, note: note?.value ?? "" });
-    for (const button of question.querySelectorAll("button")) {
-      button.addEventListener("click", () =>
-        give(JSON.parse(button.dataset.answer ?? question.querySelector("select").value)),
-      );
-    }
-    note?.addEventListener(
-      "keydown",
-      (event) => event.key === "Enter" && card.steps[at] && give(card.steps[at].answer),
-    );
-  }
+  listenToCard(content, card);
 }

@@ -1,10 +1,8 @@
 // The play session in Foundry. The active GM serves everyone's requests, and keeps each card in a chat message.
 //
 // Foundry adds to a card: `revision`, which its buttons name; `hidden`, the fighters whose names only a GM reads;
-// `tags`; `audience`; `author`; and `thrown`, the rolls that its message does not hold yet.
+// `tags`; `audience`; `author`; `key`, for good; and `thrown`, the rolls that its message does not hold yet.
 
-/** How long a player has to enter dice by hand, before the GM rolls them. */
-const ROLL_TIMEOUT = 120_000;
 const inFlight = new Set();
 /** @type {Promise<any>} */
 let lastWrite = Promise.resolve();
@@ -37,23 +35,60 @@ const SESSION = new Session({
     gone: "ui.gone",
     too_late: "ui.too_late",
     changed_since: "ui.changed_since",
+    earlier_round: "ui.earlier_round",
+    fight_over: "ui.fight_over",
+    relied_on: "ui.relied_on",
+    retold: "ui.retold",
+    mid_fight: "ui.mid_fight",
     held_up: "ui.round_waits",
     open_question: "ui.round_waits",
   },
   isGm: (user) => user.isGM,
   owns: (user, uuid) => Boolean(actorAt(uuid)?.testUserPermission(user, "OWNER")),
+  players: () => game.users.filter(({ isGM }) => !isGM),
   waitsForGm: () => false,
   seated,
+  fightOf: (uuid) => fightOrSceneOf(uuid).fight,
   exists: (card, uuid) => Boolean(actorAt(uuid)),
   hasFight: (card) => Boolean(game.combats.get(card.fight)),
   load: (card) => worldOf(seatsOf(card)),
-  waiting: () => game.messages.filter((message) => storedCard(message)?.status === "waiting").map(cardOf),
+  waiting: () => cardsThatAre("waiting"),
+  done: () => cardsThatAre("done"),
   store: (card, before, after) => applyWorld(seatsOf(card), before, after),
   roll: rollFor,
-  draw: async (among) => (await throwDice(`1d${among}`, { allowInteractive: false })).total - 1,
-  save: post,
-  exclusive: (task) => enqueue(() => perform(task)),
+  draw: async (among) => (await throwAtOnce(`1d${among}`)).total - 1,
+  save: saveCard,
+  endFight: (fight) => game.combats.get(fight)?.delete(),
 });
+
+/** Do one thing in the session, whole, then see to the cards that still wait. `start` gives its generator, if any. */
+function run(start) {
+  return enqueue(async () => {
+    const held = SESSION.waiting().map(({ fight }) => fight);
+    const task = start();
+    const refusal = task ? await perform(task) : null;
+    await perform(SESSION.review(game.user));
+    union(held).forEach(admitThoseHeldUp);
+    return refusal;
+  });
+}
+
+/** Those who joined the tracker while a card waited come in after it. */
+function admitThoseHeldUp(fight) {
+  const combat = game.combats.get(fight);
+  const isFree = !SESSION.waiting().some((card) => card.fight === fight);
+  if (combat instanceof RulesCombat && isFree) combat.admit([...combat.combatants]);
+}
+
+/** A waiting card may have lost its fighter or its fight. */
+function reviewCards() {
+  if (game.user.isActiveGM) run(() => null).catch((error) => console.error(error));
+}
+
+function onDeleteMessage(message) {
+  const card = game.user.isActiveGM && cardOf(message);
+  if (card?.status === "waiting") enqueue(() => admitThoseHeldUp(card.fight));
+}
 
 async function askGm(request) {
   const gm = game.users.activeGM;
@@ -64,7 +99,9 @@ async function askGm(request) {
   try {
     const sent = { ...request, user: game.user.id, requestId: foundry.utils.randomID() };
     const refusal = await (gm.isSelf ? serveOnce(sent) : gm.query(`${SYSTEM}.card`, sent));
-    if (refusal) ui.notifications.warn(capitalised(text(refusal)));
+    const ways = waysThrough(request, refusal);
+    if (ways.length > 0) offerWayThrough(request, refusal, ways);
+    else if (refusal) ui.notifications.warn(capitalised(text(refusal)));
   } catch (error) {
     console.error(error);
     ui.notifications.error(text("ui.failed"));
@@ -74,14 +111,19 @@ async function askGm(request) {
 }
 
 /** Resolves to the key of a refusal's text, or to null. */
-async function serve(request) {
-  const user = game.users.get(request.user);
-  if (!request.message) return perform(SESSION.open(user, openingOf(request, user)));
-  const message = game.messages.get(request.message);
-  const card = message && cardOf(message);
+function serve(request) {
+  return run(() => taskFor(request, game.users.get(request.user)));
+}
+
+function taskFor(request, user) {
+  const { clear } = request;
+  if (request.end) return SESSION.end(user, { fight: request.combat, clear });
+  if (!request.message) return SESSION.open(user, { ...openingOf(request, user), clear });
+  const card = findCard(request.message);
   // Whoever clicks second finds the card further on.
   if (!card || card.revision !== request.revision) return null;
-  return perform(request.undo ? SESSION.undo(user, card) : SESSION.answer(user, card, request));
+  if (request.rollInstead) return rollInstead(user, card);
+  return request.undo ? SESSION.undo(user, card, clear) : SESSION.answer(user, card, request);
 }
 
 /** A request names fighters by UUID. An action is played in the fight that holds its fighter, if one does. */
@@ -102,6 +144,16 @@ function storedCard(message) {
   return isGms ? JSON.parse(message.getFlag(SYSTEM, "card") ?? "null") : null;
 }
 
+function cardsThatAre(status) {
+  return game.messages.filter((message) => storedCard(message)?.status === status).map(cardOf);
+}
+
+/** By its message's id, or by its key. */
+function findCard(key) {
+  const message = game.messages.get(key) ?? game.messages.find((each) => storedCard(each)?.key === key);
+  return message && cardOf(message);
+}
+
 function cardOf(message) {
   const stored = storedCard(message);
   if (!stored || stored.format) return stored && { ...stored, id: message.id };
@@ -112,6 +164,13 @@ function cardOf(message) {
   return SESSION.adopt({ ...card, format: CARD_FORMAT, id: message.id, fighters, fight, journal });
 }
 
+/** A latecomer whose arrival is taken back leaves the tracker, where they would act at no cost. */
+async function saveCard(card, cause) {
+  await post(cause === "reminded" ? { ...card, key: keyOf(card) } : card, cause);
+  const late = cause === "closed" && card.move.loop === "add_latecomer" && seatsOf(card).combatants[card.move.who];
+  if (late && !late.getFlag(SYSTEM, "present")) await late.delete();
+}
+
 /** A card that is asked again moves to the end of the chat, where it is seen. */
 async function post({ id, thrown = [], ...played }, cause) {
   /** @type {any} */
@@ -120,7 +179,7 @@ async function post({ id, thrown = [], ...played }, cause) {
     audience: { whisper: [], blind: false },
     ...played,
     hidden: hiddenOn(played),
-    revision: (played.revision ?? 0) + 1,
+    revision: (played.revision ?? 0) + Number(cause !== "reminded"),
   };
   const message = game.messages.get(id);
   const rolls = [...(message?.rolls.map((roll) => roll.toJSON()) ?? []), ...thrown];
@@ -131,19 +190,4 @@ async function post({ id, thrown = [], ...played }, cause) {
   const sound = thrown.length > 0 && !diceSoNice() ? CONFIG.sounds.dice : null;
   await ChatMessage.create({ ...data, sound });
   return message?.delete();
-}
-
-const throwDice = (formula, options) => new Roll(formula).evaluate(options);
-const thrownOf = (roll) => roll.dice[0].results.map(({ result }) => result);
-
-/** Players throw their own characters' dice, on their own client, unless they may not see the card. */
-async function rollFor(user, card, { who, pool }) {
-  const whisper = card.audience?.whisper ?? [];
-  const sees = (each) => whisper.length === 0 || whisper.includes(each.id);
-  const mayRoll = (each) => each.active && !each.isGM && SESSION.controls(each, card.fighters[who]) && sees(each);
-  const roller = [user, ...game.users].find(mayRoll);
-  const entered = await roller?.query(`${SYSTEM}.roll`, { pool }, { timeout: ROLL_TIMEOUT }).catch(() => null);
-  const roll = entered ? Roll.fromData(entered) : await throwDice(pool);
-  await showRoll(card, who, roll, roller ?? game.user);
-  return thrownOf(roll);
 }

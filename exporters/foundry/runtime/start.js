@@ -64,5 +64,12 @@ Hooks.on("preUpdateChatMessage", mayChangeMessage);
 Hooks.on("preDeleteChatMessage", mayDeleteMessage);
 // Dice So Nice asks with the first since its version 6.
 for (const hook of ["diceSoNiceMessagePreProcess", "diceSoNiceMessageProcessed"]) Hooks.on(/** @type {any} */ (hook), throwOnce);
+Hooks.on("deleteChatMessage", onDeleteMessage);
+Hooks.on("userConnected", onUserConnected);
+for (const type of /** @type {const} */ (["Actor", "Token", "Combat", "Combatant"])) Hooks.on(`delete${type}`, reviewCards);
+Hooks.once("ready", () => {
+  reviewCards();
+  for (const { id } of SESSION.waiting()) callToAnswer(game.messages.get(id));
+});
 Hooks.on("getSceneControlButtons", addToolsButton);
 Hooks.on("hotbarDrop", onHotbarDrop);

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from exporters.compiler.footprints import footprints_script
 from exporters.compiler.literals import Code, literal
 from exporters.compiler.module import compile_game
 from exporters.provenance import digest
@@ -65,7 +66,7 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         ),
     }
     glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in _GLUE]
-    parts = [rules, runtime(*SESSION), characters_script(layout), *glue]
+    parts = [rules, footprints_script(playable_game(game)), runtime(*SESSION), characters_script(layout), *glue]
     script = render(
         _HERE / "templates" / "mod.js.j2", name=name, command=command_of(game), constants=constants, parts=parts
     )

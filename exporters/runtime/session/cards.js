@@ -5,7 +5,7 @@
 //   status            "waiting", "done", "undone" by the GM, or "dropped" because it could no longer be played
 //   scene, fight      where it is played, as the platform names them; and the `round`
 //   fighters, names   the platform's id, and the name, of each fighter. Everything else goes by index in these.
-//   move, journal     as `replay` takes them
+//   move, journal     as `replay` takes them. An entry that the GM gave says so in `by`, and so does its step.
 //   steps, need       as `replay` last gave them
 //   changes           what it wrote, once it is done
 
@@ -17,11 +17,12 @@ function fighterInputs(action) {
 }
 
 /** A move with each fighter replaced: ids by indexes, as a card holds them. */
-function mapMove({ action, inputs, force, loop, who }, change) {
+function mapMove(move, change) {
+  const { action, inputs, loop, who } = move;
   const changed = (fighter) => ((fighter ?? null) === null ? null : change(fighter));
-  if (loop) return { loop, who: changed(who) };
+  if (loop) return { ...move, who: changed(who) };
   const fighters = fighterInputs(action).map((name) => [name, changed(inputs[name])]);
-  return { action, inputs: { ...inputs, ...Object.fromEntries(fighters) }, force };
+  return { ...move, inputs: { ...inputs, ...Object.fromEntries(fighters) } };
 }
 
 function fightersIn(move) {
@@ -33,21 +34,15 @@ function fightersIn(move) {
 /** The id of the fighter whose move it is, or null for a move of the whole table. */
 const ownerOf = ({ fighters, move }) => fighters[move.inputs?.me ?? move.who] ?? null;
 
+/** A card's name for good, on a platform where its id may change. */
+const keyOf = (card) => card.key ?? card.id;
+
 const placeOf = (card) => card.fight ?? card.scene ?? null;
 const isSamePlace = (card, other) => placeOf(card) === placeOf(other);
 
-/**
- * Whether a card that waits keeps a new one from opening. A fighter has one move at a time, or dice that displease
- * could be rolled again. A round does not begin while the turn loop waits.
- */
-function holdsUp(waiting, card) {
-  const opensRound = card.move.loop && ownerOf(card) === null;
-  return isSamePlace(waiting, card) && (ownerOf(waiting) === ownerOf(card) || Boolean(opensRound && waiting.move.loop));
-}
-
 function answersIn(steps) {
   const asks = steps.filter(({ step }) => step === "ask");
-  return asks.map(({ question, who, answer, note }) => ({ question, who, answer, note }));
+  return asks.map(({ question, who, answer, note, by }) => ({ question, who, answer, note, by }));
 }
 
 /** What the table has read of a move: its dice and its events. */

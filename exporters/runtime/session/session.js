@@ -1,29 +1,34 @@
 // The life of a card: opening, waiting, answering, overruling, undoing and freezing. It knows no platform.
 //
 // One platform is asynchronous and another is not. So what takes time is a generator that yields the result of each
-// call to its host, and that the platform runs in its own way. Each gives the key of a refusal's text, or null.
+// call to its host, and that the platform runs in its own way, one at a time. Each gives the key of a refusal's text,
+// or null.
 //
 // The host has:
 //   rules                        the fingerprint of the rules
 //   refusals                     the key of a text for each reason that `Session` gives
 //   isGm(user), owns(user, id)   who may do what
+//   players()                    the users who are not GMs
 //   waitsForGm()                 whether the GM's questions wait for an answer, or take their default
 //   seated(card)                 the ids of those who are at a card's scene or fight now
+//   fightOf(id)                  the fight under way that a fighter is in, or null
 //   exists(card, id), hasFight(card)
 //   load(card)                   the whole world of a card's fighters
-//   waiting()                    a copy of each card that waits
+//   waiting(), done()            a copy of each card that waits; and of each that is done, oldest first
 // and these, which may take time:
 //   store(card, before, after)   write a world
-//   roll(user, card, need)       the sides thrown; and draw(among), a number from 0
+//   roll(user, card, need)       the sides thrown, or null if they will come later, through `giveDice`
+//   draw(among)                  a number from 0
 //   save(card, cause)            keep a card and show it. It was "played", "overruled", "reminded" or "closed".
-//   exclusive(task)              run a generator while nothing else writes
+//   endFight(fight)
+//
+// A GM who is held up may ask again with `clear`: `{ how, cards }`. `how` is "settle" or "cancel" for the `cards` that
+// were waiting, given by `keyOf`, or "end" for the fights in the way.
 
 class Session {
   constructor(host) {
     this.host = host;
     this.refusals = host.refusals;
-    /** The cards that are being played, and the owners of those that are being opened. */
-    this.busy = new Set();
   }
 
   isFrozen(card) {
@@ -38,8 +43,20 @@ class Session {
     return this.host.isGm(user) || this.host.owns(user, id);
   }
 
+  /** `asked` is a question, or a need for dice. */
   mayAnswer(user, card, { question, who }) {
-    return GAME.questions[question].gm ? this.host.isGm(user) : this.controls(user, card.fighters[who]);
+    return GAME.questions[question]?.gm ? this.host.isGm(user) : this.controls(user, card.fighters[who]);
+  }
+
+  /** The players whom a step is for. With none, it is for the GM. */
+  awaited(card, asked = card.need) {
+    return this.host.players().filter((player) => this.mayAnswer(player, card, asked));
+  }
+
+  /** What the GM did at a step that was not theirs: "overruled", "answered", "rolled", or else null. */
+  gmsPart(card, step) {
+    if (!step.by || GAME.questions[step.question]?.gm) return null;
+    return step.by === "overruled" || this.awaited(card, step).length > 0 ? step.by : null;
   }
 
   whyNotAllowed(user, { action, inputs, loop }) {
@@ -55,14 +72,25 @@ class Session {
     return { ...opening, ...blank, fighters, move, journal: emptyJournal() };
   }
 
-  *open(user, opening) {
-    const refusal = this.whyNotAllowed(user, opening.move);
-    if (refusal) return refusal;
+  *open(user, { clear = null, ...opening }) {
+    const { host, refusals } = this;
     const card = this.newCard(opening);
-    const owner = JSON.stringify([placeOf(card), ownerOf(card)]);
-    const isHeldUp = yield* this.remind(user, (waiting) => holdsUp(waiting, card));
-    if (isHeldUp || this.busy.has(owner)) return this.refusals.held_up;
-    return yield* this.play(user, card, owner, this.advance(user, card, "played"));
+    const refusal = this.whyNotAllowed(user, opening.move) ?? this.obstacle(card, host.load(card));
+    if (refusal) return refusal;
+    if (yield* this.isHeldUp(user, this.holding(card), clear)) return refusals.held_up;
+    for (const fight of this.fightsWipedBy(card)) {
+      if (clear?.how !== "end" || !host.isGm(user)) return refusals.mid_fight;
+      const stillHeld = yield* this.end(user, { fight });
+      if (stillHeld) return stillHeld;
+    }
+    return yield* this.play(user, this.newCard(opening), "played");
+  }
+
+  *end(user, { fight, clear = null }) {
+    if (!this.host.isGm(user)) return this.refusals.gm_only;
+    if (yield* this.isHeldUp(user, (waiting) => waiting.fight === fight, clear)) return this.refusals.held_up;
+    yield this.host.endFight(fight);
+    return null;
   }
 
   /** `at` is the index of a step: one past the last for the question that waits, else an answer that the GM changes. */
@@ -74,33 +102,59 @@ class Session {
     if (isOverruling && !this.host.isGm(user)) return this.refusals.gm_only;
     if (!this.mayAnswer(user, card, asked)) return this.refusals.not_yours;
     const { question, who } = asked;
-    const given = { question, who, answer, note: (GAME.questions[question].note && String(note).trim()) || undefined };
+    const by = isOverruling ? "overruled" : (this.host.isGm(user) && "answered") || undefined;
+    const given = { question, who, answer, by, note: (GAME.questions[question].note && String(note).trim()) || undefined };
     if (isOverruling && asked.answer === answer) {
       asked.note = given.note;
       card.journal.answers = answersIn(card.steps);
-      return yield* this.alone(card.id, this.save(card, "overruled"));
+      return yield* this.save(card, "overruled");
     }
-    return yield* this.play(user, card, card.id, this.resume(user, card, at, given));
+    // The same question, asked again later, may now be about something else.
+    const isOther = (each) => each.question !== question || each.who !== who;
+    const [earlier, later] = [card.steps.slice(0, at), card.steps.slice(at)].map(answersIn);
+    const journal = { ...card.journal, answers: [...earlier, given, ...later.filter(isOther)] };
+    const refusal = card.status === "done" ? yield* this.reopen(user, card, journal) : yield* this.checkStory(user, card);
+    if (refusal) return refusal;
+    card.journal = journal;
+    return yield* this.play(user, card, isOverruling ? "overruled" : "played");
+  }
+
+  /** The dice that a card waits for, thrown by this user. */
+  *giveDice(user, card, thrown) {
+    card.journal.rolls.push({ pool: card.need.pool, thrown, by: (this.host.isGm(user) && "rolled") || undefined });
+    return yield* this.play(user, card, "played");
   }
 
   /** Take back a card that is done, or cancel one that waits. */
-  *undo(user, card) {
+  *undo(user, card, clear = null) {
     if (!this.host.isGm(user)) return this.refusals.gm_only;
     if (this.isFrozen(card)) return this.refusals.frozen;
-    return yield* this.alone(card.id, this.close(user, card));
+    if (card.status === "done") {
+      const refusal = this.whyPast(card) ?? this.whyReliedOn(card, card.changes);
+      if (refusal) return refusal;
+      // Settling the cards in the way would only give this one more that rest on it.
+      const cancelling = clear?.how === "cancel" ? clear : null;
+      if (yield* this.isHeldUp(user, this.holding(card), cancelling)) return this.refusals.open_question;
+      yield* this.takeBack(card, this.worldBefore(card));
+    } else if (card.status !== "waiting") return null;
+    return yield* this.close(card, "undone");
   }
 
-  /** Ask again the question of each card that waits and `matters`. Gives whether there was one that could go on. */
-  *remind(user, matters) {
-    let found = false;
-    for (const { id } of this.waiting().filter(matters)) {
-      // It may have been answered while an earlier one was being asked again.
-      const card = this.waiting().find((each) => each.id === id);
-      const refusal = card && (yield* this.play(user, card, id, this.advance(user, card, "reminded")));
-      if (refusal && card.status === "waiting") yield* this.save({ ...card, status: "dropped", need: null }, "closed");
-      else found = found || Boolean(card);
+  /** Bring each waiting card in line with the table: after a deletion or an edit, it may go on otherwise, or not at all. */
+  *review(user) {
+    for (const card of this.waiting()) {
+      const now = this.preview(card);
+      const asks = ({ need }) => need && { ...need, reopened: false };
+      if (!this.tellsAlike(card, now) || !isSame(asks(now), asks(card))) yield* this.play(user, card, "played");
     }
-    return found;
+    return null;
+  }
+
+  /** Ask again the question of each card that waits and `matters`. */
+  *remind(user, matters) {
+    yield* this.review(user);
+    for (const card of this.waiting().filter(matters)) yield* this.save(card, "reminded");
+    return null;
   }
 
   /**
@@ -111,7 +165,7 @@ class Session {
     try {
       const again = this.retell(card);
       const stopsAlike = card.status === "done" ? again.world : again.need.question === card.need.question;
-      if (stopsAlike && (card.steps.length === 0 || isSame(storyOf(again.steps), storyOf(card.steps)))) {
+      if (stopsAlike && (card.steps.length === 0 || this.tellsAlike(card, again))) {
         return { ...card, rules: this.host.rules, steps: again.steps, need: again.need };
       }
     } catch {
@@ -122,24 +176,72 @@ class Session {
 
   // The rest is the session's own.
 
-  /** Whoever comes second finds the key busy, and nothing happens. */
-  *alone(key, task) {
-    if (this.busy.has(key)) return null;
-    this.busy.add(key);
-    try {
-      return yield* task;
-    } finally {
-      this.busy.delete(key);
-    }
+  holding(card) {
+    return (waiting) => holdsUp(waiting, card, this.host.fightOf);
   }
 
-  /** A fight that has begun goes on to its first round. */
-  *play(user, card, key, task) {
+  /** Whether a card that `matters` still waits, once the GM's `clear` is done. If so, its question is asked again. */
+  *isHeldUp(user, matters, clear) {
+    const holders = () => this.waiting().filter(matters);
+    const isCleared = (card) => ["settle", "cancel"].includes(clear?.how) && clear.cards.includes(keyOf(card));
+    if (holders().length === 0) return false;
+    if (this.host.isGm(user) && holders().every(isCleared)) {
+      for (let [card] = holders(); card; [card] = holders()) {
+        yield* clear.how === "cancel" ? this.close(card, "undone") : this.hurry(user, card);
+      }
+    }
+    yield* this.remind(user, matters);
+    return holders().length > 0;
+  }
+
+  /** Play a waiting card on: the GM throws its dice, its players give the first answer allowed, and rulings are the usual. */
+  *hurry(user, card) {
+    const { question, options } = card.need;
+    const allowed = options?.find(({ refusal }) => refusal === null);
+    card.isHurried = true;
+    if (!question || GAME.questions[question].gm) yield* this.play(user, card, "played");
+    else if (allowed) yield* this.answer(user, card, { at: card.steps.length, answer: allowed.answer });
+    else yield* this.close(card, "dropped");
+  }
+
+  /** The fights under way that a move of the whole table, such as a new scene, would leave with no order. */
+  fightsWipedBy(card) {
+    const fights = union(card.fighters.flatMap((id) => this.host.fightOf(id) ?? []));
+    if (fights.length === 0 || ownerOf(card) !== null || card.move.force) return [];
+    const { world } = this.preview(card);
+    return world && wipesTheOrder(card, world) ? fights : [];
+  }
+
+  /** What a card that waits would give on the table as it is. Nothing is written. */
+  preview(card) {
+    const fighters = union(card.fighters, this.host.seated(card));
+    const world = this.host.load({ ...card, fighters });
+    const refusal = this.obstacle(card, world);
+    return refusal ? { refusal, steps: [] } : replay(world, card.move, card.journal, this.replayOptions(card));
+  }
+
+  replayOptions(card) {
+    return { waitForGm: this.host.waitsForGm() && !card.isHurried };
+  }
+
+  tellsAlike(card, result) {
+    return isSame(storyOf(result.steps), storyOf(card.steps));
+  }
+
+  /** An answer is to the card as it was read. If an edit has changed its story, the card is told again first. */
+  *checkStory(user, card) {
+    if (this.tellsAlike(card, this.preview(card))) return null;
+    return (yield* this.play(user, card, "played")) ?? this.refusals.retold;
+  }
+
+  /** A card that waited and can no longer be played is dropped. A fight that has begun goes on to its first round. */
+  *play(user, card, cause) {
     const wasWaiting = card.status === "waiting";
-    const refusal = yield* this.alone(key, task);
-    const { scene, fight, move, status } = card;
+    const refusal = yield* this.advance(user, card, cause);
+    const { scene, fight, move, status, id } = card;
+    if (refusal && id) yield* this.close(card, "dropped");
     if (refusal || !wasWaiting || status !== "done" || move.loop !== "begin_scene") return refusal;
-    return yield* this.open(user, { move: { loop: "begin_round" }, scene, fight, round: 0 });
+    return yield* this.play(user, this.newCard({ move: { loop: "begin_round" }, scene, fight, round: 0 }), "played");
   }
 
   *save(card, cause) {
@@ -147,24 +249,15 @@ class Session {
     return null;
   }
 
-  *resume(user, card, at, given) {
-    const cause = at < card.steps.length ? "overruled" : "played";
-    const refusal = card.status === "done" && (yield this.host.exclusive(this.takeBack(card, true)));
-    if (refusal) return refusal;
-    // The same question, asked again later, may now be about something else.
-    const isOther = ({ question, who }) => question !== given.question || who !== given.who;
-    const [earlier, later] = [card.steps.slice(0, at), card.steps.slice(at)].map(answersIn);
-    card.journal.answers = [...earlier, given, ...later.filter(isOther)];
-    return yield* this.advance(user, card, cause);
-  }
-
-  *close(user, card) {
-    if (card.status === "done") {
-      if (yield* this.remind(user, (waiting) => isSamePlace(waiting, card))) return this.refusals.open_question;
-      const refusal = yield this.host.exclusive(this.takeBack(card, false));
-      if (refusal) return refusal;
-    }
-    return yield* this.save({ ...card, status: "undone", need: null }, "closed");
+  /** A fight's opening goes with its first round, since play never stops between them. */
+  *close(card, status) {
+    yield* this.save({ ...card, status, need: null }, "closed");
+    const isFirstRound = card.move.loop === "begin_round" && card.round === 0 && this.host.hasFight(card);
+    const opens = (each) => each.move?.loop === "begin_scene" && each.fight === card.fight && !this.isFrozen(each);
+    const opening = isFirstRound && this.host.load(card).round === 0 && this.host.done().filter(opens).pop();
+    if (!opening) return null;
+    yield* this.takeBack(opening, setBack(this.host.load(opening), opening.changes));
+    return yield* this.close(opening, status);
   }
 
   /** The world that a card started from, or null if something that it wrote has changed since. */
@@ -177,29 +270,63 @@ class Session {
     return replay(world, card.move, card.journal, { waitForGm: true });
   }
 
-  /** To be played again, a card must find the world in which it tells the same story. */
-  *takeBack(card, toReplay) {
+  /** Why what a card changed can no longer be put back. */
+  whyPast(card) {
+    const { move, round, changes } = card;
+    if (changes.length === 0 && !move.loop) return null;
+    if ((move.loop || round > 0) && !this.host.hasFight(card)) return this.refusals.fight_over;
+    if (this.host.load(card).round !== round + Number(move.loop === "begin_round")) return this.refusals.earlier_round;
+    return this.worldBefore(card) ? null : this.refusals.changed_since;
+  }
+
+  laterThan(card) {
+    const done = this.host.done();
+    return done.slice(done.findIndex(({ id }) => id === card.id) + 1).filter((each) => !this.isFrozen(each));
+  }
+
+  whyReliedOn(card, changes) {
+    return isReliedOn(card, changes, this.laterThan(card), this.host.load) ? this.refusals.relied_on : null;
+  }
+
+  /** To be played again on another journal, a card must tell the same story still, and no other must rest on its end. */
+  *reopen(user, card, journal) {
+    const { host, refusals } = this;
+    const past = this.whyPast(card);
+    if (past) return past;
     const world = this.worldBefore(card);
-    if (!world) return this.refusals.changed_since;
-    if (toReplay) {
-      const again = this.retell(card, world);
-      const isRetold = world.round === card.round && again.world && isSame(storyOf(again.steps), storyOf(card.steps));
-      const refusal = isRetold ? this.obstacle(card, world) : this.refusals.changed_since;
-      if (refusal) return refusal;
-    }
-    yield this.host.store(card, this.host.load(card), world);
-    card.changes = [];
+    const again = this.retell(card, world);
+    if (world.round !== card.round) return refusals.earlier_round;
+    const refusal = again.world && this.tellsAlike(card, again) ? this.obstacle(card, world) : refusals.changed_since;
+    if (refusal) return refusal;
+    // Where it needs more dice or answers, its end is not known: any card that it could hold up may rest on it.
+    const end = replay(world, card.move, journal, this.replayOptions(card)).world;
+    const changes = end && changesBetween(end, host.load(card));
+    const mayRest = (other) => holdsUp(other, card, host.fightOf);
+    if (end ? this.whyReliedOn(card, changes) : this.laterThan(card).some(mayRest)) return refusals.relied_on;
+    const rests = (waiting) => isReliedOn(card, changes, [waiting], host.load);
+    if (yield* this.isHeldUp(user, end ? rests : mayRest, null)) return refusals.open_question;
+    yield* this.takeBack(card, world);
     return null;
   }
 
-  /** Dice are thrown while others may write, since a player may take a while to enter them. */
+  *takeBack(card, world) {
+    yield this.host.store(card, this.host.load(card), world);
+    card.changes = [];
+  }
+
   *advance(user, card, cause) {
     for (;;) {
-      const { need, refusal } = yield this.host.exclusive(this.settle(card, cause));
+      const result = yield* this.settle(card, cause);
+      const { need, refusal } = result;
       if (!need) return refusal ?? null;
       const { pool, among } = need;
-      if (need.need === "roll") card.journal.rolls.push({ pool, thrown: yield this.host.roll(user, card, need) });
-      else card.journal.draws.push({ among, drawn: yield this.host.draw(among) });
+      if (need.need === "draw") {
+        card.journal.draws.push({ among, drawn: yield this.host.draw(among) });
+        continue;
+      }
+      const thrown = yield this.host.roll(user, card, need);
+      if (!thrown) return yield* this.keep(card, this.host.load(card), result, cause);
+      card.journal.rolls.push({ pool, thrown, by: card.isHurried && "rolled" });
     }
   }
 
@@ -210,27 +337,31 @@ class Session {
     const before = host.load(card);
     const refusal = this.obstacle(card, before);
     if (refusal) return { refusal };
-    const result = replay(before, card.move, card.journal, { waitForGm: host.waitsForGm() });
+    const result = replay(before, card.move, card.journal, this.replayOptions(card));
     if (result.refusal || (result.need && result.need.need !== "answer")) return result;
     if (result.world) {
       yield host.store(card, before, result.world);
       card.changes = changesBetween(before, host.load(card));
     }
+    yield* this.keep(card, before, result, cause);
+    return {};
+  }
+
+  *keep(card, before, { world, steps, need }, cause) {
     const names = before.fighters.map(({ name }, index) => card.names[index] ?? name);
-    const { steps, need } = result;
-    Object.assign(card, { status: result.world ? "done" : "waiting", round: before.round, names, steps, need });
+    Object.assign(card, { status: world ? "done" : "waiting", round: before.round, names, steps, need });
     // Forced and default answers are written down too, or a later answer to the same question would take their place.
     card.journal.answers = answersIn(steps);
-    yield* this.save(card, cause);
-    return {};
+    if (world) delete card.isHurried;
+    return yield* this.save(card, cause);
   }
 
   /** Why a card cannot be played in this world, whatever the rules say. */
   obstacle(card, world) {
-    const { move, fighters, round } = card;
+    const { move, fighters, round = world.round } = card;
     if (move.loop && !this.host.hasFight(card)) return this.refusals.too_late;
     if (!fightersIn(move).every((index) => this.host.exists(card, fighters[index]))) return this.refusals.gone;
     const isPast = move.loop === "add_latecomer" ? world.fighters[move.who].present : world.round !== round;
-    return move.loop && isPast ? this.refusals.too_late : null;
+    return isPast && footprintOf(card).movesOn ? this.refusals.too_late : null;
   }
 }

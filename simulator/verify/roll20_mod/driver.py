@@ -35,6 +35,11 @@ class ModDriver(ModPlatform, Driver[str]):
         "gone": "mod.error.no_fighter",
         "too_late": "mod.error.used",
         "changed_since": "mod.error.too_late",
+        "earlier_round": "mod.error.earlier_round",
+        "fight_over": "mod.error.fight_over",
+        "relied_on": "mod.error.relied_on",
+        "retold": "mod.error.retold",
+        "mid_fight": "mod.error.mid_fight",
         "held_up": "mod.error.waiting",
         "open_question": "mod.error.open",
         "stale": "mod.error.used",
@@ -79,7 +84,7 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def refuse(self, user: str, request: str, reason: Reason) -> None:
         """Expect a refusal and nothing more, but for a move that is held up, which posts the waiting question again."""
-        if reason in ("held_up", "open_question"):
+        if reason in ("held_up", "open_question", "mid_fight", "retold"):
             super().refuse(user, request, reason)
         else:
             self.refused(user, request, self.REFUSALS[reason])
@@ -151,9 +156,9 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def send(self, user: str, request: str) -> str:
         *earlier, last = self._latest = self.sandbox.send(user, request)
-        if last.to == self.sandbox.name_of(user) and not last.buttons:
+        if last.to == self.sandbox.name_of(user) and all(each.command.split()[1] == "go" for each in last.buttons):
             self.posts += earlier
-            return " ".join(last.rows)
+            return last.rows[0]
         self.posts += self._latest
         if request.split()[1] == "change":
             self.expect_only(request, self._latest[:1], EVERYONE, "mod.changed")

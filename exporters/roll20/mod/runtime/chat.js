@@ -3,6 +3,7 @@
 /** A command that cannot be carried out. Its sender is told why. */
 class Refused {
   constructor(key, values) {
+    this.key = key;
     this.html = row(say(key, values));
   }
 }

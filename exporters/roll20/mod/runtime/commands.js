@@ -84,18 +84,12 @@ function leave(sender) {
     clearPassingStates(id);
     saved.fight.members = saved.fight.members.filter((member) => member !== id);
   }
+  reviewCards();
   carryOn(page);
 }
 
-/** Wounds stay; the rules' own bookkeeping and the open questions go. */
-function end() {
-  const page = fightPage();
-  for (const id of saved.fight.members.filter((each) => isOnPage(each, page))) clearPassingStates(id);
-  for (const kept of Object.values(saved.kept)) for (const name of TRACKED) delete kept[name];
-  Object.assign(saved, { cards: {}, last: null, fight: { page, round: 0, members: [] } });
-  show(page);
-  saved.fight.page = "";
-  post(row(say("mod.ended")));
+function end(sender) {
+  requestOrOffer(sender, (clear) => SESSION.end(sender, { fight: fightPage(), clear }));
 }
 
 function set(sender, [holder, field, typed]) {
@@ -123,7 +117,7 @@ function language(sender, [id]) {
 const FOR_ALL = { help, menu, act, answer };
 const FOR_THE_GM = {
   ...{ start, round: nextRound, join, leave, end },
-  ...{ change, undo, remind, cancel },
+  ...{ change, undo, remind, cancel, go: goOn },
   ...{ set, ask, language, install, import: importCharacters },
 };
 
@@ -159,6 +153,8 @@ function obey(message) {
     handlers.get(name)(sender, words, inputsIn(message.content, [name, ...words]));
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    tellPlayer(sender.id, error.html);
+    const note = inputsIn(message.content, ["answer"]).get("note");
+    const kept = note && ["answer", "change"].includes(name) ? row(say("mod.your_note", { note })) : "";
+    tellPlayer(sender.id, error.html + kept);
   }
 }

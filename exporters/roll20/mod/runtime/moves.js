@@ -1,9 +1,10 @@
 // The play session in Roll20. A card's scene and fight are its page, and its id is a ticket that its buttons carry.
-// A ticket serves once. The Mod keeps the cards that wait, and the last one that was done.
+// A ticket serves once. The Mod keeps the cards that wait, the `last` one that was done, and a few `earlier` ones.
 //
-// The Mod adds to a card: `told`, the lines that the table has read, and `overridden`, the distances that were typed.
+// The Mod adds to a card: `told` and `announced`, what that the table has read, and `overridden`, the distances that were typed.
 
 const MOST_BUTTONS = 20;
+const MOST_EARLIER = 8;
 
 /** Run one of the session's generators. Nothing here takes time, so what it yields is already the result. */
 function perform(task) {
@@ -23,28 +24,81 @@ const SESSION = new Session({
     gone: "mod.error.no_fighter",
     too_late: "mod.error.used",
     changed_since: "mod.error.too_late",
+    earlier_round: "mod.error.earlier_round",
+    fight_over: "mod.error.fight_over",
+    relied_on: "mod.error.relied_on",
+    retold: "mod.error.retold",
+    mid_fight: "mod.error.mid_fight",
     held_up: "mod.error.waiting",
     open_question: "mod.error.open",
   },
   isGm: (sender) => playerIsGM(sender.id),
   owns,
+  players: () => findObjs({ _type: "player" }).filter(({ id }) => !playerIsGM(id)),
   waitsForGm: () => saved.askGm,
   seated,
+  fightOf: (id) => (saved.fight.members.includes(id) ? saved.fight.page : null),
   exists: (card, id) => takesPart(id, card.scene),
   hasFight: (card) => card.scene === saved.fight.page,
   load: (card) => worldOf(card.scene, card.fighters),
   waiting: () => Object.values(saved.cards).map(copyOf),
+  done: () => doneCards().map(copyOf),
   store: storeWorld,
   roll: (sender, card, { count, sides }) => Array.from({ length: count }, () => randomInteger(sides)),
   draw: (among) => randomInteger(among) - 1,
   save: saveCard,
-  exclusive: perform,
+  endFight,
 });
 
 /** Have the session do something, and tell the sender if it will not. */
 function request(task) {
   const refusal = perform(task);
+  reviewCards();
   need(!refusal, refusal);
+}
+
+/** A waiting card may have lost its fighter, or go on otherwise after an edit. */
+function reviewCards() {
+  perform(SESSION.review(null));
+}
+
+/** What the GM was last held up in: its `ticket`, the `cards` that waited, and how to try `again`. */
+let heldUp = null;
+
+/** The same, but a GM who is held up is offered the ways through. `start` makes the task, given a `clear`. */
+function requestOrOffer(sender, start, clear = null) {
+  try {
+    request(start(clear));
+  } catch (error) {
+    const { held_up: waits, open_question: open, mid_fight: fights } = SESSION.refusals;
+    const ways = { [waits]: ["settle", "cancel"], [open]: ["cancel"], [fights]: ["end"] }[error.key];
+    if (ways && playerIsGM(sender.id)) {
+      heldUp = { ticket: newTicket(), cards: Object.keys(saved.cards), start };
+      error.html += ways.map((how) => row(button(say(`mod.clear.${how}`), `go ${heldUp.ticket} ${how}`))).join("");
+    }
+    throw error;
+  }
+}
+
+function goOn(sender, [ticket, how]) {
+  need(heldUp && heldUp.ticket === ticket, "mod.error.used");
+  const { start, cards } = heldUp;
+  heldUp = null;
+  if (how === "cancel" && cards.some((id) => id in saved.cards)) post(row(say("mod.cancelled")));
+  requestOrOffer(sender, start, { how, cards });
+}
+
+const doneCards = () => [...(saved.earlier ?? []), ...(saved.last ? [saved.last] : [])];
+
+/** Wounds stay; the rules' own bookkeeping goes, and what could be undone. */
+function endFight(page) {
+  for (const id of saved.fight.members.filter((each) => isOnPage(each, page))) clearPassingStates(id);
+  for (const kept of Object.values(saved.kept)) for (const name of TRACKED) delete kept[name];
+  Object.assign(saved, { last: null, earlier: [], fight: { page, round: 0, members: [] } });
+  heldUp = null;
+  show(page);
+  saved.fight.page = "";
+  post(row(say("mod.ended")));
 }
 
 function newTicket() {
@@ -53,18 +107,22 @@ function newTicket() {
 }
 
 function saveCard(card, cause) {
+  if (cause === "reminded") return pose(card);
   delete saved.cards[card.id];
   if (saved.last?.id === card.id) saved.last = null;
-  if (cause === "closed") return;
+  if (saved.earlier) saved.earlier = saved.earlier.filter(({ id }) => id !== card.id);
+  if (card.status === "dropped") post(row(say("mod.dropped")));
+  if (cause === "closed") return card.move.loop === "begin_scene" && endFight(card.scene);
   if (cause === "overruled") post(row(say("mod.changed")));
   card.id = newTicket();
   narrate(card);
+  announce(card);
   if (card.status === "waiting") {
     saved.cards[card.id] = card;
     if (cause === "overruled") show(card.scene);
     pose(card);
   } else {
-    saved.last = card;
+    Object.assign(saved, { earlier: doneCards().slice(-MOST_EARLIER), last: card });
     if (!saved.askGm) offerRulings(card);
     if (card.move.loop !== "begin_scene") carryOn(card.scene);
   }
@@ -81,6 +139,19 @@ function narrate(card) {
   if (first < 0) return;
   const title = card.move.action ? heading(say(`action.${card.move.action}`)) : "";
   post(title + lines.slice(first).map((line) => `<p style="${STYLE.row}">${escaped(line)}</p>`).join(""));
+}
+
+/** Tell the table what the GM has just answered in a player's place, and who is awaited. */
+function announce(card) {
+  const parts = card.steps.flatMap((step) => {
+    const part = step.question && SESSION.gmsPart(card, step);
+    return part ? say(`mod.by_gm.${part}`, { who: card.names[step.who] }) : [];
+  });
+  const rows = parts.filter((part, at) => part !== card.announced?.[at]);
+  card.announced = parts;
+  const who = card.need && SESSION.awaited(card).map((player) => player.get("_displayname")).join(", ");
+  if (card.need) rows.push(say(who ? "mod.waiting_for" : "mod.waiting_for_gm", { who }));
+  if (rows.length > 0) post(rows.map((each) => row(each)).join(""));
 }
 
 /** A button for each option that is allowed, and the reason for each that is not. */
@@ -124,7 +195,7 @@ function offerRulings(card) {
 
 /** `more` is what else the card starts with. */
 function begin(sender, page, move, more = {}) {
-  request(SESSION.open(sender, { move, scene: page, fight: page, ...more }));
+  requestOrOffer(sender, (clear) => SESSION.open(sender, { move, scene: page, fight: page, ...more, clear }));
 }
 
 /** Give what was typed or clicked as the answer at a step. The rules have the last word on it. */
@@ -149,12 +220,18 @@ function change(sender, [ticket, number, typed], inputs) {
   giveAnswer(sender, card, card.steps.indexOf(asked), typed, inputs);
 }
 
-function undo(sender) {
-  const card = saved.last;
+/** An earlier move goes by its ticket, so that a double click takes back one move. */
+function undo(sender, [ticket]) {
+  const card = ticket ? doneCards().find(({ id }) => id === ticket) : saved.last;
   need(card, SESSION.waiting().length > 0 ? "mod.error.open" : "mod.error.too_late");
-  request(SESSION.undo(sender, copyOf(card)));
-  post(row(say("mod.undone")));
-  carryOn(card.scene);
+  requestOrOffer(sender, function* takeBack(clear) {
+    const refusal = doneCards().some(({ id }) => id === card.id) ? yield* SESSION.undo(sender, copyOf(card), clear) : "mod.error.used";
+    if (refusal) return refusal;
+    post(row(say("mod.undone")));
+    const before = doneCards().pop();
+    if (before) tellGm(row(button(say("mod.undo_earlier"), `undo ${before.id}`)));
+    return carryOn(card.scene);
+  });
 }
 
 /** Ask every open question again: whispers with buttons are not kept in the chat's archive. */

@@ -19,6 +19,7 @@ function guarded(handler) {
 
 function forget(token) {
   delete saved.kept[token.id];
+  reviewCards();
   showSoon(token);
 }
 
@@ -31,6 +32,12 @@ function whenGmIsIn(greet) {
   const isIn = (player) => playerIsGM(player.id) && player.get("_online");
   if (findObjs({ _type: "player" }).some(isIn)) greet();
   on("change:player:_online", guarded((player) => isIn(player) && setTimeout(guarded(greet), LOADING_MS)));
+}
+
+/** Whispers do not outlive a reload, so whoever comes back is asked their questions again. */
+function askAgainSoon(player) {
+  const ask = () => perform(SESSION.remind(player, (card) => SESSION.mayAnswer(player, card, card.need)));
+  if (player.get("_online")) setTimeout(guarded(ask), LOADING_MS);
 }
 
 function welcome() {
@@ -60,6 +67,7 @@ function wake() {
   if (saved.version === 1) upgradeState();
   whenGmIsIn(welcome);
   on("chat:message", guarded(obey));
+  on("change:player:_online", guarded(askAgainSoon));
   on("add:attribute", guarded(showCharacter));
   on("change:attribute", guarded(showCharacter));
   on("add:graphic", guarded(showSoon));

@@ -230,6 +230,27 @@ function applicationsOf(client) {
     }
   }
 
+  /** A question with buttons. `wait` gives the action of the one that is clicked, or null if it is closed. */
+  class DialogV2 extends ApplicationV2 {
+    static wait({ content, buttons, rejectClose, ...options }) {
+      if (rejectClose) refuse("the stand-in does not know a dialog that rejects");
+      for (const each of buttons) onlyKeys("a dialog's button", each, ["action", "label", "icon", "default"]);
+      const button = ({ action, label }) =>
+        `<button type="button" data-action="${action}">${escapeHTML(client.localize(label))}</button>`;
+      const html = `<div class="dialog-content">${content}</div><footer class="form-footer">${buttons.map(button).join("")}</footer>`;
+      return new Promise((resolve) => {
+        const choice = ({ action }) => [action, () => (resolve(action), dialog.close())];
+        const dialog = new DialogV2({ ...options, classes: ["dialog"], actions: Object.fromEntries(buttons.map(choice)) });
+        Object.assign(dialog, { _renderHTML: async () => html, _preClose: async () => resolve(null) });
+        dialog.render({ force: true });
+      });
+    }
+
+    _replaceHTML(html, content) {
+      content.innerHTML = html;
+    }
+  }
+
   class FilePicker {
     static implementation = FilePicker;
 
@@ -255,7 +276,7 @@ function applicationsOf(client) {
     ux: strict("foundry.applications.ux", {
       TextEditor: strict("TextEditor", { implementation: strict("TextEditor", { enrichHTML }) }),
     }),
-    api: strict("foundry.applications.api", { ApplicationV2, HandlebarsApplicationMixin }),
+    api: strict("foundry.applications.api", { ApplicationV2, DialogV2, HandlebarsApplicationMixin }),
     apps: strict("foundry.applications.apps", {
       FilePicker,
       DocumentSheetConfig: strict("DocumentSheetConfig", { registerSheet }),

@@ -33,7 +33,8 @@ UNDER_OTHER_RULES = """
 """
 _LATEST = """
   const message = game.messages.contents.at(-1);
-  return { message: message.id, revision: JSON.parse(message.getFlag(game.system.id, "card")).revision };
+  const { key = message.id, revision } = JSON.parse(message.getFlag(game.system.id, "card"));
+  return { message: key, revision };
 """
 _PLAYERS = ["ann", "bob"]
 
@@ -54,6 +55,11 @@ class FoundryDriver(Driver[Click]):
         "gone": "ui.gone",
         "too_late": "ui.too_late",
         "changed_since": "ui.changed_since",
+        "earlier_round": "ui.earlier_round",
+        "fight_over": "ui.fight_over",
+        "relied_on": "ui.relied_on",
+        "retold": "ui.retold",
+        "mid_fight": "ui.mid_fight",
         "held_up": "ui.round_waits",
         "open_question": "ui.round_waits",
         "stale": "",

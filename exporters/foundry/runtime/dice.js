@@ -1,0 +1,49 @@
+// Who throws a card's dice. The table never waits for them in silence.
+
+/** In milliseconds: how long dice may take before their card says so, and before the GM's client throws them. */
+const ROLL_PATIENCE = 1500;
+const ROLL_TIMEOUT = 120_000;
+
+const throwDice = (formula, options) => new Roll(formula).evaluate(options);
+const throwAtOnce = (formula) => throwDice(formula, { allowInteractive: false });
+
+/** The sides of a roll, which the card's message will hold. */
+function keepRoll(card, roll) {
+  card.thrown = [...(card.thrown ?? []), roll.toJSON()];
+  return roll.dice[0].results.map(({ result }) => result);
+}
+
+/** Players throw their own characters' dice, on their own client, unless they may not see the card. */
+async function askForDice(user, card, need) {
+  const roller = [user, ...game.users].find((each) => reachable(card, need).includes(each));
+  const { pool } = need;
+  if (!roller) return { roll: await throwDice(pool), thrower: game.user };
+  const entered = await roller.query(`${SYSTEM}.roll`, { pool }, { timeout: ROLL_TIMEOUT }).catch(() => null);
+  return entered ? { roll: Roll.fromData(entered), thrower: roller } : { roll: await throwAtOnce(pool), thrower: game.user };
+}
+
+/** Dice that are slow to come leave their card waiting. They count if it still waits for them when they do. */
+async function rollFor(user, card, need) {
+  if (card.isHurried) return keepRoll(card, await throwAtOnce(need.pool));
+  card.key ??= card.id ?? foundry.utils.randomID();
+  const coming = askForDice(user, card, need);
+  let timer;
+  const came = await Promise.race([coming, new Promise((resolve) => (timer = setTimeout(resolve, ROLL_PATIENCE)))]);
+  clearTimeout(timer);
+  if (came) return keepRoll(card, came.roll);
+  const earlier = card.journal.rolls.length;
+  const give = ({ roll, thrower }) => {
+    const now = findCard(card.key);
+    const isAwaited = now && isSame(now.need, need) && now.journal.rolls.length === earlier;
+    return isAwaited && SESSION.giveDice(thrower, now, keepRoll(now, roll));
+  };
+  coming.then((late) => run(() => give(late))).catch((error) => console.error(error));
+  return null;
+}
+
+/** The GM does not wait for a player's dice. */
+function* rollInstead(user, card) {
+  if (!user.isGM) return SESSION.refusals.gm_only;
+  if (SESSION.isFrozen(card) || card.need?.need !== "roll") return null;
+  return yield* SESSION.giveDice(user, card, keepRoll(card, yield throwAtOnce(card.need.pool)));
+}

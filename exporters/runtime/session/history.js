@@ -1,0 +1,36 @@
+// Whether later cards would have gone the same way, had an earlier one not been played.
+
+/** A card's changes, with its fighters numbered as another card numbers them. Those of fighters it lacks are left out. */
+function changesFor(other, card, changes = card.changes) {
+  const indexOf = (index) => {
+    const found = other.fighters.indexOf(card.fighters[index]);
+    return found < 0 ? null : found;
+  };
+  return changes.flatMap(({ at, name, was }) => {
+    const there = typeof at === "number" ? indexOf(at) : at;
+    if (there === null) return [];
+    return { at: there, name, was: recordKind(at === "scene" ? at : "fighter").fields[name].mapFighters(was, indexOf) };
+  });
+}
+
+/** Put back what changes replaced, in place, whatever is there now. */
+function setBack(world, changes) {
+  for (const { at, name, was } of changes) holderIn(world, at)[name] = was;
+  return world;
+}
+
+function outcomeIn(world, { move, journal }) {
+  const { refusal, steps, need, world: after } = replay(world, move, journal, { waitForGm: true });
+  return [refusal, storyOf(steps), need?.question, after && changesBetween(world, after)];
+}
+
+/** Whether one of the `later` cards, which are in order, rests on these changes of a card. `load` is the host's. */
+function isReliedOn(card, changes, later, load) {
+  return later.some((other, at) => {
+    const theirs = changesFor(other, card, changes);
+    if (theirs.length === 0) return false;
+    const world = { ...load(other), round: other.round };
+    for (const each of later.slice(at).reverse()) setBack(world, changesFor(other, each));
+    return !isSame(outcomeIn(world, other), outcomeIn(setBack(world, theirs), other));
+  });
+}
