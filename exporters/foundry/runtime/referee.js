@@ -164,11 +164,17 @@ function cardOf(message) {
   return SESSION.adopt({ ...card, format: CARD_FORMAT, id: message.id, fighters, fight, journal });
 }
 
-/** A latecomer whose arrival is taken back leaves the tracker, where they would act at no cost. */
+/** The tracker forgets an opening that is taken back, and such a latecomer, who would otherwise act at no cost. */
 async function saveCard(card, cause) {
   await post(cause === "reminded" ? { ...card, key: keyOf(card) } : card, cause);
-  const late = cause === "closed" && card.move.loop === "add_latecomer" && seatsOf(card).combatants[card.move.who];
+  if (cause !== "closed") return;
+  const { combat, combatants } = seatsOf(card);
+  const late = card.move.loop === "add_latecomer" && combatants[card.move.who];
   if (late && !late.getFlag(SYSTEM, "present")) await late.delete();
+  if (card.move.loop === "begin_scene" && combat?.started === false) {
+    const blank = combat.combatants.map(({ id }) => ({ _id: id, initiative: null, flags: { [SYSTEM]: { hasTurn: null } } }));
+    await combat.updateEmbeddedDocuments("Combatant", blank, { ...BY_RULES });
+  }
 }
 
 /** A card that is asked again moves to the end of the chat, where it is seen. */

@@ -217,7 +217,10 @@ class Session {
     const fighters = union(card.fighters, this.host.seated(card));
     const world = this.host.load({ ...card, fighters });
     const refusal = this.obstacle(card, world);
-    return refusal ? { refusal, steps: [] } : replay(world, card.move, card.journal, this.replayOptions(card));
+    if (refusal) return { refusal, steps: [] };
+    // An entry with no answer keeps its question open, even where only one answer is left.
+    const answers = [...card.journal.answers, { question: card.need?.question, who: card.need?.who }];
+    return replay(world, card.move, { ...card.journal, answers }, this.replayOptions(card));
   }
 
   replayOptions(card) {

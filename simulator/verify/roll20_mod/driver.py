@@ -13,7 +13,7 @@ from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.findings import expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, first_release_state, token_id
 from simulator.verify.roll20_mod.platform import ModPlatform, find_button
-from simulator.verify.session.driver import Asked, Driver, Reason, StoredBy
+from simulator.verify.session.driver import Asked, Driver, Reason, StoredBy, Way
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
 
@@ -86,6 +86,14 @@ class ModDriver(ModPlatform, Driver[str]):
         """Expect a refusal and nothing more, but for a move that is held up, which posts the waiting question again."""
         if reason in ("held_up", "open_question", "mid_fight", "retold"):
             super().refuse(user, request, reason)
+        elif " --note " in request:
+            super().refuse(user, request, reason)
+            kept = self.said("mod.your_note", note=request.partition(" --note ")[2])
+            expect(
+                request,
+                [(kept,)] * (not self.is_first_release),
+                [each.rows[1:] for each in self._latest if each.rows[1:]],
+            )
         else:
             self.refused(user, request, self.REFUSALS[reason])
 
@@ -154,6 +162,21 @@ class ModDriver(ModPlatform, Driver[str]):
     def undo(self, *, waiting: bool = False) -> str:
         return find_button(self.type(GM, ""), self.said("mod.button.cancel" if waiting else "mod.button.undo")).command
 
+    def undo_later(self) -> str:
+        return f"{self.command} undo {self.saved['last']['id']}"
+
+    def ending(self) -> str:
+        return find_button(self.type(GM, ""), self.said("mod.button.end")).command
+
+    def through(self, request: str, how: Way) -> str:
+        return find_button(self._latest, self.said(f"mod.clear.{how}")).command
+
+    def name_of(self, user: str) -> str:
+        return self.sandbox.name_of(user)
+
+    def shows(self, key: str, who: str) -> bool:
+        return any(self.said(f"mod.{key}", who=who) in each.rows for each in self.posts if each.to == EVERYONE)
+
     def send(self, user: str, request: str) -> str:
         *earlier, last = self._latest = self.sandbox.send(user, request)
         if last.to == self.sandbox.name_of(user) and all(each.command.split()[1] == "go" for each in last.buttons):
@@ -182,11 +205,14 @@ class ModDriver(ModPlatform, Driver[str]):
         self.sandbox.edit(f"{character_id(index)}.{cell.name}", {"current": typed})
 
     def delete(self, index: int) -> None:
-        self.sandbox.do(("destroy", token_id(index)))
+        self.posts += self.sandbox.do(("destroy", token_id(index)))
         expect("destroy", False, token_id(index) in self.saved["kept"])
 
     def leave(self, index: int) -> None:
         self.click(GM, self.type(GM, ""), "leave", token_id(index))
 
     def end_fight(self) -> None:
-        self.expect_only("end", self.click(GM, self.type(GM, ""), "end"), EVERYONE, "mod.ended")
+        if self.saved["cards"]:
+            self.type(GM, "cancel")
+        if self.saved["fight"]["members"]:
+            self.expect_only("end", self.click(GM, self.type(GM, ""), "end"), EVERYONE, "mod.ended")

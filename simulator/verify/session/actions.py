@@ -129,6 +129,9 @@ def overruling(driver: Driver[Any]) -> None:
             driver.expect_asked(player, move, step, is_asked=False)
             driver.refuse(player, request, "gm_only")
         driver.accept(GM, request)
+        if not driver.is_first_release:
+            is_shown = driver.shows("by_gm.overruled", driver.names()[step["who"]])
+            expect(msg("the GM’s part"), not question.gm, is_shown)
         told, lines = driver.lines_of(move), driver.lines_of(other)
         same = next((at for at, line in enumerate(lines) if [line] != told[at : at + 1]), len(lines))
         expect(question.id, lines if driver.REWRITES_CARDS else told + lines[same:], driver.observe().lines)

@@ -9,7 +9,7 @@ from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError, arose_in
 from simulator.verify.labels import label
-from simulator.verify.session import actions, questions, turns
+from simulator.verify.session import actions, history, holds, questions, turns
 from simulator.verify.session.driver import Driver
 
 DriverT = TypeVar("DriverT", bound=Driver[Any])
@@ -28,6 +28,12 @@ CONTRACT: dict[str, Callable[[Driver[Any]], None]] = {
     "late overruling": actions.late_overruling,
     "rounds": turns.rounds,
     "waiting round": turns.waiting_round,
+    "held fight": holds.held_fight,
+    "unrelated moves": holds.unrelated_moves,
+    "edited card": holds.edited_card,
+    "new scene": holds.new_scene,
+    "undo in order": history.undo_in_order,
+    "undo out of order": history.undo_out_of_order,
     "refusals": actions.refusals,
     "questions": questions.questions,
 }

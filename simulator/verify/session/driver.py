@@ -38,6 +38,7 @@ Reason = Literal[
     "stale",
     "settled",
 ]
+Way = Literal["settle", "cancel", "end"]
 StoredBy = Literal["this export", "other rules", "first release"]
 
 
@@ -115,6 +116,25 @@ class Driver(ABC, Generic[Request]):
     def undo(self, *, waiting: bool = False) -> Request:
         """Undo the latest card, or cancel it if it is `waiting`."""
 
+    def undo_later(self) -> Request:
+        """Undo what is now the latest card, whatever has been played by the time that it is sent."""
+        return self.undo()
+
+    @abstractmethod
+    def ending(self) -> Request:
+        """End the fight, as its button does."""
+
+    @abstractmethod
+    def through(self, request: Request, how: Way) -> Request:
+        """The GM's request again, by one of the ways that were offered when it was refused just now."""
+
+    @abstractmethod
+    def name_of(self, user: str) -> str: ...
+
+    @abstractmethod
+    def shows(self, key: str, who: str) -> bool:
+        """Whether every user reads this text of the session's about the latest card."""
+
     @abstractmethod
     def send(self, user: str, request: Request) -> str:
         """Send a request as this user. Gives the words of the refusal, if there is one."""
@@ -139,7 +159,8 @@ class Driver(ABC, Generic[Request]):
         """Take a fighter out of the fight."""
 
     @abstractmethod
-    def end_fight(self) -> None: ...
+    def end_fight(self) -> None:
+        """End the fight, whatever waits in it."""
 
     @property
     def is_first_release(self) -> bool:

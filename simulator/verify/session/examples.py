@@ -6,6 +6,7 @@ from itertools import count, takewhile, tee
 from random import Random
 from typing import Any, TypeVar
 
+from hybor_core.engine import loop
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -56,6 +57,13 @@ def first(found: Iterable[T], lack: str) -> T:
 def waits(game: Game, move: Move) -> list[Plain]:
     """The steps at which a move waits, where the GM's questions take their default."""
     return [step for step in move.questions if not game.questions[step["question"]].gm]
+
+
+def turns_after(game: Game, world: Plain) -> list[Move]:
+    """The actions of the next turn in a fight, as the fighter's agent plays it."""
+    table = Watcher(game, world, 0)
+    loop.play_turn(table, False)
+    return table.moves
 
 
 class Example:

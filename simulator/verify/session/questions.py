@@ -66,8 +66,13 @@ def who_answers(driver: Driver[Any]) -> None:
         driver.refuse(player, driver.undo(waiting=True), "gm_only")
         if player != owner:
             driver.refuse(player, reply, "not_yours")
+    is_players = owner != GM and not driver.is_first_release
+    if is_players:
+        expect(msg("who is awaited"), True, driver.shows("waiting_for", driver.name_of(owner)))
     takes_a_note = driver.is_first_release or driver.game.questions[step["question"]].note
     driver.accept(GM, reply if takes_a_note else driver.reply(example.move, step | {"note": "unwanted"}))
+    if is_players:
+        expect(msg("the GM’s part"), True, driver.shows("by_gm.answered", driver.names()[step["who"]]))
     driver.refuse(owner, reply, "stale")
     finish(driver, example.move, 1)
     driver.refuse(GM, reply, "stale")
@@ -89,18 +94,21 @@ def open_questions(driver: Driver[Any]) -> None:
     if "me" in example.inputs:
         *_, reply = open_question(driver)
         driver.delete(example.inputs["me"])
-        gone = driver.texts[driver.REFUSALS["gone"]]
-        expect(msg("a deleted fighter"), gone, driver.send(GM, reply))
+        if not driver.is_first_release:
+            expect(msg("a deleted fighter"), True, driver.shows("dropped", ""))
+        key = driver.REFUSALS["gone" if driver.is_first_release else "stale"]
+        expect(msg("a deleted fighter"), key and driver.texts[key], driver.send(GM, reply))
 
 
 def one_move_at_a_time(driver: Driver[Any]) -> None:
-    """While a card waits, its fighter cannot roll again, nor can an earlier card be undone, unless it cannot go on."""
+    """While a card waits, its fighter cannot roll again, nor can an earlier card be undone, unless the GM cancels it."""
     driver.skip_first_release()
     example, step, reply = open_question(driver)
     driver.refuse(GM, driver.action(example.move.id, example.inputs), "held_up")
-    driver.refuse(GM, reply, "stale")
     driver.expect_asked(driver.owner(step["who"]), example.move, step)
-    finish(driver, example.move)
+    # A question that is asked again keeps its first buttons, which someone may be about to click.
+    driver.accept(driver.owner(step["who"]), reply)
+    finish(driver, example.move, 1)
 
     pairs = ((each, each.again(world=each.move.world)) for each in driver.examples if "me" in each.inputs)
     if pair := next((each for each in pairs if each[1].waits), None):
@@ -110,8 +118,8 @@ def one_move_at_a_time(driver: Driver[Any]) -> None:
         undo = driver.undo()
         driver.begin(later.move)
         driver.refuse(GM, undo, "open_question")
-        driver.delete(later.inputs["me"])
-        driver.accept(GM, undo)
+        driver.accept(GM, driver.through(undo, "cancel"))
+        driver.expect_state(earlier.move.id, earlier.world["fighters"])
 
 
 def spent_answers(driver: Driver[Any]) -> None:

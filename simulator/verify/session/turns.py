@@ -9,7 +9,7 @@ from hybor_core.model import Role, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.session.driver import GM, Driver
-from simulator.verify.session.examples import Watcher, waits
+from simulator.verify.session.examples import Watcher, turns_after, waits
 from simulator.verify.session.questions import finish
 
 _TRIES = 40
@@ -67,10 +67,13 @@ def waiting_round(driver: Driver[Any]) -> None:
     driver.lay(world)
     driver.begin(move)
     driver.refuse(GM, driver.next_round(), "held_up")
+    if not driver.is_first_release:
+        for early in turns_after(driver.game, move.world)[:1]:
+            driver.refuse(GM, driver.action(early.id, early.inputs or {}), "held_up")
     finish(driver, move)
 
     driver.lay(world)
     driver.begin(move)
     reply = driver.reply(move, waits(driver.game, move)[0])
     driver.end_fight()
-    driver.refuse(GM, reply, "too_late")
+    driver.refuse(GM, reply, "too_late" if driver.is_first_release else "stale")

@@ -13,13 +13,13 @@ from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite.markup import capitalised, words_in
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.platform import Observed
-from simulator.verify.session.driver import GM, Asked, Driver, Reason, StoredBy
+from simulator.verify.session.driver import GM, Asked, Driver, Reason, StoredBy, Way
 from simulator.verify.session.examples import Examples
 
 SEND = """
   const message = game.messages.contents.at(-1);
   const { revision } = JSON.parse(message?.getFlag(game.system.id, "card") ?? "{}");
-  const about = request.action || request.loop ? {} : { message: message.id, revision };
+  const about = request.action || request.loop || request.end ? {} : { message: message.id, revision };
   const user = request.user ?? (game.user.isGM ? "gm2" : game.user.id);
   return game.users.activeGM.query(`${game.system.id}.card`, { ...about, ...request, user });
 """
@@ -154,6 +154,20 @@ class FoundryDriver(Driver[Click]):
 
     def undo(self, *, waiting: bool = False) -> Click:
         return Click(self._run(_LATEST) | {"undo": True}, "[data-undo]")
+
+    def ending(self) -> Click:
+        return Click({"end": True, "combat": self._run("return game.combat.id;")})
+
+    def through(self, request: Click, how: Way) -> Click:
+        return Click(request.request | {"clear": {"how": how, "cards": [self._run(_LATEST)["message"]]}})
+
+    def name_of(self, user: str) -> str:
+        return user
+
+    def shows(self, key: str, who: str) -> bool:
+        words = self.texts.fill(f"ui.{key}", {"who": who})
+        read = (self._screen.read(user, -1, "[data-awaits], [data-by-gm], [data-notice]") for user in (GM, "bob"))
+        return all(words in (each.removeprefix("⏳ ") for each in hints) for hints in read)
 
     def send(self, user: str, request: Click) -> str:
         """Send a request by its button where the user has that button, and else as a query of the user's own making."""

@@ -1,0 +1,71 @@
+"""The contract, for undoing a card that others have followed."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+from hybor_core.locale import msg
+from hybor_core.model import Plain
+from simulator.verify.findings import expect
+from simulator.verify.session.driver import GM, Driver
+from simulator.verify.session.examples import Example, Watcher, first
+from simulator.verify.session.holds import expect_no_fight, fights
+
+_MOST_PAIRED = 25
+
+
+def undo_in_order(driver: Driver[Any]) -> None:
+    """A turn of an earlier round is not undone. From the last card back, each is, down to the fight's opening."""
+    driver.skip_first_release()
+    found = ((world, moves[:2]) for world, moves in fights(driver, 1) if moves[1:] and moves[0].world != moves[1].world)
+    world, (opening, turn) = first(found, msg("no action was seen to change anything"))
+    table = Watcher(driver.game, turn.world, 0)
+    table.make("begin_round")
+    driver.lay(world)
+    states, undos = [], []
+    for move in (opening, turn, *table.moves):
+        states.append(driver.state())
+        driver.play(move)
+        undos.append(driver.undo_later())
+    for request in undos[:-1]:
+        driver.refuse(GM, request, "earlier_round")
+    while undos[1:]:
+        driver.accept(GM, undos.pop())
+        expect(msg("an undone card"), states.pop(), driver.state())
+    driver.accept(GM, undos.pop())
+    expect_no_fight(driver, opening.id, world["fighters"])
+
+
+def _story(example: Example) -> list[Plain]:
+    return [step for step in example.move.steps if step["step"] != "ask"]
+
+
+def _pairs(driver: Driver[Any]) -> Iterator[tuple[Example, Example, Example]]:
+    """A move that changes something; then another that changes none of it, as it goes after the first, and alone."""
+    own = [each for each in driver.examples if "me" in each.inputs]
+    for earlier, other in product((each for each in own if each.changes()), own[:_MOST_PAIRED]):
+        later = other.again(world=earlier.move.world)
+        if later.is_playable and not {*later.changes()} & {*earlier.changes()}:
+            yield earlier, later, other.again(world=earlier.world)
+
+
+def undo_out_of_order(driver: Driver[Any]) -> None:
+    """A card can be undone under a later one, unless that one would then have gone otherwise."""
+    driver.skip_first_release()
+
+    def is_unmoved(later: Example, alone: Example) -> bool:
+        return later.move.steps == alone.move.steps and [] != later.changes() == alone.changes()
+
+    resting = (each for each in _pairs(driver) if _story(each[1]) != _story(each[2]))
+    found = [*islice(resting, 1), *islice((each for each in _pairs(driver) if is_unmoved(*each[1:])), 1)]
+    first(found, msg("no action was seen to change anything"))
+    for earlier, later, alone in found:
+        driver.lay(earlier.world)
+        driver.play(earlier.move)
+        request = driver.undo_later()
+        driver.play(later.move)
+        if is_unmoved(later, alone):
+            driver.accept(GM, request)
+            driver.expect_state(earlier.move.id, alone.move.world["fighters"])
+        else:
+            driver.refuse(GM, request, "relied_on")
