@@ -30,7 +30,7 @@ function callToAnswer(message) {
 /** Who is awaited depends on who is connected. */
 function onUserConnected(user) {
   const concerns = (waiting) => SESSION.awaited(waiting).includes(user);
-  if (game.user.isActiveGM) run(() => SESSION.remind(game.user, concerns));
+  if (isReferee()) run(() => SESSION.remind(game.user, concerns));
 }
 
 /** Notes that were typed and are not on their card yet. A card is drawn again whenever anyone changes it. */

@@ -28,7 +28,7 @@ function cardView(stored, reader) {
     steps,
     question: answers && questionView(narrator, need, card.steps.length),
     awaited: need && !answers && needWords(narrator, need),
-    awaits: need && awaitedWords(card),
+    awaits: stored.need && awaitedWords(stored),
     rollsInstead: isGm && need?.need === "roll",
     isUnseen: isGm && need?.question && isKeptFromPlayer(card, need),
     closed: ["undone", "dropped"].includes(card.status) && text(`ui.${card.status}`),

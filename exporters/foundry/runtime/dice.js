@@ -6,10 +6,11 @@ const ROLL_TIMEOUT = 120_000;
 
 const throwDice = (formula, options) => new Roll(formula).evaluate(options);
 const throwAtOnce = (formula) => throwDice(formula, { allowInteractive: false });
+const thrownByGm = async ({ pool }) => ({ roll: await throwAtOnce(pool), thrower: game.user });
 
-/** The sides of a roll, which the card's message will hold. */
-function keepRoll(card, roll) {
-  card.thrown = [...(card.thrown ?? []), roll.toJSON()];
+/** Show the roll that a card needed, and give its sides. */
+async function sidesOf(card, { who }, { roll, thrower }) {
+  await showRoll(card, who, roll, thrower);
   return roll.dice[0].results.map(({ result }) => result);
 }
 
@@ -19,24 +20,24 @@ async function askForDice(user, card, need) {
   const { pool } = need;
   if (!roller) return { roll: await throwDice(pool), thrower: game.user };
   const entered = await roller.query(`${SYSTEM}.roll`, { pool }, { timeout: ROLL_TIMEOUT }).catch(() => null);
-  return entered ? { roll: Roll.fromData(entered), thrower: roller } : { roll: await throwAtOnce(pool), thrower: game.user };
+  return entered ? { roll: Roll.fromData(entered), thrower: roller } : thrownByGm(need);
 }
 
 /** Dice that are slow to come leave their card waiting. They count if it still waits for them when they do. */
 async function rollFor(user, card, need) {
-  if (card.isHurried) return keepRoll(card, await throwAtOnce(need.pool));
+  if (card.isHurried) return sidesOf(card, need, await thrownByGm(need));
   card.key ??= card.id ?? foundry.utils.randomID();
   const coming = askForDice(user, card, need);
   let timer;
   const came = await Promise.race([coming, new Promise((resolve) => (timer = setTimeout(resolve, ROLL_PATIENCE)))]);
   clearTimeout(timer);
-  if (came) return keepRoll(card, came.roll);
+  if (came) return sidesOf(card, need, came);
   const earlier = card.journal.rolls.length;
-  const give = ({ roll, thrower }) => {
+  function* give(late) {
     const now = findCard(card.key);
     const isAwaited = now && isSame(now.need, need) && now.journal.rolls.length === earlier;
-    return isAwaited && SESSION.giveDice(thrower, now, keepRoll(now, roll));
-  };
+    return isAwaited ? yield* SESSION.giveDice(late.thrower, now, yield sidesOf(now, need, late)) : null;
+  }
   coming.then((late) => run(() => give(late))).catch((error) => console.error(error));
   return null;
 }
@@ -45,5 +46,5 @@ async function rollFor(user, card, need) {
 function* rollInstead(user, card) {
   if (!user.isGM) return SESSION.refusals.gm_only;
   if (SESSION.isFrozen(card) || card.need?.need !== "roll") return null;
-  return yield* SESSION.giveDice(user, card, keepRoll(card, yield throwAtOnce(card.need.pool)));
+  return yield* SESSION.giveDice(user, card, yield sidesOf(card, card.need, yield thrownByGm(card.need)));
 }

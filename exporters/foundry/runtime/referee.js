@@ -82,11 +82,11 @@ function admitThoseHeldUp(fight) {
 
 /** A waiting card may have lost its fighter or its fight. */
 function reviewCards() {
-  if (game.user.isActiveGM) run(() => null).catch((error) => console.error(error));
+  if (isReferee()) run(() => null).catch((error) => console.error(error));
 }
 
 function onDeleteMessage(message) {
-  const card = game.user.isActiveGM && cardOf(message);
+  const card = isReferee() && cardOf(message);
   if (card?.status === "waiting") enqueue(() => admitThoseHeldUp(card.fight));
 }
 

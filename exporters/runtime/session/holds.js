@@ -38,8 +38,8 @@ function holdsUp(waiting, card, fightOf) {
   if (waiter === owner) return owner !== null || isSamePlace(waiting, card);
   // The turn loop takes in those who join while it waits.
   if (waiting.move.loop && card.move.loop === "add_latecomer") return false;
-  const fight = card.move.loop ? card.fight : fightOf(owner);
-  const isInItsFight = waiting.move.loop ? waiting.fighters.includes(owner) : fight && fight === fightOf(waiter);
+  const areInOneFight = () => isSamePlace(waiting, card) && fightOf(waiter) && (card.move.loop || fightOf(owner));
+  const isInItsFight = waiting.move.loop ? waiting.fighters.includes(owner) : areInOneFight();
   const cutsIn = isInItsFight && footprintOf(waiting).movesOn && footprintOf(card).movesOn;
   return cutsIn || overlap(valuesOf(card, "writes"), valuesOf(waiting, "uses"));
 }
