@@ -6,12 +6,13 @@ const ROLL_TIMEOUT = 120_000;
 
 const throwDice = (formula, options) => new Roll(formula).evaluate(options);
 const throwAtOnce = (formula) => throwDice(formula, { allowInteractive: false });
+const thrownOf = (roll) => roll.dice[0].results.map(({ result }) => result);
 const thrownByGm = async ({ pool }) => ({ roll: await throwAtOnce(pool), thrower: game.user });
 
 /** Show the roll that a card needed, and give its sides. */
 async function sidesOf(card, { who }, { roll, thrower }) {
   await showRoll(card, who, roll, thrower);
-  return roll.dice[0].results.map(({ result }) => result);
+  return thrownOf(roll);
 }
 
 /** Players throw their own characters' dice, on their own client, unless they may not see the card. */

@@ -25,6 +25,7 @@ from simulator.verify.foundry.suite import (
     secrets,
     sheets,
     tracker,
+    waiting,
     whole_table,
 )
 from simulator.verify.foundry.suite.driver import FoundryDriver
@@ -44,6 +45,7 @@ TESTS: tuple[Test, ...] = (
     *(foes.stat_block, foes.token_names, open_dialogs.changing_table, open_dialogs.roll_modes),
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
     *(cards.racing_clicks, cards.notes, cards.absent_gm, cards.visibility, cards.dice_shown),
+    *(waiting.slow_dice, waiting.absent_player, waiting.way_through, waiting.typed_rulings),
     *(cards.names, cards.unlinked_tokens),
     *(tracker.tracker_buttons, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),

@@ -16,8 +16,13 @@ def check_whispers(mod: ModDriver) -> None:
         wrong = f"{reply.rpartition(' ')[0]} nonsense"
         mod.refused(GM, wrong, "mod.error.not_a_choice", label=mod.said("mod.answer"), typed="nonsense")
     mod.refused(GM, "undo", "mod.error.open")
-    mod.posts += mod.click(GM, mod.type(GM, ""), "remind")
-    mod.refused(GM, reply, "mod.error.used")
+    mod.posts += (again := mod.click(GM, mod.type(GM, ""), "remind"))
+    if not mod.is_first_release:
+        expect("remind", reply, mod.click_option(again[-1:], step))
+        owner = mod.owner(step["who"])
+        mod.sandbox.edit(owner, {"_online": False})
+        again = mod.sandbox.read_by(owner, mod.sandbox.edit(owner, {"_online": True}))
+        expect("_online", reply, mod.click_option(again[-1:], step))
     mod.sandbox.edit(character_id(step["who"]), {"controlledby": "all"})
     mod.accept(STRANGER, mod.reply(example.move, step))
     finish(mod, example.move, 1)

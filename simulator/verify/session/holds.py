@@ -28,7 +28,8 @@ def fights(driver: Driver[Any], rounds: int) -> Iterator[tuple[Plain, list[Move]
 def expect_no_fight(driver: Driver[Any], what: str, fighters: Sequence[Plain]) -> None:
     """Expect these fighters, but for what a fight's end clears, and nobody with a turn."""
     seen = driver.observe()
-    cleared = [name for name, spec in fields_of(driver.game.fighter).items() if spec.role is Role.TRACK]
+    specs = fields_of(driver.game.fighter).values()
+    cleared = [spec.name for spec in specs if spec.role is Role.TRACK or spec.declared.ends_with_fight]
     expect(what, ([], [None] * len(fighters)), (seen.order, seen.shown))
     driver.expect_state(
         what,

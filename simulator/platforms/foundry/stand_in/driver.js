@@ -282,6 +282,11 @@ const commands = {
     control.fire("input");
   },
 
+  async typeIn(user, where, selector, text) {
+    usable(await placeOf(user, where), selector).focus();
+    commands.type(text);
+  },
+
   /** What the newest window's markup does not tell: what each control now holds, and which has the focus. */
   async controls(user) {
     const [place, focused] = [await placeOf(user, "window"), PAGE.activeElement];

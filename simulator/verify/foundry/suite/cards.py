@@ -54,7 +54,9 @@ def racing_clicks(tester: Tester) -> None:
         tester.platform.lay(world)
         tester.open_card(move)
         scrolled = {each["scrolled"] for each in tester.do("log") if "scrolled" in each}
-        tester.expect("whose chat scrolls to a question", sorted(scrolled), [owner] * (owner != "gm"))
+        called = ["gm", "gm2"] if owner == "gm" else [owner]
+        called = [] if tester.is_first_release and owner == "gm" else called
+        tester.expect("whose chat scrolls to a question", sorted(scrolled), called)
         cancels = [tester.ui("cancel") in each for each in tester.read("gm", -1, "[data-undo]")]
         tester.expect(msg("a card that waits"), cancels, [True])
         tester.run(SEND, owner, request={"at": at, "answer": "no such answer", "note": ""})
@@ -70,8 +72,8 @@ def racing_clicks(tester: Tester) -> None:
 
 
 def notes(tester: Tester) -> None:
-    """Enter adds a note to an answer, and changes nothing else."""
-    found = (each for gm in (False, True) for each in asking(tester, gm)[:1])
+    """Enter adds a note to a player's answer, and changes nothing else."""
+    found = asking(tester, gm=False)[:1]
     noted = (each for each in found if tester.game.questions[each[1].questions[0]["question"]].note)
     for world, move in tester.some(noted, msg("no question was seen to take a note")):
         step = move.questions[0]

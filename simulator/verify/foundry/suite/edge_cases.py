@@ -42,7 +42,11 @@ def private_questions(tester: Tester) -> None:
             tester.open_card(move)
             unseen = [tester.ui("unseen")] * (is_the_players and mode == "blind")
             tester.expect(msg("roll mode {mode}", mode=mode), tester.read("gm", -1, "[data-unseen]"), unseen)
-            tester.expect_notice("ann", *[tester.ui("your_answer")] * (is_the_players and mode == "public"))
+            called = (
+                ["ann"] if is_the_players and mode == "public" else [] if tester.is_first_release else ["gm", "gm2"]
+            )
+            notices = [(each["to"], each["notice"]) for each in tester.do("log") if "notice" in each]
+            tester.expect("notifications", sorted(notices), [(user, tester.ui("your_answer")) for user in called])
 
 
 def new_scenes(tester: Tester) -> None:
