@@ -57,7 +57,7 @@ function listenToNote(field, card, at, give) {
   field.addEventListener("keydown", (event) => event.key === "Enter" && enter());
   // A button of the same question takes the note along. Going to another window is not done typing.
   field.addEventListener("focusout", ({ relatedTarget }) => {
-    const staysNear = field.closest("[data-at]").contains(relatedTarget ?? null) || field.ownerDocument.activeElement === field;
+    const staysNear = field.closest("[data-at]").contains(relatedTarget) || field.ownerDocument.activeElement === field;
     if (!staysNear) enter();
   });
 }

@@ -186,16 +186,16 @@ class PageElement extends PageNode {
   }
 
   focus() {
-    if (PAGE.activeElement !== this) PAGE.activeElement?.blur();
+    if (PAGE.activeElement !== this) PAGE.activeElement?.blur(this);
     PAGE.activeElement = this;
   }
 
-  blur() {
+  blur(next = null) {
     if (PAGE.activeElement !== this) return;
     PAGE.activeElement = null;
     if (this.isDirty) this.fire("change");
     this.isSelected = this.isDirty = false;
-    this.fire("focusout");
+    this.fire("focusout", { relatedTarget: next });
   }
 
   click() {
