@@ -101,7 +101,7 @@ def open_questions(driver: Driver[Any]) -> None:
 
 
 def one_move_at_a_time(driver: Driver[Any]) -> None:
-    """While a card waits, its fighter cannot roll again, nor can an earlier card be undone, unless the GM cancels it."""
+    """While a card waits, its fighter cannot roll again, nor an earlier card be undone, unless the GM cancels it."""
     driver.skip_first_release()
     example, step, reply = open_question(driver)
     driver.refuse(GM, driver.action(example.move.id, example.inputs), "held_up")
