@@ -18,6 +18,14 @@ const CORE_STATUSES = ["dead", "unconscious", "prone", "blind"].map((id) => ({
 }));
 const PIXELS_A_SQUARE = 100;
 
+function squareGrid({ distance, units }) {
+  const measurePath = ([from, to]) => {
+    const squares = Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y)) / PIXELS_A_SQUARE;
+    return strict("a measured path", { distance: squares * distance });
+  };
+  return strict("a grid", { size: PIXELS_A_SQUARE, distance, units, measurePath });
+}
+
 class Client {
   hooks = [];
   windows = [];
@@ -65,8 +73,8 @@ class Client {
 
   placeables() {
     const placed = (document) => {
-      const { id, name, actor, x, y, hidden } = document;
-      const center = { x: x + PIXELS_A_SQUARE / 2, y: y + PIXELS_A_SQUARE / 2 };
+      const { id, name, actor, hidden } = document;
+      const center = document.getCenterPoint();
       return strict("Token", { id, name, actor, document, center, visible: !hidden || this.user.isGM });
     };
     return this.scene?.tokens.map(placed) ?? [];
@@ -236,11 +244,6 @@ class Client {
       server.log.push({ file, type, content });
       server.host.saveFile(content, type, file);
     };
-    const gridOf = () => this.scene?.grid ?? server.manifest.grid;
-    const measurePath = ([from, to]) => {
-      const squares = Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y)) / PIXELS_A_SQUARE;
-      return strict("a measured path", { distance: squares * gridOf().distance });
-    };
     Object.defineProperty(collections.User, "activeGM", { get: () => this.activeGM() });
     const notices = ["info", "warn", "error"].map((level) => [level, (text) => this.notify(level, text)]);
     return {
@@ -276,12 +279,9 @@ class Client {
             return client.controlled();
           },
         }),
-        grid: strict("canvas.grid", {
-          measurePath,
-          get units() {
-            return gridOf().units;
-          },
-        }),
+        get grid() {
+          return client.scene?.grid ?? squareGrid(server.manifest.grid);
+        },
       }),
       foundry: strict("foundry", {
         abstract: strict("foundry.abstract", { TypeDataModel }),

@@ -155,6 +155,13 @@ function documentKindsOf(client) {
     _mayChange(action) {
       return action === "update" && Boolean(this.actor?.isOwner);
     }
+    getCenterPoint({ x, y } = this) {
+      return { x: x + PIXELS_A_SQUARE / 2, y: y + PIXELS_A_SQUARE / 2 };
+    }
+    getSnappedPosition({ x, y } = this) {
+      const snapped = (pixels) => Math.round(pixels / PIXELS_A_SQUARE) * PIXELS_A_SQUARE;
+      return { x: snapped(x), y: snapped(y) };
+    }
     get delta() {
       return Object.assign(new ActorDelta(this._raw.delta, this), { _source: this._raw.delta, name: this.name });
     }
@@ -185,6 +192,10 @@ function documentKindsOf(client) {
   class Scene extends plain("Scene") {
     static _defaults() {
       return { active: !client.scene };
+    }
+
+    get grid() {
+      return squareGrid(this._source.grid ?? server.manifest.grid);
     }
   }
 
