@@ -137,6 +137,13 @@ def generated(session: nox.Session) -> None:
 
 
 @nox.session(reuse_venv=True)
+def evenings(session: nox.Session) -> None:
+    """Play disorderly evenings in Foundry's and the Mod's stand-ins, judged by Python. `-- --help` has options."""
+    install(session, "test")
+    session.run("python", "-m", "tests.evening", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
 def mutation(session: nox.Session) -> None:
     """Plant faults in both games' exports, and count those that `hybor verify` catches."""
     install(session, "test")
