@@ -27,6 +27,7 @@ _GLUE = (
     "places",
     "referee",
     "screens",
+    "recovery",
     "messages",
     "dice",
     "cards",

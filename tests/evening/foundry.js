@@ -79,7 +79,7 @@ const DEEDS = {
 
   begin: ({ fight }) => () => gmsFight(fight)?.started === false && gmsFight(fight).startCombat(),
   round: ({ fight }) => () => gmsFight(fight)?.started && gmsFight(fight).nextRound(),
-  end: ({ fight, option }) => () => (option % 2 ? gmsFight(fight)?.endCombat() : gmsFight(fight)?.delete()),
+  end: ({ fight, option }) => () => (option % 2 && "endCombat" in (gmsFight(fight) ?? {}) ? gmsFight(fight).endCombat() : gmsFight(fight)?.delete()),
   join: ({ fight, seat }) => () => gmsFight(fight).createEmbeddedDocuments("Combatant", [combatantOf(tokens[seat])]),
   leave: ({ fight, seat }) => () => combatantsOf(gmsFight(fight), seat)[0].delete(),
   edit: ({ seat, field, value }) => () => actorOf("gm", seat).update({ system: { [field]: value } }),
@@ -164,7 +164,10 @@ Object.assign(commands, {
       await settled();
     }
     server.stalled = null;
-    failures.splice(0, Infinity, ...failures.filter(({ message }) => message !== HUNG_UP));
+    // Foundry itself refuses a write that a deletion has overtaken. What that leaves is still judged.
+    const isOvertaken = deeds.length > 1 && deeds.some((deed) => ["delete", "end"].includes(deed.do));
+    const isExpected = ({ message }) => message === HUNG_UP || (isOvertaken && /^the document .* not exist/.test(message));
+    failures.splice(0, Infinity, ...failures.filter((each) => !isExpected(each)));
     const { log } = server;
     return {
       saves,

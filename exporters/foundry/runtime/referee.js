@@ -54,19 +54,20 @@ const SESSION = new Session({
   load: (card) => worldOf(seatsOf(card)),
   waiting: () => cardsThatAre("waiting"),
   done: () => cardsThatAre("done"),
-  store: (card, before, after) => applyWorld(seatsOf(card), before, after),
+  store: storeWithNote,
   roll: rollFor,
   draw: async (among) => (await throwAtOnce(`1d${among}`)).total - 1,
-  save: saveCard,
+  save: saveWithNote,
   endFight: (fight) => game.combats.get(fight)?.delete(),
 });
 
 /** Do one thing in the session, whole, then see to the cards that still wait. `start` gives its generator, if any. */
 function run(start) {
   return enqueue(async () => {
+    await takeBackUnsaved(SCREEN_TIMEOUT);
     const held = SESSION.waiting().map(({ fight }) => fight);
     const task = start();
-    const refusal = task ? await perform(task) : null;
+    const refusal = task ? await perform(task).catch(takeBackFailed) : null;
     await perform(SESSION.review(game.user));
     union(held).forEach(admitThoseHeldUp);
     return refusal;

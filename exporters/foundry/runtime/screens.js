@@ -49,6 +49,7 @@ function takeOver() {
   passedOn.clear();
   // Sheets may have been edited while there was no referee.
   for (const actor of game.actors) refreshSoon(actor);
+  resumeRefereeing();
 }
 
 async function hearScreen(news, userId) {

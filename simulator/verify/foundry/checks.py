@@ -46,6 +46,7 @@ TESTS: tuple[Test, ...] = (
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
     *(cards.racing_clicks, cards.notes, cards.absent_gm, cards.visibility, cards.dice_shown),
     *(waiting.slow_dice, waiting.absent_player, waiting.way_through, waiting.typed_rulings),
+    waiting.interrupted_move,
     *(cards.names, cards.unlinked_tokens),
     *(tracker.tracker_buttons, tracker.fight_by_hand),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),

@@ -306,6 +306,16 @@ const commands = {
     server.stalled = null;
   },
 
+  /** Of a stalled server's writes, so many get through before the GM's browser crashes. Gives whether one was lost. */
+  async crashAfter(writes) {
+    await settled();
+    for (let done = 0; done < writes; done += 1) await settled(server.stalled.shift()?.());
+    const isCut = server.stalled.length > 0;
+    server.stalled = null;
+    server.disconnect("gm", true);
+    return isCut;
+  },
+
   key: async (user, where, selector, key) => usable(await placeOf(user, where), selector).fire("keydown", { key }),
   submit: async (user) => (await placeOf(user, "window")).fire("submit"),
   drop: async (user, data) =>

@@ -8,6 +8,7 @@ from simulator.verify.foundry.suite.tester import Tester
 
 # Within the time that a player is given, and past that after which the card says so.
 _SLOW = 60_000
+_MOST_WRITES = 8
 _THROW_SLOWLY = """
   const name = `${game.system.id}.roll`;
   const usual = CONFIG.queries[name];
@@ -58,6 +59,28 @@ def slow_dice(tester: Tester) -> None:
         by_gm = [tester.texts.fill("ui.by_gm.rolled", {"who": world["fighters"][0]["name"]})] * is_gms
         shown = [tester.read("bob", -1, each) for each in ("[data-line]", "[data-by-gm]", "[data-awaits]")]
         tester.expect(msg("slow dice"), (len(tester.messages()), shown), (1, [tester.lines(move), by_gm, []]))
+
+
+def interrupted_move(tester: Tester) -> None:
+    """Wherever the GM's browser crashes in a move, it is whole or never was, for them or for another GM."""
+    tester.skip_first_release()
+    if not (found := plain_roll(tester)):
+        return
+    world, move = found
+    for writes in range(_MOST_WRITES):
+        tester.platform.lay(world)
+        tester.do("stall")
+        _start(tester, move, "gm")
+        is_cut = tester.do("crashAfter", writes)
+        tester.do("elapse", _SLOW * (writes % 2))
+        tester.do("connect", "gm", tester.language)
+        tester.do("elapse", _SLOW)
+        is_whole = bool(tester.messages())
+        tester.expect_world(msg("a move that a reload interrupts"), move.world if is_whole else world)
+        warned = sum(each.get("notice") == tester.ui("interrupted") for each in tester.do("log"))
+        tester.expect(msg("a move that a reload interrupts"), warned, int(writes > 0 and not is_whole))
+        if not is_cut or (is_whole and writes % 2):
+            break
 
 
 def absent_player(tester: Tester) -> None:
