@@ -66,7 +66,9 @@ class Evening:
         """Whether the rules do. None if it is not on offer, or depends on which of two fights is meant."""
         inputs, action = deed["inputs"], action_of(self.game, deed["action"])
         fights = [each for each in self.running() if inputs.get("me") in self.members[each]]
-        named = [inputs[each.name] for each in action.parameters if each.kind.is_reference and inputs[each.name] is not None]
+        named = [
+            inputs[each.name] for each in action.parameters if each.kind.is_reference and inputs[each.name] is not None
+        ]
         if len(fights) > 1 or any(("gone", seat) in self.ledger.state for seat in named):
             return None
         if "me" in inputs and not action.is_offered(self.ledger.table(None, SEATS).fighters[inputs["me"]]):

@@ -58,7 +58,9 @@ def _links(model):
 
 def mapped(model, plain, change):
     """Some fields of a record, with each fighter that they name replaced."""
-    return plain | {name: kind.map_fighters(plain[name], change) for name, kind in _links(model).items() if name in plain}
+    return plain | {
+        name: kind.map_fighters(plain[name], change) for name, kind in _links(model).items() if name in plain
+    }
 
 
 class Ledger:

@@ -52,7 +52,9 @@ class Inventor:
                 seed, way = self.random.randrange(1, 2**31 - 1), self.random.choice([None, 0, 1])
                 cut = {"cut": self.random.randint(1, 6)} if kind == "reload_in_a_write" else {}
                 is_slow = kind == "slow_dice" or (kind in ("race", "reload_in_a_write") and seed % 3 == 0)
-                return {"kind": kind, "seed": seed, "way": way, "deeds": deeds} | cut | ({"lag": 2000} if is_slow else {})
+                return (
+                    {"kind": kind, "seed": seed, "way": way, "deeds": deeds} | cut | ({"lag": 2000} if is_slow else {})
+                )
         return self.step()
 
     def _weight(self, kind):
