@@ -42,6 +42,7 @@ _GLUE = (
     "stat_block",
     "sheets",
     "items",
+    "map",
     "ties",
     "ticks",
     "odds",

@@ -79,6 +79,7 @@ class _PackWriter:
         macros = [
             _macro(id, texts[f"action.{id}"], f"startAction({literal(id)})", icon, action.gm)
             for id, action in self._game.actions.items()
+            if not action.is_dragged
         ]
         macros += [
             _macro(PARTY_MACRO, self._words["package.party.name"], "saveParty()", "icons/svg/chest.svg", False),

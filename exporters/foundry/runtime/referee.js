@@ -57,6 +57,7 @@ const SESSION = new Session({
   store: storeWithNote,
   roll: rollFor,
   draw: async (among) => (await throwAtOnce(`1d${among}`)).total - 1,
+  map: mapOf,
   save: saveWithNote,
   endFight: (fight) => game.combats.get(fight)?.delete(),
 });

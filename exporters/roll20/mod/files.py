@@ -32,6 +32,7 @@ _GLUE = (
     "display",
     "moves",
     "inputs",
+    "map",
     "ties",
     "menus",
     "setup",

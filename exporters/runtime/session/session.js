@@ -15,6 +15,7 @@
 //   exists(card, id), hasFight(card)
 //   load(card)                   the whole world of a card's fighters
 //   waiting(), done()            a copy of each card that waits; and of each that is done, oldest first
+//   map(card)                    its fighters' tokens, as map.js says
 // and these, which may take time:
 //   store(card, before, after)   write a world
 //   roll(user, card, need)       the sides thrown, or null if they will come later, through `giveDice`
@@ -248,6 +249,7 @@ class Session {
   }
 
   *save(card, cause) {
+    yield* showOnMap(this.host, card);
     yield this.host.save(card, cause);
     return null;
   }

@@ -2,10 +2,10 @@
 
 from hybor_core import action, are_foes
 
-from .events import disengaged, engaged, ran
+from .events import closed_in, disengaged, drew_back, engaged, ran
 from .health import is_out
 from .house_rules import rules
-from .model import FARTHEST, LONGEST_STRIDE, Distance, Fighter, Metres, Table
+from .model import FARTHEST, LONGEST_STRIDE, Distance, Dragged, Fighter, Metres, Table
 from .points import cannot_act, cannot_target, is_counting, pay, pay_points
 from .rolls import RUN
 from .words import Cost, Refusal
@@ -57,8 +57,8 @@ def step(me: Fighter, metres: int) -> None:
     me.position = max(-FARTHEST, min(FARTHEST, me.position + (-metres if me.faces_back else metres)))
 
 
-def go(table: Table, me: Fighter, wanted: int) -> int:
-    """Run the way that one faces, and stop at the first foe. Gives the metres covered."""
+def go(table: Table, me: Fighter, foe: Fighter, wanted: int, closing: bool) -> int:
+    """Run toward a foe or away from it. On a line, stop at the first foe. Gives the metres covered."""
     metres = min(wanted, longest_run(table, me))
     on_a_line = not table.scene.on_a_map
     for other in table.fighters:
@@ -66,7 +66,12 @@ def go(table: Table, me: Fighter, wanted: int) -> int:
         if on_a_line and are_foes(me, other) and ahead > 0:
             metres = min(metres, ahead)
     step(me, metres)
-    table.tell(ran, me, metres)
+    if on_a_line:
+        table.tell(ran, me, metres)
+    elif closing:
+        table.tell(closed_in, me, foe, metres)
+    else:
+        table.tell(drew_back, me, foe, metres)
     pay_points(table, me, RUN.modifier(metres))
     for other in table.fighters:
         if on_a_line and are_foes(me, other) and other.position == me.position:
@@ -90,14 +95,33 @@ def run(table: Table, me: Fighter, foe: Fighter, distance: Distance = 0, metres:
     """Toward a foe, for at most `metres`. Reaching it engages both."""
     to_cover = gap(table, me, foe, distance)
     me.faces_back = foe.position < me.position
-    if go(table, me, min(metres, to_cover)) == to_cover:
+    if go(table, me, foe, min(metres, to_cover), True) == to_cover:
         engage(table, me, foe)
 
 
 @action("R5", "R8", "Distance", refusal=cannot_move)
 def fall_back(table: Table, me: Fighter, foe: Fighter, metres: Metres = 5) -> None:
     me.faces_back = foe.position >= me.position
-    go(table, me, metres)
+    go(table, me, foe, metres, False)
+
+
+def is_paid_for(table: Table, me: Fighter) -> bool:
+    return table.scene.on_a_map and is_counting(table, me)
+
+
+def cannot_run_freely(table: Table, me: Fighter, metres: Dragged) -> Refusal | None:
+    if not is_paid_for(table, me):
+        return None
+    refusal = Refusal.ENGAGED if is_engaged(table, me) else cannot_act(table, me)
+    return Refusal.TOO_LONG_A_RUN if refusal is None and metres > longest_run(table, me) else refusal
+
+
+@action("R5", "R8", "Distance", refusal=cannot_run_freely)
+def run_freely(table: Table, me: Fighter, metres: Dragged = 1) -> None:
+    """The price of a token that was moved by hand."""
+    if is_paid_for(table, me):
+        table.tell(ran, me, metres)
+        pay_points(table, me, RUN.modifier(metres))
 
 
 def cannot_disengage(table: Table, me: Fighter) -> Refusal | None:
@@ -109,7 +133,11 @@ def disengage(table: Table, me: Fighter) -> None:
     """R6: no roll. It breaks every pair, and steps back."""
     table.tell(disengaged, me)
     pay(table, me, Cost.DISENGAGE)
+    to_step_back = table.scene.on_a_map
     for other in table.fighters:
+        if to_step_back and holds(other, me):
+            table.tell(drew_back, me, other, rules.disengage_metres)
+            to_step_back = False
         other.engaged.discard(me)
     me.engaged.clear()
     step(me, -rules.disengage_metres)

@@ -88,3 +88,4 @@ class Refusal(IntEnum):
     GUNSHOT = 18
     TOO_SLOW = 19
     NO_FIGHT = 20
+    TOO_LONG_A_RUN = 21

@@ -19,6 +19,7 @@ from simulator.verify.foundry.suite import (
     editing,
     effects,
     foes,
+    in_play,
     open_dialogs,
     places,
     screens,
@@ -52,6 +53,7 @@ TESTS: tuple[Test, ...] = (
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),
     *(edge_cases.new_scenes, edge_cases.second_arrival),
     *(places.other_fights, places.sidebar_actors, secrets.ambush, secrets.hidden_fighters, secrets.disguises),
+    *(in_play.token_moves, in_play.dragged_tokens, in_play.named_fighters, in_play.hidden_actions, in_play.item_states),
     *(authors.authors, authors.dice_in_3d, screens.two_screens),
     *(display.registrations, display.card_display, display.unasked_questions, whole_table.whole_table),
 )

@@ -250,9 +250,9 @@ class PackCheck:
 
 def wanted_macros(game: Game, language: Language | None) -> list[tuple[str, list[str], bool]]:
     """By name: each macro's name, the one call that it must make to the system, and whether it is the GM's."""
-    texts = game.texts(language)
+    texts, started = game.texts(language), [each for each in game.actions.values() if not each.is_dragged]
     macros = [
-        *((texts[f"action.{id}"], ["startAction", id], action.gm) for id, action in game.actions.items()),
+        *((texts[f"action.{each.id}"], ["startAction", each.id], each.gm) for each in started),
         (texts["package.party.name"], ["saveParty"], False),
         (texts["package.self_test.name"], ["selfTest"], True),
     ]

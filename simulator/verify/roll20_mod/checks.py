@@ -8,7 +8,7 @@ from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.lockstep import check_in_lockstep, difference_on
 from simulator.verify.moves import Case
-from simulator.verify.roll20_mod import characters, fights, importing, lost_messages, menus, questions
+from simulator.verify.roll20_mod import characters, fights, importing, lost_messages, menus, on_the_map, questions
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import ModPlatform
 from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
@@ -35,6 +35,9 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "odd fights": fights.check_odd_fights,
     "lone start": fights.check_lone_start,
     "tokens": fights.check_tokens,
+    "token moves": on_the_map.check_token_moves,
+    "dragged tokens": on_the_map.check_dragged_tokens,
+    "named fighters": on_the_map.check_named_fighters,
     "health": fights.check_health,
     "absent heroes": fights.check_absent_heroes,
     "distances": fights.check_distances,

@@ -47,6 +47,7 @@ const SESSION = new Session({
   roll: (sender, card, { count, sides }) => Array.from({ length: count }, () => randomInteger(sides)),
   draw: (among) => randomInteger(among) - 1,
   save: saveCard,
+  map: mapOf,
   endFight,
 });
 

@@ -73,6 +73,7 @@ function wake() {
   on("add:graphic", guarded(showSoon));
   on("change:graphic:represents", guarded(forget));
   on("change:graphic:bar1_value", guarded(takeBar));
+  on("change:graphic", guarded(onTokenChanged));
   on("destroy:graphic", guarded(forget));
 }
 

@@ -4,7 +4,6 @@
 const FIGHTER = recordKind("fighter");
 const SCENE = recordKind("scene");
 const SIDES = 10;
-const PIXELS_A_SQUARE = 70;
 
 /** A fight has its members before its first round has begun. */
 function isFighting() {
@@ -109,15 +108,6 @@ function store(holder, field, value) {
   } else if (token) {
     saved.kept[holder] = { ...saved.kept[holder], [field]: value };
   }
-}
-
-/** From centre to centre. Neighbours are one square apart, even corner to corner. */
-function distanceBetween(token, other) {
-  const page = getObj("page", token.get("_pageid"));
-  const offsets = ["left", "top"].map((axis) => Math.abs(token.get(axis) - other.get(axis)) / PIXELS_A_SQUARE);
-  const straight = Math.hypot(...offsets);
-  const squares = Math.max(...offsets) <= 1 ? Math.min(straight, 1) : straight;
-  return wholeMetres(squares * page.get("scale_number"), page.get("scale_units"));
 }
 
 /** Roll20 leaves the selection out of a command that picks a target. A player who has one token there means that one. */

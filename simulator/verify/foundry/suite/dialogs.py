@@ -207,7 +207,7 @@ def ticks(tester: Tester) -> None:
         _expect_forecast(tester, "ann", action, world, {"me": 0, tick.sets: value})
         tester.do("submit", "ann")
         if tester.messages():
-            tester.expect(tick.field, tester.read("gm", -1, ".rules-tag")[: len(labels)], labels[counted])
+            tester.expect(tick.field, tester.read("gm", -1, ".rules-tag")[: len(labels[counted])], labels[counted])
 
 
 def shortcuts_and_hotbar(tester: Tester) -> None:

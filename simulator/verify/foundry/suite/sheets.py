@@ -86,7 +86,8 @@ def _edit_each(tester: Tester, user: str, document: str, record: str, specs: Map
             tester.run(f"const {{ name, img, system }} = {document}.toObject(); return {{ name, img, system }};")
         )
 
-    expected = stored()
+    expected, has_conditions = stored(), bool(tester.game.conditions())
+    sections = len(tester.find(user, "window", "[data-section]"))
     for name, top in specs.items():
         title, held = tester.texts[f"field.{record}.{name}"], deepcopy(expected["system"][name])
         for path, spec, kind, label, value in _leaves(tester, top, top.kind, f"system.{name}", title, held):
@@ -100,6 +101,10 @@ def _edit_each(tester: Tester, user: str, document: str, record: str, specs: Map
             tester.do("enter", user, "window", f'[data-path="{path}"]', new)
             _put(expected, path, new)
             tester.expect(path, stored(), expected)
+            # The edit may have hidden a section whose fields are still to come.
+            if has_conditions and len(tester.find(user, "window", "[data-section]")) < sections:
+                tester.run(f"await {document}.update(changes);", changes={"system": {name: held}})
+                expected["system"][name] = deepcopy(held)
     notes = "system.vtt.notes" if tester.is_first_release else "system.vtt.richNotes"
     for path, typed in (("name", "Renamed"), (notes, "One\n<i>two</i>")):
         tester.do("enter", user, "window", f'[data-path="{path}"]', typed)
