@@ -25,7 +25,7 @@ def compile_game(
     agents: Sequence[str] = (),
     extra: Mapping[str, Rule] | None = None,
     without: Collection[str] = (),
-    explained: bool = False,
+    explained: Game | None = None,
 ) -> str:
     """Compile a game under its house rules. `schema.py` says what `GAME` holds.
 
@@ -33,7 +33,7 @@ def compile_game(
         agents: The agents whose answers are compiled in. Other fighters are asked through the table.
         extra: Further functions, offered as `GAME.extra`.
         without: The entries of `GAME.turns` and `GAME.loop` that the target never calls, and `rules` for `GAME.rules`.
-        explained: Add `GAME.explained`, for a target that shows sums.
+        explained: For a target that shows sums, the whole game, whose labels name their parts. Adds `GAME.explained`.
     """
     program, extra = Program(game), extra or {}
     checks = checks_for(program, [*shipped_rules(game), *answers_of(program, agents)], agents, tuple(extra.values()))
@@ -49,7 +49,7 @@ def compile_game(
     described["blankFighter"] = Code(f"() => ({literal(blank, '  ')})")
     described["extra"] = {name: declarations.function(rule) for name, rule in extra.items()}
 
-    explaining = [write_explained(program, declarations)] if explained else []
+    explaining = [write_explained(explained, declarations)] if explained else []
     described |= {"explained": Code("$explained")} if explained else {}
 
     # Writing one function may add others to the list.

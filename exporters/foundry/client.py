@@ -62,7 +62,7 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
         extra_scripts: JavaScript that is appended to `system.js`, and shares its scope.
         extra_texts: A folder whose `texts/<language>.toml` those scripts read.
     """
-    templates, rules, look = _HERE / "templates", compile_game(game), game.sheet.look
+    templates, rules, look = _HERE / "templates", compile_game(game, explained=game), game.sheet.look
     script = render(
         templates / "system.js.j2",
         id=system_id,

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from exporters.compiler.sums.javascript import label_keys
 from exporters.foundry.layout import ACTOR_TYPES, item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
@@ -9,7 +10,7 @@ from hybor_core.errors import GameError, hinted
 from hybor_core.language import Language
 from hybor_core.locale import msg
 
-# These serve the rulebook and the simulator's reports.
+# These serve the rulebook and the simulator's reports, but for the settings that a sum names.
 _NOT_AT_THE_TABLE = ("rule.", "setting.", "agent.", "risk.", "origin.")
 
 
@@ -24,6 +25,7 @@ def language_file(game: Game, language: Language, extra_texts: Path | None = Non
     return {
         **{f"TYPES.Actor.{type}": entries[f"ui.{type}"] for type in ACTOR_TYPES},
         **{f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)},
+        **{f"GAME.{key}": texts[key] for key in label_keys(game)},
         **{f"GAME.{key}": text for key, text in entries.items() if not key.startswith(_NOT_AT_THE_TABLE)},
     }
 

@@ -162,21 +162,22 @@ const RULE_VIEWS = {
  * Run a move as far as its journal goes. The result has `steps`, the part of the `journal` that was used, and one
  * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), the `world` once the move is over, or
  * the `values` of a move that changes nothing.
- * An `ask` step also lists its `options`.
+ * An `ask` step also lists its `options`. A move that is `explained` also gives its `sums`, and needs sums.js.
  * @returns {Record<string, any>}
  */
 function replay(world, move, journal, { waitForGm = false } = {}) {
   const table = new ReplayTable(world, journal, waitForGm);
-  const progress = { steps: table.steps, journal: table.used };
+  const { actions, loop, sums } = move.explained ? explainedRules(table) : GAME;
+  const progress = { steps: table.steps, journal: table.used, sums };
   try {
     if (move.roll) return { ...progress, values: readRoll(table, GAME.rolls[move.roll], move.inputs) };
     if (move.view) {
       return { ...progress, values: { [move.id]: RULE_VIEWS[move.view](table.fighters[move.who], move.id, table) } };
     }
     if (move.loop) {
-      GAME.loop[move.loop](table, table.fighters[move.who]);
+      loop[move.loop](table, table.fighters[move.who]);
     } else {
-      const action = GAME.actions[move.action];
+      const action = actions[move.action];
       const inputs = liveInputs(action.parameters, move.inputs, table.fighters);
       const refusal = refusalOf(action, table, inputs);
       if (refusal && !move.force) return { ...progress, refusal };

@@ -7,7 +7,7 @@ const MOST_PARTS = 60;
 
 const within = (part) => [part, ...(part.detail ? [part.detail] : (part.parts ?? [])).flatMap(within)];
 const partsOf = ({ total, against }) => [...within(total), ...(against ? within(against) : [])];
-const diceIn = (part) => within(part).filter(({ pool }) => pool);
+const diceIn = (part) => within(part).filter(({ faces }) => faces);
 const areShown = (part, sums) => diceIn(part).every((dice) => sums.flatMap(partsOf).includes(dice));
 const isBare = (part) => Object.keys(part).length === 1;
 const termsOf = (part) => (part.op === "add" ? part.parts : [part]);
@@ -62,6 +62,11 @@ class Sums {
     return dice;
   }
 
+  listed(value, faces, label) {
+    const isShown = faces.length > 0 && faces.length <= MOST_PARTS;
+    return isShown ? { value, label, faces: [...faces], dropped: [], counted: true } : { value };
+  }
+
   total(dice) {
     return this.dice.get(dice) ?? { value: dice.total };
   }
@@ -89,7 +94,7 @@ class Sums {
     if (isBare(a) && isBare(b)) return { value };
     if (op === "min" || op === "max") {
       const [kept, cut] = a.value === value && (b.value !== value || !b.parts) ? [a, b] : [b, a];
-      return cut.value !== value && (cut.parts || cut.pool) ? operation(op, value, [cut, kept]) : kept;
+      return cut.value !== value && (cut.parts || cut.faces) ? operation(op, value, [cut, kept]) : kept;
     }
     const isOne = (part) => part.value === 1 && diceIn(part).length === 0;
     if (a.value === value && (op === "abs" || (op !== "modulo" && isOne(b)))) return a;
@@ -163,12 +168,25 @@ function saysMore(sum, _, sums) {
   const isWorked = (each) => each.against || each.total.parts;
   if (isWorked(sum)) return true;
   const { detail, label = "" } = sum.total;
-  const isSourced = detail || (/^(setting|field)\./.test(label) && !label.endsWith(`.${sum.name}`));
+  const isSourced = detail || (/^(setting|field|sum)\./.test(label) && !label.endsWith(`.${sum.name}`));
   return isSourced && !sums.filter(isWorked).flatMap(partsOf).includes(sum.total);
 }
 
+/** What `replay` plays in place of `GAME`. The list of `sums` fills as it does. */
+function explainedRules(table) {
+  const sums = new Sums(table.steps);
+  const rewritten = GAME.explained(sums);
+  const actions = Object.create(GAME.actions);
+  for (const [id, run] of Object.entries(rewritten.actions)) {
+    const { parameters } = actions[id];
+    const given = (value, at) => (kindOf(parameters[at]).hasBounds ? { value } : value);
+    actions[id] = { ...actions[id], run: (_, ...inputs) => run(table, ...inputs.map(given)) };
+  }
+  return { actions, loop: { ...GAME.loop, ...rewritten.loop }, sums: sums.shown };
+}
+
 /** The sums of a move that gave these `steps`. There are none unless the rewritten rules take the very same steps. */
-function sumsOf(world, move, journal, options, steps) {
+function sumsOf(world, { move, journal }, steps, options) {
   try {
     const again = replay(world, { ...move, explained: true }, journal, options);
     return isSame(again.steps, steps) ? again.sums : [];
@@ -178,18 +196,18 @@ function sumsOf(world, move, journal, options, steps) {
   }
 }
 
-/** A line of plain text for each sum, and for each figure in it. */
-function sumLines(narrator, sums) {
+/** A line of plain text for each sum under a step of a card, and for each figure in it. */
+function sumsUnder(narrator, { sums = [] }, at) {
   const number = (value) => String(value).replace("-", "\u2212");
   const listed = (faces) => faces.map(number).join(", ");
 
   function term({ value, label, name = "", pool, faces, dropped, counted, op, parts }) {
-    if (pool) {
+    const called = label ? narrator.text(label) : name;
+    if (faces) {
       const kept = listed(without(faces, dropped));
       const thrown = dropped.length > 0 ? narrator.fill("sum.dropped", { kept, dropped: listed(dropped) }) : kept;
-      return `${pool} (${thrown}${counted ? ` \u2192 ${number(value)}` : ""})`;
+      return `${pool ?? called} (${thrown}${counted ? ` \u2192 ${number(value)}` : ""})`;
     }
-    const called = label ? narrator.text(label) : name;
     if (!parts) return /\d$/.test(called) ? `${called} (${number(value)})` : `${called} ${number(value)}`.trim();
     const isLoose = (each) => !each.op || (op === "add" && ["negate", "multiply"].includes(each.op));
     const [a, ...others] = parts.map((each) => (isLoose(each) ? term(each) : `(${term(each)})`));
@@ -204,7 +222,7 @@ function sumLines(narrator, sums) {
   };
   const lines = new Set();
   const cite = (line, rules) => lines.add(rules.length > 0 ? `${line} (${rules.join(", ")})` : line);
-  for (const sum of sums) {
+  for (const sum of sums.filter((each) => each.at === at)) {
     const { total, against, rules } = sum;
     if (against) cite(narrator.fill("sum.against", { total: worked(total), against: worked(against) }), rules);
     else if (!total.detail) cite(headed(total.parts && sum.label, total), rules);

@@ -45,14 +45,14 @@ def _number(value: int) -> str:
 
 
 def _term(texts: Texts, part: Plain) -> str:
-    if "pool" in part:
+    if "faces" in part:
         kept = list(part["faces"])
         for face in part["dropped"]:
             kept.remove(face)
         faces = ", ".join(map(_number, kept))
         if part["dropped"]:
             faces = texts.fill("sum.dropped", {"kept": faces, "dropped": ", ".join(map(_number, part["dropped"]))})
-        return f"{part['pool']} ({faces}{' → ' + _number(part['value']) if part['counted'] else ''})"
+        return f"{part.get('pool') or texts[part['label']]} ({faces}{' → ' + _number(part['value']) if part['counted'] else ''})"
     if "parts" not in part:
         name, number = texts[part["label"]] if "label" in part else part.get("name", ""), _number(part["value"])
         return f"{name} ({number})" if re.search("[0-9]$", name) else f"{name} {number}".strip()

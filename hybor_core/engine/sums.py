@@ -3,7 +3,7 @@
 A part is plain data. It has a `value`, and is one of:
 
 - a number, perhaps with the `label` of a text or a user's own `name`, and `who` if it is a fighter's
-- dice: `pool`, `faces`, those `dropped`, and `counted` where the value is not the sum of the others
+- dice: a `pool` or a `label`, their `faces`, those `dropped`, and `counted` where the value is not the sum of the others
 - an operation: `op` and `parts`. Those of `add` add up, and one that is taken away is within a `negate`.
 - a figure that players know by its `label`, with its `detail` and its `rules`. A `target` is a number to beat.
 
@@ -31,7 +31,7 @@ def within(part: Plain) -> Iterator[Plain]:
 
 
 def _dice_in(part: Plain) -> list[Plain]:
-    return [each for each in within(part) if "pool" in each]
+    return [each for each in within(part) if "faces" in each]
 
 
 def _is_among(part: Plain, parts: Iterable[Plain]) -> bool:
@@ -94,6 +94,11 @@ class Sums:
         self._dice.append((dice, part | {"dropped": dropped, "counted": dice.total != sum(dice.kept)}))
         return dice
 
+    @staticmethod
+    def listed(value: int, faces: Sequence[int], label: str) -> Plain:
+        shown = {"label": label, "faces": list(map(int, faces)), "dropped": [], "counted": True}
+        return {"value": int(value)} | (shown if 0 < len(faces) <= _MOST_PARTS else {})
+
     def total(self, dice: Dice) -> Plain:
         return next((part for each, part in reversed(self._dice) if each is dice and dice.faces), self.part(dice.total))
 
@@ -124,7 +129,7 @@ class Sums:
             return {"value": value}
         if op in ("min", "max"):
             kept, cut = (a, b) if a["value"] == value and (b["value"] != value or "parts" not in b) else (b, a)
-            is_shown = cut["value"] != value and ("parts" in cut or "pool" in cut)
+            is_shown = cut["value"] != value and ("parts" in cut or "faces" in cut)
             return _operation(op, value, [cut, kept]) if is_shown else kept
         if a["value"] == value and (op == "abs" or (op != "modulo" and _is_one(b))):
             return a
@@ -207,5 +212,5 @@ def _says_more(shown: Plain, sums: Sequence[Plain]) -> bool:
     if _is_among(shown, worked):
         return True
     label = total.get("label", "")
-    is_read = label.startswith(("setting.", "field.")) and not label.endswith(f".{shown['name']}")
+    is_read = label.startswith(("setting.", "field.", "sum.")) and not label.endswith(f".{shown['name']}")
     return (is_read or "detail" in total) and not any(_is_among(total, parts_of(each)) for each in worked)

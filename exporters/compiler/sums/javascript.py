@@ -1,6 +1,7 @@
 """Rewritten functions, written as JavaScript: `GAME.explained`, which `runtime/sums.js` describes."""
 
 import textwrap
+from functools import lru_cache
 
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import write_function
@@ -13,10 +14,10 @@ from hybor_core.engine.game import Game
 _LOOP_MOVES = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
 
 
-def _traced(program: Program) -> Tracer:
-    game = program.game
+@lru_cache(maxsize=4)
+def _traced(game: Game) -> Tracer:
     with game.in_force():
-        tracer = Tracer(program)
+        tracer = Tracer(Program(game))
         for rule in (*(action.function for action in game.actions.values()), *_LOOP_MOVES):
             tracer.include(rule)
     return tracer
@@ -24,16 +25,14 @@ def _traced(program: Program) -> Tracer:
 
 def label_keys(game: Game) -> list[str]:
     """The keys of the texts that a game's sums may show."""
-    return sorted(_traced(Program(game)).labels.used)
+    return sorted(_traced(game).labels.used)
 
 
-def write_explained(program: Program, declarations: Declarations) -> str:
+def write_explained(game: Game, declarations: Declarations) -> str:
     """Inside it, each rewritten function hides the plain one of the same name."""
-    functions, refer = _traced(program).functions, declarations.function
+    functions, refer = _traced(game).functions, declarations.function
     entries = {
-        "actions": {
-            id: refer(each.function) for id, each in program.game.actions.items() if each.function in functions
-        },
+        "actions": {id: refer(each.function) for id, each in game.actions.items() if each.function in functions},
         "loop": {rule.__name__: refer(rule) for rule in _LOOP_MOVES if rule in functions},
     }
     written = [write_function(each, declarations) for each in functions.values()]

@@ -5,6 +5,7 @@ Any other value is as it was. Two operations are new: `sums` calls the method `n
 `value` is a part's number.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -31,7 +32,8 @@ from hybor_core.model import INT, NONE
 
 _ORDERINGS = ("less", "at_most", "greater", "at_least")
 _COMBINED = ("multiply", "floor_divide", "modulo", "abs", "min", "max")
-_NAMELESS = ("const", "choice", "ask", "sum", "index", "list_count", "table_draw", "and", "or", "number")
+_LISTED = {"list_sum": "added", "list_min": "lowest", "list_max": "highest", "list_count": "counted", "sum": "counted"}
+_NAMELESS = ("const", "ask", "sum", "index", "list_count", "table_draw", "and", "or", "number")
 
 
 def _constant(value: Any) -> Expr:
@@ -53,9 +55,31 @@ def _orderings(function: Function) -> list[Expr]:
 
 
 def _is_a_ladder(function: Function) -> bool:
-    """Whether a function only reads bare numbers on a scale. Its call says all that there is to show."""
-    is_bare = all(each.kind.is_numeric for each in function.parameters)
-    return is_bare and not function.result.has_bounds and len(_orderings(function)) > 1
+    """Whether a function only reads a number on a scale, perhaps against another. Its call says all there is to show."""
+    numbers, steps = [each.name for each in function.parameters if each.kind.has_bounds], _orderings(function)
+    if function.result.has_bounds or len(steps) < 2 or not all(each.kind.is_numeric for each in function.parameters):
+        return False
+    is_read_bare = all(Expr("local", INT, name=numbers[0]) in each.args for each in steps)
+    return is_read_bare and len(numbers) <= 2 and numbers[-1] in (each.name for each in _exprs(*steps))
+
+
+def _exprs(*nodes: object) -> Iterator[Expr]:
+    return (each for each in walk(*nodes) if isinstance(each, Expr))
+
+
+def _reads_dice(expr: Expr) -> bool:
+    """Whether this is a roll's total, or a figure taken from a list that may be of faces."""
+    if expr.op not in _LISTED:
+        return expr.place == ("dice", "total")
+    items = expr.args[0]
+    is_stored = items.is_constant or items.op == "list" or (items.place is not None and items.place.owner != "dice")
+    return items.kind.element.has_bounds and not is_stored
+
+
+def _may_be_nameless(expr: Expr) -> bool:
+    if expr.op == "choice":
+        return any(map(_may_be_nameless, expr.args[1:]))
+    return expr.op in _NAMELESS and not (expr.is_constant and (expr.name or not expr.value))
 
 
 def _holder(expr: Expr) -> Expr:
@@ -63,9 +87,7 @@ def _holder(expr: Expr) -> Expr:
     while expr.op in ("field", "index", "number", "map_get") or expr.op.startswith(("list_", "set_")):
         expr = expr.args[0]
         if expr.kind.is_reference:
-            is_plain = all(
-                isinstance(each, Expr) and each.op in ("local", "field", "index", "const") for each in walk(expr)
-            )
+            is_plain = all(each.op in ("local", "field", "index", "const") for each in _exprs(expr))
             return expr if is_plain else _constant(None)
     return _constant(None)
 
@@ -102,7 +124,7 @@ def _has_a_sum(node: Statement | Expr) -> bool:
     if not isinstance(node, Expr):
         return _stores(node)
     is_told = node.op == "tell" and any(each.kind.has_bounds for each in node.value.values)
-    return is_told or node.op == "table_roll" or node.place == ("dice", "total")
+    return is_told or node.op == "table_roll" or _reads_dice(node)
 
 
 def _stores(node: Statement | Expr) -> bool:
@@ -175,11 +197,11 @@ class _Rewriter:
 
     def named(self, value: Expr, owner: Expr, condition: Expr | None = None) -> Expr:
         """A number with no name of its own takes that of the local or the function that gives it."""
-        part, is_nameless = self.part(value, condition), value.op in _NAMELESS and known_value(value) != 0
-        return _sums("named", part, label) if is_nameless and (label := self.labels.of(owner)) else part
+        part = self.part(value, condition)
+        return _sums("named", part, label) if _may_be_nameless(value) and (label := self.labels.of(owner)) else part
 
     def kept(self, part: Expr) -> tuple[Expr, Expr]:
-        """An expression that keeps a part in a temporary, and that temporary."""
+        """An expression that keeps its value in a temporary, and that temporary."""
         self.temporaries.append(f"${len(self.temporaries) + 1}")
         temporary = Expr("local", INT, name=self.temporaries[-1])
         return Expr("keep", INT, (temporary, part)), temporary
@@ -215,11 +237,23 @@ class _Rewriter:
                 field = args[0].name
                 usual = labels.keys_of(field)
                 return _sums("entry", *map(self.plain, args), f"key.{field}.", usual, self.plain(_holder(expr)))
-            case "sum" if any(isinstance(each, Expr) and each.op == "field" for each in walk(_counted(args[1]))):
+            case _ if _reads_dice(expr):
+                return self.listed(expr)
+            case "sum" if any(each.op in ("field", "call") for each in _exprs(_counted(args[1]))):
                 return replace(self.fold(expr, parts=True), op="sum_parts")
         is_a_flag = op == "number" or (op == "const" and expr.value and not expr.name and condition)
         label = labels.of(expr) or (labels.of_condition(condition or args[0]) if is_a_flag else "")
-        return _sums("part", self.plain(expr), *([label, self.plain(_holder(expr))] if label else []))
+        holder = self.plain(_holder(_first_of(condition) if is_a_flag and condition else expr))
+        return _sums(
+            "part", self.plain(expr), *([] if not label else [label] if holder.is_constant else [label, holder])
+        )
+
+    def listed(self, expr: Expr) -> Expr:
+        """A figure taken from several faces, as their highest or their successes."""
+        plain = self.plain(expr)
+        keep, items = self.kept(plain.args[0])
+        how = "added" if expr.op == "sum" and _counted(expr.args[1]).op == "local" else _LISTED[expr.op]
+        return _sums("listed", replace(plain, args=(keep, *plain.args[1:])), items, f"sum.{how}")
 
     def combined(self, expr: Expr, *parts: Expr) -> Expr:
         """The compiler's own arithmetic gives the value, so that `Sums` has none but addition."""
@@ -251,8 +285,7 @@ class _Rewriter:
             return self.told(expr)
         if op == "call":
             function = self.tracer.program.include(expr.value)
-            numbers = [at for at, each in enumerate(function.parameters) if each.kind.has_bounds]
-            return self.compared(expr, numbers if len(numbers) == 2 and _compares_both(function) else numbers[:1])
+            return self.compared(expr, [at for at, each in enumerate(function.parameters) if each.kind.has_bounds])
         if op in _ORDERINGS and not self.is_the_loop:
             return self.compared(expr, [at for at in (0, 1) if not self.is_a_rung(args[at], args[1 - at])])
         plain = replace(expr, args=tuple(map(self.plain, args)))
@@ -263,8 +296,14 @@ class _Rewriter:
         is_any = bound.value in (0, 1) and not bound.name
         return known_value(bound) is not None and (self.comparisons.count(other) > 1 or is_any)
 
+    def may_hold_dice(self, expr: Expr) -> bool:
+        called = self.tracer.program.reached(each.value for each in _exprs(expr) if each.op == "call").values()
+        is_given = any(each.op == "local" and each.kind.has_bounds for each in _exprs(expr))
+        return is_given or any(map(_reads_dice, _exprs(expr, *(each.body for each in called))))
+
     def compared(self, expr: Expr, places: list[int]) -> Expr:
         """Show the number among these arguments or, of two, one against the other."""
+        places = places if any(self.may_hold_dice(expr.args[at]) for at in places) else []
         args = [each if at in places else self.plain(each) for at, each in enumerate(expr.args)]
         if len(places) == 2:
             keep, first = self.kept(self.part(args[places[0]]))
@@ -289,15 +328,10 @@ def _adds_to_itself(assignment: Assign) -> bool:
     return target.op == "local" and value.op in ("add", "subtract") and value.args[0] == target
 
 
+def _first_of(test: Expr) -> Expr:
+    return _first_of(test.args[0]) if test.op in ("and", "equal") else test
+
+
 def _counted(term: Expr) -> Expr:
     """What a generator adds up, without its conditions."""
     return _counted(term.args[1]) if term.op == "choice" else term
-
-
-def _compares_both(function: Function) -> bool:
-    numbers = {each.name for each in function.parameters if each.kind.has_bounds}
-
-    def named_in(side: Expr) -> set[str]:
-        return numbers & {each.name for each in walk(side) if isinstance(each, Expr) and each.op == "local"}
-
-    return any(all(map(named_in, node.args)) and named_in(node) == numbers for node in _orderings(function))

@@ -12,6 +12,7 @@ function cardView(stored, reader) {
   const steps = card.steps.map((step, at) => ({
     kind: step.step,
     line: narrator.line(step),
+    sums: sumsUnder(narrator, card, at),
     dice: step.step === "roll" && diceView(step),
     gmsPart: gmsPartWords(narrator, card, step),
     denied: step.forced && deniedView(step),

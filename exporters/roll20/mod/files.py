@@ -50,7 +50,7 @@ def script_name(game_id: str) -> str:
 
 def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
     """The Mod's files, by their path in the export. `characters` are those that the Mod offers to import."""
-    rules, layout, name = compile_game(playable_game(game)), layout_of(game), script_name(game.id)
+    rules, layout, name = compile_game(playable_game(game), explained=game), layout_of(game), script_name(game.id)
     blank = fighter_of(layout, {})
     constants = {
         "NAME": name,
@@ -125,6 +125,7 @@ def _style(look: Look) -> dict[str, str]:
         "border-radius:4px;padding:4px 6px",
         "heading": f"color:{look.accent};font-family:{font};font-weight:bold;font-size:1.1em;margin:2px 0",
         "row": "margin:3px 0",
+        "sum": f"margin:0 0 2px 3px;padding-left:5px;border-left:2px solid {look.accent};font-size:0.85em",
         "pair": "display:inline-block",
         "button": f"display:inline-block;background:{look.accent};color:{look.paper};border:0;border-radius:3px;"
         "padding:2px 6px;margin:1px;text-decoration:none",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from exporters.compiler.sums.javascript import label_keys
 from exporters.roll20.mod.playable import playable_game
 from hybor_core.engine.by_hand import BY_HAND
 from hybor_core.engine.game import Game
@@ -44,7 +45,7 @@ def _worded_kinds(game: Game) -> Iterator[Kind]:
 
 def shown_texts(game: Game, language: Language) -> dict[str, str]:
     """Every text that the script can show, by key."""
-    game = playable_game(game)
+    labels, game = label_keys(game), playable_game(game)
     keys = ["title", "word.yes", "word.no", "step.roll", "step.answer", "step.noted_answer"]
     for group, ids in (("action", game.actions), ("question", game.questions), ("event", game.events)):
         keys += [f"{group}.{id}" for id in ids]
@@ -55,6 +56,7 @@ def shown_texts(game: Game, language: Language) -> dict[str, str]:
     keys += [key for kind in _worded_kinds(game) for key in kind.label_keys() if key.startswith("enum.")]
     keys += [key for key in game.texts(language).entries if key.startswith(("ruling.", "enum.by_hand."))]
     keys += [f"action.{id}" for id in BY_HAND]
+    keys += [*labels, *(key for key in game.texts(language).entries if key.startswith("sum."))]
     texts, own = game.texts(language), own_texts(language).entries
     return {key: texts[key] for key in keys} | {
         key: text for key, text in own.items() if key.startswith(("mod.", "page.")) and key != "page.description"

@@ -7,6 +7,7 @@
 //   fighters, names   the platform's id, and the name, of each fighter. Everything else goes by index in these.
 //   move, journal     as `replay` takes them. An entry that the GM gave says so in `by`, and so does its step.
 //   steps, need       as `replay` last gave them
+//   sums              how the rules came to the numbers of those steps, as sums.js has it
 //   changes           what it wrote, once it is done
 
 const CARD_FORMAT = 2;

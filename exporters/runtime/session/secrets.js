@@ -29,6 +29,12 @@ function isSecretStep(card, hidden, step) {
   return about.some(isSecret) && (Boolean(card.move.loop) || about.every(isSecret));
 }
 
+/** Even a sum with no part of a hidden foe's may tell of it, by a bonus that is there or is not. */
+function publicSums({ move, steps, sums = [] }, hidden) {
+  const concerned = (sum) => [...fightersIn(move), ...fightersOf(steps[sum.at]), ...partsOf(sum).map(({ who }) => who)];
+  return sums.filter((sum) => !concerned(sum).some((index) => hidden.includes(index)));
+}
+
 /** A card to show. Each step keeps its place, and `someone` is the name of those who are hidden. */
 function withoutSecrets(card, hidden, someone) {
   const secret = unmentioned(card, hidden);
@@ -41,6 +47,7 @@ function withoutSecrets(card, hidden, someone) {
     ...card,
     names: card.names.map((name, index) => (hidden.includes(index) ? someone : name)),
     steps: card.steps.map((step) => shown(step) ?? { step: "secret" }),
+    sums: publicSums(card, hidden),
     need: card.need && shown(card.need),
   };
 }

@@ -355,6 +355,7 @@ class Session {
   *keep(card, before, { world, steps, need }, cause) {
     const names = before.fighters.map(({ name }, index) => card.names[index] ?? name);
     Object.assign(card, { status: world ? "done" : "waiting", round: before.round, names, steps, need });
+    card.sums = sumsOf(before, card, steps, this.replayOptions(card));
     // Forced and default answers are written down too, or a later answer to the same question would take their place.
     card.journal.answers = answersIn(steps);
     if (world) delete card.isHurried;

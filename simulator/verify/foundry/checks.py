@@ -25,6 +25,7 @@ from simulator.verify.foundry.suite import (
     screens,
     secrets,
     sheets,
+    sums,
     tracker,
     waiting,
     whole_table,
@@ -35,6 +36,7 @@ from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
 from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
 from simulator.verify.shipped import Shipped
+from simulator.verify.sums import check_sums
 
 PART = "foundry"
 Test = Callable[[Tester], None]
@@ -45,7 +47,7 @@ TESTS: tuple[Test, ...] = (
     *(editing.rich_notes, editing.keyboard_focus, effects.own_statuses, effects.effect_editor),
     *(foes.stat_block, foes.token_names, open_dialogs.changing_table, open_dialogs.roll_modes),
     *(dialogs.odds, dialogs.targets, dialogs.ticks, dialogs.shortcuts_and_hotbar, dialogs.gm_tools),
-    *(cards.racing_clicks, cards.notes, cards.absent_gm, cards.visibility, cards.dice_shown),
+    *(cards.racing_clicks, cards.notes, cards.absent_gm, cards.visibility, cards.dice_shown, sums.sums_shown),
     *(waiting.slow_dice, waiting.absent_player, waiting.way_through, waiting.typed_rulings),
     waiting.interrupted_move,
     *(cards.names, cards.unlinked_tokens),
@@ -86,6 +88,7 @@ _QUICK_RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
 def check_foundry_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     with FoundryPlatform(shipped, game) as platform:
         check_every_roll(platform.replay, PART, platform.game, findings)
+        check_sums(platform.replay, PART, shipped, platform.game, findings)
 
 
 def difference_in_foundry(shipped: Shipped, game: Game, case: Case) -> Difference | None:

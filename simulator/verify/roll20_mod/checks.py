@@ -11,8 +11,10 @@ from simulator.verify.moves import Case
 from simulator.verify.roll20_mod import characters, fights, importing, lost_messages, menus, on_the_map, questions
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import ModPlatform
+from simulator.verify.roll20_mod.sums import check_sums_shown
 from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
 from simulator.verify.shipped import Shipped
+from simulator.verify.sums import check_sums
 from simulator.verify.wording import check_wording
 
 PART = "mod"
@@ -31,6 +33,7 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "whispers": questions.check_whispers,
     "waiting for the GM": questions.check_waiting_for_gm,
     "fight in French": fights.check_french_fight,
+    "sums shown": check_sums_shown,
     "tracker": fights.check_tracker,
     "odd fights": fights.check_odd_fights,
     "lone start": fights.check_lone_start,
@@ -48,6 +51,7 @@ _QUICK = ("texts", "menus", "import", "fight in French")
 def check_mod_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     with ModPlatform(shipped, game) as platform:
         check_every_roll(platform.replay, PART, platform.game, findings, playable_game(game))
+        check_sums(platform.replay, PART, shipped, platform.game, findings)
 
 
 def difference_in_mod(shipped: Shipped, game: Game, case: Case) -> Difference | None:

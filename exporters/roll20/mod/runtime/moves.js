@@ -134,12 +134,20 @@ const narratorOf = (card) => new Narrator(text, card.names);
 /** Post the lines that the table has not read yet. */
 function narrate(card) {
   for (const distances of card.overridden?.splice(0) ?? []) post(row(say("mod.overridden", distances)));
-  const lines = card.steps.map((step) => narratorOf(card).line(step)).filter((line) => line !== null);
+  const narrator = narratorOf(card);
+  const worded = card.steps.map((step) => narrator.line(step));
+  const lines = worded.filter((line) => line !== null);
   const first = lines.findIndex((line, at) => line !== card.told?.[at]);
   card.told = lines;
   if (first < 0) return;
   const title = card.move.action ? heading(say(`action.${card.move.action}`)) : "";
-  post(title + lines.slice(first).map((line) => `<p style="${STYLE.row}">${escaped(line)}</p>`).join(""));
+  const hidden = card.fighters.flatMap((id, index) => (isInSight(getObj("graphic", id)) ? [] : [index]));
+  const sums = publicSums(card, hidden);
+  const rows = worded.map((line, at) => {
+    const under = sumsUnder(narrator, { sums }, at).map((sum) => `<div style="${STYLE.sum}">${escaped(sum)}</div>`);
+    return (line === null ? "" : `<p style="${STYLE.row}">${escaped(line)}</p>`) + under.join("");
+  });
+  post(title + rows.slice([...worded.keys()].filter((at) => worded[at] !== null)[first]).join(""));
 }
 
 /** Tell the table what the GM has just answered in a player's place, and who is awaited. */

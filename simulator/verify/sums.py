@@ -1,0 +1,101 @@
+"""The sums that an export shows, held to those of the Python rules."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from exporters.compiler.sums.python import explaining
+from hybor_core.engine.game import Game
+from hybor_core.engine.sum_lines import sum_lines
+from hybor_core.engine.sums import parts_of
+from hybor_core.engine.texts import Texts
+from hybor_core.locale import msg
+from hybor_core.model import Plain
+from simulator.duels.moves import Move
+from simulator.platforms.errors import BrokenError
+from simulator.verify.every_way import ExploredMove
+from simulator.verify.exhaustive import every_explored_move
+from simulator.verify.findings import Difference, Findings
+from simulator.verify.moves import Case
+from simulator.verify.platform import Replay
+from simulator.verify.replaying import ImprovisingTable
+from simulator.verify.shipped import Shipped
+
+_SUBJECT = "sums"
+_MOST_QUICK, _MOST = 40, 400
+# How many times each course of events is tried, from different states.
+_EACH_STORY = 3
+_Way = tuple[ExploredMove, Plain, Plain]
+
+
+def sums_of(game: Game, world: Plain, move: Plain, steps: Sequence[Plain]) -> list[Plain]:
+    """The sums of a move, in the form that `replay` takes, which went by these steps."""
+    table = ImprovisingTable(game, world, steps, Random(0))
+    with explaining(table) as sums:
+        table.play(move)
+    return sums
+
+
+def lines_by_step(game: Game, texts: Texts, world: Plain, move: Move) -> list[list[str]]:
+    """What a card shows under each step of an action."""
+    sums = sums_of(game, world, {"action": move.id, "inputs": move.inputs}, move.steps)
+    return [sum_lines(texts, [each for each in sums if each["at"] == at]) for at in range(len(move.steps))]
+
+
+def varied(game: Game, cases: Sequence[Case]) -> Iterator[tuple[Plain, Move]]:
+    """Single actions, each of which words its sums in a way that those before it did not."""
+    seen: set[tuple[str, object]] = set()
+    for world, move in ((case.world, case.moves[0]) for case in cases if case.moves[0].inputs is not None):
+        sums = sums_of(game, world, {"action": move.id, "inputs": move.inputs}, move.steps)
+        parts = [*sums, *(part for each in sums for part in parts_of(each))]
+        forms = {(key, value if key == "op" else bool(value)) for part in parts for key, value in part.items()}
+        if not (forms := forms | {("sign", part.get("value", 0) < 0) for part in parts}) <= seen:
+            seen |= forms
+            yield world, move
+
+
+def _story(result: Plain) -> tuple[object, ...]:
+    """What happens in a move, without its numbers."""
+    told = ([step.get("event"), step.get("pool"), *step.get("values", {}).values()] for step in result["steps"])
+    return tuple(each for step in told for each in step if isinstance(each, str))
+
+
+def _ways(cases: list[ExploredMove], most: int) -> list[_Way]:
+    """One way of each story first, then others. The search's moves come first, since they take every branch."""
+    by_story: dict[object, dict[int, _Way]] = {}
+    for case in reversed(cases):
+        for journal, result in zip(case.journals, case.results, strict=True):
+            if "world" in result and len(ways := by_story.setdefault(_story(result), {})) < _EACH_STORY:
+                ways.setdefault(id(case), (case, journal, result))
+    ranked = [(rank, way) for ways in by_story.values() for rank, way in enumerate(ways.values())]
+    Random(0).shuffle(ranked)
+    return [way for _, way in sorted(ranked, key=lambda each: each[0])[:most]]
+
+
+def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings: Findings) -> None:
+    if findings.differences:
+        return
+    if shipped.record.format == 1:
+        findings.not_reached(part, _SUBJECT, msg("an older Hybor made this export"))
+        return
+    with game.in_force():
+        cases = every_explored_move(game, findings.quick)
+    ways = _ways(cases, _MOST_QUICK if findings.quick else _MOST)
+    trials = [
+        {"world": case.world, "move": case.move | {"explained": True}, "journals": [journal]}
+        for case, journal, _ in ways
+    ]
+    try:
+        results = replay(trials)
+    except BrokenError as error:
+        findings.differences.append(Difference(part, _SUBJECT, str(error)))
+        return
+    for (case, _, result), got in zip(ways, results, strict=True):
+        wanted = result | {"sums": sums_of(game, case.world, case.move, result["steps"])}
+        if key := next((key for key in wanted if wanted[key] != got.get(key)), None):
+            lines = [sum_lines(game.texts(), each.get("sums", [])) for each in (wanted, got)]
+            pair = lines if lines[0] != lines[1] else (wanted[key], got.get(key))
+            what, inputs = msg("the sums of {move} differ", move=case.subject), case.move.get("inputs") or {}
+            dice = [step["thrown"] for step in result["steps"] if step.get("thrown")]
+            findings.differences.append(Difference(part, _SUBJECT, what, pair[0], pair[1], inputs=inputs, dice=dice))
+            return
+    findings.count(part, _SUBJECT, len(ways))
