@@ -52,7 +52,8 @@ def _term(texts: Texts, part: Plain) -> str:
         faces = ", ".join(map(_number, kept))
         if part["dropped"]:
             faces = texts.fill("sum.dropped", {"kept": faces, "dropped": ", ".join(map(_number, part["dropped"]))})
-        return f"{part.get('pool') or texts[part['label']]} ({faces}{' → ' + _number(part['value']) if part['counted'] else ''})"
+        counted = f" → {_number(part['value'])}" if part["counted"] else ""
+        return f"{part.get('pool') or texts[part['label']]} ({faces}{counted})"
     if "parts" not in part:
         name, number = texts[part["label"]] if "label" in part else part.get("name", ""), _number(part["value"])
         return f"{name} ({number})" if re.search("[0-9]$", name) else f"{name} {number}".strip()

@@ -3,7 +3,7 @@
 A part is plain data. It has a `value`, and is one of:
 
 - a number, perhaps with the `label` of a text or a user's own `name`, and `who` if it is a fighter's
-- dice: a `pool` or a `label`, their `faces`, those `dropped`, and `counted` where the value is not the sum of the others
+- dice: a `pool` or a `label`, their `faces`, those `dropped`, and `counted` if the others do not add up to the value
 - an operation: `op` and `parts`. Those of `add` add up, and one that is taken away is within a `negate`.
 - a figure that players know by its `label`, with its `detail` and its `rules`. A `target` is a number to beat.
 

@@ -20,7 +20,7 @@ from simulator.verify.platform import Replay
 from simulator.verify.replaying import ImprovisingTable
 from simulator.verify.shipped import Shipped
 
-_SUBJECT = "sums"
+SUMS = "sums"
 _MOST_QUICK, _MOST = 40, 400
 # How many times each course of events is tried, from different states.
 _EACH_STORY = 3
@@ -75,7 +75,7 @@ def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings
     if findings.differences:
         return
     if shipped.record.format == 1:
-        findings.not_reached(part, _SUBJECT, msg("an older Hybor made this export"))
+        findings.not_reached(part, SUMS, msg("an older Hybor made this export"))
         return
     with game.in_force():
         cases = every_explored_move(game, findings.quick)
@@ -87,7 +87,7 @@ def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings
     try:
         results = replay(trials)
     except BrokenError as error:
-        findings.differences.append(Difference(part, _SUBJECT, str(error)))
+        findings.differences.append(Difference(part, SUMS, str(error)))
         return
     for (case, _, result), got in zip(ways, results, strict=True):
         wanted = result | {"sums": sums_of(game, case.world, case.move, result["steps"])}
@@ -96,6 +96,6 @@ def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings
             pair = lines if lines[0] != lines[1] else (wanted[key], got.get(key))
             what, inputs = msg("the sums of {move} differ", move=case.subject), case.move.get("inputs") or {}
             dice = [step["thrown"] for step in result["steps"] if step.get("thrown")]
-            findings.differences.append(Difference(part, _SUBJECT, what, pair[0], pair[1], inputs=inputs, dice=dice))
+            findings.differences.append(Difference(part, SUMS, what, pair[0], pair[1], inputs=inputs, dice=dice))
             return
-    findings.count(part, _SUBJECT, len(ways))
+    findings.count(part, SUMS, len(ways))

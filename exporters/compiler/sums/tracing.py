@@ -55,7 +55,7 @@ def _orderings(function: Function) -> list[Expr]:
 
 
 def _is_a_ladder(function: Function) -> bool:
-    """Whether a function only reads a number on a scale, perhaps against another. Its call says all there is to show."""
+    """Whether a function only reads a number on a scale, perhaps against another. Its call shows all there is."""
     numbers, steps = [each.name for each in function.parameters if each.kind.has_bounds], _orderings(function)
     if function.result.has_bounds or len(steps) < 2 or not all(each.kind.is_numeric for each in function.parameters):
         return False
