@@ -20,6 +20,7 @@ FAULTS = [
     ("hybor", "odd fights", 'on("chat:message", guarded(obey));', 'on("chat:message", obey);'),
     ("hybor", "targets", "actingToken(sender);", "selectedFighters(sender)[0].id;"),
     ("hybor", "welcome", "whenGmIsIn(welcome);", "welcome();"),
+    ("hybor", "self-test", "  sweepSelfTest();\n  whenGmIsIn", "  whenGmIsIn"),
     ("hybor", "tracker", ' || "[]")', ")"),
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
     ("hybor", "install", "asMacroName(label) || key", "key"),

@@ -14,7 +14,9 @@ from exporters.roll20.characters import characters_script, fighter_of, layout_of
 from exporters.roll20.macros import macros_of
 from exporters.roll20.mod.playable import playable_game
 from exporters.roll20.mod.wording import command_of, own_texts, shown_texts, switch_fields
+from exporters.roll20.sheet.plan import REDRAW_ATTRIBUTE, gauge_attributes
 from exporters.runtime import SESSION, runtime
+from exporters.self_test import scripted_fight
 from hybor_core.engine.game import Game
 from hybor_core.engine.loop import UNDECIDED
 from hybor_core.engine.sheet import Look
@@ -26,6 +28,8 @@ from hybor_core.version import __version__
 
 _HERE = Path(__file__).parent
 _GLUE = (
+    "private",
+    "self_test",
     "chat",
     "sheets",
     "table",
@@ -59,6 +63,10 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         "RULES": digest(rules.encode())[:16],
         "UNDECIDED": UNDECIDED,
         "MARKERS": {status.id: status.marker for status in game.sheet.statuses},
+        "HYBOR_VERSION": __version__,
+        "SELF_TEST": _data(scripted_fight(game)),
+        "GAUGE_ATTRIBUTES": {name: gauge.id for name, gauge in gauge_attributes(game, layout).items()},
+        "REDRAW_ATTRIBUTE": REDRAW_ATTRIBUTE,
         "STYLE": _style(game.sheet.look),
         "SWITCHES": {id: [spec.name for spec in specs] for id, specs in switch_fields(game).items()},
         "LANGUAGES": _data({language: _in_language(game, blank, characters, language) for language in LANGUAGES}),
@@ -67,7 +75,13 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         ),
     }
     glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in _GLUE]
-    parts = [rules, footprints_script(playable_game(game)), runtime(*SESSION), characters_script(layout), *glue]
+    parts = [
+        rules,
+        footprints_script(playable_game(game)),
+        runtime(*SESSION, "self_test"),
+        characters_script(layout),
+        *glue,
+    ]
     script = render(
         _HERE / "templates" / "mod.js.j2", name=name, command=command_of(game), constants=constants, parts=parts
     )

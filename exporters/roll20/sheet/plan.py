@@ -9,7 +9,7 @@ from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import LOOP
 from exporters.compiler.tree import Place
 from exporters.roll20.attributes import free_name, name_of
-from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE, Cell, Rows, layout_of
+from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE, Cell, Layout, Rows, layout_of
 from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, kept_by_hand, rules_of, unseen_in
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
@@ -23,6 +23,8 @@ ANSWER_BUTTON = "answer"
 PENDING_ATTRIBUTE = "sheet_pending"
 PUT_AWAY_ATTRIBUTE = "sheet_put_away"
 SHARED_ATTRIBUTE = "sheet_shared"
+# The Mod changes it when it removes a row, which no worker hears of.
+REDRAW_ATTRIBUTE = "sheet_redraw"
 WHISPER = Cell("sheet_whisper", (), BOOL, False, "sheet.whisper")
 MOST_BOXES = 20
 
@@ -73,8 +75,8 @@ class Plan:
         self.scene = self._cells("scene", game.scene, played.reads)
         self.tracked = self._cells("fighter", game.fighter, fields_read(played, "fighter") & kept_by_hand(game))
 
-        sheet, taken = game.sheet, {cell.name for cell in self.layout.cells}
-        self.gauges = {free_name(name_of(gauge.id), taken, "_shown"): gauge for gauge in sheet.gauges}
+        self.gauges = gauge_attributes(game, self.layout)
+        sheet, taken = game.sheet, {*(cell.name for cell in self.layout.cells), *self.gauges}
         self.derived = {
             free_name(name_of(rule.__name__), taken, "_shown"): rule for rule in sheet.derived if self._is_known(rule)
         }
@@ -165,6 +167,7 @@ class Plan:
         """The attributes that the workers keep for themselves and for macros. They start empty."""
         return [
             VERSION_ATTRIBUTE,
+            REDRAW_ATTRIBUTE,
             *(button.call for button in self.every_button),
             *(lookup.name for lookup in self.layout.lookups),
             *([self.health, f"{self.health}_max"] if self.health else []),
@@ -241,6 +244,11 @@ class Plan:
         game.questions = {id: each for id, each in game.questions.items() if id in reach.questions}
         game.events = {id: each for id, each in game.events.items() if id in reach.events}
         return game
+
+
+def gauge_attributes(game: Game, layout: Layout) -> dict[str, Gauge]:
+    taken = {cell.name for cell in layout.cells}
+    return {free_name(name_of(gauge.id), taken, "_shown"): gauge for gauge in game.sheet.gauges}
 
 
 def _rules_of(offers: list[Offer]) -> list[Rule | None]:

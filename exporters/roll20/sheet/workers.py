@@ -14,6 +14,7 @@ from exporters.roll20.sheet.plan import (
     ANSWER_BUTTON,
     PENDING_ATTRIBUTE,
     PUT_AWAY_ATTRIBUTE,
+    REDRAW_ATTRIBUTE,
     SHARED_ATTRIBUTE,
     TEMPLATE,
     WHISPER,
@@ -55,6 +56,7 @@ def _describe(plan: Plan) -> Plain:
         "statuses": plan.statuses,
         "conditions": plan.conditions,
         "health": plan.health,
+        "alsoWatched": [name for name in (REDRAW_ATTRIBUTE, plan.health) if name],
         "kept": [name for name in plan.unseen if name not in {button.call for button in plan.every_button}],
         "ticked": TICKED.name,
         "ticks": [

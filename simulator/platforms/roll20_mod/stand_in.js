@@ -16,14 +16,19 @@ const standIn = (() => {
     graphic: {
       ...{ _pageid: "", _subtype: "token", name: "", represents: "", controlledby: "", layer: "objects" },
       ...{ left: 0, top: 0, statusmarkers: "", bar1_value: "", bar1_max: "", bar1_link: "" },
+      ...{ imgsrc: "", width: 70, height: 70 },
     },
   };
-  const PARENTS = { attribute: ["_characterid", "character"], macro: ["_playerid", "player"] };
+  const PARENTS = { attribute: ["_characterid", "character"], macro: ["_playerid", "player"], graphic: ["_pageid", "page"] };
   const MOST_TASKS = 1000;
   let objects, byType, gms, handlers, tasks, posts, faults, logs, dice, generation;
   let count = 0;
   /** Timers that wait for a `tick`, or null while they run by themselves. */
   let held = null;
+  /** By character, the attributes' changes that sheet workers have yet to hear of: `{ name: previous value }`. */
+  let unheard = {};
+  /** Counts the dice that were thrown, while any may be. */
+  let freeThrows = null;
 
   function fail(message) {
     // Kept apart, since the script under check catches what is thrown.
@@ -62,7 +67,7 @@ const standIn = (() => {
 
     setWithWorker(changes) {
       if (this.values._type !== "attribute") fail("only an attribute has setWithWorker");
-      this.write(changes);
+      forWorkers(this, () => this.write(changes));
     }
 
     write(changes) {
@@ -80,6 +85,29 @@ const standIn = (() => {
       objects.delete(this.id);
       byType[this.values._type].delete(this);
     }
+  }
+
+  /** Change an attribute in a way that sheet workers hear of, and that moves the bars linked to it. */
+  function forWorkers(attribute, change) {
+    const was = textsOf(attribute.values);
+    change();
+    const heard = (unheard[attribute.values._characterid] ??= {});
+    for (const [name, text] of Object.entries(textsOf(attribute.values))) if (text !== was[name]) heard[name] ??= was[name] ?? "";
+    moveBars(attribute);
+  }
+
+  function moveBars({ id, values: { current, max } }) {
+    for (const { values } of byType.graphic) if (values.bar1_link === id) Object.assign(values, { bar1_value: current, bar1_max: max });
+  }
+
+  const attributeNamed = (character, name) =>
+    findObjs({ _type: "attribute", _characterid: character }).find(({ values }) => values.name.toLowerCase() === name);
+
+  function changeByUser(object, changes) {
+    const before = { ...object.values };
+    Object.assign(object.values, changes);
+    for (const key of Object.keys(changes)) fire(`change:${before._type}:${key}`, object, before);
+    fire(`change:${before._type}`, object, before);
   }
 
   function add(values) {
@@ -111,13 +139,11 @@ const standIn = (() => {
     return [...byType[type]].filter(({ values }) => tests.every(([key, value]) => values[key] === value));
   };
 
-  getAttrByName = (id, name, part = "current") =>
-    findObjs({ _type: "attribute", _characterid: id })
-      .find(({ values }) => values.name.toLowerCase() === name.toLowerCase())
-      ?.get(part);
+  getAttrByName = (id, name, part = "current") => attributeNamed(id, name.toLowerCase())?.get(part);
 
   createObj = (type, given) => {
-    if (!["character", "attribute", "macro"].includes(type)) fail(`a Mod cannot create a ${type} here`);
+    if (!["character", "attribute", "macro", "graphic"].includes(type)) fail(`a Mod cannot create a ${type} here`);
+    if (type === "graphic" && !/\/images\/.*\/thumb\./.test(given.imgsrc)) fail("a token needs an uploaded thumbnail");
     if ("bio" in given) fail("a bio can be set only once its character exists");
     const entries = Object.entries(given).map(([name, value]) => [keyOf(type, name), value]);
     const values = Object.fromEntries(entries.map(([key, value]) => [key, checked(type, key, value)]));
@@ -138,6 +164,7 @@ const standIn = (() => {
   };
 
   randomInteger = (most) => {
+    if (freeThrows !== null) return ((freeThrows += 1) % most) + 1;
     const [sides, side] = dice.shift() ?? fail(`a d${most} was rolled, which the rules do not roll`);
     return sides === most ? side : fail(`a d${most} was rolled in place of a d${sides}`);
   };
@@ -163,16 +190,19 @@ const standIn = (() => {
   const steps = {
     reset(all, theGms) {
       [objects, gms, count, dice, handlers, state, held] = [new Map(), theGms, 0, [], {}, {}, null];
+      [unheard, freeThrows] = [{}, null];
       byType = Object.fromEntries(Object.keys(DEFAULTS).map((type) => [type, new Set()]));
       all.forEach(add);
     },
     /** As when a script is saved: only `state`, as JSON, and the game's objects are left. */
     restart(saved) {
       [handlers, state] = [{}, JSON.parse(JSON.stringify(saved ?? state))];
+      if (held) held = [];
       generation();
       fire("ready");
     },
-    holdTimers: () => (held = []),
+    holdTimers: () => (held ??= []),
+    freeDice: () => (freeThrows = 0),
     tick: () => tasks.push(...held.splice(0)),
     /** Dice, as [sides, side]. */
     load: (thrown) => (dice = thrown),
@@ -182,10 +212,21 @@ const standIn = (() => {
     /** What a user changes fires events; what a Mod changes does not. */
     edit(id, changes) {
       const object = objects.get(id);
-      const before = { ...object.values };
-      Object.assign(object.values, changes);
-      for (const key of Object.keys(changes)) fire(`change:${before._type}:${key}`, object, before);
-      fire(`change:${before._type}`, object, before);
+      changeByUser(object, changes);
+      // Making a link does not write to its attribute.
+      const linked = "bar1_value" in changes && !("bar1_link" in changes) && objects.get(object.values.bar1_link);
+      if (linked) forWorkers(linked, () => changeByUser(linked, { current: changes.bar1_value }));
+    },
+    /** To a sheet, `x_max` is x's maximum. */
+    workersWrite(_characterid, texts, removed) {
+      for (const [whole, text] of Object.entries(texts)) {
+        const name = attributeNamed(_characterid, whole) ? whole : whole.replace(/_max$/, "");
+        const [attribute, changes] = [attributeNamed(_characterid, name), { [name === whole ? "current" : "max"]: text }];
+        if (attribute) changeByUser(attribute, changes);
+        else steps.add({ _type: "attribute", _characterid, name, ...changes });
+        if (attribute) moveBars(attribute);
+      }
+      for (const name of removed) steps.destroy(attributeNamed(_characterid, name).id);
     },
     destroy(id) {
       const object = objects.get(id);
@@ -216,6 +257,13 @@ const standIn = (() => {
     readRows(name, at, all) {
       const { layout, readCells } = standIn.globals[name].Characters;
       return all.map((attributes) => readCells(layout.sections[at].columns, attributes));
+    },
+    selfTestMoves: (name) => standIn.globals[name].selfTest.moves,
+    attributeId: (character, name) => attributeNamed(character, name).id,
+    takeChanges() {
+      const taken = Object.entries(unheard).filter(([id]) => objects.has(id));
+      unheard = {};
+      return Object.fromEntries(taken);
     },
     texts: (name, language) => standIn.globals[name].texts(language),
     /** Each character that has attributes, with them. They are then removed, so that a long import stays small. */

@@ -40,10 +40,13 @@ const Roll20 = (() => {
   function write(character, name, value, sourceType) {
     const previousValue = valueOf(character, name);
     character.values.set(name, value);
-    if (!sourceType || value === previousValue) return;
+    if (sourceType && value !== previousValue) announce(character, name, previousValue, sourceType);
+  }
+
+  function announce(character, name, previousValue, sourceType) {
     const [section, , column] = partsOf(name);
     const changed = section ? [`${section}:${column}`, section, column] : [name];
-    const details = { sourceAttribute: name, sourceType, previousValue, newValue: value };
+    const details = { sourceAttribute: name, sourceType, previousValue, newValue: character.values.get(name) };
     fire(character, changed.map((each) => `change:${each}`), details);
   }
 
@@ -123,6 +126,9 @@ const Roll20 = (() => {
     configure: (...given) => void ([defaults, translations] = given),
     create: (id, values) => void characters.set(id, { id, values: new Map(Object.entries(values)) }),
     fire: (id, event, details) => fire(characters.get(id), [event], details),
+    announce(id, previous) {
+      for (const [name, value] of Object.entries(previous)) announce(characters.get(id), name, value, "api");
+    },
     /** Between two edits, the workers take `pause` steps. */
     edit(id, values, pause = 0) {
       for (const [name, value] of Object.entries(values)) {

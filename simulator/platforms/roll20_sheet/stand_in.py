@@ -56,6 +56,11 @@ class SheetStandIn:
         """Type each value in turn. The workers take `pause` steps before the next one."""
         self._act("edit", id, values, pause)
 
+    def follow_changes(self, id: str, attributes: Mapping[str, str], previous: Mapping[str, str]) -> None:
+        """Run the workers for attributes that were changed outside the sheet, given with their previous values."""
+        self.create(id, attributes)
+        self._act("announce", id, previous)
+
     def remove_row(self, id: str, row: str) -> None:
         self._act("removeRow", id, row)
 

@@ -8,7 +8,17 @@ from simulator.verify.exhaustive import check_every_roll
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.lockstep import check_in_lockstep, difference_on
 from simulator.verify.moves import Case
-from simulator.verify.roll20_mod import characters, fights, importing, lost_messages, menus, on_the_map, questions
+from simulator.verify.roll20_mod import (
+    characters,
+    fights,
+    importing,
+    lost_messages,
+    menus,
+    on_the_map,
+    questions,
+    self_test,
+    with_sheet,
+)
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import ModPlatform
 from simulator.verify.roll20_mod.sums import check_sums_shown
@@ -44,6 +54,9 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "health": fights.check_health,
     "absent heroes": fights.check_absent_heroes,
     "distances": fights.check_distances,
+    "with the sheet": with_sheet.check_with_sheet,
+    "sheet during a card": with_sheet.check_sheet_during_card,
+    "self-test": self_test.check_self_test,
 }
 _QUICK = ("texts", "menus", "import", "fight in French")
 

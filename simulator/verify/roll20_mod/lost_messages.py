@@ -13,6 +13,7 @@ from simulator.verify.session.examples import first
 
 def check_targets(mod: ModDriver) -> None:
     """A command with a target acts for the token that it names, or else for a player's only one."""
+    mod.skip_first_release()
     aimed = (each for each in mod.examples if "me" in each.inputs and each.inputs.get("foe") is not None)
     own = (each for each in aimed if each.is_player(each.inputs["me"]) and not mod.game.actions[each.move.id].gm)
     example = first(own, msg("no player’s action has a target"))
@@ -30,6 +31,7 @@ def check_targets(mod: ModDriver) -> None:
 
 def check_welcome(mod: ModDriver) -> None:
     """A script that is saved while the GM is away greets them when they come, once."""
+    mod.skip_first_release()
     player = campaign.controller(mod.lay_three()["fighters"][0])
 
     def told(who: str, *, online: bool) -> list[str]:

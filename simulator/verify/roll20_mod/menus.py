@@ -102,7 +102,20 @@ def check_menus(mod: ModDriver) -> None:
         mod.speak(language)
         expect("help", (mod.said("title"), mod.said("mod.help")), posts[0].rows[:2])
         general = [each.command.split()[1] for each in posts[0].buttons if not re.search(" (act|set) ", each.command)]
-        expect("help", ["menu", "start", "undo", "ask", "install", "import", *["language"] * len(LANGUAGES)], general)
+        expect(
+            "help",
+            [
+                "menu",
+                "start",
+                "undo",
+                "ask",
+                "install",
+                "import",
+                *["selftest"] * (not mod.is_first_release),
+                *["language"] * len(LANGUAGES),
+            ],
+            general,
+        )
         own = mod.type(player, "help")
         expect(
             "help",
@@ -241,7 +254,7 @@ def check_typed_actions(mod: ModDriver) -> None:
     mod.lay(example.world)
     player, command = mod.command_for(move.id, example.inputs)
     command, bounds = command.replace(f" --me {me}", ""), parameter.bounds
-    mod.refused(GM, command, "mod.error.who_acts")
+    mod.refused(GM, command, "mod.error.no_fighter" if mod.is_first_release else "mod.error.who_acts")
     mod.refused(player, f"{command} --me nobody", "mod.error.no_fighter")
     values = {"label": mod.said(f"input.{parameter.name}"), "least": bounds.least, "most": bounds.most}
     command, typed = _without(command, parameter.name), str(bounds.most + 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -13,7 +14,7 @@ from exporters.roll20.sheet.files import (
     MANIFEST_FILE,
     TRANSLATION_FILES,
 )
-from exporters.roll20.sheet.plan import MOST_BOXES, TEMPLATE, Plan
+from exporters.roll20.sheet.plan import MOST_BOXES, REDRAW_ATTRIBUTE, TEMPLATE, Plan
 from hybor_core.locale import msg
 from hybor_core.model import RecordKind, blank_record
 from simulator.platforms.roll20_sheet.markup import Control, Markup, refuse_filtered_words
@@ -128,4 +129,8 @@ def structure_differences(shipped: Shipped, plan: Plan, markup: Markup) -> list[
     """
     for file in (HTML_FILE, CSS_FILE, *TRANSLATION_FILES.values()):
         refuse_filtered_words(file, shipped.text(file))
+    if shipped.record.format == 1:
+        # The first release's sheet had no such attribute.
+        markup = copy(markup)
+        markup.controls = [*markup.controls, Control(REDRAW_ATTRIBUTE, "hidden")]
     return [*_file_differences(shipped), *_markup_differences(plan, markup)]

@@ -118,7 +118,7 @@ const FOR_ALL = { help, menu, act, answer };
 const FOR_THE_GM = {
   ...{ start, round: nextRound, join, leave, end },
   ...{ change, undo, remind, cancel, go: goOn },
-  ...{ set, place, ask, language, install, import: importCharacters },
+  ...{ set, place, ask, language, install, import: importCharacters, selftest: selfTest },
 };
 
 /** The inputs of an action, or else the note of an answer. Only a known name starts one, so other dashes stay text. */

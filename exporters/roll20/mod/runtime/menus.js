@@ -42,7 +42,7 @@ function gmMenu() {
     row(...fight, offer("undo"), ...questions) +
     switches("scene", "scene", SCENE.mapFighters(saved.scene, (id) => id)) +
     row(say("mod.ask_gm"), askGm) +
-    row(offer("install"), offer("import")) +
+    row(offer("install"), offer("import"), offer("selftest")) +
     row(...Object.entries(LANGUAGES).map(([id, { texts }]) => button(escaped(texts["mod.language"]), `language ${id}`)))
   );
 }

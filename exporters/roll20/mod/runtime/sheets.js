@@ -38,6 +38,8 @@ function newRowId() {
 function writeCharacter(character, fighter, attributes = attributesOf(character)) {
   const { set, remove } = Characters.write(fighter, attributes.size > 0 ? textsOf(character) : {}, newRowId);
   delete set.character_name;
+  // No sheet worker hears that a Mod has removed a row.
+  if (remove.length > 0) set[REDRAW_ATTRIBUTE] = newTicket();
   for (const [whole, value] of Object.entries(set)) {
     const name = attributes.has(whole) ? whole : whole.replace(/_max$/, "");
     if (!attributes.has(name)) attributes.set(name, createObj("attribute", { _characterid: character.id, name }));

@@ -45,8 +45,8 @@ function welcome() {
   delete saved.owesWelcome;
 }
 
-function wake() {
-  saved = {
+function freshState() {
+  return {
     version: STATE_VERSION,
     language: "en",
     askGm: false,
@@ -58,6 +58,10 @@ function wake() {
     last: null,
     macros: {},
   };
+}
+
+function wake() {
+  saved = freshState();
   if (!state[NAME]) state[NAME] = { ...saved, owesWelcome: true };
   if (![1, STATE_VERSION].includes(state[NAME].version)) {
     whenGmIsIn(() => tellGm(row(say("mod.error.newer_state"))));
@@ -65,6 +69,7 @@ function wake() {
   }
   saved = state[NAME];
   if (saved.version === 1) upgradeState();
+  sweepSelfTest();
   whenGmIsIn(welcome);
   on("chat:message", guarded(obey));
   on("change:player:_online", guarded(askAgainSoon));

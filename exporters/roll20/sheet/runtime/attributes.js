@@ -71,5 +71,5 @@ function refresh({ sourceAttribute: edited = "", newValue }) {
 }
 
 on("sheet:opened", refresh);
-for (const name of WATCHED) on(`change:${name}`, refresh);
+for (const name of [...WATCHED, ...SHEET.alsoWatched]) on(`change:${name}`, refresh);
 for (const section of Object.keys(SHEET.columns)) on(`change:${section} remove:${section}`, refresh);
