@@ -91,7 +91,7 @@ def sheet_display(tester: Tester) -> None:
         me = tester.table(world).fighters[index]
         _expect_header(tester, user, index, me)
         _expect_sections(tester, user, me)
-        _expect_actions(tester, user)
+        _expect_actions(tester, user, me)
         effects = tester.source(index)["effects"]
         overlays = [each["statuses"] for each in effects if each["flags"].get("core", {}).get("overlay")]
         tester.expect("statuses", overlays, [["out"]] * game.turns.is_out(me))
@@ -155,7 +155,7 @@ def _expect_sections(tester: Tester, user: str, me: Any) -> None:
         tester.expect(gauge.id, least, [] if gauge.boxes else ["0"])
 
 
-def _expect_actions(tester: Tester, user: str) -> None:
+def _expect_actions(tester: Tester, user: str, me: Any) -> None:
     """A player's actions are at the top, those that roll dice standing out. The GM's are apart."""
 
     def seen(selector: str) -> list[tuple[Any, ...]]:
@@ -165,7 +165,7 @@ def _expect_actions(tester: Tester, user: str) -> None:
     def labelled(ids: list[str]) -> list[tuple[Any, ...]]:
         return [(id, *[tester.texts[f"action.{id}"]] * 2) for id in ids]
 
-    actions = tester.game.actions
+    actions = {id: action for id, action in tester.game.actions.items() if action.is_offered(me)}
     gms = [id for id, action in actions.items() if action.gm and any(each.name == "me" for each in action.parameters)]
     players = [id for id, action in actions.items() if not action.gm]
     tester.expect("actions", sorted(seen("nav:not(.rules-gm)")), sorted(labelled(players)))
