@@ -9,7 +9,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from exporters.foundry.client import actor_source, item_source
-from exporters.foundry.package.system import foundry_system
+from exporters.foundry.package.assets import custom_files
+from exporters.foundry.package.publishing import Publication
+from exporters.foundry.package.system import build_system
 from exporters.rendering import render
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
@@ -26,6 +28,7 @@ from hybor_core.writing import write_file
 from simulator.platforms.foundry.scripts import is_loaded, stand_in_script
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("widgets", "windows", "editor", "tokens", "tracker", "library", "page")
 _MARK = '<meta name="generator" content="hybor preview">'
 _PICTURES = {".svg": "image/svg+xml", ".webp": "image/webp"}
 
@@ -53,7 +56,8 @@ def preview(
 
 
 def preview_page(game: Game, roster: Path | None = None) -> str:
-    files, language = foundry_system(game), current_language()
+    system = build_system(game, Publication(id=game.id), custom_files(game, None))
+    files, language = system.files, current_language()
     manifest = json.loads(files["system.json"])
     own = read_roster(game, roster) if roster else []
     content = ready_content(game)[language]
@@ -74,16 +78,18 @@ def preview_page(game: Game, roster: Path | None = None) -> str:
             for field, items in content.items.items()
             for each in items
         ],
+        "packs": {f"{game.id}.{pack.name}": {"type": pack.type, "documents": pack.documents} for pack in system.packs},
         "language": language,
         "words": {each: _words(each) for each in LANGUAGES},
     }
+    scripts = [(_HERE / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]
     return render(
         _HERE / "preview.html.j2",
         title=game.texts()["title"],
         language=language,
         data=data,
         style=(_HERE / "preview.css").read_text(encoding="utf-8"),
-        script=stand_in_script(headless=False) + (_HERE / "preview.js").read_text(encoding="utf-8"),
+        script="\n".join([stand_in_script(headless=False), *scripts]),
     )
 
 

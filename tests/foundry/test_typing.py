@@ -120,7 +120,7 @@ def test_values_typed_between_clicks_land_and_the_last_survives_closing(open_she
 
 def test_text_caret_and_scroll_stay_while_someone_else_changes_the_actor(open_sheet):
     page = open_sheet("hybor")
-    field(page, "system.vtt.notes").click()
+    page.click("prose-mirror button")
     page.keyboard.press("Control+A")
     page.keyboard.type("one three")
     for key in ["ArrowLeft"] * 5 + ["Shift+ArrowRight"] * 2:
@@ -130,8 +130,8 @@ def test_text_caret_and_scroll_stay_while_someone_else_changes_the_actor(open_sh
     page.wait_for_function("""document.querySelector('input[name="system.armour"]').value === "3" """)
     page.keyboard.type("two th")
     assert page.locator(".rules-body").evaluate("(body) => body.scrollTop") == scrolled > 0
-    page.keyboard.press("Tab")
-    assert stored(page)["vtt"]["notes"] == "one two three"
+    page.click('prose-mirror [name="editor"]')
+    assert stored(page)["vtt"] == {"notes": "", "richNotes": "<p>one two three</p>"}
 
 
 def test_a_list_keeps_what_was_typed_and_loses_one_entry_to_a_double_click(open_sheet):

@@ -10,7 +10,7 @@ function briefEntries(view, { field }) {
   if (gauge) return gauge.max > 0 ? [view] : [];
   if (carried) return carried.items.length > 0 ? [view] : [];
   if (!field || (FIGHTER[field].role === "state" && control.isSwitch)) return [view];
-  if (control.isMap) return control.parts.filter((part) => part.value !== null || part.effective).map(figureOf);
+  if (control.isMap) return control.parts.filter((part) => wordsOf(part) !== "").map(figureOf);
   if (control.isNumber) return control.shortcut || wordsOf(control) !== "0" ? [figureOf(control)] : [];
   const entry = (part) => (part.isSwitch ? part.value && part.label : wordsOf(part));
   const value = control.parts?.map(entry).filter(Boolean).join(", ") ?? wordsOf(control);

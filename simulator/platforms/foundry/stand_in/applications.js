@@ -81,7 +81,7 @@ function applicationsOf(client) {
         Object.assign(this.position, options.position);
         if (isFirst) client.windows.push(this);
         instances.set(this.id, this);
-        if (options.force || options.position) host.showWindow(client, this, options.position);
+        if (options.force || options.position) host.showWindow(client, this);
         if (isFirst) await this._onFirstRender(context, options);
         await this._onRender(context, options);
       }
@@ -261,7 +261,7 @@ function applicationsOf(client) {
 
     async browse() {
       client.server.log.push({ picker: asJson(this.options) });
-      const path = host.pickFile(this.options.current);
+      const path = await host.pickFile(this.options.current);
       if (path) await this.options.callback(path);
     }
   }

@@ -56,7 +56,12 @@ class Browser {
         },
       }),
       modules: new Collection(),
-      clipboard: strict("game.clipboard", { copyPlainText: async (copied) => void server.log.push({ copied }) }),
+      clipboard: strict("game.clipboard", {
+        async copyPlainText(copied) {
+          server.log.push({ copied });
+          await server.host.copy?.(copied);
+        },
+      }),
     };
   }
 

@@ -31,6 +31,9 @@ def stat_block(tester: Tester) -> None:
         if spec.kind.choices == [False, True] and f"system.{name}" in paths:
             boxes = tester.find("gm", "window", f'[name="system.{name}"]')
             tester.expect(name, len(boxes), int(foe[name] or spec.role is Role.STATE))
+        if spec.kind.has_keys and any(path.startswith(f"system.{name}") for path in paths):
+            figures = tester.read("gm", "window", f'output[name^="system.{name}."]')
+            tester.expect(name, sorted(figures), sorted(map(str, foe[name].values())))
         if name in lists and f"system.{name}.0" in paths:
             tester.expect(name, tester.read("gm", "window", f'.rules-line [name="{name}"]'), ["One, Two"])
     for gauge in tester.game.sheet.health_gauges:
