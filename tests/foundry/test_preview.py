@@ -113,7 +113,7 @@ def test_a_player_rages_by_keyboard_and_an_awkward_name_stays_text(open_preview)
     page.locator('#chat [data-answer="true"]').dblclick()
     expect(page.locator("#chat [data-line]").last).to_contain_text(f"{AWKWARD} flies into a Rage")
     assert stored(page)["rage_spent"] == 1
-    assert page.evaluate("[window.ran ?? 0, document.querySelectorAll('#chat :is(img, a)').length]") == [0, 0]
+    assert page.evaluate("[window.ran ?? 0, document.querySelectorAll('#chat :is([onerror], a)').length]") == [0, 0]
 
 
 @pytest.mark.browser

@@ -54,6 +54,7 @@ def screen(browser, pages, request):
     context = browser.new_context(viewport={"width": width, "height": height}, has_touch=is_phone, is_mobile=is_phone)
     page = context.new_page()
     page.on("pageerror", lambda error: errors.append(error))
+    page.set_default_timeout(15_000)
     page.on("dialog", lambda dialog: dialog.accept())
     yield Screen(page, pages, is_phone)
     assert page.evaluate("failures.map(String)") == errors == []
@@ -172,7 +173,7 @@ def test_the_keyboard_never_loses_its_place(screen, expect):
     expect(add).to_be_focused()
     page.locator("[data-item-id]", has_text="Spear").locator('[data-action="deleteDocument"]').press("Enter")
     expect(add).to_be_focused()
-    screen.load_dice("2d6", [1, 2])
+    screen.load_dice("2d6", [2, 3])
     page.locator('[name="roll.system.physique"]').press("Enter")
     page.locator('[type="submit"]:focus').press("Enter")
     expect(page.locator('[name="roll.system.physique"]')).to_be_focused()

@@ -39,6 +39,11 @@ function visibilityMode() {
   return String(game.settings.get("core", "rollMode")).replace("roll", "");
 }
 
+/** Where a token's centre will be once it has finished gliding. */
+function destinationOf({ center, document: { x, y, _source } }) {
+  return { x: center.x + _source.x - x, y: center.y + _source.y - y };
+}
+
 const MODES = ["public", "gm", "blind", "self"];
 
 /** @returns {any[]} */
@@ -141,7 +146,8 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   measure() {
     const [from, to] = ["me", "foe"].map((name) => actorAt(this.inputs[name])?.getActiveTokens()[0]);
     if (!from || !to || !canvas.grid) return;
-    const distance = wholeMetres(canvas.grid.measurePath([from.center, to.center], {}).distance, canvas.grid.units);
+    const path = [from, to].map(destinationOf);
+    const distance = wholeMetres(canvas.grid.measurePath(path, {}).distance, canvas.grid.units);
     for (const each of this.parameters) if (each.measured) this.inputs[each.name] = kindOf(each).clamp(distance);
   }
 

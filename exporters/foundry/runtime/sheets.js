@@ -122,12 +122,6 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     return this.document.isToken ? tokenTitle(this.document.token) : super.title;
   }
 
-  async write(changes) {
-    const former = this.document.name;
-    await super.write(changes);
-    if ("name" in changes) await renameTokens(this.document, former);
-  }
-
   /** @returns {any} */
   owned(id) {
     return this.document.items.get(id) ?? this.document.effects.get(id);

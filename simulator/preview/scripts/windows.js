@@ -25,7 +25,7 @@ function showWindow(client, application) {
   const frame = application.element;
   const raise = () => (frame.style.zIndex = topmost += 1);
   raise();
-  place(frame, { height: "auto", ...application.position });
+  place(frame, { width: 400, height: "auto", ...application.position });
   if (client.userId === view.user) showPane("desktop");
   if (windowUsers.has(frame)) return;
   const offset = CASCADE * (framesOf(client.userId).length % 6);
@@ -37,6 +37,7 @@ function showWindow(client, application) {
   windowUsers.set(frame, client.userId);
   frame.hidden = client.userId !== view.user;
   byId("desktop").append(frame);
+  frame.querySelector(".form-footer button:last-child")?.focus();
 }
 
 const framesOf = (user) => [...windowUsers.keys()].filter((frame) => windowUsers.get(frame) === user);

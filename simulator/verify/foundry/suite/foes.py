@@ -62,8 +62,7 @@ def token_names(tester: Tester) -> None:
     tester.run(rename, at=2, name=f"{foe['name']} (2)")
     expect_title(f"{foe['name']} (2)", tester.ui("token"))
     tester.run(rename, at=3, name=f"{foe['name']} in disguise")
-    tester.run("await game.actors.contents[1].sheet.render({ force: true });")
-    tester.do("enter", "gm", "window", _NAME, "Wolf")
+    tester.run("await game.actors.contents[1].update({ name: 'Wolf' });")
     for user, index, name in (("ann", 0, "Heroine"), ("gm", 1, "Leader")):
         tester.do("sheet", user, index)
         tester.do("enter", user, "window", _NAME, name)
