@@ -11,7 +11,17 @@ from hybor_core.errors import GameError
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import MismatchError
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.suite import cards, dialogs, display, sheets, tracker, whole_table
+from simulator.verify.foundry.suite import (
+    cards,
+    dialogs,
+    display,
+    effects,
+    foes,
+    open_dialogs,
+    sheets,
+    tracker,
+    whole_table,
+)
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import lockstep_cases
 
@@ -25,6 +35,16 @@ TRAPS = {
         "",
     ),
     "blind rolls are not blind": (cards.visibility, 13, JS, "blind: gms,", "blind: [...gms, user.id],"),
+    "a user's effect is taken for a status icon": (
+        effects.own_statuses,
+        13,
+        JS,
+        "if (effect.id === id) return true;",
+        "if (effect.statuses.has(status)) return true;",
+    ),
+    "an expired effect shows as on": (effects.expired_effects, 14, JS, "isOn: active,", "isOn: true,"),
+    "a window keeps its first title": (foes.token_names, 13, JS, ", title: this.title }", " }"),
+    "an open dialog goes stale": (open_dialogs.changing_table, 13, JS, "dialog.refresh();", ";"),
     "a label gets into a formula": (cards.dice_shown, 13, JS, "new Roll(formula)", "new Roll(`${formula}[Agilité]`)"),
     "a token is taken for its actor": (
         cards.unlinked_tokens,

@@ -66,7 +66,8 @@ function rulesSheet(Base) {
 }
 
 const SHEET_SIZES = { full: { width: 720, height: 780 }, compact: { width: 460, height: "auto" } };
-const layoutOf = (actor) => (actor.type === "npc" ? "compact" : "full");
+/** Foundry disables every button of a sheet that cannot be edited, the one that leads to the full sheet too. */
+const layoutOf = (actor) => (actor.type === "npc" && actor.isOwner && !actor.pack ? "compact" : "full");
 
 class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) {
   /** @type {object} */
@@ -162,7 +163,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       ...context,
       isDetailed: true,
       isCompact,
-      layoutLabel: actor.type === "npc" && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
+      layoutLabel: actor.type === "npc" && context.isEditable && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
       health: health.max > 0 && health,
       statuses: statuses.map((id) => ({ id, label: named[id] ?? text(`label.${id}`) })),
       actions: buttons(false),

@@ -128,7 +128,13 @@ function documentClassOf(client) {
         raws.push(stamp(Class.documentName, draft.toObject()));
     }
     await server.trip();
-    (parent?._rawList(Class.documentName) ?? server.data[Class.documentName]).push(...raws);
+    const stored = parent?._rawList(Class.documentName) ?? server.data[Class.documentName];
+    for (const raw of raws) {
+      // An unlinked token may get back what it had dropped of its actor's.
+      const at = stored.findIndex(({ _id }) => _id === raw._id);
+      if (at >= 0 && !stored[at]._tombstone) refuse(`the id of the ${Class.documentName} ${raw.name} is taken`);
+      stored[at < 0 ? stored.length : at] = raw;
+    }
     const uuids = raws.map(({ _id }) => `${parent ? `${parent.uuid}.` : ""}${Class.documentName}.${_id}`);
     server.broadcast("create", uuids, raws, options, client.user.id);
     return uuids.map(client.fromUuid);

@@ -19,6 +19,11 @@ def own_statuses(tester: Tester) -> None:
     tester.skip_first_release()
     world = tester.lay_party()
     for id in tester.some(sorted(switches(tester, world)), msg("no status shows a switch of the sheet"))[:1]:
+        # The token's icon has the id of its actor's, which it drops and gets back.
+        tester.run("await fighters[1].token.baseActor.toggleStatusEffect(id, { active: true });", id=id)
+        for active in (False, True, False):
+            tester.run("await fighters[1].toggleStatusEffect(id, { active });", id=id, active=active)
+            tester.expect(id, tester.platform.observe().statuses[1].count(id), int(active))
         tester.run("await fighters[0].toggleStatusEffect(id, { active: false });", id=id)
         before = tester.source(0)["system"]
         tester.run(_OLD_ICON, id=id)

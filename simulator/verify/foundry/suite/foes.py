@@ -41,8 +41,10 @@ def stat_block(tester: Tester) -> None:
         tester.expect(gauge.id, len(tester.find("gm", "window", f'[data-gauge="{gauge.id}"]')), int(has_size))
     for each in tester.game.sheet.shortcuts:
         tester.expect(each.field, len(tester.find("gm", "window", f'[name="roll.system.{each.field}"]')), 1)
-    tester.do("sheet", "ann", 0)
-    tester.expect(what, tester.read("ann", "window", f".rules-compact, {_LAYOUT}"), [])
+    tester.run("await fighters[1].token.baseActor.update({ ownership: { ann: 2 } });")
+    for index in (0, 1):
+        tester.do("sheet", "ann", index)
+        tester.expect(what, tester.read("ann", "window", f".rules-compact, {_LAYOUT}"), [])
 
 
 def token_names(tester: Tester) -> None:
