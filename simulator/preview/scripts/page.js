@@ -12,7 +12,7 @@ const host = {
   parseTemplate,
   fillTemplate: (nodes, context, helpers) => withPictures(fillTemplate(nodes, [context], helpers)),
   random: Math.random,
-  confirm: (name) => confirm(`${word("delete")} ${name}`),
+  confirm: (name) => confirm(name ? `${word("delete")} ${name}` : word("end_sure")),
   pickFile: pickPicture,
   copy: (text) => navigator.clipboard.writeText(text),
   wait: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),

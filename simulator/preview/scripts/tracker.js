@@ -43,7 +43,7 @@ function fightButtons() {
   const step = (name, method) => button(word(name), () => combat[method](), { name });
   if (!user.isGM) return [combat?.started && combat.combatant?.actor?.isOwner && step("end_turn", "nextTurn")];
   if (!combat?.started) return [button(word("begin"), beginCombat, { name: "begin" })];
-  return [step("next_turn", "nextTurn"), step("next_round", "nextRound"), step("end", "delete")];
+  return [step("next_turn", "nextTurn"), step("next_round", "nextRound"), step("end", "endCombat")];
 }
 
 function trackerPanel() {
