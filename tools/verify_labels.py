@@ -68,7 +68,7 @@ def labels_by_context() -> dict[str, set[str]]:
     }
     comparisons = {
         "foundry": written(labels("foundry/suite/*.py")),
-        "package": keys_of("foundry/package_scripts.py", "expected") | keys_of("foundry/package_updates.py", "got"),
+        "package": keys_of("foundry/self_test.py", "expected", "traces") | keys_of("foundry/package_updates.py", "got"),
         "mod": written(labels("roll20_mod/*.py")),
     }
     return {

@@ -33,13 +33,12 @@ function expectTold(steps, told) {
   expectSame("events", events, told);
 }
 
-const sidesOf = (pool) => Number(/d(\d+)/.exec(pool)?.[1]);
-
 class SelfTestReport {
   /** `prefix` starts the keys of its texts. `secrets` are the names that no cause may give away. */
   constructor(prefix, secrets) {
     this.word = (key, values = {}) => fill(prefix + key, values);
-    this.secrets = secrets.filter((name) => name.length > 2).sort((a, b) => b.length - a.length);
+    const names = secrets.filter((name) => name.length > 2).sort((a, b) => b.length - a.length);
+    this.secrets = names.map((name) => new RegExp(`(?<!\\w)${name.replace(/\W/g, "\\$&")}(?!\\w)`, "g"));
     /** @type {{ id: string, outcome: string, cause: string }[]} */
     this.steps = [];
   }
@@ -47,7 +46,7 @@ class SelfTestReport {
   note(id, error) {
     const outcome = error === undefined ? "passed" : error instanceof NotReached ? "not_reached" : "failed";
     const said = String(error?.message ?? error ?? "").replace(/\w+:\/\/[^/\s]*/g, "");
-    const cause = outcome === "failed" ? this.secrets.reduce((all, name) => all.split(name).join("***"), said) : said;
+    const cause = outcome === "failed" ? this.secrets.reduce((all, name) => all.replace(name, "***"), said) : said;
     this.steps.push({ id, outcome, cause: cause.replace(/\s+/g, " ").slice(0, 300) });
   }
 

@@ -142,9 +142,9 @@ def test_a_damaged_or_emptied_pack_fails(folder):
         ('await setWorldSetting("dataVersion", stamp);', "", "wrong stamp"),
         ('ROSTER_ROLES = ["trait", "state"', 'ROSTER_ROLES = ["trait"', "saved party"),
         ("step < 0", "step < -1", "back on this export"),
-        ("await enqueue(() => actor?.delete());", "void actor;", "`left` differs"),
+        ("[game.combats, game.scenes, game.actors].flatMap", "[game.combats, game.actors].flatMap", "`left` differs"),
         ("!token.actorLink && token.actor", "false", "once migrated"),
-        ('selfTestExpect("events", events, told);', "", "`failures` differs"),
+        ('expectSame("events", events, told);', "", "`rules` differs"),
     ],
 )
 def test_a_fault_in_the_packages_scripts_fails(folder, old, new, said):

@@ -16,12 +16,13 @@ from exporters.foundry.package.renames import data_version, read_renames
 from exporters.foundry.package.self_test import self_test_data
 from exporters.provenance import RECORD_FILE, Provenance, with_record
 from exporters.rendering import json_text, render
+from exporters.runtime import runtime
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 
-_SCRIPTS = ("shared", "migration", "self_test", "party")
+_SCRIPTS = ("shared", "migration", "self_test_table", "self_test_steps", "self_test", "party")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def build_system(game: Game, publication: Publication, custom: Mapping[str, byte
     data = render(PACKAGE_FOLDER / "templates" / "package.js.j2", **package_data(game, publication, packs))
     scripts = [(PACKAGE_FOLDER / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS]
     files: dict[str, str | bytes] = {
-        **client_files(game, publication.id, [data, *scripts], PACKAGE_FOLDER),
+        **client_files(game, publication.id, [data, runtime("self_test"), *scripts], PACKAGE_FOLDER),
         **coverage_files(game),
         **portraits.drawn,
         **custom,

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
-from exporters.foundry.package.packs import mismatches
 from exporters.foundry.package.publishing import Publication
 from exporters.foundry.package.renames import read_renames
 from hybor_core.engine.game import Game
@@ -19,10 +18,11 @@ from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.faults import Faults, about, report, unlike
-from simulator.verify.foundry.package_updates import compared_at, update_faults
+from simulator.verify.foundry.package_updates import update_faults
 from simulator.verify.foundry.packs import WantedPack, wanted_macros
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.storage import actor_data, stored_fields, token_of
+from simulator.verify.foundry.self_test import self_test_faults
+from simulator.verify.foundry.storage import actor_data, token_of
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import as_worded
 
@@ -33,21 +33,6 @@ _MOST_LOADED, _LOADED_QUICKLY = 12, 1
 _DATA_FORMAT = 1
 
 _DELETE_ACTORS = "for (const actor of game.actors.contents) await actor.delete();"
-_SELF_TEST = """
-const { api } = game.system;
-const { randomUniform } = CONFIG.Dice;
-api.package.selfTest.cases = cases;
-const [{ failures }, again] = await Promise.all([api.selfTest(), api.selfTest()]);
-const left = game.actors.map((actor) => actor.name);
-return { failures: failures.length, again, left, "same dice": randomUniform === CONFIG.Dice.randomUniform };
-"""
-_ONE_DIE_TOO_MANY = """
-const { evaluate } = Roll.prototype;
-Roll.prototype.evaluate = async function (options) {
-  (await evaluate.call(this, options)).dice[0].results.push({ result: 1 });
-  return this;
-};
-"""
 _SPY_ON_MACROS = """
 const { api } = game.system;
 const real = { ...api };
@@ -109,7 +94,9 @@ def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Pa
     yield from unlike(told, data)
     if stamp != version:
         yield msg("a new world has the wrong stamp"), version, stamp
-    for fighter, actor in zip(data["selfTest"]["world"]["fighters"], data["selfTest"]["actors"], strict=True):
+    # The first release had no fight, and made its actors as they are once one has begun.
+    fighters = data["selfTest"].get("fight", data["selfTest"])["world"]["fighters"]
+    for fighter, actor in zip(fighters, data["selfTest"]["actors"], strict=True):
         wanted = actor_data(game, fighter, platform.blank) | {"prototypeToken": token_of(game, actor)}
         yield from about("selfTest.actors", unlike(wanted, actor))
     tried = {case["move"]["action"] for case in data["selfTest"]["cases"]}
@@ -180,39 +167,6 @@ def _party_tool_faults(platform: FoundryPlatform) -> Faults:
 
 
 def _self_test_faults(platform: FoundryPlatform, packs: _Packs, data: Plain) -> Faults:
-    """The self-test must pass as shipped, and fail when what it watches goes wrong."""
     for pack, documents in packs:
         platform.do("addPack", pack.name, pack.type, documents)
-    cases = data["selfTest"]["cases"]
-    trials = [("", cases, 0)]
-    if case := next((each for each in cases if any(roll["thrown"] for roll in each["rolls"])), None):
-        wrong_number = dict.fromkeys(stored_fields(platform.game)[:1])
-        trials += [
-            ("", [case | {"told": None}], 1),
-            ("", [case | {"changes": [each | wrong_number for each in case["changes"]]}], len(wrong_number)),
-            (_ONE_DIE_TOO_MANY, [case], 1),
-        ]
-    for sabotage, tried, failures in trials:
-        # One check for each pack and each case, and one that actors can be made.
-        count = len(packs) + len(tried) + 1
-        verdict = platform.game.texts("en").fill(
-            f"package.self_test.{'failed' if failures else 'passed'}", {"count": count, "failures": failures}
-        )
-        got = platform.run(sabotage + _SELF_TEST, cases=tried)
-        journal = platform.do("log")
-        got["by hand"] = any(entry.get("byHand") for entry in journal)
-        got["posted"] = any(verdict in each["content"] for each in platform.do("journal")["messages"][-1:])
-        expected: Plain = {
-            "failures": failures,
-            "again": None,
-            "left": [],
-            "same dice": True,
-            "by hand": False,
-            "posted": True,
-        }
-        for key, one, other in mismatches(expected, got):
-            place = compared_at(key)
-            yield msg("{place} differs", place=place), one, other
-    refused = platform.run("return game.system.api.selfTest();", "ann")
-    if refused or [each["level"] for each in platform.do("journal")["notices"]] != ["warn"]:
-        yield msg("a player is not turned away"), None, refused
+    yield from self_test_faults(platform, data)

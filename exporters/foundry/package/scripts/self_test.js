@@ -1,84 +1,73 @@
-// The self-test: cases that the Python rules played, run again through this Foundry's dice and documents.
+// The self-test: it runs its steps, cleans up whatever happens, and reports.
 
+/** How long one step may take. Past that the server is not answering, and the other steps are not tried. */
+const STEP_TIMEOUT = 90_000;
 let selfTestIsRunning = false;
 
-function selfTestExpect(what, got, expected) {
-  const [seen, wanted] = [got, expected].map(canonicalJson);
-  if (seen !== wanted) throw new Error(`${what}: ${seen} ≠ ${wanted}`);
+class TimedOut extends Error {}
+
+async function inTime(task) {
+  let timer;
+  const late = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new TimedOut(text("package.self_test.timed_out"))), STEP_TIMEOUT);
+  });
+  return Promise.race([task, late]).finally(() => clearTimeout(timer));
 }
 
-/** Throw a pool through Roll, with Foundry's source of chance set to give these sides. */
-async function selfTestThrow({ pool, thrown }) {
-  if (thrown.length === 0) return { pool, thrown };
-  const sides = Number(/d(\d+)/.exec(pool)?.[1]);
-  const chances = thrown.map((side) => 1 - (side - 0.5) / sides);
-  const usual = CONFIG.Dice.randomUniform;
-  CONFIG.Dice.randomUniform = () => chances.shift() ?? usual();
-  try {
-    const got = thrownOf(await new Roll(pool).evaluate({ allowInteractive: false }));
-    selfTestExpect(pool, got, thrown);
-    return { pool, thrown: got };
-  } finally {
-    CONFIG.Dice.randomUniform = usual;
-  }
-}
-
-/** Write fighters to the test's actors, leaving the scene alone, and read them back. */
-async function selfTestStore(actors, fighters) {
-  const seats = seatsOf({ fighters: actors.map((actor) => actor.uuid) });
-  const before = worldOf(seats);
-  const after = before.fighters.map((fighter, at) => ({ ...fighter, ...fieldsNamed(fighters[at], LAYOUT.stored) }));
-  await applyWorld(seats, before, { ...before, fighters: after });
-  return worldOf(seats).fighters.map((fighter) => fieldsNamed(fighter, [...LAYOUT.stored, ...LAYOUT.items]));
-}
-
-async function selfTestCase(actors, { move, rolls, draws, answers, told, changes }) {
-  const { world } = PACKAGE.selfTest;
-  /** @type {any} */
-  const journal = { ...emptyJournal(), draws, answers };
-  for (const roll of rolls) journal.rolls.push(await selfTestThrow(roll));
-
-  const stored = await selfTestStore(actors, world.fighters);
-  const fighters = world.fighters.map((fighter, at) => ({ ...fighter, ...stored[at] }));
-  const played = replay({ ...world, fighters }, move, journal);
-  const events = played.steps.filter(({ step }) => step === "tell").map(({ event, values }) => ({ event, values }));
-  selfTestExpect("events", events, told);
-
-  for (const [at, fighter] of (await selfTestStore(actors, played.world.fighters)).entries()) {
-    const expected = { ...world.fighters[at], ...changes[at] };
-    for (const [name, value] of Object.entries(fighter)) selfTestExpect(name, value, expected[name]);
-  }
-}
-
-/** Gives a line for each failure, and how many checks were made. */
-async function selfTestChecks() {
-  const failures = [];
-  let count = 0;
-  const check = async (subject, run) => {
-    count += 1;
-    await run().catch((error) => failures.push(`${subject}: ${error.message}`));
-  };
-  for (const [name, size] of Object.entries(PACKAGE.packSizes)) {
-    const pack = game.packs.get(`${SYSTEM}.${name}`);
-    await check(name, async () => selfTestExpect("documents", (await pack?.getDocuments())?.length, size));
-  }
-  const actors = [];
-  try {
-    await check("Actor", async () => {
-      for (const source of PACKAGE.selfTest.actors) {
-        actors.push(await Actor.create({ ...foundry.utils.deepClone(source), name: text("package.self_test.name") }));
-      }
-    });
-    for (const each of PACKAGE.selfTest.cases) {
-      await check(text(`action.${each.move.action}`), () => selfTestCase(actors, each));
+async function runSelfTest(report) {
+  const table = new SelfTestTable();
+  const steps = new SelfTestSteps(table, report);
+  // A click returns nothing: what went wrong behind it is only shown or logged.
+  let [heard, stuck] = [[], null];
+  const hear = (usual, said, ...more) => (heard.push(said?.message ?? said), usual(said, ...more));
+  const restorers = [table.isolate(), intercept(console, { error: hear }), intercept(ui.notifications, { warn: hear })];
+  const attempt = async (id, run) => {
+    heard = [];
+    const task = run();
+    try {
+      await inTime(task);
+      report.note(id);
+    } catch (error) {
+      if (error instanceof TimedOut) stuck = task;
+      report.note(id, error instanceof NotReached ? error : [error?.message ?? error, ...heard.slice(0, 1)].join(" / "));
     }
-  } finally {
-    // Through the queue, so that the status icons that are still to be written find their actor.
-    for (const actor of actors) await enqueue(() => actor?.delete());
+  };
+  for (const id of SelfTestSteps.ORDER) {
+    if (stuck) report.note(id, new NotReached(report.word("timed_out")));
+    else await attempt(id, () => (id === "actors" ? sweepSelfTest().then(() => steps.actors()) : steps[id]()));
   }
-  return { failures, count };
+  // A step that wakes up later may still make something.
+  stuck?.catch(() => {}).then(() => selfTestIsRunning || sweepSelfTest());
+  await attempt("cleanup", async () => {
+    try {
+      for (const dialog of steps.dialogs()) await dialog.close();
+      await sweepSelfTest();
+      expectSame("documents", selfTestDocuments().length, 0);
+    } finally {
+      for (const restore of restorers) restore();
+    }
+  });
 }
 
+function selfTestText(report) {
+  const modules = game.modules.filter(({ active }) => active).map(({ id, version }) => `${id} ${version}`);
+  const system = `${SYSTEM} ${game.system.version}`;
+  const about = { core: game.version, system, hybor: PACKAGE.selfTest.hybor, language: game.i18n.lang };
+  const more = { browser: navigator.userAgent, modules: modules.join(", ") || "-" };
+  return [report.verdict, report.word("versions", about), report.word("setup", more), ...report.lines].join("\n");
+}
+
+/** With no chat to post it in, the report is saved as a file. */
+async function postSelfTest(written) {
+  const { escapeHTML, saveDataToFile } = foundry.utils;
+  const [verdict, ...lines] = written.split("\n");
+  const copy = `<button type="button" data-copy-report>${escapeHTML(text("package.self_test.copy"))}</button>`;
+  const data = { content: packageNotice(verdict, lines) + copy, flags: { [SYSTEM]: { report: written } } };
+  const posted = await inTime(ChatMessage.create({ ...data, whisper: [game.user.id] })).catch(() => null);
+  if (!posted) saveDataToFile(written, "text/plain", `${SYSTEM}-self-test.txt`);
+}
+
+/** Gives the `report` as text, its `steps` and their `count`, and a line for each of the `failures`. */
 async function selfTest() {
   if (!game.user.isGM || selfTestIsRunning) {
     warn(selfTestIsRunning ? "package.self_test.running" : "ui.gm_only");
@@ -86,15 +75,28 @@ async function selfTest() {
   }
   selfTestIsRunning = true;
   try {
-    const { failures, count } = await selfTestChecks();
-    const outcome = failures.length > 0 ? "failed" : "passed";
-    const verdict = fill(`package.self_test.${outcome}`, { count, failures: failures.length });
-    const versions = fill("package.self_test.versions", { system: game.system.version, core: game.version });
-    await ChatMessage.create({ content: packageNotice(verdict, [...failures, versions]), whisper: [game.user.id] });
-    return { failures, count };
+    ui.notifications.info(text("package.self_test.started"));
+    const names = [game.users, game.actors, game.scenes].flatMap((each) => [...each].map(({ name }) => name));
+    const report = new SelfTestReport("package.self_test.", names);
+    await runSelfTest(report);
+    const [written, { steps }] = [selfTestText(report), report];
+    await postSelfTest(written);
+    const failures = report.lines.filter((_, at) => steps[at].outcome === "failed");
+    return { failures, count: steps.length, steps, report: written };
   } finally {
     selfTestIsRunning = false;
   }
 }
 
+Hooks.on("renderChatMessageHTML", (message, html) => {
+  html.querySelector("[data-copy-report]")?.addEventListener("click", async () => {
+    await game.clipboard.copyPlainText(message.getFlag(SYSTEM, "report"));
+    ui.notifications.info(text("package.self_test.copied"));
+  });
+});
+
+// A run may have been cut short by a reload.
+Hooks.once("ready", () => game.user.isActiveGM && sweepSelfTest());
+
+GM_TOOLS.push({ id: "self-test", label: "package.self_test.name", run: selfTest });
 Object.assign(API, { selfTest });

@@ -8,9 +8,3 @@ function packageNotice(title, items) {
   const list = items.map((item) => `<li>${escapeHTML(item)}</li>`).join("");
   return inert(`<p><strong>${escapeHTML(title)}</strong></p><ul>${list}</ul>`);
 }
-
-/** JSON with sorted keys, so that equal values give equal texts. */
-function canonicalJson(value) {
-  const isTable = (each) => each !== null && typeof each === "object" && !Array.isArray(each);
-  return JSON.stringify(value, (_, each) => (isTable(each) ? Object.fromEntries(Object.entries(each).sort()) : each));
-}

@@ -56,7 +56,8 @@ def new_scenes(tester: Tester) -> None:
     tester.do("tools", "gm")
     ticked = [node.attributes["name"] for node in tester.find("gm", "window", "[checked]")]
     tester.expect("a new world", ticked, switches)
-    for tool in tester.find("gm", "window", '[data-action="runTool"]'):
+    # The self-test is slow, and has a check of its own.
+    for tool in tester.find("gm", "window", '[data-action="runTool"]:not([data-id="self-test"])'):
         tester.do("log")
         tester.do("tool", tool.attributes["data-id"])
         tester.expect(tool.text(), bool(tester.do("log")), True)
