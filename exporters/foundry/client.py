@@ -47,6 +47,10 @@ _GLUE = (
     "ticks",
     "odds",
     "dialog",
+    "turns",
+    "tokens",
+    "requests",
+    "alone",
     "tools",
     "start",
 )

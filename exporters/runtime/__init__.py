@@ -6,6 +6,7 @@ from pathlib import Path
 # What a platform that plays whole fights needs, in order. `session/session.js` says what it must give in return.
 SESSION = ("world", "replay", "narration", "sums", "statuses", "session/table", "session/cards", "session/session")
 SESSION += ("bars", "session/by_hand", "session/secrets", "session/map", "session/holds", "session/history")
+SESSION += ("session/requests",)
 
 
 @cache

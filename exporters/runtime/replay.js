@@ -158,6 +158,20 @@ const RULE_VIEWS = {
   winner: (me, id, table) => [false, true].map((countAwaited) => GAME.loop[id](table, countAwaited)),
 };
 
+/** Rules may count on their refusal. False if, without it, they fail, ask what nobody can answer, or leave a bound. */
+function runByForce(table, reason, run) {
+  const fits = () => table.fighters.map((me) => recordKind("fighter").accepts(encodeRecord("fighter", me), table.fighters));
+  const fitted = fits();
+  table.steps.push({ step: "ruling", ruling: "forced", reason });
+  try {
+    run();
+  } catch (error) {
+    if (error instanceof Waiting && !error.need.options?.every(({ refusal }) => refusal)) throw error;
+    return false;
+  }
+  return fits().every((isFit, index) => isFit || !fitted[index]);
+}
+
 /**
  * Run a move as far as its journal goes. The result has `steps`, the part of the `journal` that was used, and one
  * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), the `world` once the move is over, or
@@ -181,8 +195,9 @@ function replay(world, move, journal, { waitForGm = false } = {}) {
       const inputs = liveInputs(action.parameters, move.inputs, table.fighters);
       const refusal = refusalOf(action, table, inputs);
       if (refusal && !move.force) return { ...progress, refusal };
-      if (refusal) table.steps.push({ step: "ruling", ruling: "forced", reason: refusal });
-      action.run(table, ...Object.values(inputs));
+      const run = () => action.run(table, ...Object.values(inputs));
+      if (!refusal) run();
+      else if (!runByForce(table, refusal, run)) return { ...progress, refusal: "enum.by_hand.cannot_force" };
     }
   } catch (error) {
     if (error instanceof Waiting) return { ...progress, need: error.need };

@@ -23,7 +23,6 @@ class ByHand(IntEnum):
 
     NO_TURN = 0
     NO_CHANGE = 1
-    TURN_OVER = 2
 
 
 def _tell(table: Table, ruling: str, me: Combatant, **values: int) -> None:

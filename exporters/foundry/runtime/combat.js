@@ -1,4 +1,4 @@
-// The tracker, which takes its order from the compiled turn loop. Nothing here hangs on Foundry's own turn events.
+// The tracker, which takes its order from the compiled turn loop.
 
 /** @type {object} Marks the writes that need no second look. */
 const BY_RULES = { byRules: true };
@@ -13,17 +13,36 @@ class RulesCombat extends foundry.documents.Combat {
     return this;
   }
 
+  /** Turns that are left go only once the GM has said so. */
   async nextRound() {
-    await this.runLoop("begin_round");
+    const { round } = this;
+    const due = this.turns.filter((each) => this.started && each.getFlag(SYSTEM, "hasTurn"));
+    if (due.length > 0 && game.user.isGM) {
+      const question = fill("ruling.turns_left", { names: due.map(({ name }) => name).join(", ") });
+      const choices = { next: "ui.next_round", keep: "ui.keep_round" };
+      if ((await choose("ui.next_round", question, choices)) !== "next") return this;
+    }
+    await askGm({ loop: "begin_round", combat: this.id, round });
     return this;
   }
 
-  /** A turn ends when its fighter acts, so this button only opens the next round. */
+  /** End the turn under way. With none, begin the next round. */
   async nextTurn() {
-    if (this.turn === null) return this.nextRound();
-    warn("ui.act_first");
+    const { combatant } = this;
+    if (!combatant?.actor) return this.nextRound();
+    await skipTurn(combatant.actor, this);
     return this;
   }
+
+  /** While a card waits, the question of what to do with it stands for Foundry's confirmation. */
+  async endCombat() {
+    if (!SESSION.waiting().some(({ fight }) => fight === this.id)) return super.endCombat();
+    await askGm({ end: true, combat: this.id });
+    return this;
+  }
+
+  /** `giveTurn` tells Foundry of each turn instead. */
+  async _manageTurnEvents() {}
 
   async previousTurn() {
     warn("ui.undo_instead");
@@ -43,7 +62,7 @@ class RulesCombat extends foundry.documents.Combat {
   /** Bring in those who joined the tracker after the fight began. */
   async admit(combatants) {
     const isLate = (each) =>
-      this.started && isFighter(each.actor) && !each.isDefeated && !each.getFlag(SYSTEM, "present");
+      this.started && isFighter(each.actor) && !isStruckOut(each) && !each.getFlag(SYSTEM, "present");
     for (const { actor } of combatants.filter(isLate)) await this.runLoop("add_latecomer", actor.uuid);
   }
 
@@ -54,9 +73,9 @@ class RulesCombat extends foundry.documents.Combat {
   }
 
   /** Show each fighter's number and place, and give the turn to whoever the rules name. */
-  async followRules() {
+  async followRules(round = this.round) {
     const seats = seatsOf({ fight: this.id, fighters: seated({ fight: this.id }) });
-    const table = tableOf(worldOf(seats));
+    const table = tableOf({ ...worldOf(seats), round });
     const ranked = inTurnOrder(table.fighters.filter((me) => seats.combatants[me.index]));
     const rows = ranked.map((me, rank) => ({
       _id: seats.combatants[me.index].id,
@@ -64,9 +83,21 @@ class RulesCombat extends foundry.documents.Combat {
       flags: { [SYSTEM]: { rank, hasTurn: hasTurn(me) } },
     }));
     await this.updateEmbeddedDocuments("Combatant", rows, { ...BY_RULES, turnEvents: false });
-    const next = GAME.loop.next_actor(table);
-    await this.update({ turn: next && this.turns.indexOf(seats.combatants[next.index]) }, { ...BY_RULES });
+    const next = round > 0 ? GAME.loop.next_actor(table) : null;
+    // A fight that was left unended follows its fighters' numbers, but their turns are taken elsewhere.
+    const isElsewhere = ({ actor, sceneId }) => actor && fightOf(actor.uuid, sceneId) !== this;
+    await giveTurn(this, round, seats.combatants[next?.index], round === this.round && this.combatants.some(isElsewhere));
   }
+}
+
+function skipTurn(actor, combat = game.combat) {
+  return askGm({ ...skipMove(actor.uuid, game.user.isGM), scene: canvas.scene?.id, combat: combat?.id });
+}
+
+/** The second click of a double click would pass a second turn, or a second round. */
+function ignoreDoubleClick(event) {
+  const isNext = ["nextTurn", "nextRound"].includes(event.target.closest("[data-action]")?.dataset.action);
+  if (isNext && event.detail > 1) event.stopPropagation();
 }
 
 const staleActors = new Set();
@@ -130,15 +161,17 @@ function onUpdateCombatant(combatant, { initiative }, options) {
   refreshSoon(combatant);
 }
 
-/** What the rules kept track of for a fight goes when a fighter leaves it. */
+/** What the rules kept track of for a fight goes when a fighter leaves it, unless it is in another. */
 function leaveFight(combatants) {
   if (!isReferee()) return;
   const tracked = LAYOUT.stored.filter((name) => TRACKED.includes(name));
   const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
-  for (const uuid of uuidsOf(combatants)) enqueue(() => actorAt(uuid)?.update({ system: blank() }));
+  const free = uuidsOf(combatants).filter((uuid) => !fightOf(uuid, null, null));
+  for (const uuid of free) enqueue(() => actorAt(uuid)?.update({ system: blank() }));
 }
 
-function dimThoseWithNoTurn(tracker, html) {
+function onRenderTracker(tracker, html) {
+  html.addEventListener("click", ignoreDoubleClick, { capture: true });
   for (const row of html.querySelectorAll("[data-combatant-id]")) {
     const mayAct = tracker.viewed?.combatants.get(row.dataset.combatantId)?.getFlag(SYSTEM, "hasTurn");
     row.classList.toggle("rules-no-turn", mayAct === false);

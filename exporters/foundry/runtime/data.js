@@ -159,10 +159,18 @@ class RulesActor extends foundry.documents.Actor {
 
   /** A status that shows a switch of the sheet sets that switch, and the icon then follows. */
   async toggleStatusEffect(id, options) {
+    if (id === "out" && isFighter(this)) return markOut(this, options?.active);
     const field = LAYOUT.statuses[id]?.switch;
     if (!field) return super.toggleStatusEffect(id, options);
     await this.update({ system: { [field]: options?.active ?? !this.system[field] } });
     return this.system[field];
+  }
+
+  /** What is typed in the token's HUD. */
+  async modifyTokenAttribute(attribute, value, isDelta, isBar) {
+    if (attribute !== HEALTH_BAR) return super.modifyTokenAttribute(attribute, value, isDelta, isBar);
+    await typeHealth(this, value, isDelta);
+    return this;
   }
 
   /** `me` is its live fighter. */

@@ -212,9 +212,10 @@ function targetsFor(me, chosen) {
 function forecast(request) {
   const card = SESSION.newCard(openingOf(request, game.user));
   const table = tableOf(worldOf(seatsOf(card)));
-  const { parameters, refusal, roll } = GAME.actions[card.move.action];
+  const action = GAME.actions[card.move.action];
+  const { parameters, roll } = action;
   const given = liveInputs(parameters, card.move.inputs, table.fighters);
-  const key = refusal && refusalKey(refusal, callByName(refusal, { table, ...given }));
+  const key = refusalOf(action, table, given);
   return { refusal: key && capitalised(text(key)), odds: roll && oddsOf(roll, given) };
 }
 

@@ -94,13 +94,12 @@ function onDeleteMessage(message) {
 
 async function askGm(request) {
   const gm = game.users.activeGM;
-  if (!gm) return warn("ui.no_gm");
   const key = JSON.stringify(request);
   if (inFlight.has(key)) return;
   inFlight.add(key);
   try {
     const sent = { ...request, user: game.user.id, requestId: foundry.utils.randomID() };
-    const refusal = await (gm.isSelf ? serveOnce(sent) : gm.query(`${SYSTEM}.card`, sent));
+    const refusal = await (isForAlone(sent) ? serveAlone(sent) : gm.isSelf ? serveOnce(sent) : gm.query(`${SYSTEM}.card`, sent));
     const ways = waysThrough(request, refusal);
     if (ways.length > 0) offerWayThrough(request, refusal, ways);
     else if (refusal) ui.notifications.warn(capitalised(text(refusal)));
@@ -120,6 +119,8 @@ function serve(request) {
 function taskFor(request, user) {
   const { clear } = request;
   if (request.end) return SESSION.end(user, { fight: request.combat, clear });
+  if (request.ask) return REQUESTS.ask(user, request.ask);
+  if (request.asked) return REQUESTS.roll(user, requestIn(game.messages.get(request.asked)), { ...openingOf(request, user), clear });
   if (!request.message) return SESSION.open(user, { ...openingOf(request, user), clear });
   const card = findCard(request.message);
   // Whoever clicks second finds the card further on.
@@ -130,14 +131,14 @@ function taskFor(request, user) {
 
 /** A request names fighters by UUID. An action is played in the fight that holds its fighter, if one does. */
 function openingOf(request, user) {
-  const { action, inputs, loop, who, scene, combat, round, tags = [], mode } = request;
+  const { action, inputs, force, loop, who, scene, combat, round, tags = [], mode } = request;
   if (loop) return { move: { loop, who }, fight: combat, round };
   const fight = fightForAction(fightersIn({ action, inputs })[0], scene, combat)?.id;
   const gms = game.users.filter(({ isGM }) => isGM).map(({ id }) => id);
   const readers = { gm: union(gms, [user.id]), blind: gms, self: [user.id] };
   const audience = { whisper: readers[mode] ?? [], blind: mode === "blind" };
   const place = { scene: game.scenes.get(scene)?.id, fight };
-  return { move: { action, inputs }, ...place, tags: tags.map(String), audience, author: user.id };
+  return { move: { action, inputs, force }, ...place, tags: tags.map(String), audience, author: user.id };
 }
 
 /** Only what a GM wrote can be a card, whoever its author is. It is one string, which Foundry never merges. */

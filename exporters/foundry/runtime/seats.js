@@ -43,7 +43,7 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
   const sides = [FRIENDLY, HOSTILE, NEUTRAL, SECRET];
   const fighters = actors.map((actor, index) => {
     const combatant = combatants[index];
-    const takesPart = Boolean(combatant) && !combatant.isDefeated;
+    const takesPart = Boolean(combatant) && !isStruckOut(combatant);
     const kept = (name) => [name, combatant.getFlag(SYSTEM, name)];
     const seat = takesPart ? { ...Object.fromEntries(COMBATANT_FIELDS.map(kept)), arrives: 0 } : ABSENT;
     if (!actor) return seat;
@@ -88,8 +88,9 @@ async function applyWorld({ combat, uuids, actors, combatants }, before, after) 
   if (!isSame(before.scene, after.scene)) await game.settings.set(SYSTEM, "scene", toStored(SCENE, after.scene, uuids));
   const seatOf = (index) => ({ [SYSTEM]: fieldsNamed(after.fighters[index], COMBATANT_FIELDS) });
   const seated = combatants.flatMap((each, index) =>
-    each && !each.isDefeated ? [{ _id: each.id, flags: seatOf(index) }] : [],
+    each && !isStruckOut(each) ? [{ _id: each.id, flags: seatOf(index) }] : [],
   );
   await combat?.updateEmbeddedDocuments("Combatant", seated);
-  await combat?.update({ round: after.round });
+  if (combat instanceof RulesCombat && combat.round !== after.round) await combat.followRules(after.round);
+  else await combat?.update({ round: after.round });
 }

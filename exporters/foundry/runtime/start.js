@@ -16,9 +16,11 @@ Hooks.once("init", () => {
   Object.assign(game.system, { api: Object.assign(API, { startAction, openTools }) });
   CONFIG.Actor.documentClass = /** @type {any} */ (RulesActor);
   CONFIG.Combat.documentClass = /** @type {any} */ (RulesCombat);
+  CONFIG.Token.documentClass = /** @type {any} */ (RulesToken);
+  CONFIG.specialStatusEffects.DEFEATED = "out";
   for (const type of ACTOR_TYPES) {
     CONFIG.Actor.dataModels[type] = FighterData;
-    CONFIG.Actor.trackableAttributes[type] = { bar: ["vtt.health"], value: [] };
+    CONFIG.Actor.trackableAttributes[type] = { bar: [HEALTH_BAR], value: [] };
   }
   for (const type of LAYOUT.items) CONFIG.Item.dataModels[type] = itemModel(type);
   // Foundry does not say who sent a query. This client never queries itself, so such a request lies.
@@ -56,7 +58,7 @@ Hooks.on("deleteCombatant", (combatant) => {
   leaveFight([combatant]);
   refreshSoon(combatant);
 });
-Hooks.on("renderCombatTracker", dimThoseWithNoTurn);
+Hooks.on("renderCombatTracker", onRenderTracker);
 Hooks.on("renderChatMessageHTML", showCard);
 Hooks.on("createChatMessage", callToAnswer);
 Hooks.on("updateChatMessage", callToAnswer);

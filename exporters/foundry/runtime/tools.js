@@ -18,6 +18,11 @@ class GmTools extends editingWindow(ApplicationV2) {
         if (selectedTokens().length === 0) warn("ui.needs_actor");
         for (const { actor } of selectedTokens()) await startAction(dataset.id, { actor });
       },
+      async skipTurns() {
+        if (selectedTokens().length === 0) warn("ui.needs_actor");
+        for (const { actor } of selectedTokens()) await skipTurn(actor);
+      },
+      askRoll: () => new RequestDialog().render({ force: true }),
       addLatecomers,
       runTool: (event, { dataset }) => GM_TOOLS.find(({ id }) => id === dataset.id).run(),
     },
@@ -43,6 +48,7 @@ class GmTools extends editingWindow(ApplicationV2) {
       ...(await super._prepareContext(options)),
       controls: Object.entries(GAME.records.scene).filter(isSwitch).map(control),
       forTable: buttons(false),
+      mayAsk: askableActions().length > 0,
       forSelected: buttons(true),
       tools: GM_TOOLS.map(({ id, label }) => ({ id, label: text(label) })),
     };

@@ -38,6 +38,7 @@ _GLUE = (
     "inputs",
     "map",
     "ties",
+    "rulings",
     "menus",
     "setup",
     "commands",

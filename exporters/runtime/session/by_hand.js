@@ -42,6 +42,10 @@ Object.setPrototypeOf(GAME.actions, {
   gm_health: HEALTH_CHANGER,
 });
 
+// Typed health waits only for the cards that use that fighter's. Ending a turn waits for any in its fight.
+const HEALTH_FIELDS = HEALTH_GAUGES.map(({ spent }) => spent);
+FOOTPRINTS.action.gm_health = { uses: HEALTH_FIELDS, writes: HEALTH_FIELDS, ofOthers: [], reorders: [], movesOn: false };
+
 const skipMove = (me, isGm) => ({ action: isGm ? "gm_skip" : "own_skip", inputs: { me } });
 const healthMove = (me, change) => ({
   action: "gm_health",

@@ -60,8 +60,8 @@ class Session {
     return step.by === "overruled" || this.awaited(card, step).length > 0 ? step.by : null;
   }
 
-  whyNotAllowed(user, { action, inputs, loop }) {
-    if (loop || GAME.actions[action].gm) return this.host.isGm(user) ? null : this.refusals.gm_only;
+  whyNotAllowed(user, { action, inputs, loop, force }) {
+    if (loop || force || GAME.actions[action].gm) return this.host.isGm(user) ? null : this.refusals.gm_only;
     return !fighterInputs(action).includes("me") || this.controls(user, inputs.me) ? null : this.refusals.not_yours;
   }
 

@@ -12,6 +12,7 @@ from simulator.verify.foundry.package import check_package
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite import (
     authors,
+    by_hand,
     cards,
     dialogs,
     display,
@@ -52,6 +53,7 @@ TESTS: tuple[Test, ...] = (
     waiting.interrupted_move,
     *(cards.names, cards.unlinked_tokens),
     *(tracker.tracker_buttons, tracker.fight_by_hand),
+    *(by_hand.turn_events, by_hand.two_fights, by_hand.early_latecomer, by_hand.defeated, by_hand.no_gm),
     *(dialogs.map_keys, dialogs.other_maps, edge_cases.bad_requests, edge_cases.private_questions),
     *(edge_cases.new_scenes, edge_cases.second_arrival),
     *(places.other_fights, places.sidebar_actors, secrets.ambush, secrets.hidden_fighters, secrets.disguises),
@@ -70,6 +72,7 @@ _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
             display.sheet_display,
             display.registrations,
             sheets.effects,
+            by_hand.turn_events,
             effects.expired_effects,
             effects.effect_editor,
             sheets.token_statuses,

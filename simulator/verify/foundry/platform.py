@@ -100,7 +100,8 @@ class FoundryPlatform(FoundryWorld):
         if move.inputs is not None:
             action = self.game.actions[move.id]
             fighters = [each.name for each in action.parameters if each.kind.is_reference]
-            told |= {"gm": action.gm, "fighterInputs": fighters, "mayBeHidden": action.may_be_hidden}
+            by_gm = action.gm or move.is_forced
+            told |= {"gm": by_gm, "fighterInputs": fighters, "mayBeHidden": action.may_be_hidden}
         return self._observed(self.do("play", told))
 
     def observe(self) -> Observed:

@@ -1,10 +1,12 @@
 """The Mod's driver for the contract of the play session, with what the Mod's own checks share."""
 
+import json
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, ClassVar
 
 from exporters.roll20.characters import attributes_of
+from hybor_core.engine.by_hand import BY_HAND
 from hybor_core.engine.game import Game
 from hybor_core.language import Language
 from hybor_core.model import Plain
@@ -12,7 +14,7 @@ from simulator.duels.moves import Move
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.findings import expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, first_release_state, token_id
-from simulator.verify.roll20_mod.platform import ModPlatform, find_button
+from simulator.verify.roll20_mod.platform import ModPlatform, Typed, dice_of, find_button
 from simulator.verify.session.driver import Asked, Driver, Reason, StoredBy, Way
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
@@ -133,13 +135,53 @@ class ModDriver(ModPlatform, Driver[str]):
         note = [self.said("mod.button.note")] * question.note
         return Asked(asked.text, [each for word in asked.allowed for each in (word, *note)], asked.refused)
 
+    def begin(self, move: Move, typed: Typed | None = None) -> None:
+        """By hand, the GM uses the tracker's arrow and the bar of a hero. Anything else goes by a token's menu."""
+        if move.id not in BY_HAND or move.inputs is None:
+            super().begin(move, typed)
+            return
+        me, change, rows = move.inputs["me"], move.inputs.get("health_change"), self.tracker()
+        if change is not None and self.fighters[me]["player"]:
+            self.posts = self.sandbox.edit(token_id(me), {"bar1_value": str(move.display["health"][me][0])})
+        elif move.id == "gm_skip" and rows[0]["id"] == token_id(me):
+            self.posts = self.sandbox.edit("campaign", {"turnorder": json.dumps([*rows[1:], rows[0]])})
+        else:
+            user = self.owner(me) if move.id == "own_skip" else GM
+            label = self.said("mod.button.skip" if change is None else "action.gm_health")
+            button = find_button(self.type(user, "menu", token_id(me)), label)
+            self.posts = self.sandbox.send(user, self.sandbox.expanded(button.command, answer=lambda _: f"{change:+}"))
+
+    def decline_next_round(self) -> str:
+        [question] = self.click(GM, self.type(GM, ""), "round")
+        return question.rows[0].removesuffix(f" {self.said('mod.button.anyway')}")
+
+    def ask_roll(self, id: str, inputs: Plain, indexes: Sequence[int]) -> tuple[str, list[str]]:
+        action, offers = self.game.actions[id], self.click(GM, self.type(GM, ""), "request")
+        button = self.full_form(offers, find_button(offers, self.said(f"action.{id}")))
+        answer = self.answering({self.prompts(action)[p.name]: (p.kind, inputs[p.name]) for p in action.parameters[1:]})
+        command = self.sandbox.expanded(button.command, answer=answer)
+        self._request = self.sandbox.read_by(STRANGER, self.sandbox.send(GM, command, [*map(token_id, indexes)]))
+        return self._request[0].rows[0], [
+            each for each in labels(self._request) if each != self.said("mod.button.more")
+        ]
+
+    def asked_roll(self, move: Move, index: int) -> str:
+        return find_button(self._request, self.names()[index]).command
+
+    def begin_asked(self, move: Move) -> None:
+        me = (move.inputs or {})["me"]
+        self.posts = self.sandbox.send(self.owner(me), self.asked_roll(move, me), after=[("load", dice_of(move.steps))])
+
     def action(self, id: str, inputs: Plain) -> str:
+        if id in BY_HAND:
+            words = f"health {inputs['health_change']:+}" if id == "gm_health" else "skip"
+            return f"{self.command} {words} {token_id(inputs['me'])}"
         self.sandbox.do(*self.placing(id, inputs))
         return self.command_for(id, inputs)[1]
 
     def next_round(self) -> str:
         label = self.said("mod.button.round" if self.saved["fight"]["members"] else "mod.button.start")
-        return find_button(self.type(GM, ""), label).command
+        return find_button(self.type(GM, ""), label).command + " anyway"
 
     def reply(self, move: Move, step: Plain) -> str:
         if "note" in step and not self.game.questions[step["question"]].note:
@@ -179,7 +221,9 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def send(self, user: str, request: str) -> str:
         *earlier, last = self._latest = self.sandbox.send(user, request)
-        if last.to == self.sandbox.name_of(user) and all(each.command.split()[1] == "go" for each in last.buttons):
+        if last.to == self.sandbox.name_of(user) and all(
+            each.command.split()[1] in ("go", "force") for each in last.buttons
+        ):
             self.posts += earlier
             return last.rows[0]
         self.posts += self._latest

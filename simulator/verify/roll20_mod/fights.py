@@ -179,9 +179,10 @@ def check_health(mod: ModDriver) -> None:
     expect("add:attribute", _should_show(mod, hero), _shown(mod, token_id(0)))
 
     full = int(_should_show(mod, extra)[1])
-    for typed, lost in ((full + 5, 0), (-3, full), (full - 1, 1), ("x", 1)):
+    # The contract types in a bar that has several gauges behind it.
+    for typed, lost in ((full + 5, 0), (-3, full), (full - 1, 1), ("x", 1)) if len(health) == 1 else (("x", 0),):
         mod.sandbox.edit(token_id(1), {"bar1_value": str(typed)})
-        wanted = extra | {spent: lost if len(health) == 1 else 0}
+        wanted = extra | {spent: lost}
         expect("bar1_value", _should_show(mod, wanted), _shown(mod, token_id(1)))
         expect("bar1_value", wanted[spent], mod.saved["kept"].get(token_id(1), {}).get(spent, 0))
 

@@ -107,6 +107,7 @@ def check_menus(mod: ModDriver) -> None:
             [
                 "menu",
                 "start",
+                *["request"] * (not mod.is_first_release and bool(_offered(mod, own=True, is_gm=False))),
                 "undo",
                 "ask",
                 "install",
@@ -194,12 +195,17 @@ def _set(mod: ModDriver, button: Button, label: str, kind: Kind, plain: Any) -> 
 def check_commands(mod: ModDriver) -> None:
     """Whatever is typed, and by whom, gets a refusal that says why."""
     mod.lay_three()
-    for words in _GM_COMMANDS.split():
+    for words in (*_GM_COMMANDS.split(), *(() if mod.is_first_release else ("turn", "health", "force", "request"))):
         mod.refused(STRANGER, words, "mod.error.gm_only")
     for words in ("nonsense", "constructor", "__proto__", "act", "act toString", "set", f"set {_HERO} name x", '{"a":'):
         mod.refused(GM, words, "mod.error.unknown")
     for words in ("answer", "answer constructor 1", "answer 1 true --note"):
         mod.refused(GM, words, "mod.error.used")
+    if not mod.is_first_release:
+        mod.refused(GM, "force 1", "mod.error.used")
+        mod.refused(GM, "turn", "mod.error.no_fight")
+        for typed in ("", "1.5", "3x", "x3"):
+            mod.refused(GM, f"health {typed}", "mod.error.not_health", _HERO, typed=typed)
     mod.refused(GM, "change 1 0 x", "mod.error.too_late")
     mod.refused(GM, "language constructor", "mod.error.not_a_choice", label="language", typed="constructor")
     mod.refused(GM, "ask", "mod.error.not_a_choice", label="ask", typed="")

@@ -142,6 +142,9 @@ class ModPlatform:
     def begin(self, move: Move, typed: Typed | None = None) -> None:
         """Make a move as far as its first question, by its button unless it is `typed`."""
         steps = [("load", dice_of(move.steps)), *self.placing(move.id, move.inputs or {})]
+        if move.is_forced:
+            self.posts = self.sandbox.send(GM, self.forced(move.id, move.inputs or {}), after=steps)
+            return
         if move.inputs is not None:
             self.posts = self.sandbox.send(*(typed or (*self.command_for(move.id, move.inputs), ())), after=steps)
             return
@@ -149,6 +152,14 @@ class ModPlatform:
         selected = [self._awaited.pop(0)] if move.id == "add_latecomer" else entering
         button = find_button(self.type(GM, ""), self.texts[f"mod.button.{_LOOP_BUTTONS[move.id]}"])
         self.posts = self.sandbox.send(GM, button.command, [*map(token_id, selected)], after=steps)
+        if self.posts and any(each.command.endswith(" anyway") for each in self.posts[-1].buttons):
+            self.posts = self.click(GM, self.posts, "anyway")
+
+    def forced(self, id: str, inputs: Plain) -> str:
+        """What the button sends that the GM is offered once the rules have refused."""
+        self.sandbox.do(*self.placing(id, inputs))
+        refusal = self.sandbox.send(GM, self.command_for(id, inputs)[1])
+        return find_button(refusal, self.texts["mod.button.force"]).command
 
     def placing(self, id: str, inputs: Mapping[str, Any]) -> list[tuple[Any, ...]]:
         """The steps that set two tokens as far apart as a measured input says, on a slant."""

@@ -30,7 +30,7 @@ def permissions(driver: Driver[Any]) -> None:
 
 def refusals(driver: Driver[Any]) -> None:
     lack = msg("no action was seen to be refused")
-    example = first((each for each in driver.examples.tried() if each.move.refusal), lack)
+    example = first(driver.examples.refused(), lack)
     driver.lay(example.world, "fr")
     driver.expect_refusal(GM, driver.action(example.move.id, example.inputs), driver.texts[example.move.refusal])
 

@@ -9,7 +9,7 @@ from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError, arose_in
 from simulator.verify.labels import label
-from simulator.verify.session import actions, history, holds, questions, turns
+from simulator.verify.session import actions, by_hand, history, holds, questions, turns
 from simulator.verify.session.driver import Driver
 
 DriverT = TypeVar("DriverT", bound=Driver[Any])
@@ -34,6 +34,11 @@ CONTRACT: dict[str, Callable[[Driver[Any]], None]] = {
     "new scene": holds.new_scene,
     "undo in order": history.undo_in_order,
     "undo out of order": history.undo_out_of_order,
+    "skipped turns": by_hand.skipped_turns,
+    "turns left": by_hand.turns_left,
+    "typed health": by_hand.typed_health,
+    "forced actions": by_hand.forced_actions,
+    "asked rolls": by_hand.asked_rolls,
     "refusals": actions.refusals,
     "questions": questions.questions,
 }

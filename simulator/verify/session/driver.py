@@ -79,7 +79,7 @@ class Driver(ABC, Generic[Request]):
 
     @abstractmethod
     def play(self, move: Move) -> Observed:
-        """Make a whole move, with its dice and answers."""
+        """Make a whole move, with its dice and answers. It may be forced, or one of `BY_HAND`."""
 
     @abstractmethod
     def begin(self, move: Move) -> None:
@@ -98,7 +98,28 @@ class Driver(ABC, Generic[Request]):
         """What the platform shows of a question, where it words it in its own way or leaves options out."""
 
     @abstractmethod
-    def action(self, id: str, inputs: Plain) -> Request: ...
+    def action(self, id: str, inputs: Plain) -> Request:
+        """One of the game's actions, or of `BY_HAND`."""
+
+    @abstractmethod
+    def forced(self, id: str, inputs: Plain) -> Request:
+        """Force an action that the rules refuse now."""
+
+    @abstractmethod
+    def decline_next_round(self) -> str:
+        """Press Next round as the GM, and do not confirm. Gives the question."""
+
+    @abstractmethod
+    def ask_roll(self, id: str, inputs: Plain, indexes: Sequence[int]) -> tuple[str, list[str]]:
+        """Ask these player characters for a roll. Gives the title and the buttons that a player reads."""
+
+    @abstractmethod
+    def asked_roll(self, move: Move, index: int) -> Request:
+        """Answer the latest `ask_roll`."""
+
+    @abstractmethod
+    def begin_asked(self, move: Move) -> None:
+        """As `begin`, by the button of the latest `ask_roll`, and with nothing more typed."""
 
     @abstractmethod
     def next_round(self) -> Request:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from itertools import count, takewhile, tee
+from itertools import count, islice, takewhile, tee
 from random import Random
 from typing import Any, TypeVar
 
@@ -69,17 +69,17 @@ def turns_after(game: Game, world: Plain) -> list[Move]:
 class Example:
     """One action on seeded dice, outside a fight, between two player characters and an extra."""
 
-    def __init__(self, game: Game, world: Plain, seed: int, action: str, inputs: Plain) -> None:
+    def __init__(self, game: Game, world: Plain, seed: int, action: str, inputs: Plain, force: bool = False) -> None:
         self._game, self._seed, self.world, self.inputs = game, seed, world, inputs
         table = Watcher(game, world, seed)
-        table.attempt(action, inputs)
+        table.attempt(action, inputs, force=force)
         self.move = table.moves[0]
         # A sampled state may be one step from its bounds, where play never comes.
         self.is_playable = not self.move.refusal and can_be_stored(game, self.move)
         self.waits = waits(game, self.move) if self.is_playable else []
 
-    def again(self, *, world: Plain | None = None, inputs: Plain | None = None) -> "Example":
-        return Example(self._game, world or self.world, self._seed, self.move.id, inputs or self.inputs)
+    def again(self, *, world: Plain | None = None, inputs: Plain | None = None, force: bool = False) -> "Example":
+        return Example(self._game, world or self.world, self._seed, self.move.id, inputs or self.inputs, force)
 
     def edited(self, index: int, name: str, value: Any) -> "Example":
         """The same example, after one field of a fighter has changed."""
@@ -128,6 +128,16 @@ class Examples:
 
     def __iter__(self) -> Iterator[Example]:
         return (each for each in self.tried() if each.is_playable)
+
+    def refused(self) -> Iterator[Example]:
+        """The examples that the rules refuse: first once their fighter has no health left, then as they come."""
+        for example in islice(self.tried(), _ATTEMPTS):
+            if "me" in example.inputs and self._game.actions[example.move.id].refusal:
+                table = Watcher(self._game, example.world, 0)
+                table.attempt("gm_health", {"me": example.inputs["me"], "health_change": -1000})
+                if (hurt := example.again(world=table.world())).move.refusal:
+                    yield hurt
+        yield from (each for each in self.tried() if each.move.refusal)
 
     def unhurt(self, seed: int = 0) -> Plain:
         """A world with a player character, an extra, and a second player character."""

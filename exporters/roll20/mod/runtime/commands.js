@@ -22,20 +22,27 @@ function measure(parameters, inputs, [token, other]) {
   });
 }
 
-function act(sender, [id], typed) {
+/** `ticket` is that of the GM's request which it answers, if any. */
+function act(sender, [id, ticket], typed) {
   need(Object.keys(GAME.actions).includes(id), "mod.error.unknown", { command: COMMAND });
   const { parameters } = GAME.actions[id];
-  const inputs = {};
+  const asked = requestOf(ticket);
+  const inputs = asked?.action === id ? { ...asked.inputs } : {};
   for (const each of parameters) {
     const { name } = each;
     if (isGiven(each, typed.get(name))) inputs[name] = parse(each, typed.get(name), inputLabel(each));
     else if (name === "me") inputs.me = actingToken(sender);
-    else if (!("default" in each)) inputs[name] = parse(each, "", inputLabel(each));
+    else if (!("default" in each) && !(name in inputs)) inputs[name] = parse(each, "", inputLabel(each));
   }
   const move = { action: id, inputs };
   const tokens = fightersIn(move).map(fighterToken);
   const overridden = measure(parameters, inputs, tokens);
-  begin(sender, tokens[0]?.get("_pageid") ?? pageOf(sender), move, { overridden });
+  const page = tokens[0]?.get("_pageid") ?? pageOf(sender);
+  const start = (force) => (clear) => {
+    const opening = { move: { ...move, force }, scene: page, fight: page, overridden, clear };
+    return ticket ? REQUESTS.roll(sender, requestOf(ticket), opening) : SESSION.open(sender, opening);
+  };
+  takeOrOffer(sender, start);
 }
 
 /** `menu all` also has the actions that are not on offer to this fighter. */
@@ -64,10 +71,6 @@ function start(sender) {
 function fightPage() {
   need(isFighting(), "mod.error.no_fight");
   return saved.fight.page;
-}
-
-function nextRound(sender, [after]) {
-  begin(sender, fightPage(), { loop: "begin_round" }, { round: Number(after ?? saved.fight.round) });
 }
 
 function join(sender) {
@@ -114,19 +117,21 @@ function language(sender, [id]) {
   help(sender);
 }
 
-const FOR_ALL = { help, menu, act, answer };
+const FOR_ALL = { help, menu, act, answer, skip };
 const FOR_THE_GM = {
   ...{ start, round: nextRound, join, leave, end },
+  ...{ turn: nextTurn, health, force, request: askRoll },
   ...{ change, undo, remind, cancel, go: goOn },
   ...{ set, place, ask, language, install, import: importCharacters, selftest: selfTest },
 };
 
 /** The inputs of an action, or else the note of an answer. Only a known name starts one, so other dashes stay text. */
 function inputsIn(line, [name, id]) {
-  const known = name === "act" && Object.keys(GAME.actions).includes(id);
+  const takesInputs = ["act", "request"].includes(name);
+  const known = takesInputs && Object.keys(GAME.actions).includes(id);
   const parameters = known ? GAME.actions[id].parameters : [];
   const names = parameters.map((each) => each.name);
-  const start = name === "act" ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/;
+  const start = takesInputs ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/;
   const [, ...rest] = line.split(start);
   const given = rest.filter((_, at) => at % 2 === 0);
   // A name that ends a text, and is also given elsewhere, was typed as part of that text.

@@ -49,7 +49,7 @@ function carryOn(page) {
     tellGm(row(say("mod.round_over"), nextRoundButton()));
   } else {
     const token = tokens[actor.index];
-    tellThose((player) => owns(player, token.id), heading(say("mod.turn", actor)) + tieRows(token) + actionButtons(token, false));
+    tellThose((player) => owns(player, token.id), heading(say("mod.turn", actor)) + tieRows(token) + tokenButtons(token, false));
   }
 }
 
@@ -65,17 +65,4 @@ function showSoon(token) {
     show(page);
   };
   setTimeout(guarded(refresh), SETTLING_MS);
-}
-
-/** With one health gauge, a number typed in the bar says how much is spent. With several it cannot. */
-function takeBar(token) {
-  if (!isFighter(token) || token.get("bar1_link") !== "") return;
-  const left = Number.parseInt(token.get("bar1_value"));
-  const [gauge, another] = HEALTH_GAUGES;
-  if (gauge && !another && Number.isInteger(left)) {
-    const page = token.get("_pageid");
-    const [me] = tableOf(worldOf(page, union([token.id], fightersOn(page)))).fighters;
-    store(token.id, gauge.spent, spentToLeave(gauge, me, left));
-  }
-  showSoon(token);
 }

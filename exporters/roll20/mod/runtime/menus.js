@@ -12,6 +12,14 @@ function actionButtons(token, isGm, ids = offeredTo(token)) {
   return buttons.map((each) => `<span style="${STYLE.pair}">${each}</span>`).join(" ");
 }
 
+/** A token's actions, and what can be done to it by hand. */
+function tokenButtons(token, isGm, ids) {
+  const skipping = saved.fight.members.includes(token.id) ? [button(say("mod.button.skip"), `skip ${token.id}`)] : [];
+  const typed = `health ?{${promptOf(text("mod.health"))}} ${token.id}`;
+  const wounding = isGm && HEALTH_GAUGES.length > 0 ? [button(say("action.gm_health"), typed)] : [];
+  return [actionButtons(token, isGm, ids), ...skipping, ...wounding].join(" ");
+}
+
 /** What the GM can set on the scene or on a fighter: each one's `field`, `kind` and `label`. */
 function switchesOf(id) {
   const fields = GAME.records[id];
@@ -35,11 +43,13 @@ function nextRoundButton() {
 }
 
 function gmMenu() {
-  const fight = isFighting() ? [nextRoundButton(), offer("join"), offer("leave"), offer("end")] : [offer("start")];
+  const during = [offer("turn"), nextRoundButton(), offer("join"), offer("leave"), offer("end")];
+  const fight = isFighting() ? during : [offer("start")];
+  const asking = askableActions().length > 0 ? [offer("request")] : [];
   const questions = SESSION.waiting().length > 0 ? [offer("remind"), offer("cancel")] : [];
   const askGm = button(say(saved.askGm ? "word.yes" : "word.no"), `ask ${!saved.askGm}`);
   return (
-    row(...fight, offer("undo"), ...questions) +
+    row(...fight, ...asking, offer("undo"), ...questions) +
     switches("scene", "scene", SCENE.mapFighters(saved.scene, (id) => id)) +
     row(say("mod.ask_gm"), askGm) +
     row(offer("install"), offer("import"), offer("selftest")) +
@@ -55,5 +65,5 @@ function helpMenu(isGm) {
 function tokenMenu(token, isGm, ids = offeredTo(token)) {
   const fighter = FIGHTER.mapFighters(readFighter(token), (id) => id);
   const settings = isGm ? switches(token.id, "fighter", fighter) : "";
-  return heading(escaped(fighter.name)) + tieRows(token) + actionButtons(token, isGm, ids) + settings;
+  return heading(escaped(fighter.name)) + tieRows(token) + tokenButtons(token, isGm, ids) + settings;
 }

@@ -79,6 +79,7 @@ function wake() {
   on("change:graphic:represents", guarded(forget));
   on("change:graphic:bar1_value", guarded(takeBar));
   on("change:graphic", guarded(onTokenChanged));
+  on("change:campaign:turnorder", guarded(takeTracker));
   on("destroy:graphic", guarded(forget));
 }
 

@@ -10,7 +10,7 @@ const WORLD_COLLECTIONS = {
   Macro: "macros",
 };
 const HOOKS =
-  /^(init|ready|userConnected|diceSoNiceMessage(PreProcess|Processed)|pre(Update|Delete)(ChatMessage|Token)|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|renderActiveEffectConfig|targetToken|preUpdateActor|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
+  /^(init|combat(Start|Round|Turn|TurnChange)|ready|userConnected|diceSoNiceMessage(PreProcess|Processed)|pre(Update|Delete)(ChatMessage|Token)|hotbarDrop|getSceneControlButtons|renderChatMessageHTML|renderCombatTracker|renderActiveEffectConfig|targetToken|preUpdateActor|(create|update|delete)(Actor|Item|ActiveEffect|Token|Combat|Combatant|ChatMessage))$/;
 const CORE_STATUSES = ["dead", "unconscious", "prone", "blind"].map((id) => ({
   id,
   name: id,
@@ -165,6 +165,7 @@ class Client {
     uuids.forEach((uuid, at) => {
       const document = before[at] ?? this.fromUuid(uuid);
       const details = action === "update" ? [deepClone(changes[at])] : [];
+      if (action === "update" && document.documentName === "Combat") document._onUpdate(options);
       this.callHooks(`${action}${document.documentName}`, document, ...details, asJson(options), userId);
       if (action !== "delete" && changes[at].rolls) this.browser.animate(document);
       if (action === "delete") document._sheet?.close();
@@ -179,6 +180,8 @@ class Client {
       Actor: typed("Actor", { dataModels: {}, trackableAttributes: {} }),
       Item: typed("Item", { dataModels: {} }),
       Combat: typed("Combat"),
+      Token: typed("Token"),
+      specialStatusEffects: strict("CONFIG.specialStatusEffects", { DEFEATED: "dead" }),
       Dice: strict("CONFIG.Dice", { randomUniform: () => this.server.host.random() }),
       queries: {},
       sounds: strict("CONFIG.sounds", { dice: "sounds/dice.wav" }),
@@ -307,7 +310,7 @@ class Client {
         TOKEN_DISPOSITIONS: strict("TOKEN_DISPOSITIONS", { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 }),
         TOKEN_DISPLAY_MODES: strict("TOKEN_DISPLAY_MODES", { NONE: 0, OWNER: 40, ALWAYS: 50 }),
       }),
-      Hooks: strict("Hooks", { on: listen(false), once: listen(true) }),
+      Hooks: strict("Hooks", { on: listen(false), once: listen(true), callAll: (...values) => this.callHooks(...values) }),
       ui: strict("ui", {
         chat: strict("ui.chat", {
           scrollBottom: async () => void server.log.push({ scrolled: this.userId }),

@@ -150,6 +150,16 @@ async function giveAnswers(asked, firstMessage) {
   }
 }
 
+/** The GM confirms, if asked to. */
+async function nextRound() {
+  const gm = clientOf("gm");
+  const done = gm.globals.game.combat.nextRound();
+  await settled();
+  const confirm = gm.windows.at(-1)?.element.querySelector('[data-action="next"]');
+  if (confirm) press(confirm);
+  await done;
+}
+
 const commands = {
   startAction,
 
@@ -344,7 +354,7 @@ const commands = {
     const firstMessage = game.messages.size;
     commands.loadDice(move.steps);
     if (move.id === "begin_fight") await commands.enlist(move.punctual).then(() => game.combat.startCombat());
-    else if (move.id === "begin_round") await game.combat.nextRound();
+    else if (move.id === "begin_round") await nextRound();
     else if (move.id === "add_latecomer") await commands.enlist([game.combat.combatants.size]);
     else await startAction(move);
     await settled();

@@ -86,6 +86,11 @@ function documentKindsOf(client) {
       return client.placeables().filter(({ actor, document }) => actor === this || document.baseActor === this);
     }
 
+    modifyTokenAttribute(attribute, value, isDelta) {
+      const bar = getProperty(this.system, attribute);
+      return this.update({ [`system.${attribute}.value`]: Math.min(Math.max(value + (isDelta ? bar.value : 0), 0), bar.max) });
+    }
+
     async toggleStatusEffect(id, { active, overlay = false } = {}) {
       const status =
         Object.values(client.config.statusEffects).find((each) => each.id === id) ??
@@ -116,6 +121,8 @@ function documentKindsOf(client) {
     }
   }
 
+  const registry = strict("ActiveEffect.registry", { refresh: async () => {} });
+
   class ActiveEffect extends plain("ActiveEffect") {
     get statuses() {
       return new Set(this._source.statuses);
@@ -126,6 +133,11 @@ function documentKindsOf(client) {
     }
     get active() {
       return !this.disabled && !this.isSuppressed;
+    }
+
+    /** v14 makes effects run out when it is told of a turn or a round. */
+    static get registry() {
+      return server.generation >= 14 ? registry : refuse("v13 has no ActiveEffect.registry");
     }
 
     static getEffectStart() {
@@ -144,6 +156,16 @@ function documentKindsOf(client) {
 
   class Token extends plain("Token") {
     _actor = null;
+
+    regions = new Set();
+
+    /** The HUD has a box for a bar, which is disabled unless the data model stores the bar's value. */
+    getBarAttribute(name) {
+      const { attribute } = this[name];
+      const bar = attribute && getProperty(this.actor.system, attribute);
+      const editable = Boolean(bar) && getProperty(this.actor._source.system, `${attribute}.value`) !== undefined;
+      return bar ? { type: "bar", attribute, value: bar.value, max: bar.max, editable } : null;
+    }
 
     get baseActor() {
       return client.collections.Actor.get(this.actorId);
@@ -291,6 +313,7 @@ function documentKindsOf(client) {
     Item,
     ActiveEffect,
     Token,
+    TokenDocument: Token,
     ...combatKindsOf(client, plain),
     ChatMessage,
     Macro,

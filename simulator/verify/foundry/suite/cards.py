@@ -90,16 +90,12 @@ def notes(tester: Tester) -> None:
 
 
 def absent_gm(tester: Tester) -> None:
-    """Nothing is applied with no GM, a second one takes over, and a player cannot forge a card."""
+    """A second GM takes over, and a player cannot forge a card."""
     if found := plain_roll(tester):
         world, move = found
         tester.platform.lay(world)
         tester.do("disconnect", "gm")
-        tester.do("disconnect", "gm2")
         told: Plain = {"id": move.id, "inputs": move.inputs, "fighterInputs": [], "mayBeHidden": True}
-        tester.do("startAction", told, "ann")
-        tester.expect_notice("ann", tester.ui("no_gm"))
-        tester.do("connect", "gm2", tester.language)
         tester.do("loadDice", move.steps)
         tester.do("startAction", told, "ann")
         tester.platform.reload()

@@ -1,9 +1,11 @@
 """Foundry's driver for the contract of the play session."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from hybor_core.engine.by_hand import BY_HAND, action_of
 from hybor_core.language import Language
 from hybor_core.locale import msg
 from hybor_core.model import Plain
@@ -35,6 +37,15 @@ _LATEST = """
   const message = game.messages.contents.at(-1);
   const { key = message.id, revision } = JSON.parse(message.getFlag(game.system.id, "card"));
   return { message: key, revision };
+"""
+# The token's HUD, and the tracker's Next turn.
+_BY_HAND = """
+  const actor = fighters[inputs.me];
+  if (!("health_change" in inputs)) return void (await game.combat.nextTurn());
+  const { attribute, editable } = actor.getActiveTokens()[0].document.getBarAttribute("bar1");
+  const left = foundry.utils.getProperty(actor.system, attribute).value + inputs.health_change;
+  const typed = left % 2 === 0 && left >= 0 ? [left, false] : [inputs.health_change, true];
+  if (editable) await actor.modifyTokenAttribute(attribute, ...typed, true);
 """
 _PLAYERS = ["ann", "bob"]
 
@@ -88,7 +99,16 @@ class FoundryDriver(Driver[Click]):
 
     def play(self, move: Move) -> Observed:
         self._first_message = self._run("return game.messages.size;")
-        return self.platform.play(move)
+        if move.id not in BY_HAND or move.inputs is None:
+            return self.platform.play(move)
+        me = move.inputs["me"]
+        if move.id == "gm_skip" and self.platform.observe().next_actor != me:
+            self.platform.do("select", GM, [me])
+            self.platform.do("tools", GM)
+            self.platform.do("click", GM, "window", '[data-action="skipTurns"]')
+        else:
+            self._run(_BY_HAND, self.owner(me) if move.id == "own_skip" else GM, inputs=move.inputs)
+        return self.observe()
 
     def begin(self, move: Move) -> None:
         self.play(replace(move, steps=[step for step in move.steps if step["step"] != "ask"]))
@@ -133,9 +153,49 @@ class FoundryDriver(Driver[Click]):
 
     def action(self, id: str, inputs: Plain) -> Click:
         uuids, scene = self._run("return [fighters.map(({ uuid }) => uuid), canvas.scene.id];")
-        parameters = self.game.actions[id].parameters
+        parameters = action_of(self.game, id).parameters
         named = {each.name: each.kind.map_fighters(inputs[each.name], uuids.__getitem__) for each in parameters}
         return Click({"action": id, "inputs": named, "tags": [], "scene": scene})
+
+    def forced(self, id: str, inputs: Plain) -> Click:
+        return Click(self.action(id, inputs).request | {"force": True})
+
+    def decline_next_round(self) -> str:
+        self._run("game.combat.nextRound();")
+        question = self._screen.read(GM, "window", "p")
+        self.platform.do("click", GM, "window", '[data-action="keep"]')
+        return " ".join(question)
+
+    def ask_roll(self, id: str, inputs: Plain, indexes: Sequence[int]) -> tuple[str, list[str]]:
+        do = self.platform.do
+        do("select", GM, indexes)
+        do("tools", GM)
+        do("click", GM, "window", '[data-action="askRoll"]')
+        do("enter", GM, "window", '[name="vtt.action"]', id)
+        for each in self.game.actions[id].parameters:
+            if not each.kind.is_reference and not each.bounds.measured:
+                do("enter", GM, "window", f'[name="{each.name}"]', inputs[each.name])
+        do("log")
+        do("submit", GM)
+        told = {each["to"] for each in do("log") if each.get("notice") == self.texts["ui.your_roll"]}
+        expect(id, {*map(self.owner, indexes)}, told)
+        self._request = self._run("return game.messages.size - 1;")
+        return self._screen.read("ann", -1, "h3")[0], self._screen.read("ann", -1, "button")
+
+    def asked_roll(self, move: Move, index: int) -> Click:
+        asked = self._run("return game.messages.contents[at].id;", at=self._request)
+        return Click(self.action(move.id, (move.inputs or {}) | {"me": index}).request | {"asked": asked})
+
+    def begin_asked(self, move: Move) -> None:
+        me, do = (move.inputs or {})["me"], self.platform.do
+        self._first_message, uuid = self._run("return [game.messages.size, fighters[me].uuid];", me=me)
+        do("closeAll")
+        do("loadDice", move.steps)
+        do("click", self.owner(me), self._request, f'[data-asked="{uuid}"]')
+        if do("windows", self.owner(me)):
+            do("submit", self.owner(me))
+        shown = self._screen.read(GM, self._request, f'[data-asked="{uuid}"][disabled] small')
+        expect(move.id, [self.texts["ui.has_rolled"]], shown)
 
     def next_round(self) -> Click:
         combat, round = self._run("return [game.combat?.id, game.combat?.round];")

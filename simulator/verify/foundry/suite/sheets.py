@@ -331,7 +331,8 @@ def token_statuses(tester: Tester) -> None:
                 fighters = [world["fighters"][0] | seen.fighters[0], *world["fighters"][1:]]
                 me = tester.table(world | {"fighters": fighters}).fighters[0]
                 holding = [each.id for each in game.sheet.statuses if each.holds(me)] + ["out"] * game.turns.is_out(me)
-            tester.expect(id, seen.statuses[0], sorted(holding + ["blind"] * (id == "blind" and wanted)))
+            is_marked = wanted and (id == "blind" or (id == "out" and not tester.is_first_release))
+            tester.expect(id, seen.statuses[0], sorted({*holding, *[id] * is_marked}))
             if id in switches(tester, world):
                 tester.expect(id, id in holding, wanted)
 

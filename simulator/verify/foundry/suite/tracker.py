@@ -30,7 +30,7 @@ def tracker_buttons(tester: Tester) -> None:
     begun = replace(tester.platform.play(case.moves[0]), lines=[])
     tester.do("log")
     buttons = {"previousTurn": ["undo_instead"], "previousRound": ["undo_instead"], "rollInitiative": []}
-    for method, notices in (buttons | ({"nextTurn": ["act_first"]} if begun.order else {})).items():
+    for method, notices in buttons.items():
         _press(tester, method)
         tester.expect_notice("gm", *map(tester.ui, notices))
         tester.expect(method, tester.platform.observe(), begun)
