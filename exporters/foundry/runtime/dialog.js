@@ -205,7 +205,8 @@ function targetsFor(me, chosen) {
   const others = (actors) => actors.filter((actor) => isFighter(actor) && actor.uuid !== me?.uuid);
   const placed = others((canvas.tokens?.placeables ?? []).filter(({ visible }) => visible).map(({ actor }) => actor));
   const actors = placed.length > 0 ? placed : others(game.actors.filter(({ visible }) => visible));
-  return [...new Map([...actors, ...(chosen ? [actorAt(chosen)] : [])].map((actor) => [actor.uuid, nameOf(actor)]))];
+  const entry = (actor) => [actor.uuid, shownName(actor, actor.getActiveTokens()[0]?.document)];
+  return [...new Map([...actors, ...(chosen ? [actorAt(chosen)] : [])].map(entry))];
 }
 
 /** What the rules would say to a move now: why not, and its odds. */

@@ -15,9 +15,9 @@ function fightersOf(step) {
 }
 
 /** Whether all who take part in a card are hidden, so that there is nothing in it for the others to see. */
-function isSecretCard({ move, steps }, hidden) {
-  const named = fightersIn(move);
-  return named.length > 0 && [...named, ...steps.flatMap(fightersOf)].every((index) => hidden.includes(index));
+function isSecretCard({ move, steps, need }, hidden) {
+  const [named, met] = [fightersIn(move), [...steps, need ?? {}].flatMap(fightersOf)];
+  return named.length > 0 && [...named, ...met].every((index) => hidden.includes(index));
 }
 
 const unmentioned = ({ move }, hidden) => hidden.filter((index) => !fightersIn(move).includes(index));

@@ -87,7 +87,9 @@ def disguises(tester: Tester) -> None:
         tester.platform.lay(world)
         mask = {"actorLink": True, "name": "Mask", "texture": {"src": "mask.webp"}}
         tester.run("await fighters[1].token.update(mask);", mask=mask)
+        tester.run("await game.system.api.startAction(id, { actor: fighters[0] });", "ann", id=move.id)
+        targets = tester.do("html", "ann", "window")
         tester.platform.play(move)
-        seen = _all_seen(tester, "ann")
+        seen = targets + _all_seen(tester, "ann")
         shown = [each in seen for each in (world["fighters"][1]["name"], "Mask", "mask.webp")]
         tester.expect(msg("a disguised foe"), shown, [False, True, True])
