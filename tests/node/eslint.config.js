@@ -1,11 +1,12 @@
 import js from "@eslint/js";
 
 const FOUNDRY = "Actor CONFIG CONST ChatMessage Hooks Item Macro Roll canvas console foundry fromUuidSync game ui";
+const BROWSER = "MutationObserver addEventListener clearTimeout setTimeout";
 
 export default [
   js.configs.recommended,
   {
-    languageOptions: { globals: Object.fromEntries(FOUNDRY.split(" ").map((name) => [name, "readonly"])) },
+    languageOptions: { globals: Object.fromEntries(`${FOUNDRY} ${BROWSER}`.split(" ").map((name) => [name, "readonly"])) },
     rules: {
       eqeqeq: "error",
       "no-eval": "error",

@@ -4,11 +4,12 @@
  * The fight of an actor: the one that the tracker shows, or else the latest to have begun. For one who has a token on
  * `scene`, a fight that was left unended on another scene does not count.
  */
-function fightOf(uuid, scene = null, viewed = game.combat?.id) {
+function fightOf(uuid, scene, viewed = game.combat?.id) {
   const isOnScene = uuidsOf(game.scenes.get(scene)?.tokens).includes(uuid);
   const isIt = ({ actor, sceneId }) => actor?.uuid === uuid && (!isOnScene || (sceneId ?? scene) === scene);
   const fights = [...game.combats].filter(({ combatants }) => combatants.some(isIt));
-  const begun = fights.filter(({ started }) => started).sort((a, b) => b._stats.createdTime - a._stats.createdTime);
+  const age = ({ _stats }) => -(_stats.createdTime ?? 0);
+  const begun = fights.filter(({ started }) => started).sort((a, b) => age(a) - age(b));
   return fights.find(({ id }) => id === viewed) ?? begun[0];
 }
 
@@ -17,7 +18,7 @@ function fightForAction(uuid, scene, viewed) {
   const shown = game.combats.get(viewed);
   if (!uuid) return shown;
   const scenes = shown?.combatants.map(({ sceneId }) => sceneId).filter(Boolean) ?? [];
-  return fightOf(uuid, scene, viewed ?? null) ?? (scenes.length === 0 || scenes.includes(scene) ? shown : undefined);
+  return fightOf(uuid, scene, viewed ?? "") ?? (scenes.length === 0 || scenes.includes(scene) ? shown : undefined);
 }
 
 /**

@@ -7,7 +7,7 @@ const SCREEN_TIMEOUT = 3000;
 /** The outcome of each request that this screen has served, and those that it has passed on, by their id. */
 const served = new Map();
 const passedOn = new Map();
-/** When this screen became the referee's; null while another is. */
+/** @type {string | null} When this screen became the referee's; null while another is. */
 let claim = "";
 let takeOverTimer = null;
 

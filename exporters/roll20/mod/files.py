@@ -34,6 +34,7 @@ _GLUE = (
     "sheets",
     "table",
     "display",
+    "voice",
     "moves",
     "inputs",
     "map",

@@ -39,15 +39,14 @@ function publicSums({ move, steps, sums = [] }, hidden) {
 function withoutSecrets(card, hidden, someone) {
   const secret = unmentioned(card, hidden);
   const shown = (step) => {
-    if (isSecretStep(card, hidden, step)) return null;
     if (!step.options || !kindOf(GAME.questions[step.question].option).isReference) return step;
     return { ...step, options: step.options.filter(({ answer }) => !secret.includes(answer)) };
   };
   return {
     ...card,
     names: card.names.map((name, index) => (hidden.includes(index) ? someone : name)),
-    steps: card.steps.map((step) => shown(step) ?? { step: "secret" }),
+    steps: card.steps.map((step) => (isSecretStep(card, hidden, step) ? { step: "secret" } : shown(step))),
     sums: publicSums(card, hidden),
-    need: card.need && shown(card.need),
+    need: card.need && !secret.includes(card.need.who) ? shown(card.need) : null,
   };
 }

@@ -47,6 +47,7 @@ class Post:
     buttons: tuple[Button, ...]
     struck: tuple[tuple[str, str], ...]
     archived: bool
+    speaker: str
 
 
 def _no_dice(count: int, sides: int) -> list[int]:
@@ -54,7 +55,7 @@ def _no_dice(count: int, sides: int) -> list[int]:
 
 
 @lru_cache(maxsize=512)
-def _read(text: str, archived: bool) -> Post:
+def _read(text: str, archived: bool, speaker: str) -> Post:
     """Read a Mod's message. It is expanded as a player's is, so whatever it holds by accident would run."""
     messages = post(text, _no_dice)
     if expand(text, Context()) != text or len(messages) != 1 or messages[0].rolls or messages[0].template:
@@ -72,6 +73,7 @@ def _read(text: str, archived: bool) -> Post:
         buttons=tuple(Button(node.text(), node.attributes["href"] or "") for node in page.css("a")),
         struck=tuple((one.text(), why.text()) for one, why in zip(page.css("s"), page.css("i"), strict=False)),
         archived=archived,
+        speaker=speaker,
     )
 
 
@@ -114,7 +116,7 @@ class Sandbox:
         self.dice_left, self.timers_left, self.logs = done["diceLeft"], done["timersLeft"], done["logs"]
         if problems := done["faults"] + ([] if self.errors_expected else self.logs):
             raise BrokenError(problems[0])
-        posts = [_read(each["text"], each["archived"]) for each in done["posts"]]
+        posts = [_read(each["text"], each["archived"], each["speaker"]) for each in done["posts"]]
         for lost in {each.to for each in posts} - {EVERYONE, GM, *self._players.values()}:
             raise BrokenError(msg("a whisper goes to nobody: {lost}", lost=lost))
         return posts

@@ -16,6 +16,7 @@ from simulator.verify.roll20_mod import (
     menus,
     on_the_map,
     questions,
+    secrets,
     self_test,
     with_sheet,
 )
@@ -51,6 +52,8 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "token moves": on_the_map.check_token_moves,
     "dragged tokens": on_the_map.check_dragged_tokens,
     "named fighters": on_the_map.check_named_fighters,
+    "hidden tokens": secrets.check_hidden_tokens,
+    "speakers": secrets.check_speakers,
     "health": fights.check_health,
     "absent heroes": fights.check_absent_heroes,
     "distances": fights.check_distances,

@@ -95,6 +95,7 @@ def check_tracker(mod: ModDriver) -> None:
     expect("start", [token_id(0), token_id(1)], _listed(mod))
     expect("initiativepage", True, bool(mod.sandbox.seen["campaign"]["initiativepage"]))
     mod.refused(GM, "start", "mod.error.fighting")
+    mod.sandbox.edit(token_id(2), {"layer": "objects"})
     for _ in range(2):
         _make(mod, table.moves[1], f"{mod.command} join", token_id(0), token_id(2))
         expect("join", [*map(token_id, range(3))], _listed(mod))

@@ -50,24 +50,29 @@ function heading(html) {
   return `<div style="${STYLE.heading}">${html}</div>`;
 }
 
-function post(html, whisper = "") {
-  sendChat(SPEAKER, `${whisper}<div style="${STYLE.card}">${html}</div>`, null, { noarchive: whisper !== "" });
+function post(html, whisper = "", { speaker = SPEAKER, isKept = whisper === "" } = {}) {
+  sendChat(speaker, `${whisper}<div style="${STYLE.card}">${html}</div>`, null, { noarchive: !isKept });
 }
 
 function tellGm(html) {
   post(html, "/w gm ");
 }
 
-/** A whisper cannot escape its addressee's name. Such a player reads it in the open, where only they can use it. */
-function tellPlayer(id, html) {
+/** A whisper cannot escape its addressee's name. For such a player, this is empty. */
+function whisperTo(id) {
   const name = getObj("player", id).get("_displayname");
-  post(html, /["{[]/.test(name) ? "" : `/w "${name}" `);
+  return /["{[]/.test(name) ? "" : `/w "${name}" `;
+}
+
+/** One who cannot be whispered to reads it in the open, where only they can use it. */
+function tellPlayer(id, html) {
+  post(html, whisperTo(id));
 }
 
 /** The GM gets a copy, to stand in for a player who is away. */
-function tellThose(isConcerned, html) {
+function tellThose(isConcerned, html, htmlFor = () => html) {
   for (const player of findObjs({ _type: "player" })) {
-    if (!playerIsGM(player.id) && isConcerned(player)) tellPlayer(player.id, html);
+    if (!playerIsGM(player.id) && isConcerned(player)) tellPlayer(player.id, htmlFor(player));
   }
   tellGm(html);
 }

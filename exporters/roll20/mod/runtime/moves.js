@@ -133,28 +133,32 @@ const narratorOf = (card) => new Narrator(text, card.names);
 
 /** Post the lines that the table has not read yet. */
 function narrate(card) {
-  for (const distances of card.overridden?.splice(0) ?? []) post(row(say("mod.overridden", distances)));
+  for (const distances of card.overridden?.splice(0) ?? []) postAbout(card, () => row(say("mod.overridden", distances)));
+  const worded = card.steps.map((step) => narratorOf(card).line(step));
+  const spoken = [...worded.keys()].filter((at) => worded[at] !== null);
+  const first = spoken.find((at, rank) => worded[at] !== card.told?.[rank]);
+  card.told = spoken.map((at) => worded[at]);
+  if (first !== undefined) postAbout(card, (seen) => narration(seen, first));
+}
+
+function narration(card, first) {
   const narrator = narratorOf(card);
-  const worded = card.steps.map((step) => narrator.line(step));
-  const lines = worded.filter((line) => line !== null);
-  const first = lines.findIndex((line, at) => line !== card.told?.[at]);
-  card.told = lines;
-  if (first < 0) return;
-  const title = card.move.action ? heading(say(`action.${card.move.action}`)) : "";
-  const hidden = card.fighters.flatMap((id, index) => (isInSight(getObj("graphic", id)) ? [] : [index]));
-  const sums = publicSums(card, hidden);
-  const rows = worded.map((line, at) => {
-    const under = sumsUnder(narrator, { sums }, at).map((sum) => `<div style="${STYLE.sum}">${escaped(sum)}</div>`);
+  const rows = card.steps.map((step, at) => {
+    const line = narrator.line(step);
+    const under = sumsUnder(narrator, card, at).map((sum) => `<div style="${STYLE.sum}">${escaped(sum)}</div>`);
     return (line === null ? "" : `<p style="${STYLE.row}">${escaped(line)}</p>`) + under.join("");
   });
-  post(title + rows.slice([...worded.keys()].filter((at) => worded[at] !== null)[first]).join(""));
+  const body = rows.slice(first).join("");
+  return body && (card.move.action ? heading(say(`action.${card.move.action}`)) : "") + body;
 }
 
 /** Tell the table what the GM has just answered in a player's place, and who is awaited. */
 function announce(card) {
-  const parts = card.steps.flatMap((step) => {
+  const seen = seenBy(card);
+  if (!seen) return;
+  const parts = seen.steps.flatMap((step) => {
     const part = step.question && SESSION.gmsPart(card, step);
-    return part ? say(`mod.by_gm.${part}`, { who: card.names[step.who] }) : [];
+    return part ? say(`mod.by_gm.${part}`, { who: seen.names[step.who] }) : [];
   });
   const rows = parts.filter((part, at) => part !== card.announced?.[at]);
   card.announced = parts;
@@ -185,8 +189,8 @@ function optionButtons(card, { question: id, options }, command) {
 
 function pose(card) {
   const { need: asked, id } = card;
-  const html = heading(escaped(narratorOf(card).question(asked))) + optionButtons(card, asked, `answer ${id}`);
-  tellThose((player) => SESSION.mayAnswer(player, card, asked), html);
+  const htmlOf = (seen) => heading(escaped(narratorOf(seen).question(asked))) + optionButtons(seen, seen.need, `answer ${id}`);
+  tellThose((player) => SESSION.mayAnswer(player, card, asked), htmlOf(card), (player) => htmlOf(seenBy(card, player)));
 }
 
 const asksIn = (card) => card.steps.filter(({ step }) => step === "ask");
