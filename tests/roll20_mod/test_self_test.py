@@ -86,3 +86,12 @@ def test_a_row_that_the_mod_removes_shows_on_the_sheet(tmp_path):
         faulty = edited(shipped, "mod/tourney.js", "remove.length > 0", "false")
         with ModDriver(faulty, exported.game) as mod, pytest.raises(MismatchError):
             check_with_sheet(mod)
+
+
+def test_two_fields_under_each_others_labels_are_caught(shipped_of):
+    shipped = shipped_of("hybor")
+    for old, new in (("mental", "swapped"), ("social", "mental"), ("swapped", "social")):
+        shipped = edited(shipped, HTML_FILE, f'name="attr_{old}"', f'name="attr_{new}"')
+    game = hybor.load_game("hybor")
+    with ModDriver(shipped, game) as mod, game.in_force(), pytest.raises(MismatchError, match="character"):
+        check_with_sheet(mod)

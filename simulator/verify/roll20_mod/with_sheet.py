@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
+from random import Random
+from typing import Any
 
 from exporters.roll20.characters import attributes_of, fighter_of
 from exporters.roll20.sheet.files import HTML_FILE, TRANSLATION_FILES
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.parameters import result_of
+from hybor_core.engine.samples import sample_record
 from hybor_core.engine.seeded import SeededTable
+from hybor_core.files.vocabulary import user_fields
 from hybor_core.locale import msg
-from hybor_core.model import Plain, fields_of
+from hybor_core.model import Kind, Plain, decode_record, fields_of
 from simulator.platforms.roll20_mod.sandbox import GM
 from simulator.platforms.roll20_mod.with_sheet import SandboxWithSheet
-from simulator.platforms.roll20_sheet.markup import Markup
+from simulator.platforms.roll20_sheet.markup import Control, Markup
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20_mod.campaign import character_id, token_id
@@ -106,6 +112,30 @@ class _Together:
             # Several gauges cannot be told from their sum, so the bar goes back.
             expect("bar", typed if len(health) == 1 else before, expect_bar())
 
+    def typed(self) -> None:
+        """What is typed under a field's label is that field to the Mod, and gives the rules' derived values.
+
+        No name comes from the exporter here, so a mistake that it makes in both files shows.
+        """
+        game, hero, controls = self.mod.game, character_id(0), self.both.sheet.markup.controls
+        self.lay(self.unhurt, 0)
+        shown = {each.label: each for each in controls if not each.section and each.type != "hidden"}
+        spent = {gauge.spent for gauge in self.gauges}
+        for sample in (sample_record(game, game.fighter, Random(seed)) for seed in (1, 2)):
+            wanted, texts = {}, {}
+            for name, spec in user_fields(game.fighter).items():
+                control = shown.get(f"field.fighter.{name}")
+                if control and spec.kind.is_scalar and name not in ("name", *spent):
+                    wanted[name], texts[control.name] = sample[name], _as_typed(control, spec.kind, sample[name])
+            self.both.on_sheet(hero, partial(SheetStandIn.edit, id=hero, values=texts))
+            held = self.both.attributes(hero)
+            [read] = self.both.call("standIn.readCharacters", self.mod.name, [held])
+            expect("character", wanted, {name: read[name] for name in wanted})
+            me = decode_record(game.fighter, self.mod.blank | read)
+            for rule in (rule for rule in game.sheet.derived if f"label.{rule.__name__}" in shown):
+                word = self.mod.game.texts("en").value(result_of(rule), result_of(rule).encode(rule(me)))
+                expect(rule.__name__, word, held.get(shown[f"label.{rule.__name__}"].name))
+
     def imported(self) -> None:
         """A character that the Mod creates has a whole sheet before anyone opens it."""
         self.lay(self.unhurt)
@@ -138,11 +168,19 @@ class _Together:
                     yield index, again
 
 
+def _as_typed(control: Control, kind: Kind, plain: Any) -> str:
+    if control.type == "checkbox":
+        return control.ticked if plain else "0"
+    options = {label: value for value, label in control.options}
+    return options.get(f"enum.{kind.id}.{plain}", "") if kind.is_choice else str(plain)
+
+
 def check_with_sheet(mod: ModDriver) -> None:
     with sheet_installed(mod) as both:
         together = _Together(mod, both)
         together.moves()
         together.bars()
+        together.typed()
         together.imported()
 
 
