@@ -14,7 +14,10 @@ declare module "fvtt-types/configuration" {
   }
   interface FlagConfig {
     Combatant: { checked: Record<string, any> };
-    ChatMessage: { checked: { card: string } };
+    ChatMessage: { checked: { card: string; report: string } };
+    Actor: { checked: { selfTest: boolean } };
+    Scene: { checked: { selfTest: boolean } };
+    Combat: { checked: Record<string, any> };
   }
 }
 

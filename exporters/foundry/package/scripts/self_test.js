@@ -18,7 +18,10 @@ async function runSelfTest(report) {
   const table = new SelfTestTable();
   const steps = new SelfTestSteps(table, report);
   // A click returns nothing: what went wrong behind it is only shown or logged.
-  let [heard, stuck] = [[], null];
+  /** @type {any[]} */
+  let heard = [];
+  /** @type {any} The step that ran out of time. */
+  let stuck = null;
   const hear = (usual, said, ...more) => (heard.push(said?.message ?? said), usual(said, ...more));
   const restorers = [table.isolate(), intercept(console, { error: hear }), intercept(ui.notifications, { warn: hear })];
   const attempt = async (id, run) => {
@@ -29,7 +32,8 @@ async function runSelfTest(report) {
       report.note(id);
     } catch (error) {
       if (error instanceof TimedOut) stuck = task;
-      report.note(id, error instanceof NotReached ? error : [error?.message ?? error, ...heard.slice(0, 1)].join(" / "));
+      const cause = [error?.message ?? error, ...heard.slice(0, 1)].join(" / ");
+      report.note(id, error instanceof NotReached ? error : cause);
     }
   };
   for (const id of SelfTestSteps.ORDER) {

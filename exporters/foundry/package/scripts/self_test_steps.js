@@ -28,7 +28,8 @@ function enterIn(control, value) {
 }
 
 /** Open a document's sheet, use it, and close it. */
-async function onSheetOf({ sheet }, use) {
+async function onSheetOf(document, use) {
+  const { sheet } = document;
   try {
     await sheet.render({ force: true });
     await use(sheet.element);
@@ -59,7 +60,8 @@ class SelfTestSteps {
     this.table = table;
     this.report = report;
     this.script = PACKAGE.selfTest.fight;
-    [this.opening, this.move] = this.script.moves;
+    this.opening = this.script.moves[0];
+    this.move = this.script.moves[1];
   }
 
   async packs() {
@@ -97,7 +99,8 @@ class SelfTestSteps {
     this.report.require("actors");
     if (LAYOUT.items.length === 0) throw new NotReached(this.report.word("no_item"));
     for (const type of LAYOUT.items) {
-      const [item] = await this.table.actors[0].createEmbeddedDocuments("Item", [{ type, name: this.report.word("name") }]);
+      const data = { type, name: this.report.word("name") };
+      const [item] = await this.table.actors[0].createEmbeddedDocuments("Item", [data]);
       await typeOnSheet(item).finally(() => item.delete());
     }
   }
@@ -195,7 +198,7 @@ class SelfTestSteps {
   }
 
   async onCard({ id }, selector) {
-    return elementIn(await game.messages.get(id).renderHTML(), selector);
+    return elementIn(await found("message", game.messages.get(id)).renderHTML(), selector);
   }
 
   /** The question that waits, as its card draws it. */
@@ -211,7 +214,8 @@ class SelfTestSteps {
       const { card, element } = await this.question(id);
       const [json, list] = [JSON.stringify(answer), element.querySelector("select")];
       if (list) enterIn(list, json);
-      found(json, [...element.querySelectorAll("button")].find(({ dataset }) => list || dataset.answer === json)).click();
+      const buttons = [...element.querySelectorAll("button")];
+      found(json, buttons.find(({ dataset }) => list || dataset.answer === json)).click();
       this.answered = `${card.id} ${card.revision}`;
     }
     await eventually(() => {

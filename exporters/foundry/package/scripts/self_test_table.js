@@ -49,14 +49,15 @@ class SelfTestTable {
   async createActors() {
     for (const [at, source] of foundry.utils.deepClone(PACKAGE.selfTest.actors).entries()) {
       const name = `${text("package.self_test.name")} ${at + 1}`;
-      this.actors.push(await Actor.create({ ...source, name, flags: SELF_TEST_FLAGS }));
+      this.actors.push(found("Actor", await Actor.create({ ...source, name, flags: SELF_TEST_FLAGS })));
     }
   }
 
   /** Neither the scene nor its fight is active, so nobody's view changes. */
   async createFight() {
     const hidden = { active: false, flags: SELF_TEST_FLAGS };
-    const scene = await Scene.create({ ...hidden, name: text("package.self_test.name"), navigation: false });
+    const name = text("package.self_test.name");
+    const scene = found("Scene", await Scene.create({ ...hidden, name, navigation: false }));
     const sources = foundry.utils.deepClone(PACKAGE.selfTest.actors);
     const placed = this.actors.map(({ id, name }, at) => ({ ...sources[at].prototypeToken, name, actorId: id }));
     const tokens = await scene.createEmbeddedDocuments("Token", placed);
