@@ -92,12 +92,16 @@ const standIn = (() => {
     const was = textsOf(attribute.values);
     change();
     const heard = (unheard[attribute.values._characterid] ??= {});
-    for (const [name, text] of Object.entries(textsOf(attribute.values))) if (text !== was[name]) heard[name] ??= was[name] ?? "";
+    for (const [name, text] of Object.entries(textsOf(attribute.values))) {
+      if (text !== was[name]) heard[name] ??= was[name] ?? "";
+    }
     moveBars(attribute);
   }
 
   function moveBars({ id, values: { current, max } }) {
-    for (const { values } of byType.graphic) if (values.bar1_link === id) Object.assign(values, { bar1_value: current, bar1_max: max });
+    for (const { values } of byType.graphic) {
+      if (values.bar1_link === id) Object.assign(values, { bar1_value: current, bar1_max: max });
+    }
   }
 
   const attributeNamed = (character, name) =>

@@ -103,14 +103,14 @@ class _Together:
             return left
 
         self.both.on_sheet(hero, lambda sheet: sheet.edit(hero, {health[0]: "1"}))
-        before = expect_bar()
+        expect_bar()
         hidden = [each.name for each in self.both.sheet.markup.controls if each.type == "hidden"]
         sums = [name for name in hidden if f"{name}_max" in hidden]
         for link, typed in (("", 0), (self.both.call("standIn.attributeId", hero, [*sums, *health][0]), 1)):
             self.both.edit(token, {"bar1_link": link})
             self.both.edit(token, {"bar1_value": str(typed)})
-            # Several gauges cannot be told from their sum, so the bar goes back.
-            expect("bar", typed if len(health) == 1 else before, expect_bar())
+            # The sheet cannot tell several gauges from their sum, so a bar that is linked to it goes back.
+            expect("bar", 0 if link and len(health) > 1 else typed, expect_bar())
 
     def typed(self) -> None:
         """What is typed under a field's label is that field to the Mod, and gives the rules' derived values.

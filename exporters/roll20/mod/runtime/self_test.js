@@ -123,7 +123,8 @@ class SelfTest {
   token() {
     this.report.require("characters");
     const uploaded = /(\/images\/.*\/)(?:thumb|med|original|max)(\.\w+)/;
-    const picture = findObjs({ _type: "graphic" }).map((each) => each.get("imgsrc")).find((each) => uploaded.test(each));
+    const pictures = findObjs({ _type: "graphic" }).map((each) => each.get("imgsrc"));
+    const picture = pictures.find((each) => uploaded.test(each));
     if (!picture) throw new NotReached(this.report.word("no_picture"));
     const place = { _pageid: pageOf(this.sender), layer: "gmlayer", left: 0, top: 0, width: 1, height: 1 };
     const imgsrc = picture.replace(uploaded, "$1thumb$2");
@@ -174,7 +175,7 @@ class SelfTest {
   begin({ loop, action, inputs, dice }) {
     const { table } = this;
     Object.assign(table, { dice: dice.flatMap(({ thrown }) => thrown), posts: [] });
-    if (loop) return table.type(loop === "begin_round" ? `round ${table.saved.fight.round}` : "start");
+    if (loop) return table.type(loop === "begin_round" ? `round ${table.saved.fight.round} anyway` : "start");
     const given = GAME.actions[action].parameters.filter((each) => isToken(each) || each.measured);
     const typed = (each) => kindOf(each).mapFighters(inputs[each.name], (at) => table.tokens[at].id) ?? NOTHING;
     return table.type(`act ${action}${given.map((each) => ` --${each.name} ${typed(each)}`).join("")}`);
