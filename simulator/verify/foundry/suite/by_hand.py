@@ -33,6 +33,19 @@ _SKULL = """
   await combatant.actor.toggleStatusEffect(CONFIG.specialStatusEffects.DEFEATED, { overlay: true, active });
 """
 _QUESTION, _MOST_QUESTIONS = ".rules-card > [data-at]", 6
+# The stand-in's tracker has no buttons, so this hands its listener each click. Gives those that go no further.
+_CLICKS = """
+  const stopped = [];
+  const addEventListener = (type, listener) => {
+    for (const action of ["nextTurn", "nextRound", "endCombat"])
+      for (const detail of [1, 2]) {
+        const target = { closest: () => ({ dataset: { action } }) };
+        listener({ detail, target, stopPropagation: () => stopped.push([action, detail]) });
+      }
+  };
+  Hooks.callAll("renderCombatTracker", { viewed: game.combat }, { addEventListener, querySelectorAll: () => [] });
+  return stopped;
+"""
 _TRIES = 150
 _ICON = 'await fighters[0].toggleStatusEffect("out");'
 _TYPE = 'await fighters[0].modifyTokenAttribute("vtt.health", change, true, true);'
@@ -89,6 +102,7 @@ def turn_events(tester: Tester) -> None:
         due += _events(tester, "Turn", "Start", round, who) if who is not None else []
         tester.expect(id, tester.run("return game.system.api.heard.splice(0);"), due if now != was else [])
         was = now
+    tester.expect("a double click", tester.run(_CLICKS), [["nextTurn", 2], ["nextRound", 2]])
     # The listeners go with the page.
     tester.platform.reload()
 
