@@ -88,9 +88,25 @@ function waysThrough(request, refusal) {
   return { [heldUp]: ["settle", "cancel"], [midFight]: ["end"] }[refusal] ?? [];
 }
 
+/** The question of the card that was just asked again, where its options fit in a dialog and are nobody's name. */
+function questionInTheWay() {
+  const card = SESSION.waiting().at(-1);
+  const question = card?.need.question && cardView(card, game.user).question;
+  if (!question || question.isList || kindOf(GAME.questions[card.need.question].option).isReference) return null;
+  const allowed = question.options.filter(({ refusal }) => !refusal);
+  const about = { message: keyOf(card), revision: card.revision, at: question.at };
+  return { text: question.text, allowed, give: ({ answer }) => askGm({ ...about, answer: JSON.parse(answer) }) };
+}
+
+/** The GM settles a card by answering it there and then, and their request goes on. */
 async function offerWayThrough(request, refusal, ways) {
   const cards = SESSION.waiting().map(keyOf);
-  const choices = Object.fromEntries([...ways, "wait"].map((how) => [how, `ui.clear.${how}`]));
-  const how = await choose("ui.clear.title", text(refusal), choices);
-  if (ways.includes(how)) await askGm({ ...request, clear: { how, cards } });
+  const question = ways.includes("settle") && questionInTheWay();
+  const answers = new Map(question ? question.allowed.map((option, at) => [`answer${at}`, option]) : []);
+  const others = [...ways.filter((how) => !question || how !== "settle"), "wait"];
+  const labels = [...[...answers].map(([id, { label }]) => [id, label]), ...others.map((how) => [how, `ui.clear.${how}`])];
+  const words = question ? fill("ui.clear.answer", { question: question.text }) : text(refusal);
+  const how = await choose("ui.clear.title", words, Object.fromEntries(labels));
+  if (question && answers.has(how)) await question.give(answers.get(how));
+  if (how && how !== "wait") await askGm({ ...request, clear: { how, cards } });
 }

@@ -20,15 +20,16 @@ function warn(key) {
   ui.notifications.warn(text(key));
 }
 
-/** Ask this user. `choices` has the key of each one's label. Resolves to a choice, or to null if the window is closed. */
+/** Ask this user. `choices` has each one's label, or its key. Resolves to a choice, or to null if the window is closed. */
 function choose(title, question, choices) {
   return foundry.applications.api.DialogV2.wait({
     window: { title: `GAME.${title}` },
+    classes: ["rules-choice"],
     position: { width: 440 },
     content: `<p>${foundry.utils.escapeHTML(question)}</p>`,
     // Enter takes the last, which should be the one that changes nothing.
     buttons: Object.entries(choices).map(([action, key], at, all) => {
-      return { action, label: `GAME.${key}`, default: at === all.length - 1 };
+      return { action, label: hasText(key) ? text(key) : key, default: at === all.length - 1 };
     }),
     rejectClose: false,
   });

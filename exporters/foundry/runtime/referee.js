@@ -173,7 +173,7 @@ async function saveCard(card, cause) {
   if (cause !== "closed") return;
   const { combat, combatants } = seatsOf(card);
   const late = card.move.loop === "add_latecomer" && combatants[card.move.who];
-  if (late && !late.getFlag(SYSTEM, "present")) await late.delete();
+  if (late && !late.getFlag(SYSTEM, "present")) await late.delete({ ...BY_RULES });
   if (card.move.loop === "begin_scene" && combat?.started === false) {
     const blank = combat.combatants.map(({ id }) => ({ _id: id, initiative: null, flags: { [SYSTEM]: { hasTurn: null } } }));
     await combat.updateEmbeddedDocuments("Combatant", blank, { ...BY_RULES });

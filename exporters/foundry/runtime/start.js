@@ -54,8 +54,8 @@ Hooks.on("updateCombat", onUpdateCombat);
 Hooks.on("deleteCombat", (combat) => leaveFight(combat.combatants));
 Hooks.on("createCombatant", onCreateCombatant);
 Hooks.on("updateCombatant", onUpdateCombatant);
-Hooks.on("deleteCombatant", (combatant) => {
-  leaveFight([combatant]);
+Hooks.on("deleteCombatant", (combatant, options) => {
+  if (!("byRules" in options)) leaveFight([combatant]);
   refreshSoon(combatant);
 });
 Hooks.on("renderCombatTracker", onRenderTracker);

@@ -22,7 +22,7 @@ def check_whispers(mod: ModDriver) -> None:
         owner = mod.owner(step["who"])
         mod.sandbox.edit(owner, {"_online": False})
         again = mod.sandbox.read_by(owner, mod.sandbox.edit(owner, {"_online": True}))
-        expect("_online", reply, mod.click_option(again[-1:], step))
+        expect("remind", reply, mod.click_option(again[-1:], step))
     mod.sandbox.edit(character_id(step["who"]), {"controlledby": "all"})
     mod.accept(STRANGER, mod.reply(example.move, step))
     finish(mod, example.move, 1)

@@ -66,6 +66,14 @@ def turns_after(game: Game, world: Plain) -> list[Move]:
     return table.moves
 
 
+def changes_between(before: Plain, after: Plain) -> list[tuple[int | None, str]]:
+    """The fields that differ, each with the index of its fighter, or with None for the scene's."""
+    start, end = ([*enumerate(each["fighters"]), (None, each["scene"])] for each in (before, after))
+    return [
+        (at, name) for (at, was), (_, now) in zip(start, end, strict=True) for name in was if was[name] != now[name]
+    ]
+
+
 class Example:
     """One action on seeded dice, outside a fight, between two player characters and an extra."""
 
@@ -90,11 +98,7 @@ class Example:
         return bool(self.world["fighters"][index]["player"])
 
     def changes(self) -> list[tuple[int | None, str]]:
-        """The fields that it changes, each with the index of its fighter, or with None for the scene's."""
-        start, end = ([*enumerate(each["fighters"]), (None, each["scene"])] for each in (self.world, self.move.world))
-        return [
-            (at, name) for (at, was), (_, now) in zip(start, end, strict=True) for name in was if was[name] != now[name]
-        ]
+        return changes_between(self.world, self.move.world)
 
     def changes_on_sheets(self) -> list[tuple[int, str]]:
         """The changes that a player could also type on their sheet."""

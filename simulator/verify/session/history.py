@@ -6,12 +6,14 @@ from typing import Any
 
 from hybor_core.locale import msg
 from hybor_core.model import Plain
+from simulator.duels.moves import Move
 from simulator.verify.findings import expect
+from simulator.verify.moves import repeat
 from simulator.verify.session.driver import GM, Driver
-from simulator.verify.session.examples import Example, Watcher, first
+from simulator.verify.session.examples import Example, Watcher, changes_between, first
 from simulator.verify.session.holds import expect_no_fight, fights
 
-_MOST_PAIRED = 25
+_MOST_PAIRED = 20
 
 
 def undo_in_order(driver: Driver[Any]) -> None:
@@ -36,36 +38,42 @@ def undo_in_order(driver: Driver[Any]) -> None:
     expect_no_fight(driver, opening.id, world["fighters"])
 
 
-def _story(example: Example) -> list[Plain]:
-    return [step for step in example.move.steps if step["step"] != "ask"]
+def _story(move: Move) -> list[Plain]:
+    return [step for step in move.steps if step["step"] != "ask"]
 
 
-def _pairs(driver: Driver[Any]) -> Iterator[tuple[Example, Example, Example]]:
-    """A move that changes something; then another that changes none of it, as it goes after the first, and alone."""
-    own = [each for each in driver.examples if "me" in each.inputs]
-    for earlier, other in product((each for each in own if each.changes()), own[:_MOST_PAIRED]):
+def _pairs(driver: Driver[Any]) -> Iterator[tuple[Example, Example, Move | None]]:
+    """A move that changes something, and a later one that changes none of it.
+
+    With them comes the later one without the first, on the same dice and answers, if these still fit.
+    """
+    own = [*islice((each for each in driver.examples if "me" in each.inputs), _MOST_PAIRED)]
+    for earlier, other in product((each for each in own if each.changes()), own):
         later = other.again(world=earlier.move.world)
         if later.is_playable and not {*later.changes()} & {*earlier.changes()}:
-            yield earlier, later, other.again(world=earlier.world)
+            alone = repeat(driver.game, later.move.id, earlier.world, [later.move])
+            yield earlier, later, alone and alone.moves[0]
 
 
 def undo_out_of_order(driver: Driver[Any]) -> None:
     """A card can be undone under a later one, unless that one would then have gone otherwise."""
     driver.skip_first_release()
-
-    def is_unmoved(later: Example, alone: Example) -> bool:
-        return later.move.steps == alone.move.steps and [] != later.changes() == alone.changes()
-
-    resting = (each for each in _pairs(driver) if _story(each[1]) != _story(each[2]))
-    found = [*islice(resting, 1), *islice((each for each in _pairs(driver) if is_unmoved(*each[1:])), 1)]
+    found: dict[bool, tuple[Example, Example, Move | None]] = {}
+    for earlier, later, alone in _pairs(driver):
+        if not alone or _story(alone) != _story(later.move):
+            found.setdefault(True, (earlier, later, None))
+        elif later.changes() and changes_between(earlier.world, alone.world) == later.changes():
+            found.setdefault(False, (earlier, later, alone))
+        if len(found) == 2:
+            break
     first(found, msg("no action was seen to change anything"))
-    for earlier, later, alone in found:
+    for earlier, later, alone in found.values():
         driver.lay(earlier.world)
         driver.play(earlier.move)
         request = driver.undo_later()
         driver.play(later.move)
-        if is_unmoved(later, alone):
+        if alone:
             driver.accept(GM, request)
-            driver.expect_state(earlier.move.id, alone.move.world["fighters"])
+            driver.expect_state(earlier.move.id, alone.world["fighters"])
         else:
             driver.refuse(GM, request, "relied_on")

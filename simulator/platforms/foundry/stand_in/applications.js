@@ -240,7 +240,7 @@ function applicationsOf(client) {
       const html = `<div class="dialog-content">${content}</div><footer class="form-footer">${buttons.map(button).join("")}</footer>`;
       return new Promise((resolve) => {
         const choice = ({ action }) => [action, () => (resolve(action), dialog.close())];
-        const dialog = new DialogV2({ ...options, classes: ["dialog"], actions: Object.fromEntries(buttons.map(choice)) });
+        const dialog = new DialogV2({ ...options, classes: ["dialog", ...(options.classes ?? [])], actions: Object.fromEntries(buttons.map(choice)) });
         Object.assign(dialog, { _renderHTML: async () => html, _preClose: async () => resolve(null) });
         dialog.render({ force: true });
       });

@@ -171,7 +171,7 @@ function documentClassOf(client) {
     return changed.map(({ document }) => document);
   }
 
-  async function deleteAll(wanted) {
+  async function deleteAll(wanted, options = {}) {
     const documents = wanted.filter((document) => !document || isAllowed("Delete", document, {}));
     await server.trip();
     for (const document of documents) {
@@ -190,7 +190,7 @@ function documentClassOf(client) {
       "delete",
       documents.map(({ uuid }) => uuid),
       [],
-      {},
+      options,
       client.user.id,
     );
     return documents;
@@ -338,8 +338,8 @@ function documentClassOf(client) {
       async update(changes, options) {
         return (await updateAll([this], [changes], options))[0];
       }
-      async delete() {
-        return (await deleteAll([this]))[0];
+      async delete(options) {
+        return (await deleteAll([this], options))[0];
       }
       async deleteDialog() {
         return server.host.confirm(this.name) ? this.delete() : null;

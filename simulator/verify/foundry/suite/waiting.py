@@ -115,6 +115,15 @@ def way_through(tester: Tester) -> None:
         tester.platform.play(move)
         tester.expect_world(msg("a deleted card"), move.world)
 
+        tester.platform.lay(world)
+        tester.open_card(move)
+        _start(tester, move, "gm")
+        if tester.find("gm", "window", '[data-action="answer0"]'):
+            tester.do("loadDice", [])
+            tester.do("click", "gm", "window", '[data-action="answer0"]')
+            answered = tester.texts.fill("ui.by_gm.answered", {"who": world["fighters"][0]["name"]})
+            tester.expect(msg("the GM’s way through"), tester.read("bob", 0, "[data-by-gm]"), [answered])
+
 
 def typed_rulings(tester: Tester) -> None:
     """A ruling that the GM types replaces the usual one, and what is being typed outlives a change to the card."""
