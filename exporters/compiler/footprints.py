@@ -1,4 +1,4 @@
-"""The fields that each move may use, from which the play session tells whether two moves can be open at once."""
+"""The fields that each move may write, from which the play session tells whether two moves can be open at once."""
 
 from collections.abc import Iterable
 
@@ -28,9 +28,8 @@ def footprints_script(game: Game) -> str:
         effects = analysis.of(*rules)
         written = effects.places_written.keys()
         return {
-            "uses": _names({*effects.places_read, *effects.places_told, *written}),
             "writes": _names(written),
-            "ofOthers": _names(effects.of_others),
+            "ofOthers": _names(effects.of_others & written),
             "reorders": _names(order & written),
             "movesOn": bool(who_acts & written),
         }

@@ -177,10 +177,12 @@ function runByForce(table, reason, run) {
  * of: `refusal` (a text's key), `need` (a roll, a draw or an answer), the `world` once the move is over, or
  * the `values` of a move that changes nothing.
  * An `ask` step also lists its `options`. A move that is `explained` also gives its `sums`, and needs sums.js.
+ * `watch` is given the live table first.
  * @returns {Record<string, any>}
  */
-function replay(world, move, journal, { waitForGm = false } = {}) {
+function replay(world, move, journal, { waitForGm = false, watch = null } = {}) {
   const table = new ReplayTable(world, journal, waitForGm);
+  watch?.(table);
   const { actions, loop, sums } = move.explained ? explainedRules(table) : GAME;
   const progress = { steps: table.steps, journal: table.used, sums };
   try {

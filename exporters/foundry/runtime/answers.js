@@ -17,7 +17,7 @@ function awaitedWords(card) {
 /** The chat may be folded away, or scrolled up. */
 function callToAnswer(message) {
   const card = message.isContentVisible && cardOf(message);
-  if (!card?.need || SESSION.isFrozen(card)) return;
+  if (!card?.need || card.selfTest || SESSION.isFrozen(card)) return;
   const players = reachable(card);
   if (!(players.length > 0 ? players.includes(game.user) : game.user.isGM)) return;
   ui.notifications.info(text("ui.your_answer"));

@@ -1,13 +1,12 @@
 // What a waiting card holds up. `FOOTPRINTS` has, for each action and each step of the turn loop:
 //
-//   uses, writes   the fields that it may read or write, and those that it may write. The scene's start with "scene."
+//   writes         the fields that it may write. The scene's start with "scene."
 //   ofOthers       those that it may use on another fighter than its own
 //   reorders       those that it may write, of the fields that give the turn order
 //   movesOn        whether it may change who acts next
 
-const FIELDS_OF_A_FIGHTER = Object.keys(GAME.records.fighter);
 /** For a move that is not the rules': it may do anything to its own fighter. */
-const ANY_MOVE = { uses: FIELDS_OF_A_FIGHTER, writes: FIELDS_OF_A_FIGHTER, ofOthers: [], reorders: [], movesOn: true };
+const ANY_MOVE = { writes: Object.keys(GAME.records.fighter), ofOthers: [], reorders: [], movesOn: true };
 
 const footprintOf = ({ move }) => FOOTPRINTS.action[move.action] ?? FOOTPRINTS.loop[move.loop] ?? ANY_MOVE;
 const overlap = (one, other) => one.some((each) => other.includes(each));
@@ -19,16 +18,29 @@ function concerned(card) {
   return union(fightersIn(card.move), met).map((index) => card.fighters[index]);
 }
 
-/** One key for each stored value that a card `uses` or `writes`. */
-function valuesOf(card, how) {
-  const footprint = footprintOf(card);
-  const [owner, all] = [ownerOf(card), concerned(card)];
-  const holders = (name) => (owner === null || footprint.ofOthers.includes(name) ? all : [owner]);
-  return footprint[how].flatMap((name) => (name.startsWith("scene.") ? name : holders(name).map((id) => `${id}.${name}`)));
+/** One key for each stored value that a card may write. */
+function mayWrite(card) {
+  const { writes, ofOthers } = footprintOf(card);
+  const holders = (name) => (ofOthers.includes(name) || ownerOf(card) === null ? concerned(card) : [ownerOf(card)]);
+  return writes.flatMap((name) => (name.startsWith("scene.") ? name : holders(name).map((id) => `${id}.${name}`)));
 }
 
-/** Whether a card that waits keeps another from being played. `fightOf` gives a fighter's fight, if one is under way. */
-function holdsUp(waiting, card, fightOf) {
+/** Have a live table add to `used` the key of each value that the rules read or write. `ids` are its fighters'. */
+function watchValues(table, ids, used) {
+  for (const [id, holder] of [["scene", table.scene], ...ids.map((each, index) => [each, table.fighters[index]])]) {
+    for (const name of Object.keys(holder)) {
+      let value = holder[name];
+      const note = () => used.add(`${id}.${name}`);
+      Object.defineProperty(holder, name, { get: () => note() && value, set: (given) => note() && (value = given) });
+    }
+  }
+}
+
+/**
+ * Whether a card that waits keeps another from being played. It holds its turn, and each value that it `hasUsed` so
+ * far, which includes what an answer would spend. `fightOf` gives a fighter's fight, if one is under way.
+ */
+function holdsUp(waiting, card, fightOf, hasUsed) {
   const [waiter, owner] = [ownerOf(waiting), ownerOf(card)];
   // A round or a scene ends for everyone.
   if (owner === null && (card.move.loop || footprintOf(card).writes.length > 0)) {
@@ -41,7 +53,7 @@ function holdsUp(waiting, card, fightOf) {
   const areInOneFight = () => isSamePlace(waiting, card) && fightOf(waiter) && (card.move.loop || fightOf(owner));
   const isInItsFight = waiting.move.loop ? waiting.fighters.includes(owner) : areInOneFight();
   const cutsIn = isInItsFight && footprintOf(waiting).movesOn && footprintOf(card).movesOn;
-  return cutsIn || overlap(valuesOf(card, "writes"), valuesOf(waiting, "uses"));
+  return cutsIn || mayWrite(card).some(hasUsed);
 }
 
 /** Whether a move of the whole table leaves everyone alike in something that gave the turn order. */

@@ -136,6 +136,8 @@ class Session {
       // Settling the cards in the way would only give this one more that rest on it.
       const cancelling = clear?.how === "cancel" ? clear : null;
       if (yield* this.isHeldUp(user, this.holding(card), cancelling)) return this.refusals.open_question;
+      // A fight's opening has just gone with its first round.
+      if (!this.host.done().some(({ id }) => id === card.id)) return null;
       yield* this.takeBack(card, this.worldBefore(card));
     } else if (card.status !== "waiting") return null;
     return yield* this.close(card, "undone");
@@ -178,7 +180,11 @@ class Session {
   // The rest is the session's own.
 
   holding(card) {
-    return (waiting) => holdsUp(waiting, card, this.host.fightOf);
+    return (waiting) => {
+      const used = new Set();
+      this.preview(waiting, (table) => watchValues(table, waiting.fighters, used));
+      return holdsUp(waiting, card, this.host.fightOf, (value) => used.has(value));
+    };
   }
 
   /** Whether a card that `matters` still waits, once the GM's `clear` is done. If so, its question is asked again. */
@@ -214,14 +220,14 @@ class Session {
   }
 
   /** What a card that waits would give on the table as it is. Nothing is written. */
-  preview(card) {
+  preview(card, watch = null) {
     const fighters = union(card.fighters, this.host.seated(card));
     const world = this.host.load({ ...card, fighters });
     const refusal = this.obstacle(card, world);
     if (refusal) return { refusal, steps: [] };
     // An entry with no answer keeps its question open, even where only one answer is left.
     const answers = [...card.journal.answers, { question: card.need?.question, who: card.need?.who }];
-    return replay(world, card.move, { ...card.journal, answers }, this.replayOptions(card));
+    return replay(world, card.move, { ...card.journal, answers }, { ...this.replayOptions(card), watch });
   }
 
   replayOptions(card) {
@@ -306,7 +312,7 @@ class Session {
     // Where it needs more dice or answers, its end is not known: any card that it could hold up may rest on it.
     const end = replay(world, card.move, journal, this.replayOptions(card)).world;
     const changes = end && changesBetween(end, host.load(card));
-    const mayRest = (other) => holdsUp(other, card, host.fightOf);
+    const mayRest = (other) => holdsUp(other, card, host.fightOf, () => overlap(concerned(other), concerned(card)));
     if (end ? this.whyReliedOn(card, changes) : this.laterThan(card).some(mayRest)) return refusals.relied_on;
     const rests = (waiting) => isReliedOn(card, changes, [waiting], host.load);
     if (yield* this.isHeldUp(user, end ? rests : mayRest, null)) return refusals.open_question;
