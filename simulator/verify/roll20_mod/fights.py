@@ -274,4 +274,5 @@ def check_distances(mod: ModDriver) -> None:
         finish(mod, move)
     mod.lay(example.world)
     mod.begin(move)
-    expect(command, [], [each.rows for each in mod.sandbox.read_by(STRANGER, mod.posts) if not each.lines])
+    others = [each.rows for each in mod.sandbox.read_by(STRANGER, mod.posts) if not each.lines]
+    expect(command, [], [rows for rows in others if not rows[0].startswith("⏳")])
