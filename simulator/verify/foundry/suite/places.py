@@ -49,13 +49,13 @@ def sidebar_actors(tester: Tester) -> None:
         return
     (world, move), what = found, msg("an actor of the sidebar")
     second = world["fighters"][1] | {"name": "Second"}
-    for others, selected, acting in (([], [], world["fighters"][1]), ([second], [2], second), ([second], [0], None)):
+    for others, selected, acting in (([], [], "First"), ([second], [2], "Second"), ([second], [0], None)):
         tester.platform.lay(world | {"fighters": [*world["fighters"][:2], *others]}, like={2: 1})
         tester.do("select", "gm", selected)
-        tester.run("await fighters[1].token.baseActor.update({ name: 'Sidebar' });")
+        tester.run("await fighters[1].token.update({ name: 'First' });")
         tester.run(_FROM_THE_SIDEBAR, id=move.id)
         names = [title.rpartition(" · ")[2] for title in tester.do("windows", "gm")]
-        tester.expect(what, names, [acting["name"]] if acting else [])
+        tester.expect(what, names, [acting] if acting else [])
         tester.expect_notice("gm", *[tester.ui("which_token")] * (acting is None))
     aimed = "const inputs = { foe: fighters[1].token.baseActor.uuid }; const actor = fighters[0];"
     if "foe" in (move.inputs or {}):

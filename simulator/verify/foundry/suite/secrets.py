@@ -87,6 +87,7 @@ def disguises(tester: Tester) -> None:
         tester.platform.lay(world)
         mask = {"actorLink": True, "name": "Mask", "texture": {"src": "mask.webp"}}
         tester.run("await fighters[1].token.update(mask);", mask=mask)
+        tester.do("target", "ann", None)
         tester.run("await game.system.api.startAction(id, { actor: fighters[0] });", "ann", id=move.id)
         targets = tester.do("html", "ann", "window")
         tester.platform.play(move)
