@@ -21,6 +21,7 @@ from exporters.roll20.self_test import right_answers
 from exporters.roll20.sheet.files import CSS_FILE, HTML_FILE, TRANSLATION_FILES
 from exporters.roll20.sheet.plan import Plan
 from exporters.roll20.wording import roll20_texts
+from exporters.rule_pages import passages_html
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.files.content import in_language, ready_characters
@@ -90,6 +91,7 @@ def install_page(
         gauges=_health_gauges(game, language),
         bar=Plan(game).bar,
         book=rulebook(game, language),
+        passages_html=passages_html,
         pro_files=pro_files,
         files=files,
         revisions=revisions,

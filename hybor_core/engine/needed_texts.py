@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hybor_core.engine.parameters import Parameter, result_of
+from hybor_core.language import LANGUAGES
 from hybor_core.model import field_label_keys, fields_of
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ def placeholders(game: "Game") -> dict[str, list[str]]:
     names = {f"event.{id}": [each.name for each in event.values] for id, event in game.events.items()}
     for id, question in game.questions.items():
         names[f"question.{id}"] = ["who", *(each.name for each in question.context)]
-    return names | {f"rule.{id}.rule": list(fields_of(type(game.rules))) for id in _rules_named(game)}
+    written = (key for language in LANGUAGES for key in game.texts(language).entries)
+    in_the_rulebook = (key for key in written if key.startswith(("rule.", "example.", "chapter.")))
+    return names | {key: list(fields_of(type(game.rules))) for key in in_the_rulebook if not key.endswith(".title")}
 
 
 def _rules_named(game: "Game") -> Iterator[str]:

@@ -1,20 +1,30 @@
 """A game's rules in words, with the numbers of the house rules in force."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from hybor_core.engine.game import Game
+from hybor_core.engine.prose import Block, blocks_of, cells_of
+from hybor_core.engine.texts import Texts
 from hybor_core.language import Language
-from hybor_core.model import encode_record, fields_of
+from hybor_core.model import FieldSpec, encode_record, fields_of
 
 # Where a statement comes from: the source text, the game's other pages, or this project.
 ORIGINS = ("rule", "related", "ruling")
+# What follows the rules. An example keeps to the game's own settings, since its story hangs on them.
+CHAPTERS = ("example", "chapter")
 
 
 @dataclass(frozen=True)
 class Passage:
     origin: str
     label: str
-    text: str
+    blocks: tuple[Block, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(block.words for block in self.blocks)
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,7 @@ class Setting:
     label: str
     value: str
     default: str
+    table: Block | None = None
 
     @property
     def changed(self) -> bool:
@@ -35,6 +46,17 @@ class RuleEntry:
     title: str
     passages: tuple[Passage, ...]
     settings: tuple[Setting, ...]
+    is_rule: bool = True
+
+    @property
+    def heading(self) -> str:
+        is_named = self.is_rule and self.id.casefold() != self.title.casefold()
+        return f"{self.id}. {self.title}" if is_named else self.title
+
+    @property
+    def listed(self) -> tuple[Setting, ...]:
+        """The settings to list after the passages, which have shown the tables. A changed one is listed to say so."""
+        return tuple(each for each in self.settings if each.changed or not each.table)
 
 
 @dataclass(frozen=True)
@@ -43,13 +65,37 @@ class Rulebook:
     summary: str
     credit: str
     entries: tuple[RuleEntry, ...]
+    chapters: tuple[RuleEntry, ...] = ()
+
+    @property
+    def pages(self) -> tuple[RuleEntry, ...]:
+        return (*self.entries, *self.chapters)
+
+
+def ids_under(texts: Texts, group: str) -> list[str]:
+    keys = (key.split(".") for key in (*texts.entries, *texts.fallback))
+    return list(dict.fromkeys(parts[1] for parts in keys if parts[0] == group and len(parts) > 2))
 
 
 def rule_ids(game: Game) -> list[str]:
     """The ids of the rulebook's entries, in the order of the game's texts."""
-    texts = game.texts("en")
-    keys = (key.split(".") for key in (*texts.entries, *texts.fallback))
-    return list(dict.fromkeys(parts[1] for parts in keys if parts[0] == "rule"))
+    return ids_under(game.texts("en"), "rule")
+
+
+def _table(texts: Texts, spec: FieldSpec, plain: Any) -> Block | None:
+    """A setting that is a tuple of tuples, under the headings that the texts give it, or else numbers from 0."""
+    if not (spec.kind.item and spec.kind.item.item and plain):
+        return None
+    width, cell = max(map(len, plain)), spec.kind.item.item
+    corner, names, columns = (texts.get(f"table.{spec.name}.{part}") for part in ("corner", "rows", "columns"))
+
+    def headings(written: str, count: int) -> list[str]:
+        given = cells_of(written) if written else ()
+        return [given[at] if at < len(given) else str(at) for at in range(count)]
+
+    cells = ([texts.value(cell, each) for each in row] + [""] * (width - len(row)) for row in plain)
+    rows = tuple((name, *row) for name, row in zip(headings(names, len(plain)), cells, strict=True))
+    return Block(head=(corner, *headings(columns, width)), rows=rows)
 
 
 def settings_of(game: Game, language: Language | None = None) -> dict[str, Setting]:
@@ -57,27 +103,46 @@ def settings_of(game: Game, language: Language | None = None) -> dict[str, Setti
     values, defaults = encode_record(model, game.rules), encode_record(model, model())
     return {
         key: Setting(
-            key, texts[f"setting.{key}"], texts.value(spec.kind, values[key]), texts.value(spec.kind, defaults[key])
+            key,
+            texts[f"setting.{key}"],
+            texts.value(spec.kind, values[key]),
+            texts.value(spec.kind, defaults[key]),
+            _table(texts, spec, values[key]),
         )
         for key, spec in fields_of(model).items()
     }
 
 
+def _reader(game: Game, language: Language | None) -> Callable[[str], tuple[Block, ...]]:
+    """Gives the blocks of a key's text, under this game's house rules."""
+    texts, settings = game.texts(language), settings_of(game, language)
+    values = encode_record(type(game.rules), game.rules)
+    words = {key: each.label if each.table else each.value for key, each in settings.items()}
+    tables = {key: each.table for key, each in settings.items() if each.table}
+    return lambda key: tuple(blocks_of(texts[key], values, words, tables, texts.language))
+
+
 def rulebook(game: Game, language: Language | None = None) -> Rulebook:
     texts, specs = game.texts(language), fields_of(type(game.rules))
-    settings = settings_of(game, language)
-    numbers = {key: setting.value for key, setting in settings.items()}
-    entries = tuple(
-        RuleEntry(
-            id,
-            texts[f"rule.{id}.title"],
-            tuple(
-                Passage(origin, texts[f"origin.{origin}"], texts.fill(f"rule.{id}.{origin}", numbers))
-                for origin in ORIGINS
-                if f"rule.{id}.{origin}" in texts
-            ),
-            tuple(setting for key, setting in settings.items() if specs[key].declared.rule == id),
-        )
-        for id in rule_ids(game)
-    )
-    return Rulebook(texts["title"], texts.get("summary"), texts.get("credit"), entries)
+    settings, read = settings_of(game, language), _reader(game, language)
+
+    def entry(id: str) -> RuleEntry:
+        keys = {origin: f"rule.{id}.{origin}" for origin in ORIGINS}
+        passages = [
+            Passage(origin, texts[f"origin.{origin}"], read(key)) for origin, key in keys.items() if key in texts
+        ]
+        own = [each for key, each in settings.items() if specs[key].declared.rule == id]
+        shown = [block for passage in passages for block in passage.blocks]
+        passages += [Passage("", each.label, (each.table,)) for each in own if each.table and each.table not in shown]
+        return RuleEntry(id, texts[f"rule.{id}.title"], tuple(passages), tuple(own))
+
+    def chapter(group: str, id: str) -> RuleEntry:
+        blocks = read(f"{group}.{id}.text")
+        if group == "example" and any(each.changed for each in settings.values()):
+            usual = _reader(game.without_house_rules(), language)
+            blocks = (Block(texts["origin.usual_rules"]), *usual(f"{group}.{id}.text"))
+        return RuleEntry(f"{group}.{id}", texts[f"{group}.{id}.title"], (Passage("", "", blocks),), (), is_rule=False)
+
+    chapters = tuple(chapter(group, id) for group in CHAPTERS for id in ids_under(texts, group))
+    entries = tuple(map(entry, rule_ids(game)))
+    return Rulebook(texts["title"], texts.get("summary"), texts.get("credit"), entries, chapters)

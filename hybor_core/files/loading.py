@@ -13,7 +13,8 @@ from pathlib import Path
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.needed_texts import placeholders
-from hybor_core.engine.texts import PLACEHOLDER, Texts, load_texts
+from hybor_core.engine.prose import NAMED
+from hybor_core.engine.texts import Texts, load_texts
 from hybor_core.errors import GameError, HyborWarning, InputError
 from hybor_core.files.house_rules import read_house_rules
 from hybor_core.language import LANGUAGES, current_language
@@ -146,7 +147,7 @@ def _warn_of_texts(game: Game) -> None:
 def _unfilled(game: Game, texts: Texts) -> Iterator[tuple[str, str, str]]:
     """Each placeholder that players would see in braces: its text's key, its name, and those that would do."""
     for key, names in placeholders(game).items():
-        for name in PLACEHOLDER.findall(texts.entries.get(key, "")):
+        for name in NAMED.findall(texts.entries.get(key, "")):
             if name not in names:
                 yield key, name, ", ".join(f"{{{each}}}" for each in names) or "—"
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from exporters.foundry.package.packs import read_pack
-from hybor_core.engine.rulebook import rule_ids
+from hybor_core.engine.rulebook import rulebook
 from hybor_core.files.content import ready_characters
 from tests.packs.helpers import entries_in, export_to, files_in, manifest_in, named, own_game, roster, written
 from tests.support import replace_in, run
@@ -28,7 +28,7 @@ def test_the_zip_holds_every_character_macro_and_rule(game, zipped, language):
 
     assert names("characters", "actors") == sorted(each["name"] for each in ready_characters(game, language))
     assert set(names("macros", "macros")) > {game.texts(language)[f"action.{id}"] for id in game.actions}
-    assert len(names("rules", "journal.pages")) == 1 + len(rule_ids(game))
+    assert len(names("rules", "journal.pages")) == 1 + len(rulebook(game).pages)
     assert len(names("items", "items")) >= 8
 
 

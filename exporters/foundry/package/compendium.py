@@ -11,6 +11,7 @@ from exporters.foundry.package.assets import Portraits
 from exporters.foundry.package.packs import OLDEST_CORE, Pack, stable_id
 from exporters.foundry.package.publishing import Publication
 from exporters.rendering import render
+from exporters.rule_pages import passages_html
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rulebook
 from hybor_core.engine.texts import Texts, load_texts
@@ -94,8 +95,8 @@ class _PackWriter:
         if history:
             pages.append(self._page("history", "", words["package.history"], history=history))
         pages += [
-            self._page("rule", entry.id, _heading(entry.id, entry.title), entry=entry, settings=entry.settings)
-            for entry in book.entries
+            self._page("rule", entry.id, entry.heading, passages=passages_html(entry), settings=entry.listed)
+            for entry in book.pages
         ]
         name = self._publication.title or book.title
         return self._pack("rules", "JournalEntry", [{"_id": stable_id("rules"), "name": name, "pages": _sorted(pages)}])
@@ -141,10 +142,6 @@ class _PackWriter:
             "title": {"show": True, "level": 1},
             "text": {"format": _HTML, "content": content},
         }
-
-
-def _heading(id: str, title: str) -> str:
-    return title if id.casefold() == title.casefold() else f"{id}. {title}"
 
 
 def _with_ids(kind: str, entries: Sequence[Ready]) -> Iterator[tuple[str, Ready]]:

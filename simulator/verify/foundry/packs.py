@@ -244,8 +244,9 @@ class PackCheck:
         if history := self._publication.history:
             lines = [line for each in history for line in (each.version, *each.lines.get(language, []))]
             yield texts["package.history"], lines, ()
-        for entry in book.entries:
-            yield entry.title, [f"{each.label}. {each.text}" for each in entry.passages], entry.settings
+        for entry in book.pages:
+            passages = [f"{each.label}. {each.text}" if each.label else each.text for each in entry.passages]
+            yield entry.title, passages, entry.listed
 
 
 def wanted_macros(game: Game, language: Language | None) -> list[tuple[str, list[str], bool]]:

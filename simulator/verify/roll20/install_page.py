@@ -125,7 +125,7 @@ class InstallPage:
         ]
         self._same(msg("the token markers"), wanted, rows)
         handout = _words(" ".join(node.text() for node in self.tree.css("#handout")))
-        entries = rulebook(self.game, self.language).entries
+        entries = rulebook(self.game, self.language).pages
         passages = (text for entry in entries for text in (entry.title, *(each.text for each in entry.passages)))
         self._has(msg("the rules handout"), map(_words, passages), handout)
 
