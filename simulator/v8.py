@@ -82,7 +82,8 @@ if sys.platform == "win32":
             with suppress(UnicodeEncodeError):
                 return name.encode("mbcs")
         cause = msg(
-            "V8 cannot open this file, so `verify` will fail. Install Hybor in a folder named in plain letters."
+            "The JavaScript engine cannot open this file, so `verify` will fail. "
+            "Install Hybor in a folder named in plain letters."
         )
         warnings.warn(f"{file}: {cause}", HyborWarning, stacklevel=2)
         return str(file).encode()

@@ -18,7 +18,7 @@ def _kept(name: str, metavar: str, help: str) -> Any:
 def export(
     game: GameArgument,
     out: Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Where to write.")] = None,
-    to: Annotated[Literal["foundry", "roll20"] | None, typer.Option("--to", help="One target alone.")] = None,
+    to: Annotated[Literal["foundry", "roll20"] | None, typer.Option("--to", help="One platform alone.")] = None,
     rules: RulesOption = None,
     roster: Annotated[Path | None, typer.Option("--roster", metavar="FILE", help="Your own characters.")] = None,
     assets: Annotated[

@@ -13,7 +13,7 @@ from hybor_cli.options import GameOption, JsonOption, RulesOption, print_json
 
 
 def verify(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="An export’s folder, one target’s folder, or a zip.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="An export’s folder, one platform’s folder, or a zip.")],
     rules: RulesOption = None,
     game: GameOption = None,
     quick: Annotated[bool, typer.Option("--quick", help="Try a small sample, not every roll.")] = False,

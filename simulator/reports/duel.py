@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from exporters.rendering import render
+from exporters.rule_pages import passages_html
 from hybor_core.engine.rulebook import rulebook, settings_of
 from hybor_core.engine.sum_lines import worded
 from hybor_core.engine.sums import within
@@ -41,6 +42,7 @@ def duel_page(duel: Duel, command: str | None) -> bytes:
         Path(__file__).with_name("duel.html.j2"),
         language=message_language(),
         generator=GENERATOR,
+        passages_html=passages_html,
         title=msg("{game}: a duel, sum by sum", game=book.title),
         sides={
             side: [each["name"] for each in fighters if each["side"] == at] for at, side in enumerate(scenario.sides)

@@ -85,7 +85,7 @@ def precision_fact(precision: float, reached: bool) -> str:
 
 def _engines(simulations: Collection[Simulation]) -> Iterable[str]:
     if any(not each.why_reference for each in simulations):
-        yield msg("Played on the compiled rules, in V8.")
+        yield msg("Played on the very rules that the exports ship.")
     for why in dict.fromkeys(each.why_reference for each in simulations if each.why_reference):
         yield msg("Played in Python, which is slower, where an agent does not compile: {why}", why=why)
 

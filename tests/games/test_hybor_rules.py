@@ -7,6 +7,7 @@ import pytest
 import hybor
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import call_by_name
+from hybor_core.files.roster import read_roster
 from hybor_core.games.hybor import GAME
 from hybor_core.games.hybor.model import Edge, Instinct, Refusal, Spell, Trait
 from hybor_core.games.hybor.rolls import pool_for, tier_of
@@ -209,3 +210,41 @@ def test_what_a_new_scene_and_a_new_session_restore(action, major_spent):
     worn = {"rage_spent": 1, "major_spells_spent": 1, "prone": True, "damage_taken": 3, "marks": ["a scar"]}
     hero = act(action, [], hero=worn).fighters[0]
     assert [getattr(hero, name) for name in worn] == [0, major_spent, False, 3, ["a scar"]]
+
+
+def test_h15_a_free_check_leaves_a_fallen_character_prone():
+    table = act("check", [[6, 6, 6]], hero={"prone": True})
+    assert (table.steps[0]["pool"], table.fighters[0].prone) == ("3d6kl2", True)
+
+
+@pytest.mark.parametrize(("surprised", "total", "notices"), [(False, 13, 0), (True, 11, 1)])
+def test_h11_a_check_says_when_surprise_costs_the_talent(surprised, total, notices):
+    table = act("check", [[4, 4]], hero={"surprised": surprised}, talent=2)
+    assert (told(table, "checked")[0]["total"], len(told(table, "talent_lost"))) == (total, notices)
+
+
+def test_h17_h18_a_scenario_may_have_anyone_cast_and_a_mark_left_untold_takes_no_row():
+    table = act("cast", [[4, 4]], hero={"sorcerer": False})
+    assert (len(told(table, "sorcery_marked")), table.fighters[0].marks) == (1, [])
+
+
+def test_h17_a_ready_hero_can_bring_off_a_major_spell_and_only_marked_characters_are_sorcerers():
+    path = GAME.folder / "content" / "characters.toml"
+    ready = read_roster(GAME, path)
+    assert [each["sorcerer"] for each in ready] == [bool(each["marks"]) for each in ready]
+    best = max(each["mental"] + each["talent"] for each in ready if each["player"] and each["sorcerer"])
+    assert GAME.rules.difficulty_major - best == 9
+
+
+@pytest.mark.parametrize(
+    ("title", "sorcerers", "notes"),
+    [
+        ("Sorcier", [True, False, False, False, True], "Sorcier – Nécromant"),
+        ("Notes: Art", [True] * 5, "Art – Nécromant"),
+    ],
+)
+def test_h17_in_a_roster_with_the_column_a_blank_cell_is_no_sorcerer(tmp_path, title, sorcerers, notes):
+    rows = [f"N{at};1;1;1;{cell}" for at, cell in enumerate(["oui", "", "non", "-", "Nécromant"])]
+    (tmp_path / "r.csv").write_text("\n".join([f"Nom;Mental;Physique;Social;{title}", *rows]), encoding="utf-8")
+    read = read_roster(GAME, tmp_path / "r.csv")
+    assert ([each["sorcerer"] for each in read], read[-1]["#notes"]) == (sorcerers, notes)

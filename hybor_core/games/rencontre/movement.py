@@ -21,7 +21,7 @@ def is_engaged(table: Table, me: Fighter) -> bool:
 
 
 def apart(me: Fighter, foe: Fighter) -> int:
-    return abs(me.position - foe.position)
+    return me.position - foe.position if me.position > foe.position else foe.position - me.position
 
 
 def gap(table: Table, me: Fighter, foe: Fighter, distance: int) -> int:
@@ -50,7 +50,7 @@ def longest_run(table: Table, me: Fighter) -> int:
     """R8: a reserved run covers `cost_reserve` metres, whatever a metre costs. Any other stops at a counter of 0."""
     if me.reserved:
         return rules.cost_reserve
-    return -(-me.counter // rules.cost_metre) if is_counting(table, me) else FARTHEST
+    return (me.counter + rules.cost_metre - 1) // rules.cost_metre if is_counting(table, me) else FARTHEST
 
 
 def step(me: Fighter, metres: int) -> None:
@@ -59,7 +59,7 @@ def step(me: Fighter, metres: int) -> None:
 
 def go(table: Table, me: Fighter, foe: Fighter, wanted: int, closing: bool) -> int:
     """Run toward a foe or away from it. On a line, stop at the first foe. Gives the metres covered."""
-    metres = min(wanted, longest_run(table, me))
+    metres = wanted if wanted <= longest_run(table, me) else longest_run(table, me)
     on_a_line = not table.scene.on_a_map
     for other in table.fighters:
         ahead = me.position - other.position if me.faces_back else other.position - me.position

@@ -177,7 +177,7 @@ def dialog_inputs(tester: Tester) -> None:
     tester.lacking = msg("no action has a dialog")
     for action in tester.game.actions.values():
         numbers = [each for each in action.parameters if each.kind.has_bounds and not each.required]
-        if action.gm or not numbers:
+        if action.gm or action.is_dragged or not numbers:
             continue
         tester.do("target", "ann", 1)
         tester.do("sheet", "ann", 0)
