@@ -2,8 +2,8 @@
 // journal of the dice and answers so far, and stops at the first one missing.
 //
 // A journal is { rolls: [{ pool, thrown }], draws: [{ among, drawn }], answers: [{ question, who, answer, note }] }.
-// A move is { action, inputs, force } or { loop, who }; fighters are indexes into the world. Two more change nothing, and
-// let `hybor verify` run the rules that no action calls: { roll, inputs }, { view, id, who }.
+// A move is { action, inputs, force } or { loop, who }; fighters are indexes into the world. Three more change nothing,
+// and let `hybor verify` run what no action calls: { roll, inputs }, { view, id, who }, { drill, texts }.
 
 /** @returns {Record<string, any[]>} */
 function emptyJournal() {
@@ -187,6 +187,7 @@ function replay(world, move, journal, { waitForGm = false, watch = null } = {}) 
   const progress = { steps: table.steps, journal: table.used, sums };
   try {
     if (move.roll) return { ...progress, values: readRoll(table, GAME.rolls[move.roll], move.inputs) };
+    if (move.drill) return { values: drillSums(move) };
     if (move.view) {
       return { ...progress, values: { [move.id]: RULE_VIEWS[move.view](table.fighters[move.who], move.id, table) } };
     }

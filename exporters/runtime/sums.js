@@ -49,9 +49,8 @@ class Sums {
     return isBare(part) ? { ...part, label } : part;
   }
 
-  entry(map, key, fallback, prefix, usual, holder) {
-    const part = this.part(map.get(key) ?? fallback, "", holder);
-    return { ...part, ...(usual.includes(key) ? { label: prefix + key } : { name: key }) };
+  entry(value, key, prefix, usual, holder) {
+    return { ...this.part(value, "", holder), ...(usual.includes(key) ? { label: prefix + key } : { name: key }) };
   }
 
   rolled(dice) {
@@ -194,6 +193,18 @@ function sumsOf(world, { move, journal }, steps, options) {
     // Someone edited the plain rules by hand, and the others no longer follow.
     return [];
   }
+}
+
+/** For `hybor verify`, which tries more than a game's rules do. An argument `{ made }` is an earlier call's result. */
+function drillSums({ drill, texts }) {
+  const sums = new Sums([{ step: "tell" }]);
+  const results = [];
+  for (const [method, ...given] of drill) {
+    const live = given.map((each) => results[each?.made] ?? each);
+    results.push(method === "step" ? void sums.steps.push(live[0]) : sums[method](...live));
+  }
+  const lines = sums.steps.map((_, at) => sumsUnder(new Narrator((key) => texts[key]), { sums: sums.shown }, at));
+  return { lines, sums: sums.shown, numbers: results.filter(Number.isInteger) };
 }
 
 /** A line of plain text for each sum under a step of a card, and for each figure in it. */

@@ -12,7 +12,7 @@ It is `told` if that step is the event that reports it. One that explains a valu
 perhaps its `label`, and `is_margin` if the value is the total less what it is against.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
@@ -20,7 +20,7 @@ from hybor_core.engine.dice import Dice
 from hybor_core.model import Plain
 
 # A longer sum tells a reader nothing, and a loop could make one of any size.
-_MOST_PARTS = 60
+MOST_PARTS = 60
 
 
 def within(part: Plain) -> Iterator[Plain]:
@@ -44,7 +44,7 @@ def _is_bare(part: Plain) -> bool:
 
 def _operation(op: str, value: int, parts: Sequence[Plain]) -> Plain:
     made = {"value": value, "op": op, "parts": list(parts)}
-    return made if len(list(within(made))) <= _MOST_PARTS else {"value": value}
+    return made if len(list(within(made))) <= MOST_PARTS else {"value": value}
 
 
 def _terms(part: Plain) -> list[Plain]:
@@ -79,10 +79,8 @@ class Sums:
     def named(part: Plain, label: str) -> Plain:
         return part | {"label": label} if _is_bare(part) else part
 
-    def entry(
-        self, map: Mapping[str, int], key: str, fallback: int, prefix: str, usual: Sequence[str], holder: Any
-    ) -> Plain:
-        part = self.part(map.get(key, fallback), "", holder)
+    def entry(self, value: int, key: str, prefix: str, usual: Sequence[str], holder: Any) -> Plain:
+        part = self.part(value, "", holder)
         return part | ({"label": prefix + key} if key in usual else {"name": key})
 
     def rolled(self, dice: Dice) -> Dice:
@@ -97,7 +95,7 @@ class Sums:
     @staticmethod
     def listed(value: int, faces: Sequence[int], label: str) -> Plain:
         shown = {"label": label, "faces": list(map(int, faces)), "dropped": [], "counted": True}
-        return {"value": int(value)} | (shown if 0 < len(faces) <= _MOST_PARTS else {})
+        return {"value": int(value)} | (shown if 0 < len(faces) <= MOST_PARTS else {})
 
     def total(self, dice: Dice) -> Plain:
         return next((part for each, part in reversed(self._dice) if each is dice and dice.faces), self.part(dice.total))

@@ -82,8 +82,8 @@ def roll_sums(game: Game, made: LoneRoll) -> list[Plain]:
             parts.setdefault("total", sums.add(sums.total(dice), parts[name]))
     if "against" in parts and "margin" not in parts:
         sums.against(parts["total"], parts["against"])
-    for name in (name for name in ("total", "against", "margin") if name in parts):
-        sums.note(parts[name], name, "")
+    for reading in (each for each in ("total", "against", "margin") if each in parts):
+        sums.note(parts[reading], reading, "")
     sums.steps.append({"step": "tell"})
     sums.told(None, roll.rules)
     return sums.shown

@@ -1,12 +1,12 @@
 """The sums that an export shows, held to those of the Python rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from exporters.compiler.sums.python import explaining
 from hybor_core.engine.game import Game
+from hybor_core.engine.samples import blank_duel
 from hybor_core.engine.sum_lines import sum_lines
-from hybor_core.engine.sums import parts_of
 from hybor_core.engine.texts import Texts
 from hybor_core.locale import msg
 from hybor_core.model import Plain
@@ -14,16 +14,19 @@ from simulator.duels.moves import Move
 from simulator.platforms.errors import BrokenError
 from simulator.verify.every_way import ExploredMove
 from simulator.verify.exhaustive import every_explored_move
-from simulator.verify.findings import Difference, Findings
+from simulator.verify.findings import Difference, Findings, NotReachedError
 from simulator.verify.moves import Case
 from simulator.verify.platform import Replay
 from simulator.verify.replaying import ImprovisingTable
 from simulator.verify.shipped import Shipped
+from simulator.verify.sum_drills import drills
 
 SUMS = "sums"
-_MOST_QUICK, _MOST = 40, 400
+# How many moves are replayed, and how many drills.
+_QUICK, _FULL = (40, 10), (150, 70)
 # How many times each course of events is tried, from different states.
 _EACH_STORY = 3
+_NO_JOURNAL: Plain = {"rolls": [], "draws": [], "answers": []}
 _Way = tuple[ExploredMove, Plain, Plain]
 
 
@@ -35,22 +38,17 @@ def sums_of(game: Game, world: Plain, move: Plain, steps: Sequence[Plain]) -> li
     return sums
 
 
-def lines_by_step(game: Game, texts: Texts, world: Plain, move: Move) -> list[list[str]]:
-    """What a card shows under each step of an action."""
-    sums = sums_of(game, world, {"action": move.id, "inputs": move.inputs}, move.steps)
-    return [sum_lines(texts, [each for each in sums if each["at"] == at]) for at in range(len(move.steps))]
-
-
-def varied(game: Game, cases: Sequence[Case]) -> Iterator[tuple[Plain, Move]]:
-    """Single actions, each of which words its sums in a way that those before it did not."""
-    seen: set[tuple[str, object]] = set()
-    for world, move in ((case.world, case.moves[0]) for case in cases if case.moves[0].inputs is not None):
-        sums = sums_of(game, world, {"action": move.id, "inputs": move.inputs}, move.steps)
-        parts = [*sums, *(part for each in sums for part in parts_of(each))]
-        forms = {(key, value if key == "op" else bool(value)) for part in parts for key, value in part.items()}
-        if not (forms := forms | {("sign", part.get("value", 0) < 0) for part in parts}) <= seen:
-            seen |= forms
-            yield world, move
+def richest(game: Game, texts: Texts, cases: Sequence[Case]) -> tuple[Plain, Move, int, list[str]]:
+    """The action with the most sums: its world, its move, its target or else its fighter, and the sums' lines."""
+    found = []
+    for world, move in ((case.world, case.moves[0]) for case in cases):
+        named = [at for role in ("foe", "me") if (at := (move.inputs or {}).get(role)) is not None]
+        if named and (sums := sums_of(game, world, {"action": move.id, "inputs": move.inputs}, move.steps)):
+            by_step = ([each for each in sums if each["at"] == at] for at in range(len(move.steps)))
+            found.append((world, move, named[0], [line for each in by_step for line in sum_lines(texts, each)]))
+    if not found:
+        raise NotReachedError(msg("no action was seen to work out a sum"))
+    return max(found, key=lambda each: len(each[3]))
 
 
 def _story(result: Plain) -> tuple[object, ...]:
@@ -78,18 +76,20 @@ def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings
         findings.not_reached(part, SUMS, msg("an older Hybor made this export"))
         return
     with game.in_force():
-        cases = every_explored_move(game, findings.quick)
-    ways = _ways(cases, _MOST_QUICK if findings.quick else _MOST)
+        cases, world = every_explored_move(game, findings.quick), blank_duel(game)
+    most, drill_count = _QUICK if findings.quick else _FULL
+    ways, drilled = _ways(cases, most), drills(game.texts(), drill_count)
     trials = [
         {"world": case.world, "move": case.move | {"explained": True}, "journals": [journal]}
         for case, journal, _ in ways
     ]
+    trials += [{"world": world, "move": move, "journals": [_NO_JOURNAL]} for move, _ in drilled]
     try:
         results = replay(trials)
     except BrokenError as error:
         findings.differences.append(Difference(part, SUMS, str(error)))
         return
-    for (case, _, result), got in zip(ways, results, strict=True):
+    for (case, _, result), got in zip(ways, results, strict=False):
         wanted = result | {"sums": sums_of(game, case.world, case.move, result["steps"])}
         if key := next((key for key in wanted if wanted[key] != got.get(key)), None):
             lines = [sum_lines(game.texts(), each.get("sums", [])) for each in (wanted, got)]
@@ -98,4 +98,9 @@ def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings
             dice = [step["thrown"] for step in result["steps"] if step.get("thrown")]
             findings.differences.append(Difference(part, SUMS, what, pair[0], pair[1], inputs=inputs, dice=dice))
             return
-    findings.count(part, SUMS, len(ways))
+    for (_, values), got in zip(drilled, results[len(ways) :], strict=True):
+        for key in (key for key in values if values[key] != got["values"][key]):
+            what = msg("`{name}` differs", name=key)
+            findings.differences.append(Difference(part, SUMS, what, values[key], got["values"][key]))
+            return
+    findings.count(part, SUMS, len(trials))

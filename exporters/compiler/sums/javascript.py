@@ -10,8 +10,9 @@ from exporters.compiler.program import Program
 from exporters.compiler.sums.tracing import Tracer
 from hybor_core.engine import loop
 from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Rule
 
-_LOOP_MOVES = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
+_LOOP_MOVES: tuple[Rule, ...] = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
 
 
 @lru_cache(maxsize=4)

@@ -177,7 +177,7 @@ def explaining(table: RecordingTable) -> Iterator[list[Plain]]:
     game, actions, rewritten = _rewritten(table.game)
     sums, act = Sums(table.steps), table.act
     vars(table)["rewritten"] = rewritten(sums)
-    vars(table)["act"] = lambda action, *given: act(actions.get(action.function, action), *given)
+    vars(table)["act"] = lambda action, *given: act(actions.get(action.function) or action, *given)
     with game.in_force():
         yield sums.shown
 

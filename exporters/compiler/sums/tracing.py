@@ -234,9 +234,9 @@ class _Rewriter:
             case "field" if expr.place == ("dice", "total"):
                 return _sums("total", self.plain(args[0]))
             case "map_get":
-                field = args[0].name
-                usual = labels.keys_of(field)
-                return _sums("entry", *map(self.plain, args), f"key.{field}.", usual, self.plain(_holder(expr)))
+                field, (keep, key) = args[0].name, self.kept(self.plain(args[1]))
+                value = replace(expr, args=(self.plain(args[0]), keep, self.plain(args[2])))
+                return _sums("entry", value, key, f"key.{field}.", labels.keys_of(field), self.plain(_holder(expr)))
             case _ if _reads_dice(expr):
                 return self.listed(expr)
             case "sum" if any(each.op in ("field", "call") for each in _exprs(_counted(args[1]))):
