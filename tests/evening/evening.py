@@ -218,7 +218,7 @@ class Evening:
             else:
                 self.ledger = ledger
                 return
-        raise errors[0]
+        raise FaultError(errors[0].law, " | ".join(dict.fromkeys(each.details for each in errors)))
 
     def _apply(self, ledger, saves):
         withdrawn = set()

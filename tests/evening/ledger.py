@@ -29,7 +29,7 @@ class FaultError(Exception):
 
     def __init__(self, law, details=""):
         super().__init__(f"{law}: {details}")
-        self.law = law
+        self.law, self.details = law, details
 
 
 def story(steps):

@@ -1,6 +1,6 @@
 // Seeded dice for the Mod's stand-in, and a watch on the cards in its state.
 
-const watch = { seed: 1, dice: 0, seen: new Map() };
+const watch = { seed: 1, dice: 0, seen: new WeakSet(), cards: [] };
 
 /** Wherever the Mod keeps them. */
 function cardsIn(value) {
@@ -11,7 +11,10 @@ function cardsIn(value) {
 /** One command may finish several cards, each of which replaces the last. It rolls or posts in between. */
 function noteCards() {
   const cards = cardsIn(state);
-  for (const card of cards) watch.seen.set(`${card.id} ${card.status}`, JSON.parse(JSON.stringify(card)));
+  for (const card of cards.filter((each) => !watch.seen.has(each))) {
+    watch.seen.add(card);
+    watch.cards.push(JSON.parse(JSON.stringify(card)));
+  }
   return cards.map(({ id }) => id);
 }
 
@@ -27,9 +30,9 @@ sendChat = ((send) => (...message) => (noteCards(), send(...message)))(sendChat)
 /** What has happened since the last report. */
 function report() {
   const kept = noteCards();
-  const { dice, seen } = watch;
-  Object.assign(watch, { dice: 0, seen: new Map() });
-  return { dice, kept, cards: [...seen.values()] };
+  const { dice, cards } = watch;
+  Object.assign(watch, { dice: 0, cards: [] });
+  return { dice, kept, cards };
 }
 
 const reseed = (seed) => (watch.seed = seed);

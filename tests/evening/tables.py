@@ -196,7 +196,7 @@ class ModTable:
         seen, before = self.sandbox.call("report"), self.kept
         cards = [card | {"fighters": [*map(index_of, card["fighters"])], "fight": PAGE} for card in seen["cards"]]
         new = [card for card in cards if before.get(card["id"], {}).get("status") != card["status"]]
-        self.kept = {card["id"]: card for card in cards if card["id"] in seen["kept"]}
+        self.kept = {card["id"]: card for card in (*before.values(), *new) if card["id"] in seen["kept"]}
         # A card changes its id as it goes on, and is forgotten when it is closed.
         for old in (before[id] for id in sorted(before.keys() - self.kept.keys(), key=int, reverse=True)):
             is_cancelled = words.endswith("cancel")
