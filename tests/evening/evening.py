@@ -26,6 +26,11 @@ def choices_on(card):
     return [at for at, step in enumerate(card["steps"]) if step["step"] == "ask" and not step.get("forced")]
 
 
+def is_in_its_round(ledger, card):
+    """A latecomer comes in whenever it can."""
+    return ledger.round(card["fight"]) == card["opened_in"] or card["move"].get("loop") == "add_latecomer"
+
+
 def demand(holds, law, details):
     if not holds:
         raise FaultError(law, details)
@@ -34,9 +39,9 @@ def demand(holds, law, details):
 class Evening:
     """`counts` are the steps that took effect, by kind. Needs the game in force."""
 
-    def __init__(self, table, seed, counts=None):
+    def __init__(self, table, seed):
         self.table, self.game, self.kinds = table, table.game, kinds_for(table.game, table)
-        self.counts = Counter() if counts is None else counts
+        self.counts = Counter()
         table.lay(world_for(self.game, seed), seed)
         self.ledger = Ledger(self.game, SIDES, table.stored().state)
         self.members, self.away = {}, set()
@@ -78,7 +83,7 @@ class Evening:
         return not self.ledger.replay(card).refusal
 
     def can_go_on(self, card):
-        return self.ledger.round(card["fight"]) == card["opened_in"] and not self.ledger.replay(card).refusal
+        return is_in_its_round(self.ledger, card) and not self.ledger.replay(card).refusal
 
     def take(self, step):
         deeds = [each for deed in step["deeds"] if (each := self._aimed(deed))]
@@ -228,7 +233,7 @@ class Evening:
                 continue
             ledger.withdraw(withdrawn)
             fight, me = card["fight"], owner_of(card)
-            demand(card["opened_in"] == ledger.round(fight), HELD, f"{title(card)} ends in another round")
+            demand(is_in_its_round(ledger, card), HELD, f"{title(card)} ends in another round")
             was = ledger.state
             ledger.apply(card)
             changed = {key for key, value in ledger.state.items() if was.get(key, 0) != value}

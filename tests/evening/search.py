@@ -25,11 +25,13 @@ def play(table, seed, steps=None, *, length=0, counts=None):
     taken = []
     with table.game.in_force():
         try:
-            evening = Evening(table, seed, counts)
+            evening = Evening(table, seed)
             inventor = Inventor(evening, seed)
             for step in (inventor.step() for _ in range(length)) if steps is None else steps:
                 taken.append(step)
                 evening.take(step)
+            if counts is not None:
+                counts.update(evening.counts)
             evening.finish()
         except FaultError as fault:
             return Failure(seed, taken, fault)

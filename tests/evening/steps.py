@@ -43,6 +43,7 @@ class Inventor:
 
     def __init__(self, evening, seed):
         self.evening, self.game, self.random = evening, evening.game, Random(seed)
+        self.favourites = evening.kinds[seed % 3 :: 3]
 
     def step(self):
         kinds = [each for each in self.evening.kinds if self.random.random() < self._weight(each)]
@@ -58,8 +59,8 @@ class Inventor:
         return self.step()
 
     def _weight(self, kind):
-        """What has not taken effect yet is tried more often, so that a short run has every kind."""
-        return KINDS[kind] / 10 if self.evening.counts[kind] else max(0.4, KINDS[kind] / 10)
+        """Each evening insists on a third of the kinds until they take effect, so that a short run has them all."""
+        return max(KINDS[kind], 5 * (kind in self.favourites and not self.evening.counts[kind])) / 10
 
     def _seats(self):
         return [seat for seat in SEATS if ("gone", seat) not in self.evening.ledger.state]
