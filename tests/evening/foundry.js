@@ -75,11 +75,23 @@ const DEEDS = {
 
   rollInstead: async ({ card }) => clicker("gm", await buttonOn("gm", card, "[data-roll-instead]")),
   undo: async ({ card }) => clicker("gm", await buttonOn("gm", card, "[data-undo]")),
+
+  async ask() {
+    await commands.tools("gm");
+    press(usable(await placeOf("gm", "window"), '[data-action="askRoll"]'));
+    return () => clientOf("gm").windows[0].close();
+  },
+
+  async rollAsked({ user, seat }) {
+    const request = server.data.ChatMessage.findLast(({ flags }) => flags[server.manifest.id]?.request);
+    return clicker(user, await buttonOn(user, request?._id, `[data-asked="${actorOf(user, seat).uuid}"]`));
+  },
+
   stale: ({ nth }) => oldButtons.at(-1 - nth),
 
   begin: ({ fight }) => () => gmsFight(fight)?.started === false && gmsFight(fight).startCombat(),
   round: ({ fight }) => () => gmsFight(fight)?.started && gmsFight(fight).nextRound(),
-  end: ({ fight, option }) => () => (option % 2 && "endCombat" in (gmsFight(fight) ?? {}) ? gmsFight(fight).endCombat() : gmsFight(fight)?.delete()),
+  end: ({ fight, option }) => () => (option % 2 ? gmsFight(fight)?.endCombat() : gmsFight(fight)?.delete()),
   join: ({ fight, seat }) => () => gmsFight(fight).createEmbeddedDocuments("Combatant", [combatantOf(tokens[seat])]),
   leave: ({ fight, seat }) => () => combatantsOf(gmsFight(fight), seat)[0].delete(),
   edit: ({ seat, field, value }) => () => actorOf("gm", seat).update({ system: { [field]: value } }),
@@ -94,6 +106,9 @@ const DEEDS = {
   away: ({ user }) => () => server.log.push({ leftAsked: goAway(user) }),
   back: ({ user }) => () => comeBack(user),
 };
+
+const submitted = new WeakSet();
+const isToSubmit = (each) => !submitted.has(each) && each.element?.matches(".rules-dialog");
 
 /** The GM takes a `way` through each kind of dialog once. Their last button changes nothing. */
 function answerDialog(dialog, way, answered) {
@@ -144,8 +159,12 @@ Object.assign(commands, {
       const pending = (server.stalled?.length ? 1 : 0) + queries.length;
       const turn = (order = (order * 16807) % 2147483647) % pending;
       const dialog = clientOf("gm").windows.find(({ element }) => element?.querySelector(".dialog-content"));
+      const form = [...server.clients.values()].flatMap(({ windows }) => windows).find(isToSubmit);
       if (starts.length > 0 && (pending === 0 || trips >= (starts[0].after ?? 0))) {
         guarded(starts.shift().start);
+      } else if (form && (pending === 0 || order % 3 === 1)) {
+        submitted.add(form);
+        press(usable(form.element, '[type="submit"]'));
       } else if (dialog && (pending === 0 || order % 3 === 0)) {
         answerDialog(dialog, way, answered);
       } else if (pending === 0) {

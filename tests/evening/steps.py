@@ -123,6 +123,17 @@ class Inventor:
     def type_health(self):
         return self._action(allowed=True, actions=[action_of(self.game, "gm_health")])
 
+    def ask_for_a_roll(self):
+        actions = [each for each in self.game.actions.values() if not each.gm]
+        plainest = min(actions, key=lambda each: sum(one.kind.is_reference for one in each.parameters))
+        return [{"do": "ask", "action": plainest.id}]
+
+    def roll_as_asked(self):
+        """Often twice."""
+        seat = self.random.randrange(len(PLAYERS))
+        deeds = [{"do": "rollAsked", "seat": seat, "user": user_of(seat)}] * (self.evening.asked is not None)
+        return deeds + self._late(deeds * self.random.randrange(2))
+
     def new_scene(self):
         actions = [each for each in self.game.actions.values() if not any(p.name == "me" for p in each.parameters)]
         return actions and [self._deed_of(self.random.choice(actions), 0)]
@@ -217,6 +228,7 @@ def due_at(table):
 KINDS = {
     "act": 9, "act_out_of_turn": 1, "act_while_a_card_waits": 3, "answer": 5, "overrule": 1, "cancel": 0.7,
     "undo": 2, "double_click": 2, "click_an_old_button": 0.5, "race": 3, "force": 0.5, "skip": 1,
+    "ask_for_a_roll": 0.3, "roll_as_asked": 1,
     "type_health": 0.7, "begin": 8, "begin_a_second_fight": 0.5, "round": 2, "new_scene": 0.4, "end": 0.3,
     "join": 1, "leave": 0.3, "delete": 0.2, "edit": 0.5, "reload": 0.2, "reload_while_a_card_waits": 0.7,
     "reload_in_a_write": 0.7, "disconnect": 0.3, "slow_dice": 0.5, "reconnect": 3,

@@ -119,7 +119,7 @@ class ModTable:
         self.sandbox.do(("restart", {self.platform.name: self.saved | {"scene": world["scene"]}}))
         self.sandbox.call("report")
         self.users = {"gm": "gm"} | dict(zip(PLAYERS, map(controller, world["fighters"]), strict=False))
-        self.kept, self.old_buttons, self.sheets, self.selected = {}, [], {}, []
+        self.kept, self.old_buttons, self.sheets, self.selected, self.asked = {}, [], {}, [], {}
 
     @property
     def saved(self):
@@ -165,6 +165,11 @@ class ModTable:
                 return self.old_buttons[-1]
             case "undo" if card := self.kept.get(deed["card"]):
                 return user, "cancel" if card["status"] == "waiting" else f"undo {card['id']}", []
+            case "ask":
+                self.asked = {}
+                return user, f"request {deed['action']}", []
+            case "rollAsked" if seat in self.asked:
+                return user, self.sandbox.expanded(self.asked[seat]).partition(" ")[2], []
             case "stale" if deed["nth"] < len(self.old_buttons):
                 return self.old_buttons[-1 - deed["nth"]]
             case "begin":
@@ -192,6 +197,8 @@ class ModTable:
         buttons = [button.command.partition(" ")[2] for each in whispers for button in each.buttons]
         offers = [each for each in buttons if re.search("^go |anyway$" + "|^force " * ("force" in deed), each)]
         outcome.refusals += [each.rows[0] for each in whispers if all("force" in b.command for b in each.buttons)]
+        for button in (button for each in posts for button in each.buttons if words.startswith("request")):
+            self.asked.setdefault(index_of(re.search(r"--me (\S+)", button.command)[1]), button.command)
         is_undone = any(self.platform.texts["mod.undone"] in each.rows for each in posts)
         seen, before = self.sandbox.call("report"), self.kept
         cards = [card | {"fighters": [*map(index_of, card["fighters"])], "fight": PAGE} for card in seen["cards"]]
