@@ -267,7 +267,7 @@ class Evening:
             demand(rounds <= agreed or (rounds > 1 and not self.due(fight)), TURNS, f"{rounds} rounds begin unasked")
 
     def _check_trackers(self):
-        for fight in set(self.running()) - {each["fight"] for each in self.waiting()}:
+        for fight in [] if self.waiting() else self.running():
             absent = [seat for seat in self.members[fight] if not self.ledger.is_present(fight, seat)]
             demand(not absent, TURNS, f"{absent} are in the tracker, and have no part in the fight")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from exporters.roll20.characters import attributes_of, fighter_of
 from hybor_core.engine.by_hand import action_of
 from hybor_core.model import fields_of
+from simulator.platforms.errors import BrokenError
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.storage import fighter_in, from_stored
 from simulator.verify.platform import is_compared
@@ -83,6 +84,8 @@ class FoundryTable:
             return deed | {"fighters": [each.name for each in parameters if each.kind.is_reference]}
 
         seen = self.do("step", step | {"deeds": [*map(with_fighters, step["deeds"])]})
+        if strangers := {uuid for card in seen["saves"] for uuid in card["fighters"]} - set(self.uuids):
+            raise BrokenError(f"a card seats {strangers}, who have no token")
         saves = [
             card | {"fighters": [*map(self.uuids.index, card["fighters"])], "fight": card.get("fight")}
             for card in seen["saves"]

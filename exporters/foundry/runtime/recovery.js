@@ -57,8 +57,8 @@ function* goOnAfterReferee() {
     if (hasOpened && !waiting.some((card) => card.fight === fight)) {
       yield* SESSION.open(game.user, { move: { loop: "begin_round" }, fight, round: 0 });
     }
-    admitThoseHeldUp(fight);
   }
+  admitThoseHeldUp();
   return null;
 }
 

@@ -66,20 +66,20 @@ const SESSION = new Session({
 function run(start) {
   return enqueue(async () => {
     await takeBackUnsaved(SCREEN_TIMEOUT);
-    const held = SESSION.waiting().map(({ fight }) => fight);
+    const held = SESSION.waiting().map(keyOf);
     const task = start();
     const refusal = task ? await perform(task).catch(takeBackFailed) : null;
     await perform(SESSION.review(game.user));
-    union(held).forEach(admitThoseHeldUp);
+    const stillHeld = SESSION.waiting().map(keyOf);
+    if (held.some((key) => !stillHeld.includes(key))) admitThoseHeldUp();
     return refusal;
   });
 }
 
-/** Those who joined the tracker while a card waited come in after it. */
-function admitThoseHeldUp(fight) {
-  const combat = game.combats.get(fight);
-  const isFree = !SESSION.waiting().some((card) => card.fight === fight);
-  if (combat instanceof RulesCombat && isFree) combat.admit([...combat.combatants]);
+/** Those who joined a tracker while a card waited come in after it, even if that card was played elsewhere. */
+function admitThoseHeldUp() {
+  const isFree = ({ id }) => !SESSION.waiting().some(({ fight }) => fight === id);
+  for (const combat of game.combats) if (combat instanceof RulesCombat && isFree(combat)) combat.admit([...combat.combatants]);
 }
 
 /** A waiting card may have lost its fighter or its fight. */
@@ -89,7 +89,7 @@ function reviewCards() {
 
 function onDeleteMessage(message) {
   const card = isReferee() && cardOf(message);
-  if (card?.status === "waiting") enqueue(() => admitThoseHeldUp(card.fight));
+  if (card?.status === "waiting") enqueue(admitThoseHeldUp);
 }
 
 async function askGm(request) {

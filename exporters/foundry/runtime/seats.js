@@ -6,11 +6,14 @@ const SCENE = recordKind("scene").described;
 
 const uuidsOf = (placed) => [...(placed ?? [])].flatMap(({ actor }) => (isFighter(actor) ? actor.uuid : []));
 
+/** Once an unlinked token is deleted, its combatant gives the sidebar's actor, whom all its other tokens follow. */
+const isOrphan = ({ tokenId, token, actor }) => Boolean(tokenId) && !token && !actor?.prototypeToken.actorLink;
+
 /** The fight's combatants, or else the scene's tokens. */
 function seated(card) {
   const { scene, fight, move } = card;
   const tokens = game.scenes.get(scene)?.tokens;
-  const placed = uuidsOf(game.combats.get(fight)?.combatants ?? tokens);
+  const placed = uuidsOf(game.combats.get(fight)?.combatants.filter((each) => !isOrphan(each)) ?? tokens);
   if (!move?.action || move.inputs.me !== undefined) return union(placed);
   // What concerns the whole table also reaches those outside the fight, and player characters who are elsewhere.
   const party = game.actors.filter(({ type }) => type === "character").map(({ uuid }) => uuid);
