@@ -127,6 +127,10 @@ function documentKindsOf(client) {
     get statuses() {
       return new Set(this._source.statuses);
     }
+    /** Foundry's schema gives one to an effect that was stored without. */
+    get duration() {
+      return this._source.duration ?? {};
+    }
     /** From v14, an effect that has run out stays enabled, and changes nothing. */
     get isSuppressed() {
       return server.generation >= 14 && Boolean(this.duration.expired);
