@@ -118,7 +118,7 @@ async function refresh() {
   const uuids = [...staleActors];
   staleActors.clear();
   isRefreshQueued = false;
-  await showStatuses(uuids, [...game.combats].filter((combat) => combat.started));
+  await showStatuses(uuids, fightsInOrder().filter((combat) => combat.started));
   for (const combat of game.combats) if (combat instanceof RulesCombat && combat.started) await combat.followRules();
 }
 

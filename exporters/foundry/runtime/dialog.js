@@ -115,7 +115,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   }
 
   get lacksFighter() {
-    return this.parameters.some((each) => kindOf(each).isReference && !each.optional && !this.inputs[each.name]);
+    return this.parameters.some((each) => kindOf(each).isReference && !each.optional && !actorAt(this.inputs[each.name]));
   }
 
   /** The GM may play what the rules refuse. */
@@ -206,7 +206,7 @@ function targetsFor(me, chosen) {
   const placed = others((canvas.tokens?.placeables ?? []).filter(({ visible }) => visible).map(({ actor }) => actor));
   const actors = placed.length > 0 ? placed : others(game.actors.filter(({ visible }) => visible));
   const entry = (actor) => [actor.uuid, shownName(actor, actor.getActiveTokens()[0]?.document)];
-  return [...new Map([...actors, ...(chosen ? [actorAt(chosen)] : [])].map(entry))];
+  return [...new Map([...actors, ...[actorAt(chosen)].filter(Boolean)].map(entry))];
 }
 
 /** What the rules would say to a move now: why not, and its odds. */

@@ -71,7 +71,8 @@ const diceSoNice = () => /** @type {any} */ (game).dice3d;
 
 /** Dice So Nice would throw a card's dice again, all in its author's colours. */
 function throwOnce(id, decision) {
-  if (storedCard(game.messages.get(id))) decision.willTrigger3DRoll = false;
+  const { card, alone } = /** @type {any} */ (game.messages.get(id))?.flags[SYSTEM] ?? {};
+  if (card || alone) decision.willTrigger3DRoll = false;
 }
 
 /** Foundry lets an author change or delete a message. A card that waits would be lost, and its dice rolled again. */

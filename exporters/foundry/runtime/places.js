@@ -1,16 +1,16 @@
 // Which fight and which token are meant, in a world that has several.
 
-/**
- * The fight of an actor: the one that the tracker shows, or else the latest to have begun. For one who has a token on
- * `scene`, a fight that was left unended on another scene does not count.
- */
-function fightOf(uuid, scene, viewed = game.combat?.id) {
+/** The fight that the tracker shows, then the others that have begun, the latest first. */
+function fightsInOrder(viewed = game.combat?.id) {
+  const rank = ({ id, _stats }) => (id === viewed ? Infinity : (_stats.createdTime ?? 0));
+  return [...game.combats].filter(({ id, started }) => started || id === viewed).sort((a, b) => rank(b) - rank(a));
+}
+
+/** The fight of an actor. For one who has a token on `scene`, a fight left unended on another scene does not count. */
+function fightOf(uuid, scene, viewed) {
   const isOnScene = uuidsOf(game.scenes.get(scene)?.tokens).includes(uuid);
   const isIt = ({ actor, sceneId }) => actor?.uuid === uuid && (!isOnScene || (sceneId ?? scene) === scene);
-  const fights = [...game.combats].filter(({ combatants }) => combatants.some(isIt));
-  const age = ({ _stats }) => -(_stats.createdTime ?? 0);
-  const begun = fights.filter(({ started }) => started).sort((a, b) => age(a) - age(b));
-  return fights.find(({ id }) => id === viewed) ?? begun[0];
+  return fightsInOrder(viewed).find(({ combatants }) => combatants.some(isIt));
 }
 
 /** An onlooker acts in the fight that the tracker shows, unless that is all elsewhere. So does the whole table. */

@@ -23,13 +23,13 @@ def other_fights(tester: Tester) -> None:
     tester.skip_first_release()
     fights = (case for case in tester.cases if case.moves[0].inputs is None and len(case.moves) > 1)
     for case in [each for each in fights if "me" in (each.moves[1].inputs or {})][:1]:
-        for is_older in (True, False):
+        for is_shown in (True, False):
             tester.platform.lay(case.world)
-            if is_older:
-                tester.run(_OTHER_FIGHT, isElsewhere=False, isShared=True)
+            tester.run(_OTHER_FIGHT, isElsewhere=False, isShared=True)
             fight = tester.run("const made = await Combat.create({}); await made.activate(); return made.id;")
-            tester.platform.play(case.moves[0])
-            if not is_older:
+            statuses = tester.platform.play(case.moves[0]).statuses
+            tester.expect("statuses", statuses, [sorted(each) for each in case.moves[0].display["statuses"]])
+            if not is_shown:
                 tester.run(_OTHER_FIGHT, isElsewhere=False, isShared=False)
             tester.platform.play(case.moves[1])
             tester.expect(msg("the fight of an action"), tester.run(_FIGHT_OF_CARD), fight)
@@ -62,3 +62,7 @@ def sidebar_actors(tester: Tester) -> None:
         tester.run(aimed + "await game.system.api.startAction(id, { actor, inputs, ask: false });", id=move.id)
         tester.expect_notice("gm", tester.ui("which_token"))
         tester.expect(what, tester.messages(), [])
+        tester.run(
+            "await game.system.api.startAction(id, { actor: fighters[0], inputs: { foe: 'Actor.gone' } });", id=move.id
+        )
+        tester.expect(what, len(tester.do("windows", "gm")), 1)
