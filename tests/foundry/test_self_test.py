@@ -112,3 +112,11 @@ def test_a_cause_names_nobody(table):
     with table(fault=fault) as platform:
         failures = platform.run(LIGHT + "return game.system.api.selfTest();")["failures"]
         assert failures == ["FAILED - Compendium packs: *** cannot at /b"]
+
+
+def test_an_action_of_the_table_in_mid_run_is_public_and_stays(table):
+    action = 'await startAction("check", { actor: game.actors.contents[0], ask: false });'
+    with table(fault=("system.js", "async undo() {", "async undo() {" + action)) as platform:
+        assert platform.run(LIGHT + "return game.system.api.selfTest();")["failures"] == []
+        card, _ = platform.do("dump")["ChatMessage"]
+        assert (card["whisper"], len(card["rolls"])) == ([], 1)

@@ -18,7 +18,7 @@ def run_self_test(mod: ModDriver) -> dict[str, str]:
     before = _game(mod)
     [post] = mod.sandbox.send(GM, f"{mod.command} selftest", after=[("freeDice",)])
     expect("self-test", [mod.sandbox.name_of(GM), before], [post.to, _game(mod)])
-    outcomes = {}
+    outcomes: dict[str, str] = {}
     for id in STEPS.split():
         for outcome in ("passed", "failed", "not_reached"):
             line = mod.said(f"mod.self_test.{outcome}", step=mod.said(f"mod.self_test.step.{id}"), cause="")
