@@ -158,6 +158,8 @@ def test_the_french_sheet_fits_and_its_controls_have_names(open_preview, game, t
     assert "#" + "".join(f"{int(part):02x}" for part in re.findall(r"\d+", paper)) == (
         look.dark_paper if theme == "dark" else look.paper
     )
+    in_chat = page.locator("#chat").evaluate("(node) => getComputedStyle(node).getPropertyValue('--rules-paper')")
+    assert in_chat == look.paper
     assert body.evaluate("(node) => node.scrollWidth <= node.clientWidth")
     nameless = (
         "(all) => all.filter((each) => !(each.ariaLabel || each.textContent.trim() || each.labels.length)).length"
