@@ -176,7 +176,7 @@ class RulesActor extends foundry.documents.Actor {
   /** `me` is its live fighter. */
   async showStatuses(me) {
     for (const [id, holds] of Object.entries(STATUSES)) {
-      const icons = this.effects.filter((effect) => isIconOf(effect, id)).map((effect) => effect.id);
+      const icons = this.effects.filter((effect) => isIconOf(effect, id)).map((effect) => String(effect.id));
       if (!holds(me) || isGivenStatus(this, id)) {
         if (icons.length > 0) await this.deleteEmbeddedDocuments("ActiveEffect", icons);
       } else if (icons.length === 0) await super.toggleStatusEffect(id, { active: true, overlay: id === "out" });

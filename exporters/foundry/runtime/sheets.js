@@ -114,13 +114,13 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
   static PARTS = { sheet: { template: template("actor"), scrollable: [".rules-body"] } };
 
   constructor(options) {
-    // @ts-expect-error The mixin hides the base's constructor.
     super({ position: { ...SHEET_SIZES[layoutOf(options.document)] }, ...options });
     this.layout = layoutOf(options.document);
   }
 
   get title() {
-    return this.document.isToken ? tokenTitle(this.document.token) : super.title;
+    const { token } = this.document;
+    return token ? tokenTitle(token) : super.title;
   }
 
   /** @returns {any} */
