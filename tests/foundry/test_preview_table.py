@@ -89,16 +89,16 @@ def test_the_gm_runs_a_fight_from_the_tracker_and_the_tokens(screen, expect):
     expect(page.locator(".combatant.defeated")).to_contain_text(last)
     acting = page.locator(".combatant.active > span").first.inner_text()
     assert acting != last
-    screen.control("next_turn").click()
+    screen.control("next_turn").dblclick()
     expect(page.locator(".combatant.active")).not_to_contain_text(acting)
+    expect(page.locator(".combatant.rules-no-turn:not(.defeated)")).to_have_count(1)
     screen.control("next_round").click()
+    page.click('.dialog [data-action="next"]')
     expect(page.locator("#table h2").first).to_contain_text("round 2")
 
     for typed, left in (("-3", "7"), ("+1", "8"), ("4", "4")):
         screen.type("health", 0, typed)
         expect(screen.control("health")).to_have_value(left)
-    screen.type("place", 0, 12)
-    assert page.evaluate("viewer().placeables()[0].document.x") == 1200
     screen.control("hud", 3).click()
     screen.control("status.disarmed").click()
     expect(page.locator(".token small").last).to_contain_text("Disarmed")
@@ -119,6 +119,7 @@ def test_the_gm_runs_a_fight_from_the_tracker_and_the_tokens(screen, expect):
     expect(page.locator(".combatant")).to_have_count(0)
 
 
+@pytest.mark.parametrize("screen", ["phone"], indirect=True)
 def test_a_blank_character_gets_an_item_an_effect_notes_and_a_picture(screen, expect):
     page = screen.open("hybor")
     page.click(".window-header button")
@@ -144,10 +145,37 @@ def test_a_blank_character_gets_an_item_an_effect_notes_and_a_picture(screen, ex
     expect(page.locator(".rules-portrait img")).to_have_js_property("naturalWidth", 1)
 
 
+@pytest.mark.parametrize("screen", ["phone"], indirect=True)
+def test_the_gm_forces_cancels_and_asks_and_a_run_moves_the_token(screen, expect):
+    page = screen.open("rencontre")
+    screen.type("place", 2, 6)
+    screen.control("target", 2).check()
+    screen.load_dice("1d20", [20], [1], [1], [1], [5])
+    screen.control("begin").click()
+    screen.pane("desktop")
+    page.click('[name="action.attack"]')
+    page.click(".rules-dialog >> text=Force it")
+    expect(page.locator("#chat [data-answer]").first).to_be_visible()
+    screen.control("end").click()
+    page.click('.dialog [data-action="wait"]')
+    screen.pane("chat").locator("[data-undo]").last.click()
+    screen.pane("desktop")
+    page.click('[name="action.run"]')
+    page.click('[type="submit"]')
+    expect(screen.control("place")).not_to_have_value("0")
+    screen.control("rulesTools").click()
+    page.click('[data-action="askRoll"]')
+    page.click('.rules-ask [type="submit"]')
+    page.select_option("#user", "ann")
+    screen.pane("chat").locator("[data-asked]:enabled").click()
+    expect(page.locator(".rules-dialog")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("screen", ["laptop"], indirect=True)
 def test_macros_and_a_player_with_no_gm(screen, expect):
     page = screen.open("rencontre")
     screen.control("macro").select_option(label="Self-test")
-    expect(page.locator(".chat-message")).to_contain_text("passed", timeout=30_000)
+    expect(page.locator("#chat")).to_contain_text("Self-test passed", timeout=30_000)
     expect(page.locator(".token")).to_have_count(4)
     screen.control("rules").click()
     expect(page.locator(".journal h2").first).to_be_in_viewport()

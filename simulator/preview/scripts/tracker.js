@@ -40,7 +40,11 @@ function addControls(line) {
 
 function fightButtons() {
   const { combat, user } = viewer();
-  const step = (name, method) => button(word(name), () => combat[method](), { name });
+  const step = (name, method) => {
+    const made = button(word(name), () => combat[method](), { name });
+    made.dataset.action = method;
+    return made;
+  };
   if (!user.isGM) return [combat?.started && combat.combatant?.actor?.isOwner && step("end_turn", "nextTurn")];
   if (!combat?.started) return [button(word("begin"), beginCombat, { name: "begin" })];
   return [step("next_turn", "nextTurn"), step("next_round", "nextRound"), step("end", "endCombat")];
@@ -52,5 +56,6 @@ function trackerPanel() {
   for (const line of tracker.querySelectorAll("[data-combatant-id]")) addControls(line);
   const tool = ({ name, title, onChange }) => button(client.localize(title), () => onChange(), { name });
   const title = client.combat?.started ? `${word("fight")} · ${word("round")} ${client.combat.round}` : word("fight");
-  return [heading(title), tracker, row(...fightButtons(), ...tokenTools(client).map(tool))];
+  tracker.append(element("li", {}, row(...fightButtons(), ...tokenTools(client).map(tool))));
+  return [heading(title), tracker];
 }
