@@ -121,7 +121,7 @@ function redrawSoon() {
 function watchTable() {
   const during = (state, starts, isBusy, ends) => {
     byId("table").addEventListener(starts, ({ target }) => isBusy(target) && busy.add(state));
-    for (const type of ends) document.addEventListener(type, () => busy.delete(state) && redrawSoon());
+    for (const type of ends) document.addEventListener(type, () => busy.delete(state) && redrawSoon(), true);
   };
   const isPressed = (target) => target.closest("button:enabled, label, input");
   during("press", "pointerdown", isPressed, ["click", "contextmenu", "dragend", "pointercancel", "keydown"]);
