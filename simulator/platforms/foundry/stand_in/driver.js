@@ -8,29 +8,6 @@ let outcome = null;
 /** Rendered messages by user and id, until they change. */
 let shownMessages = new Map();
 
-/** Time stands still, but for `elapse`, and for a command that has nothing else to wait for. */
-const CLOCK = {
-  now: 0,
-  timers: new Set(),
-  set(call, delay) {
-    const timer = { call, due: this.now + delay };
-    this.timers.add(timer);
-    return timer;
-  },
-  clear(timer) {
-    this.timers.delete(timer);
-  },
-  /** False if no timer is due by then. */
-  runNext(until = Infinity) {
-    const [next] = [...this.timers].sort((a, b) => a.due - b.due);
-    if (!next || next.due > until) return false;
-    this.clear(next);
-    this.now = next.due;
-    next.call();
-    return true;
-  },
-};
-
 const HEADLESS = {
   clock: CLOCK,
   createElement: pageElement,
@@ -73,35 +50,6 @@ async function placeOf(user, where) {
   if (where === "tracker") return renderTracker(client);
   if (where === "window") return client.windows.at(-1)?.element ?? null;
   return client.collections.ChatMessage.contents.at(where)?.visible ? (await chatOf(user, where))[0] : null;
-}
-
-function usable(place, selector) {
-  const element = place?.querySelector(selector) ?? refuse(`there is no ${selector} to use`);
-  return element.disabled ? refuse(`${selector} is disabled`) : element;
-}
-
-function press(element, details) {
-  element.fire("click", details);
-  if (element.tagName === "BUTTON" && element.type === "submit") element.closest("form")?.fire("submit");
-}
-
-function enter(control, value) {
-  if (control.type === "checkbox") control.checked = value;
-  else control.value = control.tagName === "SELECT" ? JSON.stringify(value) : String(value);
-  if (
-    control.tagName === "SELECT" &&
-    !control.children.some((option) => option.value === control.value && !option.disabled)
-  ) {
-    refuse(`${control.value} is not on offer`);
-  }
-  control.fire("change");
-}
-
-function transfer(data = "") {
-  return strict("DataTransfer", {
-    setData: (type, text) => (data = type === "text/plain" ? text : data),
-    getData: () => data,
-  });
 }
 
 async function startAction(
