@@ -1,11 +1,11 @@
 """The contract, for undoing a card that others have followed."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 from hybor_core.locale import msg
-from hybor_core.model import Plain
+from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import expect
 from simulator.verify.moves import repeat
@@ -36,6 +36,10 @@ def undo_in_order(driver: Driver[Any]) -> None:
         expect(msg("an undone card"), states.pop(), driver.state())
     driver.accept(GM, undos.pop())
     expect_no_fight(driver, opening.id, world["fighters"])
+    blank = blank_record(driver.game.fighter)
+    for was, now in zip(world["fighters"], driver.observe().fighters, strict=True):
+        left = [name for name in now if fields_of(driver.game.fighter)[name].role is Role.TRACK and now[name] not in (was[name], blank[name])]
+        expect(opening.id, [], left)
 
 
 def _story(move: Move) -> list[Plain]:
@@ -47,10 +51,13 @@ def _pairs(driver: Driver[Any]) -> Iterator[tuple[Example, Example, Move | None]
 
     With them comes the later one without the first, on the same dice and answers, if these still fit.
     """
-    own = [*islice((each for each in driver.examples if "me" in each.inputs), _MOST_PAIRED)]
-    for earlier, other in product((each for each in own if each.changes()), own):
+    own = [each for each in driver.examples if "me" in each.inputs]
+    # One of each kind will do. Those that change the most come first, as the likeliest to matter to another.
+    changing = sorted({(*each.changes(),): each for each in own}.values(), key=lambda each: -len(each.changes()))
+    others = {(each.move.id, each.inputs["me"]): each for each in own}.values()
+    for earlier, other in product(changing[:_MOST_PAIRED], others):
         later = other.again(world=earlier.move.world)
-        if later.is_playable and not {*later.changes()} & {*earlier.changes()}:
+        if earlier.changes() and later.is_playable and not {*later.changes()} & {*earlier.changes()}:
             alone = repeat(driver.game, later.move.id, earlier.world, [later.move])
             yield earlier, later, alone and alone.moves[0]
 
