@@ -38,7 +38,11 @@ def undo_in_order(driver: Driver[Any]) -> None:
     expect_no_fight(driver, opening.id, world["fighters"])
     blank = blank_record(driver.game.fighter)
     for was, now in zip(world["fighters"], driver.observe().fighters, strict=True):
-        left = [name for name in now if fields_of(driver.game.fighter)[name].role is Role.TRACK and now[name] not in (was[name], blank[name])]
+        left = [
+            name
+            for name in now
+            if fields_of(driver.game.fighter)[name].role is Role.TRACK and now[name] not in (was[name], blank[name])
+        ]
         expect(opening.id, [], left)
 
 
