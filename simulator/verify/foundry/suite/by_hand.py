@@ -84,7 +84,8 @@ def _answer(tester: Tester, user: str, message: int, answer: str | None) -> None
 
 def turn_events(tester: Tester) -> None:
     """Foundry's hooks and events name the fighters whose turns end and begin, in the rules' order, and no others."""
-    table, was = _table(tester), (0, None)
+    table = _table(tester)
+    was: tuple[int, int | None] = (0, None)
     tester.run(_LISTEN)
     for id in ("begin_fight", "gm_skip", "begin_round"):
         if id != "gm_skip":
