@@ -4,9 +4,8 @@ from functools import cache
 from pathlib import Path
 
 # What a platform that plays whole fights needs, in order. `session/session.js` says what it must give in return.
-SESSION = ("world", "replay", "narration", "sums", "statuses", "session/table", "session/cards", "session/session")
-SESSION += ("bars", "session/by_hand", "session/secrets", "session/map", "session/holds", "session/history")
-SESSION += ("session/requests",)
+_SESSION = ("table", "cards", "session", "by_hand", "secrets", "map", "holds", "history", "requests")
+SESSION = ("world", "replay", "narration", "sums", "statuses", "bars", *(f"session/{name}" for name in _SESSION))
 
 
 @cache

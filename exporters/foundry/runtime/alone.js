@@ -36,12 +36,11 @@ const ALONE = new LoneSession({
     const card = { ...played, hidden: hiddenOn(played), revision: (played.revision ?? 0) + 1 };
     const content = inert(await render("card", cardView(card, null)));
     const rolls = [...(message?.rolls.map((roll) => roll.toJSON()) ?? []), ...thrown];
+    /** @type {any} */
     const data = { ...envelopeOf(card), content, rolls, flags: { [SYSTEM]: { alone: JSON.stringify(card) } } };
     await (message ? message.update(data) : ChatMessage.create(data));
   },
 });
-
-const isForAlone = (request) => !game.users.activeGM || Boolean(loneCardIn(game.messages.get(request.message)));
 
 /** As `serve`. A blind roll needs someone to read it. */
 function serveAlone(request) {
@@ -49,12 +48,13 @@ function serveAlone(request) {
     const card = loneCardIn(game.messages.get(request.message));
     if (card) return card.revision === request.revision ? perform(ALONE.answer(game.user, card, request)) : null;
     if (!request.action || request.mode === "blind") return "ui.no_gm";
+    /** @type {any} */
     const opening = openingOf(request, game.user);
     return perform(ALONE.open(game.user, { ...opening, tags: [...opening.tags, text("ui.alone")] }));
   });
 }
 
-Hooks.on("renderChatMessageHTML", async (message, html) => {
+Hooks.on("renderChatMessageHTML", async (message, /** @type {any} */ html) => {
   const card = loneCardIn(message);
   if (!card?.need || ALONE.isFrozen(card)) return;
   const content = html.querySelector(".message-content");

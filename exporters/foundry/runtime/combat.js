@@ -30,7 +30,7 @@ class RulesCombat extends foundry.documents.Combat {
   async nextTurn() {
     const { combatant } = this;
     if (!combatant?.actor) return this.nextRound();
-    await skipTurn(combatant.actor, this);
+    await skipTurn(combatant.actor, this.id);
     return this;
   }
 
@@ -90,8 +90,8 @@ class RulesCombat extends foundry.documents.Combat {
   }
 }
 
-function skipTurn(actor, combat = game.combat) {
-  return askGm({ ...skipMove(actor.uuid, game.user.isGM), scene: canvas.scene?.id, combat: combat?.id });
+function skipTurn(actor, combat = game.combat?.id) {
+  return askGm({ ...skipMove(actor.uuid, game.user.isGM), scene: canvas.scene?.id, combat });
 }
 
 /** The second click of a double click would pass a second turn, or a second round. */

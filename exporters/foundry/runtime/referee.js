@@ -99,7 +99,8 @@ async function askGm(request) {
   inFlight.add(key);
   try {
     const sent = { ...request, user: game.user.id, requestId: foundry.utils.randomID() };
-    const refusal = await (isForAlone(sent) ? serveAlone(sent) : gm.isSelf ? serveOnce(sent) : gm.query(`${SYSTEM}.card`, sent));
+    const isAlone = !gm || loneCardIn(game.messages.get(request.message));
+    const refusal = await (isAlone ? serveAlone(sent) : gm.isSelf ? serveOnce(sent) : gm.query(`${SYSTEM}.card`, sent));
     const ways = waysThrough(request, refusal);
     if (ways.length > 0) offerWayThrough(request, refusal, ways);
     else if (refusal) ui.notifications.warn(capitalised(text(refusal)));

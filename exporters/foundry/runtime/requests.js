@@ -2,6 +2,7 @@
 
 const REQUESTS = new RollRequests(SESSION, async ({ id, ...request }) => {
   const content = inert(await render("request", requestView(request, null)));
+  /** @type {any} */
   const data = { content, flags: { [SYSTEM]: { request: JSON.stringify(request) } } };
   await (id ? game.messages.get(id)?.update(data) : ChatMessage.create(data));
 });
@@ -24,7 +25,7 @@ function requestView(request, reader) {
   return { title, terms: askedTerms(request, new Narrator(text, [])), fighters };
 }
 
-Hooks.on("renderChatMessageHTML", async (message, html) => {
+Hooks.on("renderChatMessageHTML", async (message, /** @type {any} */ html) => {
   const request = requestIn(message);
   if (!request) return;
   const content = html.querySelector(".message-content");
@@ -57,6 +58,9 @@ class RequestDialog extends steadyWindow(ApplicationV2) {
   };
 
   static PARTS = { ask: { template: template("ask") } };
+
+  /** @type {Record<string, any>} */
+  inputs = {};
 
   /** The players' characters are offered. Those who are selected are ticked, or else all of them. */
   constructor() {
