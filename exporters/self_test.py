@@ -117,7 +117,11 @@ def _actions(game: Game, after: Plain) -> Iterator[Plain]:
 
         plain = {"action": action.id, "inputs": encode_values(action.parameters, list(inputs.values()))}
         for seed in range(_TRIES):
-            move = _played(game, after["world"], seed, plain, take)
+            try:
+                move = _played(game, after["world"], seed, plain, take)
+            except Exception:
+                # A fault in a rule is for `verify` to report. It must not stop an export.
+                break
             if all(_fits(game, fighter) for fighter in move["world"]["fighters"]):
                 yield move
             if not move["dice"]:
