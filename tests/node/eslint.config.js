@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 
-const FOUNDRY = "Actor CONFIG CONST ChatMessage Hooks Item Macro Roll canvas console foundry fromUuidSync game ui";
-const BROWSER = "MutationObserver addEventListener clearTimeout setTimeout";
+const FOUNDRY = "Actor CONFIG CONST ChatMessage Combat Hooks Item Macro Roll Scene canvas console foundry fromUuidSync game ui";
+const BROWSER = "Event MutationObserver navigator addEventListener clearTimeout setTimeout";
 
 export default [
   js.configs.recommended,
