@@ -92,7 +92,7 @@ class SelfTestTable {
     return intercept(SESSION.host, {
       load: (usual, card) => {
         isLoaded = isOurs(card);
-        return isLoaded ? { ...usual(card), scene: this.switches } : usual(card);
+        return isLoaded ? { ...usual(card), scene: foundry.utils.deepClone(this.switches) } : usual(card);
       },
       store: (usual, card, before, after) => {
         if (!isOurs(card)) return usual(card, before, after);
