@@ -135,6 +135,7 @@ function boot(data) {
   for (const { browser } of server?.clients.values() ?? []) browser.close();
   drawnMessages.clear();
   server = Object.assign(new Server({ ...DATA, generation: 13, data }, host), { packs: DATA.packs });
+  for (const user of server.data.User) user.name = word(`user_${user._id}`) ?? user.name;
   for (const user of users) server.connect(user, view.language);
 }
 
