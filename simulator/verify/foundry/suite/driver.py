@@ -227,7 +227,7 @@ class FoundryDriver(Driver[Click]):
     def shows(self, key: str, who: str) -> bool:
         words = self.texts.fill(f"ui.{key}", {"who": who})
         read = (self._screen.read(user, -1, "[data-awaits], [data-by-gm], [data-notice]") for user in (GM, "bob"))
-        return all(words in (each.removeprefix("⏳ ") for each in hints) for hints in read)
+        return all(words in hints for hints in read)
 
     def send(self, user: str, request: Click) -> str:
         """Send a request by its button where the user has that button, and else as a query of the user's own making."""

@@ -27,7 +27,7 @@ def _start(tester: Tester, move: Move, user: str) -> None:
 
 
 def _expect_awaited(tester: Tester, key: str) -> None:
-    words = "⏳ " + tester.texts.fill(f"ui.{key}", {"who": "ann"})
+    words = tester.texts.fill(f"ui.{key}", {"who": "ann"})
     shown = [tester.read(user, -1, "[data-awaits]") for user in ("gm", "bob")]
     tester.expect(msg("who is awaited"), shown, [[words]] * 2)
 
