@@ -1,4 +1,4 @@
-"""Plays many evenings: `python -m tests.evening --evenings 100`. Exits 1 if one breaks a law, or a step never told."""
+"""Plays many evenings: `python -m tests.evening`. Exits 1 if one breaks a law, or a kind of step never took effect."""
 
 import argparse
 import sys

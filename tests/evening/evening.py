@@ -100,7 +100,7 @@ class Evening:
         self.away = (self.away | self._users(deeds, "away")) - self._users(deeds, "back")
         saves, dice = self._follow(outcome.saves)
         ended = [{"do": "ended", "fight": each} for each in self.members if each not in stored.members]
-        self._settle(saves, [ways for deed in (*deeds, *ended) if (ways := self._edits(deed))], stored)
+        self._settle(saves, [edit for deed in (*deeds, *ended) if (edit := self._edit(deed))], stored)
         self.members = stored.members
 
         demand(stored.waiting == len(self.waiting()), STRANDED, f"{stored.waiting} are stored as waiting")
@@ -162,26 +162,21 @@ class Evening:
         others = [each for each in offered if each != asked.get("answer")]
         return deed | {"do": "answer", "at": at, "answer": others[deed["option"] % len(others)]} if others else None
 
-    def _edits(self, deed):
-        """The ways in which a deed may change the world with no card."""
+    def _edit(self, deed):
+        """What a deed changes in the world with no card."""
         do, fight, seat, ledger = deed["do"], deed.get("fight"), deed.get("seat"), self.ledger
         if do == "edit":
-            return [{("fighter", seat, deed["field"]): deed["value"]}]
+            return {("fighter", seat, deed["field"]): deed["value"]}
         if do == "delete":
-            return [{("gone", seat): True}]
+            return {("gone", seat): True}
         if do not in ("ended", "leave"):
             return None
         seats = [seat] if do == "leave" else SEATS
         out = {("place", fight, each, name): ledger.blank[name] for each in seats for name in place_fields(self.game)}
         out |= {("round", fight): 0, ("begun", fight): False} if do == "ended" else {}
         elsewhere = [each for other in self.running() if other != fight for each in self.members[other]]
-
-        def cleared(among):
-            idle = [each for each in among if each not in elsewhere]
-            return {("fighter", each, name): ledger.blank[name] for each in idle for name in ledger.of_a_fight}
-
-        # The Mod clears every token when a fight ends, and none before.
-        return [out | cleared(set(seats) & set(self.members[fight])), out | cleared(seats if do == "ended" else [])]
+        cleared = self.table.cleared(seats, self.members[fight], elsewhere)
+        return out | {("fighter", each, name): ledger.blank[name] for each in cleared for name in ledger.of_a_fight}
 
     def _follow(self, saves):
         """Tell which card each save is of. Gives those that changed one, and how many dice they add."""
@@ -210,11 +205,11 @@ class Evening:
     def _settle(self, saves, edits, stored):
         """Each of the GM's edits may have come before or after any card of its step. One order must be right."""
         errors = []
-        for placed in product(*(product(range(len(saves) + 1), ways) for ways in edits)):
+        for places in product(range(len(saves) + 1), repeat=len(edits)):
             ledger, start = copy(self.ledger), 0
             ledger.entries = list(ledger.entries)
             try:
-                for place, edit in sorted(placed, key=lambda each: each[0]):
+                for place, edit in sorted(zip(places, edits, strict=True), key=lambda each: each[0]):
                     self._apply(ledger, saves[start:place])
                     ledger.edit(edit)
                     start = place

@@ -78,6 +78,10 @@ class FoundryTable:
     def new_fight(self, seats):
         return self.do("newFight", seats)
 
+    def cleared(self, leaving, members, elsewhere):
+        """Whose bookkeeping goes when some seats, or all, leave a fight. Those `elsewhere` are in another."""
+        return set(leaving) & set(members) - set(elsewhere)
+
     def play(self, step):
         def with_fighters(deed):
             parameters = action_of(self.game, deed["action"]).parameters if "action" in deed else ()
@@ -131,6 +135,10 @@ class ModTable:
     def new_fight(self, seats):
         self.selected = seats
         return PAGE
+
+    def cleared(self, leaving, members, elsewhere):
+        """Every token's, and only once the fight ends."""
+        return leaving if len(leaving) > 1 else []
 
     def play(self, step):
         self.sandbox.call("reseed", step["seed"])
