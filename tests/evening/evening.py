@@ -57,7 +57,9 @@ class Evening:
         return [each for each in reversed(self.cards.values()) if each["status"] == "done"]
 
     def with_choices(self):
-        return [each for each in reversed(self.cards.values()) if choices_on(each) and "closed" not in each][:3]
+        """Among the cards that a GM is likely to overrule. The Mod allows it on the last one alone."""
+        recent = [each for each in reversed(self.cards.values()) if "closed" not in each]
+        return [*filter(choices_on, recent[:4] if self.table.IS_ASYNCHRONOUS else self.done()[:1])]
 
     def fights(self):
         return list(self.members)
@@ -203,17 +205,21 @@ class Evening:
         return changed, dice
 
     def _settle(self, saves, edits, stored):
-        """Each of the GM's edits may have come before or after any card of its step. One order must be right."""
+        """One order of play must give what is stored.
+
+        Each of the GM's edits may have come before or after any card of its step, and a card that they overruled may
+        keep its place or come last.
+        """
         errors = []
-        for places in product(range(len(saves) + 1), repeat=len(edits)):
+        for in_place, *places in product((False, True), *[range(len(saves) + 1)] * len(edits)):
             ledger, start = copy(self.ledger), 0
             ledger.entries = list(ledger.entries)
             try:
                 for place, edit in sorted(zip(places, edits, strict=True), key=lambda each: each[0]):
-                    self._apply(ledger, saves[start:place])
+                    self._apply(ledger, saves[start:place], in_place)
                     ledger.edit(edit)
                     start = place
-                self._apply(ledger, saves[start:])
+                self._apply(ledger, saves[start:], in_place)
                 differences = ledger.differences(stored.state)
                 demand(not differences, STORED, "; ".join(differences[:4]))
             except FaultError as error:
@@ -223,11 +229,15 @@ class Evening:
                 return
         raise FaultError(errors[0].law, " | ".join(dict.fromkeys(each.details for each in errors)))
 
-    def _apply(self, ledger, saves):
+    def _apply(self, ledger, saves, in_place):
         withdrawn = set()
         for card in saves:
             withdrawn.add(card["key"])
             if card["status"] != "done":
+                continue
+            if in_place and ledger.stands(card["key"]):
+                ledger.withdraw(withdrawn, instead=card)
+                withdrawn = set()
                 continue
             ledger.withdraw(withdrawn)
             fight, me = card["fight"], owner_of(card)

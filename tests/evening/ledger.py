@@ -155,8 +155,11 @@ class Ledger:
         self.entries.append(Entry(self.state, edit=values))
         self.state = self.state | values
 
-    def withdraw(self, keys):
-        """Play the evening again without these cards."""
+    def stands(self, key):
+        return any(entry.card and entry.card["key"] == key for entry in self.entries)
+
+    def withdraw(self, keys, instead=None):
+        """Play the evening again without these cards, but for one that is played `instead` of its former self."""
         places = [at for at, entry in enumerate(self.entries) if entry.card and entry.card["key"] in keys]
         if not places:
             return
@@ -167,6 +170,8 @@ class Ledger:
                 self.edit(entry.edit)
             elif entry.card["key"] not in keys:
                 self.apply(entry.card, is_new=False)
+            elif instead and instead["key"] == entry.card["key"]:
+                self.apply(instead, is_new=False)
 
     def differences(self, stored):
         """Between what a platform stores and the ledger, less what is gone and the lots of those who do not fight."""

@@ -226,7 +226,7 @@ def due_at(table):
 
 # How often each kind comes, when it can.
 KINDS = {
-    "act": 9, "act_out_of_turn": 1, "act_while_a_card_waits": 3, "answer": 5, "overrule": 1, "cancel": 0.7,
+    "act": 9, "act_out_of_turn": 1, "act_while_a_card_waits": 3, "answer": 5, "overrule": 2, "cancel": 0.7,
     "undo": 2, "double_click": 2, "click_an_old_button": 0.5, "race": 3, "force": 0.5, "skip": 1,
     "ask_for_a_roll": 0.3, "roll_as_asked": 1,
     "type_health": 0.7, "begin": 8, "begin_a_second_fight": 0.5, "round": 2, "new_scene": 0.4, "end": 0.3,

@@ -53,9 +53,9 @@ def planted(old, new):
 def test_a_planted_fault_is_found_and_shrunk(games):
     forgets = planted("holderIn(world, at)[name] = was;\n  }", "}")
     with table_for("mod", *games["embers"], forgets) as table:
-        failure = shrink(table, next(filter(None, (play(table, seed, length=10) for seed in range(MOST_SEEDS)))))
+        failure = shrink(table, next(filter(None, (play(table, seed, length=6) for seed in range(MOST_SEEDS)))))
     assert failure.fault.law == STORED
-    assert len(failure.steps) <= 4
+    assert len(failure.steps) <= 3
     assert str(failure).startswith(f"seed {failure.seed}: {STORED}")
     assert "'do': 'undo'" in str(failure).splitlines()[-1]
 

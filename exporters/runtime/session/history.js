@@ -27,6 +27,8 @@ function outcomeIn(world, { move, journal }) {
 /** Whether one of the `later` cards, which are in order, rests on these changes of a card. `load` is the host's. */
 function isReliedOn(card, changes, later, load) {
   return later.some((other, at) => {
+    // A latecomer came in during that round.
+    if (other.move.loop && isSamePlace(other, card) && changes.some((each) => each.at === null)) return true;
     const theirs = changesFor(other, card, changes);
     if (theirs.length === 0) return false;
     const world = { ...load(other), round: other.round };
