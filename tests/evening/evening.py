@@ -112,7 +112,7 @@ class Evening:
             self._check_held(could_go_on)
         self._check_rounds(saves, step.get("way"), was_due if is_calm or step["kind"] == "double_click" else {})
         self._check_trackers()
-        self._check_asked(deeds[0], saves)
+        self._check_asked(deeds[0], outcome, saves)
         if is_calm:
             self._check_answered(deeds[0], outcome, saves, allowed[0] and not was_waiting, could_go_on)
         self.counts[step["kind"]] += self._took_effect(step["kind"], outcome, saves, before)
@@ -276,8 +276,8 @@ class Evening:
             absent = [seat for seat in self.members[fight] if not self.ledger.is_present(fight, seat)]
             demand(not absent, TURNS, f"{absent} are in the tracker, and have no part in the fight")
 
-    def _check_asked(self, deed, saves):
-        if deed["do"] == "ask":
+    def _check_asked(self, deed, outcome, saves):
+        if outcome.requests:
             self.asked = {seat for seat in SEATS if user_of(seat) != "gm"}
         for card in (each for each in saves if each["is_new"] and deed["do"] == "rollAsked"):
             demand(owner_of(card) in self.asked, DICE, f"{title(card)} answers one request twice")
@@ -307,10 +307,11 @@ class Evening:
                 "race": outcome.made == 2 and saves,
                 "begin_a_second_fight": len(self.running()) > 1,
                 "reload_in_a_write": outcome.was_cut,
+                "ask_for_a_roll": outcome.requests,
                 "slow_dice": any((each.get("need") or {}).get("need") == "roll" for each in saves),
                 "disconnect": outcome.left_asked,
                 **dict.fromkeys(("end", "leave", "delete", "edit"), before != self.ledger.state),
-                **dict.fromkeys(("click_an_old_button", "reconnect", "ask_for_a_roll"), outcome.made),
+                **dict.fromkeys(("click_an_old_button", "reconnect"), outcome.made),
                 **dict.fromkeys(("reload", "reload_while_a_card_waits"), outcome.made),
             }.get(kind, saves)
         )

@@ -79,6 +79,7 @@ const DEEDS = {
   async ask() {
     await commands.tools("gm");
     press(usable(await placeOf("gm", "window"), '[data-action="askRoll"]'));
+    await settled();
     return () => clientOf("gm").windows[0].close();
   },
 
@@ -193,6 +194,7 @@ Object.assign(commands, {
       made,
       wasCut,
       asked: answered.size,
+      requests: log.filter(({ action, changes }) => action === "create" && changes[0].flags[server.manifest.id]?.request).length,
       leftAsked: log.some(({ leftAsked }) => leftAsked),
       dice: log.reduce((sum, { roll }) => sum + Number.parseInt(roll ?? 0), 0),
       refusals: log.filter(({ level }) => level === "warn" || level === "error").map(({ notice }) => notice),

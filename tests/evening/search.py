@@ -20,13 +20,13 @@ class Failure:
         return "\n".join([f"seed {self.seed}: {self.fault}", *(f"  {step}" for step in self.steps)])
 
 
-def play(table, seed, steps=None, *, length=0, counts=None):
+def play(table, seed, steps=None, *, length=0, counts=None, favourites=None):
     """Take these steps, or else invent `length` of them. Gives the failure, if there is one."""
     taken = []
     with table.game.in_force():
         try:
             evening = Evening(table, seed)
-            inventor = Inventor(evening, seed)
+            inventor = Inventor(evening, seed, favourites)
             for step in (inventor.step() for _ in range(length)) if steps is None else steps:
                 taken.append(step)
                 evening.take(step)

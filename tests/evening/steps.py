@@ -41,9 +41,9 @@ def user_of(seat):
 class Inventor:
     """Each kind of step is a method that gives its deeds, or nothing if this is no time for it."""
 
-    def __init__(self, evening, seed):
+    def __init__(self, evening, seed, favourites=None):
         self.evening, self.game, self.random = evening, evening.game, Random(seed)
-        self.favourites = evening.kinds[seed % 3 :: 3]
+        self.favourites = favourites or evening.kinds[seed % 3 :: 3]
 
     def step(self):
         kinds = [each for each in self.evening.kinds if self.random.random() < self._weight(each)]
@@ -59,7 +59,7 @@ class Inventor:
         return self.step()
 
     def _weight(self, kind):
-        """Each evening insists on a third of the kinds until they take effect, so that a short run has them all."""
+        """An evening insists on its favourites until they take effect, so that a short run has every kind."""
         return max(KINDS[kind], 5 * (kind in self.favourites and not self.evening.counts[kind])) / 10
 
     def _seats(self):
@@ -77,7 +77,7 @@ class Inventor:
         user = "gm" if action.gm or user in self.evening.away else user
         return {"do": "act", "user": user, "action": action.id, "inputs": inputs}
 
-    def _action(self, *, allowed, actions=None):
+    def _action(self, *, allowed, actions=None, seats=None):
         own = [each for each in self.game.actions.values() if any(one.name == "me" for one in each.parameters)]
         actions = actions or own
         # Those that are aimed at someone wound, and ask questions.
@@ -85,6 +85,7 @@ class Inventor:
         due = [seat for fight in self.evening.running() for seat in self.evening.due(fight)[:1]]
         for _ in range(_TRIES):
             me = self.random.choice(due if allowed and due and self.random.random() < 0.6 else self._seats())
+            me = self.random.choice(seats) if seats else me
             deed = self._deed_of(self.random.choices(actions, weights)[0], me)
             if self.evening.allows(deed) is allowed:
                 return [deed]
@@ -130,8 +131,10 @@ class Inventor:
 
     def roll_as_asked(self):
         """Often twice."""
+        if not self.evening.asked:
+            return self.ask_for_a_roll() if "roll_as_asked" in self.favourites else None
         seat = self.random.randrange(len(PLAYERS))
-        deeds = [{"do": "rollAsked", "seat": seat, "user": user_of(seat)}] * (self.evening.asked is not None)
+        deeds = [{"do": "rollAsked", "seat": seat, "user": user_of(seat)}]
         return deeds + self._late(deeds * self.random.randrange(2))
 
     def new_scene(self):
@@ -162,7 +165,7 @@ class Inventor:
         return (first := self._request()) and second and first + self._late(second)
 
     def begin(self):
-        seats = [seat for seat in self._seats() if self.random.random() < 0.8]
+        seats = [seat for seat in self._seats() if self.random.random() < 0.7]
         return not self.evening.running() and len(seats) > 1 and [{"do": "begin", "seats": seats}]
 
     def begin_a_second_fight(self):
@@ -207,12 +210,11 @@ class Inventor:
 
     def disconnect(self):
         """Perhaps while their dice are asked for."""
-        deeds = self.act() or []
-        users = [each["user"] for each in deeds if each["user"] != "gm"]
-        return users and [*deeds, {"do": "away", "user": users[0], "after": self.random.randrange(1, 3)}]
+        deeds = self.slow_dice()
+        return deeds and [*deeds, {"do": "away", "user": deeds[0]["user"], "after": self.random.randrange(1, 3)}]
 
     def slow_dice(self):
-        return [each for each in self.act() or () if each["user"] != "gm"]
+        return [each for each in self._action(allowed=True, seats=range(len(PLAYERS))) or () if each["user"] != "gm"]
 
     def reconnect(self):
         return [{"do": "back", "user": user} for user in sorted(self.evening.away)[:1]]

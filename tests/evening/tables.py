@@ -32,6 +32,7 @@ class Outcome:
     was_cut: bool = False
     left_asked: bool = False
     asked: int = 0
+    requests: int = 0
 
 
 @dataclass
@@ -94,7 +95,9 @@ class FoundryTable:
             card | {"fighters": [*map(self.uuids.index, card["fighters"])], "fight": card.get("fight")}
             for card in seen["saves"]
         ]
-        return Outcome(saves, *(seen[key] for key in ("made", "dice", "refusals", "wasCut", "leftAsked", "asked")))
+        return Outcome(
+            saves, *(seen[key] for key in ("made", "dice", "refusals", "wasCut", "leftAsked", "asked", "requests"))
+        )
 
     def stored(self):
         game, seen = self.game, self.do("stored")
@@ -210,6 +213,7 @@ class ModTable:
         outcome.refusals += [each.rows[0] for each in whispers if all("force" in b.command for b in each.buttons)]
         for button in (button for each in posts for button in each.buttons if words.startswith("request")):
             self.asked.setdefault(index_of(re.search(r"--me (\S+)", button.command)[1]), button.command)
+        outcome.requests += words.startswith("request") and bool(self.asked)
         is_undone = any(self.platform.texts["mod.undone"] in each.rows for each in posts)
         seen, before = self.sandbox.call("report"), self.kept
         cards = [card | {"fighters": [*map(index_of, card["fighters"])], "fight": PAGE} for card in seen["cards"]]

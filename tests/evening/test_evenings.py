@@ -4,27 +4,25 @@ import warnings
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import hybor
+from hybor_core.files.loading import built_in_games
 from tests.evening.evening import STORED
 from tests.evening.search import play, shrink
 from tests.evening.steps import kinds_for
 from tests.evening.tables import TABLES, table_for
 
-STEPS = 20
-MOST_SEEDS = 12
+STEPS = 16
+MOST_SEEDS = 30
 
 
 @pytest.fixture(scope="module")
-def games(exported, tmp_path_factory):
-    with warnings.catch_warnings(action="ignore"):
-        embers = hybor.export(Path(__file__).parents[2] / "examples" / "embers", folder := tmp_path_factory.mktemp("e"))
-    return {id: (exported(id), hybor.load_game(id)) for id in ("hybor", "rencontre")} | {
-        "embers": (folder, embers.game)
-    }
+def games(exported):
+    return {id: (exported(id), hybor.load_game(id)) for id in built_in_games()}
 
 
 @pytest.mark.parametrize("part", TABLES)
@@ -33,13 +31,25 @@ def test_evenings_break_no_law_and_every_kind_of_step_takes_effect(games, part):
     with ExitStack() as stack:
         tables = [stack.enter_context(table_for(part, *each)) for each in games.values()]
         kinds = {kind for table in tables for kind in kinds_for(table.game, table)}
-        for number in range(MOST_SEEDS * len(tables)):
-            table, seed = tables[number % len(tables)], number + number // len(tables)
-            if failure := play(table, seed, length=STEPS, counts=counts):
-                pytest.fail(f"{table.game.id}, {shrink(table, failure)}")
-            if number >= len(tables) and kinds <= set(+counts):
+        for seed in range(MOST_SEEDS):
+            table, missing = tables[seed % len(tables)], kinds - set(+counts)
+            if seed >= len(tables) and not missing:
                 break
+            # A player comes back only after leaving.
+            favourites = missing | {"disconnect"} if "reconnect" in missing else missing
+            if failure := play(table, seed, length=STEPS, counts=counts, favourites=favourites):
+                pytest.fail(f"{table.game.id}, {shrink(table, failure)}")
     assert kinds - set(+counts) == set()
+
+
+@pytest.mark.slow
+def test_evenings_of_another_game_break_no_law(tmp_path):
+    with warnings.catch_warnings(action="ignore"):
+        export = hybor.export(Path(__file__).parents[2] / "examples" / "embers", tmp_path)
+    for part, seed in product(TABLES, range(3)):
+        with table_for(part, tmp_path, export.game) as table:
+            failure = play(table, seed, length=STEPS)
+            assert not failure, f"{part}, {shrink(table, failure)}"
 
 
 def planted(old, new):
@@ -52,8 +62,10 @@ def planted(old, new):
 
 def test_a_planted_fault_is_found_and_shrunk(games):
     forgets = planted("holderIn(world, at)[name] = was;\n  }", "}")
-    with table_for("mod", *games["embers"], forgets) as table:
-        failure = shrink(table, next(filter(None, (play(table, seed, length=6) for seed in range(MOST_SEEDS)))))
+    with table_for("mod", *games["hybor"], forgets) as table:
+        failure = shrink(
+            table, next(filter(None, (play(table, seed, length=6, favourites={"undo"}) for seed in range(MOST_SEEDS))))
+        )
     assert failure.fault.law == STORED
     assert len(failure.steps) <= 3
     assert str(failure).startswith(f"seed {failure.seed}: {STORED}")
