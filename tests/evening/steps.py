@@ -46,9 +46,13 @@ class Inventor:
         self.favourites = favourites or evening.kinds[seed % 3 :: 3]
 
     def step(self):
-        kinds = [each for each in self.evening.kinds if self.random.random() < self._weight(each)]
+        kinds = [
+            each
+            for each in self.evening.kinds
+            if 10 * self.random.random() < max(KINDS[each], 4 * self._is_wanted(each))
+        ]
         self.random.shuffle(kinds)
-        for kind in kinds:
+        for kind in sorted(kinds, key=lambda each: not self._is_wanted(each)):
             if deeds := getattr(self, kind)():
                 seed, way = self.random.randrange(1, 2**31 - 1), self.random.choice([None, 0, 1])
                 cut = {"cut": self.random.randint(1, 6)} if kind == "reload_in_a_write" else {}
@@ -58,9 +62,9 @@ class Inventor:
                 )
         return self.step()
 
-    def _weight(self, kind):
+    def _is_wanted(self, kind):
         """An evening insists on its favourites until they take effect, so that a short run has every kind."""
-        return max(KINDS[kind], 5 * (kind in self.favourites and not self.evening.counts[kind])) / 10
+        return kind in self.favourites and not self.evening.counts[kind]
 
     def _seats(self):
         return [seat for seat in SEATS if ("gone", seat) not in self.evening.ledger.state]
