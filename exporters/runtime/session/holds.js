@@ -31,7 +31,11 @@ function watchValues(table, ids, used) {
     for (const name of Object.keys(holder)) {
       let value = holder[name];
       const note = () => used.add(`${id}.${name}`);
-      Object.defineProperty(holder, name, { get: () => note() && value, set: (given) => note() && (value = given) });
+      const set = (given) => {
+        note();
+        value = given;
+      };
+      Object.defineProperty(holder, name, { get: () => note() && value, set });
     }
   }
 }
