@@ -33,6 +33,7 @@ def compared(trial):
     return count
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
 def test_rewritten_rules_play_alike_and_their_sums_are_right(tmp_path):
     right = [each for each in map(generate, SEEDS) if not each.doubts and not each.hazard]
