@@ -29,14 +29,18 @@ class Sums {
     this.shown = [];
     this.steps = steps;
     this.dice = new Map();
-    this.enter([]);
+    /** @type {string[]} */
+    this.rules = [];
+    /** @type {any[]} */
+    this.noted = [];
+    /** @type {Record<string, any>} */
+    this.written = {};
+    this.first = 0;
   }
 
   enter(rules) {
     this.rules = rules;
-    /** @type {any[]} */
     this.noted = [];
-    /** @type {Record<string, any>} */
     this.written = {};
     this.first = this.shown.length;
   }
@@ -208,7 +212,7 @@ function drillSums({ drill, texts }) {
 }
 
 /** A line of plain text for each sum under a step of a card, and for each figure in it. */
-function sumsUnder(narrator, { sums = [] }, at) {
+function sumsUnder(narrator, card, at) {
   const number = (value) => String(value).replace("-", "\u2212");
   const listed = (faces) => faces.map(number).join(", ");
 
@@ -233,7 +237,7 @@ function sumsUnder(narrator, { sums = [] }, at) {
   };
   const lines = new Set();
   const cite = (line, rules) => lines.add(rules.length > 0 ? `${line} (${rules.join(", ")})` : line);
-  for (const sum of sums.filter((each) => each.at === at)) {
+  for (const sum of (card.sums ?? []).filter((each) => each.at === at)) {
     const { total, against, rules } = sum;
     if (against) cite(narrator.fill("sum.against", { total: worked(total), against: worked(against) }), rules);
     else if (!total.detail) cite(headed(total.parts && sum.label, total), rules);

@@ -30,9 +30,9 @@ function isSecretStep(card, hidden, step) {
 }
 
 /** Even a sum with no part of a hidden foe's may tell of it, by a bonus that is there or is not. */
-function publicSums({ move, steps, sums = [] }, hidden) {
-  const concerned = (sum) => [...fightersIn(move), ...fightersOf(steps[sum.at]), ...partsOf(sum).map(({ who }) => who)];
-  return sums.filter((sum) => !concerned(sum).some((index) => hidden.includes(index)));
+function publicSums({ move, steps, sums }, hidden) {
+  const concerned = (sum) => [...fightersIn(move), ...fightersOf(steps[sum.at] ?? {}), ...partsOf(sum).map(({ who }) => who)];
+  return (sums ?? []).filter((sum) => !concerned(sum).some((index) => hidden.includes(index)));
 }
 
 /** A card to show. Each step keeps its place, and `someone` is the name of those who are hidden. */
