@@ -36,7 +36,8 @@ class _Drill:
 
     def call(self, method: str, *given: Any) -> Any:
         self.calls.append([method, *map(self._plain, given)])
-        result = self.sums.steps.append(*given) if method == "step" else getattr(self.sums, method)(*given)
+        called: Any = self.sums.steps.append if method == "step" else getattr(self.sums, method)
+        result = called(*given)
         self.results.append(result)
         self.parts += [result] if isinstance(result, dict) else []
         return result

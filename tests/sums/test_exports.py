@@ -25,7 +25,7 @@ def system():
         ("", "", None),
         ('me.physique, "field.fighter.physique"', 'me.physique, "field.fighter.social"', "the sums of"),
         ("dropped: without(faces, kept)", "dropped: []", "differ"),
-        ('"negate", "multiply"', '"negate"', "`lines` differs"),
+        ("{ a, b: others[0] }", "{ a, b: a }", "`lines` differs"),
     ],
 )
 def test_a_wrong_sum_is_a_difference(system, old, new, what):
