@@ -39,6 +39,15 @@ MISTAKES = {
     "value": ("agents.py", "luck=whenever_allowed", "luck=True", "GAMBLER", "`luck` is a function"),
     "entry": ("sheet.py", '"guard"', "3", "3", "a section holds"),
     "fighter": ("__init__.py", "fighter=rules.Fighter", "fighter=rules.Rules", "GAME = ", "subclass of `Combatant`"),
+    "shown": ("rules.py", '@action("A2"', '@action("A2", shown=might_of', "def might_of", "does not fit `shown=`"),
+    "moves": ("rules.py", '@event("A1")', '@event("A1", moves="away")', "moves=", "cannot move a token"),
+    "dragged": (
+        "rules.py",
+        "Input(-10, 10)",
+        "Input(0, 9, dragged=True)",
+        '@action("A2"',
+        "dragged token cannot start",
+    ),
     "comma": ("rules.py", 'rules=("A2",)', 'rules=("A2")', "ATTACK =", '("A2",)'),
 }
 

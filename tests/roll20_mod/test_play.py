@@ -24,7 +24,10 @@ from simulator.verify.session.examples import Watcher
 from simulator.verify.session.questions import AWKWARD
 
 # What a game has no use for: one measures no distance, the other puts no question to the GM.
-NOTHING_TO_TRY = {"hybor": {"distances", "token moves", "dragged tokens", "named fighters"}, "rencontre": {"waiting for the GM"}}
+NOTHING_TO_TRY = {
+    "hybor": {"distances", "token moves", "dragged tokens", "named fighters"},
+    "rencontre": {"waiting for the GM"},
+}
 
 
 def test_every_check_finds_something_to_try_and_passes(mod):

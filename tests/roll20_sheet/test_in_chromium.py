@@ -61,3 +61,12 @@ def test_a_card_shows_an_awkward_name_and_its_button_works(page, table_of):
     assert page.locator("#chat a").all_inner_texts() == ["no", "yes"]
     table.follow(page.get_by_role("link", name="yes").get_attribute("href"))
     assert table.attributes("-a")["rage_spent"] == "1"
+
+
+@pytest.mark.parametrize(("stored", "shown"), [({}, 1), ({"sorcerer": 0}, 0)])
+def test_spells_show_unless_the_character_is_said_to_be_no_sorcerer(page, table_of, stored, shown):
+    table = table_of("hybor")
+    open_character(table, "-a", physique=2, **stored)
+    draw_page(page, files_of("hybor"), table.attributes("-a"))
+    parts = ('[name="roll_cast"]', '[data-i18n="label.sorcery"]', '[name="attr_sorcerer"]')
+    assert [page.locator(f"{each}:visible").count() for each in parts] == [shown, shown, 1]

@@ -8,7 +8,7 @@ from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.locale import msg
-from hybor_core.model import Plain, blank_record, decode_record
+from hybor_core.model import Plain, blank_record, decode_record, fields_of
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.findings import expect
 from simulator.verify.roll20_sheet.samples import sample_cells, sample_fighter, things_to_type
@@ -135,13 +135,23 @@ class Editing:
 
     def _equip(self, rows: Rows, first: str, second: str, quick: bool) -> None:
         carried = dict.fromkeys([*rows_in(rows, self._attributes), first, second])
+        # The states of the item in hand, which each row keeps while it is put away.
+        specs = fields_of(self.plan.game.fighter).values()
+        fresh = {each.name: each.blank() for each in specs if each.declared.of_item == rows.path[0]}
+        kept: dict[str | None, Plain] = {}
+        cells = [cell for cell in self.plan.layout.cells if cell.path[0] in fresh]
         for row, switch in ((first, "1"), (second, "1"), (second, "0"), (second, "1"), (first, "1")):
-            self._type({f"{row}_{IN_USE.name}": switch}, self._holding(rows, row if switch == "1" else None, {}))
+            in_hand = row if switch == "1" else None
+            self._type({f"{row}_{IN_USE.name}": switch}, self._holding(rows, in_hand, {}) | kept.get(in_hand, fresh))
+            if cells and in_hand not in (None, *kept):
+                used = cells[0 if row == first else -1]
+                self._type({used.name: cell_text(used, used.kind.other(used.default, used.limits))})
+                kept[in_hand] = {name: self._read(self._attributes)[name] for name in fresh}
         for cell in rows.columns[: 1 if quick else None]:
             for text in things_to_type(cell)[-2:]:
                 typed = {f"{first}_{cell.name}": text}
                 self._type(typed, self._holding(rows, first, typed))
         what = msg("after the equipped row is deleted")
         self.table.remove_row(_ID, first)
-        self._expect(what, self._holding(rows, None, {}))
+        self._expect(what, self._holding(rows, None, {}) | fresh)
         expect(what, [row for row in carried if row != first], rows_in(rows, self._attributes))
