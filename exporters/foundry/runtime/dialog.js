@@ -205,6 +205,7 @@ function targetsFor(me, chosen) {
   const others = (actors) => actors.filter((actor) => isFighter(actor) && actor.uuid !== me?.uuid);
   const placed = others((canvas.tokens?.placeables ?? []).filter(({ visible }) => visible).map(({ actor }) => actor));
   const actors = placed.length > 0 ? placed : others(game.actors.filter(({ visible }) => visible));
+  /** @type {(actor: any) => [string, string]} */
   const entry = (actor) => [actor.uuid, shownName(actor, actor.getActiveTokens()[0]?.document)];
   return [...new Map([...actors, ...[actorAt(chosen)].filter(Boolean)].map(entry))];
 }
