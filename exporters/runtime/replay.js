@@ -180,9 +180,9 @@ function runByForce(table, reason, run) {
  * `watch` is given the live table first.
  * @returns {Record<string, any>}
  */
-function replay(world, move, journal, { waitForGm = false, watch = null } = {}) {
+function replay(world, move, journal, { waitForGm = false, watch = (live) => live } = {}) {
   const table = new ReplayTable(world, journal, waitForGm);
-  watch?.(table);
+  watch(table);
   const { actions, loop, sums } = move.explained ? explainedRules(table) : GAME;
   const progress = { steps: table.steps, journal: table.used, sums };
   try {

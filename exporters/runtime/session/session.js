@@ -73,7 +73,8 @@ class Session {
     return { ...opening, ...blank, fighters, move, journal: emptyJournal() };
   }
 
-  *open(user, { clear = null, ...opening }) {
+  *open(user, request) {
+    const { clear, ...opening } = request;
     const { host, refusals } = this;
     const card = this.newCard(opening);
     const refusal = this.whyNotAllowed(user, opening.move) ?? this.obstacle(card, host.load(card));
@@ -127,7 +128,7 @@ class Session {
   }
 
   /** Take back a card that is done, or cancel one that waits. */
-  *undo(user, card, clear = null) {
+  *undo(user, card, clear) {
     if (!this.host.isGm(user)) return this.refusals.gm_only;
     if (this.isFrozen(card)) return this.refusals.frozen;
     if (card.status === "done") {
@@ -147,7 +148,7 @@ class Session {
   *review(user) {
     for (const card of this.waiting()) {
       const now = this.preview(card);
-      const asks = ({ need }) => need && { ...need, reopened: false };
+      const asks = (each) => each.need && { ...each.need, reopened: false };
       if (!this.tellsAlike(card, now) || !isSame(asks(now), asks(card))) yield* this.play(user, card, "played");
     }
     return null;
@@ -220,7 +221,7 @@ class Session {
   }
 
   /** What a card that waits would give on the table as it is. Nothing is written. */
-  preview(card, watch = null) {
+  preview(card, watch) {
     const fighters = union(card.fighters, this.host.seated(card));
     const world = this.host.load({ ...card, fighters });
     const refusal = this.obstacle(card, world);
@@ -358,7 +359,8 @@ class Session {
     return {};
   }
 
-  *keep(card, before, { world, steps, need }, cause) {
+  *keep(card, before, result, cause) {
+    const { world, steps, need } = result;
     const names = before.fighters.map(({ name }, index) => card.names[index] ?? name);
     Object.assign(card, { status: world ? "done" : "waiting", round: before.round, names, steps, need });
     card.sums = sumsOf(before, card, steps, this.replayOptions(card));
