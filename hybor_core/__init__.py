@@ -1,5 +1,6 @@
 """What a game is written with. To export, play or verify one, import `hybor`."""
 
+from hybor_core.engine.actors import ActorKind
 from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game, Turns
@@ -16,6 +17,7 @@ from hybor_core.model.records import Combatant, HouseRules, Record
 
 __all__ = [
     "Actor",
+    "ActorKind",
     "Agent",
     "Combatant",
     "Dice",

@@ -24,8 +24,11 @@ def write_asker(
     context = [f"$_{each.name}" for each in question.context]
     arguments = ", ".join(["$table", "$me", *context])
 
+    others = [at for at, each in enumerate(program.game.actors.values()) if not question.option.kind.covers(each.model)]
+
     def refusal(option: str) -> str:
-        return f"{refer(question.function)}({', '.join(['$table', '$me', option, *context])})"
+        refused = f"{refer(question.function)}({', '.join(['$table', '$me', option, *context])})"
+        return f"({' || '.join(f'{option}?.kind === {at}' for at in others)} ? 0 : {refused})" if others else refused
 
     def answer(chooser: Rule | None) -> Iterator[str]:
         kind, bounds = question.option.kind, question.option.bounds

@@ -122,6 +122,8 @@ class Calls:
             kinds = {of(each).kind for each in args}
             kind = kinds.pop() if len(kinds) == 1 and next(iter(kinds)).tag == "enum" else INT
             return Expr(callee.__name__, kind, tuple(typed(each, INT) for each in args))
+        if callee is isinstance and len(args) == 2:
+            return self.expressions.actors.test(node, of(args[0]))
         if len(args) != 1:
             return None
         if callee in (any, all, sum) and isinstance(args[0], ast.GeneratorExp):

@@ -6,10 +6,25 @@ from difflib import get_close_matches
 from functools import reduce
 
 from exporters.compiler.calls import Calls
+from exporters.compiler.narrowing import Narrowing
 from exporters.compiler.scope import Scope, as_none, has_call
 from exporters.compiler.tree import Expr, Place, known_value
 from hybor_core.locale import msg
-from hybor_core.model import BOOL, FIGHTER, INT, NONE, TEXT, InForce, Kind, ListKind, RecordKind, Role, Side, fields_of
+from hybor_core.model import (
+    BOOL,
+    INT,
+    NONE,
+    TEXT,
+    Combatant,
+    InForce,
+    Kind,
+    ListKind,
+    RecordKind,
+    Role,
+    Side,
+    fields_of,
+    kind_of,
+)
 
 ARITHMETIC = {
     ast.Add: "add",
@@ -36,9 +51,10 @@ class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.calls = Calls(scope, self)
+        self.actors = Narrowing(scope)
 
     def of(self, node: ast.expr) -> Expr:
-        return self.scope.sited(node, self._checked(node))
+        return self.scope.sited(node, self.actors.narrowed(node, self._checked(node)))
 
     def _checked(self, node: ast.expr) -> Expr:
         if self.scope.is_global(node):
@@ -78,7 +94,9 @@ class Expressions:
         self.scope.refuse_code(node, _hint_for(node))
 
     def typed(self, node: ast.expr, kind: Kind) -> Expr:
-        return self.scope.convert(node, self.of(node), kind)
+        expr = self.of(node)
+        self.actors.check_fits(node, expr.kind, kind)
+        return self.scope.convert(node, expr, kind)
 
     def truth(self, node: ast.expr) -> Expr:
         """Python's truthiness, spelled out, since JavaScript's differs."""
@@ -110,7 +128,7 @@ class Expressions:
         if owner.kind.tag == "table":
             kinds = {
                 "round": INT,
-                "fighters": ListKind(item=FIGHTER, fixed=True),
+                "fighters": ListKind(item=kind_of(Combatant), fixed=True),
                 "sides": ListKind(item=RecordKind(Side), fixed=True),
                 "scene": RecordKind(game.scene),
             }
@@ -119,9 +137,11 @@ class Expressions:
             hint = msg("did you mean `{nearest}`?", nearest=nearest[0]) if nearest else msg("declare it in the model")
             cause = msg("{kind} has no field `{attr}`", kind=owner.kind, attr=node.attr)
             self.scope.refuse(node, cause, hint)
+        self.actors.check_field(node, owner.kind)
+        kind = self.actors.field_kind(owner.kind, node.attr, kinds[node.attr])
         role = specs[node.attr].role if specs else None
         place = Place("scene" if owner.kind.cls is game.scene else owner.kind.tag, node.attr)
-        return self.scope.sited(node, Expr("field", kinds[node.attr], (owner,), role, node.attr, place))
+        return self.scope.sited(node, Expr("field", kind, (owner,), role, node.attr, place))
 
     def _global(self, node: ast.expr) -> Expr:
         assert isinstance(node, ast.Name | ast.Attribute)
@@ -219,7 +239,7 @@ class Expressions:
         """The one type that these expressions must share, and each of them converted to it."""
         exprs = [self.of(node) for node in nodes]
         kinds = [each.kind for each in exprs if each.kind != NONE] or [NONE]
-        kind = INT if INT in kinds else kinds[0]
+        kind = self.actors.either(INT if INT in kinds else kinds[0], kinds)
         if kind.tag in ("fighter", "enum") and any(each.kind == NONE or each.kind.optional for each in exprs):
             kind = replace(kind, optional=True)
         return kind, tuple(self.scope.convert(node, expr, kind) for node, expr in zip(nodes, exprs, strict=True))

@@ -23,7 +23,7 @@ def _checked(key: Hashable) -> dict[Rule, Function]:
 class Program:
     def __init__(self, game: Game) -> None:
         self.game = game
-        declared = (*game.events.values(), *game.questions.values())
+        declared = (*game.events.values(), *game.questions.values(), *game.models_of())
         self._functions = _checked((game.turns, game.fighter, game.scene, declared, game.rules.model_dump_json()))
 
     def include(self, rule: Rule, callers: tuple[Rule, ...] = ()) -> Function:

@@ -182,6 +182,7 @@ class _Statements:
         else:
             target = self.expressions.field(node)
             self._check_writable(node, target)
+        self.expressions.actors.check_fits(node, value.kind, target.kind)
         return Assign(target, scope.convert(node, value, target.kind))
 
     def _check_writable(self, node: ast.Attribute, target: Expr) -> None:
@@ -213,6 +214,7 @@ class _Statements:
             hint = msg("annotate it, as in `{name}: list[int] = []`", name=name)
             scope.refuse(node, cause, hint)
         kind = scope.kinds.setdefault(name, value.kind)
+        self.expressions.actors.check_fits(node, value.kind, kind)
         declares = "" if name in self.declared else "const" if self.stores[name] == 1 else "let"
         self.declared.add(name)
         scope.assigned.add(name)

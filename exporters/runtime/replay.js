@@ -25,8 +25,12 @@ function refusalKey(named, refusal) {
   return refusal === null ? null : `enum.${named.gives.id}.${encode(named.gives, refusal)}`;
 }
 
+const WRONG_KIND = ["enum.by_hand.wrong_actor", "enum.by_hand.wrong_target"];
+
 /** The key of the text that says why an action cannot be taken now, or null. Its inputs are live. */
-function refusalOf({ refusal, whyNot, needs_turn: needsTurn }, table, inputs) {
+function refusalOf({ parameters, refusal, whyNot, needs_turn: needsTurn }, table, inputs) {
+  const misfit = parameters.find((each) => each.name in inputs && !kindOf(each).admits(inputs[each.name]));
+  if (misfit) return WRONG_KIND[Number(misfit.name !== "me")];
   const key = refusal ? refusalKey(refusal, callByName(refusal, { table, ...inputs })) : whyNot?.(table, inputs);
   return key ?? (needsTurn && inputs.me.turn_skipped ? "enum.by_hand.turn_over" : null);
 }
@@ -197,7 +201,7 @@ function replay(world, move, journal, { waitForGm = false, watch = (live) => liv
       const action = actions[move.action];
       const inputs = liveInputs(action.parameters, move.inputs, table.fighters);
       const refusal = refusalOf(action, table, inputs);
-      if (refusal && !move.force) return { ...progress, refusal };
+      if (refusal && (!move.force || WRONG_KIND.includes(refusal))) return { ...progress, refusal };
       const run = () => action.run(table, ...Object.values(inputs));
       if (!refusal) run();
       else if (!runByForce(table, refusal, run)) return { ...progress, refusal: "enum.by_hand.cannot_force" };

@@ -32,6 +32,8 @@ class Kind {
   options(fighters, most) { return this.members.map((plain) => this.decode(plain)); }
   /** Whether a player may give this plain value, at a table with these fighters. */
   accepts(plain, fighters) { return this.choices.includes(plain); }
+  /** Whether a live value points at no actor of another kind than its annotation names. */
+  admits(live) { return !this.item?.onlyFighters || [...live].every((each) => this.item.admits(each)); }
   /** What a typed text stands for. `accepts` says whether it is right. */
   parse(typed) { return this.optional && typed === "-" ? null : typed; }
   /** `text` gives the text of a key. */
@@ -111,7 +113,8 @@ class FighterKind extends Kind {
 
   encode(live) { return live === null ? null : live.index; }
   decode(plain, fighters) { return plain === null ? null : fighters[plain]; }
-  options(fighters) { return fighters; }
+  options(fighters) { return fighters.filter((each) => this.admits(each)); }
+  admits(live) { return !live || (this.described.kinds?.some((id) => GAME.enums.actor[id] === live.kind) ?? true); }
   accepts(plain, fighters = []) { return plain === null ? this.optional : Number.isInteger(plain) && plain in fighters; }
   word(plain, text, names) { return plain === null ? "" : names[plain]; }
 }

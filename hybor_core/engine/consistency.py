@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
+from hybor_core.engine.actor_checks import actor_faults
 from hybor_core.engine.field_checks import field_faults, reversed_bounds
 from hybor_core.engine.input_checks import input_faults
 from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
@@ -51,7 +52,9 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
         cause = msg("`{game}` cannot be an id", game=game.id)
         hint = msg("use lower-case letters, digits and hyphens")
         yield hinted(place, cause, hint)
-    yield from field_faults(type(game.rules), game.fighter, game.scene)
+    actors = [kind.model for kind in game.actors.values()] or [game.fighter]
+    yield from dict.fromkeys(field_faults(type(game.rules), *actors, game.scene))
+    yield from dict.fromkeys(actor_faults(game, place))
     yield from _bounds(game)
     for name, (takes, gives) in _TURNS.items():
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")

@@ -251,6 +251,10 @@ class Action(Declaration, Generic[P]):
 
     def is_offered(self, me: Any) -> bool:
         """Whether sheets and menus have its button for a live fighter."""
+        takers = [each for each in self.parameters if each.name == "me"]
+        takers += parameters_of(self.shown)[:1] if self.shown else ()
+        if not all(each.kind.admits(me) for each in takers):
+            return False
         return not self.is_dragged and (self.shown is None or bool(self.shown(me)))
 
 

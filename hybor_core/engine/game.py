@@ -1,7 +1,7 @@
 """A game: its models, its declarations, its part in the turn loop, and the house rules it is played with."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
@@ -10,6 +10,8 @@ from types import ModuleType
 from typing import Any, Self
 
 from hybor_core.engine import loop, targeting
+from hybor_core.engine.actor_checks import kind_faults
+from hybor_core.engine.actors import ActorKind, by_kind, condition_of, never, nothing, sheet_for, sheet_of_all
 from hybor_core.engine.consistency import inconsistencies
 from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_functions, check_rule_ids
 from hybor_core.engine.needed_texts import needed_texts
@@ -20,7 +22,18 @@ from hybor_core.engine.texts import Texts, read_texts
 from hybor_core.errors import GameError
 from hybor_core.language import Language, current_language
 from hybor_core.locale import msg
-from hybor_core.model import GAME_IN_FORCE, Combatant, HouseRules, Record, Slot, fields_of
+from hybor_core.model import (
+    FIGHTER,
+    GAME_IN_FORCE,
+    Combatant,
+    FighterKind,
+    HouseRules,
+    Kind,
+    Record,
+    Slot,
+    fields_of,
+    united,
+)
 
 
 def nothing_happens(table: Table, me: Combatant) -> None:
@@ -76,6 +89,11 @@ class Turns:
         return self.interrupts is not never_interrupts
 
 
+NO_FIGHTS = Turns(
+    start_round=nothing_happens, has_turn=never, priority=nothing, take_turn=nothing_happens, is_out=never
+)
+
+
 class Scene(Record):
     """The scene of a game that declares none."""
 
@@ -85,6 +103,9 @@ class Game:
 
     Args:
         folder: Where its `texts/` and other files are.
+        fighter: Its one kind of actor, or the class that those of its `actors` who fight extend.
+        actors: Its kinds of actor, by the id that files and texts use.
+        turns: None for a game with no fights.
         modules: Where its events, questions, rolls, actions and agents are declared.
     """
 
@@ -94,11 +115,12 @@ class Game:
         *,
         folder: Path,
         fighter: type[Combatant],
-        turns: Turns,
+        turns: Turns | None,
         modules: Sequence[ModuleType],
         rules: type[HouseRules] = HouseRules,
         scene: type[Record] = Scene,
         sheet: Sheet | None = None,
+        actors: Mapping[str, type[Combatant] | ActorKind] | None = None,
     ) -> None:
         for name, given, base in (
             ("fighter", fighter, Combatant),
@@ -112,7 +134,7 @@ class Game:
         self.folder = Path(folder)
         self.fighter = fighter
         self.scene = scene
-        self.turns = turns
+        self.turns = turns or NO_FIGHTS
         self.sheet = sheet or Sheet()
         self.rules = rules()
         declaring = (loop, targeting, *modules)
@@ -122,9 +144,36 @@ class Game:
         self.rolls: dict[str, Roll] = _declared(Roll, declaring)
         self.agents: dict[str, Agent] = _declared(Agent, declaring) or {"default": Agent("default")}
         self._texts: dict[Language, Texts] = {}
+        self.actors = {id: e if isinstance(e, ActorKind) else ActorKind(e) for id, e in (actors or {}).items()}
+        self.sheets: dict[str, Sheet] = {}
+        """Each kind of actor's own sheet. `sheet` then has the parts of them all."""
         caller = sys._getframe(1)
+        if self.actors:
+            self._unite_actors(f"{caller.f_code.co_filename}:{caller.f_lineno}")
         if problems := list(inconsistencies(self, f"{caller.f_code.co_filename}:{caller.f_lineno}")):
             raise GameError(*problems)
+
+    def _unite_actors(self, place: str) -> None:
+        """From here on, `fighter` is the one record that holds an actor of any kind."""
+        kinds = [(id, kind.model) for id, kind in self.actors.items()]
+        if problems := list(kind_faults(self.fighter, kinds, place)):
+            raise GameError(*problems)
+        self.fighter = united(self.fighter, *kinds)
+        self.sheets = {id: sheet_for(kind, self.sheet, self.fighter) for id, kind in self.actors.items()}
+        self.sheet = sheet_of_all(self.actors, self.sheets, self.sheet)
+        is_out = by_kind(self.actors, {id: self.turns.is_out for id, kind in self.actors.items() if kind.fights}, never)
+        if self.has_fights and is_out and all(e.takes(self.turns.is_out) for e in self.actors.values() if e.fights):
+            self.turns = replace(self.turns, is_out=is_out)
+
+    @property
+    def has_fights(self) -> bool:
+        return self.turns.take_turn is not nothing_happens
+
+    def models_of(self, fighter: Kind = FIGHTER) -> list[type[Combatant]]:
+        """The classes of actor that a fighter of this type may be. By default, those that fight."""
+        is_named = isinstance(fighter, FighterKind) and fighter.classes
+        fights = [kind.model for kind in self.actors.values() if kind.fights]
+        return [kind.model for kind in self.actors.values() if fighter.covers(kind.model)] if is_named else fights
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
@@ -179,7 +228,7 @@ class Game:
 
     def conditions(self) -> dict[str, Rule]:
         """The rules of `me` that say whether an action, a section or a list's ticks are on offer."""
-        found = {f"action.{id}": action.shown for id, action in self.actions.items()}
+        found = {f"action.{id}": condition_of(action, self.actors) for id, action in self.actions.items()}
         found |= {f"section.{section.id}": section.when for section in self.sheet.sections}
         found |= {f"tick.{tick.field}": tick.when for tick in self.sheet.ticks}
         return {key: rule for key, rule in found.items() if rule}

@@ -6,10 +6,11 @@ from functools import lru_cache
 from random import Random
 from typing import Protocol
 
+from hybor_core.engine.casting import as_its_kind
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.errors import InputError
-from hybor_core.model import FieldSpec, Plain, Record, Role, Sampler, Side, Slot, blank_record, fields_of
+from hybor_core.model import KIND, FieldSpec, Plain, Record, Role, Sampler, Side, Slot, blank_record, fields_of
 
 NAMES = ("Aude", "Brann", "Célie", "Dorn", "Ewen")
 # Numbers stay near their defaults, where the rules' thresholds are.
@@ -74,6 +75,9 @@ def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
         for spec, keeps_default in _varied_fields(model)
         if random.random() >= keeps_default
     }
+    if game.actors and model is game.fighter:
+        kinds = [id for id, kind in game.actors.items() if kind.fights or not game.has_fights]
+        sampled = as_its_kind(game, sampled | {KIND: random.choice(kinds)})
     return sampled | {"name": random.choice(("Alpha", "Bêta"))} if isinstance(sampled.get("name"), str) else sampled
 
 

@@ -7,6 +7,7 @@ from operator import getitem
 from typing import Any
 
 from hybor_core.engine.game import Game
+from hybor_core.files.actors import plain_actor
 from hybor_core.files.shapes import Group, MapOf
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
@@ -36,11 +37,14 @@ def plain_fighter(game: Game, entry: Plain, key: str, problems: Problems) -> Pla
     has_maps = any(isinstance(each.shape, MapOf) for each in shape.keys.values())
     if has_maps:
         _respell_links(game, entry, key, problems)
-    fighter = build(game.fighter, {id: entry[id] for id in entry if id in shape.keys}, key, problems)
+    if game.actors:
+        plain = plain_actor(game, entry, key, problems)
+    else:
+        fighter = build(game.fighter, {id: entry[id] for id in entry if id in shape.keys}, key, problems)
+        plain = None if fighter is None else encode_record(game.fighter, fighter)
     agent = list(game.agents).index(entry["agent"]) if "agent" in entry else 0
-    if fighter is None:
+    if plain is None:
         return None
-    plain = encode_record(game.fighter, fighter)
     if has_maps:
         _warn_of_default_links(game, entry, plain, key, problems)
     return plain | {"agent": agent}

@@ -16,7 +16,7 @@ from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, w
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import current_language
 from hybor_core.locale import msg
-from hybor_core.model import Role
+from hybor_core.model import KIND, Role
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
 
@@ -69,6 +69,7 @@ class Titles:
 
     def __init__(self, game: Game) -> None:
         self.shape = roster_entry_shape(game)
+        self._has_kinds = bool(game.actors)
         self._shapes: dict[str, Shape] = {}
         self._labels: dict[str, str] = {}
         self._states = {id for id, spec in user_fields(game.fighter).items() if spec.role is not Role.TRAIT}
@@ -134,6 +135,10 @@ class Titles:
     def read(self, raw: Mapping[int, RawColumn], place: str, problems: Problems) -> dict[int, Column]:
         """A table's columns, by position. One whose title is refused is missing from the result."""
         meant = {at: self.meanings(each.title) for at, each in raw.items()}
+        for at, each in raw.items() if self._has_kinds else ():
+            # A bestiary's `Type` is more often a beast or a fiend than a kind of actor.
+            if KIND in meant[at] and fold(each.title) != KIND and not self._fits(KIND, each):
+                meant[at] = [key for key in meant[at] if key != KIND]
         keys = {at: found[0] for at, found in meant.items() if len(found) == 1}
         columns: dict[int, Column] = {}
         for at, each in raw.items():

@@ -23,6 +23,7 @@ from hybor_core.files.shapes import (
 )
 from hybor_core.files.vocabulary import Vocabulary, shape_of, vocabulary_of
 from hybor_core.locale import msg
+from hybor_core.model import KIND
 from hybor_core.parsing.limits import MAX_FIGHTERS, MAX_ROUNDS
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import Words, quoted, same_word
@@ -85,6 +86,9 @@ def character_shape(game: Game) -> Group:
     answers = Words({word: WORDING.aliases(f"player.{word}") for word in ("yes", "no", "unsure")})
     spellings = (*WORDING.aliases("common.player"), *own["player"].spellings)
     own["player"] = replace(own["player"], shape=PlayerSwitch(answers), spellings=spellings)
+    if game.actors:
+        free = (each for each in WORDING.aliases("common.kind") if not Group(own).words.meanings(each))
+        own[KIND] = replace(own[KIND], spellings=(*own[KIND].spellings, *free))
     return Group(own | keys("entry", agent=agents))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
+from hybor_core.files.actors import kind_implied
 from hybor_core.files.characters import check_names_differ, entries_in, plain_fighter
 from hybor_core.files.columns import Column, Titles
 from hybor_core.files.documents import read_document
@@ -17,7 +18,7 @@ from hybor_core.files.loading import blame
 from hybor_core.files.rows import Row, rows_of_entries, rows_of_sheets
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
 from hybor_core.locale import msg
-from hybor_core.model import Plain, decode_record
+from hybor_core.model import KIND, Plain, decode_record
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import quoted, some_of
 
@@ -80,7 +81,11 @@ def roster_of_toml(game: Game, written: Mapping[str, Any], source: str) -> Roste
 def roster_of_sheets(game: Game, sheets: list[Worksheet], problems: Problems) -> Roster:
     with game.in_force():
         titles = Titles(game)
-        return _roster(game, titles, *rows_of_sheets(game, titles, sheets, problems), problems)
+        rows, columns = rows_of_sheets(game, titles, sheets, problems)
+        for row in rows if game.actors else ():
+            titled = [each.path[0] for each in columns if each.use == "field" and each.tab == row.tab]
+            row.entry[KIND] = row.entry.get(KIND) or kind_implied(game, row.entry, titled)
+        return _roster(game, titles, rows, columns, problems)
 
 
 def _roster(game: Game, titles: Titles, rows: list[Row], columns: list[Column], problems: Problems) -> Roster:
@@ -113,6 +118,8 @@ def _check_derived(game: Game, titles: Titles, read: list[tuple[Row, Character]]
             if column.use != "derived":
                 continue
             rule, shape = titles.derived[column.key]
+            if game.actors and not game.actors[character.fighter[KIND]].takes(rule):
+                continue
             try:
                 value = result_of(rule).encode(rule(decode_record(game.fighter, character.fighter)))
             except Exception as error:

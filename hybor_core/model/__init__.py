@@ -1,5 +1,6 @@
 """The kinds of value that rules may use, and the records that hold them. It imports nothing of the engine."""
 
+from hybor_core.model.actors import KIND, united
 from hybor_core.model.annotations import (
     RecordKind,
     blank_record,
@@ -31,7 +32,7 @@ from hybor_core.model.fields import (
 )
 from hybor_core.model.in_force import GAME_IN_FORCE, InForce
 from hybor_core.model.records import Combatant, HouseRules, Record, Side, numbers_in
-from hybor_core.model.scalars import BOOL, DICE, FIGHTER, INT, NONE, POOL, TABLE, TEXT, EnumKind
+from hybor_core.model.scalars import BOOL, DICE, FIGHTER, INT, NONE, POOL, TABLE, TEXT, EnumKind, FighterKind
 
 __all__ = [
     "BOOL",
@@ -40,6 +41,7 @@ __all__ = [
     "FIGHTER",
     "GAME_IN_FORCE",
     "INT",
+    "KIND",
     "LARGEST_NUMBER",
     "NONE",
     "NO_BOUNDS",
@@ -54,6 +56,7 @@ __all__ = [
     "Definitions",
     "EnumKind",
     "FieldSpec",
+    "FighterKind",
     "FromRules",
     "HouseRules",
     "InForce",
@@ -82,5 +85,6 @@ __all__ = [
     "numbers_in",
     "place_of_field",
     "resolve",
+    "united",
     "why_no_kind",
 ]

@@ -15,7 +15,7 @@ from hybor_core.model.base import Definitions, FieldSpec, Kind, Labels, Node, Pl
 from hybor_core.model.collections import ListKind, MapKind, SetKind
 from hybor_core.model.fields import NO_BOUNDS, WRITTEN_BY_USERS, Bounds, Link
 from hybor_core.model.records import Combatant, Record, declaration_of
-from hybor_core.model.scalars import BOOL, FIGHTER, INT, NONE, TEXT, EnumKind, id_of
+from hybor_core.model.scalars import BOOL, FIGHTER, INT, NONE, TEXT, EnumKind, FighterKind, id_of
 
 _BUILT_IN = {int: INT, bool: BOOL, str: TEXT, None: NONE, NoneType: NONE, Self: FIGHTER}
 
@@ -77,7 +77,11 @@ class RecordKind(Kind):
 
 @cache
 def live_class(model: type[Record]) -> type[Any]:
-    return type(model.__name__, (), {"__slots__": tuple(fields_of(model))})
+    members: dict[str, Any] = {"__slots__": tuple(fields_of(model))}
+    if classes := tuple(vars(model).get("ACTORS", {}).values()):
+        # `isinstance` falls back on `__class__`. Pydantic 2.11 first looks for the second name.
+        members |= {"__class__": property(lambda live: classes[live.kind]), "__pydantic_decorators__": None}
+    return type(model.__name__, (), members)
 
 
 @cache
@@ -144,14 +148,18 @@ def kind_of(annotation: Any) -> Kind:
         return kind_of(arguments[0])
     if isinstance(annotation, TypeVar):
         return kind_of(annotation.__bound__)
-    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
+    if origin in (Union, UnionType) and len(others := [each for each in arguments if each is not NoneType]) > 1:
+        kinds = [kind for kind in map(kind_of, others) if isinstance(kind, FighterKind)]
+        if len(kinds) == len(others):
+            return FighterKind(optional=NoneType in arguments, classes=sum((each.classes for each in kinds), ()))
+    elif origin in (Union, UnionType) and NoneType in arguments:
         inner = kind_of(next(argument for argument in arguments if argument is not NoneType))
         if inner.may_be_optional:
             return replace(inner, optional=True)
     elif origin in (list, Sequence) or (origin is tuple and len(set(arguments) - {...}) == 1):
         return ListKind(item=kind_of(arguments[0]), fixed=origin is not list)
     elif origin is set and kind_of(arguments[0]) == FIGHTER:
-        return SetKind(item=FIGHTER)
+        return SetKind(item=kind_of(arguments[0]))
     elif origin is dict and arguments == (str, int):
         return MapKind(item=INT)
     elif origin is None and annotation in _BUILT_IN:
@@ -160,7 +168,7 @@ def kind_of(annotation: Any) -> Kind:
         if isinstance(own := vars(cls).get("KIND"), Kind):
             return own
         if issubclass(cls, Record):
-            return FIGHTER if issubclass(cls, Combatant) else RecordKind(cls)
+            return FighterKind(classes=(cls,)) if issubclass(cls, Combatant) else RecordKind(cls)
         if issubclass(cls, IntEnum):
             return EnumKind(cls)
     name = annotation if origin else getattr(annotation, "__name__", annotation)
@@ -197,6 +205,8 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
 
 def place_of_field(model: type[Any], name: str) -> str:
     """Where a field or an enum's member is written, as `file:line`. It may be in a base class."""
+    if actors := list(vars(model).get("ACTORS", {}).values()):
+        model = next((each for each in actors if name in fields_of(each)), actors[0])
     owner = next((each for each in model.__mro__ if name in inspect.get_annotations(each)), model)
     lines, first = inspect.getsourcelines(owner)
     line = first + next((at for at, text in enumerate(lines) if re.match(rf"\s*{name}\s*[:=]", text)), 0)

@@ -149,6 +149,14 @@ class Kind:
         """Whether it is a fighter or a collection of fighters, which means nothing away from its table."""
         return self.item.only_fighters if self.item else self.is_reference
 
+    def covers(self, model: type[Any]) -> bool:
+        """Whether it may point at an actor of this class."""
+        return True
+
+    def admits(self, live: Any) -> bool:
+        """Whether a live value points at no actor of another kind than its annotation names."""
+        return self.item is None or not self.only_fighters or all(map(self.item.admits, live))
+
     def is_type_of(self, live: Any) -> bool:
         """Whether a value written in Python, such as a default, has this type."""
         return self.optional if live is None else isinstance(live, self.cls or self.python_type)

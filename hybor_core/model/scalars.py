@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -120,9 +121,29 @@ class EnumKind(Kind):
         return super().describe(definitions) | {"id": self.id} | ({} if is_first else {"numbers": numbers})
 
 
+@dataclass(frozen=True)
 class FighterKind(Kind):
+    """A fighter of the table. In a game with several kinds of actor, `classes` say which it may be.
+
+    With none, it is of any kind that fights. Unless they are `exact`, their subclasses count.
+    """
+
+    classes: tuple[type[Any], ...] = field(default=(), compare=False)
+    exact: bool = field(default=False, compare=False)
+
     tag = "fighter"
     is_reference = may_be_optional = True
+
+    def covers(self, model: type[Any]) -> bool:
+        return not self.classes or (model in self.classes if self.exact else issubclass(model, self.classes))
+
+    def admits(self, live: Any) -> bool:
+        return live.__class__ is type(live) or self.covers(live.__class__)
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        actors = getattr(definitions.models.get("fighter"), "ACTORS", {})
+        kinds = [id for id, model in actors.items() if self.covers(model)]
+        return super().describe(definitions) | ({"kinds": kinds} if len(kinds) < len(actors) else {})
 
     def noun(self) -> str:
         return msg("fighter")
@@ -134,7 +155,7 @@ class FighterKind(Kind):
         return None if plain is None else fighters[plain]
 
     def options(self, bounds: Bounds, fighters: Sequence[Any]) -> list[Any]:
-        return list(fighters)
+        return list(filter(self.admits, fighters))
 
     def sample(self, sampler: Sampler, slot: Slot) -> Any:
         return sampler.random.choice([*range(sampler.fighters), *[None] * self.optional] or [None])

@@ -64,8 +64,14 @@ def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, An
     }
 
 
+WRONG_KIND = ("enum.by_hand.wrong_actor", "enum.by_hand.wrong_target")
+
+
 def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> str | None:
     """The key of the text that says why the action cannot be taken now, if it cannot."""
+    for each in action.parameters if table.game.actors else ():
+        if each.name in inputs and not each.kind.admits(inputs[each.name]):
+            return WRONG_KIND[each.name != "me"]
     if action.refusal is None:
         return None
     key = refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))
@@ -141,7 +147,7 @@ class MoveRecorder(RecordingTable):
         action = action_of(self.game, id)
         live = live_inputs(self, action, inputs or {})
         refusal = refusal_of(self, action, live)
-        if refusal and not force:
+        if refusal and (not force or refusal in WRONG_KIND):
             raise RefusedError(refusal)
 
         def play() -> None:
