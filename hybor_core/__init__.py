@@ -5,7 +5,7 @@ from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, 
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.loop import are_foes, is_fighting, next_actor
-from hybor_core.engine.parameters import Actor, Input, Target
+from hybor_core.engine.parameters import Actor, Input, Target, Targets
 from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 from hybor_core.engine.table import Table
 from hybor_core.engine.targeting import pick_target, target
@@ -37,6 +37,7 @@ __all__ = [
     "Status",
     "Table",
     "Target",
+    "Targets",
     "Tick",
     "Tracker",
     "Turns",

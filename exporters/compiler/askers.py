@@ -6,7 +6,7 @@ from typing import Any
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.literals import string
 from exporters.compiler.program import Program
-from hybor_core.engine.declarations import Question
+from hybor_core.engine.declarations import NO_WORDS, Question
 from hybor_core.engine.parameters import Rule
 
 
@@ -22,7 +22,8 @@ def write_asker(
     """
     refer = declarations.function
     context = [f"$_{each.name}" for each in question.context]
-    arguments = ", ".join(["$table", "$me", *context])
+    among = ["$among"] * question.is_listed
+    arguments = ", ".join(["$table", "$me", *among, *context])
 
     others = [at for at, each in enumerate(program.game.actors.values()) if not question.option.kind.covers(each.model)]
 
@@ -34,10 +35,21 @@ def write_asker(
         kind, bounds = question.option.kind, question.option.bounds
         most = f"Math.min({refer(question.most)}({arguments}), {bounds.most})" if question.most else bounds.most
         if chooser:
-            in_range = f"$option >= {bounds.least} && $option <= {most} && " if kind.has_bounds else ""
-            in_range += "$option !== null && " if kind.may_be_optional else ""
+            if among:
+                offered = f"({'$option === null || ' * kind.optional}$among.includes($option)) && "
+            elif question.is_typed and chooser is not question.default:
+                suggested = f"{refer(question.default)}({arguments})" if question.default else string(NO_WORDS)
+                offered = f"([...$option].length <= {question.longest} || $option === {suggested}) && "
+            else:
+                offered = f"$option >= {bounds.least} && $option <= {most} && " if kind.has_bounds else ""
+                offered += "$option !== null && " if kind.may_be_optional else ""
             yield f"const $option = {refer(chooser)}({arguments});"
-            yield f"if ({in_range}{refusal('$option')} === null) return $option;"
+            yield f"if ({offered}{refusal('$option')} === null) return $option;"
+        elif among:
+            yield f"for (const $option of $among) if ({refusal('$option')} === null) return $option;"
+            yield from [f"if ({refusal('null')} === null) return null;"] * kind.optional
+        elif question.is_typed:
+            yield f"if ({refusal(string(NO_WORDS))} === null) return {string(NO_WORDS)};"
         elif kind.members:
             for option in map(declarations.value, kind.members):
                 yield f"if ({refusal(option)} === null) return {option};"
@@ -50,11 +62,11 @@ def write_asker(
     by_chooser: dict[Rule | None, list[int]] = {}
     for id, chooser in zip(agents, program.choosers(question, agents), strict=False):
         by_chooser.setdefault(chooser, []).append(list(program.game.agents).index(id))
-    lines = []
+    lines, told = [], ", ".join(context)
     for chooser, indexes in by_chooser.items():
         lines.append(f"if ({' || '.join(f'$me.agent === {index}' for index in indexes)}) {{")
         lines.extend(f"  {line}" for line in answer(chooser))
         lines.append("}")
-    lines.append(f"return $table.ask({string(question.id)}, $me, [{', '.join(context)}]);")
+    lines.append(f"return $table.ask({string(question.id)}, $me, {', '.join([f'[{told}]', *among])});")
     opening = f"const {declarations.asker(question)} = ({arguments}) => {{"
     return "\n".join([opening, *(f"  {line}" for line in lines), "};"])

@@ -177,7 +177,7 @@ class Calls:
             cause = msg("`{attr}` takes no keywords", attr=method.attr)
             hint = msg("give the arguments in order")
             self.scope.refuse(node, cause, hint)
-        if owner.kind.tag == "table" and method.attr in ("ask", "tell") and node.args:
+        if owner.kind.tag == "table" and method.attr in ("ask", "choose", "tell") and node.args:
             return self._verb(node, owner, method.attr)
         if (owner.kind.tag, method.attr) not in _METHODS:
             known = [name for tag, name in _METHODS if tag == owner.kind.tag]
@@ -194,16 +194,25 @@ class Calls:
     def _verb(self, node: ast.Call, table: Expr, verb: str) -> Expr:
         first, *rest = node.args
         declared = self.scope.global_value(first) if self.scope.is_global(first) else None
-        what, known = ("question", self.scope.game.questions) if verb == "ask" else ("event", self.scope.game.events)
+        what, known = ("question", self.scope.game.questions) if verb != "tell" else ("event", self.scope.game.events)
         if not isinstance(declared, Question | Event) or known.get(declared.id) is not declared:
             hint = msg("declare it with `@{what}(...)`, in one of the game's `modules`", what=what)
             name = ast.unparse(first)
-            if verb == "ask":
+            if verb != "tell":
                 cause = msg("`{name}` is not one of the game's questions", name=name)
             else:
                 cause = msg("`{name}` is not one of the game's events", name=name)
             self.scope.refuse(node, cause, hint)
         if isinstance(declared, Event):
             return Expr("tell", NONE, (table, *self._bind(node, rest, declared.values)), declared)
-        wanted = (parameters_of(declared.function)[1], *declared.context)
-        return Expr("ask", declared.option.kind, (table, *self._bind(node, rest, wanted)), declared)
+        _, who, option, *context = parameters_of(declared.function)
+        if verb == "ask" and option.kind.fields:
+            cause = msg("`{name}` needs a list to offer", name=declared.id)
+            self.scope.refuse(node, cause, msg("write `table.choose({name}, me, among)`", name=declared.id))
+        if verb == "ask":
+            return Expr("ask", option.kind, (table, *self._bind(node, rest, (who, *context))), declared)
+        if declared.most:
+            cause = msg("`most` has no effect on `table.choose`")
+            self.scope.refuse(node, cause, msg("leave those numbers out of the list, or refuse them"))
+        among = Parameter("among", ListKind(item=replace(option.kind, optional=False)), True, None, Input())
+        return Expr("ask", option.kind, (table, *self._bind(node, rest, (who, among, *context))), declared.listed)

@@ -72,7 +72,7 @@ class Declarations:
     def asker(self, question: Question[Any, ...]) -> Code:
         if question not in self._names:
             self.called.append(question)
-        return self._name(question, f"ask_{question.id}")
+        return self._name(question, f"{'choose' if question.is_listed else 'ask'}_{question.id}")
 
     def helper(self, name: str) -> str:
         self._helpers |= {name, _HELPERS_NEED.get(name, name)}

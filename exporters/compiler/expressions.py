@@ -106,7 +106,7 @@ class Expressions:
         kind = expr.kind
         if kind == BOOL:
             return expr
-        if kind.tag == "fighter":
+        if kind.tag == "fighter" or (kind.fields and kind.optional):
             return Expr("unequal", BOOL, (expr, Expr("const", NONE)))
         if kind == TEXT:
             return Expr("unequal", BOOL, (expr, Expr("const", TEXT, value="")))
@@ -226,7 +226,7 @@ class Expressions:
             cause = msg("`is` does not compare numbers or texts")
             hint = msg("use `==`")
             self.scope.refuse(node, cause, hint)
-        if not tags <= {"int", "bool", "text", "enum", "fighter", "none"}:
+        if not tags <= {"int", "bool", "text", "enum", "fighter", "none"} and tags != {"record", "none"}:
             cause = msg("{kind} and {other_kind} cannot be compared", kind=left.kind, other_kind=right.kind)
             hint = msg("compare their entries or fields one by one")
             self.scope.refuse(node, cause, hint)
@@ -240,7 +240,7 @@ class Expressions:
         exprs = [self.of(node) for node in nodes]
         kinds = [each.kind for each in exprs if each.kind != NONE] or [NONE]
         kind = self.actors.either(INT if INT in kinds else kinds[0], kinds)
-        if kind.tag in ("fighter", "enum") and any(each.kind == NONE or each.kind.optional for each in exprs):
+        if kind.may_be_optional and any(each.kind == NONE or each.kind.optional for each in exprs):
             kind = replace(kind, optional=True)
         return kind, tuple(self.scope.convert(node, expr, kind) for node, expr in zip(nodes, exprs, strict=True))
 

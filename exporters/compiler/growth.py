@@ -76,7 +76,9 @@ class _Sizes:
                     self._pass(node.value, args)
                 case Expr("ask", args=args):
                     question = node.value
-                    self._pass(question.function, args[2:], 3)
+                    self._pass(question.function, question.told(args[2:]), 3)
+                    if question.is_listed:
+                        self._given[question.function, question.option.name].append(partial(self._size, node))
                     for other in (question.most, *self._program.choosers(question, list(self._game.agents))):
                         self._pass(other, args[2:], 2)
                     self._pass(question.default, args[2:], 2)
@@ -138,7 +140,7 @@ class _Sizes:
             case "call":
                 return self._variable(expr.value)
             case "ask":
-                return _size_of_input(expr.value.option)
+                return self._item(args[2]) if expr.value.is_listed else _size_of_input(expr.value.option)
             case "add" | "subtract":
                 return sum(map(self._size, args))
             case "multiply":

@@ -56,6 +56,9 @@ class Program:
         return found
 
     def choosers(self, question: Question[Any, ...], agents: Sequence[str]) -> list[Rule | None]:
-        """What answers a question for each of these agents. With none, a VTT settles only the GM's questions."""
+        """What answers a question for each of these agents.
+
+        With none, a VTT settles only the GM's questions, and suggests a text.
+        """
         answers = [self.game.agents[id].answers.get(question.id) or question.default for id in agents]
-        return answers or [question.default if question.gm else None]
+        return answers or [question.default if question.gm else question.suggestion]

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from exporters.compiler.answers import check_answers
 from exporters.compiler.effects import ROUND, Effects, Sharing
 from exporters.compiler.moves import moved_rows
 from exporters.compiler.origins import (
@@ -400,8 +401,11 @@ class _Run:
         question, who = expr.value, values[1] - NONE
         self.effects.questions.add(question.id)
         self.effects.asks_others |= not question.gm and who != ROLLER
-        answer = declared(question.option.kind) - NONE
-        self.analysis.call(self, question.function, (NOTHING, who, answer, *values[2:]))
+        check_answers(self.analysis.program, question, self.analysis.agents)
+        answer = declared(expr.kind) - NONE
+        if question.is_listed:
+            answer = frozenset(self.state.heap.items_of(values[2])) | (declared(expr.kind) & NONE)
+        self.analysis.call(self, question.function, (NOTHING, who, answer, *question.told(tuple(values[2:]))))
         for rule in filter(None, (question.most, *self.analysis.program.choosers(question, self.analysis.agents))):
             self.analysis.call(self, rule, (NOTHING, who, *values[2:]))
         return answer

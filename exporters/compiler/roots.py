@@ -13,6 +13,7 @@ def queries(game: Game) -> list[Rule]:
     turns, sheet = game.turns, game.sheet
     found = [
         *(rule for question in game.questions.values() for rule in (question.function, question.most)),
+        *(question.suggestion for question in game.questions.values()),
         *(action.refusal for action in game.actions.values()),
         *(part for roll in game.rolls.values() for part in (*roll.parts.values(), *roll.legend)),
         *(gauge.size for gauge in sheet.gauges),

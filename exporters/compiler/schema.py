@@ -5,9 +5,9 @@ from typing import Any
 
 from exporters.compiler.literals import Code
 from hybor_core.engine import loop
-from hybor_core.engine.declarations import Action, Question, Roll
+from hybor_core.engine.declarations import NO_WORDS, Action, Question, Roll
 from hybor_core.engine.game import Game
-from hybor_core.engine.parameters import Parameter, Rule, inputs_of, result_of
+from hybor_core.engine.parameters import Parameter, Party, Rule, inputs_of, result_of
 from hybor_core.engine.sheet import Gauge
 from hybor_core.model import Definitions, Plain, Side, Slot, define_record, fields_of
 
@@ -92,7 +92,7 @@ class Schema:
         """A parameter that a player gives."""
         declared = {key: value for key, value in vars(parameter.bounds).items() if value or key in ("least", "most")}
         bounds = declared | self._link(parameter) if parameter.kind.has_bounds else {}
-        return self._parameter(parameter) | bounds
+        return self._parameter(parameter) | bounds | ({"mayBeMe": True} if parameter.party is Party.TARGET else {})
 
     def _named(self, rule: Rule | None) -> Plain | None:
         """A function whose parameters are filled by name."""
@@ -108,8 +108,11 @@ class Schema:
             "context": self._parameters(question.context),
             "refusal": self._named(question.function),
             "most": question.most and self._refer(question.most),
-            # A VTT needs a default only for what it settles without waiting for the GM.
-            "default": self._refer(question.default) if question.default and question.gm else None,
+            # A VTT needs a default only for what it settles without waiting for the GM, and to suggest a text.
+            "default": self._refer(default)
+            if (default := question.default if question.gm else question.suggestion)
+            else None,
+            **({"longest": question.longest, "noWords": NO_WORDS} if question.is_typed else {}),
             **{flag: getattr(question, flag) for flag in ("gm", "note", "quiet")},
         }
 

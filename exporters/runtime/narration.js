@@ -17,6 +17,11 @@ class Narrator {
     return plain === null ? "" : kindOf(kind).word(plain, this.text, this.names);
   }
 
+  /** The answer to a question, which is never blank. */
+  answer(question, plain) {
+    return plain === null ? this.text("word.none") : this.word(GAME.questions[question].option, plain).trim() || "\u2014";
+  }
+
   words(parameters, values) {
     return Object.fromEntries(parameters.map((each) => [each.name, this.word(each, values[each.name])]));
   }
@@ -44,7 +49,7 @@ class Narrator {
     if (step.step !== "ask") return null;
     const question = GAME.questions[step.question];
     if ((question.quiet || question.gm || step.forced) && !step.note) return null;
-    const words = { question: this.question(step), answer: this.word(question.option, step.answer), note: step.note };
+    const words = { question: this.question(step), answer: this.answer(step.question, step.answer), note: step.note };
     return this.fill(step.note ? "step.noted_answer" : "step.answer", words);
   }
 }

@@ -16,9 +16,16 @@ class Waiting {
   }
 }
 
-function optionsOf(question, table, who, context) {
-  return kindOf(question.option).options(table.fighters, question.most?.(table, who, ...context));
+/** The live options. `among` is the list of a `table.choose`. A question that takes a text has its suggestion. */
+function optionsOf(question, table, who, context, among) {
+  const kind = kindOf(question.option);
+  if (among) return [...new Set([...among.filter((each) => kind.admits(each)), ...(kind.optional ? [null] : [])])];
+  if (kind.isFreeText) return [question.default ? question.default(table, who, ...context) : question.noWords];
+  return kind.options(table.fighters, question.most?.(table, who, ...context));
 }
+
+/** Whether a question that takes a text has room for this answer. */
+const fitsIn = ({ longest }, answer) => typeof answer === "string" && [...answer].length <= longest;
 
 /** The key of the text that says why, or null for no refusal. */
 function refusalKey(named, refusal) {
@@ -81,34 +88,41 @@ class ReplayTable {
     return entry.drawn;
   }
 
-  ask(id, who, context) {
+  ask(id, who, context, among) {
     const question = GAME.questions[id];
-    const options = optionsOf(question, this, who, context).map((option) => ({
-      answer: encode(question.option, option),
-      refusal: refusalKey(question.refusal, question.refusal.run(this, who, option, ...context)),
+    const kind = kindOf(question.option);
+    const isTyped = kind.isFreeText && !among;
+    const whyNot = (option) => refusalKey(question.refusal, question.refusal.run(this, who, option, ...context));
+    const offered = optionsOf(question, this, who, context, among);
+    const options = offered.map((option) => ({
+      answer: kind.nameIn(offered, option),
+      refusal: whyNot(option),
+      ...(isTyped && { isSuggestion: true }),
     }));
-    const legal = options.filter((option) => option.refusal === null).map((option) => option.answer);
+    const legal = offered.filter((_, at) => options[at].refusal === null);
+    const isForced = legal.length === 1 && !isTyped;
     const asked = { question: id, who: who.index, context: encodeValues(question.context, context) };
 
-    let entry = this.take("answers", (answer) => answer.question === id && answer.who === who.index);
-    if (entry && legal.includes(entry.answer)) {
+    const entry = this.take("answers", (answer) => answer.question === id && answer.who === who.index);
+    let [chosen] = legal;
+    if (entry) {
+      [chosen] = isTyped && fitsIn(question, entry.answer) ? [entry.answer] : kind.find(offered, entry.answer);
+      const refusal = chosen !== undefined && whyNot(chosen);
+      // An answer that is no longer legal reopens the question. A text has no button to say why it is refused.
+      if (refusal !== null) throw new Waiting({ need: "answer", ...asked, options, reopened: (isTyped && refusal) || true });
       this.used.answers.push(entry);
-    } else if (!entry && legal.length === 1) {
-      entry = { answer: legal[0] };
-    } else if (!entry && question.gm && !this.waitForGm) {
-      entry = { answer: question.default ? encode(question.option, question.default(this, who, ...context)) : legal[0] };
-    } else {
-      // An answer that is no longer legal reopens the question.
-      throw new Waiting({ need: "answer", ...asked, options, reopened: Boolean(entry) });
+    } else if (!isForced) {
+      if (!question.gm || this.waitForGm) throw new Waiting({ need: "answer", ...asked, options, reopened: false });
+      if (question.default) chosen = question.default(this, who, ...(among ? [among] : []), ...context);
     }
 
     /** @type {Record<string, any>} */
-    const step = { step: "ask", ...asked, answer: entry.answer, options };
-    if (legal.length === 1) step.forced = true;
-    if (entry.note) step.note = entry.note;
-    if (entry.by) step.by = entry.by;
+    const step = { step: "ask", ...asked, answer: kind.nameIn(offered, chosen), options };
+    if (isForced) step.forced = true;
+    if (entry?.note) step.note = entry.note;
+    if (entry?.by) step.by = entry.by;
     this.steps.push(step);
-    return decode(question.option, entry.answer, this.fighters);
+    return chosen;
   }
 
   tell(index, ...values) {

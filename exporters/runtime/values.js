@@ -30,6 +30,10 @@ class Kind {
   /** A stored field, or its default where nothing is stored. Use it in place of `??`: null can be a value. */
   orDefault(stored) { return stored === null && this.optional ? null : (stored ?? this.described.default); }
   options(fighters, most) { return this.members.map((plain) => this.decode(plain)); }
+  /** The plain form of a value that was picked among some live ones. */
+  nameIn(entries, live) { return this.encode(live); }
+  /** The one of these that `nameIn` named, in a list that is empty if it is no longer there. */
+  find(entries, plain) { return entries.filter((each) => this.encode(each) === plain).slice(0, 1); }
   /** Whether a player may give this plain value, at a table with these fighters. */
   accepts(plain, fighters) { return this.choices.includes(plain); }
   /** Whether a live value points at no actor of another kind than its annotation names. */
@@ -171,6 +175,7 @@ class RecordKind extends Kind {
   }
 
   encode(live) {
+    if (live === null) return null;
     const plain = {};
     for (const [name, kind] of this.entries) plain[name] = kind.encode(live[name]);
     return plain;
@@ -194,7 +199,30 @@ class RecordKind extends Kind {
   }
 
   mapChildren(plain, change) {
-    return mapEntries(this.fields, (kind, name) => change(kind, kind.orDefault(plain[name]), name));
+    return plain && mapEntries(this.fields, (kind, name) => change(kind, kind.orDefault(plain[name]), name));
+  }
+}
+
+/** Whether two plain values are equal, whatever the order of their keys. */
+function areEqual(one, other) {
+  if (!one || !other || typeof one !== "object" || typeof other !== "object") return one === other;
+  return Object.keys({ ...one, ...other }).every((key) => areEqual(one[key], other[key]));
+}
+
+/** One record of a list, as `{ at, entry }`. It never comes to mean another entry when the list changes. */
+class EntryKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.item = kindOf(described.item);
+  }
+
+  nameIn(entries, live) { return live && { at: entries.indexOf(live), entry: this.item.encode(live) }; }
+  word(plain, text, names) { return plain === null ? "" : this.item.word(plain.entry, text, names); }
+
+  find(entries, plain) {
+    if (!isJsonObject(plain)) return entries.filter((each) => each === null && plain === null);
+    const alike = entries.filter((each) => each !== null && areEqual(this.item.encode(each), plain.entry));
+    return alike.includes(entries[plain.at]) ? [entries[plain.at]] : alike.slice(0, 1);
   }
 }
 
@@ -208,6 +236,7 @@ const KINDS = {
   set: SetKind,
   map: MapKind,
   record: RecordKind,
+  entry: EntryKind,
 };
 const knownKinds = new WeakMap();
 const knownRecords = new Map();

@@ -21,6 +21,7 @@ from hybor_core.model import (
     TABLE,
     EnumKind,
     Kind,
+    ListKind,
     Role,
     Slot,
     fields_of,
@@ -144,11 +145,15 @@ def _bounds(game: "Game") -> Iterator[str]:
 def _actions(game: "Game") -> Iterator[str]:
     for action in game.actions.values():
         place, names = place_of(action.function), [each.name for each in action.parameters]
-        for each in action.parameters:
+        targets = next((each for each in action.parameters if each.is_targets and each.name not in list(Party)), None)
+        if targets and not targets.required:
+            cause = msg("`{name}` cannot have a default", name=targets.name)
+            yield hinted(place, cause, msg("leave it out: with nobody targeted, the list is empty"))
+        for each in (each for each in action.parameters if each is not targets):
             if not (each.kind.is_reference if each.name in list(Party) else each.kind.is_scalar and not each.required):
                 hint = msg(
                     "after the table come `me` and `foe` (or an `Actor` and a "
-                    "`Target`), then numbers, bools, enums or texts with defaults"
+                    "`Target`) and one list of `Targets`, then numbers, bools, enums or texts with defaults"
                 )
                 cause = msg("`{name}` does not fit an action", name=each.name)
                 yield hinted(place, cause, hint)
@@ -183,17 +188,24 @@ def _answers_that_are_values(game: "Game") -> Iterator[str]:
 def _questions(game: "Game") -> Iterator[str]:
     for question in game.questions.values():
         kinds = [each.kind for each in parameters_of(question.function)]
-        has_options = _alike(kinds[:2], [TABLE, FIGHTER]) and any(k.is_numeric or k.is_reference for k in kinds[2:3])
-        if not has_options or not result_of(question.function).optional:
+        if len(kinds) < 3 or not _alike(kinds[:2], [TABLE, FIGHTER]) or not result_of(question.function).optional:
             hint = msg("it takes (table, me, option, ...) and gives an enum of refusals, or None")
             cause = msg("`{question}` does not fit a question", question=question.id)
             yield hinted(place_of(question.function), cause, hint)
             continue
+        option = kinds[2]
+        if not (option.is_numeric or option.is_free_text or option.is_reference or option.fields):
+            cause = msg("an option cannot be {kind}", kind=option)
+            hint = msg("use a bool, a number, an enum, a text, a fighter or a record; `table.choose` gives the list")
+            yield hinted(place_of(question.function), cause, hint)
+            continue
         takes, use = kinds[:2] + kinds[3:], msg("the question `{question}`", question=question.id)
-        yield from _shape(question.default, takes, kinds[2], use)
         yield from _shape(question.most, takes, INT, use)
-        for agent in game.agents.values():
-            yield from _shape(agent.answers.get(question.id), takes, kinds[2], use)
+        for rule in filter(None, (question.default, *(each.answers.get(question.id) for each in game.agents.values()))):
+            # Whether the question is put with a list, the compiler checks at the call.
+            is_listed = option.fields or len(parameters_of(rule)) == len(kinds)
+            among = [ListKind(item=option)] if is_listed else []
+            yield from _shape(rule, [*takes[:2], *among, *takes[2:]], option, use)
     for agent in game.agents.values():
         for id, answer in agent.answers.items():
             what = msg("a question that `{agent}` could answer", agent=agent.id)

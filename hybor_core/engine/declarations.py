@@ -11,11 +11,16 @@ from hybor_core.engine.dice import Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
 from hybor_core.engine.table import Table
 from hybor_core.locale import msg
-from hybor_core.model import Bounds
+from hybor_core.model import Bounds, EntryKind
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
 Way = Literal["toward", "away"]
+NO_WORDS = "…"
+"""What agents answer to a question that takes a text, if it has no default."""
+# What checks type in answer to such a question. The second must stay text wherever it is shown.
+_TEXTS_TRIED = ("Ah !", '<b>"{who}" é')
+_LONGEST_TEXT = 500
 
 
 def check_rule_ids(rules: tuple[str, ...]) -> None:
@@ -75,34 +80,87 @@ def event(*rules: str, risk: bool = False, moves: Way | None = None) -> Callable
 
 @dataclass(frozen=True, eq=False)
 class Question(Declaration, Generic[AnswerT, P]):
+    """`table.choose` asks its `listed` twin, whose context starts with the list, as its agents' parameters do."""
+
     default: Rule | None
     most: Rule | None
     gm: bool
     note: bool
     quiet: bool
+    longest: int = 120
+    is_listed: bool = False
 
     def __call__(self, table: Table, me: Any, option: AnswerT, /, *context: P.args, **_: P.kwargs) -> IntEnum | None:
         """Why this option is refused, or None if it is legal."""
-        refusal: IntEnum | None = self.function(table, me, option, *context)
+        refusal: IntEnum | None = self.function(table, me, option, *self.told(context))
         return refusal
 
-    @property
+    @cached_property
+    def listed(self) -> "Question[AnswerT, ...]":
+        return replace(self, is_listed=True)
+
+    @cached_property
     def option(self) -> Parameter:
-        return parameters_of(self.function)[2]
+        """Its kind is that of the answers, where a record is an entry of its list."""
+        option = parameters_of(self.function)[2]
+        entry = EntryKind(item=replace(option.kind, optional=False), optional=option.kind.optional)
+        return replace(option, kind=entry) if option.kind.fields else option
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the answer is any text that a player types."""
+        return self.option.kind.is_free_text and not self.is_listed
+
+    @property
+    def suggestion(self) -> Rule | None:
+        """The default of a question that takes a text. Players are offered it too."""
+        takes_no_list = self.default and len(parameters_of(self.default)) == len(self.context) + 2
+        return self.default if self.is_typed and takes_no_list else None
+
+    def told(self, context: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The values of `context`, without the list."""
+        return context[1:] if self.is_listed else context
 
     @property
     def context(self) -> tuple[Parameter, ...]:
         return parameters_of(self.function)[3:]
 
     def options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
-        """Every option, legal or not."""
+        """Every option, legal or not. For a text, the one that is suggested."""
+        if self.is_listed:
+            entries = [*filter(self.option.kind.admits, context[0]), *[None] * self.option.kind.optional]
+            # Two records that are alike are still two entries.
+            return list({id(each) if self.option.kind.item else each: each for each in entries}.values())
+        if self.is_typed:
+            return [self.default(table, me, *context) if self.default else NO_WORDS]
         kind, (least, most) = self.option.kind, self.option.limits
         if self.most and kind.has_bounds:
             most = min(self.most(table, me, *context), most)
         return kind.options(Bounds(least, most), table.fighters)
 
     def legal_options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
-        return [each for each in self.options(table, me, context) if self.function(table, me, each, *context) is None]
+        """For a text, a few examples follow the one that is suggested."""
+        options = self.options(table, me, context)
+        if self.is_typed:
+            options = list(dict.fromkeys([*options, *(each[: self.longest].strip() for each in _TEXTS_TRIED)]))
+        return [each for each in options if self(table, me, each, *context) is None]
+
+    def offers(self, table: Table, me: Any, context: tuple[Any, ...], answer: Any) -> bool:
+        """Whether a live answer is among the options, legal or not."""
+        if self.is_typed and isinstance(answer, str) and len(answer) <= self.longest:
+            return True
+        if self.option.kind.item:
+            return any(each is answer for each in self.options(table, me, context))
+        return answer in self.options(table, me, context)
+
+    def encode(self, table: Table, me: Any, context: tuple[Any, ...], answer: Any) -> Any:
+        return self.option.kind.name_in(self.options(table, me, context) if self.is_listed else (), answer)
+
+    def matching(self, table: Table, me: Any, context: tuple[Any, ...], plain: Any) -> list[Any]:
+        """The live form of a plain answer, in a list that is empty unless it is legal."""
+        is_a_text = self.is_typed and self.offers(table, me, context, plain)
+        found = [plain] if is_a_text else self.option.kind.find(self.options(table, me, context), plain)
+        return [each for each in found if self(table, me, each, *context) is None]
 
 
 def question(
@@ -112,21 +170,26 @@ def question(
     gm: bool = False,
     note: bool = False,
     quiet: bool = False,
+    longest: int = Question.longest,
 ) -> Callable[[Callable[Concatenate[Any, Any, AnswerT, P], IntEnum | None]], Question[AnswerT, P]]:
     """Declare a question for `table.ask`, as a function `(table, me, option, *context)` that says why an
     option is refused, or returns None. The option's type gives the choices: a bool, an enum, a fighter,
-    or a number between the bounds of its `Input`.
+    a number between the bounds of its `Input`, or any text. `table.choose` offers a list's entries instead.
 
     Args:
         default: Answers `(table, me, *context)` for agents that do not. Without it, the first legal option.
+            For `table.choose`, it takes `(table, me, among, *context)`.
         most: Lowers the largest number on offer, from `(table, me, *context)`.
         gm: The GM answers, not the fighter's player.
         note: Whoever answers may add a few words, which are shown.
         quiet: The events that follow show the answer, so narration leaves it out.
+        longest: The most characters in a text that a player types.
     """
     check_rule_ids(rules)
     check_functions(default=default, most=most)
-    return lambda function: Question(function, rules, default, most, gm, note, quiet)
+    if not isinstance(longest, int) or not 1 <= longest <= _LONGEST_TEXT:
+        raise TypeError(msg("`longest` is a number of characters, from 1 to {most}.", most=_LONGEST_TEXT))
+    return lambda function: Question(function, rules, default, most, gm, note, quiet, longest)
 
 
 class Tracker(StrEnum):

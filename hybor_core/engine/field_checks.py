@@ -56,6 +56,9 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
     name, least, most, info = spec.name, spec.declared.least, spec.declared.most, model.model_fields[spec.name]
     if isinstance(least, int) and isinstance(most, int) and least > most:
         return reversed_bounds(name)
+    if any(each.optional and each.fields for each in spec.kind.nested()):
+        cause = msg("`{name}` cannot hold a record or None", name=name)
+        return cause, msg("use a list of records, which may be empty")
     if spec.required or info.default_factory:
         return None
     if not spec.kind.is_type_of(info.default):

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_type_hints
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.locale import msg
-from hybor_core.model import Bounds, Kind, kind_of, link_of, why_no_kind
+from hybor_core.model import FIGHTER, Bounds, Kind, kind_of, link_of, why_no_kind
 
 Rule = Callable[..., Any]
 T = TypeVar("T")
@@ -26,7 +26,12 @@ class Party(StrEnum):
 Actor: TypeAlias = Annotated[T, Party.ACTOR]
 """Marks the fighter who acts, as in `attacker: Actor[Fighter]`. A parameter named `me` needs no mark."""
 Target: TypeAlias = Annotated[T, Party.TARGET]
-"""Marks the fighter aimed at, as in `defender: Target[Fighter]`. A parameter named `foe` needs no mark."""
+"""Marks the fighter aimed at, as in `defender: Target[Fighter]`. A parameter named `foe` needs no mark.
+
+A dialog offers the one who acts as a marked target, and not as a `foe`.
+"""
+Targets: TypeAlias = list[T]
+"""The fighters that an action is aimed at, as in `targets: Targets[Fighter]`: any number of them, each once."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,10 @@ class Parameter:
     def key(self) -> str:
         """Its name among an action's or a roll's inputs, where the actor is always `me` and the target `foe`."""
         return self.party.value if self.party else self.name
+
+    @property
+    def is_targets(self) -> bool:
+        return self.kind.is_sequence and self.kind.element == FIGHTER
 
     @property
     def limits(self) -> Bounds:

@@ -155,6 +155,8 @@ def sample_inputs(action: TakesInputs, fighters: int, random: Random, me: int | 
     for each in action.parameters:
         if each.name == "me":
             inputs["me"] = me
+        elif each.is_targets:
+            inputs[each.name] = random.sample(range(fighters), min(fighters, random.choice((0, 1, 2, 2, 3))))
         elif each.kind.is_reference:
             left_out = each.kind.optional and random.random() < 0.25
             inputs[each.name] = None if left_out else random.choice([at for at in range(fighters) if at != me] or [me])

@@ -50,14 +50,15 @@ class SeededTable(Table):
         """The agent's answer. Override it to take answers from elsewhere."""
         chooser = self._agents[who.agent].answers.get(question.id) or question.default
         if chooser is None:
-            legal = question.legal_options(self, who, context)
+            legal = [
+                each for each in question.options(self, who, context) if question(self, who, each, *context) is None
+            ]
             if not legal:
                 cause = msg("`{question}` has no legal answer for {who}", question=question.id, who=who.name)
                 raise GameError(f"{place_of(question.function)}: {cause}.")
             return legal[0]
         answer = chooser(self, who, *context)
-        offered = question.option.kind.is_reference or answer in question.options(self, who, context)
-        if answer is None or not offered or question(self, who, answer, *context) is not None:
+        if not question.offers(self, who, context, answer) or question(self, who, answer, *context) is not None:
             cause = msg("its answer to `{question}` is not allowed for {who}", question=question.id, who=who.name)
             raise GameError(f"{place_of(chooser)}: {cause}.")
         return answer
@@ -105,10 +106,10 @@ class RecordingTable(SeededTable):
             "step": "ask",
             "question": question.id,
             "who": who.index,
-            "context": encode_values(question.context, context),
-            "answer": question.option.kind.encode(answer),
+            "context": encode_values(question.context, question.told(context)),
+            "answer": question.encode(self, who, context, answer),
         }
-        if len(question.legal_options(self, who, context)) == 1:
+        if not question.is_typed and len(question.legal_options(self, who, context)) == 1:
             step["forced"] = True
         if self.note:
             step["note"] = self.note

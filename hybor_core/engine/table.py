@@ -1,6 +1,7 @@
 """The table: all that a rule may touch."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec
 
 from typing_extensions import TypeVar
@@ -38,6 +39,18 @@ class Table(ABC, Generic[FighterT, SceneT]):
     @abstractmethod
     def ask(self, question: "Question[AnswerT, P]", who: FighterT, /, *context: P.args, **_: P.kwargs) -> AnswerT:
         """Put a question to a fighter, and get a legal answer."""
+
+    def choose(
+        self,
+        question: "Question[AnswerT, P]",
+        who: FighterT,
+        among: Sequence[AnswerT],
+        /,
+        *context: P.args,
+        **_: P.kwargs,
+    ) -> AnswerT:
+        """Have a fighter pick a legal entry of a list, or None if the question's option may be None."""
+        return self.ask(question.listed, who, among, *context)
 
     @abstractmethod
     def tell(self, event: "Event[P]", /, *values: P.args, **_: P.kwargs) -> None:

@@ -45,6 +45,10 @@ class Texts:
         """A plain value in words. `names` are the fighters', by index."""
         return "" if plain is None else kind.word(plain, self, names)
 
+    def answer(self, kind: Kind, plain: Any, names: Sequence[str] = ()) -> str:
+        """The same for the answer to a question, which is never blank."""
+        return self["word.none"] if plain is None else self.value(kind, plain, names).strip() or "—"
+
 
 def flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in tree.items():

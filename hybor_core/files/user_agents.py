@@ -110,7 +110,11 @@ def _faults(game: Game, agent: Agent, place: str) -> Iterator[str]:
         if name not in game.questions:
             yield f"{place}: " + msg("question {is_unknown}", is_unknown=not_among(name, game.questions))
             continue
-        parameters = ["table", "me", *(each.name for each in game.questions[name].context)]
+        question = game.questions[name]
+        parameters = ["table", "me", *(each.name for each in question.context)]
+        takes_a_list = isinstance(answer, FunctionType) and "among" in inspect.signature(answer).parameters
+        if question.option.kind.item or takes_a_list:
+            parameters.insert(2, "among")
         shape = f"({', '.join(parameters)})"
         cause = msg("the answer to `{name}` is a function of {shape}", name=name, shape=shape)
         if not isinstance(answer, FunctionType):

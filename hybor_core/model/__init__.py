@@ -17,6 +17,7 @@ from hybor_core.model.annotations import (
 )
 from hybor_core.model.base import Definitions, FieldSpec, Kind, Node, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind, MapKind, SetKind
+from hybor_core.model.entries import EntryKind
 from hybor_core.model.fields import (
     CHANGED_IN_PLAY,
     LARGEST_NUMBER,
@@ -54,6 +55,7 @@ __all__ = [
     "Combatant",
     "Declared",
     "Definitions",
+    "EntryKind",
     "EnumKind",
     "FieldSpec",
     "FighterKind",

@@ -24,7 +24,7 @@ class RecordKind(Kind):
     """Named fields. A live record is a plain object with slots, much faster than its pydantic model."""
 
     tag = "record"
-    is_mutable = True
+    is_mutable = may_be_optional = True
 
     @property
     def id(self) -> str:
@@ -39,10 +39,10 @@ class RecordKind(Kind):
         return has_each and all(spec.kind.accepts(plain[name], spec.limits) for name, spec in self.fields.items())
 
     def encode(self, live: Any) -> Any:
-        return encode_record(self.cls, live)
+        return None if live is None else encode_record(self.cls, live)
 
     def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
-        return decode_record(self.cls, plain, fighters)
+        return None if plain is None else decode_record(self.cls, plain, fighters)
 
     def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
         return blank_record(self.cls)
@@ -64,12 +64,12 @@ class RecordKind(Kind):
 
     def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
         define_record(definitions, self.id, self.cls)
-        return {"tag": self.tag, "id": self.id}
+        return super().describe(definitions) | {"id": self.id}
 
     def children(self, node: Node) -> Iterator[Node]:
         """The fields that the value has. A file may leave some out."""
-        fields = self.fields
-        return (Node((*node.path, name), fields[name], fields[name].kind, each) for name, each in node.value.items())
+        fields, given = self.fields, node.value or {}
+        return (Node((*node.path, name), fields[name], fields[name].kind, each) for name, each in given.items())
 
     def assemble(self, children: Sequence[Node]) -> Any:
         return {each.path[-1]: each.value for each in children}

@@ -183,6 +183,14 @@ class Kind:
         """The live values that a question offers."""
         return self.members
 
+    def name_in(self, entries: Sequence[Any], live: Any) -> Any:
+        """The plain form of a value that was picked among some live ones."""
+        return self.encode(live)
+
+    def find(self, entries: Sequence[Any], plain: Any) -> list[Any]:
+        """The one of these live values that `name_in` named, in a list that is empty if it is no longer there."""
+        return [each for each in entries if self.encode(each) == plain][:1]
+
     def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
         """A few different plain values, with those at the edges. They point at no fighter."""
         return self.choices or [self.blank(bounds)]
@@ -227,7 +235,7 @@ class Kind:
     ) -> Any:
         """A copy in which `change` has replaced every value, from the innermost to this one."""
         node = Node(path, spec, self, plain)
-        if self.is_mutable:
+        if self.is_mutable and plain is not None:
             changed = [
                 each._replace(value=each.kind.convert(each.value, change, each.spec, each.path))
                 for each in self.children(node)

@@ -132,7 +132,7 @@ class _ChoiceWatcher(SeededTable):
         if self._answers_left < 0:
             raise _EnoughSeenError
         answer = super().answer(question, who, context)
-        if who.index in self._watched and question.option.kind.members and not question.gm:
+        if who.index in self._watched and question.option.kind.members and not (question.gm or question.is_listed):
             self.given.add((who.index, question.id, answer))
             for option, agents in self._other_answers(question, who, context, answer).items():
                 if who.player or option is True or self._needs_its_traits(question, who, option, context):

@@ -16,6 +16,8 @@ from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.seeded import RecordingTable, SeededTable, encode_values
 from hybor_core.engine.world import world_on
+from hybor_core.errors import GameError, hinted, place_of
+from hybor_core.locale import msg
 from hybor_core.model import Plain, encode_record
 
 
@@ -90,9 +92,10 @@ def options_offered(
     """Each plain `answer`, with the key of its `refusal` if it has one."""
     return [
         {
-            "answer": question.option.kind.encode(option),
+            "answer": question.encode(table, who, context, option),
             "refusal": refusal_key(question.function, question(table, who, option, *context)),
         }
+        | ({"isSuggestion": True} if question.is_typed else {})
         for option in question.options(table, who, context)
     ]
 
@@ -137,6 +140,10 @@ class MoveRecorder(RecordingTable):
         given = inspect.signature(action.function).bind(self, *arguments, **named)
         given.apply_defaults()
         inputs = encode_values(action.parameters, given.args[1:])
+        for targets in (inputs[each.name] for each in action.parameters if each.is_targets and not self.in_a_move):
+            if len(set(targets)) < len(targets):
+                cause = msg("`{action}` is given the same target twice", action=action.id)
+                raise GameError(hinted(place_of(action.function), cause, msg("players target each fighter once")))
         self.record(action.id, inputs, lambda: action.function(*given.args))
 
     def make(self, id: str, inputs: Mapping[str, Any] | None = None, *, force: bool = False) -> None:

@@ -18,6 +18,8 @@ from hybor_core.files.scenario_format import roll_inputs
 from hybor_core.locale import msg
 from hybor_core.model import Plain, fields_of
 from hybor_core.parsing.problems import Problems, join
+from hybor_core.parsing.spelling import quoted
+from simulator.duels.entries import entries_written, entry_words
 from simulator.duels.moves import MoveRecorder, refusal_key
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare
 from simulator.duels.values import as_plain
@@ -88,16 +90,34 @@ class ScriptedTable(RecordingTable):
             answer = super().answer(question, who, context)
             self._agent_decides = False
             return answer
-        kind, key = question.option.kind, join(join("script.choices", self._chosen), question.id)
-        answer = kind.decode(as_plain(kind, choice[question.id], self._scenario.names), self.fighters)
-        if answer not in question.options(self, who, context):
-            self.fail(key, msg("{answer} is not on offer", answer=answer))
+        key = join(join("script.choices", self._chosen), question.id)
+        meant = self._meant(key, question, who, context, choice[question.id])
+        answer = next((each for each in meant if question(self, who, each, *context) is None), meant[0])
         if refusal := refusal_key(question.function, question(self, who, answer, *context)):
             reason = self.game.texts()[refusal]
             self.fail(key, msg("not allowed for {who}: {reason}", who=who.name, reason=reason))
         self._chosen += 1
         self.note = str(choice.get("note", ""))
         return answer
+
+    def _meant(
+        self, key: str, question: Question[Any, ...], who: Any, context: tuple[Any, ...], written: Any
+    ) -> list[Any]:
+        """The options that a choice may stand for, of which there is at least one."""
+        kind, names, options = question.option.kind, self._scenario.names, question.options(self, who, context)
+        if question.is_listed and (kind.item or kind.is_free_text):
+            meant = entries_written(self.game, kind, options, written, names)
+        else:
+            answer = kind.decode(as_plain(kind, written, names), self.fighters)
+            meant = [answer] if question.offers(self, who, context, answer) else []
+        if meant:
+            return meant
+        if question.is_typed:
+            self.fail(key, msg("this text has more than {longest} characters", longest=question.longest))
+        if not question.is_listed:
+            self.fail(key, msg("{answer} is not on offer", answer=written))
+        offered = ", ".join(map(quoted, entry_words(self.game, kind, options, names)))
+        self.fail(key, msg("{answer} is not on offer; there is {offered}", answer=quoted(written), offered=offered))
 
     def check_used_up(self) -> None:
         lists = {
@@ -143,7 +163,10 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
             self.fail(key, cause)
         parameters = () if id in LOOP_MOVES else action_of(self.game, id).parameters
         awaited = self._scenario.names[len(self.fighters) :]
-        for name in (written.get(each.name) for each in parameters if each.kind.is_reference):
+        targets = [name for each in parameters if each.is_targets for name in written[each.name]]
+        if twice := [name for at, name in enumerate(targets) if name in targets[:at]]:
+            self.fail(key, msg("{name} is given twice", name=quoted(twice[0])))
+        for name in (*targets, *(written.get(each.name) for each in parameters if each.kind.is_reference)):
             if name in awaited:
                 self.fail(key, msg("{name} has not arrived yet", name=name))
         self.attempt(id, self._inputs(parameters, written), force=written.get("gm_forces", False))

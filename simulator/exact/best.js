@@ -9,16 +9,22 @@ const SITUATIONS_SHOWN = 3;
 
 /** The fighter's questions are forks. `GAME.extra["answer <question>"]` is what its agent would say. */
 class ChoosingMachine extends Machine {
-  ask(id, who, context) {
+  ask(id, who, context, among) {
     const question = GAME.questions[id];
     const isLegal = (option) => question.refusal.run(this, who, option, ...context) === null;
     const agent = GAME.extra[`answer ${id}`];
-    const answer = agent?.(this, who, ...context);
-    const legal = optionsOf(question, this, who, context).filter(isLegal);
+    const kind = kindOf(question.option);
+    const answer = agent?.(this, who, ...(among ? [among] : []), ...context);
+    // No search can try every text, so the agent's stands.
+    const offered = agent && kind.isFreeText && !among ? [answer] : optionsOf(question, this, who, context, among);
+    const legal = offered.filter(isLegal);
     const usual = agent ? legal.indexOf(answer) : 0;
     if (legal.length === 0 || usual < 0) refuseAnswer(id, who);
     if (question.gm || legal.length === 1) return legal[usual];
-    return this.choose(Object.assign(new Fork(legal, null, null), { id, context, usual }));
+    // A fork outlives this run of the rule, and live records do not.
+    const asked = { id, context: encodeValues(question.context, context), usual };
+    const fork = new Fork(legal.map((option) => kind.nameIn(offered, option)), null, null);
+    return kind.find(offered, this.choose(Object.assign(fork, asked)))[0];
   }
 }
 
@@ -122,9 +128,7 @@ class BestSolver extends Solver {
     const mistakes = new Map();
     for (const found of [...costs.values()].flat().sort((one, other) => other.cost - one.cost)) {
       const { id, context, values, usual } = found.decision.fork;
-      const { option, context: parameters } = GAME.questions[id];
-      const [answer, better] = [usual, found.way].map((way) => encode(option, values[way]));
-      const asked = { question: id, context: encodeValues(parameters, context), answer, better };
+      const asked = { question: id, context, answer: values[usual], better: values[found.way] };
       const key = JSON.stringify(asked);
       if (!mistakes.has(key)) mistakes.set(key, { ...asked, times: 0, cost: 0, situations: [] });
       const mistake = mistakes.get(key);

@@ -60,7 +60,10 @@ def _mistake(scenario: Scenario, who: str, mistake: Mistake) -> Iterator[str]:
     question = scenario.game.questions[mistake.question]
     context = {each.name: _word(scenario, each.kind, mistake.context[each.name]) for each in question.context}
     asked = scenario.game.texts().fill(f"question.{question.id}", {"who": who, **context})
-    answer, better = (_word(scenario, question.option.kind, each) for each in (mistake.answer, mistake.better))
+    answer, better = (
+        scenario.game.texts().answer(question.option.kind, each, scenario.names)
+        for each in (mistake.answer, mistake.better)
+    )
     cost, times = _points(mistake.cost), decimal(mistake.times, 3)
     yield f"- {asked}"
     yield msg(

@@ -70,11 +70,6 @@ class Given:
         return None
 
 
-def matching_answers(question: Question[Any, ...], legal: list[Any], step: Plain | None) -> list[Any]:
-    """The live form of a step's answer, if it is among the legal ones."""
-    return [each for each in legal if step and question.option.kind.encode(each) == step["answer"]]
-
-
 class RepeatingTable(RecordingTable):
     """A table whose dice and answers come from `given`.
 
@@ -101,7 +96,7 @@ class RepeatingTable(RecordingTable):
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         if not (step := self._next(question=question.id)):
             return super().answer(question, who, context)
-        for option in matching_answers(question, question.legal_options(self, who, context), step):
+        for option in question.matching(self, who, context, step["answer"]):
             return option
         raise UnfitError
 

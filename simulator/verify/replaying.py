@@ -21,7 +21,7 @@ from simulator.platforms.errors import BrokenError
 from simulator.verify.comparison import Mismatch, state_mismatches
 from simulator.verify.entry_points import views_of
 from simulator.verify.findings import MismatchError
-from simulator.verify.moves import Case, Given, RepeatingTable, matching_answers
+from simulator.verify.moves import Case, Given, RepeatingTable
 from simulator.verify.platform import Replay
 
 _END = {"step": "end"}
@@ -122,7 +122,7 @@ class ImprovisingTable(JournalTable):
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         legal, step = question.legal_options(self, who, context), self.given.take(question=question.id)
-        return self.random.choice(matching_answers(question, legal, step) or legal)
+        return self.random.choice((step and question.matching(self, who, context, step["answer"])) or legal)
 
 
 class _RepeatingJournal(JournalTable, RepeatingTable):

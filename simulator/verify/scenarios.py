@@ -8,7 +8,7 @@ from hybor_core.files.house_rules import changed_rules
 from hybor_core.files.scenario_format import roll_inputs
 from hybor_core.model import WRITTEN_BY_USERS, FieldSpec, Plain, Role, blank_record, fields_of
 from simulator.duels.rolls import LoneRoll, usual_input
-from simulator.duels.values import as_written
+from simulator.duels.values import as_expected, as_written
 from simulator.verify.moves import Case, has_begun
 
 _CHANGING = (Role.STATE, Role.RECORD, Role.TRACK)
@@ -29,7 +29,8 @@ class _ScenarioWriter:
         return self.values(changed, fighter)
 
     def choice(self, step: Plain) -> Plain:
-        answer = as_written(self.game.questions[step["question"]].option.kind, step["answer"], self.names)
+        kind, plain = self.game.questions[step["question"]].option.kind, step["answer"]
+        answer = plain["at"] + 1 if kind.item and plain else as_expected(kind, plain, self.names)
         return {step["question"]: answer, "who": self.names[step["who"]]}
 
     def scenario(self, script: Plain, expect: Plain) -> Plain:

@@ -12,17 +12,23 @@
 
 const CARD_FORMAT = 2;
 
-/** The names of an action's inputs that are fighters. */
+/** The names of an action's inputs that are a fighter, or its list of targets. */
 function fighterInputs(action) {
-  return GAME.actions[action].parameters.filter((each) => kindOf(each).isReference).map(({ name }) => name);
+  return GAME.actions[action].parameters.filter((each) => kindOf(each).onlyFighters).map(({ name }) => name);
 }
+
+const isTargets = (input) => kindOf(input).onlyFighters && !kindOf(input).isReference;
+
+/** The name of an action's list of targets, if it has one. */
+const targetsInput = (action) => GAME.actions[action].parameters.find(isTargets)?.name;
 
 /** A move with each fighter replaced: ids by indexes, as a card holds them. */
 function mapMove(move, change) {
   const { action, inputs, loop, who } = move;
   const changed = (fighter) => ((fighter ?? null) === null ? null : change(fighter));
   if (loop) return { ...move, who: changed(who) };
-  const fighters = fighterInputs(action).map((name) => [name, changed(inputs[name])]);
+  const mapped = (name) => (name === targetsInput(action) ? union(inputs[name] ?? []).map(changed) : changed(inputs[name]));
+  const fighters = fighterInputs(action).map((name) => [name, mapped(name)]);
   return { ...move, inputs: { ...inputs, ...Object.fromEntries(fighters) } };
 }
 

@@ -5,7 +5,7 @@
 //   rolled            the ids of those who have rolled
 
 /** The inputs that the GM may set. Each player picks a target, and the map gives the distance. */
-const askableInputs = (action) => GAME.actions[action].parameters.filter((each) => !kindOf(each).isReference && !each.measured);
+const askableInputs = (action) => GAME.actions[action].parameters.filter((each) => !kindOf(each).onlyFighters && !each.measured);
 
 /** The actions that players take, plain checks first. Those that declare no roll count only if none does. */
 function askableActions() {

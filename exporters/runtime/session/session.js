@@ -106,7 +106,7 @@ class Session {
     const { question, who } = asked;
     const by = isOverruling ? "overruled" : (this.host.isGm(user) && "answered") || undefined;
     const given = { question, who, answer, by, note: (GAME.questions[question].note && String(note).trim()) || undefined };
-    if (isOverruling && asked.answer === answer) {
+    if (isOverruling && areEqual(asked.answer, answer)) {
       asked.note = given.note;
       card.journal.answers = answersIn(card.steps);
       return yield* this.save(card, "overruled");

@@ -5,7 +5,7 @@ function askInChat(card, need, narrator, { reset, ...play }, attributes) {
   const id = generateRowID();
   const answers = need.options.filter((option) => option.refusal === null).map((option) => option.answer);
   const buttons = answers.map((answer, at) => {
-    const label = asText(narrator.word(GAME.questions[need.question].option, answer));
+    const label = asText(narrator.answer(need.question, answer));
     return `[${label}](~${attributes.character_id}|${SHEET.question.button}||${id}.${at})`;
   });
   // Roll20 would read calls in the attribute, were a macro to name it.
