@@ -114,6 +114,8 @@ def _actions(game: Game, after: Plain) -> Iterator[Plain]:
 
         def take(on: RecordingTable, action: Action[...] = action) -> None:
             action.function(on, *(usual_inputs(on, action, on.fighters[after["next"]]) or {}).values())
+            if game.turns.has_hooks:
+                loop.pass_turn(on, on.fighters[after["next"]])
 
         plain = {"action": action.id, "inputs": encode_values(action.parameters, list(inputs.values()))}
         for seed in range(_TRIES):

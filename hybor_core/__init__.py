@@ -6,6 +6,7 @@ from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.loop import are_foes, is_fighting, next_actor
 from hybor_core.engine.parameters import Actor, Input, Target, Targets
+from hybor_core.engine.reactions import reaction
 from hybor_core.engine.sheet import Gauge, Look, Section, Sheet, Shortcut, Status, Tick
 from hybor_core.engine.table import Table
 from hybor_core.engine.targeting import pick_target, target
@@ -51,6 +52,7 @@ __all__ = [
     "next_actor",
     "pick_target",
     "question",
+    "reaction",
     "record",
     "reroll",
     "setting",

@@ -8,7 +8,10 @@ from hybor_core.engine import loop
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
 
-_FIGHT: tuple[Rule, ...] = (loop.play_fight, loop.can_yield, loop.open_fight, loop.open_round, loop.play_turn)
+_FIGHT: tuple[Rule, ...] = (
+    *(loop.play_fight, loop.can_yield),
+    *(loop.open_fight, loop.open_round, loop.play_turn, loop.wind_up),
+)
 
 
 def module_of(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
@@ -19,9 +22,8 @@ def module_of(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> st
     game, agents = scenario.game, tuple(scenario.agents)
     offered = {**{rule.__name__: rule for rule in _FIGHT}, **(extra or {})}
     # Each scenario has its own copy of the game, so the key is what the copy is made of.
-    slot = _slot(
-        (game.turns, game.fighter, *game.agents.values(), game.rules.model_dump_json(), agents, *offered.items())
-    )
+    declared = (*game.agents.values(), *game.reactions.values())
+    slot = _slot((game.turns, game.fighter, *declared, game.rules.model_dump_json(), agents, *offered.items()))
     if not slot:
         slot.append(compile_game(game, agents=agents, extra=offered))
     return slot[0]

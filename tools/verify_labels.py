@@ -6,11 +6,11 @@ from pathlib import Path
 
 from exporters.coverage.table import FIGHTS
 from hybor_core.engine.names import LOOP_MOVES
-from simulator.verify.entry_points import LOOP_STEPS, ROLLS, VIEWS
+from simulator.verify.entry_points import ROLLS, VIEWS
 from simulator.verify.foundry.checks import TESTS
 from simulator.verify.parts import PARTS_OF, RULES
 from simulator.verify.roll20_mod import checks as mod
-from simulator.verify.session.contract import CONTRACT
+from simulator.verify.session.contract import CONTRACT, WITH_HOOKS
 from simulator.verify.sums import SUMS
 
 VERIFY = Path(__file__).parent.parent / "simulator" / "verify"
@@ -59,7 +59,19 @@ def labels_by_context() -> dict[str, set[str]]:
         if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == "PART"
     )
     checks = {
-        "shared": {FIGHTS, *LOOP_MOVES, *LOOP_STEPS, ROLLS, VIEWS, SUMS, *CONTRACT} | subjects("*.py"),
+        "shared": {
+            FIGHTS,
+            *LOOP_MOVES,
+            "begin_scene",
+            "pass_turn",
+            "end_fight",
+            ROLLS,
+            VIEWS,
+            SUMS,
+            *CONTRACT,
+            *WITH_HOOKS,
+        }
+        | subjects("*.py"),
         "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
         "package": keys_of("foundry/package_scripts.py", "checks") | {"templates"},
         "macros": subjects("roll20/*.py"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from exporters.compiler.literals import literal
 from exporters.compiler.program import Program
 from exporters.compiler.reach import Analysis
+from exporters.compiler.schema import loop_steps
 from exporters.compiler.tree import Place
 from hybor_core.engine import loop
 from hybor_core.engine.game import Game
@@ -34,9 +35,13 @@ def footprints_script(game: Game) -> str:
             "movesOn": bool(who_acts & written),
         }
 
-    steps = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
+    def of_an_action(*rules: Rule | None) -> Plain:
+        """One that may pass the turn goes on to the hooks."""
+        own = footprint(*rules)
+        return footprint(*rules, loop.pass_turn) if own["movesOn"] and turns.has_hooks else own
+
     footprints = {
-        "action": {id: footprint(action.function, action.refusal) for id, action in game.actions.items()},
-        "loop": {step.__name__: footprint(step) | {"movesOn": True} for step in steps},
+        "action": {id: of_an_action(action.function, action.refusal) for id, action in game.actions.items()},
+        "loop": {step.__name__: footprint(step) | {"movesOn": True} for step in loop_steps(game)},
     }
     return f"const FOOTPRINTS = {literal(footprints)};\n"

@@ -7,6 +7,7 @@ from typing import Any
 from exporters.compiler.scope import SubsetError
 from exporters.compiler.statements import check_function
 from exporters.compiler.tree import Function
+from exporters.compiler.weaving import woven
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
@@ -23,7 +24,8 @@ def _checked(key: Hashable) -> dict[Rule, Function]:
 class Program:
     def __init__(self, game: Game) -> None:
         self.game = game
-        declared = (*game.events.values(), *game.questions.values(), *game.models_of())
+        self._written: dict[Rule, Function] = {}
+        declared = (*game.events.values(), *game.questions.values(), *game.reactions.values(), *game.models_of())
         self._functions = _checked((game.turns, game.fighter, game.scene, declared, game.rules.model_dump_json()))
 
     def include(self, rule: Rule, callers: tuple[Rule, ...] = ()) -> Function:
@@ -34,11 +36,16 @@ class Program:
             raise SubsetError(hinted(place_of(rule), cause, hint))
         if rule not in self._functions:
             with self.game.in_force():
-                function = check_function(self.game, rule)
+                function = woven(self.game, rule, self._as_written)
             for callee in function.calls:
                 self.include(callee, (*callers, rule))
             self._functions[rule] = function
         return self._functions[rule]
+
+    def _as_written(self, rule: Rule) -> Function:
+        if rule not in self._written:
+            self._written[rule] = check_function(self.game, rule)
+        return self._written[rule]
 
     def reached(self, roots: Iterable[Rule]) -> dict[Rule, Function]:
         """These functions and all that they call. Each comes after those that it calls."""

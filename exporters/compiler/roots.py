@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from exporters.compiler.program import Program
-from exporters.compiler.schema import LOOP
+from exporters.compiler.schema import loop_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 
@@ -28,7 +28,7 @@ def queries(game: Game) -> list[Rule]:
 def shipped_rules(game: Game) -> list[Rule]:
     """All the rules that a VTT may call."""
     settled = (question.default for question in game.questions.values() if question.gm and question.default)
-    return [*queries(game), *settled, *(action.function for action in game.actions.values()), *LOOP]
+    return [*queries(game), *settled, *(action.function for action in game.actions.values()), *loop_of(game)]
 
 
 def answers_of(program: Program, agents: Sequence[str]) -> Iterator[Rule]:

@@ -21,6 +21,18 @@ LOOP: tuple[Rule, ...] = (
     loop.last_side,
 )
 
+# The steps of the turn loop that a VTT plays as cards.
+_STEPS: tuple[Rule, ...] = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
+
+
+def loop_steps(game: Game) -> tuple[Rule, ...]:
+    return (*_STEPS, loop.pass_turn, loop.end_fight) if game.turns.has_hooks else _STEPS
+
+
+def loop_of(game: Game) -> list[Rule]:
+    """All that a VTT calls of the turn loop."""
+    return list(dict.fromkeys([*LOOP, *loop_steps(game)]))
+
 
 class Schema:
     """Describes a game as data.
@@ -61,7 +73,7 @@ class Schema:
             "conditions": {key: self._refer(rule) for key, rule in game.conditions().items()},
             "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},
             "turns": self._offered(is_out=turns.is_out, has_turn=turns.has_turn, shown=turns.shown or turns.priority),
-            "loop": self._offered(**{rule.__name__: rule for rule in LOOP}),
+            "loop": self._offered(**{rule.__name__: rule for rule in loop_of(game)}),
         }
 
     def _offered(self, **rules: Rule) -> Plain:

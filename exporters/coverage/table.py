@@ -81,7 +81,7 @@ def coverage_of(game: Game) -> dict[str, dict[str, Coverage]]:
     """A game's coverage, by rule, then by part."""
     program, turns = Program(game), game.turns
     in_full = [each for action in game.actions.values() for each in _of_action(program, action, False)]
-    in_the_loop = (turns.join, turns.start_round, turns.priority, turns.has_turn, turns.is_out)
+    in_the_loop = (turns.join, turns.start_round, turns.priority, turns.has_turn, turns.is_out, *turns.hooks.values())
     in_full += _reached(program, None, turns.rules, in_the_loop, False)
     in_macros, on_the_sheet = list(_of_macros(program)), list(_of_sheet(program))
     table = {}

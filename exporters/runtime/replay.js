@@ -219,6 +219,7 @@ function replay(world, move, journal, { waitForGm = false, watch = (live) => liv
       const run = () => action.run(table, ...Object.values(inputs));
       if (!refusal) run();
       else if (!runByForce(table, refusal, run)) return { ...progress, refusal: "enum.by_hand.cannot_force" };
+      loop.pass_turn?.(table, inputs.me ?? null);
     }
   } catch (error) {
     if (error instanceof Waiting) return { ...progress, need: error.need };

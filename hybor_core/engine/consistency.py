@@ -10,6 +10,7 @@ from hybor_core.engine.field_checks import field_faults, reversed_bounds
 from hybor_core.engine.input_checks import input_faults
 from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
 from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
+from hybor_core.engine.reactions import reaction_faults
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
 from hybor_core.model import (
@@ -37,6 +38,7 @@ _TURNS: dict[str, tuple[list[Kind], Kind]] = {
     "join": ([TABLE, FIGHTER], NONE),
     "start_round": ([TABLE, FIGHTER], NONE),
     "take_turn": ([TABLE, FIGHTER], NONE),
+    **dict.fromkeys(("start_turn", "end_turn", "end_round", "end_fight"), ([TABLE, FIGHTER], NONE)),
     "has_turn": ([FIGHTER], BOOL),
     "is_out": ([FIGHTER], BOOL),
     "priority": ([FIGHTER], INT),
@@ -63,6 +65,7 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     yield from misfits or dict.fromkeys(input_faults(game.rolls.values(), game.actions.values()))
     yield from list(_answers_that_are_values(game)) or _questions(game)
     yield from _sheet(game)
+    yield from reaction_faults(game)
     yield from _members(game)
     yield from _links(game)
     yield from _for_a_vtt(game)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
@@ -16,6 +17,7 @@ from hybor_core.engine.consistency import inconsistencies
 from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_functions, check_rule_ids
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
+from hybor_core.engine.reactions import Reaction
 from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
@@ -48,6 +50,20 @@ def no_distance(me: Combatant, foe: Combatant) -> int:
     return 0
 
 
+def nothing_ends(table: Table) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Timers:
+    """What the engine itself does as time passes. A `Game` with effects sets them."""
+
+    start_turn: Rule = nothing_happens
+    end_turn: Rule = nothing_happens
+    end_round: Rule = nothing_ends
+    end_fight: Rule = nothing_ends
+
+
 @dataclass(frozen=True, kw_only=True)
 class Turns:
     """A game's part in the one turn loop.
@@ -62,6 +78,10 @@ class Turns:
         shown: `(me)`, the number that a tracker shows. By default, the priority.
         interrupts: `(table, me, actor)`: whether `me` takes a turn right after the actor's.
         distance: `(me, foe)`. Agents go for the nearest foe.
+        start_turn: `(table, me)`, as a fighter becomes the one who acts.
+        end_turn: `(table, me)`, once it has no turn left, or has acted and no longer comes first.
+        end_round: `(table, me)`, for each fighter still fighting.
+        end_fight: `(table, me)`, for each fighter who took part.
         redraw_each_round: The draw for ties is made again each round, rather than once a scene.
         rules: The ids of the rulebook's entries that these carry out.
     """
@@ -75,14 +95,32 @@ class Turns:
     shown: Rule | None = None
     interrupts: Rule = never_interrupts
     distance: Rule = no_distance
+    start_turn: Rule = nothing_happens
+    end_turn: Rule = nothing_happens
+    end_round: Rule = nothing_happens
+    end_fight: Rule = nothing_happens
     redraw_each_round: bool = False
     rules: tuple[str, ...] = ()
+    timers: Timers = Timers()
 
     def __post_init__(self) -> None:
         check_rule_ids(self.rules)
-        check_functions(
-            **{name: each for name, each in vars(self).items() if name not in ("rules", "redraw_each_round")}
-        )
+        values = ("rules", "redraw_each_round", "timers")
+        check_functions(**{name: each for name, each in vars(self).items() if name not in values})
+
+    @property
+    def hooks(self) -> dict[str, Rule]:
+        """Those that the game gives, of the functions that run as time passes."""
+        names = ("start_turn", "end_turn", "end_round", "end_fight")
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not nothing_happens}
+
+    @cached_property
+    def has_timers(self) -> bool:
+        return self.timers != Timers()
+
+    @cached_property
+    def has_hooks(self) -> bool:
+        return bool(self.hooks) or self.has_timers
 
     @property
     def has_interrupts(self) -> bool:
@@ -141,6 +179,7 @@ class Game:
         self.events: dict[str, Event[...]] = _declared(Event, declaring)
         self.questions: dict[str, Question[Any, ...]] = _declared(Question, declaring)
         self.actions: dict[str, Action[...]] = _declared(Action, declaring)
+        self.reactions: dict[str, Reaction] = _declared(Reaction, declaring)
         self.rolls: dict[str, Roll] = _declared(Roll, declaring)
         self.agents: dict[str, Agent] = _declared(Agent, declaring) or {"default": Agent("default")}
         self._texts: dict[Language, Texts] = {}

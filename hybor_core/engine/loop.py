@@ -64,6 +64,8 @@ def begin_scene(table: Table) -> None:
     for me in table.fighters:
         me.yielded = False
         me.present = me.arrives == 0
+        if turns.has_hooks:
+            me.turn_begun = False
     if not turns.redraw_each_round:
         draw_lots(table)
     for me in table.fighters:
@@ -73,6 +75,8 @@ def begin_scene(table: Table) -> None:
 
 def arrive(table: Table, me: Combatant) -> None:
     me.present = True
+    if turns.has_hooks:
+        me.turn_begun = False
     table.tell(arrived, me)
     turns.join(table, me)
 
@@ -84,13 +88,19 @@ def add_latecomer(table: Table, me: Combatant) -> None:
         if other is not me and other.lot >= me.lot:
             other.lot += 1
     arrive(table, me)
+    if turns.has_hooks:
+        pass_turn(table)
 
 
 def begin_round(table: Table) -> None:
     """At a table, where turns may have been ended by hand. A simulated fight has none, and so no state for them."""
+    if turns.has_hooks:
+        close_round(table)
     for me in table.fighters:
         me.turn_skipped = False
     advance_round(table)
+    if turns.has_hooks:
+        pass_turn(table)
 
 
 def advance_round(table: Table) -> None:
@@ -118,6 +128,79 @@ def next_actor(table: Table) -> Combatant | None:
         if turns.has_turn(me) and is_fighting(me) and (first is None or acts_before(me, first)) and not me.turn_skipped:
             first = me
     return first
+
+
+def open_turn(table: Table, me: Combatant) -> None:
+    me.turn_begun = True
+    if turns.has_timers:
+        turns.timers.start_turn(table, me)
+    turns.start_turn(table, me)
+
+
+def close_turn(table: Table, me: Combatant) -> None:
+    if is_fighting(me):
+        turns.end_turn(table, me)
+    me.turn_begun = False
+    if turns.has_timers:
+        turns.timers.end_turn(table, me)
+
+
+def run_next_hook(table: Table, acted: Combatant | None) -> bool:
+    """End a turn that is over, or else start the next. False when there is neither.
+
+    One who is overtaken through no move of its own, as by a latecomer, takes up the same turn afterwards.
+    """
+    actor = next_actor(table)
+    for me in table.fighters:
+        if me.turn_begun and me is not actor and (me is acted or not is_due(me)):
+            close_turn(table, me)
+            return True
+    if actor is None or actor.turn_begun:
+        return False
+    open_turn(table, actor)
+    return True
+
+
+def pass_turn(table: Table, acted: Combatant | None = None) -> None:
+    """At a table, after each move. Play goes on there even with one side left, until the GM ends the fight."""
+    for _ in range(MOST_TURNS_EACH):
+        if table.round == 0 or not run_next_hook(table, acted):
+            return
+
+
+def run_hooks(table: Table, acted: Combatant | None, watch_morale: bool) -> bool:
+    """As `pass_turn`, in a simulated fight. False as soon as one side is left."""
+    for _ in range(MOST_TURNS_EACH):
+        if last_side(table, False) != UNDECIDED:
+            return False
+        if not run_next_hook(table, acted):
+            break
+        if watch_morale:
+            check_morale(table)
+    return True
+
+
+def close_round(table: Table) -> None:
+    if table.round == 0:
+        return
+    for me in table.fighters:
+        if me.turn_begun:
+            close_turn(table, me)
+    for me in table.fighters:
+        if is_fighting(me):
+            turns.end_round(table, me)
+    if turns.has_timers:
+        turns.timers.end_round(table)
+
+
+def end_fight(table: Table) -> None:
+    """For all who took part, those who are out included. The turn and the round under way are just cut short."""
+    for me in table.fighters:
+        me.turn_begun = False
+        if me.present or me.yielded:
+            turns.end_fight(table, me)
+    if turns.has_timers:
+        turns.timers.end_fight(table)
 
 
 def next_interrupter(table: Table, actor: Combatant) -> Combatant | None:
@@ -171,6 +254,9 @@ def play_turn(table: Table, watch_morale: bool) -> bool:
             check_morale(table)
         if last_side(table, False) != UNDECIDED:
             return False
+        if turns.has_hooks:  # noqa: SIM102 (the compiler drops this branch for other games)
+            if not run_hooks(table, actor, watch_morale):
+                return False
         if not turns.has_interrupts:
             break
         actor = next_interrupter(table, actor)
@@ -188,7 +274,23 @@ def open_fight(table: Table, watch_morale: bool) -> None:
 def open_round(table: Table) -> bool:
     """Begin a round. False if there is nobody to fight in it."""
     advance_round(table)
+    if turns.has_hooks:
+        run_hooks(table, None, can_yield(table))
     return last_side(table, False) == UNDECIDED
+
+
+def wind_up(table: Table, watch_morale: bool) -> int:
+    """After the opening and after each round: end it, and the fight if it is over. Gives what `play_fight` would."""
+    winner = last_side(table, True)
+    if turns.has_hooks:
+        if winner == UNDECIDED:
+            close_round(table)
+            if watch_morale:
+                check_morale(table)
+            winner = last_side(table, True)
+        if winner != UNDECIDED:
+            end_fight(table)
+    return winner
 
 
 def play_fight(table: Table, max_rounds: int) -> int:
@@ -196,11 +298,11 @@ def play_fight(table: Table, max_rounds: int) -> int:
     watch_morale = can_yield(table)
     open_fight(table, watch_morale)
     for _ in range(max_rounds):
-        winner = last_side(table, True)
+        winner = wind_up(table, watch_morale)
         if winner != UNDECIDED:
             return winner
         if open_round(table):
             for _turn in range(MOST_TURNS_EACH * len(table.fighters)):
                 if not play_turn(table, watch_morale):
                     break
-    return last_side(table, True)
+    return wind_up(table, watch_morale)

@@ -33,6 +33,10 @@ INHERITED_IN_JAVASCRIPT = frozenset(
 LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
 
 
+def loop_moves(game: "Game") -> tuple[str, ...]:
+    return (*LOOP_MOVES, "pass_turn", "end_fight") if game.turns.has_hooks else LOOP_MOVES
+
+
 class Name(NamedTuple):
     """A name in a game. `place` finds its line by reading the source, so it is called only for a refusal."""
 
@@ -81,7 +85,7 @@ def names_no_table_takes(game: "Game") -> Iterator[str]:
     names += [Name(each.name, partial(place_of, rule)) for rule in declared_rules(game) for each in parameters_of(rule)]
     for name in (each for each in names if each.text in INHERITED_IN_JAVASCRIPT):
         yield name.refusal(msg("in JavaScript, every object already has a `{text}`", text=name.text))
-    for id in (each for each in LOOP_MOVES if each in game.actions):
+    for id in (each for each in loop_moves(game) if each in game.actions):
         yield Name(id, partial(place_of, game.actions[id].function)).refusal(
             msg("`{id}` is already a step of every fight", id=id)
         )

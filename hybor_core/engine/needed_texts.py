@@ -36,7 +36,7 @@ def placeholders(game: "Game") -> dict[str, list[str]]:
 
 def _rules_named(game: "Game") -> Iterator[str]:
     yield from game.turns.rules
-    for declared in (game.events, game.questions, game.actions, game.rolls):
+    for declared in (game.events, game.questions, game.actions, game.reactions, game.rolls):
         yield from (id for each in declared.values() for id in each.rules)
     yield from (spec.declared.rule for spec in fields_of(type(game.rules)).values() if spec.declared.rule)
 

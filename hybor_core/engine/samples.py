@@ -104,13 +104,16 @@ def sample_duel(game: Game, random: Random) -> Plain:
     return sample_world(game, random, (0, 1))
 
 
+_OF_THE_TURN = ("turn_skipped", "turn_begun")
+
+
 def sample_fight(game: Game, random: Random) -> Plain:
     """A world in the middle of a fight. The rules' bookkeeping is near 0, where its edges are."""
     world = sample_world(game, random, random.choice([(0, 1), (0, 1), (0, 1, 0), (0, 1, 1)]))
     indexes = range(len(world["fighters"]))
     pairs = [(one, other) for one in indexes for other in indexes[:one] if random.random() < 0.5]
     specs = fields_of(game.fighter).items()
-    tracks = [(name, spec) for name, spec in specs if spec.role is Role.TRACK and name != "turn_skipped"]
+    tracks = [(name, spec) for name, spec in specs if spec.role is Role.TRACK and name not in _OF_THE_TURN]
     for index, lot in zip(indexes, random.sample(indexes, len(indexes)), strict=True):
         fighter = world["fighters"][index]
         for name, spec in tracks:
@@ -121,6 +124,7 @@ def sample_fight(game: Game, random: Random) -> Plain:
             elif spec.kind.item and spec.kind.item.is_reference and not spec.kind.is_sequence:
                 fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
         fighter |= {"present": random.random() < 0.95, "yielded": False, "lot": lot}
+        fighter["turn_begun"] = game.turns.has_hooks and random.random() < 0.4
     return world | {"round": random.randint(1, 2)}
 
 
@@ -128,7 +132,7 @@ def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
     """A world with a few of another's numbers and switches, and that other's round."""
     specs = fields_of(game.fighter)
     movable = [name for name, spec in specs.items() if spec.role is not Role.SEAT and spec.kind.is_numeric]
-    movable.remove("turn_skipped")
+    movable = [name for name in movable if name not in _OF_THE_TURN]
     donor = other["fighters"][0]
     fighters = [
         fighter | {name: donor[name] for name in movable if name not in ("player", "lot") and random.random() < 0.3}

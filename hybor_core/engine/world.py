@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hybor_core.engine.game import Game
+from hybor_core.engine.reactions import listen
 from hybor_core.engine.table import Table
 from hybor_core.model import (
     Plain,
@@ -24,6 +25,8 @@ def live_fighters(game: Game, world: Mapping[str, Any]) -> list[Any]:
 
 def lay_table(table: Table, game: Game, world: Mapping[str, Any]) -> None:
     """Put a fresh live copy of a world on a table."""
+    if game.reactions:
+        listen(table, game)
     table.round = world["round"]
     table.fighters = live_fighters(game, world)
     table.sides = [decode_record(Side, side) for side in world["sides"]]

@@ -10,7 +10,7 @@ from typing import Any
 from hybor_core.engine.by_hand import BY_HAND
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
-from hybor_core.engine.names import LOOP_MOVES
+from hybor_core.engine.names import loop_moves
 from hybor_core.engine.parameters import Input, Parameter, result_of
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
@@ -171,13 +171,15 @@ def _move(game: Game, names: Sequence[str]) -> _OneOf:
     vocabulary = vocabulary_of(game)
     # An action is often named by a verb, and its roll by the noun that a script would use.
     ids = {id: (*vocabulary.spellings(f"action.{id}"), *vocabulary.wordings(f"roll.{id}")) for id in game.actions}
-    ids |= {id: WORDING.aliases(f"move.{id}") for id in (*LOOP_MOVES, *BY_HAND) if id not in ids}
+    ids |= {id: WORDING.aliases(f"move.{id}") for id in (*loop_moves(game), *BY_HAND) if id not in ids}
     inputs = {
         id: {each.name: replace(input_key(game, each, names), required=each.required) for each in action.parameters}
         | (keys("script", gm_forces=Switch()) if id in game.actions and action.refusal else {})
         for id, action in (BY_HAND | game.actions).items()
     }
-    return _OneOf("action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in LOOP_MOVES} | inputs)
+    return _OneOf(
+        "action", Group(keys("script", action=Choice(Words(ids)))), {id: {} for id in loop_moves(game)} | inputs
+    )
 
 
 def _roll(game: Game, names: Sequence[str]) -> _OneOf:

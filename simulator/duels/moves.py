@@ -12,7 +12,7 @@ from exporters.compiler.turns import needs_a_turn
 from hybor_core.engine import loop
 from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.declarations import Action, Question
-from hybor_core.engine.names import LOOP_MOVES
+from hybor_core.engine.names import loop_moves
 from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.seeded import RecordingTable, SeededTable, encode_values
 from hybor_core.engine.world import world_on
@@ -23,7 +23,7 @@ from hybor_core.model import Plain, encode_record
 
 @dataclass(frozen=True)
 class Move:
-    """An action with its plain inputs or, with no inputs, one of `LOOP_MOVES`.
+    """An action with its plain inputs or, with no inputs, one of `loop_moves`.
 
     `world` is the state after the move, `next_actor` the index of whoever acts next, if anyone, and `display`
     has the `order`, `shown`, `statuses` and `health` of `Observed`. A move that the rules refused has no steps,
@@ -101,7 +101,7 @@ def options_offered(
 
 
 def play_loop_move(table: SeededTable, id: str, everyone: list[Any]) -> None:
-    """Play one of `LOOP_MOVES`.
+    """Play one of `loop_moves`.
 
     `everyone` is every fighter, latecomers last. As in a VTT, the table has a latecomer only once it is added.
     """
@@ -109,10 +109,19 @@ def play_loop_move(table: SeededTable, id: str, everyone: list[Any]) -> None:
         table.fighters = everyone[: len(table.fighters) + 1]
         loop.add_latecomer(table, table.fighters[-1])
         return
+    if id in ("pass_turn", "end_fight"):
+        getattr(loop, id)(table)
+        return
     if id == "begin_fight":
         table.fighters = [fighter for fighter in everyone if not fighter.arrives]
         loop.begin_scene(table)
     loop.begin_round(table)
+
+
+def after_action(table: SeededTable, me: Any) -> None:
+    """At a table, the hooks run within the move that passes the turn."""
+    if table.game.turns.has_hooks:
+        loop.pass_turn(table, me)
 
 
 def _in_turn_order(one: Any, other: Any) -> int:
@@ -148,7 +157,7 @@ class MoveRecorder(RecordingTable):
 
     def make(self, id: str, inputs: Mapping[str, Any] | None = None, *, force: bool = False) -> None:
         """Make a move. Raises `RefusedError` for an action that the rules refuse, unless the GM forces it."""
-        if id in LOOP_MOVES:
+        if id in loop_moves(self.game):
             self.record(id, None, lambda: play_loop_move(self, id, self.everyone))
             return
         action = action_of(self.game, id)
@@ -171,7 +180,7 @@ class MoveRecorder(RecordingTable):
         except RefusedError as refusal:
             action = action_of(self.game, id)
             live = live_inputs(self, action, inputs or {})
-            self.record(id, encode_values(action.parameters, list(live.values())), lambda: None)
+            self.record(id, encode_values(action.parameters, list(live.values())), lambda: None, is_refused=True)
             self.moves[-1] = replace(self.moves[-1], refusal=str(refusal))
 
     def play(self, max_rounds: int) -> None:
@@ -193,12 +202,14 @@ class MoveRecorder(RecordingTable):
         awaited = self.everyone[len(self.fighters) :]
         return len({each.side for each in (*filter(loop.is_fighting, self.fighters), *awaited)}) > 1
 
-    def record(self, id: str, inputs: Plain | None, play: Callable[[], None]) -> None:
+    def record(self, id: str, inputs: Plain | None, play: Callable[[], None], *, is_refused: bool = False) -> None:
         if self.in_a_move:
             play()
             return
         first, self.in_a_move = len(self.steps), True
         play()
+        if inputs is not None and not is_refused:
+            after_action(self, self.everyone[inputs["me"]] if inputs.get("me") is not None else None)
         self.in_a_move = False
         display = self.display()
         actor = next(iter(display["order"]), None)

@@ -8,7 +8,7 @@ from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.names import LOOP_MOVES
+from hybor_core.engine.names import loop_moves
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.seeded import RecordingTable
@@ -161,7 +161,7 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
         if id == "add_latecomer" and not is_awaited:
             cause = msg("no fighter is awaited; the last one needs `arrives`, or `present = false` in script.start")
             self.fail(key, cause)
-        parameters = () if id in LOOP_MOVES else action_of(self.game, id).parameters
+        parameters = () if id in loop_moves(self.game) else action_of(self.game, id).parameters
         awaited = self._scenario.names[len(self.fighters) :]
         targets = [name for each in parameters if each.is_targets for name in written[each.name]]
         if twice := [name for at, name in enumerate(targets) if name in targets[:at]]:

@@ -86,7 +86,7 @@ class Machine {
   }
 
   endRound() {
-    this.result = GAME.loop.last_side(this, true);
+    this.result = GAME.extra.wind_up(this, this.watchMorale);
     return this.result === LAYOUT.undecided ? ROUND : OVER;
   }
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+from exporters.compiler.schema import loop_steps
 from hybor_core.engine import loop
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter, Rule
 from hybor_core.engine.samples import sample_inputs
 from hybor_core.model import Plain
 
-LOOP_STEPS = ("begin_scene", "begin_round", "add_latecomer")
 ROLLS, VIEWS = "declared rolls", "values shown"
 
 
@@ -86,8 +86,8 @@ def entry_points(game: Game, has_tracker: bool = True) -> Iterator[EntryPoint]:
     """
     for id, action in game.actions.items():
         yield EntryPoint({"action": id}, tuple(filter(None, (action.function, action.refusal))), action.parameters)
-    for step in LOOP_STEPS if has_tracker else ():
-        yield EntryPoint({"loop": step}, (getattr(loop, step),))
+    for step in loop_steps(game) if has_tracker else ():
+        yield EntryPoint({"loop": step.__name__}, (step,))
     for id, roll in game.rolls.items():
         inputs = tuple(each for each in roll.parameters if each.name != "table")
         yield EntryPoint({"roll": id}, (*roll.parts.values(), *roll.legend), inputs)

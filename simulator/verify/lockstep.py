@@ -47,10 +47,10 @@ def difference_on(platform: Platform, part: str, game: Game, case: Case) -> Diff
 def _has_buttons(game: Game, case: Case) -> bool:
     """Whether buttons can play this case.
 
-    No button leads to the middle of a fight, begins a round outside one, or begins a fight twice.
+    No button leads to the middle of a fight, begins a round outside one, begins a fight twice, or runs hooks alone.
     """
     first, *later = [move.id for move in case.moves if move.inputs is None] or ["begin_fight"]
-    return not has_begun(game, case.world) and first == "begin_fight" and "begin_fight" not in later
+    return not has_begun(game, case.world) and first == "begin_fight" and {*later} <= {"begin_round", "add_latecomer"}
 
 
 def first_mismatch(platform: Platform, game: Game, case: Case) -> Mismatch | None:

@@ -16,7 +16,7 @@ from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.locale import msg
 from hybor_core.model import Plain
-from simulator.duels.moves import Move, live_inputs, options_offered, refusal_of
+from simulator.duels.moves import Move, after_action, live_inputs, options_offered, refusal_of
 from simulator.platforms.errors import BrokenError
 from simulator.verify.comparison import Mismatch, state_mismatches
 from simulator.verify.entry_points import views_of
@@ -76,6 +76,7 @@ class JournalTable(RecordingTable):
         if refusal := refusal_of(self, action, inputs):
             return {"refusal": refusal}
         action.take(self, inputs)
+        after_action(self, inputs.get("me"))
         return None
 
     def result_of(self, move: Plain) -> Plain:
@@ -164,9 +165,10 @@ def _parts(move: Move, seated: int) -> list[Plain]:
 
 
 def completed(result: Plain) -> Plain:
-    """A result of `replay`, with the field of the turn loop that the first release's exports lack."""
+    """A result of `replay`, with the fields of the turn loop that the first release's exports lack."""
     for fighter in (result.get("world") or {}).get("fighters", ()):
         fighter.setdefault("turn_skipped", False)
+        fighter.setdefault("turn_begun", False)
     return result
 
 

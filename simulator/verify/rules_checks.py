@@ -13,7 +13,7 @@ from hybor_core.engine.samples import UNPLAYABLE, sample_inputs
 from hybor_core.locale import msg
 from hybor_core.model import WRITTEN_BY_USERS, Plain, Record, Role, blank_record, fields_of, numbers_in
 from simulator.duels.bounds import BoundedField, Breach, bounded_fields, watching_bounds
-from simulator.duels.moves import live_inputs, play_loop_move, refusal_of
+from simulator.duels.moves import after_action, live_inputs, play_loop_move, refusal_of
 from simulator.verify.every_way import ExploredMove
 from simulator.verify.exhaustive import every_explored_move, found_moves
 from simulator.verify.findings import Difference, Findings
@@ -143,6 +143,7 @@ class _Play(ImprovisingTable):
             if any(map(self.game.turns.is_out, involved)) or refusal_of(self, action, live):
                 return []
             action.take(self, live)
+            after_action(self, live.get("me"))
         return [(id, inputs, self.steps[first:])]
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
+from exporters.compiler.schema import loop_steps
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import blend, sample_duel, sample_fight, sample_inputs
 from hybor_core.model import Plain
-from simulator.verify.entry_points import LOOP_STEPS
 from simulator.verify.every_way import ExploredMove, explore
 from simulator.verify.thresholds import variations
 
@@ -35,7 +35,7 @@ def sampled_moves(game: Game, quick: bool) -> Iterator[ExploredMove]:
         yield from _sampled_states(
             game, action, 3 if quick else _STATES if rolls_dice else _STATES_WITHOUT_DICE, random
         )
-    for step in LOOP_STEPS:
+    for step in (each.__name__ for each in loop_steps(game)):
         random = Random(step)
         for _ in range(1 if quick else _STATES_WITHOUT_DICE):
             yield explore(game, *_loop_step(step, sample_fight(game, random), random), "one", random)

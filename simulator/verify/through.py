@@ -9,7 +9,7 @@ from exporters.export import export
 from exporters.provenance import TARGETS, Target
 from exporters.roll20.macros import macros_of
 from exporters.roll20.sheet.offers import automated_by_sheet
-from hybor_core.engine.names import LOOP_MOVES
+from hybor_core.engine.names import LOOP_MOVES, loop_moves
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
 from hybor_core.locale import msg
@@ -60,7 +60,7 @@ def duel_through(
 
 def _require_playable(scenario: Scenario, on: On) -> None:
     game, script, problems = scenario.game, scenario.script, Problems(scenario.source)
-    actions, rolls = [*game.actions, *LOOP_MOVES], []
+    actions, rolls = [*game.actions, *loop_moves(game)], []
     if on == "sheet":
         sheet = automated_by_sheet(game)
         actions, rolls = [*sheet.actions, *LOOP_MOVES], list(sheet.buttons)

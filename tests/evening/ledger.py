@@ -12,7 +12,7 @@ from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.world import world_on
 from hybor_core.model import Role, Side, blank_record, fields_of
-from simulator.duels.moves import UnfitError, live_inputs, refusal_of
+from simulator.duels.moves import UnfitError, after_action, live_inputs, refusal_of
 from simulator.verify.moves import Given, RepeatingTable
 from simulator.verify.platform import is_compared
 
@@ -122,7 +122,8 @@ class Ledger:
             if not move.get("force"):
                 return refusal
             table.steps.append({"step": "ruling", "ruling": "forced"})
-        return action.take(table, inputs)
+        action.take(table, inputs)
+        return after_action(table, inputs.get("me"))
 
     def _changes(self, card, before, after):
         def changed(model, was, now):

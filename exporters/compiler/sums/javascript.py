@@ -7,19 +7,16 @@ from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import write_function
 from exporters.compiler.literals import literal
 from exporters.compiler.program import Program
+from exporters.compiler.schema import loop_steps
 from exporters.compiler.sums.tracing import Tracer
-from hybor_core.engine import loop
 from hybor_core.engine.game import Game
-from hybor_core.engine.parameters import Rule
-
-_LOOP_MOVES: tuple[Rule, ...] = (loop.begin_scene, loop.begin_round, loop.add_latecomer)
 
 
 @lru_cache(maxsize=4)
 def _traced(game: Game) -> Tracer:
     with game.in_force():
         tracer = Tracer(Program(game))
-        for rule in (*(action.function for action in game.actions.values()), *_LOOP_MOVES):
+        for rule in (*(action.function for action in game.actions.values()), *loop_steps(game)):
             tracer.include(rule)
     return tracer
 
@@ -34,7 +31,7 @@ def write_explained(game: Game, declarations: Declarations) -> str:
     functions, refer = _traced(game).functions, declarations.function
     entries = {
         "actions": {id: refer(each.function) for id, each in game.actions.items() if each.function in functions},
-        "loop": {rule.__name__: refer(rule) for rule in _LOOP_MOVES if rule in functions},
+        "loop": {rule.__name__: refer(rule) for rule in loop_steps(game) if rule in functions},
     }
     written = [write_function(each, declarations) for each in functions.values()]
     body = textwrap.indent("\n\n".join([*written, f"return {literal(entries)};"]), "  ")

@@ -20,7 +20,7 @@ from hybor_core.engine.sums import Sums
 from hybor_core.errors import GameError
 from hybor_core.model import Plain
 
-_HOOKS = ("join", "start_round", "take_turn", "interrupts")
+_HOOKS = ("join", "start_round", "take_turn", "interrupts", "start_turn", "end_turn", "end_round", "end_fight")
 _INFIX = {
     "or": "or",
     "and": "and",
@@ -124,7 +124,10 @@ class _Writer:
                 return f"{self.constant(expr.value)}({', '.join(given)})"
             case "member":
                 return f"{self.constant(expr.kind.cls)}({args[0]})"
-            case "ask" | "tell":
+            case "tell":
+                # Its reactions follow in the tree, so the table's own `tell` must not run them too.
+                return f"type({args[0]}).tell({', '.join([args[0], self.constant(expr.value), *args[1:]])})"
+            case "ask":
                 return f"{args[0]}.{expr.op}({', '.join([self.constant(expr.value), *args[1:]])})"
             case op if op in _FORMS:
                 return _FORMS[op].format(*args, all=", ".join(args), name=expr.name, local=_local(expr.name))

@@ -101,6 +101,7 @@ class Tracer:
         """Those rewritten so far. Each comes after those that it calls."""
         game, turns = program.game, program.game.turns
         self.rules_of = dict.fromkeys((turns.join, turns.start_round, turns.take_turn, turns.interrupts), turns.rules)
+        self.rules_of |= dict.fromkeys(turns.hooks.values(), turns.rules)
         self.rules_of |= {action.function: action.rules for action in game.actions.values()}
 
     def include(self, rule: Rule) -> bool:

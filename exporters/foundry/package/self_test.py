@@ -5,6 +5,7 @@ from itertools import islice
 
 from exporters.foundry.client import actor_source
 from exporters.self_test import begin_fight, scripted_fight, usual_inputs
+from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -48,6 +49,8 @@ def _cases(game: Game, world: Plain, action: Action[...]) -> Iterator[Plain]:
             continue
         plain = encode_values(action.parameters, list(inputs.values()))
         action.function(table, *inputs.values())
+        if game.turns.has_hooks:
+            loop.pass_turn(table, inputs.get("me"))
         after = zip(world["fighters"], world_on(table, game)["fighters"], strict=True)
         rolls = _steps(table, "roll", "pool", "thrown")
         yield {

@@ -2,6 +2,7 @@
 
 /** @type {object} Marks the writes that need no second look. */
 const BY_RULES = { byRules: true };
+const endingFights = new Set();
 
 class RulesCombat extends foundry.documents.Combat {
   runLoop(loop, who = null) {
@@ -36,7 +37,17 @@ class RulesCombat extends foundry.documents.Combat {
 
   /** While a card waits, the question of what to do with it stands for Foundry's confirmation. */
   async endCombat() {
-    if (!SESSION.waiting().some(({ fight }) => fight === this.id)) return super.endCombat();
+    if (SESSION.waitsIn(this.id)) {
+      await askGm({ end: true, combat: this.id });
+      return this;
+    }
+    endingFights.add(this.id);
+    return Promise.resolve(super.endCombat()).finally(() => endingFights.delete(this.id));
+  }
+
+  /** Foundry's End Combat comes here once it is confirmed. The game's hooks have their say first. */
+  async delete(options) {
+    if (!GAME.loop.end_fight || !endingFights.has(this.id) || options?.byRules) return super.delete(options);
     await askGm({ end: true, combat: this.id });
     return this;
   }
@@ -118,6 +129,7 @@ async function refresh() {
   const uuids = [...staleActors];
   staleActors.clear();
   isRefreshQueued = false;
+  await catchUpFights();
   await showStatuses(uuids, fightsInOrder().filter((combat) => combat.started));
   for (const combat of game.combats) if (combat instanceof RulesCombat && combat.started) await combat.followRules();
 }

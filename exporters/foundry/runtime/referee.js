@@ -49,6 +49,7 @@ const SESSION = new Session({
   waitsForGm: () => false,
   seated,
   fightOf: (uuid) => fightOrSceneOf(uuid).fight,
+  placeOf: (fight) => ({ fight }),
   exists: (card, uuid) => Boolean(actorAt(uuid)),
   hasFight: (card) => Boolean(game.combats.get(card.fight)),
   load: (card) => worldOf(seatsOf(card)),
@@ -59,7 +60,7 @@ const SESSION = new Session({
   draw: async (among) => (await throwAtOnce(`1d${among}`)).total - 1,
   map: mapOf,
   save: saveWithNote,
-  endFight: (fight) => game.combats.get(fight)?.delete(),
+  endFight: (fight) => game.combats.get(fight)?.delete({ ...BY_RULES }),
 });
 
 /** Do one thing in the session, whole, then see to the cards that still wait. `start` gives its generator, if any. */
@@ -70,10 +71,15 @@ function run(start) {
     const task = start();
     const refusal = task ? await perform(task).catch(takeBackFailed) : null;
     await perform(SESSION.review(game.user));
+    await catchUpFights();
     const stillHeld = SESSION.waiting().map(keyOf);
     if (held.some((key) => !stillHeld.includes(key))) admitThoseHeldUp();
     return refusal;
   });
+}
+
+async function catchUpFights() {
+  for (const { id: fight } of game.combats.filter(({ started }) => started)) await perform(SESSION.catchUp(game.user, fight));
 }
 
 /** Those who joined a tracker while a card waited come in after it, even if that card was played elsewhere. */

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import Any
 
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
@@ -13,7 +14,7 @@ from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE
 from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, kept_by_hand, rules_of, unseen_in
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
-from hybor_core.engine.game import Game, nothing_happens
+from hybor_core.engine.game import Game, Timers, nothing_happens
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Section
 from hybor_core.model import BOOL, Plain, Record, fields_of
@@ -230,7 +231,8 @@ class Plan:
         actions = (each for each in declared if isinstance(each, Action))
         game.actions = {each.id: replace(each, shown=known(f"action.{each.id}")) for each in actions}
         game.rolls = {roll.id: roll for roll in self.rolls}
-        game.turns = replace(game.turns, join=nothing_happens, start_round=nothing_happens)
+        idle: dict[str, Any] = dict.fromkeys(("join", "start_round", *game.turns.hooks), nothing_happens)
+        game.turns = replace(game.turns, timers=Timers(), **idle)
         game.sheet = replace(
             sheet,
             sections=(

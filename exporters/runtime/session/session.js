@@ -12,6 +12,7 @@
 //   waitsForGm()                 whether the GM's questions wait for an answer, or take their default
 //   seated(card)                 the ids of those who are at a card's scene or fight now
 //   fightOf(id)                  the fight under way that a fighter is in, or null
+//   placeOf(fight)               the `scene` and `fight` of a card of its turn loop
 //   exists(card, id), hasFight(card)
 //   load(card)                   the whole world of a card's fighters
 //   waiting(), done()            a copy of each card that waits; and of each that is done, oldest first
@@ -30,6 +31,8 @@ class Session {
   constructor(host) {
     this.host = host;
     this.refusals = host.refusals;
+    /** The fight whose hooks the GM has just taken back. They wait for its next move. */
+    this.paused = null;
   }
 
   isFrozen(card) {
@@ -83,7 +86,7 @@ class Session {
     for (const fight of this.fightsWipedBy(card)) {
       if (clear?.how !== "end" || !host.isGm(user)) return refusals.mid_fight;
       const stillHeld = yield* this.end(user, { fight });
-      if (stillHeld) return stillHeld;
+      if (stillHeld || this.waitsIn(fight)) return stillHeld ?? refusals.held_up;
     }
     return yield* this.play(user, this.newCard(opening), "played");
   }
@@ -91,8 +94,18 @@ class Session {
   *end(user, { fight, clear = null }) {
     if (!this.host.isGm(user)) return this.refusals.gm_only;
     if (yield* this.isHeldUp(user, (waiting) => waiting.fight === fight, clear)) return this.refusals.held_up;
+    // Settling a card that waited may have ended it.
+    if (!this.host.hasFight(this.host.placeOf(fight))) return null;
+    const closing = this.hookCard("end_fight", fight);
+    if (closing) return yield* this.play(user, closing, "played");
     yield this.host.endFight(fight);
     return null;
+  }
+
+  /** Run the hooks of a turn that has passed with no move, as when the GM edits or removes the fighter who had it. */
+  *catchUp(user, fight) {
+    const card = GAME.loop.pass_turn && this.paused !== fight && !this.waitsIn(fight) && this.hookCard("pass_turn", fight);
+    return card ? yield* this.play(user, card, "played") : null;
   }
 
   /** `at` is the index of a step: one past the last for the question that waits, else an answer that the GM changes. */
@@ -180,6 +193,21 @@ class Session {
 
   // The rest is the session's own.
 
+  waitsIn(fight) {
+    return this.waiting().some((card) => card.fight === fight);
+  }
+
+  /** A card for a step of the loop that only games with hooks have. Null if the step would do nothing. */
+  hookCard(loop, fight) {
+    if (!GAME.loop[loop]) return null;
+    const card = this.newCard({ move: { loop }, ...this.host.placeOf(fight) });
+    const before = this.host.load(card);
+    const { world, steps } = this.preview(card);
+    const matters = ({ name }) => loop === "pass_turn" || !TRACKED.includes(name);
+    const isIdle = world && steps.length === 0 && !changesBetween(before, world).some(matters);
+    return before.round === 0 || isIdle ? null : { ...card, round: before.round };
+  }
+
   holding(card) {
     return (waiting) => {
       const used = new Set();
@@ -251,6 +279,8 @@ class Session {
     const refusal = yield* this.advance(user, card, cause);
     const { scene, fight, move, status, id } = card;
     if (refusal && id) yield* this.close(card, "dropped");
+    if (status === "done" && this.paused === fight) this.paused = null;
+    if (!refusal && status === "done" && move.loop === "end_fight") yield this.host.endFight(fight);
     if (refusal || !wasWaiting || status !== "done" || move.loop !== "begin_scene") return refusal;
     return yield* this.play(user, this.newCard({ move: { loop: "begin_round" }, scene, fight, round: 0 }), "played");
   }
@@ -264,6 +294,7 @@ class Session {
   /** A fight's opening goes with its first round, since play never stops between them. */
   *close(card, status) {
     yield* this.save({ ...card, status, need: null }, "closed");
+    if (card.move.loop === "pass_turn" && status === "undone") this.paused = card.fight;
     const isFirstRound = card.move.loop === "begin_round" && card.round === 0 && this.host.hasFight(card);
     const opens = (each) => each.move?.loop === "begin_scene" && each.fight === card.fight && !this.isFrozen(each);
     const opening = isFirstRound && this.host.load(card).round === 0 && this.host.done().filter(opens).pop();

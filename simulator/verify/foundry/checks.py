@@ -35,7 +35,7 @@ from simulator.verify.foundry.suite.driver import FoundryDriver
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
-from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
+from simulator.verify.session.contract import QUICK_CONTRACT, contract_of, run_checks
 from simulator.verify.shipped import Shipped
 from simulator.verify.sums import check_sums
 
@@ -127,7 +127,9 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
                     return
                 findings.count(PART, subject, tester.checked)
                 findings.not_reached(PART, subject, tester.lacking)
-    run_checks(FoundryDriver(platform), PART, QUICK_CONTRACT if findings.quick else CONTRACT, findings)
+    run_checks(
+        FoundryDriver(platform), PART, QUICK_CONTRACT if findings.quick else contract_of(platform.game), findings
+    )
 
 
 def _difference(subject: str, error: Exception) -> Difference:

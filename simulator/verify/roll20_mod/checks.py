@@ -23,7 +23,7 @@ from simulator.verify.roll20_mod import (
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.roll20_mod.platform import ModPlatform
 from simulator.verify.roll20_mod.sums import check_sums_shown
-from simulator.verify.session.contract import CONTRACT, QUICK_CONTRACT, run_checks
+from simulator.verify.session.contract import QUICK_CONTRACT, contract_of, run_checks
 from simulator.verify.shipped import Shipped
 from simulator.verify.sums import check_sums
 from simulator.verify.wording import check_wording
@@ -88,4 +88,4 @@ def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
                 check_in_lockstep(platform, PART, platform.game, findings)
         if len(findings.differences) == known:
             quick = {subject: CHECKS[subject] for subject in _QUICK} | QUICK_CONTRACT
-            run_checks(mod, PART, quick if findings.quick else CHECKS | CONTRACT, findings)
+            run_checks(mod, PART, quick if findings.quick else CHECKS | contract_of(mod.game), findings)

@@ -258,5 +258,10 @@ class ModDriver(ModPlatform, Driver[str]):
     def end_fight(self) -> None:
         if self.saved["cards"]:
             self.type(GM, "cancel")
-        if self.saved["fight"]["members"]:
+        if self.saved["fight"]["members"] and self.game.turns.has_hooks:
+            self.type(GM, "end")
+            if self.saved["cards"]:
+                self.send(GM, self.ending())
+                self.send(GM, self.through(self.ending(), "settle"))
+        elif self.saved["fight"]["members"]:
             self.expect_only("end", self.click(GM, self.type(GM, ""), "end"), EVERYONE, "mod.ended")

@@ -29,7 +29,7 @@ _NEIGHBOUR = "const GAME = 0, NAME = 0, Characters = 0, replay = 0, saved = 0, t
 # Who types what, with which tokens selected.
 Typed = tuple[str, str, Sequence[str]]
 _LOOK_ALIKES = str.maketrans("¦‚꞉", "|,:")
-_LOOP_BUTTONS = {"begin_fight": "start", "begin_round": "round", "add_latecomer": "join"}
+_LOOP_BUTTONS = {"begin_fight": "start", "begin_round": "round", "add_latecomer": "join", "end_fight": "end"}
 
 
 def script_of(shipped: Shipped) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, is_dataclass
 from typing import Any, TypeVar
 
+from hybor_core.engine.game import Game
 from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError, arose_in
 from simulator.verify.labels import label
-from simulator.verify.session import actions, by_hand, history, holds, questions, turns
+from simulator.verify.session import actions, by_hand, history, holds, hooks, questions, turns
 from simulator.verify.session.driver import Driver
 
 DriverT = TypeVar("DriverT", bound=Driver[Any])
@@ -42,7 +43,12 @@ CONTRACT: dict[str, Callable[[Driver[Any]], None]] = {
     "refusals": actions.refusals,
     "questions": questions.questions,
 }
+WITH_HOOKS = {"left turn": hooks.left_turn, "ended fight": hooks.ended_fight}
 QUICK_CONTRACT = {"who answers": questions.who_answers}
+
+
+def contract_of(game: Game) -> dict[str, Callable[[Driver[Any]], None]]:
+    return CONTRACT | WITH_HOOKS if game.turns.has_hooks else CONTRACT
 
 
 def run_checks(driver: DriverT, part: str, checks: Mapping[str, Callable[[DriverT], None]], findings: Findings) -> None:

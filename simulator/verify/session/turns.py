@@ -48,6 +48,9 @@ def rounds(driver: Driver[Any]) -> None:
     driver.leave(0)
     seen = driver.observe()
     expect(msg("a fighter who has left"), (False, None), (0 in seen.order, seen.shown[0]))
+    if driver.game.turns.has_hooks:
+        # Its hooks may have changed more. `hooks.py` checks that.
+        return
     driver.end_fight()
     blank = blank_record(driver.game.fighter)
     cleared = {name: blank[name] for name, spec in fields_of(driver.game.fighter).items() if spec.role is Role.TRACK}

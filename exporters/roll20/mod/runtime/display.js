@@ -62,6 +62,7 @@ function showSoon(token) {
   stale.add(page);
   const refresh = () => {
     stale.delete(page);
+    catchUp();
     show(page);
   };
   setTimeout(guarded(refresh), SETTLING_MS);

@@ -38,6 +38,7 @@ const SESSION = new Session({
   waitsForGm: () => saved.askGm,
   seated,
   fightOf: (id) => (saved.fight.members.includes(id) ? saved.fight.page : null),
+  placeOf: (page) => ({ scene: page, fight: page }),
   exists: (card, id) => takesPart(id, card.scene),
   hasFight: (card) => card.scene === saved.fight.page,
   load: (card) => worldOf(card.scene, card.fighters),
@@ -61,6 +62,12 @@ function request(task) {
 /** A waiting card may have lost its fighter, or go on otherwise after an edit. */
 function reviewCards() {
   perform(SESSION.review(null));
+  catchUp();
+}
+
+function catchUp() {
+  const { page, round } = saved.fight;
+  if (round > 0) perform(SESSION.catchUp(null, page));
 }
 
 /** What the GM was last held up in: its `ticket`, the `cards` that waited, and how to try `again`. */
@@ -125,7 +132,7 @@ function saveCard(card, cause) {
   } else {
     Object.assign(saved, { earlier: doneCards().slice(-MOST_EARLIER), last: card });
     if (!saved.askGm) offerRulings(card);
-    if (card.move.loop !== "begin_scene") carryOn(card.scene);
+    if (!["begin_scene", "end_fight"].includes(card.move.loop)) carryOn(card.scene);
   }
 }
 
