@@ -2,7 +2,7 @@
 
 from hybor_core.engine.actors import ActorKind
 from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
-from hybor_core.engine.dice import Dice, Pool
+from hybor_core.engine.dice import Dice, Pool, best_of
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.loop import are_foes, is_fighting, next_actor
 from hybor_core.engine.parameters import Actor, Input, Target, Targets
@@ -44,6 +44,7 @@ __all__ = [
     "Turns",
     "action",
     "are_foes",
+    "best_of",
     "event",
     "explode",
     "is_fighting",

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any
+from typing import Any, NoReturn
 
+from exporters.compiler.pools import is_a_pool
 from exporters.compiler.program import Program
 from exporters.compiler.terms import (
     Attribute,
@@ -19,7 +20,7 @@ from exporters.compiler.terms import (
     smaller,
 )
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Mixed, Pool
 from hybor_core.engine.parameters import Rule
 from hybor_core.model import FieldSpec, Kind, fields_of
 
@@ -151,6 +152,10 @@ def _extreme(pick: Callable[[Term, Term], Term], first_wins: Callable[[Term, Ter
     return lambda *terms: reduce(lambda a, b: _across(of_two, a, b), terms)
 
 
+def _mixed(*_: Any) -> NoReturn:
+    raise NotArithmeticError("its dice are mixed, explode, or come from a formula")
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": lambda a, b: a + b,
     "subtract": lambda a, b: a - b,
@@ -174,6 +179,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "list": lambda *items: items,
     "index": _item,
     "pool": Handful,
+    "pool_marked": lambda dice, explode_on, name: dice if explode_on == Term(0) else _mixed(),
+    **dict.fromkeys(("pool_add", "pool_subtract", "pool_multiply", "pool_best", "pool_isEmpty"), _mixed),
     "map_get": _get,
 }
 
@@ -182,6 +189,8 @@ def _lift(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return tuple(map(_lift, value))
     if isinstance(value, Pool):
+        if isinstance(value, Mixed) or value.explode_on:
+            _mixed()
         numbers = (value.count, value.sides, value.keep_highest, value.keep_lowest, value.success_on, value.faces)
         return Handful(*_lift(numbers))
     return Term(int(value)) if isinstance(value, int) else value
@@ -254,6 +263,8 @@ class _Evaluator:
             raise NotArithmeticError("it reads a third fighter, or the table")
         if expr.kind.optional:
             raise NotArithmeticError("it reads a field that may be empty")
+        if is_a_pool(expr.kind):
+            _mixed()
         game, holder = self.program.game, expr.args[0].kind
         if holder.is_scalar:
             raise NotArithmeticError("it reads a part of one attribute")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr
 from hybor_core.engine.declarations import Action, Event, Question
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Pool, best_of
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
 from hybor_core.locale import msg
 from hybor_core.model import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
@@ -22,6 +22,8 @@ _POOL_PARAMETERS = (
     *(Parameter(name, INT, True, None, Input()) for name in ("count", "sides")),
     *(Parameter(name, INT, False, 0, Input()) for name in ("keep_highest", "keep_lowest", "success_on")),
     Parameter("faces", ListKind(item=INT), False, (), Input()),
+    Parameter("explode_on", INT, False, 0, Input()),
+    Parameter("name", TEXT, False, "", Input()),
 )
 _ITEM = replace(NONE, optional=True)
 # For each owner and method: the types that it takes, and what it gives.
@@ -66,6 +68,8 @@ class Calls:
             self.scope.refuse(node, cause, hint)
         if isinstance(callee, Action | Question):
             callee = callee.function
+        if callee is best_of:
+            return Expr("pool_best", POOL, self._bind(node, node.args, parameters_of(best_of)))
         if isinstance(callee, FunctionType):
             return self._rule(node, callee)
         if callee is Pool:
@@ -73,7 +77,9 @@ class Calls:
                 cause = msg("a pool takes its count and sides, then keywords")
                 hint = msg("write `keep_highest=2`")
                 self.scope.refuse(node, cause, hint)
-            return Expr("pool", POOL, self._bind(node, node.args, _POOL_PARAMETERS))
+            *plain, explode_on, name = self._bind(node, node.args, _POOL_PARAMETERS)
+            pool = self.scope.sited(node, Expr("pool", POOL, tuple(plain)))
+            return Expr("pool_marked", POOL, (pool, explode_on, name)) if explode_on.site or name.site else pool
         if not node.keywords and (built_in := self._built_in(node, callee)):
             return built_in
         self.scope.refuse_code(node, _what_can_be_called())

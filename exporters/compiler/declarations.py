@@ -29,7 +29,7 @@ def _helpers() -> dict[str, str]:
     """The functions of python.js, which a blank line separates, and the whole of pool.js."""
     _, *functions = runtime("python").rstrip().split("\n\n")
     named = {each.removeprefix("function ").partition("(")[0]: each for each in functions}
-    return named | {"poolOf": runtime("pool").rstrip()}
+    return named | {"poolOf": runtime("pool").rstrip(), "Formula": runtime("formulas").rstrip()}
 
 
 @cache
@@ -78,6 +78,14 @@ class Declarations:
         self._helpers |= {name, _HELPERS_NEED.get(name, name)}
         return name
 
+    @property
+    def has_formulas(self) -> bool:
+        return "Formula" in self._helpers
+
+    def formulas(self) -> Code:
+        self.helper("poolOf")
+        return Code(self.helper("Formula"))
+
     def _entry(self, owner: str, key: str, source: str) -> str:
         self._objects.setdefault(owner, {})[key] = Code(source)
         return f"{owner}.{key}"
@@ -115,6 +123,8 @@ class Declarations:
                 return "new Set()"
             case dict():
                 return f"new Map({literal(list(value.items())) if value else ''})"
+            case Pool(is_simple=False):
+                return f"{self.formulas()}.read({string(value.formula())})"
             case Pool():
                 parts = (value.count, value.sides, value.keep_highest, value.keep_lowest, value.success_on, value.faces)
                 return f"{self.helper('poolOf')}({', '.join(map(self.value, parts))})"

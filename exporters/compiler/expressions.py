@@ -8,12 +8,13 @@ from functools import reduce
 from exporters.compiler.calls import Calls
 from exporters.compiler.narrowing import Narrowing
 from exporters.compiler.scope import Scope, as_none, has_call
-from exporters.compiler.tree import Expr, Place, known_value
+from exporters.compiler.tree import FORMULA_OPS, Expr, Place, known_value
 from hybor_core.locale import msg
 from hybor_core.model import (
     BOOL,
     INT,
     NONE,
+    POOL,
     TEXT,
     Combatant,
     InForce,
@@ -108,6 +109,8 @@ class Expressions:
             return expr
         if kind.tag == "fighter" or (kind.fields and kind.optional):
             return Expr("unequal", BOOL, (expr, Expr("const", NONE)))
+        if kind == POOL:
+            return Expr("not", BOOL, (Expr("pool_isEmpty", BOOL, (expr,)),))
         if kind == TEXT:
             return Expr("unequal", BOOL, (expr, Expr("const", TEXT, value="")))
         if kind.tag in ("list", "set"):
@@ -170,9 +173,19 @@ class Expressions:
         if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
             item = as_none(self.of(node.left.elts[0]))
             return Expr("repeat", ListKind(item=item.kind), (item, self.typed(node.right, INT)))
-        result = Expr(ARITHMETIC[type(node.op)], INT, (self.typed(node.left, INT), self.typed(node.right, INT)))
+        result = self.arithmetic(ARITHMETIC[type(node.op)], node.left, node.right)
         self.scope.check_exact(node, known_value(result))
         return result
+
+    def arithmetic(self, op: str, left: ast.expr, right: ast.expr) -> Expr:
+        """An operation on numbers, or on pools and numbers."""
+        operands = [(node, self.of(node)) for node in (left, right)]
+        pools = sum(each.kind == POOL for _, each in operands)
+        if pools and (f"pool_{op}" not in FORMULA_OPS or (op, pools) == ("multiply", 2)):
+            hint = msg("add or subtract pools and numbers, multiply a pool by a number, or roll it and use its `total`")
+            self.scope.refuse(left, msg("this cannot be done with a pool"), hint)
+        args = tuple(each if each.kind == POOL else self.scope.convert(node, each, INT) for node, each in operands)
+        return Expr(f"pool_{op}", POOL, args) if pools else Expr(op, INT, args)
 
     def _unary(self, node: ast.UnaryOp) -> Expr:
         if isinstance(node.op, ast.Not):

@@ -10,16 +10,20 @@ from math import prod
 from typing import Any
 
 from exporters.compiler.effects import ROUND
+from exporters.compiler.pools import holds_pools
 from exporters.compiler.program import Program
-from exporters.compiler.tree import Assign, Expr, ForEach, ForRange, Function, Return, Site, known_value
+from exporters.compiler.tree import FORMULA_OPS, Assign, Expr, ForEach, ForRange, Function, Return, Site, known_value
 from hybor_core.engine.dice import MAX_DICE, MAX_SIDES, Pool
 from hybor_core.engine.exactness import LARGEST_EXACT
 from hybor_core.engine.parameters import Parameter, Rule, parameters_of
 from hybor_core.model import LARGEST_NUMBER, FieldSpec, FromRules, fields_of, numbers_in
+from hybor_core.model.pools import MAX_EXPLOSIONS, MAX_TERMS
 
 # No line runs more often than this in one fight, and no list is longer. So a count cannot outgrow its steps by more.
 _MOST_STEPS = 2**32
 _FACES = "faces"
+# A formula has more dice than a pool, so its faces count as larger.
+_IN_A_FORMULA = LARGEST_NUMBER * MAX_TERMS * (MAX_EXPLOSIONS + 2)
 _GROWING = ("add", "subtract", "multiply", "list_sum", "sum")
 # How many times a variable is added into its own new value, and the size of the rest.
 _Sum = tuple[int, int]
@@ -38,7 +42,7 @@ class _Sizes:
         self._given: dict[Hashable, list[Callable[[], int]]] = defaultdict(list)
         self._sizes: dict[Hashable, int] = {}
         self.growing: list[Expr] = []
-        self._give(_FACES, MAX_SIDES)
+        self._give(_FACES, _IN_A_FORMULA if holds_pools(self._game) else MAX_SIDES)
         for function in program.reached(roots).values():
             self._collect(function)
         for rule in roots:
@@ -84,7 +88,9 @@ class _Sizes:
                     self._pass(question.default, args[2:], 2)
                 case Expr("pool", args=args):
                     self._given[_FACES].append(partial(self._item, args[-1]))
-                case Expr("const", value=value):
+                case Expr(op) if op in FORMULA_OPS:
+                    self._give(_FACES, _IN_A_FORMULA)
+                case Expr("const" | "setting", value=value):
                     self._give(_FACES, _largest_face(value))
             if isinstance(node, Expr) and node.op in _GROWING:
                 self.growing.append(node)
@@ -229,4 +235,6 @@ def _integers_in(value: Any) -> Iterable[int]:
 def _largest_face(value: Any) -> int:
     if isinstance(value, tuple):
         return max(map(_largest_face, value), default=0)
-    return max(map(abs, value.faces), default=0) if isinstance(value, Pool) else 0
+    if not isinstance(value, Pool):
+        return 0
+    return max(map(abs, value.faces), default=0) if value.is_simple else _IN_A_FORMULA

@@ -222,6 +222,8 @@ class _Writer:
             return f"{_MATH[op]}({self._arguments(args)})"
         if op in _HELPERS:
             return self._helper(_HELPERS[op], *map(self.expr, args), *place)
+        if op.startswith("pool_"):
+            return f"{declarations.formulas()}.{op.removeprefix('pool_')}({', '.join([*map(self.expr, args), *place])})"
         if op in _METHODS:
             return f"{self.expr(args[0], _TIGHTEST)}.{_METHODS[op]}({self._arguments(args[1:])})"
         if op in _PROPERTIES or op == "field":

@@ -8,6 +8,7 @@ from exporters.compiler.checks import checks_for
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import write_function
 from exporters.compiler.literals import Code, literal
+from exporters.compiler.pools import holds_pools
 from exporters.compiler.program import Program
 from exporters.compiler.roots import answers_of, shipped_rules
 from exporters.compiler.schema import Schema
@@ -59,6 +60,9 @@ def compile_game(
         else write_function(program.include(each), declarations)
         for each in declarations.called
     ]
+    if holds_pools(game):
+        declarations.formulas()
+    described |= {"formulas": declarations.formulas()} if declarations.has_formulas else {}
     body = "\n\n".join([*declarations.sources(), *reversed(written), *explaining, f"return {literal(described)};"])
     indented = textwrap.indent(body, "  ")
     return f"// Compiled from Python: change the rules there.\nconst GAME = (() => {{\n{indented}\n}})();\n"

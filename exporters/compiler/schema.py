@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from exporters.compiler.literals import Code
+from exporters.compiler.pools import reading_of
+from exporters.compiler.program import Program
 from hybor_core.engine import loop
 from hybor_core.engine.declarations import NO_WORDS, Action, Question, Roll
 from hybor_core.engine.game import Game
@@ -142,4 +144,4 @@ class Schema:
             "parameters": [self._input(each) for each in roll.parameters],
             "parts": {name: self._named(part) for name, part in roll.parts.items()},
             "legend": [self._named(part) for part in roll.legend],
-        }
+        } | ({"reads": reading_of(Program(self._game), roll)} if roll.reads_dice else {})

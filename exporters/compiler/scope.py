@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any, NoReturn
 
 from exporters.compiler.tree import Expr, Site
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Mixed, Pool
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of
@@ -111,7 +111,7 @@ class Scope:
     def _kind_of_value(self, node: ast.AST, value: Any) -> Kind:
         if isinstance(value, IntEnum):
             return EnumKind(type(value))
-        if kind := {bool: BOOL, int: INT, str: TEXT, type(None): NONE, Pool: POOL}.get(type(value)):
+        if kind := {bool: BOOL, int: INT, str: TEXT, type(None): NONE, Pool: POOL, Mixed: POOL}.get(type(value)):
             return kind
         if isinstance(value, tuple) and len(kinds := {self._kind_of_value(node, each) for each in value}) == 1:
             return ListKind(item=kinds.pop(), fixed=True)

@@ -124,9 +124,8 @@ class _Statements:
                 self.scope.kinds.setdefault(name.id, self._annotation(node.annotation))
                 return [self._assign(name, self.expressions.of(value))]
             case ast.AugAssign() if type(node.op) in ARITHMETIC and not has_call(node.target):
-                operands = (self.expressions.typed(node.target, INT), self.expressions.typed(node.value, INT))
-                result = self.scope.sited(node, Expr(ARITHMETIC[type(node.op)], INT, operands))
-                return [self._assign(node.target, result)]
+                result = self.expressions.arithmetic(ARITHMETIC[type(node.op)], node.target, node.value)
+                return [self._assign(node.target, self.scope.sited(node, result))]
             case ast.If():
                 return self._if(node)
             case ast.For(target=ast.Name() as name, orelse=[]):

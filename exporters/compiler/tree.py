@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 from hybor_core.engine.parameters import Parameter, Rule
 from hybor_core.model import Kind
 
+# What makes a pool that may not be simple. Each is a function of `runtime/formulas.js`, after its prefix.
+FORMULA_OPS = ("pool_add", "pool_subtract", "pool_multiply", "pool_best", "pool_marked")
+
 
 class Place(NamedTuple):
     """A field. `owner` is `fighter`, `scene`, `table`, `dice` or `record`."""
@@ -59,7 +62,7 @@ class Expr:
         """Whether the operation is impossible for some operands."""
         if self.op in ("floor_divide", "modulo"):
             return not known_value(self.args[1])
-        return self.op in ("index", "member", "list_min", "list_max", "pool")
+        return self.op in ("index", "member", "list_min", "list_max", "pool", *FORMULA_OPS)
 
 
 @dataclass(frozen=True)

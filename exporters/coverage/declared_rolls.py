@@ -13,7 +13,7 @@ from typing import Any
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from hybor_core.engine.declarations import Action, Question, no_dice
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import call_by_name
@@ -167,11 +167,11 @@ class _DiceWatch(SeededTable):
         self.threw_its_roll = False
         action.take(self, live)
 
-    def throw(self, who: Any, pool: Pool) -> Sequence[int]:
+    def roll(self, who: Any, pool: Pool) -> Dice:
         # The action may have changed what its pool depends on.
         self.threw_its_roll |= pool in (self.declared, self._roll.prepare(self._given)["pool"])
         self.thrown.append(pool)
-        return super().throw(who, pool)
+        return pool.throw(lambda simple: simple.read(self.throw(who, simple)))
 
     def answer(self, question: Question[Any, ...], who: Any, context: tuple[Any, ...]) -> Any:
         legal = question.legal_options(self, who, context)

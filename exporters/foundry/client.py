@@ -73,7 +73,7 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
         fingerprint=hashlib.sha256(rules.encode()).hexdigest()[:16],
         layout=layout_of(game),
         rules=rules,
-        shared=footprints_script(game) + runtime(*SESSION),
+        shared=footprints_script(game) + runtime(*SESSION, "chances"),
         glue=[*((_HERE / "runtime" / f"{name}.js").read_text(encoding="utf-8") for name in _GLUE), *extra_scripts],
     )
     return {

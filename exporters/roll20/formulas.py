@@ -64,6 +64,8 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
     Args:
         by_hand: A number of dice, a modifier or a number to beat that reads attributes is asked for whole.
     """
+    if roll.reads_dice:
+        raise NotArithmeticError("its outcome reads the faces of its dice")
     values = {each.name: _input(each) for each in roll.parameters}
     if roll.mode:
         values["mode"] = _prompt("mode", result_of(roll.mode), ANY_NUMBER)

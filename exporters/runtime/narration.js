@@ -35,7 +35,8 @@ class Narrator {
   /** One step in words, or null for one that tells a reader nothing. */
   line(step) {
     if (step.step === "roll") {
-      return this.fill("step.roll", { ...step, who: this.names[step.who], faces: step.faces.join(", ") });
+      const told = step.part ? step.whole : step;
+      return told ? this.fill("step.roll", { ...told, who: this.names[step.who], faces: told.faces.join(", ") }) : null;
     }
     if (step.step === "tell") {
       /** @type {any} */

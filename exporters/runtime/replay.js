@@ -63,6 +63,7 @@ class ReplayTable {
   }
 
   roll(who, pool) {
+    if (pool.groups) return pool.throwOn(this, who);
     const entry =
       pool.count === 0 ? { pool: pool.notation, thrown: [] } : this.take("rolls", (roll) => roll.pool === pool.notation);
     if (!entry) {
@@ -150,14 +151,15 @@ function plainResult(named, live) {
 }
 
 /** What each part of a declared roll gives, by name. */
-function readRoll(table, { parameters, parts, legend }, inputs) {
+function readRoll(table, { parameters, parts, legend, reads }, inputs) {
   const given = parameters.filter(({ name }) => name !== "table");
   /** @type {Record<string, any>} */
   const values = { table, ...liveInputs(given, inputs, table.fighters) };
   const read = {};
   const workOut = (name, part) => part && (read[name] = plainResult(part, (values[name] = callByName(part, values))));
   for (const name of ["mode", "pool", "modifier", "against"]) workOut(name, parts[name]);
-  values.total = table.roll(table.fighters[0], values.pool).total + values.modifier;
+  const dice = table.roll(table.fighters[0], values.pool);
+  Object.assign(values, { total: dice.total + values.modifier }, reads && { dice });
   for (const name of ["margin", "outcome"]) workOut(name, parts[name]);
   for (const part of legend) workOut(part.name, part);
   return { ...read, total: values.total };

@@ -39,7 +39,10 @@ function scaleExactly(word, bound) {
   return Number((BigInt(word >>> 0) * BigInt(bound)) >> 32n);
 }
 
+const rollPart = (simple) => SamplingTable.prototype.roll(null, simple);
+
 function rollSlowly(pool) {
+  if (pool.groups) return pool.throwWith(rollPart);
   const combinations = pool.sides ** pool.count;
   if (combinations > MAX_COMBINATIONS) {
     return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
@@ -70,6 +73,7 @@ function trace(world, maxRounds, seed, fight) {
   const steps = [];
   const table = new SamplingTable(world);
   table.roll = (who, pool) => {
+    if (pool.groups) return pool.throwWith((simple) => table.roll(who, simple));
     const dice = SamplingTable.prototype.roll(who, pool);
     steps.push({ step: "roll", who: who.index, pool: pool.notation, faces: dice.faces, total: dice.total });
     return dice;

@@ -59,9 +59,11 @@ class Sums {
 
   rolled(dice) {
     const { faces, kept, total } = dice;
-    const { who, pool } = this.steps[this.steps.length - 1];
+    if (faces.length === 0) return dice;
+    const step = this.steps[this.steps.length - 1];
+    const { who, pool } = { ...step, ...step.whole };
     const counted = total !== kept.reduce((a, b) => a + b, 0);
-    if (faces.length > 0) this.dice.set(dice, { value: total, who, pool, faces, dropped: without(faces, kept), counted });
+    this.dice.set(dice, { value: total, who, pool, faces, dropped: without(faces, kept), counted });
     return dice;
   }
 

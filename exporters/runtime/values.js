@@ -95,6 +95,20 @@ class TextKind extends Kind {
   accepts(plain) { return typeof plain === "string"; }
 }
 
+/** A formula that cannot be read, as an Active Effect may leave one, throws no dice. */
+class PoolKind extends Kind {
+  constructor(described) {
+    super(described);
+    this.isScalar = true;
+  }
+
+  encode(live) { return GAME.formulas.write(live); }
+  decode(plain) { return GAME.formulas.read(plain) ?? GAME.formulas.read(""); }
+  blank() { return ""; }
+  accepts(plain) { return typeof plain === "string" && this.parse(plain) === plain; }
+  parse(typed) { return GAME.formulas.read(typed) ? this.encode(this.decode(typed)) : undefined; }
+}
+
 class EnumKind extends Kind {
   constructor(described) {
     super(described);
@@ -230,6 +244,7 @@ const KINDS = {
   int: NumberKind,
   bool: BoolKind,
   text: TextKind,
+  pool: PoolKind,
   enum: EnumKind,
   fighter: FighterKind,
   list: ListKind,

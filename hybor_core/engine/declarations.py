@@ -7,11 +7,11 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
 
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
 from hybor_core.engine.table import Table
 from hybor_core.locale import msg
-from hybor_core.model import Bounds, EntryKind
+from hybor_core.model import DICE, Bounds, EntryKind
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
@@ -213,7 +213,8 @@ class Roll:
     """One kind of roll, from which macros, roll dialogs and odds tables are derived.
 
     Each part is a pure function whose parameters are filled by name: `me`, `foe`, the result of an earlier
-    part (`mode`, `against`, `total`, `margin`), or else an input that the player gives.
+    part (`mode`, `against`, `total`, `margin`), or else an input that the player gives. Those that come after the
+    throw may also take `dice: Dice`.
 
     Args:
         mode: An enum that picks the pool. A macro cannot see a fighter's condition, so it asks for this.
@@ -254,7 +255,15 @@ class Roll:
     def parameters(self) -> tuple[Parameter, ...]:
         """What the parts need from outside: `me`, `foe` and the inputs."""
         needed = (each for part in (*self.parts.values(), *self.legend) for each in inputs_of(part))
-        return tuple({each.name: each for each in needed if each.name not in {*self.parts, "total"}}.values())
+        results = {*self.parts, "total", *["dice"] * self.reads_dice}
+        return tuple({each.name: each for each in needed if each.name not in results}.values())
+
+    @cached_property
+    def reads_dice(self) -> bool:
+        """Whether it is read from more than its total."""
+        return any(
+            (each.name, each.kind) == ("dice", DICE) for part in self.readings.values() for each in inputs_of(part)
+        )
 
     @cached_property
     def read_past_the_mode(self) -> set[str]:
@@ -269,9 +278,10 @@ class Roll:
                 values[name] = call_by_name(part, values)
         return values
 
-    def read(self, prepared: Mapping[str, Any], dice_total: int) -> dict[str, Any]:
-        """Add `total`, `margin`, `outcome` and each function of the legend by its name."""
-        values = {**prepared, "total": dice_total + prepared["modifier"]}
+    def read(self, prepared: Mapping[str, Any], dice_total: int | Dice) -> dict[str, Any]:
+        """Add `total`, `margin`, `outcome` and each function of the legend by its name. It may need the whole dice."""
+        total = dice_total if isinstance(dice_total, int) else dice_total.total
+        values = {**prepared, "total": total + prepared["modifier"]} | ({"dice": dice_total} if self.reads_dice else {})
         for name, part in self.readings.items():
             values[name] = call_by_name(part, values)
         return values

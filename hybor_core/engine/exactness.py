@@ -6,8 +6,7 @@ from typing import Any
 
 from hybor_core.errors import hinted
 from hybor_core.locale import msg
-
-LARGEST_EXACT = 2**53 - 1
+from hybor_core.model.fields import LARGEST_EXACT as LARGEST_EXACT
 
 
 def is_exact(value: Any) -> bool:

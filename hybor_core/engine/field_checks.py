@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hybor_core.engine.dice import Pool
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.errors import hinted
 from hybor_core.locale import msg
@@ -61,6 +62,10 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
         return cause, msg("use a list of records, which may be empty")
     if spec.required or info.default_factory:
         return None
+    if info.annotation is Pool and isinstance(info.default, str):
+        return msg("the default of `{name}` is not a dice formula", name=name), msg(
+            "write dice and numbers, as in 2d6+3"
+        )
     if not spec.kind.is_type_of(info.default):
         cause = msg("the default of `{name}` has another type", name=name)
         return cause, msg("it must be {kind}", kind=spec.kind)

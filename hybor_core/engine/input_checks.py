@@ -7,7 +7,7 @@ from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.parameters import Party, Rule, inputs_of, result_of
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
-from hybor_core.model import FIGHTER, INT, Kind
+from hybor_core.model import DICE, FIGHTER, INT, Kind
 
 
 def input_faults(rolls: Iterable[Roll], actions: Iterable[Action[Any]]) -> Iterator[str]:
@@ -26,7 +26,7 @@ def _roll_faults(roll: Roll) -> Iterator[str]:
     known: dict[str, Kind] = dict.fromkeys(Party, FIGHTER)
     for result, part in (*roll.parts.items(), *(("", each) for each in roll.legend)):
         if result in ("margin", "outcome", ""):
-            known["total"] = INT
+            known |= {"total": INT} | ({"dice": DICE} if roll.reads_dice else {})
         yield from _misfits(part, known)
         for each in (each for each in inputs_of(part) if each.name not in known):
             name, kind = each.name, each.kind
@@ -40,7 +40,7 @@ def _roll_faults(roll: Roll) -> Iterator[str]:
                 cause = msg("a roll cannot give `{name}` a value of type {kind}", name=name, kind=kind)
                 hint = msg(
                     "its parts take fighters, `total`, earlier results, and inputs that are "
-                    "numbers, bools, enums or texts; read single dice in the action"
+                    "numbers, bools, enums or texts; `margin`, `outcome` and `legend` also take `dice: Dice`"
                 )
                 yield hinted(place_of(part), cause, hint)
         known[result] = result_of(part)

@@ -17,7 +17,8 @@ class Narrator:
     def line(self, step: Mapping[str, Any]) -> str | None:
         """One step in words, or None for one that tells a reader nothing."""
         match step["step"]:
-            case "roll":
+            case "roll" if "whole" in step or "part" not in step:
+                step = {**step, **step.get("whole", {})}
                 faces = ", ".join(map(str, step["faces"]))
                 return self._texts.fill("step.roll", {**step, "who": self._names[step["who"]], "faces": faces})
             case "tell":

@@ -2,7 +2,8 @@
 
 A step is plain data, the same in every target:
 
-- `{"step": "roll", "who", "pool", "thrown", "faces", "total"}`
+- `{"step": "roll", "who", "pool", "thrown", "faces", "total"}`. A pool that is not simple has one for each `part`,
+  and the last of them has the `whole`: its `pool`, `faces`, `kept` and `total`
 - `{"step": "draw", "among", "drawn"}`
 - `{"step": "ask", "question", "who", "context", "answer"}`, with `"forced": true` where nothing else was legal
   and `"note"` where the answer came with words
@@ -11,6 +12,7 @@ A step is plain data, the same in every target:
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from hybor_core.engine.declarations import Event, Question
@@ -64,7 +66,7 @@ class SeededTable(Table):
         return answer
 
     def roll(self, who: Any, pool: Pool) -> Dice:
-        return pool.read(self.throw(who, pool))
+        return pool.read(self.throw(who, pool)) if pool.is_simple else pool.throw(partial(self.roll, who))
 
     def draw(self, among: int) -> int:
         check_draw(among)
@@ -87,10 +89,20 @@ class RecordingTable(SeededTable):
         """Words to go with the answer being given."""
 
     def roll(self, who: Any, pool: Pool) -> Dice:
+        if not pool.is_simple:
+            return self._roll_in_parts(who, pool)
         thrown = list(self.throw(who, pool))
         dice = pool.read(thrown)
         rolled = {"pool": pool.notation, "thrown": thrown, "faces": list(dice.faces), "total": dice.total}
         self.steps.append({"step": "roll", "who": who.index, **rolled})
+        return dice
+
+    def _roll_in_parts(self, who: Any, pool: Pool) -> Dice:
+        before, dice = len(self.steps), super().roll(who, pool)
+        for step in self.steps[before:]:
+            step["part"] = True
+        if pool.groups:
+            self.steps[-1]["whole"] = pool.told(dice)
         return dice
 
     def draw(self, among: int) -> int:

@@ -84,11 +84,14 @@ class Sums:
         return part | ({"label": prefix + key} if key in usual else {"name": key})
 
     def rolled(self, dice: Dice) -> Dice:
+        if not dice.faces:
+            return dice
         dropped = list(dice.faces)
         for face in dice.kept:
             dropped.remove(face)
         step = self.steps[-1]
-        part = {"value": dice.total, "who": step["who"], "pool": step["pool"], "faces": list(dice.faces)}
+        pool = step.get("whole", step)["pool"]
+        part = {"value": dice.total, "who": step["who"], "pool": pool, "faces": list(dice.faces)}
         self._dice.append((dice, part | {"dropped": dropped, "counted": dice.total != sum(dice.kept)}))
         return dice
 
@@ -98,7 +101,7 @@ class Sums:
         return {"value": int(value)} | (shown if 0 < len(faces) <= MOST_PARTS else {})
 
     def total(self, dice: Dice) -> Plain:
-        return next((part for each, part in reversed(self._dice) if each is dice and dice.faces), self.part(dice.total))
+        return next((part for each, part in reversed(self._dice) if each is dice), self.part(dice.total))
 
     @staticmethod
     def add(left: Plain, right: Plain) -> Plain:

@@ -12,6 +12,7 @@ from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.language import Language, current_language
 from hybor_core.locale import msg, msg_in
 from hybor_core.model import LARGEST_NUMBER, Bound, resolve
+from hybor_core.model.formulas import read_formula
 from hybor_core.parsing.limits import MAX_LIST, MAX_TEXT
 from hybor_core.parsing.problems import Problems, join, over_limit
 from hybor_core.parsing.spelling import Words, fold_name, quoted, spaced_words
@@ -145,6 +146,18 @@ class Text:
 
     def schema(self) -> Schema:
         return {"type": "string"}
+
+
+class Formula(Text):
+    """Dice and numbers, such as `2d6+3`."""
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        text = super().read(value, key, problems)
+        try:
+            return text and read_formula("" if text in _NONES else text).formula()
+        except ValueError as error:
+            cause = msg("{said} is not a dice formula: {why}", said=quoted(text), why=error)
+            problems.add(key, cause, standalone=True)
 
 
 class FilePath(Text):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
-from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number, OrNone, Shape, Switch, Text
+from hybor_core.files.shapes import Choice, Formula, Group, Key, ListOf, MapOf, Number, OrNone, Shape, Switch, Text
 from hybor_core.language import LANGUAGES
 from hybor_core.model import (
     WRITTEN_BY_USERS,
@@ -64,6 +64,8 @@ class Vocabulary:
                 shape = Number(bounds.least, bounds.most, bounds.tally)
             case "bool":
                 shape = Switch()
+            case "pool":
+                shape = Formula()
             case "enum":
                 ids = map(kind.encode, kind.members)
                 shape = Choice(Words({id: self.spellings(f"enum.{kind.id}.{id}") for id in ids}))

@@ -31,9 +31,10 @@ from hybor_core.model.fields import (
     Role,
     resolve,
 )
+from hybor_core.model.formulas import POOL
 from hybor_core.model.in_force import GAME_IN_FORCE, InForce
 from hybor_core.model.records import Combatant, HouseRules, Record, Side, numbers_in
-from hybor_core.model.scalars import BOOL, DICE, FIGHTER, INT, NONE, POOL, TABLE, TEXT, EnumKind, FighterKind
+from hybor_core.model.scalars import BOOL, DICE, FIGHTER, INT, NONE, TABLE, TEXT, EnumKind, FighterKind
 
 __all__ = [
     "BOOL",

@@ -14,10 +14,12 @@ from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, FieldSpec, Kind, Labels, Node, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind, MapKind, SetKind
 from hybor_core.model.fields import NO_BOUNDS, WRITTEN_BY_USERS, Bounds, Link
+from hybor_core.model.formulas import POOL
+from hybor_core.model.pools import Dice, Pool
 from hybor_core.model.records import Combatant, Record, declaration_of
-from hybor_core.model.scalars import BOOL, FIGHTER, INT, NONE, TEXT, EnumKind, FighterKind, id_of
+from hybor_core.model.scalars import BOOL, DICE, FIGHTER, INT, NONE, TEXT, EnumKind, FighterKind, id_of
 
-_BUILT_IN = {int: INT, bool: BOOL, str: TEXT, None: NONE, NoneType: NONE, Self: FIGHTER}
+_BUILT_IN = {int: INT, bool: BOOL, str: TEXT, None: NONE, NoneType: NONE, Self: FIGHTER, Pool: POOL, Dice: DICE}
 
 
 class RecordKind(Kind):
@@ -196,7 +198,7 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
         try:
             kind = kind_of(info.annotation)
         except TypeError as error:
-            hint = msg("use int, bool, str, an IntEnum, a record, a list of these, or dict[str, int]")
+            hint = msg("use int, bool, str, Pool, an IntEnum, a record, a list of these, or dict[str, int]")
             raise GameError(hinted(place_of_field(model, name), why_no_kind(f"`{name}`", error), hint)) from None
         default = None if info.is_required() else partial(info.get_default, call_default_factory=True)
         specs[name] = FieldSpec(name, kind, declaration_of(info), link_of(name, info.metadata), default)

@@ -11,6 +11,7 @@ from hybor_core.model.in_force import InForce
 
 # Far inside the range where JavaScript's numbers are exact.
 LARGEST_NUMBER = 1_000_000
+LARGEST_EXACT = 2**53 - 1
 _rules = InForce("rules")
 
 

@@ -1,6 +1,7 @@
 """The pydantic bases of a game's models. They validate files; fights run on plain copies (see `RecordKind`)."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from typing import Any, Self, cast
@@ -10,6 +11,7 @@ from pydantic.fields import FieldInfo
 
 from hybor_core.locale import msg
 from hybor_core.model.fields import Declared, memory, resolve, seat, track, trait
+from hybor_core.model.formulas import as_pools
 from hybor_core.model.in_force import InForce
 
 
@@ -34,6 +36,18 @@ class Record(BaseModel):
     """A group of fields: a weapon, a talent, the flags of a scene."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **named: Any) -> None:
+        for info in cls.model_fields.values():
+            # A default that is no formula is reported with its line, as the game loads.
+            with suppress(ValueError):
+                info.default = as_pools(info.annotation, info.default)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_formulas(cls, value: Any, info: ValidationInfo) -> Any:
+        return as_pools(cls.model_fields[str(info.field_name)].annotation, value)
 
     @field_validator("*")
     @classmethod

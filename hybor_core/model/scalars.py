@@ -164,11 +164,7 @@ class FighterKind(Kind):
         return names[plain] if names and plain is not None else super().word(plain, labels)
 
 
-# Only rules hold values of the next four kinds: nothing stores or shows them.
-
-
-class PoolKind(Kind):
-    tag = "pool"
+# Only rules hold values of the next three kinds: nothing stores or shows them.
 
 
 class DiceKind(Kind):
@@ -189,4 +185,4 @@ class NoneKind(Kind):
 
 
 INT, BOOL, TEXT, FIGHTER = NumberKind(), BoolKind(), TextKind(), FighterKind()
-POOL, DICE, TABLE, NONE = PoolKind(), DiceKind(), TableKind(), NoneKind()
+DICE, TABLE, NONE = DiceKind(), TableKind(), NoneKind()

@@ -1,11 +1,13 @@
 """Lone rolls: one of a game's rolls made by itself, as a macro or a sheet's button makes it. They change nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from exporters.compiler.sums.python import explained_call
 from hybor_core.engine.declarations import Roll
+from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.sums import Sums
@@ -29,6 +31,30 @@ class LoneRoll:
     pool: str
     thrown: Sequence[int]
     readings: Plain
+    steps: Sequence[Plain] = ()
+    """The `pool` and the sides `thrown` of each simple throw."""
+
+    @property
+    def dice(self) -> list[list[int]]:
+        """As a script lists them."""
+        return [step["thrown"] for step in self.steps if step["thrown"]]
+
+
+def throws_of(pool: Pool, throw: Callable[[Pool], Iterable[int]]) -> list[Plain]:
+    """A step for each simple throw of a pool, with the sides that `throw` gives."""
+    steps: list[Plain] = []
+
+    def roll(simple: Pool) -> Dice:
+        steps.append({"step": "roll", "pool": simple.notation, "thrown": list(throw(simple))})
+        return simple.read(steps[-1]["thrown"])
+
+    pool.throw(roll)
+    return steps
+
+
+def sides_thrown(pool: Pool, throw: Callable[[Pool], Iterable[int]]) -> list[int]:
+    """All the sides of a pool's throws, as `Pool.read` takes them."""
+    return [side for step in throws_of(pool, throw) for side in step["thrown"]]
 
 
 def usual_input(parameter: Parameter) -> Any:
@@ -47,9 +73,11 @@ def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> P
 
 def lone_roll(roll: Roll, world: Plain, inputs: Plain, prepared: Plain, thrown: Sequence[int]) -> LoneRoll:
     """A prepared roll, read on these dice. Needs the game in force."""
-    values = roll.read(prepared, prepared["pool"].read(thrown).total)
+    values = roll.read(prepared, prepared["pool"].read(thrown))
     readings = {name: kind.encode(values[name]) for name, kind in readings_of(roll).items()}
-    return LoneRoll(roll.id, world, inputs, prepared["pool"].notation, list(thrown), readings)
+    sides = iter(thrown)
+    steps = throws_of(prepared["pool"], lambda simple: islice(sides, simple.count))
+    return LoneRoll(roll.id, world, inputs, prepared["pool"].notation, list(thrown), readings, steps)
 
 
 def row_label(texts: Texts, roll: Roll, part: str) -> str:
@@ -76,7 +104,7 @@ def roll_sums(game: Game, made: LoneRoll) -> list[Plain]:
         for each in (each for each in roll.parameters if each.kind.has_bounds):
             parts[each.name] = sums.part(values[each.name], f"input.{each.name}")
         dice = sums.rolled(values["pool"].read(made.thrown))
-        values = roll.read(values, dice.total)
+        values = roll.read(values, dice)
         for name in (name for name in ("modifier", "against", "margin") if name in roll.parts):
             parts[name] = explained_call(game, sums, roll.parts[name], values, parts) or sums.part(values[name])
             parts.setdefault("total", sums.add(sums.total(dice), parts[name]))

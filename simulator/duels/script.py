@@ -1,6 +1,7 @@
 """A table that takes its dice, choices and moves from a scenario's `[script]`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from hybor_core.engine import loop
@@ -21,7 +22,7 @@ from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import quoted
 from simulator.duels.entries import entries_written, entry_words
 from simulator.duels.moves import MoveRecorder, refusal_key
-from simulator.duels.rolls import LoneRoll, lone_roll, prepare
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare, sides_thrown
 from simulator.duels.values import as_plain
 
 _LINES_SHOWN = 6
@@ -177,7 +178,7 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
         roll = self.game.rolls[written["roll"]]
         inputs = self._inputs(roll_inputs(roll), written)
         prepared = prepare(roll, inputs, self.everyone)
-        thrown = self.throw(prepared.get("me") or self.everyone[0], prepared["pool"])
+        thrown = sides_thrown(prepared["pool"], partial(self.throw, prepared.get("me") or self.everyone[0]))
         self.rolls.append(lone_roll(roll, self.world(), inputs, prepared, thrown))
 
     def _inputs(self, parameters: Sequence[Parameter], written: Plain) -> Plain:

@@ -86,7 +86,7 @@ class LazyDice:
 
     @property
     def faces(self) -> Any:
-        if self._faces is None and not self._known:
+        if self._faces is None and not self._known and self._pool.is_simple:
             self._faces = tuple(LazyFace(self._table, self._sides) for _ in range(self._pool.count))
         return self._read("faces") if self._faces is None else self._faces
 

@@ -85,11 +85,11 @@ def roll_report(scenario: Scenario, odds: RollOdds) -> Report:
     labels = {
         name: texts.get(f"label.{part.__name__}") or texts.get(f"part.{name}") or name for name, part in parts.items()
     }
-    rows, at_least = [], Fraction(1)
+    rows = []
     for row, chance in odds.rows:
         words = [_word(scenario, kind, row[name]) for name, kind in readings.items()]
+        at_least = sum((each for other, each in odds.rows if other["total"] >= row["total"]), Fraction(0))
         rows.append([row["total"], *words, _share(chance), _share(at_least)])
-        at_least -= chance
     chance_label = msg("Chance")
     columns = [labels["total"], *(labels[name] for name in readings), chance_label, msg("Or more")]
     tables = [DataTable(msg("Each total"), columns, rows)]

@@ -7,6 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from exporters.compiler.pools import reading_of
+from exporters.compiler.program import Program
 from exporters.coverage.declared_rolls import warn_of_misthrows_in
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
@@ -26,6 +28,7 @@ class RollOdds:
     """The odds of a roll.
 
     Each row has a `total` and what the rules read from it: `margin`, `outcome`, and the legend's functions.
+    Where they read the faces too, a total has a row for each of its readings.
     """
 
     roll: str
@@ -72,15 +75,16 @@ def roll_odds(
     loaded = load_scenario(scenario, game=game, rules=rules)
     made = loaded.game.rolls[id_of(loaded.game, "roll", loaded.game.rolls, roll)]
     plain = plain_inputs(loaded, made.parameters, by, against, inputs or {})
-    rows = []
+    found: dict[tuple[tuple[str, Any], ...], Fraction] = defaultdict(Fraction)
     warn_of_misthrows_in(loaded.game, loaded.world)
     with loaded.game.in_force(), blaming(loaded.game):
         fighters = live_fighters(loaded.game, loaded.world)
         prepared = made.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in made.parameters})
-        for dice, chance in chances_of(prepared["pool"]):
-            read = made.read(prepared, dice.total)
+        for dice, chance in chances_of(prepared["pool"], reading_of(Program(loaded.game), made)):
+            read = made.read(prepared, dice)
             row = {name: result_of(part).encode(read[name]) for name, part in readings_of(made).items()}
-            rows.append(({"total": int(read["total"]), **row}, chance))
+            found[("total", int(read["total"])), *row.items()] += chance
+    rows = [(dict(row), found[row]) for row in sorted(found, key=lambda row: row[0])]
     written = {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in made.parameters}
     return RollOdds(
         made.id, written, prepared["pool"].notation, int(prepared["modifier"]), prepared.get("against"), rows

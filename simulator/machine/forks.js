@@ -1,7 +1,6 @@
 // A fork is a point where a fight can go several ways. Throws that the rules cannot tell apart are one way.
 
 const MOST_THROWS = 65536;
-const MOST_HANDS = 300000;
 
 class Fork {
   /**
@@ -26,55 +25,34 @@ function forkOfDraw(among) {
   return drawForks[among];
 }
 
-const poolForks = new Map();
+const poolForks = { total: new Map(), kept: new Map(), faces: new Map() };
 
-function forkOfPool(pool) {
-  let fork = poolForks.get(pool);
+/** `reading` is the most that the rules see of this throw. */
+function forkOfPool(pool, reading) {
+  let fork = poolForks[reading].get(pool);
   if (fork === undefined) {
-    const throws = pool.sides ** pool.count;
-    if (throws <= MOST_THROWS) {
-      fork = merged(everyReading(pool).map((dice) => [dice, 1]), throws);
-    } else {
-      const { values, chances } = merged(largePool(pool), 1);
-      fork = new Fork(values, chances, null);
-    }
-    poolForks.set(pool, fork);
+    fork = pool.groups || pool.sides ** pool.count > MOST_THROWS ? largeFork(pool, reading) : listedFork(pool, reading);
+    poolForks[reading].set(pool, fork);
   }
   return fork;
 }
 
-function merged(weighted, whole) {
+function listedFork(pool, reading) {
   const wayOf = new Map();
   const values = [];
   const weights = [];
-  const ways = weighted.map(([dice, weight]) => {
-    const seen = String(dice[LAYOUT.diceReading]);
+  const ways = everyReading(pool).map((dice) => {
+    const seen = READINGS[reading](dice);
     if (!wayOf.has(seen)) wayOf.set(seen, values.push(dice) - 1);
     const way = wayOf.get(seen);
-    weights[way] = (weights[way] ?? 0) + weight;
+    weights[way] = (weights[way] ?? 0) + 1;
     return way;
   });
-  return new Fork(values, weights.map((weight) => weight / whole), ways);
+  return new Fork(values, weights.map((weight) => weight / ways.length), ways);
 }
 
-/** Adds one die at a time, and keeps one throw for all those that read alike so far. */
-function largePool(pool) {
-  let hands = [{ thrown: [], dice: null, chance: 1 }];
-  for (let die = 0; die < pool.count; die += 1) {
-    if (hands.length * pool.sides > MOST_HANDS) throw new TooLarge();
-    const drops = pool.keepHighest > 0 || pool.keepLowest > 0;
-    const reading = LAYOUT.diceReading === "total" && drops ? "kept" : LAYOUT.diceReading;
-    const larger = new Map();
-    for (const hand of hands) {
-      for (let side = 1; side <= pool.sides; side += 1) {
-        const thrown = [...hand.thrown, side];
-        const dice = pool.read(thrown);
-        const seen = String(dice[reading]);
-        if (!larger.has(seen)) larger.set(seen, { thrown, dice, chance: 0 });
-        larger.get(seen).chance += hand.chance / pool.sides;
-      }
-    }
-    hands = [...larger.values()];
-  }
-  return hands.map(({ dice, chance }) => [dice, chance]);
+function largeFork(pool, reading) {
+  const hands = chancesOf(pool, reading);
+  if (hands === null) throw new TooLarge();
+  return new Fork(hands.map(([dice]) => dice), hands.map(([, chance]) => chance), null);
 }

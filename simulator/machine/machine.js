@@ -42,8 +42,8 @@ class Machine {
     return fork.values[this.path[at]];
   }
 
-  roll(who, pool) {
-    return this.choose(forkOfPool(pool));
+  roll(who, pool, reading = LAYOUT.diceReading) {
+    return this.choose(forkOfPool(pool, reading));
   }
 
   draw(among) {

@@ -49,7 +49,7 @@ def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) 
     return "\n".join(
         [
             module,
-            runtime("world", "throws"),
+            runtime("world", "throws", "chances"),
             f"const LAYOUT = Object.freeze({literal(described)});",
             "const saveFields = ({ fighters, scene }, row) => {",
             *saves,

@@ -46,6 +46,12 @@ class LearningMachine extends Machine {
     this.told = new Int32Array(WORDS);
   }
 
+  /** Each fork must be one draw of the generator. */
+  roll(who, pool) {
+    if (!pool.groups) return super.roll(who, pool);
+    return pool.throwWith((simple, mayExplode) => super.roll(who, simple, mayExplode ? "faces" : undefined));
+  }
+
   tell(event, who) {
     if (this.depth !== this.given) return;
     this.note(event);

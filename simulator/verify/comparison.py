@@ -71,7 +71,7 @@ def smallest_roll_difference(
 
 
 def roll_difference(game: Game, part: str, made: LoneRoll, found: Mismatch) -> Difference:
-    scenario, dice = scenario_of_roll(game, made), [list(made.thrown)] if made.thrown else []
+    scenario, dice = scenario_of_roll(game, made), made.dice
     inputs = {name: value for name, value in scenario["script"]["rolls"][0].items() if name != "roll"}
     rules = game.rolls[made.id].rules
     return Difference(part, made.id, found.what, found.expected, found.got, rules, inputs, dice, scenario)

@@ -36,7 +36,7 @@ class JournalTable(RecordingTable):
 
     def roll(self, who: Any, pool: Pool) -> Dice:
         dice = super().roll(who, pool)
-        if pool.count:
+        if pool.is_simple and pool.count:
             self.journal["rolls"].append({"pool": pool.notation, "thrown": self.steps[-1]["thrown"]})
         return dice
 
@@ -87,7 +87,7 @@ class JournalTable(RecordingTable):
         given = (each for each in roll.parameters if each.name in inputs)
         live = {each.name: each.kind.decode(inputs[each.name], self.fighters) for each in given}
         prepared = roll.prepare(live | {"table": self})
-        values = roll.read(prepared, self.roll(self.fighters[0], prepared["pool"]).total)
+        values = roll.read(prepared, self.roll(self.fighters[0], prepared["pool"]))
         parts = roll.parts | {part.__name__: part for part in roll.legend}
         return {name: _plain_result(part, values[name]) for name, part in parts.items()} | {"total": values["total"]}
 

@@ -91,6 +91,6 @@ def scenario_of_roll(game: Game, made: LoneRoll) -> Plain:
     unusual = (each for each in inputs if each.kind.is_reference or made.inputs.get(each.name) != usual_input(each))
     script = {
         "rolls": [{"roll": made.id} | writer.values(unusual, made.inputs)],
-        "dice": [list(made.thrown)] if made.thrown else [],
+        "dice": made.dice,
     }
     return writer.scenario(script, {"rolls": [{name: got for name, got in made.readings.items() if got is not None}]})

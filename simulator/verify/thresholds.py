@@ -1,12 +1,12 @@
 """The inputs that a roll is tried with: every mix of its choices, at each modifier that meets a threshold."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
 from hybor_core.engine.declarations import Action, Roll
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.world import live_fighters
@@ -45,9 +45,16 @@ def _within(modifier: Parameter, reach: int) -> range:
 
 
 @cache
-def _totals_of(pool: Pool) -> range:
-    ends = [pool.read([side] * pool.count).total for side in range(1, pool.sides + 1)]
-    return range(min(ends), max(ends) + 1)
+def _throws_of(pool: Pool, reads_dice: bool) -> Sequence[int | Dice]:
+    """Each total or, where that is not enough, each throw whose dice all show one side."""
+    sides = range(1, max((each.sides for each in pool.groups), default=1) + 1)
+    alike = [pool.throw(partial(_showing, side)) for side in sides]
+    totals = [each.total for each in alike]
+    return alike if reads_dice or not pool.is_simple else range(min(totals), max(totals) + 1)
+
+
+def _showing(side: int, pool: Pool) -> Dice:
+    return pool.read([min(side, pool.sides)] * pool.count)
 
 
 def _at_thresholds(roll: Roll, modifier: Parameter, inputs: Plain, fighters: list[Any]) -> list[int]:
@@ -57,7 +64,7 @@ def _at_thresholds(roll: Roll, modifier: Parameter, inputs: Plain, fighters: lis
     def readings(value: int) -> list[Any] | None:
         try:
             prepared = prepare(roll, inputs | {modifier.name: value}, fighters)
-            read = (roll.read(prepared, total) for total in _totals_of(prepared["pool"]))
+            read = (roll.read(prepared, each) for each in _throws_of(prepared["pool"], roll.reads_dice))
             return [prepared["pool"], *([each[name] for name in names] for each in read)]
         except (ArithmeticError, ValueError, IndexError):
             return None

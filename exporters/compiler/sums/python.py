@@ -12,7 +12,7 @@ from exporters.compiler.program import Program
 from exporters.compiler.sums.tracing import Tracer
 from exporters.compiler.tree import Assign, Block, Do, Expr, ForEach, ForRange, If, Jump, Return
 from hybor_core.engine.declarations import Action
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Pool, best_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.seeded import RecordingTable
@@ -59,6 +59,12 @@ _FORMS = {
     "field": "{0}.{name}",
     "value": "{0}['value']",
     "sums": "sums.{name}({all})",
+    "pool_add": "({0} + {1})",
+    "pool_subtract": "({0} - {1})",
+    "pool_multiply": "({0} * {1})",
+    "pool_best": "best_of({all})",
+    "pool_marked": "replace({0}, explode_on={1}, name={2})",
+    "pool_isEmpty": "(not {0})",
     "pool": "Pool({0}, {1}, keep_highest={2}, keep_lowest={3}, success_on={4}, faces=tuple({5}))",
 }
 
@@ -71,7 +77,7 @@ class _Writer:
     def __init__(self, tracer: Tracer) -> None:
         self.functions = tracer.functions
         self.names = {rule: f"rule_{number}" for number, rule in enumerate(self.functions)}
-        self.constants: dict[str, Any] = {"Pool": Pool}
+        self.constants: dict[str, Any] = {"Pool": Pool, "best_of": best_of, "replace": replace}
 
     def compiled(self) -> Callable[[Sums], dict[Rule, Rule]]:
         """What gives each rule's rewritten function, for one `Sums`."""

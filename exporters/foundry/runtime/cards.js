@@ -66,7 +66,12 @@ function inputTags(narrator, action, inputs) {
   });
 }
 
-function diceView({ pool, faces }) {
+function diceView({ pool, faces, whole }) {
+  if (whole) {
+    const kept = [...whole.kept];
+    const isKept = (face) => kept.includes(face) && kept.splice(kept.indexOf(face), 1);
+    return whole.faces.map((face) => ({ face, dropped: !isKept(face) }));
+  }
   const [, end, count] = /k([hl])(\d+)$/.exec(pool) ?? [];
   const ranked = [...faces.keys()].sort((a, b) => (end === "h" ? faces[b] - faces[a] : faces[a] - faces[b]));
   const dropped = end ? ranked.slice(Number(count)) : [];

@@ -5,6 +5,7 @@ const CONTROLS = {
   int: (control, { least, most }) => ({ ...control, isNumber: true, least, most }),
   bool: (control) => ({ ...control, isSwitch: true }),
   text: (control) => control,
+  pool: (control) => ({ ...control, isFormula: true }),
   enum(control, kind) {
     const label = (member) => capitalised(kindOf(kind).word(member, text));
     const members = kindOf(kind).members.map((member) => [member, label(member)]);
@@ -91,10 +92,17 @@ function keyFor(path, typed) {
   return usual ?? storedKey(typed);
 }
 
+function formulaIn(input) {
+  const formula = kindOf({ tag: "pool" }).parse(input.value);
+  if (formula === undefined) warn("ui.bad_formula");
+  return formula;
+}
+
 /** A number is brought within its bounds, in the control too. Undefined where a number is needed and there is none. */
 function enteredIn(input) {
   if (input.type === "checkbox") return input.checked;
   if (input.tagName === "SELECT") return JSON.parse(input.value);
+  if ("isFormula" in input.dataset) return formulaIn(input);
   if (input.type !== "number") return input.value;
   if (input.value === "") return "mayBeEmpty" in input.dataset && !input.validity.badInput ? null : undefined;
   const number = Math.min(

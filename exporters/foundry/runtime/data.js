@@ -19,6 +19,7 @@ const DATA_FIELDS = {
   int: (fields, kind, initial) => new fields.NumberField({ ...numberOptions(kind), nullable: false, initial: initial() }),
   bool: (fields, kind, initial) => new fields.BooleanField({ initial: initial() }),
   text: (fields, kind, initial) => new fields.StringField({ required: true, blank: true, trim: false, initial: initial() }),
+  pool: (fields, kind, initial) => new fields.StringField({ required: true, blank: true, initial: initial() }),
   enum: (fields, kind, initial) =>
     new fields.StringField({ required: true, nullable: kind.optional, choices: kindOf(kind).members, initial: initial() }),
   fighter: (fields) => new fields.StringField({ required: true, nullable: true, initial: null }),

@@ -28,6 +28,7 @@ from hybor_core.model import (
     blank_record,
     fields_of,
 )
+from hybor_core.model.formulas import tidied
 
 # A character with no version was made by hand, for the macros. Raising this takes a migration in
 # runtime/characters.js and in values.py, and a new kept sample in the tests.
@@ -103,6 +104,7 @@ _STORAGE = {
     "bool": _Storage("checkbox", _read_switch),
     "enum": _Storage("select", _read_member),
     "text": _Storage("text", lambda cell, text: text),
+    "pool": _Storage("text", lambda cell, text: cell.default if (plain := tidied(text)) is None else plain),
     "list": _Storage("text", _read_json),
 }
 

@@ -96,8 +96,7 @@ class Buttons:
         usual = {
             each.name: usual_input(each) for each in self.game.rolls[made.id].parameters if each.name not in made.inputs
         }
-        step = {"step": "roll", "pool": made.pool, "thrown": list(made.thrown)}
-        return self._pressed("roll", made.id, made.world, usual | made.inputs, [step])
+        return self._pressed("roll", made.id, made.world, usual | made.inputs, made.steps)
 
     def _pressed(
         self,

@@ -1,6 +1,6 @@
 """Checks a sheet's compiled rolls on every throw and every choice. It calls them directly, as clicks are slow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from math import prod
@@ -15,7 +15,7 @@ from hybor_core.engine.parameters import result_of
 from hybor_core.engine.world import live_fighters
 from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record, decode_record
-from simulator.duels.rolls import LoneRoll, lone_roll, prepare
+from simulator.duels.rolls import LoneRoll, lone_roll, prepare, sides_thrown
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.verify.comparison import Mismatch, smallest_roll_difference
@@ -26,27 +26,32 @@ from simulator.verify.roll20_sheet.structure import PART
 _MOST_THROWS = 36
 _MOST_CHOICES = 64
 _READ = """((id, plainFighters, cases) => {
-  const [{ parameters, parts, legend }, fighters] = [GAME.rolls[id], plainFighters.map(loneFighter)];
+  const [{ parameters, parts, legend, reads }, fighters] = [GAME.rolls[id], plainFighters.map(loneFighter)];
   const named = (names) => names.filter((name) => parts[name]).map((name) => [name, parts[name]]);
-  const workOut = (values, [name, part]) => encode(part.gives, (values[name] = callByName(part, values)));
+  const workOut = (values, [name, part]) => plainResult(part, (values[name] = callByName(part, values)));
   return cases.map(({ inputs, throws }) => {
     const values = liveInputs(parameters, inputs, fighters);
     const prepared = named(["mode", "pool", "modifier", "against"]).map((part) => workOut(values, part));
     const later = [...named(["margin", "outcome"]), ...legend.map((part) => [part.name, part])];
     const readings = throws.map((thrown) => {
-      const read = { ...values, total: values.pool.read(thrown).total + values.modifier };
+      const dice = values.pool.read(thrown);
+      const read = { ...values, total: dice.total + values.modifier, ...(reads && { dice }) };
       return [read.total, ...later.map((part) => workOut(read, part))];
     });
-    return [prepared.map((value) => value?.notation ?? value), readings];
+    return [prepared, readings];
   });
 })"""
 
 
 def _throws(pool: Pool, random: Random) -> list[Any]:
-    if pool.sides**pool.count <= _MOST_THROWS:
+    if pool.is_simple and pool.sides**pool.count <= _MOST_THROWS:
         return list(pool.throws())
-    ends = [(1,) * pool.count, (pool.sides,) * pool.count]
-    return ends + [[random.randint(1, pool.sides) for _ in range(pool.count)] for _ in range(_MOST_THROWS - 2)]
+    picks: list[Callable[[int], int]] = [lambda sides: 1, int, *[partial(random.randint, 1)] * (_MOST_THROWS - 2)]
+    return [sides_thrown(pool, partial(_sides, pick)) for pick in picks]
+
+
+def _sides(pick: Callable[[int], int], pool: Pool) -> list[int]:
+    return [pick(pool.sides) for _ in range(pool.count)]
 
 
 def _inputs(plan: Plan, offer: Offer, fighters: int, random: Random) -> Iterator[Plain]:
@@ -65,7 +70,7 @@ def _results(roll: Roll, values: Plain, throws: Sequence[Sequence[int]]) -> list
     pool = values["pool"]
     earlier = ((name, part) for name, part in roll.parts.items() if name not in roll.readings)
     prepared = [pool.notation if name == "pool" else result_of(part).encode(values[name]) for name, part in earlier]
-    read = (roll.read(values, pool.read(thrown).total) for thrown in throws)
+    read = (roll.read(values, pool.read(thrown)) for thrown in throws)
     later = roll.readings.items()
     return [prepared, [[each["total"], *(result_of(part).encode(each[name]) for name, part in later)] for each in read]]
 

@@ -143,12 +143,13 @@ class ExpectedPlay(RecordingTable):
 
     def _make(self, roll: Roll, live: Plain) -> None:
         prepared = roll.prepare(live)
-        values = roll.read(prepared, self.roll(self.fighters[0], prepared["pool"]).total)
+        pool = prepared["pool"]
+        values = roll.read(prepared, self.roll(self.fighters[0], pool))
         parts = [part for part in (roll.outcome, *roll.legend) if part]
         words = [self._word(result_of(part), call_by_name(part, values)) for part in parts]
         labels = figure_labels(self.game, roll).items()
         figures = [word for name, key in labels for word in (self._texts[key], str(values[name]))]
-        is_read = prepared["pool"].faces or prepared["pool"].success_on
+        is_read = (pool.faces or pool.success_on) if pool.is_simple else pool.groups
         line = Narrator(self.game, self._names, self._language).line(self.steps[-1]) if is_read else ""
         self._post(" · ".join(words), *figures, line or "")
         self.clicks[-1].tracker = f"{TRACKER_SIGNS[roll.tracker]}{values['total']}" if roll.tracker else ""

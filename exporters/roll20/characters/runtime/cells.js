@@ -28,6 +28,7 @@ const CELL_KINDS = {
     read: (cell, number) => orDefault(cell, number, Math.min(Math.max(number, cell.least), cell.most) + 0),
     write: (cell, plain) => plain,
   },
+  pool: { read: (cell, number, text) => kindOf(cell).parse(String(text)) ?? cell.default, write: (cell, plain) => plain },
   enum: {
     read: (cell, number) => (number in cell.members ? cell.members[number] : cell.default),
     write: (cell, plain) => Object.keys(cell.members).find((key) => cell.members[key] === plain),

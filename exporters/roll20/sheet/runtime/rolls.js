@@ -12,7 +12,7 @@ PLAYERS.roll = (play, attributes) => {
 
   const show = (heading, thrown) => {
     const dice = values.pool.read(thrown);
-    values.total = dice.total + values.modifier;
+    Object.assign(values, { total: dice.total + values.modifier }, roll.reads && { dice });
     workOut(roll, values, ["margin", "outcome"]);
     const readings = [roll.parts.outcome, ...roll.legend].filter(Boolean);
     const words = readings.map((part) => narrator.word(part.gives, encode(part.gives, callByName(part, values))));
@@ -20,14 +20,19 @@ PLAYERS.roll = (play, attributes) => {
     for (const [name, label] of Object.entries(offer.figures)) {
       Object.assign(card, { [name]: String(values[name]), [`${name}label`]: asText(translated(label)) });
     }
-    // Roll20's own sum says nothing of custom faces or successes.
-    const { faces, successOn, notation: pool } = values.pool;
-    if (faces.length || successOn) card.lines = asText(narrator.line({ step: "roll", who: 0, pool, ...dice }));
+    // Roll20's own sums say nothing of custom faces, successes or a whole formula.
+    const { faces, successOn, groups, notation: pool } = values.pool;
+    const told = groups ? groups.length > 0 && values.pool.told(dice) : (faces.length || successOn) && { pool, ...dice };
+    if (told) card.lines = asText(narrator.line({ step: "roll", who: 0, ...told }));
     if (offer.tracker) card.total = `[[${values.total} ${offer.tracker}]]`;
     setAttrs(play.reset);
     post(attributes, card);
   };
-  const heading = headingOf(offer, attributes);
-  if (values.pool.count > 0) throwDice(attributes, heading, values.pool.notation, (thrown) => show({}, thrown));
-  else show(heading, []);
+  const goOn = (heading, thrown) => {
+    const { pool } = values;
+    const next = pool.groups ? pool.nextThrow(thrown) : thrown.length < pool.count && pool;
+    if (next) throwDice(attributes, heading, next.notation, (more) => goOn({}, [...thrown, ...more]));
+    else show(heading, thrown);
+  };
+  goOn(headingOf(offer, attributes), []);
 };

@@ -147,14 +147,15 @@ def dice_shown(tester: Tester) -> None:
             tester.platform.lay(case.world)
             tester.expect("narration", tester.platform.play(case.moves[0]).lines, tester.lines(case.moves[0]))
             shown = tester.find("bob", -1, ".rules-dice")
+            rolls = [step.get("whole", step) for step in rolls if "whole" in step or "part" not in step]
             tester.expect("the rolls shown", len(shown), len(rolls))
             for step, dice in zip(rolls, shown, strict=True):
-                tester.expect(step["pool"], [int(die.text()) for die in dice.css("b")], step["faces"])
-                _, keeps, rest = step["pool"].partition("k")
-                kept = sorted(step["faces"], reverse=rest.startswith("h"))[: int(rest[1:]) if keeps else None]
-                tester.expect(
-                    step["pool"], sorted(int(die.text()) for die in dice.css("b:not(.rules-dropped)")), sorted(kept)
-                )
+                tester.expect(step["pool"], [die.text() for die in dice.css("b")], list(map(str, step["faces"])))
+                if (kept := step.get("kept")) is None:
+                    _, keeps, rest = step["pool"].partition("k")
+                    kept = sorted(step["faces"], reverse=rest.startswith("h"))[: int(rest[1:]) if keeps else None]
+                left = sorted(die.text() for die in dice.css("b:not(.rules-dropped)"))
+                tester.expect(step["pool"], left, sorted(map(str, kept)))
 
 
 def names(tester: Tester) -> None:

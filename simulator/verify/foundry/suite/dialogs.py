@@ -3,15 +3,22 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import chain, product
+from math import prod
 from typing import Any
 
+from exporters.compiler.pools import reading_of
+from exporters.compiler.program import Program
 from hybor_core.engine.declarations import Action, Roll
+from hybor_core.engine.dice import Dice
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from simulator.duels.moves import live_inputs, refusal_of
+from simulator.exact.dice import chances_of
+from simulator.exact.limits import OverBudgetError
 from simulator.verify.foundry.platform import SQUARES_APART
 from simulator.verify.foundry.suite.markup import capitalised, label_of, shown_in
 from simulator.verify.foundry.suite.tester import Tester
@@ -61,7 +68,7 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
     """Check the dialog's odds against odds worked out from every throw, which is not the dialog's method."""
     prepared = roll.prepare(given)
     pool, modifier = prepared["pool"], prepared["modifier"]
-    formula = (pool.notation if pool.count else "0") + (
+    formula = (pool.notation if pool else "0") + (
         f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
     )
     tester.expect(roll.id, tester.read(user, "window", "[data-formula]"), [formula])
@@ -76,13 +83,24 @@ def _expect_odds(tester: Tester, user: str, roll: Roll, given: Mapping[str, Any]
         [tester.texts.fill("ui.pair", against)] if against else [],
     )
     titles = [title(part, "outcome") for part in (roll.outcome, *roll.legend) if part]
-    tester.expect(roll.id, tester.read(user, "window", ".rules-chances h4"), titles)
+    has_odds = not tester.find(user, "window", ".rules-odds .rules-hint")
+    tester.expect(roll.id, tester.read(user, "window", ".rules-chances h4"), titles * has_odds)
     bars = {each.attributes["max"] for each in tester.find(user, "window", "[data-chance] progress")}
     tester.expect(roll.id, bars <= {"1"}, True)
-    if (throws := pool.sides**pool.count) > _MOST_THROWS:
+    if (throws := prod(each.sides**each.count for each in pool.groups)) > _MOST_THROWS:
         return
-    totals = Counter(pool.read(thrown).total for thrown in product(range(1, pool.sides + 1), repeat=pool.count))
-    readings = [(roll.read(prepared, total), count) for total, count in totals.items()]
+    ways: Sequence[tuple[Dice | int, Fraction | int]]
+    if any(each.explode_on for each in pool.groups):
+        # These throws are not equally likely, so Python's own odds are the judge.
+        try:
+            ways, throws = chances_of(pool, reading_of(Program(tester.game), roll)), 1
+        except OverBudgetError:
+            tester.expect(roll.id, tester.read(user, "window", ".rules-odds .rules-hint"), [tester.ui("no_odds")])
+            return
+    else:
+        thrown = (pool.read(list(chain(*sides))) for sides in product(*(each.throws() for each in pool.groups)))
+        ways = list(Counter(dice if roll.reads_dice else dice.total for dice in thrown).items())
+    readings = [(roll.read(prepared, dice), count) for dice, count in ways]
     parts = {"outcome": roll.outcome, **{part.__name__: part for part in roll.legend}}
     expected = [
         (
