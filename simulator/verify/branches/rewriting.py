@@ -15,6 +15,7 @@ from typing import Any
 
 from exporters.compiler.scope import definition_of
 from hybor_core.engine.declarations import Action, Question
+from hybor_core.engine.dice import best_of
 from hybor_core.engine.parameters import Rule
 from simulator.guards import code_for
 from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder
@@ -42,7 +43,7 @@ def rules_of(declared: Any) -> list[Rule]:
         return list(filter(None, [declared.function, declared.most, declared.default if declared.gm else None]))
     if isinstance(declared, Action):
         return [declared.function]
-    return [declared] if inspect.isfunction(declared) else []
+    return [declared] if inspect.isfunction(declared) and declared is not best_of else []
 
 
 class ProbedRule(ast.NodeTransformer):

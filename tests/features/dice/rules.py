@@ -109,6 +109,7 @@ def strike(table: Table, me: Fighter, foe: Fighter, attack: Attack) -> None:
 @action("A1")
 def attack(table: Table, me: Fighter, foe: Fighter) -> None:
     me.ready = False
+    me.wounds = max(0, me.wounds - me.regeneration)
     for each in me.attacks:
         for _ in range(each.count):
             strike(table, me, foe, each)
@@ -154,7 +155,6 @@ def priority(me: Fighter) -> int:
 
 
 def take_turn(table: Table, me: Fighter) -> None:
-    me.wounds = max(0, me.wounds - me.regeneration)
     attack(table, me, table.ask(target, me))
 
 
