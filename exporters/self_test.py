@@ -50,6 +50,7 @@ def begin_fight(table: RecordingTable) -> None:
 def usual_inputs(table: RecordingTable, action: Action[...], me: Any) -> dict[str, Any] | None:
     """An action's live inputs, against the other fighter. None if the rules refuse it."""
     named = {"me": me, "foe": table.fighters[1 - me.index]}
+    named |= {each.name: [named["foe"]] for each in action.parameters if each.is_targets}
     inputs = {each.name: named.get(each.name, each.default) for each in action.parameters}
     is_refused = action.refusal and call_by_name(action.refusal, {"table": table, **inputs}) is not None
     return None if is_refused else inputs

@@ -45,6 +45,7 @@ class Effects:
     """Whether the round is read for more than those comparisons."""
     asks_others: bool = False
     """Whether a player other than that of `me` may be asked."""
+    asks_for_text: bool = False
     can_fail: bool = False
 
     @property

@@ -401,6 +401,7 @@ class _Run:
         question, who = expr.value, values[1] - NONE
         self.effects.questions.add(question.id)
         self.effects.asks_others |= not question.gm and who != ROLLER
+        self.effects.asks_for_text |= question.is_typed and not question.gm
         check_answers(self.analysis.program, question, self.analysis.agents)
         answer = declared(expr.kind) - NONE
         if question.is_listed:

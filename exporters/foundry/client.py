@@ -47,6 +47,7 @@ _GLUE = (
     "ticks",
     "odds",
     "dialog",
+    "targets",
     "turns",
     "tokens",
     "requests",

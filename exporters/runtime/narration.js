@@ -22,6 +22,13 @@ class Narrator {
     return plain === null ? this.text("word.none") : this.word(GAME.questions[question].option, plain).trim() || "\u2014";
   }
 
+  /** What each option of a question reads. Entries of a list that read alike are numbered, from the second. */
+  options({ question, options }) {
+    const words = options.map(({ answer }) => this.answer(question, answer));
+    const alike = (word, at) => (options[at].answer?.entry ? words.slice(0, at).filter((each) => each === word).length : 0);
+    return words.map((word, at) => (alike(word, at) > 0 ? `${word} #${alike(word, at) + 1}` : word));
+  }
+
   words(parameters, values) {
     return Object.fromEntries(parameters.map((each) => [each.name, this.word(each, values[each.name])]));
   }

@@ -24,6 +24,9 @@ function optionsOf(question, table, who, context, among) {
   return kind.options(table.fighters, question.most?.(table, who, ...context));
 }
 
+/** Whether an `ask` step, or a need, takes any text beside the one that it offers. */
+const takesText = ({ options }) => options.some(({ isSuggestion }) => isSuggestion);
+
 /** Whether a question that takes a text has room for this answer. */
 const fitsIn = ({ longest }, answer) => typeof answer === "string" && [...answer].length <= longest;
 

@@ -32,19 +32,20 @@ def plain_inputs(
 ) -> Plain:
     """A value for each parameter. By default the first fighter acts, against the first of another side."""
     for option, name, role in (("--by", by, "me"), ("--against", against, "foe")):
-        if name is not None and role not in (each.name for each in parameters):
+        if name is not None and role not in ("foe" if each.is_targets else each.name for each in parameters):
             cause = msg("this roll or action does not depend on it")
             raise InputError(f"{option} {name}: {cause}")
     fighters = scenario.world["fighters"]
     me = 0 if by is None else index_of(scenario, by)
     foes = (each["index"] for each in fighters if each["side"] != fighters[me]["side"])
-    cast = {"me": me, "foe": next(foes) if against is None else index_of(scenario, against)}
+    cast: Plain = {"me": me, "foe": next(foes) if against is None else index_of(scenario, against)}
     inputs = {each.name: each for each in parameters if each.name not in cast}
     problems = Problems("--set")
     read = Group({name: input_key(scenario.game, each, scenario.names) for name, each in inputs.items()}).read(
         given, "", problems
     )
     problems.raise_any()
+    cast |= {each.name: [cast["foe"]] for each in parameters if each.is_targets}
     chosen = cast | {name: as_plain(inputs[name].kind, value, scenario.names) for name, value in read.items()}
     return {each.name: chosen[each.name] if each.name in chosen else _default(each, me) for each in parameters}
 

@@ -59,7 +59,7 @@ def _draw_flaws(trial: _Rerun, draw: Plain) -> Iterator[str]:
 
 
 def _answer_flaws(trial: _Rerun, answer: Plain) -> Iterator[str]:
-    need = trial.run(answers=[answer | {"answer": "?"}]).get("need", {})
+    need = trial.run(answers=[answer | {"answer": 0.5}]).get("need", {})
     if (need.get("question"), need.get("reopened")) != (answer["question"], True):
         yield msg("an illegal answer does not reopen its question")
 

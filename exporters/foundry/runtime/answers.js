@@ -38,7 +38,7 @@ const drafts = new Map();
 
 /** To type a ruling of one's own is to choose it over the usual one, where there is just that choice. */
 function answerWithNote(step, note) {
-  const others = step.options.filter(({ answer, refusal }) => !refusal && answer !== step.answer);
+  const others = step.options.filter(({ answer, refusal }) => !refusal && !areEqual(answer, step.answer));
   const replacesTheUsual = GAME.questions[step.question].gm && !step.by && !step.note && note.trim() !== "";
   return replacesTheUsual && others.length === 1 ? others[0].answer : step.answer;
 }
@@ -62,6 +62,19 @@ function listenToNote(field, card, at, give) {
   });
 }
 
+/** A text that is refused stays in its box, to be mended. */
+function listenToText(element, card, at, give) {
+  const field = element.querySelector("[data-text]");
+  const { question, who } = card.steps[at] ?? card.need;
+  const key = JSON.stringify([keyOf(card), at, question, who, "text"]);
+  if (drafts.get(key)?.trim() === card.steps[at]?.answer) drafts.delete(key);
+  field.value = drafts.get(key) ?? field.value;
+  const enter = () => field.value.trim() !== "" && give(field.value.trim());
+  field.addEventListener("input", () => drafts.set(key, field.value));
+  field.addEventListener("keydown", (event) => event.key === "Enter" && enter());
+  element.querySelector("[data-send-text]").addEventListener("click", enter);
+}
+
 function listenToCard(content, card) {
   const send = (request) => askGm({ message: keyOf(card), revision: card.revision, ...request });
   content.querySelector("[data-undo]")?.addEventListener("click", () => send({ undo: true }));
@@ -70,12 +83,13 @@ function listenToCard(content, card) {
     const at = Number(question.dataset.at);
     const note = question.querySelector("[data-note]");
     const give = (answer) => send({ at, answer, note: note?.value ?? "" });
-    for (const button of question.querySelectorAll("button")) {
+    for (const button of question.querySelectorAll(".rules-options button")) {
       button.addEventListener("click", () =>
         give(JSON.parse(button.dataset.answer ?? question.querySelector("select").value)),
       );
     }
     if (note) listenToNote(note, card, at, give);
+    if (question.querySelector("[data-text]")) listenToText(question, card, at, give);
   }
 }
 

@@ -23,7 +23,7 @@ function cardView(stored, reader) {
   return {
     title: text(action ? `action.${action}` : `ui.${loop}`),
     portraits: reader && portraitsOn(card),
-    foe: narrator.names[inputs?.foe],
+    foe: action && [inputs.foe ?? [], inputs[targetsInput(action)] ?? []].flat().map((at) => narrator.names[at]).join(", "),
     tags: action && [...card.tags, ...inputTags(narrator, action, inputs)],
     status: card.status,
     steps,
@@ -56,7 +56,7 @@ function isKeptFromPlayer(card, need) {
 /** The inputs that are not at their default, so that the GM sees what a player claimed. */
 function inputTags(narrator, action, inputs) {
   const given = GAME.actions[action].parameters.filter(
-    (each) => !kindOf(each).isReference && kindOf(each).orDefault(inputs[each.name]) !== each.default,
+    (each) => !kindOf(each).onlyFighters && kindOf(each).orDefault(inputs[each.name]) !== each.default,
   );
   return given.map((each) => {
     const label = text(`input.${each.name}`);
@@ -85,14 +85,15 @@ function deniedView(step) {
 }
 
 function questionView(narrator, asked, at) {
-  const { option: kind, note, gm } = GAME.questions[asked.question];
+  const { option: kind, note, gm, longest } = GAME.questions[asked.question];
+  const labels = narrator.options(asked);
   // A list of every token that cannot be chosen would tell nothing.
   const offered = asked.options.filter(({ refusal }) => !refusal || !kindOf(kind).isReference);
-  const options = offered.map(({ answer, refusal }) => ({
-    answer: JSON.stringify(answer),
-    label: capitalised(narrator.word(kind, answer)),
-    refusal: refusal && text(refusal),
-    isChosen: answer === asked.answer,
+  const options = offered.map((option) => ({
+    answer: JSON.stringify(option.answer),
+    label: capitalised(labels[asked.options.indexOf(option)]),
+    refusal: option.refusal && text(option.refusal),
+    isChosen: areEqual(option.answer, asked.answer),
   }));
   const isList = options.length > MOST_BUTTONS;
   return {
@@ -103,7 +104,9 @@ function questionView(narrator, asked, at) {
     isGms: gm,
     takesNote: note,
     note: asked.note,
-    reopened: asked.reopened,
+    reopened: asked.reopened && (asked.reopened === true ? text("ui.reopened") : capitalised(`${text(asked.reopened)}.`)),
+    longest: takesText(asked) && longest,
+    typed: asked.answer,
   };
 }
 

@@ -20,6 +20,7 @@ async function startAction(id, { actor, inputs = {}, ask = true, more = {}, anyw
   if (needsMe && !anyway && !isOffered(id, seatedFighter(me))) return warn("ui.not_offered");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
+    if (isTargets(each)) return targetedFighters();
     if (kindOf(each).isReference) return inputs[each.name] ?? [...game.user.targets][0]?.actor?.uuid ?? null;
     return each.default;
   };
@@ -28,7 +29,7 @@ async function startAction(id, { actor, inputs = {}, ask = true, more = {}, anyw
   dialog.measure();
   dialog.preset(inputs);
   const hasChoices = parameters.some(({ name }) => name !== "me");
-  const isAsked = dialog.lacksFighter || (ask && (hasChoices || dialog.isForced));
+  const isAsked = dialog.lacksFighter || dialog.inputs[targetsInput(id)]?.length === 0 || (ask && (hasChoices || dialog.isForced));
   return isAsked ? dialog.render({ force: true }) : dialog.send();
 }
 
@@ -91,6 +92,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     this.me &&= actorAt(this.inputs.me);
     for (const each of this.parameters) {
       if (kindOf(each).isReference && !actorAt(this.inputs[each.name])) this.inputs[each.name] = null;
+      if (isTargets(each)) this.inputs[each.name] = this.inputs[each.name].filter(actorAt);
     }
     const ticked = this.ticks.filter(({ isTicked }) => isTicked);
     this.ticks = this.me ? ticksFor(this.parameters, this.me) : [];
@@ -102,11 +104,19 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     return this.render();
   }
 
-  aimAt(actor) {
-    if (!("foe" in this.inputs) || !isFighter(actor) || actor.uuid === this.inputs.me) return;
-    this.inputs.foe = actor.uuid;
+  /** Follow the user's targets. */
+  aimAt({ uuid }, isTargeted) {
+    const foe = this.parameters.find(({ name }) => name === "foe");
+    if (targetsInput(this.actionId)) this.tickTarget(uuid, isTargeted);
+    else if (foe && isTargeted && (foe.mayBeMe || uuid !== this.inputs.me)) this.inputs.foe = uuid;
+    else return;
     this.hasOwnDistance = false;
     this.refresh();
+  }
+
+  tickTarget(uuid, isTicked) {
+    const name = targetsInput(this.actionId);
+    this.inputs[name] = isTicked ? union(this.inputs[name], [uuid]) : this.inputs[name].filter((each) => each !== uuid);
   }
 
   get title() {
@@ -144,10 +154,11 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   }
 
   measure() {
-    const [from, to] = ["me", "foe"].map((name) => actorAt(this.inputs[name])?.getActiveTokens()[0]);
-    if (!from || !to || !canvas.grid) return;
-    const path = [from, to].map(destinationOf);
-    const distance = wholeMetres(canvas.grid.measurePath(path, {}).distance, canvas.grid.units);
+    const tokenOf = (uuid) => actorAt(uuid)?.getActiveTokens()[0];
+    const [from, others] = [tokenOf(this.inputs.me), measuredTo(this.actionId, this.inputs).map(tokenOf).filter(Boolean)];
+    if (!from || others.length === 0 || !canvas.grid) return;
+    const lengthTo = (to) => canvas.grid.measurePath([from, to].map(destinationOf), {}).distance;
+    const distance = wholeMetres(Math.max(...others.map(lengthTo)), canvas.grid.units);
     for (const each of this.parameters) if (each.measured) this.inputs[each.name] = kindOf(each).clamp(distance);
   }
 
@@ -160,15 +171,16 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   }
 
   _onChangeForm(formConfig, { target: input }) {
-    const { path, tick } = input.dataset;
-    if (path === "foe") this.hasOwnDistance = false;
+    const { path, tick, target } = input.dataset;
+    if (path === "foe" || target) this.hasOwnDistance = false;
     if (this.parameters.some(({ name, measured }) => measured && name === path)) this.hasOwnDistance = input.value !== "";
     untickSingles(this.ticks, path);
     if ("mode" in input.dataset) this.mode = enteredIn(input);
+    else if (target) this.tickTarget(target, input.checked);
     else if (tick) setTick(this, this.ticks[tick], input.checked);
     else if (input.type === "number" && input.value === "") this.restore(input, path);
     else this.inputs[path] = enteredIn(input);
-    if (path === "foe") this.measure();
+    if (path === "foe" || target) this.measure();
     this.render();
   }
 
@@ -177,14 +189,15 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       const label = text(each.name === "foe" ? "ui.target" : `input.${each.name}`);
       const value = this.inputs[each.name];
       if (!kindOf(each).isReference) return controlOf(each, each.name, label, value);
-      return choice({ path: each.name, name: each.name, label, value }, [[null, "—"], ...targetsFor(this.me, value)]);
+      return choice({ path: each.name, name: each.name, label, value }, [[null, "—"], ...targetsFor(this.me, value, each.mayBeMe && this.inputs.me)]);
     };
     const { roll } = GAME.actions[this.actionId];
     // Nothing is forced by a button that did not say so.
     this.saysForce = this.isForced;
     return {
       ...(await super._prepareContext(options)),
-      controls: this.parameters.filter(({ name }) => name !== "me").map(control),
+      controls: this.parameters.filter((each) => each.name !== "me" && !isTargets(each)).map(control),
+      targets: this.parameters.filter(isTargets).map((each) => targetBoxes(this.me, each, this.inputs[each.name])),
       ticks: this.ticks,
       modes: choice(
         { value: this.mode },
@@ -194,20 +207,6 @@ class RollDialog extends steadyWindow(ApplicationV2) {
       ...(this.lacksFighter ? { refusal: text("ui.needs_target") } : forecast(this.request)),
     };
   }
-}
-
-Hooks.on("targetToken", (user, token, isTargeted) => {
-  if (user.isSelf && isTargeted) for (const dialog of openDialogs()) dialog.aimAt(token.actor);
-});
-
-/** Those whom the user can see on the map. With nobody else on it, the actors of the sidebar. */
-function targetsFor(me, chosen) {
-  const others = (actors) => actors.filter((actor) => isFighter(actor) && actor.uuid !== me?.uuid);
-  const placed = others((canvas.tokens?.placeables ?? []).filter(({ visible }) => visible).map(({ actor }) => actor));
-  const actors = placed.length > 0 ? placed : others(game.actors.filter(({ visible }) => visible));
-  /** @type {(actor: any) => [string, string]} */
-  const entry = (actor) => [actor.uuid, shownName(actor, actor.getActiveTokens()[0]?.document)];
-  return [...new Map([...actors, ...[actorAt(chosen)].filter(Boolean)].map(entry))];
 }
 
 /** What the rules would say to a move now: why not, and its odds. */

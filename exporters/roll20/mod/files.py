@@ -37,6 +37,7 @@ _GLUE = (
     "voice",
     "moves",
     "inputs",
+    "targets",
     "map",
     "ties",
     "rulings",

@@ -18,7 +18,18 @@ _FIGHTERS, _SIDES = Place("table", "fighters"), Place("table", "sides")
 class Obstacle(NamedTuple):
     """Why there is no button. `reason` ends the key of a text of the coverage page, which may name the `field`."""
 
-    reason: Literal["inputs", "distance", "asks_others", "tracker", "fighters", "round", "field", "nothing_to_show"]
+    reason: Literal[
+        "inputs",
+        "targets",
+        "text",
+        "distance",
+        "asks_others",
+        "tracker",
+        "fighters",
+        "round",
+        "field",
+        "nothing_to_show",
+    ]
     field: str = ""
 
 
@@ -47,6 +58,8 @@ def kept_by_hand(game: Game) -> set[str]:
 
 
 def obstacle_to(program: Program, declared: Action[Any] | Roll) -> Obstacle | None:
+    if any(each.is_targets for each in declared.parameters):
+        return Obstacle("targets")
     if not all(each.kind.is_scalar or each.name in ("me", "foe") for each in declared.parameters):
         return Obstacle("inputs")
     if isinstance(declared, Roll):
@@ -58,6 +71,8 @@ def obstacle_to(program: Program, declared: Action[Any] | Roll) -> Obstacle | No
     in_any_round = reach_of(program, *rules_of(declared))
     if in_any_round.asks_others:
         return Obstacle("asks_others")
+    if in_any_round.asks_for_text:
+        return Obstacle("text")
     if any(each.bounds.measured for each in declared.parameters):
         return Obstacle("distance")
     if is_a_fighters and any(roles[name] is Role.TRACK for name in in_any_round.writes & in_the_tracker):

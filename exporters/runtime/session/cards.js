@@ -22,6 +22,9 @@ const isTargets = (input) => kindOf(input).onlyFighters && !kindOf(input).isRefe
 /** The name of an action's list of targets, if it has one. */
 const targetsInput = (action) => GAME.actions[action].parameters.find(isTargets)?.name;
 
+/** Whom a `measured` input is measured to: the foe, or else the farthest of the targets. */
+const measuredTo = (action, inputs) => [inputs.foe ?? inputs[targetsInput(action)] ?? []].flat();
+
 /** A move with each fighter replaced: ids by indexes, as a card holds them. */
 function mapMove(move, change) {
   const { action, inputs, loop, who } = move;

@@ -1,5 +1,6 @@
 """A Roll20 game with Mods loaded, used as its players use it: by typing, clicking and editing."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -164,6 +165,12 @@ class Sandbox:
         [message] = post(expand(text, Context(token_id, answered)), _no_dice)
         line = "".join(part + each for part, each in zip(message.content.split(_TYPED), [*typed, ""], strict=True))
         return _Targeted(line) if "@{target|" in text else line
+
+    def with_targets(self, text: str, tokens: Sequence[str]) -> str:
+        """A command once its first targets have been clicked. Roll20 asks once for each label."""
+        for call, token in zip(dict.fromkeys(re.findall(r"@\{target\|[^}]*\}", text)), tokens, strict=False):
+            text = text.replace(call, token)
+        return text
 
     def send(self, player: str, content: str, selected: Sequence[str] = (), after: Sequence[Step] = ()) -> list[Post]:
         """Send a line that is already expanded, once the steps in `after` have run."""

@@ -133,7 +133,8 @@ class ModDriver(ModPlatform, Driver[str]):
         if question.option.kind.has_bounds and len(step["options"]) > _MOST_BUTTONS:
             return Asked(asked.text, [self.said("mod.range", least=asked.allowed[0], most=asked.allowed[-1])], [])
         note = [self.said("mod.button.note")] * question.note
-        return Asked(asked.text, [each for word in asked.allowed for each in (word, *note)], asked.refused)
+        typing = [self.said("mod.button.text") for each in step["options"] if "isSuggestion" in each]
+        return Asked(asked.text, [*typing, *(each for word in asked.allowed for each in (word, *note))], asked.refused)
 
     def begin(self, move: Move, typed: Typed | None = None) -> None:
         """By hand, the GM uses the tracker's arrow and the bar of a hero. Anything else goes by a token's menu."""
@@ -197,8 +198,12 @@ class ModDriver(ModPlatform, Driver[str]):
             )
         number = [each is step for each in move.steps if each["step"] == "ask"].index(True)
         ticket = self.saved["last"].get("id") or self.saved["last"]["ticket"]
-        typed = question.option.kind.map_fighters(answer, token_id)
-        typed = str(typed).lower() if isinstance(typed, bool) else typed
+        kind = question.option.kind
+        if kind.item:
+            typed = [each["answer"] for each in step["options"]].index(answer) + 1
+        else:
+            typed = f"--text {answer}" if kind.is_free_text else kind.map_fighters(answer, token_id)
+        typed = str(typed).lower() if isinstance(typed, bool) else "-" if typed is None else typed
         return f"{self.command} change {ticket} {number} {typed}" + f" --note {note}" * bool(note)
 
     def undo(self, *, waiting: bool = False) -> str:

@@ -55,7 +55,10 @@ def _expect_command(mod: ModDriver, action: Action[...], text: str, *, aims: boo
     expect(text, f"{mod.command} act {action.id}", head.strip())
     for each in action.parameters:
         value = given.pop(each.name, None)
-        if each.kind.is_reference:
+        if each.name != "me" and any(other.is_targets for other in action.parameters):
+            # The buttons that say how many targets there are ask for it.
+            expect(text, None, value)
+        elif each.kind.is_reference:
             expect(text, _HERO if each.name == "me" else _EXTRA if aims or each.required else None, value)
         elif value is not None or asks_all:
             query, options = queries.get(mod.prompts(action)[each.name]), _options(mod, each.kind)
@@ -74,7 +77,8 @@ def _offered(mod: ModDriver, *, own: bool, is_gm: bool, for_all: bool = False) -
         if own == any(each.name == "me" for each in action.parameters) and (is_gm or not action.gm):
             label = mod.said(f"action.{action.id}")
             offered.append((action, label, True))
-            if any(each.kind.is_reference and not each.required for each in action.parameters):
+            is_optional = any(each.kind.is_reference and not each.required for each in action.parameters)
+            if is_optional and not any(each.is_targets for each in action.parameters):
                 offered.append((action, mod.texts.fill("page.no_target", {"action": label}), False))
     return offered
 

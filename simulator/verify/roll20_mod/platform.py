@@ -18,6 +18,7 @@ from simulator.duels.moves import Move, sides_of
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button, Post, Sandbox
+from simulator.verify.options import option_label
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id
@@ -176,17 +177,23 @@ class ModPlatform:
         action, me, foe = self.game.actions[id], inputs.get("me"), inputs.get("foe")
         player = GM if action.gm or me is None else controller(self.fighters[me])
         label = self.texts[f"action.{id}"]
-        if "foe" in inputs and foe is None:
+        targets = next((inputs[each.name] for each in action.parameters if each.is_targets), None)
+        if "foe" in inputs and foe is None and targets is None:
             label = self.texts.fill("page.no_target", {"action": label})
-        given = [each for each in action.parameters if not each.kind.is_reference]
+        given = [each for each in action.parameters if not each.kind.only_fighters]
         # The map gives a distance where there is someone to measure to.
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
         menu = self.menu(player, "" if me is None else token_id(me), "menu all" if action.may_be_hidden else "menu")
         button = find_button(menu, label)
-        if any(inputs[each.name] != each.blank() for each in given):
+        if targets is not None:
+            menu = self.sandbox.send(player, button.command)
+            button = find_button(menu, str(len(targets)))
+        says_more = targets is not None and (foe is not None or any(each.bounds.measured for each in given))
+        if says_more or any(inputs[each.name] != each.blank() for each in given):
             button = self.full_form(menu, button)
         answer = self.answering({self.prompts(action)[each.name]: (each.kind, inputs[each.name]) for each in given})
-        return player, self.sandbox.expanded(button.command, (), "" if foe is None else token_id(foe), answer)
+        command = self.sandbox.with_targets(button.command, [*map(token_id, targets or ())])
+        return player, self.sandbox.expanded(command, (), "" if foe is None else token_id(foe), answer)
 
     def full_form(self, menu: Sequence[Post], quick: Button) -> Button:
         """The button that asks for every input. It follows the quick one, unless that asks for them all."""
@@ -220,7 +227,7 @@ class ModPlatform:
         return answer
 
     def word(self, kind: Kind, plain: Any) -> str:
-        return self.texts.value(kind, plain, [each["name"] for each in self.fighters])
+        return self.texts.answer(kind, plain, [each["name"] for each in self.fighters])
 
     def reply_to(self, step: Plain) -> tuple[str, str]:
         """Who answers the question that was posted last, and what their click sends."""
@@ -233,7 +240,11 @@ class ModPlatform:
         kind, buttons = self.game.questions[step["question"]].option.kind, posts[0].buttons if posts else ()
         if kind.has_bounds and len(buttons) == 1 and "?{" in buttons[0].command:
             return self.sandbox.expanded(buttons[0].command, answer=lambda _: step["answer"])
-        button = find_button(posts, self.word(kind, step["answer"]), 1 if step.get("note") else 0)
+        label = option_label(self.texts, kind, step, step["answer"], [each["name"] for each in self.fighters])
+        typing = [each for each in buttons if " --text " in each.command]
+        if typing and label not in (each.label for each in buttons):
+            return self.sandbox.expanded(typing[0].command, answer=lambda _: f" {step['answer']} ")
+        button = find_button(posts, label, 1 if step.get("note") else 0)
         return self.sandbox.expanded(button.command, answer=lambda _: step.get("note"))
 
     def answer(self, step: Plain) -> None:

@@ -48,8 +48,8 @@ def check_waiting_for_gm(mod: ModDriver) -> None:
                 mod.expect_asked(player, move, step, is_asked=False)
                 mod.refuse(player, mod.reply(move, step), "not_yours")
             if question.option.kind.is_reference:
-                allowed = [each for each in step["options"] if not each["refusal"]]
-                refused = (token_id(each["answer"]) for each in step["options"] if each["refusal"])
+                allowed = [each for each in step["options"] if not each["refusal"] or each["answer"] is None]
+                refused = (token_id(each["answer"]) for each in step["options"] if each not in allowed)
                 mod.sandbox.do(*(("edit", token, {"layer": "gmlayer"}) for token in refused))
                 mod.posts += mod.type(GM, "remind")
                 mod.expect_asked(GM, move, step | {"options": allowed})

@@ -89,7 +89,7 @@ class Buttons:
             if step["step"] != "ask":
                 told += filter(None, [narrator.line(step)])
             elif (question := self.game.questions[step["question"]]).gm:
-                told.append((question.id, self.game.texts().value(question.option.kind, step["answer"], names)))
+                told.append((question.id, self.game.texts().answer(question.option.kind, step["answer"], names)))
         return told
 
     def mismatch_in_roll(self, made: LoneRoll) -> Mismatch | None:

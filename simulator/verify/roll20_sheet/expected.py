@@ -86,11 +86,15 @@ class ExpectedPlay(RecordingTable):
         if len(legal) == 1 or question.gm:
             return question.default(self, who, *context) if question.default and len(legal) > 1 else legal[0]
         values = {
-            each.name: self._word(each.kind, value) for each, value in zip(question.context, context, strict=True)
+            each.name: self._word(each.kind, value)
+            for each, value in zip(question.context, question.told(context), strict=True)
         }
         asked = self._texts.fill(f"question.{question.id}", {"who": who.name, **values})
-        self._post(*self._narration(), asked, *(self._word(question.option.kind, option) for option in legal))
-        step, offered = self._given.take(question=question.id), [question.option.kind.encode(each) for each in legal]
+        step, names = self._given.take(question=question.id), self._names
+        offered = [question.encode(self, who, context, each) for each in legal]
+        self._post(
+            *self._narration(), asked, *(self._texts.answer(question.option.kind, each, names) for each in offered)
+        )
         chosen = (
             offered.index(step["answer"]) if step and step["answer"] in offered else self._random.randrange(len(legal))
         )

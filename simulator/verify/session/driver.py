@@ -14,6 +14,7 @@ from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.comparison import state_mismatches
 from simulator.verify.findings import MismatchError, NotReachedError, expect
+from simulator.verify.options import option_label
 from simulator.verify.platform import Observed
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
@@ -221,7 +222,8 @@ class Driver(ABC, Generic[Request]):
             each.name: self.texts.value(each.kind, step["context"][each.name], names) for each in question.context
         }
         text = self.texts.fill(f"question.{question.id}", {"who": names[step["who"]], **context})
-        options = [(self.texts.value(question.option.kind, each["answer"], names), each) for each in step["options"]]
+        kind = question.option.kind
+        options = [(option_label(self.texts, kind, step, each["answer"], names), each) for each in step["options"]]
         allowed = [word for word, each in options if not each["refusal"]]
         refused = [(word, self.texts[each["refusal"]]) for word, each in options if each["refusal"]]
         expected = self.offered(step, Asked(text, allowed, refused)) if is_asked else None

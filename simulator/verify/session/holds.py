@@ -75,6 +75,7 @@ def unrelated_moves(driver: Driver[Any]) -> None:
     def named(example: Example) -> set[int]:
         parameters = driver.game.actions[example.move.id].parameters
         given = {example.inputs[each.name] for each in parameters if each.kind.is_reference}
+        given |= {at for each in parameters if each.is_targets for at in example.inputs[each.name]}
         return (given | {step["who"] for step in example.move.steps if "who" in step}) - {None}
 
     def pairs() -> Iterator[tuple[Example, Example]]:

@@ -13,10 +13,11 @@ function pageOf(sender) {
 }
 
 /** Fill in the distances that were left out. Gives those that were typed, and differ from what the map says. */
-function measure(parameters, inputs, [token, other]) {
-  return parameters.flatMap((each) => {
-    if (!each.measured || !other) return [];
-    const measured = kindOf(each).clamp(distanceBetween(token, other));
+function measure({ action, inputs }) {
+  const others = measuredTo(action, inputs).map(fighterToken);
+  return GAME.actions[action].parameters.flatMap((each) => {
+    if (!each.measured || !inputs.me || others.length === 0) return [];
+    const measured = kindOf(each).clamp(Math.max(...others.map((other) => distanceBetween(fighterToken(inputs.me), other))));
     const given = (inputs[each.name] = inputs[each.name] ?? measured);
     return given === measured ? [] : [{ given, measured }];
   });
@@ -28,21 +29,23 @@ function act(sender, [id, ticket], typed) {
   const { parameters } = GAME.actions[id];
   const asked = requestOf(ticket);
   const inputs = asked?.action === id ? { ...asked.inputs } : {};
+  const lacksTargets = parameters.some((each) => isTargets(each) && !isGiven(each, typed.get(each.name)));
   for (const each of parameters) {
-    const { name } = each;
-    if (isGiven(each, typed.get(name))) inputs[name] = parse(each, typed.get(name), inputLabel(each));
+    const [{ name }, words] = [each, typed.get(each.name)];
+    if (isGiven(each, words)) inputs[name] = isTargets(each) ? parseTargets(sender, words) : parse(each, words, inputLabel(each));
     else if (name === "me") inputs.me = actingToken(sender);
-    else if (!("default" in each) && !(name in inputs)) inputs[name] = parse(each, "", inputLabel(each));
+    else if (!("default" in each) && !(name in inputs) && !lacksTargets) inputs[name] = parse(each, "", inputLabel(each));
   }
+  if (lacksTargets) return askHowMany(sender, id, ticket, inputs);
   const move = { action: id, inputs };
   const tokens = fightersIn(move).map(fighterToken);
-  const overridden = measure(parameters, inputs, tokens);
+  const overridden = measure(move);
   const page = tokens[0]?.get("_pageid") ?? pageOf(sender);
   const start = (force) => (clear) => {
     const opening = { move: { ...move, force }, scene: page, fight: page, overridden, clear };
     return ticket ? REQUESTS.roll(sender, requestOf(ticket), opening) : SESSION.open(sender, opening);
   };
-  takeOrOffer(sender, start);
+  return takeOrOffer(sender, start);
 }
 
 /** `menu all` also has the actions that are not on offer to this fighter. */
@@ -125,13 +128,13 @@ const FOR_THE_GM = {
   ...{ set, place, ask, language, install, import: importCharacters, selftest: selfTest },
 };
 
-/** The inputs of an action, or else the note of an answer. Only a known name starts one, so other dashes stay text. */
+/** The inputs of an action, or else the note or the text of an answer. Only a known name starts one, so other dashes stay text. */
 function inputsIn(line, [name, id]) {
   const takesInputs = ["act", "request"].includes(name);
   const known = takesInputs && Object.keys(GAME.actions).includes(id);
   const parameters = known ? GAME.actions[id].parameters : [];
   const names = parameters.map((each) => each.name);
-  const start = takesInputs ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note)(\s.*)/;
+  const start = takesInputs ? new RegExp(`\\s--(${names.join("|")})(?!\\S)`) : /\s--(note|text)(\s.*)/;
   const [, ...rest] = line.split(start);
   const given = rest.filter((_, at) => at % 2 === 0);
   // A name that ends a text, and is also given elsewhere, was typed as part of that text.

@@ -71,11 +71,12 @@ function quickInputs(inputs) {
 /** A button for each action: `quick` and `full` end its command, and `own` says that a token takes it. */
 function actionOffers() {
   return Object.entries(GAME.actions).flatMap(([action, { parameters, gm }]) => {
-    const inputs = parameters.filter(({ name }) => name !== "me");
+    // With a list of targets, the buttons that say how many ask for the rest.
+    const inputs = parameters.filter(({ name }) => name !== "me" && !targetsInput(action));
     const queries = inputQueries(inputs);
     const offer = (label, asked) => {
       const [quick, full] = [quickInputs(asked), asked].map((some) => some.map((each) => queries.get(each)).join(""));
-      return { action, label, own: inputs.length < parameters.length, gm, aims: asked.some(isToken), quick, full };
+      return { action, label, own: fighterInputs(action).includes("me"), gm, aims: asked.some(isToken), quick, full };
     };
     // Roll20 asks for every target that a command names, so doing without one takes another button.
     const needed = inputs.filter((each) => !isToken(each) || !("default" in each));

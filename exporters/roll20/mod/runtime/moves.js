@@ -174,8 +174,16 @@ function announce(card) {
   if (rows.length > 0) post(rows.map((each) => row(each)).join(""));
 }
 
+/** Each option as a command gives it. What users wrote goes by its position from 1, under the card's ticket. */
+function optionWords(card, { question, options }) {
+  const kind = kindOf(GAME.questions[question].option);
+  const word = (answer) => kind.mapFighters(answer, (index) => card.fighters[index]) ?? NOTHING;
+  return options.map(({ answer }, at) => String(kind.isFreeText || kind.item ? at + 1 : word(answer)));
+}
+
 /** A button for each option that is allowed, and the reason for each that is not. */
-function optionButtons(card, { question: id, options }, command) {
+function optionButtons(card, asked, command) {
+  const { question: id, options, reopened } = asked;
   const { option, note } = GAME.questions[id];
   const kind = kindOf(option);
   const legal = options.filter(({ refusal }) => refusal === null);
@@ -183,14 +191,16 @@ function optionButtons(card, { question: id, options }, command) {
     const range = { least: legal[0].answer, most: legal[legal.length - 1].answer };
     return row(button(say("mod.range", range), `${command} ?{${text("mod.number")}|${range.least}}`));
   }
-  const rows = options.map(({ answer, refusal }) => {
-    const label = escaped(narratorOf(card).word(option, answer));
-    const typed = kind.mapFighters(answer, (index) => card.fighters[index]);
+  const [labels, words] = [narratorOf(card).options(asked), optionWords(card, asked)];
+  const rows = options.map(({ answer, refusal }, at) => {
+    const [label, typed] = [escaped(labels[at]), words[at]];
     const noted = note ? button(say("mod.button.note"), `${command} ${typed} --note ?{${text("mod.note")}}`) : "";
     if (refusal === null) return row(button(label, `${command} ${typed}`), noted);
-    const isHidden = kind.isReference && !isInSight(getObj("graphic", typed));
+    const isHidden = kind.isReference && answer !== null && !isInSight(getObj("graphic", typed));
     return isHidden ? "" : row(`<s>${label}</s>`, `<i>${say(refusal)}</i>`);
   });
+  if (takesText(asked)) rows.unshift(row(button(say("mod.button.text"), `${command} --text ?{${text("mod.answer")}}`)));
+  if (typeof reopened === "string") rows.unshift(row(`<i>${say(reopened)}</i>`));
   return rows.join("");
 }
 
@@ -206,9 +216,8 @@ const asksIn = (card) => card.steps.filter(({ step }) => step === "ask");
 function offerRulings(card) {
   const narrator = narratorOf(card);
   asksIn(card).forEach((ask, at) => {
-    const { gm, option } = GAME.questions[ask.question];
-    if (!gm || ask.forced) return;
-    const taken = row(say("mod.taken", { answer: narrator.word(option, ask.answer) }));
+    if (!GAME.questions[ask.question].gm || ask.forced) return;
+    const taken = row(say("mod.taken", { answer: narrator.answer(ask.question, ask.answer) }));
     tellGm(heading(escaped(narrator.question(ask))) + taken + optionButtons(card, ask, `change ${card.id} ${at}`));
   });
 }
@@ -218,12 +227,25 @@ function begin(sender, page, move, more = {}) {
   requestOrOffer(sender, (clear) => SESSION.open(sender, { move, scene: page, fight: page, ...more, clear }));
 }
 
+/** The plain answer that a command's word stands for, or else its `--text`. */
+function typedAnswer(card, asked, typed, words) {
+  const question = GAME.questions[asked.question];
+  const [kind, label] = [kindOf(question.option), text("mod.answer")];
+  const offered = asked.options[optionWords(card, asked).indexOf(typed)];
+  if (offered) return offered.answer;
+  if (kind.isFreeText && (words !== undefined || takesText(asked))) {
+    need(!takesText(asked) || (words && fitsIn(question, words)), "mod.error.bad_text", { ...question, typed: words ?? "" });
+    return words;
+  }
+  need(!kind.isFreeText && !kind.item, "mod.error.not_a_choice", { label, typed: typed ?? "" });
+  const given = kind.isReference && card.fighters.includes(typed) ? typed : parse(question.option, typed, label);
+  return kind.mapFighters(given, (id) => card.fighters.indexOf(id));
+}
+
 /** Give what was typed or clicked as the answer at a step. The rules have the last word on it. */
 function giveAnswer(sender, card, at, typed, inputs) {
   need(!SESSION.isFrozen(card), "mod.error.frozen");
-  const { option } = GAME.questions[(card.steps[at] ?? card.need).question];
-  const given = isToken(option) && card.fighters.includes(typed) ? typed : parse(option, typed, text("mod.answer"));
-  const answer = kindOf(option).mapFighters(given, (id) => card.fighters.indexOf(id));
+  const answer = typedAnswer(card, card.steps[at] ?? card.need, typed, inputs.get("text")?.trim());
   request(SESSION.answer(sender, copyOf(card), { at, answer, note: inputs.get("note") }));
 }
 

@@ -117,7 +117,7 @@ function queryButtons(label, command, inputs, quick) {
 function postRequest(asked) {
   const { id, action, inputs, fighters, names } = asked;
   const isLeft = (each) => each.name !== "me" && !(each.name in inputs) && !(isToken(each) && "default" in each);
-  const left = GAME.actions[action].parameters.filter(isLeft);
+  const left = targetsInput(action) ? [] : GAME.actions[action].parameters.filter(isLeft);
   const needed = left.filter((each) => !("default" in each));
   const buttons = fighters.map((me, at) => queryButtons(names[at], `act ${action} ${id} --me ${me}`, left, needed));
   const terms = askedTerms(asked, new Narrator(text)).map((term) => row(escaped(term)));

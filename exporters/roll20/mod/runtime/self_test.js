@@ -176,14 +176,17 @@ class SelfTest {
     const { table } = this;
     Object.assign(table, { dice: dice.flatMap(({ thrown }) => thrown), posts: [] });
     if (loop) return table.type(loop === "begin_round" ? `round ${table.saved.fight.round} anyway` : "start");
-    const given = GAME.actions[action].parameters.filter((each) => isToken(each) || each.measured);
-    const typed = (each) => kindOf(each).mapFighters(inputs[each.name], (at) => table.tokens[at].id) ?? NOTHING;
+    const given = GAME.actions[action].parameters.filter((each) => kindOf(each).onlyFighters || each.measured);
+    const typed = (each) => [kindOf(each).mapFighters(inputs[each.name], (at) => table.tokens[at].id) ?? NOTHING].flat().join(" ");
     return table.type(`act ${action}${given.map((each) => ` --${each.name} ${typed(each)}`).join("")}`);
   }
 
   finish(move) {
     for (const [question, answer] of move.answers) {
-      const typed = kindOf(GAME.questions[question].option).mapFighters(answer, (at) => this.table.tokens[at].id);
+      const kind = kindOf(GAME.questions[question].option);
+      const { options } = Object.values(this.table.saved.cards)[0]?.need ?? { options: [] };
+      const at = options.findIndex((each) => areEqual(each.answer, answer));
+      const typed = kind.isFreeText || kind.item ? at + 1 : (kind.mapFighters(answer, (who) => this.table.tokens[who].id) ?? NOTHING);
       this.table.type(`${this.offered(/^answer /).split(" ", 2).join(" ")} ${typed}`);
     }
     this.expectAfter(move);

@@ -57,7 +57,9 @@ async function startAction(
   user = gm || !("me" in inputs) ? "gm" : ownerOf(inputs.me),
 ) {
   const client = clientOf(user);
-  commands.target(user, inputs.foe ?? null);
+  // The last of a list of targets is ticked in the dialog.
+  const [list, targets = []] = Object.entries(inputs).find(([, value]) => Array.isArray(value)) ?? [];
+  commands.target(user, "foe" in inputs ? inputs.foe : targets.slice(0, -1));
   await (gm && !("me" in inputs) ? commands.tools(user) : commands.sheet(user, inputs.me ?? 0));
   const [opened] = client.windows;
   const button = `.rules-actions [data-action="startAction"][data-id="${id}"]`;
@@ -66,7 +68,13 @@ async function startAction(
   await opened.close();
   await settled();
   const [dialog] = client.windows;
-  for (const [name, value] of Object.entries(inputs).filter(([each]) => !["me", "foe"].includes(each))) {
+  const tick = (index, isTicked) => {
+    enter(usable(dialog?.element, `[data-target="${actorAt(client, index).uuid}"]`), isTicked);
+    return settled();
+  };
+  if (list && "foe" in inputs && inputs.foe !== null) await tick(inputs.foe, false);
+  for (const index of "foe" in inputs ? targets : targets.slice(-1)) await tick(index, true);
+  for (const [name, value] of Object.entries(inputs).filter(([each]) => !["me", "foe", list].includes(each))) {
     const given = fighterInputs.includes(name) && value !== null ? actorAt(client, value).uuid : value;
     const control = usable(dialog?.element, `[name="${name}"]`);
     const shown = control.type === "checkbox" ? control.checked : control.value;
@@ -92,7 +100,11 @@ async function giveAnswers(asked, firstMessage) {
     if (note) usable(question, "[data-note]").value = note;
     const list = question.querySelector("select");
     if (list) enter(list, answer);
-    const button = question.querySelectorAll("button").find(({ dataset }) => list || dataset.answer === json);
+    let button = question.querySelectorAll("button").find(({ dataset }) => list || dataset.answer === json);
+    if (!button && question.querySelector("[data-text]")) {
+      usable(question, "[data-text]").value = ` ${answer} `;
+      button = question.querySelector("[data-send-text]");
+    }
     press(button && !button.disabled ? button : refuse(`${json} is not on offer`));
     await settled();
   }
@@ -147,7 +159,7 @@ const commands = {
   log: () => server.log.splice(0),
   mode: (user, mode) => void (clientOf(user).mode = mode),
   select: (user, indexes) => void (clientOf(user).selection = indexes.map((index) => tokens[index].id)),
-  target: (user, index) => setTargets(clientOf(user), index === null ? [] : [placeable(clientOf(user), index)]),
+  target: (user, index) => setTargets(clientOf(user), [index ?? []].flat().map((each) => placeable(clientOf(user), each))),
   html: async (user, where) => (await placeOf(user, where))?.outerHTML,
   windows: (user) => clientOf(user).windows.map(({ title }) => title),
 

@@ -143,7 +143,7 @@ def odds(tester: Tester) -> None:
     tester.lacking = msg("no action has a dialog")
     for id, action in tester.game.actions.items():
         cases = [case for case in tester.cases if case.subject == id][:_CASES_AN_ACTION]
-        fighters = [each.name for each in action.parameters if each.kind.is_reference]
+        fighters = [each.name for each in action.parameters if each.kind.only_fighters]
         for case in cases if "me" in fighters and len(action.parameters) > 1 and set(fighters) <= {"me", "foe"} else []:
             inputs = case.moves[0].inputs or {}
             tester.platform.lay(case.world)
@@ -167,7 +167,8 @@ def targets(tester: Tester) -> None:
         if action.gm or not foe or [each.name for each in action.parameters if each.kind.is_reference] != ["me", "foe"]:
             continue
         _open(tester, "ann", id, 0, None)
-        tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], names[1:3])
+        own = names[:1] if foe.party else []
+        tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], [*names[1:3], *own])
         if not foe.kind.optional:
             tester.expect(id, tester.read("ann", "window", "[data-refusal]"), [tester.ui("needs_target")])
             tester.do("submit", "ann")
@@ -181,16 +182,16 @@ def targets(tester: Tester) -> None:
             tester.expect(name, list(map(shown_in, tester.find("ann", "window", f'[name="{name}"]'))), [distance])
         if all(not each.required for each in action.parameters[2:]):
             _expect_forecast(tester, "ann", action, world, {"me": 0, "foe": 2, **measured})
-        _expect_few_targets(tester, id, names)
+        _expect_few_targets(tester, id, names, own)
 
 
-def _expect_few_targets(tester: Tester, id: str, names: list[str]) -> None:
+def _expect_few_targets(tester: Tester, id: str, names: list[str], own: list[str]) -> None:
     """A lone token in sight is the only target. With none, the actors that the user may see are offered."""
     tester.run("await fighters[2].update({ ownership: { ann: 1 } });")
     for hidden, offered in (([2, 3], 1), ([1, 2, 3], 2)):
         tester.run(_HIDE, hidden=hidden)
         _open(tester, "ann", id, 0, None)
-        tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], [names[offered]])
+        tester.expect(id, tester.read("ann", "window", '[name="foe"] option')[1:], [names[offered], *own])
     tester.run(_HIDE, hidden=[3])
 
 
@@ -332,7 +333,8 @@ def other_maps(tester: Tester) -> None:
         tester.run("await canvas.scene.delete();")
         tester.run("await game.system.api.startAction(id, { actor: game.actors.contents[0] });", id=action.id)
         offered = tester.read("gm", "window", '[name="foe"] option')[1:]
-        tester.expect("no map", offered, [fighter["name"] for fighter in world["fighters"][1:]])
+        own = world["fighters"][:1] if action.parameters[1].party else []
+        tester.expect("no map", offered, [fighter["name"] for fighter in (*world["fighters"][1:], *own)])
         tester.do("enter", "gm", "window", '[name="foe"]', tester.run("return game.actors.contents[1].uuid;"))
         if all(not each.required and not each.bounds.measured for each in action.parameters[2:]):
             _expect_forecast(tester, "gm", action, world, {"me": 0, "foe": 1})

@@ -15,6 +15,7 @@ from simulator.verify.foundry.faults import unlike
 from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.foundry.suite.markup import capitalised, label_of, words_in
 from simulator.verify.foundry.suite.tester import Tester
+from simulator.verify.options import option_label
 from simulator.verify.session.examples import Example
 
 _CARDS_AN_ACTION = 2
@@ -215,14 +216,16 @@ def _denials(tester: Tester, move: Move) -> Iterator[str]:
 def _expect_card(tester: Tester, move: Move) -> None:
     texts, inputs, names = tester.texts, move.inputs or {}, [each["name"] for each in move.world["fighters"]]
     what = msg("a card")
-    title = texts[f"action.{move.id}"] + ("" if inputs.get("foe") is None else f" → {names[inputs['foe']]}")
+    targets = [at for each in tester.game.actions[move.id].parameters if each.is_targets for at in inputs[each.name]]
+    aimed = ", ".join(names[at] for at in (inputs.get("foe"), *targets) if at is not None)
+    title = texts[f"action.{move.id}"] + (aimed and f" → {aimed}")
     tester.expect(what, tester.read("bob", -1, "h3"), [title])
     message = tester.messages()[-1]
     speaker = names[inputs["me"]] if "me" in inputs else tester.run("return game.system.title;")
     tester.expect(what, message["speaker"]["alias"], speaker)
     if not move.questions:
         tester.expect(what, bool(message["sound"]), any(move.dice))
-    given = [each for each in tester.game.actions[move.id].parameters if not each.kind.is_reference]
+    given = [each for each in tester.game.actions[move.id].parameters if not each.kind.only_fighters]
     tags = [
         label
         if value is True
@@ -247,6 +250,6 @@ def _expect_card(tester: Tester, move: Move) -> None:
         tester.expect(question.id, len(asked.css("[data-note]")), int(bool(question.note)))
         for button in asked.css("[data-answer]"):
             answer = json.loads(button.attributes["data-answer"] or "")
-            label = capitalised(texts.value(question.option.kind, answer, names))
+            label = capitalised(option_label(texts, question.option.kind, step, answer, names))
             is_pressed = button.attributes["aria-pressed"] == "true"
             tester.expect(question.id, (words_in(button.css("span")[0]), is_pressed), (label, answer == step["answer"]))

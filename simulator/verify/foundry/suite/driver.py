@@ -173,7 +173,7 @@ class FoundryDriver(Driver[Click]):
         do("click", GM, "window", '[data-action="askRoll"]')
         do("enter", GM, "window", '[name="vtt.action"]', id)
         for each in self.game.actions[id].parameters:
-            if not each.kind.is_reference and not each.bounds.measured:
+            if not each.kind.only_fighters and not each.bounds.measured:
                 do("enter", GM, "window", f'[name="{each.name}"]', inputs[each.name])
         do("log")
         do("submit", GM)
