@@ -14,6 +14,7 @@ from hybor_core.engine.throws import explode, reroll, successes
 from hybor_core.language import tr
 from hybor_core.locale import msg
 from hybor_core.model.fields import FromRules, Link, memory, record, setting, state, switch, track, trait
+from hybor_core.model.making import copy_of
 from hybor_core.model.records import Combatant, HouseRules, Record
 
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "action",
     "are_foes",
     "best_of",
+    "copy_of",
     "event",
     "explode",
     "is_fighting",

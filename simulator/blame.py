@@ -34,6 +34,8 @@ def blame_script(error: Exception, game: Game, source: str) -> GameError:
         "draw": msg("this draw is impossible"),
         "zero": msg("division by zero"),
         "index": msg("the list has no such item"),
+        "absent": msg("the list has no such item"),
+        "key": msg("the map has no such key"),
         "member": msg("the enum has no such member"),
         "pool": msg("this pool is impossible"),
     }

@@ -22,7 +22,7 @@ from exporters.compiler.terms import (
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
 from hybor_core.engine.dice import Mixed, Pool
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import FieldSpec, Kind, fields_of
+from hybor_core.model import FieldSpec, Kind, Record, fields_of
 
 
 @dataclass(frozen=True)
@@ -259,6 +259,8 @@ class _Evaluator:
     def _field(self, owner: Any, expr: Expr) -> Any:
         if isinstance(owner, Handful):
             return larger(owner.count, Term(0)) if expr.name == "count" else getattr(owner, expr.name)
+        if isinstance(owner, Record) and not expr.kind.optional:
+            return _lift(getattr(owner, expr.name))
         if not isinstance(owner, Attribute) or expr.kind.is_reference:
             raise NotArithmeticError("it reads a third fighter, or the table")
         if expr.kind.optional:

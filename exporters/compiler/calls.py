@@ -7,13 +7,14 @@ from enum import IntEnum
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from exporters.compiler.containers import can_be_found
 from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr
 from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import Pool, best_of
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
 from hybor_core.locale import msg
-from hybor_core.model import BOOL, DICE, FIGHTER, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
+from hybor_core.model import DICE, FIGHTER, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind, Record, copy_of
 
 if TYPE_CHECKING:
     from exporters.compiler.expressions import Expressions
@@ -31,17 +32,25 @@ _METHODS: dict[tuple[str, str], tuple[tuple[Kind, ...], Kind]] = {
     ("list", "append"): ((_ITEM,), NONE),
     ("list", "clear"): ((), NONE),
     ("list", "count"): ((_ITEM,), INT),
+    ("list", "index"): ((_ITEM,), INT),
+    ("list", "insert"): ((INT, _ITEM), NONE),
+    ("list", "pop"): ((INT,), _ITEM),
+    ("list", "remove"): ((_ITEM,), NONE),
     ("set", "add"): ((FIGHTER,), NONE),
     ("set", "discard"): ((FIGHTER,), NONE),
     ("set", "clear"): ((), NONE),
     ("map", "get"): ((TEXT, INT), INT),
+    ("map", "pop"): ((TEXT, INT), INT),
+    ("map", "clear"): ((), NONE),
     ("table", "roll"): ((FIGHTER, POOL), DICE),
     ("table", "draw"): ((INT,), INT),
 }
 
 
 def _what_can_be_called() -> str:
-    return msg("rules may call other rules, `Pool`, and abs, min, max, len, sum, any, all, int and bool")
+    return msg(
+        "rules may call other rules, `Pool`, a record, and abs, min, max, len, sum, any, all, int, bool and list"
+    )
 
 
 class Calls:
@@ -70,6 +79,10 @@ class Calls:
             callee = callee.function
         if callee is best_of:
             return Expr("pool_best", POOL, self._bind(node, node.args, parameters_of(best_of)))
+        if isinstance(callee, type) and issubclass(callee, Record):
+            return self.expressions.containers.record(node, callee)
+        if callee is copy_of and len(node.args) == 1 and not node.keywords:
+            return self.expressions.containers.copy(node.args[0])
         if isinstance(callee, FunctionType):
             return self._rule(node, callee)
         if callee is Pool:
@@ -85,7 +98,7 @@ class Calls:
         self.scope.refuse_code(node, _what_can_be_called())
 
     def length(self, node: ast.expr, items: Expr) -> Expr:
-        if items.kind.tag not in ("list", "set"):
+        if items.kind.tag not in ("list", "set", "map"):
             cause = msg("{kind} has no length", kind=items.kind)
             hint = msg("use a list or a set")
             self.scope.refuse(node, cause, hint)
@@ -133,7 +146,9 @@ class Calls:
         if len(args) != 1:
             return None
         if callee in (any, all, sum) and isinstance(args[0], ast.GeneratorExp):
-            return self._fold(args[0], callee.__name__)
+            return self.expressions.containers.fold(args[0], callee.__name__)
+        if callee is list:
+            return self.expressions.containers.listed(args[0])
         if callee in (min, max, sum):
             return Expr(f"list_{callee.__name__}", INT, (typed(args[0], ListKind(item=INT)),))
         if callee is abs:
@@ -149,28 +164,6 @@ class Calls:
             self.scope.check_exact(node, callee)
             return Expr("member", EnumKind(callee), (typed(args[0], INT),))
         return None
-
-    def _fold(self, node: ast.GeneratorExp, op: str) -> Expr:
-        scope, clause = self.scope, node.generators[0]
-        items = self.expressions.of(clause.iter)
-        # A set has no order, which `any` and `all` do without.
-        can_be_read = items.kind.tag == "list" or (items.kind.tag == "set" and op != "sum")
-        if len(node.generators) > 1 or not isinstance(clause.target, ast.Name) or not can_be_read:
-            cause = msg("this generator is outside the subset")
-            hint = msg("write `for one_name in a_list`, once")
-            scope.refuse(node, cause, hint)
-        name = clause.target.id
-        kinds, assigned = dict(scope.kinds), set(scope.assigned)
-        scope.kinds[name] = items.kind.element
-        scope.assigned.add(name)
-        tests = [self.expressions.truth(test) for test in clause.ifs]
-        body = self.expressions.typed(node.elt, INT) if op == "sum" else self.expressions.truth(node.elt)
-        scope.kinds, scope.assigned = kinds, assigned
-        kind = INT if op == "sum" else BOOL
-        neutral = Expr("const", kind, value={"sum": 0, "any": False, "all": True}[op])
-        for test in reversed(tests):
-            body = Expr("choice", kind, (test, body, neutral))
-        return Expr(op, kind, (items, body), name=name)
 
     def _method(self, node: ast.Call, method: ast.Attribute) -> Expr:
         # A record-only field may be written to, though `of` would refuse to read it.
@@ -192,6 +185,12 @@ class Calls:
             self.scope.refuse(node, cause, hint)
         takes, gives = _METHODS[owner.kind.tag, method.attr]
         takes = tuple(owner.kind.element if kind == _ITEM else kind for kind in takes)
+        gives = owner.kind.element if gives == _ITEM else gives
+        if method.attr in ("count", "index", "remove") and not can_be_found(owner.kind.element):
+            cause = msg("`{attr}` cannot look into {kind}", attr=method.attr, kind=owner.kind)
+            self.scope.refuse(node, cause, msg("go by its position in the list"))
+        if owner.kind.is_sequence and method.attr == "pop" and not node.args:
+            return Expr("list_pop", gives, (owner, Expr("const", INT, value=-1)))
         if len(node.args) != len(takes):
             self._refuse_arguments(node, takes)
         arguments = (self.expressions.typed(each, kind) for each, kind in zip(node.args, takes, strict=True))

@@ -1,7 +1,7 @@
 """What keeps a rule to one meaning everywhere: some code is refused, and some values are checked as it runs.
 
-VTTs, the memo and exact odds store the world between two actions as a tree of plain values. So a list must not be in
-two places of it, or be a trait's or a constant's too, if any rule changes it there.
+VTTs, the memo and exact odds store the world between two actions as a tree of plain values. So a list or a record
+must not be in two places of it, or be a trait's or a constant's too, if any rule changes it there or asks which it is.
 """
 
 from collections.abc import Iterable, Sequence
@@ -88,8 +88,7 @@ def _refuse_changes_by_an_agent(program: Program, effects: Effects) -> None:
 
 def _refuse_locked_changes(effects: Effects) -> None:
     for changed, site in effects.changed.items():
-        is_held = isinstance(changed, Lasting) and changed.kind.fields and changed.path != (SCENE,)
-        if lock := Lock.IN_A_RECORD if is_held else changed.lock:
+        if lock := changed.lock:
             source = changed.site or site
             code = source.code
             cause = (
@@ -97,15 +96,22 @@ def _refuse_locked_changes(effects: Effects) -> None:
                 if str(source) == str(site)
                 else msg("this changes `{code}` (from {source}), which cannot be changed", code=code, source=source)
             )
-            _refuse(site, cause, _hint_for(lock))
+            is_of_a_record = isinstance(changed, Lasting) and changed.path[-1] not in (changed.path[0], "[]")
+            _refuse(site, cause, _copy_hint() if is_of_a_record and lock is Lock.CONSTANT else _hint_for(lock))
+    for compared, site in effects.compared.items():
+        if compared.kind.has_keys and compared.lock is Lock.CONSTANT:
+            cause = msg("a loop cannot run over the keys of a setting or a constant")
+            _refuse(site, cause, msg("loop over a tuple of keys, and read each with `get`"))
+
+
+def _copy_hint() -> str:
+    return msg("make another record, with `copy_of(...)`")
 
 
 def _hint_for(lock: Lock) -> str:
     match lock:
         case Lock.TRAIT:
             return msg("declare the field with `state` or `track`")
-        case Lock.IN_A_RECORD:
-            return msg("keep what changes in a `state` of the fighter or the scene, not in a record that they hold")
         case Lock.TUPLE:
             return msg("use a list, not a tuple")
     return msg("copy its items into a new list, with `for` and `append`, and change that")
@@ -124,19 +130,37 @@ def _refuse_if_changed(sharing: Sharing, effects: Effects) -> None:
             cause = msg("this puts a tuple in `{name}`, which {change} changes", name=name, change=change)
             _refuse(site, cause, _hint_for(Lock.TUPLE))
         if source and (changed.is_within(into) or changed.is_within(source)):
-            other = source.site.code if source.site and source.lock else _name_of(source)
-            cause = (
-                msg("`{name}` would be one list in two places, and {change} changes it", name=name, change=change)
-                if source.path == into.path
-                else msg(
-                    "`{name}` would be shared with `{other}`, and {change} changes it",
-                    name=name,
-                    other=other,
-                    change=change,
-                )
+            _refuse_sharing(site, into, source, msg("{change} changes it", change=change))
+    if source is None:
+        return
+    for compared, use in effects.compared.items():
+        if compared.is_within(into):
+            looks = (
+                msg("{use} loops over it", use=use) if compared.kind.has_keys else msg("{use} looks for it", use=use)
             )
-            hint = msg("build a new list for each place, with `for` and `append`")
-            _refuse(site, cause, hint)
+            _refuse_sharing(site, into, source, looks)
+    for taken, use in effects.taken.items():
+        if any(taken.is_within(each) or each.is_within(taken) for each in (into, source)):
+            _refuse_sharing(site, into, source, msg("{use} uses it once it has left its list", use=use))
+
+
+def _refuse_sharing(site: Site, into: Lasting, source: Lasting, reason: str) -> NoReturn:
+    name, other = _name_of(into), source.site.code if source.site and source.lock else _name_of(source)
+    if source.path != into.path:
+        cause = msg("`{name}` would be shared with `{other}`, and {reason}", name=name, other=other, reason=reason)
+    elif into.kind.fields:
+        cause = msg("`{name}` would be one record in two places, and {reason}", name=name, reason=reason)
+    else:
+        cause = msg("`{name}` would be one list in two places, and {reason}", name=name, reason=reason)
+    if into.kind.fields and source.path[-1] == "[]" and not source.lock:
+        hint = msg("`remove` or `pop` it from its list first, or store `copy_of(...)`")
+    elif into.kind.fields:
+        hint = _copy_hint()
+    elif into.kind.is_sequence:
+        hint = msg("build a new list for each place, as `list(...)` does")
+    else:
+        hint = msg("leave it out, then fill it entry by entry")
+    _refuse(site, cause, hint)
 
 
 def _name_of(spot: Lasting) -> str:

@@ -8,20 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from exporters.compiler.checks import Checks
-from exporters.compiler.literals import Code, literal, string
+from exporters.compiler.literals import Code, literal, object_of, string
 from exporters.compiler.tree import Site
 from exporters.runtime import runtime
 from hybor_core.engine.declarations import Event, Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import fields_of
+from hybor_core.model import Record, fields_of
 
 _KEYWORDS = """arguments await break case catch class const continue debugger default delete do else enum eval export
 extends false finally for function if implements import in instanceof interface let new null package private protected
 public return static super switch this throw true try typeof undefined var void while with yield NaN Infinity"""
 _TAKEN = "Array Error Map Math Number Object RangeError Set rules Events Pool pools newPool"
-_HELPERS_NEED = {"setItem": "itemAt", "minOf": "itemAt", "maxOf": "itemAt", "sumOf": "exact", "sumOver": "exact"}
+_HELPERS_NEED = {
+    **dict.fromkeys(("setItem", "popItem", "minOf", "maxOf"), "itemAt"),
+    **dict.fromkeys(("sumOf", "sumOver"), "exact"),
+    "removeItem": "indexIn",
+}
 
 
 @cache
@@ -94,7 +98,9 @@ class Declarations:
         return self._entry("Events", event.id, str(list(self._game.events).index(event.id)))
 
     def setting(self, name: str) -> str:
-        return self._entry("rules", name, self.value(getattr(self._game.rules, name)))
+        kind, value = fields_of(type(self._game.rules))[name].kind, getattr(self._game.rules, name)
+        holds_records = any(each.fields for each in kind.nested())
+        return self._entry("rules", name, self.value(kind.decode(kind.encode(value)) if holds_records else value))
 
     def every_setting(self) -> Code:
         self._objects.setdefault("rules", {})
@@ -128,7 +134,15 @@ class Declarations:
             case Pool():
                 parts = (value.count, value.sides, value.keep_highest, value.keep_lowest, value.success_on, value.faces)
                 return f"{self.helper('poolOf')}({', '.join(map(self.value, parts))})"
-        return literal(value)
+            case Record():
+                # A constant is declared once, since rules can tell it from its like.
+                name = self._name(("record", id(value)), f"${type(value).__name__}")
+                self._constants[name] = self._record(type(value), value)
+                return name
+        return self._record(value.__model__, value) if hasattr(value, "__model__") else literal(value)
+
+    def _record(self, model: type[Record], value: Any) -> str:
+        return object_of({name: self.value(getattr(value, name)) for name in fields_of(model)})
 
     def place(self, site: Site | None) -> str:
         """A file and a line, for an error. An export must not tell where its author keeps the game."""

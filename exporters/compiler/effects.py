@@ -30,7 +30,11 @@ class Effects:
     of_others: set[Place] = field(default_factory=set)
     """Read or written on a fighter who may not be the root's `me`."""
     changed: dict[Fresh | Lasting, Site] = field(default_factory=dict)
-    """The lists, sets and records that are changed in place."""
+    """The containers that are changed in place, and the fields of held records that are assigned."""
+    compared: dict[Lasting, Site] = field(default_factory=dict)
+    """The records that are told from their like, by `is` or `in`, and the maps that a loop runs over."""
+    taken: dict[Lasting, Site] = field(default_factory=dict)
+    """The items that are used once they have left their list, which counts on their having been nowhere else."""
     shared: set[Sharing] = field(default_factory=set)
     endless_loops: set[Site] = field(default_factory=set)
     """Appends that lengthen, at every pass, the list that a loop runs over."""
@@ -81,4 +85,4 @@ class Effects:
         if self.acts or self.can_fail:
             return self
         told = self.places_read | self.places_told
-        return Effects(self.functions, places_told=told, of_others=self.of_others)
+        return Effects(self.functions, places_told=told, of_others=self.of_others, compared=self.compared)

@@ -1,13 +1,16 @@
 """Checks expressions against the subset, and gives each its type."""
 
 import ast
+from collections.abc import Collection
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import reduce
+from typing import NoReturn
 
 from exporters.compiler.calls import Calls
+from exporters.compiler.containers import Containers, can_be_found
 from exporters.compiler.narrowing import Narrowing
-from exporters.compiler.scope import Scope, as_none, has_call
+from exporters.compiler.scope import Scope, as_none, has_call, nodes_below
 from exporters.compiler.tree import FORMULA_OPS, Expr, Place, known_value
 from hybor_core.locale import msg
 from hybor_core.model import (
@@ -20,6 +23,7 @@ from hybor_core.model import (
     InForce,
     Kind,
     ListKind,
+    Record,
     RecordKind,
     Role,
     Side,
@@ -40,7 +44,7 @@ _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "a
 def _hint_for(node: ast.expr) -> str:
     hints: dict[type[ast.expr], str] = {
         ast.JoinedStr: msg("report values with `table.tell`, and put the words in texts/"),
-        ast.ListComp: msg("fill the list in a `for` loop"),
+        ast.GeneratorExp: msg("put it in square brackets, to make a list"),
         ast.Lambda: msg("write a function with `def`, outside this one"),
         ast.Dict: msg("use a tuple indexed by an enum"),
         ast.NamedExpr: msg("assign on a line of its own"),
@@ -52,6 +56,7 @@ class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.calls = Calls(scope, self)
+        self.containers = Containers(scope, self)
         self.actors = Narrowing(scope)
 
     def of(self, node: ast.expr) -> Expr:
@@ -77,7 +82,13 @@ class Expressions:
                     self.scope.refuse(node, cause, hint)
                 return field
             case ast.Subscript():
-                return self._subscript(node)
+                entry = self.subscript(node)
+                # `+=` says that the key is there.
+                if entry.op == "map_item" and isinstance(node.ctx, ast.Load) and not self._is_looked_for(node):
+                    self.scope.refuse(node, msg("a key may be missing"), msg("write `.get(key, 0)`"))
+                return entry
+            case ast.ListComp():
+                return self.containers.comprehension(node)
             case ast.BinOp():
                 return self._binary(node)
             case ast.UnaryOp():
@@ -107,13 +118,13 @@ class Expressions:
         kind = expr.kind
         if kind == BOOL:
             return expr
-        if kind.tag == "fighter" or (kind.fields and kind.optional):
+        if kind.tag in ("fighter", "record"):
             return Expr("unequal", BOOL, (expr, Expr("const", NONE)))
         if kind == POOL:
             return Expr("not", BOOL, (Expr("pool_isEmpty", BOOL, (expr,)),))
         if kind == TEXT:
             return Expr("unequal", BOOL, (expr, Expr("const", TEXT, value="")))
-        if kind.tag in ("list", "set"):
+        if kind.tag in ("list", "set", "map"):
             expr = self.calls.length(node, expr)
         elif kind.tag not in ("int", "enum") or kind.optional:
             cause = msg("{kind} is not a condition", kind=kind)
@@ -136,15 +147,17 @@ class Expressions:
                 "scene": RecordKind(game.scene),
             }
         if node.attr not in kinds:
-            nearest = get_close_matches(node.attr, kinds, n=1)
-            hint = msg("did you mean `{nearest}`?", nearest=nearest[0]) if nearest else msg("declare it in the model")
-            cause = msg("{kind} has no field `{attr}`", kind=owner.kind, attr=node.attr)
-            self.scope.refuse(node, cause, hint)
+            self.refuse_field(node, owner.kind, node.attr, kinds)
         self.actors.check_field(node, owner.kind)
         kind = self.actors.field_kind(owner.kind, node.attr, kinds[node.attr])
         role = specs[node.attr].role if specs else None
         place = Place("scene" if owner.kind.cls is game.scene else owner.kind.tag, node.attr)
         return self.scope.sited(node, Expr("field", kind, (owner,), role, node.attr, place))
+
+    def refuse_field(self, node: ast.expr, owner: Kind, name: str, known: Collection[str]) -> NoReturn:
+        nearest = get_close_matches(name, known, n=1)
+        hint = msg("did you mean `{nearest}`?", nearest=nearest[0]) if nearest else msg("declare it in the model")
+        self.scope.refuse(node, msg("{kind} has no field `{attr}`", kind=owner, attr=name), hint)
 
     def _global(self, node: ast.expr) -> Expr:
         assert isinstance(node, ast.Name | ast.Attribute)
@@ -153,17 +166,32 @@ class Expressions:
             settings = fields_of(type(self.scope.game.rules))
             if name in settings and value is getattr(self.scope.game.rules, name):
                 return Expr("setting", settings[name].kind, value=value, name=name)
+        is_a_field = isinstance(node, ast.Attribute) and isinstance(self.scope.global_value(node.value), Record)
+        if is_a_field and isinstance(node, ast.Attribute) and (not value or isinstance(value, list | dict | set)):
+            # The value alone does not tell its type.
+            return self.scope.constant(node, value, name) if isinstance(value, int | str) else self.field(node)
         return self.scope.constant(node, value, name)
 
-    def _subscript(self, node: ast.Subscript) -> Expr:
+    def _is_looked_for(self, node: ast.Subscript) -> bool:
+        """Whether the function has `key in map`, as a test or as a loop, for this very `map[key]`."""
+        key, owner = ast.unparse(node.slice), ast.unparse(node.value)
+        for each in nodes_below(self.scope.definition):
+            match each:
+                case (
+                    ast.Compare(left=item, ops=[ast.In() | ast.NotIn()], comparators=[among])
+                    | ast.For(target=item, iter=among)
+                    | ast.comprehension(target=item, iter=among)
+                ) if (ast.unparse(item), ast.unparse(among)) == (key, owner):
+                    return True
+        return False
+
+    def subscript(self, node: ast.Subscript) -> Expr:
         owner = self.of(node.value)
-        if owner.kind.tag == "map":
-            cause = msg("a key may be missing")
-            hint = msg("write `.get(key, 0)`")
-            self.scope.refuse(node, cause, hint)
+        if owner.kind.has_keys:
+            return self.scope.sited(node, Expr("map_item", INT, (owner, self.typed(node.slice, TEXT))))
         if owner.kind.tag != "list" or isinstance(node.slice, ast.Slice):
             self.scope.refuse_code(node, msg("index a list with one number"))
-        return Expr("index", owner.kind.element, (owner, self.typed(node.slice, INT)))
+        return self.scope.sited(node, Expr("index", owner.kind.element, (owner, self.typed(node.slice, INT))))
 
     def _binary(self, node: ast.BinOp) -> Expr:
         if type(node.op) not in ARITHMETIC:
@@ -228,18 +256,22 @@ class Expressions:
         if type(op) in _ORDERINGS:
             return Expr(_ORDERINGS[type(op)], BOOL, (convert(node, left, INT), convert(node, right, INT)))
         if isinstance(op, ast.In | ast.NotIn):
-            if right.kind.tag not in ("list", "set") or right.kind.element.tag in ("list", "record", "pool", "dice"):
+            if right.kind.tag not in ("list", "set", "map") or not can_be_found(right.kind.element):
                 cause = msg("`in` cannot look into {kind}", kind=right.kind)
                 hint = msg("use a list of simple values")
                 self.scope.refuse(node, cause, hint)
-            found = Expr(f"in_{right.kind.tag}", BOOL, (convert(node, left, right.kind.element), right))
+            sought = convert(node, left, TEXT if right.kind.has_keys else right.kind.element)
+            found = self.scope.sited(node, Expr(f"in_{right.kind.tag}", BOOL, (sought, right)))
             return found if isinstance(op, ast.In) else Expr("not", BOOL, (found,))
         tags = {left.kind.tag, right.kind.tag}
         if isinstance(op, ast.Is | ast.IsNot) and tags & {"int", "text"}:
             cause = msg("`is` does not compare numbers or texts")
             hint = msg("use `==`")
             self.scope.refuse(node, cause, hint)
-        if not tags <= {"int", "bool", "text", "enum", "fighter", "none"} and tags != {"record", "none"}:
+        if tags == {"record"} and isinstance(op, ast.Eq | ast.NotEq):
+            cause = msg("{kind} and {other_kind} cannot be compared", kind=left.kind, other_kind=right.kind)
+            self.scope.refuse(node, cause, msg("`is` tells whether they are the same record; or compare their fields"))
+        if not tags <= {"record", "int", "bool", "text", "enum", "fighter", "none"}:
             cause = msg("{kind} and {other_kind} cannot be compared", kind=left.kind, other_kind=right.kind)
             hint = msg("compare their entries or fields one by one")
             self.scope.refuse(node, cause, hint)
@@ -248,7 +280,7 @@ class Expressions:
             left, right = convert(node, left, kind), convert(node, right, kind)
         return Expr("equal" if isinstance(op, ast.Eq | ast.Is) else "unequal", BOOL, (as_none(left), as_none(right)))
 
-    def _common(self, nodes: list[ast.expr]) -> tuple[Kind, tuple[Expr, ...]]:
+    def common(self, nodes: list[ast.expr]) -> tuple[Kind, tuple[Expr, ...]]:
         """The one type that these expressions must share, and each of them converted to it."""
         exprs = [self.of(node) for node in nodes]
         kinds = [each.kind for each in exprs if each.kind != NONE] or [NONE]
@@ -259,9 +291,9 @@ class Expressions:
 
     def _choice(self, node: ast.IfExp) -> Expr:
         test = self.truth(node.test)
-        kind, branches = self._common([node.body, node.orelse])
+        kind, branches = self.common([node.body, node.orelse])
         return Expr("choice", kind, (test, *branches))
 
     def _list(self, node: ast.List | ast.Tuple) -> Expr:
-        item, items = self._common(node.elts)
+        item, items = self.common(node.elts)
         return Expr("list", ListKind(item=item), items, tuple if isinstance(node, ast.Tuple) else list)

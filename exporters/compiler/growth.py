@@ -43,6 +43,7 @@ class _Sizes:
         self._sizes: dict[Hashable, int] = {}
         self.growing: list[Expr] = []
         self._give(_FACES, _IN_A_FORMULA if holds_pools(self._game) else MAX_SIDES)
+        self._writes_maps = False
         for function in program.reached(roots).values():
             self._collect(function)
         for rule in roots:
@@ -69,12 +70,16 @@ class _Sizes:
                 case Assign(Expr("local", name=name), value) | Expr("keep", args=(Expr(name=name), value)):
                     self._assigned[rule, name].append(value)
                 case Assign(target, value):
-                    self._assigned[target.place].append(value)
+                    self._assigned[self._variable_of(target)].append(value)
+                    self._writes_maps |= target.op == "map_item"
+                case Expr("new", args=args):
+                    for name, value in zip(node.value.names, args, strict=True):
+                        self._assigned[node.kind.cls, name].append(value)
                 case Return(Expr() as value):
                     self._assigned[rule].append(value)
                 case ForRange(name, start, stop):
                     self._assigned[rule, name] += [start, stop]
-                case ForEach(name, items) | Expr("any" | "all" | "sum", name=name, args=(items, _)):
+                case ForEach(name, items) | Expr("any" | "all" | "sum" | "collect", name=name, args=(items, *_)):
                     self._given[rule, name].append(partial(self._item, items))
                 case Expr("call", args=args):
                     self._pass(node.value, args)
@@ -124,6 +129,8 @@ class _Sizes:
         return max(times), max(rest for count, rest in zip(times, rests, strict=True) if count == max(times))
 
     def _variable_of(self, expr: Expr) -> Hashable:
+        if expr.place and expr.place.owner == "record":
+            return expr.args[0].kind.cls, expr.name
         return (expr.site.rule, expr.name) if expr.op == "local" and expr.site else expr.place
 
     def _size(self, expr: Expr) -> int:
@@ -155,11 +162,11 @@ class _Sizes:
                 return self._size(args[0])
             case "modulo" | "keep":
                 return self._size(args[1])
-            case "index" | "list_min" | "list_max":
+            case "index" | "list_min" | "list_max" | "list_pop" | "map_item":
                 return self._item(args[0])
-            case "map_get":
+            case "map_get" | "map_pop":
                 return max(self._item(args[0]), self._size(args[2]))
-            case "list_length" | "set_length" | "list_count":
+            case "list_length" | "set_length" | "map_length" | "list_count" | "list_index":
                 return _MOST_STEPS
             case "list_sum" | "sum":
                 length = MAX_DICE if self._is_of_dice(args[0]) else _MOST_STEPS
@@ -171,7 +178,7 @@ class _Sizes:
         return place is not None and place.owner == "dice"
 
     def _field(self, expr: Expr) -> int:
-        place = expr.place
+        place = self._variable_of(expr)
         if self._is_of_dice(expr):
             return MAX_DICE * self._variable(_FACES)
         if expr.value is None and place != ROUND:
@@ -196,8 +203,11 @@ class _Sizes:
             return self._item(expr.args[0])
         if self._is_of_dice(expr):
             return self._variable(_FACES)
-        if expr.op == "field" and expr.value and (expr.kind.has_keys or not self._spec(expr).changes_in_play):
-            return self._declared(self._spec(expr))
+        if expr.op == "range":
+            return max(map(self._size, expr.args))
+        if expr.op == "field" and expr.value and not self._assigned.get(self._variable_of(expr)):
+            is_kept = not self._spec(expr).changes_in_play or (expr.kind.has_keys and not self._writes_maps)
+            return self._declared(self._spec(expr)) if is_kept else LARGEST_EXACT
         return LARGEST_EXACT
 
     def _declared(self, spec: FieldSpec) -> int:

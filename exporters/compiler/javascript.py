@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from exporters.compiler.declarations import Declarations, free_name
-from exporters.compiler.literals import literal, string
+from exporters.compiler.literals import literal, object_of, string
 from exporters.compiler.tree import (
     Assign,
     Block,
@@ -23,7 +23,7 @@ from exporters.compiler.tree import (
     known_value,
 )
 from hybor_core.engine.dice import MOST_DRAWN, Pool
-from hybor_core.model import BOOL
+from hybor_core.model import BOOL, Kind
 
 _LOOSEST, _UNARY, _TIGHTEST = 0, 8, 9
 _INFIX = {
@@ -51,16 +51,27 @@ _HELPERS = {
     "list_sum": "sumOf",
     "list_min": "minOf",
     "list_max": "maxOf",
+    "list_pop": "popItem",
+    "list_index": "indexIn",
+    "list_remove": "removeItem",
+    "list_insert": "insertItem",
+    "range": "rangeOf",
+    "in_map": "isInSet",
     "map_get": "getOr",
+    "map_item": "valueAt",
+    "map_pop": "popKey",
+    "map_keys": "sortedKeys",
 }
 _METHODS = {
     "list_append": "push",
     "set_add": "add",
     "set_discard": "delete",
     "set_clear": "clear",
+    "map_clear": "clear",
+    "list_copy": "slice",
     "table_roll": "roll",
 }
-_PROPERTIES = {"list_length": "length", "set_length": "size", "value": "value"}
+_PROPERTIES = {"list_length": "length", "set_length": "size", "map_length": "size", "value": "value"}
 _FOLDS = {"any": "anyOf", "all": "allOf", "sum": "sumOver"}
 
 
@@ -83,6 +94,22 @@ def _is_fixed(expr: Expr) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _copier(kind: Kind) -> str:
+    """A function that copies a container, with those inside it."""
+
+    def copied(inner: Kind, source: str) -> str:
+        if inner.fields:
+            return f"({_copier(inner)})({source})"
+        if inner.is_sequence:
+            return f"{source}.map({_copier(inner.element)})" if inner.element.is_mutable else f"{source}.slice()"
+        return f"new {'Map' if inner.has_keys else 'Set'}({source})" if inner.is_mutable else source
+
+    if not kind.fields:
+        return f"($it) => {copied(kind, '$it')}"
+    fields = object_of({name: copied(spec.kind, f"$it.{name}") for name, spec in kind.fields.items()})
+    return f"($it) => $it && {fields}"
 
 
 class _Writer:
@@ -158,6 +185,8 @@ class _Writer:
         if target.op == "index":
             arguments = self._arguments((*target.args, value))
             return f"{self._helper('setItem', arguments, self.declarations.place(target.site))};"
+        if target.op == "map_item":
+            return f"{self.expr(target.args[0], _TIGHTEST)}.set({self._arguments((target.args[1], value))});"
         is_checked = value.site in self.declarations.checks.inexact
         if value.op in ("add", "subtract", "multiply") and value.args[0] == target and not is_checked:
             return f"{self.expr(target)} {_INFIX[value.op][0]}= {self.expr(value.args[1])};"
@@ -250,6 +279,17 @@ class _Writer:
                 return declarations.setting(expr.name)
             case "list":
                 return f"[{self._arguments(args)}]"
+            case "collect":
+                steps = (f"({self.locals[expr.name]}) => {self.expr(each)}" for each in args[1:])
+                return self._helper("collected", self.expr(args[0]), *steps)
+            case "new":
+                given = dict(zip(expr.value.names, map(self.expr, args), strict=True))
+                values = given | {name: declarations.value(each) for name, each in expr.value.defaults.items()}
+                # V8 gives one shape to the records whose fields are in one order.
+                is_in_order = list(given) == [name for name in expr.kind.fields if name in given]
+                return f"({object_of({name: values[name] for name in (expr.kind.fields if is_in_order else values)})})"
+            case "copy":
+                return f"({_copier(expr.kind)})({self.expr(args[0])})"
             case "member":
                 enum = self._global(declarations.enum(expr.kind.cls))
                 return self._helper("memberOf", enum, string(expr.kind.cls.__name__), self.expr(args[0]), *place)

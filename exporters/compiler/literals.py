@@ -22,6 +22,11 @@ def _key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) else string(name)
 
 
+def object_of(sources: dict[str, str]) -> str:
+    """An object on one line, from the JavaScript of its values."""
+    return f"{{ {', '.join(f'{_key(key)}: {source}' for key, source in sources.items())} }}"
+
+
 def literal(value: Any, indent: str = "") -> str:
     """A value as JavaScript: on one line where it fits, else one entry a line."""
     if isinstance(value, Code):

@@ -1,7 +1,7 @@
 """Rows that move within a list of lists, as in a swap. They leave their old place, so they are not shared."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from exporters.compiler.tree import Assign, Block, Expr, Site, Statement, known_value, walk
 
@@ -11,13 +11,26 @@ def moved_rows(block: Block) -> Iterator[Site | None]:
     for is_plain, statements in groupby(block, _is_plain_assignment):
         if is_plain:
             yield from _moves([each for each in statements if isinstance(each, Assign)])
+    for before, statement in pairwise((None, *block)):
+        if isinstance(statement, Assign):
+            is_kept = isinstance(before, Assign) and before.target.op == "local" and before.target == statement.value
+            if _filters(before.value if is_kept and isinstance(before, Assign) else statement.value, statement.target):
+                yield statement.value.site
+
+
+def _filters(value: Expr, field: Expr) -> bool:
+    """Whether this is `[each for each in field if ...]`, which can take the field's place."""
+    if value.op != "collect" or field.op != "field" or value.args[0] != field:
+        return False
+    is_steady = all(each.op in ("field", "local") for each in walk(field) if isinstance(each, Expr))
+    return is_steady and value.args[2].op == "local" and value.args[2].name == value.name
 
 
 def _is_plain_assignment(statement: Statement) -> bool:
     """Whether this assigns a mutable value with no call, so that nothing sees the rows between two such assignments."""
     if not isinstance(statement, Assign) or not statement.value.kind.is_mutable:
         return False
-    return not any(isinstance(each, Expr) and each.op in ("call", "ask") for each in walk(statement))
+    return not any(isinstance(each, Expr) and each.op in ("call", "ask", "list_pop") for each in walk(statement))
 
 
 def _moves(run: list[Assign]) -> list[Site | None]:
@@ -45,4 +58,6 @@ def _moves(run: list[Assign]) -> list[Site | None]:
 
 
 def _is_new(expr: Expr) -> bool:
-    return expr.op in ("list", "repeat") and not expr.kind.element.is_mutable
+    if expr.op == "new":
+        return not any(each.kind.is_mutable for each in expr.args)
+    return expr.op == "copy" or (expr.op in ("list", "repeat") and not expr.kind.element.is_mutable)

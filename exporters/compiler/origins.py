@@ -3,7 +3,7 @@
 A value is known by the set of its possible origins. Numbers, bools and texts have none.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -16,10 +16,9 @@ SCENE = Place("table", "scene")
 
 
 class Lock(Enum):
-    """Why rules may not change a list or a set."""
+    """Why rules may not change a container."""
 
     TRAIT = auto()
-    IN_A_RECORD = auto()
     TUPLE = auto()
     CONSTANT = auto()
     ENGINE = auto()
@@ -27,11 +26,18 @@ class Lock(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Fresh:
-    """A list that a rule builds. Each pass through its line gives another one."""
+    """A list or a record that a rule builds. Each pass through its line gives another one.
+
+    Args:
+        field: It stands for this field of a record, and holds what the field may. The record holds it.
+        taken_from: It was not built, but taken out of one of these spots, or is a part of what was.
+    """
 
     site: Site | None
     lock: Lock | None = None
     is_alternative: bool = False
+    field: str = ""
+    taken_from: tuple["Lasting", ...] = ()
 
     @cached_property
     def alternative(self) -> "Fresh":
@@ -41,19 +47,17 @@ class Fresh:
 
 @dataclass(frozen=True)
 class Lasting:
-    """A list, a set or a record that outlives an action: it is in a field, or is a constant.
+    """A list, a set, a map or a record that outlives an action: it is in a field, or is a constant.
 
     Args:
         path: Its place or its constant's name, then each step inside: a record's field, or `[]` for a list's item.
-        role: That of the field at the start of its path.
-        owner: What that field belongs to.
+        owner: What the field at the start of its path belongs to.
         site: Where it was read.
     """
 
     path: tuple[Place | str, ...]
     kind: Kind
     lock: Lock | None
-    role: Role | None = None
     owner: "Origins" = frozenset()
     site: Site | None = None
 
@@ -70,13 +74,11 @@ class Lasting:
         inherited, kind = None if self.lock is Lock.TUPLE else self.lock, self.kind.element
         return replace(self, path=(*self.path, "[]"), kind=kind, lock=inherited or tuple_lock(kind))
 
-    def field(self, name: str, kind: Kind, lock: Lock | None, site: Site | None) -> "Lasting":
-        """A field of this record.
-
-        VTTs write back a fight's bookkeeping whole, but not the inside of a record that is on a sheet.
-        """
-        lock = (lock or tuple_lock(kind)) if self.role in (Role.TRACK, Role.MEMORY) else Lock.IN_A_RECORD
-        return replace(self, path=(*self.path, name), kind=kind, lock=lock, site=site)
+    def field(self, name: str, site: Site | None) -> "Lasting":
+        """A field of this record. Its own role says whether it may change, even in a record that is a trait."""
+        spec = self.kind.fields[name]
+        lock = self.lock if self.lock in (Lock.CONSTANT, Lock.ENGINE) else lock_of(spec.role) or tuple_lock(spec.kind)
+        return replace(self, path=(*self.path, name), kind=spec.kind, lock=lock, site=site)
 
 
 # A fighter is known by the name of the root's parameter that it came from, or else is ANYONE.
@@ -93,8 +95,12 @@ def tuple_lock(kind: Kind) -> Lock | None:
 
 
 def is_container(kind: Kind) -> bool:
-    """Whether sharing such a value matters. It does not for a map, which no rule can change."""
-    return kind.is_mutable and not kind.has_keys
+    """Whether sharing such a value matters."""
+    return kind.is_mutable
+
+
+def lock_of(role: Role | None) -> Lock | None:
+    return Lock.ENGINE if role in (None, Role.SEAT) else None if role in CHANGED_IN_PLAY else Lock.TRAIT
 
 
 def declared(kind: Kind) -> Origins:
@@ -103,19 +109,20 @@ def declared(kind: Kind) -> Origins:
 
 
 def read_from(spot: Lasting) -> Origins:
-    return frozenset({spot}) if is_container(spot.kind) else declared(spot.kind)
+    return (frozenset({spot}) if is_container(spot.kind) else NOTHING) | declared(spot.kind)
 
 
-def field_spots(expr: Expr, place: Place, owners: Origins) -> list[Lasting]:
-    """Where a field is, for each record that may own it."""
-    role = expr.value
-    lock = Lock.ENGINE if role in (None, Role.SEAT) else None if role in CHANGED_IN_PLAY else Lock.TRAIT
-    held = [each for each in owners if isinstance(each, Lasting) and each.path != (SCENE,)]
-    spots = [each.field(expr.name, expr.kind, lock, expr.site) for each in held]
-    if not owners or len(held) < len(owners):
-        lock = None if place == SCENE else lock or tuple_lock(expr.kind)
-        spots.append(Lasting((place,), expr.kind, lock, role, owners - NONE, expr.site))
-    return spots
+def field_spot(expr: Expr, place: Place, owners: Origins) -> Lasting:
+    """Where a field of a fighter, the scene, the table or dice is."""
+    lock = None if place == SCENE else lock_of(expr.value) or tuple_lock(expr.kind)
+    return Lasting((place,), expr.kind, lock, owners - NONE, expr.site)
+
+
+def spots_within(spot: Lasting) -> Iterator[Lasting]:
+    """This spot, then each one inside it at any depth."""
+    yield spot
+    for inner in [spot.item()] if spot.kind.item else (spot.field(name, None) for name in spot.kind.fields):
+        yield from spots_within(inner)
 
 
 def of_constant(expr: Expr) -> Origins:
@@ -159,6 +166,11 @@ class Heap:
         """What a list may hold. An item that may be there several times is listed twice."""
         return [item for pairs in (self.holds, self.holds_twice) for each, item in pairs if each is container]
 
+    def cells_of(self, records: Origins, name: str) -> list[Fresh]:
+        """What stands for a field of the fresh ones among these records."""
+        held = (cell for each, cell in self.holds if each in records)
+        return [cell for cell in held if isinstance(cell, Fresh) and cell.field == name]
+
     def spots_of(self, origin: Origin) -> list[Lasting]:
         """The places in the world where a value of this origin may be."""
         return [origin] if isinstance(origin, Lasting) else [spot for each, spot in self.stored if each is origin]
@@ -191,7 +203,7 @@ class State:
     def shape(self) -> Hashable:
         """The state as a key, in which the lists built at one site count as the same."""
         sites: dict[Origin, Any] = {
-            each: each.site for each in self.heap.lists | self.named_lists if isinstance(each, Fresh)
+            each: (each.site, each.field) for each in self.heap.lists | self.named_lists if isinstance(each, Fresh)
         }
         names = frozenset((name, sites.get(each, each)) for name, origins in self.names.items() for each in origins)
         return names, self.heap.renamed(sites)

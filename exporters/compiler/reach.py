@@ -10,27 +10,29 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from exporters.compiler.answers import check_answers
-from exporters.compiler.effects import ROUND, Effects, Sharing
+from exporters.compiler.effects import ROUND, Effects
 from exporters.compiler.moves import moved_rows
 from exporters.compiler.origins import (
     NONE,
     NOTHING,
     ROLLER,
     Fresh,
-    Heap,
     Lasting,
     Lock,
     Origins,
     State,
     declared,
-    field_spots,
+    field_spot,
     is_container,
     joined,
+    lock_of,
     of_constant,
     read_from,
+    spots_within,
     tuple_lock,
 )
 from exporters.compiler.program import Program
+from exporters.compiler.storing import Storing, site_of
 from exporters.compiler.tree import (
     Assign,
     Block,
@@ -48,7 +50,7 @@ from exporters.compiler.tree import (
     walk,
 )
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import Kind
+from hybor_core.model import Kind, fields_of
 
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "equal": operator.eq,
@@ -59,10 +61,11 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "at_least": operator.ge,
 }
 _MOST_SINGLE_PASSES = 12
-_ADDING = ("list_append", "set_add")
-_REMOVING = ("list_clear", "set_clear", "set_discard")
+_ADDING = ("list_append", "list_insert", "set_add")
+_REMOVING = ("list_clear", "set_clear", "set_discard", "map_clear", "map_pop")
+_SEARCHING = ("list_count", "list_index", "list_remove")
 # In these, None is only compared, which it may be.
-_MATCHING = ("equal", "unequal", "in_list", "list_count")
+_MATCHING = ("equal", "unequal", "in_list", *_SEARCHING)
 
 
 def reach_of(program: Program, *rules: Rule | None, outside_a_fight: bool = False) -> Effects:
@@ -118,15 +121,14 @@ class Analysis:
         return result
 
 
-class _Run:
+class _Run(Storing):
     """One call of one function. A statement's method says whether any path goes on past it."""
 
     def __init__(self, analysis: Analysis, state: State) -> None:
-        self.analysis, self.game, self.state = analysis, analysis.program.game, state
-        self.effects = Effects()
+        super().__init__(state)
+        self.analysis, self.game = analysis, analysis.program.game
         self.returns: list[State] = []
         self.jumps: dict[str, list[State]] = {}
-        self.moved: set[Site | None] = set()
 
     def argument(self, name: str, kind: Kind) -> Origins:
         """The origins of a root's parameter.
@@ -134,12 +136,24 @@ class _Run:
         A refusal or a roll's part takes its action's values by name, None included.
         """
         if kind.is_sequence:
-            return self._build(None, tuple_lock(kind), [self.argument("", kind.element)])
+            return self._build(Fresh(None, tuple_lock(kind)), [self.argument("", kind.element)])
+        if kind.fields and (spots := self._spots_that_hold(kind)):
+            self.effects.places_read.update(each.path[0] for each in spots if isinstance(each.path[0], Place))
+            return frozenset(spots) | declared(kind)
         if is_container(kind):
             return read_from(Lasting((name,), kind, None))
         inputs = (each for action in self.game.actions.values() for each in action.parameters if each.name == name)
         optional = kind.optional or (name != "me" and any(each.kind.optional for each in inputs))
         return (frozenset({name}) if kind.is_reference else NOTHING) | (NONE if optional else NOTHING)
+
+    def _spots_that_hold(self, kind: Kind) -> list[Lasting]:
+        """A record that is given from outside may be any of its kind that `me` or the scene holds."""
+        fields = (
+            Lasting((Place(owner, name),), spec.kind, lock_of(spec.role), ROLLER)
+            for owner, model in (("fighter", self.game.fighter), ("scene", self.game.scene))
+            for name, spec in fields_of(model).items()
+        )
+        return [spot for each in fields for spot in spots_within(each) if spot.kind.cls is kind.cls]
 
     def block(self, block: Block) -> bool:
         self.moved.update(moved_rows(block))
@@ -260,62 +274,22 @@ class _Run:
         origins = NOTHING if place == ROUND else self.value(value)
         owners, *_ = map(self.value, target.args)
         if place is None:
-            self.effects.can_fail = True
+            self.effects.can_fail |= target.op == "index"
             self._put(target.site, owners, value, origins)
             return
         self._note_owner(place, owners)
+        if place.owner == "record":
+            self._fill(target.kind, value, origins)
+            self._put(target.site, owners, value, origins, target.name)
+            return
         self._change(target.site, owners)
         self.effects.places_written.setdefault(place, target.site)
-        for spot in field_spots(target, place, owners):
-            self._store(spot, value, origins)
+        self._store(field_spot(target, place, owners), value, origins)
 
-    def _change(self, site: Site, containers: Origins) -> None:
-        for container in containers:
-            if isinstance(container, Fresh):
-                self.effects.changed.setdefault(container, site)
-            for spot in self.state.heap.spots_of(container):
-                # A list that was stored just now is still a list, whatever its field is declared as.
-                self.effects.changed.setdefault(spot if spot is container else replace(spot, lock=None), site)
-                if isinstance(place := spot.path[0], Place) and place.owner in ("fighter", "scene"):
-                    self.effects.places_written.setdefault(place, site)
-
-    def _put(self, site: Site, containers: Origins, value: Expr, origins: Origins) -> None:
-        """Put a value in one of these lists or sets."""
-        self._change(site, containers)
-        before, heaps = self.state.heap, []
-        for container in containers:
-            self.state.heap = before.adding(container, origins) if isinstance(container, Fresh) else before
-            for spot in before.spots_of(container):
-                self._store(spot.item(), value, origins)
-            heaps.append(self.state.heap)
-        for heap in heaps:
-            self.state.heap |= heap
-
-    def _store(self, into: Lasting, value: Expr, origins: Origins) -> None:
-        """Put a value in the world, with all that it holds."""
-        site, before = _site_of(value), self.state.heap
-        if None in origins and not into.kind.optional:
+    def _fill(self, field: Kind, value: Expr, origins: Origins) -> None:
+        """A record's field is checked as it is filled, since the record may be stored much later."""
+        if None in origins and not field.optional:
             self._needs_value(value)
-        for origin in origins:
-            for source in before.spots_of(origin):
-                if source.path != into.path or value.site not in self.moved:
-                    self.effects.shared.add(Sharing(site, into, source))
-            if isinstance(origin, Fresh):
-                if origin.lock:
-                    self.effects.shared.add(Sharing(site, into, None))
-                self.state.heap |= Heap(stored=frozenset({(origin, into)}))
-                for item in before.held_by(origin):
-                    self._store(into.item(), value, frozenset({item}))
-
-    def _needs_value(self, value: Expr) -> None:
-        self.effects.may_be_none.add(_site_of(value))
-        self.effects.can_fail = True
-
-    def _build(self, site: Site | None, lock: Lock | None, items: Sequence[Origins]) -> Origins:
-        built = Fresh(site, lock)
-        for origins in items:
-            self.state.heap = self.state.heap.adding(built, origins)
-        return frozenset({built})
 
     def value(self, expr: Expr) -> Origins:
         op, args, effects = expr.op, expr.args, self.effects
@@ -335,6 +309,8 @@ class _Run:
             case "any" | "all" | "sum":
                 self._loop(expr.name, self.value(args[0]), (Do(args[1]),))
                 return NOTHING
+            case "collect":
+                return self._collect(expr)
             case "tell":
                 return self._tell(expr)
         if op in _COMPARISONS and [each.place for each in args].count(ROUND) == 1:
@@ -347,6 +323,8 @@ class _Run:
 
     def _operation(self, expr: Expr, values: list[Origins]) -> Origins:
         op, args = expr.op, expr.args
+        if op in _MATCHING:
+            self._note_matching(expr, values)
         match op:
             case "call":
                 return self.analysis.call(self, expr.value, tuple(values))
@@ -355,9 +333,30 @@ class _Run:
             case "index":
                 return frozenset(self.state.heap.items_of(values[0]))
             case "list":
-                return self._build(expr.site, Lock.TUPLE if expr.value is tuple else None, values)
+                return self._build(Fresh(expr.site, Lock.TUPLE if expr.value is tuple else None), values)
             case "repeat":
-                return self._build(expr.site, None, values[:1] * (1 if known_value(args[1]) in (0, 1) else 2))
+                return self._build(Fresh(expr.site), values[:1] * (1 if known_value(args[1]) in (0, 1) else 2))
+            case "list_copy":
+                return self._build(
+                    Fresh(expr.site), [frozenset({each}) for each in self.state.heap.items_of(values[0])]
+                )
+            case "new":
+                for name, value, origins in zip(expr.value.names, args, values, strict=True):
+                    self._fill(expr.kind.fields[name].kind, value, origins)
+                return self._record(Fresh(expr.site), expr.kind, dict(zip(expr.value.names, values, strict=True)))
+            case "copy":
+                self._fill(expr.kind, args[0], values[0])
+                return self._unshared(Fresh(expr.site), expr.kind)
+            case "list_pop":
+                self._change(site_of(expr), values[0])
+                return self._taken_out(site_of(expr), values[0], expr.kind)
+            case "list_remove":
+                self._change(site_of(expr), values[0])
+                is_in_the_world = all(isinstance(each, Lasting) for each in values[0])
+                if args[1].op == "local" and is_in_the_world and is_container(args[1].kind):
+                    self.state.names[args[1].name] = self._taken_out(site_of(expr), values[0], args[0].kind.element)
+            case "map_keys":
+                self._note_compared(site_of(expr), values[0])
             case "keep":
                 self.state.names[args[0].name] = values[1]
                 return values[1]
@@ -366,10 +365,33 @@ class _Run:
             case "number" if None in values[0]:
                 self._needs_value(args[0])
             case _ if op in _ADDING:
-                self._put(_site_of(expr), values[0], args[1], values[1])
+                self._put(site_of(expr), values[0], args[-1], values[-1])
             case _ if op in _REMOVING:
-                self._change(_site_of(expr), values[0])
+                self._change(site_of(expr), values[0])
         return NOTHING
+
+    def _note_matching(self, expr: Expr, values: list[Origins]) -> None:
+        """Note the records that are told from their like."""
+        if not any(each.kind.fields for each in expr.args) or NONE in values:
+            return
+        for each, origins in zip(expr.args, values, strict=True):
+            records = frozenset(self.state.heap.items_of(origins)) if each.kind.is_sequence else origins
+            self._note_compared(expr.site or site_of(expr.args[0]), records)
+
+    def _collect(self, expr: Expr) -> Origins:
+        items, test, item = expr.args
+        built, outer = Expr("local", expr.kind, name=f"$list {id(expr)}"), self.effects
+        self.state.names[built.name], self.effects = frozenset({Fresh(expr.site)}), Effects()
+        adding = Do(Expr("list_append", expr.kind, (built, item), site=expr.site))
+        self._loop(expr.name, self.value(items), (If(test, (adding,), ()),))
+        if self.effects.places_written:
+            # An item that is kept may have been moved meanwhile.
+            self.moved.clear()
+        # Building a list is no act.
+        self.effects.changed = {key: site for key, site in self.effects.changed.items() if site != expr.site}
+        outer.add(self.effects)
+        self.effects = outer
+        return self.state.names.pop(built.name)
 
     def _choice(self, expr: Expr) -> Origins:
         test, *branches = expr.args
@@ -385,7 +407,7 @@ class _Run:
         self._note_owner(place, owners)
         if not is_container(expr.kind):
             return declared(expr.kind)
-        return frozenset(field_spots(expr, place, owners))
+        return self._part_of(owners, expr) if place.owner == "record" else read_from(field_spot(expr, place, owners))
 
     def _note_owner(self, place: Place, owners: Origins) -> None:
         self.effects.can_fail |= None in owners
@@ -393,7 +415,7 @@ class _Run:
             self.effects.of_others.add(place)
 
     def _verb(self, expr: Expr, values: list[Origins]) -> Origins:
-        self.effects.verbs.setdefault(expr.op.removeprefix("table_"), _site_of(expr))
+        self.effects.verbs.setdefault(expr.op.removeprefix("table_"), site_of(expr))
         if expr.op != "table_draw" and None in values[1]:
             self._needs_value(expr.args[1])
         if expr.op != "ask":
@@ -413,7 +435,7 @@ class _Run:
 
     def _tell(self, expr: Expr) -> Origins:
         effects, event = self.effects, expr.value
-        effects.verbs.setdefault("tell", _site_of(expr))
+        effects.verbs.setdefault("tell", site_of(expr))
         effects.events.add(event.id)
         # Simulations count whom a risk befalls.
         counted = 2 if event.risk else 1
@@ -427,7 +449,3 @@ class _Run:
 
 def _wherever_read(origins: Origins) -> Origins:
     return frozenset(replace(each, site=None) if isinstance(each, Lasting) else each for each in origins)
-
-
-def _site_of(expr: Expr) -> Site:
-    return expr.site or _site_of(expr.args[-1])

@@ -16,7 +16,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.locale import msg
-from hybor_core.model import BOOL, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind
+from hybor_core.model import BOOL, INT, NONE, POOL, TEXT, Combatant, EnumKind, Kind, ListKind, Record, RecordKind
 
 
 class SubsetError(GameError):
@@ -113,13 +113,17 @@ class Scope:
             return EnumKind(type(value))
         if kind := {bool: BOOL, int: INT, str: TEXT, type(None): NONE, Pool: POOL, Mixed: POOL}.get(type(value)):
             return kind
+        if isinstance(value, Record) and not isinstance(value, Combatant):
+            return RecordKind(type(value))
         if isinstance(value, tuple) and len(kinds := {self._kind_of_value(node, each) for each in value}) == 1:
             return ListKind(item=kinds.pop(), fixed=True)
         if isinstance(value, float):
             cause = msg("fractions are not allowed")
             hint = msg("use whole numbers, and divide with `//`")
             self.refuse(node, cause, hint)
-        hint = msg("a constant is a whole number, a bool, a text, an enum, a pool, or a tuple of one of these")
+        hint = msg(
+            "a constant is a whole number, a bool, a text, an enum, a pool, a record, or a tuple of one of these"
+        )
         cause = msg("a {name} is not allowed here", name=type(value).__name__)
         self.refuse(node, cause, hint)
 
@@ -138,6 +142,9 @@ class Scope:
             return as_none(expr)
         if expr.op == "list" and not expr.args and wanted.tag == "list":
             return expr
+        if expr.op == "collect" and wanted.is_sequence:
+            item = self.convert(node, expr.args[2], wanted.element)
+            return replace(expr, kind=replace(kind, item=wanted.element), args=(*expr.args[:2], item))
         if expr.op in ("list", "repeat") and wanted.is_sequence and wanted.element.optional:
             # A new list may hold None later, whatever it starts with.
             count = expr.args[1:] if expr.op == "repeat" else ()

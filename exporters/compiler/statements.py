@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Iterator
 
 from exporters.compiler.expressions import ARITHMETIC, Expressions
 from exporters.compiler.scope import Scope, as_none, has_call, nodes_below
@@ -17,13 +18,16 @@ from exporters.compiler.tree import (
     If,
     Jump,
     Return,
+    Site,
     Statement,
+    walk,
 )
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.locale import msg
-from hybor_core.model import CHANGED_IN_PLAY, INT, NONE, Kind, kind_of, why_no_kind
+from hybor_core.model import CHANGED_IN_PLAY, INT, NONE, Kind, Record, kind_of, why_no_kind
 
+_SHIFTING = ("list_remove", "list_pop", "list_insert")
 _KEYWORDS = (ast.While, ast.Match, ast.Try, ast.Raise, ast.Assert, ast.Global)
 
 
@@ -39,6 +43,8 @@ def _hint_for(node: ast.stmt) -> str:
             return msg("return a refusal from the action's or the question's function")
         case ast.Assert():
             return msg("check it in a test")
+        case ast.Delete():
+            return msg("use `pop` or `remove`")
         case ast.Global():
             return msg("keep what changes in a fighter's or the scene's fields")
         case ast.FunctionDef() | ast.Import() | ast.ImportFrom():
@@ -62,6 +68,18 @@ def _leaves(block: Block) -> bool:
     """Whether no path runs past the end of this block."""
     last = block[-1] if block else None
     return isinstance(last, Return | Jump) or (isinstance(last, If) and _leaves(last.then) and _leaves(last.otherwise))
+
+
+def _shifts(block: Block, items: Expr) -> Iterator[Site]:
+    """Where a loop's body takes from or inserts in its own list, and may then go on to another pass."""
+    if block and (isinstance(block[-1], Return) or block[-1] == Jump("break")):
+        return
+    for statement in block:
+        if isinstance(statement, If):
+            yield from (*_shifts(statement.then, items), *_shifts(statement.otherwise, items))
+        elif isinstance(statement, Do | Assign):
+            calls = (each for each in walk(statement) if isinstance(each, Expr) and each.op in _SHIFTING)
+            yield from (each.site for each in calls if each.site and each.args[0] == items)
 
 
 class _Statements:
@@ -172,12 +190,14 @@ class _Statements:
         scope = self.scope
         if isinstance(node, ast.Name):
             return self._assign_local(node, value)
-        if scope.is_global(node) or not isinstance(node, ast.Attribute | ast.Subscript):
+        if not isinstance(node, ast.Attribute | ast.Subscript) or (
+            scope.is_global(node) and not isinstance(scope.global_value(node.value), Record)
+        ):
             cause = msg("`{code}` cannot be assigned", code=ast.unparse(node))
             hint = msg("assign to a local or to a fighter's field")
             scope.refuse(node, cause, hint)
         if isinstance(node, ast.Subscript):
-            target = self.expressions.of(node)
+            target = self.expressions.subscript(node)
         else:
             target = self.expressions.field(node)
             self._check_writable(node, target)
@@ -188,19 +208,22 @@ class _Statements:
         assert target.place
         scope, owner = self.scope, target.place.owner
         is_the_loop = owner == "table" and scope.function.__module__.startswith("hybor_core.engine.")
-        changes_in_play = target.value in CHANGED_IN_PLAY and owner in ("fighter", "scene")
+        changes_in_play = target.value in CHANGED_IN_PLAY and owner in ("fighter", "scene", "record")
         if not is_the_loop and not changes_in_play:
-            hint = msg("declare it on the fighter or the scene, with `state` or `track`")
+            hint = (
+                msg("declare the field with `state` or `track`")
+                if owner == "record"
+                else msg("declare it on the fighter or the scene, with `state` or `track`")
+            )
             cause = msg("rules cannot change `{attr}`", attr=node.attr)
             scope.refuse(node, cause, hint)
-        if target.kind.is_mutable and not target.kind.is_sequence:
-            cause = msg("`{attr}` would be shared with another field", attr=node.attr)
+        if target.kind.tag in ("set", "map"):
             hint = (
-                msg("change it with `add`, `discard` and `clear`")
-                if target.kind.only_fighters
-                else msg("keep each value that changes in a field of its own")
+                msg("change it with `[key] = ...`, `pop` and `clear`")
+                if target.kind.has_keys
+                else msg("change it with `add`, `discard` and `clear`")
             )
-            scope.refuse(node, cause, hint)
+            scope.refuse(node, msg("`{code}` cannot be assigned", code=ast.unparse(node)), hint)
 
     def _assign_local(self, node: ast.Name, value: Expr) -> Assign:
         scope, name = self.scope, node.id
@@ -242,23 +265,18 @@ class _Statements:
             hint = msg("give the loop a name of its own")
             scope.refuse(node, cause, hint)
         if isinstance(over, ast.Call) and scope.is_global(over.func) and scope.global_value(over.func) is range:
-            start, stop, step = self._range(over)
+            start, stop, step = self.expressions.containers.range(over)
             return [ForRange(name, start, stop, step, self._loop_body(node, name, INT))]
-        items = self.expressions.of(over)
+        items = self.expressions.containers.looped(over)
         if not items.kind.is_sequence:
             hint = msg("loop over `range(...)` or a list; for a set, loop over `table.fighters` and test with `in`")
             cause = msg("a loop cannot run over {kind}", kind=items.kind)
             scope.refuse(over, cause, hint)
-        return [ForEach(name, items, self._loop_body(node, name, items.kind.element))]
-
-    def _range(self, node: ast.Call) -> tuple[Expr, Expr, int]:
-        bounds = [self.expressions.typed(each, INT) for each in node.args]
-        step = bounds.pop() if len(bounds) == 3 else Expr("const", INT, value=1)
-        if node.keywords or len(bounds) not in (1, 2) or step.op != "const" or not step.value:
-            cause = msg("this `range` is outside the subset")
-            hint = msg("give it a constant step other than 0")
-            self.scope.refuse(node, cause, hint)
-        return bounds[0] if len(bounds) == 2 else Expr("const", INT, value=0), bounds[-1], step.value
+        body = self._loop_body(node, name, items.kind.element)
+        for site in _shifts(body, items):
+            cause = msg("this shifts the list that its loop runs over, which would then miss or repeat items")
+            scope.refuse(site.node, cause, msg("loop over a copy: `list({code})`", code=ast.unparse(over)))
+        return [ForEach(name, items, body)]
 
     def _loop_body(self, node: ast.For, name: str, kind: Kind) -> Block:
         scope = self.scope

@@ -35,6 +35,16 @@ class Site(NamedTuple):
         return ast.unparse(self.node)
 
 
+class Given(NamedTuple):
+    """The `value` of a new record: the field that each of its `args` fills, and the live defaults of the others."""
+
+    names: tuple[str, ...]
+    defaults: dict[str, Any]
+
+
+_FALLIBLE = ("index", "member", "list_min", "list_max", "pool", "list_pop", "list_index", "list_remove", "map_item")
+
+
 @dataclass(frozen=True)
 class Expr:
     """An operation on `args`.
@@ -48,7 +58,7 @@ class Expr:
     op: str
     kind: Kind
     args: tuple["Expr", ...] = ()
-    value: Any = None
+    value: Any = field(default=None, hash=False)
     name: str = ""
     place: Place | None = None
     site: Site | None = field(default=None, compare=False)
@@ -62,7 +72,7 @@ class Expr:
         """Whether the operation is impossible for some operands."""
         if self.op in ("floor_divide", "modulo"):
             return not known_value(self.args[1])
-        return self.op in ("index", "member", "list_min", "list_max", "pool", *FORMULA_OPS)
+        return self.op in _FALLIBLE or self.op in FORMULA_OPS
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,40 @@ function setItem(items, index, value, place) {
   items[index < 0 ? index + items.length : index] = value;
 }
 
+function popItem(items, index, place) {
+  itemAt(items, index, place);
+  return items.splice(index, 1)[0];
+}
+
+function indexIn(items, wanted, place) {
+  const index = items.indexOf(wanted);
+  if (index < 0) throw new RangeError(`${place}: this item is absent from its list`);
+  return index;
+}
+
+function removeItem(items, unwanted, place) {
+  items.splice(indexIn(items, unwanted, place), 1);
+}
+
+function insertItem(items, index, item) {
+  items.splice(index, 0, item);
+}
+
+function collected(items, test, itemOf) {
+  const found = [];
+  for (let at = 0; at < items.length; at += 1) {
+    const each = items[at];
+    if (test(each)) found.push(itemOf(each));
+  }
+  return found;
+}
+
+function rangeOf(start, stop, step) {
+  const numbers = [];
+  for (let number = start; step > 0 ? number < stop : number > stop; number += step) numbers.push(number);
+  return numbers;
+}
+
 function repeated(item, times) {
   const items = [];
   for (let count = 0; count < times; count += 1) items.push(item);
@@ -86,6 +120,21 @@ function maxOf(items, place) {
 
 function getOr(map, key, fallback) {
   return map.get(key) ?? fallback;
+}
+
+function valueAt(map, key, place) {
+  if (!map.has(key)) throw new RangeError(`${place}: this key is missing`);
+  return map.get(key);
+}
+
+function popKey(map, key, fallback) {
+  const value = map.get(key) ?? fallback;
+  map.delete(key);
+  return value;
+}
+
+function sortedKeys(map) {
+  return [...map.keys()].sort();
 }
 
 function memberOf(members, name, value, place) {

@@ -196,6 +196,7 @@ class RecordKind extends Kind {
   }
 
   decode(plain, fighters, live = {}) {
+    if (plain === null) return null;
     for (const [name, kind] of this.entries) live[name] = kind.decode(kind.orDefault(plain[name]), fighters);
     return live;
   }
@@ -203,13 +204,16 @@ class RecordKind extends Kind {
   blank() { return this.mapChildren({}, (kind, value) => value); }
 
   accepts(plain, fighters) {
+    if (plain === null) return this.optional;
     const hasEach = isJsonObject(plain) && Object.keys(plain).length === this.entries.length;
     return hasEach && this.entries.every(([name, kind]) => kind.accepts(plain[name], fighters));
   }
 
   word(plain, text, names) {
+    if (plain === null) return "";
     const words = this.mapChildren(plain, (kind, value) => kind.word(value, text, names));
-    return words.name || Object.values(words).filter(Boolean).join(", ");
+    const firstText = this.entries.find(([, kind]) => kind.isFreeText);
+    return words.name || (firstText && words[firstText[0]]) || Object.values(words).filter(Boolean).join(", ");
   }
 
   mapChildren(plain, change) {

@@ -34,6 +34,7 @@ from hybor_core.model import (
     Record,
     Slot,
     fields_of,
+    new_record,
     united,
 )
 
@@ -176,6 +177,8 @@ class Game:
         self.sheet = sheet or Sheet()
         self.rules = rules()
         declaring = (loop, targeting, *modules)
+        written_in = (*declaring, sys.modules.get(fighter.__module__, loop))
+        self._packages = tuple({_package_of(vars(module)) for module in written_in})
         self.events: dict[str, Event[...]] = _declared(Event, declaring)
         self.questions: dict[str, Question[Any, ...]] = _declared(Question, declaring)
         self.actions: dict[str, Action[...]] = _declared(Action, declaring)
@@ -216,6 +219,12 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
+
+    new_record = staticmethod(new_record)
+
+    def is_written_in(self, names: Mapping[str, Any]) -> bool:
+        """Whether the module that has these globals is the game's or the engine's."""
+        return _package_of(names).startswith(self._packages)
 
     def with_rules(self, rules: HouseRules) -> Self:
         """The same game under other house rules."""
@@ -275,6 +284,10 @@ class Game:
     def missing_texts(self, language: Language) -> list[str]:
         texts = self.texts(language)
         return [key for key in texts.fallback if key not in texts.entries and not key.startswith("alias.")]
+
+
+def _package_of(names: Mapping[str, Any]) -> str:
+    return f"{names.get('__package__') or names.get('__name__')}."
 
 
 def _declared(cls: type[Any], modules: Sequence[ModuleType]) -> dict[str, Any]:

@@ -33,6 +33,7 @@ from hybor_core.model.fields import (
 )
 from hybor_core.model.formulas import POOL
 from hybor_core.model.in_force import GAME_IN_FORCE, InForce
+from hybor_core.model.making import copy_of, new_record
 from hybor_core.model.records import Combatant, HouseRules, Record, Side, numbers_in
 from hybor_core.model.scalars import BOOL, DICE, FIGHTER, INT, NONE, TABLE, TEXT, EnumKind, FighterKind
 
@@ -77,6 +78,7 @@ __all__ = [
     "Side",
     "Slot",
     "blank_record",
+    "copy_of",
     "decode_record",
     "define_record",
     "encode_record",
@@ -85,6 +87,7 @@ __all__ = [
     "kind_of",
     "link_of",
     "live_class",
+    "new_record",
     "numbers_in",
     "place_of_field",
     "resolve",

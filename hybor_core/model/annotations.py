@@ -37,6 +37,8 @@ class RecordKind(Kind):
         return fields_of(self.cls)
 
     def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
+        if plain is None:
+            return self.optional
         has_each = isinstance(plain, dict) and plain.keys() == self.fields.keys()
         return has_each and all(spec.kind.accepts(plain[name], spec.limits) for name, spec in self.fields.items())
 
@@ -57,9 +59,12 @@ class RecordKind(Kind):
         return {name: sampler.value(spec) for name, spec in self.fields.items()}
 
     def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
-        """A record in words: its `name`, or else its values."""
+        """A record in words: its `name`, or else its first text, or else its values."""
+        if plain is None:
+            return ""
         words = {name: spec.kind.word(plain[name], labels, names) for name, spec in self.fields.items()}
-        return words.get("name") or ", ".join(filter(None, words.values()))
+        texts = (words[name] for name, spec in self.fields.items() if spec.kind.is_free_text)
+        return words.get("name") or next(texts, "") or ", ".join(filter(None, words.values()))
 
     def label_keys(self) -> Iterator[str]:
         yield from (f"record.{self.id}", *field_label_keys(self.id, self.cls))
@@ -79,7 +84,7 @@ class RecordKind(Kind):
 
 @cache
 def live_class(model: type[Record]) -> type[Any]:
-    members: dict[str, Any] = {"__slots__": tuple(fields_of(model))}
+    members: dict[str, Any] = {"__slots__": tuple(fields_of(model)), "__model__": model}
     if classes := tuple(vars(model).get("ACTORS", {}).values()):
         # `isinstance` falls back on `__class__`. Pydantic 2.11 first looks for the second name.
         members |= {"__class__": property(lambda live: classes[live.kind]), "__pydantic_decorators__": None}
@@ -94,7 +99,10 @@ def _converted_fields(model: type[Record]) -> list[tuple[str, Kind]]:
 
 @cache
 def _number_fields(model: type[Record]) -> list[str]:
-    return [name for name, spec in fields_of(model).items() if spec.kind.has_bounds and spec.changes_in_play]
+    def is_open(spec: FieldSpec) -> bool:
+        return spec.changes_in_play or not issubclass(model, Combatant)
+
+    return [name for name, spec in fields_of(model).items() if spec.kind.has_bounds and is_open(spec)]
 
 
 def encode_record(model: type[Record], live: Any) -> Plain:

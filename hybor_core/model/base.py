@@ -284,6 +284,12 @@ class FieldSpec:
         return self.role in CHANGED_IN_PLAY
 
     @property
+    def may_change(self) -> bool:
+        """Whether rules may change it, or a field of a record that it holds."""
+        inner = (spec for kind in self.kind.nested() for spec in kind.fields.values())
+        return self.changes_in_play or any(spec.changes_in_play for spec in inner)
+
+    @property
     def limits(self) -> Bounds:
         """The bounds of each number in it, under the house rules in force."""
         return Bounds(resolve(self.declared.least), resolve(self.declared.most))

@@ -74,6 +74,13 @@ class SetKind(_ArrayKind):
         return [index for index in range(sampler.fighters) if sampler.random.random() < 0.5]
 
 
+class LiveMap(dict[str, int]):
+    """A loop meets its keys as they were when it began, in JavaScript's sorted order. VTTs keep no other order."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self.keys(), key=lambda key: key.encode("utf-16-be", "surrogatepass")))
+
+
 class MapKind(Kind):
     """A map from texts to numbers."""
 
@@ -90,10 +97,10 @@ class MapKind(Kind):
         return super().accepts(plain) and all(self.element.accepts(each, bounds) for each in plain.values())
 
     def encode(self, live: Any) -> Any:
-        return dict(live)
+        return {key: int(number) for key, number in live.items()}
 
     def decode(self, plain: Any, fighters: Sequence[Any] = ()) -> Any:
-        return dict(plain)
+        return LiveMap(plain.items())
 
     def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
         return {}

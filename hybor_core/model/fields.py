@@ -112,6 +112,7 @@ def state(
     *,
     least: Bound = -LARGEST_NUMBER,
     most: Bound = LARGEST_NUMBER,
+    item: bool = False,
     tally: bool = False,
     of_item: str = "",
     ends_with_fight: bool = False,
@@ -119,13 +120,13 @@ def state(
     """What rules change, sheets show and a scenario may set.
 
     Args:
+        item: It is a record that can be carried, or a list of them.
         tally: It counts uses, and takes `true` for 1.
         of_item: It describes the item in this field, so a sheet keeps one value for each item that is carried.
         ends_with_fight: A VTT puts it back to its default when the fighter's fight ends.
     """
-    return _field(
-        default, Declared(Role.STATE, least, most, tally=tally, of_item=of_item, ends_with_fight=ends_with_fight)
-    )
+    declared = Declared(Role.STATE, least, most, item, tally, of_item=of_item, ends_with_fight=ends_with_fight)
+    return _field(default, declared)
 
 
 def switch(default: bool, *, in_a_vtt: bool) -> Any:

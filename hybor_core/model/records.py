@@ -1,5 +1,6 @@
 """The pydantic bases of a game's models. They validate files; fights run on plain copies (see `RecordKind`)."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -7,12 +8,13 @@ from itertools import pairwise
 from typing import Any, Self, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
+from pydantic._internal._model_construction import ModelMetaclass
 from pydantic.fields import FieldInfo
 
 from hybor_core.locale import msg
 from hybor_core.model.fields import Declared, memory, resolve, seat, track, trait
 from hybor_core.model.formulas import as_pools
-from hybor_core.model.in_force import InForce
+from hybor_core.model.in_force import GAME_IN_FORCE, InForce
 
 
 def declaration_of(info: FieldInfo) -> Declared:
@@ -32,7 +34,21 @@ def numbers_in(value: Any) -> Iterator[int]:
             yield from numbers_in(entry)
 
 
-class Record(BaseModel):
+def _is_called_by_a_rule() -> bool:
+    """Whether the caller's caller is the code of a game that is being played, and not a program that uses it."""
+    game = GAME_IN_FORCE.get(None)
+    return game is not None and game.is_written_in(sys._getframe(2).f_globals)
+
+
+class _RecordType(ModelMetaclass):
+    def __call__(self, /, *unnamed: Any, **values: Any) -> Any:
+        """A rule gets a live record, as in JavaScript: pydantic would copy its lists and refuse its fighters."""
+        if not unnamed and _is_called_by_a_rule() and not issubclass(self, Combatant | HouseRules):
+            return GAME_IN_FORCE.get().new_record(self, values)
+        return super().__call__(*unnamed, **values)
+
+
+class Record(BaseModel, metaclass=_RecordType):
     """A group of fields: a weapon, a talent, the flags of a scene."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
@@ -48,6 +64,10 @@ class Record(BaseModel):
     @classmethod
     def _read_formulas(cls, value: Any, info: ValidationInfo) -> Any:
         return as_pools(cls.model_fields[str(info.field_name)].annotation, value)
+
+    def __eq__(self, other: object) -> bool:
+        """To a rule, a constant is only itself, as any other record is."""
+        return self is other if _is_called_by_a_rule() else super().__eq__(other)
 
     @field_validator("*")
     @classmethod

@@ -66,7 +66,7 @@ def _copies(model: type[Record], id: str, live: str, first: str) -> Iterator[str
     """A line for each field that a fight can change. References to fighters always start empty."""
     for name, spec in fields_of(model).items():
         now, start, field = f"{live}.{name}", f"{first}.{name}", f"GAME.records.{id}.{name}"
-        if not spec.changes_in_play:
+        if not spec.may_change:
             continue
         if not is_container(spec.kind):
             yield f"    {now} = {start};"

@@ -1,9 +1,17 @@
 """A small game whose blow adds the result of `extra(table, me, foe)` to its damage."""
 
+from collections import Counter
 from pathlib import Path
 from textwrap import indent
 
+import pytest
+
+import hybor
+from hybor_core.engine.loop import play_fight
 from hybor_core.files.scenario import scenario_from
+from simulator.exact.table import every_play
+from simulator.sampling.job import WORTH_REMEMBERING, job_for
+from simulator.sampling.python_tally import play_in_python
 from tests.support import import_source
 
 SOURCE = """\
@@ -30,13 +38,32 @@ STEPS = (1, 2)
 class Pack(Record):
     ammo: list[int] = state([2])
 
+class Potion(Record):
+    name: str = trait("")
+    doses: int = state(1)
+    stance: Stance = state(Stance.LOW)
+    marks: list[int] = state([])
+    owner: Combatant | None = state(None)
+
+TONIC = Potion(doses=2)
+ELIXIRS = (Potion(doses=2), TONIC)
+
+def use(item: Potion) -> int:
+    item.doses -= 1
+    return item.doses
+
 class Scene(Record):
+    loot: list[Potion] = state([])
     dark: bool = state(False)
 
 class Fighter(Combatant):
     charges: list[int] = trait([2, 1])
     weapon: Pack = trait(Pack())
     pouch: Pack = track(Pack())
+    gear: list[Potion] = state([Potion(), Potion(doses=2)])
+    belt: list[Potion] = trait([Potion(doses=3)])
+    skills: dict[str, int] = state({{}})
+    lore: dict[str, int] = trait({{}})
     hurt: int = state(0)
     stance: Stance | None = state(None)
     guard: Stance = state(Stance.LOW)
@@ -108,6 +135,18 @@ def small_fight(folder, text):
     module = import_source(folder, SOURCE.format(helpers=helpers, body=indent(body, "    ")))
     written = {"game": "small", "fighters": [{"name": "Ada", "player": True}, {"name": "Bo"}], "max_rounds": 3}
     return scenario_from(written, "small.toml", game=module.GAME), module.__file__
+
+
+def assert_all_agree(fight):
+    """Python, V8, the memo and exact odds."""
+    expected = play_in_python(fight, 7, 0, 40, each_fight=True)
+    assert job_for(fight).play(7, 0, 40, each_fight=True) == expected
+    assert job_for(fight, WORTH_REMEMBERING).play(7, 0, 40, each_fight=True) == expected
+    results, chances = [], Counter()
+    with fight.game.in_force():
+        for table in every_play(fight.game, fight.world, lambda table: results.append(play_fight(table, 3))):
+            chances[results[-1]] += table.chance
+    assert list(hybor.odds(fight).wins.values()) == pytest.approx([chances[0], chances[1]], abs=1e-12)
 
 
 def place_of(file, part):

@@ -1,7 +1,6 @@
 """A rule is refused at its line, fails at its line everywhere, or gives one result everywhere."""
 
 import re
-from collections import Counter
 
 import pytest
 
@@ -10,12 +9,10 @@ from exporters.compiler.module import compile_game
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
 from exporters.runtime import runtime
-from hybor_core.engine.loop import play_fight
-from simulator.exact.table import every_play
 from simulator.sampling.job import WORTH_REMEMBERING, job_for
 from simulator.sampling.python_tally import play_in_python
 from simulator.v8 import V8, ScriptError
-from tests.compiler.small_game import place_of, small_fight
+from tests.compiler.small_game import assert_all_agree, place_of, small_fight
 
 QUESTION = "@question()\ndef dare(table: Table, me: Fighter, option: bool, slots: list[int]) -> Stance | None:\n"
 # The rule, and parts of its refusal. The line to blame is marked `# here`, or else is the one in `spend`.
@@ -45,7 +42,6 @@ REFUSED = {
         "cannot be",
         "tuple",
     ),
-    "a held record": ("me.weapon.ammo[0] -= 1  # here\nreturn 0", "`me.weapon.ammo`", "not in a record"),
     "the table's fighters": ("table.fighters.clear()  # here\nreturn 0", "`table.fighters`", "copy"),
     "the scenario's set": ("quarry = me.quarry\nquarry.add(foe)  # here\nreturn 0", "`me.quarry`", "copy"),
     "a repeated row": ("me.grid = [[0] * 2] * 2  # here\nme.grid[0][0] += 1\nreturn 0", "two places", "new list"),
@@ -207,15 +203,7 @@ def test_what_would_have_two_meanings_is_refused_at_its_line(case, tmp_path):
 
 @pytest.mark.parametrize("case", AGREED)
 def test_python_v8_the_memo_and_exact_odds_agree(case, tmp_path):
-    fight, _ = small_fight(tmp_path, AGREED[case])
-    expected = play_in_python(fight, 7, 0, 40, each_fight=True)
-    assert job_for(fight).play(7, 0, 40, each_fight=True) == expected
-    assert job_for(fight, WORTH_REMEMBERING).play(7, 0, 40, each_fight=True) == expected
-    results, chances = [], Counter()
-    with fight.game.in_force():
-        for table in every_play(fight.game, fight.world, lambda table: results.append(play_fight(table, 3))):
-            chances[results[-1]] += table.chance
-    assert list(hybor.odds(fight).wins.values()) == pytest.approx([chances[0], chances[1]], abs=1e-12)
+    assert_all_agree(small_fight(tmp_path, AGREED[case])[0])
 
 
 def test_a_bool_in_a_number_field_is_stored_as_a_number(tmp_path):

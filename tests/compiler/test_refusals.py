@@ -21,7 +21,7 @@ HEADER = "import random\nfrom hybor_core.games.hybor.model import Fighter, Table
         ("me.trades.append('x')", "cannot be changed", "`state`"),
         ("n = 'seven'", "this is text", "one type"),
         ("label = f'{n}'", "outside the subset", "table.tell"),
-        ("numbers = [each for each in (1, 2)]", "outside the subset", "`for` loop"),
+        ("n = min(each for each in (1, 2))", "outside the subset", "square brackets"),
         ("n = later; later = 1", "may have no value", "give it one"),
         ("table.tell(n)", "not one of the game's events", "@event"),
         ("table.round = 9", "cannot change `round`", "the scene"),

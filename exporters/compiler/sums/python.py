@@ -18,7 +18,7 @@ from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.sums import Sums
 from hybor_core.errors import GameError
-from hybor_core.model import Plain
+from hybor_core.model import Plain, copy_of
 
 _HOOKS = ("join", "start_round", "take_turn", "interrupts", "start_turn", "end_turn", "end_round", "end_fight")
 _INFIX = {
@@ -28,6 +28,7 @@ _INFIX = {
     "unequal": "!=",
     "in_list": "in",
     "in_set": "in",
+    "in_map": "in",
     "less": "<",
     "at_most": "<=",
     "greater": ">",
@@ -44,7 +45,12 @@ _FORMS = {
     **{op: f"{op}({{all}})" for op in ("abs", "min", "max")},
     **{f"list_{op}": f"{op}({{0}})" for op in ("sum", "min", "max")},
     **{op: f"{op}(map(lambda {{local}}: {{1}}, {{0}}))" for op in ("any", "all", "sum")},
-    **dict.fromkeys(("list_length", "set_length"), "len({0})"),
+    **dict.fromkeys(("list_length", "set_length", "map_length"), "len({0})"),
+    **dict.fromkeys(("list_copy", "map_keys"), "list({0})"),
+    **dict.fromkeys(("index", "map_item"), "{0}[{1}]"),
+    "collect": "list(map(lambda {local}: {2}, filter(lambda {local}: {1}, {0})))",
+    "range": "range({all})",
+    "copy": "copy_of({0})",
     "sum_parts": "sums.added(map(lambda {local}: {1}, {0}))",
     "not": "(not {0})",
     "negate": "(-{0})",
@@ -52,7 +58,6 @@ _FORMS = {
     "number": "int({0})",
     "none": "({0}, None)[1]",
     "choice": "({1} if {0} else {2})",
-    "index": "{0}[{1}]",
     "repeat": "([{0}] * {1})",
     "list": "[{all}]",
     "local": "{local}",
@@ -77,7 +82,9 @@ class _Writer:
     def __init__(self, tracer: Tracer) -> None:
         self.functions = tracer.functions
         self.names = {rule: f"rule_{number}" for number, rule in enumerate(self.functions)}
-        self.constants: dict[str, Any] = {"Pool": Pool, "best_of": best_of, "replace": replace}
+        self.constants: dict[str, Any] = {"Pool": Pool, "best_of": best_of, "replace": replace, "copy_of": copy_of}
+        # So that a record's constructor knows that it is called by a rule.
+        self.constants["__package__"] = "hybor_core.engine"
 
     def compiled(self) -> Callable[[Sums], dict[Rule, Rule]]:
         """What gives each rule's rewritten function, for one `Sums`."""
@@ -128,6 +135,9 @@ class _Writer:
                     f"{each.name}={source}" if _is_keyword(expr.value, each.name) else source for each, source in named
                 )
                 return f"{self.constant(expr.value)}({', '.join(given)})"
+            case "new":
+                fields = (f"{name}={source}" for name, source in zip(expr.value.names, args, strict=True))
+                return f"{self.constant(expr.kind.cls)}({', '.join(fields)})"
             case "member":
                 return f"{self.constant(expr.kind.cls)}({args[0]})"
             case "tell":

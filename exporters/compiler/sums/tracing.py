@@ -72,7 +72,9 @@ def _reads_dice(expr: Expr) -> bool:
     if expr.op not in _LISTED:
         return expr.place == ("dice", "total")
     items = expr.args[0]
-    is_stored = items.is_constant or items.op == "list" or (items.place is not None and items.place.owner != "dice")
+    is_stored = (
+        items.is_constant or items.op in ("list", "range") or (items.place is not None and items.place.owner != "dice")
+    )
     return items.kind.element.has_bounds and not is_stored
 
 
@@ -84,7 +86,7 @@ def _may_be_nameless(expr: Expr) -> bool:
 
 def _holder(expr: Expr) -> Expr:
     """The fighter that a field or a list belongs to, where reading it once more does no harm."""
-    while expr.op in ("field", "index", "number", "map_get") or expr.op.startswith(("list_", "set_")):
+    while expr.op in ("field", "index", "number") or expr.op.startswith(("list_", "set_", "map_")):
         expr = expr.args[0]
         if expr.kind.is_reference:
             is_plain = all(each.op in ("local", "field", "index", "const") for each in _exprs(expr))
@@ -234,9 +236,9 @@ class _Rewriter:
                 return self.call(expr)
             case "field" if expr.place == ("dice", "total"):
                 return _sums("total", self.plain(args[0]))
-            case "map_get":
+            case "map_get" | "map_item":
                 field, (keep, key) = args[0].name, self.kept(self.plain(args[1]))
-                value = replace(expr, args=(self.plain(args[0]), keep, self.plain(args[2])))
+                value = replace(expr, args=(self.plain(args[0]), keep, *map(self.plain, args[2:])))
                 return _sums("entry", value, key, f"key.{field}.", labels.keys_of(field), self.plain(_holder(expr)))
             case _ if _reads_dice(expr):
                 return self.listed(expr)
@@ -264,9 +266,9 @@ class _Rewriter:
     def fold(self, expr: Expr, parts: bool = False) -> Expr:
         items, bare = self.plain(expr.args[0]), set(self.bare)
         self.bare.add(expr.name)
-        body = (self.part if parts else self.plain)(expr.args[1])
+        body = tuple(map(self.part if parts else self.plain, expr.args[1:]))
         self.bare = bare
-        return replace(expr, args=(items, body))
+        return replace(expr, args=(items, *body))
 
     def call(self, expr: Expr) -> Expr:
         parameters = zip(self.tracer.functions[expr.value].parameters, expr.args, strict=True)
@@ -280,7 +282,7 @@ class _Rewriter:
             return _value(expr if op == "local" else self.part(expr))
         if op == "call" and self.tracer.include(expr.value):
             return _value(self.call(expr)) if expr.kind.has_bounds else self.call(expr)
-        if op in ("any", "all", "sum"):
+        if op in ("any", "all", "sum", "collect"):
             return self.fold(expr)
         if op == "tell" and not self.is_the_loop:
             return self.told(expr)
