@@ -3,6 +3,7 @@
 from hybor_core.engine.actors import ActorKind
 from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool, best_of
+from hybor_core.engine.effects import Effect, Until, effects
 from hybor_core.engine.game import Game, Turns
 from hybor_core.engine.loop import are_foes, is_fighting, next_actor
 from hybor_core.engine.parameters import Actor, Input, Target, Targets
@@ -23,6 +24,7 @@ __all__ = [
     "Agent",
     "Combatant",
     "Dice",
+    "Effect",
     "FromRules",
     "Game",
     "Gauge",
@@ -43,10 +45,12 @@ __all__ = [
     "Tick",
     "Tracker",
     "Turns",
+    "Until",
     "action",
     "are_foes",
     "best_of",
     "copy_of",
+    "effects",
     "event",
     "explode",
     "is_fighting",

@@ -71,6 +71,7 @@ class Schema:
             "gauges": {gauge.id: self._gauge(gauge) for gauge in sheet.gauges},
             "healthLeft": self._left_of(*sheet.health_gauges),
             "statuses": {status.id: self._refer(status.holds) for status in sheet.statuses},
+            **({"effects": [kind.name.lower() for kind in game.effects.kinds]} if game.effects else {}),
             "named": {status.id: self._refer(status.names) for status in sheet.statuses if status.names},
             "conditions": {key: self._refer(rule) for key, rule in game.conditions().items()},
             "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from exporters.compiler.tree import Expr, Site
 from hybor_core.engine.dice import Mixed, Pool
+from hybor_core.engine.effects import effects
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of
@@ -88,6 +89,8 @@ class Scope:
             except AttributeError:
                 cause = msg("`{code}` does not exist", code=ast.unparse(node))
                 hint = msg("check its spelling")
+                if self.global_value(node.value) is effects and not self.game.effects:
+                    hint = msg("give the fighter `effects: list[YourEffect] = state([])`")
                 self.refuse(node, cause, hint)
         assert isinstance(node, ast.Name)
         cells = dict(zip(self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True))

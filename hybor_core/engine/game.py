@@ -15,12 +15,14 @@ from hybor_core.engine.actor_checks import kind_faults
 from hybor_core.engine.actors import ActorKind, by_kind, condition_of, never, nothing, sheet_for, sheet_of_all
 from hybor_core.engine.consistency import inconsistencies
 from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_functions, check_rule_ids
+from hybor_core.engine.effect_setup import add_effects, effect_labels, effects_of
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.reactions import Reaction
 from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
+from hybor_core.engine.timers import Timers
 from hybor_core.errors import GameError
 from hybor_core.language import Language, current_language
 from hybor_core.locale import msg
@@ -49,20 +51,6 @@ def never_interrupts(table: Table, me: Combatant, actor: Combatant) -> bool:
 
 def no_distance(me: Combatant, foe: Combatant) -> int:
     return 0
-
-
-def nothing_ends(table: Table) -> None:
-    pass
-
-
-@dataclass(frozen=True)
-class Timers:
-    """What the engine itself does as time passes. A `Game` with effects sets them."""
-
-    start_turn: Rule = nothing_happens
-    end_turn: Rule = nothing_happens
-    end_round: Rule = nothing_ends
-    end_fight: Rule = nothing_ends
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -189,6 +177,9 @@ class Game:
         self.actors = {id: e if isinstance(e, ActorKind) else ActorKind(e) for id, e in (actors or {}).items()}
         self.sheets: dict[str, Sheet] = {}
         """Each kind of actor's own sheet. `sheet` then has the parts of them all."""
+        self.effects = effects_of(fighter)
+        if self.effects:
+            add_effects(self, self.effects)
         caller = sys._getframe(1)
         if self.actors:
             self._unite_actors(f"{caller.f_code.co_filename}:{caller.f_lineno}")
@@ -255,6 +246,7 @@ class Game:
         language = language or current_language()
         if language not in self._texts:
             written = read_texts(self.folder, language)
+            written = replace(written, entries=effect_labels(self, written.entries) | dict(written.entries))
             missing = {key: text for key, text in needed_texts(self).items() if key not in written.entries}
             self._texts[language] = replace(written, fallback=missing | dict(written.fallback))
         return self._texts[language]

@@ -144,7 +144,7 @@ async function showStatuses(stale, fights) {
     const { fighters } = tableOf(worldOf(seats));
     for (const [index, uuid] of due.entries()) {
       shown.add(uuid);
-      await seats.actors[index]?.showStatuses(fighters[index]);
+      await seats.actors[index]?.showStatuses(fighters[index], seats);
     }
   }
 }

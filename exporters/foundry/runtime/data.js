@@ -161,6 +161,7 @@ class RulesActor extends foundry.documents.Actor {
   /** A status that shows a switch of the sheet sets that switch, and the icon then follows. */
   async toggleStatusEffect(id, options) {
     if (id === "out" && isFighter(this)) return markOut(this, options?.active);
+    if (EFFECT_KINDS.includes(id) && isFighter(this)) return toggleEffect(this, id, options?.active);
     const field = LAYOUT.statuses[id]?.switch;
     if (!field) return super.toggleStatusEffect(id, options);
     await this.update({ system: { [field]: options?.active ?? !this.system[field] } });
@@ -174,13 +175,14 @@ class RulesActor extends foundry.documents.Actor {
     return this;
   }
 
-  /** `me` is its live fighter. */
-  async showStatuses(me) {
+  /** `me` is its live fighter, at the table of these `seats`. */
+  async showStatuses(me, seats) {
     for (const [id, holds] of Object.entries(STATUSES)) {
       const icons = this.effects.filter((effect) => isIconOf(effect, id)).map((effect) => String(effect.id));
       if (!holds(me) || isGivenStatus(this, id)) {
-        if (icons.length > 0) await this.deleteEmbeddedDocuments("ActiveEffect", icons);
+        if (icons.length > 0) await this.deleteEmbeddedDocuments("ActiveEffect", icons, { ...BY_RULES });
       } else if (icons.length === 0) await super.toggleStatusEffect(id, { active: true, overlay: id === "out" });
+      await showDuration(this.effects.get(LAYOUT.icons[id].id), shownEffect(me, id), seats);
     }
   }
 }

@@ -16,6 +16,33 @@ function isGivenStatus(actor, status) {
   return actor.effects.some((effect) => effect.active && effect.statuses.has(status) && !isIconOf(effect, status));
 }
 
+/** A click on the icon of one of the rules' effects is a card, which can be undone. */
+async function toggleEffect(actor, kind, isOn = !actor.statuses.has(kind)) {
+  await askGm({ ...effectMove(actor.uuid, kind, isOn), scene: canvas.scene?.id, mode: visibilityMode() });
+  return STATUSES[kind](seatedFighter(actor));
+}
+
+/** So is deleting its Active Effect. If that is refused, the icon comes back. */
+function onDeleteEffect({ id, parent }, options, userId) {
+  const kind = EFFECT_KINDS.find((each) => LAYOUT.icons[each].id === id);
+  const isByHand = kind && userId === game.user.id && !options.byRules && isFighter(parent);
+  if (isByHand && STATUSES[kind](seatedFighter(parent))) toggleEffect(parent, kind, false);
+}
+
+/** The rules count the rounds and end the effect. So its start is always now, and v14 is given no expiry. */
+async function showDuration(icon, shown, { combat, uuids }) {
+  if (!icon || !shown) return;
+  const { rounds, source } = shown;
+  const [origin, round] = [uuids[source] ?? null, rounds && (combat?.round ?? 0)];
+  const mark = JSON.stringify([origin, rounds, round]);
+  if (icon.getFlag(SYSTEM, "shown") === mark && !icon.duration.expired) return;
+  const timing =
+    game.release.generation >= 14
+      ? { duration: { value: rounds, units: "rounds", expiry: null, expired: false }, start: icon.constructor.getEffectStart() }
+      : { duration: { rounds, startRound: round, startTurn: 0, combat: combat?.id ?? null } };
+  await icon.update({ origin, ...timing, flags: { [SYSTEM]: { shown: mark } } });
+}
+
 function effectViews(actor) {
   const own = actor.effects.filter((effect) => !Object.keys(STATUSES).some((id) => isIconOf(effect, id)));
   return own.map(({ id, name, active, duration }) => ({
@@ -80,4 +107,5 @@ async function offerFields(editor, html) {
   }
 }
 
+Hooks.on("deleteActiveEffect", onDeleteEffect);
 Hooks.on("renderActiveEffectConfig", offerFields);

@@ -14,7 +14,8 @@ from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE
 from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, kept_by_hand, rules_of, unseen_in
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
-from hybor_core.engine.game import Game, Timers, nothing_happens
+from hybor_core.engine.game import Game, nothing_happens
+from hybor_core.engine.timers import Timers
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Section
 from hybor_core.model import BOOL, Plain, Record, fields_of

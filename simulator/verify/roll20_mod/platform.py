@@ -1,6 +1,7 @@
 """Drives a shipped Mod in the stand-in, by chat commands and by the buttons that it posts."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
@@ -268,7 +269,7 @@ class ModPlatform:
             scene=self.blank_scene | _mapped(self.game.scene, state["scene"], index_of),
             order=order,
             shown=[numbers.get(each["_id"]) for each in tokens],
-            statuses=[[id for id in markers if markers[id] in each["statusmarkers"].split(",")] for each in tokens],
+            statuses=[[id for id in markers if markers[id] in re.split("[,@]", each["statusmarkers"])] for each in tokens],
             health=[[_number(each["bar1_value"]), _number(each["bar1_max"])] for each in tokens],
         )
 

@@ -1,4 +1,4 @@
-"""A small game with every hook, and reactions that provoke each other."""
+"""A small game with every hook, timed effects, and reactions that provoke each other."""
 
 import sys
 from enum import IntEnum
@@ -7,13 +7,16 @@ from pathlib import Path
 import hybor_core
 from hybor_core import (
     Combatant,
+    Effect,
     Game,
     Gauge,
     Pool,
     Section,
     Sheet,
     Turns,
+    Until,
     action,
+    effects,
     event,
     question,
     reaction,
@@ -24,6 +27,17 @@ from hybor_core import (
 )
 
 
+class Condition(IntEnum):
+    BLESSED = 0
+    SHIELDED = 1
+    PRONE = 2
+
+
+class Spell(Effect):
+    kind: Condition = state(Condition.BLESSED)
+    bonus: int = trait(0, least=0, most=2)
+
+
 class Fighter(Combatant):
     speed: int = trait(0, least=0, most=3)
     health: int = trait(4, least=1, most=8)
@@ -31,6 +45,7 @@ class Fighter(Combatant):
     harm: int = state(0, least=0, most=8)
     poisoned: bool = state(False)
     ripostes: int = state(1, least=0, most=1)
+    effects: list[Spell] = state([])
     ready: bool = track(False)
 
 
@@ -81,7 +96,8 @@ def wound(table: Table, me: Fighter, harm: int) -> None:
 
 
 def swing(table: Table, me: Fighter, foe: Fighter) -> None:
-    if table.roll(me, Pool(1, 4)).total >= 3:
+    bonus = sum(each.bonus for each in me.effects if each.kind is Condition.BLESSED)
+    if table.roll(me, Pool(1, 4)).total + bonus >= (4 if effects.has(foe, Condition.SHIELDED) else 3):
         foe.poisoned = foe.poisoned or me.venom
         wound(table, foe, 2)
     else:
@@ -95,6 +111,18 @@ def riposte(table: Table, me: Fighter, foe: Fighter, who: Fighter) -> None:
         swing(table, me, who)
 
 
+@reaction(to=hurt)
+def lose_focus(table: Table, me: Fighter, who: Fighter) -> None:
+    if me is who and effects.sustains(table, me):
+        effects.end_from(table, me, sustained=True)
+
+
+@reaction(to=Effect.ended)
+def stumble(table: Table, me: Fighter, who: Fighter, kind: Condition) -> None:
+    if me is who and kind is Condition.SHIELDED and me.speed == 0:
+        effects.apply(table, me, Spell(kind=Condition.PRONE, until=Until.ROUND_END))
+
+
 def cannot_strike(me: Fighter, foe: Fighter) -> Refusal | None:
     return None if me.ready and not is_out(me) and not is_out(foe) else Refusal.NOT_NOW
 
@@ -103,6 +131,14 @@ def cannot_strike(me: Fighter, foe: Fighter) -> Refusal | None:
 def strike(table: Table, me: Fighter, foe: Fighter) -> None:
     me.ready = False
     swing(table, me, foe)
+
+
+@action(refusal=cannot_strike)
+def cast(table: Table, me: Fighter, foe: Fighter, kind: Condition = Condition.BLESSED, until: Until = Until.REMOVED) -> None:
+    me.ready = False
+    is_blessing = kind is Condition.BLESSED
+    spell = Spell(kind=kind, source=me, until=until, rounds=2 * is_blessing, sustained=is_blessing, bonus=1)
+    effects.apply(table, foe, spell)
 
 
 def suffer(table: Table, me: Fighter) -> None:
@@ -143,7 +179,10 @@ def health(me: Fighter) -> int:
 
 
 def take_turn(table: Table, me: Fighter) -> None:
-    strike(table, me, table.ask(target, me))
+    if table.round == 1 and me.speed > 0:
+        cast(table, me, me)
+    else:
+        strike(table, me, table.ask(target, me))
 
 
 GAME = Game(

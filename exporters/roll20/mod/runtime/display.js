@@ -9,7 +9,10 @@ function paint(token, fighter) {
   const markers = { ...MARKERS, out: OUT_MARKER };
   const isOurs = (marker) => Object.values(markers).includes(marker.split("@")[0]);
   const others = token.get("statusmarkers").split(",").filter((marker) => marker && !isOurs(marker));
-  const ours = Object.keys(STATUSES).filter((id) => STATUSES[id](fighter)).map((id) => markers[id]);
+  // A marker can bear one digit.
+  const badge = (rounds) => (rounds && rounds < 10 ? `@${rounds}` : "");
+  const held = Object.keys(STATUSES).filter((id) => STATUSES[id](fighter));
+  const ours = held.map((id) => markers[id] + badge(shownEffect(fighter, id)?.rounds));
   token.set("statusmarkers", [...others, ...new Set(ours)].join(","));
 
   // Writing to a linked bar would write to its attribute, whichever that is.

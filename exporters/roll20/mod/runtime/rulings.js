@@ -76,6 +76,19 @@ function takeBar(token) {
   showSoon(token);
 }
 
+/** An effect's marker that is set by hand adds that effect, for as many rounds as its digit says. */
+function takeMarkers(token, before) {
+  if (!isFighter(token)) return;
+  const [was, now] = [before.statusmarkers, token.get("statusmarkers")].map((markers) => markers.split(","));
+  for (const kind of EFFECT_KINDS) {
+    const [had, has] = [was, now].map((markers) => markers.find((each) => each.split("@")[0] === MARKERS[kind]));
+    const isShared = Object.values(MARKERS).filter((each) => each === MARKERS[kind]).length > 1;
+    const move = effectMove(token.id, kind, Boolean(has), Number(has?.split("@")[1]) || 0);
+    if (had !== has && !isShared) asTheGm((gm) => begin(gm, token.get("_pageid"), move));
+  }
+  showSoon(token);
+}
+
 /** The last action that the rules refused the GM, and the number that its button carries. It serves once. */
 let forcible = { number: Date.now(), start: null };
 

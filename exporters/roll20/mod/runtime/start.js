@@ -78,6 +78,7 @@ function wake() {
   on("add:graphic", guarded(showSoon));
   on("change:graphic:represents", guarded(forget));
   on("change:graphic:bar1_value", guarded(takeBar));
+  if (EFFECT_KINDS.length > 0) on("change:graphic:statusmarkers", guarded(takeMarkers));
   on("change:graphic", guarded(onTokenChanged));
   on("change:campaign:turnorder", guarded(takeTracker));
   on("destroy:graphic", guarded(forget));
