@@ -22,7 +22,7 @@ from hybor_core.engine.reactions import Reaction
 from hybor_core.engine.sheet import Sheet
 from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
-from hybor_core.engine.timers import Timers
+from hybor_core.engine.timers import NO_TIMERS, Timers
 from hybor_core.errors import GameError
 from hybor_core.language import Language, current_language
 from hybor_core.locale import msg
@@ -90,7 +90,7 @@ class Turns:
     end_fight: Rule = nothing_happens
     redraw_each_round: bool = False
     rules: tuple[str, ...] = ()
-    timers: Timers = Timers()
+    timers: Timers = NO_TIMERS
 
     def __post_init__(self) -> None:
         check_rule_ids(self.rules)
@@ -105,7 +105,7 @@ class Turns:
 
     @cached_property
     def has_timers(self) -> bool:
-        return self.timers != Timers()
+        return self.timers is not NO_TIMERS
 
     @cached_property
     def has_hooks(self) -> bool:

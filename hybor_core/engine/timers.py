@@ -23,3 +23,6 @@ class Timers:
     end_turn: Rule = no_turn_timer
     end_round: Rule = no_timer
     end_fight: Rule = no_timer
+
+
+NO_TIMERS = Timers()

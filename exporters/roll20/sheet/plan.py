@@ -15,9 +15,9 @@ from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, ke
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.game import Game, nothing_happens
-from hybor_core.engine.timers import Timers
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Section
+from hybor_core.engine.timers import NO_TIMERS
 from hybor_core.model import BOOL, Plain, Record, fields_of
 
 TEMPLATE = "card"
@@ -233,7 +233,7 @@ class Plan:
         game.actions = {each.id: replace(each, shown=known(f"action.{each.id}")) for each in actions}
         game.rolls = {roll.id: roll for roll in self.rolls}
         idle: dict[str, Any] = dict.fromkeys(("join", "start_round", *game.turns.hooks), nothing_happens)
-        game.turns = replace(game.turns, timers=Timers(), **idle)
+        game.turns = replace(game.turns, timers=NO_TIMERS, **idle)
         game.sheet = replace(
             sheet,
             sections=(

@@ -269,7 +269,9 @@ class ModPlatform:
             scene=self.blank_scene | _mapped(self.game.scene, state["scene"], index_of),
             order=order,
             shown=[numbers.get(each["_id"]) for each in tokens],
-            statuses=[[id for id in markers if markers[id] in re.split("[,@]", each["statusmarkers"])] for each in tokens],
+            statuses=[
+                [id for id in markers if markers[id] in re.split("[,@]", each["statusmarkers"])] for each in tokens
+            ],
             health=[[_number(each["bar1_value"]), _number(each["bar1_max"])] for each in tokens],
         )
 

@@ -134,7 +134,9 @@ def strike(table: Table, me: Fighter, foe: Fighter) -> None:
 
 
 @action(refusal=cannot_strike)
-def cast(table: Table, me: Fighter, foe: Fighter, kind: Condition = Condition.BLESSED, until: Until = Until.REMOVED) -> None:
+def cast(
+    table: Table, me: Fighter, foe: Fighter, kind: Condition = Condition.BLESSED, until: Until = Until.REMOVED
+) -> None:
     me.ready = False
     is_blessing = kind is Condition.BLESSED
     spell = Spell(kind=kind, source=me, until=until, rounds=2 * is_blessing, sustained=is_blessing, bonus=1)

@@ -16,7 +16,7 @@ const TOKEN_KEYS = {
 const DOCUMENT_KEYS = {
   Actor: { type: "", img: null, system: {}, prototypeToken: TOKEN_KEYS, items: [], effects: [] },
   Item: { type: "", img: "icons/svg/item-bag.svg", system: {}, effects: [] },
-  ActiveEffect: { img: null, disabled: false, statuses: [], changes: [], system: {}, duration: {}, start: null },
+  ActiveEffect: { img: null, origin: null, disabled: false, statuses: [], changes: [], system: {}, duration: {}, start: null },
   ActorDelta: { system: {}, items: [], effects: [] },
   Scene: { active: false, navigation: true, grid: null, tokens: [] },
   Token: { ...TOKEN_KEYS, actorId: null, hidden: false, x: 0, y: 0, delta: { system: {}, items: [], effects: [] } },
