@@ -275,6 +275,8 @@ class _Writer:
                 return f"$sums.added({self.expr(args[0], _TIGHTEST)}.map({term}))"
             case "local":
                 return self.locals[expr.name]
+            case "of_loop":
+                return f"{self.locals[expr.name]}{expr.value}"
             case "setting":
                 return declarations.setting(expr.name)
             case "list":

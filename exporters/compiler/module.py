@@ -1,7 +1,7 @@
 """A game as one piece of JavaScript that defines `GAME`. It holds only what its entry points reach."""
 
 import textwrap
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from exporters.compiler.askers import write_asker
 from exporters.compiler.checks import checks_for
@@ -13,6 +13,7 @@ from exporters.compiler.program import Program
 from exporters.compiler.roots import answers_of, shipped_rules
 from exporters.compiler.schema import Schema
 from exporters.compiler.sums.javascript import write_explained
+from exporters.compiler.tree import Function
 from exporters.compiler.turns import needs_a_turn
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
@@ -27,6 +28,7 @@ def compile_game(
     extra: Mapping[str, Rule] | None = None,
     without: Collection[str] = (),
     explained: Game | None = None,
+    rewrite: Callable[[Function], Function] = lambda function: function,
 ) -> str:
     """Compile a game under its house rules. `schema.py` says what `GAME` holds.
 
@@ -35,6 +37,7 @@ def compile_game(
         extra: Further functions, offered as `GAME.extra`.
         without: The entries of `GAME.turns` and `GAME.loop` that the target never calls, and `rules` for `GAME.rules`.
         explained: For a target that shows sums, the whole game, whose labels name their parts. Adds `GAME.explained`.
+        rewrite: Changes each checked function before it is written.
     """
     program, extra = Program(game), extra or {}
     checks = checks_for(program, [*shipped_rules(game), *answers_of(program, agents)], agents, tuple(extra.values()))
@@ -57,7 +60,7 @@ def compile_game(
     written = [
         write_asker(program, each, agents, declarations)
         if isinstance(each, Question)
-        else write_function(program.include(each), declarations)
+        else write_function(rewrite(program.include(each)), declarations)
         for each in declarations.called
     ]
     if holds_pools(game):

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from exporters.compiler.pools import holds_pools
 from exporters.runtime import runtime
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
@@ -112,16 +113,20 @@ def odds(
     loaded = without_script(load_scenario(scenario, game=game, rules=rules, agents=agents))
     warn_of_defaults(loaded)
     who = None if best is None else index_of(loaded, best)
-    solved = _solve(loaded, budget, who) if len(loaded.names) <= MOST_FIGHTERS else None
+    solved = _solve(loaded, budget, who, holds_pools(loaded.game)) if len(loaded.names) <= MOST_FIGHTERS else None
     if solved is None:
-        raise OverBudgetError(
-            msg(
-                "{source}: this fight is past the budget of exact odds ({budget} "
-                "states). Sample it with `hybor simulate`, or raise --budget.",
-                source=loaded.source,
-                budget=budget,
-            )
+        cause = msg(
+            "{source}: this fight is past the budget of exact odds ({budget} states).",
+            source=loaded.source,
+            budget=budget,
         )
+        may_be_raised = budget < LARGEST_BUDGET and len(loaded.names) <= MOST_FIGHTERS
+        hint = (
+            msg("Sample it with `hybor simulate`, or raise --budget.")
+            if may_be_raised
+            else msg("Sample it with `hybor simulate`.")
+        )
+        raise OverBudgetError(f"{cause} {hint}")
     if solved.get("endless"):
         raise InputError(
             msg("{source}: --best cannot solve a fight in which a round can go on without end.", source=loaded.source)
@@ -130,21 +135,21 @@ def odds(
     return Odds(**vars(usual), states=solved["states"], best=None if who is None else _best(loaded, who, usual, solved))
 
 
-def _solve(scenario: Scenario, budget: int, who: int | None) -> dict[str, Any] | None:
+def _solve(scenario: Scenario, budget: int, who: int | None, pausing: bool) -> dict[str, Any] | None:
     answers = {} if who is None else _answers(scenario, who)
-    sources = ['"use strict";', machine_source(scenario, answers), script(_FOLDER / "solver.js")]
+    sources = ['"use strict";', machine_source(scenario, answers, pausing), script(_FOLDER / "solver.js")]
     if who is not None:
         sources += [runtime("replay"), script(_FOLDER / "best.js")]
     try:
         with V8("\n".join(sources)) as v8:
             solver = "exactOdds" if who is None else "bestOdds"
-            solved: dict[str, Any] | None = v8.call(solver, scenario.world, scenario.max_rounds, budget, who)
+            solved: dict[str, Any] | None = v8.call(solver, scenario.world, scenario.max_rounds, budget, who, pausing)
     except ScriptError as error:
         # Python knows the file and line of what went wrong, if one of its fights gets there.
         with blaming(scenario.game):
             play_in_python(scenario, 0, 0, _FIGHTS_TO_FIND_AN_ERROR, False)
         raise blame_script(error, scenario.game, scenario.source) from None
-    return solved
+    return _solve(scenario, budget, who, True) if solved and solved.get("tangled") else solved
 
 
 def _answers(scenario: Scenario, who: int) -> dict[str, Rule]:

@@ -5,6 +5,10 @@ const NEGLIGIBLE = 1e-20;
 // What the budget allows for each of its states: steps played, and chances carried.
 const STEPS_A_STATE = 16;
 const VISITS_A_STATE = 200;
+// A turn with more ways than this is better followed with pauses.
+const MOST_WAYS = 20000;
+
+class Tangled extends Error {}
 
 /** Chances by state, and a list of the states that have one. */
 class Spread {
@@ -68,6 +72,7 @@ class Solver {
     this.machine = machine;
     this.maxRounds = maxRounds;
     this.branches = [];
+    this.mostWays = Infinity;
     this.stepsLeft = STEPS_A_STATE * machine.states.most;
     this.visitsLeft = VISITS_A_STATE * machine.states.most;
     /** The round being worked on; 0 for the opening. */
@@ -77,28 +82,33 @@ class Solver {
   branchOf(state) {
     if (--this.visitsLeft < 0) throw new TooLarge();
     while (this.branches.length <= state) this.branches.push(null);
-    return (this.branches[state] ??= this.tryEveryWay(state, []));
+    return (this.branches[state] ??= this.tryEveryWay(...(this.machine.pauses?.get(state) ?? [state, []]), state));
   }
 
   branchAfter(decision, way) {
     return (decision.branches[way] ??= this.tryEveryWay(decision.state, [...decision.prefix, way]));
   }
 
-  tryEveryWay(state, prefix) {
+  /** From the `point` that `prefix` leads to in a state's step. */
+  tryEveryWay(state, prefix, point = state) {
     const { machine } = this;
     const { path, forks } = machine;
     const branch = new Branch();
     prefix.forEach((way, at) => (path[at] = way));
     machine.given = prefix.length;
+    if (machine.pauses) machine.firstNew = point === state ? 0 : prefix.length + 1;
+    const lastStep = machine.phaseOf(state) === TURN ? this.stepsLeft - this.mostWays : -Infinity;
     do {
       if (--this.stepsLeft < 0) throw new TooLarge();
+      if (this.stepsLeft < lastStep) throw new Tangled();
       const phase = machine.step(state);
       let depth = prefix.length;
       let chance = 1;
-      for (; depth < machine.depth && forks[depth].chances !== null; depth += 1) {
+      for (; depth < machine.depth && depth !== machine.pausedAt && forks[depth].chances !== null; depth += 1) {
         chance *= forks[depth].chances[path[depth]];
       }
       if (depth === machine.depth) branch.add(this.reached(phase), chance);
+      else if (depth === machine.pausedAt) branch.add(machine.pause, chance);
       else branch.decisions.push(new Decision(state, path.slice(0, depth), forks[depth], chance));
       while (depth > prefix.length && path[depth - 1] + 1 === forks[depth - 1].values.length) depth -= 1;
       if (depth > prefix.length) path[depth - 1] += 1;
@@ -130,6 +140,7 @@ class Flow {
     this.nextRound = new Spread();
     this.nextTurn = new Spread();
     this.spare = new Spread();
+    this.paused = new Spread();
   }
 
   odds() {
@@ -158,19 +169,34 @@ class Flow {
     }
     now.states.length = 0;
     this.spare = now;
+    this.resume();
+  }
+
+  /** Finish the turns that have paused. A pause that is met again goes to the end of the queue. */
+  resume() {
+    const { solver, paused } = this;
+    for (let at = 0; at < paused.states.length; at += 1) {
+      const pause = paused.states[at];
+      const chance = paused.chances[pause];
+      paused.chances[pause] = 0;
+      if (chance > NEGLIGIBLE) this.follow(solver.branchOf(pause), chance);
+    }
+    paused.states.length = 0;
   }
 
   follow({ targets, chances, decisions }, chance) {
-    const { solver, ends, nextRound, nextTurn } = this;
+    const { solver, ends, nextRound, nextTurn, paused } = this;
     const { cells, count } = solver.machine.states;
     nextRound.makeRoom(count);
     nextTurn.makeRoom(count);
+    paused.makeRoom(count);
     for (let at = 0; at < targets.length; at += 1) {
       const target = targets[at];
       if (target < 0) {
         ends[endOf(target) + 1] += chance * chances[at];
       } else {
-        const into = cells[target * LAYOUT.width] === ROUND ? nextRound : nextTurn;
+        const phase = cells[target * LAYOUT.width];
+        const into = phase === ROUND ? nextRound : phase === TURN ? nextTurn : paused;
         if (into.chances[target] === 0) into.states.push(target);
         into.chances[target] += chance * chances[at];
       }
@@ -189,13 +215,15 @@ function withinBudget(solve) {
     return solve();
   } catch (error) {
     if (error instanceof TooLarge) return null;
+    if (error instanceof Tangled) return { tangled: true };
     throw error;
   }
 }
 
-function exactOdds(world, maxRounds, budget) {
+function exactOdds(world, maxRounds, budget, who, pausing) {
   return withinBudget(() => {
-    const machine = new Machine(world, budget);
-    return { odds: new Flow(new Solver(machine, maxRounds), null).odds(), states: machine.states.count };
+    const solver = new Solver(new (pausing ? PausingMachine : Machine)(world, budget), maxRounds);
+    if (!pausing) solver.mostWays = MOST_WAYS;
+    return { odds: new Flow(solver, null).odds(), states: solver.machine.stateCount };
   });
 }

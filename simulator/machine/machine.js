@@ -32,6 +32,9 @@ class Machine {
     /** The winning side, or NOBODY, after a step that ends the fight. */
     this.result = 0;
     this.orders = new Map();
+    /** For pauses.js. */
+    this.pausedAt = -1;
+    this.caller = undefined;
     this.start = this.remember(OPENING);
   }
 
@@ -42,8 +45,8 @@ class Machine {
     return fork.values[this.path[at]];
   }
 
-  roll(who, pool, reading = LAYOUT.diceReading) {
-    return this.choose(forkOfPool(pool, reading));
+  roll(who, pool, reading) {
+    return this.choose(forkOfPool(pool, reading ?? LAYOUT.diceReading));
   }
 
   draw(among) {
@@ -51,6 +54,10 @@ class Machine {
   }
 
   tell() {}
+
+  get stateCount() {
+    return this.states.count;
+  }
 
   phaseOf(state) {
     return this.states.cells[state * LAYOUT.width];
@@ -62,10 +69,10 @@ class Machine {
   }
 
   /** The number of the state that the table is in. */
-  remember(phase) {
+  remember(phase, mark = phase) {
     const { row } = this;
     const last = LAYOUT.lastSpecialRound;
-    row[0] = phase;
+    row[0] = mark;
     row[1] = last === null ? this.round : Math.min(this.round, phase === TURN ? last + 1 : last);
     saveFields(this, row);
     return this.states.numberOf(row);
@@ -81,7 +88,7 @@ class Machine {
       if (LAYOUT.orderFields.length > 0) this.mergeOrder();
       return this.endRound();
     }
-    const goesOn = phase === ROUND ? GAME.extra.open_round(this) : GAME.extra.play_turn(this, this.watchMorale);
+    const goesOn = phase === ROUND ? GAME.extra.open_round(this) : GAME.extra.play_turn(this, this.watchMorale, this.caller);
     return goesOn && GAME.loop.next_actor(this) !== null ? TURN : this.endRound();
   }
 

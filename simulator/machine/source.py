@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from exporters.compiler.literals import literal
+from exporters.compiler.program import Program
 from exporters.runtime import runtime
 from hybor_core.engine import loop
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
 from hybor_core.model import Kind, Role, fields_of
 from simulator.machine.layout import StateLayout, layout_of
+from simulator.machine.pauses import Pausing
 from simulator.programs import module_of
 from simulator.v8 import script
 
@@ -28,9 +30,12 @@ _CODECS = {
 _ANY_OTHER = ("otherCell({field}, {value})", "{value} = otherValue({field}, {cell}, fighters)")
 
 
-def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) -> str:
-    """Defines `GAME`, with `extra` in `GAME.extra`, and all of `machine.js`."""
-    module, layout = module_of(scenario, extra), layout_of(scenario)
+def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None, pausing: bool = False) -> str:
+    """Defines `GAME`, with `extra` in `GAME.extra`, and all of `machine.js`, then of `pauses.js` if `pausing`."""
+    module, layout = (
+        module_of(scenario, extra, Pausing(Program(scenario.game)) if pausing else None),
+        layout_of(scenario),
+    )
     cells = list(_cells(scenario, layout))
     described = {
         "width": _FIRST_CELL + len(cells),
@@ -58,7 +63,10 @@ def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None) 
             *loads,
             *(f"  if ({each}.length > 0) {each} = [];" for each in _written_down(scenario)),
             "};",
-            *(script(Path(__file__).parent / f"{name}.js") for name in ("states", "forks", "machine")),
+            *(
+                script(Path(__file__).parent / f"{name}.js")
+                for name in ("states", "forks", "machine", *["pauses"] * pausing)
+            ),
         ]
     )
 
