@@ -102,7 +102,7 @@ class Evening:
         self.away = (self.away | self._users(deeds, "away")) - self._users(deeds, "back")
         saves, dice = self._follow(outcome.saves)
         ended = [{"do": "ended", "fight": each} for each in self.members if each not in stored.members]
-        self._settle(saves, [edit for deed in (*deeds, *ended) if (edit := self._edit(deed))], stored)
+        self._settle(saves, [edit for deed in (*deeds, *ended) if (edit := self._edit(deed, stored.members))], stored)
         self.members = stored.members
 
         demand(stored.waiting == len(self.waiting()), STRANDED, f"{stored.waiting} are stored as waiting")
@@ -164,8 +164,8 @@ class Evening:
         others = [each for each in offered if each != asked.get("answer")]
         return deed | {"do": "answer", "at": at, "answer": others[deed["option"] % len(others)]} if others else None
 
-    def _edit(self, deed):
-        """What a deed changes in the world with no card."""
+    def _edit(self, deed, left):
+        """What a deed changes in the world with no card. `left` are the fights that remain after its step."""
         do, fight, seat, ledger = deed["do"], deed.get("fight"), deed.get("seat"), self.ledger
         if do == "edit":
             return {("fighter", seat, deed["field"]): deed["value"]}
@@ -176,7 +176,9 @@ class Evening:
         seats = [seat] if do == "leave" else SEATS
         out = {("place", fight, each, name): ledger.blank[name] for each in seats for name in place_fields(self.game)}
         out |= {("round", fight): 0, ("begun", fight): False} if do == "ended" else {}
-        elsewhere = [each for other in self.running() if other != fight for each in self.members[other]]
+        elsewhere = [
+            each for other in self.running() if other != fight and other in left for each in self.members[other]
+        ]
         cleared = self.table.cleared(seats, self.members[fight], elsewhere)
         return out | {("fighter", each, name): ledger.blank[name] for each in cleared for name in ledger.of_a_fight}
 

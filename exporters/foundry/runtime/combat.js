@@ -162,12 +162,22 @@ function onUpdateCombatant(combatant, { initiative }, options) {
 }
 
 /** What the rules kept track of for a fight goes when a fighter leaves it, unless it is in another. */
-function leaveFight(combatants) {
-  if (!isReferee()) return;
+async function clearTracked(uuids) {
   const tracked = LAYOUT.stored.filter((name) => TRACKED.includes(name));
   const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
-  const free = uuidsOf(combatants).filter((uuid) => !fightOf(uuid, null, null));
-  for (const uuid of free) enqueue(() => actorAt(uuid)?.update({ system: blank() }));
+  for (const uuid of uuids) if (!fightOf(uuid, null, null)) await actorAt(uuid)?.update({ system: blank() });
+}
+
+function leaveFight(combatants) {
+  const uuids = uuidsOf(combatants);
+  if (isReferee()) enqueue(() => clearTracked(uuids));
+}
+
+/** The move that ends a fight is played next. Undoing it must not bring the fight's numbers back. */
+async function endFight(fight) {
+  const uuids = seated({ fight });
+  await game.combats.get(fight)?.delete();
+  await clearTracked(uuids);
 }
 
 function onRenderTracker(tracker, html) {

@@ -48,7 +48,8 @@ const SESSION = new Session({
   players: () => game.users.filter(({ isGM }) => !isGM),
   waitsForGm: () => false,
   seated,
-  fightOf: (uuid) => fightOrSceneOf(uuid).fight,
+  // The tracker may show a fight that has not begun, while another goes on.
+  fightOf: (uuid) => fightOrSceneOf(uuid).fight ?? fightOf(uuid, canvas.scene?.id, null)?.id ?? null,
   exists: (card, uuid) => Boolean(actorAt(uuid)),
   hasFight: (card) => Boolean(game.combats.get(card.fight)),
   load: (card) => worldOf(seatsOf(card)),
@@ -59,7 +60,7 @@ const SESSION = new Session({
   draw: async (among) => (await throwAtOnce(`1d${among}`)).total - 1,
   map: mapOf,
   save: saveWithNote,
-  endFight: (fight) => game.combats.get(fight)?.delete(),
+  endFight,
 });
 
 /** Do one thing in the session, whole, then see to the cards that still wait. `start` gives its generator, if any. */
