@@ -213,15 +213,20 @@ class Inventor:
         return self._request()
 
     def disconnect(self):
-        """Perhaps while their dice are asked for."""
+        """While their dice are asked for."""
         deeds = self.slow_dice()
-        return deeds and [*deeds, {"do": "away", "user": deeds[0]["user"], "after": self.random.randrange(1, 3)}]
+        return deeds and [*deeds, {"do": "away", "user": deeds[0]["user"], "after": 1}]
 
     def slow_dice(self):
-        return [each for each in self._action(allowed=True, seats=range(len(PLAYERS))) or () if each["user"] != "gm"]
+        deeds = self._action(allowed=True, actions=_rolled_by_players(self.game), seats=range(len(PLAYERS)))
+        return [each for each in deeds or () if each["user"] != "gm"]
 
     def reconnect(self):
         return [{"do": "back", "user": user} for user in sorted(self.evening.away)[:1]]
+
+
+def _rolled_by_players(game):
+    return [each for each in game.actions.values() if each.roll and not each.gm]
 
 
 def due_at(table):
@@ -251,6 +256,7 @@ def kinds_for(game, table):
         (all(each.quiet or each.id == "target" for each in game.questions.values()), _ON_QUESTIONS),
         (all(any(one.name == "me" for one in each.parameters) for each in actions), {"new_scene"}),
         (not any(each.refusal for each in actions), {"act_out_of_turn", "force"}),
+        (not _rolled_by_players(game), {"slow_dice", "disconnect", "reconnect"}),
         (not game.sheet.health_gauges, {"type_health"}),
     ]
     return [kind for kind in KINDS if not any(is_lacking and kind in kinds for is_lacking, kinds in lacks)]

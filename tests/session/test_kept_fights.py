@@ -16,9 +16,13 @@ from simulator.verify.session.driver import GM
 from simulator.verify.shipped import find_shipped
 
 KEPT = Path(__file__).parent / "kept"
-FIGHTS = sorted(each.stem for kind in ("attack", "round", "opening") for each in KEPT.glob(f"{kind}-*.json"))
-ATTACKS = [each for each in FIGHTS if each.startswith("attack")]
 PARTS = {"foundry": "foundry", "mod": "roll20"}
+
+
+def samples(*kinds):
+    """The first format is the farthest from today's, so the others wait for the slow tests."""
+    names = sorted(each.stem for kind in kinds for each in KEPT.glob(f"{kind}-*.json"))
+    return [pytest.param(name, marks=[] if "-1-" in name else [pytest.mark.slow]) for name in names]
 
 
 class KeptFight:
@@ -74,7 +78,7 @@ def kept_fight(exported, driver_of):
 
 
 @pytest.mark.parametrize("part", PARTS)
-@pytest.mark.parametrize("name", FIGHTS)
+@pytest.mark.parametrize("name", samples("attack", "round", "opening"))
 def test_the_table_is_as_it_was_left_and_the_fight_goes_on(kept_fight, name, part):
     fight = kept_fight(name, part)
     was, now = fight.sample[part]["seen"], asdict(fight.driver.observe())
@@ -94,7 +98,7 @@ def test_the_table_is_as_it_was_left_and_the_fight_goes_on(kept_fight, name, par
 
 
 @pytest.mark.parametrize("part", PARTS)
-@pytest.mark.parametrize("name", [each for each in FIGHTS if not each.startswith("opening")])
+@pytest.mark.parametrize("name", samples("attack", "round"))
 def test_the_waiting_card_is_cancelled_and_the_one_before_it_undone(kept_fight, name, part):
     fight = kept_fight(name, part)
     driver = fight.driver
@@ -109,7 +113,7 @@ def test_the_waiting_card_is_cancelled_and_the_one_before_it_undone(kept_fight, 
 
 
 @pytest.mark.parametrize("generation", [13, 14])
-@pytest.mark.parametrize("name", ATTACKS)
+@pytest.mark.parametrize("name", samples("attack"))
 def test_a_world_keeps_its_items_effects_notes_and_chat(kept_fight, name, generation):
     fight = kept_fight(name, "foundry", generation=generation)
     platform, was = fight.driver.platform, fight.sample["foundry"]["data"]
