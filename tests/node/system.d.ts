@@ -11,6 +11,7 @@ declare module "fvtt-types/configuration" {
     "checked.scene": Record<string, any>;
     "checked.dataVersion": string;
     "checked.rulesVersion": string;
+    "checked.unsaved": string;
   }
   interface FlagConfig {
     Combatant: { checked: Record<string, any> };

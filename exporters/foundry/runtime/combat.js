@@ -90,7 +90,7 @@ class RulesCombat extends foundry.documents.Combat {
   }
 }
 
-function skipTurn(actor, combat = game.combat?.id) {
+function skipTurn(actor, combat = game.combat?.id ?? null) {
   return askGm({ ...skipMove(actor.uuid, game.user.isGM), scene: canvas.scene?.id, combat });
 }
 

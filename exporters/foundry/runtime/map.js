@@ -56,7 +56,7 @@ async function onTokenDragged(token, changes, { rulesDrag }, userId) {
     const price = priceFor(token, rulesDrag.was, rulesDrag.now);
     return price && SESSION.open(user, { ...price.opening, author: userId });
   });
-  if (refusal && !user.isGM) await placeToken(token).put(rulesDrag.was);
+  if (refusal && !user?.isGM) await placeToken(token).put(rulesDrag.was);
 }
 
 if (DRAG_ACTION) {

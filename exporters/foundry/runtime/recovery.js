@@ -50,7 +50,7 @@ function* goOnAfterReferee() {
   if (!isReferee()) return null;
   const waiting = SESSION.waiting();
   for (const [at, card] of waiting.entries()) {
-    if (waiting.slice(at + 1).some((later) => keyOf(later) === keyOf(card))) yield game.messages.get(card.id).delete();
+    if (waiting.slice(at + 1).some((later) => keyOf(later) === keyOf(card))) yield game.messages.get(card.id)?.delete();
   }
   for (const { id: fight, started, combatants } of game.combats) {
     const hasOpened = !started && combatants.some((each) => each.getFlag(SYSTEM, "present"));

@@ -63,7 +63,7 @@ def _pairs(driver: Driver[Any]) -> Iterator[tuple[Example, Example, Move | None]
         later = other.again(world=earlier.move.world)
         if earlier.changes() and later.is_playable and not {*later.changes()} & {*earlier.changes()}:
             alone = repeat(driver.game, later.move.id, earlier.world, [later.move])
-            yield earlier, later, alone and alone.moves[0]
+            yield earlier, later, alone.moves[0] if alone else None
 
 
 def undo_out_of_order(driver: Driver[Any]) -> None:
