@@ -27,8 +27,10 @@ def choices_on(card):
 
 
 def is_in_its_round(ledger, card):
-    """A latecomer comes in whenever it can."""
-    return ledger.round(card["fight"]) == card["opened_in"] or card["move"].get("loop") == "add_latecomer"
+    """A latecomer comes in whenever it can, and an action that is never refused belongs to no turn."""
+    move = card["move"]
+    is_free = move["loop"] == "add_latecomer" if "loop" in move else not action_of(ledger.game, move["action"]).refusal
+    return is_free or ledger.round(card["fight"]) == card["opened_in"]
 
 
 def demand(holds, law, details):

@@ -31,6 +31,9 @@ function isReliedOn(card, changes, later, load) {
     if (other.move.loop && isSamePlace(other, card) && changes.some((each) => each.at === null)) return true;
     const theirs = changesFor(other, card, changes);
     if (theirs.length === 0) return false;
+    // A round that begins again would give back a turn that was skipped in it.
+    const isTheirs = (change) => theirs.some((each) => each.at === change.at && each.name === change.name);
+    if (card.move.loop && other.changes.some(isTheirs)) return true;
     const world = { ...load(other), round: other.round };
     for (const each of later.slice(at).reverse()) setBack(world, changesFor(other, each));
     return !isSame(outcomeIn(world, other), outcomeIn(setBack(world, theirs), other));

@@ -80,10 +80,13 @@ class Session {
     const refusal = this.whyNotAllowed(user, opening.move) ?? this.obstacle(card, host.load(card));
     if (refusal) return refusal;
     if (yield* this.isHeldUp(user, this.holding(card), clear)) return refusals.held_up;
-    for (const fight of this.fightsWipedBy(card)) {
+    const fights = new Set(this.fightsWipedBy(card));
+    for (const fight of fights) {
       if (clear?.how !== "end" || !host.isGm(user)) return refusals.mid_fight;
       const stillHeld = yield* this.end(user, { fight });
       if (stillHeld) return stillHeld;
+      // Its fighters may be in another fight too.
+      for (const other of this.fightsWipedBy(card)) fights.add(other);
     }
     return yield* this.play(user, this.newCard(opening), "played");
   }

@@ -128,6 +128,7 @@ function documentClassOf(client) {
         raws.push(stamp(Class.documentName, draft.toObject()));
     }
     await server.trip();
+    if (parent && !client.fromUuid(parent.uuid)) refuse("the document to add to does not exist");
     const stored = parent?._rawList(Class.documentName) ?? server.data[Class.documentName];
     for (const raw of raws) {
       // An unlinked token may get back what it had dropped of its actor's.
