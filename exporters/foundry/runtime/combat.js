@@ -188,7 +188,7 @@ function leaveFight(combatants) {
 /** The move that ends a fight is played next. Undoing it must not bring the fight's numbers back. */
 async function endFight(fight) {
   const uuids = seated({ fight });
-  await game.combats.get(fight)?.delete();
+  await game.combats.get(fight)?.delete({ ...BY_RULES });
   await clearTracked(uuids);
 }
 
