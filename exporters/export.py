@@ -18,6 +18,7 @@ from exporters.foundry.package.publishing import OPTIONS, checked_options, publi
 from exporters.foundry.package.release import next_release
 from exporters.output import Output, last_record, refuse_conflicts, salvage
 from exporters.provenance import RECORD_FILE, TARGETS, Provenance, Target
+from exporters.roll20.macros import rolls_without_macro
 from exporters.roll20_bundle import roll20_bundle
 from hybor_core.engine.game import Game
 from hybor_core.errors import HyborWarning, InputError
@@ -45,6 +46,7 @@ class Export:
         other_changes: Lines for the GM about their own characters and files.
         dropped: A line about each kind of thing that the last export had and this one lacks: house rules,
             characters, files.
+        lost_macros: A line about each roll that has no macro for free Roll20 accounts, with the reason.
     """
 
     game: Game
@@ -59,6 +61,7 @@ class Export:
     dropped_rules: tuple[str, ...] = ()
     other_changes: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
+    lost_macros: tuple[str, ...] = ()
 
 
 def export(
@@ -124,6 +127,13 @@ def export(
     except OSError as error:
         nothing = msg("Nothing was written.")
         raise InputError(f"{culprit(error, request.roots[0])}: {system_cause(error)}. {nothing}") from None
+
+
+def _lost_macros(game: Game) -> tuple[str, ...]:
+    return tuple(
+        msg("No macro for “{roll}”: {why}.", roll=game.texts()[f"roll.{id}"], why=why[current_language()])
+        for id, why in rolls_without_macro(game).items()
+    )
 
 
 def checked_request(given: Mapping[str, Any]) -> tuple[dict[str, str], Path | None]:
@@ -193,7 +203,7 @@ class _Build:
         if out and request.to != "foundry":
             roll20 = out / "roll20" / id
             self._bundle = roll20_bundle(game, request.roster, earlier.get(roll20))
-            self.result = replace(self.result, roll20=roll20)
+            self.result = replace(self.result, roll20=roll20, lost_macros=_lost_macros(game))
             records[roll20] = Provenance.model_validate_json(self._bundle[RECORD_FILE])
         replaced = [(earlier[folder], record) for folder, record in records.items() if folder in earlier]
         self.result = _with_changes(self.result, replaced, {record.target for record in records.values()})

@@ -1,6 +1,7 @@
 """What a game is written with. To export, play or verify one, import `hybor`."""
 
 from hybor_core.engine.actors import ActorKind
+from hybor_core.engine.decks import deal, shuffle
 from hybor_core.engine.declarations import Agent, Roll, Tracker, action, event, question
 from hybor_core.engine.dice import Dice, Pool, best_of
 from hybor_core.engine.effects import Effect, Until, effects
@@ -50,6 +51,7 @@ __all__ = [
     "are_foes",
     "best_of",
     "copy_of",
+    "deal",
     "effects",
     "event",
     "explode",
@@ -63,6 +65,7 @@ __all__ = [
     "record",
     "reroll",
     "setting",
+    "shuffle",
     "state",
     "successes",
     "switch",

@@ -25,6 +25,7 @@ class Bands:
 
 def bands_of(outcome: Any, values: Sequence[int]) -> Bands:
     """The thresholds of a result of `arithmetic.evaluate`. `values` are those of its enum, from low to high."""
+    outcome = _possible(outcome, (), ())
     for rising in (True, False):
         with suppress(NotArithmeticError):
             return Bands(tuple(_first_roll(outcome, value, rising) for value in values[1:]), rising, tuple(values))
@@ -32,6 +33,19 @@ def bands_of(outcome: Any, values: Sequence[int]) -> Bands:
     members = tuple(dict.fromkeys(_from_low_to_high(outcome)))
     ranked = _ranked(outcome, members)
     return Bands(tuple(_first_roll(ranked, rank, True) for rank in range(1, len(members))), True, members)
+
+
+def _possible(outcome: Any, reached: tuple[Term, ...], missed: tuple[Term, ...]) -> Any:
+    """An outcome without the tests that earlier ones have settled. A test for equality leaves such tests behind."""
+    if not isinstance(outcome, Fork):
+        return outcome
+    split = (outcome.test.threshold,) if isinstance(outcome.test, Reaches) else ()
+    if split and any(_surely_at_least(each, split[0]) for each in reached):
+        return _possible(outcome.then, reached, missed)
+    if split and any(_surely_at_least(split[0], each) for each in missed):
+        return _possible(outcome.otherwise, reached, missed)
+    then = _possible(outcome.then, reached + split, missed)
+    return Fork(outcome.test, then, _possible(outcome.otherwise, reached, missed + split))
 
 
 def _unsteady() -> NotArithmeticError:

@@ -8,8 +8,10 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from exporters.compiler.containers import can_be_found
+from exporters.compiler.decks import dealt
 from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr
+from hybor_core.engine.decks import deal, shuffle
 from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import Pool, best_of
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
@@ -77,6 +79,10 @@ class Calls:
             self.scope.refuse(node, cause, hint)
         if isinstance(callee, Action | Question):
             callee = callee.function
+        if callee is deal:
+            return self.expressions.of(dealt(self.scope, node))
+        if callee is shuffle:
+            self.scope.refuse_code(node, msg("`shuffle` gives nothing: call it on a line of its own"))
         if callee is best_of:
             return Expr("pool_best", POOL, self._bind(node, node.args, parameters_of(best_of)))
         if isinstance(callee, type) and issubclass(callee, Record):

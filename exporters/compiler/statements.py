@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
+from exporters.compiler.decks import shuffled
 from exporters.compiler.expressions import ARITHMETIC, Expressions
 from exporters.compiler.scope import Scope, as_none, has_call, nodes_below
 from exporters.compiler.tree import (
@@ -22,6 +23,7 @@ from exporters.compiler.tree import (
     Statement,
     walk,
 )
+from hybor_core.engine.decks import shuffle
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of, result_of
 from hybor_core.locale import msg
@@ -102,6 +104,7 @@ class _Statements:
         names = [
             each.id for each in nodes_below(definition) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store
         ]
+        names += [each.name for each in walk(body) if isinstance(each, ForRange)]
         return Function(
             scope.function,
             parameters,
@@ -128,6 +131,8 @@ class _Statements:
         match node:
             case ast.Pass() | ast.Expr(value=ast.Constant()):
                 return []
+            case ast.Expr(value=ast.Call(func) as call) if self._names(func, shuffle):
+                return self.statement(shuffled(self.scope, call))
             case ast.Expr(value=ast.Call()):
                 return [Do(self.expressions.of(node.value))]
             case ast.Break() | ast.Continue():
@@ -150,6 +155,9 @@ class _Statements:
                 return self._for(node, name.id)
         keyword = type(node).__name__.lower() if isinstance(node, _KEYWORDS) else ""
         self.scope.refuse_code(node, _hint_for(node), keyword)
+
+    def _names(self, node: ast.expr, function: object) -> bool:
+        return self.scope.is_global(node) and self.scope.global_value(node) is function
 
     def _annotation(self, node: ast.expr) -> Kind:
         try:

@@ -60,6 +60,8 @@ def show_export(export: "hybor.Export") -> None:
         page = export.roll20 / f"install-{current_language()}.html"
         typer.echo(msg("Roll20: {page}", page=page))
         typer.echo(msg("  Open that page and follow its steps."))
+        for line in export.lost_macros:
+            typer.echo(f"  {line}")
     _show_changes(export)
 
 

@@ -1,11 +1,11 @@
 """The exact table of one action: a whole exchange, with every roll and answer that it calls for."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
@@ -18,6 +18,7 @@ from simulator.blame import blaming
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.duels.values import as_written
 from simulator.exact.inputs import id_of, plain_inputs
+from simulator.exact.lazy_dice import LazyFace
 from simulator.exact.limits import FORMAT, MOST_PATHS, OverBudgetError
 from simulator.exact.table import PathTable, every_play
 
@@ -34,14 +35,27 @@ class Outcome:
     out: list[str]
 
 
+class Told(NamedTuple):
+    """An event whose parameter `name` has a plain `value`. `who` is the name of its first fighter, if it has one."""
+
+    event: str
+    who: str | None
+    name: str
+    value: Any
+
+
 @dataclass(frozen=True)
 class ActionOdds:
-    """An action's outcomes, likeliest first. `events` has the chance that each event is told at least once."""
+    """An action's outcomes, likeliest first.
+
+    `events` has the chance that each event is told at least once, and `values` that it is with each value.
+    """
 
     action: str
     inputs: Plain
     outcomes: list[Outcome]
     events: dict[str, Fraction]
+    values: dict[Told, Fraction] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -52,6 +66,7 @@ class ActionOdds:
                 vars(each) | {"chance": float(each.chance), "fraction": str(each.chance)} for each in self.outcomes
             ],
             "events": {id: float(chance) for id, chance in self.events.items()},
+            "values": [each._asdict() | {"chance": float(chance)} for each, chance in self.values.items()],
         }
 
 
@@ -74,6 +89,7 @@ def action_odds(
     world = loaded.world | {"fighters": [each | {"present": True} for each in loaded.world["fighters"]]}
     outcomes: dict[str, Outcome] = {}
     events: dict[str, Fraction] = defaultdict(Fraction)
+    values: dict[Told, Fraction] = defaultdict(Fraction)
     with played.in_force(), blaming(played):
         standing = {me.name for me in live_fighters(played, world) if not played.turns.is_out(me)}
         for count, table in enumerate(every_play(played, world, lambda table: _act(table, taken, plain))):
@@ -92,12 +108,36 @@ def action_odds(
             outcomes[key] = Outcome(table.chance + (outcomes[key].chance if key in outcomes else 0), changes, out)
             for id in table.told:
                 events[id] += table.chance
+            for each in set(_values_told(table)):
+                values[each] += table.chance
     return ActionOdds(
         taken.id,
         {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in taken.parameters},
         sorted(outcomes.values(), key=lambda each: -each.chance),
         {id: events[id] for id in played.events if id in events},
+        {each: values[each] for each in _in_order(played, values)},
     )
+
+
+def _values_told(table: PathTable) -> Iterator[Told]:
+    """A die that the rules have not looked at has no value yet, and gives None."""
+    for event, values in table.values:
+        given = list(zip(event.values, values, strict=False))
+        who = next((value.name for each, value in given if each.kind.is_reference and value), None)
+        for each, value in given:
+            if each.kind.is_numeric and value is not None:
+                yield Told(event.id, who, each.name, None if isinstance(value, LazyFace) else each.kind.encode(value))
+
+
+def _in_order(game: Game, told: Collection[Told]) -> list[Told]:
+    """As the game declares them, and without the parameters that some way leaves undecided."""
+
+    def rank(it: Told) -> tuple[int, str, int, int]:
+        at, each = next(pair for pair in enumerate(game.events[it.event].values) if pair[1].name == it.name)
+        return list(game.events).index(it.event), it.who or "", at, each.kind.decode(it.value)
+
+    undecided = {each[:3] for each in told if each.value is None}
+    return sorted((each for each in told if each[:3] not in undecided), key=rank)
 
 
 def _act(table: PathTable, action: Action[...], plain: Plain) -> None:

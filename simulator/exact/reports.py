@@ -1,6 +1,7 @@
 """Exact odds, put into words and tables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -20,6 +21,7 @@ from simulator.reports.wording import labelled
 
 _DECIMALS = 4
 _MISTAKES_SHOWN = 5
+_MOST_VALUES = 12
 
 
 def fight_report(scenario: Scenario, odds: Odds) -> Report:
@@ -121,8 +123,25 @@ def action_report(scenario: Scenario, odds: ActionOdds) -> Report:
         DataTable(msg("The sheets afterwards"), [chance_label, "Fraction", *names], rows),
         DataTable(msg("What happens"), [msg("Event"), chance_label], events),
     ]
+    if values := list(_values(scenario, odds)):
+        tables.append(DataTable(msg("With which values"), [msg("Event"), chance_label], values))
     facts = [_inputs(scenario, action.parameters, odds.inputs)]
     return _report(scenario.game.texts()[f"action.{action.id}"], facts, tables)
+
+
+def _values(scenario: Scenario, odds: ActionOdds) -> Iterator[list[str]]:
+    """Each event's sentence, with one value filled in. A number that takes too many values is left to the JSON."""
+    counts, texts = Counter(each[:3] for each in odds.values), scenario.game.texts()
+    for told, chance in odds.values.items():
+        parameters = scenario.game.events[told.event].values
+        kind = next(each.kind for each in parameters if each.name == told.name)
+        if kind.members or 1 < counts[told[:3]] <= _MOST_VALUES:
+            first = next((each.name for each in parameters if each.kind.is_reference), "")
+            words = {each.name: "…" for each in parameters} | {first: told.who or "…"}
+            word, key = _word(scenario, kind, told.value), f"event.{told.event}"
+            line = texts.fill(key, words | {told.name: word}).rstrip(".")
+            is_shown = f"{{{told.name}}}" in texts[key]
+            yield [line if is_shown else f"{line} ({labelled(told.name, word)})", _share(chance)]
 
 
 def _effects(scenario: Scenario, outcome: Outcome, name: str) -> str:

@@ -24,6 +24,7 @@ class PathTable(SeededTable):
         self.path = path
         self.chance = Fraction(1)
         self.told: set[str] = set()
+        self.values: list[tuple[Event[...], tuple[Any, ...]]] = []
 
     def fork(self, ways: Sequence[tuple[ValueT, Fraction]]) -> ValueT:
         if len(ways) == 1:
@@ -43,6 +44,7 @@ class PathTable(SeededTable):
 
     def tell(self, event: Event[...], /, *values: Any, **_: Any) -> None:
         self.told.add(event.id)
+        self.values.append((event, values))
 
 
 def every_play(game: Game, world: Plain, play: Callable[[PathTable], object]) -> Iterator[PathTable]:

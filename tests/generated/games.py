@@ -49,6 +49,10 @@ _POOLS = (
     "Pool(2, 2, keep_highest=1)",
     "Pool(1, 3, faces=(-1, 0, 1))",
     "Pool(2, 2, success_on=2)",
+    "Pool(1, 2) * 2 - Pool(1, 2) + 1",
+    'Pool(1, 3, faces=(-1, 0, 1), name="F")',
+    "Pool(1, 2, explode_on=2)",
+    "best_of(Pool(1, 2), Pool(1, 3) - 1)",
 )
 _MEMBERS = ("LOW", "HIGH", "NONE", "NULL", "CONSTRUCTOR", "LENGTH", "TRUE", "ÉTÉ")
 _TABLE = 'ladder: tuple[int, int, int] = setting((1, 0, 2), "R1")'

@@ -94,6 +94,21 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
+class Formula(Kind):
+    annotation = "Pool"
+    POOLS = (("1d2+1", "Pool(1, 2) + 1"), ("2d2kh1", "Pool(2, 2, keep_highest=1)"), ("2", "Pool(0, 2) + 2"))
+
+    def sample(self, random):
+        return random.choice(self.POOLS)[0]
+
+    def source(self, sample):
+        return f"({dict(self.POOLS)[sample]})"
+
+    def as_number(self, code, rule):
+        return rule.pick(f"int(bool({code}))", f"(2 if {code} - 2 else 1)")
+
+
+@dataclass(frozen=True)
 class Enum(Kind):
     name: str
     members: tuple[tuple[str, int], ...]
@@ -197,6 +212,8 @@ class List(Kind):
         if new is not None:
             ways += [[f"if len({code}) < {LONGEST_LIST}:", f"    {code}.append({new})"]] * 2
             ways += [[f"if {code}:", f"    {entry} = {new}"]] * 2
+        if rule.has_table and self.item.is_scalar:
+            ways += [[f"if {code}:", f"    {code}.append(deal(table, {code}))"]]
         if inside := self.item.change(entry, rule):
             ways += [[f"if {code}:", *indented(inside)]] * 3
         return rule.pick(*ways)
@@ -252,7 +269,7 @@ def any_kind(random, enums, records=(), links=False):
     """With `links`, it may refer to other fighters."""
     enum = random.choice(enums)
     maybe = replace(enum, optional=True)
-    kinds = [Number(), Number(), Number(), Switch(), Text(), enum, maybe, maybe, Map()]
+    kinds = [Number(), Number(), Number(), Switch(), Text(), Formula(), enum, maybe, maybe, Map()]
     kinds += [List(Number()), List(Number()), List(random.choice([Switch(), Text(), enum, maybe, List(Number())]))]
     kinds += [each for record in records for each in (record, List(record))]
     return random.choice(kinds + [Rival(), Rival(), Rivals()] * links)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from exporters.compiler.literals import literal
 from exporters.compiler.module import compile_game
+from exporters.compiler.pools import is_a_pool
 from exporters.compiler.schema import LOOP
 from exporters.roll20.chain import TRACKER_FLAGS
 from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
@@ -43,6 +44,14 @@ def _describe_offer(plan: Plan, offer: Offer) -> Plain:
     return described
 
 
+def _formulas(plan: Plan) -> Plain:
+    """The cells in which players type dice, by the name that their changes are announced under."""
+    flat = (*plan.layout.cells, *plan.scene, *(cell for offer in plan.offers for cell in offer.inputs))
+    cells = {cell.name: cell for cell in flat}
+    cells |= {f"{rows.name}:{cell.name}": cell for rows in plan.layout.sections for cell in rows.columns}
+    return {name: describe_cell(cell) for name, cell in cells.items() if is_a_pool(cell.kind)}
+
+
 def _describe(plan: Plan) -> Plain:
     layout = plan.layout
     sections = {rows.path: rows.name for rows in layout.sections}
@@ -74,6 +83,8 @@ def _describe(plan: Plan) -> Plain:
     if plan.offers:
         described["whisper"] = WHISPER.name
         described["kept"].append(WHISPER.name)
+    if formulas := _formulas(plan):
+        described["formulas"] = formulas
     if plan.shared:
         numbers = [cell.name for cell in layout.cells if cell.kind.is_numeric]
         numbers += [VERSION_ATTRIBUTE, *(lookup.name for lookup in layout.lookups)]
@@ -97,7 +108,8 @@ def worker_script(plan: Plan) -> str:
         "gauges": plan.gauges,
         "put_away": plan.of_items,
         "items": any(rows.shape == "item" for rows in plan.layout.sections),
-        "chat": kinds,
+        "chat": kinds or _formulas(plan),
+        "formulas": _formulas(plan),
         "buttons": kinds,
         "target": plan.shared,
         "actions": "action" in kinds,

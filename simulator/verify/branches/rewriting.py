@@ -14,9 +14,11 @@ from copy import deepcopy
 from typing import Any
 
 from exporters.compiler.scope import definition_of
+from hybor_core.engine.decks import deal, shuffle
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.dice import best_of
 from hybor_core.engine.parameters import Rule
+from hybor_core.model import copy_of
 from simulator.guards import code_for
 from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder
 
@@ -37,13 +39,17 @@ _OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
 }
 
 
+# The compiler has its own code for these.
+_BUILT_IN = (best_of, copy_of, deal, shuffle)
+
+
 def rules_of(declared: Any) -> list[Rule]:
     """The functions that an export runs where a rule names this. Players answer in place of agents."""
     if isinstance(declared, Question):
         return list(filter(None, [declared.function, declared.most, declared.default if declared.gm else None]))
     if isinstance(declared, Action):
         return [declared.function]
-    return [declared] if inspect.isfunction(declared) and declared is not best_of else []
+    return [declared] if inspect.isfunction(declared) and declared not in _BUILT_IN else []
 
 
 class ProbedRule(ast.NodeTransformer):

@@ -1,4 +1,4 @@
-"""A game of mixed, exploding and named dice, and of formulas as fields."""
+"""A game of mixed, exploding and named dice, of formulas as fields, and of a deck."""
 
 from pathlib import Path
 
@@ -6,4 +6,6 @@ from hybor_core import Game
 
 from . import rules
 
-GAME = Game("dice", folder=Path(__file__).parent, fighter=rules.Fighter, turns=rules.TURNS, modules=(rules,))
+GAME = Game(
+    "dice", folder=Path(__file__).parent, fighter=rules.Fighter, scene=rules.Scene, turns=rules.TURNS, modules=(rules,)
+)

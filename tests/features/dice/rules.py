@@ -10,7 +10,9 @@ from hybor_core import (
     Turns,
     action,
     best_of,
+    deal,
     event,
+    shuffle,
     state,
     target,
     track,
@@ -27,6 +29,14 @@ class Attack(Record):
     damage: Pool = trait("1D6 + 1")
 
 
+class Card(Record):
+    rank: int = trait(1, least=1, most=13)
+
+
+class Scene(Record):
+    deck: list[Card] = state([Card(rank=rank) for rank in (1, 7, 13)])
+
+
 class Fighter(Combatant):
     armor: int = trait(12, least=0, most=30)
     health: int = trait(10, least=1, most=200)
@@ -36,6 +46,7 @@ class Fighter(Combatant):
     potion: Pool = trait("2d4+2")
     blessing: Pool = state("")
     wounds: int = state(0, least=0, most=200)
+    hand: list[Card] = state([])
     initiative: int = track(0)
     ready: bool = track(False)
 
@@ -80,8 +91,8 @@ def fate_dice() -> Pool:
     return FATE
 
 
-def two() -> int:
-    return 2
+def dexterity_of(me: Fighter) -> int:
+    return me.dexterity
 
 
 def tie_of(total: int, against: int) -> Blow:
@@ -92,7 +103,7 @@ def tie_of(total: int, against: int) -> Blow:
 
 SHOVE = Roll("shove", rules=("A1",), pool=d20, against=armor_of, outcome=blow_of)
 WILD = Roll("wild", rules=("A1",), pool=wild_dice, outcome=raise_of)
-OVERCOME = Roll("overcome", rules=("A1",), pool=fate_dice, against=two, outcome=tie_of)
+OVERCOME = Roll("overcome", rules=("A1",), pool=fate_dice, against=dexterity_of, outcome=tie_of)
 
 
 def strike(table: Table, me: Fighter, foe: Fighter, attack: Attack) -> None:
@@ -128,7 +139,7 @@ def dare(table: Table, me: Fighter) -> None:
 
 @action("A1", roll=OVERCOME)
 def pray(table: Table, me: Fighter) -> None:
-    blow = tie_of(table.roll(me, FATE).total, two())
+    blow = tie_of(table.roll(me, FATE).total, me.dexterity)
     me.blessing = Pool(1, 4) - 1 if blow is Blow.MISS else Pool(1, 4)
     table.tell(tried, me, blow)
 
@@ -136,6 +147,20 @@ def pray(table: Table, me: Fighter) -> None:
 @action("A1")
 def drink(table: Table, me: Fighter) -> None:
     me.wounds -= min(me.wounds, max(0, table.roll(me, me.potion).total))
+
+
+@event("A1")
+def drew(who: Fighter, rank: int) -> None: ...
+
+
+@action("A1")
+def draw(table: Table[Fighter, Scene], me: Fighter) -> None:
+    if len(me.hand) >= 2:
+        shuffle(me.hand, into=table.scene.deck)
+    if table.scene.deck:
+        card = deal(table, table.scene.deck)
+        me.hand.append(card)
+        table.tell(drew, me, card.rank)
 
 
 def join(table: Table, me: Fighter) -> None:
