@@ -46,13 +46,25 @@ const Formula = (() => {
 
     /** Throw it on a table that keeps its `steps`. The last of them tells the `whole`. */
     throwOn(table, who) {
-      const dice = this.throwWith((simple) => {
-        const rolled = table.roll(who, simple);
-        table.steps[table.steps.length - 1].part = true;
-        return rolled;
-      });
-      if (this.groups.length > 0) table.steps[table.steps.length - 1].whole = this.told(dice);
-      return dice;
+      const { steps } = table;
+      const before = steps.length;
+      try {
+        const dice = this.throwWith((simple) => table.roll(who, simple));
+        if (steps.length > before) steps[steps.length - 1].whole = this.told(dice);
+        return dice;
+      } catch (stop) {
+        if (stop.need && steps.length === before) Object.assign(stop.need, this.together());
+        throw stop;
+      } finally {
+        for (const step of steps.slice(before)) step.part = true;
+      }
+    }
+
+    /** A VTT may throw a plain sum as one `formula`. Its `pools` say what to add to its results to make sides. */
+    together() {
+      const isPlain = /^[-+\ddFkhl]+$/.test(this.notation) && this.groups.every((each) => !each.name || isFateDie(each));
+      const part = (each) => ({ pool: (each.firstThrow ?? each).notation, count: each.count, shift: each.name ? 2 : 0 });
+      return isPlain ? { formula: this.notation, pools: this.groups.map(part) } : {};
     }
 
     told({ faces, kept, total }) {

@@ -25,10 +25,8 @@ const ALONE = new LoneSession({
   waiting: () => game.messages.map(loneCardIn).filter((card) => card?.status === "waiting"),
   done: () => [],
   store: (card, before, after) => applyWorld({ ...seatsOf(card), combat: undefined }, before, after),
-  async roll(user, card, { who, pool }) {
-    const roll = await throwDice(pool);
-    await showRoll(card, who, roll, game.user);
-    return roll.dice[0].results.map(({ result }) => result);
+  async roll(user, card, need) {
+    return sidesOf(card, need, { roll: await throwDice(formulaOf(need)), thrower: game.user });
   },
   async save({ id, thrown = [], ...played }) {
     const message = game.messages.get(id);

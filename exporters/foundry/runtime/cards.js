@@ -38,7 +38,7 @@ function cardView(stored, reader) {
 }
 
 function needWords(narrator, need) {
-  return need.question ? narrator.question(need) : fill("ui.dice_due", { ...need, who: narrator.names[need.who] });
+  return need.question ? narrator.question(need) : fill("ui.dice_due", { pool: need.formula ?? need.pool, who: narrator.names[need.who] });
 }
 
 function gmsPartWords(narrator, card, step) {

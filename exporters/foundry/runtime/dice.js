@@ -6,19 +6,20 @@ const ROLL_TIMEOUT = 120_000;
 
 const throwDice = (formula, options) => new Roll(formula).evaluate(options);
 const throwAtOnce = (formula) => throwDice(formula, { allowInteractive: false });
-const thrownOf = (roll) => roll.dice[0].results.map(({ result }) => result);
-const thrownByGm = async ({ pool }) => ({ roll: await throwAtOnce(pool), thrower: game.user });
+const formulaOf = ({ pool, formula = pool }) => formula.replaceAll("F", "f");
+const thrownOf = (roll, pools) => roll.dice.flatMap((die, at) => die.results.map(({ result }) => result + (pools?.[at].shift ?? 0)));
+const thrownByGm = async (need) => ({ roll: await throwAtOnce(formulaOf(need)), thrower: game.user });
 
 /** Show the roll that a card needed, and give its sides. */
-async function sidesOf(card, { who }, { roll, thrower }) {
+async function sidesOf(card, { who, pools }, { roll, thrower }) {
   await showRoll(card, who, roll, thrower);
-  return thrownOf(roll);
+  return thrownOf(roll, pools);
 }
 
 /** Players throw their own characters' dice, on their own client, unless they may not see the card. */
 async function askForDice(user, card, need) {
   const roller = [user, ...game.users].find((each) => reachable(card, need).includes(each));
-  const { pool } = need;
+  const pool = formulaOf(need);
   if (!roller) return { roll: await throwDice(pool), thrower: game.user };
   const entered = await roller.query(`${SYSTEM}.roll`, { pool }, { timeout: ROLL_TIMEOUT }).catch(() => null);
   return entered ? { roll: Roll.fromData(entered), thrower: roller } : thrownByGm(need);

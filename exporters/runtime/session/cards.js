@@ -50,6 +50,13 @@ const keyOf = (card) => card.key ?? card.id;
 const placeOf = (card) => card.fight ?? card.scene ?? null;
 const isSamePlace = (card, other) => placeOf(card) === placeOf(other);
 
+/** A journal's entries for the sides that a host has thrown: those of the pool needed, or of its whole formula. */
+function rollsOf(need, thrown, by) {
+  if (!need.pools || thrown.length <= need.count) return [{ pool: need.pool, thrown, by }];
+  const sides = [...thrown];
+  return need.pools.map(({ pool, count }) => ({ pool, thrown: sides.splice(0, count), by }));
+}
+
 function answersIn(steps) {
   const asks = steps.filter(({ step }) => step === "ask");
   return asks.map(({ question, who, answer, note, by }) => ({ question, who, answer, note, by }));

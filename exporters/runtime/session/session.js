@@ -139,7 +139,7 @@ class Session {
 
   /** The dice that a card waits for, thrown by this user. */
   *giveDice(user, card, thrown) {
-    card.journal.rolls.push({ pool: card.need.pool, thrown, by: (this.host.isGm(user) && "rolled") || undefined });
+    card.journal.rolls.push(...rollsOf(card.need, thrown, (this.host.isGm(user) && "rolled") || undefined));
     return yield* this.play(user, card, "played");
   }
 
@@ -365,14 +365,14 @@ class Session {
       const result = yield* this.settle(card, cause);
       const { need, refusal } = result;
       if (!need) return refusal ?? null;
-      const { pool, among } = need;
+      const { among } = need;
       if (need.need === "draw") {
         card.journal.draws.push({ among, drawn: yield this.host.draw(among) });
         continue;
       }
       const thrown = yield this.host.roll(user, card, need);
       if (!thrown) return yield* this.keep(card, this.host.load(card), result, cause);
-      card.journal.rolls.push({ pool, thrown, by: card.isHurried && "rolled" });
+      card.journal.rolls.push(...rollsOf(need, thrown, card.isHurried && "rolled"));
     }
   }
 

@@ -52,9 +52,9 @@ class SheetStandIn:
     def open(self, id: str) -> None:
         self._act("fire", id, "sheet:opened", {})
 
-    def edit(self, id: str, values: Mapping[str, str], pause: int = 0) -> None:
-        """Type each value in turn. The workers take `pause` steps before the next one."""
-        self._act("edit", id, values, pause)
+    def edit(self, id: str, values: Mapping[str, str], pause: int = 0) -> list[DrawnMessage]:
+        """Type each value in turn, and give what that posts. The workers take `pause` steps before the next one."""
+        return self._act("edit", id, values, pause)
 
     def follow_changes(self, id: str, attributes: Mapping[str, str], previous: Mapping[str, str]) -> None:
         """Run the workers for attributes that were changed outside the sheet, given with their previous values."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
+from exporters.compiler.pools import is_a_pool
 from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
@@ -30,6 +31,8 @@ class Editing:
         for cell in (*self.plan.layout.cells[:: 5 if quick else 1], *self.plan.tracked):
             for text in things_to_type(cell)[-1 if quick or cell in self.plan.tracked else -2 :]:
                 self._type({cell.name: text})
+        for cell in [each for each in self.plan.layout.cells if is_a_pool(each.kind)][:1]:
+            self._mistype(cell.name)
         self._lay()
         self._move_gauges(quick)
         for rows in self.plan.layout.sections:
@@ -92,6 +95,14 @@ class Editing:
         rewritten = {*self.plan.gauges, *(cell.name for cell in self.plan.tracked)}
         typed = {name: text for name, text in values.items() if name not in rewritten}
         expect(what, typed, {name: self._attributes.get(name) for name in typed})
+
+    def _mistype(self, name: str) -> None:
+        """What is no formula gives way to the one before it, and the chat says so."""
+        what = msg("after typing {values}", values={name: "2d"})
+        self._type({name: "3d4+1"})
+        posted = self.table.edit(_ID, {name: "2d"})
+        expect(what, "3d4+1", self._attributes[name])
+        expect(what, [True], ["2d6+3" in str(each) for each in posted])
 
     def _move_gauges(self, quick: bool) -> None:
         for name, gauge in list(self.plan.gauges.items())[: 1 if quick else None]:

@@ -348,20 +348,29 @@ function rollClassOf(client) {
       /** Dropped dice stay listed, in the order rolled. */
       async evaluate(options) {
         onlyKeys("the options of a roll", options, ["allowInteractive"]);
-        const [, count, sides, end, kept = count] =
-          /^(\d+)d(\d+)(?:k([hl])(\d+))?$/.exec(this.formula) ?? refuse(`the stand-in cannot roll ${this.formula}`);
         const { loadedDice, log } = client.server;
-        const at = loadedDice.findIndex(({ formula }) => formula === this.formula);
-        const side = () => Math.ceil((1 - client.config.Dice.randomUniform()) * sides);
-        const results = (at < 0 ? Array.from({ length: count }, side) : loadedDice.splice(at, 1)[0].thrown).map(
-          (result) => ({ result, active: false }),
-        );
-        const ranked = [...results]
-          .sort((a, b) => (end === "l" ? a.result - b.result : b.result - a.result))
-          .slice(0, kept);
-        for (const die of ranked) die.active = true;
+        this.total = 0;
+        for (const term of this.formula.split(/(?=[+-])/)) {
+          const [, sign, count, die, keep = "", end, kept = count] =
+            /^([+-]?)(\d+)(?:d(\d+|f)(k([hl])(\d+))?)?$/.exec(term) ?? refuse(`the stand-in cannot roll ${this.formula}`);
+          let sum = Number(count);
+          if (die) {
+            // A Fate die gives -1, 0 or 1.
+            const [sides, shift] = die === "f" ? [3, 2] : [die, 0];
+            const at = loadedDice.findIndex(({ formula }) => formula === `${count}d${sides}${keep}`);
+            const side = () => Math.ceil((1 - client.config.Dice.randomUniform()) * sides);
+            const results = (at < 0 ? Array.from({ length: count }, side) : loadedDice.splice(at, 1)[0].thrown).map(
+              (thrown) => ({ result: thrown - shift, active: false }),
+            );
+            const ranked = [...results].sort((a, b) => (end === "l" ? a.result - b.result : b.result - a.result));
+            for (const each of ranked.slice(0, kept)) each.active = true;
+            this.dice.push({ results });
+            sum = ranked.slice(0, kept).reduce((all, { result }) => all + result, 0);
+          }
+          this.total += sign === "-" ? -sum : sum;
+        }
         log.push({ roll: this.formula, by: client.user.name, byHand: options?.allowInteractive ?? true });
-        return Object.assign(this, { dice: [{ results }], total: ranked.reduce((sum, { result }) => sum + result, 0) });
+        return this;
       }
     },
   );

@@ -1,7 +1,7 @@
 """A card and its dice belong to the player and the actor whose action it is."""
 
 from hybor_core.locale import msg
-from simulator.verify.foundry.suite.cards import plain_roll
+from simulator.verify.foundry.suite.cards import plain_roll, rolls_of
 from simulator.verify.foundry.suite.tester import Tester
 
 _TUMBLING, _LONG_AFTER = 2000, 60_000
@@ -44,9 +44,9 @@ def dice_in_3d(tester: Tester) -> None:
         tester.open_card(move)
         tester.expect(what, tester.messages(), [])
         tester.expect_world(what, world)
-        tester.do("elapse", _TUMBLING * len(move.dice) if mode == "public" else _LONG_AFTER)
+        tester.do("elapse", _TUMBLING * len(rolls_of(move)) if mode == "public" else _LONG_AFTER)
         shown = [each for each in tester.do("log") if "tumbles" in each]
-        tester.expect(what, [sorted(each["viewers"]) for each in shown], [viewers] * len(move.dice))
+        tester.expect(what, [sorted(each["viewers"]) for each in shown], [viewers] * len(rolls_of(move)))
         tester.expect(what, (shown[0]["colours"], shown[0]["speaker"]), ("ann", tester.run(_SPEAKER)))
         tester.expect(what, [each["sound"] for each in tester.messages()], [None])
         tester.expect_world(what, move.world)

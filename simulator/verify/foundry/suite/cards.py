@@ -1,6 +1,7 @@
 """What only Foundry’s chat cards have: clicks that race, typed notes, several GMs, roll modes and dice."""
 
 import json
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +21,23 @@ def _by_a_player(tester: Tester, move: Move) -> bool:
 
 def _changes(world: Plain, move: Move) -> bool:
     return bool(world != move.world)
+
+
+def rolls_of(move: Move) -> list[list[int]]:
+    """The results of each `Roll` of a move. A plain sum of dice is one, and its Fate dice go from -1 to 1."""
+    rolls: list[list[int]] = []
+    parts: list[Plain] = []
+    for step in (each for each in move.steps if each["step"] == "roll" and each["thrown"]):
+        parts.append(step)
+        formula = step.get("whole", {}).get("pool", "")
+        if re.fullmatch("[-+0-9dFkhl]+", formula):
+            dice = zip(re.findall("d(.)", formula), parts, strict=True)
+            rolls.append([side - 2 * (die == "F") for die, each in dice for side in each["thrown"]])
+            parts = []
+        elif formula or "part" not in step:
+            rolls += [each["thrown"] for each in parts]
+            parts = []
+    return rolls
 
 
 def plain_roll(tester: Tester) -> tuple[Plain, Move] | None:
@@ -133,8 +151,8 @@ def visibility(tester: Tester) -> None:
             {user: tester.lines(move) if user in readers else [] for user in shown},
         )
         (message,) = tester.messages()
-        thrown = [[die["result"] for die in roll["dice"][0]["results"]] for roll in message["rolls"]]
-        tester.expect(mode, (thrown, message["blind"]), (move.dice, mode == "blind"))
+        thrown = [[it["result"] for die in roll["dice"] for it in die["results"]] for roll in message["rolls"]]
+        tester.expect(mode, (thrown, message["blind"]), (rolls_of(move), mode == "blind"))
 
 
 def dice_shown(tester: Tester) -> None:

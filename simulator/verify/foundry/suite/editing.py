@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
 
+from exporters.compiler.pools import is_a_pool
 from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Plain
+from hybor_core.model.formulas import tidied
 from simulator.verify.foundry.suite.sheets import plain_fields
 from simulator.verify.foundry.suite.tester import Tester
 
@@ -95,6 +97,18 @@ def slow_server(tester: Tester) -> None:
             tester.do("click", "ann", "window", f'nav [data-id="{action.id}"]')
             before = len(tester.do("windows", "ann"))
         tester.expect(what, [before, len(tester.do("windows", "ann"))], [1, 2])
+    _type_formulas(tester)
+
+
+def _type_formulas(tester: Tester) -> None:
+    """Dice are stored in one spelling, however they are typed. What is no formula is refused, with a message."""
+    for spec in [each for each in _one_of_each_kind(tester) if is_a_pool(each.kind)]:
+        stored = _open_sheet(tester)[spec.name]
+        for typed in ("2d", "D8 x + 2D6 KH − 1", "1d6 2", "max(4DF, d%>=5", "max(4DF, d{0,2}!>=1)", "101d6", " "):
+            _enter(tester, spec.name, typed)
+            stored = stored if (plain := tidied(typed)) is None else plain
+            tester.expect(typed, tester.source(0)["system"][spec.name], stored)
+            tester.expect_notice("ann", *[tester.ui("bad_formula")] * (plain is None))
 
 
 def hurried_clicks(tester: Tester) -> None:
