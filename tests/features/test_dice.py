@@ -9,12 +9,13 @@ import pytest
 import hybor
 from exporters.runtime import runtime
 from hybor_core import Pool, best_of
+from hybor_core.files.scenario import scenario_from
 from hybor_core.model.formulas import read_formula, tidied
 from simulator.exact import fight
 from simulator.exact.dice import chances_of
 from simulator.paths import every_path
 from simulator.v8 import V8
-from tests.support import replace_in, scenario
+from tests.support import replace_in
 
 GAME = Path(__file__).parent / "dice"
 DUELS = GAME / "scenarios"
@@ -44,9 +45,13 @@ def javascript():
         yield v8
 
 
+def scenario(game, *fighters, **keys):
+    return scenario_from({"game": "dice", "fighters": list(fighters), **keys}, "test.toml", game=game)
+
+
 def play(*moves, dice, **fields):
     script = {"moves": list(moves), "dice": dice}
-    return hybor.duel(scenario(str(GAME), {"name": "Ana", **fields}, {"name": "Bo"}, script=script))
+    return hybor.duel(scenario(GAME, {"name": "Ana", **fields}, {"name": "Bo"}, script=script))
 
 
 def test_both_languages_read_a_formula_alike(javascript):
@@ -97,8 +102,8 @@ def test_the_best_of_two_exploding_dice():
 
 def test_a_compound_throw_is_told_as_one():
     moves = ({"action": action, "me": "Ana"} for action in ("dare", "pray", "drink"))
-    story = str(play(*moves, dice=[[4], [5], [3], [1, 2, 3, 3], [1, 4]], wounds=9))
-    rolls = [line.strip() for line in story.splitlines() if " rolls " in line]
+    story = play(*moves, dice=[[4], [5], [3], [1, 2, 3, 3], [1, 4]], wounds=9).narrate()
+    rolls = [line.strip() for line in story if " rolls " in line]
     assert rolls == [
         "Ana rolls max(1d4!,1d6!): 4, 3, 5 → 7.",
         "Ana rolls 4dF: −, 0, +, + → 1.",
@@ -112,7 +117,7 @@ def test_a_bad_formula_in_a_file_is_named():
 
 
 def test_an_outcome_read_from_faces_has_its_true_odds():
-    blessed = scenario(str(GAME), {"name": "Ana", "blessing": "1d4"}, {"name": "Bo", "armor": 4})
+    blessed = scenario(GAME, {"name": "Ana", "blessing": "1d4"}, {"name": "Bo", "armor": 4})
     # A natural 1 misses whatever the total, and so does a 2 with a 1.
     chances = {"miss": Fraction(5, 80), "hit": Fraction(71, 80), "critical": Fraction(1, 20)}
     assert hybor.roll_odds(blessed, "shove").chances() == chances
@@ -160,7 +165,7 @@ def pair(table: Table, me: Fighter) -> int:
     return table.roll(me, Pool(1, 2)).total * 2 - table.roll(me, Pool(1, 2)).total
 """
     replace_in(folder / "rules.py", "    attack(table, me, table.ask(target, me))\n", turn)
-    played = scenario(str(folder), {"name": "Ana", "health": 6}, {"name": "Bo", "health": 7})
+    played = scenario(folder, {"name": "Ana", "health": 6}, {"name": "Bo", "health": 7})
     paused = hybor.odds(played)
     monkeypatch.setattr(fight, "holds_pools", lambda game: False)
     plain = hybor.odds(played)

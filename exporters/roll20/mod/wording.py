@@ -46,7 +46,7 @@ def _worded_kinds(game: Game) -> Iterator[Kind]:
 def shown_texts(game: Game, language: Language) -> dict[str, str]:
     """Every text that the script can show, by key."""
     labels, game = label_keys(game), playable_game(game)
-    keys = ["title", "word.yes", "word.no", "word.none", "word.none", "step.roll", "step.answer", "step.noted_answer"]
+    keys = ["title", "word.yes", "word.no", "word.none", "step.roll", "step.answer", "step.noted_answer"]
     for group, ids in (("action", game.actions), ("question", game.questions), ("event", game.events)):
         keys += [f"{group}.{id}" for id in ids]
     for action in game.actions.values():
