@@ -1,6 +1,7 @@
 """A journal comes from players, so a shipped `replay` must wait for what it lacks and refuse what cannot be."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from hybor_core.engine.game import Game
@@ -22,6 +23,15 @@ def journal_flaws(replay: Replay, game: Game, moves: list[ExploredMove]) -> Iter
             yield from flaws(trial, trial.journal[entries][0])
             if trial.run().get("journal") != trial.journal:
                 yield msg("it loses part of the journal")
+    picked = (
+        (each, journal, answer)
+        for each in moves
+        for journal in each.journals
+        for answer in journal["answers"][:1]
+        if isinstance(answer["answer"], dict)
+    )
+    for explored, journal, answer in islice(picked, 1):
+        yield from _entry_flaws(_Rerun(replay, explored, journal), answer)
     for explored in {each.subject: each for each in moves if "action" in each.move}.values():
         yield from _input_flaws(_Rerun(replay, explored, explored.journals[0]), game)
 
@@ -62,6 +72,17 @@ def _answer_flaws(trial: _Rerun, answer: Plain) -> Iterator[str]:
     need = trial.run(answers=[answer | {"answer": 0.5}]).get("need", {})
     if (need.get("question"), need.get("reopened")) != (answer["question"], True):
         yield msg("an illegal answer does not reopen its question")
+
+
+def _entry_flaws(trial: _Rerun, answer: Plain) -> Iterator[str]:
+    """An answer follows an entry that has moved, and lands on no other where its own has changed or gone."""
+    given = answer["answer"]
+    moved = trial.run(answers=[answer | {"answer": given | {"at": given["at"] + 1}}])
+    taken = [step["answer"] for step in moved.get("steps", ()) if step.get("question") == answer["question"]]
+    changed = given | {"entry": given["entry"] | dict.fromkeys(list(given["entry"])[-1:], 0.5)}
+    need = trial.run(answers=[answer | {"answer": changed}]).get("need", {})
+    if not (taken and taken[0] and taken[0]["entry"] == given["entry"] and need.get("reopened")):
+        yield msg("an answer does not keep to its entry when the list changes")
 
 
 def _input_flaws(trial: _Rerun, game: Game) -> Iterator[str]:

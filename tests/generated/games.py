@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from random import Random
 
+from tests.generated.choices import choice, sweep
 from tests.generated.hazards import HAZARDS
 from tests.generated.kinds import LEAST, MOST, Enum, Kind, List, Number, Place, Record, Switch, Text, any_kind, indented
 from tests.generated.names import Names
@@ -310,6 +311,7 @@ class GameWriter:
         body = ["me.ready = False", *self._roll(number, inputs)]
         rule.given.append(Place("effect", Number()))
         body += self._question(rule) if random.random() < 0.5 else []
+        body += choice(self, number)
         body += [line for _ in range(random.randint(2, 5)) for line in rule.statement(2)]
         body += self.hazard(rule) if self.hazard and number == 1 else []
         body += ["effect += table.draw(2)"] * (random.random() < 0.15)
@@ -343,6 +345,7 @@ class GameWriter:
         self.function("priority", rule, "int", [f"return {rule.number(0)}"])
         body = [
             "foe = table.ask(target, me)",
+            *sweep(self),
             *(line for lines in reversed(actions) for line in lines),
             "wait(table, me)",
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -163,7 +164,7 @@ class Mutator:
     def _spots(self, candidate: Candidate, parameters: Sequence[Parameter], names: set[str]) -> Iterator[_Spot]:
         world, inputs = candidate.world, candidate.move.get("inputs", {})
         anyone = self._random.randrange(len(world["fighters"]))
-        chosen = {inputs.get("me"), inputs.get("foe"), candidate.move.get("who"), anyone}
+        chosen = {inputs.get("me"), inputs.get("foe"), candidate.move.get("who"), anyone, *_targets_in(inputs)}
         records = [
             *((self._fighter, each, (0, "fighters", at)) for at, each in enumerate(world["fighters"]) if at in chosen),
             *((self._side, each, (0, "sides", at)) for at, each in enumerate(world["sides"]) if "sides" in names),
@@ -176,12 +177,15 @@ class Mutator:
                     slot: Slot = side if kind is self._fighter and spec.name == "side" else spec
                     yield from _spots_in(slot, record[spec.name], (*path, spec.name), names)
         for each in (each for each in parameters if each.name in names):
-            yield from _spots_in(each, candidate.move["inputs"][each.name], (1, "inputs", each.name), names)
+            spots = _spots_in(each, candidate.move["inputs"][each.name], (1, "inputs", each.name), names)
+            yield from islice(spots, 1 if each.is_targets else None)
         if "round" in names:
             yield _Spot((0, "round"), _ROUND, INT, world["round"])
 
     def _other_value(self, spot: _Spot) -> Any:
         sampler, (_, slot, kind, value), chance = self._sampler, spot, self._random.random()
+        if isinstance(slot, Parameter) and slot.is_targets:
+            return self._random.sample(range(sampler.fighters), self._random.randint(0, sampler.fighters))
         if kind.has_bounds and chance < 0.65:
             return slot.limits.clamp(value + sampler.gap())
         if kind.is_sequence and chance < 0.9:
@@ -229,7 +233,7 @@ class Mutator:
         world, move = candidate.world, candidate.move
         fighters, sides, last = world["fighters"], world["sides"], len(world["fighters"]) - 1
         if last == _MOST_FIGHTERS or self._random.random() < 0.2:
-            if last in (0, *move.get("inputs", {}).values()):
+            if last in (0, *move.get("inputs", {}).values(), *_targets_in(move.get("inputs", {}))):
                 return candidate
 
             def without_the_last(kind: Kind, plain: Plain) -> Any:
@@ -259,6 +263,11 @@ def _changeable_fields(record: RecordKind) -> list[tuple[FieldSpec, set[str]]]:
     """The fields that may be changed, each with its name and those of the fields inside it."""
     specs = (spec for name, spec in record.fields.items() if name not in _FIXED_FIELDS)
     return [(spec, {spec.name}.union(*(kind.fields for kind in spec.kind.nested()))) for spec in specs]
+
+
+def _targets_in(inputs: Plain) -> list[int]:
+    """No other input is a list."""
+    return next((each for each in inputs.values() if isinstance(each, list)), [])
 
 
 def _spots_in(slot: Slot, value: Any, path: tuple[Any, ...], names: set[str]) -> Iterator[_Spot]:

@@ -10,7 +10,7 @@ from hybor_core.locale import msg
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference, Findings, MismatchError, NotReachedError, arose_in
 from simulator.verify.labels import label
-from simulator.verify.session import actions, by_hand, history, holds, hooks, questions, turns
+from simulator.verify.session import actions, by_hand, choices, history, holds, hooks, questions, turns
 from simulator.verify.session.driver import Driver
 
 DriverT = TypeVar("DriverT", bound=Driver[Any])
@@ -44,11 +44,13 @@ CONTRACT: dict[str, Callable[[Driver[Any]], None]] = {
     "questions": questions.questions,
 }
 WITH_HOOKS = {"left turn": hooks.left_turn, "ended fight": hooks.ended_fight}
+WITH_TEXTS = {"typed answers": choices.typed_answers}
 QUICK_CONTRACT = {"who answers": questions.who_answers}
 
 
 def contract_of(game: Game) -> dict[str, Callable[[Driver[Any]], None]]:
-    return CONTRACT | WITH_HOOKS if game.turns.has_hooks else CONTRACT
+    takes_texts = any(each.is_typed and not each.gm for each in game.questions.values())
+    return CONTRACT | (WITH_HOOKS if game.turns.has_hooks else {}) | (WITH_TEXTS if takes_texts else {})
 
 
 def run_checks(driver: DriverT, part: str, checks: Mapping[str, Callable[[DriverT], None]], findings: Findings) -> None:

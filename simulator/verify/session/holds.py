@@ -60,7 +60,8 @@ def held_fight(driver: Driver[Any]) -> None:
     for each in earlier:
         driver.play(each)
     driver.begin(move)
-    requests = [driver.action(each.id, each.inputs or {}) for each in turns_after(driver.game, move.world)[:1]]
+    # A turn may open with an action that is free, and that nothing holds up.
+    requests = [driver.action(each.id, each.inputs or {}) for each in turns_after(driver.game, move.world)[-1:]]
     for request in (*requests, driver.next_round(), ending := driver.ending()):
         driver.refuse(GM, request, "held_up")
     driver.refuse(driver.players()[0], settling := driver.through(ending, "settle"), "gm_only")
