@@ -13,6 +13,7 @@ def several_targets(tester: Tester) -> None:
             continue
         names = [fighter["name"] for fighter in tester.lay_party()["fighters"]]
         tester.run("await fighters[3].token.update({ hidden: true });")
+        tester.do("target", "ann", None)
         # With nobody targeted, it opens even where it was not asked for.
         start = "await game.system.api.startAction(id, { actor: fighters[0], ask: false, anyway: true });"
         tester.run(start, "ann", id=id)
