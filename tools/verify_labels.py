@@ -10,7 +10,7 @@ from simulator.verify.entry_points import ROLLS, VIEWS
 from simulator.verify.foundry.checks import TESTS
 from simulator.verify.parts import PARTS_OF, RULES
 from simulator.verify.roll20_mod import checks as mod
-from simulator.verify.session.contract import CONTRACT, WITH_HOOKS
+from simulator.verify.session.contract import CONTRACT, WITH_HOOKS, WITH_TEXTS
 from simulator.verify.sums import SUMS
 
 VERIFY = Path(__file__).parent.parent / "simulator" / "verify"
@@ -70,6 +70,7 @@ def labels_by_context() -> dict[str, set[str]]:
             SUMS,
             *CONTRACT,
             *WITH_HOOKS,
+            *WITH_TEXTS,
         }
         | subjects("*.py"),
         "foundry": {test.__name__.replace("_", " ") for test in TESTS} | subjects("foundry/checks.py"),
