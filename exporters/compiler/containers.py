@@ -40,7 +40,7 @@ class Containers:
         left_out = [spec for name, spec in kind.fields.items() if name not in given]
         for spec in (spec for spec in left_out if spec.required):
             cause = msg("`{name}` has no default, so it must be given", name=spec.name)
-            self.scope.refuse(node, cause, msg("write `{code}`", code=f"{spec.name}=..."))
+            self.scope.refuse(node, cause, msg("write `{code}`", code=spec.name + "=..."))
         names = tuple(given if any(map(has_call, given.values())) else (each for each in kind.fields if each in given))
         values = tuple(self.expressions.typed(given[name], kind.fields[name].kind) for name in names)
         defaults = {spec.name: spec.kind.decode(spec.blank()) for spec in left_out}
