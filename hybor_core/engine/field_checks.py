@@ -60,6 +60,9 @@ def _misfit(model: type[Record], spec: FieldSpec) -> tuple[str, str] | None:
     if any(each.optional and each.fields for each in spec.kind.nested()):
         cause = msg("`{name}` cannot hold a record or None", name=name)
         return cause, msg("use a list of records, which may be empty")
+    if spec.kind.is_reference and not spec.kind.optional and spec.required:
+        cause = msg("the fighter in `{name}` may leave the table", name=name)
+        return cause, msg("add `| None` to its type, and give None as its default")
     if spec.required or info.default_factory:
         return None
     if info.annotation is Pool and isinstance(info.default, str):

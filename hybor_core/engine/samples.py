@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
-from typing import Protocol
+from typing import Any, Protocol
 
 from hybor_core.engine.casting import as_its_kind
 from hybor_core.engine.game import Game
@@ -56,13 +56,24 @@ class _NearDefaults(Sampler):
 def _varied_fields(model: type[Record]) -> list[tuple[FieldSpec, float]]:
     """Each field that samples vary, with the chance that it keeps its default.
 
-    A list keeps its default, since rules may count on its length. Verify's search fills lists.
+    A list keeps its default, since rules may count on its length, and verify's search fills it. But one of records
+    that rules change is drawn, where users start it empty.
     """
     return [
-        (spec, 0 if spec.required or spec.kind.has_keys else _KEEPS_DEFAULT[spec.role])
+        (spec, 0 if spec.required or spec.kind.has_keys or _is_filled(spec) else _KEEPS_DEFAULT[spec.role])
         for spec in fields_of(model).values()
-        if spec.role in _KEEPS_DEFAULT and not (spec.kind.is_sequence or spec.kind.only_fighters)
+        if spec.role in _KEEPS_DEFAULT and (_is_filled(spec) or not (spec.kind.is_sequence or spec.kind.only_fighters))
     ]
+
+
+def _is_filled(spec: FieldSpec) -> bool:
+    return spec.kind.is_sequence and bool(spec.kind.element.fields) and spec.may_change and not spec.blank()
+
+
+def _sample_field(game: Game, spec: FieldSpec, sampler: Sampler) -> Any:
+    if spec.kind.is_sequence:
+        return [sample_record(game, spec.kind.element.cls, sampler.random) for _ in range(sampler.length(spec))]
+    return sample_record(game, spec.kind.cls, sampler.random) if spec.kind.fields else sampler.value(spec)
 
 
 _usual_keys = lru_cache(maxsize=8)(Game.usual_keys)
@@ -71,7 +82,7 @@ _usual_keys = lru_cache(maxsize=8)(Game.usual_keys)
 def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
     sampler = _NearDefaults(random, 0, _usual_keys(game), _blank(game, model))
     sampled = sampler.blank | {
-        spec.name: sample_record(game, spec.kind.cls, random) if spec.kind.fields else sampler.value(spec)
+        spec.name: _sample_field(game, spec, sampler)
         for spec, keeps_default in _varied_fields(model)
         if random.random() >= keeps_default
     }

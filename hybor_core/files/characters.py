@@ -1,6 +1,6 @@
 """What rosters and scenarios both do with a character's entry."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from operator import getitem
@@ -9,13 +9,14 @@ from typing import Any
 from hybor_core.engine.game import Game
 from hybor_core.files.actors import plain_actor
 from hybor_core.files.shapes import Group, MapOf
+from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.locale import msg
-from hybor_core.model import Node, Plain, RecordKind, encode_record
+from hybor_core.model import Kind, Node, Plain, RecordKind, encode_record
 from hybor_core.parsing.limits import MAX_CHARACTERS
 from hybor_core.parsing.problems import Problems, join, over_limit
-from hybor_core.parsing.spelling import TYPO_RATIO, Words, quoted
+from hybor_core.parsing.spelling import TYPO_RATIO, Words, fold_name, quoted
 
 
 def entries_in(fighters: Any, problems: Problems) -> list[tuple[str, Any]]:
@@ -48,6 +49,24 @@ def plain_fighter(game: Game, entry: Plain, key: str, problems: Problems) -> Pla
     if has_maps:
         _warn_of_default_links(game, entry, plain, key, problems)
     return plain | {"agent": agent}
+
+
+def with_fighters(kind: Kind, plain: Any, written: Plain, names: Sequence[str], key: str, problems: Problems) -> Any:
+    """A fighter or a scene, with the fighters that its `written` fields name, such as an effect's source."""
+    given = {id: value for id, value in written.items() if id in kind.fields and kind.fields[id].kind.holds_fighters}
+    if not given or plain is None:
+        return plain
+    words = Words(names, folded=fold_name)
+
+    def index_of(name: str) -> int | None:
+        found = words.find(name)
+        if found is None and name != NO_VALUE:
+            problems.add(key, words.why_not(name))
+        return None if found is None else names.index(found)
+
+    nodes = (node for node in kind.walk(given) if node.kind.only_fighters and isinstance(node.path[-1], str))
+    named = {node.path: node.kind.map_fighters(node.value, index_of) for node in nodes}
+    return kind.convert(plain, lambda node: named.get(node.path, node.value))
 
 
 def _linked_texts(game: Game, fighter: Plain) -> Iterator[tuple[Node, str]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
-from hybor_core.files.characters import check_names_differ, laid_over
+from hybor_core.files.characters import check_names_differ, laid_over, with_fighters
 from hybor_core.files.documents import read_document
 from hybor_core.files.entries import Entry, EntryReader
 from hybor_core.files.formats import DEFAULT_ROUNDS, SCENARIO, check_format, check_game
@@ -20,7 +20,7 @@ from hybor_core.files.user_agents import with_agents
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.locale import msg
-from hybor_core.model import Plain, Side, encode_record
+from hybor_core.model import Plain, RecordKind, Side, encode_record
 from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import Words, fold_name
@@ -118,6 +118,11 @@ def scenario_from(
         check_names_differ(((join(entry.key, "name"), name) for entry, name in lineup), problems)
         _respell_targets(entries, problems)
         names = [name for _, name in lineup]
+        scene = with_fighters(RecordKind(played.scene), scene, file.get("scene", {}), names, "scene", problems)
+        fighters = [
+            with_fighters(RecordKind(played.fighter), entry.fighter, entry.written, names, entry.key, problems)
+            for entry, _ in lineup
+        ]
         if "script" in file:
             file["script"] = script_shape(played, names).read(file["script"], "script", problems)
         if "expect" in file:
@@ -132,7 +137,7 @@ def scenario_from(
         "round": 0,
         "scene": scene,
         "sides": [encode_record(Side, Side(name=name, **file.get("sides", {}).get(name, {}))) for name in sides],
-        "fighters": [_starting_fighter(index, lineup, sides) for index in range(len(lineup))],
+        "fighters": [fighter | _place(index, lineup, sides) for index, fighter in enumerate(fighters)],
     }
     script = Script(**file["script"]) if "script" in file else None
     expect = Expectation(**file["expect"]) if "expect" in file else None
@@ -243,9 +248,8 @@ def _respell_targets(entries: list[Entry], problems: Problems) -> None:
                 problems.add(join(entry.key, "target"), words.why_not(target))
 
 
-def _starting_fighter(index: int, lineup: list[tuple[Entry, str]], sides: list[str]) -> Plain:
+def _place(index: int, lineup: list[tuple[Entry, str]], sides: list[str]) -> Plain:
     entry, name = lineup[index]
-    assert entry.fighter is not None
     target = entry.written.get("target")
     quarry = [
         at
@@ -253,8 +257,4 @@ def _starting_fighter(index: int, lineup: list[tuple[Entry, str]], sides: list[s
         if other.side != entry.side and target in (its_name, other.name, other.side)
     ]
     place = {"index": index, "name": name, "side": sides.index(entry.side), "quarry": quarry}
-    return (
-        entry.fighter
-        | place
-        | {"arrives": entry.written.get("arrives", 0), "leader": entry.written.get("leader", False)}
-    )
+    return place | {"arrives": entry.written.get("arrives", 0), "leader": entry.written.get("leader", False)}

@@ -16,7 +16,7 @@ from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
 from hybor_core.files.vocabulary import vocabulary_of
 from hybor_core.locale import msg
-from hybor_core.model import FIGHTER, INT, Declared, Kind, Plain, Role, fields_of
+from hybor_core.model import FIGHTER, INT, Declared, Kind, Plain, Record, Role, fields_of
 from hybor_core.parsing.limits import MAX_ROUNDS
 from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
@@ -51,7 +51,8 @@ class Script:
 class Expectation:
     """A scenario's `[expect]`.
 
-    `events` must happen in this order, others between them allowed. `state` gives fields by fighter.
+    `events` must happen in this order, others between them allowed. `state` gives fields by fighter, and `scene` the
+    scene's. A record is held to the fields that are given.
 
     `refusal` is why the last move is refused, and `rolls` has the readings of the script's rolls, in order.
     """
@@ -63,6 +64,7 @@ class Expectation:
     state: dict[str, Plain] = field(default_factory=dict)
     refusal: str | None = None
     rolls: list[Plain] = field(default_factory=list)
+    scene: Plain = field(default_factory=dict)
 
 
 def roll_inputs(roll: Roll) -> list[Parameter]:
@@ -158,13 +160,17 @@ def _fields_by_fighter(game: Game, names: Sequence[str]) -> MapOf:
 
     Its place in the fight is left out: its `[[fighters]]` entry gives that, and it never changes.
     """
+    return MapOf(_fields(game, "fighter", game.fighter, names), Words(names, folded=fold_name), closed=bool(names))
+
+
+def _fields(game: Game, owner: str, model: type[Record], names: Sequence[str]) -> Group:
     vocabulary = vocabulary_of(game)
     fields = {
-        id: vocabulary.key(f"field.fighter.{id}", vocabulary.shape(spec.kind, field=id, names=names))
-        for id, spec in fields_of(game.fighter).items()
+        id: vocabulary.key(f"field.{owner}.{id}", vocabulary.shape(spec.kind, field=id, names=names))
+        for id, spec in fields_of(model).items()
         if spec.role is not Role.SEAT
     }
-    return MapOf(Group(fields), Words(names, folded=fold_name), closed=bool(names))
+    return Group(fields)
 
 
 def _move(game: Game, names: Sequence[str]) -> _OneOf:
@@ -284,6 +290,7 @@ def expect_shape(
             rounds=Number(0),
             events=ListOf(_OneOf("event", naming, values)),
             state=_fields_by_fighter(game, names),
+            scene=_fields(game, "scene", game.scene, names),
             refusal=_members(game, (result_of(each.refusal) for each in game.actions.values() if each.refusal)),
             rolls=_RollReadings(game, rolls),
         )

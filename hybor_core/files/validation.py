@@ -72,5 +72,7 @@ def _fields_to_decode(model: type[Record]) -> dict[str, Kind]:
 
 
 def _decoded(node: Node) -> Any:
+    if node.kind.is_reference:
+        return None  # Only a scenario knows who is at its table: see `with_fighters`.
     plain = None if node.kind.optional and node.value == NO_VALUE else node.value
     return node.kind.decode(plain) if node.kind.is_scalar else plain

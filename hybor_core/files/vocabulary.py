@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
@@ -19,6 +20,7 @@ from hybor_core.model import (
     RecordKind,
     fields_of,
 )
+from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import Spelling, Words, fold_name
 
 _UNBOUNDED = Declared()
@@ -26,6 +28,15 @@ _UNBOUNDED = Declared()
 
 def user_fields(model: type[Record]) -> dict[str, FieldSpec]:
     return {name: spec for name, spec in fields_of(model).items() if spec.role in WRITTEN_BY_USERS}
+
+
+class _SomeFields(Group):
+    """A record of which any field may be left out. A text alone is its name, or else its first text."""
+
+    def read(self, value: Any, key: str, problems: Problems) -> Any:
+        texts = [name for name, each in self.keys.items() if isinstance(each.shape, Text)]
+        is_a_name = isinstance(value, str) and texts
+        return self.read_some({"name" if "name" in texts else texts[0]: value} if is_a_name else value, key, problems)
 
 
 class Vocabulary:
@@ -76,10 +87,17 @@ class Vocabulary:
             case "map":
                 shape = MapOf(self.shape(kind.element, bounds), self.map_keys(field))
             case "record":
-                shape = self.group(kind.cls, f"field.{kind.id}")
+                shape = self._in_a_script(kind, names) if names else self.group(kind.cls, f"field.{kind.id}")
             case _:
                 shape = Text()
         return OrNone(shape) if kind.optional else shape
+
+    def _in_a_script(self, kind: Kind, names: Sequence[str]) -> Group:
+        keys = {
+            name: self.key(f"field.{kind.id}.{name}", self.shape(spec.kind, field=name, names=names))
+            for name, spec in kind.fields.items()
+        }
+        return _SomeFields(keys)
 
     def group(self, model: type[Record], prefix: str) -> Group:
         keys = {}

@@ -12,7 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import hinted
 from hybor_core.locale import msg
-from hybor_core.model import WRITTEN_BY_USERS, Bounds, FieldSpec, fields_of, numbers_in, place_of_field
+from hybor_core.model import WRITTEN_BY_USERS, Bounds, Record, fields_of, numbers_in, place_of_field
 
 TableT = TypeVar("TableT", bound=SeededTable)
 ResultT = TypeVar("ResultT")
@@ -20,22 +20,41 @@ ResultT = TypeVar("ResultT")
 
 @dataclass(frozen=True)
 class BoundedField:
-    """A field of fighters or of the scene, which rules change and which files and sheets hold to its bounds."""
+    """A field that rules change, and that files and sheets hold to its bounds.
 
-    name: str
+    It is a fighter's or the scene's, or that of a record which they hold. `path` has the fields that lead to it.
+    """
+
+    path: tuple[str, ...]
     in_the_scene: bool
+    model: type[Record]
     is_a_number: bool
     limits: Bounds
 
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
     def numbers_on(self, table: SeededTable) -> list[int]:
-        values = list(map(attrgetter(self.name), [table.scene] if self.in_the_scene else table.fighters))
-        return values if self.is_a_number else list(numbers_in(values))
+        values = list(map(attrgetter(self.path[0]), [table.scene] if self.in_the_scene else table.fighters))
+        return values if self.is_a_number else self.numbers_in(values)
+
+    def numbers_in(self, value: Any) -> list[int]:
+        """Its numbers in a live or plain value of the first field of its path."""
+        for name in self.path[1:]:
+            value = [each[name] if isinstance(each, dict) else getattr(each, name) for each in _records_in(value)]
+        return list(numbers_in(value))
 
     def excess_on(self, table: SeededTable) -> int | None:
         """A value that is out of bounds, if there is one."""
         numbers = self.numbers_on(table)
         ends = (min(numbers), max(numbers)) if numbers else ()
         return next((each for each in ends if each != self.limits.clamp(each)), None)
+
+
+def _records_in(value: Any) -> Iterator[Any]:
+    for each in value:
+        yield from _records_in(each) if isinstance(each, list | tuple) else [each]
 
 
 @dataclass(frozen=True)
@@ -59,15 +78,17 @@ class Breach:
 def bounded_fields(game: Game) -> list[BoundedField]:
     """The stored fields that have bounds and change in play. Needs the game in force."""
 
-    def is_bounded(spec: FieldSpec) -> bool:
-        is_stored = spec.changes_in_play and spec.role in WRITTEN_BY_USERS
-        return is_stored and any(kind.has_bounds for kind in spec.kind.nested())
+    def within(model: type[Record], path: tuple[str, ...], in_the_scene: bool, is_made: bool) -> Iterator[BoundedField]:
+        """Where rules may make a record, they give its traits too."""
+        for spec in (each for each in fields_of(model).values() if each.role in WRITTEN_BY_USERS):
+            inner, changes = (*path, spec.name), is_made or spec.changes_in_play
+            kind = next(each for each in spec.kind.nested() if not each.item)
+            if kind.fields:
+                yield from within(kind.cls, inner, in_the_scene, changes)
+            elif kind.has_bounds and changes:
+                yield BoundedField(inner, in_the_scene, model, spec.kind.has_bounds and not path, spec.limits)
 
-    return [
-        BoundedField(spec.name, model is game.scene, spec.kind.has_bounds, spec.limits)
-        for model in (game.fighter, game.scene)
-        for spec in filter(is_bounded, fields_of(model).values())
-    ]
+    return [*within(game.fighter, (), False, False), *within(game.scene, (), True, False)]
 
 
 def watching_bounds(
@@ -121,11 +142,9 @@ class _Watch(Generic[TableT]):
         self._look()
 
     def _look(self) -> None:
-        game = self.table.game
         for field in self._fields if self._depth == 0 else ():
             if field not in self.breaches and (value := field.excess_on(self.table)) is not None:
-                model = game.scene if field.in_the_scene else game.fighter
-                place = self._written_at.get(field) or place_of_field(model, field.name)
+                place = self._written_at.get(field) or place_of_field(field.model, field.path[-1])
                 self.breaches[field] = Breach(field, value, place)
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:

@@ -9,7 +9,7 @@ from hybor_core.files.scenario import Scenario
 from hybor_core.locale import msg
 from hybor_core.model import Plain, fields_of
 from hybor_core.parsing.problems import join
-from simulator.duels.values import as_expected
+from simulator.duels.values import as_expected, as_far_as_given
 
 if TYPE_CHECKING:
     from simulator.duels.play import Duel
@@ -29,33 +29,37 @@ def missed_expectations(duel: "Duel") -> Iterator[str]:
     for at, readings in enumerate(expect.rolls):
         shown = duel.rolls[at].readings
         facts += [(join(join("rolls", at), name), wanted, shown.get(name)) for name, wanted in readings.items()]
-    specs = fields_of(scenario.game.fighter)
-    for name, fields in expect.state.items():
-        fighter = duel.world["fighters"][scenario.names.index(name)]
+    game, names = scenario.game, scenario.names
+    fighters = dict(zip(names, duel.world["fighters"], strict=True))
+    holders = [(f"state.{name}", game.fighter, fighters[name], fields) for name, fields in expect.state.items()]
+    for key, model, holder, fields in (*holders, ("scene", game.scene, duel.world["scene"], expect.scene)):
         for field, wanted in fields.items():
-            facts.append(
-                (f"state.{name}.{field}", wanted, as_expected(specs[field].kind, fighter[field], scenario.names))
-            )
+            kind = fields_of(model)[field].kind
+            got = as_far_as_given(kind, as_expected(kind, holder[field], names), wanted)
+            facts.append((f"{key}.{field}", wanted, got))
     for key, wanted, got in facts:
         if wanted is not None and wanted != got:
             yield _difference(f"expect.{key}", wanted, got) + _step(duel, len(duel.steps) - 1)
 
 
 def _missed_event(duel: "Duel", expected: list[Plain]) -> Iterator[str]:
-    told = [(at, _told(duel.scenario, step)) for at, step in enumerate(duel.steps) if step["step"] == "tell"]
+    left = [(at, step) for at, step in enumerate(duel.steps) if step["step"] == "tell"]
     for number, wanted in enumerate(expected):
+        told = [(at, _told(duel.scenario, step, wanted)) for at, step in left]
         alike = [(at, event) for at, event in told if event["event"] == wanted["event"]]
         match = next((at for at, event in alike if wanted.items() <= event.items()), None)
         if match is None:
             at, nearest = next(iter(alike or told), (len(duel.steps) - 1, None))
             yield _difference(join("expect.events", number), wanted, nearest) + _step(duel, at)
             return
-        told = [(at, event) for at, event in told if at > match]
+        left = [(at, step) for at, step in left if at > match]
 
 
-def _told(scenario: Scenario, step: Plain) -> Plain:
+def _told(scenario: Scenario, step: Plain, wanted: Plain) -> Plain:
     parameters = scenario.game.events[step["event"]].values
     values = {each.name: as_expected(each.kind, step["values"][each.name], scenario.names) for each in parameters}
+    for each in parameters if step["event"] == wanted["event"] else ():
+        values[each.name] = as_far_as_given(each.kind, values[each.name], wanted.get(each.name))
     return {"event": step["event"], **values}
 
 

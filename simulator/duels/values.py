@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hybor_core.files.toml_writing import NO_VALUE
-from hybor_core.model import Kind
+from hybor_core.model import Kind, Node
 
 
 def as_written(kind: Kind, plain: Any, names: Sequence[str]) -> Any:
@@ -12,8 +12,22 @@ def as_written(kind: Kind, plain: Any, names: Sequence[str]) -> Any:
 
 
 def as_plain(kind: Kind, written: Any, names: Sequence[str]) -> Any:
+    """A record has the default of each field that it leaves out."""
     known = kind.convert(written, lambda node: None if node.kind.optional and node.value == NO_VALUE else node.value)
-    return kind.map_fighters(known, names.index)
+    return kind.convert(kind.map_fighters(known, names.index), _whole)
+
+
+def _whole(node: Node) -> Any:
+    return node.kind.blank() | node.value if node.kind.fields and node.value is not None else node.value
+
+
+def as_far_as_given(kind: Kind, got: Any, wanted: Any) -> Any:
+    """What was `got`, with each record cut down to the fields that are `wanted` of it."""
+    if kind.fields and isinstance(got, dict) and isinstance(wanted, dict):
+        return {name: as_far_as_given(kind.fields[name].kind, got[name], each) for name, each in wanted.items()}
+    if kind.is_sequence and isinstance(wanted, list):
+        return [*(as_far_as_given(kind.element, *pair) for pair in zip(got, wanted, strict=False)), *got[len(wanted) :]]
+    return got
 
 
 def as_expected(kind: Kind, plain: Any, names: Sequence[str]) -> Any:

@@ -149,7 +149,11 @@ def _act(table: PathTable, action: Action[...], plain: Plain) -> None:
 
 
 def _changes(table: PathTable, before: Plain) -> dict[str, Plain]:
-    shown = [spec for spec in fields_of(table.game.fighter).values() if spec.role is Role.STATE]
+    shown = [
+        spec
+        for spec in fields_of(table.game.fighter).values()
+        if spec.may_change and spec.role in (Role.STATE, Role.TRAIT)
+    ]
     changes = {}
     for me, was in zip(table.fighters, before["fighters"], strict=True):
         now = {spec.name: spec.kind.encode(getattr(me, spec.name)) for spec in shown}

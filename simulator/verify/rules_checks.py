@@ -11,7 +11,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.samples import UNPLAYABLE, sample_inputs
 from hybor_core.locale import msg
-from hybor_core.model import WRITTEN_BY_USERS, Plain, Record, Role, blank_record, fields_of, numbers_in
+from hybor_core.model import WRITTEN_BY_USERS, Plain, Record, Role, blank_record, fields_of
 from simulator.duels.bounds import BoundedField, Breach, bounded_fields, watching_bounds
 from simulator.duels.moves import after_action, live_inputs, play_loop_move, refusal_of
 from simulator.verify.every_way import ExploredMove
@@ -52,12 +52,12 @@ def check_bounds(game: Game, findings: Findings) -> None:
     A sampled state may be one that play never reaches, so a breach fails only once legal moves have led to it.
     """
     patience, plays = _QUICK if findings.quick else _FULL
-    pushes = _pushes_by_field(game, every_explored_move(game, findings.quick))
+    pushes, written = _pushes_by_field(game, every_explored_move(game, findings.quick))
     for field in bounded_fields(game):
-        found = pushes.get((field.in_the_scene, field.name), [])
+        found = pushes.get(field, [])
         chosen = [each for sign in (1, -1) for each in _most_promising(found, sign)[:plays]]
         for number, push in enumerate(chosen):
-            world = _fresh(game, push.case.world, pushes.keys())
+            world = _fresh(game, push.case.world, written)
             if moves := _Play(game, world, (), Random(number)).push_out(field, push, patience):
                 findings.differences.append(_difference(game, world, moves))
                 return
@@ -66,23 +66,26 @@ def check_bounds(game: Game, findings: Findings) -> None:
             _note_sampled_breach(game, leaving, findings)
 
 
-def _pushes_by_field(game: Game, cases: list[ExploredMove]) -> dict[tuple[bool, str], list[_Push]]:
-    """The pushes on every field that some case changed, bounded or not.
-
-    A key is whether the field is the scene's, and its name.
-    """
-    limits = {(each.in_the_scene, each.name): each.limits for each in bounded_fields(game)}
-    pushes: dict[tuple[bool, str], list[_Push]] = {}
+def _pushes_by_field(
+    game: Game, cases: list[ExploredMove]
+) -> tuple[dict[BoundedField, list[_Push]], set[tuple[bool, str]]]:
+    """The pushes on each bounded field, and each field that some case changed, as (is the scene's, name)."""
+    fields: dict[tuple[bool, str], list[BoundedField]] = {}
+    for field in bounded_fields(game):
+        fields.setdefault((field.in_the_scene, field.path[0]), []).append(field)
+    pushes: dict[BoundedField, list[_Push]] = {}
+    written = set()
     for case, result in ((each, way) for each in cases for way in each.results if "world" in way):
         records = ([world["scene"], *world["fighters"]] for world in (case.world, result["world"]))
         for at, (was, now) in enumerate(zip(*records, strict=True)):
             for key in [(at == 0, name) for name in was if was[name] != now[name]] if was != now else ():
-                found = pushes.setdefault(key, [])
-                if key in limits:
-                    before, after = ([*numbers_in(record[key[1]])] for record in (was, now))
-                    has_left = any(each != limits[key].clamp(each) for each in after)
-                    found.append(_Push(has_left, sum(after) - sum(before), case, result["steps"]))
-    return pushes
+                written.add(key)
+                for field in fields.get(key, ()):
+                    before, after = (field.numbers_in([record[key[1]]]) for record in (was, now))
+                    has_left = any(each != field.limits.clamp(each) for each in after)
+                    push = _Push(has_left, sum(after) - sum(before), case, result["steps"])
+                    pushes.setdefault(field, []).extend([push] * (before != after))
+    return pushes, written
 
 
 def _most_promising(pushes: list[_Push], sign: int) -> list[_Push]:
@@ -99,7 +102,10 @@ def _fresh(game: Game, world: Plain, written: Set[tuple[bool, str]]) -> Plain:
 
     def renewed(model: type[Record], record: Plain) -> Plain:
         kept = (name for name, spec in fields_of(model).items() if spec.role in (*WRITTEN_BY_USERS, Role.SEAT))
-        return blank_record(model) | {name: record[name] for name in kept if (model is game.scene, name) not in written}
+        # Users give a character its records, whatever rules do with them later.
+        given = {name for name, spec in fields_of(model).items() if any(each.fields for each in spec.kind.nested())}
+        stays = (name for name in kept if name in given or (model is game.scene, name) not in written)
+        return blank_record(model) | {name: record[name] for name in stays}
 
     fighters = [renewed(game.fighter, each) | {"arrives": 0} for each in world["fighters"]]
     return world | {"round": 0, "scene": renewed(game.scene, world["scene"]), "fighters": fighters}

@@ -9,7 +9,8 @@ const TRACKED = Object.entries(GAME.records.fighter).flatMap(([name, { role, end
 /** A fighter who takes no part, or who has been deleted, never arrives. */
 const ABSENT = { arrives: GAME.records.fighter.arrives.most };
 
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+// A platform may give back the keys of a map in another order.
+const isSame = areEqual;
 const union = (...lists) => [...new Set(lists.flat())];
 
 /** A fresh live copy of a world. */

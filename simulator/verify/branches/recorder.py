@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from hybor_core.engine.parameters import Rule
+from hybor_core.model import Record
 
 _MOST_ITERATIONS = 20_000
 Wanted = Literal["run", "true", "false", "loop"]
@@ -57,6 +58,11 @@ class TooLongError(Exception):
     """An invented state made the rules loop far longer than play does."""
 
 
+def is_among(item: Any, items: Any) -> bool:
+    """`in` as a rule has it: outside the rules, two constant records that are alike would be equal."""
+    return any(each is item for each in items) if isinstance(item, Record) else item in items
+
+
 class Recorder:
     """The object that the rewritten rules call. They name each condition by its number."""
 
@@ -83,7 +89,7 @@ class Recorder:
     def look_up(self, number: int, method: Any, key: Any, *rest: Any) -> Any:
         """Record the test of membership that a map's `get` or a list's `count` hides."""
         self.readings.append(Reading(self.conditions[number], key in method.__self__, key, method.__self__))
-        return method(key, *rest)
+        return sum(each is key for each in method.__self__) if isinstance(key, Record) else method(key, *rest)
 
     def loop(self, number: int, items: Iterable[Any]) -> Iterator[Any]:
         self.test(number, len(items) if isinstance(items, Sized) else 1)

@@ -18,9 +18,9 @@ from hybor_core.engine.decks import deal, shuffle
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.dice import best_of
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import copy_of
+from hybor_core.model import Record, copy_of
 from simulator.guards import code_for
-from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder
+from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder, is_among
 
 PRAGMA = "pragma: no cover"
 RECORDER = "_hybor_recorder"
@@ -34,8 +34,8 @@ _OPERATORS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.GtE: operator.ge,
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
-    ast.In: lambda item, items: item in items,
-    ast.NotIn: lambda item, items: item not in items,
+    ast.In: is_among,
+    ast.NotIn: lambda item, items: not is_among(item, items),
 }
 
 
@@ -243,7 +243,7 @@ class ProbedRule(ast.NodeTransformer):
         probed = [self._probe("compare", left, right, compare=_OPERATORS[type(op)])[0] for left, op, right in links]
         return ast.BoolOp(ast.And(), probed) if probed[1:] else probed[0]
 
-    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.expr:
+    def visit_GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp) -> ast.expr:
         for clause in node.generators:
             source, line = ast.unparse(clause.iter), clause.iter.lineno
             clause.iter, condition = self._loop(clause.iter)
@@ -253,6 +253,9 @@ class ProbedRule(ast.NodeTransformer):
             clause.ifs = [self._condition(each, True)[0] for each in clause.ifs]
         node.elt = self._condition(node.elt)[0]
         return node
+
+    def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
+        return self.visit_GeneratorExp(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if isinstance(node.func, ast.Attribute) and node.func.attr in ("get", "count") and not node.keywords:
@@ -294,6 +297,8 @@ class ProbedRule(ast.NodeTransformer):
         if isinstance(value, tuple | list):
             for each in value:
                 self._note_constant(each)
+        elif isinstance(value, Record):
+            self._note_constant(list(vars(value).values()))
         elif type(value) in (int, str):
             self.constants.append(value)
 
