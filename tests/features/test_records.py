@@ -18,7 +18,7 @@ def duel_with(tmp_path, old, new):
 def test_a_scripted_duel_names_a_record_or_gives_some_of_its_fields():
     duel = hybor.duel(hybor.load_scenario(SCRIPTED, game=FOLDER))
     assert not duel.missed
-    assert "Bob takes 4: In sight." in str(duel)
+    assert "Bob takes 4: In sight." in "\n".join(duel.narrate())
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_record_that_differs_is_reported(old, new, key, tmp_path):
 
 
 def test_a_record_cannot_name_a_fighter_who_is_not_there(tmp_path):
-    with pytest.raises(hybor.InputError, match="Adda.*Ada"):
+    with pytest.raises(hybor.InputError, match=r"Adda.*Ada"):
         duel_with(tmp_path, 'origine = "Ada"', 'origine = "Adda"')
 
 
