@@ -12,13 +12,17 @@ def as_written(kind: Kind, plain: Any, names: Sequence[str]) -> Any:
 
 
 def as_plain(kind: Kind, written: Any, names: Sequence[str]) -> Any:
-    """A record has the default of each field that it leaves out."""
     known = kind.convert(written, lambda node: None if node.kind.optional and node.value == NO_VALUE else node.value)
-    return kind.convert(kind.map_fighters(known, names.index), _whole)
+    return with_defaults(kind, kind.map_fighters(known, names.index))
 
 
-def _whole(node: Node) -> Any:
-    return node.kind.blank() | node.value if node.kind.fields and node.value is not None else node.value
+def with_defaults(kind: Kind, plain: Any) -> Any:
+    """A value in which each record has the default of each field that it left out."""
+
+    def whole(node: Node) -> Any:
+        return node.kind.blank() | node.value if node.kind.fields and node.value is not None else node.value
+
+    return kind.convert(plain, whole)
 
 
 def as_far_as_given(kind: Kind, got: Any, wanted: Any) -> Any:

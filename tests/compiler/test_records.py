@@ -146,6 +146,7 @@ def test_python_v8_the_memo_and_exact_odds_agree(case, tmp_path):
     assert_all_agree(small_fight(tmp_path, AGREED[case])[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", FAILING)
 def test_what_cannot_be_done_fails_at_its_line_in_python_and_in_v8(case, tmp_path):
     fight, file = small_fight(tmp_path, FAILING[case])

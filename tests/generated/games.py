@@ -125,7 +125,9 @@ class GameWriter:
         self.enums = [self._enum(name) for name in ("Stance", "Mood")]
         self.arithmetic_types = ("int", "bool", "Stance", "Mood")
         for _ in range(random.randint(0, 2)):
-            self.records.append(self.add_record([self._kind() for _ in range(random.randint(1, 3))]))
+            self.records.append(
+                self.add_record([self._kind() for _ in range(random.randint(1, 3))], ("trait", "state"))
+            )
         for _ in range(random.randint(3, 7)):
             kind = self._kind(links=self.sees_all)
             self.add_field(kind, random.choice(self._roles(kind)))
@@ -135,9 +137,10 @@ class GameWriter:
         self.constants = [Place(code, List(Number())) for code in ("STEPS", "rules.ladder")]
         self.constants += [Place(f"rules.{each}", Number()) for each in self.settings]
 
-    def add_record(self, kinds):
-        fields = [self._field(kind, "trait") for kind in kinds]
-        record = Record(f"Gear{len(self.types)}", tuple((each.name, each.kind) for each in fields))
+    def add_record(self, kinds, roles=("trait",)):
+        fields = [self._field(kind, self.random.choice(roles)) for kind in kinds]
+        states = tuple(each.name for each in fields if each.role == "state")
+        record = Record(f"Gear{len(self.types)}", tuple((each.name, each.kind) for each in fields), states)
         self.types.append([f"class {record.name}(Record):", *indented(each.declaration() for each in fields)])
         return record
 

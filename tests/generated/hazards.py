@@ -75,6 +75,23 @@ def share_a_list(rule):
     ]
 
 
+def share_a_record(rule):
+    """One record ends up in two places of the stored state, where it is changed or looked for."""
+    record = rule.game.add_record([Number()], ["state"])
+    bag = rule.game.add_field(List(record), "state", []).name
+    lines, place = _handed_on(rule, Place(f"me.{bag}[0]", record))
+    sharing = rule.pick(
+        f"foe.{bag}.append({place.code})", f"me.{bag} = [{place.code}] * 2", f"foe.{bag} = list(me.{bag})"
+    )
+    count = record.parts(f"me.{bag}[0]")[0].code
+    use = rule.pick(
+        f"{count} = ({count} + 1) % 3", f"effect += me.{bag}.count(me.{bag}[0]) + (me.{bag}[0] in foe.{bag})"
+    )
+    opening = [f"me.{bag}.append({record.name}())", *lines, sharing]
+    total = f"sum({record.parts('each')[0].code} for each in foe.{bag})"
+    return [f"if not me.{bag}:", *(f"    {line}" for line in opening), use, f"effect += {total}"]
+
+
 def draw_among_too_few(rule):
     return [f"effect += table.draw({rule.number(0)} % 3 - {rule.pick(0, 1)})"]
 
@@ -94,6 +111,6 @@ def fail_in_play(rule):
 
 
 HAZARDS = (
-    *[change_a_read_only_list, lose_an_optional, share_a_list] * 2,
+    *[change_a_read_only_list, lose_an_optional, share_a_list, share_a_record] * 2,
     *(draw_among_too_few, outgrow_exact_numbers, fail_in_play),
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 LEAST, MOST = -3, 3
 LONGEST_LIST = 3
 TEXTS = ("", "fire", "constructor", "l’été, 100% [[a]]")
-KEYS = ("fire", "constructor", "length", "a.b", "épée")
+KEYS = ("fire", "constructor", "length", "a.b", "épée", "10", "9")
 
 
 @dataclass(frozen=True)
@@ -203,12 +203,15 @@ class List(Kind):
         return rule.pick(
             f"len({code})",
             f"sum({self.item.as_number(each, rule)} for {each} in {code})",
+            f"len([{each} for {each} in {code} if {self.item.as_number(each, rule)} > 0])",
             f"({self.item.as_number(f'{code}[{rule.pick(0, -1)}]', rule)} if {code} else 4)",
         )
 
     def change(self, code, rule):
         entry, new = f"{code}[{rule.pick(0, -1)}]", self.item.new(rule)
-        ways = [[f"{code}.clear()"]]
+        moves = [f"{code}.pop({rule.pick('', 0)})", f"{code}.insert({rule.pick(-1, 1, 5)}, {code}.pop())"]
+        moves += [f"{code}.remove({entry})"] * (not isinstance(self.item, List))
+        ways = [[f"{code}.clear()"], *([f"if {code}:", f"    {move}"] for move in moves)]
         if new is not None:
             ways += [[f"if len({code}) < {LONGEST_LIST}:", f"    {code}.append({new})"]] * 2
             ways += [[f"if {code}:", f"    {entry} = {new}"]] * 2
@@ -233,13 +236,20 @@ class Map(Kind):
 
     def as_number(self, code, rule):
         keys = [repr(rule.pick(*KEYS)), *(place.code for place in rule.places if place.kind == Text())]
-        return f"{code}.get({rule.pick(*keys)}, 0)"
+        key, each = rule.pick(*keys), rule.local_name()
+        first = f"([{code}[{each}] for {each} in {code}][0] if {code} else 0)"
+        return rule.pick(f"{code}.get({key}, 0)", f"{code}.get({key}, 0)", f"int({key} in {code})", first)
+
+    def change(self, code, rule):
+        key = repr(rule.pick(*KEYS))
+        return [rule.pick(*[f"{code}[{key}] = {Number().new(rule)}"] * 3, f"{code}.pop({key}, 0)", f"{code}.clear()")]
 
 
 @dataclass(frozen=True)
 class Record(Kind):
     name: str
     fields: tuple[tuple[str, Kind], ...]
+    states: tuple[str, ...] = ()
     is_scalar = False
 
     @property
@@ -254,14 +264,25 @@ class Record(Kind):
         return f"{self.name}({', '.join(given)})"
 
     def new(self, rule):
-        return None
+        given = ((name, kind.new(rule)) for name, kind in self.fields if rule.random.random() < 0.7)
+        made = f"{self.name}({', '.join(f'{name}={value}' for name, value in given if value)})"
+        return rule.pick(made, made, f"copy_of({made})")
+
+    def change(self, code, rule):
+        part = rule.pick(*[each for each in self.parts(code) if each.assignable] or [None])
+        if part and part.kind.is_scalar:
+            return [f"{part.code} = {rule.value(part.kind)}"]
+        return part.kind.change(part.code, rule) if part else []
 
     def as_number(self, code, rule):
         part = rule.pick(*self.parts(code))
         return part.kind.as_number(part.code, rule)
 
     def parts(self, code):
-        fields = [Place(f"{code}.{name}", kind) for name, kind in self.fields]
+        fields = [
+            Place(f"{code}.{name}", kind, name in self.states, name in self.states and not kind.is_scalar)
+            for name, kind in self.fields
+        ]
         return [*fields, *(part for each in fields for part in each.kind.parts(each.code))]
 
 

@@ -10,7 +10,7 @@ from exporters.roll20.characters.layout import STORED_ROLES, fields_without_plac
 from hybor_core.engine.declarations import Action, Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import Combatant, Role, fields_of
+from hybor_core.model import Combatant, FieldSpec, Role, fields_of
 
 _FIGHTERS, _SIDES = Place("table", "fighters"), Place("table", "sides")
 
@@ -114,7 +114,13 @@ def _fields_not_held(program: Program, effects: Effects) -> set[str]:
     unknown = fields_read(effects, "fighter") - stored - kept_by_hand(game)
     unknown |= {name for name in fields_read(effects, "scene") if not scene[name].kind.is_scalar}
     lost = {path[-1] for path in fields_without_place(game) if {path[0], path[-1]} <= effects.reads}
+    # A row has no column for a fighter.
+    lost |= {name for name, spec in fighter.items() if name in effects.writes - stored and _is_in_rows(spec)}
     return lost | (unknown & _names_looked_at(program, effects))
+
+
+def _is_in_rows(spec: FieldSpec) -> bool:
+    return spec.role in STORED_ROLES and not spec.kind.only_fighters
 
 
 def _names_looked_at(program: Program, effects: Effects) -> set[str]:

@@ -9,7 +9,8 @@ from exporters.roll20.characters.values import cell_text, in_columns, read_cells
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.parameters import result_of
 from hybor_core.language import Language
-from hybor_core.model import Plain, blank_record, decode_record
+from hybor_core.model import Plain, blank_record, decode_record, fields_of
+from simulator.duels.values import with_defaults
 from simulator.verify.findings import expect
 
 
@@ -21,7 +22,8 @@ def character_of(plan: Plan, fighter: Mapping[str, Any]) -> dict[str, str]:
 
 def held_in(plan: Plan, attributes: Mapping[str, str]) -> Plain:
     """The fields that a character's attributes hold."""
-    return fighter_of(plan.layout, attributes) | dict(read_cells(plan.tracked, attributes))
+    held = fighter_of(plan.layout, attributes) | dict(read_cells(plan.tracked, attributes))
+    return {name: with_defaults(fields_of(plan.game.fighter)[name].kind, value) for name, value in held.items()}
 
 
 def rows_in(rows: Rows, attributes: Mapping[str, str]) -> list[str]:

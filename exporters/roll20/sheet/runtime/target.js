@@ -29,8 +29,7 @@ function withTarget(play, then) {
 /** A sheet cannot write to the foe, so the card says what to write. */
 function changesToNote(narrator, before, after) {
   const fields = GAME.records.fighter;
-  const was = (name) => JSON.stringify(kindOf(fields[name]).orDefault(before[name]));
-  const changed = SHEET.target.noted.filter((name) => JSON.stringify(after[name]) !== was(name));
+  const changed = SHEET.target.noted.filter((name) => !areEqual(after[name], kindOf(fields[name]).orDefault(before[name])));
   const lines = changed.map((name) => {
     const gauge = Object.keys(GAME.gauges).find((id) => GAME.gauges[id].spent === name);
     const label = translated(gauge ? `label.${gauge}` : `field.fighter.${name}`);
