@@ -15,10 +15,11 @@ from typing import Any
 
 from exporters.compiler.scope import definition_of
 from hybor_core.engine.decks import deal, shuffle
-from hybor_core.engine.declarations import Action, Question
+from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import best_of
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import Record, copy_of
+from hybor_core.engine.reactions import reactions_to
+from hybor_core.model import GAME_IN_FORCE, Record, copy_of
 from simulator.guards import code_for
 from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder, is_among
 
@@ -47,6 +48,8 @@ def rules_of(declared: Any) -> list[Rule]:
     """The functions that an export runs where a rule names this. Players answer in place of agents."""
     if isinstance(declared, Question):
         return list(filter(None, [declared.function, declared.most, declared.default if declared.gm else None]))
+    if isinstance(declared, Event):
+        return [each.function for each in reactions_to(GAME_IN_FORCE.get(), declared)]
     if isinstance(declared, Action):
         return [declared.function]
     return [declared] if inspect.isfunction(declared) and declared not in _BUILT_IN else []
