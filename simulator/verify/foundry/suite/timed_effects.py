@@ -1,0 +1,40 @@
+"""The rules' own effects as Active Effects, and what the GM does to those by hand."""
+
+from hybor_core.locale import msg
+from hybor_core.model import Plain
+from simulator.verify.foundry.suite.tester import Tester
+from simulator.verify.session.examples import Examples
+
+_SHOWN = """
+  const shown = fighters[0].effects.filter((each) => each.statuses.has(kind)).map((each) => each.toObject());
+  const rounds = ({ duration }) => (game.release.generation >= 14 ? duration.value : duration.rounds) ?? null;
+  return shown.map((each) => [rounds(each), fighters.findIndex(({ uuid }) => uuid === each.origin)]);
+"""
+_WRITE = "await fighters[0].update({ system: { effects: effects.map((each) => ({ ...each, source: fighters[1].uuid })) } });"
+_TOGGLE = "await fighters[0].toggleStatusEffect(kind);"
+_DELETE = "await fighters[0].effects.find((each) => each.statuses.has(kind)).delete();"
+
+
+def timed_effects(tester: Tester) -> None:
+    """An Active Effect has the duration and the origin of the longest of its kind. Its icon adds and removes it."""
+    assert tester.game.effects
+    kind, blank = tester.game.effects.kinds[0].name.lower(), tester.specs["effects"].kind.element.blank()
+    world = Examples(tester.game, present=False).unhurt()
+    tester.platform.lay(world | {"fighters": [each | {"effects": []} for each in world["fighters"]]})
+
+    def expect(script: str, shown: list[list[int | None]], **given: list[Plain]) -> None:
+        tester.run(script, kind=kind, **given)
+        is_stored = any(each["kind"] == kind for each in tester.source(0)["system"]["effects"])
+        tester.expect(msg("an effect on a token"), (tester.run(_SHOWN, kind=kind), is_stored), (shown, bool(shown)))
+
+    def lasting(*durations: tuple[int, str]) -> list[Plain]:
+        return [blank | {"kind": kind, "rounds": rounds, "until": until} for rounds, until in durations]
+
+    expect(_WRITE, [[3, 1]], effects=lasting((2, "removed"), (3, "round_end"), (0, "turn_end")))
+    expect(_WRITE, [[1, 1]], effects=lasting((0, "turn_end")))
+    expect(_WRITE, [[None, 1]], effects=lasting((2, "removed"), (2, "fight_end")))
+    # A reaction could ask a question, or bring the effect back.
+    if not any(each.to.id.startswith("effect_") for each in tester.game.reactions.values()):
+        expect(_TOGGLE, [])
+        expect(_TOGGLE, [[None, -1]])
+        expect(_DELETE, [])
