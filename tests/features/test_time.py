@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 import hybor
+from exporters.compiler.module import compile_game
 from hybor_core import Until, effects
 from hybor_core.engine import loop
 from hybor_core.engine.generator import Generator
 from hybor_core.errors import GameError
 from hybor_core.files.scenario import scenario_from
 from hybor_core.model import new_record
-from exporters.compiler.module import compile_game
 from simulator.duels.moves import MoveRecorder
 from simulator.verify.findings import Findings
 from simulator.verify.session.contract import WITH_HOOKS, run_checks
@@ -32,7 +32,7 @@ class Fight(MoveRecorder):
 
     def __init__(self, *dice, **fields):
         fighters = [{"name": name, "speed": 3 - at, **fields.get(name, {})} for at, name in enumerate("ABC")]
-        self.scenario = scenario_from({"game": "time", "fighters": fighters}, "test.toml", GAME)
+        self.scenario = scenario_from({"game": "time", "fighters": fighters}, "test.toml", game=GAME)
         super().__init__(GAME, self.scenario.world, Generator(0))
         self.dice = list(dice)
         self.a, self.b, self.c = self.fighters
@@ -150,9 +150,9 @@ def test_one_source_renews_its_effect_and_a_fight_s_end_leaves_only_those_with_n
 
 def test_v8_and_exact_odds_agree_on_a_fight_with_all_of_them():
     fighters = [{"name": "A", "venom": True, "speed": 1}, {"name": "B", "health": 6}]
-    scenario = scenario_from({"game": "time", "fighters": fighters}, "test.toml", GAME)
-    exact, sampled = hybor.odds(scenario).as_dict(), hybor.simulate(scenario, fights=20_000, seed=1).as_dict()
-    assert sampled["wins"]["A"]["share"] == pytest.approx(exact["wins"]["A"], abs=0.015)
+    scenario = scenario_from({"game": "time", "fighters": fighters}, "test.toml", game=GAME)
+    exact, sampled = hybor.odds(scenario), hybor.simulate(scenario, fights=20_000, seed=1).as_json()
+    assert sampled["wins"]["A"] == pytest.approx(exact.wins["A"], abs=0.015)
 
 
 def test_a_game_with_no_hooks_ships_none():

@@ -9,6 +9,7 @@ from tests.generated.hazards import HAZARDS
 from tests.generated.kinds import LEAST, MOST, Enum, Kind, List, Number, Place, Record, Switch, Text, any_kind, indented
 from tests.generated.names import Names
 from tests.generated.rules import RuleWriter
+from tests.generated.time import add_time
 
 _IMPORTS = """\
 from enum import IntEnum
@@ -35,7 +36,8 @@ def wait(table: Table, me: Fighter) -> None:
     me.ready = False
 
 TURNS = Turns(
-    join=join, start_round=start_round, has_turn=has_turn, priority=priority, take_turn=take_turn, is_out=is_out
+    join=join, start_round=start_round, has_turn=has_turn, priority=priority, take_turn=take_turn, is_out=is_out,
+    {hooks}
 )
 {sheet}
 GAME = Game(
@@ -121,7 +123,7 @@ class GameWriter:
         self.sees_all = random.random() < 0.5
         self.names = Names(random, self.is_daring)
         self.types, self.functions, self.fields, self.records = [], [], [], []
-        self.answers, self._identities = {}, {}
+        self.answers, self._identities, self.more_fields = {}, {}, []
         self.enums = [self._enum(name) for name in ("Stance", "Mood")]
         self.arithmetic_types = ("int", "bool", "Stance", "Mood")
         for _ in range(random.randint(0, 2)):
@@ -169,12 +171,13 @@ class GameWriter:
         self._turns(turns)
         if self.random.random() < 0.3:
             self._table_wide_action()
-        ending = _ENDING.format(sheet=self._sheet())
+        ending = _ENDING.format(sheet=self._sheet(), hooks=add_time(self))
         fighter = [
             "life: int = trait(3, least=1, most=9)",
             "wounds: int = state(0, least=0, most=9)",
             "ready: bool = track(False)",
             *(each.declaration() for each in self.fields),
+            *self.more_fields,
         ]
         settings = [f'{name}: int = setting({default}, "R1")' for name, default in self.settings.items()]
         blocks = [
@@ -302,6 +305,7 @@ class GameWriter:
         parameters = ["effect: int", f"{self.names.public('told')}: {told.kind.annotation}"]
         decorator = f'@event("R4", risk={self.random.random() < 0.3})'
         self.function(name, RuleWriter(self, ["who"]), "None", ["..."], decorator, parameters)
+        self.told = name
         return [f"table.tell({name}, me, effect, {told.code})"]
 
     def _action(self, number):

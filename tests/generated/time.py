@@ -14,7 +14,10 @@ def add_time(game):
         return ""
     bodies = {name: [] for name in random.sample(_HOOKS, random.randint(1, 3))}
     if game.sees_all:
-        body = ["if me is not who and effect % 2 == 0:", *indented(RuleWriter(game, ["me", "who"], table=True).block(0))]
+        body = [
+            "if me is not who and effect % 2 == 0:",
+            *indented(RuleWriter(game, ["me", "who"], table=True).block(0)),
+        ]
         rule = RuleWriter(game, ["me", "who"], table=True)
         game.function("answer_back", rule, "None", body, f'@reaction("R4", to={game.told})', ["effect: int"])
     if random.random() < 0.5:

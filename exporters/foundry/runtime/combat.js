@@ -177,7 +177,10 @@ function onUpdateCombatant(combatant, { initiative }, options) {
 async function clearTracked(uuids) {
   const tracked = LAYOUT.stored.filter((name) => TRACKED.includes(name));
   const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
-  for (const uuid of uuids) if (!fightOf(uuid, null, null)) await actorAt(uuid)?.update({ system: blank() });
+  for (const uuid of uuids) {
+    const actor = !fightOf(uuid, null, null) && actorAt(uuid);
+    if (actor && !isSame(fieldsNamed(actor.toObject().system, tracked), blank())) await actor.update({ system: blank() });
+  }
 }
 
 function leaveFight(combatants) {

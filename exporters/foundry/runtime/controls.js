@@ -57,7 +57,8 @@ function choice(control, labelled) {
 
 /** A record's fields. One that is linked to a map of the fighter's holds one of that map's keys. */
 function fieldControls(id, path, values, effective, owner, fields = GAME.records[id]) {
-  return Object.entries(fields).map(([name, field]) => {
+  const shown = Object.entries(fields).filter(([, { role }]) => role !== "track");
+  return shown.map(([name, field]) => {
     const control = controlOf(
       field,
       `${path}.${name}`,

@@ -34,6 +34,7 @@ from simulator.verify.foundry.suite import (
 )
 from simulator.verify.foundry.suite.driver import FoundryDriver
 from simulator.verify.foundry.suite.tester import Tester
+from simulator.verify.foundry.suite.timed_effects import timed_effects
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
 from simulator.verify.session.contract import QUICK_CONTRACT, contract_of, run_checks
@@ -115,7 +116,7 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
     for generation, language, tests in _QUICK_RUNS if findings.quick else _RUNS:
         platform.start_afresh(generation, language)
         with platform.game.in_force():
-            for test in tests:
+            for test in (*tests, timed_effects) if platform.game.effects else tests:
                 subject = test.__name__.replace("_", " ")
                 tester = Tester(platform, cases_of(platform.game, findings.quick))
                 try:

@@ -21,6 +21,7 @@ from simulator.verify.roll20_mod import (
     with_sheet,
 )
 from simulator.verify.roll20_mod.driver import ModDriver
+from simulator.verify.roll20_mod.effects import check_effect_markers
 from simulator.verify.roll20_mod.platform import ModPlatform
 from simulator.verify.roll20_mod.sums import check_sums_shown
 from simulator.verify.session.contract import QUICK_CONTRACT, contract_of, run_checks
@@ -61,6 +62,7 @@ CHECKS: dict[str, Callable[[ModDriver], None]] = {
     "sheet during a card": with_sheet.check_sheet_during_card,
     "self-test": self_test.check_self_test,
 }
+WITH_EFFECTS = {"effect markers": check_effect_markers}
 _QUICK = ("texts", "menus", "import", "fight in French")
 
 
@@ -88,4 +90,5 @@ def check_mod_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
                 check_in_lockstep(platform, PART, platform.game, findings)
         if len(findings.differences) == known:
             quick = {subject: CHECKS[subject] for subject in _QUICK} | QUICK_CONTRACT
-            run_checks(mod, PART, quick if findings.quick else CHECKS | contract_of(mod.game), findings)
+            whole = CHECKS | (WITH_EFFECTS if game.effects else {}) | contract_of(mod.game)
+            run_checks(mod, PART, quick if findings.quick else whole, findings)

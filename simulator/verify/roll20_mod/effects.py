@@ -19,5 +19,6 @@ def check_effect_markers(mod: ModDriver) -> None:
         if mod.saved["cards"]:
             raise NotReachedError(msg("a reaction asks a question"))
         held = [each["rounds"] for each in mod.observe().fighters[0]["effects"] if each["kind"] == kind]
-        drawn = [e for e in mod.sandbox.token(token_id(0))["statusmarkers"].split(",") if e.split("@")[0] == markers[kind]]
+        painted = mod.sandbox.token(token_id(0))["statusmarkers"].split(",")
+        drawn = [each for each in painted if each.split("@")[0] == markers[kind]]
         expect(msg("an effect on a token"), (rounds, [typed] * len(rounds)), (held, drawn))

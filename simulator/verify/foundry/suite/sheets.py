@@ -60,7 +60,7 @@ def _leaves(tester: Tester, spec: FieldSpec, kind: Kind, path: str, label: str, 
     """The values inside this one that have a control of their own."""
     if kind.is_scalar:
         yield path, spec, kind, label, value
-    for name, inner in kind.fields.items():
+    for name, inner in (each for each in kind.fields.items() if each[1].role is not Role.TRACK):
         yield from _leaves(
             tester, inner, inner.kind, f"{path}.{name}", tester.texts[f"field.{kind.id}.{name}"], value[name]
         )

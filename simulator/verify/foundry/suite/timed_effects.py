@@ -10,7 +10,10 @@ _SHOWN = """
   const rounds = ({ duration }) => (game.release.generation >= 14 ? duration.value : duration.rounds) ?? null;
   return shown.map((each) => [rounds(each), fighters.findIndex(({ uuid }) => uuid === each.origin)]);
 """
-_WRITE = "await fighters[0].update({ system: { effects: effects.map((each) => ({ ...each, source: fighters[1].uuid })) } });"
+_WRITE = """
+  const sourced = effects.map((each) => ({ ...each, source: fighters[1].uuid }));
+  await fighters[0].update({ system: { effects: sourced } });
+"""
 _TOGGLE = "await fighters[0].toggleStatusEffect(kind);"
 _DELETE = "await fighters[0].effects.find((each) => each.statuses.has(kind)).delete();"
 
