@@ -5,11 +5,14 @@ from itertools import product
 from random import Random
 from typing import Any
 
+from exporters.compiler.program import Program
+from exporters.compiler.reach import reach_of
+from hybor_core.engine import loop
 from hybor_core.engine.samples import sample_inputs
 from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from simulator.duels.moves import Move
-from simulator.verify.findings import expect
+from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.session.driver import GM, Driver
 from simulator.verify.session.examples import Example, Watcher, first, turns_after, waits
 from simulator.verify.session.questions import open_question
@@ -27,9 +30,13 @@ def fights(driver: Driver[Any], rounds: int) -> Iterator[tuple[Plain, list[Move]
 
 def expect_no_fight(driver: Driver[Any], what: str, fighters: Sequence[Plain]) -> None:
     """Expect these fighters, but for what a fight's end clears, and nobody with a turn."""
+    hook = reach_of(Program(driver.game), loop.end_fight if driver.game.turns.has_hooks else None)
+    if hook.questions:
+        raise NotReachedError(msg("the end of a fight may ask a question"))
     seen = driver.observe()
     specs = fields_of(driver.game.fighter).values()
     cleared = [spec.name for spec in specs if spec.role is Role.TRACK or spec.declared.ends_with_fight]
+    cleared += [place.name for place in hook.places_written if place.owner == "fighter"]
     expect(what, ([], [None] * len(fighters)), (seen.order, seen.shown))
     driver.expect_state(
         what,
