@@ -1,7 +1,7 @@
 """Pure rules, worked out on symbols rather than numbers, to give Roll20 formulas."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, NoReturn
 
@@ -42,14 +42,21 @@ class Handful:
     keep_lowest: Term
     success_on: Term
     faces: tuple[Term, ...]
+    plus: Term = field(default_factory=lambda: Term(0))
+    others: tuple[tuple[int, Pool], ...] = ()
+    """Plain dice that are added or taken away, each with its sign."""
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return self.count, self.sides, self.keep_highest, self.keep_lowest, self.success_on
+        return self.count, self.sides, self.keep_highest, self.keep_lowest, self.success_on, self.plus
+
+    @property
+    def is_a_sum(self) -> bool:
+        return bool(self.others) or self.plus != Term(0)
 
     def with_terms(self, terms: Sequence[Term]) -> "Handful":
-        count, sides, keep_highest, keep_lowest, success_on = terms
-        return Handful(count, sides, keep_highest, keep_lowest, success_on, self.faces)
+        count, sides, keep_highest, keep_lowest, success_on, plus = terms
+        return Handful(count, sides, keep_highest, keep_lowest, success_on, self.faces, plus, self.others)
 
 
 @dataclass(frozen=True)
@@ -85,6 +92,8 @@ def fork(test: Any, then: Any, otherwise: Any) -> Any:
     if then == otherwise:
         return then
     if isinstance(test, Term) and isinstance(then, Handful) and isinstance(otherwise, Handful):
+        if then.others != otherwise.others:
+            _mixed()
         if then.faces != otherwise.faces:
             raise NotArithmeticError("it picks between dice with other faces")
         return then.with_terms([choose(test, *pair) for pair in zip(then.terms, otherwise.terms, strict=True)])
@@ -153,7 +162,36 @@ def _extreme(pick: Callable[[Term, Term], Term], first_wins: Callable[[Term, Ter
 
 
 def _mixed(*_: Any) -> NoReturn:
-    raise NotArithmeticError("its dice are mixed, explode, or come from a formula")
+    raise NotArithmeticError("its dice explode, come from a formula, or are more than a fixed sum of plain dice")
+
+
+def _fixed(dice: Handful) -> Pool:
+    """The first pool of a sum, which must always be the same plain dice."""
+    count, sides, highest, lowest, success_on = numbers = dice.terms[:5]
+    if dice.faces or not all(each.is_constant for each in numbers) or success_on.constant or count.constant < 1:
+        _mixed()
+    try:
+        return Pool(count.constant, sides.constant, keep_highest=highest.constant, keep_lowest=lowest.constant)
+    except ValueError:
+        _mixed()
+
+
+def _add_dice(left: Any, right: Any, sign: int = 1) -> Handful:
+    dice, more = (right, left) if isinstance(left, Term) and sign > 0 else (left, right)
+    if not isinstance(dice, Handful) or dice.success_on != Term(0) or not isinstance(more, Term | Handful):
+        _mixed()
+    if isinstance(more, Term):
+        return replace(dice, plus=dice.plus + more * sign)
+    _fixed(dice)
+    added = ((sign * inner, each) for inner, each in ((1, _fixed(more)), *more.others))
+    return replace(dice, plus=dice.plus + more.plus * sign, others=(*dice.others, *added))
+
+
+def _multiply_dice(left: Any, right: Any) -> Handful:
+    dice, times = (right, left) if isinstance(left, Term) else (left, right)
+    if not isinstance(dice, Handful) or dice.others or not dice.keep_highest == dice.keep_lowest == Term(0):
+        _mixed()
+    return replace(dice, count=larger(dice.count, Term(0)) * times)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -180,7 +218,11 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "index": _item,
     "pool": Handful,
     "pool_marked": lambda dice, explode_on, name: dice if explode_on == Term(0) else _mixed(),
-    **dict.fromkeys(("pool_add", "pool_subtract", "pool_multiply", "pool_best", "pool_isEmpty"), _mixed),
+    "pool_add": _add_dice,
+    "pool_subtract": lambda left, right: _add_dice(left, right, -1),
+    "pool_multiply": _multiply_dice,
+    "pool_best": _mixed,
+    "pool_isEmpty": _mixed,
     "map_get": _get,
 }
 
@@ -188,6 +230,9 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 def _lift(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return tuple(map(_lift, value))
+    if isinstance(value, Mixed) and not value.is_best and value.terms and value.terms[0][0] > 0:
+        first = _add_dice(_lift(value.terms[0][1]), Term(value.plus))
+        return reduce(lambda dice, term: _add_dice(dice, _lift(term[1]), term[0]), value.terms[1:], first)
     if isinstance(value, Pool):
         if isinstance(value, Mixed) or value.explode_on:
             _mixed()

@@ -4,7 +4,7 @@ Roll20 cannot use a roll twice, and numbers nested rolls reliably only where the
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from exporters.compiler.arithmetic import Handful
@@ -48,6 +48,12 @@ class Chain:
 
 
 def dice_of(handful: Handful, name: Name) -> DiceText:
+    first = _first_dice(replace(handful, plus=Term(0)), name)
+    others = "".join(f"{'+' if sign > 0 else '-'}{each.notation}{_NO_COLOURS}" for sign, each in handful.others)
+    return replace(first, text=_plus(first.text + others, handful.plus, name)) if handful.is_a_sum else first
+
+
+def _first_dice(handful: Handful, name: Name) -> DiceText:
     if handful.count == Term(0):
         return DiceText("")
     if not (plain := _on_plain_dice(handful)):
@@ -120,12 +126,13 @@ def chain_of(formulas: Formulas, dice: DiceText, name: Name, *, tracker: Tracker
 def _count_thresholds(chain: Chain, formulas: Formulas, bands: Bands, name: Name) -> None:
     """Add links that count the thresholds met. In a dice comparison, `<` means at most and `>` at least."""
     dice = formulas.dice
-    is_bare_dice = formulas.modifier == Term(0) and not formulas.margin
+    is_bare_dice = formulas.modifier == Term(0) and not formulas.margin and not dice.is_a_sum
     lift = 0
     if not (is_bare_dice and dice.count.span[0] > 0 and dice.success_on == Term(0) and not dice.faces):
         # Roll20 refuses a negative compare point, so the roll and its thresholds are lifted alike.
         moved = formulas.margin - ROLLED * formulas.margin.rolled if formulas.margin else Term(0)
-        lift = max(far_beyond(formulas.modifier), far_beyond(moved))
+        taken = sum(each.count * each.sides for sign, each in dice.others if sign < 0)
+        lift = max(far_beyond(formulas.modifier + dice.plus - taken), far_beyond(moved))
         chain.link(f"{chain.text}+{lift}")
     items = [each + lift - (not bands.rising) for each in bands.thresholds]
     # A group of one item is read die by die, so it is filled up with items that never count.

@@ -14,7 +14,7 @@ from exporters.roll20.escaping import as_label, as_text
 from exporters.roll20.folding import fold, placeholder
 from exporters.roll20.formulas import Formulas
 from exporters.roll20.wording import Wording, card, has_total, roll20_texts
-from hybor_core.engine.declarations import Roll
+from hybor_core.engine.declarations import Roll, no_dice
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.files.loading import blame
@@ -111,13 +111,16 @@ def _line(wording: Wording, formulas: Formulas, number: int, height: float) -> s
         numbers[placeholder(each)] = options[each.choices.index(numbers[each])].given(numbers).constant
 
     # Dice of one side keep the syntax of the real ones, and a number is added to bring a sum to its `height`.
-    pool = replace(values["pool"], sides=1, faces=(), success_on=min(values["pool"].success_on, 1))
-    ones = pool.read([1] * pool.count).total
-    added = 0 if pool.success_on else int(ones * (values["pool"].sides - 1) * height)
+    first = values["pool"] if values["pool"].is_simple else next(iter(values["pool"].groups), no_dice())
+    pool = replace(first, sides=1, faces=(), success_on=min(first.success_on, 1))
+    ones, plus = pool.read([1] * pool.count).total, formulas.dice.plus.given(numbers).constant
+    added = 0 if pool.success_on else int(ones * (first.sides - 1) * height)
     handful = formulas.dice.with_terms(
-        [Term(each) for each in (pool.count, 1, pool.keep_highest, pool.keep_lowest, pool.success_on)]
+        [Term(each) for each in (pool.count, 1, pool.keep_highest, pool.keep_lowest, pool.success_on, plus)]
     )
-    dice = dice_of(replace(handful, faces=()), str)
+    others = tuple((sign, replace(each, sides=1)) for sign, each in handful.others)
+    ones += plus + sum(sign * each.read([1] * each.count).total for sign, each in others)
+    dice = dice_of(replace(handful, faces=(), others=others), str)
     dice = DiceText(f"{dice.text}+{added}") if added else dice
     chain = chain_of(formulas, dice, lambda variable: str(numbers[variable]), tracker=None, has_total=has_total(roll))
 

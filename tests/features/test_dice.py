@@ -183,6 +183,6 @@ def test_both_platforms_agree_with_the_rules_and_lost_macros_are_named(tmp_path)
     # The roll that tests for equality keeps its macro.
     assert hybor.export(GAME, tmp_path).lost_macros == (
         "No macro for “Shove roll”: its outcome reads the faces of its dice.",
-        "No macro for “Wild roll”: its dice are mixed, explode, or come from a formula.",
+        "No macro for “Wild roll”: its dice explode, come from a formula, or are more than a fixed sum of plain dice.",
     )
     assert not hybor.verify(tmp_path, game=GAME, quick=True).differences

@@ -18,13 +18,14 @@ from simulator.verify.comparison import Mismatch, roll_difference
 from simulator.verify.findings import Difference, MismatchError, expect
 from simulator.verify.roll20.cards import TRACKER_SIGNS, CardRows, in_words, read_card
 from simulator.verify.roll20.roller import Roller
-from simulator.verify.roll20.samples import RollCase, RollSamples, Thrown, parts_of
+from simulator.verify.roll20.samples import RollCase, RollSamples, Thrown, dice_in, parts_of
 
 
 def _once(pool: Pool, unrolled: list[int]) -> Throw:
     def throw(count: int, sides: int) -> list[int]:
-        if sides != pool.sides or count > len(unrolled):
-            rolled = pool.count - len(unrolled) + count
+        dice = dice_in(pool)
+        if dice[len(dice) - len(unrolled) :][:count] != [sides] * count:
+            rolled = len(dice) - len(unrolled) + count
             raise MismatchError(msg("the dice rolled"), pool.notation, f"{rolled}d{sides}")
         return [unrolled.pop(0) for _ in range(count)]
 
@@ -90,7 +91,7 @@ class RollCheck:
         if len(messages) != 1:
             raise MismatchError(msg("messages posted"), 1, len(messages))
         if unrolled:
-            rolled = f"{pool.count - len(unrolled)}d{pool.sides}"
+            rolled = f"{len(thrown) - len(unrolled)}d{dice_in(pool)[0]}"
             raise MismatchError(msg("the dice rolled"), pool.notation, rolled)
         return messages[0]
 

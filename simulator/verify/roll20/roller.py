@@ -8,6 +8,7 @@ from exporters.compiler.reach import reach_of
 from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name, is_stored
 from exporters.roll20.escaping import as_label
+from hybor_core.engine.dice import Pool
 from hybor_core.language import Language
 from hybor_core.locale import msg
 from simulator.duels.rolls import row_label
@@ -27,6 +28,10 @@ def _entry(map: Key, key: Key) -> Reading:
     return lambda case: case.sample.get((*map, case.sample[key]), 0)
 
 
+def _first_count(pool: Pool) -> int:
+    return pool.groups[0].count if pool.groups else 0
+
+
 class Roller:
     """A player who runs a macro. With `by_hand` the tokens have no character, and any number may be asked for."""
 
@@ -38,7 +43,7 @@ class Roller:
         self.read: dict[str, Attribute] = {}
         self._named: dict[str, Attribute] = {}
         if by_hand:
-            self._asks(self.texts["macro.whole_pool"], "pool", lambda case: case.prepared["pool"].count)
+            self._asks(self.texts["macro.whole_pool"], "pool", lambda case: _first_count(case.prepared["pool"]))
             self._asks(self.texts["macro.whole_modifier"], "modifier", lambda case: case.prepared["modifier"])
         if by_hand and roll.against:
             self._asks(row_label(self.texts, roll, "against"), "against", lambda case: case.prepared["against"])

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from hybor_core.engine.declarations import Roll
-from hybor_core.engine.dice import Pool
+from hybor_core.engine.dice import Mixed, Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.samples import blank_duel
@@ -85,7 +85,14 @@ def _factor(key: Key, kind: Kind, base: Any, least: int, most: int) -> Factor:
     return Factor(key, kind, base, (), max(least, base - _FARTHEST), min(most, base + _FARTHEST))
 
 
+def dice_in(pool: Pool) -> list[int]:
+    """The number of sides of each of its dice."""
+    return [each.sides for each in pool.groups for _ in range(each.count)]
+
+
 def is_sampled(pool: Pool) -> bool:
+    if isinstance(pool, Mixed):
+        return math.prod(dice_in(pool)) > _MOST_THROWS
     return math.comb(pool.count + pool.sides - 1, pool.count) > _MOST_THROWS
 
 
@@ -94,8 +101,11 @@ def throws_of(pool: Pool) -> tuple[tuple[Thrown, ...], dict[int, list[Thrown]]]:
     """Every way the dice fall, then the same by total. For a large pool the order of the dice is left out, and for
     a very large one a sample is taken, which has each number of dice on each face."""
     sides = range(1, pool.sides + 1)
-    if pool.sides**pool.count <= _MOST_THROWS:
-        throws = list(pool.throws())
+    if math.prod(dice := dice_in(pool)) <= _MOST_THROWS:
+        throws = list(product(*(range(1, each + 1) for each in dice)))
+    elif isinstance(pool, Mixed):
+        random = Random(repr(pool))
+        throws = [(1,) * len(dice), tuple(dice), *(tuple(random.randint(1, n) for n in dice) for _ in range(100))]
     elif not is_sampled(pool):
         throws = list(combinations_with_replacement(sides, pool.count))
     else:

@@ -101,6 +101,11 @@ def tie_of(total: int, against: int) -> Blow:
     return Blow.CRITICAL if total > against else Blow.MISS
 
 
+def mixed_dice(me: Fighter) -> Pool:
+    return Pool(2, 4, keep_highest=1) - Pool(1, 6) + me.dexterity + 1
+
+
+MIXED = Roll("mixed", rules=("A1",), pool=mixed_dice, against=armor_of, outcome=tie_of)
 SHOVE = Roll("shove", rules=("A1",), pool=d20, against=armor_of, outcome=blow_of)
 WILD = Roll("wild", rules=("A1",), pool=wild_dice, outcome=raise_of)
 OVERCOME = Roll("overcome", rules=("A1",), pool=fate_dice, against=dexterity_of, outcome=tie_of)
