@@ -130,7 +130,7 @@ def _equal(left: Any, right: Any) -> Any:
     if not (isinstance(left, Term) and isinstance(right, Term)):
         if isinstance(left, Attribute | Term) or isinstance(right, Attribute | Term):
             raise NotArithmeticError("it compares texts or fighters")
-        return Term(int(left == right))
+        return Term(int(left is right if isinstance(left, Record) else left == right))
     if (left - right).rolled:
         return fork(_at_least(left, right), _at_least(right, left), Term(0))
     return is_zero(left - right)
@@ -285,7 +285,7 @@ class _Evaluator:
             case "call":
                 return self._call(expr.value, [self.expr(arg, names) for arg in args])
         if op not in _OPERATIONS:
-            raise NotArithmeticError("it uses a list, a set or the table")
+            raise NotArithmeticError("it uses a list, a set, a map’s keys, a new record or the table")
         return _across(_OPERATIONS[op], *(self.expr(arg, names) for arg in args))
 
     def _logic(self, expr: Expr, names: dict[str, Any]) -> Any:

@@ -190,7 +190,7 @@ class Expressions:
         if owner.kind.has_keys:
             return self.scope.sited(node, Expr("map_item", INT, (owner, self.typed(node.slice, TEXT))))
         if owner.kind.tag != "list" or isinstance(node.slice, ast.Slice):
-            self.scope.refuse_code(node, msg("index a list with one number"))
+            self.scope.refuse_code(node, msg("index a list with one number; `list(...)` copies it"))
         return self.scope.sited(node, Expr("index", owner.kind.element, (owner, self.typed(node.slice, INT))))
 
     def _binary(self, node: ast.BinOp) -> Expr:

@@ -159,6 +159,10 @@ class Scope:
             hint = msg("write `{name}(...)`", name=wanted.cls.__name__)
         elif kind.optional and kind.tag == "enum" and wanted.is_numeric:
             hint = msg("test it first, with `is not None`")
+        elif kind.is_sequence and wanted == INT:
+            hint = msg("a list grows with `append`, and `len` counts it")
+        elif kind.fields and wanted.fields and issubclass(kind.cls, wanted.cls):
+            hint = msg("a place holds one class of record: tell its sorts apart with an enum field")
         else:
             hint = msg("a name keeps one type throughout")
         cause = msg("this is {kind}, where {wanted} is needed", kind=kind, wanted=wanted)

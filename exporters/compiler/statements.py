@@ -45,6 +45,8 @@ def _hint_for(node: ast.stmt) -> str:
             return msg("return a refusal from the action's or the question's function")
         case ast.Assert():
             return msg("check it in a test")
+        case ast.For(target=ast.Tuple()):
+            return msg("loop with one name: over a map for its keys, or over `range(len(items))` for positions")
         case ast.Delete():
             return msg("use `pop` or `remove`")
         case ast.Global():

@@ -208,9 +208,32 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
         except TypeError as error:
             hint = msg("use int, bool, str, Pool, an IntEnum, a record, a list of these, or dict[str, int]")
             raise GameError(hinted(place_of_field(model, name), why_no_kind(f"`{name}`", error), hint)) from None
+        if _leads_to(model, info.annotation, set()) or (
+            _names_self(info.annotation) and not issubclass(model, Combatant)
+        ):
+            cause = msg("through `{name}`, a `{model}` would hold its own kind", name=name, model=model.__name__)
+            hint = msg("keep them all in one list; for a fighter, write `Combatant | None`")
+            raise GameError(hinted(place_of_field(model, name), cause, hint))
         default = None if info.is_required() else partial(info.get_default, call_default_factory=True)
         specs[name] = FieldSpec(name, kind, declaration_of(info), link_of(name, info.metadata), default)
     return specs
+
+
+def _names_self(annotation: Any) -> bool:
+    return annotation is Self or any(map(_names_self, get_args(annotation)))
+
+
+def _leads_to(model: type[Record], annotation: Any, seen: set[Any]) -> bool:
+    """Whether a type holds this record, at any depth. A fighter is only pointed at."""
+    if get_args(annotation) or not (isinstance(annotation, type) and issubclass(annotation, Record)):
+        return any(_leads_to(model, each, seen) for each in get_args(annotation))
+    if issubclass(annotation, Combatant) or annotation in seen:
+        return False
+    seen.add(annotation)
+    annotation.model_rebuild()
+    return annotation is model or any(
+        _leads_to(model, each.annotation, seen) for each in annotation.model_fields.values()
+    )
 
 
 def place_of_field(model: type[Any], name: str) -> str:

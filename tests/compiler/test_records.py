@@ -71,6 +71,9 @@ REFUSED = {
     ),
     "equality": ("return me.gear[0] == TONIC  # here", "cannot be compared", "`is`"),
     "a list among lists": ("me.grid.remove([0])  # here\nreturn 0", "cannot look into", "position"),
+    "two lists added": ("me.gear += [Potion()]  # here\nreturn 0", "list of Potion", "`append`"),
+    "a map's items": ("for key, n in me.skills.items():  # here\n    pass\nreturn 0", "outside", "for its keys"),
+    "a subclass": ("class Big(Potion): ...\n---\nme.gear.append(Big())  # here\nreturn 0", "this is Big", "enum"),
     "an unknown field": ("return Potion(dose=1).doses  # here", "no field `dose`", "`doses`"),
     "a fighter": ("return Fighter(name='x').hurt  # here", "cannot make", "records"),
     "a refusal that changes its record": (
@@ -162,6 +165,14 @@ def test_a_change_in_a_record_counts_for_the_field_that_holds_it(tmp_path):
     fight, _ = small_fight(tmp_path, "foe.skills['a'] = use(Potion())\nreturn use(me.belt[0])")
     effects = reach_of(Program(fight.game), fight.game.actions["attack"].function)
     assert effects.writes == {"ready", "hurt", "belt", "skills"}
+
+
+@pytest.mark.parametrize("inner", ['"Bag"', "Self"])
+def test_a_record_that_holds_its_own_kind_is_refused_at_its_line(inner, tmp_path):
+    text = f"class Bag(Record):\n    bags: list[{inner}] = state([])  # here\n---\nreturn len(Bag().bags)"
+    fight, file = small_fight(tmp_path, text)
+    with pytest.raises(hybor.GameError, match=f"^{re.escape(place_of(file, '# here'))}: .*its own kind"):
+        compile_game(fight.game)
 
 
 def test_a_program_still_gets_validated_records_that_compare_by_value(tmp_path):

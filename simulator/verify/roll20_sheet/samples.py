@@ -10,6 +10,7 @@ from exporters.roll20.characters.values import cell_text, put, value_at
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine.samples import blank_duel
 from hybor_core.model import Plain, Role, blank_record, fields_of
+from simulator.duels.values import with_defaults
 
 AWKWARD = (
     'Éloïse "la Rouge" d’Ys',
@@ -75,7 +76,8 @@ def sample_fighter(plan: Plan, random: Random) -> Plain:
                 key: number for key, number in value_at(fighter, rows.path).items() if number or key in rows.default
             }
             put(fighter, rows.path, usual | {AWKWARD[at]: entry["value"] for at, entry in enumerate(entries)})
-    return fighter
+    # A row has no column for a fighter, nor for the rules' bookkeeping.
+    return {name: with_defaults(specs[name].kind, value) for name, value in fighter.items()}
 
 
 def as_a_duel(plan: Plan, fighters: Sequence[Plain], scene: Plain) -> Plain:
