@@ -14,7 +14,7 @@ from exporters.compiler.tree import Assign, Block, Do, Expr, ForEach, ForRange, 
 from hybor_core.engine import loop
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.engine.reactions import Reaction, may_react, reactions_to
+from hybor_core.engine.reactions import Reaction, reactions_to, who_reacts
 from hybor_core.engine.table import Table
 from hybor_core.errors import hinted
 from hybor_core.locale import msg
@@ -124,5 +124,5 @@ class _Weaver:
             me = self.temporary(Expr("local", FIGHTER, site=site))
             function = self.callee(reaction.function, self.under_way | {reaction})
             call = Expr("call", NONE, (table, me, *(values[at] for at in reaction.takes)), function, site=site)
-            test = Expr("call", BOOL, (table, me), may_react, site=site)
+            test = Expr("call", BOOL, (table, me), who_reacts(self.game, reaction), site=site)
             yield ForEach(me.name, fighters, (If(test, (Do(call),), ()),))

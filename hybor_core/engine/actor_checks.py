@@ -40,6 +40,10 @@ def actor_faults(game: "Game", place: str) -> Iterator[str]:
     for rule in (each for each in vars(game.turns).values() if callable(each)):
         for each in parameters_of(rule):
             yield from _misfit(game, rule, each.name, each.kind, FIGHTER)
+    for reaction in (each for each in game.reactions.values() if each.to in game.events.values()):
+        told = {each.name: each.kind for each in reaction.to.values}
+        for each in (each for each in parameters_of(reaction.function)[2:] if each.name in told):
+            yield from _misfit(game, reaction.function, each.name, each.kind, told[each.name])
     for action in game.actions.values():
         given = {each.name: each.kind for each in action.parameters}
         parts = (*action.roll.parts.values(), *action.roll.legend) if action.roll else ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from hybor_core.engine.declarations import Declaration, Event, check_rule_ids
@@ -43,6 +43,19 @@ def may_react(table: Table, me: Combatant) -> bool:
     return me.present or table.round == 0
 
 
+@cache
+def _for_kinds(models: tuple[type[Combatant], ...]) -> Rule:
+    def may_react_by_kind(table: Table, me: Combatant) -> bool:
+        return may_react(table, me) and isinstance(me, models)
+
+    return may_react_by_kind
+
+
+def who_reacts(game: "Game", reaction: Reaction) -> Rule:
+    """A rule of `(table, me)`. A reaction whose `me` is one kind of actor is for that kind alone."""
+    return _for_kinds(tuple(game.models_of(parameters_of(reaction.function)[1].kind))) if game.actors else may_react
+
+
 def reactions_to(game: "Game", event: Event[...]) -> list[Reaction]:
     return [each for each in game.reactions.values() if each.to is event]
 
@@ -50,6 +63,7 @@ def reactions_to(game: "Game", event: Event[...]) -> list[Reaction]:
 def listen(table: Table, game: "Game") -> None:
     """Have a Python table's `tell` run the reactions. The compiler writes the same into the rules."""
     under_way: set[Reaction] = set()
+    reacts = {each: who_reacts(game, each) for each in game.reactions.values()}
 
     def tell(event: Event[...], /, *values: Any) -> None:
         type(table).tell(table, event, *values)
@@ -58,7 +72,7 @@ def listen(table: Table, game: "Game") -> None:
                 under_way.add(each)
                 try:
                     for me in table.fighters:
-                        if may_react(table, me):
+                        if reacts[each](table, me):
                             each.function(table, me, *(values[at] for at in each.takes))
                 finally:
                     under_way.remove(each)

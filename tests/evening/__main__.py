@@ -14,7 +14,8 @@ from tests.evening.steps import kinds_for
 from tests.evening.tables import TABLES, table_for
 
 ROOT = Path(__file__).parents[2]
-GAMES = ["hybor", "rencontre", str(ROOT / "examples" / "embers"), str(ROOT / "tests" / "session" / "omens")]
+_FOLDERS = ("examples/embers", "tests/session/omens", "tests/features/time")
+GAMES = ["hybor", "rencontre", *(str(ROOT / each) for each in _FOLDERS)]
 
 
 def run(table, options):

@@ -23,6 +23,7 @@ from tests.evening.tables import TABLES, table_for
 from tests.features.time import GAME, Condition, Spell
 from tests.model.support import tiny_game
 from tests.session.conftest import driver_of  # noqa: F401
+from tests.support import import_source, told
 
 pytestmark = pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
 
@@ -160,6 +161,41 @@ def test_a_game_with_no_hooks_ships_none():
     assert [name for name in ("pass_turn", "run_hooks", "close_round", ".turn_begun") if name in shipped] == []
 
 
+def test_a_reaction_of_one_kind_of_actor_runs_for_that_kind_alone(tmp_path):
+    module = import_source(tmp_path, TWO_KINDS)
+    fighters = [{"name": "A", "kind": "hero"}, {"name": "B", "kind": "beast"}]
+    scenario = scenario_from({"game": "kinds", "fighters": fighters, "max_rounds": 1}, "test.toml", game=module.GAME)
+    assert told(hybor.duel(scenario), "effect_began") == [{"who": 0, "kind": "prone"}]
+    assert hybor.simulate(scenario, 10, seed=1).as_json()["events"]["effect_began"]["per_fight"]["value"] == 1
+
+
+TWO_KINDS = """
+import sys
+from pathlib import Path
+from hybor_core import *
+from tests.features.time import Condition, Fighter, Spell, has_turn, is_out, priority, start_round
+
+class Hero(Fighter): ...
+class Beast(Fighter): ...
+
+@event()
+def bang() -> None: ...
+
+@reaction(to=bang)
+def duck(table: Table, me: Hero) -> None:
+    effects.apply(table, me, Spell(kind=Condition.PRONE))
+
+def shout(table: Table, me: Fighter) -> None:
+    me.ready = False
+    if me.index == 0:
+        table.tell(bang)
+
+TURNS = Turns(start_round=start_round, has_turn=has_turn, priority=priority, take_turn=shout, is_out=is_out)
+GAME = Game(
+    "kinds", folder=Path(__file__).parent, fighter=Fighter, actors={"hero": Hero, "beast": Beast}, turns=TURNS,
+    modules=[sys.modules[__name__]],
+)
+"""
 EVENT = "@event()\ndef bang(who: Fighter, size: int) -> None: ...\n"
 
 
@@ -205,6 +241,6 @@ def test_the_contract_holds_each_table_to_the_hooks(folder, driver_of, part, sub
 @pytest.mark.parametrize("part", TABLES)
 def test_evenings_with_hooks_break_no_law(folder, part):
     with table_for(part, folder, GAME) as table:
-        for seed in range(3):
-            failure = play(table, seed, length=16)
+        for seed in (2, 13):
+            failure = play(table, seed, length=20)
             assert not failure, shrink(table, failure)

@@ -79,7 +79,9 @@ function run(start) {
   });
 }
 
+/** Not on a world that a move has left half written. */
 async function catchUpFights() {
+  if (unsavedNote()) return;
   for (const { id: fight } of game.combats.filter(({ started }) => started)) await perform(SESSION.catchUp(game.user, fight));
 }
 

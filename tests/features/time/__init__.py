@@ -123,8 +123,8 @@ def stumble(table: Table, me: Fighter, who: Fighter, kind: Condition) -> None:
         effects.apply(table, me, Spell(kind=Condition.PRONE, until=Until.ROUND_END))
 
 
-def cannot_strike(table: Table, me: Fighter, foe: Fighter) -> Refusal | None:
-    return None if (me.ready or table.round == 0) and not is_out(me) and not is_out(foe) else Refusal.NOT_NOW
+def cannot_strike(me: Fighter, foe: Fighter) -> Refusal | None:
+    return None if (me.ready or not me.present) and not is_out(me) and not is_out(foe) else Refusal.NOT_NOW
 
 
 @action(refusal=cannot_strike)
