@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from exporters.compiler.effects import ROUND
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
+from exporters.compiler.weaving import as_written
 from exporters.coverage.declared_rolls import misthrows_of
 from exporters.coverage.mentions import rules_mentioned
 from exporters.roll20.macros import macros_of, rolls_without_macro
@@ -160,7 +161,9 @@ def _reached(
 ) -> Iterator[_Carrier]:
     game, reach = program.game, reach_of(program, *functions)
     told = (rule for id, event in game.events.items() if id in reach.events for rule in event.rules)
-    yield from (_Carrier(rule, subject, asks) for rule in (*rules, *told))
+    reached = set(map(as_written, reach.functions))
+    reacted = (rule for each in game.reactions.values() if each.function in reached for rule in each.rules)
+    yield from (_Carrier(rule, subject, asks) for rule in (*rules, *told, *reacted))
     for id, question in game.questions.items():
         if id in reach.questions:
             # The GM's own questions take their default, and hold nobody up.

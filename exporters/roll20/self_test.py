@@ -19,7 +19,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.files.loading import blame
 from hybor_core.language import Language
-from hybor_core.model import Plain, Record, Role, blank_record, decode_record, fields_of
+from hybor_core.model import Combatant, Plain, Record, Role, blank_record, decode_record, fields_of
 
 # Where the dice fall, from their lowest total (0) to their highest (1).
 _HEIGHTS = (0.5, 0.2, 0.0, 1.0)
@@ -80,7 +80,9 @@ def right_answers(macro: str) -> list[tuple[str, list[tuple[str, str]]]]:
 def _example(model: type[Record]) -> Plain:
     """A record filled with small numbers that differ from one field to the next."""
     plain = blank_record(model)
-    for at, (name, spec) in enumerate(fields_of(model).items()):
+    # Counted from the game's own fields, so that one more of the engine's changes no number.
+    first = 1 - len(fields_of(Combatant)) if issubclass(model, Combatant) else 0
+    for at, (name, spec) in enumerate(fields_of(model).items(), first):
         if spec.kind.fields:
             plain[name] = _example(spec.kind.cls)
         elif spec.kind.has_bounds and spec.role is Role.TRAIT:

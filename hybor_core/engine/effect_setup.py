@@ -1,13 +1,14 @@
 """What a game gains when its fighter has `effects`: events, the GM's actions, timers, statuses and their labels."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import cycle
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hybor_core.engine.effect_rules import Effects
 from hybor_core.engine.effects import Effect
+from hybor_core.engine.texts import Texts, load_texts
 from hybor_core.errors import GameError, hinted
 from hybor_core.locale import msg
 from hybor_core.model import Combatant, RecordKind, Role, fields_of, place_of_field
@@ -57,13 +58,15 @@ def add_effects(game: "Game", made: Effects) -> None:
     object.__setattr__(game.sheet, "place", sheet.place)
 
 
-def effect_labels(game: "Game", entries: Mapping[str, str]) -> dict[str, str]:
+def effect_labels(game: "Game", written: Texts) -> dict[str, str]:
     """The texts that a game need not write twice, or at all."""
     if not game.effects:
         return {}
+    usual = load_texts(Path(__file__).parent / "for_effects", written.language).entries
+    entries = {**usual, **written.entries}
     record = RecordKind(game.effects.model)
     enum = record.fields["kind"].kind
     same = {f"label.{id}": f"enum.{enum.id}.{id}" for id in enum.choices}
     same |= {f"field.{record.id}.{name}": f"field.effect.{name}" for name in record.fields}
     same |= {f"record.{record.id}": "record.effect"}
-    return {key: entries[other] for key, other in same.items() if other in entries}
+    return {key: entries[other] for key, other in same.items() if other in entries} | dict(usual)

@@ -246,7 +246,7 @@ class Game:
         language = language or current_language()
         if language not in self._texts:
             written = read_texts(self.folder, language)
-            written = replace(written, entries=effect_labels(self, written.entries) | dict(written.entries))
+            written = replace(written, entries=effect_labels(self, written) | dict(written.entries))
             missing = {key: text for key, text in needed_texts(self).items() if key not in written.entries}
             self._texts[language] = replace(written, fallback=missing | dict(written.fallback))
         return self._texts[language]
