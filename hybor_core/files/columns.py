@@ -12,6 +12,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
 from hybor_core.errors import InputError
 from hybor_core.files.formats import entry_shape, roster_entry_shape
+from hybor_core.files.numbered import OF, NumberedTitles, singular
 from hybor_core.files.shapes import Group, ListOf, MapOf, OrNone, Shape, Text, whole_number
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
 from hybor_core.language import current_language
@@ -21,7 +22,6 @@ from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import TYPO_RATIO, Words, fold, fold_name, quoted, some_of, spaced_words
 
 _CELLS_TRIED = 20
-_OF = ("", "d’", "de ", "de l’", "du ", "de la ", "of ")
 _SHORTEST_ABBREVIATION = 3
 
 
@@ -69,6 +69,7 @@ class Titles:
 
     def __init__(self, game: Game) -> None:
         self.shape = roster_entry_shape(game)
+        self._game = game
         self._has_kinds = bool(game.actors)
         self._shapes: dict[str, Shape] = {}
         self._labels: dict[str, str] = {}
@@ -91,12 +92,12 @@ class Titles:
                 self._shapes[path], short[path] = shape, names
                 self._labels[path] = f"{self._labels[id]} – {label or texts[f'key.{path}']}"
                 full[path] = tuple(f"{a} {b}" for a, b in product(spellings, names))
-                full[path] += tuple(f"{b} {of}{a}" for a, b, of in product(spellings, names, _OF))
+                full[path] += tuple(f"{b} {of}{a}" for a, b, of in product(spellings, names, OF))
                 if name == "name" and isinstance(key.shape, Group):
                     full[path] += spellings
                     self._labels[path] = self._labels[id]
         self._full, self._short = Words(full), Words(short)
-        self._short_any_number = Words(short, folded=_singular)
+        self._short_any_number = Words(short, folded=singular)
         derived = {rule.__name__: rule for rule in game.sheet.derived}
         self._derived = Words({id: vocabulary.spellings(f"label.{id}") for id in derived})
         self.derived = {id: (rule, vocabulary.shape(result_of(rule))) for id, rule in derived.items()}
@@ -107,7 +108,11 @@ class Titles:
     def _any_number(self) -> Words:
         """Every title, in the singular or the plural. It is slow to build, and a tidy TOML roster has no use for it."""
         full, short = self._full.spellings, self._short.spellings
-        return Words({path: (*full[path], *short.get(path, ())) for path in full}, folded=_singular)
+        return Words({path: (*full[path], *short.get(path, ())) for path in full}, folded=singular)
+
+    @cached_property
+    def _numbered(self) -> NumberedTitles:
+        return NumberedTitles(self._game)
 
     def meanings(self, title: str) -> list[str]:
         """The keys that a title spells: its full meanings first. `skills.rapier` names a key of the user's own."""
@@ -144,15 +149,28 @@ class Titles:
         for at, each in raw.items():
             if not each.title.startswith("#") and (key := self._choose(at, each, meant[at], keys, place, problems)):
                 keys[at], columns[at] = key, self.column(each.title, key)
+        unknown = {at: each for at, each in raw.items() if not meant[at] and at not in keys}
+        for at, each in unknown.items():
+            if not each.title.startswith("#") and (entry := self._entry_column(each.title, keys.values())):
+                columns[at] = entry
+        taken = {*keys.values(), *(columns[at].path[0] for at in unknown if at in columns)}
         for at, each in raw.items():
             if each.title.startswith("#"):
                 columns[at] = Column(each.title, "left_out")
-            elif not meant[at] and at not in keys and (other := self.other(each, keys.values(), place, problems)):
+            elif at in unknown and at not in columns and (other := self.other(each, taken, place, problems)):
                 columns[at] = other
         columns = dict(sorted(columns.items()))
         self.warn_of_notes(list(columns.values()), place, problems)
         self._warn_of_map_keys(raw, columns, place, problems)
         return columns
+
+    def _entry_column(self, title: str, taken: Collection[str]) -> Column | None:
+        """A numbered column, unless its list has a column of its own."""
+        found = self._numbered.meaning(title) if re.search(r"\d", title) else None
+        if not found or _holder(found.key) in taken:
+            return None
+        self._shapes[found.key] = found.shape
+        return Column(title, "field", found.key, found.label)
 
     def _choose(
         self, at: int, raw: RawColumn, meant: list[str], keys: Mapping[int, str], place: str, problems: Problems
@@ -276,6 +294,9 @@ class Titles:
 
     def _near_miss(self, raw: RawColumn, taken: Collection[str]) -> str | None:
         """The title of a missing column that this one misspells, abbreviates or adds words to, and whose cells fit."""
+        is_about_an_entry = re.search(r"\d", raw.title) and self._numbered.is_about_an_entry(raw.title)
+        if is_about_an_entry and not self._numbered.meaning(raw.title):
+            return self._numbered.nearest(raw.title)
         absent = {key: names for key, names in self._any_number.spellings.items() if key not in (*taken, "notes")}
         fitting = {key: names for key, names in absent.items() if self._fits(key, raw)}
         near = Words(fitting).nearest(raw.title, TYPO_RATIO)
@@ -327,7 +348,3 @@ def _parts_of(shape: Shape) -> Iterator[tuple[str, tuple[str, ...], Shape, str]]
         yield from ((id, key.spellings, key.shape, key.description) for id, key in shape.keys.items())
     elif isinstance(shape, MapOf):
         yield from ((id, others, shape.item, "") for id, others in shape.known.spellings.items())
-
-
-def _singular(title: str) -> str:
-    return "".join(re.sub(r"(ie|y)?[sx]?$", "", word) for word in spaced_words(title.replace("(s)", "")).split())

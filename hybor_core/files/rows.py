@@ -12,6 +12,7 @@ from hybor_core.errors import InputError
 from hybor_core.files.characters import warn_of_item_keys
 from hybor_core.files.columns import Column, RawColumn, Titles
 from hybor_core.files.formats import HEADING, check_format, check_game
+from hybor_core.files.numbered import entries_of
 from hybor_core.files.shapes import Group, ListOf, MapOf, PlayerSwitch, Text, whole_number
 from hybor_core.files.spreadsheets import Worksheet
 from hybor_core.files.toml_writing import toml_value
@@ -281,6 +282,9 @@ class _SheetReader:
                 _note_player(self._titles, row, column.title, cell, self._problems)
 
     def _check(self, row: Row) -> None:
+        for id in row.entry.keys() & {each.path[0] for each in self._fields if each.path[1:]}:
+            if isinstance(self._titles.shape_at(id), ListOf):
+                row.entry[id] = entries_of(row.entry[id])
         for column in self._fields:
             if column.key in self._titles.no_when_blank:
                 row.entry.setdefault(column.key, False)
