@@ -10,7 +10,7 @@ from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.parameters import call_by_name
-from hybor_core.engine.seeded import RecordingTable, encode_values
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.errors import InputError
 from hybor_core.files.content import ready_characters
@@ -51,6 +51,10 @@ def usual_inputs(table: RecordingTable, action: Action[...], me: Any) -> dict[st
     """An action's live inputs, against the other fighter. None if the rules refuse it."""
     named = {"me": me, "foe": table.fighters[1 - me.index]}
     named |= {each.name: [named["foe"]] for each in action.parameters if each.is_targets}
+    if action.row:
+        named[action.row.name] = next((each for each in getattr(me, action.on) if action.shows_row(me, each)), None)
+        if named[action.row.name] is None:
+            return None
     inputs = {each.name: named.get(each.name, each.default) for each in action.parameters}
     is_refused = action.refusal and call_by_name(action.refusal, {"table": table, **inputs}) is not None
     return None if is_refused else inputs
@@ -118,7 +122,7 @@ def _actions(game: Game, after: Plain) -> Iterator[Plain]:
             if game.turns.has_hooks:
                 loop.pass_turn(on, on.fighters[after["next"]])
 
-        plain = {"action": action.id, "inputs": encode_values(action.parameters, list(inputs.values()))}
+        plain = {"action": action.id, "inputs": action.encode(inputs)}
         for seed in range(_TRIES):
             try:
                 move = _played(game, after["world"], seed, plain, take)

@@ -14,7 +14,7 @@ def queries(game: Game) -> list[Rule]:
     found = [
         *(rule for question in game.questions.values() for rule in (question.function, question.most)),
         *(question.suggestion for question in game.questions.values()),
-        *(action.refusal for action in game.actions.values()),
+        *(rule for action in game.actions.values() for rule in (action.refusal, action.row_shown)),
         *(part for roll in game.rolls.values() for part in (*roll.parts.values(), *roll.legend)),
         *(gauge.size for gauge in sheet.gauges),
         *(rule for status in sheet.statuses for rule in (status.holds, status.names)),

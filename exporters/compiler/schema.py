@@ -138,7 +138,7 @@ class Schema:
             "refusal": self._named(action.refusal),
             "roll": action.roll and action.roll.id,
             "gm": action.gm,
-        }
+        } | ({"shown": self._named(action.row_shown)} if action.row_shown else {})
 
     def _roll(self, roll: Roll) -> Plain:
         return {

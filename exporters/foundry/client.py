@@ -23,6 +23,7 @@ _HERE = Path(__file__).parent
 _GLUE = (
     "common",
     "data",
+    "inventory",
     "seats",
     "places",
     "referee",
@@ -58,6 +59,7 @@ _GLUE = (
 _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
 _FRIENDLY, _HOSTILE = 1, -1
 _SHOWN_TO_OWNER = 40
+SORT_STEP = 100_000
 
 
 def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra_texts: Path) -> dict[str, str]:
@@ -117,9 +119,13 @@ def actor_source(
     image = f"systems/{system_id or game.id}/icons/{type}.svg"
     with game.in_force():
         carried = [name for name in item_fields(game) if fighter[name] != specs[name].blank()]
-    items = [item_source(game, name, fighter[name], system_id=system_id, language=language) for name in carried]
-    for item in items:
-        item["system"]["vtt"]["equipped"] = True
+    items = []
+    for name in item_fields(game):
+        is_list = specs[name].kind.is_sequence
+        for place, record in enumerate(fighter[name] if is_list else [fighter[name]] * (name in carried), start=1):
+            item = item_source(game, name, record, system_id=system_id, language=language)
+            item["system"]["vtt"]["equipped"] = not is_list
+            items.append(item | ({"sort": place * SORT_STEP} if is_list else {}))
     system = {name: _stored(specs[name].kind, fighter[name]) for name in stored_fields(game)}
     return {
         "name": fighter["name"],
@@ -146,7 +152,8 @@ def item_source(
 ) -> dict[str, Any]:
     """The data of an Item for that field, with no id. Foundry wants a name, so a nameless one takes its type's."""
     default_name = "" if record.get("name") else game.texts(language)[f"field.fighter.{field}"]
-    system = _stored(fields_of(game.fighter)[field].kind, record)
+    kind = fields_of(game.fighter)[field].kind
+    system = _stored(kind.item or kind, record)
     return {
         "name": system.pop("name", "") or default_name,
         "type": field,

@@ -59,8 +59,7 @@ def stored_key(key: str) -> str:
 
 def _taken_names(game: Game) -> Iterator[str]:
     yield from names_no_table_takes(game)
-    specs = fields_of(game.fighter)
-    models = [game.fighter, *(kind.cls for kind in (specs[name].kind for name in item_fields(game)) if kind.fields)]
+    models = [game.fighter, *((spec.kind.item or spec.kind).cls for spec in content.item_fields(game).values())]
     taken = [field_name(model, name) for model in models for name in fields_of(model) if name in _MODEL_MEMBERS]
     # An item's `name` is its document's, which is a text.
     named = (model for model in models if "name" in fields_of(model))

@@ -35,10 +35,12 @@ function refusalKey(named, refusal) {
   return refusal === null ? null : `enum.${named.gives.id}.${encode(named.gives, refusal)}`;
 }
 
-const WRONG_KIND = ["enum.by_hand.wrong_actor", "enum.by_hand.wrong_target"];
+/** The refusals that not even the GM can pass. */
+const WRONG_KIND = ["enum.by_hand.wrong_actor", "enum.by_hand.wrong_target", "enum.by_hand.no_row"];
 
 /** The key of the text that says why an action cannot be taken now, or null. Its inputs are live. */
 function refusalOf({ parameters, refusal, whyNot, needs_turn: needsTurn }, table, inputs) {
+  if (parameters.some(({ name, on }) => on && !inputs[name])) return WRONG_KIND[2];
   const misfit = parameters.find((each) => each.name in inputs && !kindOf(each).admits(inputs[each.name]));
   if (misfit) return WRONG_KIND[Number(misfit.name !== "me")];
   const key = refusal ? refusalKey(refusal, callByName(refusal, { table, ...inputs })) : whyNot?.(table, inputs);
@@ -146,7 +148,9 @@ function liveInputs(parameters, inputs, fighters) {
     if (!isValidInput(parameter, plain, fighters)) throw new RangeError(`${parameter.name} cannot be ${plain}`);
     return [parameter.name, decode(parameter, plain, fighters)];
   });
-  return Object.fromEntries(live);
+  const given = Object.fromEntries(live);
+  for (const each of parameters) if (each.on) [given[each.name]] = kindOf(each).find(given.me[each.on], given[each.name]);
+  return given;
 }
 
 function plainResult(named, live) {
@@ -168,12 +172,22 @@ function readRoll(table, { parameters, parts, legend, reads }, inputs) {
   return { ...read, total: values.total };
 }
 
+/** Whether a row of a live fighter's list has the button of an action. */
+function isRowShown(action, me, entry) {
+  const { shown, parameters } = GAME.actions[action];
+  return !shown || callByName(shown, { me, [parameters.find(({ on }) => on).name]: entry });
+}
+
 /** The rules that give what sheets, tokens and trackers show of a fighter. */
 const RULE_VIEWS = {
   gauge: (me, id) => GAME.gauges[id].size(me),
   status: (me, id) => GAME.statuses[id](me),
   named: (me, id, table) => table.fighters.map((other) => GAME.named[id](me, other)),
   condition: (me, id) => GAME.conditions[id](me),
+  rows: (me, id) => {
+    const { on } = GAME.actions[id].parameters.find((each) => each.on);
+    return me[on].map((entry) => (GAME.conditions[`action.${id}`]?.(me) ?? true) && isRowShown(id, me, entry));
+  },
   derived: (me, id) => plainResult(GAME.derived[id], GAME.derived[id].run(me)),
   turns: (me, id) => GAME.turns[id](me),
   order: (me, _, table) => table.fighters.map((other) => GAME.loop.acts_before(me, other)),

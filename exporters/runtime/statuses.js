@@ -6,5 +6,5 @@ const STATUSES = { ...GAME.statuses, out: GAME.turns.is_out };
 /** Whether "action.ID", "section.ID" or "tick.FIELD" is on offer to a live fighter. Most have no condition. */
 const isShown = (key, me) => GAME.conditions[key]?.(me) ?? true;
 
-/** An action that a dragged token starts has no button. */
-const isOffered = (id, me) => isShown(`action.${id}`, me) && !GAME.actions[id].parameters.some((each) => each.dragged);
+/** An action that a dragged token starts has no button, and one that takes a row has its buttons there. */
+const isOffered = (id, me) => isShown(`action.${id}`, me) && !GAME.actions[id].parameters.some((each) => each.dragged || each.on);

@@ -179,6 +179,9 @@ class MapKind extends Kind {
   mapChildren(plain, change) { return mapEntries(plain, (value, key) => change(this.item, value, key)); }
 }
 
+/** Where a platform stores a record. It follows the record from its plain form to its live one and back, but not into JSON. */
+const ORIGIN = Symbol("origin");
+
 /** Wherever a plain record lacks a field, it has its default. */
 class RecordKind extends Kind {
   constructor(described) {
@@ -192,12 +195,14 @@ class RecordKind extends Kind {
     if (live === null) return null;
     const plain = {};
     for (const [name, kind] of this.entries) plain[name] = kind.encode(live[name]);
+    if (live[ORIGIN]) plain[ORIGIN] = live[ORIGIN];
     return plain;
   }
 
   decode(plain, fighters, live = {}) {
     if (plain === null) return null;
     for (const [name, kind] of this.entries) live[name] = kind.decode(kind.orDefault(plain[name]), fighters);
+    if (plain[ORIGIN]) live[ORIGIN] = plain[ORIGIN];
     return live;
   }
 
@@ -244,6 +249,19 @@ class EntryKind extends Kind {
   }
 }
 
+/** What an action takes from a list of its fighter's. With no `entry`, it is whichever is at that position. */
+class RowKind extends EntryKind {
+  seen(live) { return this.item.mapFighters(this.item.encode(live), () => null); }
+  nameIn(entries, live) { return { at: entries.indexOf(live), entry: this.seen(live) }; }
+  accepts(plain) { return Number.isInteger(plain?.at); }
+  word(plain, text, names) { return plain.entry ? super.word(plain, text, names) : String(plain.at + 1); }
+
+  find(entries, { at, entry }) {
+    const there = entries.filter((_, index) => index === at);
+    return entry ? [...there, ...entries].filter((each) => areEqual(this.seen(each), entry)).slice(0, 1) : there;
+  }
+}
+
 const KINDS = {
   int: NumberKind,
   bool: BoolKind,
@@ -256,6 +274,7 @@ const KINDS = {
   map: MapKind,
   record: RecordKind,
   entry: EntryKind,
+  row: RowKind,
 };
 const knownKinds = new WeakMap();
 const knownRecords = new Map();

@@ -47,7 +47,7 @@ def actor_faults(game: "Game", place: str) -> Iterator[str]:
     for action in game.actions.values():
         given = {each.name: each.kind for each in action.parameters}
         parts = (*action.roll.parts.values(), *action.roll.legend) if action.roll else ()
-        for rule in filter(None, (action.refusal, *parts)):
+        for rule in filter(None, (action.refusal, action.row_shown, *parts)):
             for each in (each for each in inputs_of(rule) if each.name in given):
                 yield from _misfit(game, rule, each.name, each.kind, given[each.name])
     for id, question in game.questions.items():

@@ -11,6 +11,7 @@ from hybor_core.engine.input_checks import input_faults
 from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
 from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
 from hybor_core.engine.reactions import reaction_faults
+from hybor_core.engine.row_checks import row_faults
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
 from hybor_core.model import (
@@ -61,7 +62,7 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     yield from _bounds(game)
     for name, (takes, gives) in _TURNS.items():
         yield from _shape(getattr(game.turns, name), takes, gives, f"`Turns({name}=...)`")
-    misfits = [*_parties(game), *_actions(game)]
+    misfits = [*row_faults(game)] or [*_parties(game), *_actions(game)]
     yield from misfits or dict.fromkeys(input_faults(game.rolls.values(), game.actions.values()))
     yield from list(_answers_that_are_values(game)) or _questions(game)
     yield from _sheet(game)
@@ -152,12 +153,14 @@ def _actions(game: "Game") -> Iterator[str]:
         if targets and not targets.required:
             cause = msg("`{name}` cannot have a default", name=targets.name)
             yield hinted(place, cause, msg("leave it out: with nobody targeted, the list is empty"))
-        for each in (each for each in action.parameters if each is not targets):
+        for each in (each for each in action.parameters if each is not targets and each is not action.row):
             if not (each.kind.is_reference if each.name in list(Party) else each.kind.is_scalar and not each.required):
                 hint = msg(
                     "after the table come `me` and `foe` (or an `Actor` and a "
                     "`Target`) and one list of `Targets`, then numbers, bools, enums or texts with defaults"
                 )
+                if each.kind.fields:
+                    hint = msg('an action takes one record, from the list that it names, as in `@action(on="gear")`')
                 cause = msg("`{name}` does not fit an action", name=each.name)
                 yield hinted(place, cause, hint)
         if action.roll and game.rolls.get(action.roll.id) is not action.roll:

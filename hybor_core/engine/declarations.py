@@ -11,7 +11,7 @@ from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
 from hybor_core.engine.table import Table
 from hybor_core.locale import msg
-from hybor_core.model import DICE, Bounds, EntryKind
+from hybor_core.model import DICE, Bounds, EntryKind, RowKind
 
 P = ParamSpec("P")
 AnswerT = TypeVar("AnswerT")
@@ -299,6 +299,8 @@ class Action(Declaration, Generic[P]):
     refusal: Rule | None
     gm: bool
     shown: Rule | None = None
+    on: str = ""
+    row_shown: Rule | None = None
 
     def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> None:
         table.act(self, arguments, named)
@@ -311,7 +313,30 @@ class Action(Declaration, Generic[P]):
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         """All but the table: `me`, `foe` and the inputs."""
-        return inputs_of(self.function)[1:]
+        inputs = inputs_of(self.function)[1:]
+        return (
+            tuple(self.row if self.row and each.name == self.row.name else each for each in inputs)
+            if self.on
+            else inputs
+        )
+
+    @cached_property
+    def row(self) -> Parameter | None:
+        """The input that is an entry of the list `on`."""
+        found = next((each for each in inputs_of(self.function)[1:] if each.kind.fields and self.on), None)
+        return found and replace(found, kind=RowKind(item=found.kind, on=self.on))
+
+    def encode(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """The plain form of its live inputs."""
+        rows = getattr(inputs["me"], self.on) if self.on else ()
+        return {each.name: each.kind.name_in(rows, inputs[each.name]) for each in self.parameters}
+
+    def shows_row(self, me: Any, entry: Any) -> bool:
+        """Whether a live fighter's sheet has its button on this row."""
+        assert self.row
+        if not all(each.kind.admits(me) for each in self.parameters if each.name == "me"):
+            return False
+        return self.row_shown is None or bool(call_by_name(self.row_shown, {"me": me, self.row.name: entry}))
 
     @property
     def is_dragged(self) -> bool:
@@ -320,7 +345,7 @@ class Action(Declaration, Generic[P]):
 
     @property
     def may_be_hidden(self) -> bool:
-        return bool(self.shown) or self.is_dragged
+        return bool(self.shown or self.on) or self.is_dragged
 
     def is_offered(self, me: Any) -> bool:
         """Whether sheets and menus have its button for a live fighter."""
@@ -328,11 +353,16 @@ class Action(Declaration, Generic[P]):
         takers += parameters_of(self.shown)[:1] if self.shown else ()
         if not all(each.kind.admits(me) for each in takers):
             return False
-        return not self.is_dragged and (self.shown is None or bool(self.shown(me)))
+        return not (self.is_dragged or self.on) and (self.shown is None or bool(self.shown(me)))
 
 
 def action(
-    *rules: str, roll: Roll | None = None, refusal: Rule | None = None, gm: bool = False, shown: Rule | None = None
+    *rules: str,
+    roll: Roll | None = None,
+    refusal: Rule | None = None,
+    gm: bool = False,
+    shown: Rule | None = None,
+    on: str = "",
 ) -> Callable[[Callable[Concatenate[Any, P], None]], Action[P]]:
     """Declare something that a player starts: a function of the table, `me`, perhaps `foe`, then its inputs.
 
@@ -343,10 +373,13 @@ def action(
         refusal: Says why it cannot be taken now, or returns None. Its parameters are filled by name.
         gm: Only the GM may start it.
         shown: `(me)`: whether sheets and menus offer it to this fighter. It refuses nothing.
+        on: A list of records of `me`. Each of its rows gets the button, and the action takes that entry.
+            Its `shown` then takes `me`, the entry or both, by name.
     """
     check_rule_ids(rules)
     check_functions(refusal=refusal, shown=shown)
-    return lambda function: Action(function, rules, roll, refusal, gm, shown)
+    of_fighter, of_row = (None, shown) if on else (shown, None)
+    return lambda function: Action(function, rules, roll, refusal, gm, of_fighter, on, of_row)
 
 
 class Agent:

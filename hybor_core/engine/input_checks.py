@@ -14,12 +14,12 @@ def input_faults(rolls: Iterable[Roll], actions: Iterable[Action[Any]]) -> Itera
     for roll in rolls:
         yield from _roll_faults(roll)
     for action in actions:
-        given = {each.name: each.kind for each in action.parameters}
+        given = {each.name: each.kind for each in inputs_of(action.function)[1:]}
         results = {*action.roll.parts, "total"} if action.roll else set()
         for part in (*action.roll.parts.values(), *action.roll.legend) if action.roll else ():
             yield from _misfits(part, {name: kind for name, kind in given.items() if name not in results})
-        if action.refusal:
-            yield from _misfits(action.refusal, given)
+        for rule in filter(None, (action.refusal, action.row_shown)):
+            yield from _misfits(rule, given)
 
 
 def _roll_faults(roll: Roll) -> Iterator[str]:

@@ -17,7 +17,7 @@ from hybor_core.model.annotations import (
 )
 from hybor_core.model.base import Definitions, FieldSpec, Kind, Node, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind, MapKind, SetKind
-from hybor_core.model.entries import EntryKind
+from hybor_core.model.entries import NO_ROW, EntryKind, RowKind
 from hybor_core.model.fields import (
     CHANGED_IN_PLAY,
     LARGEST_NUMBER,
@@ -48,6 +48,7 @@ __all__ = [
     "LARGEST_NUMBER",
     "NONE",
     "NO_BOUNDS",
+    "NO_ROW",
     "POOL",
     "TABLE",
     "TEXT",
@@ -73,6 +74,7 @@ __all__ = [
     "Record",
     "RecordKind",
     "Role",
+    "RowKind",
     "Sampler",
     "SetKind",
     "Side",

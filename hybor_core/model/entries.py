@@ -1,10 +1,13 @@
 """The kind of a record that is picked from a list."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from hybor_core.model.base import Definitions, Kind, Labels, Plain
-from hybor_core.model.fields import Bounds
+from hybor_core.model.fields import NO_BOUNDS, Bounds
+
+NO_ROW = {"at": -1}
 
 
 class EntryKind(Kind):
@@ -34,3 +37,39 @@ class EntryKind(Kind):
 
     def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
         return super().describe(definitions) | {"item": self.element.describe(definitions)}
+
+
+@dataclass(frozen=True)
+class RowKind(EntryKind):
+    """What an action takes from the list `on` of its fighter. With no `entry`, it is whichever is at that position.
+
+    It names no fighter, so it reads the same at any table. Its live form is None if the row is not there.
+    """
+
+    on: str = ""
+
+    tag = "row"
+
+    def _seen(self, live: Any) -> Any:
+        return self.element.map_fighters(self.element.encode(live), lambda _: None)
+
+    def name_in(self, entries: Sequence[Any], live: Any) -> Any:
+        return next(({"at": at, "entry": self._seen(live)} for at, each in enumerate(entries) if each is live), NO_ROW)
+
+    def find(self, entries: Sequence[Any], plain: Any) -> list[Any]:
+        there = [each for at, each in enumerate(entries) if at == plain["at"]]
+        if "entry" not in plain:
+            return there
+        return [each for each in (*there, *entries) if self._seen(each) == plain["entry"]][:1]
+
+    def blank(self, bounds: Bounds = NO_BOUNDS) -> Any:
+        return {"at": 0}
+
+    def examples(self, bounds: Bounds = NO_BOUNDS) -> list[Any]:
+        return [{"at": at} for at in (0, 0, 0, 1, 2)]
+
+    def word(self, plain: Any, labels: Labels, names: Sequence[str] = ()) -> str:
+        return super().word(plain, labels, names) if "entry" in plain else str(plain["at"] + 1)
+
+    def describe(self, definitions: Definitions, bounds: Bounds | None = None) -> Plain:
+        return super().describe(definitions) | {"on": self.on}

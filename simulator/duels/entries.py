@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.files.toml_writing import NO_VALUE
-from hybor_core.model import Kind
-from hybor_core.parsing.spelling import fold_name
+from hybor_core.locale import msg
+from hybor_core.model import Kind, Plain
+from hybor_core.parsing.spelling import Words, fold_name, quoted
 
 
 def entry_words(game: Game, kind: Kind, entries: Sequence[Any], names: Sequence[str]) -> list[str]:
@@ -21,3 +23,14 @@ def entries_written(game: Game, kind: Kind, entries: Sequence[Any], written: str
     words = zip(entries, entry_words(game, kind, entries, names), strict=True)
     named = [each for each, word in words if fold_name(word) == fold_name(written)]
     return named or [each for at, each in enumerate(entries, 1) if str(at) == written]
+
+
+def row_written(game: Game, action: Action[...], me: Any, written: str, names: Sequence[str]) -> Plain:
+    """The plain form of the row that a user names for an action. Raises `LookupError`, which says why, if none fits."""
+    assert action.row
+    kind, entries = action.row.kind, getattr(me, action.on)
+    for found in entries_written(game, kind, entries, written, names):
+        return dict(kind.name_in(entries, found))
+    words = Words(entry_words(game, kind, entries, names), folded=fold_name)
+    empty = msg("{name} has nothing in {label}", name=me.name, label=quoted(game.texts()[f"field.fighter.{action.on}"]))
+    raise LookupError(words.why_not(written) if entries else empty)

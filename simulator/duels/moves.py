@@ -14,11 +14,11 @@ from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.names import loop_moves
 from hybor_core.engine.parameters import call_by_name, result_of
-from hybor_core.engine.seeded import RecordingTable, SeededTable, encode_values
+from hybor_core.engine.seeded import RecordingTable, SeededTable
 from hybor_core.engine.world import world_on
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.locale import msg
-from hybor_core.model import Plain, encode_record
+from hybor_core.model import NO_ROW, Plain, encode_record
 
 
 @dataclass(frozen=True)
@@ -60,17 +60,22 @@ def sides_of(notation: str) -> int:
 
 def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> dict[str, Any]:
     """An action's live inputs from plain ones, with defaults for those left out."""
-    return {
+    live = {
         each.name: each.kind.decode(inputs[each.name], table.fighters) if each.name in inputs else each.default
         for each in action.parameters
     }
+    if row := action.row:
+        live[row.name] = next(iter(row.kind.find(getattr(live["me"], action.on), live[row.name] or row.blank())), None)
+    return live
 
 
-WRONG_KIND = ("enum.by_hand.wrong_actor", "enum.by_hand.wrong_target")
+WRONG_KIND = ("enum.by_hand.wrong_actor", "enum.by_hand.wrong_target", "enum.by_hand.no_row")
 
 
 def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> str | None:
     """The key of the text that says why the action cannot be taken now, if it cannot."""
+    if action.row and inputs[action.row.name] is None:
+        return WRONG_KIND[2]
     for each in action.parameters if table.game.actors else ():
         if each.name in inputs and not each.kind.admits(inputs[each.name]):
             return WRONG_KIND[each.name != "me"]
@@ -148,7 +153,10 @@ class MoveRecorder(RecordingTable):
     def act(self, action: Action[Any], arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
         given = inspect.signature(action.function).bind(self, *arguments, **named)
         given.apply_defaults()
-        inputs = encode_values(action.parameters, given.args[1:])
+        inputs = action.encode({each.name: live for each, live in zip(action.parameters, given.args[1:], strict=True)})
+        if action.row and inputs[action.row.name] == NO_ROW and not self.in_a_move:
+            cause = msg("`{action}` is given a record that is not in `me.{on}`", action=action.id, on=action.on)
+            raise GameError(hinted(place_of(action.function), cause, msg("players pick one of that list’s rows")))
         for targets in (inputs[each.name] for each in action.parameters if each.is_targets and not self.in_a_move):
             if len(set(targets)) < len(targets):
                 cause = msg("`{action}` is given the same target twice", action=action.id)
@@ -171,7 +179,7 @@ class MoveRecorder(RecordingTable):
                 self.steps.append({"step": "ruling", "ruling": "forced", "reason": refusal})
             action.take(self, live)
 
-        self.record(id, encode_values(action.parameters, list(live.values())), play)
+        self.record(id, action.encode(live), play)
 
     def attempt(self, id: str, inputs: Mapping[str, Any] | None = None, *, force: bool = False) -> None:
         """As `make`, but a refused move is recorded with its refusal."""
@@ -180,7 +188,7 @@ class MoveRecorder(RecordingTable):
         except RefusedError as refusal:
             action = action_of(self.game, id)
             live = live_inputs(self, action, inputs or {})
-            self.record(id, encode_values(action.parameters, list(live.values())), lambda: None, is_refused=True)
+            self.record(id, action.encode(live), lambda: None, is_refused=True)
             self.moves[-1] = replace(self.moves[-1], refusal=str(refusal))
 
     def play(self, max_rounds: int) -> None:

@@ -17,10 +17,10 @@ from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import roll_inputs
 from hybor_core.locale import msg
-from hybor_core.model import Plain, fields_of
+from hybor_core.model import NO_ROW, Plain, fields_of
 from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import quoted
-from simulator.duels.entries import entries_written, entry_words
+from simulator.duels.entries import entries_written, entry_words, row_written
 from simulator.duels.moves import MoveRecorder, refusal_key
 from simulator.duels.rolls import LoneRoll, lone_roll, prepare, sides_thrown
 from simulator.duels.values import as_plain
@@ -170,7 +170,16 @@ class ScriptedMoves(MoveRecorder, ScriptedTable):
         for name in (*targets, *(written.get(each.name) for each in parameters if each.kind.is_reference)):
             if name in awaited:
                 self.fail(key, msg("{name} has not arrived yet", name=name))
-        self.attempt(id, self._inputs(parameters, written), force=written.get("gm_forces", False))
+        inputs = self._inputs(parameters, written)
+        if (action := self.game.actions.get(id)) and action.row:
+            me, name = self.everyone[inputs["me"]], action.row.name
+            try:
+                inputs[name] = row_written(self.game, action, me, written[name], self._scenario.names)
+            except LookupError as error:
+                if not may_be_refused:
+                    self.fail(join(key, name), str(error))
+                inputs[name] = NO_ROW
+        self.attempt(id, inputs, force=written.get("gm_forces", False))
         if self.moves[-1].refusal and not may_be_refused:
             self.fail(key, msg("not allowed: ") + self.game.texts()[self.moves[-1].refusal])
 

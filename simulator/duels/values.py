@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from hybor_core.files.toml_writing import NO_VALUE
-from hybor_core.model import Kind, Node
+from hybor_core.model import Kind, Node, RowKind
 
 
 def as_written(kind: Kind, plain: Any, names: Sequence[str]) -> Any:
+    if isinstance(kind, RowKind):
+        return plain["at"] + 1
     return kind.map_fighters(plain, names.__getitem__)
 
 

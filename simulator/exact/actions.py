@@ -17,7 +17,7 @@ from hybor_core.model import Plain, Role, fields_of
 from simulator.blame import blaming
 from simulator.duels.moves import live_inputs, refusal_of
 from simulator.duels.values import as_written
-from simulator.exact.inputs import id_of, plain_inputs
+from simulator.exact.inputs import id_of, plain_inputs, row_meant
 from simulator.exact.lazy_dice import LazyFace
 from simulator.exact.limits import FORMAT, MOST_PATHS, OverBudgetError
 from simulator.exact.table import PathTable, every_play
@@ -86,6 +86,8 @@ def action_odds(
     played = loaded.game
     taken = played.actions[id_of(played, "action", played.actions, action)]
     plain = plain_inputs(loaded, taken.parameters, by, against, inputs or {})
+    if taken.row:
+        plain[taken.row.name] = row_meant(loaded, taken, plain)
     world = loaded.world | {"fighters": [each | {"present": True} for each in loaded.world["fighters"]]}
     outcomes: dict[str, Outcome] = {}
     events: dict[str, Fraction] = defaultdict(Fraction)

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
+from hybor_core.engine.world import live_fighters
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import input_key
@@ -14,6 +16,7 @@ from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import Words
+from simulator.duels.entries import row_written
 from simulator.duels.values import as_plain
 from simulator.lab.variables import named
 
@@ -48,6 +51,18 @@ def plain_inputs(
     cast |= {each.name: [cast["foe"]] for each in parameters if each.is_targets}
     chosen = cast | {name: as_plain(inputs[name].kind, value, scenario.names) for name, value in read.items()}
     return {each.name: chosen[each.name] if each.name in chosen else _default(each, me) for each in parameters}
+
+
+def row_meant(scenario: Scenario, action: Action[...], inputs: Plain) -> Plain:
+    """The row that `plain_inputs` names by a text, or else the first."""
+    assert action.row
+    name, game = action.row.name, scenario.game
+    written = inputs[name] if isinstance(inputs[name], str) else "1"
+    try:
+        with game.in_force():
+            return row_written(game, action, live_fighters(game, scenario.world)[inputs["me"]], written, scenario.names)
+    except LookupError as error:
+        raise InputError(f"--set {name}: {error}") from None
 
 
 def _default(parameter: Parameter, me: int) -> Any:

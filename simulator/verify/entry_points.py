@@ -73,6 +73,7 @@ def views_of(game: Game, has_tracker: bool = True) -> dict[tuple[str, str], Rule
         **{("status", status.id): status.holds for status in sheet.statuses},
         **{("named", status.id): status.names for status in sheet.statuses if status.names},
         **{("condition", key): rule for key, rule in game.conditions().items()},
+        **{("rows", id): action.row_shown for id, action in game.actions.items() if action.row_shown},
         **{("derived", rule.__name__): rule for rule in sheet.derived},
         **(in_a_tracker if has_tracker else {}),
     }

@@ -95,6 +95,9 @@ class JournalTable(RecordingTable):
         rule = views_of(self.game)[move["view"], move["id"]]
         if move["view"] in ("order", "named"):
             return [rule(me, other) for other in self.fighters]
+        if move["view"] == "rows":
+            action = self.game.actions[move["id"]]
+            return [action.shows_row(me, each) for each in getattr(me, action.on)]
         if move["view"] == "actor":
             return rule(self) is me
         if move["view"] == "winner":

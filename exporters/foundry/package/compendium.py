@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from exporters.compiler.literals import literal
-from exporters.foundry.client import actor_source, item_source
+from exporters.foundry.client import SORT_STEP, actor_source, item_source
 from exporters.foundry.package.assets import Portraits
 from exporters.foundry.package.packs import OLDEST_CORE, Pack, stable_id
 from exporters.foundry.package.publishing import Publication
@@ -22,7 +22,6 @@ from hybor_core.model import Plain, blank_record
 
 PACKAGE_FOLDER = Path(__file__).parent
 PARTY_MACRO, TEST_MACRO = "package.party", "package.test"
-_SORT_STEP = 100_000
 _HTML = 1
 
 
@@ -128,7 +127,9 @@ class _PackWriter:
         picture = self._portraits.own(ready.key, name) or self._portraits.token(name, ready.plain["player"])
         source["prototypeToken"]["texture"]["src"] = picture
         items = [
-            item | {"_id": stable_id(id, item["type"]), "img": self._portraits.own(item["name"]) or item["img"]}
+            item
+            | {"_id": stable_id(id, item["type"], *[str(item["sort"])] if "sort" in item else ())}
+            | {"img": self._portraits.own(item["name"]) or item["img"]}
             for item in source["items"]
         ]
         return source | {"_id": id, "img": picture, "items": items}
@@ -153,7 +154,7 @@ def _with_ids(kind: str, entries: Sequence[Ready]) -> Iterator[tuple[str, Ready]
 
 
 def _sorted(documents: Sequence[Plain]) -> list[Plain]:
-    return [document | {"sort": place * _SORT_STEP} for place, document in enumerate(documents, start=1)]
+    return [document | {"sort": place * SORT_STEP} for place, document in enumerate(documents, start=1)]
 
 
 def macro_id(key: str) -> str:

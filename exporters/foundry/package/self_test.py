@@ -9,7 +9,7 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.seeded import RecordingTable, encode_values
+from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.errors import InputError
 from hybor_core.files.loading import blame
@@ -47,7 +47,7 @@ def _cases(game: Game, world: Plain, action: Action[...]) -> Iterator[Plain]:
         inputs = usual_inputs(table, action, table.fighters[seed % 2])
         if inputs is None:
             continue
-        plain = encode_values(action.parameters, list(inputs.values()))
+        plain = action.encode(inputs)
         action.function(table, *inputs.values())
         if game.turns.has_hooks:
             loop.pass_turn(table, inputs.get("me"))

@@ -65,24 +65,17 @@ function fromStored(described, stored, uuids) {
 
 /** The fields of an item's `system`. Its name is the document's. */
 function itemFields(type) {
-  const fields = GAME.records[FIGHTER[type].id];
+  const fields = GAME.records[itemRecord(type).id];
   return Object.fromEntries(Object.entries(fields).filter(([name]) => name !== "name"));
 }
 
 const equippedItem = (actor, type) => actor.items.find((item) => item.type === type && item.system.vtt.equipped);
 
-/** What fills a field that is an item: the equipped one, or else the field's default. */
-function equippedRecord(actor, type) {
-  const item = equippedItem(actor, type);
-  if (!item) return toStored(FIGHTER[type], FIGHTER[type].default, []);
-  const { vtt, ...record } = item.toObject().system;
-  return { ...record, name: item.name === vtt.defaultName ? "" : item.name };
-}
-
 /** An actor as the rules see it, with its Active Effects. */
 function plainFighter(actor, uuids = []) {
   const fields = fieldsNamed(FIGHTER, [...LAYOUT.stored, ...LAYOUT.items]);
   const stored = mapEntries(fields, (field, name) => fromStored(field, actor.system[name], uuids));
+  for (const type of LAYOUT.items) setOrigins(stored[type], itemsInPlay(actor, type));
   return { ...stored, name: nameOf(actor), player: actor.type === "character" };
 }
 
@@ -102,7 +95,7 @@ class FighterData extends foundry.abstract.TypeDataModel {
   /** Before Active Effects, so that they reach an item's numbers and a usual key that is not filled in. */
   prepareBaseData() {
     super.prepareBaseData();
-    for (const type of LAYOUT.items) this[type] = equippedRecord(this.parent, type);
+    for (const type of LAYOUT.items) this[type] = heldIn(this.parent, type);
     for (const name of LAYOUT.stored) {
       for (const key of LAYOUT.keys[name] ?? []) this[name][key] ??= null;
     }
@@ -125,10 +118,12 @@ function itemModel(type) {
       return { ...dataFields(itemFields(type)), vtt };
     }
 
-    /** An item goes into an empty hand, and never pushes another out. */
+    /** An item goes to the end of its list, or into an empty hand, and never pushes another out. */
     async _preCreate(data, options, user) {
       const { actor } = this.parent;
-      const equipped = Boolean(actor) && !equippedItem(actor, type);
+      const equipped = Boolean(actor) && !isInventory(type) && !equippedItem(actor, type);
+      const last = actor && isInventory(type) && !options.byRules && itemsOf(actor, type).at(-1);
+      if (last) this.parent.updateSource({ sort: last.sort + SORT_STEP });
       this.parent.updateSource({ img: data.img ?? icon("item"), system: { vtt: { equipped } } });
       return super._preCreate(data, options, user);
     }
@@ -141,6 +136,8 @@ class RulesActor extends foundry.documents.Actor {
   }
 
   async _preCreate(data, options, user) {
+    const items = data.items ? [] : defaultItems();
+    if (items.length > 0) this.updateSource({ items });
     if (!data.prototypeToken) {
       const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
       const actorLink = data.type === "character";

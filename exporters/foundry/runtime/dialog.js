@@ -17,7 +17,12 @@ async function startAction(id, { actor, inputs = {}, ask = true, more = {}, anyw
   if (needsMe && (!isFighter(named) || named.pack)) return warn("ui.needs_actor");
   const me = needsMe && placedActor(named);
   if (needsMe && !me) return warn("ui.which_token");
-  if (needsMe && !anyway && !isOffered(id, seatedFighter(me))) return warn("ui.not_offered");
+  const row = rowInput(id);
+  const asked = row && inputs[row.name];
+  const rows = row ? rowsFor(id, seatedFighter(me), text) : [];
+  const picked = asked === undefined ? rows.find((each) => each.isShown) : row && rowNamed(id, seatedFighter(me), text, asked);
+  if (asked !== undefined && !picked) return ui.notifications.warn(capitalised(text("enum.by_hand.no_row")));
+  if (needsMe && !anyway && !(row ? picked?.isShown : isOffered(id, seatedFighter(me)))) return warn("ui.not_offered");
   const starting = (each) => {
     if (each.name === "me") return me.uuid;
     if (isTargets(each)) return targetedFighters();
@@ -27,8 +32,8 @@ async function startAction(id, { actor, inputs = {}, ask = true, more = {}, anyw
   const dialog = new RollDialog(id, Object.fromEntries(parameters.map((each) => [each.name, starting(each)])));
   dialog.more = more;
   dialog.measure();
-  dialog.preset(inputs);
-  const hasChoices = parameters.some(({ name }) => name !== "me");
+  dialog.preset(row ? { ...inputs, [row.name]: picked?.key } : inputs);
+  const hasChoices = parameters.some(({ name, on }) => name !== "me" && !(on && asked !== undefined));
   const isAsked = dialog.lacksFighter || dialog.inputs[targetsInput(id)]?.length === 0 || (ask && (hasChoices || dialog.isForced));
   return isAsked ? dialog.render({ force: true }) : dialog.send();
 }
@@ -136,6 +141,8 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   get request() {
     const ticked = this.ticks.filter(({ isTicked }) => isTicked);
     const inputs = withTicks(this.inputs, ticked);
+    const { name } = rowInput(this.actionId) ?? {};
+    if (name) inputs[name] = rowNamed(this.actionId, seatedFighter(this.me), text, inputs[name])?.plain ?? NO_ROW;
     const place = { scene: canvas.scene?.id, combat: game.combat?.id };
     const tags = ticked.map(({ label }) => label);
     return { action: this.actionId, inputs, tags, mode: this.mode, ...place, ...this.more };
@@ -188,6 +195,7 @@ class RollDialog extends steadyWindow(ApplicationV2) {
     const control = (each) => {
       const label = text(each.name === "foe" ? "ui.target" : `input.${each.name}`);
       const value = this.inputs[each.name];
+      if (each.on) return choice({ path: each.name, name: each.name, label, value }, rowOptions(this.actionId, this.me, value));
       if (!kindOf(each).isReference) return controlOf(each, each.name, label, value);
       return choice({ path: each.name, name: each.name, label, value }, [[null, "—"], ...targetsFor(this.me, value, each.mayBeMe && this.inputs.me)]);
     };

@@ -17,5 +17,5 @@ Hooks.on("updateItem", (item, changes, options, userId) => {
   if (equipped !== undefined) changeHands(item, userId, !equipped);
 });
 for (const hook of /** @type {const} */ (["createItem", "deleteItem"])) {
-  Hooks.on(hook, (/** @type {any} */ item, options, userId) => item.system.vtt?.equipped && changeHands(item, userId));
+  Hooks.on(hook, (/** @type {any} */ item, options, userId) => item.system.vtt?.equipped && !options?.byRules && changeHands(item, userId));
 }

@@ -9,9 +9,13 @@ const keepNote = (note) => game.settings.set(SYSTEM, UNSAVED, note ? JSON.string
 
 async function storeWithNote(card, before, after) {
   const { scene, fight, fighters } = card;
+  // Only a card that is being taken back has changes already.
+  if (card.changes.length > 0) restoreOrigins(after, card.items);
   const changes = changesBetween(before, after);
+  const items = itemsToRestore(changes);
+  card.items = items.length > 0 ? items : undefined;
   const { mark = foundry.utils.randomID(), stores = [] } = unsavedNote() ?? {};
-  if (changes.length > 0) await keepNote({ mark, stores: [{ scene, fight, fighters, changes }, ...stores] });
+  if (changes.length > 0) await keepNote({ mark, stores: [{ scene, fight, fighters, changes, items }, ...stores] });
   await applyWorld(seatsOf(card), before, after);
 }
 
@@ -32,7 +36,7 @@ async function takeBackUnsaved(patience) {
       const seats = seatsOf(store);
       const world = worldOf(seats);
       const written = store.changes.filter(({ at, name, now }) => isSame(holderIn(world, at)[name], now));
-      await applyWorld(seats, world, setBack(worldOf(seats), written));
+      await applyWorld(seats, world, restoreOrigins(setBack(worldOf(seats), written), store.items));
     }
     warn("ui.interrupted");
   }

@@ -1,7 +1,7 @@
 // The play session in Foundry. The active GM serves everyone's requests, and keeps each card in a chat message.
 //
 // Foundry adds to a card: `revision`, which its buttons name; `hidden`, the fighters whose names only a GM reads;
-// `tags`; `audience`; `author`; `key`, for good; and `thrown`, the rolls that its message does not hold yet.
+// `tags`; `audience`; `author`; `key`, for good; `items`, to bring back on an undo; and `thrown`, the rolls that its message does not hold yet.
 
 const inFlight = new Set();
 /** @type {Promise<any>} */

@@ -76,17 +76,27 @@ function seatedFighter({ uuid }, shown = actorAt(uuid)) {
 }
 
 /** What changed, as an update. A number moves by as much as the rules moved it, so that no effect gets stored. */
-function patchOf(source, was, now, uuids) {
-  const changed = LAYOUT.stored.filter((name) => !isSame(was[name], now[name]));
-  return mapEntries(fieldsNamed(FIGHTER, changed), (field, name) =>
-    kindOf(field).hasBounds ? source[name] + now[name] - was[name] : toStored(field, now[name], uuids),
-  );
+function patchOf(fields, source, was, now, uuids) {
+  const changed = Object.keys(fields).filter((name) => !isSame(was[name], now[name]));
+  return mapEntries(fieldsNamed(fields, changed), (field, name) => {
+    const kind = kindOf(field);
+    if (kind.hasBounds) return source[name] + now[name] - was[name];
+    if (kind.entries) return patchOf(GAME.records[field.id], source[name], was[name], now[name], uuids);
+    const stored = toStored(field, now[name], uuids);
+    // An update is merged in, so a key that is gone must be named.
+    return kind.hasKeys ? { ...mapEntries(source[name], () => null), ...stored } : stored;
+  });
+}
+
+async function storeFighter(actor, was, now, uuids) {
+  await actor.update({ system: patchOf(fieldsNamed(FIGHTER, LAYOUT.stored), actor.toObject().system, was, now, uuids) });
+  for (const type of LAYOUT.items) if (!isSame(was[type], now[type])) await storeItems(actor, type, was[type], now[type], uuids);
 }
 
 async function applyWorld({ combat, uuids, actors, combatants }, before, after) {
   for (const [index, actor] of actors.entries()) {
     const [was, now] = [before.fighters[index], after.fighters[index]];
-    if (actor && !isSame(was, now)) await actor.update({ system: patchOf(actor.toObject().system, was, now, uuids) });
+    if (actor && !isSame(was, now)) await storeFighter(actor, was, now, uuids);
   }
   if (!isSame(before.scene, after.scene)) await game.settings.set(SYSTEM, "scene", toStored(SCENE, after.scene, uuids));
   const seatOf = (index) => ({ [SYSTEM]: fieldsNamed(after.fighters[index], COMBATANT_FIELDS) });

@@ -220,10 +220,13 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
     return { control: { name: derived, label: text(`label.${derived}`), isOutput: true, value } };
   }
   const label = text(`field.fighter.${field}`);
+  const usesAt = rowButtons(field, me);
   if (LAYOUT.items.includes(field)) {
-    return { carried: { type: field, label, items: actor.items.filter(({ type }) => type === field).map(itemView) } };
+    const items = itemsOf(actor, field).map((item, at) => ({ ...itemView(item), uses: usesAt(at) }));
+    return { carried: { type: field, label, items, isHeld: !isInventory(field) } };
   }
   const control = controlOf(FIGHTER[field], `system.${field}`, label, source[field], actor.system[field], actor);
+  for (const [at, part] of control.isList ? control.parts.entries() : []) part.uses = usesAt(at);
   const rolls = (id) =>
     !GAME.actions[id].gm && isOffered(id, me) && GAME.actions[id].parameters.some(({ link }) => link === field);
   const id = Object.keys(GAME.actions).find(rolls);
@@ -248,19 +251,22 @@ function gaugeView(id, asBoxes, source, me) {
 function itemView(item) {
   const fields = Object.entries(itemFields(item.type));
   const controls = itemControls(item).filter(
-    (control, at) => !control.parts && control.value !== fields[at][1].default,
+    (control, at) => !control.parts && !isSame(control.value, fields[at][1].default) && !(control.isOutput && !control.value),
   );
   const words = ({ label, value, options }) =>
     value === true
       ? label
       : fill("ui.pair", { label, value: options?.find(({ isChosen }) => isChosen).label ?? value });
-  const { id, name, img } = item;
-  return { id, name, img, isOn: item.system.vtt.equipped, summary: controls.map(words).join(" · ") };
+  const { id, img } = item;
+  // A record with no name goes by its first text.
+  const first = !("name" in GAME.records[itemRecord(item.type).id]) && fields.find(([, field]) => kindOf(field).isFreeText);
+  const name = (first && item.name === item.system.vtt.defaultName && item.system[first[0]]) || item.name;
+  return { id, name, img, isOn: item.system.vtt.equipped, summary: controls.filter(({ value }) => name === item.name || value !== name).map(words).join(" · ") };
 }
 
 function itemControls(item) {
   const { system } = item.toObject();
-  return fieldControls(FIGHTER[item.type].id, "system", system, system, item.actor, itemFields(item.type));
+  return fieldControls(itemRecord(item.type).id, "system", system, system, item.actor, itemFields(item.type));
 }
 
 class CarriedSheet extends rulesSheet(foundry.applications.sheets.ItemSheetV2) {

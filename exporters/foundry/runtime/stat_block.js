@@ -10,12 +10,20 @@ function briefEntries(view, { field }) {
   if (gauge) return gauge.max > 0 ? [view] : [];
   if (carried) return carried.items.length > 0 ? [view] : [];
   if (!field || (FIGHTER[field].role === "state" && control.isSwitch)) return [view];
+  if (control.isList && control.parts.some(({ uses }) => uses.length > 0)) return [{ rows: control.parts.map(briefRow) }];
   if (control.isMap) return control.parts.filter((part) => wordsOf(part) !== "").map(figureOf);
   if (control.isNumber) return control.shortcut || wordsOf(control) !== "0" ? [figureOf(control)] : [];
   const entry = (part) => (part.isSwitch ? part.value && part.label : wordsOf(part));
   const value = control.parts?.map(entry).filter(Boolean).join(", ") ?? wordsOf(control);
   if (control.isSwitch) return control.value || control.effective ? [view] : [];
   return value ? [{ control: { name: field, label: control.label, isOutput: true, isLine: true, value } }] : [];
+}
+
+/** An entry that has buttons: its first words, then the others. */
+function briefRow({ parts, uses }) {
+  const words = (part) => (part.isSwitch ? part.label : part.isNumber ? `${part.label} ${wordsOf(part)}` : wordsOf(part));
+  const [name, ...others] = parts.filter((part) => !["", "0"].includes(wordsOf(part))).map(words);
+  return { name, summary: others.join(" · "), uses };
 }
 
 function figureOf(control) {

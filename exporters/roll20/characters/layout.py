@@ -106,6 +106,7 @@ _STORAGE = {
     "text": _Storage("text", lambda cell, text: text),
     "pool": _Storage("text", lambda cell, text: cell.default if (plain := tidied(text)) is None else plain),
     "list": _Storage("text", _read_json),
+    "map": _Storage("text", _read_json),
 }
 
 
@@ -165,11 +166,11 @@ def _walk(
                 yield from _walk(spec.kind.cls, spec.kind.id, defaults[name], (*path, name))
 
 
-def _columns(kind: Kind) -> tuple[Cell, ...]:
+def _columns(kind: Kind, *, with_json: bool = False) -> tuple[Cell, ...]:
     return tuple(
         _cell(path, spec.kind, default, label, spec)
         for path, spec, default, label in _walk(kind.cls, kind.id, blank_record(kind.cls))
-        if spec.kind.is_scalar
+        if spec.kind.is_scalar or (with_json and not spec.kind.fields)
     )
 
 
@@ -179,7 +180,8 @@ def _list_columns(spec: FieldSpec, label: str) -> tuple[Cell, ...]:
     if entry.fields:
         inner = _walk(entry.cls, entry.id, blank_record(entry.cls))
         is_flat = all(each.kind.is_scalar or each.kind.fields for _, each, _, _ in inner)
-        return _columns(entry) if is_flat else ()
+        # What rules change needs rows, so a list or a map inside an entry is then a column of JSON.
+        return _columns(entry, with_json=True) if is_flat or spec.may_change else ()
     return (_cell((), entry, entry.blank(spec.limits), label, spec),) if entry.is_scalar else ()
 
 

@@ -38,6 +38,7 @@ _GLUE = (
     "moves",
     "inputs",
     "targets",
+    "rows",
     "map",
     "ties",
     "rulings",

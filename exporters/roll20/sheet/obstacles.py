@@ -21,6 +21,7 @@ class Obstacle(NamedTuple):
     reason: Literal[
         "inputs",
         "targets",
+        "rows",
         "text",
         "distance",
         "asks_others",
@@ -58,6 +59,8 @@ def kept_by_hand(game: Game) -> set[str]:
 
 
 def obstacle_to(program: Program, declared: Action[Any] | Roll) -> Obstacle | None:
+    if isinstance(declared, Action) and declared.on:
+        return Obstacle("rows")
     if any(each.is_targets for each in declared.parameters):
         return Obstacle("targets")
     if not all(each.kind.is_scalar or each.name in ("me", "foe") for each in declared.parameters):

@@ -9,7 +9,7 @@ const askableInputs = (action) => GAME.actions[action].parameters.filter((each) 
 
 /** The actions that players take, plain checks first. Those that declare no roll count only if none does. */
 function askableActions() {
-  const own = Object.keys(GAME.actions).filter((id) => !GAME.actions[id].gm && fighterInputs(id).includes("me"));
+  const own = Object.keys(GAME.actions).filter((id) => !GAME.actions[id].gm && fighterInputs(id).includes("me") && !rowInput(id));
   const rolling = own.filter((id) => GAME.actions[id].roll);
   return (rolling.length > 0 ? rolling : own).sort((a, b) => fighterInputs(a).length - fighterInputs(b).length);
 }

@@ -14,7 +14,7 @@ from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, Record, blank_record, fields_of
 from simulator.verify.foundry.faults import Faults
 from simulator.verify.foundry.platform import FoundryPlatform
-from simulator.verify.foundry.storage import stored_fields
+from simulator.verify.foundry.storage import record_kind, stored_fields
 from simulator.verify.labels import label
 from simulator.verify.shipped import Shipped
 
@@ -100,7 +100,7 @@ def _as_next(shipped: Shipped, coming: Plain, more: str = "") -> Shipped:
 
 
 def _fields(game: Game, item: str) -> dict[str, Any]:
-    return fields_of(fields_of(game.fighter)[item].kind.cls)
+    return dict(record_kind(game, item).fields)
 
 
 class _Ageing:
@@ -120,7 +120,8 @@ class _Ageing:
                 for change in (effect.get("system", {}) if generation >= 14 else effect).get("changes", []):
                     change["key"] = self._key(change["key"])
         for item in (*old["Item"], *(item for actor in (*old["Actor"], *deltas) for item in actor["items"])):
-            item["system"] = self._value(self._specs[item["type"]].kind, item["system"])
+            kind = self._specs[item["type"]].kind
+            item["system"] = self._value(kind.item or kind, item["system"])
         return old
 
     def _key(self, key: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import flatten
+from hybor_core.files.content import item_fields
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.model import Plain, blank_record, fields_of
 from simulator.duels.moves import Move
@@ -16,6 +17,15 @@ from simulator.verify.wording import Catalogue, Catalogues, as_worded
 
 SQUARES_APART = 3
 TEXT_PREFIX = "GAME."
+_LINK_ITEMS = """
+const link = (key, value) => (value?.fighterAt === undefined ? value : fighters[value.fighterAt].uuid);
+for (const [index, held] of JSON.parse(JSON.stringify(records), link).entries()) {
+  for (const [at, item] of fighters[index].items.filter((each) => each.type === type).entries()) {
+    const { name, ...system } = [held].flat()[at];
+    await item.update({ system });
+  }
+}
+"""
 
 
 def language_file(shipped: Shipped, language: Language) -> dict[str, str]:
@@ -91,6 +101,9 @@ class FoundryPlatform(FoundryWorld):
             for name, spec in fields_of(self.game.scene).items()
         }
         self.do("lay", seats, scene)
+        for name in (name for name, spec in item_fields(self.game).items() if spec.kind.holds_fighters):
+            records = [to_stored(specs[name].kind, each[name], linked=True) for each in fighters]
+            self.run(_LINK_ITEMS, type=name, records=records)
         self.do("log")
 
     def play(self, move: Move) -> Observed:

@@ -1,7 +1,8 @@
 """How a world stores a fighter. Worlds outlive exports, so this form is fixed, and verify states it for itself.
 
 An actor's `system` holds the game's fields under their own names, and ours under `vtt`. A field that is an item is an
-embedded Item of that type, and a reference to a fighter is an actor's UUID.
+embedded Item of that type, or one for each entry of a list, in the order of their `sort`. A reference to a fighter
+is an actor's UUID.
 """
 
 from collections.abc import Sequence
@@ -56,9 +57,21 @@ def from_stored(kind: Kind, stored: Any, uuids: Sequence[str] = ()) -> Any:
     return None if stored is None else kind.convert(stored, plain)
 
 
+def record_kind(game: Game, field: str) -> Kind:
+    """The kind of the record that an Item of this type holds."""
+    kind = item_fields(game)[field].kind
+    return kind.item or kind
+
+
+def _items_of(game: Game, field: str, value: Any, blank: Any, language: Language) -> list[Plain]:
+    if item_fields(game)[field].kind.is_sequence:
+        return [item_data(game, field, record, language, equipped=False) for record in value]
+    return [] if value == blank else [item_data(game, field, value, language, equipped=True)]
+
+
 def item_data(game: Game, field: str, record: Plain, language: Language, *, equipped: bool) -> Plain:
     """An Item's data. Foundry wants a name, so a nameless item takes that of its type as its `defaultName`."""
-    system, label = to_stored(item_fields(game)[field].kind, record), game.texts(language)[f"field.fighter.{field}"]
+    system, label = to_stored(record_kind(game, field), record), game.texts(language)[f"field.fighter.{field}"]
     name = system.pop("name", "")
     system["vtt"] = {"equipped": equipped, "defaultName": "" if name else label}
     return {"name": name or label, "type": field, "system": system}
@@ -66,12 +79,12 @@ def item_data(game: Game, field: str, record: Plain, language: Language, *, equi
 
 def actor_data(game: Game, fighter: Plain, blank: Plain, language: Language = "en") -> Plain:
     """An Actor's data. `blank` is a new fighter, who carries nothing."""
-    specs, carried = fields_of(game.fighter), [field for field in item_fields(game) if fighter[field] != blank[field]]
+    specs = fields_of(game.fighter)
     return {
         "name": fighter["name"],
         "type": "character" if fighter["player"] else "npc",
         "system": {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game)},
-        "items": [item_data(game, field, fighter[field], language, equipped=True) for field in carried],
+        "items": [each for id in item_fields(game) for each in _items_of(game, id, fighter[id], blank[id], language)],
     }
 
 
@@ -96,10 +109,13 @@ def fighter_in(game: Game, actor: Plain, blank: Plain, uuids: Sequence[str] = ()
     fighter |= {name: blank[name] for name in item_fields(game)}
     equipped = (item for item in actor["items"] if item["system"].get("vtt", {}).get("equipped"))
     fighter |= {item["type"]: record_in(game, item, uuids) for item in equipped}
+    in_order = sorted(actor["items"], key=lambda item: item.get("sort", 0))
+    for name in (name for name, spec in item_fields(game).items() if spec.kind.is_sequence):
+        fighter[name] = [record_in(game, item, uuids) for item in in_order if item["type"] == name]
     return fighter | {"name": actor["name"], "player": actor["type"] == "character"}
 
 
 def record_in(game: Game, item: Plain, uuids: Sequence[str] = ()) -> Plain:
     name = "" if item["name"] == item["system"]["vtt"].get("defaultName") else item["name"]
-    stored, specs = item["system"] | {"name": name}, item_fields(game)[item["type"]].kind.fields
+    stored, specs = item["system"] | {"name": name}, record_kind(game, item["type"]).fields
     return {key: from_stored(spec.kind, stored.get(key), uuids) for key, spec in specs.items()}

@@ -85,7 +85,8 @@ def _offered(mod: ModDriver, *, own: bool, is_gm: bool, for_all: bool = False) -
 
 def _expect_actions(mod: ModDriver, menu: Sequence[Post], *, own: bool, is_gm: bool) -> None:
     offered = _offered(mod, own=own, is_gm=is_gm)
-    acting = [each.label for each in menu[0].buttons if " act " in each.command]
+    on_rows = tuple(f"{mod.command} act {id} " for id, action in mod.game.actions.items() if action.on)
+    acting = [b.label for b in menu[0].buttons if " act " in b.command and not b.command.startswith(on_rows)]
     expect("menu", [label for _, label, _ in offered], [each for each in acting if each != mod.said("mod.button.more")])
     for action, label, aims in offered if is_gm else ():
         quick = find_button(menu, label)

@@ -12,6 +12,7 @@ from exporters.roll20.mod.files import MANIFEST, script_name
 from exporters.roll20.mod.wording import command_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
+from hybor_core.engine.parameters import Parameter
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.locale import msg
 from hybor_core.model import Kind, Plain, blank_record, fields_of
@@ -63,6 +64,13 @@ def find_button(posts: Sequence[Post], label: str, after: int = 0) -> Button:
                 return buttons[at + after]
     said = " ".join(posts[-1].rows) if posts else "-"
     raise BrokenError(msg("no button “{label}” was offered: {said}", label=label, said=said))
+
+
+def _typed_input(parameter: Parameter, plain: Any) -> str:
+    """An input as a user types it. A row goes by its position."""
+    plain = plain["at"] + 1 if isinstance(plain, dict) else parameter.kind.map_fighters(plain, token_id)
+    words = " ".join(plain) or "-" if isinstance(plain, list) else "-" if plain is None else str(plain)
+    return f" --{parameter.name} {words.lower() if isinstance(plain, bool) else words}"
 
 
 class ModPlatform:
@@ -177,6 +185,9 @@ class ModPlatform:
         """Who takes an action, and what their click sends."""
         action, me, foe = self.game.actions[id], inputs.get("me"), inputs.get("foe")
         player = GM if action.gm or me is None else controller(self.fighters[me])
+        if action.on:
+            given = (each for each in action.parameters if not each.bounds.measured or foe in (None, me))
+            return player, f"{self.command} act {id}" + "".join(_typed_input(each, inputs[each.name]) for each in given)
         label = self.texts[f"action.{id}"]
         targets = next((inputs[each.name] for each in action.parameters if each.is_targets), None)
         if "foe" in inputs and foe is None and targets is None:

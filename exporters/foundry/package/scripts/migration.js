@@ -16,7 +16,7 @@ function migrateRecord(id, data) {
   return data;
 }
 
-const migrationRecordOf = (documentName, type) => (documentName === "Item" ? FIGHTER[type]?.id : "fighter");
+const migrationRecordOf = (documentName, type) => (documentName === "Item" ? FIGHTER[type] && itemRecord(type).id : "fighter");
 
 /** Foundry drops the keys that a model does not know, so they must be moved before it looks. */
 function migrateOnLoad(documentName, models) {

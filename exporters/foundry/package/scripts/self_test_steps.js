@@ -186,7 +186,7 @@ class SelfTestSteps {
       // As a macro would, since the target is on no scene in view.
       button.setAttribute("data-inputs", JSON.stringify(given));
       button.click();
-      if (Object.keys(given).length === 0) return;
+      if (Object.keys(given).every((name) => name === rowInput(action)?.name)) return;
       const dialog = await eventually(() => found("dialog", this.dialogs()[0]));
       (await elementIn(dialog.element, '[type="submit"]')).click();
       await eventually(() => expectSame("dialog", this.dialogs().length, 0));

@@ -35,6 +35,7 @@ const CELL_KINDS = {
   },
   // One whose entries a row cannot hold.
   list: { read: (cell, number, text) => readJson(cell, text), write: (cell, plain) => JSON.stringify(plain) },
+  map: { read: (cell, number, text) => readJson(cell, text), write: (cell, plain) => JSON.stringify(plain) },
 };
 
 function readJson(cell, text) {

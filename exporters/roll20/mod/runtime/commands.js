@@ -40,6 +40,7 @@ function act(sender, [id, ticket], typed) {
   const move = { action: id, inputs };
   const tokens = fightersIn(move).map(fighterToken);
   const overridden = measure(move);
+  findRow(move);
   const page = tokens[0]?.get("_pageid") ?? pageOf(sender);
   const start = (force) => (clear) => {
     const opening = { move: { ...move, force }, scene: page, fight: page, overridden, clear };

@@ -26,6 +26,7 @@ function parse(described, asTyped = "", label) {
   // A text keeps its blanks. A default that was left as its query showed it may hold look-alikes.
   if (kind.isFreeText) return asTyped && asTyped === promptOf(described.default ?? "") ? described.default : asTyped;
   const typed = asTyped.trim();
+  if (described.on) return typed;
   const plain = kind.parse(typed);
   if (kind.isReference && plain !== null) return fighterToken(typed).id;
   const key = kind.hasBounds ? "mod.error.not_a_number" : "mod.error.not_a_choice";
@@ -72,7 +73,7 @@ function quickInputs(inputs) {
 function actionOffers() {
   return Object.entries(GAME.actions).flatMap(([action, { parameters, gm }]) => {
     // With a list of targets, the buttons that say how many ask for the rest.
-    const inputs = parameters.filter(({ name }) => name !== "me" && !targetsInput(action));
+    const inputs = parameters.filter(({ name, on }) => name !== "me" && !on && !targetsInput(action));
     const queries = inputQueries(inputs);
     const offer = (label, asked) => {
       const [quick, full] = [quickInputs(asked), asked].map((some) => some.map((each) => queries.get(each)).join(""));

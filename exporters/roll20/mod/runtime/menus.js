@@ -2,7 +2,7 @@
 
 /** The actions of a token, or with none those of the whole table. `ids` are those on offer. */
 function actionButtons(token, isGm, ids = offeredTo(token)) {
-  const isWanted = ({ action, own, gm }) => own === Boolean(token) && (isGm || !gm) && ids.includes(action);
+  const isWanted = ({ action, own, gm }) => own === Boolean(token) && (isGm || !gm) && ids.includes(action) && !rowInput(action);
   const offered = actionOffers().filter(isWanted);
   const buttons = offered.map(({ action, label, quick, full }) => {
     const command = `act ${action}${token ? ` --me ${token.id}` : ""}`;
@@ -17,7 +17,7 @@ function tokenButtons(token, isGm, ids) {
   const skipping = saved.fight.members.includes(token.id) ? [button(say("mod.button.skip"), `skip ${token.id}`)] : [];
   const typed = `health ?{${promptOf(text("mod.health"))}} ${token.id}`;
   const wounding = isGm && HEALTH_GAUGES.length > 0 ? [button(say("action.gm_health"), typed)] : [];
-  return [actionButtons(token, isGm, ids), ...skipping, ...wounding].join(" ");
+  return [actionButtons(token, isGm, ids), ...skipping, ...wounding].join(" ") + rowButtons(token, isGm, ids?.some(rowInput));
 }
 
 /** What the GM can set on the scene or on a fighter: each one's `field`, `kind` and `label`. */

@@ -176,8 +176,9 @@ class SelfTest {
     const { table } = this;
     Object.assign(table, { dice: dice.flatMap(({ thrown }) => thrown), posts: [] });
     if (loop) return table.type(loop === "begin_round" ? `round ${table.saved.fight.round} anyway` : "start");
-    const given = GAME.actions[action].parameters.filter((each) => kindOf(each).onlyFighters || each.measured);
-    const typed = (each) => [kindOf(each).mapFighters(inputs[each.name], (at) => table.tokens[at].id) ?? NOTHING].flat().join(" ");
+    const given = GAME.actions[action].parameters.filter((each) => kindOf(each).onlyFighters || each.measured || each.on);
+    const named = (each) => [kindOf(each).mapFighters(inputs[each.name], (at) => table.tokens[at].id) ?? NOTHING].flat().join(" ");
+    const typed = (each) => (each.on ? inputs[each.name].at + 1 : named(each));
     return table.type(`act ${action}${given.map((each) => ` --${each.name} ${typed(each)}`).join("")}`);
   }
 

@@ -40,7 +40,7 @@ function isLinked(token, fighter) {
 function readFighter(token) {
   const sheet = readCharacter(characterOf(token));
   const fighter = { ...sheet, side: sheet.player ? 0 : 1, ...saved.kept[token.id] };
-  if (isLinked(token, sheet)) for (const name of ON_SHEET) fighter[name] = sheet[name];
+  if (isLinked(token, sheet)) for (const name of ON_SHEET) fighter[name] = completed(FIGHTER.fields[name], sheet[name], saved.kept[token.id]?.[name]);
   return { ...fighter, name: token.get("name") || characterOf(token).get("name") };
 }
 
@@ -103,11 +103,9 @@ function store(holder, field, value) {
   const token = getObj("graphic", holder);
   const character = token ? characterOf(token) : getObj("character", holder);
   const sheet = readCharacter(character);
-  if ((!token || isLinked(token, sheet)) && ON_SHEET.includes(field)) {
-    writeCharacter(character, { ...sheet, [field]: value });
-  } else if (token) {
-    saved.kept[holder] = { ...saved.kept[holder], [field]: value };
-  }
+  const isOnSheet = (!token || isLinked(token, sheet)) && ON_SHEET.includes(field);
+  if (isOnSheet) writeCharacter(character, { ...sheet, [field]: value });
+  if (token && (!isOnSheet || hasUnseenParts(FIGHTER.fields[field]))) saved.kept[holder] = { ...saved.kept[holder], [field]: value };
 }
 
 /** Roll20 leaves the selection out of a command that picks a target. A player who has one token there means that one. */

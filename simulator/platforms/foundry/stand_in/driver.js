@@ -63,8 +63,11 @@ async function startAction(
   await (gm && !("me" in inputs) ? commands.tools(user) : commands.sheet(user, inputs.me ?? 0));
   const [opened] = client.windows;
   const button = `.rules-actions [data-action="startAction"][data-id="${id}"]`;
-  if (!mayBeHidden || opened.element.querySelector(button)) press(usable(opened.element, button));
-  else client.globals.game.system.api.startAction(id, { actor: actorAt(client, inputs.me), anyway: true });
+  const [row, { at } = {}] = Object.entries(inputs).find(([, value]) => Number.isInteger(value?.at)) ?? [];
+  const wanted = row ? `[data-id="${id}"][data-row="${at}"]` : button;
+  const anyway = { actor: mayBeHidden && actorAt(client, inputs.me), inputs: row && { [row]: at + 1 }, anyway: true };
+  if (!mayBeHidden || opened.element.querySelector(wanted)) press(usable(opened.element, wanted));
+  else client.globals.game.system.api.startAction(id, anyway);
   await opened.close();
   await settled();
   const [dialog] = client.windows;
@@ -74,7 +77,7 @@ async function startAction(
   };
   if (list && "foe" in inputs && inputs.foe !== null) await tick(inputs.foe, false);
   for (const index of "foe" in inputs ? targets : targets.slice(-1)) await tick(index, true);
-  for (const [name, value] of Object.entries(inputs).filter(([each]) => !["me", "foe", list].includes(each))) {
+  for (const [name, value] of Object.entries(inputs).filter(([each]) => !["me", "foe", list, row].includes(each))) {
     const given = fighterInputs.includes(name) && value !== null ? actorAt(client, value).uuid : value;
     const control = usable(dialog?.element, `[name="${name}"]`);
     const shown = control.type === "checkbox" ? control.checked : control.value;

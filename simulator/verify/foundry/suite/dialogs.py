@@ -142,7 +142,7 @@ def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
 def odds(tester: Tester) -> None:
     tester.lacking = msg("no action has a dialog")
     for id, action in tester.game.actions.items():
-        cases = [case for case in tester.cases if case.subject == id][:_CASES_AN_ACTION]
+        cases = [case for case in tester.cases if case.subject == id and not action.on][:_CASES_AN_ACTION]
         fighters = [each.name for each in action.parameters if each.kind.only_fighters]
         for case in cases if "me" in fighters and len(action.parameters) > 1 and set(fighters) <= {"me", "foe"} else []:
             inputs = case.moves[0].inputs or {}

@@ -31,7 +31,7 @@ _PROBE_BOUNDS = """
 
 def _own_fields(item: FieldSpec) -> dict[str, FieldSpec]:
     """The fields in an item's `system`. Its name is left out, since that is the document's."""
-    return {name: spec for name, spec in item.kind.fields.items() if name != "name"}
+    return {name: spec for name, spec in (item.kind.item or item.kind).fields.items() if name != "name"}
 
 
 def new_documents(tester: Tester) -> None:
@@ -209,7 +209,8 @@ def gauges(tester: Tester) -> None:
 
 
 def items(tester: Tester) -> None:
-    for spec in tester.some(item_fields(tester.game).values(), msg("the game has no item")):
+    held = (spec for spec in item_fields(tester.game).values() if not spec.kind.is_sequence)
+    for spec in tester.some(held, msg("the game has no item")):
         world, field = tester.lay_party(), spec.name
         for index, user in ((1, "gm"), (0, "ann")):
             _swap_items(tester, spec, user, index, world["fighters"][index][field] != spec.blank())

@@ -1,0 +1,32 @@
+// The actions that have a button on each row of a fighter's list.
+//
+// A button names its row by a key, made from the entry's name, so that it outlasts a change of quantity or of order.
+
+/** The rules refuse it. */
+const NO_ROW = { at: -1 };
+
+/** The input of an action that is a row, if it has one. */
+const rowInput = (action) => GAME.actions[action].parameters.find(({ on }) => on);
+
+const rowKey = (words) => String(words).normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_");
+
+/** Each row that an action could take from a live fighter. `text` gives the text of a key. */
+function rowsFor(action, me, text) {
+  const [input, keys] = [rowInput(action), []];
+  const [kind, entries] = [kindOf(input), me[input.on]];
+  return entries.map((live, at) => {
+    const plain = kind.nameIn(entries, live);
+    const label = kind.word(plain, text, []) || String(at + 1);
+    let key = rowKey(label);
+    for (let number = 2; keys.includes(key); number += 1) key = rowKey(`${label} ${number}`);
+    keys.push(key);
+    return { at, key, label, plain, isShown: isShown(`action.${action}`, me) && isRowShown(action, me, live) };
+  });
+}
+
+/** The row with this key or name, or at this position from 1, or that a plain input points at. */
+function rowNamed(action, me, text, named) {
+  const rows = rowsFor(action, me, text);
+  const byPosition = rows[named?.at ?? Number(named) - 1];
+  return typeof named === "string" ? (rows.find(({ key }) => key === rowKey(named)) ?? byPosition) : byPosition;
+}

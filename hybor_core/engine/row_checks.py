@@ -1,0 +1,44 @@
+"""Checks what is declared about items, and about the actions that have a button on each row of a list."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from hybor_core.engine.declarations import Action
+from hybor_core.engine.parameters import inputs_of, result_of
+from hybor_core.errors import hinted, place_of
+from hybor_core.locale import msg
+from hybor_core.model import BOOL, FieldSpec, fields_of, place_of_field
+
+if TYPE_CHECKING:
+    from hybor_core.engine.game import Game
+
+
+def row_faults(game: "Game") -> Iterator[str]:
+    for name, spec in fields_of(game.fighter).items():
+        if spec.declared.item and not (spec.kind.item or spec.kind).fields:
+            cause = msg("`{name}` cannot be an item", name=name)
+            yield hinted(
+                place_of_field(game.fighter, name), cause, msg("`item=True` goes on a record or a list of records")
+            )
+    for action in (each for each in game.actions.values() if each.on):
+        yield from _action_faults(action, fields_of(game.fighter))
+
+
+def _action_faults(action: Action[Any], fields: Mapping[str, FieldSpec]) -> Iterator[str]:
+    lists = {name: spec.kind.item for name, spec in fields.items() if spec.kind.item and spec.kind.item.fields}
+    place, row, shown = place_of(action.function), action.row, action.row_shown
+    if action.on not in lists:
+        cause = msg("`{name}` is not one of the fighter’s lists of records", name=action.on)
+        known = msg("use one of {known}", known=", ".join(lists))
+        yield hinted(place, cause, known if lists else msg("declare one, as in `gear: list[Potion] = state([])`"))
+    elif not row or row.kind.item != lists[action.on] or not any(each.name == "me" for each in action.parameters):
+        cause = msg("`{action}` does not fit `on=`", action=action.id)
+        yield hinted(
+            place, cause, msg("it must take `me` and one entry, as in `item: {record}`", record=lists[action.on])
+        )
+    elif shown := action.row_shown:
+        if result_of(shown) != BOOL or not {each.name for each in inputs_of(shown)} <= {"me", row.name}:
+            cause = msg("`{rule}` does not fit {use}", rule=shown.__name__, use="`shown=`")
+            yield hinted(
+                place_of(shown), cause, msg("it takes `me`, `{name}` or both, and gives a bool", name=row.name)
+            )
