@@ -36,9 +36,6 @@ def _action_faults(action: Action[Any], fields: Mapping[str, FieldSpec]) -> Iter
         yield hinted(
             place, cause, msg("it must take `me` and one entry, as in `item: {record}`", record=lists[action.on])
         )
-    elif shown := action.row_shown:
-        if result_of(shown) != BOOL or not {each.name for each in inputs_of(shown)} <= {"me", row.name}:
-            cause = msg("`{rule}` does not fit {use}", rule=shown.__name__, use="`shown=`")
-            yield hinted(
-                place_of(shown), cause, msg("it takes `me`, `{name}` or both, and gives a bool", name=row.name)
-            )
+    elif shown and (result_of(shown) != BOOL or {each.name for each in inputs_of(shown)} - {"me", row.name}):
+        cause = msg("`{rule}` does not fit {use}", rule=shown.__name__, use="`shown=`")
+        yield hinted(place_of(shown), cause, msg("it takes `me`, `{name}` or both, and gives a bool", name=row.name))
