@@ -27,7 +27,7 @@ _CASTS = (((0, 1), 0), ((0, 1), 0), ((0, 1, 0, 1), 2), ((0, 1, 2), 0))
 def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
     """The cases that a lockstep plays, smallest first. Needs the game in force."""
     for action in game.actions.values():
-        yield from [*_action_cases(game, action, quick)] or ([] if quick else _searched_case(game, action))
+        yield from [*action_cases(game, action, quick)] or ([] if quick else _searched_case(game, action))
     for number, (sides, arrives) in enumerate(_CASTS[:1] if quick else _CASTS):
         yield _fight(game, number, sides, arrives, _MOVES // 4 if quick else _MOVES)
 
@@ -41,7 +41,7 @@ def _features(move: Move) -> set[str]:
     return features
 
 
-def _action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case]:
+def action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case]:
     random, seen = Random(action.id), set[str]()
     for number in range(_TRIES):
         world = sample_duel(game, random)

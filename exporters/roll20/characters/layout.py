@@ -170,7 +170,7 @@ def _columns(kind: Kind, *, with_json: bool = False) -> tuple[Cell, ...]:
     return tuple(
         _cell(path, spec.kind, default, label, spec)
         for path, spec, default, label in _walk(kind.cls, kind.id, blank_record(kind.cls))
-        if spec.kind.is_scalar or (with_json and not spec.kind.fields)
+        if spec.kind.is_scalar or (with_json and not (spec.kind.fields or spec.kind.holds_fighters))
     )
 
 

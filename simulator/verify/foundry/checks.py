@@ -23,6 +23,7 @@ from simulator.verify.foundry.suite import (
     in_play,
     open_dialogs,
     places,
+    rows,
     screens,
     secrets,
     sheets,
@@ -46,6 +47,7 @@ Test = Callable[[Tester], None]
 TESTS: tuple[Test, ...] = (
     *(sheets.new_documents, display.sheet_display, sheets.sheet_fields, sheets.lists_and_maps, sheets.gauges),
     *(sheets.items, sheets.effects, sheets.token_statuses, sheets.late_gm),
+    *(rows.item_lists, rows.items_under_rules, rows.row_buttons),
     *(editing.slow_server, editing.hurried_clicks, editing.shared_sheet, editing.dialog_inputs),
     *(editing.rich_notes, editing.keyboard_focus, effects.own_statuses, effects.effect_editor),
     *(foes.stat_block, foes.token_names, open_dialogs.changing_table, open_dialogs.roll_modes),

@@ -24,6 +24,7 @@ from simulator.verify.options import option_label
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id
+from simulator.verify.roll20_sheet.held import as_held
 from simulator.verify.shipped import Shipped
 from simulator.verify.wording import Catalogue, as_worded
 
@@ -120,6 +121,8 @@ class ModPlatform:
     def _kept(self, fighter: Plain) -> Plain:
         usual = self.blank | {"side": 0 if fighter["player"] else 1}
         unstored = fighter.keys() - self._laid[0].keys() - {"index", "arrives"}
+        specs = fields_of(self.game.fighter)
+        unstored |= {name for name in self._laid[0] if as_held(specs[name].kind, fighter[name]) != fighter[name]}
         stored = _mapped(self.game.fighter, fighter, token_id)
         return {name: stored[name] for name in sorted(unstored) if fighter[name] != usual[name]}
 
@@ -299,6 +302,13 @@ class ModPlatform:
         if not laid["player"] and sheet != self._laid[index]:
             raise BrokenError(msg("an extra’s sheet was changed"))
         own = _mapped(self.game.fighter, kept, index_of)
+        specs = fields_of(self.game.fighter)
+        # The Mod keeps a whole copy of a field that has more than its sheet can hold.
+        stored |= {
+            name: own[name]
+            for name in own.keys() & sheet.keys()
+            if as_held(specs[name].kind, own[name]) == sheet[name] != own[name]
+        }
         return self.blank | (own | stored if laid["player"] else stored | own)
 
 

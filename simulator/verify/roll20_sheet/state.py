@@ -12,6 +12,7 @@ from hybor_core.language import Language
 from hybor_core.model import Plain, blank_record, decode_record, fields_of
 from simulator.duels.values import with_defaults
 from simulator.verify.findings import expect
+from simulator.verify.roll20_sheet.held import as_held
 
 
 def character_of(plan: Plan, fighter: Mapping[str, Any]) -> dict[str, str]:
@@ -50,7 +51,8 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
 def expect_character(plan: Plan, what: str, fighter: Plain, attributes: Mapping[str, str], language: Language) -> None:
     """Checks the fields, what is worked out from them, and the equipped rows. Needs the game in force."""
     held = held_in(plan, attributes)
-    expect(what, {name: fighter[name] for name in held}, held)
+    specs = fields_of(plan.game.fighter)
+    expect(what, *({name: as_held(specs[name].kind, each[name]) for name in held} for each in (fighter, held)))
     worked_out = _worked_out(plan, blank_record(plan.game.fighter) | held, language)
     expect(what, worked_out, {name: attributes.get(name) for name in worked_out})
     for rows in (rows for rows in plan.layout.sections if rows.shape == "item"):
