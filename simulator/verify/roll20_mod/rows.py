@@ -2,9 +2,10 @@
 
 from hybor_core.engine.world import live_fighters
 from hybor_core.locale import msg
+from simulator.platforms.roll20_mod.sandbox import GM
 from simulator.verify.cases import action_cases
 from simulator.verify.findings import NotReachedError, expect
-from simulator.verify.roll20_mod.campaign import GM, token_id
+from simulator.verify.roll20_mod.campaign import token_id
 from simulator.verify.roll20_mod.driver import ModDriver
 
 

@@ -12,14 +12,3 @@ def as_held(kind: Kind, plain: Any) -> Any:
         return [as_held(kind.element, each) for each in plain]
     specs = (each for each in kind.fields.values() if each.role in STORED_ROLES and not each.kind.only_fighters)
     return {each.name: as_held(each.kind, plain.get(each.name)) for each in specs} if kind.fields else plain
-
-
-def as_whole(kind: Kind, held: Any) -> Any:
-    """What attributes hold, with the default of each field that they lack. Needs the game in force."""
-    if kind.is_sequence:
-        return [as_whole(kind.element, each) for each in held]
-    if not kind.fields:
-        return held
-    return {
-        name: as_whole(each.kind, held[name]) if name in held else each.blank() for name, each in kind.fields.items()
-    }

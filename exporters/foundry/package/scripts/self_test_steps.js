@@ -170,7 +170,7 @@ class SelfTestSteps {
   async store(fighters) {
     const seats = seatsOf({ fighters: this.table.actors.map(({ uuid }) => uuid) });
     const before = worldOf(seats);
-    const after = before.fighters.map((fighter, at) => ({ ...fighter, ...fieldsNamed(fighters[at], LAYOUT.stored) }));
+    const after = before.fighters.map((fighter, at) => ({ ...fighter, ...fieldsNamed(fighters[at], [...LAYOUT.stored, ...LAYOUT.items]) }));
     await applyWorld(seats, before, { ...before, fighters: after });
     return this.stored;
   }

@@ -29,7 +29,7 @@ return fighters.map((actor) => types.map((type) => sourcesOf(actor, type).sort((
 
 
 def item_lists(tester: Tester) -> None:
-    """A new actor has the list's default. An item that is made or dropped goes to the end, and one that is deleted is gone."""
+    """A new actor has the list's default. An item that is made or dropped goes to the end."""
     lists = (spec for spec in item_fields(tester.game).values() if spec.kind.is_sequence)
     for spec in tester.some(lists, msg("the game has no list of items")):
         field, held = spec.name, tester.lay_party()["fighters"][0][spec.name]
@@ -108,7 +108,7 @@ def items_under_rules(tester: Tester) -> None:
 
 
 def row_buttons(tester: Tester) -> None:
-    """A hero's sheet and a foe's compact one have a button on each row that shows it. A macro's dialog offers those rows."""
+    """A hero's sheet and a foe's compact one have a button on each row that shows it. So has a dialog."""
     actions = (each for each in tester.game.actions.values() if each.row and each.on not in tester.game.sheet.hidden)
     for action in tester.some(actions, msg("no action takes a row")):
         assert action.row
