@@ -166,6 +166,23 @@ def test_in_foundry_an_answer_follows_its_entry_or_is_asked_again(export, left, 
         assert foundry.run("return game.messages.contents.at(-1).content;").count("Which charm?") == 1
 
 
+def test_in_foundry_a_hidden_target_is_not_named_and_undo_heals_every_target(export):
+    with opened(export, FoundryPlatform) as (foundry, world):
+        nobody = {"step": "ask", "question": "spare", "answer": None}
+        [move] = one_move(export.game, world, "blast", {"me": 0, "targets": [2, 0, 1]}, [nobody]).moves
+        foundry.run("await fighters[2].token.update({ hidden: true });")
+        foundry.do("loadDice", move.steps)
+        start = "const [actor] = fighters, targets = [2, 0, 1].map((at) => fighters[at].uuid);"
+        foundry.run(start + "await game.system.api.startAction('blast', { actor, inputs: { targets }, ask: false });")
+        foundry.do("click", "ann", -1, "[data-answer='null']")
+        stored = foundry.run("return game.messages.contents.at(-1).content;")
+        assert "Someone, Ada, Bob" in stored
+        assert "Cal" not in stored
+        assert all(each["wounds"] for each in foundry.observe().fighters)
+        foundry.do("click", "gm", -1, "[data-undo]")
+        assert [each["wounds"] for each in foundry.observe().fighters] == [0, 0, 0]
+
+
 def test_in_the_mod_a_button_does_not_land_on_the_entry_that_took_its_place(export):
     with opened(export, ModDriver) as (mod, world):
         mod.begin(striking(export.game, world))

@@ -117,7 +117,8 @@ def asked_rolls(driver: Driver[Any]) -> None:
     ]
     askable = {each.id for each in own if each.roll} or {each.id for each in own}
     found = (each for each in driver.examples if each.move.id in askable and each.is_player(each.inputs["me"]))
-    alone = (each for each in found if each.inputs.get("foe") is None)
+    aimed = {each.id for each in own if any(p.is_targets for p in each.parameters)}
+    alone = (each for each in found if each.inputs.get("foe") is None and each.move.id not in aimed)
     example = first(alone, msg("no roll was seen that a player makes alone"))
     move, me = example.move, example.inputs["me"]
     heroes = [at for at in range(len(example.world["fighters"])) if example.is_player(at)]

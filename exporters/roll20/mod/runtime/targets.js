@@ -12,6 +12,7 @@ function parseTargets(sender, typed) {
 
 /** `given` are the inputs that are known already. `ticket` is that of the GM's request, if it answers one. */
 function askHowMany(sender, action, ticket, given) {
+  need(!given.me || SESSION.controls(sender, given.me), "mod.error.not_yours");
   const { parameters } = GAME.actions[action];
   const targets = parameters.find(isTargets);
   const known = Object.entries(given).map(([name, plain]) => ` --${name} ${promptOf(plain ?? NOTHING)}`).join("");

@@ -3,6 +3,7 @@
 from hybor_core.locale import msg
 from simulator.verify.foundry.suite.cards import harming, plain_roll
 from simulator.verify.foundry.suite.tester import Tester
+from simulator.verify.session.examples import waits
 
 _OTHER_FIGHT = """
   let { tokens } = canvas.scene;
@@ -22,7 +23,10 @@ def other_fights(tester: Tester) -> None:
     """A fight that was never ended, or that goes on beside this one, takes none of its actions."""
     tester.skip_first_release()
     fights = (case for case in tester.cases if case.moves[0].inputs is None and len(case.moves) > 1)
-    for case in [each for each in fights if "me" in (each.moves[1].inputs or {})][:1]:
+    # The end of a card that waited would bring the made-up fight's combatants in.
+    for case in [
+        each for each in fights if "me" in (each.moves[1].inputs or {}) and not waits(tester.game, each.moves[1])
+    ][:1]:
         for is_shown in (True, False):
             tester.platform.lay(case.world)
             tester.run(_OTHER_FIGHT, isElsewhere=False, isShared=True)
