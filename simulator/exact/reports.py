@@ -163,7 +163,8 @@ def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) 
 
 def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
     """A value in words. A fighter may be given by index, or by name."""
-    return scenario.game.texts().value(kind, written, () if isinstance(written, str) else scenario.names)
+    by_name = kind.map_fighters(written, lambda each: each if isinstance(each, str) else scenario.names[each])
+    return scenario.game.texts().value(kind, by_name)
 
 
 def _share(chance: float | Fraction) -> str:

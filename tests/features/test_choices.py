@@ -23,7 +23,7 @@ from simulator.verify.roll20_mod.campaign import character_id, token_id
 from simulator.verify.roll20_mod.driver import ModDriver, labels
 from simulator.verify.shipped import find_shipped
 from tests.model.support import tiny_game
-from tests.support import told
+from tests.support import run, told
 
 FOLDER = Path(__file__).parent / "choices"
 CHARMS = [{"name": "Ash", "power": 0}, {"name": "Bone", "power": 1}, {"name": "Bone", "power": 2}]
@@ -96,6 +96,12 @@ def test_the_best_choice_in_a_list_is_found(game):
     best = hybor.odds(plain, best="Ada").best
     assert best.chances.wins["A"] == pytest.approx(hybor.odds(shrewd).wins["A"])
     assert (best.mistakes[0].answer["at"], best.mistakes[0].better["at"]) == (1, 2)
+
+
+@pytest.mark.parametrize(("given", "named"), [((), "Bob"), (("--set", "targets=Bob, Cal"), "Bob, Cal")])
+def test_the_odds_of_an_action_take_its_targets(given, named):
+    result = run("odds", FOLDER / "scenarios" / "demo.toml", "--game", FOLDER, "--action", "blast", *given)
+    assert (result.exit_code, f"Targets: {named}" in result.output) == (0, True)
 
 
 def test_the_sheet_offers_lists_and_leaves_texts_and_several_targets(game):
@@ -224,4 +230,4 @@ def test_an_agent_may_not_target_one_fighter_twice(game):
 
 @pytest.mark.slow
 def test_the_exports_pass_verify(export):
-    assert hybor.verify(export.foundry.parent.parent, game=FOLDER, quick=True).differences == []
+    assert hybor.verify(export.foundry.parent.parent, game=FOLDER, quick=True).differences == ()
