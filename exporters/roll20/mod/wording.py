@@ -5,7 +5,6 @@ from pathlib import Path
 
 from exporters.compiler.sums.javascript import label_keys
 from exporters.roll20.mod.playable import playable_game
-from hybor_core.engine.by_hand import BY_HAND
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.texts import Texts, load_texts
@@ -54,8 +53,7 @@ def shown_texts(game: Game, language: Language) -> dict[str, str]:
     keys += [f"label.{status.id}" for status in game.sheet.statuses if status.names]
     keys += [f"field.{id}.{spec.name}" for id, specs in switch_fields(game).items() for spec in specs]
     keys += [key for kind in _worded_kinds(game) for key in kind.label_keys() if key.startswith("enum.")]
-    keys += [key for key in game.texts(language).entries if key.startswith(("ruling.", "enum.by_hand."))]
-    keys += [f"action.{id}" for id in BY_HAND]
+    keys += [key for key in game.texts(language).entries if key.startswith(("ruling.", "enum.by_hand.", "action."))]
     keys += [*labels, *(key for key in game.texts(language).entries if key.startswith("sum."))]
     texts, own = game.texts(language), own_texts(language).entries
     return {key: texts[key] for key in keys} | {
