@@ -46,6 +46,7 @@ _GLUE = (
     "ties",
     "ticks",
     "odds",
+    "lone_rolls",
     "dialog",
     "turns",
     "tokens",

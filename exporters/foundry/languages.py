@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from exporters.compiler.sums.javascript import label_keys
-from exporters.foundry.layout import ACTOR_TYPES, item_fields
+from exporters.foundry.layout import ACTOR_TYPES, item_fields, lone_rolls
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.errors import GameError, hinted
@@ -25,6 +25,7 @@ def language_file(game: Game, language: Language, extra_texts: Path | None = Non
     return {
         **{f"TYPES.Actor.{type}": entries[f"ui.{type}"] for type in ACTOR_TYPES},
         **{f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)},
+        **{f"GAME.action.{action}": texts[f"roll.{id}"] for action, id in lone_rolls(game).items()},
         **{f"GAME.{key}": texts[key] for key in label_keys(game)},
         **{f"GAME.{key}": text for key, text in entries.items() if not key.startswith(_NOT_AT_THE_TABLE)},
     }

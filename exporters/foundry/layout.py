@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from hybor_core.engine.declarations import no_dice
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT, field_name, names_no_table_takes, refuse
 from hybor_core.engine.parameters import Rule, result_of
@@ -51,6 +52,13 @@ def stored_fields(game: Game) -> list[str]:
     return [name for name, spec in specs.items() if spec.role not in (Role.SEAT, Role.MEMORY) and name not in elsewhere]
 
 
+def lone_rolls(game: Game) -> dict[str, str]:
+    """The rolls of dice that neither an action nor the tracker makes, by the id of the action that stands for each."""
+    made = [action.roll for action in game.actions.values()]
+    lone = (roll for roll in game.rolls.values() if roll.pool is not no_dice and not roll.tracker and roll not in made)
+    return {f"roll:{roll.id}": roll.id for roll in lone}
+
+
 def stored_key(key: str) -> str:
     """A map's key as Foundry can store it. runtime/data.js says why, and does the same."""
     is_read = key in (*INHERITED_IN_JAVASCRIPT, "prototype", "") or key.startswith(("-=", "==", "\u2060"))
@@ -86,6 +94,7 @@ def layout_of(game: Game) -> dict[str, Any]:
             "ticks": [
                 {key: value for key, value in vars(tick).items() if value and key != "when"} for tick in sheet.ticks
             ],
+            "loneRolls": lone_rolls(game),
             "keys": {field: list(map(stored_key, keys)) for field, keys in game.usual_keys().items()},
             "counter": _field_behind(game, game.turns.shown or game.turns.priority, Role.TRACK, Role.STATE),
         }

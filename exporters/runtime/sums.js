@@ -171,7 +171,7 @@ function saysMore(sum, _, sums) {
   const isWorked = (each) => each.against || each.total.parts;
   if (isWorked(sum)) return true;
   const { detail, label = "" } = sum.total;
-  const isSourced = detail || (/^(setting|field|sum)\./.test(label) && !label.endsWith(`.${sum.name}`));
+  const isSourced = detail || (/^(short\.)?(setting|field|sum)\./.test(label) && !label.endsWith(`.${sum.name}`));
   return isSourced && !sums.filter(isWorked).flatMap(partsOf).includes(sum.total);
 }
 

@@ -209,6 +209,6 @@ def _says_more(shown: Plain, sums: Sequence[Plain]) -> bool:
     worked, total = [each for each in sums if "against" in each or "parts" in each["total"]], shown["total"]
     if _is_among(shown, worked):
         return True
-    label = total.get("label", "")
+    label = total.get("label", "").removeprefix("short.")
     is_read = label.startswith(("setting.", "field.", "sum.")) and not label.endswith(f".{shown['name']}")
     return (is_read or "detail" in total) and not any(_is_among(total, parts_of(each)) for each in worked)

@@ -24,7 +24,8 @@ def duel_page(duel: Duel, command: str | None) -> bytes:
         """Each line, with its own rules and then those of the settings in it."""
         lines = {}
         for line, rules, parts in (line for each in entry.sums for line in worded(texts, each)):
-            theirs = (settings.get(inner.get("label", "")) for part in parts for inner in within(part))
+            labels = (inner.get("label", "") for part in parts for inner in within(part))
+            theirs = (settings.get(label.removeprefix("short.")) for label in labels)
             lines[line] = list(dict.fromkeys([*rules, *filter(None, theirs)]))
         return lines
 

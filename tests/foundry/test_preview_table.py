@@ -172,6 +172,23 @@ def test_the_gm_forces_cancels_and_asks_and_a_run_moves_the_token(screen, expect
 
 
 @pytest.mark.parametrize("screen", ["laptop"], indirect=True)
+def test_an_engagement_fits_the_tracker_and_a_cost_is_folded_away(screen, expect):
+    page = screen.open("rencontre")
+    screen.control("target", 2).check()
+    screen.load_dice("1d20", [20], [1], [1], [1])
+    screen.control("begin").click()
+    page.click('[name="action.run"]')
+    page.click('[type="submit"]')
+    expect(page.locator("[data-rules-ties]")).to_have_count(2)
+    assert page.locator(".combatant").first.bounding_box()["height"] < 100
+    card = page.locator(".rules-card").last
+    expect(card.locator("[data-sum]")).to_be_hidden()
+    card.get_by_label("All the sums").check()
+    expect(card.locator("[data-sum]")).to_be_visible()
+    expect(card.locator("[data-sum]")).to_have_text("Counter 41 − Metres 2 = 39 (R4)")
+
+
+@pytest.mark.parametrize("screen", ["laptop"], indirect=True)
 def test_macros_and_a_player_with_no_gm(screen, expect):
     page = screen.open("rencontre")
     screen.control("macro").select_option(label="Self-test")

@@ -21,7 +21,7 @@ def sums_in(duel, language="en"):
 def test_a_margin_shows_the_steps_that_moved_it():
     duel = hybor.duel(CHAMPION, seed=7)
     assert sums_in(duel)[4:6] == [
-        "2d6 (5, 3) + Physique 3 + Attack bonus 1 + Steps that a charge adds 2 = 14, against Defence 8 (H13)",
+        "2d6 (5, 3) + Physique 3 + Weapon 1 + Charge 2 = 14, against Defence 8 (H13)",
         "Defence: Mental 2 + Physique 4 + Social 1 + Armour 1 = 8 (H12)",
     ]
     assert "= 14, contre Défense 8 (H13)" in sums_in(duel, "fr")[4]
@@ -29,15 +29,32 @@ def test_a_margin_shows_the_steps_that_moved_it():
 
 def test_rage_replaces_the_dice():
     lines = sums_in(hybor.duel(EXAMPLES / "scripts" / "borvann.toml"))
-    assert "Total that Rage gives 11, against Defence 6 (H13)" in lines
+    assert "Rage 11, against Defence 6 (H13)" in lines
 
 
 def test_a_die_is_rolled_under_a_mastery_made_of_parts():
     lines = sums_in(hybor.duel(EXAMPLES / "scripts" / "parry-roll.toml"))
     assert lines[2:] == [
         "1d20 (10), against Mastery 9 (R1, R2, R12)",
-        "Mastery: Agility 7 + Sabre 5 − Missile penalty 3 = 9 (R12)",
+        "Mastery: Agility 7 + Sabre 5 − Missile penalty 3 = 9 (R1, R12)",
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("scenario", ["ambush.toml", "boarding.toml"])
+def test_each_part_of_a_built_in_games_sum_has_a_short_name(scenario, language):
+    duel = hybor.duel(EXAMPLES / scenario, seed=1)
+    texts = duel.scenario.game.texts(language)
+    names = {texts[part["label"]] for each in duel.sums for part in parts_of(each) if "label" in part}
+    assert len(names) > 8
+    assert [name for name in names if len(name.split()) > 2] == []
+
+
+def test_a_number_shown_whole_hides_its_parts():
+    lines = "\n".join(sums_in(hybor.duel(EXAMPLES / "boarding.toml", seed=1)))
+    assert "Boxes 10 − Ticked " in lines
+    assert "− Metres " in lines
+    assert "Position" not in lines
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,14 @@ class Labels:
                     self.targets.add(forwarded.value)
 
     def use(self, key: str) -> str:
+        """A label that suits a form may be too long in a sum, so a game can give it a short one."""
+        key = f"short.{key}" if f"short.{key}" in self._texts else key
         self.used.add(key)
         return key
+
+    def whole(self, name: str) -> str:
+        """The label of a local or a function that the game shows as one number, without its parts."""
+        return self.use(key) if (key := f"short.whole.{name}") in self._texts else ""
 
     def written(self, name: str) -> str:
         """The label of an event's value, if the game has one. Its sentence says enough otherwise."""

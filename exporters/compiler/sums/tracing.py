@@ -198,6 +198,8 @@ class _Rewriter:
     def named(self, value: Expr, owner: Expr, condition: Expr | None = None) -> Expr:
         """A number with no name of its own takes that of the local or the function that gives it."""
         part = self.part(value, condition)
+        if whole := self.labels.whole(owner.value.__name__ if owner.op == "call" else owner.name):
+            return _sums("part", _value(part), whole)
         return _sums("named", part, label) if _may_be_nameless(value) and (label := self.labels.of(owner)) else part
 
     def kept(self, part: Expr) -> tuple[Expr, Expr]:

@@ -3,6 +3,9 @@
 /** Past this many options, a list replaces the buttons. */
 const MOST_BUTTONS = 8;
 
+/** Sums that only keep accounts, such as what is left after a cost, would bury these. */
+const decides = (sum) => Boolean(sum.against) || partsOf(sum).some(({ faces }) => faces);
+
 /** `reader` is a user, or null for the text that is stored. */
 function cardView(stored, reader) {
   const card = seenBy(stored, reader);
@@ -13,6 +16,7 @@ function cardView(stored, reader) {
     kind: step.step,
     line: narrator.line(step),
     sums: sumsUnder(narrator, card, at),
+    isFolded: !card.sums?.some((sum) => sum.at === at && decides(sum)),
     dice: step.step === "roll" && diceView(step),
     gmsPart: gmsPartWords(narrator, card, step),
     denied: step.forced && deniedView(step),
@@ -27,6 +31,7 @@ function cardView(stored, reader) {
     tags: action && [...card.tags, ...inputTags(narrator, action, inputs)],
     status: card.status,
     steps,
+    hasFolded: reader && steps.some(({ sums, isFolded }) => isFolded && sums.length > 0),
     question: answers && questionView(narrator, need, card.steps.length),
     awaited: need && !answers && needWords(narrator, need),
     awaits: stored.need && awaitedWords(stored),

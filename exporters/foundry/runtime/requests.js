@@ -94,7 +94,7 @@ class RequestDialog extends steadyWindow(ApplicationV2) {
     return {
       ...(await super._prepareContext(options)),
       controls: [
-        choice(which, askableActions().map((id) => [id, text(`action.${id}`)])),
+        choice(which, [...askableActions(), ...LONE_ROLLS].map((id) => [id, text(`action.${id}`)])),
         ...inputs.map((each) => controlOf(each, each.name, text(`input.${each.name}`), this.inputs[each.name])),
       ],
       people: this.people.map((person, at) => ({ ...person, at })),

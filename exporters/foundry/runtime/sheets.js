@@ -167,6 +167,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       health: health.max > 0 && health,
       statuses: statuses.map((id) => ({ id, label: named[id] ?? text(`label.${id}`) })),
       actions: buttons(false),
+      loneRolls: LONE_ROLLS.map((id) => ({ id, label: text(`action.${id}`) })),
       gmActions: game.user.isGM && buttons(true),
       sections: sections.filter(({ id, entries }) => entries.length > 0 && isShown(`section.${id}`, me)),
       effects: effectViews(actor),

@@ -13,7 +13,8 @@ def is_out(me: Fighter) -> bool:
 
 def boxes_left(me: Fighter) -> int:
     boxes = rules.boxes_1 + rules.boxes_2 + rules.boxes_3 + rules.boxes_4
-    return boxes - me.wounds_1 - me.wounds_2 - me.wounds_3 - me.wounds_4
+    ticked = me.wounds_1 + me.wounds_2 + me.wounds_3 + me.wounds_4
+    return boxes - ticked
 
 
 def tick_a_box(me: Fighter, level: int) -> None:

@@ -62,7 +62,7 @@ def melee_mastery(me: Fighter, bonus: Bonus) -> int:
 
 
 def parry_mastery(me: Fighter, penalty: Points, bonus: Bonus) -> int:
-    """R12."""
+    """R1, R12."""
     return melee(me) - penalty + bonus
 
 

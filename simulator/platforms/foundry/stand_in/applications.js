@@ -323,7 +323,7 @@ function renderMessage(client, message) {
 function renderTracker(client) {
   const { combat } = client.globals.game;
   const row = (each) =>
-    `<li class="combatant${each === combat.combatant ? " active" : ""}" data-combatant-id="${each.id}"><span>${escapeHTML(each.name)}</span><b>${each.initiative ?? ""}</b></li>`;
+    `<li class="combatant${each === combat.combatant ? " active" : ""}" data-combatant-id="${each.id}"><span class="token-name">${escapeHTML(each.name)}</span><b>${each.initiative ?? ""}</b></li>`;
   const rows = (combat?.turns ?? []).filter(({ hidden }) => !hidden || client.user.isGM).map(row);
   const element = elementFrom(client.server.host, `<ol class="combat-tracker">${rows.join("")}</ol>`, "the tracker");
   client.callHooks("renderCombatTracker", strict("CombatTracker", { viewed: combat }), element, {}, {});

@@ -131,7 +131,7 @@ class FoundryDriver(Driver[Click]):
         )
         found = waiting or self._screen.find(user, -1, f'[data-at="{_place_of(move, step)}"]')
         if not found or "data-awaited" in found[0].attributes:
-            expect(msg("a player’s controls"), [], self._screen.read(user, -1, "button, input"))
+            expect(msg("a player’s controls"), [], self._screen.read(user, -1, "button, [data-note]"))
             return None
         allowed, refused = [], []
         for option in found[0].css("[data-answer], option"):

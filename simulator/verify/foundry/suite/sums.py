@@ -18,3 +18,7 @@ def sums_shown(tester: Tester) -> None:
         tester.platform.play(move)
         shown = [tester.read(user, -1, "[data-sum]") for user in ("gm", "bob")]
         tester.expect(msg("the sums on a card"), shown, [lines, [] if is_hidden else lines])
+        folded = tester.read("gm", -1, ".rules-folded")
+        thrown = tuple(f"{step['pool']} (" for step in move.steps if step["step"] == "roll")
+        tester.expect(msg("the sums on a card"), [line for line in folded if line.startswith(thrown)], [])
+        tester.expect(msg("the sums on a card"), len(tester.find("gm", -1, ".rules-unfold")), int(bool(folded)))
