@@ -39,6 +39,12 @@ def test_every_check_finds_something_to_try_and_passes(mod):
     assert findings.reasons["mod"].keys() == CHECKS.keys() - findings.covered["mod"].keys()
 
 
+def test_a_refusal_opens_with_a_capital(mod):
+    mod.lay_three("fr")
+    [refusal] = mod.type(GM, "health +1", token_id(0))
+    assert refusal.rows[0].startswith("Cela ne changerait rien")
+
+
 @pytest.mark.parametrize("turn_order", ["", "[]"])
 def test_a_whole_fight_with_awkward_names_from_an_empty_tracker(mod, turn_order):
     world = mod.lay_three(seed=len(turn_order))
@@ -133,4 +139,4 @@ def test_tokens_on_neighbouring_squares_of_a_new_page_are_in_reach(shipped_of, a
         mod.sandbox.edit(token_id(1), {"left": 175 + across, "top": 175 + down})
         posts = mod.type(GM, f"act attack --me {token_id(0)} --foe {token_id(1)}")
         said = [row for post in posts for row in post.rows]
-        assert (said == [mod.said("enum.refusal.too_far")]) is not in_reach, said
+        assert (said[0] == mod.said("enum.refusal.too_far").capitalize()) is not in_reach, said

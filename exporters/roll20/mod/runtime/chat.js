@@ -4,7 +4,9 @@
 class Refused {
   constructor(key, values) {
     this.key = key;
-    this.html = row(say(key, values));
+    // A rule's reason is written to follow a colon.
+    const isReason = key.startsWith("enum.");
+    this.html = row(escaped(fill(key, values).replace(/^./u, (first) => (isReason ? first.toUpperCase() : first))));
   }
 }
 
