@@ -47,6 +47,7 @@ _GLUE = (
     "ties",
     "ticks",
     "odds",
+    "lone_rolls",
     "dialog",
     "targets",
     "turns",
