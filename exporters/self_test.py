@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from hybor_core.engine import loop
+from hybor_core.engine.casting import blank_actor, can_fight
 from hybor_core.engine.declarations import Action, Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -34,6 +35,8 @@ class _Table(RecordingTable):
 def opening_world(game: Game) -> Plain:
     """A player character and a foe, before their fight. Needs the game in force."""
     ready, blank = ready_characters(game), blank_record(game.fighter)
+    ready = [each for each in ready if can_fight(game, each)]
+    blank = next((blank_actor(game, id) for id, kind in game.actors.items() if kind.fights), blank)
     pair = [
         next((each for each in ready if each["player"] is player), blank | {"name": name, "player": player})
         for name, player in (("A", True), ("B", False))
@@ -56,6 +59,8 @@ def usual_inputs(table: RecordingTable, action: Action[...], me: Any) -> dict[st
         if named[action.row.name] is None:
             return None
     inputs = {each.name: named.get(each.name, each.default) for each in action.parameters}
+    if not all(each.kind.admits(inputs[each.name]) for each in action.parameters):
+        return None
     is_refused = action.refusal and call_by_name(action.refusal, {"table": table, **inputs}) is not None
     return None if is_refused else inputs
 

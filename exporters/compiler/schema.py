@@ -61,6 +61,8 @@ class Schema:
             "id": game.id,
             "enums": self._definitions.enums,
             "records": self._definitions.records,
+            "actors": {id: {"fields": [*fields_of(e.model)], "fights": e.fights} for id, e in game.actors.items()},
+            "has_fights": game.has_fights,
             "events": [
                 {"id": id, "values": self._parameters(event.values)} | ({"moves": event.moves} if event.moves else {})
                 for id, event in game.events.items()

@@ -11,10 +11,12 @@ from typing import Any
 
 from exporters.compiler.footprints import footprints_script
 from exporters.compiler.module import compile_game
+from exporters.foundry.actor_types import actor_types, type_icon, type_of
 from exporters.foundry.languages import language_file
-from exporters.foundry.layout import ACTOR_TYPES, item_fields, layout_of, stored_fields, stored_key
+from exporters.foundry.layout import item_fields, layout_of, stored_fields, stored_key
 from exporters.rendering import json_text, render
 from exporters.runtime import SESSION, runtime
+from hybor_core.engine.casting import can_fight, model_of
 from hybor_core.engine.game import Game
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.model import Kind, Plain, fields_of
@@ -70,6 +72,7 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
         extra_texts: A folder whose `texts/<language>.toml` those scripts read.
     """
     templates, rules, look = _HERE / "templates", compile_game(game, explained=game), game.sheet.look
+    icons = {type: type_icon(game, type) for type in actor_types(game)} | {"item": "item", "action": "action"}
     script = render(
         templates / "system.js.j2",
         id=system_id,
@@ -85,8 +88,8 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
         **{f"lang/{each}.json": json_text(language_file(game, each, extra_texts)) for each in LANGUAGES},
         **{f"templates/{path.name}": path.read_text(encoding="utf-8") for path in sorted(templates.glob("*.hbs"))},
         **{
-            f"icons/{name}.svg": render(templates / "icon.svg.j2", name=name, look=look)
-            for name in (*ACTOR_TYPES, "item", "action")
+            f"icons/{name}.svg": render(templates / "icon.svg.j2", name=drawn, look=look)
+            for name, drawn in icons.items()
         },
     }
 
@@ -98,10 +101,12 @@ def manifest_entries(game: Game) -> dict[str, Any]:
         "styles": [{"src": "system.css"}],
         "languages": [{"lang": each, "name": _LANGUAGE_NAMES[each], "path": f"lang/{each}.json"} for each in LANGUAGES],
         "documentTypes": {
-            "Actor": {type: {"htmlFields": ["vtt.richNotes"]} for type in ACTOR_TYPES},
+            "Actor": {type: {"htmlFields": ["vtt.richNotes"]} for type in actor_types(game)},
             "Item": {type: {"htmlFields": ["vtt.richNotes"]} for type in item_fields(game)},
         },
         "socket": True,
+        # Foundry's own tracker rolls this.
+        **({} if game.has_fights else {"initiative": "1d20"}),
         "grid": {"type": 1, "distance": 1, "units": "m"},
         **({"primaryTokenAttribute": bar} if (bar := _token_bar(game)) else {}),
     }
@@ -115,18 +120,19 @@ def actor_source(
     game: Game, fighter: Plain, *, system_id: str | None = None, language: Language = "en", notes: str = ""
 ) -> dict[str, Any]:
     """An Actor's data, with no ids. References to other fighters are left out. `notes` is plain text."""
-    specs, type = fields_of(game.fighter), "character" if fighter["player"] else "npc"
+    specs, type = fields_of(game.fighter), type_of(game, fighter)
     image = f"systems/{system_id or game.id}/icons/{type}.svg"
     with game.in_force():
         carried = [name for name in item_fields(game) if fighter[name] != specs[name].blank()]
     items = []
-    for name in item_fields(game):
+    for name in (each for each in item_fields(game) if each in fields_of(model_of(game, fighter))):
         is_list = specs[name].kind.is_sequence
         for place, record in enumerate(fighter[name] if is_list else [fighter[name]] * (name in carried), start=1):
             item = item_source(game, name, record, system_id=system_id, language=language)
             item["system"]["vtt"]["equipped"] = not is_list
             items.append(item | ({"sort": place * SORT_STEP} if is_list else {}))
-    system = {name: _stored(specs[name].kind, fighter[name]) for name in stored_fields(game)}
+    system = {name: _stored(specs[name].kind, fighter[name]) for name in stored_fields(game, actor_types(game)[type])}
+    is_linked = fighter["player"] or not can_fight(game, fighter)
     return {
         "name": fighter["name"],
         "type": type,
@@ -135,8 +141,8 @@ def actor_source(
         "items": items,
         "prototypeToken": {
             "name": fighter["name"],
-            "actorLink": fighter["player"],
-            "appendNumber": not fighter["player"],
+            "actorLink": is_linked,
+            "appendNumber": not is_linked,
             "disposition": _FRIENDLY if fighter["player"] else _HOSTILE,
             "displayBars": _SHOWN_TO_OWNER,
             "lockRotation": True,

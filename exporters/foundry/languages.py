@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from exporters.compiler.sums.javascript import label_keys
-from exporters.foundry.layout import ACTOR_TYPES, item_fields
+from exporters.foundry.actor_types import actor_types, type_label
+from exporters.foundry.layout import item_fields
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import load_texts
 from hybor_core.errors import GameError, hinted
@@ -23,7 +24,7 @@ def language_file(game: Game, language: Language, extra_texts: Path | None = Non
     entries = {**texts.fallback, **entries, **texts.entries}
     _refuse_prefixes(game, entries)
     return {
-        **{f"TYPES.Actor.{type}": entries[f"ui.{type}"] for type in ACTOR_TYPES},
+        **{f"TYPES.Actor.{type}": entries[type_label(game, type)] for type in actor_types(game)},
         **{f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)},
         **{f"GAME.{key}": texts[key] for key in label_keys(game)},
         **{f"GAME.{key}": text for key, text in entries.items() if not key.startswith(_NOT_AT_THE_TABLE)},

@@ -4,17 +4,17 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from exporters.foundry.actor_types import actor_types, new_actor
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT, field_name, names_no_table_takes, refuse
 from hybor_core.engine.parameters import Rule, result_of
-from hybor_core.engine.sheet import Gauge, Shortcut, Status
+from hybor_core.engine.sheet import Gauge, Sheet, Shortcut, Status
 from hybor_core.files import content
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.language import LANGUAGES
 from hybor_core.locale import msg
-from hybor_core.model import Role, blank_record, decode_record, fields_of
+from hybor_core.model import KIND, Role, blank_record, decode_record, fields_of
 
-ACTOR_TYPES = ("character", "npc")
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.
 _KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "turn_skipped", "turn_begun", "lot")
 # What a `TypeDataModel` has beside its fields, and where we keep our own data.
@@ -44,10 +44,15 @@ def item_fields(game: Game) -> list[str]:
     return list(content.item_fields(game))
 
 
-def stored_fields(game: Game) -> list[str]:
-    """The fields in an actor's `system`."""
-    specs = fields_of(game.fighter)
-    elsewhere = (*_KEPT_ELSEWHERE, *item_fields(game))
+def _kept_elsewhere(game: Game) -> set[str]:
+    """With several kinds of actor, the type gives the kind, and no longer whether a player plays it."""
+    return {*_KEPT_ELSEWHERE} ^ ({"player", KIND} if game.actors else set())
+
+
+def stored_fields(game: Game, kind: str = "") -> list[str]:
+    """The fields in the `system` of an actor of this kind, or of any."""
+    specs = fields_of(game.actors[kind].model if kind else game.fighter)
+    elsewhere = (*_kept_elsewhere(game), *item_fields(game))
     return [name for name, spec in specs.items() if spec.role not in (Role.SEAT, Role.MEMORY) and name not in elsewhere]
 
 
@@ -73,12 +78,12 @@ def _taken_names(game: Game) -> Iterator[str]:
 def layout_of(game: Game) -> dict[str, Any]:
     refuse(_taken_names(game))
     sheet = game.sheet
-    shown = [name for name in user_fields(game.fighter) if name not in _KEPT_ELSEWHERE]
     with game.in_force():
         return {
             "stored": stored_fields(game),
             "items": item_fields(game),
-            "sections": {each.id: [_entry(entry) for entry in each.entries] for each in sheet.with_fields(shown)},
+            "sections": _sections(game, sheet, ""),
+            "types": {type: _type(game, type, kind) for type, kind in actor_types(game).items()},
             "statuses": {status.id: _status(game, status) for status in sheet.statuses},
             "icons": {id: _icon(game, id) for id in (*(status.id for status in sheet.statuses), "out")},
             "shortcuts": {shortcut.field: _shortcut(shortcut) for shortcut in sheet.shortcuts},
@@ -88,6 +93,21 @@ def layout_of(game: Game) -> dict[str, Any]:
             "keys": {field: list(map(stored_key, keys)) for field, keys in game.usual_keys().items()},
             "counter": _field_behind(game, game.turns.shown or game.turns.priority, Role.TRACK, Role.STATE),
         }
+
+
+def _sections(game: Game, sheet: Sheet, kind: str) -> dict[str, Any]:
+    fields = user_fields(game.actors[kind].model if kind else game.fighter)
+    shown = [name for name in fields if name not in _kept_elsewhere(game)]
+    return {each.id: [_entry(entry) for entry in each.entries] for each in sheet.with_fields(shown)}
+
+
+def _type(game: Game, type: str, kind: str) -> dict[str, Any]:
+    """What sets a type apart: its kind, its sections, and its fields, each with the default if that is its own."""
+    if not kind:
+        return {}
+    new, blank = new_actor(game, type), blank_record(game.fighter)
+    fields = {name: {} if new[name] == blank[name] else {"default": new[name]} for name in stored_fields(game, kind)}
+    return {"kind": kind, "fields": fields, "sections": _sections(game, game.sheets[kind], kind)}
 
 
 def _entry(entry: str | Gauge | Rule) -> dict[str, Any]:
@@ -118,11 +138,12 @@ def _field_behind(game: Game, rule: Rule, *roles: Role) -> str | None:
 
     Through it, a click on a token's status or a number typed in the tracker reaches the rules.
     """
-    blank = blank_record(game.fighter)
     kind = result_of(rule)
     trials = kind.members or (0, 1, 2)
     for name in stored_fields(game):
         spec = fields_of(game.fighter)[name]
+        owners = [{KIND: id} for id, each in game.actors.items() if name in fields_of(each.model)]
+        blank = blank_record(game.fighter) | next(iter(owners), {})
         if spec.kind == kind and spec.role in roles:
             results = [rule(decode_record(game.fighter, blank | {name: value})) for value in trials]
             if all(result - results[0] == value for result, value in zip(results, trials, strict=True)):

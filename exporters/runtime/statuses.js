@@ -3,6 +3,11 @@
 /** By id, whether each status holds for a live fighter. Being out of the fight is one of them. */
 const STATUSES = { ...GAME.statuses, out: GAME.turns.is_out };
 
+/** The kind of a plain fighter. In a game with one kind, each has every field, and fights. */
+const actorKindOf = ({ kind }) => new Map(Object.entries(GAME.actors)).get(kind);
+const canFight = (fighter) => actorKindOf(fighter)?.fights ?? true;
+const hasField = (fighter, name) => actorKindOf(fighter)?.fields.includes(name) ?? true;
+
 /** Whether "action.ID", "section.ID" or "tick.FIELD" is on offer to a live fighter. Most have no condition. */
 const isShown = (key, me) => GAME.conditions[key]?.(me) ?? true;
 

@@ -1,5 +1,6 @@
 """Plain fighters of a game that has several kinds of actor. With one kind, each function changes nothing."""
 
+from inspect import get_annotations
 from typing import TYPE_CHECKING
 
 from hybor_core.model import KIND, Combatant, Plain, blank_record, fields_of
@@ -17,9 +18,15 @@ def can_fight(game: "Game", fighter: Plain) -> bool:
 
 
 def players_kinds(game: "Game") -> list[str]:
-    """The kinds whose `player` is true by default, or else the first."""
-    declared = [id for id, kind in game.actors.items() if kind.model.model_fields["player"].default is True]
-    return declared or [id for id, kind in game.actors.items() if kind.fights][:1]
+    """The kinds whose `player` is true by default. Unless classes say: the first, and those that never fight."""
+    said = {id: kind.model.model_fields["player"].default for id, kind in game.actors.items() if _says(kind.model)}
+    fighting = [id for id, kind in game.actors.items() if kind.fights]
+    first = [] if any(map(said.get, fighting)) else fighting[:1]
+    return [id for id in game.actors if said.get(id, id in first or id not in fighting)]
+
+
+def _says(model: type[Combatant]) -> bool:
+    return any("player" in get_annotations(each) for each in model.__mro__[: model.__mro__.index(Combatant)])
 
 
 def blank_actor(game: "Game", id: str) -> Plain:
@@ -38,6 +45,12 @@ def as_its_kind(game: "Game", fighter: Plain) -> Plain:
         own[name] = specs[name].limits.clamp(own[name])
     lacked = {name: spec.blank() for name, spec in fields_of(game.fighter).items() if name not in (KIND, *specs)}
     return fighter | own | lacked | ({} if can_fight(game, fighter) else {"present": False})
+
+
+def recast(game: "Game", fighter: Plain, id: str) -> Plain:
+    """The same fighter as one of another kind. The fields that it gains are as on a new sheet."""
+    kept = {name: fighter[name] for name in fields_of(model_of(game, fighter))}
+    return as_its_kind(game, blank_actor(game, id) | kept | {KIND: id})
 
 
 def _limits(game: "Game", name: str) -> tuple[int, int]:

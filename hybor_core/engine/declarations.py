@@ -343,10 +343,6 @@ class Action(Declaration, Generic[P]):
         """Whether dragging a token starts it, so that it has no button."""
         return any(each.bounds.dragged for each in self.parameters)
 
-    @property
-    def may_be_hidden(self) -> bool:
-        return bool(self.shown or self.on) or self.is_dragged
-
     def is_offered(self, me: Any) -> bool:
         """Whether sheets and menus have its button for a live fighter."""
         takers = [each for each in self.parameters if each.name == "me"]

@@ -273,6 +273,10 @@ class Game:
         found |= {f"tick.{tick.field}": tick.when for tick in self.sheet.ticks}
         return {key: rule for key, rule in found.items() if rule}
 
+    def may_hide(self, action: Action[...]) -> bool:
+        """Whether some fighter may have no button for it."""
+        return action.is_dragged or bool(action.on) or condition_of(action, self.actors) is not None
+
     def missing_texts(self, language: Language) -> list[str]:
         texts = self.texts(language)
         return [key for key in texts.fallback if key not in texts.entries and not key.startswith("alias.")]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, Protocol
 
-from hybor_core.engine.casting import as_its_kind
+from hybor_core.engine.casting import as_its_kind, recast
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.errors import InputError
@@ -134,7 +134,7 @@ def sample_fight(game: Game, random: Random) -> Plain:
                 fighter[name] = random.choice(spec.kind.choices)
             elif spec.kind.item and spec.kind.item.is_reference and not spec.kind.is_sequence:
                 fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
-        fighter |= {"present": random.random() < 0.95, "yielded": False, "lot": lot}
+        fighter |= as_its_kind(game, fighter) | {"present": random.random() < 0.95, "yielded": False, "lot": lot}
         fighter["turn_begun"] = game.turns.has_hooks and random.random() < 0.4
     return world | {"round": random.randint(1, 2)}
 
@@ -149,8 +149,25 @@ def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
         fighter | {name: donor[name] for name in movable if name not in ("player", "lot") and random.random() < 0.3}
         for fighter in world["fighters"]
     ]
+    fighters = [as_its_kind(game, each) for each in fighters]
     in_the_fight = [each | {"present": other["round"] > 0, "lot": each["index"]} for each in fighters]
     return world | {"round": other["round"], "fighters": in_the_fight}
+
+
+def cast_for(game: Game, action: TakesInputs, world: Plain, inputs: Plain, random: Random) -> Plain:
+    """A world whose fighters are most often of the kinds that the action takes. An onlooker may be of any kind."""
+    if not game.actors:
+        return world
+    fighters, kinds = list(world["fighters"]), {id: kind.model for id, kind in game.actors.items()}
+    taken = {inputs[e.name]: e.kind for e in action.parameters if e.kind.is_reference and inputs[e.name] is not None}
+    for at, fighter in enumerate(fighters):
+        fitting = [id for id, model in kinds.items() if at not in taken or taken[at].covers(model)]
+        is_wanted = fighter[KIND] not in fitting or (not world["round"] and random.random() < 0.5)
+        if fitting and is_wanted and random.random() < 0.9:
+            sampled = sample_record(game, kinds[id := random.choice(fitting)], random)
+            gained = {name: value for name, value in sampled.items() if name not in fields_of(kinds[fighter[KIND]])}
+            fighters[at] = recast(game, fighter, id) | gained
+    return world | {"fighters": fighters}
 
 
 class _InputSampler(Sampler):

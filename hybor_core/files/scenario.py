@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hybor_core.engine.casting import can_fight
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
 from hybor_core.files.characters import check_names_differ, laid_over, with_fighters
@@ -20,10 +21,10 @@ from hybor_core.files.user_agents import with_agents
 from hybor_core.files.validation import build
 from hybor_core.files.vocabulary import shape_of
 from hybor_core.locale import msg
-from hybor_core.model import Plain, RecordKind, Side, encode_record
+from hybor_core.model import KIND, Plain, RecordKind, Side, encode_record
 from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
 from hybor_core.parsing.problems import Problems, join
-from hybor_core.parsing.spelling import Words, fold_name
+from hybor_core.parsing.spelling import Words, fold_name, quoted
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,25 @@ def load_scenario(
     return read_document(Path(scenario), reader, MAX_SMALL_FILE_BYTES)
 
 
+def require_a_fight(scenario: Scenario) -> Scenario:
+    """The scenario, unless its game has no fights or one of its characters never fights."""
+    game, problems = scenario.game, Problems(scenario.source)
+    if not game.has_fights:
+        cause = msg(
+            "{game} has no fights; play a script’s `moves` with `hybor duel`, or use `hybor odds --action`",
+            game=game.id,
+        )
+        raise problems.fatal("", cause)
+    for fighter in (each for each in scenario.world["fighters"] if not can_fight(game, each)):
+        name, kind = quoted(fighter["name"]), quoted(game.texts()[f"enum.actor.{fighter[KIND]}"])
+        problems.add("fighters", msg("{name} is of the kind {kind}, which never fights", name=name, kind=kind))
+    problems.raise_any()
+    return scenario
+
+
 def without_script(scenario: Scenario) -> Scenario:
-    """The scenario without its script and expectations, with a warning if it had any."""
+    """The scenario as a fight for agents: without its script and expectations, with a warning if it had any."""
+    require_a_fight(scenario)
     if not (scenario.script or scenario.expect):
         return scenario
     cause = msg("left aside, as only `hybor duel` plays it")
@@ -113,7 +131,7 @@ def scenario_from(
         reader = EntryReader(played, Path(source).parent, file.pop("roster", None), problems)
         entries = reader.read(file.get("fighters"))
         file["fighters"] = [entry.written for entry in entries]
-        sides = _sides(entries, file, problems)
+        sides = _sides(played, entries, file, problems)
         lineup = [(entry, name) for entry in entries for name in entry.names]
         check_names_differ(((join(entry.key, "name"), name) for entry, name in lineup), problems)
         _respell_targets(entries, problems)
@@ -203,7 +221,7 @@ def _scene(game: Game, file: Plain, problems: Problems) -> Plain | None:
     return None if scene is None else encode_record(game.scene, scene)
 
 
-def _sides(entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
+def _sides(game: Game, entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
     """The sides' names. However a side is spelt, it keeps its first spelling."""
     spellings = {fold_name(entry.name): entry.name for entry in entries if not entry.written.get("side")}
     own = {entry.name for entry in entries if not entry.written.get("side")}
@@ -211,7 +229,7 @@ def _sides(entries: list[Entry], file: Plain, problems: Problems) -> list[str]:
         if entry.side not in own:
             entry.written["side"] = spellings.setdefault(fold_name(entry.side), entry.side)
     sides = list(dict.fromkeys(entry.side for entry in entries))
-    if len(sides) == 1:
+    if len(sides) == 1 and game.has_fights and all(can_fight(game, e.fighter) for e in entries if e.fighter):
         problems.add("fighters", msg("a fight needs two sides or more"))
 
     words, led = Words(sides, folded=fold_name), {entry.side for entry in entries if entry.written.get("leader")}

@@ -13,11 +13,12 @@ from exporters.coverage.declared_rolls import warn_of_misthrows_in
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.loop import NOBODY, play_fight
+from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.sum_lines import sum_lines
 from hybor_core.engine.world import world_on
 from hybor_core.errors import HyborWarning, InputError
-from hybor_core.files.scenario import Scenario, load_scenario
+from hybor_core.files.scenario import Scenario, load_scenario, require_a_fight
 from hybor_core.language import Language, current_language, speaking
 from hybor_core.locale import msg
 from hybor_core.model import Plain
@@ -105,6 +106,8 @@ class Duel:
         return facts | {"fighters": list(self.scenario.names)} | lists | {"log": self.narrate()}
 
     def _ending(self) -> str:
+        if not (self.scenario.game.has_fights and len(self.scenario.sides) > 1):
+            return msg("The script ends here.")
         if self.winner is not None:
             return msg("Winner: {winner}.", winner=self.winner)
         if self.finished:
@@ -183,6 +186,10 @@ def _play(scenario: Scenario, seed: int, fight: int, *, by_moves: bool) -> tuple
 
     An error in a rule points at the rule, a broken declaration gets a warning, and a script must be used up.
     """
+    script = scenario.script
+    steps = [move for move in script.moves or () if move["action"] in LOOP_MOVES] if script else []
+    if not (script and script.replaces_turns) or steps or script.start.get("round"):
+        require_a_fight(scenario)
     game, new_table = scenario.game, partial(_new_table, scenario, seed, fight, by_moves)
     with game.in_force(), blaming(game):
         table, result, breaches = watching_bounds(new_table, partial(_play_on, max_rounds=scenario.max_rounds))

@@ -7,12 +7,13 @@ from itertools import takewhile
 from random import Random
 
 from exporters.coverage.table import FIGHTS
+from hybor_core.engine.casting import as_its_kind
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
-from hybor_core.engine.samples import NAMES, UNPLAYABLE, sample_duel, sample_inputs, sample_world
+from hybor_core.engine.samples import NAMES, UNPLAYABLE, cast_for, sample_duel, sample_inputs, sample_world
 from hybor_core.engine.world import live_fighters
-from hybor_core.model import Plain, RecordKind
+from hybor_core.model import KIND, Plain, RecordKind
 from simulator.duels.moves import Move, UnfitError
 from simulator.verify.moves import Case, MoveTable, can_be_stored, has_begun, one_move
 from simulator.verify.search.search import search
@@ -28,7 +29,7 @@ def lockstep_cases(game: Game, quick: bool) -> Iterator[Case]:
     """The cases that a lockstep plays, smallest first. Needs the game in force."""
     for action in game.actions.values():
         yield from [*action_cases(game, action, quick)] or ([] if quick else _searched_case(game, action))
-    for number, (sides, arrives) in enumerate(_CASTS[:1] if quick else _CASTS):
+    for number, (sides, arrives) in enumerate(_CASTS[: 1 if quick else None] if game.has_fights else ()):
         yield _fight(game, number, sides, arrives, _MOVES // 4 if quick else _MOVES)
 
 
@@ -41,15 +42,22 @@ def _features(move: Move) -> set[str]:
     return features
 
 
+def _kinds(game: Game, world: Plain) -> set[str]:
+    return {f"{each['index']} {each[KIND]}" for each in world["fighters"] if game.actors}
+
+
 def action_cases(game: Game, action: Action[...], quick: bool) -> Iterator[Case]:
     random, seen = Random(action.id), set[str]()
     for number in range(_TRIES):
-        world = sample_duel(game, random)
+        world, inputs = sample_duel(game, random), sample_inputs(action, 2, random)
+        world = cast_for(game, action, world, inputs, random)
         table = MoveTable(game, world, Generator(1, number))
         table.random_choices = _RANDOM_CHOICES
         with suppress(UnfitError):
-            table.make(action.id, sample_inputs(action, 2, random))
-            if not (features := _features(table.moves[0]) | {"made"}) <= seen and can_be_stored(game, table.moves[0]):
+            table.make(action.id, inputs)
+            if not (features := _features(table.moves[0]) | {"made", *_kinds(game, world)}) <= seen and can_be_stored(
+                game, table.moves[0]
+            ):
                 seen |= features
                 yield Case(action.id, world, table.moves)
                 if quick:
@@ -73,6 +81,7 @@ def _is_ordinary(game: Game, world: Plain) -> bool:
     nodes = [node for each in world["fighters"] for node in RecordKind(game.fighter).walk(each)]
     return (
         not has_begun(game, world)
+        and all(each == as_its_kind(game, each) for each in world["fighters"])
         and [(each["name"], each["side"]) for each in world["fighters"]] == [(NAMES[0], 0), (NAMES[1], 1)]
         and all("" not in node.value for node in nodes if node.kind.is_sequence)
         and all(key and number for node in nodes if node.kind.has_keys for key, number in node.value.items())

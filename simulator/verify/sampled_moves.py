@@ -10,7 +10,7 @@ from exporters.compiler.reach import reach_of
 from exporters.compiler.schema import loop_steps
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
-from hybor_core.engine.samples import blend, sample_duel, sample_fight, sample_inputs
+from hybor_core.engine.samples import blend, cast_for, sample_duel, sample_fight, sample_inputs
 from hybor_core.model import Plain
 from simulator.verify.every_way import ExploredMove, explore
 from simulator.verify.thresholds import variations
@@ -64,6 +64,7 @@ def _one_for_each_pool(game: Game, action: Action[...], random: Random) -> Itera
     for _ in range(_TRIES_FOR_POOLS):
         world = sample_duel(game, random)
         inputs = sample_inputs(action, 2, random)
+        world = cast_for(game, action, world, inputs, random)
         steps = explore(game, world, {"action": action.id, "inputs": inputs}, "one", random).results[0]["steps"]
         pool = next((step["pool"] for step in steps if step["step"] == "roll"), None)
         asked = (step for step in steps if step["step"] == "ask" and not game.questions[step["question"]].gm)
@@ -99,6 +100,7 @@ def _sampled_states(game: Game, action: Action[...], count: int, random: Random)
     for _ in range(count * _TRIES_EACH):
         world = sample_fight(game, random) if random.random() < _IN_A_FIGHT else sample_duel(game, random)
         inputs = sample_inputs(action, len(world["fighters"]), random)
+        world = cast_for(game, action, world, inputs, random)
         if allowed and refusals[-1] and random.random() < _NEAR_AN_ALLOWED_ONE:
             # An action that is seldom allowed is sought near where it was.
             near = random.choice(allowed)

@@ -158,15 +158,21 @@ function onUpdateToken(token, changes) {
   if ("disposition" in changes && token.actor) refreshSoon(token.actor);
 }
 
-function onCreateCombatant(combatant) {
-  if (isReferee()) combatant.parent.admit([combatant]);
+const staysOut = (actor) => isFighter(actor) && !canFight(typeOf(actor));
+
+/** One who never fights is taken off the tracker again. */
+function onCreateCombatant(combatant, options, userId) {
+  if (staysOut(combatant.actor)) {
+    if (userId === game.user.id) ui.notifications.warn(fill("ui.never_fights", { name: foundry.utils.escapeHTML(nameOf(combatant.actor)) }));
+    if (isReferee()) enqueue(() => combatant.parent.combatants.get(combatant.id)?.delete({ ...BY_RULES }));
+  } else if (isReferee()) combatant.parent.admit([combatant]);
 }
 
 /** A number that the GM types in the tracker goes to the field behind it. */
 function onUpdateCombatant(combatant, { initiative }, options) {
   if (options.byRules || !isReferee()) return;
   const { actor } = combatant;
-  if (Number.isInteger(initiative) && LAYOUT.counter && isFighter(actor)) {
+  if (Number.isInteger(initiative) && isFighter(actor) && LAYOUT.counter in typeOf(actor).fields) {
     const moved = initiative - GAME.turns.shown(seatedFighter(actor));
     enqueue(() => actor.update({ system: { [LAYOUT.counter]: actor.system[LAYOUT.counter] + moved } }));
   }
@@ -175,11 +181,12 @@ function onUpdateCombatant(combatant, { initiative }, options) {
 
 /** What the rules kept track of for a fight goes when a fighter leaves it, unless it is in another. */
 async function clearTracked(uuids) {
-  const tracked = LAYOUT.stored.filter((name) => TRACKED.includes(name));
-  const blank = () => mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
   for (const uuid of uuids) {
     const actor = !fightOf(uuid, null, null) && actorAt(uuid);
-    if (actor && !isSame(fieldsNamed(actor.toObject().system, tracked), blank())) await actor.update({ system: blank() });
+    if (!actor) continue;
+    const tracked = TRACKED.filter((name) => name in typeOf(actor).fields);
+    const blank = mapEntries(fieldsNamed(FIGHTER, tracked), (field) => toStored(field, field.default, []));
+    if (!isSame(fieldsNamed(actor.toObject().system, tracked), blank)) await actor.update({ system: blank });
   }
 }
 

@@ -73,13 +73,22 @@ const equippedItem = (actor, type) => actor.items.find((item) => item.type === t
 
 /** An actor as the rules see it, with its Active Effects. */
 function plainFighter(actor, uuids = []) {
-  const fields = fieldsNamed(FIGHTER, [...LAYOUT.stored, ...LAYOUT.items]);
-  const stored = mapEntries(fields, (field, name) => fromStored(field, actor.system[name], uuids));
-  for (const type of LAYOUT.items) setOrigins(stored[type], itemsInPlay(actor, type));
-  return { ...stored, name: nameOf(actor), player: actor.type === "character" };
+  const { kind } = typeOf(actor);
+  const read = (field, name) => (hasField({ kind }, name) ? fromStored(field, actor.system[name], uuids) : field.default);
+  const stored = mapEntries(fieldsNamed(FIGHTER, [...LAYOUT.stored, ...LAYOUT.items]), read);
+  for (const type of LAYOUT.items) if (hasField({ kind }, type)) setOrigins(stored[type], itemsInPlay(actor, type));
+  return { ...stored, ...(kind && { kind }), name: nameOf(actor), player: isPlayers(actor) };
 }
 
-const ACTOR_TYPES = ["character", "npc"];
+/** By type: its `kind` if the game has several, the `fields` that it stores, and its sheet's `sections`. */
+const TYPES = mapEntries(LAYOUT.types, ({ kind, fields, sections = LAYOUT.sections }) => {
+  const own = fields ? mapEntries(fields, (its, name) => ({ ...FIGHTER[name], ...its })) : fieldsNamed(FIGHTER, LAYOUT.stored);
+  return { kind, fields: own, sections };
+});
+const ACTOR_TYPES = Object.keys(TYPES);
+const typeOf = (actor) => TYPES[actor.type];
+/** With one kind of actor, the type tells whether a player plays it. */
+const isPlayers = (actor) => (typeOf(actor)?.kind ? actor.system.player : actor.type === "character");
 /** A module may add types of actors, which the rules leave alone. */
 const isFighter = (actor) => ACTOR_TYPES.includes(actor?.type);
 /** @type {(uuid: string) => RulesActor | null} */
@@ -87,16 +96,11 @@ const actorAt = (uuid) => (uuid ? /** @type {any} */ (fromUuidSync(uuid)) : null
 const nameOf = (actor) => actor.token?.name ?? actor.name;
 
 class FighterData extends foundry.abstract.TypeDataModel {
-  static defineSchema() {
-    const vtt = new foundry.data.fields.SchemaField(noteFields());
-    return { ...dataFields(fieldsNamed(FIGHTER, LAYOUT.stored)), vtt };
-  }
-
   /** Before Active Effects, so that they reach an item's numbers and a usual key that is not filled in. */
   prepareBaseData() {
     super.prepareBaseData();
     for (const type of LAYOUT.items) this[type] = heldIn(this.parent, type);
-    for (const name of LAYOUT.stored) {
+    for (const name of Object.keys(typeOf(this.parent).fields)) {
       for (const key of LAYOUT.keys[name] ?? []) this[name][key] ??= null;
     }
   }
@@ -108,6 +112,14 @@ class FighterData extends foundry.abstract.TypeDataModel {
     }
     this.parent.system.vtt.health = healthLevel(loneFighter(plainFighter(this.parent)));
   }
+}
+
+function actorModel(type) {
+  return class extends FighterData {
+    static defineSchema() {
+      return { ...dataFields(TYPES[type].fields), vtt: new foundry.data.fields.SchemaField(noteFields()) };
+    }
+  };
 }
 
 function itemModel(type) {
@@ -136,19 +148,20 @@ class RulesActor extends foundry.documents.Actor {
   }
 
   async _preCreate(data, options, user) {
-    const items = data.items ? [] : defaultItems();
+    const items = data.items ? [] : defaultItems().filter(({ type }) => hasField(typeOf(this) ?? {}, type));
     if (items.length > 0) this.updateSource({ items });
     if (!data.prototypeToken) {
       const { FRIENDLY, HOSTILE } = CONST.TOKEN_DISPOSITIONS;
-      const actorLink = data.type === "character";
+      const isFriendly = isPlayers(this);
+      const actorLink = isFriendly || !canFight(typeOf(this) ?? {});
       const displayBars = CONST.TOKEN_DISPLAY_MODES.OWNER;
       this.updateSource({
         prototypeToken: {
           actorLink,
           displayBars,
           lockRotation: true,
-          sight: { enabled: actorLink },
-          disposition: actorLink ? FRIENDLY : HOSTILE,
+          sight: { enabled: isFriendly },
+          disposition: isFriendly ? FRIENDLY : HOSTILE,
         },
       });
     }
@@ -160,7 +173,7 @@ class RulesActor extends foundry.documents.Actor {
     if (id === "out" && isFighter(this)) return markOut(this, options?.active);
     if (EFFECT_KINDS.includes(id) && isFighter(this)) return toggleEffect(this, id, options?.active);
     const field = LAYOUT.statuses[id]?.switch;
-    if (!field) return super.toggleStatusEffect(id, options);
+    if (!field || !(field in (typeOf(this)?.fields ?? {}))) return super.toggleStatusEffect(id, options);
     await this.update({ system: { [field]: options?.active ?? !this.system[field] } });
     return this.system[field];
   }

@@ -74,7 +74,8 @@ function effectFields(actor) {
     const inner = (part) => [`${key}.${part}`, `${label} · ${text(`field.${kind.id}.${part}`)}`, stored?.[part]];
     return Object.keys(fields).flatMap((part) => leaves(GAME.records[kind.id][part], ...inner(part)));
   };
-  const shown = Object.values(LAYOUT.sections).flat().flatMap((entry) => ("field" in entry ? [entry.field] : []));
+  const { sections } = TYPES[actor?.type] ?? LAYOUT;
+  const shown = Object.values(sections).flat().flatMap((entry) => ("field" in entry ? [entry.field] : []));
   return shown.flatMap((name) =>
     leaves(FIGHTER[name], `system.${name}`, text(`field.fighter.${name}`), actor?.system[name]),
   );

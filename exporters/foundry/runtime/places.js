@@ -3,7 +3,7 @@
 /** The fight that the tracker shows, then the others that have begun, the latest first. */
 function fightsInOrder(viewed = game.combat?.id) {
   const rank = ({ id, _stats }) => (id === viewed ? Infinity : (_stats.createdTime ?? 0));
-  return [...game.combats].filter(({ id, started }) => started || id === viewed).sort((a, b) => rank(b) - rank(a));
+  return [...(GAME.has_fights ? game.combats : [])].filter(({ id, started }) => started || id === viewed).sort((a, b) => rank(b) - rank(a));
 }
 
 /** The fight of an actor. For one who has a token on `scene`, a fight left unended on another scene does not count. */
@@ -15,7 +15,7 @@ function fightOf(uuid, scene, viewed) {
 
 /** An onlooker acts in the fight that the tracker shows, unless that is all elsewhere. So does the whole table. */
 function fightForAction(uuid, scene, viewed) {
-  const shown = game.combats.get(viewed);
+  const shown = GAME.has_fights ? game.combats.get(viewed) : undefined;
   if (!uuid) return shown;
   const scenes = shown?.combatants.map(({ sceneId }) => sceneId).filter(Boolean) ?? [];
   return fightOf(uuid, scene, viewed ?? "") ?? (scenes.length === 0 || scenes.includes(scene) ? shown : undefined);

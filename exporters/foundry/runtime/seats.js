@@ -13,11 +13,14 @@ const isOrphan = ({ tokenId, token, actor }) => Boolean(tokenId) && !token && !a
 function seated(card) {
   const { scene, fight, move } = card;
   const tokens = game.scenes.get(scene)?.tokens;
-  const placed = uuidsOf(game.combats.get(fight)?.combatants.filter((each) => !isOrphan(each)) ?? tokens);
-  if (!move?.action || move.inputs.me !== undefined) return union(placed);
+  const placed = uuidsOf(game.combats.get(fight)?.combatants.filter((each) => !isOrphan(each) && !staysOut(each.actor)) ?? tokens);
+  if (!move?.action) return union(placed);
+  // Those who never fight are within any action's reach, with a token or without.
+  const aside = game.actors.filter(staysOut).map(({ uuid }) => uuid);
+  if (move.inputs.me !== undefined) return union(placed, aside);
   // What concerns the whole table also reaches those outside the fight, and player characters who are elsewhere.
-  const party = game.actors.filter(({ type }) => type === "character").map(({ uuid }) => uuid);
-  return union(placed, uuidsOf(tokens), party);
+  const party = game.actors.filter(isPlayers).map(({ uuid }) => uuid);
+  return union(placed, uuidsOf(tokens), party, aside);
 }
 
 /** The documents behind a card. Lists are by fighter, with holes for what is gone or never was. */
@@ -35,7 +38,7 @@ function seatsOf(card) {
 }
 
 /** A linked foe may be in disguise: the table then knows it by its token. */
-const isDisguised = (actor, token) => actor.type === "npc" && token?.actorLink && token.name !== actor.name;
+const isDisguised = (actor, token) => isFighter(actor) && !isPlayers(actor) && token?.actorLink && token.name !== actor.name;
 const shownName = (actor, token) => (isDisguised(actor, token) ? token.name : nameOf(actor));
 const shownPicture = (actor, token) => (isDisguised(actor, token) ? token.texture.src : actor.img);
 

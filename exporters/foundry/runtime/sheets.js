@@ -66,8 +66,9 @@ function rulesSheet(Base) {
 }
 
 const SHEET_SIZES = { full: { width: 720, height: 780 }, compact: { width: 460, height: "auto" } };
+const isFoe = (actor) => !isPlayers(actor) && !staysOut(actor);
 /** Foundry disables every button of a sheet that cannot be edited, the one that leads to the full sheet too. */
-const layoutOf = (actor) => (actor.type === "npc" && actor.isOwner && !actor.pack ? "compact" : "full");
+const layoutOf = (actor) => (isFoe(actor) && actor.isOwner && !actor.pack ? "compact" : "full");
 
 class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) {
   /** @type {object} */
@@ -154,7 +155,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       const view = entryView(entry, actor, source, me);
       return isCompact ? briefEntries(view, entry) : [view];
     };
-    const sections = Object.entries(LAYOUT.sections).map(([id, entries]) => ({
+    const sections = Object.entries(typeOf(actor).sections).map(([id, entries]) => ({
       id,
       label: text(`label.${id}`),
       entries: entries.flatMap(views),
@@ -163,7 +164,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       ...context,
       isDetailed: true,
       isCompact,
-      layoutLabel: actor.type === "npc" && context.isEditable && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
+      layoutLabel: (isCompact || isFoe(actor)) && context.isEditable && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
       health: health.max > 0 && health,
       statuses: statuses.map((id) => ({ id, label: named[id] ?? text(`label.${id}`) })),
       actions: buttons(false),
@@ -188,12 +189,13 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
 const drawnFigures = new Map();
 
 function figuresOf(sheet, me) {
+  const derived = Object.values(typeOf(sheet.document).sections).flat().flatMap((entry) => GAME.derived[entry.derived] ?? []);
   return [
     sheet.title,
     mapEntries({ ...STATUSES, ...GAME.conditions }, (holds) => holds(me)),
     namingLabelsOf(sheet.document),
     mapEntries(GAME.gauges, ({ size }) => size(me)),
-    mapEntries(GAME.derived, ({ run, gives }) => encode(gives, run(me))),
+    derived.map(({ run, gives }) => encode(gives, run(me))),
   ];
 }
 

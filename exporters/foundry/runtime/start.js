@@ -15,11 +15,11 @@ function registerStatuses() {
 Hooks.once("init", () => {
   Object.assign(game.system, { api: Object.assign(API, { startAction, openTools }) });
   CONFIG.Actor.documentClass = /** @type {any} */ (RulesActor);
-  CONFIG.Combat.documentClass = /** @type {any} */ (RulesCombat);
+  if (GAME.has_fights) CONFIG.Combat.documentClass = /** @type {any} */ (RulesCombat);
   CONFIG.Token.documentClass = /** @type {any} */ (RulesToken);
   CONFIG.specialStatusEffects.DEFEATED = "out";
   for (const type of ACTOR_TYPES) {
-    CONFIG.Actor.dataModels[type] = FighterData;
+    CONFIG.Actor.dataModels[type] = actorModel(type);
     CONFIG.Actor.trackableAttributes[type] = { bar: [HEALTH_BAR], value: [] };
   }
   for (const type of LAYOUT.items) CONFIG.Item.dataModels[type] = itemModel(type);
@@ -50,15 +50,18 @@ for (const type of /** @type {const} */ (["Actor", "Item", "ActiveEffect"])) {
 }
 Hooks.on("updateToken", onUpdateToken);
 for (const hook of /** @type {const} */ (["createToken", "deleteToken", "deleteCombat"])) Hooks.on(hook, refreshSheets);
-Hooks.on("updateCombat", onUpdateCombat);
-Hooks.on("deleteCombat", (combat) => leaveFight(combat.combatants));
-Hooks.on("createCombatant", onCreateCombatant);
-Hooks.on("updateCombatant", onUpdateCombatant);
-Hooks.on("deleteCombatant", (combatant, options) => {
-  if (!("byRules" in options)) leaveFight([combatant]);
-  refreshSoon(combatant);
-});
-Hooks.on("renderCombatTracker", onRenderTracker);
+// In a game with no fights, the tracker is Foundry's own, and the rules know nothing of it.
+if (GAME.has_fights) {
+  Hooks.on("updateCombat", onUpdateCombat);
+  Hooks.on("deleteCombat", (combat) => leaveFight(combat.combatants));
+  Hooks.on("createCombatant", onCreateCombatant);
+  Hooks.on("updateCombatant", onUpdateCombatant);
+  Hooks.on("deleteCombatant", (combatant, options) => {
+    if (!("byRules" in options)) leaveFight([combatant]);
+    refreshSoon(combatant);
+  });
+  Hooks.on("renderCombatTracker", onRenderTracker);
+}
 Hooks.on("renderChatMessageHTML", showCard);
 Hooks.on("createChatMessage", callToAnswer);
 Hooks.on("updateChatMessage", callToAnswer);

@@ -48,6 +48,7 @@ class GmTools extends editingWindow(ApplicationV2) {
       ...(await super._prepareContext(options)),
       controls: Object.entries(GAME.records.scene).filter(isSwitch).map(control),
       forTable: buttons(false),
+      hasFights: GAME.has_fights,
       mayAsk: askableActions().length > 0,
       forSelected: buttons(true),
       tools: GM_TOOLS.map(({ id, label }) => ({ id, label: text(label) })),

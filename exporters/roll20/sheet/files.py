@@ -75,6 +75,7 @@ def sheet_files(game: Game) -> dict[str, str]:
         CSS_FILE: render(
             _HERE / "templates" / "sheet.css.j2",
             look=look,
+            kinds=list(game.actors),
             heading_font=safe_fonts(look.heading_font),
             card=f".sheet-rolltemplate-{TEMPLATE}",
             most_boxes=MOST_BOXES,

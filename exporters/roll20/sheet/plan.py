@@ -13,12 +13,13 @@ from exporters.roll20.attributes import free_name, name_of
 from exporters.roll20.characters.layout import IN_USE, TICKED, VERSION_ATTRIBUTE, Cell, Layout, Rows, layout_of
 from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, kept_by_hand, rules_of, unseen_in
 from exporters.roll20.sheet.offers import Offer, offers_of
+from hybor_core.engine.actors import entry_key
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.game import Game, nothing_happens
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Section
 from hybor_core.engine.timers import NO_TIMERS
-from hybor_core.model import BOOL, Plain, Record, fields_of
+from hybor_core.model import BOOL, KIND, Plain, Record, fields_of
 
 TEMPLATE = "card"
 ANSWER_BUTTON = "answer"
@@ -182,7 +183,7 @@ class Plan:
     @property
     def unseen_cells(self) -> list[Cell]:
         """The stored fields with no control of their own: the item in hand, what a gauge has spent, hidden ones."""
-        listed = {"name", "player", *(entry for section in self.sections for entry in section.entries)}
+        listed = {*self.heading, *(entry for section in self.sections for entry in section.entries)}
         in_hand = [
             cell for rows in self.layout.sections if rows.shape == "item" for cell in self.layout.cells_under(rows.path)
         ]
@@ -198,8 +199,31 @@ class Plan:
     def sections(self) -> tuple[Section, ...]:
         """The sheet's sections. The name and the player's switch are left out, since they are in the heading."""
         paths = (each.path for group in (self.layout.cells, self.layout.sections) for each in group)
-        stored = {path[0] for path in paths} - {"name", "player"}
+        stored = {path[0] for path in paths} - {*self.heading}
         return self.game.sheet.with_fields([name for name in fields_of(self.game.fighter) if name in stored])
+
+    @property
+    def heading(self) -> tuple[str, ...]:
+        return ("name", "player", KIND) if self.game.actors else ("name", "player")
+
+    def hidden_from(self, *entries: Any) -> str:
+        """The classes that hide these entries from each kind of actor whose own sheet has none of them."""
+        lacking = []
+        for id, kind in self.game.actors.items():
+            sections = self.game.sheets[id].with_fields(list(fields_of(kind.model)))
+            own = {entry_key(entry) for section in sections for entry in section.entries}
+            lacking += [id] if own.isdisjoint(map(entry_key, entries)) else []
+        return " ".join(f"not-{id}" for id in lacking)
+
+    def refused_to(self, offer: Offer) -> str:
+        """The same for a button, by the kinds that its `me` may be."""
+        parts = [
+            (each.kind, id, kind.model)
+            for each in offer.declared.parameters
+            if each.name == "me"
+            for id, kind in self.game.actors.items()
+        ]
+        return " ".join(f"not-{id}" for takes, id, model in parts if not takes.covers(model))
 
     def columns(self, rows: Rows) -> list[Cell]:
         is_ticked = any(rows.path == (tick.field,) for tick in self.game.sheet.ticks)

@@ -145,7 +145,7 @@ async function start() {
   const { Scene, Item } = viewer().globals;
   await Scene.create({ name: word("title") });
   for (const item of DATA.items) await Item.create(item);
-  for (const wanted of ["character", "npc"]) {
+  for (const wanted of Object.keys(viewer().config.Actor.dataModels)) {
     const sources = DATA.actors.filter(({ type }) => type === wanted).slice(0, 2);
     for (const source of sources) await addToken(await importActor(source));
   }

@@ -85,8 +85,8 @@ function tokenRow(token) {
 /** Player characters go to each player in turn. */
 async function importActor(source) {
   const { Actor, game } = server.clients.get("gm").globals;
-  const player = game.actors.filter(({ type }) => type === "character").length % 2 ? "bob" : "ann";
-  const ownership = { default: 0, ...(source.type === "character" && { [player]: OWNERSHIP.OWNER }) };
+  const player = game.actors.filter(isPlayed).length % 2 ? "bob" : "ann";
+  const ownership = { default: 0, ...(isPlayed(source) && { [player]: OWNERSHIP.OWNER }) };
   return Actor.create({ ...source, ownership });
 }
 
@@ -94,7 +94,7 @@ async function addToken(actor) {
   const { tokens } = viewer().scene;
   let { name } = actor.prototypeToken;
   for (let number = 2; tokens.getName(name); number += 1) name = `${actor.prototypeToken.name} (${number})`;
-  const x = actor.type === "character" ? 0 : 3 * PIXELS_A_SQUARE;
+  const x = isPlayed(actor) ? 0 : 3 * PIXELS_A_SQUARE;
   return (await viewer().scene.createEmbeddedDocuments("Token", [{ ...actor.prototypeToken, name, x, actorId: actor.id }]))[0];
 }
 
@@ -105,11 +105,15 @@ function addMenu() {
     const token = await addToken(await importActor({ type, name }));
     await token.actor.sheet.render({ force: true });
   };
+  const types = Object.keys(viewer().config.Actor.dataModels);
+  const label = (type) => viewer().localize(`TYPES.Actor.${type}`);
+  const others = types.slice(2);
+  const ofType = (type) => [type, `+ ${label(type)}`, blank(type, label(type))];
+  const usual = [["character", word("blank_hero"), blank("character", word("hero"))], ["npc", word("blank_foe"), blank("npc", word("foe"))]];
   const isFree = ({ id, prototypeToken }) => !prototypeToken.actorLink || !scene.tokens.some((each) => each.actorId === id);
   const ready = DATA.actors.filter(({ name }) => !collections.Actor.getName(name));
   return commandMenu("add", word("add"), [
-    ["character", word("blank_hero"), blank("character", word("hero"))],
-    ["npc", word("blank_foe"), blank("npc", word("foe"))],
+    ...(others.length === 0 && label("character") === viewer().localize("GAME.ui.character") ? usual : types.map(ofType)),
     ...collections.Actor.filter(isFree).map((actor) => [actor.uuid, actor.name, () => addToken(actor)]),
     ...ready.map((source, at) => [String(at), source.name, () => importActor(source).then(addToken)]),
   ]);

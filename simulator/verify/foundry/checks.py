@@ -1,5 +1,6 @@
 """The checks of a Foundry system."""
 
+import inspect
 from collections.abc import Callable, Sequence
 
 from hybor_core.engine.game import Game
@@ -66,6 +67,22 @@ TESTS: tuple[Test, ...] = (
     *(authors.authors, authors.dice_in_3d, screens.two_screens),
     *(display.registrations, display.card_display, display.unasked_questions, whole_table.whole_table),
 )
+_OF_EACH_SHEET: tuple[Test, ...] = (
+    *(display.sheet_display, sheets.sheet_fields, sheets.lists_and_maps, sheets.gauges, sheets.items),
+    *(sheets.effects, sheets.token_statuses, effects.effect_editor),
+)
+_ON_A_SHEET: tuple[Test, ...] = (
+    sheets.late_gm,
+    in_play.item_states,
+    dialogs.ticks,
+    dialogs.shortcuts_and_hotbar,
+    dialogs.map_keys,
+    dialogs.other_maps,
+)
+_OF_FIGHTS: tuple[Test, ...] = (
+    *(tracker.tracker_buttons, tracker.fight_by_hand, by_hand.turn_events, by_hand.two_fights, by_hand.early_latecomer),
+    *(by_hand.defeated, edge_cases.second_arrival, places.other_fights, secrets.ambush),
+)
 # The second run has the tests in which v14, or a language, makes a difference.
 _RUNS: tuple[tuple[int, Language, Sequence[Test]], ...] = (
     (13, "en", TESTS),
@@ -118,10 +135,13 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
     for generation, language, tests in _QUICK_RUNS if findings.quick else _RUNS:
         platform.start_afresh(generation, language)
         with platform.game.in_force():
-            for test in (*tests, timed_effects) if platform.game.effects else tests:
+            due = (*tests, timed_effects) if platform.game.effects else tests
+            for test, kind in ((each, id) for each in due for id in _kinds_for(platform.game, each)):
                 subject = test.__name__.replace("_", " ")
-                tester = Tester(platform, cases_of(platform.game, findings.quick))
+                tester = Tester(platform, cases_of(platform.game, findings.quick), kind)
                 try:
+                    if test in _OF_FIGHTS and not platform.game.has_fights:
+                        raise NotReachedError(msg("the game has no fights"))
                     test(tester)
                 except NotReachedError as reason:
                     tester.lacking = str(reason)
@@ -135,6 +155,14 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
     run_checks(
         FoundryDriver(platform), PART, QUICK_CONTRACT if findings.quick else contract_of(platform.game), findings
     )
+
+
+def _kinds_for(game: Game, test: Test) -> list[str]:
+    """A test of the sheet is run on each kind of actor's, and one that only uses a sheet on the first that fights."""
+    if test in _OF_EACH_SHEET:
+        return list(game.actors) or [""]
+    first = next((id for id, kind in game.actors.items() if kind.fights), "")
+    return [first if test in _ON_A_SHEET or inspect.getmodule(test) in (editing, effects, foes) else ""]
 
 
 def _difference(subject: str, error: Exception) -> Difference:

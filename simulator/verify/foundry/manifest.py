@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from exporters.foundry.actor_types import actor_types
 from exporters.foundry.package.publishing import Publication, checked_options, version_key
 from hybor_core.engine.game import Game
 from hybor_core.errors import InputError
@@ -13,7 +14,6 @@ from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.platforms.errors import BrokenError
 from simulator.verify.foundry.faults import Faults, about, missing, unless_sorted, unlike
-from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.shipped import Shipped
 
 # The first stable build of the oldest generation that the stand-in models.
@@ -75,7 +75,7 @@ def _settled(game: Game, publication: Publication, typed: Plain) -> Plain:
         "compatibility": {"verified": publication.verified or None},
         **({"manifest": f"{url}/system.json", "download": f"{url}/{id}.zip"} if url else {}),
         "documentTypes": {
-            "Actor": dict.fromkeys(ACTOR_TYPES, typed),
+            "Actor": dict.fromkeys(actor_types(game), typed),
             "Item": dict.fromkeys(item_fields(game), typed),
         },
         # The rules measure in metres, and a square is one.

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 
+from exporters.foundry.actor_types import actor_types, type_label
 from exporters.foundry.package.publishing import publication_in
 from hybor_core.engine.game import Game
 from hybor_core.engine.needed_texts import needed_texts
@@ -18,7 +19,6 @@ from simulator.verify.foundry.manifest import manifest_faults, own_files
 from simulator.verify.foundry.package_scripts import check_package_scripts
 from simulator.verify.foundry.packs import PackCheck, wanted_packs
 from simulator.verify.foundry.platform import TEXT_PREFIX, catalogues_of, language_file
-from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.shipped import Shipped
 from simulator.verify.styles import check_looks
 from simulator.verify.wording import as_worded, check_wording
@@ -72,7 +72,7 @@ def _language_faults(shipped: Shipped, game: Game, language: Language) -> Faults
     for key in sorted(groups & got.keys()):
         what = msg("`{key}` is both a text and the start of another key, so Foundry drops the whole file", key=key)
         yield what, None, None
-    types = {f"TYPES.Actor.{type}": texts[f"ui.{type}"] for type in ACTOR_TYPES}
+    types = {f"TYPES.Actor.{type}": texts[type_label(game, type)] for type in actor_types(game)}
     types |= {f"TYPES.Item.{type}": texts[f"field.fighter.{type}"] for type in item_fields(game)}
     yield from (missing(key) for key in types if not got.get(key))
     if shipped.is_as_exported(f"lang/{language}.json"):

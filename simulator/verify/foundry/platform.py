@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from hybor_core.engine.casting import model_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.texts import flatten
 from hybor_core.files.content import item_fields
@@ -92,7 +93,11 @@ class FoundryPlatform(FoundryWorld):
                 "like": (like or {}).get(index),
                 "side": fighter["side"],
                 "x": index * SQUARES_APART,
-                "links": {name: to_stored(specs[name].kind, fighter[name], linked=True) for name in linking},
+                "links": {
+                    name: to_stored(specs[name].kind, fighter[name], linked=True)
+                    for name in linking
+                    if name in fields_of(model_of(self.game, fighter))
+                },
             }
             for index, fighter in enumerate(fighters)
         ]
@@ -114,7 +119,7 @@ class FoundryPlatform(FoundryWorld):
             action = self.game.actions[move.id]
             fighters = [each.name for each in action.parameters if each.kind.is_reference]
             by_gm = action.gm or move.is_forced
-            told |= {"gm": by_gm, "fighterInputs": fighters, "mayBeHidden": action.may_be_hidden}
+            told |= {"gm": by_gm, "fighterInputs": fighters, "mayBeHidden": self.game.may_hide(action)}
         return self._observed(self.do("play", told))
 
     def observe(self) -> Observed:

@@ -8,14 +8,15 @@ is an actor's UUID.
 from collections.abc import Sequence
 from typing import Any
 
+from exporters.foundry.actor_types import actor_types, type_of
+from hybor_core.engine.casting import model_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.names import INHERITED_IN_JAVASCRIPT
 from hybor_core.files.content import item_fields
 from hybor_core.language import Language
-from hybor_core.model import Kind, Node, Plain, fields_of
+from hybor_core.model import KIND, Kind, Node, Plain, fields_of
 from simulator.verify.platform import is_compared
 
-ACTOR_TYPES = ("character", "npc")
 # Foundry reads a dot in a key as a path, so a look-alike stands for it.
 STORED_DOT = "\u2024"
 _SHOWN_TO_OWNER = 40
@@ -23,10 +24,11 @@ _SHOWN_TO_OWNER = 40
 STORED_GUARD = "\u2060"
 
 
-def stored_fields(game: Game) -> list[str]:
-    """The fields in an actor's `system`."""
-    elsewhere = ("name", "player", *item_fields(game))
-    return [name for name, spec in fields_of(game.fighter).items() if is_compared(spec) and name not in elsewhere]
+def stored_fields(game: Game, kind: str = "") -> list[str]:
+    """The fields in the `system` of an actor of this kind, or of any."""
+    elsewhere = ("name", KIND if game.actors else "player", *item_fields(game))
+    specs = fields_of(game.actors[kind].model if game.actors and kind else game.fighter)
+    return [name for name, spec in specs.items() if is_compared(spec) and name not in elsewhere]
 
 
 def stored_key(key: str) -> str:
@@ -80,20 +82,22 @@ def item_data(game: Game, field: str, record: Plain, language: Language, *, equi
 def actor_data(game: Game, fighter: Plain, blank: Plain, language: Language = "en") -> Plain:
     """An Actor's data. `blank` is a new fighter, who carries nothing."""
     specs = fields_of(game.fighter)
+    carried = [name for name in item_fields(game) if name in fields_of(model_of(game, fighter))]
     return {
         "name": fighter["name"],
-        "type": "character" if fighter["player"] else "npc",
-        "system": {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game)},
-        "items": [each for id in item_fields(game) for each in _items_of(game, id, fighter[id], blank[id], language)],
+        "type": type_of(game, fighter),
+        "system": {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game, fighter.get(KIND, ""))},
+        "items": [each for id in carried for each in _items_of(game, id, fighter[id], blank[id], language)],
     }
 
 
 def token_of(game: Game, actor: Plain) -> Plain:
     """An actor's token. A player character's is linked to it, friendly and sighted. A foe's tokens are unlinked."""
-    is_player = actor["type"] == "character"
+    kind = actor_types(game)[actor["type"]]
+    is_player = actor["system"]["player"] if kind else actor["type"] == "character"
     return {
         "name": actor["name"],
-        "actorLink": is_player,
+        "actorLink": is_player or bool(kind and not game.actors[kind].fights),
         "disposition": 1 if is_player else -1,
         "sight": {"enabled": is_player},
         "displayBars": _SHOWN_TO_OWNER,
@@ -112,6 +116,10 @@ def fighter_in(game: Game, actor: Plain, blank: Plain, uuids: Sequence[str] = ()
     in_order = sorted(actor["items"], key=lambda item: item.get("sort", 0))
     for name in (name for name, spec in item_fields(game).items() if spec.kind.is_sequence):
         fighter[name] = [record_in(game, item, uuids) for item in in_order if item["type"] == name]
+    if kind := actor_types(game).get(actor["type"]):
+        own = fields_of(game.actors[kind].model)
+        lacked = {name: blank[name] for name in (*stored_fields(game), *item_fields(game)) if name not in own}
+        return fighter | lacked | {"name": actor["name"], KIND: kind}
     return fighter | {"name": actor["name"], "player": actor["type"] == "character"}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from exporters.roll20.mod.files import MANIFEST
 from exporters.roll20.paths import macro_path
+from hybor_core.engine.casting import model_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import sample_inputs
@@ -72,7 +73,7 @@ def _offered(mod: ModDriver, *, own: bool, is_gm: bool, for_all: bool = False) -
     """Each action's buttons: the label, and whether it aims at a target. They are the hero's, unless `for_all`."""
     offered, hero = [], live_fighters(mod.game, {"fighters": mod.fighters})[0]
     for action in mod.game.actions.values():
-        if action.may_be_hidden and (for_all or not action.is_offered(hero)):
+        if mod.game.may_hide(action) and (for_all or not action.is_offered(hero)):
             continue
         if own == any(each.name == "me" for each in action.parameters) and (is_gm or not action.gm):
             label = mod.said(f"action.{action.id}")
@@ -175,7 +176,18 @@ def check_switches(mod: ModDriver) -> None:
         scene = dict(world["scene"])
         for id, model, values in (("scene", game.scene, scene), ("fighter", game.fighter, world["fighters"][1])):
             menu = mod.type(GM, "menu" if id == "fighter" else "", _EXTRA)
-            for spec in _switches(game, model):
+            own = fields_of(model_of(game, values) if id == "fighter" else model)
+            expect(
+                "set",
+                [],
+                [
+                    each.command
+                    for each in menu[0].buttons
+                    for spec in _switches(game, model)
+                    if spec.name not in own and f" {spec.name} " in each.command
+                ],
+            )
+            for spec in (each for each in _switches(game, model) if each.name in own):
                 label = mod.said(f"field.{id}.{spec.name}")
                 button = _switch(mod, menu, label, f" {spec.name} ", spec.kind, values[spec.name])
                 values[spec.name] = spec.kind.other(values[spec.name], spec.limits)
@@ -237,7 +249,8 @@ def check_bounds(mod: ModDriver) -> None:
             posts = mod.sandbox.send(player, words)
             mod.expect_only(words, posts, player, "mod.error.not_a_number", label=label, typed="-", **bounds)
     for id, model, holder in (("scene", mod.game.scene, "scene"), ("fighter", mod.game.fighter, _EXTRA)):
-        for spec in (each for each in _switches(mod.game, model) if each.kind.has_bounds):
+        own = fields_of(model_of(mod.game, mod.fighters[1]) if id == "fighter" else model)
+        for spec in (each for each in _switches(mod.game, model) if each.kind.has_bounds and each.name in own):
             bounds = {"least": spec.limits.least, "most": spec.limits.most}
             words, label = f"set {holder} {spec.name} -", mod.said(f"field.{id}.{spec.name}")
             mod.expect_only(words, mod.type(GM, words), GM, "mod.error.not_a_number", label=label, typed="-", **bounds)

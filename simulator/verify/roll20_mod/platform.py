@@ -198,7 +198,9 @@ class ModPlatform:
         given = [each for each in action.parameters if not each.kind.only_fighters]
         # The map gives a distance where there is someone to measure to.
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
-        menu = self.menu(player, "" if me is None else token_id(me), "menu all" if action.may_be_hidden else "menu")
+        menu = self.menu(
+            player, "" if me is None else token_id(me), "menu all" if self.game.may_hide(action) else "menu"
+        )
         button = find_button(menu, label)
         if targets is not None:
             menu = self.sandbox.send(player, button.command)

@@ -9,6 +9,7 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
+from hybor_core.engine.casting import as_its_kind
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Input, Parameter
 from hybor_core.engine.samples import sample_record
@@ -150,7 +151,8 @@ class Mutator:
         spot = self._random.choices(spots, [5 if each.value in operands else 1 for each in spots])[0]
         value = self._other_value(spot)
         self._last_step = (spot, value) if spot.kind.has_bounds else None
-        return Candidate(*_with(list(candidate), spot.path, value))
+        world, move, steps = _with(list(candidate), spot.path, value)
+        return Candidate(world | {"fighters": [as_its_kind(self._game, e) for e in world["fighters"]]}, move, steps)
 
     def extrapolated(self, candidate: Candidate, gap_before: int, gap_after: int) -> Candidate | None:
         """If the last change moved a number, and with it a gap, the number at which a straight line closes the gap."""

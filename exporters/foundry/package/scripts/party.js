@@ -16,11 +16,11 @@ function partyValue(kind, plain) {
 }
 
 /** A plain trait is always written, since its default may depend on the house rules. */
-function partyLines(record, plain) {
+function partyLines(record, plain, own = record.fields) {
   const isWritten = ([name, { described, isScalar, onlyFighters }]) => {
-    if (!ROSTER_ROLES.includes(described.role) || onlyFighters) return false;
+    if (!ROSTER_ROLES.includes(described.role) || onlyFighters || !(name in own)) return false;
     const isPlainTrait = described.role === "trait" && isScalar && plain[name] !== null;
-    return isPlainTrait || canonicalJson(plain[name]) !== canonicalJson(described.default);
+    return isPlainTrait || canonicalJson(plain[name]) !== canonicalJson(own[name].default ?? described.default);
   };
   return record.entries.filter(isWritten).map(([name, kind]) => partyLine(name, partyValue(kind, plain[name])));
 }
@@ -28,9 +28,9 @@ function partyLines(record, plain) {
 /** Every player character, then whoever is in the tracker or selected: of these, the ones that this user may see. */
 function partyMembers() {
   const others = [...(game.combat?.combatants ?? []), ...selectedTokens()].flatMap(({ actor }) => actor ?? []);
-  const every = [...game.actors.filter((actor) => actor.type === "character"), ...others];
+  const every = [...game.actors.filter(isPlayers), ...others];
   const members = new Map(every.map((actor) => [actor.uuid, actor]));
-  return [...members.values()].filter((actor) => actor.testUserPermission(game.user, "OBSERVER"));
+  return [...members.values()].filter((actor) => isFighter(actor) && actor.testUserPermission(game.user, "OBSERVER"));
 }
 
 /** A roster refuses two names that differ only by case or spaces. */
@@ -54,7 +54,9 @@ function saveParty() {
   const unique = partyNamer();
   const blocks = members.map((actor) => {
     const fighter = { ...plainFighter(actor), name: unique(nameOf(actor)) };
-    return ["[[fighters]]", ...partyLines(recordKind("fighter"), fighter)].join("\n");
+    const names = Object.keys(FIGHTER).filter((name) => name === "kind" || hasField(fighter, name));
+    const own = { ...fieldsNamed(FIGHTER, names), ...typeOf(actor).fields };
+    return ["[[fighters]]", ...partyLines(recordKind("fighter"), fighter, own)].join("\n");
   });
   const file = `${SYSTEM}-party.toml`;
   const roster = [`format = 1\ngame = ${partyText(GAME.id)}`, ...blocks].join("\n\n");

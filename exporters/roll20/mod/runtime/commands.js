@@ -61,11 +61,18 @@ function help(sender) {
   tellPlayer(sender.id, helpMenu(playerIsGM(sender.id)));
 }
 
+function selectedToFight(sender) {
+  const tokens = selectedFighters(sender);
+  for (const each of tokens.map(readFighter)) need(canFight(each), "mod.error.never_fights", { name: each.name });
+  return tokens;
+}
+
 /** With nothing selected, everyone whom the players can see on the page. */
 function start(sender) {
+  need(GAME.has_fights, "mod.error.no_fights");
   need(!isFighting(), "mod.error.fighting");
-  const inSight = () => fightersOn(pageOf(sender)).map(fighterToken).filter(isInSight);
-  const tokens = sender.selected.length > 0 ? selectedFighters(sender) : inSight();
+  const inSight = () => fightersOn(pageOf(sender)).map(fighterToken).filter((each) => isInSight(each) && canFight(readFighter(each)));
+  const tokens = sender.selected.length > 0 ? selectedToFight(sender) : inSight();
   need(tokens.length > 0, "mod.error.no_fighter");
   saved.fight.page = tokens[0].get("_pageid");
   Campaign().set("initiativepage", saved.fight.page);
@@ -73,13 +80,13 @@ function start(sender) {
 }
 
 function fightPage() {
-  need(isFighting(), "mod.error.no_fight");
+  need(isFighting(), GAME.has_fights ? "mod.error.no_fight" : "mod.error.no_fights");
   return saved.fight.page;
 }
 
 function join(sender) {
   const page = fightPage();
-  for (const { id } of selectedFighters(sender).filter((token) => !saved.fight.members.includes(token.id))) {
+  for (const { id } of selectedToFight(sender).filter((token) => !saved.fight.members.includes(token.id))) {
     begin(sender, page, { loop: "add_latecomer", who: id });
   }
 }
@@ -104,6 +111,7 @@ function set(sender, [holder, field, typed]) {
   const offered = switchesOf(id).find((each) => each.field === field);
   need(offered, "mod.error.unknown", { command: COMMAND });
   const token = id === "fighter" && fighterToken(holder);
+  need(!token || hasField(readFighter(token), field), "mod.error.unknown", { command: COMMAND });
   store(holder, field, parse(offered.kind, typed, offered.label));
   show(token ? token.get("_pageid") : pageOf(sender));
   tellPlayer(sender.id, token ? tokenMenu(token, true) : helpMenu(true));

@@ -16,7 +16,8 @@ function actionButtons(token, isGm, ids = offeredTo(token)) {
 function tokenButtons(token, isGm, ids) {
   const skipping = saved.fight.members.includes(token.id) ? [button(say("mod.button.skip"), `skip ${token.id}`)] : [];
   const typed = `health ?{${promptOf(text("mod.health"))}} ${token.id}`;
-  const wounding = isGm && HEALTH_GAUGES.length > 0 ? [button(say("action.gm_health"), typed)] : [];
+  const hasHealth = HEALTH_GAUGES.some(({ spent }) => hasField(readFighter(token), spent));
+  const wounding = isGm && hasHealth ? [button(say("action.gm_health"), typed)] : [];
   return [actionButtons(token, isGm, ids), ...skipping, ...wounding].join(" ") + rowButtons(token, isGm, ids?.some(rowInput));
 }
 
@@ -29,7 +30,8 @@ function switchesOf(id) {
 }
 
 function switches(holder, id, values) {
-  const rows = switchesOf(id).map(({ field, kind, label }) => {
+  const isOwn = ({ field }) => id === "scene" || hasField(values, field);
+  const rows = switchesOf(id).filter(isOwn).map(({ field, kind, label }) => {
     const typed = isSwitch(kind) ? !values[field] : queryOf({ ...kind, default: values[field] }, label);
     const shown = new Narrator(text).word(kind, values[field]);
     return row(escaped(label), button(escaped(shown || NOTHING), `set ${holder} ${field} ${typed}`));
@@ -44,7 +46,7 @@ function nextRoundButton() {
 
 function gmMenu() {
   const during = [offer("turn"), nextRoundButton(), offer("join"), offer("leave"), offer("end")];
-  const fight = isFighting() ? during : [offer("start")];
+  const fight = isFighting() ? during : [offer("start")].filter(() => GAME.has_fights);
   const asking = askableActions().length > 0 ? [offer("request")] : [];
   const questions = SESSION.waiting().length > 0 ? [offer("remind"), offer("cancel")] : [];
   const askGm = button(say(saved.askGm ? "word.yes" : "word.no"), `ask ${!saved.askGm}`);

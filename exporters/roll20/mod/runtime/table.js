@@ -34,7 +34,7 @@ function owns(player, id) {
 
 /** Other tokens are extras: each starts from its character's sheet, then keeps its own wounds. */
 function isLinked(token, fighter) {
-  return fighter.player || token.get("bar1_link") !== "";
+  return fighter.player || !canFight(fighter) || token.get("bar1_link") !== "";
 }
 
 function readFighter(token) {
@@ -56,15 +56,24 @@ function fightersOn(page) {
 
 const takesPart = (id, page) => isOnPage(id, page) || Boolean(getObj("character", id));
 
+/** The characters who never fight, and are within any action's reach. One look finds them in a large bestiary. */
+function neverFighting() {
+  if (Object.values(GAME.actors).every(({ fights }) => fights)) return [];
+  const { name } = Characters.layout.cells.find(({ path }) => path[0] === "kind");
+  const staysOut = (attribute) => !canFight(Characters.read({ [name]: String(attribute.get("current")) }));
+  return union(findObjs({ _type: "attribute", name }).filter(staysOut).map((each) => each.get("_characterid"))).sort();
+}
+
 /** The turn loop sees the fight's members alone. What concerns the whole table also reaches heroes who are elsewhere. */
 function seated({ scene: page, move }) {
   if (move.loop) return saved.fight.members;
   const ids = fightersOn(page);
-  if (move.inputs.me !== undefined) return ids;
   const here = ids.map((id) => getObj("graphic", id).get("represents"));
+  const aside = neverFighting().filter((id) => !here.includes(id));
+  if (move.inputs.me !== undefined) return [...ids, ...aside];
   const isHero = (each) => each.get("controlledby") !== "" && isOfThisGame(each) && readCharacter(each).player;
   const elsewhere = findObjs({ _type: "character" }).filter((each) => !here.includes(each.id) && isHero(each));
-  return [...ids, ...elsewhere.map(({ id }) => id).sort()];
+  return union(ids, elsewhere.map(({ id }) => id).sort(), aside);
 }
 
 function worldOf(page, ids) {

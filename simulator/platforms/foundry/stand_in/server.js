@@ -118,8 +118,8 @@ class Server {
     const { Actor, Scene } = this.clients.get("gm").globals;
     const [actors, tokens] = [[], []];
     for (const { source, like, side, x } of fighters) {
-      const owner = actors.some(({ type }) => type === "character") ? "bob" : "ann";
-      const ownership = source.type === "character" ? { default: 0, [owner]: OWNERSHIP.OWNER } : { default: 0 };
+      const owner = actors.some(isPlayed) ? "bob" : "ann";
+      const ownership = isPlayed(source) ? { default: 0, [owner]: OWNERSHIP.OWNER } : { default: 0 };
       const actor = actors[like] ?? (await Actor.create({ ...source, ownership }));
       actors.push(actor);
       tokens.push({
@@ -133,6 +133,8 @@ class Server {
     return (await Scene.create({ name: "Scene", tokens })).tokens.contents;
   }
 }
+
+const isPlayed = ({ type, system }) => system?.player ?? type === "character";
 
 const combatantOf = (token) => ({
   tokenId: token.id,

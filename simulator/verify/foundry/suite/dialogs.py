@@ -42,7 +42,7 @@ def _button(id: str) -> str:
 def _open(tester: Tester, user: str, id: str, me: int, foe: int | None) -> None:
     tester.do("target", user, foe)
     tester.do("sheet", user, me)
-    if tester.game.actions[id].may_be_hidden and not tester.find(user, "window", _button(id)):
+    if tester.game.may_hide(tester.game.actions[id]) and not tester.find(user, "window", _button(id)):
         tester.run("await game.system.api.startAction(id, { actor: fighters[me], anyway: true });", user, id=id, me=me)
     else:
         tester.do("click", user, "window", _button(id))

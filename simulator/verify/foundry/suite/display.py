@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from exporters.foundry.actor_types import actor_types
 from hybor_core.engine.parameters import Parameter, result_of
 from hybor_core.files.content import item_fields
 from hybor_core.locale import msg
@@ -12,7 +13,6 @@ from hybor_core.model import FieldSpec, Plain, Side, fields_of
 from simulator.duels.moves import Move
 from simulator.verify.findings import MismatchError
 from simulator.verify.foundry.faults import unlike
-from simulator.verify.foundry.storage import ACTOR_TYPES
 from simulator.verify.foundry.suite.markup import capitalised, label_of, words_in
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.options import option_label
@@ -25,10 +25,10 @@ def registrations(tester: Tester) -> None:
     """What the system tells Foundry as it starts."""
     game, seen = tester.game, tester.do("registrations")
     sheets = [(each["types"], each["makeDefault"], each["scope"]) for each in seen["sheets"]]
-    wanted = [(list(types), True, tester.platform.id) for types in (ACTOR_TYPES, item_fields(game))]
+    wanted = [(list(types), True, tester.platform.id) for types in (actor_types(game), item_fields(game))]
     tester.expect(msg("the default sheets"), sheets, wanted)
     bars = {type: each["bar"] for type, each in seen["bars"].items()}
-    tester.expect(msg("the token bars"), bars, {type: ["vtt.health"] for type in ACTOR_TYPES})
+    tester.expect(msg("the token bars"), bars, {type: ["vtt.health"] for type in actor_types(game)})
     icons = {each.id: each.icon for each in game.sheet.statuses} | {"out": "unconscious"}
     statuses = [(each["id"], each["name"], each["img"]) for each in seen["statuses"] if each["id"] in icons]
     tester.expect(
@@ -54,7 +54,7 @@ def _expect_declarations(tester: Tester, described: Plain) -> None:
         return default | limits | {"optional": slot.kind.optional or None}
 
     game = tester.game
-    records = {"fighter": tester.specs, "scene": fields_of(game.scene), "side": fields_of(Side)}
+    records = {"fighter": fields_of(game.fighter), "scene": fields_of(game.scene), "side": fields_of(Side)}
     kinds = [kind for specs in records.values() for spec in specs.values() for kind in spec.kind.nested()]
     records |= {kind.id: dict(kind.fields) for kind in kinds if kind.fields}
     declared = {

@@ -82,7 +82,7 @@ def hidden_actions(tester: Tester) -> None:
     """An action that a fighter is not offered has no button, and its macro says so."""
     game, random = tester.game, Random(0)
     for action in tester.some(
-        (each for each in game.actions.values() if each.may_be_hidden and not each.on), msg("no action is hidden")
+        (each for each in game.actions.values() if game.may_hide(each) and not each.on), msg("no action is hidden")
     ):
         worlds = (sample_world(game, random, (0, 1)) for _ in range(_WORLDS))
         for world in [each for each in worlds if not action.is_offered(tester.table(each).fighters[0])][:1]:

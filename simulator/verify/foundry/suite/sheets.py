@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
+from exporters.foundry.actor_types import actor_types, new_actor
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.sheet import Status
 from hybor_core.files.content import item_fields
@@ -11,7 +12,7 @@ from hybor_core.files.vocabulary import user_fields
 from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Kind, Plain, Role, blank_record
 from simulator.verify.foundry.faults import unlike
-from simulator.verify.foundry.storage import ACTOR_TYPES, STORED_DOT, stored_fields, to_stored, token_of
+from simulator.verify.foundry.storage import STORED_DOT, stored_fields, to_stored, token_of
 from simulator.verify.foundry.suite.markup import capitalised, options_in, shown_in
 from simulator.verify.foundry.suite.tester import Tester, on_stored_values
 
@@ -37,13 +38,17 @@ def _own_fields(item: FieldSpec) -> dict[str, FieldSpec]:
 def new_documents(tester: Tester) -> None:
     """Each type starts at the rules' defaults, and keeps its numbers within their bounds."""
     game = tester.game
-    types = {type: {name: tester.specs[name] for name in stored_fields(game)} for type in ACTOR_TYPES}
+    types = {
+        type: {name: tester.specs[name] for name in stored_fields(game, id)} for type, id in actor_types(game).items()
+    }
     for type, specs in (types | {field: _own_fields(spec) for field, spec in item_fields(game).items()}).items():
         limits = {name: spec.limits for name, spec in specs.items() if spec.kind.has_bounds}
         beyond = {"least": {name: each.least - 1 for name, each in limits.items()}}
         beyond["most"] = {name: each.most + 1 for name, each in limits.items()}
         seen = tester.run(_PROBE_BOUNDS, type=type, isItem=type not in types, beyond=beyond)
         made, blank = seen["blank"], {name: to_stored(spec.kind, spec.blank()) for name, spec in specs.items()}
+        if game.actors and type in types:
+            blank = {name: to_stored(spec.kind, new_actor(game, type)[name]) for name, spec in specs.items()}
         ours = {"notes": ""} if type in types else {"notes": "", "equipped": False, "defaultName": ""}
         ours |= {} if tester.is_first_release else {"richNotes": ""}
         tester.expect(msg("{type}: defaults", type=type), made["system"], blank | {"vtt": ours})
@@ -118,7 +123,7 @@ def _edit_each(tester: Tester, user: str, document: str, record: str, specs: Map
 
 
 def plain_fields(tester: Tester) -> dict[str, FieldSpec]:
-    sheet, stored = tester.game.sheet, stored_fields(tester.game)
+    sheet, stored = tester.game.sheet, stored_fields(tester.game, tester.kind)
     apart = {*sheet.hidden, *(gauge.spent for gauge in sheet.gauges)}
     return {
         name: spec for name, spec in user_fields(tester.game.fighter).items() if name in stored and name not in apart
@@ -209,7 +214,8 @@ def gauges(tester: Tester) -> None:
 
 
 def items(tester: Tester) -> None:
-    held = (spec for spec in item_fields(tester.game).values() if not spec.kind.is_sequence)
+    own = (spec for spec in item_fields(tester.game).values() if spec.name in tester.specs)
+    held = (spec for spec in own if not spec.kind.is_sequence)
     for spec in tester.some(held, msg("the game has no item")):
         world, field = tester.lay_party(), spec.name
         for index, user in ((1, "gm"), (0, "ann")):
@@ -359,6 +365,6 @@ def switches(tester: Tester, world: Plain) -> set[str]:
         table = tester.table(world | {"fighters": [each | {"index": at} for at, each in enumerate(fighters)]})
         return all(status.holds(me) == getattr(me, name) for me in table.fighters)
 
-    states = [name for name in stored_fields(tester.game) if tester.specs[name].role is Role.STATE]
+    states = [name for name in stored_fields(tester.game, tester.kind) if tester.specs[name].role is Role.STATE]
     ticked = [name for name in states if tester.specs[name].kind.choices == [False, True]]
     return {status.id for status in tester.game.sheet.statuses if any(follows(status, name) for name in ticked)}

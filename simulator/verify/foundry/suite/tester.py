@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import replace
 from random import Random
 from typing import Any, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from hybor_core.engine.casting import recast
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
+from hybor_core.engine.parameters import Rule
 from hybor_core.engine.samples import sample_world
 from hybor_core.errors import InputError
 from hybor_core.files.vocabulary import user_fields
@@ -32,12 +34,13 @@ T = TypeVar("T")
 class Tester:
     """A platform, the rules' cases to play on it, and the means to look. Its methods need the game in force.
 
-    `checked` counts the comparisons made. If a test makes none, `lacking` says why.
+    `checked` counts the comparisons made. If a test makes none, `lacking` says why. With a `kind`, the test is of
+    that kind of actor's sheet, and its party is all of that kind.
     """
 
     __test__ = False  # For pytest, which goes by the name.
 
-    def __init__(self, platform: FoundryPlatform, cases: Sequence[Case]) -> None:
+    def __init__(self, platform: FoundryPlatform, cases: Sequence[Case], kind: str = "") -> None:
         self.platform = platform
         self.game = platform.game
         self.cases = cases
@@ -46,6 +49,12 @@ class Tester:
         self.do = platform.do
         self.run = platform.run
         self.specs = fields_of(self.game.fighter)
+        self.kind = kind
+        if kind:
+            self.game = copy(self.game)
+            self.game.sheet = self.game.sheets[kind]
+            own = fields_of(self.game.actors[kind].model)
+            self.specs = {name: spec for name, spec in self.specs.items() if name in own}
         self.checked = 0
         self._html, self._tree = "", LexborHTMLParser("")
         self.lacking = msg("no sampled case fits this test")
@@ -152,15 +161,27 @@ class Tester:
         random = Random(0)
         for _ in range(_TRIES):
             world = deepcopy(sample_world(self.game, random, (0, 1, 0, 1)))
+            if self.kind:
+                world["fighters"] = [recast(self.game, each, self.kind) for each in world["fighters"]]
             fighters = self.table(world).fighters
-            has_everything = all(holds(fighters[0]) for holds in self.game.conditions().values())
+            has_everything = all(holds(fighters[0]) for holds in self._conditions())
             if has_everything and not any(map(self.game.turns.is_out, fighters)):
                 break
         for name, spec in user_fields(self.game.fighter).items():
-            if spec.kind.is_sequence and (spec.kind.element.is_free_text or spec.kind.element.fields):
+            if (
+                name in self.specs
+                and spec.kind.is_sequence
+                and (spec.kind.element.is_free_text or spec.kind.element.fields)
+            ):
                 world["fighters"][0][name] = [_entry(spec.kind.element, f"{name} {number}") for number in (1, 2)]
         self.platform.lay(world)
         return world
+
+    def _conditions(self) -> list[Rule]:
+        """Those that the party's first fighter could meet."""
+        kind, conditions = self.game.actors.get(self.kind), self.game.conditions()
+        barred = [f"action.{id}" for id, action in self.game.actions.items() if kind and not kind.may_take(action)]
+        return [rule for key, rule in conditions.items() if key not in barred]
 
     def table(self, world: Plain) -> MoveTable:
         return MoveTable(self.game, world, Generator(0))
