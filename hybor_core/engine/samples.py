@@ -87,7 +87,7 @@ def sample_record(game: Game, model: type[Record], random: Random) -> Plain:
         if random.random() >= keeps_default
     }
     if game.actors and model is game.fighter:
-        kinds = [id for id, kind in game.actors.items() if kind.fights or not game.has_fights]
+        kinds = [id for id, kind in game.actors.items() if kind.fights] or list(game.actors)
         sampled = as_its_kind(game, sampled | {KIND: random.choice(kinds)})
     return sampled | {"name": random.choice(("Alpha", "Bêta"))} if isinstance(sampled.get("name"), str) else sampled
 

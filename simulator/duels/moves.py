@@ -72,13 +72,18 @@ def live_inputs(table: SeededTable, action: Action[...], inputs: Mapping[str, An
 WRONG_KIND = ("enum.by_hand.wrong_actor", "enum.by_hand.wrong_target", "enum.by_hand.no_row")
 
 
+def wrong_kind(action: Action[...], inputs: Mapping[str, Any]) -> str | None:
+    """The refusal of an action that is given an actor of a kind that it does not take. No GM can force it."""
+    misfits = (each for each in action.parameters if each.name in inputs and not each.kind.admits(inputs[each.name]))
+    return next((WRONG_KIND[each.name != "me"] for each in misfits), None)
+
+
 def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any]) -> str | None:
     """The key of the text that says why the action cannot be taken now, if it cannot."""
     if action.row and inputs[action.row.name] is None:
         return WRONG_KIND[2]
-    for each in action.parameters if table.game.actors else ():
-        if each.name in inputs and not each.kind.admits(inputs[each.name]):
-            return WRONG_KIND[each.name != "me"]
+    if table.game.actors and (misfit := wrong_kind(action, inputs)):
+        return misfit
     if action.refusal is None:
         return None
     key = refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))

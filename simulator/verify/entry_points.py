@@ -87,7 +87,7 @@ def entry_points(game: Game, has_tracker: bool = True) -> Iterator[EntryPoint]:
     """
     for id, action in game.actions.items():
         yield EntryPoint({"action": id}, tuple(filter(None, (action.function, action.refusal))), action.parameters)
-    for step in loop_steps(game) if has_tracker else ():
+    for step in loop_steps(game) if has_tracker and game.has_fights else ():
         yield EntryPoint({"loop": step.__name__}, (step,))
     for id, roll in game.rolls.items():
         inputs = tuple(each for each in roll.parameters if each.name != "table")

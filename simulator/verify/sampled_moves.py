@@ -35,7 +35,7 @@ def sampled_moves(game: Game, quick: bool) -> Iterator[ExploredMove]:
         yield from _sampled_states(
             game, action, 3 if quick else _STATES if rolls_dice else _STATES_WITHOUT_DICE, random
         )
-    for step in (each.__name__ for each in loop_steps(game)):
+    for step in (each.__name__ for each in loop_steps(game)) if game.has_fights else ():
         random = Random(step)
         for _ in range(1 if quick else _STATES_WITHOUT_DICE):
             yield explore(game, *_loop_step(step, sample_fight(game, random), random), "one", random)

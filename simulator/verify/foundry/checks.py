@@ -40,6 +40,7 @@ from simulator.verify.foundry.suite.timed_effects import timed_effects
 from simulator.verify.lockstep import cases_of, check_in_lockstep, difference_on
 from simulator.verify.moves import Case
 from simulator.verify.session.contract import QUICK_CONTRACT, contract_of, run_checks
+from simulator.verify.session.examples import need_fights
 from simulator.verify.shipped import Shipped
 from simulator.verify.sums import check_sums
 
@@ -140,8 +141,8 @@ def run_suite(platform: FoundryPlatform, findings: Findings) -> None:
                 subject = test.__name__.replace("_", " ")
                 tester = Tester(platform, cases_of(platform.game, findings.quick), kind)
                 try:
-                    if test in _OF_FIGHTS and not platform.game.has_fights:
-                        raise NotReachedError(msg("the game has no fights"))
+                    if test in _OF_FIGHTS:
+                        need_fights(platform.game)
                     test(tester)
                 except NotReachedError as reason:
                     tester.lacking = str(reason)

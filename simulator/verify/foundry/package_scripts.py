@@ -8,13 +8,15 @@ from random import Random
 
 from exporters.foundry.package.publishing import Publication
 from exporters.foundry.package.renames import read_renames
+from hybor_core.engine.casting import as_its_kind, model_of
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.samples import sample_record
 from hybor_core.errors import InputError
 from hybor_core.files.roster import roster_from
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.locale import msg
-from hybor_core.model import Plain
+from hybor_core.model import Combatant, Plain
 from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Findings
 from simulator.verify.foundry.faults import Faults, about, report, unlike
@@ -100,14 +102,20 @@ def _data_faults(platform: FoundryPlatform, publication: Publication, packs: _Pa
         wanted = actor_data(game, fighter, platform.blank) | {"prototypeToken": token_of(game, actor)}
         yield from about("selfTest.actors", unlike(wanted, actor))
     tried = {case["move"]["action"] for case in data["selfTest"]["cases"]}
-    if untried := [id for id, action in game.actions.items() if not action.refusal and id not in tried]:
+    models = [model_of(game, each) for each in fighters]
+    fitting = [each for each in game.actions.values() if any(_takes(each, *pair) for pair in (models, models[::-1]))]
+    if untried := [action.id for action in fitting if not action.refusal and action.id not in tried]:
         yield msg("the self-test leaves out an action"), untried, None
+
+
+def _takes(action: Action[...], me: type[Combatant], foe: type[Combatant]) -> bool:
+    return all(each.kind.covers(me if each.name == "me" else foe) for each in action.parameters)
 
 
 def _party_faults(platform: FoundryPlatform, game: Game, packs: _Packs, quick: bool) -> Faults:
     """Actors go into a world, come out as a saved party, and must then be the same characters."""
     most = _LOADED_QUICKLY if quick else _MOST_LOADED
-    samples = _sample_characters(game, most + 1)
+    samples = [as_its_kind(game, each) for each in _sample_characters(game, most + 1)]
     groups = [(samples, [actor_data(game, each, platform.blank) for each in samples])]
     groups += [
         ([each.plain for _, each in pack.ready[:most]], actors) for pack, actors in packs if pack.type == "Actor"
@@ -138,9 +146,13 @@ def _as_written(game: Game, fighters: Mapping[str, Plain]) -> Plain:
 
 def _saved(platform: FoundryPlatform, game: Game, actors: Sequence[Plain]) -> dict[str, Plain]:
     """The characters that a saved party holds. Foes go in as player characters, since only those are saved."""
+    played = (
+        each | ({"system": each["system"] | {"player": True}} if game.actors else {"type": "character"})
+        for each in actors
+    )
+    actors = list(played)
     platform.run(
-        "for (const source of sources) await Actor.create({ ...source, type: 'character' });"
-        "game.system.api.saveParty();",
+        "for (const source of sources) await Actor.create(source);game.system.api.saveParty();",
         sources=actors,
     )
     files = platform.do("journal")["files"]

@@ -61,11 +61,12 @@ def run_self_test(platform: FoundryPlatform, before: str = "") -> Plain:
     }
 
 
-def usual_outcome(data: Plain, has_items: bool) -> Plain:
+def usual_outcome(data: Plain, has_items: bool, has_fights: bool = True) -> Plain:
     """What `run_self_test` gives when all is well."""
     move = data["selfTest"]["fight"]["moves"][1]
     missed = [] if "action" in move else ["dialog", "card", "undo"]
     missed += ["answer"] * (not move["answers"] or bool(missed)) + ["items"] * (not has_items)
+    missed += [] if has_fights else ["scene", "start", "fight", "end"]
     steps = {id: "not_reached" if id in missed else "passed" for id in STEPS.split()}
     traces: Plain = {"again": None, "same dice": True, "left": [], "by hand": False, "disturbs": [], "posted": True}
     return steps | traces
@@ -83,7 +84,9 @@ def self_test_faults(platform: FoundryPlatform, data: Plain) -> Faults:
         yield from _unlike({"failures": []}, platform.run("return game.system.api.selfTest();"))
         return
     lay_owners_table(platform, data)
-    expected = usual_outcome(data, bool(platform.shipped.json("system.json")["documentTypes"]["Item"]))
+    expected = usual_outcome(
+        data, bool(platform.shipped.json("system.json")["documentTypes"]["Item"]), platform.game.has_fights
+    )
     got = run_self_test(platform)
     yield from _unlike(expected, got)
     platform.do("click", "gm", -1, "[data-copy-report]")

@@ -14,7 +14,7 @@ from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import OTHER_PAGE, PAGE, STRANGER, character_id, controller, token_id
 from simulator.verify.roll20_mod.driver import ModDriver, labels
 from simulator.verify.roll20_mod.platform import dice_of
-from simulator.verify.session.examples import Watcher, first
+from simulator.verify.session.examples import Watcher, first, need_fights
 from simulator.verify.session.questions import finish
 
 _FOREIGN_ROW = {"id": "-1", "pr": "3", "custom": "Torch"}
@@ -40,6 +40,10 @@ def _expect_prompt(mod: ModDriver, move: Move, posts: Sequence[Post]) -> None:
 
 def check_french_fight(mod: ModDriver) -> None:
     """Play a fight in French. The GM's questions take their defaults, and another script's row stays in the tracker."""
+    if not mod.game.has_fights:
+        mod.lay_three("fr")
+        for words in ("start", "round", "end"):
+            mod.refused(GM, words, "mod.error.no_fights")
     table = Watcher(mod.game, mod.lay_three("fr"), 0)
     table.play(_ROUNDS)
     first(
@@ -106,6 +110,7 @@ def check_tracker(mod: ModDriver) -> None:
 
 def check_odd_fights(mod: ModDriver) -> None:
     """The first round may still wait for an answer, the last fighter may have left, and the tracker may be damaged."""
+    need_fights(mod.game)
     mod.lay_three()
     for under_way in ({"round": 0, "members": [token_id(1)]}, {"round": 1, "members": []}):
         mod.sandbox.do(("restart", {mod.name: mod.saved | {"fight": {"page": PAGE, **under_way}}}))

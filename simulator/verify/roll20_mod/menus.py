@@ -112,7 +112,7 @@ def check_menus(mod: ModDriver) -> None:
             "help",
             [
                 "menu",
-                "start",
+                *["start"] * mod.game.has_fights,
                 *["request"] * (not mod.is_first_release and bool(_offered(mod, own=True, is_gm=False))),
                 "undo",
                 "ask",
@@ -220,7 +220,7 @@ def check_commands(mod: ModDriver) -> None:
         mod.refused(GM, words, "mod.error.used")
     if not mod.is_first_release:
         mod.refused(GM, "force 1", "mod.error.used")
-        mod.refused(GM, "turn", "mod.error.no_fight")
+        mod.refused(GM, "turn", "mod.error.no_fight" if mod.game.has_fights else "mod.error.no_fights")
         for typed in ("", "1.5", "3x", "x3"):
             mod.refused(GM, f"health {typed}", "mod.error.not_health", _HERO, typed=typed)
     mod.refused(GM, "change 1 0 x", "mod.error.too_late")

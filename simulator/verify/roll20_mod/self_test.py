@@ -43,8 +43,9 @@ def check_self_test(mod: ModDriver) -> None:
     _, second, *_ = mod.sandbox.call("standIn.selfTestMoves", mod.name)
     unusual = {} if second.get("answers") and "action" in second else {"answer": "not_reached"}
     unusual |= {} if "action" in second else {"action": "not_reached", "undo": "not_reached"}
+    unusual |= {} if mod.game.has_fights else {"start": "not_reached", "fight": "not_reached"}
     # During a fight, with no sheet and no uploaded picture.
-    mod.lay(mod.examples.unhurt() | {"round": 1})
+    mod.lay(mod.examples.unhurt() | {"round": int(mod.game.has_fights)})
     mod.sandbox.edit("campaign", {"initiativepage": campaign.PAGE})
     mod.refused(campaign.STRANGER, "selftest", "mod.error.gm_only")
     _expect(run_self_test(mod), **unusual, tracker="not_reached", token="not_reached", sheet="not_reached")

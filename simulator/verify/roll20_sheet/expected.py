@@ -15,6 +15,7 @@ from hybor_core.engine.seeded import RecordingTable
 from hybor_core.engine.world import world_on
 from hybor_core.language import Language
 from hybor_core.model import WRITTEN_BY_USERS, Kind, Plain, fields_of
+from simulator.duels.moves import wrong_kind
 from simulator.verify.moves import Given
 from simulator.verify.roll20.cards import TRACKER_SIGNS
 
@@ -114,6 +115,8 @@ class ExpectedPlay(RecordingTable):
         return self._texts.fill(f"sheet.chat.{key}", values)
 
     def _refusal(self, action: Action[Any], live: Plain) -> str:
+        if misfit := wrong_kind(action, live):
+            return self._texts[misfit]
         refusal = call_by_name(action.refusal, {"table": self, **live}) if action.refusal else None
         return self._word(result_of(action.refusal), refusal) if action.refusal and refusal is not None else ""
 

@@ -9,7 +9,7 @@ from exporters.roll20.characters.values import cell_text, read_cells
 from exporters.roll20.sheet.plan import WHISPER, Plan, SheetButton
 from hybor_core.language import Language
 from hybor_core.locale import msg
-from hybor_core.model import Plain, Side, blank_record, decode_record
+from hybor_core.model import KIND, Plain, Side, blank_record, decode_record
 from simulator.platforms.roll20_sheet.stand_in import SheetStandIn
 from simulator.platforms.roll20_sheet.templates import DrawnMessage, tidy
 from simulator.verify.findings import expect
@@ -95,8 +95,8 @@ class Playing:
         aims = button.offer.has_foe and (typed | button.preset).get("foe", True)
         aims_at_self = aims and random.random() < 0.05
         return Setup(
-            me=random.choice(fighters),
-            foe=random.choice(fighters) if aims and not aims_at_self else None,
+            me=self._cast(button, "me", random.choice(fighters)),
+            foe=self._cast(button, "foe", random.choice(fighters)) if aims and not aims_at_self else None,
             typed=typed,
             scene=self._scene | sample_cells(plan, plan.scene, random, 0.3),
             aims_at_self=aims_at_self,
@@ -105,6 +105,12 @@ class Playing:
             whispers=random.random() < 0.5,
             ticks=True,
         )
+
+    def _cast(self, button: SheetButton, name: str, fighter: Plain) -> Plain:
+        """The fighter, most often made one of a kind that the button takes."""
+        takes = [each.kind for each in button.offer.declared.parameters if each.name == name]
+        kinds = [id for id, kind in self.plan.game.actors.items() if all(each.covers(kind.model) for each in takes)]
+        return fighter | {KIND: self.random.choice(kinds)} if kinds and self.random.random() < 0.9 else fighter
 
     def press_of(self, button: SheetButton, setup: Setup, language: Language, given: Given) -> Press:
         plan, cells = self.plan, button.offer.inputs

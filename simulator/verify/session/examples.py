@@ -1,6 +1,6 @@
 """Moves of the rules with something in them to check, found in any game by seeded search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from itertools import count, islice, takewhile, tee
 from random import Random
@@ -10,8 +10,10 @@ from hybor_core.engine import loop
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
+from hybor_core.engine.names import LOOP_MOVES
 from hybor_core.engine.samples import sample_inputs, sample_world
 from hybor_core.engine.seeded import SeededTable
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move, MoveRecorder, options_offered
 from simulator.verify.findings import NotReachedError
@@ -36,6 +38,11 @@ class Watcher(MoveRecorder):
             return self._random.choice(question.legal_options(self, who, context))
         return SeededTable.answer(self, question, who, context)
 
+    def make(self, id: str, inputs: Mapping[str, Any] | None = None, *, force: bool = False) -> None:
+        if id in LOOP_MOVES:
+            need_fights(self.game)
+        super().make(id, inputs, force=force)
+
     def stored_moves(self) -> list[Move]:
         """Its moves, up to the first that leaves a field's bounds."""
         return list(takewhile(lambda move: can_be_stored(self.game, move), self.moves))
@@ -45,6 +52,11 @@ class Watcher(MoveRecorder):
         answer = super().ask(question, who, *context)
         self.steps[-1]["options"] = options
         return answer
+
+
+def need_fights(game: Game) -> None:
+    if not game.has_fights:
+        raise NotReachedError(msg("the game has no fights"))
 
 
 def first(found: Iterable[T], lack: str) -> T:

@@ -106,6 +106,7 @@ class SelfTestSteps {
   }
 
   async scene() {
+    if (!GAME.has_fights) throw new NotReached(text("ruling.no_fights"));
     this.report.require("actors");
     await this.store(this.script.world.fighters);
     await this.table.createFight();

@@ -67,6 +67,7 @@ class SelfTest {
   }
 
   start() {
+    if (!GAME.has_fights) throw new NotReached(text("ruling.no_fights"));
     this.report.require("characters");
     this.play(this.opening);
   }
@@ -140,7 +141,8 @@ class SelfTest {
   /** The custom sheet keeps each gauge in an attribute, which its workers must update after the Mod's writes. */
   *sheet() {
     this.report.require("characters");
-    const [[name, id] = []] = Object.entries(GAUGE_ATTRIBUTES);
+    const isOwn = ([, id]) => hasField(SELF_TEST.world.fighters[0], GAME.gauges[id].spent);
+    const [[name, id] = []] = Object.entries(GAUGE_ATTRIBUTES).filter(isOwn);
     if (!id) throw new NotReached(this.report.word("no_gauge"));
     const [character, gauge] = [this.made[0], GAME.gauges[id]];
     const fighter = readCharacter(character);
