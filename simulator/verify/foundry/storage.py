@@ -83,10 +83,11 @@ def actor_data(game: Game, fighter: Plain, blank: Plain, language: Language = "e
     """An Actor's data. `blank` is a new fighter, who carries nothing."""
     specs = fields_of(game.fighter)
     carried = [name for name in item_fields(game) if name in fields_of(model_of(game, fighter))]
+    stored = stored_fields(game, fighter.get(KIND, ""))
     return {
         "name": fighter["name"],
         "type": type_of(game, fighter),
-        "system": {name: to_stored(specs[name].kind, fighter[name]) for name in stored_fields(game, fighter.get(KIND, ""))},
+        "system": {name: to_stored(specs[name].kind, fighter[name]) for name in stored},
         "items": [each for id in carried for each in _items_of(game, id, fighter[id], blank[id], language)],
     }
 

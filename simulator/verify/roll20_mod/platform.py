@@ -10,6 +10,7 @@ from typing import Any, Self
 from exporters.roll20.characters import attributes_of, fighter_of, layout_of
 from exporters.roll20.mod.files import MANIFEST, script_name
 from exporters.roll20.mod.wording import command_of
+from hybor_core.engine.casting import can_fight
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
@@ -301,7 +302,8 @@ class ModPlatform:
         sheet = fighter_of(self.layout, attributes)
         # A sheet does not tell a key of 0 from no key, so what has not changed is given as it was laid.
         stored = {name: laid[name] if value == self._laid[index][name] else value for name, value in sheet.items()}
-        if not laid["player"] and sheet != self._laid[index]:
+        is_linked = laid["player"] or not can_fight(self.game, laid)
+        if not is_linked and sheet != self._laid[index]:
             raise BrokenError(msg("an extra’s sheet was changed"))
         own = _mapped(self.game.fighter, kept, index_of)
         specs = fields_of(self.game.fighter)
@@ -311,7 +313,7 @@ class ModPlatform:
             for name in own.keys() & sheet.keys()
             if as_held(specs[name].kind, own[name]) == sheet[name] != own[name]
         }
-        return self.blank | (own | stored if laid["player"] else stored | own)
+        return self.blank | (own | stored if is_linked else stored | own)
 
 
 def _mapped(model: Any, plain: Mapping[str, Any], change: Any) -> Plain:

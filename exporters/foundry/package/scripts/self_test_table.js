@@ -90,6 +90,8 @@ class SelfTestTable {
       return selfTestThrow(this.dice.shift());
     };
     return intercept(SESSION.host, {
+      // An action reaches actors who have no token, and must not reach the GM's own.
+      seated: (usual, card) => usual(card).filter((uuid) => !isOurs(card) || this.uuids.includes(uuid)),
       load: (usual, card) => {
         isLoaded = isOurs(card);
         return isLoaded ? { ...usual(card), scene: foundry.utils.deepClone(this.switches) } : usual(card);

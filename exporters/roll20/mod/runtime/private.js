@@ -26,10 +26,13 @@ class PrivateTable {
   /** Nothing else runs meanwhile, since the task does not wait. */
   within(task) {
     const [real, kept] = [roll20(), saved];
+    // An action reaches characters who have no token, and must not reach the GM's own.
+    const ours = this.tokens.map((token) => token.get("represents"));
+    const isOurs = (each) => each.get("_type") !== "attribute" || ours.includes(each.get("_characterid"));
     saved = this.saved;
     substitutes = {
       Campaign: () => this.campaign,
-      findObjs: (wanted) => (wanted._type === "graphic" ? [...this.tokens] : real.findObjs(wanted)),
+      findObjs: (wanted) => (wanted._type === "graphic" ? [...this.tokens] : real.findObjs(wanted).filter(isOurs)),
       getObj: (type, id) => {
         const own = { graphic: this.tokens, page: [this.page] }[type];
         return own ? own.find((each) => each.id === id) : real.getObj(type, id);

@@ -97,7 +97,7 @@ def sheet_display(tester: Tester) -> None:
         overlays = [each["statuses"] for each in effects if each["flags"].get("core", {}).get("overlay")]
         tester.expect("statuses", overlays, [["out"]] * game.turns.is_out(me))
         tester.expect("effects", tester.read(user, "window", '[data-action="toggleEffect"]'), [])
-    tester.run("await fighters[1].token.baseActor.update({ ownership: { ann: 1, bob: 2 } });")
+    tester.run("await (fighters[1].token?.baseActor ?? fighters[1]).update({ ownership: { ann: 1, bob: 2 } });")
     tester.do("sheet", "ann", 1)
     hidden = "[data-section], nav, textarea, .rules-notes, .rules-health, [data-status]"
     tester.expect("a limited view", tester.read("ann", "window", hidden), [])
