@@ -32,7 +32,8 @@ def effects_of(fighter: type[Combatant]) -> Effects | None:
             continue
         if name != "effects" or spec.role is not Role.STATE:
             cause = msg("`{name}` cannot hold a fighter's effects", name=name)
-            hint = msg("write `{code}`", code=f"effects: list[{model.__name__}] = state([])")
+            code = f"effects: list[{model.__name__}] = state([])"
+            hint = msg("write `{code}`", code=code)
             raise GameError(hinted(place_of_field(fighter, name), cause, hint))
         kind = fields_of(model)["kind"].kind
         if not kind.choices or kind.optional or any(each.required for each in fields_of(model).values()):
