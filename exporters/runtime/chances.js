@@ -32,20 +32,18 @@ function chancesOf(pool, reading) {
   const seen = READINGS[reading];
   // A die that is dropped later changes the total, so until then the kept ones count.
   const sofar = reading === "total" && (pool.keepHighest || pool.keepLowest) ? READINGS.kept : seen;
+  const [hands, read] =
+    pool.terms || pool.explodeOn
+      ? pool.everyHand(extended, sofar, (term) => chancesOf(term, reading))
+      : everyHand(pool.firstThrow ?? pool, sofar);
+  return hands && mergedBy(seen, hands.map(([hand, chance]) => [read(hand), chance]));
+}
+
+/** @returns {any[]} Each hand of a simple pool's sides with its chance, and how to read one. */
+function everyHand(pool, seen) {
+  const sides = Array.from({ length: pool.sides }, (_, at) => [at + 1, 1 / pool.sides]);
   /** @type {any} */
   let hands = [[[], 1]];
-  let read;
-  if (pool.terms) {
-    read = (parts) => pool.ofTerms(parts);
-    for (const [, term] of pool.terms) hands = extended(hands, chancesOf(term, reading), (parts) => seen(read(parts)));
-  } else if (pool.explodeOn) {
-    read = (runs) => pool.readRuns(runs);
-    const options = pool.everyRun(extended, sofar);
-    for (let die = 0; die < pool.count; die += 1) hands = extended(hands, options, (runs) => pool.runsKey(runs, sofar));
-  } else {
-    read = (thrown) => (pool.firstThrow ?? pool).read(thrown);
-    const sides = Array.from({ length: pool.sides }, (_, at) => [at + 1, 1 / pool.sides]);
-    for (let die = 0; die < pool.count; die += 1) hands = extended(hands, sides, (thrown) => sofar(read(thrown)));
-  }
-  return hands && mergedBy(seen, hands.map(([hand, chance]) => [read(hand), chance]));
+  for (let die = 0; die < pool.count; die += 1) hands = extended(hands, sides, (thrown) => seen(pool.read(thrown)));
+  return [hands, (thrown) => pool.read(thrown)];
 }

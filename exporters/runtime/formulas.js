@@ -93,6 +93,8 @@ const Formula = (() => {
     }
 
     exploded(first, roll) {
+      const isPlain = !(this.keepHighest || this.keepLowest || this.successOn);
+      if (isPlain && first.kept[this.count - 1] < this.explodeOn) return first;
       const runs = first.faces.map((face) => [face]);
       let going = runs;
       for (let times = 0; times < MAX_EXPLOSIONS; times += 1) {
@@ -118,24 +120,21 @@ const Formula = (() => {
       return this.keepHighest ? ranked.slice(-this.keepHighest) : ranked.slice(0, this.keepLowest || undefined);
     }
 
-    /** For chances.js: the faces that one die can show in a row, and what tells the runs of several apart. */
-    everyRun(extended, seen) {
+    /** For chances.js: each hand of runs with its chance, and how to read one. */
+    everyHand(extended, seen) {
       const faces = valuesOf(this).map((face) => [face, 1 / this.sides]);
       const explodes = (run) => run[run.length - 1] >= this.explodeOn;
-      const ended = [];
-      let going = [[[], 1]];
-      for (let times = 0; times <= MAX_EXPLOSIONS; times += 1) {
+      /** @type {any[]} */
+      let [ended, going, hands] = [[], [[[], 1]], [[[], 1]]];
+      for (let times = 0; going && times <= MAX_EXPLOSIONS; times += 1) {
         const runs = extended(going, faces, (run) => `${seen(this.readRuns([run], false))} ${explodes(run)}`);
-        if (!runs) return null;
-        going = runs.filter(([run]) => explodes(run));
-        for (const each of runs) if (!explodes(each[0])) ended.push(each);
+        going = runs?.filter(([run]) => explodes(run));
+        ended = ended.concat(runs?.filter(([run]) => !explodes(run)));
       }
-      return ended.concat(going);
-    }
-
-    runsKey(runs, seen) {
       const keeps = (this.keepHighest || this.keepLowest) && !this.successOn;
-      return `${seen(this.readRuns(runs))} ${keeps ? this.keptRuns(runs).join(" ") : ""}`;
+      const key = (runs) => `${seen(this.readRuns(runs))} ${keeps ? this.keptRuns(runs).join(" ") : ""}`;
+      for (let die = 0; die < this.count; die += 1) hands = extended(hands, going && ended.concat(going), key);
+      return [hands, (runs) => this.readRuns(runs)];
     }
   }
 
@@ -150,6 +149,13 @@ const Formula = (() => {
       const faces = this.groups.flatMap((group) => group.faces);
       check(Math.max(terms.length, this.groups.length) <= MAX_TERMS, [plus, ...faces], place);
       this.notation = write(this, true) || "0";
+    }
+
+    /** For chances.js: each hand of its terms' dice with its chance, and how to read one. */
+    everyHand(extended, seen, chancesOf) {
+      const read = (parts) => this.ofTerms(parts);
+      const add = (hands, [, term]) => extended(hands, chancesOf(term), (parts) => seen(read(parts)));
+      return [this.terms.reduce(add, [[[], 1]]), read];
     }
 
     ofTerms(parts) {

@@ -42,12 +42,12 @@ function scaleExactly(word, bound) {
 const rollPart = (simple) => SamplingTable.prototype.roll(null, simple);
 
 function rollSlowly(pool) {
-  if (pool.groups) return pool.throwWith(rollPart);
-  const combinations = pool.sides ** pool.count;
-  if (combinations > MAX_COMBINATIONS) {
-    return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
-  }
-  pool.readings = everyReading(pool);
+  const [group = pool, ...others] = pool.groups ?? [];
+  const combinations = group.sides ** group.count;
+  const isOneDraw = combinations <= MAX_COMBINATIONS && others.length === 0 && !group.explodeOn;
+  if (pool.groups && !(isOneDraw && pool.groups.length > 0)) return pool.throwWith(rollPart);
+  if (!isOneDraw) return pool.read(Array.from({ length: pool.count }, () => below(pool.sides) + 1));
+  pool.readings = everyReading(pool, group);
   return pool.readings[below(combinations)];
 }
 

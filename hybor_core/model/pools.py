@@ -95,6 +95,9 @@ class Pool:
         written = core_schema.plain_serializer_function_ser_schema(lambda pool: pool.formula(), when_used="json")
         return core_schema.is_instance_schema(cls, serialization=written)
 
+    def __str__(self) -> str:
+        return self.formula(short=True) or "0"
+
     def __add__(self, other: "Pool | int") -> "Pool":
         return _sum((1, self), (1, other))
 
@@ -136,7 +139,7 @@ class Pool:
     @property
     def notation(self) -> str:
         """The dice to throw, such as `3d6kh2`. A simple pool's custom faces and successes are read afterwards."""
-        return f"{self.count}d{self.sides}{self._keep}" if self.is_simple else self.formula(short=True) or "0"
+        return f"{self.count}d{self.sides}{self._keep}" if self.is_simple else str(self)
 
     @property
     def _keep(self) -> str:

@@ -14,6 +14,7 @@ from hybor_core.model.formulas import read_formula, tidied
 from simulator.exact import fight
 from simulator.exact.dice import chances_of
 from simulator.paths import every_path
+from simulator.sampling.python_tally import play_in_python
 from simulator.v8 import V8
 from tests.support import replace_in
 
@@ -170,6 +171,13 @@ def pair(table: Table, me: Fighter) -> int:
     monkeypatch.setattr(fight, "holds_pools", lambda game: False)
     plain = hybor.odds(played)
     assert (paused.wins, paused.states) == (pytest.approx(plain.wins, abs=1e-12), plain.states)
+
+
+def test_v8_throws_the_dice_that_python_does():
+    armed = [{"name": name, "attacks": [{"damage": dice}]} for name, dice in (("Ana", "2d6+1"), ("Bo", "1d4!-1dF+2"))]
+    played = scenario(GAME, *armed)
+    wins = play_in_python(played, 1, 0, 100, False).wins
+    assert hybor.simulate(played, fights=100, seed=1).as_json()["wins"] == {"Ana": wins[0] / 100, "Bo": wins[1] / 100}
 
 
 def test_the_largest_budget_is_not_to_be_raised(monkeypatch):
