@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import hybor
+from exporters.compiler import declarations
 
 FOLDER = Path(__file__).parent / "records"
 SCRIPTED = FOLDER / "scenarios" / "scripted.toml"
@@ -48,3 +49,19 @@ def test_a_record_that_leaves_its_bounds_is_traced_to_its_line(tmp_path):
     line = source[: source.index("= -4")].count("\n") + 1
     with pytest.warns(hybor.HyborWarning, match=rf"rules\.py:{line}: `potions\.doses` falls to -4"):
         hybor.duel(hybor.load_scenario(SCRIPTED, game=folder))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_both_exports_agree_with_the_rules(tmp_path):
+    hybor.export(FOLDER, tmp_path)
+    assert not hybor.verify(tmp_path, game=FOLDER, quick=True).differences
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_verify_reaches_a_fault_in_removing_a_record(tmp_path, monkeypatch):
+    helpers = declarations._helpers()
+    monkeypatch.setitem(helpers, "removeItem", helpers["removeItem"].replace(", 1)", ", 0)"))
+    hybor.export(FOLDER, tmp_path, to="roll20")
+    assert "drink" in {each.subject for each in hybor.verify(tmp_path, game=FOLDER, quick=True).differences}
