@@ -137,7 +137,7 @@ def check_menus(mod: ModDriver) -> None:
         expect(
             "menu",
             (world["fighters"][0]["name"], []),
-            (menu[0].rows[0], [each for each in menu[0].buttons if " set " in each.command]),
+            (menu[0].rows[0], [each for each in menu[0].buttons if each.command.split()[1] == "set"]),
         )
     for waits in (True, False):
         posts = mod.sandbox.send(GM, _switch(mod, posts, mod.said("mod.ask_gm"), " ask ", BOOL, not waits).command)
