@@ -21,7 +21,6 @@ from simulator.duels.moves import Move, sides_of
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button, Post, Sandbox
-from simulator.verify.options import option_label
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id
@@ -258,7 +257,11 @@ class ModPlatform:
         kind, buttons = self.game.questions[step["question"]].option.kind, posts[0].buttons if posts else ()
         if kind.has_bounds and len(buttons) == 1 and "?{" in buttons[0].command:
             return self.sandbox.expanded(buttons[0].command, answer=lambda _: step["answer"])
-        label = option_label(self.texts, kind, step, step["answer"], [each["name"] for each in self.fighters])
+        label = self.word(kind, step["answer"])
+        if kind.item and step["answer"]:
+            # Entries may read alike, so their position tells which button it is.
+            placed = (each.label for each in buttons if each.command.split()[-1] == str(step["answer"]["at"] + 1))
+            label = next(placed, label)
         typing = [each for each in buttons if " --text " in each.command]
         if typing and label not in (each.label for each in buttons):
             return self.sandbox.expanded(typing[0].command, answer=lambda _: f" {step['answer']} ")
