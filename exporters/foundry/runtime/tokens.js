@@ -20,7 +20,7 @@ async function typeHealth(actor, number, isChange) {
   } else {
     const was = encodeRecord("fighter", me);
     HEALTH_CHANGER.run({ steps: [] }, me, change);
-    await actor.update({ system: patchOf(actor.toObject().system, was, encodeRecord("fighter", me), []) });
+    await storeFighter(actor, was, encodeRecord("fighter", me), []);
   }
 }
 
