@@ -10,6 +10,7 @@ from typing import Any, Self
 from exporters.roll20.characters import attributes_of, fighter_of, layout_of
 from exporters.roll20.mod.files import MANIFEST, script_name
 from exporters.roll20.mod.wording import command_of
+from hybor_core.engine.casting import can_fight
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
@@ -20,7 +21,6 @@ from simulator.duels.moves import Move, sides_of
 from simulator.platforms.errors import BrokenError
 from simulator.platforms.roll20_macros.interpreter import Query
 from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Answer, Button, Post, Sandbox
-from simulator.verify.options import option_label
 from simulator.verify.platform import Observed
 from simulator.verify.roll20_mod import campaign
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id
@@ -198,7 +198,9 @@ class ModPlatform:
         given = [each for each in action.parameters if not each.kind.only_fighters]
         # The map gives a distance where there is someone to measure to.
         given = [each for each in given if not each.bounds.measured or foe is None or foe == me]
-        menu = self.menu(player, "" if me is None else token_id(me), "menu all" if action.may_be_hidden else "menu")
+        menu = self.menu(
+            player, "" if me is None else token_id(me), "menu all" if self.game.may_hide(action) else "menu"
+        )
         button = find_button(menu, label)
         if targets is not None:
             menu = self.sandbox.send(player, button.command)
@@ -255,7 +257,11 @@ class ModPlatform:
         kind, buttons = self.game.questions[step["question"]].option.kind, posts[0].buttons if posts else ()
         if kind.has_bounds and len(buttons) == 1 and "?{" in buttons[0].command:
             return self.sandbox.expanded(buttons[0].command, answer=lambda _: step["answer"])
-        label = option_label(self.texts, kind, step, step["answer"], [each["name"] for each in self.fighters])
+        label = self.word(kind, step["answer"])
+        if kind.item and step["answer"]:
+            # Entries may read alike, so their position tells which button it is.
+            placed = (each.label for each in buttons if each.command.split()[-1] == str(step["answer"]["at"] + 1))
+            label = next(placed, label)
         typing = [each for each in buttons if " --text " in each.command]
         if typing and label not in (each.label for each in buttons):
             return self.sandbox.expanded(typing[0].command, answer=lambda _: f" {step['answer']} ")
@@ -299,7 +305,8 @@ class ModPlatform:
         sheet = fighter_of(self.layout, attributes)
         # A sheet does not tell a key of 0 from no key, so what has not changed is given as it was laid.
         stored = {name: laid[name] if value == self._laid[index][name] else value for name, value in sheet.items()}
-        if not laid["player"] and sheet != self._laid[index]:
+        is_linked = laid["player"] or not can_fight(self.game, laid)
+        if not is_linked and sheet != self._laid[index]:
             raise BrokenError(msg("an extra’s sheet was changed"))
         own = _mapped(self.game.fighter, kept, index_of)
         specs = fields_of(self.game.fighter)
@@ -309,7 +316,7 @@ class ModPlatform:
             for name in own.keys() & sheet.keys()
             if as_held(specs[name].kind, own[name]) == sheet[name] != own[name]
         }
-        return self.blank | (own | stored if laid["player"] else stored | own)
+        return self.blank | (own | stored if is_linked else stored | own)
 
 
 def _mapped(model: Any, plain: Mapping[str, Any], change: Any) -> Plain:
