@@ -66,6 +66,8 @@ def formulas_of(program: Program, roll: Roll, *, by_hand: bool = False) -> Formu
     """
     if roll.reads_dice:
         raise NotArithmeticError("its outcome reads the faces of its dice")
+    if any(each.kind.fields for each in roll.parameters):
+        raise NotArithmeticError("it depends on a row of a list, which a macro cannot pick")
     values = {each.name: _input(each) for each in roll.parameters}
     if roll.mode:
         values["mode"] = _prompt("mode", result_of(roll.mode), ANY_NUMBER)

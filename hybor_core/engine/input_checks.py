@@ -34,7 +34,7 @@ def _roll_faults(roll: Roll) -> Iterator[str]:
                 cause = msg("`{name}` is not yet known here", name=name)
                 hint = msg("the order is mode, pool, modifier, against, total, margin, outcome, legend")
                 yield hinted(place_of(part), cause, hint)
-            elif kind.is_scalar or kind.is_reference:
+            elif kind.is_scalar or kind.is_reference or (kind.fields and not kind.optional):
                 known[name] = kind
             else:
                 cause = msg("a roll cannot give `{name}` a value of type {kind}", name=name, kind=kind)

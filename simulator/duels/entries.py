@@ -29,7 +29,8 @@ def row_written(game: Game, action: Action[...], me: Any, written: str, names: S
     """The plain form of the row that a user names for an action. Raises `LookupError`, which says why, if none fits."""
     assert action.row
     kind, entries = action.row.kind, getattr(me, action.on)
-    for found in entries_written(game, kind, entries, written, names):
+    by_position = [each for at, each in enumerate(entries, 1) if str(at) == written]
+    for found in by_position or entries_written(game, kind, entries, written, names):
         return dict(kind.name_in(entries, found))
     words = Words(entry_words(game, kind, entries, names), folded=fold_name)
     empty = msg("{name} has nothing in {label}", name=me.name, label=quoted(game.texts()[f"field.fighter.{action.on}"]))

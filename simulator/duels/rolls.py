@@ -16,6 +16,7 @@ from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario_format import readings_of, roll_inputs
 from hybor_core.locale import msg
 from hybor_core.model import Plain
+from simulator.duels.values import with_defaults
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> P
     """What is known before the dice fall, from plain inputs and live fighters. Needs the game in force."""
     plain = {each.name: usual_input(each) for each in roll.parameters if each.name not in inputs} | dict(inputs)
     given = (each for each in roll_inputs(roll) if each.name in plain)
-    return roll.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in given})
+    return roll.prepare({each.name: each.kind.decode(with_defaults(each.kind, plain[each.name]), fighters) for each in given})
 
 
 def lone_roll(roll: Roll, world: Plain, inputs: Plain, prepared: Plain, thrown: Sequence[int]) -> LoneRoll:

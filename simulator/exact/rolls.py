@@ -79,7 +79,7 @@ def roll_odds(
     warn_of_misthrows_in(loaded.game, loaded.world)
     with loaded.game.in_force(), blaming(loaded.game):
         fighters = live_fighters(loaded.game, loaded.world)
-        prepared = made.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in made.parameters})
+        prepared = prepare(made, plain, fighters)
         for dice, chance in chances_of(prepared["pool"], reading_of(Program(loaded.game), made)):
             read = made.read(prepared, dice)
             row = {name: result_of(part).encode(read[name]) for name, part in readings_of(made).items()}

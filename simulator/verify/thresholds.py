@@ -35,8 +35,16 @@ def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> 
         if modifier is None:
             yield mixed
             continue
-        values = _at_thresholds(roll, modifier, mixed, fighters) if roll else []
+        values = _at_thresholds(roll, modifier, mixed | _row_as_a_record(action, mixed, fighters), fighters) if roll else []
         yield from (mixed | {modifier.name: value} for value in values or _within(modifier, _BLIND_REACH))
+
+
+def _row_as_a_record(action: Action[...], inputs: Plain, fighters: list[Any]) -> Plain:
+    """A roll takes the record itself, where its action takes a row."""
+    if not (row := action.row):
+        return {}
+    found = row.kind.find(getattr(fighters[inputs["me"]], action.on), inputs[row.name])
+    return {row.name: row.kind.element.encode(found[0]) if found else row.kind.element.blank()}
 
 
 def _within(modifier: Parameter, reach: int) -> range:

@@ -16,7 +16,7 @@ function oddsOf(id, given) {
   const values = Object.fromEntries(
     parameters.map((each) => [each.name, each.name in given ? given[each.name] : decode(each, each.default ?? null)]),
   );
-  if (parameters.some(({ name, optional }) => values[name] === null && !optional)) return null;
+  if (parameters.some(({ name, optional }) => (values[name] ?? null) === null && !optional)) return null;
   const { margin, outcome, ...known } = parts;
   for (const [name, part] of Object.entries(known)) values[name] = callByName(part, values);
 

@@ -8,7 +8,8 @@ const NO_ROW = { at: -1 };
 /** The input of an action that is a row, if it has one. */
 const rowInput = (action) => GAME.actions[action].parameters.find(({ on }) => on);
 
-const rowKey = (words) => String(words).normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_");
+/** It is never a bare number, which is a position. */
+const rowKey = (words) => words.normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^\d+$/, "_$&");
 
 /** Each row that an action could take from a live fighter. `text` gives the text of a key. */
 function rowsFor(action, me, text) {
@@ -27,6 +28,6 @@ function rowsFor(action, me, text) {
 /** The row with this key or name, or at this position from 1, or that a plain input points at. */
 function rowNamed(action, me, text, named) {
   const rows = rowsFor(action, me, text);
-  const byPosition = rows[named?.at ?? Number(named) - 1];
-  return typeof named === "string" ? (rows.find(({ key }) => key === rowKey(named)) ?? byPosition) : byPosition;
+  const at = named?.at ?? Number(named) - 1;
+  return Number.isNaN(at) ? rows.find(({ key }) => key === rowKey(String(named))) : rows[at];
 }

@@ -45,7 +45,8 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
                 sample["fighters"][0][name] = [blank_record(spec.kind.element.cls)]
     platform.lay(sample, like={2: 1})
     keys = [f"system.{name}" for name in stored_fields(game)[:1]]
-    keys += [f"system.{field}.{list(_fields(game, field))[-1]}" for field in item_fields(game)]
+    for field, spec in item_fields(game).items():
+        keys.append(f"system.{field}.{'0.' * spec.kind.is_sequence}{list(_fields(game, field))[-1]}")
     platform.run(_FURNISH, types=list(item_fields(game)), keys=keys)
     world, ageing = platform.do("dump"), _Ageing(game)
     worlds = {generation: ageing.world(world, generation) for generation in (13, 14)}

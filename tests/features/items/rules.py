@@ -1,6 +1,6 @@
 from enum import IntEnum
 
-from hybor_core import Combatant, Pool, Record, Table, Turns, action, event, state, target, track, trait
+from hybor_core import Combatant, Pool, Record, Roll, Table, Turns, action, event, state, target, track, trait
 
 VIGOUR = 12
 
@@ -84,10 +84,21 @@ def brew(table: Table, me: Fighter) -> None:
     me.gear.append(Potion(name="Balm", doses=2, cures=[Harm.FIRE]))
 
 
-@action(on="attacks")
+def one_die() -> Pool:
+    return Pool(1, 2)
+
+
+def bonus_of(attack: Attack) -> int:
+    return attack.bonus
+
+
+STRIKE = Roll("strike", pool=one_die, modifier=bonus_of)
+
+
+@action(on="attacks", roll=STRIKE)
 def strike(table: Table, me: Fighter, foe: Fighter, attack: Attack, hard: bool = False) -> None:
     me.ready = False
-    wounds = max(0, table.roll(me, Pool(1, 2)).total + attack.bonus + sum(1 for each in foe.marks if each.source is me))
+    wounds = max(0, table.roll(me, one_die()).total + bonus_of(attack) + sum(1 for each in foe.marks if each.source is me))
     if hard and me.bow.arrows:
         me.bow.arrows -= 1
         wounds += 1 + sum(me.bow.runes)

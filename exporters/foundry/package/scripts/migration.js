@@ -36,8 +36,10 @@ function migratedKey(key) {
   const [root, ...path] = String(key).split(".");
   let id = root === "system" ? "fighter" : "";
   const renamed = path.map((old) => {
+    if (/^\d+$/.test(old)) return old;
     const name = PACKAGE.renames[id]?.[old] ?? old;
-    id = GAME.records[id]?.[name]?.id;
+    const field = GAME.records[id]?.[name];
+    id = (field?.item ?? field)?.id;
     return name;
   });
   return [root, ...renamed].join(".");

@@ -48,7 +48,7 @@ def _open(tester: Tester, user: str, id: str, me: int, foe: int | None) -> None:
         tester.do("click", user, "window", _button(id))
 
 
-def _expect_forecast(tester: Tester, user: str, action: Action[...], world: Plain, inputs: Mapping[str, Any]) -> None:
+def expect_forecast(tester: Tester, user: str, action: Action[...], world: Plain, inputs: Mapping[str, Any]) -> None:
     table = tester.table(world)
     live = live_inputs(table, action, inputs)
     refusal = refusal_of(table, action, live)
@@ -151,7 +151,7 @@ def odds(tester: Tester) -> None:
             _expect_new_dialog(tester, action, case.world["fighters"][inputs["me"]]["name"])
             for name in sorted(inputs.keys() - set(fighters)):
                 tester.do("enter", "gm", "window", f'[name="{name}"]', inputs[name])
-            _expect_forecast(tester, "gm", action, case.world, inputs)
+            expect_forecast(tester, "gm", action, case.world, inputs)
             if not action.roll:
                 break
 
@@ -181,7 +181,7 @@ def targets(tester: Tester) -> None:
         for name, distance in measured.items():
             tester.expect(name, list(map(shown_in, tester.find("ann", "window", f'[name="{name}"]'))), [distance])
         if all(not each.required for each in action.parameters[2:]):
-            _expect_forecast(tester, "ann", action, world, {"me": 0, "foe": 2, **measured})
+            expect_forecast(tester, "ann", action, world, {"me": 0, "foe": 2, **measured})
         _expect_few_targets(tester, id, names, own)
 
 
@@ -223,7 +223,7 @@ def ticks(tester: Tester) -> None:
         input = next(each for each in action.parameters if each.name == tick.sets)
         added = sum(entry[tick.amount] for entry in entries[counted] if tick.amount)
         value = input.limits.clamp(added + (0 if tick.single else input.default)) if tick.amount else True
-        _expect_forecast(tester, "ann", action, world, {"me": 0, tick.sets: value})
+        expect_forecast(tester, "ann", action, world, {"me": 0, tick.sets: value})
         tester.do("submit", "ann")
         if tester.messages():
             tester.expect(tick.field, tester.read("gm", -1, ".rules-tag")[: len(labels[counted])], labels[counted])
@@ -313,7 +313,7 @@ def map_keys(tester: Tester) -> None:
                 tester.do("sheet", "ann", 0)
                 tester.do("click", "ann", "window", f'[name="roll.system.{map}.{_as_name(key)}"]')
                 turned = {input.bounds.turns_off: False} if input.bounds.turns_off else {}
-                _expect_forecast(
+                expect_forecast(
                     tester, "ann", action, world, {"me": 0, input.name: input.limits.clamp(number)} | turned
                 )
 
@@ -337,4 +337,4 @@ def other_maps(tester: Tester) -> None:
         tester.expect("no map", offered, [fighter["name"] for fighter in (*world["fighters"][1:], *own)])
         tester.do("enter", "gm", "window", '[name="foe"]', tester.run("return game.actors.contents[1].uuid;"))
         if all(not each.required and not each.bounds.measured for each in action.parameters[2:]):
-            _expect_forecast(tester, "gm", action, world, {"me": 0, "foe": 1})
+            expect_forecast(tester, "gm", action, world, {"me": 0, "foe": 1})

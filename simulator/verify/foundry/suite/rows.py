@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.generator import Generator
 from hybor_core.files.content import item_fields
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
+from simulator.verify.foundry.suite.dialogs import expect_forecast
 from simulator.verify.foundry.suite.markup import options_in
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.moves import Given, RepeatingMoves
@@ -107,6 +109,19 @@ def items_under_rules(tester: Tester) -> None:
             tester.expect(what, after, [[[*map(own, items)] for items in actor] for actor in before])
 
 
+def _expect_odds_of_last(tester: Tester, action: Action[...], world: Plain, me: int, at: int, key: str) -> None:
+    """The dialog's refusal and odds follow the row that is picked in it."""
+    assert action.row
+    inputs = {"me": me, action.row.name: {"at": at}}
+    if any(each.name == "foe" for each in action.parameters):
+        inputs["foe"] = 1 - me
+        tester.do("target", "gm", 1 - me)
+    if all(each.name in inputs or not (each.required or each.bounds.measured) for each in action.parameters):
+        tester.do("enter", "gm", "window", f'[name="{action.row.name}"]', key)
+        expect_forecast(tester, "gm", action, world, inputs)
+    tester.do("target", "gm", None)
+
+
 def row_buttons(tester: Tester) -> None:
     """A hero's sheet and a foe's compact one have a button on each row that shows it. So has a dialog."""
     actions = (each for each in tester.game.actions.values() if each.row and each.on not in tester.game.sheet.hidden)
@@ -129,6 +144,7 @@ def row_buttons(tester: Tester) -> None:
                 if rows:
                     [control] = tester.find("gm", "window", f'select[name="{action.row.name}"]')
                     tester.expect(action.id, len(options_in(control)), len(rows))
+                    _expect_odds_of_last(tester, action, world, me.index, rows[-1], options_in(control)[-1][0])
                 else:
                     tester.expect_notice("gm", tester.ui("not_offered"))
                 tester.do("closeAll")
