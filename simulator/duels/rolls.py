@@ -69,7 +69,9 @@ def prepare(roll: Roll, inputs: Mapping[str, Any], fighters: Sequence[Any]) -> P
     """What is known before the dice fall, from plain inputs and live fighters. Needs the game in force."""
     plain = {each.name: usual_input(each) for each in roll.parameters if each.name not in inputs} | dict(inputs)
     given = (each for each in roll_inputs(roll) if each.name in plain)
-    return roll.prepare({each.name: each.kind.decode(with_defaults(each.kind, plain[each.name]), fighters) for each in given})
+    return roll.prepare(
+        {each.name: each.kind.decode(with_defaults(each.kind, plain[each.name]), fighters) for each in given}
+    )
 
 
 def lone_roll(roll: Roll, world: Plain, inputs: Plain, prepared: Plain, thrown: Sequence[int]) -> LoneRoll:

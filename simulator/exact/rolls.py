@@ -17,6 +17,7 @@ from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.model import Plain
 from simulator.blame import blaming
+from simulator.duels.rolls import prepare
 from simulator.duels.values import as_written
 from simulator.exact.dice import chances_of
 from simulator.exact.inputs import id_of, plain_inputs

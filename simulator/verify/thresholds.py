@@ -35,7 +35,9 @@ def variations(game: Game, action: Action[...], world: Plain, inputs: Plain) -> 
         if modifier is None:
             yield mixed
             continue
-        values = _at_thresholds(roll, modifier, mixed | _row_as_a_record(action, mixed, fighters), fighters) if roll else []
+        values = (
+            _at_thresholds(roll, modifier, mixed | _row_as_a_record(action, mixed, fighters), fighters) if roll else []
+        )
         yield from (mixed | {modifier.name: value} for value in values or _within(modifier, _BLIND_REACH))
 
 

@@ -8,6 +8,7 @@ from tests.generated.choices import choice, sweep
 from tests.generated.hazards import HAZARDS
 from tests.generated.kinds import LEAST, MOST, Enum, Kind, List, Number, Place, Record, Switch, Text, any_kind, indented
 from tests.generated.names import Names
+from tests.generated.rows import row_action
 from tests.generated.rules import RuleWriter
 from tests.generated.time import add_time
 
@@ -207,6 +208,8 @@ class GameWriter:
 
     def _field(self, kind, role, default=_ANY):
         item = role == "trait" and kind in self.records and self.random.random() < 0.5
+        is_inventory = isinstance(kind, List) and kind.item in self.records and role in ("trait", "state")
+        item |= is_inventory and (self.seed + len(self.fields)) % 2 == 0
         default = kind.sample(self.random) if default is _ANY else default
         return Field(self.names.public("field"), kind, role, default, item)
 
@@ -353,6 +356,7 @@ class GameWriter:
         body = [
             "foe = table.ask(target, me)",
             *sweep(self),
+            *row_action(self),
             *(line for lines in reversed(actions) for line in lines),
             "wait(table, me)",
         ]

@@ -28,6 +28,6 @@ function rowsFor(action, me, text) {
 /** The row with this key or name, or at this position from 1, or that a plain input points at. */
 function rowNamed(action, me, text, named) {
   const rows = rowsFor(action, me, text);
-  const at = named?.at ?? Number(named) - 1;
+  const at = isJsonObject(named) ? named.at : Number(named) - 1;
   return Number.isNaN(at) ? rows.find(({ key }) => key === rowKey(String(named))) : rows[at];
 }

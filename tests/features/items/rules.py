@@ -98,7 +98,9 @@ STRIKE = Roll("strike", pool=one_die, modifier=bonus_of)
 @action(on="attacks", roll=STRIKE)
 def strike(table: Table, me: Fighter, foe: Fighter, attack: Attack, hard: bool = False) -> None:
     me.ready = False
-    wounds = max(0, table.roll(me, one_die()).total + bonus_of(attack) + sum(1 for each in foe.marks if each.source is me))
+    wounds = max(
+        0, table.roll(me, one_die()).total + bonus_of(attack) + sum(1 for each in foe.marks if each.source is me)
+    )
     if hard and me.bow.arrows:
         me.bow.arrows -= 1
         wounds += 1 + sum(me.bow.runes)
