@@ -10,7 +10,9 @@ const TRACKED = Object.entries(GAME.records.fighter).flatMap(([name, { role, end
 const ABSENT = { arrives: GAME.records.fighter.arrives.most };
 
 // A platform may give back the keys of a map in another order.
-const isSame = areEqual;
+const inKeyOrder = (_, value) =>
+  isJsonObject(value) ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, value[key]])) : value;
+const isSame = (one, other) => JSON.stringify(one, inKeyOrder) === JSON.stringify(other, inKeyOrder);
 const union = (...lists) => [...new Set(lists.flat())];
 
 /** A fresh live copy of a world. */
