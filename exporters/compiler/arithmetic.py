@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, NoReturn
 
-from exporters.compiler.pools import is_a_pool
 from exporters.compiler.program import Program
 from exporters.compiler.terms import (
     Attribute,
@@ -310,7 +309,7 @@ class _Evaluator:
             raise NotArithmeticError("it reads a third fighter, or the table")
         if expr.kind.optional:
             raise NotArithmeticError("it reads a field that may be empty")
-        if is_a_pool(expr.kind):
+        if expr.kind.is_formula:
             _mixed()
         game, holder = self.program.game, expr.args[0].kind
         if holder.is_scalar:

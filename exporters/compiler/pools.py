@@ -6,13 +6,9 @@ from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
 from hybor_core.engine.throws import successes
-from hybor_core.model import POOL, Kind, RecordKind
+from hybor_core.model import RecordKind
 
 _IN_ANY_ORDER = ("list_count", "list_min", "list_max", "list_sum", "list_length", "in_list", "any", "all", "sum")
-
-
-def is_a_pool(kind: Kind) -> bool:
-    return kind == POOL
 
 
 def holds_pools(game: Game) -> bool:
@@ -23,7 +19,7 @@ def holds_pools(game: Game) -> bool:
         *(each for declared in (*game.actions.values(), *game.rolls.values()) for each in declared.parameters),
     )
     kinds = [*map(RecordKind, (game.fighter, game.scene, type(game.rules))), *map(result_of, game.sheet.derived)]
-    return any(is_a_pool(inner) for kind in (*kinds, *(each.kind for each in slots)) for inner in kind.nested())
+    return any(inner.is_formula for kind in (*kinds, *(each.kind for each in slots)) for inner in kind.nested())
 
 
 def reading_of(program: Program, roll: Roll) -> str:

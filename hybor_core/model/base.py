@@ -83,6 +83,8 @@ class Kind:
     """Is picked by name from a list, so a form shows it as a drop-down."""
     is_free_text: ClassVar[bool] = False
     """Users may type anything as its value."""
+    is_formula: ClassVar[bool] = False
+    """Is typed as dice and numbers, and refused if it cannot be read."""
     is_reference: ClassVar[bool] = False
     """Points at one fighter of the table."""
     is_mutable: ClassVar[bool] = False

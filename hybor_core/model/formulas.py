@@ -96,7 +96,7 @@ def as_pools(annotation: Any, value: Any) -> Any:
 
 class PoolKind(Kind):
     tag, python_type = "pool", Pool
-    is_scalar = True
+    is_scalar = is_formula = True
 
     def accepts(self, plain: Any, bounds: Bounds | None = None) -> bool:
         return isinstance(plain, str) and tidied(plain) == plain

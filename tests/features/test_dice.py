@@ -16,6 +16,8 @@ from simulator.exact.dice import chances_of
 from simulator.paths import every_path
 from simulator.sampling.python_tally import play_in_python
 from simulator.v8 import V8
+from simulator.verify.foundry import checks
+from simulator.verify.foundry.suite import authors, cards, dialogs, editing
 from tests.support import replace_in
 
 GAME = Path(__file__).parent / "dice"
@@ -187,10 +189,15 @@ def test_the_largest_budget_is_not_to_be_raised(monkeypatch):
 
 
 @pytest.mark.slow
-def test_both_platforms_agree_with_the_rules_and_lost_macros_are_named(tmp_path):
+def test_both_platforms_agree_with_the_rules_and_lost_macros_are_named(tmp_path, monkeypatch):
+    of_dice = (dialogs.odds, editing.slow_server, cards.visibility, cards.dice_shown, authors.dice_in_3d)
+    monkeypatch.setattr(checks, "_QUICK_RUNS", ((13, "en", of_dice),))
     # The roll that tests for equality keeps its macro.
     assert hybor.export(GAME, tmp_path).lost_macros == (
         "No macro for “Shove roll”: its outcome reads the faces of its dice.",
         "No macro for “Wild roll”: its dice explode, come from a formula, or are more than a fixed sum of plain dice.",
     )
     assert not hybor.verify(tmp_path, game=GAME, quick=True).differences
+    system = tmp_path / "foundry" / "dice"
+    replace_in(system / "system.js", "this.terms[at][0] * parts[at].total", "parts[at].total")
+    assert hybor.verify(system, game=GAME, quick=True).differences

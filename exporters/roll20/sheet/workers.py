@@ -4,7 +4,6 @@ from pathlib import Path
 
 from exporters.compiler.literals import literal
 from exporters.compiler.module import compile_game
-from exporters.compiler.pools import is_a_pool
 from exporters.compiler.schema import LOOP
 from exporters.roll20.chain import TRACKER_FLAGS
 from exporters.roll20.characters import VERSION_ATTRIBUTE, characters_script
@@ -49,7 +48,7 @@ def _formulas(plan: Plan) -> Plain:
     flat = (*plan.layout.cells, *plan.scene, *(cell for offer in plan.offers for cell in offer.inputs))
     cells = {cell.name: cell for cell in flat}
     cells |= {f"{rows.name}:{cell.name}": cell for rows in plan.layout.sections for cell in rows.columns}
-    return {name: describe_cell(cell) for name, cell in cells.items() if is_a_pool(cell.kind)}
+    return {name: describe_cell(cell) for name, cell in cells.items() if cell.kind.is_formula}
 
 
 def _describe(plan: Plan) -> Plain:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
-from exporters.compiler.pools import is_a_pool
 from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
@@ -31,7 +30,7 @@ class Editing:
         for cell in (*self.plan.layout.cells[:: 5 if quick else 1], *self.plan.tracked):
             for text in things_to_type(cell)[-1 if quick or cell in self.plan.tracked else -2 :]:
                 self._type({cell.name: text})
-        for cell in [each for each in self.plan.layout.cells if is_a_pool(each.kind)][:1]:
+        for cell in [each for each in self.plan.layout.cells if each.kind.is_formula][:1]:
             self._mistype(cell.name)
         self._lay()
         self._move_gauges(quick)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from exporters.compiler.pools import is_a_pool
 from exporters.roll20.characters.layout import Cell
 from exporters.roll20.characters.values import cell_text, put, value_at
 from exporters.roll20.sheet.plan import Plan
@@ -28,7 +27,7 @@ def things_to_type(cell: Cell) -> list[str]:
     """Odd texts to type in a cell. The last is an ordinary value."""
     if cell.kind.has_bounds:
         return [str(cell.most + 1), str(cell.least - 1), "x", f"+{min(cell.most, max(cell.least, 0) + 1)}"]
-    if is_a_pool(cell.kind):
+    if cell.kind.is_formula:
         return ["", "D8 − 1"]
     return (
         [*AWKWARD[:2]]

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
 
-from exporters.compiler.pools import is_a_pool
 from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Plain
 from hybor_core.model.formulas import tidied
@@ -102,7 +101,7 @@ def slow_server(tester: Tester) -> None:
 
 def _type_formulas(tester: Tester) -> None:
     """Dice are stored in one spelling, however they are typed. What is no formula is refused, with a message."""
-    for spec in [each for each in _one_of_each_kind(tester) if is_a_pool(each.kind)]:
+    for spec in [each for each in _one_of_each_kind(tester) if each.kind.is_formula]:
         stored = _open_sheet(tester)[spec.name]
         for typed in ("2d", "D8 x + 2D6 KH − 1", "1d6 2", "max(4DF, d%>=5", "max(4DF, d{0,2}!>=1)", "101d6", " "):
             _enter(tester, spec.name, typed)
