@@ -229,6 +229,7 @@ class RecordKind extends Kind {
 /** Whether two plain values are equal, whatever the order of their keys. */
 function areEqual(one, other) {
   if (!one || !other || typeof one !== "object" || typeof other !== "object") return one === other;
+  if (Array.isArray(one) && one.length !== other.length) return false;
   return Object.keys({ ...one, ...other }).every((key) => areEqual(one[key], other[key]));
 }
 
