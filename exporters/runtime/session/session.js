@@ -94,12 +94,13 @@ class Session {
     return yield* this.play(user, this.newCard(opening), "played");
   }
 
-  *end(user, { fight, clear = null }) {
+  /** `isAbrupt` leaves out the game's hooks. */
+  *end(user, { fight, clear = null, isAbrupt = false }) {
     if (!this.host.isGm(user)) return this.refusals.gm_only;
     if (yield* this.isHeldUp(user, (waiting) => waiting.fight === fight, clear)) return this.refusals.held_up;
     // Settling a card that waited may have ended it.
     if (!this.host.hasFight(this.host.placeOf(fight))) return null;
-    const closing = this.hookCard("end_fight", fight);
+    const closing = !isAbrupt && this.hookCard("end_fight", fight);
     if (closing) return yield* this.play(user, closing, "played");
     yield this.host.endFight(fight);
     return null;

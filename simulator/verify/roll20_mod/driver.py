@@ -264,9 +264,6 @@ class ModDriver(ModPlatform, Driver[str]):
         if self.saved["cards"]:
             self.type(GM, "cancel")
         if self.saved["fight"]["members"] and self.game.turns.has_hooks:
-            self.type(GM, "end")
-            if self.saved["cards"]:
-                self.send(GM, self.ending())
-                self.send(GM, self.through(self.ending(), "settle"))
+            self.expect_only("end", self.type(GM, "end now"), EVERYONE, "mod.ended")
         elif self.saved["fight"]["members"]:
             self.expect_only("end", self.click(GM, self.type(GM, ""), "end"), EVERYONE, "mod.ended")

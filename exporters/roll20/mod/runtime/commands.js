@@ -102,8 +102,8 @@ function leave(sender) {
   carryOn(page);
 }
 
-function end(sender) {
-  requestOrOffer(sender, (clear) => SESSION.end(sender, { fight: fightPage(), clear }));
+function end(sender, [when]) {
+  requestOrOffer(sender, (clear) => SESSION.end(sender, { fight: fightPage(), clear, isAbrupt: when === "now" }));
 }
 
 function set(sender, [holder, field, typed]) {

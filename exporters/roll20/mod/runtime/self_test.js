@@ -95,7 +95,7 @@ class SelfTest {
   fight() {
     this.report.require(this.move.action ? "undo" : "start");
     for (const move of SELF_TEST.moves.slice(1)) this.play(move);
-    this.table.type("end");
+    this.table.type("end now");
     expectSame("turnorder", this.table.campaign.get("turnorder"), "[]");
   }
 
