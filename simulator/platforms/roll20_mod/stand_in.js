@@ -29,6 +29,7 @@ const standIn = (() => {
   let unheard = {};
   /** Counts the dice that were thrown, while any may be. */
   let freeThrows = null;
+  let hasSpareDice = false;
 
   function fail(message) {
     // Kept apart, since the script under check catches what is thrown.
@@ -169,7 +170,7 @@ const standIn = (() => {
 
   randomInteger = (most) => {
     if (freeThrows !== null) return ((freeThrows += 1) % most) + 1;
-    const [sides, side] = dice.shift() ?? fail(`a d${most} was rolled, which the rules do not roll`);
+    const [sides, side] = dice.shift() ?? (hasSpareDice ? [most, 1] : fail(`a d${most} was rolled, which the rules do not roll`));
     return sides === most ? side : fail(`a d${most} was rolled in place of a d${sides}`);
   };
 
@@ -194,7 +195,7 @@ const standIn = (() => {
   const steps = {
     reset(all, theGms) {
       [objects, gms, count, dice, handlers, state, held] = [new Map(), theGms, 0, [], {}, {}, null];
-      [unheard, freeThrows] = [{}, null];
+      [unheard, freeThrows, hasSpareDice] = [{}, null, false];
       byType = Object.fromEntries(Object.keys(DEFAULTS).map((type) => [type, new Set()]));
       all.forEach(add);
     },
@@ -206,6 +207,7 @@ const standIn = (() => {
       fire("ready");
     },
     holdTimers: () => (held ??= []),
+    spareDice: () => (hasSpareDice = true),
     freeDice: () => (freeThrows = 0),
     tick: () => tasks.push(...held.splice(0)),
     /** Dice, as [sides, side]. */

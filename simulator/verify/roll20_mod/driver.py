@@ -57,6 +57,9 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def lay(self, world: Plain, language: Language = "en", waits_for_gm: bool = False) -> None:
         super().lay(world, language, waits_for_gm)
+        if self.game.turns.has_hooks:
+            # Hooks may roll where no move was planned, as when a fighter leaves. In a move, its lines would show it.
+            self.sandbox.do(("spareDice",))
 
     def lay_three(self, language: Language = "en", seed: int = 0) -> Plain:
         self.lay(world := self.examples.unhurt(seed), language)

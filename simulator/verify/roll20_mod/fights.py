@@ -138,7 +138,10 @@ def check_lone_start(mod: ModDriver) -> None:
 
 def _shown(mod: ModDriver, id: str) -> tuple[list[str], str, str]:
     token = mod.sandbox.token(id)
-    return sorted(filter(None, token["statusmarkers"].split(","))), token["bar1_value"], token["bar1_max"]
+    # The digit of an effect's marker has a check of its own.
+    timed = {each.marker for each in mod.game.sheet.statuses} if mod.game.effects else set()
+    markers = (name if (name := each.split("@")[0]) in timed else each for each in token["statusmarkers"].split(","))
+    return sorted(filter(None, markers)), token["bar1_value"], token["bar1_max"]
 
 
 def _should_show(mod: ModDriver, fighter: Plain, *others: str) -> tuple[list[str], str, str]:

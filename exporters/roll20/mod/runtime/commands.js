@@ -98,8 +98,10 @@ function leave(sender) {
     clearPassingStates(id);
     saved.fight.members = saved.fight.members.filter((member) => member !== id);
   }
+  const { last } = saved;
   reviewCards();
-  carryOn(page);
+  // A card that passes the turn says what comes next.
+  if (saved.last === last) carryOn(page);
 }
 
 function end(sender, [when]) {
