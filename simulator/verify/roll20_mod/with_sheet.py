@@ -15,7 +15,8 @@ from hybor_core.engine.samples import sample_record
 from hybor_core.engine.seeded import SeededTable
 from hybor_core.files.vocabulary import user_fields
 from hybor_core.locale import msg
-from hybor_core.model import Kind, Plain, decode_record, fields_of
+from hybor_core.model import Kind, Plain, RecordKind, decode_record, fields_of
+from simulator.duels.values import with_defaults
 from simulator.platforms.roll20_mod.sandbox import GM
 from simulator.platforms.roll20_mod.with_sheet import SandboxWithSheet
 from simulator.platforms.roll20_sheet.markup import Control, Markup
@@ -63,7 +64,8 @@ class _Together:
     def expect_fresh(self, what: str, character: str) -> None:
         """The gauges are the rules', and opening the sheet finds nothing to bring up to date."""
         held = self.both.attributes(character)
-        world = self.unhurt | {"fighters": [self.mod.blank | fighter_of(self.mod.layout, held)]}
+        fighter = with_defaults(RecordKind(self.mod.game.fighter), self.mod.blank | fighter_of(self.mod.layout, held))
+        world = self.unhurt | {"fighters": [fighter]}
         [me] = SeededTable(self.mod.game, world, Generator(0)).fighters
         for gauge, name in self.gauges.items():
             level = [max(0, gauge.size(me) - getattr(me, gauge.spent)), gauge.size(me)]
@@ -131,7 +133,7 @@ class _Together:
             held = self.both.attributes(hero)
             [read] = self.both.call("standIn.readCharacters", self.mod.name, [held])
             expect("character", wanted, {name: read[name] for name in wanted})
-            me = decode_record(game.fighter, self.mod.blank | read)
+            me = decode_record(game.fighter, with_defaults(RecordKind(game.fighter), self.mod.blank | read))
             for rule in (rule for rule in game.sheet.derived if f"label.{rule.__name__}" in shown):
                 word = self.mod.game.texts("en").value(result_of(rule), result_of(rule).encode(rule(me)))
                 expect(rule.__name__, word, held.get(shown[f"label.{rule.__name__}"].name))
