@@ -17,6 +17,7 @@ from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario import Scenario, load_scenario
 from hybor_core.model import Plain
 from simulator.blame import blaming
+from simulator.duels.rolls import prepare
 from simulator.duels.values import as_written
 from simulator.exact.dice import chances_of
 from simulator.exact.inputs import id_of, plain_inputs
@@ -79,7 +80,7 @@ def roll_odds(
     warn_of_misthrows_in(loaded.game, loaded.world)
     with loaded.game.in_force(), blaming(loaded.game):
         fighters = live_fighters(loaded.game, loaded.world)
-        prepared = made.prepare({each.name: each.kind.decode(plain[each.name], fighters) for each in made.parameters})
+        prepared = prepare(made, plain, fighters)
         for dice, chance in chances_of(prepared["pool"], reading_of(Program(loaded.game), made)):
             read = made.read(prepared, dice)
             row = {name: result_of(part).encode(read[name]) for name, part in readings_of(made).items()}

@@ -57,6 +57,9 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def lay(self, world: Plain, language: Language = "en", waits_for_gm: bool = False) -> None:
         super().lay(world, language, waits_for_gm)
+        if self.game.turns.has_hooks:
+            # Hooks may roll where no move was planned, as when a fighter leaves. In a move, its lines would show it.
+            self.sandbox.do(("spareDice",))
 
     def lay_three(self, language: Language = "en", seed: int = 0) -> Plain:
         self.lay(world := self.examples.unhurt(seed), language)
@@ -264,9 +267,6 @@ class ModDriver(ModPlatform, Driver[str]):
         if self.saved["cards"]:
             self.type(GM, "cancel")
         if self.saved["fight"]["members"] and self.game.turns.has_hooks:
-            self.type(GM, "end")
-            if self.saved["cards"]:
-                self.send(GM, self.ending())
-                self.send(GM, self.through(self.ending(), "settle"))
+            self.expect_only("end", self.type(GM, "end now"), EVERYONE, "mod.ended")
         elif self.saved["fight"]["members"]:
             self.expect_only("end", self.click(GM, self.type(GM, ""), "end"), EVERYONE, "mod.ended")

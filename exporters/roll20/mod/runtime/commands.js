@@ -98,12 +98,14 @@ function leave(sender) {
     clearPassingStates(id);
     saved.fight.members = saved.fight.members.filter((member) => member !== id);
   }
+  const { last } = saved;
   reviewCards();
-  carryOn(page);
+  // A card that passes the turn says what comes next.
+  if (saved.last === last) carryOn(page);
 }
 
-function end(sender) {
-  requestOrOffer(sender, (clear) => SESSION.end(sender, { fight: fightPage(), clear }));
+function end(sender, [when]) {
+  requestOrOffer(sender, (clear) => SESSION.end(sender, { fight: fightPage(), clear, isAbrupt: when === "now" }));
 }
 
 function set(sender, [holder, field, typed]) {
