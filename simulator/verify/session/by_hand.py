@@ -113,7 +113,9 @@ def asked_rolls(driver: Driver[Any]) -> None:
     """Each player asked has a button, which rolls what the GM said, once."""
     driver.skip_first_release()
     own = [
-        each for each in driver.game.actions.values() if not each.gm and any(p.name == "me" for p in each.parameters)
+        each
+        for each in driver.game.actions.values()
+        if not (each.gm or each.on) and any(p.name == "me" for p in each.parameters)
     ]
     askable = {each.id for each in own if each.roll} or {each.id for each in own}
     found = (each for each in driver.examples if each.move.id in askable and each.is_player(each.inputs["me"]))

@@ -141,8 +141,8 @@ def _expect_new_dialog(tester: Tester, action: Action[...], name: str) -> None:
 
 def odds(tester: Tester) -> None:
     tester.lacking = msg("no action has a dialog")
-    for id, action in tester.game.actions.items():
-        cases = [case for case in tester.cases if case.subject == id and not action.on][:_CASES_AN_ACTION]
+    for id, action in tester.button_actions.items():
+        cases = [case for case in tester.cases if case.subject == id][:_CASES_AN_ACTION]
         fighters = [each.name for each in action.parameters if each.kind.only_fighters]
         for case in cases if "me" in fighters and len(action.parameters) > 1 and set(fighters) <= {"me", "foe"} else []:
             inputs = case.moves[0].inputs or {}
@@ -162,7 +162,7 @@ def targets(tester: Tester) -> None:
     tester.run("await fighters[3].token.update({ hidden: true });")
     tester.lacking = msg("no action of a player takes a target")
     names = [fighter["name"] for fighter in world["fighters"]]
-    for id, action in tester.game.actions.items():
+    for id, action in tester.button_actions.items():
         foe = next((each for each in action.parameters if each.name == "foe"), None)
         if action.gm or not foe or [each.name for each in action.parameters if each.kind.is_reference] != ["me", "foe"]:
             continue
@@ -234,7 +234,7 @@ def shortcuts_and_hotbar(tester: Tester) -> None:
     tester.do("target", "ann", 1)
     buttons = [(f'[name="roll.system.{each.field}"]', each.action, each.inputs) for each in tester.game.sheet.shortcuts]
     with_dialog = [
-        each for each in tester.game.actions.values() if not (each.gm or each.is_dragged) and len(each.parameters) > 1
+        each for each in tester.button_actions.values() if not (each.gm or each.is_dragged) and len(each.parameters) > 1
     ]
     buttons += [(_button(action.id), action, {}) for action in with_dialog[:1]]
     for slot, (button, action, inputs) in enumerate(buttons, 1):
@@ -279,7 +279,7 @@ def gm_tools(tester: Tester) -> None:
     tester.run("await game.system.api.openTools();", "ann")
     tester.expect_notice("ann", tester.ui("gm_only"))
     tester.do("tools", "gm")
-    own = [action for action in game.actions.values() if action.gm]
+    own = [action for action in tester.button_actions.values() if action.gm]
     offered = tester.read("gm", "window", '[data-action="startAction"], [data-action="startForSelected"]')
     tester.expect("tools", sorted(offered), sorted(tester.texts[f"action.{action.id}"] for action in own))
     for name, spec in fields_of(game.scene).items():
@@ -321,7 +321,7 @@ def map_keys(tester: Tester) -> None:
 def other_maps(tester: Tester) -> None:
     """Dialogs work on a map in feet, and with no map at all."""
     world = tester.lay_party()
-    aimed = [each for each in tester.game.actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
+    aimed = [each for each in tester.button_actions.values() if not each.gm and _names(each)[:2] == ["me", "foe"]]
     tester.lacking = msg("no action of a player takes a target")
     tester.run("await canvas.scene.update({ grid: { distance: 5, units: 'ft' } });")
     for action, input in [(each, input) for each in aimed for input in each.parameters if input.bounds.measured][:1]:

@@ -88,7 +88,7 @@ def slow_server(tester: Tester) -> None:
         now = tester.source(0)["system"]
         tester.expect(what, {name: now[name] for name in others}, {name: edits[-1][name] for name in others})
         _expect_as_reopened(tester, what, shown)
-    actions = tester.game.actions.values()
+    actions = tester.button_actions.values()
     for action in [each for each in actions if not each.gm and len(each.parameters) > 1][:1]:
         # The dialog would otherwise give the odds of the sheet as it was.
         with _stalled(tester):
@@ -188,7 +188,7 @@ def dialog_inputs(tester: Tester) -> None:
     """A dialog keeps a number within its bounds, and is as it opened once the number is emptied or a tick removed."""
     _open_sheet(tester)
     tester.lacking = msg("no action has a dialog")
-    for action in tester.game.actions.values():
+    for action in tester.button_actions.values():
         numbers = [each for each in action.parameters if each.kind.has_bounds and not each.required]
         if action.gm or action.is_dragged or not numbers:
             continue
@@ -241,7 +241,7 @@ def keyboard_focus(tester: Tester) -> None:
     tester.do("blur")
     tester.do("click", "ann", "window", '.rules-effects [data-action="deleteDocument"]')
     expect_focus(None)
-    for action in [each for each in tester.game.actions.values() if not each.gm and len(each.parameters) > 1][:1]:
+    for action in [each for each in tester.button_actions.values() if not each.gm and len(each.parameters) > 1][:1]:
         tester.do("focus", "ann", _NAME)
         tester.run("await game.system.api.startAction(id, { actor: fighters[0] });", "ann", id=action.id)
         expect_focus(None)

@@ -12,7 +12,7 @@ _UPDATE = "await fighters[at].update({ system });"
 def changing_table(tester: Tester) -> None:
     """After each change, the dialog shows what a new one would."""
     tester.skip_first_release()
-    world, actions = tester.lay_party(), tester.game.actions.values()
+    world, actions = tester.lay_party(), tester.button_actions.values()
     aimed = [each for each in actions if not each.gm and [p.name for p in each.parameters][:2] == ["me", "foe"]]
     for action in tester.some([each for each in aimed if each.roll], msg("no action of a player takes a target"))[:1]:
 
@@ -55,7 +55,7 @@ def roll_modes(tester: Tester) -> None:
     tester.skip_first_release()
     modes = [(each, tester.ui(f"mode_{each}")) for each in ("public", "gm", "blind", "self")]
     tester.lacking = msg("no action has a dialog")
-    for action in tester.game.actions.values():
+    for action in tester.button_actions.values():
         if action.gm or len(action.parameters) < 2 or [p.name for p in action.parameters if p.required] != ["me"]:
             continue
         tester.lay_party()

@@ -8,7 +8,7 @@ from simulator.verify.foundry.suite.tester import Tester
 def several_targets(tester: Tester) -> None:
     """It offers those in sight and then the one who acts, and its boxes follow the targeted tokens."""
     tester.lacking = msg("no action of a player takes several targets")
-    for id, action in tester.game.actions.items():
+    for id, action in tester.button_actions.items():
         if action.gm or not any(each.is_targets for each in action.parameters) or action.parameters[0].name != "me":
             continue
         names = [fighter["name"] for fighter in tester.lay_party()["fighters"]]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hybor_core.engine.casting import recast
+from hybor_core.engine.declarations import Action
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.narration import Narrator
 from hybor_core.engine.parameters import Rule
@@ -58,6 +59,11 @@ class Tester:
         self.checked = 0
         self._html, self._tree = "", LexborHTMLParser("")
         self.lacking = msg("no sampled case fits this test")
+
+    @property
+    def button_actions(self) -> dict[str, Action[...]]:
+        """The actions but those that take a row, which have tests of their own."""
+        return {id: action for id, action in self.game.actions.items() if not action.on}
 
     def some(self, things: Iterable[T], otherwise: str) -> list[T]:
         """What a test needs from the game. `otherwise` says that the game has none."""
