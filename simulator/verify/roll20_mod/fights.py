@@ -33,7 +33,7 @@ def _expect_prompt(mod: ModDriver, move: Move, posts: Sequence[Post]) -> None:
             [*_, last] = mod.sandbox.read_by(reader, posts)
             expect(move.id, mod.said("mod.turn", name=actor["name"]), last.rows[0])
             if actor["player"]:
-                expect(move.id, mod.menu(controller(actor), token_id(actor["index"]))[0].buttons, last.buttons)
+                expect(move.id, mod.type(controller(actor), "menu", token_id(actor["index"]))[0].buttons, last.buttons)
         return
     expect(move.id, [(GM, (f"{mod.said(key)} {mod.said(button)}",))], [(each.to, each.rows) for each in posts[-1:]])
 

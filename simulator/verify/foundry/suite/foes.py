@@ -19,7 +19,7 @@ def stat_block(tester: Tester) -> None:
     tester.do("sheet", "gm", 1)
     tester.do("click", "gm", "window", _LAYOUT)
     tester.expect(what, tester.read("gm", "window", _LAYOUT), [tester.ui("compact_sheet")])
-    shared = "nav button, .rules-health, .rules-owned"
+    shared = "nav button, .rules-health, .rules-owned[data-key], .rules-use"
     full, paths = tester.read("gm", "window", shared), tester.do("controls", "gm")["values"]
     tester.do("click", "gm", "window", _LAYOUT)
     tester.expect(what, tester.read("gm", "window", f".rules-compact {_LAYOUT}"), [tester.ui("full_sheet")])
