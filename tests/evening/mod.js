@@ -35,4 +35,17 @@ function report() {
   return { dice, kept, cards };
 }
 
-const reseed = (seed) => (watch.seed = seed);
+/** The card that ends a fight is forgotten at once, with nothing rolled or posted in between. */
+function watchLast(saved) {
+  let { last } = saved;
+  const set = (card) => {
+    noteCards();
+    last = card;
+  };
+  Object.defineProperty(saved, "last", { get: () => last, set, enumerable: true, configurable: true });
+}
+
+function reseed(seed) {
+  watch.seed = seed;
+  Object.values(state).forEach(watchLast);
+}

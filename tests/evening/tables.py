@@ -14,6 +14,7 @@ from simulator.verify.foundry.storage import fighter_in, from_stored
 from simulator.verify.platform import is_compared
 from simulator.verify.roll20_mod.campaign import PAGE, character_id, controller, index_of, token_id
 from simulator.verify.roll20_mod.platform import ModPlatform
+from simulator.verify.roll20_sheet.held import as_held
 from simulator.verify.shipped import find_shipped
 from tests.evening.ledger import mapped, place_fields
 
@@ -235,13 +236,15 @@ class ModTable:
 
     def stored(self):
         game, saved, tokens = self.game, self.saved, self.sandbox.seen["graphic"]
-        fighters = {}
+        fighters, specs = {}, fields_of(game.fighter)
         for seat in (index_of(token["_id"]) for token in tokens):
             laid = self.platform.fighters[seat]
             attributes = self.sandbox.attributes(character_id(seat)) | {"character_name": laid["name"]}
             if self.sheets.get(seat, [None])[0] != attributes:
                 self.sheets[seat] = attributes, fighter_of(self.platform.layout, attributes)
             sheet, own = self.sheets[seat][1], mapped(game.fighter, saved["kept"].get(token_id(seat), {}), index_of)
+            # The Mod keeps what a row cannot hold.
+            sheet = {n: own[n] if n in own and as_held(specs[n].kind, own[n]) == v else v for n, v in sheet.items()}
             fighters[seat] = self.platform.blank | (own | sheet if laid["player"] else sheet | own)
         members = [index_of(each) for each in saved["fight"]["members"] if index_of(each) in fighters]
         places = {(PAGE, seat): fighter for seat, fighter in fighters.items()}

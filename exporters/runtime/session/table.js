@@ -11,9 +11,7 @@ const ABSENT = { arrives: GAME.records.fighter.arrives.most };
 
 // A platform may give back the keys of a map in another order.
 const inKeyOrder = (_, value) =>
-  isJsonObject(value) && !Array.isArray(value)
-    ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, value[key]]))
-    : value;
+  isJsonObject(value) ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, value[key]])) : value;
 const isSame = (one, other) => JSON.stringify(one, inKeyOrder) === JSON.stringify(other, inKeyOrder);
 const union = (...lists) => [...new Set(lists.flat())];
 

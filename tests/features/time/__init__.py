@@ -143,6 +143,15 @@ def cast(
     effects.apply(table, foe, spell)
 
 
+def cannot_pray(me: Fighter) -> Refusal | None:
+    return cannot_strike(me, me)
+
+
+@action(refusal=cannot_pray)
+def pray(table: Table, me: Fighter) -> None:
+    cast(table, me, me)
+
+
 def suffer(table: Table, me: Fighter) -> None:
     if me.poisoned:
         wound(table, me, 1)
@@ -182,7 +191,7 @@ def health(me: Fighter) -> int:
 
 def take_turn(table: Table, me: Fighter) -> None:
     if table.round == 1 and me.speed > 0:
-        cast(table, me, me)
+        pray(table, me)
     else:
         strike(table, me, table.ask(target, me))
 
