@@ -164,7 +164,7 @@ def _kinds_for(game: Game, test: Test) -> list[str]:
     if test in _OF_EACH_SHEET:
         return list(game.actors) or [""]
     first = next((id for id, kind in game.actors.items() if kind.fights), "")
-    return [first if test in _ON_A_SHEET or inspect.getmodule(test) in (editing, effects, foes) else ""]
+    return [first if test in _ON_A_SHEET or inspect.getmodule(test) in (editing, effects, foes, open_dialogs) else ""]
 
 
 def _difference(subject: str, error: Exception) -> Difference:

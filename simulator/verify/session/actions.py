@@ -25,7 +25,8 @@ def permissions(driver: Driver[Any]) -> None:
         inputs = sample_inputs(action, len(driver.fighters), Random(0))
         if action.gm or ("me" in inputs and player != driver.owner(inputs["me"])):
             driver.refuse(player, driver.action(action.id, inputs), "gm_only" if action.gm else "not_yours")
-    driver.refuse(driver.players()[0], driver.next_round(), "gm_only")
+    if driver.game.has_fights:
+        driver.refuse(driver.players()[0], driver.next_round(), "gm_only")
 
 
 def refusals(driver: Driver[Any]) -> None:
