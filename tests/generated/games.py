@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from random import Random
 
+from tests.generated.actors import with_kinds
 from tests.generated.choices import choice, sweep
 from tests.generated.hazards import HAZARDS
 from tests.generated.kinds import LEAST, MOST, Enum, Kind, List, Number, Place, Record, Switch, Text, any_kind, indented
@@ -189,12 +190,11 @@ class GameWriter:
             ["class Fighter(Combatant):", *indented(fighter)],
             *self.functions,
         ]
+        ending, fighters = with_kinds(self.seed, ending, self._fighters())
         source = "\n".join([_IMPORTS, *("\n".join(block) + "\n" for block in blocks), ending])
         if self.random.random() < 0.2:
             source = _with_declared_roles(source)
-        return Generated(
-            self.seed, source, self._fighters(), self.hazard.__name__ if self.hazard else "", self.is_daring
-        )
+        return Generated(self.seed, source, fighters, self.hazard.__name__ if self.hazard else "", self.is_daring)
 
     def _kind(self, links=False, records=True):
         kind = any_kind(self.random, self.enums, self.records * records, links)

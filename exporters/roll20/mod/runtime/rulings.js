@@ -35,7 +35,7 @@ function nextTurn(sender) {
 function takeTracker(campaign, before) {
   const rowsOf = (stored) => String(stored).match(/"id":\s*"[^"]*"/g)?.map((id) => id.split('"')[3]) ?? [];
   const [first, ...rest] = rowsOf(before.turnorder);
-  if (saved.fight.round === 0 || !isSame(rowsOf(campaign.get("turnorder")), [...rest, first])) return;
+  if (saved.fight.round === 0 || !first || !isSame(rowsOf(campaign.get("turnorder")), [...rest, first])) return;
   asTheGm(nextTurn);
   show(saved.fight.page);
 }

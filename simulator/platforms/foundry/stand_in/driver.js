@@ -70,7 +70,8 @@ async function startAction(
   else client.globals.game.system.api.startAction(id, anyway);
   await opened.close();
   await settled();
-  const [dialog] = client.windows;
+  // An action with no inputs has no dialog, and may have opened a question to the GM instead.
+  const dialog = client.windows.find(({ options }) => !options.classes?.includes("rules-choice"));
   const tick = (index, isTicked) => {
     enter(usable(dialog?.element, `[data-target="${actorAt(client, index).uuid}"]`), isTicked);
     return settled();

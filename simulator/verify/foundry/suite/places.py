@@ -49,7 +49,8 @@ def other_fights(tester: Tester) -> None:
 def sidebar_actors(tester: Tester) -> None:
     """An actor with unlinked tokens is played through one of them, since they would all inherit its wounds."""
     tester.skip_first_release()
-    if not (found := harming(tester)):
+    # The test reads the title of a dialog, which an action with no other input than `me` lacks.
+    if not (found := harming(tester)) or len(found[1].inputs or {}) == 1:
         return
     (world, move), what = found, msg("an actor of the sidebar")
     second = world["fighters"][1] | {"name": "Second"}
