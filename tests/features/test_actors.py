@@ -111,11 +111,13 @@ def test_kinds_that_do_not_fit_are_refused_at_their_line(more, said):
 
 
 def test_an_action_is_refused_to_another_kind_even_by_force():
-    def played(me, **more):
-        return hybor.duel(scenario(HERO, WOLF, CREW, script={"moves": [{"action": "boast", "me": me, **more}]}))
+    def played(**move):
+        script, expect = {"moves": [move]}, {"refusal": move.pop("refusal")} if "refusal" in move else {}
+        return hybor.duel(scenario(HERO, WOLF, CREW, script=script, expect=expect))
 
-    assert played("Ysolde").world["fighters"][2]["heat"] == 1
-    assert played("Wolf", gm_forces=True).refusal == "enum.by_hand.wrong_actor"
+    assert played(action="boast", me="Ysolde").world["fighters"][2]["heat"] == 1
+    assert played(action="boast", me="Wolf", refusal="wrong_actor").ok
+    assert played(action="strike", me="Wolf", foe="Crows", gm_forces=True, refusal="wrong_target").ok
 
 
 @pytest.mark.parametrize("command", [hybor.duel, hybor.simulate])
