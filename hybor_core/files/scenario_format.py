@@ -209,6 +209,12 @@ def _members(game: Game, kinds: Iterable[Kind]) -> Choice:
     return Choice(Words(spellings))
 
 
+def _refusals(game: Game) -> Choice:
+    own = _members(game, (result_of(each.refusal) for each in game.actions.values() if each.refusal))
+    ours = dict.fromkeys(("wrong_actor", "wrong_target") if game.actors else (), ())
+    return Choice(Words({**own.words.spellings, **ours})) if ours else own
+
+
 def _readings(game: Game, rolls: Sequence[Roll]) -> Group:
     outcome = _members(game, (result_of(roll.outcome) for roll in rolls if roll.outcome))
     shapes = {name: outcome if name == "outcome" else Number() for roll in rolls for name in readings_of(roll)}
@@ -291,7 +297,7 @@ def expect_shape(
             events=ListOf(_OneOf("event", naming, values)),
             state=_fields_by_fighter(game, names),
             scene=_fields(game, "scene", game.scene, names),
-            refusal=_members(game, (result_of(each.refusal) for each in game.actions.values() if each.refusal)),
+            refusal=_refusals(game),
             rolls=_RollReadings(game, rolls),
         )
     )
