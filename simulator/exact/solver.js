@@ -73,6 +73,7 @@ class Solver {
     this.maxRounds = maxRounds;
     this.branches = [];
     this.mostWays = Infinity;
+    // Pauses count among the states here.
     this.stepsLeft = STEPS_A_STATE * machine.states.most;
     this.visitsLeft = VISITS_A_STATE * machine.states.most;
     /** The round being worked on; 0 for the opening. */

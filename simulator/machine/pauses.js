@@ -27,11 +27,12 @@ class PausingMachine extends Machine {
     this.origin = 0;
     this.firstNew = 0;
     const objects = () => {
+      lastLoaded.length = 0;
       this.restore(this.start);
       return notePaths([this.fighters, this.scene, this.sides], "", new Map(), new Map());
     };
     const before = objects();
-    /** The objects that outlast a step, with a short name. The others are made anew each time. */
+    /** The objects that outlast a step, with a short name. The others may be made anew, or changed out of the world's sight. */
     this.lasting = new Map([this, ...objects().keys()].filter((each) => each === this || before.has(each)).map((each, at) => [each, `#${at}`]));
     this.changing = [...this.fighters, this.scene].flatMap((owner) =>
       Object.keys(owner).filter((key) => typeof owner[key] === "object" && !this.lasting.has(owner[key])).map((key) => [owner, key]),
@@ -80,6 +81,12 @@ class PausingMachine extends Machine {
   describe(value) {
     if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : value;
     if (this.lasting.has(value) || value.readings === null) return this.nameOf(value);
+    // Most are a field's list or one of its entries, which are found without naming all the rest.
+    for (let at = 0; at < this.changing.length; at += 1) {
+      const held = this.changing[at][0][this.changing[at][1]];
+      if (held === value) return `@${at}`;
+      if (Array.isArray(held) && held.includes(value)) return `@${at}.${held.indexOf(value)}`;
+    }
     if (this.paths === null) {
       this.paths = new Map();
       this.changing.forEach(([owner, key], at) => notePaths(owner[key], `@${at}`, this.paths, this.lasting));

@@ -27,7 +27,10 @@ _CODECS = {
     "fighter": ("{value} === null ? NONE : {value}.index", "{value} = {cell} === NONE ? null : fighters[{cell}]"),
     "set": ("setCell({value})", "fillSet({value}, {cell}, fighters)"),
 }
-_ANY_OTHER = ("otherCell({field}, {value})", "{value} = otherValue({field}, {cell}, fighters)")
+_ANY_OTHER = (
+    "otherCell({field}, {value}, fighters, {at})",
+    "{value} = otherValue({field}, {cell}, fighters, {at}, {value})",
+)
 
 
 def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None, pausing: bool = False) -> str:
@@ -49,8 +52,8 @@ def machine_source(scenario: Scenario, extra: Mapping[str, Rule] | None = None, 
     saves, loads = [], []
     for at, (value, field, kind) in enumerate(cells, _FIRST_CELL):
         save, load = _CODECS.get(kind.tag, _ANY_OTHER)
-        saves.append(f"  row[{at}] = {save.format(value=value, field=field)};")
-        loads.append(f"  {load.format(value=value, field=field, cell=f'cells[at + {at}]')};")
+        saves.append(f"  row[{at}] = {save.format(value=value, field=field, at=at)};")
+        loads.append(f"  {load.format(value=value, field=field, at=at, cell=f'cells[at + {at}]')};")
     return "\n".join(
         [
             module,

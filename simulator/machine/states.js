@@ -37,15 +37,40 @@ function fillSet(set, bits, fighters) {
 const otherCells = new Map();
 const otherValues = [];
 
-function otherCell(field, value) {
+/** For each place in a row, the `cell` that was last loaded, its `live` value, and an untouched `copy` of that. */
+const lastLoaded = [];
+
+/** Whether two live values are the same. Fighters and pools are the same only as one object. */
+function isAlike(one, other, fighters) {
+  if (one === other) return true;
+  if (typeof one !== "object" || one === null || other === null || fighters.includes(one)) return false;
+  if (Array.isArray(one)) {
+    if (one.length !== other.length) return false;
+    for (let at = 0; at < one.length; at += 1) if (!isAlike(one[at], other[at], fighters)) return false;
+    return true;
+  }
+  if (one instanceof Map || one instanceof Set) return one.size + other.size === 0 || isAlike([...one], [...other], fighters);
+  if (Object.getPrototypeOf(one) !== Object.prototype) return false;
+  for (const key in other) if (!isAlike(one[key], other[key], fighters)) return false;
+  return true;
+}
+
+/** Most steps leave most lists alone, and comparing one is much quicker than encoding it. */
+function otherCell(field, value, fighters, place) {
+  const last = lastLoaded[place];
+  if (last?.fighters === fighters && isAlike(value, last.copy, fighters)) return last.cell;
   const plain = encode(field, value);
   const key = JSON.stringify(plain);
   if (!otherCells.has(key)) otherCells.set(key, otherValues.push(plain) - 1);
   return otherCells.get(key);
 }
 
-function otherValue(field, cell, fighters) {
-  return decode(field, otherValues[cell], fighters);
+function otherValue(field, cell, fighters, place, current) {
+  let last = lastLoaded[place];
+  if (last?.fighters !== fighters || last.cell !== cell) {
+    last = lastLoaded[place] = { fighters, cell, copy: decode(field, otherValues[cell], fighters) };
+  } else if (current === last.live && isAlike(current, last.copy, fighters)) return current;
+  return (last.live = decode(field, otherValues[cell], fighters));
 }
 
 function doubled(numbers) {
