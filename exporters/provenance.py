@@ -1,6 +1,7 @@
 """The record in each target's folder: which game and house rules it came from, and which files are ours."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
 
@@ -48,6 +49,18 @@ class Provenance(BaseModel):
     files: dict[str, str]
     texts: dict[Language, dict[str, str]] = {}
     roster: dict[str, str] | None = None
+
+    @property
+    def older_release(self) -> str | None:
+        """The release of Hybor that made the export, if it came before this one."""
+        made_by = self.generator.removeprefix("hybor ")
+        theirs, ours = ([*map(int, re.findall(r"\d{1,9}", each))] for each in (made_by, __version__))
+        return made_by if theirs and theirs < ours else None
+
+    @property
+    def has_an_older_game(self) -> bool:
+        """A built-in game comes with Hybor, so this release lacks the characters and pages that an older one wrote."""
+        return self.built_in and self.older_release is not None
 
     def in_a_pack(self, path: str) -> bool:
         return any(path.startswith(f"{pack}/") for pack in self.packs)

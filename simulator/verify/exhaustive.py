@@ -146,7 +146,7 @@ def _difference_in(replay: Replay, part: str, game: Game, batch: list[ExploredMo
         suspects, what = ways, str(error)
     else:
         pairs = zip(ways, [*results, *[{}] * len(ways)], strict=False)
-        suspects = [way for way, got in pairs if not way[2].items() <= completed(got).items()]
+        suspects = [way for way, got in pairs if not way[2].items() <= completed(got, way[0].world).items()]
         what = msg("its result differs")
     for case, journal, expected in suspects:
         if found := mismatch_in(replay, game, case.world, case.move, journal, expected):

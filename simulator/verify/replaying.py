@@ -163,10 +163,10 @@ def _parts(move: Move, seated: int) -> list[Plain]:
     return [{"loop": move.id} | ({"who": seated - 1} if move.id == "add_latecomer" else {})]
 
 
-def completed(result: Plain) -> Plain:
-    """A result of `replay`, with the field of the turn loop that the first release's exports lack."""
-    for fighter in (result.get("world") or {}).get("fighters", ()):
-        fighter.setdefault("turn_skipped", False)
+def completed(result: Plain, before: Plain) -> Plain:
+    """A result of `replay` on the world `before`. An older export leaves as they are the fields that it lacks."""
+    for fighter, was in zip((result.get("world") or {}).get("fighters", ()), before["fighters"], strict=False):
+        fighter |= {name: was[name] for name in was.keys() - fighter.keys()}
     return result
 
 
@@ -175,7 +175,7 @@ def mismatch_in(
 ) -> Mismatch | None:
     try:
         (got,) = replay([{"world": world, "move": move, "journals": [journal]}])
-        return next(_mismatches(game, world, expected, completed(got)), None)
+        return next(_mismatches(game, world, expected, completed(got, world)), None)
     except BrokenError as error:
         return Mismatch(str(error))
 

@@ -89,6 +89,7 @@ def verify(
         try:
             shipped = read_shipped(place)
             if not _repeats_one_of([each for each, _ in jobs], shipped, findings):
+                findings.notes += _of_its_age(shipped)
                 compared = game_to_compare(shipped, given, rules, findings)
                 jobs += [] if _lacks_files(shipped, findings) else [(shipped, compared)]
         except BrokenError as error:
@@ -97,7 +98,9 @@ def verify(
     for (shipped, compared), found in zip(jobs, _in_two_workers(jobs, quick), strict=True):
         findings = results[shipped.place]
         findings.merge(found)
-        if all(each.part == RULES for each in found.differences):
+        if release := shipped.record.older_release:
+            findings.differences[:] = [_since(release, each, shipped) for each in findings.differences]
+        if all(each.part == RULES for each in found.differences) and not shipped.record.has_an_older_game:
             with reported(findings, "coverage", shipped.place.name):
                 check_coverage(shipped, compared, findings)
     notes = [*(note for found in results.values() for note in found.notes), *_caveats(Path(path), [*results], quick)]
@@ -118,6 +121,26 @@ def verify(
         tuple(each for each in missed if each.excuse),
         strict,
     )
+
+
+def _of_its_age(shipped: Shipped) -> Iterator[str]:
+    if release := shipped.record.older_release:
+        yield msg(
+            "An older Hybor ({release}) made {place}. To update it, export again to the same folder, then install it.",
+            release=release,
+            place=shipped.place,
+        )
+    if shipped.record.has_an_older_game:
+        yield msg("Only its rules were compared with today’s game, and not its sheets, menus, characters or pages.")
+
+
+def _since(release: str, difference: Difference, shipped: Shipped) -> Difference:
+    """Where nobody edited the files, their age is the likely cause of a difference."""
+    record = shipped.record
+    if difference.part == RULES or not all(shipped.is_as_exported(x) or record.in_a_pack(x) for x in record.files):
+        return difference
+    hint = msg("This is as an older Hybor ({release}) exported it: export again.", release=release)
+    return replace(difference, what=f"{difference.what}\n  {hint}")
 
 
 def _repeats_one_of(earlier: list[Shipped], shipped: Shipped, findings: Findings) -> bool:
@@ -161,7 +184,8 @@ def _in_two_workers(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findi
     """
     workers, sources = [Worker(), Worker()], [GameSource.of(game) for _, game in jobs]
     parts_of = [PARTS_OF[shipped.record.target] for shipped, _ in jobs]
-    waiting = deque((at, part) for part in USED_PARTS for at in range(len(jobs)) if part in parts_of[at])
+    usable = [at for at, (shipped, _) in enumerate(jobs) if not shipped.record.has_an_older_game]
+    waiting = deque((at, part) for part in USED_PARTS for at in usable if part in parts_of[at])
     on_every_roll: dict[int, Findings] = {}
     in_use: dict[tuple[int, str], Findings] = {}
 
@@ -186,7 +210,7 @@ def _in_two_workers(jobs: list[tuple[Shipped, Game]], quick: bool) -> list[Findi
             for worker in workers:
                 worker.cancel()
     return [
-        _joined(on_every_roll[at], [in_use[at, part] for part in parts if part in USED_PARTS])
+        _joined(on_every_roll[at], [in_use[at, part] for part in parts if (at, part) in in_use])
         for at, parts in enumerate(parts_of)
     ]
 

@@ -48,7 +48,9 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
     keys += [f"system.{field}.{list(_fields(game, field))[-1]}" for field in item_fields(game)]
     platform.run(_FURNISH, types=list(item_fields(game)), keys=keys)
     world, ageing = platform.do("dump"), _Ageing(game)
-    worlds = {generation: ageing.world(world, generation) for generation in (13, 14)}
+    # The first release's migration does not store on v14. It never has to: the export that renames brings its own.
+    last = 13 if shipped.record.format == 1 else 14
+    worlds = {generation: ageing.world(world, generation) for generation in range(13, last + 1)}
     version = data["dataVersion"] | {"renames": data["dataVersion"]["renames"] + 1}
     coming = {"dataVersion": version, "renames": ageing.renames, "history": [*data["history"], *_RELEASES]}
 
@@ -68,11 +70,11 @@ def update_faults(platform: FoundryPlatform, shipped: Shipped, data: Plain) -> F
     for generation, old in worlds.items():
         _open(platform, _as_next(shipped, coming), old, generation)
         yield from differences(msg("once migrated"), migrated)
-    _open(platform, _as_next(shipped, coming), platform.do("dump"))
+    _open(platform, _as_next(shipped, coming), platform.do("dump"), last)
     yield from differences(msg("opened again"), migrated | {"notices": []})
-    _open(platform, shipped, platform.do("dump"))
+    _open(platform, shipped, platform.do("dump"), last)
     yield from differences(msg("back on this export"), migrated | {"notices": ["error"]})
-    _open(platform, _as_next(shipped, coming, _UPDATES_FAIL), worlds[14])
+    _open(platform, _as_next(shipped, coming, _UPDATES_FAIL), worlds[last], last)
     failed = {"notices": ["warn"] * len(world["Actor"]) + ["error"], "stamp": data["dataVersion"]}
     yield from differences(msg("when a write fails"), failed)
 
@@ -84,7 +86,7 @@ def compared_at(path: str) -> str:
     return f"`{path}`" if worded == name else worded
 
 
-def _open(platform: FoundryPlatform, shipped: Shipped, world: Plain, generation: int = 14) -> None:
+def _open(platform: FoundryPlatform, shipped: Shipped, world: Plain, generation: int) -> None:
     """Open a world with only the GM connected, which is quicker."""
     platform.generation = generation
     platform.open(shipped, world, ["gm"])

@@ -92,7 +92,7 @@ class _MacrosIn:
                     self._check_roll(macro, macro.roll, text, path)
                 else:
                     answers = self._check_self_test(macro, text, path)
-        if page:
+        if page and not self.shipped.record.has_an_older_game:
             with reported(self.findings, "macros", install_path(self.language)):
                 page.check({name: each for check in self.checks.values() for name, each in check.read.items()}, answers)
                 self._check_pro_copies(page)
