@@ -7,12 +7,25 @@ const UNSAVED = "unsaved";
 const unsavedNote = () => JSON.parse(String(game.settings.get(SYSTEM, UNSAVED)) || "null");
 const keepNote = (note) => game.settings.set(SYSTEM, UNSAVED, note ? JSON.stringify(note) : "");
 
-async function storeWithNote(card, before, after) {
-  const { scene, fight, fighters } = card;
-  const changes = changesBetween(before, after);
+function addToNote({ scene, fight, fighters }, changes, moved) {
   const { mark = foundry.utils.randomID(), stores = [] } = unsavedNote() ?? {};
-  if (changes.length > 0) await keepNote({ mark, stores: [{ scene, fight, fighters, changes }, ...stores] });
+  return keepNote({ mark, stores: [{ scene, fight, fighters, changes, moved }, ...stores] });
+}
+
+async function storeWithNote(card, before, after) {
+  const changes = changesBetween(before, after);
+  // A drag goes with the new card that pays for it.
+  if (changes.length > 0) await addToNote(card, changes, card.id ? [] : card.dragged);
   await applyWorld(seatsOf(card), before, after);
+}
+
+function mapWithNote(card) {
+  const map = mapOf(card);
+  const noting = (token, index) => async (now) => {
+    await addToNote(card, [], [{ id: card.fighters[index], was: token.at, now }]);
+    await token.put(now);
+  };
+  return { ...map, tokens: map.tokens.map((token, index) => token && { ...token, put: noting(token, index) }) };
 }
 
 async function saveWithNote(card, cause) {
@@ -33,6 +46,7 @@ async function takeBackUnsaved(patience) {
       const world = worldOf(seats);
       const written = store.changes.filter(({ at, name, now }) => isSame(holderIn(world, at)[name], now));
       await applyWorld(seats, world, setBack(worldOf(seats), written));
+      await perform(putBack({ map: mapOf }, store, store.moved));
     }
     warn("ui.interrupted");
   }

@@ -58,7 +58,7 @@ const SESSION = new Session({
   store: storeWithNote,
   roll: rollFor,
   draw: async (among) => (await throwAtOnce(`1d${among}`)).total - 1,
-  map: mapOf,
+  map: mapWithNote,
   save: saveWithNote,
   endFight,
 });

@@ -14,7 +14,7 @@ _SQUARE, _WORLDS = 100, 20
 _DRAG = "const { document } = fighters[at].getActiveTokens()[0]; await document.update({ y: document.y + far });"
 
 
-def _spots(tester: Tester) -> list[list[float]]:
+def token_spots(tester: Tester) -> list[list[float]]:
     return list(tester.run("return canvas.scene.tokens.map(({ x, y }) => [x, y]);"))
 
 
@@ -26,14 +26,14 @@ def token_moves(tester: Tester) -> None:
     """A token goes as far as its card says, short of the other, and comes back when the card is undone."""
     for example, (who, other, metres) in striding(tester.game, Examples(tester.game, present=False)):
         tester.platform.lay(example.world)
-        before = _spots(tester)
+        before = token_spots(tester)
         tester.platform.play(example.move)
-        spots = _spots(tester)
+        spots = token_spots(tester)
         gap = max(abs(one - two) for one, two in zip(spots[who], spots[other], strict=True)) / _SQUARE
         tester.expect(msg("the metres between two tokens"), gap, max(1, abs(who - other) * SQUARES_APART + metres))
         tester.expect(msg("the tokens on one square"), spots.count(spots[who]), 1)
         _undo(tester)
-        tester.expect("undo", _spots(tester), before)
+        tester.expect("undo", token_spots(tester), before)
 
 
 def dragged_tokens(tester: Tester) -> None:
@@ -42,22 +42,22 @@ def dragged_tokens(tester: Tester) -> None:
     tester.platform.lay(world)
     for move in opening:
         tester.platform.play(move)
-    before, far = _spots(tester), DRAGGED_METRES * _SQUARE
+    before, far = token_spots(tester), DRAGGED_METRES * _SQUARE
     if refused and refused.inputs:
         me = refused.inputs["me"]
         owner = tester.run('return ["ann", "bob"].find((user) => fighters[at].ownership[user]);', at=me)
         tester.do("log")
         tester.run(_DRAG, owner, at=me, far=far)
         tester.expect_notice(owner, capitalised(tester.texts[str(refused.refusal)]))
-        tester.expect(refused.id, _spots(tester), before)
+        tester.expect(refused.id, token_spots(tester), before)
         tester.run(_DRAG, at=me, far=far)
         before[me][1] += far
-        tester.expect(refused.id, _spots(tester), before)
+        tester.expect(refused.id, token_spots(tester), before)
         tester.expect_world(refused.id, opening[-1].world)
     tester.run(_DRAG, at=(paid.inputs or {})["me"], far=far)
     tester.expect_world(paid.id, paid.world)
     _undo(tester)
-    tester.expect("undo", _spots(tester), before)
+    tester.expect("undo", token_spots(tester), before)
     tester.expect_world("undo", opening[-1].world)
 
 

@@ -4,7 +4,10 @@ from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.moves import Move
 from simulator.verify.foundry.suite.cards import asking, plain_roll
+from simulator.verify.foundry.suite.in_play import token_spots
 from simulator.verify.foundry.suite.tester import Tester
+from simulator.verify.on_the_map import striding
+from simulator.verify.session.examples import Examples
 
 # Within the time that a player is given, and past that after which the card says so.
 _SLOW = 60_000
@@ -64,11 +67,17 @@ def slow_dice(tester: Tester) -> None:
 def interrupted_move(tester: Tester) -> None:
     """Wherever the GM's browser crashes in a move, it is whole or never was, for them or for another GM."""
     tester.skip_first_release()
-    if not (found := plain_roll(tester)):
-        return
-    world, move = found
+    if found := plain_roll(tester):
+        _interrupt(tester, *found)
+    if any(event.moves for event in tester.game.events.values()):
+        [(example, _), *_] = striding(tester.game, Examples(tester.game, present=False))
+        _interrupt(tester, example.world, example.move)
+
+
+def _interrupt(tester: Tester, world: Plain, move: Move) -> None:
     for writes in range(_MOST_WRITES):
         tester.platform.lay(world)
+        before = token_spots(tester)
         tester.do("stall")
         _start(tester, move, "gm")
         is_cut = tester.do("crashAfter", writes)
@@ -77,6 +86,8 @@ def interrupted_move(tester: Tester) -> None:
         tester.do("elapse", _SLOW)
         is_whole = bool(tester.messages())
         tester.expect_world(msg("a move that a reload interrupts"), move.world if is_whole else world)
+        if not is_whole:
+            tester.expect(msg("a move that a reload interrupts"), token_spots(tester), before)
         warned = sum(each.get("notice") == tester.ui("interrupted") for each in tester.do("log"))
         tester.expect(msg("a move that a reload interrupts"), warned, int(writes > 0 and not is_whole))
         if not is_cut or (is_whole and writes % 2):
