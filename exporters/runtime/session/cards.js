@@ -8,7 +8,7 @@
 //   move, journal     as `replay` takes them. An entry that the GM gave says so in `by`, and so does its step.
 //   steps, need       as `replay` last gave them
 //   sums              how the rules came to the numbers of those steps, as sums.js has it
-//   changes           what it wrote, once it is done
+//   changes, cleared  what it wrote, once it is done; and whose bookkeeping it cleared, as history.js has it
 
 const CARD_FORMAT = 2;
 

@@ -39,3 +39,21 @@ function isReliedOn(card, changes, later, load) {
     return !isSame(outcomeIn(world, other), outcomeIn(setBack(world, theirs), other));
   });
 }
+
+/** Each `{ id, fight }` of a fighter under way in a fight, one of whose tracked values a card put back to its default. */
+function clearedBy(host, { fighters, changes }) {
+  const clears = ({ at, name, now }) =>
+    typeof at === "number" && TRACKED.includes(name) && isSame(now, GAME.records.fighter[name].default);
+  const ids = union(changes.filter(clears).map(({ at }) => fighters[at]));
+  return ids.map((id) => ({ id, fight: host.fightOf(id) })).filter(({ fight }) => fight);
+}
+
+/** Whether one of those has left that fight since. That cleared the value again, though no change shows it. */
+function isClearedSince(host, card, later) {
+  const cameBack = later.filter(({ move }) => move.loop === "add_latecomer").map(ownerOf);
+  return (card.cleared ?? []).some(({ id, fight }) => {
+    const place = { scene: card.scene, fight };
+    const isStillIn = host.hasFight(place) && host.seated(place).includes(id) && !cameBack.includes(id);
+    return host.exists(card, id) && !isStillIn;
+  });
+}

@@ -264,13 +264,13 @@ class Session {
     return null;
   }
 
-  /** A fight's opening goes with its first round, since play never stops between them. */
+  /** A fight's opening goes with its first round, since play never stops between them, unless a card rests on it. */
   *close(card, status) {
     yield* this.save({ ...card, status, need: null }, "closed");
     const isFirstRound = card.move.loop === "begin_round" && card.round === 0 && this.host.hasFight(card);
     const opens = (each) => each.move?.loop === "begin_scene" && each.fight === card.fight && !this.isFrozen(each);
     const opening = isFirstRound && this.host.load(card).round === 0 && this.host.done().filter(opens).pop();
-    if (!opening) return null;
+    if (!opening || this.whyReliedOn(opening, opening.changes)) return null;
     yield* this.takeBack(opening, setBack(this.host.load(opening), opening.changes));
     return yield* this.close(opening, status);
   }
@@ -291,7 +291,7 @@ class Session {
     if (changes.length === 0 && !move.loop) return null;
     if ((move.loop || round > 0) && !this.host.hasFight(card)) return this.refusals.fight_over;
     if (this.host.load(card).round !== round + Number(move.loop === "begin_round")) return this.refusals.earlier_round;
-    return this.worldBefore(card) ? null : this.refusals.changed_since;
+    return this.worldBefore(card) && !isClearedSince(this.host, card, this.laterThan(card)) ? null : this.refusals.changed_since;
   }
 
   laterThan(card) {
@@ -357,6 +357,7 @@ class Session {
     if (result.world) {
       yield host.store(card, before, result.world);
       card.changes = changesBetween(before, host.load(card));
+      card.cleared = clearedBy(host, card);
     }
     yield* this.keep(card, before, result, cause);
     return {};

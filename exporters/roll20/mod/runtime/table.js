@@ -58,7 +58,7 @@ const takesPart = (id, page) => isOnPage(id, page) || Boolean(getObj("character"
 
 /** The turn loop sees the fight's members alone. What concerns the whole table also reaches heroes who are elsewhere. */
 function seated({ scene: page, move }) {
-  if (move.loop) return saved.fight.members;
+  if (!move?.action) return saved.fight.members;
   const ids = fightersOn(page);
   if (move.inputs.me !== undefined) return ids;
   const here = ids.map((id) => getObj("graphic", id).get("represents"));
