@@ -17,7 +17,7 @@ from hybor_core.model import Role, blank_record, decode_record, fields_of
 
 ACTOR_TYPES = ("character", "npc")
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.
-_KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "turn_skipped", "lot")
+_KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "turn_ended_by_hand", "lot")
 # What a `TypeDataModel` has beside its fields, and where we keep our own data.
 _MODEL_MEMBERS = frozenset(
     [

@@ -28,7 +28,7 @@ function refusalKey(named, refusal) {
 /** The key of the text that says why an action cannot be taken now, or null. Its inputs are live. */
 function refusalOf({ refusal, whyNot, needs_turn: needsTurn }, table, inputs) {
   const key = refusal ? refusalKey(refusal, callByName(refusal, { table, ...inputs })) : whyNot?.(table, inputs);
-  return key ?? (needsTurn && inputs.me.turn_skipped ? "enum.by_hand.turn_over" : null);
+  return key ?? (needsTurn && inputs.me.turn_ended_by_hand ? "enum.by_hand.turn_over" : null);
 }
 
 class ReplayTable {

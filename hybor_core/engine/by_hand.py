@@ -35,13 +35,13 @@ def _has_no_turn(table: Table, me: Combatant) -> ByHand | None:
 
 @action(refusal=_has_no_turn, gm=True)
 def gm_skip(table: Table, me: Combatant) -> None:
-    me.turn_skipped = True
+    me.turn_ended_by_hand = True
     _tell(table, "skipped", me)
 
 
 @action(refusal=_has_no_turn)
 def own_skip(table: Table, me: Combatant) -> None:
-    me.turn_skipped = True
+    me.turn_ended_by_hand = True
     _tell(table, "passed", me)
 
 
@@ -65,6 +65,9 @@ def gm_health(table: Table, me: Combatant, health_change: HealthChange) -> None:
     _tell(table, "damaged" if health_change < 0 else "healed", me, amount=abs(left - before), left=left)
 
 
+# No function of a game can have a hyphen in its name, so no action of a game can have one of these ids.
+for _each in (gm_skip, own_skip, gm_health):
+    _each.function.__name__ = _each.id.replace("_", "-")
 BY_HAND: dict[str, Action[Any]] = {each.id: each for each in (gm_skip, own_skip, gm_health)}
 
 

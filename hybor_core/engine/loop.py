@@ -36,7 +36,7 @@ def is_fighting(me: Combatant) -> bool:
 
 def is_due(me: Combatant) -> bool:
     """Whether a fighter still has a turn to take in this round."""
-    return turns.has_turn(me) and is_fighting(me) and not me.turn_skipped
+    return turns.has_turn(me) and is_fighting(me) and not me.turn_ended_by_hand
 
 
 def are_foes(me: Combatant, other: Combatant) -> bool:
@@ -89,7 +89,7 @@ def add_latecomer(table: Table, me: Combatant) -> None:
 def begin_round(table: Table) -> None:
     """At a table, where turns may have been ended by hand. A simulated fight has none, and so no state for them."""
     for me in table.fighters:
-        me.turn_skipped = False
+        me.turn_ended_by_hand = False
     advance_round(table)
 
 
@@ -115,7 +115,8 @@ def next_actor(table: Table) -> Combatant | None:
     first: Combatant | None = None
     for me in table.fighters:
         # `is_due`, spelled out to save a call in the simulator's hottest loop.
-        if turns.has_turn(me) and is_fighting(me) and (first is None or acts_before(me, first)) and not me.turn_skipped:
+        leads = turns.has_turn(me) and is_fighting(me) and (first is None or acts_before(me, first))
+        if leads and not me.turn_ended_by_hand:
             first = me
     return first
 

@@ -106,7 +106,7 @@ def sample_fight(game: Game, random: Random) -> Plain:
     indexes = range(len(world["fighters"]))
     pairs = [(one, other) for one in indexes for other in indexes[:one] if random.random() < 0.5]
     specs = fields_of(game.fighter).items()
-    tracks = [(name, spec) for name, spec in specs if spec.role is Role.TRACK and name != "turn_skipped"]
+    tracks = [(name, spec) for name, spec in specs if spec.role is Role.TRACK and name != "turn_ended_by_hand"]
     for index, lot in zip(indexes, random.sample(indexes, len(indexes)), strict=True):
         fighter = world["fighters"][index]
         for name, spec in tracks:
@@ -124,7 +124,7 @@ def blend(game: Game, world: Plain, other: Plain, random: Random) -> Plain:
     """A world with a few of another's numbers and switches, and that other's round."""
     specs = fields_of(game.fighter)
     movable = [name for name, spec in specs.items() if spec.role is not Role.SEAT and spec.kind.is_numeric]
-    movable.remove("turn_skipped")
+    movable.remove("turn_ended_by_hand")
     donor = other["fighters"][0]
     fighters = [
         fighter | {name: donor[name] for name in movable if name not in ("player", "lot") and random.random() < 0.3}

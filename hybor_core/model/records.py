@@ -63,7 +63,7 @@ class Combatant(Record):
 
     present: bool = track(False)
     yielded: bool = track(False)
-    turn_skipped: bool = track(False)
+    turn_ended_by_hand: bool = track(False)
     lot: int = track(0)
     target: Self | None = memory(None)
 

@@ -69,7 +69,7 @@ def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any
     if action.refusal is None:
         return None
     key = refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))
-    is_skipped = not key and getattr(inputs.get("me"), "turn_skipped", False) and action.id in table.game.actions
+    is_skipped = not key and getattr(inputs.get("me"), "turn_ended_by_hand", False) and action.id in table.game.actions
     return "enum.by_hand.turn_over" if is_skipped and needs_a_turn(Program(table.game), action) else key
 
 

@@ -29,7 +29,7 @@ def duel(tmp_path, game, moves, start="", expect=""):
     return played
 
 
-SKIP = '{ action = "gm_skip", me = "A" }'
+SKIP = '{ action = "gm-skip", me = "A" }'
 READY = "A = { ready = true }"
 
 
@@ -54,7 +54,7 @@ def test_a_forced_action_says_what_the_rules_refused(tmp_path):
 
 
 def test_damage_fills_the_gauges_in_order_and_healing_clears_the_last(tmp_path):
-    moves = [f'{{ action = "gm_health", me = "A", health_change = {change} }}' for change in (-99, 1)]
+    moves = [f'{{ action = "gm-health", me = "A", health_change = {change} }}' for change in (-99, 1)]
     boxes = hybor.load_game("rencontre").rules
     left = f"state = {{ A = {{ wounds_1 = {boxes.boxes_1}, wounds_4 = {boxes.boxes_4 - 1} }} }}"
     played = duel(tmp_path, "rencontre", moves, expect=left)

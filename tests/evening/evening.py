@@ -257,7 +257,7 @@ class Evening:
                     reset = [key for key in changed if key[0] == "fighter" and key[2] in ledger.tracked]
                     demand(not any(key[1] in self.members[running] for key in reset), TURNS, f"{title(card)} resets it")
             elif "action" in card["move"] and ledger.is_present(fight, me) and not ledger.round(fight):
-                demand(not changed or card["move"]["action"] == "gm_health", TURNS, f"{title(card)} before round 1")
+                demand(not changed or card["move"]["action"] == "gm-health", TURNS, f"{title(card)} before round 1")
             withdrawn = set()
         ledger.withdraw(withdrawn)
 

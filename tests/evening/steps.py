@@ -123,10 +123,10 @@ class Inventor:
         return [each | {"user": "gm", "force": True} for each in self.act_out_of_turn() or ()]
 
     def skip(self):
-        return self._action(allowed=True, actions=[action_of(self.game, id) for id in ("gm_skip", "own_skip")])
+        return self._action(allowed=True, actions=[action_of(self.game, id) for id in ("gm-skip", "own-skip")])
 
     def type_health(self):
-        return self._action(allowed=True, actions=[action_of(self.game, "gm_health")])
+        return self._action(allowed=True, actions=[action_of(self.game, "gm-health")])
 
     def ask_for_a_roll(self):
         actions = [each for each in self.game.actions.values() if not each.gm]

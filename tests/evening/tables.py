@@ -161,9 +161,9 @@ class ModTable:
         """Who types what, with which seats selected. Or else a step of the stand-in."""
         user, seat = self.users[deed.get("user", "gm")], deed.get("seat")
         match deed["do"]:
-            case "act" if deed["action"] in ("gm_skip", "own_skip"):
+            case "act" if deed["action"] in ("gm-skip", "own-skip"):
                 return user, "skip", [deed["inputs"]["me"]]
-            case "act" if deed["action"] == "gm_health":
+            case "act" if deed["action"] == "gm-health":
                 return user, f"health {deed['inputs']['health_change']:+}", [deed["inputs"]["me"]]
             case "act":
                 kinds = {each.name: each.kind for each in action_of(self.game, deed["action"]).parameters}

@@ -14,7 +14,7 @@ from simulator.verify.session.contract import CONTRACT, run_checks
 from tests.session.test_contract import SCRIPTS, shipped_part
 
 IN_THE_CONTRACT = [
-    ("mod", "skipped turns", "needsTurn && inputs.me.turn_skipped", "false"),
+    ("mod", "skipped turns", "needsTurn && inputs.me.turn_ended_by_hand", "false"),
     ("mod", "turns left", 'anyway !== "anyway"', "false"),
     ("mod", "asked rolls", "[...request.rolled, me]", "request.rolled"),
     ("foundry", "forced actions", "loop || force ||", "loop ||"),

@@ -29,7 +29,9 @@ class KeptFight:
     """Today's export on a sample. `moves` are those of the release's rules: the one that waits, then the next ones."""
 
     def __init__(self, name, part, exported, driver_of, generation=13):
-        self.sample = sample = json.loads((KEPT / f"{name}.json").read_text(encoding="utf-8"))
+        # Some samples hold a field of the turn loop under a name that was never released.
+        stored = (KEPT / f"{name}.json").read_text(encoding="utf-8").replace("turn_skipped", "turn_ended_by_hand")
+        self.sample = sample = json.loads(stored)
         self.part, self.moves = part, [Move(**each) for each in sample["moves"]]
         game = hybor.load_game(name.rpartition("-")[2])
         [shipped] = find_shipped(exported(game.id) / PARTS[part] / game.id)

@@ -9,7 +9,7 @@ function turnSkipper(ruling, gm) {
     parameters: [BY_HAND_ME],
     whyNot: (table, { me }) => (table.round > 0 && hasTurn(me) ? null : "enum.by_hand.no_turn"),
     run(table, me) {
-      me.turn_skipped = true;
+      me.turn_ended_by_hand = true;
       table.steps.push({ step: "ruling", ruling, who: me.index });
     },
   };
@@ -37,17 +37,17 @@ const HEALTH_CHANGER = {
 
 // Inherited, so that a card finds them by their id, and no sheet or menu lists them among the game's.
 Object.setPrototypeOf(GAME.actions, {
-  gm_skip: turnSkipper("skipped", true),
-  own_skip: turnSkipper("passed", false),
-  gm_health: HEALTH_CHANGER,
+  "gm-skip": turnSkipper("skipped", true),
+  "own-skip": turnSkipper("passed", false),
+  "gm-health": HEALTH_CHANGER,
 });
 
 // Typed health waits only for the cards that use that fighter's. Ending a turn waits for any in its fight.
 const HEALTH_FIELDS = HEALTH_GAUGES.map(({ spent }) => spent);
-FOOTPRINTS.action.gm_health = { uses: HEALTH_FIELDS, writes: HEALTH_FIELDS, ofOthers: [], reorders: [], movesOn: false };
+FOOTPRINTS.action["gm-health"] = { writes: HEALTH_FIELDS, ofOthers: [], reorders: [], movesOn: false };
 
-const skipMove = (me, isGm) => ({ action: isGm ? "gm_skip" : "own_skip", inputs: { me } });
+const skipMove = (me, isGm) => ({ action: isGm ? "gm-skip" : "own-skip", inputs: { me } });
 const healthMove = (me, change) => ({
-  action: "gm_health",
+  action: "gm-health",
   inputs: { me, health_change: kindOf(HEALTH_CHANGE).clamp(change) },
 });

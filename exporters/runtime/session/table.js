@@ -22,7 +22,7 @@ function tableOf(world) {
 /** The same world, with the default of each field that it leaves out. */
 const wholeWorld = (world) => worldOn(tableOf(world));
 
-const hasTurn = (me) => GAME.loop.is_fighting(me) && GAME.turns.has_turn(me) && !me.turn_skipped;
+const hasTurn = (me) => GAME.loop.is_fighting(me) && GAME.turns.has_turn(me) && !me.turn_ended_by_hand;
 
 /** Live fighters as a tracker lists them. Those who have not come in yet are last. */
 function inTurnOrder(fighters) {

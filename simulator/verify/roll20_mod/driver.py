@@ -143,11 +143,11 @@ class ModDriver(ModPlatform, Driver[str]):
         me, change, rows = move.inputs["me"], move.inputs.get("health_change"), self.tracker()
         if change is not None and self.fighters[me]["player"]:
             self.posts = self.sandbox.edit(token_id(me), {"bar1_value": str(move.display["health"][me][0])})
-        elif move.id == "gm_skip" and rows[0]["id"] == token_id(me):
+        elif move.id == "gm-skip" and rows[0]["id"] == token_id(me):
             self.posts = self.sandbox.edit("campaign", {"turnorder": json.dumps([*rows[1:], rows[0]])})
         else:
-            user = self.owner(me) if move.id == "own_skip" else GM
-            label = self.said("mod.button.skip" if change is None else "action.gm_health")
+            user = self.owner(me) if move.id == "own-skip" else GM
+            label = self.said("mod.button.skip" if change is None else "action.gm-health")
             button = find_button(self.type(user, "menu", token_id(me)), label)
             self.posts = self.sandbox.send(user, self.sandbox.expanded(button.command, answer=lambda _: f"{change:+}"))
 
@@ -174,7 +174,7 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def action(self, id: str, inputs: Plain) -> str:
         if id in BY_HAND:
-            words = f"health {inputs['health_change']:+}" if id == "gm_health" else "skip"
+            words = f"health {inputs['health_change']:+}" if id == "gm-health" else "skip"
             return f"{self.command} {words} {token_id(inputs['me'])}"
         self.sandbox.do(*self.placing(id, inputs))
         return self.command_for(id, inputs)[1]

@@ -38,10 +38,10 @@ def skipped_turns(driver: Driver[Any]) -> None:
     _play(driver, table, "begin_fight")
     actor = first(table.display()["order"], msg("nobody had a turn in the sampled fight"))
     stranger = next(each for each in driver.players() if each != driver.owner(actor))
-    driver.refuse(stranger, driver.action("own_skip", {"me": actor}), "not_yours")
+    driver.refuse(stranger, driver.action("own-skip", {"me": actor}), "not_yours")
     before = driver.state()
-    skipped = _play(driver, table, "gm_skip", {"me": actor})
-    driver.expect_refusal(GM, driver.action("gm_skip", {"me": actor}), driver.texts["enum.by_hand.no_turn"])
+    skipped = _play(driver, table, "gm-skip", {"me": actor})
+    driver.expect_refusal(GM, driver.action("gm-skip", {"me": actor}), driver.texts["enum.by_hand.no_turn"])
     driver.accept(GM, driver.undo())
     expect(skipped.id, before, driver.state())
     driver.play(skipped)
@@ -53,7 +53,7 @@ def skipped_turns(driver: Driver[Any]) -> None:
             driver.expect_refusal(GM, driver.action(action.id, inputs), driver.texts["enum.by_hand.turn_over"])
             break
     while me := loop.next_actor(table):
-        _play(driver, table, "own_skip" if me.player else "gm_skip", {"me": me.index})
+        _play(driver, table, "own-skip" if me.player else "gm-skip", {"me": me.index})
     _play(driver, table, "begin_round")
 
 
@@ -79,12 +79,12 @@ def typed_health(driver: Driver[Any]) -> None:
         left, full = table.display()["health"][at]
         if min(max(left + change, 0), full) != left:
             before = table.world()["fighters"]
-            _play(driver, table, "gm_health", {"me": at, "health_change": change})
+            _play(driver, table, "gm-health", {"me": at, "health_change": change})
     first(table.moves, msg("the game has no health gauge"))
     driver.accept(GM, driver.undo())
-    driver.expect_state("gm_health", before)
-    driver.refuse(driver.owner(0), driver.action("gm_health", {"me": 0, "health_change": 1}), "gm_only")
-    unchanged = driver.action("gm_health", {"me": 2, "health_change": 1})
+    driver.expect_state("gm-health", before)
+    driver.refuse(driver.owner(0), driver.action("gm-health", {"me": 0, "health_change": 1}), "gm_only")
+    unchanged = driver.action("gm-health", {"me": 2, "health_change": 1})
     driver.expect_refusal(GM, unchanged, driver.texts["enum.by_hand.no_change"])
 
 

@@ -138,7 +138,7 @@ class Examples:
         for example in islice(self.tried(), _ATTEMPTS):
             if "me" in example.inputs and self._game.actions[example.move.id].refusal:
                 table = Watcher(self._game, example.world, 0)
-                table.attempt("gm_health", {"me": example.inputs["me"], "health_change": -1000})
+                table.attempt("gm-health", {"me": example.inputs["me"], "health_change": -1000})
                 if (hurt := example.again(world=table.world())).move.refusal:
                     yield hurt
         yield from (each for each in self.tried() if each.move.refusal)

@@ -16,7 +16,7 @@ function actionButtons(token, isGm, ids = offeredTo(token)) {
 function tokenButtons(token, isGm, ids) {
   const skipping = saved.fight.members.includes(token.id) ? [button(say("mod.button.skip"), `skip ${token.id}`)] : [];
   const typed = `health ?{${promptOf(text("mod.health"))}} ${token.id}`;
-  const wounding = isGm && HEALTH_GAUGES.length > 0 ? [button(say("action.gm_health"), typed)] : [];
+  const wounding = isGm && HEALTH_GAUGES.length > 0 ? [button(say("action.gm-health"), typed)] : [];
   return [actionButtons(token, isGm, ids), ...skipping, ...wounding].join(" ");
 }
 

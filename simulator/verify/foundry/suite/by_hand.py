@@ -87,8 +87,8 @@ def turn_events(tester: Tester) -> None:
     table = _table(tester)
     was: tuple[int, int | None] = (0, None)
     tester.run(_LISTEN)
-    for id in ("begin_fight", "gm_skip", "begin_round"):
-        if id != "gm_skip":
+    for id in ("begin_fight", "gm-skip", "begin_round"):
+        if id != "gm-skip":
             _play(tester, table, id)
         elif actor := loop.next_actor(table):
             table.make(id, {"me": actor.index})
@@ -163,7 +163,7 @@ def defeated(tester: Tester) -> None:
         expect_out("out by hand")
         tester.run(clears)
         tester.expect("out by hand", tester.platform.observe(), before)
-    table.attempt("gm_health", {"me": 0, "health_change": -1000})
+    table.attempt("gm-health", {"me": 0, "health_change": -1000})
     if tester.game.turns.is_out(table.fighters[0]):
         tester.run(_TYPE, change=-1000)
         tester.do("log")
@@ -188,7 +188,7 @@ def no_gm(tester: Tester) -> None:
     aimed = [each for each in own if each.inputs.get("foe") == 1]
     for user in ("gm", "gm2"):
         tester.do("disconnect", user)
-    table.attempt("gm_health", {"me": 0, "health_change": -1})
+    table.attempt("gm-health", {"me": 0, "health_change": -1})
     if not table.moves[0].refusal:
         tester.run(_TYPE, "ann", change=-1)
         tester.expect(

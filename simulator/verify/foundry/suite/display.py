@@ -54,6 +54,8 @@ def _expect_declarations(tester: Tester, described: Plain) -> None:
 
     game = tester.game
     records = {"fighter": tester.specs, "scene": fields_of(game.scene), "side": fields_of(Side)}
+    if tester.is_first_release:
+        records["fighter"] = {name: spec for name, spec in tester.specs.items() if name != "turn_ended_by_hand"}
     kinds = [kind for specs in records.values() for spec in specs.values() for kind in spec.kind.nested()]
     records |= {kind.id: dict(kind.fields) for kind in kinds if kind.fields}
     declared = {

@@ -102,12 +102,12 @@ class FoundryDriver(Driver[Click]):
         if move.id not in BY_HAND or move.inputs is None:
             return self.platform.play(move)
         me = move.inputs["me"]
-        if move.id == "gm_skip" and self.platform.observe().next_actor != me:
+        if move.id == "gm-skip" and self.platform.observe().next_actor != me:
             self.platform.do("select", GM, [me])
             self.platform.do("tools", GM)
             self.platform.do("click", GM, "window", '[data-action="skipTurns"]')
         else:
-            self._run(_BY_HAND, self.owner(me) if move.id == "own_skip" else GM, inputs=move.inputs)
+            self._run(_BY_HAND, self.owner(me) if move.id == "own-skip" else GM, inputs=move.inputs)
         return self.observe()
 
     def begin(self, move: Move) -> None:
