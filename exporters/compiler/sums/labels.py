@@ -34,6 +34,9 @@ class Labels:
 
     def use(self, key: str) -> str:
         """A label that suits a form may be too long in a sum, so a game can give it a short one."""
+        if key in self._texts:
+            # A card that was stored before the short label was written still names this one.
+            self.used.add(key)
         key = f"short.{key}" if f"short.{key}" in self._texts else key
         self.used.add(key)
         return key
