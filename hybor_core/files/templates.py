@@ -165,6 +165,8 @@ def _rows(game: Game) -> list[list[Any]]:
 
     def cell(entry: Plain, path: tuple[str, ...]) -> Any:
         value = entry.get(path[0]) if len(path) == 1 else entry.get(path[0], {}).get(path[1])
+        if value is None and path[0] in titles.no_when_blank:
+            value = fields[path[0]].blank()
         if isinstance(value, bool):
             return texts["word.yes" if value else "word.no"]
         if isinstance(value, dict):

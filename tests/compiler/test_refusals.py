@@ -41,7 +41,7 @@ def test_code_outside_the_subset_is_refused_with_its_file_its_line_and_a_hint(li
     assert hint in after
     with hybor.speaking("fr"), pytest.raises(hybor.GameError) as refusal:
         compile_game(hybor.load_game("hybor"), extra={"rule": module.rule})
-    cause_in_french, hint_in_french = str(refusal.value).split("Conseil :")
+    cause_in_french, hint_in_french = str(refusal.value).split("Conseil\u00a0:")
     assert cause_in_french.startswith(f"{module.__file__}:5: ")
     assert cause_in_french != before
     assert hint_in_french != after

@@ -15,7 +15,7 @@ def test_the_shipped_example_meets_its_expectations_in_both_languages(script):
     english, french = run("duel", script), run("duel", script, "--lang", "fr")
     assert (english.exit_code, french.exit_code) == (0, 0)
     assert "Borvann rolls 2d6: 2, 3" in english.stdout
-    assert "« Pour Crom ! »" in french.stdout
+    assert "«\u00a0Pour Crom !\u00a0»" in french.stdout
 
 
 def test_agents_answer_what_a_script_does_not():

@@ -1,5 +1,6 @@
 import ctypes
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,7 +59,7 @@ def test_windows_gives_its_display_language(no_locale, id, language):
 )
 def test_usage_errors_in_french(line, message):
     result = run("--lang", "fr", *line.split())
-    assert (result.exit_code, result.stderr.splitlines()[0]) == (2, message)
+    assert (result.exit_code, result.stderr.splitlines()[0]) == (2, re.sub(" (?=[:?])", "\u00a0", message))
 
 
 def test_help_in_french():

@@ -87,10 +87,10 @@ def test_all_of_a_files_errors_come_at_once_and_in_french(tmp_path):
     content += "[expect]\nrounds = beaucoup\n[scene]\nno_rage = 3"
     assert refusal(tmp_path, "a.toml", content, "--lang", "fr")[1:] == [
         "rules.dice: 9 n’est pas entre 1 et 5",
-        "scene.no_rage: il faut oui ou non, pas « 3 »",
+        "scene.no_rage: il faut oui ou non, pas «\u00a03\u00a0»",
         "fighters[1].armure: -1 n’est pas entre 0 et 100",
-        "fighters[2].name: deux combattants s’appellent « A » (voir fighters[1].name)",
-        "expect.rounds: il faut un nombre entier, pas « beaucoup »",
+        "fighters[2].name: deux combattants s’appellent «\u00a0A\u00a0» (voir fighters[1].name)",
+        "expect.rounds: il faut un nombre entier, pas «\u00a0beaucoup\u00a0»",
     ]
 
 

@@ -154,7 +154,7 @@ def test_r5_r8_where_a_run_stops(changes, position, counter, engaged):
 
 def test_on_a_map_the_tokens_give_the_distance():
     duel = play([RUN | {"distance": 6}], scene={"on_a_map": True})
-    assert (told(duel, "ran")[0]["metres"], field(duel, "engaged")) == (5, ([1], [0]))
+    assert (told(duel, "closed_in")[0]["metres"], field(duel, "engaged")) == (5, ([1], [0]))
 
 
 def test_r6_disengaging_breaks_the_pair_and_leaves_a_metre():

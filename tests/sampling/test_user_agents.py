@@ -24,7 +24,7 @@ def test_an_agent_in_the_subset_is_compiled_and_changes_the_fight():
 
 def test_an_agent_outside_the_subset_runs_on_the_reference_and_the_output_says_why():
     output = run("sweep", PICTS, "--agents", AGENTS, "--vary", "Borvann.agent=thrifty,hunter", "-n", 50).stdout
-    assert "in V8" in output
+    assert "Played on the very rules" in output
     assert "Played in Python" in output
     assert f"{AGENTS}:" in output
 

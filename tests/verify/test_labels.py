@@ -75,7 +75,7 @@ def test_a_check_of_the_mod_words_its_mismatch():
         run_checks(Driver, "mod", {"undo": lambda _: expect("end: Aude: rage", 1, 2)}, findings := Findings())
     [found] = findings.differences
     assert (found.part, found.subject) == ("mod", "undo")
-    assert found.what.endswith("la commande « end »\u00a0: Aude\u00a0: rage")
+    assert found.what.endswith("la commande «\u00a0end\u00a0»\u00a0: Aude\u00a0: rage")
     assert label("mod", "undo: Aude: rage") == "undo: Aude: rage"
 
 
