@@ -44,7 +44,7 @@ function refusalOf({ parameters, refusal, whyNot, needs_turn: needsTurn }, table
   const misfit = parameters.find((each) => each.name in inputs && !kindOf(each).admits(inputs[each.name]));
   if (misfit) return WRONG_KIND[Number(misfit.name !== "me")];
   const key = refusal ? refusalKey(refusal, callByName(refusal, { table, ...inputs })) : whyNot?.(table, inputs);
-  return key ?? (needsTurn && inputs.me.turn_skipped ? "enum.by_hand.turn_over" : null);
+  return key ?? (needsTurn && inputs.me.turn_ended_by_hand ? "enum.by_hand.turn_over" : null);
 }
 
 class ReplayTable {

@@ -115,7 +115,7 @@ def sample_duel(game: Game, random: Random) -> Plain:
     return sample_world(game, random, (0, 1))
 
 
-_OF_THE_TURN = ("turn_skipped", "turn_begun")
+_OF_THE_TURN = ("turn_ended_by_hand", "turn_begun")
 
 
 def sample_fight(game: Game, random: Random) -> Plain:

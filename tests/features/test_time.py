@@ -49,7 +49,7 @@ class Fight(MoveRecorder):
 
     def go_on(self):
         actor = loop.next_actor(self)
-        self.make("gm_skip", {"me": actor.index}) if actor else self.make("begin_round")
+        self.make("gm-skip", {"me": actor.index}) if actor else self.make("begin_round")
 
     def cast(self, on, kind=Condition.PRONE, **fields):
         effects.apply(self, on, new_record(Spell, {"kind": kind, **fields}))

@@ -7,16 +7,29 @@ const UNSAVED = "unsaved";
 const unsavedNote = () => JSON.parse(String(game.settings.get(SYSTEM, UNSAVED)) || "null");
 const keepNote = (note) => game.settings.set(SYSTEM, UNSAVED, note ? JSON.stringify(note) : "");
 
+function addToNote({ scene, fight, fighters }, changes, moved, items = []) {
+  const { mark = foundry.utils.randomID(), stores = [] } = unsavedNote() ?? {};
+  return keepNote({ mark, stores: [{ scene, fight, fighters, changes, moved, items }, ...stores] });
+}
+
 async function storeWithNote(card, before, after) {
-  const { scene, fight, fighters } = card;
   // Only a card that is being taken back has changes already.
   if (card.changes.length > 0) restoreOrigins(after, card.items);
   const changes = changesBetween(before, after);
   const items = itemsToRestore(changes);
   card.items = items.length > 0 ? items : undefined;
-  const { mark = foundry.utils.randomID(), stores = [] } = unsavedNote() ?? {};
-  if (changes.length > 0) await keepNote({ mark, stores: [{ scene, fight, fighters, changes, items }, ...stores] });
+  // A drag goes with the new card that pays for it.
+  if (changes.length > 0) await addToNote(card, changes, card.id ? [] : card.dragged, items);
   await applyWorld(seatsOf(card), before, after);
+}
+
+function mapWithNote(card) {
+  const map = mapOf(card);
+  const noting = (token, index) => async (now) => {
+    await addToNote(card, [], [{ id: card.fighters[index], was: token.at, now }]);
+    await token.put(now);
+  };
+  return { ...map, tokens: map.tokens.map((token, index) => token && { ...token, put: noting(token, index) }) };
 }
 
 async function saveWithNote(card, cause) {
@@ -37,6 +50,7 @@ async function takeBackUnsaved(patience) {
       const world = worldOf(seats);
       const written = store.changes.filter(({ at, name, now }) => isSame(holderIn(world, at)[name], now));
       await applyWorld(seats, world, restoreOrigins(setBack(worldOf(seats), written), store.items));
+      await perform(putBack({ map: mapOf }, store, store.moved));
     }
     warn("ui.interrupted");
   }

@@ -17,7 +17,7 @@ function tokenButtons(token, isGm, ids) {
   const skipping = saved.fight.members.includes(token.id) ? [button(say("mod.button.skip"), `skip ${token.id}`)] : [];
   const typed = `health ?{${promptOf(text("mod.health"))}} ${token.id}`;
   const hasHealth = HEALTH_GAUGES.some(({ spent }) => hasField(readFighter(token), spent));
-  const wounding = isGm && hasHealth ? [button(say("action.gm_health"), typed)] : [];
+  const wounding = isGm && hasHealth ? [button(say("action.gm-health"), typed)] : [];
   return [actionButtons(token, isGm, ids), ...skipping, ...wounding].join(" ") + rowButtons(token, isGm, ids?.some(rowInput));
 }
 

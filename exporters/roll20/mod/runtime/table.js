@@ -66,7 +66,7 @@ function neverFighting() {
 
 /** The turn loop sees the fight's members alone. What concerns the whole table also reaches heroes who are elsewhere. */
 function seated({ scene: page, move }) {
-  if (move.loop) return saved.fight.members;
+  if (!move?.action) return saved.fight.members;
   const ids = fightersOn(page);
   const here = ids.map((id) => getObj("graphic", id).get("represents"));
   const aside = neverFighting().filter((id) => !here.includes(id));
