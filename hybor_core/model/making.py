@@ -33,7 +33,7 @@ def _copied(value: Any) -> Any:
         return type(value)(map(_copied, value))
     if isinstance(value, dict):
         return LiveMap(value)
-    model = type(value) if isinstance(value, Record) else getattr(value, "__model__", None)
+    model = type(value) if issubclass(type(value), Record) else getattr(value, "__model__", None)
     if model is None or issubclass(model, Combatant):
         return value
     return new_record(model, {name: _copied(getattr(value, name)) for name in fields_of(model)})

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from hybor_core.engine.casting import model_of
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
@@ -39,16 +40,27 @@ def plain_inputs(
             cause = msg("this roll or action does not depend on it")
             raise InputError(f"{option} {name}: {cause}")
     fighters = scenario.world["fighters"]
-    me = 0 if by is None else index_of(scenario, by)
-    foes = (each["index"] for each in fighters if each["side"] != fighters[me]["side"])
-    cast: Plain = {"me": me, "foe": next(foes) if against is None else index_of(scenario, against)}
+    roles = {"foe" if each.is_targets else each.name: each for each in parameters}
+
+    def cast_as(role: str, option: str, name: str | None, among: list[Plain]) -> int | None:
+        """The one who is named, or else the first of a kind that the role takes."""
+        among = among if name is None else [fighters[index_of(scenario, name)]]
+        takes = [roles[role].kind.item or roles[role].kind] if role in roles else []
+        fitting = [each["index"] for each in among if all(kind.covers(model_of(scenario.game, each)) for kind in takes)]
+        if takes and not fitting and (name is not None or roles[role].required):
+            raise InputError(f"{option}: " + msg("this needs a character of another side or kind"))
+        return next(iter(fitting), None)
+
+    me = cast_as("me", "--by", by, fighters) or 0
+    foes = [each for each in fighters if each["side"] != fighters[me]["side"]]
+    cast: Plain = {"me": me, "foe": cast_as("foe", "--against", against, foes)}
     inputs = {each.name: each for each in parameters if each.name not in cast}
     problems = Problems("--set")
     read = Group({name: input_key(scenario.game, each, scenario.names) for name, each in inputs.items()}).read(
         given, "", problems
     )
     problems.raise_any()
-    cast |= {each.name: [cast["foe"]] for each in parameters if each.is_targets}
+    cast |= {each.name: [cast["foe"]] * (cast["foe"] is not None) for each in parameters if each.is_targets}
     chosen = cast | {name: as_plain(inputs[name].kind, value, scenario.names) for name, value in read.items()}
     return {each.name: chosen[each.name] if each.name in chosen else _default(each, me) for each in parameters}
 

@@ -133,6 +133,14 @@ def test_a_game_with_no_fights_plays_a_script():
     assert (played.missed, played.world["fighters"][0]["stress"]) == ((), 2)
 
 
+def test_odds_go_to_the_first_character_who_may_act():
+    alone = scenario_from({"game": "peace", "fighters": [WOLF]}, "test.toml", game=peace.GAME)
+    assert hybor.action_odds(alone, "sway").inputs["me"] == "Wolf"
+    assert hybor.action_odds(scenario(HERO, CREW), "hide").inputs["me"] == "Crows"
+    with pytest.raises(InputError, match="--against: this needs"):
+        hybor.action_odds(scenario(HERO, CREW), "strike")
+
+
 class Plain(Combatant):
     might: int = trait(1, least=0, most=5)
 

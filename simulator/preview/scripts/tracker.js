@@ -40,6 +40,8 @@ function addControls(line) {
 
 function fightButtons() {
   const { combat, user } = viewer();
+  // A game with no fights leaves the tracker to Foundry, which is not here.
+  if (!viewer().globals.game.system.api.rules.has_fights) return [];
   const step = (name, method) => {
     const made = button(word(name), () => combat[method](), { name });
     made.dataset.action = method;
