@@ -33,15 +33,17 @@ class NumberedTitles:
 
     def __init__(self, game: Game) -> None:
         self._parts: dict[str, tuple[Shape, str, str]] = {}
+        texts = game.texts()
         titles: dict[str, tuple[str, ...]] = {}
         lists: dict[str, tuple[str, ...]] = {}
         for id, key in shape_of(game, game.fighter).keys.items():
             if isinstance(key.shape, ListOf):
                 entry = user_fields(game.fighter)[id].kind.element
                 lists[id] = (id, *key.spellings, *([entry.id] if entry.fields else []))
-                for part, spellings, shape, label in _parts_of(key.shape.item, lists[id]):
+                for part, spellings, shape in _parts_of(key.shape.item, lists[id]):
                     titles[id + part] = spellings
-                    self._parts[id + part] = shape, game.texts()[f"field.fighter.{id}"], label
+                    label = texts[f"field.{entry.id}{part}"] if part else ""
+                    self._parts[id + part] = shape, texts[f"field.fighter.{id}"], label
         self._titles, self._lists = Words(titles, folded=singular), Words(lists, folded=singular)
 
     def meaning(self, title: str) -> Numbered | None:
@@ -65,17 +67,17 @@ class NumberedTitles:
         return near and f"{found[1]}{found[2]} {near.replace('_', ' ')}"
 
 
-def _parts_of(entry: Shape, names: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...], Shape, str]]:
-    """The end of each key, with its titles, its shape and its label. `Attack 2` alone is that entry's name."""
+def _parts_of(entry: Shape, names: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...], Shape]]:
+    """The end of each key, with its titles and its shape. `Attack 2` alone is that entry's name."""
     if not isinstance(entry, Group):
-        yield "", names, entry, ""
+        yield "", names, entry
         return
     texts = [id for id, key in entry.keys.items() if type(key.shape) is Text]
     naming = "name" if "name" in texts else next(iter(texts or entry.keys), "")
     for id, key in entry.keys.items():
         pairs = list(product(names, (id, *key.spellings)))
         titles = (*(f"{a} {b}" for a, b in pairs), *(f"{b} {of}{a}" for a, b in pairs for of in OF))
-        yield f".{id}", titles + names * (id == naming), key.shape, key.description
+        yield f".{id}", titles + names * (id == naming), key.shape
 
 
 def entries_of(cells: Plain) -> list[Any]:

@@ -112,9 +112,12 @@ def action_odds(
                 events[id] += table.chance
             for each in set(_values_told(table)):
                 values[each] += table.chance
+    written = {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in taken.parameters}
+    if row := taken.row:
+        written[row.name] = played.texts().value(row.kind, plain[row.name])
     return ActionOdds(
         taken.id,
-        {each.name: as_written(each.kind, plain[each.name], loaded.names) for each in taken.parameters},
+        written,
         sorted(outcomes.values(), key=lambda each: -each.chance),
         {id: events[id] for id in played.events if id in events},
         {each: values[each] for each in _in_order(played, values)},

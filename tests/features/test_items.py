@@ -82,6 +82,12 @@ def test_a_script_names_a_row_or_gives_its_position(tmp_path):
         hybor.duel(hybor.load_scenario(tmp_path / "typo.toml", game=FOLDER))
 
 
+def test_the_odds_of_an_action_name_its_row():
+    odds = hybor.action_odds(SCRIPTED, "drink", game=FOLDER, inputs={"item": "balm"})
+    assert odds.inputs["item"] == "Balm"
+    assert sorted(each.changes["Ada"]["wounds"] for each in odds.outcomes) == [2, 3]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "error"),
     [
@@ -158,5 +164,5 @@ def test_a_row_that_is_edited_on_a_roll20_sheet_keeps_its_fighter(folder, driver
             if is_deleted:
                 mod.sandbox.do(("destroy", f"{row}words"), ("destroy", f"{row}in_use"))
             strike = mod.command_for("strike", {"me": 1, "foe": 0, "attack": {"at": 0}, "hard": False})
-            mod.sandbox.send(*strike, after=[("load", [[1]])])
+            mod.sandbox.send(*strike, after=[("load", [[2, 1]])])
             assert mod.observe().fighters[0]["wounds"] == wounds

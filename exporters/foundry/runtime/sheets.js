@@ -250,11 +250,12 @@ function gaugeView(id, asBoxes, source, me) {
   return { id, label: text(`label.${id}`), path: `system.${field}`, value, max, asBoxes, boxes };
 }
 
-/** An item's row tells what sets it apart from a blank one. */
+/** An item's row tells what sets it apart from a blank one, and the numbers that the rules change. */
 function itemView(item) {
   const fields = Object.entries(itemFields(item.type));
+  const tells = (control, field) => !isSame(control.value, field.default) || (control.isNumber && field.role === "state");
   const controls = itemControls(item).filter(
-    (control, at) => !control.parts && !isSame(control.value, fields[at][1].default) && !(control.isOutput && !control.value),
+    (control, at) => !control.parts && tells(control, fields[at][1]) && !(control.isOutput && !control.value),
   );
   const words = ({ label, value, options }) =>
     value === true
