@@ -229,6 +229,14 @@ class Game:
         game._texts = texts
         return game
 
+    def without_hooks(self) -> Self:
+        """The game as it is played where nothing follows the turns."""
+        if not self.turns.has_hooks:
+            return self
+        game, idle = copy(self), dict[str, Any].fromkeys(self.turns.hooks, nothing_happens)
+        game.turns = replace(self.turns, timers=NO_TIMERS, **idle)
+        return game
+
     def without_house_rules(self) -> Self:
         return self.with_rules(type(self.rules)())
 

@@ -18,7 +18,6 @@ from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
 from hybor_core.engine.game import Game, nothing_happens
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Section
-from hybor_core.engine.timers import NO_TIMERS
 from hybor_core.model import BOOL, KIND, Plain, Record, fields_of
 
 TEMPLATE = "card"
@@ -256,8 +255,7 @@ class Plan:
         actions = (each for each in declared if isinstance(each, Action))
         game.actions = {each.id: replace(each, shown=known(f"action.{each.id}")) for each in actions}
         game.rolls = {roll.id: roll for roll in self.rolls}
-        idle: dict[str, Any] = dict.fromkeys(("join", "start_round", *game.turns.hooks), nothing_happens)
-        game.turns = replace(game.turns, timers=NO_TIMERS, **idle)
+        game.turns = replace(game.without_hooks().turns, join=nothing_happens, start_round=nothing_happens)
         game.sheet = replace(
             sheet,
             sections=(

@@ -91,7 +91,9 @@ def _table_of(shipped: Shipped) -> closing[SheetStandIn]:
 def check_sheet_rules(shipped: Shipped, game: Game, findings: Findings) -> None:
     plan = _plan_for(shipped, game)
     with game.in_force(), _table_of(shipped) as table:
-        check_every_roll(table.replay, PART, plan.game, findings, plan.playable_game(), has_tracker=False)
+        check_every_roll(
+            table.replay, PART, plan.game.without_hooks(), findings, plan.playable_game(), has_tracker=False
+        )
 
 
 def check_sheet_in_use(shipped: Shipped, game: Game, findings: Findings) -> None:
@@ -117,7 +119,7 @@ def _replayed_mismatch(table: SheetStandIn, plan: Plan, case: Case) -> Mismatch 
     worlds = [case.world, *(move.world for move in case.moves)]
     for at, (world, move) in enumerate(zip(worlds, case.moves, strict=False)):
         alone = replace(case, world=world, moves=[move])
-        if move.inputs is not None and (found := replayed_mismatch(table.replay, plan.game, alone)):
+        if move.inputs is not None and (found := replayed_mismatch(table.replay, plan.game.without_hooks(), alone)):
             return replace(found, move=at)
     return None
 
