@@ -16,9 +16,9 @@ from hybor_core.locale import msg
 
 
 @lru_cache(maxsize=16)
-def _checked(key: Hashable) -> dict[Rule, Function]:
-    """Copies of a game share their checked functions, if they have the same declarations and house rules."""
-    return {}
+def _shared(key: Hashable) -> tuple[dict[Rule, Function], dict[Hashable, Any]]:
+    """Copies of a game share their checked functions and analyses, if their declarations and house rules agree."""
+    return {}, {}
 
 
 class Program:
@@ -26,7 +26,8 @@ class Program:
         self.game = game
         self._written: dict[Rule, Function] = {}
         declared = (*game.events.values(), *game.questions.values(), *game.reactions.values(), *game.models_of())
-        self._functions = _checked((game.turns, game.fighter, game.scene, declared, game.rules.model_dump_json()))
+        key = (game.turns, game.fighter, game.scene, declared, game.rules.model_dump_json())
+        self._functions, self.analyses = _shared(key)
 
     def include(self, rule: Rule, callers: tuple[Rule, ...] = ()) -> Function:
         """Check a function and all that it calls."""

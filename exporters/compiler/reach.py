@@ -92,6 +92,11 @@ class Analysis:
     checked: Collection[Site] = ()
     _calls: dict[tuple[Rule, tuple[Origins, ...]], tuple[Origins, Effects]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        # An export asks the same of the same rules hundreds of times. An agent's id may mean another in each copy.
+        if not self.agents and not self.checked:
+            self._calls = self.program.analyses.setdefault((frozenset(self.apart), self.live_only, self.round), {})
+
     def of(self, *rules: Rule | None) -> Effects:
         """What these rules can do, when they are called from outside with any arguments."""
         caller = _Run(self, State())
