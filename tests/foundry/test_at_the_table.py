@@ -63,7 +63,7 @@ def test_an_earlier_card_that_waits_is_brought_down_the_chat_in_place_of_a_secon
     platform.run("await ChatMessage.create({ content: '<p>Hello</p>' });")
     act(platform, "ann", "check", me=0)
     assert platform.run("return game.messages.map(({ rolls }) => rolls.length);") == [0, 1]
-    assert "must be answered first" in platform.do("journal")["notices"][-1]["notice"]
+    assert "must be settled first" in platform.do("journal")["notices"][-1]["notice"]
     answer(platform, "ann", True)
     assert state(platform, 0)["rage_spent"] == 1
 

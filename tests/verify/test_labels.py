@@ -40,8 +40,8 @@ def test_a_label_that_is_put_together_has_its_words_in_tr(pattern):
         (
             "fr",
             [
-                "  Mod : 6 cas concordent (qui répond 1, attack 2, combats 3)",
-                "  tableau de couverture : 4 cas concordent (fiche 4)",
+                "  Mod\u00a0: 6 cas concordent (qui répond 1, attack 2, combats 3)",
+                "  tableau de couverture\u00a0: 4 cas concordent (fiche 4)",
                 "Foundry, nouveaux acteurs et objets, v13, en",
             ],
         ),

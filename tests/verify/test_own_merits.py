@@ -201,6 +201,6 @@ def test_a_coverage_table_is_held_to_the_declarations(bundle, old, new, fault):
 
 
 def test_a_fault_is_not_blamed_on_the_rules_when_a_smaller_case_lacks_the_fighter_chosen(system):
-    replace_in(system / "system.js", "option.present === true", "option.present === false")
+    replace_in(system / "system.js", "option.present === false", "option.present === true")
     check_part("foundry", read_shipped(system), hybor.load_game("hybor"), findings := Findings(), ["every roll"])
     assert [each.subject for each in findings.differences] == ["cast"]

@@ -17,6 +17,7 @@ from simulator.verify.foundry.suite.markup import capitalised, label_of, words_i
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.session.examples import Example
 
+_SEEDS_A_CASE = 8
 _CARDS_AN_ACTION = 2
 
 
@@ -194,16 +195,19 @@ def unasked_questions(tester: Tester) -> None:
     """A card says why a player had no choice. Each different set of reasons is tried once."""
     seen: set[tuple[str, ...]] = {()}
     tester.lacking = msg("no question was seen to leave a player no choice")
-    for seed, case in enumerate(tester.cases):
+    for number, case in enumerate(tester.cases):
         move = case.moves[0]
-        if move.inputs is None or not any(step.get("forced") for step in move.steps):
+        if move.inputs is None:
             continue
-        example = Example(tester.game, case.world, seed, move.id, move.inputs)
-        if example.is_playable and (reasons := tuple(_denials(tester, example.move))) not in seen:
-            seen.add(reasons)
-            tester.platform.lay(case.world)
-            tester.platform.play(example.move)
-            tester.expect(move.id, tester.read("bob", -1, "[data-denied]"), list(reasons))
+        # An example rolls its own dice, which may not lead to the case's question at once.
+        tries = _SEEDS_A_CASE if any(step.get("forced") for step in move.steps) else 1
+        for seed in range(number, number + tries):
+            example = Example(tester.game, case.world, seed, move.id, move.inputs)
+            if example.is_playable and (reasons := tuple(_denials(tester, example.move))) not in seen:
+                seen.add(reasons)
+                tester.platform.lay(case.world)
+                tester.platform.play(example.move)
+                tester.expect(move.id, tester.read("bob", -1, "[data-denied]"), list(reasons))
 
 
 def _denials(tester: Tester, move: Move) -> Iterator[str]:
