@@ -7,7 +7,9 @@ from simulator.verify.foundry.suite.tester import Tester
 _OTHER_FIGHT = """
   let { tokens } = canvas.scene;
   if (isElsewhere) ({ tokens } = await Scene.create({ name: "Old", tokens: tokens.map((each) => each.toObject()) }));
-  const entry = ({ id, parent, actorId }) => ({ tokenId: id, sceneId: parent.id, actorId });
+  // Without this they would be latecomers, who come in as soon as a card is answered.
+  const flags = { [game.system.id]: { present: true } };
+  const entry = ({ id, parent, actorId }) => ({ tokenId: id, sceneId: parent.id, actorId, flags });
   const combatants = [{ actorId: "deleted" }, ...(isShared ? tokens.map(entry) : [])];
   await (await Combat.create({ round: 3, combatants })).activate();
 """
