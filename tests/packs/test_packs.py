@@ -27,7 +27,9 @@ def test_the_zip_holds_every_character_macro_and_rule(game, zipped, language):
         return sorted(each["name"] for key, each in entries.items() if key.startswith(f"!{collection}!"))
 
     assert names("characters", "actors") == sorted(each["name"] for each in ready_characters(game, language))
-    assert set(names("macros", "macros")) > {game.texts(language)[f"action.{id}"] for id in game.actions}
+    macros, texts = set(names("macros", "macros")), game.texts(language)
+    assert [id for id, action in game.actions.items() if (texts[f"action.{id}"] in macros) == action.is_dragged] == []
+    assert len(macros) > sum(not action.is_dragged for action in game.actions.values())
     assert len(names("rules", "journal.pages")) == 1 + len(rulebook(game).pages)
     assert len(names("items", "items")) >= 8
 

@@ -4,6 +4,7 @@ import hybor
 from exporters.foundry.package.packs import nested
 from exporters.foundry.package.self_test import self_test_data
 from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.self_test import stored_world
 from simulator.verify.shipped import read_shipped
 from tests.packs.helpers import duel_of, entries_in, manifest_in, named
 
@@ -30,13 +31,13 @@ def test_it_passes_and_leaves_only_its_message(game, exported, generation, langu
     folder = exported(game.id) / "foundry" / game.id
     with opened(folder, game, generation=generation, language=language) as platform:
         platform.lay(duel_of(game))
-        before = platform.do("dump")
+        before = stored_world(platform)
         platform.do("macro", "gm", macro(folder, "Self-test"))
-        after = platform.do("dump")
+        after = stored_world(platform)
         rolls = [entry for entry in platform.do("log") if "roll" in entry]
     (message,) = after["ChatMessage"]
     assert (passed in message["content"], message["whisper"]) == (True, ["gm"])
-    assert after | {"ChatMessage": [], "ids": before["ids"]} == before
+    assert after | {"ChatMessage": []} == before
     assert {entry["byHand"] for entry in rolls} == {False}
 
 
@@ -55,9 +56,9 @@ def test_it_passes_and_leaves_only_its_message(game, exported, generation, langu
 def test_it_fails_in_a_foundry_that_misbehaves_and_still_cleans_up(exported, sabotage, cause):
     folder = exported("hybor") / "foundry" / "hybor"
     with opened(folder, hybor.load_game("hybor")) as platform:
-        platform.run(sabotage + macro(folder, "Self-test"))
+        platform.attempt("run", "gm", sabotage + macro(folder, "Self-test"), {})
         world = platform.do("dump")
-    assert "Self-test failed" in world["ChatMessage"][0]["content"]
+    assert "Self-test FAILED" in world["ChatMessage"][0]["content"]
     assert cause in world["ChatMessage"][0]["content"]
     assert world["Actor"] == []
 

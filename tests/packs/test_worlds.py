@@ -91,7 +91,8 @@ def test_renamed_fields_keep_their_values_everywhere(first, renamed, generation)
         # A token keeps only what is its own, so it still follows its actor.
         assert migrated["Scene"][0]["tokens"][2]["delta"]["system"] == {"harm": 1}
         platform.reload()
-        assert (platform.do("dump"), platform.do("journal")["notices"]) == (migrated, [])
+        # Only the stand-in's clock has moved.
+        assert (platform.do("dump") | {"time": migrated["time"]}, platform.do("journal")["notices"]) == (migrated, [])
 
 
 def test_verify_runs_the_renames_and_the_announcements(renamed, tmp_path):

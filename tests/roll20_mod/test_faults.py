@@ -90,13 +90,14 @@ def test_a_script_that_cannot_share_a_sandbox_fails(shipped_of, ending):
     assert [each.part for each in findings.differences] == ["mod"]
 
 
-def test_a_long_roster_is_listed_by_pages_and_imported_a_few_at_a_time(tmp_path):
+def test_a_long_roster_is_listed_by_pages_and_imported_a_few_at_a_time(shipped_of, tmp_path):
     roster = tmp_path / "roster.toml"
     fighter = "[[fighters]]\nname = 'Garde n° {} de la Porte-Écarlate'\nmental = 0\nphysique = 1\nsocial = 2\n"
     roster.write_text("".join(map(fighter.format, range(600))), encoding="utf-8")
     exported, findings = hybor.export("hybor", tmp_path / "out", to="roll20", roster=roster), Findings()
     [shipped] = find_shipped(exported.roll20)
-    assert len(shipped.files["mod/hybor.js"]) < 250_000
+    # Each character is held once, and only by what sets it apart from a blank one.
+    assert len(shipped.files["mod/hybor.js"]) - len(shipped_of("hybor").files["mod/hybor.js"]) < 600 * 110
     with ModDriver(shipped, exported.game, False) as mod:
         run_checks(mod, "mod", {"import": CHECKS["import"]}, findings)
         found = mod.type("gm", "import page 1 n° 599 de la porte-ecarlate")
