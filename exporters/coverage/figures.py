@@ -15,7 +15,7 @@ from hybor_core.language import Language, current_language
 from hybor_core.model import fields_of
 
 # What a fighter's place at the table sets, besides its links to others.
-_SEAT = {"side", "index", "present", "yielded", "turn_ended_by_hand", "turn_begun", "lot", "arrives"}
+_SEAT = {"side", "index", "present", "yielded", "turn_ended_by_hand", "turn_hooks_begun", "lot", "arrives"}
 
 
 def figure_limits(game: Game, language: Language) -> list[str]:

@@ -17,7 +17,7 @@ from hybor_core.locale import msg
 from hybor_core.model import KIND, Role, blank_record, decode_record, fields_of
 
 # The document gives the first two. The others belong to one fight, so a Combatant keeps them.
-_KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "turn_ended_by_hand", "turn_begun", "lot")
+_KEPT_ELSEWHERE = ("name", "player", "present", "yielded", "turn_ended_by_hand", "turn_hooks_begun", "lot")
 # What a `TypeDataModel` has beside its fields, and where we keep our own data.
 _MODEL_MEMBERS = frozenset(
     [

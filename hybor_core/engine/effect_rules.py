@@ -52,7 +52,7 @@ class Effects:
         def apply(table: Table, me: Bearer, effect: Effect) -> None:
             """Put a copy of an effect on a fighter, in place of any of the same kind and source."""
             added, keeper = copy_of(effect), timekeeper(me, effect)
-            added.awaits_turn = keeper is not None and is_due(keeper) and not keeper.turn_begun
+            added.awaits_turn = keeper is not None and is_due(keeper) and not keeper.turn_hooks_begun
             added.sees_turn = False
             for each in list(me.effects):
                 if each.kind is added.kind and each.source is added.source:

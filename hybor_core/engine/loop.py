@@ -65,7 +65,7 @@ def begin_scene(table: Table) -> None:
         me.yielded = False
         me.present = me.arrives == 0
         if turns.has_hooks:
-            me.turn_begun = False
+            me.turn_hooks_begun = False
     if not turns.redraw_each_round:
         draw_lots(table)
     for me in table.fighters:
@@ -76,7 +76,7 @@ def begin_scene(table: Table) -> None:
 def arrive(table: Table, me: Combatant) -> None:
     me.present = True
     if turns.has_hooks:
-        me.turn_begun = False
+        me.turn_hooks_begun = False
     table.tell(arrived, me)
     turns.join(table, me)
 
@@ -132,7 +132,7 @@ def next_actor(table: Table) -> Combatant | None:
 
 
 def open_turn(table: Table, me: Combatant) -> None:
-    me.turn_begun = True
+    me.turn_hooks_begun = True
     if turns.has_timers:
         turns.timers.start_turn(table, me)
     turns.start_turn(table, me)
@@ -141,7 +141,7 @@ def open_turn(table: Table, me: Combatant) -> None:
 def close_turn(table: Table, me: Combatant) -> None:
     if is_fighting(me):
         turns.end_turn(table, me)
-    me.turn_begun = False
+    me.turn_hooks_begun = False
     if turns.has_timers:
         turns.timers.end_turn(table, me)
 
@@ -153,10 +153,10 @@ def run_next_hook(table: Table, acted: Combatant | None) -> bool:
     """
     actor = next_actor(table)
     for me in table.fighters:
-        if me.turn_begun and me is not actor and (me is acted or not is_due(me)):
+        if me.turn_hooks_begun and me is not actor and (me is acted or not is_due(me)):
             close_turn(table, me)
             return True
-    if actor is None or actor.turn_begun:
+    if actor is None or actor.turn_hooks_begun:
         return False
     open_turn(table, actor)
     return True
@@ -185,7 +185,7 @@ def close_round(table: Table) -> None:
     if table.round == 0:
         return
     for me in table.fighters:
-        if me.turn_begun:
+        if me.turn_hooks_begun:
             close_turn(table, me)
     for me in table.fighters:
         if is_fighting(me):
@@ -197,7 +197,7 @@ def close_round(table: Table) -> None:
 def end_fight(table: Table) -> None:
     """For all who took part, those who are out included. The turn and the round under way are just cut short."""
     for me in table.fighters:
-        me.turn_begun = False
+        me.turn_hooks_begun = False
         if me.present or me.yielded:
             turns.end_fight(table, me)
     if turns.has_timers:

@@ -115,7 +115,7 @@ def sample_duel(game: Game, random: Random) -> Plain:
     return sample_world(game, random, (0, 1))
 
 
-_OF_THE_TURN = ("turn_ended_by_hand", "turn_begun")
+_OF_THE_TURN = ("turn_ended_by_hand", "turn_hooks_begun")
 
 
 def sample_fight(game: Game, random: Random) -> Plain:
@@ -135,7 +135,7 @@ def sample_fight(game: Game, random: Random) -> Plain:
             elif spec.kind.item and spec.kind.item.is_reference and not spec.kind.is_sequence:
                 fighter[name] = sorted(sum(pair) - index for pair in pairs if index in pair)
         fighter |= as_its_kind(game, fighter) | {"present": random.random() < 0.95, "yielded": False, "lot": lot}
-        fighter["turn_begun"] = game.turns.has_hooks and random.random() < 0.4
+        fighter["turn_hooks_begun"] = game.turns.has_hooks and random.random() < 0.4
     return world | {"round": random.randint(1, 2)}
 
 

@@ -98,7 +98,7 @@ class Combatant(Record):
     present: bool = track(False)
     yielded: bool = track(False)
     turn_ended_by_hand: bool = track(False)
-    turn_begun: bool = track(False)
+    turn_hooks_begun: bool = track(False)
     lot: int = track(0)
     target: Self | None = memory(None)
 

@@ -158,7 +158,7 @@ def test_v8_and_exact_odds_agree_on_a_fight_with_all_of_them():
 
 def test_a_game_with_no_hooks_ships_none():
     shipped = compile_game(hybor.load_game("hybor"), extra={"fight": loop.play_fight})
-    assert [name for name in ("pass_turn", "run_hooks", "close_round", ".turn_begun") if name in shipped] == []
+    assert [name for name in ("pass_turn", "run_hooks", "close_round", ".turn_hooks_begun") if name in shipped] == []
 
 
 def test_a_reaction_of_one_kind_of_actor_runs_for_that_kind_alone(tmp_path):

@@ -1,7 +1,7 @@
 // From documents to the world that the rules run on, and back.
 
 /** What a Combatant's flags keep for the turn loop. */
-const COMBATANT_FIELDS = ["present", "yielded", "turn_ended_by_hand", "turn_begun", "lot"];
+const COMBATANT_FIELDS = ["present", "yielded", "turn_ended_by_hand", "turn_hooks_begun", "lot"];
 const SCENE = recordKind("scene").described;
 
 const uuidsOf = (placed) => [...(placed ?? [])].flatMap(({ actor }) => (isFighter(actor) ? actor.uuid : []));

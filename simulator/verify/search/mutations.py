@@ -33,7 +33,7 @@ from simulator.duels.moves import sides_of
 
 _ROUND = Parameter("round", INT, True, None, Input(0, 10_000))
 # A fighter's place at the table, which only adding and removing fighters may change.
-_FIXED_FIELDS = frozenset({"index", "agent", "lot", "turn_ended_by_hand", "turn_begun"})
+_FIXED_FIELDS = frozenset({"index", "agent", "lot", "turn_ended_by_hand", "turn_hooks_begun"})
 _MOST_FIGHTERS, _MOST_ENTRIES, _MOST_SIDES = 30, 200, 3
 
 

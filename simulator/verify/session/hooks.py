@@ -40,7 +40,7 @@ def left_turn(driver: Driver[Any]) -> None:
     def leave(table: Watcher) -> bool:
         if (index := table.moves[0].next_actor) is None:
             return False
-        table.fighters[index].present = table.fighters[index].turn_begun = False
+        table.fighters[index].present = table.fighters[index].turn_hooks_begun = False
         table.make("pass_turn")
         # Leaving is no move, so it cannot be given dice or answers.
         fits = all(step["step"] == "tell" for step in table.moves[-1].steps)

@@ -57,7 +57,7 @@ def _expect_declarations(tester: Tester, described: Plain) -> None:
     game = tester.game
     records = {"fighter": fields_of(game.fighter), "scene": fields_of(game.scene), "side": fields_of(Side)}
     if tester.is_first_release:
-        since = ("turn_ended_by_hand", "turn_begun")
+        since = ("turn_ended_by_hand", "turn_hooks_begun")
         records["fighter"] = {name: spec for name, spec in records["fighter"].items() if name not in since}
     kinds = [kind for specs in records.values() for spec in specs.values() for kind in spec.kind.nested()]
     records |= {kind.id: dict(kind.fields) for kind in kinds if kind.fields}
