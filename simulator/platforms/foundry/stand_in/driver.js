@@ -65,9 +65,9 @@ async function startAction(
   const button = `.rules-actions [data-action="startAction"][data-id="${id}"]`;
   const [row, { at } = {}] = Object.entries(inputs).find(([, value]) => Number.isInteger(value?.at)) ?? [];
   const wanted = row ? `[data-id="${id}"][data-row="${at}"]` : button;
-  const anyway = { actor: mayBeHidden && actorAt(client, inputs.me), inputs: row && { [row]: at + 1 }, anyway: true };
+  const anyway = () => ({ actor: actorAt(client, inputs.me), inputs: row && { [row]: at + 1 }, anyway: true });
   if (!mayBeHidden || opened.element.querySelector(wanted)) press(usable(opened.element, wanted));
-  else client.globals.game.system.api.startAction(id, anyway);
+  else client.globals.game.system.api.startAction(id, anyway());
   await opened.close();
   await settled();
   // An action with no inputs has no dialog, and may have opened a question to the GM instead.
