@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
-from exporters.compiler.containers import can_be_found
+from exporters.compiler.checker import Checker
+from exporters.compiler.containers import Containers, can_be_found
 from exporters.compiler.decks import dealt
+from exporters.compiler.narrowing import Narrowing
 from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr
 from hybor_core.engine.decks import deal, shuffle
@@ -17,9 +19,6 @@ from hybor_core.engine.dice import Pool, best_of
 from hybor_core.engine.parameters import Input, Parameter, Rule, parameters_of, result_of
 from hybor_core.locale import msg
 from hybor_core.model import DICE, FIGHTER, INT, NONE, POOL, TEXT, EnumKind, Kind, ListKind, Record, copy_of
-
-if TYPE_CHECKING:
-    from exporters.compiler.expressions import Expressions
 
 _POOL_PARAMETERS = (
     *(Parameter(name, INT, True, None, Input()) for name in ("count", "sides")),
@@ -56,9 +55,11 @@ def _what_can_be_called() -> str:
 
 
 class Calls:
-    def __init__(self, scope: Scope, expressions: "Expressions") -> None:
+    def __init__(self, scope: Scope, expressions: Checker, containers: Containers, actors: Narrowing) -> None:
         self.scope = scope
         self.expressions = expressions
+        self.containers = containers
+        self.actors = actors
 
     def of(self, node: ast.Call) -> Expr:
         if any(isinstance(each, ast.Starred) for each in node.args) or any(not each.arg for each in node.keywords):
@@ -86,9 +87,9 @@ class Calls:
         if callee is best_of:
             return Expr("pool_best", POOL, self._bind(node, node.args, parameters_of(best_of)))
         if isinstance(callee, type) and issubclass(callee, Record):
-            return self.expressions.containers.record(node, callee)
+            return self.containers.record(node, callee)
         if callee is copy_of and len(node.args) == 1 and not node.keywords:
-            return self.expressions.containers.copy(node.args[0])
+            return self.containers.copy(node.args[0])
         if isinstance(callee, FunctionType):
             return self._rule(node, callee)
         if callee is Pool:
@@ -148,13 +149,13 @@ class Calls:
             kind = kinds.pop() if len(kinds) == 1 and next(iter(kinds)).tag == "enum" else INT
             return Expr(callee.__name__, kind, tuple(typed(each, INT) for each in args))
         if callee is isinstance and len(args) == 2:
-            return self.expressions.actors.test(node, of(args[0]))
+            return self.actors.test(node, of(args[0]))
         if len(args) != 1:
             return None
         if callee in (any, all, sum) and isinstance(args[0], ast.GeneratorExp):
-            return self.expressions.containers.fold(args[0], callee.__name__)
+            return self.containers.fold(args[0], callee.__name__)
         if callee is list:
-            return self.expressions.containers.listed(args[0])
+            return self.containers.listed(args[0])
         if callee in (min, max, sum):
             return Expr(f"list_{callee.__name__}", INT, (typed(args[0], ListKind(item=INT)),))
         if callee is abs:

@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
+from exporters.compiler.checker import Checker
 from exporters.compiler.scope import Scope, has_call
 from exporters.compiler.tree import Expr, Given
 from hybor_core.locale import msg
 from hybor_core.model import BOOL, INT, TEXT, Combatant, HouseRules, Kind, ListKind, Record, RecordKind, Side
-
-if TYPE_CHECKING:
-    from exporters.compiler.expressions import Expressions
 
 _ALWAYS = Expr("const", BOOL, value=True)
 
@@ -24,7 +21,7 @@ def can_be_found(kind: Kind) -> bool:
 
 
 class Containers:
-    def __init__(self, scope: Scope, expressions: "Expressions") -> None:
+    def __init__(self, scope: Scope, expressions: Checker) -> None:
         self.scope = scope
         self.expressions = expressions
 

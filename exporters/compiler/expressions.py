@@ -55,9 +55,9 @@ def _hint_for(node: ast.expr) -> str:
 class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.calls = Calls(scope, self)
         self.containers = Containers(scope, self)
         self.actors = Narrowing(scope)
+        self.calls = Calls(scope, self, self.containers, self.actors)
 
     def of(self, node: ast.expr) -> Expr:
         return self.scope.sited(node, self.actors.narrowed(node, self._checked(node)))

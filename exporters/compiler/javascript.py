@@ -300,8 +300,8 @@ class _Writer:
             case "ask":
                 return f"{self._global(declarations.asker(expr.value))}({self._arguments(args)})"
             case "tell":
-                values = "".join(f", {self.expr(each)}" for each in args[1:])
-                return f"{self.expr(args[0], _TIGHTEST)}.tell({declarations.event(expr.value)}{values})"
+                told = "".join(f", {self.expr(each)}" for each in args[1:])
+                return f"{self.expr(args[0], _TIGHTEST)}.tell({declarations.event(expr.value)}{told})"
             case "pool":
                 if not _is_fixed(expr):
                     return self._helper("poolOf", self._arguments(args), *place)

@@ -143,7 +143,7 @@ class Narrowing:
                 for value in node.values:
                     facts, stops = self._split(value, facts)[::order]
                     stopped = _merged(stopped, stops)
-                return (facts, stopped or {})[::order]  # type: ignore[return-value]
+                return (facts, stopped or {}) if order == 1 else (stopped or {}, facts)
             case ast.IfExp():
                 for branch, known in zip((node.body, node.orelse), self._split(node.test, facts), strict=True):
                     self._split(branch, known)
@@ -162,8 +162,8 @@ class Narrowing:
         if tested := self._tested(node):
             who, inside, outside = tested
             key = ast.unparse(who)
-            known = facts.get(key, self._all)
-            return facts | {key: known & inside}, facts | {key: known & outside}
+            models = facts.get(key, self._all)
+            return facts | {key: models & inside}, facts | {key: models & outside}
         return facts, facts
 
     def _tested(self, node: ast.AST) -> tuple[ast.expr, Models, Models] | None:

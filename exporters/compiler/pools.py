@@ -1,7 +1,7 @@
 """What a game does with its dice: whether it holds formulas, and how much of a throw a roll's parts see."""
 
 from exporters.compiler.program import Program
-from exporters.compiler.tree import Expr
+from exporters.compiler.tree import Expr, Place
 from hybor_core.engine.declarations import Roll
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import result_of
@@ -16,7 +16,8 @@ def holds_pools(game: Game) -> bool:
     slots = (
         *(each for event in game.events.values() for each in event.values),
         *(each for question in game.questions.values() for each in (question.option, *question.context)),
-        *(each for declared in (*game.actions.values(), *game.rolls.values()) for each in declared.parameters),
+        *(each for action in game.actions.values() for each in action.parameters),
+        *(each for roll in game.rolls.values() for each in roll.parameters),
     )
     kinds = [*map(RecordKind, (game.fighter, game.scene, type(game.rules))), *map(result_of, game.sheet.derived)]
     return any(inner.is_formula for kind in (*kinds, *(each.kind for each in slots)) for inner in kind.nested())
@@ -28,7 +29,7 @@ def reading_of(program: Program, roll: Roll) -> str:
     nodes = [node for function in functions for node in function.nodes if isinstance(node, Expr)]
     places = [node.place for node in nodes]
     unordered = (node for node in nodes if node.op in _IN_ANY_ORDER or node.value is successes)
-    counted = sum(each.place == ("dice", "faces") for node in unordered for each in node.args)
-    if read := places.count(("dice", "faces")):
+    counted = sum(each.place == Place("dice", "faces") for node in unordered for each in node.args)
+    if read := places.count(Place("dice", "faces")):
         return "sorted" if read == counted else "faces"
-    return "kept" if ("dice", "kept") in places else "total"
+    return "kept" if Place("dice", "kept") in places else "total"

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from exporters.compiler.tree import Expr, Site
 from hybor_core.engine.dice import Mixed, Pool
-from hybor_core.engine.effects import effects
+from hybor_core.engine.effect_rules import effects
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of

@@ -14,7 +14,8 @@ from exporters.compiler.tree import Assign, Block, Do, Expr, ForEach, ForRange, 
 from hybor_core.engine import loop
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.engine.reactions import Reaction, reactions_to, who_reacts
+from hybor_core.engine.reacting import reactions_to, who_reacts
+from hybor_core.engine.reactions import Reaction
 from hybor_core.engine.table import Table
 from hybor_core.errors import hinted
 from hybor_core.locale import msg

@@ -162,6 +162,7 @@ function readRoll(table, { parameters, parts, legend, reads }, inputs) {
   const given = parameters.filter(({ name }) => name !== "table");
   /** @type {Record<string, any>} */
   const values = { table, ...liveInputs(given, inputs, table.fighters) };
+  /** @type {Record<string, any>} */
   const read = {};
   const workOut = (name, part) => part && (read[name] = plainResult(part, (values[name] = callByName(part, values))));
   for (const name of ["mode", "pool", "modifier", "against"]) workOut(name, parts[name]);
@@ -169,7 +170,7 @@ function readRoll(table, { parameters, parts, legend, reads }, inputs) {
   Object.assign(values, { total: dice.total + values.modifier }, reads && { dice });
   for (const name of ["margin", "outcome"]) workOut(name, parts[name]);
   for (const part of legend) workOut(part.name, part);
-  return { ...read, total: values.total };
+  return Object.assign(read, { total: values.total });
 }
 
 /** Whether a row of a live fighter's list has the button of an action. */

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from hybor_core.engine.actors import entry_key, field_of
 from hybor_core.engine.parameters import Rule, inputs_of, parameters_of
+from hybor_core.engine.parts import GameParts
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
 from hybor_core.model import FIGHTER, Combatant, Kind, fields_of
-
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
 
 
 def kind_faults(base: type[Combatant], kinds: Sequence[tuple[str, type[Combatant]]], place: str) -> Iterator[str]:
@@ -25,7 +22,7 @@ def kind_faults(base: type[Combatant], kinds: Sequence[tuple[str, type[Combatant
             yield hinted(place, cause, msg("give each its own subclass of `{base}`", base=base.__name__))
 
 
-def actor_faults(game: "Game", place: str) -> Iterator[str]:
+def actor_faults(game: GameParts, place: str) -> Iterator[str]:
     if not game.actors:
         return
     if game.has_fights and not any(kind.fights for kind in game.actors.values()):
@@ -59,7 +56,7 @@ def actor_faults(game: "Game", place: str) -> Iterator[str]:
                 yield from _misfit(game, rule, each.name, each.kind, FIGHTER if is_ours else asked)
 
 
-def _misfit(game: "Game", rule: Rule, name: str, takes: Kind, given: Kind) -> Iterator[str]:
+def _misfit(game: GameParts, rule: Rule, name: str, takes: Kind, given: Kind) -> Iterator[str]:
     if takes.is_reference and given.is_reference:
         for model in [each for each in game.models_of(given) if not takes.covers(each)][:1]:
             cause = msg("`{name}` may be given a `{model}`", name=name, model=model.__name__)

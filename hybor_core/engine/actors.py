@@ -30,6 +30,14 @@ class ActorKind:
         if not (isinstance(self.model, type) and issubclass(self.model, Combatant)):
             raise TypeError(msg("`{name}` is a subclass of `{wanted}`", name="actors", wanted="Combatant"))
 
+    @classmethod
+    def of(cls, given: "type[Combatant] | ActorKind") -> "ActorKind":
+        """A bare class will do for a kind."""
+        match given:
+            case ActorKind():
+                return given
+        return cls(given)
+
     def takes(self, rule: Rule | None) -> bool:
         """Whether a rule's first fighter may be of this kind."""
         first = [each.kind for each in parameters_of(rule) if each.kind.is_reference][:1] if rule else []

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
 
 from hybor_core.engine.actor_checks import actor_faults
 from hybor_core.engine.field_checks import field_faults, reversed_bounds
 from hybor_core.engine.input_checks import input_faults
 from hybor_core.engine.names import clashes, declared_rules, field_name, kinds_used, stored_models
 from hybor_core.engine.parameters import Party, Rule, inputs_of, parameters_of, result_of
-from hybor_core.engine.reactions import reaction_faults
+from hybor_core.engine.parts import GameParts
 from hybor_core.engine.row_checks import row_faults
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
@@ -31,9 +30,6 @@ from hybor_core.model import (
     place_of_field,
 )
 
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
-
 # What each part of `Turns` takes, and what it gives.
 _TURNS: dict[str, tuple[list[Kind], Kind]] = {
     "join": ([TABLE, FIGHTER], NONE),
@@ -50,7 +46,7 @@ _TURNS: dict[str, tuple[list[Kind], Kind]] = {
 _ROLL_PARTS = {"pool": POOL, "mode": EnumKind(), "outcome": EnumKind()}
 
 
-def inconsistencies(game: "Game", place: str) -> Iterator[str]:
+def inconsistencies(game: GameParts, place: str) -> Iterator[str]:
     """A message for each inconsistency. `place` is where the game is declared, for what has no line of its own."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", game.id):
         cause = msg("`{game}` cannot be an id", game=game.id)
@@ -66,7 +62,7 @@ def inconsistencies(game: "Game", place: str) -> Iterator[str]:
     yield from misfits or dict.fromkeys(input_faults(game.rolls.values(), game.actions.values()))
     yield from list(_answers_that_are_values(game)) or _questions(game)
     yield from _sheet(game)
-    yield from reaction_faults(game)
+    yield from _reactions(game)
     yield from _members(game)
     yield from _links(game)
     yield from _for_a_vtt(game)
@@ -96,7 +92,7 @@ def _shape(rule: Rule | None, takes: Sequence[Kind], gives: Kind, use: str) -> I
         yield hinted(place_of(rule), cause, hint)
 
 
-def _members(game: "Game") -> Iterator[str]:
+def _members(game: GameParts) -> Iterator[str]:
     """An error for enum members that differ only in case, since files and stored data name them in lower case."""
     for kind in (each for each in kinds_used(game) if each.cls and each.members):
         for id, first, name in clashes((kind.encode(each), field_name(kind.cls, each.name)) for each in kind.members):
@@ -110,7 +106,7 @@ def _members(game: "Game") -> Iterator[str]:
             )
 
 
-def _links(game: "Game") -> Iterator[str]:
+def _links(game: GameParts) -> Iterator[str]:
     def is_broken(slot: Slot) -> bool:
         return slot.link != link_of(slot.name, ()) and not game.linked_map(slot)
 
@@ -127,7 +123,7 @@ def _links(game: "Game") -> Iterator[str]:
         yield hinted(place, cause, hint)
 
 
-def _parties(game: "Game") -> Iterator[str]:
+def _parties(game: GameParts) -> Iterator[str]:
     for rule in declared_rules(game):
         keys = [each.key for each in parameters_of(rule)]
         for each in parameters_of(rule):
@@ -137,7 +133,7 @@ def _parties(game: "Game") -> Iterator[str]:
                 yield hinted(place_of(rule), cause, hint)
 
 
-def _bounds(game: "Game") -> Iterator[str]:
+def _bounds(game: GameParts) -> Iterator[str]:
     declared = (*game.actions.values(), *game.questions.values())
     parts = (part for roll in game.rolls.values() for part in roll.parts.values())
     for rule in dict.fromkeys([*(each.function for each in declared), *parts]):
@@ -146,7 +142,7 @@ def _bounds(game: "Game") -> Iterator[str]:
                 yield hinted(place_of(rule), *reversed_bounds(each.name))
 
 
-def _actions(game: "Game") -> Iterator[str]:
+def _actions(game: GameParts) -> Iterator[str]:
     for action in game.actions.values():
         place, names = place_of(action.function), [each.name for each in action.parameters]
         targets = next((each for each in action.parameters if each.is_targets and each.name not in list(Party)), None)
@@ -183,7 +179,7 @@ def _actions(game: "Game") -> Iterator[str]:
                 yield hinted(place_of(part), cause, hint)
 
 
-def _answers_that_are_values(game: "Game") -> Iterator[str]:
+def _answers_that_are_values(game: GameParts) -> Iterator[str]:
     for agent in game.agents.values():
         for id in (id for id, answer in agent.answers.items() if not callable(answer)):
             cause = msg("the answer to `{id}` is a function", id=id)
@@ -191,7 +187,7 @@ def _answers_that_are_values(game: "Game") -> Iterator[str]:
             yield hinted(agent.place, cause, hint)
 
 
-def _questions(game: "Game") -> Iterator[str]:
+def _questions(game: GameParts) -> Iterator[str]:
     for question in game.questions.values():
         kinds = [each.kind for each in parameters_of(question.function)]
         if len(kinds) < 3 or not _alike(kinds[:2], [TABLE, FIGHTER]) or not result_of(question.function).optional:
@@ -218,7 +214,7 @@ def _questions(game: "Game") -> Iterator[str]:
             yield from _unknown(place_of(answer), id, game.questions, what)
 
 
-def _sheet(game: "Game") -> Iterator[str]:
+def _sheet(game: GameParts) -> Iterator[str]:
     sheet, fields, place = game.sheet, fields_of(game.fighter), game.sheet.place
     entries = (entry for section in sheet.sections for entry in section.entries if isinstance(entry, str))
     for name in (
@@ -239,7 +235,7 @@ def _sheet(game: "Game") -> Iterator[str]:
         yield from _shape(status.names, [FIGHTER, FIGHTER], BOOL, "`Status(names=...)`")
 
 
-def _for_a_vtt(game: "Game") -> Iterator[str]:
+def _for_a_vtt(game: GameParts) -> Iterator[str]:
     """The declarations that only a VTT reads, which no duel would show to be wrong."""
     for key, rule in game.conditions().items():
         yield from _shape(rule, [FIGHTER], BOOL, "`shown=`" if key.startswith("action.") else "`when=`")
@@ -256,7 +252,7 @@ def _for_a_vtt(game: "Game") -> Iterator[str]:
             hint = msg('`moves` is "toward" or "away", and the first parameters are two fighters and the metres')
             yield hinted(place_of(event.function), cause, hint)
     for action in game.actions.values():
-        place, switches = place_of(action.function), [each.name for each in action.parameters if each.kind == BOOL]
+        place, switches = place_of(action.function), [each.name for each in action.parameters if each.kind.is_switch]
         needed = [each.name for each in action.parameters if each.required]
         if action.shown and "me" not in needed:
             yield hinted(place, msg("`shown` needs an action of one fighter"), msg("give the action a `me`"))
@@ -265,3 +261,20 @@ def _for_a_vtt(game: "Game") -> Iterator[str]:
             yield hinted(place, cause, msg("it must take `me`, need no target, and not be the GM’s"))
         for name in filter(None, (each.bounds.turns_off for each in action.parameters)):
             yield from _unknown(place, name, switches, msg("a bool input of `{action}`", action=action.id))
+
+
+def _reactions(game: GameParts) -> Iterator[str]:
+    for each in game.reactions.values():
+        place, given = place_of(each.function), parameters_of(each.function)
+        told = {value.name: value.kind for value in each.to.values}
+        opens_well = len(given) > 1 and given[0].kind == TABLE and given[1].kind.is_reference
+        if game.events.get(each.to.id) is not each.to:
+            cause = msg("`{name}` is not one of the game's events", name=each.to.id)
+            yield hinted(place, cause, msg("declare it in one of the game's `modules`"))
+        elif not opens_well or result_of(each.function) != NONE or any(told.get(p.name) != p.kind for p in given[2:]):
+            cause = msg("`{reaction}` does not fit a reaction to `{event}`", reaction=each.id, event=each.to.id)
+            hint = msg(
+                "it takes the table, `me`, then any of ({values}) with the event's names and types, and gives None",
+                values=", ".join(told),
+            )
+            yield hinted(place, cause, hint)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, Protocol, TypeVar
 
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
-from hybor_core.engine.table import Table
 from hybor_core.locale import msg
 from hybor_core.model import DICE, Bounds, EntryKind, RowKind
 
@@ -21,6 +20,14 @@ NO_WORDS = "…"
 # What checks type in answer to such a question. The second must stay text wherever it is shown.
 _TEXTS_TRIED = ("Ah !", '<b>"{who}" é')
 _LONGEST_TEXT = 500
+
+
+class AnyTable(Protocol):
+    """What a declaration needs of the `Table` that it hands on to its function."""
+
+    fighters: list[Any]
+
+    def act(self, action: "Action[Any]", arguments: tuple[Any, ...], named: dict[str, Any]) -> None: ...
 
 
 def check_rule_ids(rules: tuple[str, ...]) -> None:
@@ -90,8 +97,11 @@ class Question(Declaration, Generic[AnswerT, P]):
     longest: int = 120
     is_listed: bool = False
 
-    def __call__(self, table: Table, me: Any, option: AnswerT, /, *context: P.args, **_: P.kwargs) -> IntEnum | None:
+    def __call__(self, table: AnyTable, me: Any, option: AnswerT, /, *context: P.args, **_: P.kwargs) -> IntEnum | None:
         """Why this option is refused, or None if it is legal."""
+        return self._refusal(table, me, option, context)
+
+    def _refusal(self, table: AnyTable, me: Any, option: Any, context: tuple[Any, ...]) -> IntEnum | None:
         refusal: IntEnum | None = self.function(table, me, option, *self.told(context))
         return refusal
 
@@ -125,7 +135,7 @@ class Question(Declaration, Generic[AnswerT, P]):
     def context(self) -> tuple[Parameter, ...]:
         return parameters_of(self.function)[3:]
 
-    def options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
+    def options(self, table: AnyTable, me: Any, context: tuple[Any, ...]) -> list[Any]:
         """Every option, legal or not. For a text, the one that is suggested."""
         if self.is_listed:
             entries = [*filter(self.option.kind.admits, context[0]), *[None] * self.option.kind.optional]
@@ -138,14 +148,14 @@ class Question(Declaration, Generic[AnswerT, P]):
             most = min(self.most(table, me, *context), most)
         return kind.options(Bounds(least, most), table.fighters)
 
-    def legal_options(self, table: Table, me: Any, context: tuple[Any, ...]) -> list[Any]:
+    def legal_options(self, table: AnyTable, me: Any, context: tuple[Any, ...]) -> list[Any]:
         """For a text, a few examples follow the one that is suggested."""
         options = self.options(table, me, context)
         if self.is_typed:
             options = list(dict.fromkeys([*options, *(each[: self.longest].strip() for each in _TEXTS_TRIED)]))
-        return [each for each in options if self(table, me, each, *context) is None]
+        return [each for each in options if self._refusal(table, me, each, context) is None]
 
-    def offers(self, table: Table, me: Any, context: tuple[Any, ...], answer: Any) -> bool:
+    def offers(self, table: AnyTable, me: Any, context: tuple[Any, ...], answer: Any) -> bool:
         """Whether a live answer is among the options, legal or not."""
         if self.is_typed and isinstance(answer, str) and len(answer) <= self.longest:
             return True
@@ -153,14 +163,14 @@ class Question(Declaration, Generic[AnswerT, P]):
             return any(each is answer for each in self.options(table, me, context))
         return answer in self.options(table, me, context)
 
-    def encode(self, table: Table, me: Any, context: tuple[Any, ...], answer: Any) -> Any:
+    def encode(self, table: AnyTable, me: Any, context: tuple[Any, ...], answer: Any) -> Any:
         return self.option.kind.name_in(self.options(table, me, context) if self.is_listed else (), answer)
 
-    def matching(self, table: Table, me: Any, context: tuple[Any, ...], plain: Any) -> list[Any]:
+    def matching(self, table: AnyTable, me: Any, context: tuple[Any, ...], plain: Any) -> list[Any]:
         """The live form of a plain answer, in a list that is empty unless it is legal."""
         is_a_text = self.is_typed and self.offers(table, me, context, plain)
         found = [plain] if is_a_text else self.option.kind.find(self.options(table, me, context), plain)
-        return [each for each in found if self(table, me, each, *context) is None]
+        return [each for each in found if self._refusal(table, me, each, context) is None]
 
 
 def question(
@@ -302,10 +312,10 @@ class Action(Declaration, Generic[P]):
     on: str = ""
     row_shown: Rule | None = None
 
-    def __call__(self, table: Table, /, *arguments: P.args, **named: P.kwargs) -> None:
+    def __call__(self, table: AnyTable, /, *arguments: P.args, **named: P.kwargs) -> None:
         table.act(self, arguments, named)
 
-    def take(self, table: Table, inputs: Mapping[str, Any]) -> None:
+    def take(self, table: AnyTable, inputs: Mapping[str, Any]) -> None:
         """Carry it out with live inputs, named as in `parameters`."""
         given = (each for each in parameters_of(self.function)[1:] if each.key in inputs)
         table.act(self, (), {each.name: inputs[each.key] for each in given})

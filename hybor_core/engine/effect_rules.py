@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 from hybor_core.engine.declarations import action, event
 from hybor_core.engine.effects import MOST_ROUNDS, Bearer, Effect, Until
@@ -10,7 +10,7 @@ from hybor_core.engine.loop import is_due
 from hybor_core.engine.parameters import Input
 from hybor_core.engine.table import Table
 from hybor_core.engine.timers import Timers
-from hybor_core.model import copy_of, fields_of
+from hybor_core.model import InForce, copy_of, fields_of
 
 RuleT = TypeVar("RuleT", bound=Callable[..., Any])
 Rounds = Annotated[int, Input(0, MOST_ROUNDS)]
@@ -139,3 +139,7 @@ class Effects:
         self.end_from, self.sustains = end_from, sustains
         self.began, self.ended, self.by_hand = effect_began, effect_ended, (add_effect, remove_effect)
         self.timers = Timers(time_turn_start, time_turn_end, time_round_end, time_fight_end)
+
+
+effects = cast(Effects, InForce("effects"))
+"""What rules do with the effects of the game in force."""

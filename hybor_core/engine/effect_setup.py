@@ -4,17 +4,14 @@ from dataclasses import replace
 from functools import cache
 from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hybor_core.engine.effect_rules import Effects
 from hybor_core.engine.effects import Effect
+from hybor_core.engine.parts import GameParts
 from hybor_core.engine.texts import Texts, load_texts
 from hybor_core.errors import GameError, hinted
 from hybor_core.locale import msg
 from hybor_core.model import Combatant, RecordKind, Role, fields_of, place_of_field
-
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
 
 # Foundry's and Roll20's own, for the kinds that a game does not draw itself.
 _ICONS = "aura daze net target upgrade downgrade shield eye sun fire frozen lightning poison blood terror stoned sleep"
@@ -44,7 +41,7 @@ def effects_of(fighter: type[Combatant]) -> Effects | None:
     return None
 
 
-def add_effects(game: "Game", made: Effects) -> None:
+def add_effects(game: GameParts, made: Effects) -> None:
     sheet = game.sheet
     game.turns = replace(game.turns, timers=made.timers)
     game.events |= {each.id: each for each in (made.began, made.ended)}
@@ -59,7 +56,7 @@ def add_effects(game: "Game", made: Effects) -> None:
     object.__setattr__(game.sheet, "place", sheet.place)
 
 
-def effect_labels(game: "Game", written: Texts) -> dict[str, str]:
+def effect_labels(game: GameParts, written: Texts) -> dict[str, str]:
     """The texts that a game need not write twice, or at all."""
     if not game.effects:
         return {}

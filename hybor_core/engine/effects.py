@@ -1,26 +1,22 @@
 """Effects: what a fighter is under for a while, and who caused it."""
 
 from enum import IntEnum
-from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from hybor_core.engine.declarations import Event, event
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.sheet import Status
-from hybor_core.model import Combatant, InForce, Record
+from hybor_core.model import Combatant, Record
 from hybor_core.model.fields import state, track
 
 if TYPE_CHECKING:
-    from hybor_core.engine.effect_rules import Effects
-
     # Only the game declares the field `effects`.
     Bearer = Any
 else:
     Bearer = Combatant
 
 MOST_ROUNDS = 100_000
-effects = cast("Effects", InForce("effects"))
-"""What rules do with the effects of the game in force."""
 
 
 class Until(IntEnum):
@@ -68,13 +64,12 @@ class Effect(Record):
     @staticmethod
     def status(kind: IntEnum, *, icon: str, marker: str) -> Status:
         """For a `Sheet`: how a token shows one kind of effect."""
-        return Status(kind.name.lower(), _test_for(type(kind), kind), icon=icon, marker=marker)
+        return Status(kind.name.lower(), _test_for(kind), icon=icon, marker=marker)
 
 
-@cache
-def _test_for(enum: type[IntEnum], kind: IntEnum) -> Rule:
-    """`enum` keeps apart, in the cache, the members of two enums that have the same number."""
-
+# `typed` keeps apart the members of two enums that have the same number.
+@lru_cache(maxsize=None, typed=True)
+def _test_for(kind: IntEnum) -> Rule:
     def is_under(me: Bearer) -> bool:
         return any(each.kind is kind for each in me.effects)
 

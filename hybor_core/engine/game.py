@@ -1,28 +1,27 @@
-"""A game: its models, its declarations, its part in the turn loop, and the house rules it is played with."""
+"""A game: its models, its declarations, and the house rules it is played with."""
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
 from hybor_core.engine import loop, targeting
 from hybor_core.engine.actor_checks import kind_faults
-from hybor_core.engine.actors import ActorKind, by_kind, condition_of, never, nothing, sheet_for, sheet_of_all
+from hybor_core.engine.actors import ActorKind, by_kind, condition_of, never, sheet_for, sheet_of_all
 from hybor_core.engine.consistency import inconsistencies
-from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll, check_functions, check_rule_ids
+from hybor_core.engine.declarations import Action, Agent, Event, Question, Roll
 from hybor_core.engine.effect_setup import add_effects, effect_labels, effects_of
 from hybor_core.engine.needed_texts import needed_texts
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.reactions import Reaction
 from hybor_core.engine.sheet import Sheet
-from hybor_core.engine.table import Table
 from hybor_core.engine.texts import Texts, read_texts
-from hybor_core.engine.timers import NO_TIMERS, Timers
+from hybor_core.engine.timers import NO_TIMERS
+from hybor_core.engine.turns import NO_FIGHTS, Turns, nothing_happens
 from hybor_core.errors import GameError
 from hybor_core.language import Language, current_language
 from hybor_core.locale import msg
@@ -30,7 +29,6 @@ from hybor_core.model import (
     FIGHTER,
     GAME_IN_FORCE,
     Combatant,
-    FighterKind,
     HouseRules,
     Kind,
     Record,
@@ -38,86 +36,6 @@ from hybor_core.model import (
     fields_of,
     new_record,
     united,
-)
-
-
-def nothing_happens(table: Table, me: Combatant) -> None:
-    pass
-
-
-def never_interrupts(table: Table, me: Combatant, actor: Combatant) -> bool:
-    return False
-
-
-def no_distance(me: Combatant, foe: Combatant) -> int:
-    return 0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Turns:
-    """A game's part in the one turn loop.
-
-    Args:
-        join: `(table, me)`, as a fighter enters the fight. `table.round` is above 0 for a latecomer.
-        start_round: `(table, me)`, for each fighter still fighting.
-        has_turn: `(me)`. The round ends when nobody has one.
-        priority: `(me)`. The highest acts first; a fair draw settles ties.
-        take_turn: `(table, me)` asks what the fighter does, and calls that action.
-        is_out: `(me)`.
-        shown: `(me)`, the number that a tracker shows. By default, the priority.
-        interrupts: `(table, me, actor)`: whether `me` takes a turn right after the actor's.
-        distance: `(me, foe)`. Agents go for the nearest foe.
-        start_turn: `(table, me)`, as a fighter becomes the one who acts.
-        end_turn: `(table, me)`, once it has no turn left, or has acted and no longer comes first.
-        end_round: `(table, me)`, for each fighter still fighting.
-        end_fight: `(table, me)`, for each fighter who took part.
-        redraw_each_round: The draw for ties is made again each round, rather than once a scene.
-        rules: The ids of the rulebook's entries that these carry out.
-    """
-
-    start_round: Rule
-    has_turn: Rule
-    priority: Rule
-    take_turn: Rule
-    is_out: Rule
-    join: Rule = nothing_happens
-    shown: Rule | None = None
-    interrupts: Rule = never_interrupts
-    distance: Rule = no_distance
-    start_turn: Rule = nothing_happens
-    end_turn: Rule = nothing_happens
-    end_round: Rule = nothing_happens
-    end_fight: Rule = nothing_happens
-    redraw_each_round: bool = False
-    rules: tuple[str, ...] = ()
-    timers: Timers = NO_TIMERS
-
-    def __post_init__(self) -> None:
-        check_rule_ids(self.rules)
-        values = ("rules", "redraw_each_round", "timers")
-        check_functions(**{name: each for name, each in vars(self).items() if name not in values})
-
-    @property
-    def hooks(self) -> dict[str, Rule]:
-        """Those that the game gives, of the functions that run as time passes."""
-        names = ("start_turn", "end_turn", "end_round", "end_fight")
-        return {name: getattr(self, name) for name in names if getattr(self, name) is not nothing_happens}
-
-    @cached_property
-    def has_timers(self) -> bool:
-        return self.timers is not NO_TIMERS
-
-    @cached_property
-    def has_hooks(self) -> bool:
-        return bool(self.hooks) or self.has_timers
-
-    @property
-    def has_interrupts(self) -> bool:
-        return self.interrupts is not never_interrupts
-
-
-NO_FIGHTS = Turns(
-    start_round=nothing_happens, has_turn=never, priority=nothing, take_turn=nothing_happens, is_out=never
 )
 
 
@@ -174,7 +92,7 @@ class Game:
         self.rolls: dict[str, Roll] = _declared(Roll, declaring)
         self.agents: dict[str, Agent] = _declared(Agent, declaring) or {"default": Agent("default")}
         self._texts: dict[Language, Texts] = {}
-        self.actors = {id: e if isinstance(e, ActorKind) else ActorKind(e) for id, e in (actors or {}).items()}
+        self.actors = {id: ActorKind.of(each) for id, each in (actors or {}).items()}
         self.sheets: dict[str, Sheet] = {}
         """Each kind of actor's own sheet. `sheet` then has the parts of them all."""
         self.effects = effects_of(fighter)
@@ -204,9 +122,9 @@ class Game:
 
     def models_of(self, fighter: Kind = FIGHTER) -> list[type[Combatant]]:
         """The classes of actor that a fighter of this type may be. By default, those that fight."""
-        is_named = isinstance(fighter, FighterKind) and fighter.classes
-        fights = [kind.model for kind in self.actors.values() if kind.fights]
-        return [kind.model for kind in self.actors.values() if fighter.covers(kind.model)] if is_named else fights
+        if fighter.names_actors:
+            return [kind.model for kind in self.actors.values() if fighter.covers(kind.model)]
+        return [kind.model for kind in self.actors.values() if kind.fights]
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
@@ -233,7 +151,8 @@ class Game:
         """The game as it is played where nothing follows the turns."""
         if not self.turns.has_hooks:
             return self
-        game, idle = copy(self), dict[str, Any].fromkeys(self.turns.hooks, nothing_happens)
+        game = copy(self)
+        idle: dict[str, Any] = dict.fromkeys(self.turns.hooks, nothing_happens)
         game.turns = replace(self.turns, timers=NO_TIMERS, **idle)
         return game
 

@@ -50,7 +50,7 @@ def _misfits(rule: Rule, given: Mapping[str, Kind]) -> Iterator[str]:
     """The parameters that are given a value of another type. Only an enum may stand for a number."""
     for each in inputs_of(rule):
         name, kind = each.name, given.get(each.name, each.kind)
-        is_same = (type(kind), kind.cls) == (type(each.kind), each.kind.cls)
-        if not is_same and not (each.kind.has_bounds and kind.members and kind.cls and not kind.optional):
+        is_a_number = each.kind.has_bounds and kind.members and kind.cls and not kind.optional
+        if not kind.is_like(each.kind) and not is_a_number:
             cause = msg("`{name}` is given a value of type {kind}", name=name, kind=kind)
             yield hinted(place_of(rule), cause, msg("annotate it with that type"))

@@ -1,15 +1,13 @@
 """The one turn loop. It is written in the rules' subset, so every target runs this very code."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from hybor_core.engine.declarations import event
 from hybor_core.engine.table import Table
+from hybor_core.engine.turns import Turns
 from hybor_core.model import Combatant, InForce
 
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Turns
-
-turns = cast("Turns", InForce("turns"))
+turns = cast(Turns, InForce("turns"))
 
 NOBODY = -1
 UNDECIDED = -2

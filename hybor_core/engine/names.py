@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hybor_core.engine.parameters import Rule, parameters_of
+from hybor_core.engine.parts import GameParts
 from hybor_core.errors import GameError, hinted, place_of
 from hybor_core.locale import msg
 from hybor_core.model import Kind, Record, RecordKind, fields_of, place_of_field
-
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
 
 # Every JavaScript object has these, so one that lacks such a key still seems to hold it.
 INHERITED_IN_JAVASCRIPT = frozenset(
@@ -33,7 +31,7 @@ INHERITED_IN_JAVASCRIPT = frozenset(
 LOOP_MOVES = ("begin_fight", "begin_round", "add_latecomer")
 
 
-def loop_moves(game: "Game") -> tuple[str, ...]:
+def loop_moves(game: GameParts) -> tuple[str, ...]:
     return (*LOOP_MOVES, "pass_turn", "end_fight") if game.turns.has_hooks else LOOP_MOVES
 
 
@@ -52,7 +50,7 @@ def field_name(model: type[Any], name: str) -> Name:
     return Name(name, partial(place_of_field, model, name))
 
 
-def declared_rules(game: "Game") -> list[Rule]:
+def declared_rules(game: GameParts) -> list[Rule]:
     """The functions whose parameters and results players see."""
     declared = (*game.events.values(), *game.questions.values(), *game.actions.values())
     parts = (part for roll in game.rolls.values() for part in (*roll.parts.values(), *roll.legend))
@@ -60,7 +58,7 @@ def declared_rules(game: "Game") -> list[Rule]:
     return list(dict.fromkeys([*(each.function for each in declared), *parts, *refusals, *game.sheet.derived]))
 
 
-def kinds_used(game: "Game") -> list[Kind]:
+def kinds_used(game: GameParts) -> list[Kind]:
     """Every kind that a game stores, takes as an input or shows, at any depth."""
     kinds: list[Kind] = [spec.kind for model in (game.fighter, game.scene) for spec in fields_of(model).values()]
     for rule in declared_rules(game):
@@ -68,7 +66,7 @@ def kinds_used(game: "Game") -> list[Kind]:
     return list(dict.fromkeys(inner for kind in kinds for inner in kind.nested()))
 
 
-def stored_models(game: "Game") -> list[type[Record]]:
+def stored_models(game: GameParts) -> list[type[Record]]:
     """The fighter, the scene, and the records that they hold."""
     held = (each for model in (game.fighter, game.scene) for each in RecordKind(model).nested())
     return list(dict.fromkeys(each.cls for each in held if each.fields))
@@ -79,7 +77,7 @@ def refuse(refusals: Iterable[str]) -> None:
         raise GameError(*problems)
 
 
-def names_no_table_takes(game: "Game") -> Iterator[str]:
+def names_no_table_takes(game: GameParts) -> Iterator[str]:
     """Refusals for every VTT, whose scripts keep fields and inputs by name and must tell which ones are left out."""
     names = [field_name(model, name) for model in stored_models(game) for name in fields_of(model)]
     names += [Name(each.name, partial(place_of, rule)) for rule in declared_rules(game) for each in parameters_of(rule)]

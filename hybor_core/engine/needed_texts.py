@@ -1,21 +1,15 @@
 """The texts that a game needs, each with a plain wording to use until someone writes a better one."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hybor_core.engine.parameters import Parameter, result_of
+from hybor_core.engine.parts import GameParts
+from hybor_core.engine.texts import spelled_out
 from hybor_core.language import LANGUAGES
 from hybor_core.model import field_label_keys, fields_of
 
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
 
-
-def spelled_out(key: str) -> str:
-    return key.rpartition(".")[2].replace("_", " ").capitalize()
-
-
-def needed_texts(game: "Game") -> dict[str, str]:
+def needed_texts(game: GameParts) -> dict[str, str]:
     needed = {key: spelled_out(key) for key in _labels(game)} | {"title": spelled_out(game.id)}
     for id, event in game.events.items():
         needed[f"event.{id}"] = _sentence(id, event.values)
@@ -24,7 +18,7 @@ def needed_texts(game: "Game") -> dict[str, str]:
     return needed | {f"rule.{id}.title": id for id in _rules_named(game)}
 
 
-def placeholders(game: "Game") -> dict[str, list[str]]:
+def placeholders(game: GameParts) -> dict[str, list[str]]:
     """The names that each sentence may have in braces."""
     names = {f"event.{id}": [each.name for each in event.values] for id, event in game.events.items()}
     for id, question in game.questions.items():
@@ -34,7 +28,7 @@ def placeholders(game: "Game") -> dict[str, list[str]]:
     return names | {key: list(fields_of(type(game.rules))) for key in in_the_rulebook if not key.endswith(".title")}
 
 
-def _rules_named(game: "Game") -> Iterator[str]:
+def _rules_named(game: GameParts) -> Iterator[str]:
     yield from game.turns.rules
     for declared in (game.events, game.questions, game.actions, game.reactions, game.rolls):
         yield from (id for each in declared.values() for id in each.rules)
@@ -45,7 +39,7 @@ def _sentence(id: str, values: tuple[Parameter, ...]) -> str:
     return spelled_out(id) + (f" ({', '.join(f'{{{each.name}}}' for each in values)})" if values else "")
 
 
-def _labels(game: "Game") -> Iterator[str]:
+def _labels(game: GameParts) -> Iterator[str]:
     yield from field_label_keys("fighter", game.fighter)
     yield from field_label_keys("scene", game.scene)
     for name, spec in fields_of(type(game.rules)).items():

@@ -1,19 +1,17 @@
 """Checks what is declared about items, and about the actions that have a button on each row of a list."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.parameters import inputs_of, result_of
+from hybor_core.engine.parts import GameParts
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
-from hybor_core.model import BOOL, FieldSpec, fields_of, place_of_field
-
-if TYPE_CHECKING:
-    from hybor_core.engine.game import Game
+from hybor_core.model import FieldSpec, fields_of, place_of_field
 
 
-def row_faults(game: "Game") -> Iterator[str]:
+def row_faults(game: GameParts) -> Iterator[str]:
     for name, spec in fields_of(game.fighter).items():
         if spec.declared.item and not (spec.kind.item or spec.kind).fields:
             cause = msg("`{name}` cannot be an item", name=name)
@@ -36,6 +34,6 @@ def _action_faults(action: Action[Any], fields: Mapping[str, FieldSpec]) -> Iter
         yield hinted(
             place, cause, msg("it must take `me` and one entry, as in `item: {record}`", record=lists[action.on])
         )
-    elif shown and (result_of(shown) != BOOL or {each.name for each in inputs_of(shown)} - {"me", row.name}):
+    elif shown and (not result_of(shown).is_switch or {each.name for each in inputs_of(shown)} - {"me", row.name}):
         cause = msg("`{rule}` does not fit {use}", rule=shown.__name__, use="`shown=`")
         yield hinted(place_of(shown), cause, msg("it takes `me`, `{name}` or both, and gives a bool", name=row.name))

@@ -2,15 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec
+from typing import Any, ClassVar, Generic, ParamSpec
 
 from typing_extensions import TypeVar
 
+from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.model import TABLE, Combatant, Kind, Record, Side
-
-if TYPE_CHECKING:
-    from hybor_core.engine.declarations import Action, Event, Question
 
 FighterT = TypeVar("FighterT", bound=Combatant, default=Any)
 SceneT = TypeVar("SceneT", bound=Record, default=Any)
@@ -37,12 +35,12 @@ class Table(ABC, Generic[FighterT, SceneT]):
         """A fair draw from 0 to `among` - 1, to settle a tie. It is recorded apart from the dice."""
 
     @abstractmethod
-    def ask(self, question: "Question[AnswerT, P]", who: FighterT, /, *context: P.args, **_: P.kwargs) -> AnswerT:
+    def ask(self, question: Question[AnswerT, P], who: FighterT, /, *context: P.args, **_: P.kwargs) -> AnswerT:
         """Put a question to a fighter, and get a legal answer."""
 
     def choose(
         self,
-        question: "Question[AnswerT, P]",
+        question: Question[AnswerT, P],
         who: FighterT,
         among: Sequence[AnswerT],
         /,
@@ -53,9 +51,9 @@ class Table(ABC, Generic[FighterT, SceneT]):
         return self.ask(question.listed, who, among, *context)
 
     @abstractmethod
-    def tell(self, event: "Event[P]", /, *values: P.args, **_: P.kwargs) -> None:
+    def tell(self, event: Event[P], /, *values: P.args, **_: P.kwargs) -> None:
         """Report what happened."""
 
-    def act(self, action: "Action[Any]", arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
+    def act(self, action: Action[Any], arguments: tuple[Any, ...], named: dict[str, Any]) -> None:
         """Carry out an action. Rules never call this: it lets a table watch where actions begin and end."""
         action.function(self, *arguments, **named)

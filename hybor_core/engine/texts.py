@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hybor_core.engine.needed_texts import spelled_out
 from hybor_core.errors import GameError, InputError
 from hybor_core.language import LANGUAGES, Language
 from hybor_core.model import Kind
@@ -80,3 +79,7 @@ def read_texts(folder: Path, language: Language) -> Texts:
     """The engine's texts, overlaid with those in `folder/texts`."""
     other = next(each for each in LANGUAGES if each != language)
     return Texts(language, _read(Path(__file__).parent, language) | _read(folder, language), _read(folder, other))
+
+
+def spelled_out(key: str) -> str:
+    return key.rpartition(".")[2].replace("_", " ").capitalize()

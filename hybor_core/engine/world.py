@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hybor_core.engine.game import Game
-from hybor_core.engine.reactions import listen
+from hybor_core.engine.reacting import listen
 from hybor_core.engine.table import Table
 from hybor_core.model import (
     Plain,

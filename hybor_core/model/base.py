@@ -79,6 +79,8 @@ class Kind:
     """Stands for a whole number in arithmetic and in macros."""
     has_bounds: ClassVar[bool] = False
     """Is a quantity: any whole number between two bounds."""
+    is_switch: ClassVar[bool] = False
+    """Is on or off."""
     is_choice: ClassVar[bool] = False
     """Is picked by name from a list, so a form shows it as a drop-down."""
     is_free_text: ClassVar[bool] = False
@@ -93,6 +95,8 @@ class Kind:
     """Has entries in an order, which users add and remove."""
     has_keys: ClassVar[bool] = False
     """Has entries under keys that users choose."""
+    goes_by_position: ClassVar[bool] = False
+    """Scripts and reports give it as its place in a list, from 1."""
     may_be_optional: ClassVar[bool] = False
 
     def __str__(self) -> str:
@@ -150,6 +154,15 @@ class Kind:
     def only_fighters(self) -> bool:
         """Whether it is a fighter or a collection of fighters, which means nothing away from its table."""
         return self.item.only_fighters if self.item else self.is_reference
+
+    @property
+    def names_actors(self) -> bool:
+        """Whether its annotation says which classes of actor it may point at."""
+        return False
+
+    def is_like(self, other: "Kind") -> bool:
+        """Whether both are the same type, leaving aside None and what they hold."""
+        return (self.tag, self.cls) == (other.tag, other.cls)
 
     def covers(self, model: type[Any]) -> bool:
         """Whether it may point at an actor of this class."""

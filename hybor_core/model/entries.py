@@ -49,6 +49,7 @@ class RowKind(EntryKind):
     on: str = ""
 
     tag = "row"
+    goes_by_position = True
 
     def _seen(self, live: Any) -> Any:
         return self.element.map_fighters(self.element.encode(live), lambda _: None)

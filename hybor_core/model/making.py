@@ -28,12 +28,16 @@ def copy_of(original: RecordT) -> RecordT:
     return cast(RecordT, _copied(original))
 
 
+def _model_of(value: Any) -> type[Record] | None:
+    return type(value) if issubclass(type(value), Record) else getattr(value, "__model__", None)
+
+
 def _copied(value: Any) -> Any:
     if isinstance(value, list | tuple | set):
         return type(value)(map(_copied, value))
     if isinstance(value, dict):
         return LiveMap(value)
-    model = type(value) if issubclass(type(value), Record) else getattr(value, "__model__", None)
+    model = _model_of(value)
     if model is None or issubclass(model, Combatant):
         return value
     return new_record(model, {name: _copied(getattr(value, name)) for name in fields_of(model)})

@@ -49,7 +49,7 @@ class NumberKind(Kind):
 
 class BoolKind(Kind):
     tag, python_type = "bool", bool
-    is_plain = is_scalar = is_numeric = True
+    is_plain = is_scalar = is_numeric = is_switch = True
 
     @property
     def members(self) -> list[Any]:
@@ -133,6 +133,10 @@ class FighterKind(Kind):
 
     tag = "fighter"
     is_reference = may_be_optional = True
+
+    @property
+    def names_actors(self) -> bool:
+        return bool(self.classes)
 
     def covers(self, model: type[Any]) -> bool:
         return not self.classes or (model in self.classes if self.exact else issubclass(model, self.classes))

@@ -2,20 +2,37 @@
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from hybor_core.engine.narration import Narrator
 from hybor_core.files.scenario import Scenario
 from hybor_core.locale import msg
 from hybor_core.model import Plain, fields_of
 from hybor_core.parsing.problems import join
+from simulator.duels.rolls import LoneRoll
 from simulator.duels.values import as_expected, as_far_as_given
 
-if TYPE_CHECKING:
-    from simulator.duels.play import Duel
+
+class Played(Protocol):
+    """What an `[expect]` reads of a `Duel`."""
+
+    @property
+    def scenario(self) -> Scenario: ...
+    @property
+    def steps(self) -> tuple[Plain, ...]: ...
+    @property
+    def world(self) -> Plain: ...
+    @property
+    def winner(self) -> str | None: ...
+    @property
+    def rounds(self) -> int: ...
+    @property
+    def refusal(self) -> str: ...
+    @property
+    def rolls(self) -> tuple[LoneRoll, ...]: ...
 
 
-def missed_expectations(duel: "Duel") -> Iterator[str]:
+def missed_expectations(duel: Played) -> Iterator[str]:
     expect, scenario = duel.scenario.expect, duel.scenario
     if expect is None:
         return
@@ -42,7 +59,7 @@ def missed_expectations(duel: "Duel") -> Iterator[str]:
             yield _difference(f"expect.{key}", wanted, got) + _step(duel, len(duel.steps) - 1)
 
 
-def _missed_event(duel: "Duel", expected: list[Plain]) -> Iterator[str]:
+def _missed_event(duel: Played, expected: list[Plain]) -> Iterator[str]:
     left = [(at, step) for at, step in enumerate(duel.steps) if step["step"] == "tell"]
     for number, wanted in enumerate(expected):
         told = [(at, _told(duel.scenario, step, wanted)) for at, step in left]
@@ -68,7 +85,7 @@ def _difference(key: str, wanted: Any, got: Any) -> str:
     return msg("{key}: expected {wanted}, got {got}", key=key, wanted=wanted, got=got)
 
 
-def _step(duel: "Duel", at: int) -> str:
+def _step(duel: Played, at: int) -> str:
     """The narrated line at a step, or the last one before it."""
     narrator = Narrator(duel.scenario.game, duel.scenario.names)
     lines = [line for step in duel.steps[: at + 1] if (line := narrator.line(step))]

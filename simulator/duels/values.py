@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from hybor_core.files.toml_writing import NO_VALUE
-from hybor_core.model import Kind, Node, RowKind
+from hybor_core.model import Kind, Node
 
 
 def as_written(kind: Kind, plain: Any, names: Sequence[str]) -> Any:
-    if isinstance(kind, RowKind):
+    if kind.goes_by_position:
         return plain["at"] + 1
     return kind.map_fighters(plain, names.__getitem__)
 

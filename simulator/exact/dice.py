@@ -30,6 +30,7 @@ def chances_of(pool: Pool, reading: str = "total") -> tuple[tuple[Dice, Fraction
     # Dice are added one at a time. A die that is dropped later changes the total, so until then the kept ones count.
     so_far = _READINGS["kept"] if keeps and reading == "total" else seen
     read: Callable[[Any], Dice]
+    options: list[_Chances]
     if isinstance(pool, Mixed):
         read, options = pool.of_terms, [chances_of(term, reading) for _, term in pool.terms]
     elif pool.explode_on:

@@ -10,7 +10,7 @@ from typing import Any
 from hybor_core.engine.parameters import Parameter, result_of
 from hybor_core.files.scenario import Scenario
 from hybor_core.locale import msg
-from hybor_core.model import Kind, Plain, RowKind, fields_of
+from hybor_core.model import Kind, Plain, fields_of
 from simulator.exact.actions import ActionOdds, Outcome
 from simulator.exact.fight import BestPlay, Chances, Mistake, Odds
 from simulator.exact.rolls import RollOdds, readings_of
@@ -163,7 +163,7 @@ def _inputs(scenario: Scenario, parameters: Sequence[Parameter], values: Plain) 
 
 def _word(scenario: Scenario, kind: Kind, written: Any) -> str:
     """A value in words. A fighter may be given by index, or by name."""
-    if isinstance(kind, RowKind):
+    if kind.goes_by_position:
         return str(written)
     by_name = kind.map_fighters(written, lambda each: each if isinstance(each, str) else scenario.names[each])
     return scenario.game.texts().value(kind, by_name)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from hybor_core.engine.declarations import Action
-from hybor_core.engine.game import Game, Turns
+from hybor_core.engine.game import Game
 from hybor_core.engine.samples import blank_duel
+from hybor_core.engine.turns import Turns
 from hybor_core.locale import msg
 from hybor_core.model import Plain, blank_record
 from simulator.platforms.errors import BrokenError

@@ -11,7 +11,7 @@ class LoneSession extends Session {
   *settle(card, cause) {
     const isOwn = (index) => this.controls(game.user, card.fighters[index]);
     const mayWrite = ({ at, name }) =>
-      typeof at === "number" && isOwn(at) && [...LAYOUT.stored, ...LAYOUT.items].includes(name) && !TRACKED.includes(name);
+      typeof at === "number" && isOwn(at) && [...LAYOUT.stored, ...ITEM_TYPES].includes(name) && !TRACKED.includes(name);
     const { need, world } = this.preview(card);
     const asksOthers = need?.who !== undefined && !isOwn(need.who);
     const isHeld = SESSION.waiting().some(this.holding(card));

@@ -172,9 +172,10 @@ function onCreateCombatant(combatant, options, userId) {
 function onUpdateCombatant(combatant, { initiative }, options) {
   if (options.byRules || !isReferee()) return;
   const { actor } = combatant;
-  if (Number.isInteger(initiative) && isFighter(actor) && LAYOUT.counter in typeOf(actor).fields) {
+  const counter = /** @type {string | null} */ (LAYOUT.counter);
+  if (counter && Number.isInteger(initiative) && isFighter(actor) && counter in typeOf(actor).fields) {
     const moved = initiative - GAME.turns.shown(seatedFighter(actor));
-    enqueue(() => actor.update({ system: { [LAYOUT.counter]: actor.system[LAYOUT.counter] + moved } }));
+    enqueue(() => actor.update({ system: { [counter]: actor.system[counter] + moved } }));
   }
   refreshSoon(combatant);
 }

@@ -75,8 +75,8 @@ const equippedItem = (actor, type) => actor.items.find((item) => item.type === t
 function plainFighter(actor, uuids = []) {
   const { kind } = typeOf(actor);
   const read = (field, name) => (hasField({ kind }, name) ? fromStored(field, actor.system[name], uuids) : field.default);
-  const stored = mapEntries(fieldsNamed(FIGHTER, [...LAYOUT.stored, ...LAYOUT.items]), read);
-  for (const type of LAYOUT.items) if (hasField({ kind }, type)) setOrigins(stored[type], itemsInPlay(actor, type));
+  const stored = mapEntries(fieldsNamed(FIGHTER, [...LAYOUT.stored, ...ITEM_TYPES]), read);
+  for (const type of ITEM_TYPES) if (hasField({ kind }, type)) setOrigins(stored[type], itemsInPlay(actor, type));
   return { ...stored, ...(kind && { kind }), name: nameOf(actor), player: isPlayers(actor) };
 }
 
@@ -99,7 +99,7 @@ class FighterData extends foundry.abstract.TypeDataModel {
   /** Before Active Effects, so that they reach an item's numbers and a usual key that is not filled in. */
   prepareBaseData() {
     super.prepareBaseData();
-    for (const type of LAYOUT.items) this[type] = heldIn(this.parent, type);
+    for (const type of ITEM_TYPES) this[type] = heldIn(this.parent, type);
     for (const name of Object.keys(typeOf(this.parent).fields)) {
       for (const key of LAYOUT.keys[name] ?? []) this[name][key] ??= null;
     }

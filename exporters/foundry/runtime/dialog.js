@@ -163,9 +163,10 @@ class RollDialog extends steadyWindow(ApplicationV2) {
   measure() {
     const tokenOf = (uuid) => actorAt(uuid)?.getActiveTokens()[0];
     const [from, others] = [tokenOf(this.inputs.me), measuredTo(this.actionId, this.inputs).map(tokenOf).filter(Boolean)];
-    if (!from || others.length === 0 || !canvas.grid) return;
-    const lengthTo = (to) => canvas.grid.measurePath([from, to].map(destinationOf), {}).distance;
-    const distance = wholeMetres(Math.max(...others.map(lengthTo)), canvas.grid.units);
+    const { grid } = canvas;
+    if (!from || others.length === 0 || !grid) return;
+    const lengthTo = (to) => grid.measurePath([from, to].map(destinationOf), {}).distance;
+    const distance = wholeMetres(Math.max(...others.map(lengthTo)), grid.units);
     for (const each of this.parameters) if (each.measured) this.inputs[each.name] = kindOf(each).clamp(distance);
   }
 

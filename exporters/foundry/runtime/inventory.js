@@ -27,7 +27,8 @@ function setOrigins(plain, origins) {
 }
 
 /** An Item's data, or what changes it, from the stored fields of a record. Foundry wants a name. */
-function itemData(type, { name, ...system }, isNew) {
+function itemData(type, fields, isNew) {
+  const { name, ...system } = fields;
   if (name === undefined && !isNew) return { system };
   const defaultName = name?.trim() ? "" : text(`field.fighter.${type}`);
   return { name: defaultName || name, system: { ...system, vtt: { defaultName } } };
@@ -35,7 +36,7 @@ function itemData(type, { name, ...system }, isNew) {
 
 /** The Items that a new actor starts with. */
 function defaultItems() {
-  return LAYOUT.items.filter(isInventory).flatMap((type) =>
+  return ITEM_TYPES.filter(isInventory).flatMap((type) =>
     toStored(FIGHTER[type], FIGHTER[type].default, []).map((record, at) => {
       const placed = { _id: foundry.utils.randomID(), type, img: icon("item"), sort: (at + 1) * SORT_STEP };
       return { ...placed, ...itemData(type, record, true) };
@@ -46,7 +47,7 @@ function defaultItems() {
 /** What will bring back the Items of a world that is about to change: an id for each that stays, and else all its data. */
 function itemsToRestore(changes) {
   return changes.flatMap(({ at, name, was, now }) => {
-    if (typeof at !== "number" || !LAYOUT.items.includes(name)) return [];
+    if (typeof at !== "number" || !ITEM_TYPES.includes(name)) return [];
     const staying = [now].flat().map((entry) => entry[ORIGIN]?._id);
     const source = ({ [ORIGIN]: item }) => (item ? (staying.includes(item._id) ? { _id: item._id } : item.toObject()) : null);
     return { at, name, sources: [was].flat().map(source) };
@@ -63,7 +64,9 @@ async function storeItems(actor, type, was, now, uuids) {
   const record = itemRecord(type);
   const left = new Map([was].flat().flatMap((entry) => (entry[ORIGIN] ? [[entry[ORIGIN]._id, entry]] : [])));
   const isEmptyHand = !isInventory(type) && !now[ORIGIN] && isSame(now, record.default);
-  const [updated, created] = [[], []];
+  const updated = [];
+  /** @type {{ _id: string }[]} */
+  const created = [];
   for (const [at, entry] of (isEmptyHand ? [] : [now].flat()).entries()) {
     const origin = entry[ORIGIN]?.toObject?.() ?? entry[ORIGIN] ?? {};
     const [_id, place] = [origin._id, isInventory(type) ? { sort: (at + 1) * SORT_STEP } : {}];

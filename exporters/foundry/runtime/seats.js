@@ -93,7 +93,7 @@ function patchOf(fields, source, was, now, uuids) {
 
 async function storeFighter(actor, was, now, uuids) {
   await actor.update({ system: patchOf(fieldsNamed(FIGHTER, LAYOUT.stored), actor.toObject().system, was, now, uuids) });
-  for (const type of LAYOUT.items) if (!isSame(was[type], now[type])) await storeItems(actor, type, was[type], now[type], uuids);
+  for (const type of ITEM_TYPES) if (!isSame(was[type], now[type])) await storeItems(actor, type, was[type], now[type], uuids);
 }
 
 async function applyWorld({ combat, uuids, actors, combatants }, before, after) {

@@ -224,7 +224,7 @@ function entryView({ field, gauge, boxes, derived }, actor, source, me) {
   }
   const label = text(`field.fighter.${field}`);
   const usesAt = rowButtons(field, me);
-  if (LAYOUT.items.includes(field)) {
+  if (ITEM_TYPES.includes(field)) {
     const items = itemsOf(actor, field).map((item, at) => ({ ...itemView(item), uses: usesAt(at) }));
     return { carried: { type: field, label, items, isHeld: !isInventory(field) } };
   }

@@ -22,7 +22,7 @@ Hooks.once("init", () => {
     CONFIG.Actor.dataModels[type] = actorModel(type);
     CONFIG.Actor.trackableAttributes[type] = { bar: [HEALTH_BAR], value: [] };
   }
-  for (const type of LAYOUT.items) CONFIG.Item.dataModels[type] = itemModel(type);
+  for (const type of ITEM_TYPES) CONFIG.Item.dataModels[type] = itemModel(type);
   // Foundry does not say who sent a query. This client never queries itself, so such a request lies.
   CONFIG.queries[`${SYSTEM}.card`] = async (request) =>
     request.user === game.user.id ? "ui.not_yours" : serveOnce(request);
@@ -38,7 +38,7 @@ Hooks.once("init", () => {
   const { DocumentSheetConfig } = foundry.applications.apps;
   const forTypes = (types) => ({ types, makeDefault: true, label: "GAME.ui.sheet" });
   DocumentSheetConfig.registerSheet(Actor, SYSTEM, FighterSheet, forTypes(ACTOR_TYPES));
-  DocumentSheetConfig.registerSheet(Item, SYSTEM, CarriedSheet, forTypes(LAYOUT.items));
+  DocumentSheetConfig.registerSheet(Item, SYSTEM, CarriedSheet, forTypes(ITEM_TYPES));
   const partials = ["control", "question", "owned", "notes", "shortcut", "uses"].map((name) => [`rules-${name}`, template(name)]);
   foundry.applications.handlebars.loadTemplates(Object.fromEntries(partials));
 });

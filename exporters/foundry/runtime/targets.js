@@ -1,7 +1,7 @@
 // Whom a dialog aims at: the tokens that its user has targeted, and those that it offers.
 
 /** The UUIDs of the fighters whom the user has targeted, in that order. Linked tokens may share one. */
-const targetedFighters = () => union([...game.user.targets].flatMap(({ actor }) => (isFighter(actor) ? actor.uuid : [])));
+const targetedFighters = () => union([...game.user.targets].flatMap(({ actor }) => (actor && isFighter(actor) ? actor.uuid : [])));
 
 /**
  * Those whom the user can see on the map, as `[uuid, name]`. With nobody else on it, the actors of the sidebar.

@@ -15,9 +15,10 @@ from exporters.roll20.sheet.obstacles import effects_on_a_sheet, fields_read, ke
 from exporters.roll20.sheet.offers import Offer, offers_of
 from hybor_core.engine.actors import entry_key
 from hybor_core.engine.declarations import Action, Roll, no_dice, no_modifier
-from hybor_core.engine.game import Game, nothing_happens
+from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, result_of
 from hybor_core.engine.sheet import Gauge, Section
+from hybor_core.engine.turns import nothing_happens
 from hybor_core.model import BOOL, KIND, Plain, Record, fields_of
 
 TEMPLATE = "card"

@@ -57,7 +57,7 @@ function holdsUp(waiting, card, fightOf, hasUsed) {
   const areInOneFight = () => isSamePlace(waiting, card) && fightOf(waiter) && (card.move.loop || fightOf(owner));
   const isInItsFight = waiting.move.loop ? waiting.fighters.includes(owner) : areInOneFight();
   // Any move would run the same hooks again.
-  if (isInItsFight && waiting.move.loop && GAME.loop.pass_turn) return true;
+  if (isInItsFight && waiting.move.loop && GAME.loop.pass_turn !== undefined) return true;
   const cutsIn = isInItsFight && footprintOf(waiting).movesOn && footprintOf(card).movesOn;
   return cutsIn || mayWrite(card).some(hasUsed);
 }

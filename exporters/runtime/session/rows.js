@@ -13,14 +13,15 @@ const rowKey = (words) => words.normalize().toLowerCase().replace(/[^\p{L}\p{N}]
 
 /** Each row that an action could take from a live fighter. `text` gives the text of a key. */
 function rowsFor(action, me, text) {
-  const [input, keys] = [rowInput(action), []];
+  const input = rowInput(action);
+  const keys = new Set();
   const [kind, entries] = [kindOf(input), me[input.on]];
   return entries.map((live, at) => {
     const plain = kind.nameIn(entries, live);
     const label = kind.word(plain, text, []) || String(at + 1);
     let key = rowKey(label);
-    for (let number = 2; keys.includes(key); number += 1) key = rowKey(`${label} ${number}`);
-    keys.push(key);
+    for (let number = 2; keys.has(key); number += 1) key = rowKey(`${label} ${number}`);
+    keys.add(key);
     return { at, key, label, plain, isShown: isShown(`action.${action}`, me) && isRowShown(action, me, live) };
   });
 }

@@ -108,7 +108,8 @@ class Session {
 
   /** Run the hooks of a turn that has passed with no move, as when the GM edits or removes the fighter who had it. */
   *catchUp(user, fight) {
-    const card = GAME.loop.pass_turn && this.paused !== fight && !this.waitsIn(fight) && this.hookCard("pass_turn", fight);
+    const mayPass = GAME.loop.pass_turn !== undefined && this.paused !== fight && !this.waitsIn(fight);
+    const card = mayPass && this.hookCard("pass_turn", fight);
     return card ? yield* this.play(user, card, "played") : null;
   }
 

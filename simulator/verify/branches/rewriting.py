@@ -18,7 +18,7 @@ from hybor_core.engine.decks import deal, shuffle
 from hybor_core.engine.declarations import Action, Event, Question
 from hybor_core.engine.dice import best_of
 from hybor_core.engine.parameters import Rule
-from hybor_core.engine.reactions import reactions_to
+from hybor_core.engine.reacting import reactions_to
 from hybor_core.model import GAME_IN_FORCE, Record, copy_of
 from simulator.guards import code_for
 from simulator.verify.branches.recorder import Condition, CoverageGoal, Outcome, Recorder, is_among

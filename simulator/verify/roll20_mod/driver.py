@@ -202,6 +202,7 @@ class ModDriver(ModPlatform, Driver[str]):
         number = [each is step for each in move.steps if each["step"] == "ask"].index(True)
         ticket = self.saved["last"].get("id") or self.saved["last"]["ticket"]
         kind = question.option.kind
+        typed: object
         if kind.item:
             typed = [each["answer"] for each in step["options"]].index(answer) + 1
         else:

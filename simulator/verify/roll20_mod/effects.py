@@ -2,8 +2,8 @@
 
 from hybor_core.locale import msg
 from simulator.verify.findings import NotReachedError, expect
+from simulator.verify.roll20_mod.campaign import token_id
 from simulator.verify.roll20_mod.driver import ModDriver
-from simulator.verify.roll20_mod.platform import token_id
 
 
 def check_effect_markers(mod: ModDriver) -> None:

@@ -189,7 +189,7 @@ class ModPlatform:
         action, me, foe = self.game.actions[id], inputs.get("me"), inputs.get("foe")
         player = GM if action.gm or me is None else controller(self.fighters[me])
         if action.on:
-            given = (each for each in action.parameters if not each.bounds.measured or foe in (None, me))
+            given = [each for each in action.parameters if not each.bounds.measured or foe in (None, me)]
             return player, f"{self.command} act {id}" + "".join(_typed_input(each, inputs[each.name]) for each in given)
         label = self.texts[f"action.{id}"]
         targets = next((inputs[each.name] for each in action.parameters if each.is_targets), None)

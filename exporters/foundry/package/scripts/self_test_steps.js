@@ -97,8 +97,8 @@ class SelfTestSteps {
 
   async items() {
     this.report.require("actors");
-    if (LAYOUT.items.length === 0) throw new NotReached(this.report.word("no_item"));
-    for (const type of LAYOUT.items) {
+    if (ITEM_TYPES.length === 0) throw new NotReached(this.report.word("no_item"));
+    for (const type of ITEM_TYPES) {
       const data = { type, name: this.report.word("name") };
       const [item] = await this.table.actors[0].createEmbeddedDocuments("Item", [data]);
       await typeOnSheet(item).finally(() => item.delete());
@@ -160,18 +160,18 @@ class SelfTestSteps {
 
   get stored() {
     const { fighters } = worldOf(seatsOf({ fighters: this.table.actors.map(({ uuid }) => uuid) }));
-    return fighters.map((fighter) => fieldsNamed(fighter, [...LAYOUT.stored, ...LAYOUT.items]));
+    return fighters.map((fighter) => fieldsNamed(fighter, [...LAYOUT.stored, ...ITEM_TYPES]));
   }
 
   expectStored(fighters) {
-    expectFields(this.stored, fighters.map((fighter) => fieldsNamed(fighter, [...LAYOUT.stored, ...LAYOUT.items])));
+    expectFields(this.stored, fighters.map((fighter) => fieldsNamed(fighter, [...LAYOUT.stored, ...ITEM_TYPES])));
   }
 
   /** Write fighters to the actors, and read them back. */
   async store(fighters) {
     const seats = seatsOf({ fighters: this.table.actors.map(({ uuid }) => uuid) });
     const before = worldOf(seats);
-    const after = before.fighters.map((fighter, at) => ({ ...fighter, ...fieldsNamed(fighters[at], [...LAYOUT.stored, ...LAYOUT.items]) }));
+    const after = before.fighters.map((fighter, at) => ({ ...fighter, ...fieldsNamed(fighters[at], [...LAYOUT.stored, ...ITEM_TYPES]) }));
     await applyWorld(seats, before, { ...before, fighters: after });
     return this.stored;
   }

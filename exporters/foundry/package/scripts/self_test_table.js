@@ -39,6 +39,8 @@ function intercept(holder, methods) {
 class SelfTestTable {
   /** @type {any[]} The sidebar's actors. */
   actors = [];
+  /** @type {string[]} The actors in the fight. */
+  uuids = [];
   /** @type {any} */
   combat = null;
   /** @type {any[]} The throws to come. */

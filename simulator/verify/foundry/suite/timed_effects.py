@@ -1,5 +1,7 @@
 """The rules' own effects as Active Effects, and what the GM does to those by hand."""
 
+from typing import Any
+
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.verify.foundry.suite.tester import Tester
@@ -25,7 +27,7 @@ def timed_effects(tester: Tester) -> None:
     world = Examples(tester.game, present=False).unhurt()
     tester.platform.lay(world | {"fighters": [each | {"effects": []} for each in world["fighters"]]})
 
-    def expect(script: str, shown: list[list[int | None]], **given: list[Plain]) -> None:
+    def expect(script: str, shown: list[list[int | None]], **given: Any) -> None:
         tester.run(script, kind=kind, **given)
         is_stored = any(each["kind"] == kind for each in tester.source(0)["system"]["effects"])
         tester.expect(msg("an effect on a token"), (tester.run(_SHOWN, kind=kind), is_stored), (shown, bool(shown)))
