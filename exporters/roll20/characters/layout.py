@@ -33,6 +33,8 @@ from hybor_core.model.formulas import tidied
 # A character with no version was made by hand, for the macros. Raising this takes a migration in
 # runtime/characters.js and in values.py, and a new kept sample in the tests.
 VERSION = 1
+# That of a game with rows whose entries hold lists or maps. Version 1 had no place for those.
+_WITH_JSON_COLUMNS = 2
 VERSION_ATTRIBUTE = "sheet_version"
 STORED_ROLES = (Role.TRAIT, Role.STATE, Role.RECORD)
 
@@ -123,6 +125,8 @@ class Rows:
     columns: tuple[Cell, ...]
     default: Any
     label: str
+    since: int = VERSION
+    """The first version with these rows. An older character who has none holds the default."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,10 @@ class Layout:
     cells: list[Cell] = field(default_factory=list)
     sections: list[Rows] = field(default_factory=list)
     lookups: list[MapLookup] = field(default_factory=list)
+
+    @property
+    def version(self) -> int:
+        return max((each.since for each in self.sections), default=VERSION)
 
     def cells_under(self, path: Path) -> list[Cell]:
         return [cell for cell in self.cells if cell.path[: len(path)] == path]
@@ -225,7 +233,8 @@ def _add(layout: Layout, game: Game, path: Path, spec: FieldSpec, default: Any, 
         if spec.declared.item:
             layout.sections.append(Rows(name, path, "item", _columns(kind), default, label))
     elif entry := _list_columns(spec, label):
-        layout.sections.append(Rows(name, path, "list", entry, default, label))
+        since = _WITH_JSON_COLUMNS if any(cell.kind.is_mutable for cell in entry) else VERSION
+        layout.sections.append(Rows(name, path, "list", entry, default, label, since))
     elif not _is_kept_by_the_mod(path, spec):
         layout.cells.append(_cell(path, kind, default, label, spec))
     else:

@@ -26,6 +26,8 @@ def _describe_section(layout: Layout, section: Rows) -> Plain:
     described: Plain = {"name": section.name, "path": section.path, "shape": section.shape}
     if section.shape == "map":
         described["usual"] = {cell.path[-1]: cell.name for cell in layout.cells_under(section.path)}
+    if section.since > VERSION:
+        described["since"] = section.since
     return described | {"default": section.default, "columns": [describe_cell(cell) for cell in section.columns]}
 
 
@@ -35,7 +37,7 @@ def characters_script(layout: Layout) -> str:
     Only a list in JSON needs values.js.
     """
     described = {
-        "version": VERSION,
+        "version": layout.version,
         "versionName": VERSION_ATTRIBUTE,
         "inUse": IN_USE.name,
         "cells": [describe_cell(cell) for cell in layout.cells],

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from exporters.roll20.characters.layout import IN_USE, VERSION, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows, number_in
+from exporters.roll20.characters.layout import IN_USE, VERSION_ATTRIBUTE, Cell, Layout, Path, Rows, number_in
 from hybor_core.model import Plain
 
 # Macros need a number under each usual key of a map, so "0" means that the key is absent, unless the map's default
@@ -65,7 +65,7 @@ def _entries(layout: Layout, section: Rows, value: Any) -> list[Any]:
 
 def attributes_of(layout: Layout, fighter: Mapping[str, Any]) -> dict[str, str]:
     """Every attribute of a new character. `character_name` stands for the character's own name."""
-    attributes = {VERSION_ATTRIBUTE: str(VERSION)}
+    attributes = {VERSION_ATTRIBUTE: str(layout.version)}
     attributes |= {cell.name: cell_text(cell, value_at(fighter, cell.path)) for cell in layout.cells}
     for section in layout.sections:
         if section.shape == "map":
@@ -89,7 +89,8 @@ def fighter_of(layout: Layout, attributes: Mapping[str, str]) -> Plain:
     for section in layout.sections:
         rows = [read_cells(section.columns, attributes, f"{section.name}_{id}_") for id in row_ids(section, attributes)]
         if section.shape == "list":
-            put(fighter, section.path, deepcopy(section.default) if is_unversioned and not rows else rows)
+            is_older = (number_in(attributes.get(VERSION_ATTRIBUTE, "")) or 0) < section.since
+            put(fighter, section.path, deepcopy(section.default) if is_older and not rows else rows)
         elif section.shape == "map":
             usual = {cell.path[-1]: value_at(fighter, cell.path) for cell in layout.cells_under(section.path)}
             texts = {cell.path[-1]: attributes.get(cell.name) for cell in layout.cells_under(section.path)}

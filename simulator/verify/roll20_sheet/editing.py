@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
-from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of
+from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, put, read_cells, value_at
 from exporters.roll20.sheet.plan import Plan
@@ -77,7 +77,8 @@ class Editing:
                     item = value_at(self._read(attributes), rows.path)
                     is_default = in_columns(rows, item) == in_columns(rows, rows.default)
                     expect(what, 0 if is_default else 1, len(rows_in(rows, self._attributes)))
-        newer = character_of(self.plan, sample_fighter(self.plan, self.random)) | {VERSION_ATTRIBUTE: str(VERSION + 1)}
+        newer = character_of(self.plan, sample_fighter(self.plan, self.random))
+        newer[VERSION_ATTRIBUTE] = str(self.plan.layout.version + 1)
         self.table.create(_ID, newer)
         self.table.open(_ID)
         expect(what, newer, {name: self._attributes.get(name) for name in newer})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from exporters.roll20.characters import VERSION, VERSION_ATTRIBUTE, attributes_of, fighter_of
+from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighter_of
 from exporters.roll20.characters.layout import IN_USE, Rows
 from exporters.roll20.characters.values import cell_text, in_columns, read_cells, row_ids, value_at
 from exporters.roll20.sheet.plan import Plan
@@ -45,7 +45,7 @@ def _worked_out(plan: Plan, fighter: Plain, language: Language) -> dict[str, str
         values[plan.health + end] = sum(values[name + end] for name, gauge in plan.gauges.items() if gauge.health)
     for lookup in plan.layout.lookups:
         values[lookup.name] = value_at(fighter, lookup.map).get(value_at(fighter, lookup.key), 0)
-    return {name: str(value) for name, value in values.items()} | {VERSION_ATTRIBUTE: str(VERSION)}
+    return {name: str(value) for name, value in values.items()} | {VERSION_ATTRIBUTE: str(plan.layout.version)}
 
 
 def expect_character(plan: Plan, what: str, fighter: Plain, attributes: Mapping[str, str], language: Language) -> None:

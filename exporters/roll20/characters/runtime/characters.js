@@ -1,6 +1,7 @@
 // A character's attributes, by lower-case name, as a plain fighter, and back. `character_name` is its name.
 
 const isUnversioned = (attributes) => !Number(attributes[LAYOUT.versionName]);
+const isOlderThan = (version, attributes) => isUnversioned(attributes) || Number(attributes[LAYOUT.versionName]) < version;
 
 /** The stored fields of a character of any version. */
 function read(attributes) {
@@ -15,7 +16,7 @@ function read(attributes) {
 
 /**
  * What makes a character with these attributes into that fighter: attributes to `set`, and rows to `remove`, as
- * `repeating_<section>_<id>`. What already reads right is left as it was typed. An unversioned character gets every
+ * `repeating_<section>_<id>`. What already reads right is left as it was typed. An older character gets every
  * attribute, so that a later change to a default leaves it whole.
  */
 function write(fighter, attributes, newRowId) {
@@ -36,7 +37,7 @@ function write(fighter, attributes, newRowId) {
     });
     remove.push(...rows.slice(entries.length));
   }
-  if (!isUnversioned(attributes)) return { set, remove };
+  if (!isOlderThan(LAYOUT.version, attributes)) return { set, remove };
   const typed = LAYOUT.cells.map(({ name }) => [name, attributes[name] ?? wanted[name]]);
   return { set: { [LAYOUT.versionName]: String(LAYOUT.version), ...Object.fromEntries(typed), ...set }, remove };
 }

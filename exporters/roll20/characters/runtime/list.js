@@ -2,6 +2,6 @@
 
 SHAPES.list = {
   read: (section, entries, fighter, attributes) =>
-    isUnversioned(attributes) && entries.length === 0 ? section.default : entries,
+    isOlderThan(section.since, attributes) && entries.length === 0 ? section.default : entries,
   write: (section, entries, attributes) => ({ entries, rows: rowsOf(section, attributes) }),
 };

@@ -30,7 +30,18 @@ function upgradedCard(id, { page, move, named, journal, told, rules, asked }, wr
   return SESSION.adopt({ ...card, round, names: world.fighters.map(({ name }) => name) });
 }
 
+/** It kept by token the lists whose entries hold lists. Of a character's tokens, the one in play is written last. */
+function moveListsToRows() {
+  const moved = Characters.layout.sections.filter(({ since, path }) => since && path.length === 1);
+  const rank = (token) => [Campaign().get("playerpageid"), saved.fight.page].indexOf(token.get("_pageid"));
+  const tokens = Object.keys(saved.kept).map((id) => getObj("graphic", id)).filter(isFighter);
+  for (const { id } of tokens.sort((a, b) => rank(a) - rank(b))) {
+    for (const { path: [name] } of moved) if (name in saved.kept[id]) store(id, name, saved.kept[id][name]);
+  }
+}
+
 function upgradeState() {
+  moveListsToRows();
   const cards = mapEntries(saved.cards, (card, ticket) => upgradedCard(ticket, card));
   const last = saved.last && upgradedCard(saved.last.ticket, saved.last.card, saved.last.changes);
   Object.assign(saved, { version: STATE_VERSION, cards, last });
