@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from hybor_core.engine.casting import blank_actor
 from hybor_core.engine.game import Game
 from hybor_core.engine.rulebook import rule_ids
 from hybor_core.errors import InputError
+from hybor_core.files.actors import kind_implied
 from hybor_core.files.columns import Titles
 from hybor_core.files.content import ready_characters
 from hybor_core.files.formats import (
@@ -25,12 +27,12 @@ from hybor_core.files.formats import (
 from hybor_core.files.house_rules import rule_values
 from hybor_core.files.scenario import load_scenario
 from hybor_core.files.schemas import schema_text
-from hybor_core.files.shapes import Choice, Group, Key, ListOf, MapOf, Number
+from hybor_core.files.shapes import Choice, Formula, Group, Key, ListOf, MapOf, Number
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of, user_fields
 from hybor_core.language import current_language
 from hybor_core.locale import msg, msg_in
-from hybor_core.model import LARGEST_NUMBER, Plain, Role, blank_record, resolve
+from hybor_core.model import KIND, LARGEST_NUMBER, Plain, Role, blank_record, resolve
 from hybor_core.parsing.problems import cannot_write
 from hybor_core.writing import write_file
 
@@ -81,6 +83,8 @@ def _hint(shape: Any) -> str:
     if isinstance(shape, Number) and resolve(shape.most) < LARGEST_NUMBER:
         least, most = resolve(shape.least), resolve(shape.most)
         return msg_in("bounds", "{least} to {most}", least=least, most=most)
+    if isinstance(shape, Formula):
+        return "1d8, 2d6+3, 5"
     if isinstance(shape, ListOf):
         return _hint(shape.item)
     if isinstance(shape, MapOf):
@@ -94,27 +98,50 @@ def _examples(game: Game) -> list[Plain]:
     found = load_scenario(demo, game=game).written["fighters"] if demo.is_file() else []
     if len(found) > 1:
         return [{id: value for id, value in each.items() if id in own} for each in (found[0], found[-1])]
+    if game.actors:
+        kinds = [id for id, kind in game.actors.items() if kind.fights] or [*game.actors]
+        return [_new_actor(game, kinds[0], msg("Hero")), _new_actor(game, kinds[-1], msg("Rival"))]
     needed = {id: value for id, value in blank_record(game.fighter).items() if id in own and own[id].required}
     return [needed | {"name": name} for name in (msg("Hero"), msg("Rival"))]
 
 
-def _fighters(game: Game, shape: Group, unused: Mapping[str, Any]) -> Iterator[str]:
-    """The lines of two entries. The first shows every key; the second, only what it needs."""
-    first, second = _examples(game)
-    defaults = (
-        {"count": 1, "notes": ""} | blank_record(game.fighter) | {"agent": next(iter(game.agents))} | dict(unused)
-    )
-    yield "\n[[fighters]]"
-    yield from (_line(id, shape.keys[id], value, used=True) for id, value in first.items())
-    for id, key in shape.keys.items():
-        if id not in first and defaults.get(id) is not None and id not in ("character", "roster"):
-            yield _line(id, key, defaults[id])
-    yield "\n[[fighters]]"
-    yield from (f"{id} = {toml_value(value)}" for id, value in second.items())
+def _new_actor(game: Game, kind: str, name: str) -> Plain:
+    blank, fields = blank_actor(game, kind), user_fields(game.actors[kind].model)
+    return {"name": name, KIND: kind} | {id: blank[id] for id, spec in fields.items() if spec.required and id != "name"}
+
+
+def _kind_of(game: Game, entry: Plain) -> str:
+    return (entry.get(KIND) or kind_implied(game, entry)) if game.actors else ""
+
+
+def _with_every_kind(game: Game) -> list[Plain]:
+    examples = _examples(game)
+    missing = [id for id in game.actors if id not in {_kind_of(game, each) for each in examples}]
+    return [*examples, *(_new_actor(game, id, f"{game.texts()[f'enum.actor.{id}']} 1") for id in missing)]
+
+
+def _fighters(game: Game, shape: Group, examples: list[Plain], unused: Mapping[str, Any]) -> Iterator[str]:
+    """The lines of some entries. The first of each kind of actor shows every key; the others, only what they need."""
+    kinds = [_kind_of(game, each) for each in examples]
+    for at, (entry, kind) in enumerate(zip(examples, kinds, strict=True)):
+        yield "\n[[fighters]]"
+        if kind in kinds[:at]:
+            yield from (f"{id} = {toml_value(value)}" for id, value in entry.items())
+            continue
+        keys, blank = dict(shape.keys), blank_record(game.fighter)
+        if kind:
+            own = shape_of(game, game.actors[kind].model).keys
+            keys |= {id: key for id, key in own.items() if id != "player"}
+            blank = {id: value for id, value in blank_actor(game, kind).items() if id in (KIND, *own)}
+        defaults = {"count": 1, "notes": ""} | blank | {"agent": next(iter(game.agents))} | dict({} if at else unused)
+        yield from (_line(id, keys[id], value, used=True) for id, value in entry.items())
+        for id, key in keys.items():
+            if id not in entry and defaults.get(id) is not None and id not in ("character", "roster"):
+                yield _line(id, key, defaults[id])
 
 
 def _roster(game: Game) -> Iterator[str]:
-    return _fighters(game, roster_entry_shape(game), {})
+    return _fighters(game, roster_entry_shape(game), _with_every_kind(game), {})
 
 
 def _scenario(game: Game) -> Iterator[str]:
@@ -122,7 +149,7 @@ def _scenario(game: Game) -> Iterator[str]:
     yield _line("max_rounds", keys["max_rounds"], DEFAULT_ROUNDS)
     yield _line("roster", keys["roster"], "roster.csv")
     placing = {"side": side, "arrives": 0, "leader": False, "target": _examples(game)[1]["name"]}
-    yield from _fighters(game, shape, placing)
+    yield from _fighters(game, shape, _examples(game), placing)
     ready = ready_characters(game, current_language()) or _examples(game)
     yield "\n# [[fighters]]"
     yield _line("character", shape.keys["character"], ready[-1]["name"])
@@ -165,7 +192,9 @@ def _rows(game: Game) -> list[list[Any]]:
 
     def cell(entry: Plain, path: tuple[str, ...]) -> Any:
         value = entry.get(path[0]) if len(path) == 1 else entry.get(path[0], {}).get(path[1])
-        if value is None and path[0] in titles.no_when_blank:
+        kind = _kind_of(game, entry)
+        is_its_own = not kind or path[0] in user_fields(game.actors[kind].model)
+        if value is None and path[0] in titles.no_when_blank and is_its_own:
             value = fields[path[0]].blank()
         if isinstance(value, bool):
             return texts["word.yes" if value else "word.no"]
@@ -174,7 +203,7 @@ def _rows(game: Game) -> list[list[Any]]:
         return toml_value(value) if isinstance(value, list) else value
 
     heading: list[list[Any]] = [["game", game.id], ["format", FORMAT]]
-    return [*heading, header, *([cell(entry, path) for path in paths] for entry in _examples(game))]
+    return [*heading, header, *([cell(entry, path) for path in paths] for entry in _with_every_kind(game))]
 
 
 def _csv(game: Game) -> bytes:
