@@ -193,7 +193,8 @@ class Calls:
         takes, gives = _METHODS[owner.kind.tag, method.attr]
         takes = tuple(owner.kind.element if kind == _ITEM else kind for kind in takes)
         gives = owner.kind.element if gives == _ITEM else gives
-        if method.attr in ("count", "index", "remove") and not can_be_found(owner.kind.element):
+        # Equal pools are one object in JavaScript.
+        if method.attr in ("count", "index", "remove") and not (can_be_found(takes[0]) or takes[0] == POOL):
             cause = msg("`{attr}` cannot look into {kind}", attr=method.attr, kind=owner.kind)
             self.scope.refuse(node, cause, msg("go by its position in the list"))
         if owner.kind.is_sequence and method.attr == "pop" and not node.args:

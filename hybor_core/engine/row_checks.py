@@ -1,4 +1,4 @@
-"""Checks what is declared about items, and about the actions that have a button on each row of a list."""
+"""Checks what is declared about the actions that have a button on each row of a list."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,16 +8,10 @@ from hybor_core.engine.parameters import inputs_of, result_of
 from hybor_core.engine.parts import GameParts
 from hybor_core.errors import hinted, place_of
 from hybor_core.locale import msg
-from hybor_core.model import FieldSpec, fields_of, place_of_field
+from hybor_core.model import FieldSpec, fields_of
 
 
 def row_faults(game: GameParts) -> Iterator[str]:
-    for name, spec in fields_of(game.fighter).items():
-        if spec.declared.item and not (spec.kind.item or spec.kind).fields:
-            cause = msg("`{name}` cannot be an item", name=name)
-            yield hinted(
-                place_of_field(game.fighter, name), cause, msg("`item=True` goes on a record or a list of records")
-            )
     for action in (each for each in game.actions.values() if each.on):
         yield from _action_faults(action, fields_of(game.fighter))
 

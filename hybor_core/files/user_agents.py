@@ -113,7 +113,7 @@ def _faults(game: Game, agent: Agent, place: str) -> Iterator[str]:
         question = game.questions[name]
         parameters = ["table", "me", *(each.name for each in question.context)]
         takes_a_list = isinstance(answer, FunctionType) and "among" in inspect.signature(answer).parameters
-        if question.option.kind.item or takes_a_list:
+        if question.option.kind.item or (takes_a_list and "among" not in parameters):
             parameters.insert(2, "among")
         shape = f"({', '.join(parameters)})"
         cause = msg("the answer to `{name}` is a function of {shape}", name=name, shape=shape)

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -9,7 +10,7 @@ from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Self, TypeVar, Union, get_args, get_origin
 
-from hybor_core.errors import GameError, hinted
+from hybor_core.errors import GameError, HyborWarning, hinted
 from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, FieldSpec, Kind, Labels, Node, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind, MapKind, SetKind
@@ -208,15 +209,24 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
         except TypeError as error:
             hint = msg("use int, bool, str, Pool, an IntEnum, a record, a list of these, or dict[str, int]")
             raise GameError(hinted(place_of_field(model, name), why_no_kind(f"`{name}`", error), hint)) from None
-        if _leads_to(model, info.annotation, set()) or (
-            _names_self(info.annotation) and not issubclass(model, Combatant)
-        ):
+        if _leads_to(model, info.annotation, set()):
             cause = msg("through `{name}`, a `{model}` would hold its own kind", name=name, model=model.__name__)
             hint = msg("keep them all in one list; for a fighter, write `Combatant | None`")
             raise GameError(hinted(place_of_field(model, name), cause, hint))
+        declared = declaration_of(info)
+        if _names_self(info.annotation) and not issubclass(model, Combatant):
+            cause = msg("`Self` in `{name}` is read as a fighter, not as a `{model}`", name=name, model=model.__name__)
+            _warn(model, name, cause, msg("write `{code}`", code="Combatant"))
+        if declared.item and issubclass(model, Combatant) and not isinstance(kind.item or kind, RecordKind):
+            cause, declared = msg("`{name}` cannot be an item", name=name), replace(declared, item=False)
+            _warn(model, name, cause, msg("`item=True` goes on a record or a list of records"))
         default = None if info.is_required() else partial(info.get_default, call_default_factory=True)
-        specs[name] = FieldSpec(name, kind, declaration_of(info), link_of(name, info.metadata), default)
+        specs[name] = FieldSpec(name, kind, declared, link_of(name, info.metadata), default)
     return specs
+
+
+def _warn(model: type[Record], name: str, cause: str, hint: str) -> None:
+    warnings.warn(hinted(place_of_field(model, name), cause, hint), HyborWarning, stacklevel=3)
 
 
 def _names_self(annotation: Any) -> bool:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from inspect import CO_OPTIMIZED
 from itertools import pairwise
 from typing import Any, Self, cast
 
@@ -15,6 +16,8 @@ from hybor_core.locale import msg
 from hybor_core.model.fields import Declared, memory, resolve, seat, track, trait
 from hybor_core.model.formulas import as_pools
 from hybor_core.model.in_force import GAME_IN_FORCE, InForce
+
+_HYBOR = ("hybor_core.", "exporters.", "simulator.")
 
 
 def declaration_of(info: FieldInfo) -> Declared:
@@ -35,9 +38,22 @@ def numbers_in(value: Any) -> Iterator[int]:
 
 
 def _is_called_by_a_rule() -> bool:
-    """Whether the caller's caller is the code of a game that is being played, and not a program that uses it."""
-    game = GAME_IN_FORCE.get(None)
-    return game is not None and game.is_written_in(sys._getframe(2).f_globals)
+    """Whether the caller's caller is a rule of the game that is being played.
+
+    A rule takes the table, or Hybor calls it, or another rule does. A game's validators, defaults and tests are none.
+    """
+    game, frame = GAME_IN_FORCE.get(None), sys._getframe(2)
+    if game is None or not game.is_written_in(frame.f_globals):
+        return False
+    while not frame.f_globals.get("__name__", "").startswith(_HYBOR):
+        first = frame.f_code.co_varnames[: frame.f_code.co_argcount][:1]
+        if first == ("table",):
+            return True
+        is_a_function = frame.f_code.co_flags & CO_OPTIMIZED and first not in (("self",), ("cls",))
+        if not (is_a_function and game.is_written_in(frame.f_globals) and frame.f_back):
+            return False
+        frame = frame.f_back
+    return True
 
 
 class _RecordType(ModelMetaclass):

@@ -167,9 +167,8 @@ def test_a_change_in_a_record_counts_for_the_field_that_holds_it(tmp_path):
     assert effects.writes == {"ready", "hurt", "belt", "skills"}
 
 
-@pytest.mark.parametrize("inner", ['"Bag"', "Self"])
-def test_a_record_that_holds_its_own_kind_is_refused_at_its_line(inner, tmp_path):
-    text = f"class Bag(Record):\n    bags: list[{inner}] = state([])  # here\n---\nreturn len(Bag().bags)"
+def test_a_record_that_holds_its_own_kind_is_refused_at_its_line(tmp_path):
+    text = "class Bag(Record):\n    bags: list['Bag'] = state([])  # here\n---\nreturn len(Bag().bags)"
     fight, file = small_fight(tmp_path, text)
     with pytest.raises(hybor.GameError, match=f"^{re.escape(place_of(file, '# here'))}: .*its own kind"):
         compile_game(fight.game)

@@ -95,7 +95,6 @@ def test_the_odds_of_an_action_name_its_row():
         ('@action(on="gear")', '@action(on="attacks")', "`item: Attack`"),
         ('@action(on="gear")', "@action()", 'on="gear"'),
         ("has_doses(item: Potion)", "has_doses(item: Potion, foe: Fighter)", "`me`, `item` or both"),
-        ("list[Harm] = trait([])\n    attacks", "list[Harm] = trait([], item=True)\n    attacks", "a list of records"),
     ],
 )
 def test_a_designers_slip_is_reported_at_its_line(old, new, error, tmp_path):

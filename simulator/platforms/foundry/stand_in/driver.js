@@ -319,7 +319,7 @@ const commands = {
     commands.loadDice(move.steps);
     if (move.id === "begin_fight") await commands.enlist(move.punctual).then(() => game.combat.startCombat());
     else if (move.id === "begin_round") await nextRound();
-    else if (move.id === "end_fight") await game.combat.endCombat();
+    else if (move.id === "end_fight" && !move.inputs) await game.combat.endCombat();
     else if (move.id === "add_latecomer") await commands.enlist([game.combat.combatants.size]);
     else await startAction(move);
     await settled();
