@@ -26,6 +26,7 @@ _GLUE = (
     "common",
     "data",
     "inventory",
+    "formulas",
     "seats",
     "places",
     "referee",

@@ -5,7 +5,7 @@ import pytest
 import hybor
 from simulator.verify.findings import Findings
 from simulator.verify.parts import check_part
-from simulator.verify.roll20_mod.campaign import character_id, token_id
+from simulator.verify.roll20_mod.campaign import attribute, character_id, token_id
 from simulator.verify.roll20_mod.driver import ModDriver
 from simulator.verify.shipped import find_shipped
 from tests.model.support import tiny_game
@@ -61,3 +61,15 @@ def test_a_text_that_holds_the_name_of_an_input_is_refused_rather_than_cut(tmp_p
             [post] = mod.type("gm", f"act shout --cry take --{name} 2 --bonus 1", token_id(0))
             assert f"cannot hold “--{name}”" in str(post)
         assert mod.sandbox.attributes(character_id(0))["motto"] == "on --guard"
+
+
+def test_a_bad_formula_among_the_attributes_is_pointed_out(tmp_path):
+    game = tiny_game(tmp_path, fields='damage: Pool = trait("2d6+3")\nspare_dice: list[Pool] = trait([])')
+    [shipped] = find_shipped(hybor.export(game, tmp_path / "out", to="roll20").roll20)
+    with ModDriver(shipped, game) as mod, mod.game.in_force():
+        mod.lay_three()
+        assert mod.sandbox.edit(f"{character_id(0)}.damage", {"current": "D8 + 1"}) == []
+        [post] = mod.sandbox.edit(f"{character_id(0)}.damage", {"current": "2d"})
+        assert (post.to, "“2d” is not a dice formula. It counts as 2d6+3" in post.rows[0]) == ("gm", True)
+        [post] = mod.sandbox.do(("add", attribute(character_id(0), "repeating_spare-dice_-a_value", "[[x")))
+        assert "It counts as 0" in post.rows[0]

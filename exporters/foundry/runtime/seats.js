@@ -53,8 +53,10 @@ function worldOf({ combat, uuids, actors, tokens, combatants }) {
     const kept = (name) => [name, combatant.getFlag(SYSTEM, name)];
     const seat = takesPart ? { ...Object.fromEntries(COMBATANT_FIELDS.map(kept)), arrives: 0 } : ABSENT;
     if (!actor) return seat;
+    const fighter = plainFighter(actor, uuids);
+    if (GAME.formulas && actor.isOwner) warnOfFormulas(actor, fighter);
     return {
-      ...plainFighter(actor, uuids),
+      ...fighter,
       ...seat,
       name: shownName(actor, tokens[index]),
       side: sides.indexOf((tokens[index] ?? actor.prototypeToken).disposition),

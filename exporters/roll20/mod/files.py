@@ -78,7 +78,9 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
             [Code(json.dumps(_particulars(blank, each), separators=(",", ":"))) for each in characters]
         ),
     }
-    glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in _GLUE]
+    cells = (*layout.cells, *(cell for rows in layout.sections for cell in rows.columns))
+    used = (*_GLUE, *["formulas"] * any(cell.kind.is_formula for cell in cells))
+    glue = [(_HERE / "runtime" / f"{part}.js").read_text(encoding="utf-8") for part in used]
     parts = [
         rules,
         footprints_script(playable_game(game)),

@@ -108,6 +108,10 @@ def _type_formulas(tester: Tester) -> None:
             stored = stored if (plain := tidied(typed)) is None else plain
             tester.expect(typed, tester.source(0)["system"][spec.name], stored)
             tester.expect_notice("ann", *[tester.ui("bad_formula")] * (plain is None))
+        # Written past the sheet, as by a macro.
+        tester.platform.run("await fighters[0].update({ system });", system={spec.name: "2d"})
+        told = [each["notice"] for each in tester.do("log") if "notice" in each and each["to"] == "ann"]
+        tester.expect("2d", ["2d" in each for each in told], [True])
 
 
 def hurried_clicks(tester: Tester) -> None:
