@@ -111,7 +111,7 @@ def _type_formulas(tester: Tester) -> None:
         # Written past the sheet, as by a macro.
         tester.platform.run("await fighters[0].update({ system });", system={spec.name: "2d"})
         told = [each["notice"] for each in tester.do("log") if "notice" in each and each["to"] == "ann"]
-        tester.expect("2d", ["2d" in each for each in told], [True])
+        tester.expect(spec.name, ["2d" in each for each in told], [True])
 
 
 def hurried_clicks(tester: Tester) -> None:
