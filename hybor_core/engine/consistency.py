@@ -267,11 +267,11 @@ def _reactions(game: GameParts) -> Iterator[str]:
     for each in game.reactions.values():
         place, given = place_of(each.function), parameters_of(each.function)
         told = {value.name: value.kind for value in each.to.values}
-        opens_well = len(given) > 1 and given[0].kind == TABLE and given[1].kind.is_reference
+        is_shaped = _alike([*(p.kind for p in given[:2]), result_of(each.function)], [TABLE, FIGHTER, NONE])
         if game.events.get(each.to.id) is not each.to:
             cause = msg("`{name}` is not one of the game's events", name=each.to.id)
             yield hinted(place, cause, msg("declare it in one of the game's `modules`"))
-        elif not opens_well or result_of(each.function) != NONE or any(told.get(p.name) != p.kind for p in given[2:]):
+        elif not is_shaped or any(told.get(p.name) != p.kind for p in given[2:]):
             cause = msg("`{reaction}` does not fit a reaction to `{event}`", reaction=each.id, event=each.to.id)
             hint = msg(
                 "it takes the table, `me`, then any of ({values}) with the event's names and types, and gives None",
