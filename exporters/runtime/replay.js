@@ -221,6 +221,7 @@ function runByForce(table, reason, run) {
 function replay(world, move, journal, { waitForGm = false, watch = (live) => live } = {}) {
   const table = new ReplayTable(world, journal, waitForGm);
   watch(table);
+  /** @type {Record<string, any>} The steps of the loop differ from game to game. */
   const { actions, loop, sums } = move.explained ? explainedRules(table) : GAME;
   const progress = { steps: table.steps, journal: table.used, sums };
   try {
