@@ -32,6 +32,12 @@ def warn_of_gauges(game: Game) -> None:
         warnings.warn(line, HyborWarning, stacklevel=3)
 
 
+def warn_of_hooks(game: Game) -> None:
+    if game.turns.has_hooks:
+        line = load_texts(Path(__file__).parent, current_language())["remark.no_hooks"]
+        warnings.warn(line, HyborWarning, stacklevel=3)
+
+
 def _gauge_limits(game: Game, language: Language) -> Iterator[str]:
     """Foundry prepares a token's bar from its actor alone, and a Roll20 sheet holds one character."""
     program = Program(game)

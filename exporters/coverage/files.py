@@ -52,7 +52,7 @@ def _page(game: Game, language: Language) -> str:
         parts=PARTS,
         rows=rows,
         counted=counted,
-        missing_buttons=list(map(worded, missing_buttons(game))),
+        missing_buttons=[*map(worded, missing_buttons(game)), *[page["remark.no_hooks"]] * game.turns.has_hooks],
         misthrows=[worded(Remark("remark.other_dice", (each.action,))) for each in misthrows_of(game).values()],
         figures=figure_limits(game, language),
         look=game.sheet.look,

@@ -143,6 +143,8 @@ def _left_by_sheet(program: Program, rule: str, sheet: Coverage, whole: Coverage
         (subject,) = remark.subjects
         if subject in whole.subjects or (isinstance(subject, Roll) and rule in subject.rules):
             yield remark
+    if None in whole.subjects and any(each.rule == rule for each in _of_hooks(program)):
+        yield Remark("remark.no_hooks")
     for action in (each for each in sheet.subjects if isinstance(each, Action)):
         if ROUND in reach_of(program, action.function).places_read:
             yield Remark("remark.outside_a_fight", (action,))
@@ -174,6 +176,10 @@ def _reached(
 def _of_action(program: Program, action: Action[Any], asks: bool) -> Iterator[_Carrier]:
     rules = (*action.rules, *(action.roll.rules if action.roll else ()))
     return _reached(program, action, rules, rules_of(action), asks)
+
+
+def _of_hooks(program: Program) -> Iterator[_Carrier]:
+    return _reached(program, None, (), program.game.turns.hooks.values(), False)
 
 
 def _of_macros(program: Program) -> Iterator[_Carrier]:
