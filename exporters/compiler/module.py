@@ -19,6 +19,13 @@ from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.model import Kind, fields_of
+from hybor_core.writing import digest
+
+
+def fingerprint(game: Game, compiled: str) -> str:
+    """What a card notes of its rules. The part after the dot is the house rules', and outlasts an update."""
+    house_rules = game.rules.model_dump_json(exclude_defaults=True)
+    return ".".join(digest(each.encode())[:16] for each in (compiled, house_rules))
 
 
 def compile_game(

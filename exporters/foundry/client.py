@@ -4,13 +4,12 @@ An actor's `system` holds the game's fields under their own names. Ours are unde
 item is an embedded Item of that type, and a reference to a fighter is an actor's UUID.
 """
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from exporters.compiler.footprints import footprints_script
-from exporters.compiler.module import compile_game
+from exporters.compiler.module import compile_game, fingerprint
 from exporters.foundry.actor_types import actor_types, type_icon, type_of
 from exporters.foundry.languages import language_file
 from exporters.foundry.layout import item_fields, layout_of, stored_fields, stored_key
@@ -78,7 +77,7 @@ def client_files(game: Game, system_id: str, extra_scripts: Sequence[str], extra
     script = render(
         templates / "system.js.j2",
         id=system_id,
-        fingerprint=hashlib.sha256(rules.encode()).hexdigest()[:16],
+        fingerprint=fingerprint(game, rules),
         layout=layout_of(game),
         rules=rules,
         shared=footprints_script(game) + runtime(*SESSION, "chances"),

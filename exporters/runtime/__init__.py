@@ -4,7 +4,20 @@ from functools import cache
 from pathlib import Path
 
 # What a platform that plays whole fights needs, in order. `session/session.js` says what it must give in return.
-_SESSION = ("table", "cards", "rows", "session", "by_hand", "effects", "secrets", "map", "holds", "history", "requests")
+_SESSION = (
+    "table",
+    "cards",
+    "rows",
+    "session",
+    "by_hand",
+    "effects",
+    "secrets",
+    "map",
+    "holds",
+    "history",
+    "links",
+    "requests",
+)
 SESSION = ("world", "replay", "narration", "sums", "statuses", "bars", *(f"session/{name}" for name in _SESSION))
 
 

@@ -63,6 +63,33 @@ def mapped(model, plain, change):
     }
 
 
+def with_unseen_links(kind, stored, now, seats):
+    """A rule cannot drop a link to someone who is not at its table."""
+
+    def seen(entry):
+        return kind.item.map_fighters(entry, lambda seat: seat if seat in seats else None)
+
+    def outline(entry):
+        return kind.item.convert(seen(entry), lambda node: 0 if node.kind.has_bounds else node.value)
+
+    def take(entry, view):
+        return next((left.pop(at) for at, each in enumerate(left) if view(each) == view(entry)), None)
+
+    unseen = [each.value for each in kind.walk(stored) if each.kind.is_reference] if stored is not None else []
+    unseen = [seat for seat in unseen if seat is not None and seat not in seats]
+    if kind.is_reference or not unseen or now is None:
+        return stored if kind.is_reference and unseen and now is None else now
+    if not kind.item:
+        return {
+            name: with_unseen_links(spec.kind, stored[name], now[name], seats) for name, spec in kind.fields.items()
+        }
+    if kind.item.is_reference:
+        return [*now, *unseen]
+    left = list(stored)
+    pairs = zip([take(entry, seen) for entry in now], now, strict=True)
+    return [with_unseen_links(kind.item, was or take(entry, outline), entry, seats) for was, entry in pairs]
+
+
 class Ledger:
     """Needs the game in force."""
 
@@ -126,14 +153,16 @@ class Ledger:
         return after_action(table, inputs.get("me"))
 
     def _changes(self, card, before, after):
-        def changed(model, was, now):
+        def changed(model, was, now, *holder):
             fields = {name: value for name, value in now.items() if was[name] != value}
-            return mapped(model, fields, card["fighters"].__getitem__).items()
+            for name, value in mapped(model, fields, card["fighters"].__getitem__).items():
+                kind, stored = _links(model).get(name), self.state.get((*holder, name))
+                yield name, with_unseen_links(kind, stored, value, card["fighters"]) if kind else value
 
-        fight = card["fight"]
-        changes = {("scene", name): now for name, now in changed(self.game.scene, before["scene"], after["scene"])}
+        fight, scene = card["fight"], changed(self.game.scene, before["scene"], after["scene"], "scene")
+        changes = {("scene", name): now for name, now in scene}
         for seat, was, now in zip(card["fighters"], before["fighters"], after["fighters"], strict=True):
-            for name, value in changed(self.game.fighter, was, now):
+            for name, value in changed(self.game.fighter, was, now, "fighter", seat):
                 changes[("fighter", seat, name) if name in self.stored else ("place", fight, seat, name)] = value
         return changes | {("round", fight): after["round"]}
 

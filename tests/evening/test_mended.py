@@ -117,3 +117,24 @@ def test_overruling_a_round_gives_back_no_skipped_turn(evening):
     assert done(evening)[-2:] == ["begin_round by None", "gm-skip by 2"]
     take(evening, "overrule", nth=0, option=0)
     assert 2 not in evening.due(evening.fights()[0])
+
+
+@pytest.mark.slow
+def test_a_link_to_someone_outside_the_fight_outlasts_a_card_and_its_undo(exported):
+    with table_for("foundry", exported("rencontre"), hybor.load_game("rencontre")) as table, table.game.in_force():
+        evening = Evening(table, 312)
+        act(evening, "attack", me=1, foe=4, distance=0, bonus=0)
+        evening.finish()
+        begin(evening, 1, 2)
+        take(
+            evening,
+            "act",
+            user="gm",
+            action="attack",
+            inputs={"me": 1, "foe": 2, "distance": 0, "bonus": 0},
+            force=True,
+        )
+        evening.finish()
+        assert sorted(evening.ledger.state["fighter", 1, "engaged"]) == [2, 4]
+        undo(evening, "attack by 1")
+        assert evening.ledger.state["fighter", 1, "engaged"] == [4]

@@ -18,8 +18,10 @@ from simulator.duels.moves import MoveRecorder
 from simulator.verify.findings import Findings
 from simulator.verify.session.contract import WITH_HOOKS, run_checks
 from simulator.verify.shipped import find_shipped
+from tests.evening.evening import Evening
 from tests.evening.search import play, shrink
 from tests.evening.tables import TABLES, table_for
+from tests.evening.test_mended import act, begin, done, undo
 from tests.features.time import GAME, Condition, Spell
 from tests.model.support import tiny_game
 from tests.session.conftest import driver_of  # noqa: F401
@@ -212,6 +214,13 @@ def test_a_mistake_has_its_line_and_a_hint(tmp_path, fields, after, hint):
         compile_game(tiny_game(tmp_path, fields=fields, after=after))
 
 
+def test_an_export_says_that_the_roll20_sheet_runs_no_hooks(tmp_path):
+    with pytest.warns(hybor.HyborWarning) as warned:
+        hybor.export(Path(__file__).parent / "time", tmp_path, to="roll20")
+    [line] = [str(each.message) for each in warned if "follows no turns" in str(each.message)]
+    assert line in (tmp_path / "roll20/time/coverage-en.html").read_text(encoding="utf-8")
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     with warnings.catch_warnings(action="ignore"):
@@ -244,3 +253,21 @@ def test_evenings_with_hooks_break_no_law(folder, part):
         for seed in (2, 13):
             failure = play(table, seed, length=20)
             assert not failure, shrink(table, failure)
+
+
+@pytest.mark.slow
+def test_an_effect_keeps_a_source_who_is_outside_the_fight(folder):
+    def sources():
+        return [each["source"] for each in evening.ledger.state["fighter", 1, "effects"] if each["kind"] == "blessed"]
+
+    with table_for("foundry", folder, GAME) as table, GAME.in_force():
+        evening = Evening(table, 2)
+        act(evening, "cast", me=4, foe=1, kind="blessed", until="removed")
+        begin(evening, 1, 2)
+        act(evening, "cast", me=2, foe=1, kind="prone", until="removed")
+        evening.finish()
+        assert ("cast by 2" in done(evening), sources()) == (True, [4])
+        act(evening, "remove_effect", me=1, effect="blessed")
+        assert sources() == []
+        undo(evening, "remove_effect by 1")
+        assert sources() == [4]

@@ -1,7 +1,6 @@
 """Whole worlds and Mod states in mid-fight, as a release stored them. `kept/README.md` says what each holds."""
 
 import json
-import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -26,13 +25,9 @@ def samples(*kinds):
     return [pytest.param(name, marks=[] if "-1-" in name else [pytest.mark.slow]) for name in names]
 
 
-def read_sample(name, shipped):
-    """Format 2 was kept between two releases, so it is given today's fingerprint and today's name for one field."""
+def read_sample(name):
+    """Format 2 was kept between two releases, so it is given today's name for one field."""
     stored = (KEPT / f"{name}.json").read_text(encoding="utf-8")
-    if "-2-" in name:
-        scripts = "".join(shipped.text(path) for path in shipped.files if path.endswith(".js"))
-        [today] = re.findall(r'const (?:FINGERPRINT|RULES) = "(\w+)"', scripts)
-        stored = re.sub(r'(?<=rules":")\w{16}|(?<=rules\\":\\")\w{16}', today, stored)
     return json.loads(stored.replace("turn_skipped", "turn_ended_by_hand"))
 
 
@@ -42,7 +37,7 @@ class KeptFight:
     def __init__(self, name, part, exported, driver_of, generation=13):
         game = hybor.load_game(name.rpartition("-")[2])
         [shipped] = find_shipped(exported(game.id) / PARTS[part] / game.id)
-        self.sample = sample = read_sample(name, shipped)
+        self.sample = sample = read_sample(name)
         self.part, self.moves = part, [Move(**each) for each in sample["moves"]]
         self.driver = driver = driver_of(part, shipped, game)
         blank = driver.blank if part == "mod" else driver.platform.blank

@@ -3,7 +3,7 @@
 
 function loneCardIn(message) {
   const stored = message?.isAuthor && message.getFlag(SYSTEM, "alone");
-  return stored ? { ...JSON.parse(stored), id: message.id } : null;
+  return stored ? SESSION.adopt({ ...JSON.parse(stored), id: message.id }) : null;
 }
 
 class LoneSession extends Session {

@@ -75,7 +75,8 @@ async function storeItems(actor, type, was, now, uuids) {
       updated.push({ _id, ...place, ...itemData(type, patch, false) });
       left.delete(_id);
     } else {
-      const { name, system } = itemData(type, toStored(record, entry, uuids), true);
+      const stored = withUnseenLinks(kindOf(record), origin.system, toStored(record, entry, uuids), uuids);
+      const { name, system } = itemData(type, stored, true);
       const isFree = _id && !actor.items.get(_id) && !created.some((each) => each._id === _id);
       const vtt = { ...origin.system?.vtt, ...system.vtt };
       created.push({ ...origin, _id: isFree ? _id : foundry.utils.randomID(), ...place, type, name, system: { ...system, vtt } });

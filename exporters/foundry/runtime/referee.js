@@ -54,6 +54,11 @@ const SESSION = new Session({
   exists: (card, uuid) => Boolean(actorAt(uuid)),
   hasFight: (card) => Boolean(game.combats.get(card.fight)),
   load: (card) => worldOf(seatsOf(card)),
+  field: ({ fighters }, at, name) => (at === "scene" ? storedScene() : actorAt(fighters[at]).toObject().system)[name],
+  setField: ({ fighters }, at, name, stored) =>
+    at === "scene"
+      ? game.settings.set(SYSTEM, "scene", { ...storedScene(), [name]: stored })
+      : actorAt(fighters[at]).update({ system: { [name]: stored } }),
   waiting: () => cardsThatAre("waiting"),
   done: () => cardsThatAre("done"),
   store: storeWithNote,
@@ -169,7 +174,7 @@ function findCard(key) {
 
 function cardOf(message) {
   const stored = storedCard(message);
-  if (!stored || stored.format) return stored && { ...stored, id: message.id };
+  if (!stored || stored.format) return stored && SESSION.adopt({ ...stored, id: message.id });
   const { actors: fighters, combat: fight, ...card } = stored;
   const journal = { ...card.journal, answers: answersIn(card.steps) };
   // The first release wrote -1 for a move of the whole table.

@@ -89,7 +89,7 @@ function patchOf(fields, source, was, now, uuids) {
     if (kind.entries) return patchOf(GAME.records[field.id], source[name], was[name], now[name], uuids);
     const stored = toStored(field, now[name], uuids);
     // An update is merged in, so a key that is gone must be named.
-    return kind.hasKeys ? { ...mapEntries(source[name], () => null), ...stored } : stored;
+    return kind.hasKeys ? { ...mapEntries(source[name], () => null), ...stored } : withUnseenLinks(kind, source[name], stored, uuids);
   });
 }
 
@@ -103,7 +103,9 @@ async function applyWorld({ combat, uuids, actors, combatants }, before, after) 
     const [was, now] = [before.fighters[index], after.fighters[index]];
     if (actor && !isSame(was, now)) await storeFighter(actor, was, now, uuids);
   }
-  if (!isSame(before.scene, after.scene)) await game.settings.set(SYSTEM, "scene", toStored(SCENE, after.scene, uuids));
+  if (!isSame(before.scene, after.scene)) {
+    await game.settings.set(SYSTEM, "scene", withUnseenLinks(kindOf(SCENE), storedScene(), toStored(SCENE, after.scene, uuids), uuids));
+  }
   const seatOf = (index) => ({ [SYSTEM]: fieldsNamed(after.fighters[index], COMBATANT_FIELDS) });
   const seated = combatants.flatMap((each, index) =>
     each && !isStruckOut(each) ? [{ _id: each.id, flags: seatOf(index) }] : [],

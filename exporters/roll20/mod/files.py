@@ -7,8 +7,7 @@ from pathlib import Path
 
 from exporters.compiler.footprints import footprints_script
 from exporters.compiler.literals import Code, literal
-from exporters.compiler.module import compile_game
-from exporters.provenance import digest
+from exporters.compiler.module import compile_game, fingerprint
 from exporters.rendering import json_text, render
 from exporters.roll20.characters import characters_script, fighter_of, layout_of
 from exporters.roll20.macros import macros_of
@@ -64,7 +63,7 @@ def mod_files(game: Game, characters: Sequence[Plain]) -> dict[str, str]:
         "NAME": name,
         "COMMAND": command_of(game),
         "SPEAKER": game.id.capitalize(),
-        "RULES": digest(rules.encode())[:16],
+        "RULES": fingerprint(game, rules),
         "UNDECIDED": UNDECIDED,
         "MARKERS": {status.id: status.marker for status in game.sheet.statuses},
         "HYBOR_VERSION": __version__,

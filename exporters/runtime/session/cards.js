@@ -9,6 +9,7 @@
 //   steps, need       as `replay` last gave them
 //   sums              how the rules came to the numbers of those steps, as sums.js has it
 //   changes, cleared  what it wrote, once it is done; and whose bookkeeping it cleared, as history.js has it
+//   unlinked          the fields in which it replaced a link that it could not see, as links.js has them
 
 const CARD_FORMAT = 2;
 

@@ -50,7 +50,7 @@ function clearedBy(host, { fighters, changes }) {
 
 /** Whether one of those has left that fight since. That cleared the value again, though no change shows it. */
 function isClearedSince(host, card, later) {
-  const cameBack = later.filter(({ move }) => move.loop === "add_latecomer").map(ownerOf);
+  const cameBack = later.filter(({ move }) => move?.loop === "add_latecomer").map(ownerOf);
   return (card.cleared ?? []).some(({ id, fight }) => {
     const place = { scene: card.scene, fight };
     const isStillIn = host.hasFight(place) && host.seated(place).includes(id) && !cameBack.includes(id);

@@ -5,7 +5,7 @@
 // or null.
 //
 // The host has:
-//   rules                        the fingerprint of the rules
+//   rules                        the fingerprint of the compiled rules, a dot, and that of the house rules
 //   refusals                     the key of a text for each reason that `Session` gives
 //   isGm(user), owns(user, id)   who may do what
 //   players()                    the users who are not GMs
@@ -15,10 +15,12 @@
 //   placeOf(fight)               the `scene` and `fight` of a card of its turn loop
 //   exists(card, id), hasFight(card)
 //   load(card)                   the whole world of a card's fighters
+//   field(card, at, name)        one field of a fighter or of the scene as it is stored, with fighters by id
 //   waiting(), done()            a copy of each card that waits; and of each that is done, oldest first
 //   map(card)                    its fighters' tokens, as map.js says
 // and these, which may take time:
 //   store(card, before, after)   write a world
+//   setField(card, at, name, stored)
 //   roll(user, card, need)       the sides thrown, or null if they will come later, through `giveDice`
 //   draw(among)                  a number from 0
 //   save(card, cause)            keep a card and show it. It was "played", "overruled", "reminded" or "closed".
@@ -180,10 +182,12 @@ class Session {
   }
 
   /**
-   * A card of the first release, brought under these rules if they tell its story again. Its own fingerprint cannot
-   * say, since each release compiles the same rules in its own way.
+   * A stored card, brought under these rules if they tell its story again and its house rules are the same. The rest
+   * of its fingerprint cannot say, since each release compiles the same rules in its own way. An early one has no dot.
    */
   adopt(card) {
+    const [its, ours] = [card.rules, this.host.rules].map((fingerprint) => String(fingerprint).split(".")[1]);
+    if (!this.isFrozen(card) || (its ?? ours) !== ours) return card;
     try {
       const again = this.retell(card);
       const stopsAlike = card.status === "done" ? again.world : again.need.question === card.need.question;
@@ -329,11 +333,14 @@ class Session {
 
   laterThan(card) {
     const done = this.host.done();
-    return done.slice(done.findIndex(({ id }) => id === card.id) + 1).filter((each) => !this.isFrozen(each));
+    return done.slice(done.findIndex(({ id }) => id === card.id) + 1);
   }
 
   whyReliedOn(card, changes) {
-    return isReliedOn(card, changes, this.laterThan(card), this.host.load) ? this.refusals.relied_on : null;
+    const later = this.laterThan(card);
+    // A frozen card cannot be played again to find out.
+    const rests = later.some((each) => this.isFrozen(each)) ? changes.length > 0 : isReliedOn(card, changes, later, this.host.load);
+    return rests ? this.refusals.relied_on : null;
   }
 
   /** To be played again on another journal, a card must tell the same story still, and no other must rest on its end. */
@@ -349,7 +356,8 @@ class Session {
     // Where it needs more dice or answers, its end is not known: any card that it could hold up may rest on it.
     const end = replay(world, card.move, journal, this.replayOptions(card)).world;
     const changes = end && changesBetween(end, host.load(card));
-    const mayRest = (other) => holdsUp(other, card, host.fightOf, () => overlap(concerned(other), concerned(card)));
+    const mayRest = (other) =>
+      this.isFrozen(other) || holdsUp(other, card, host.fightOf, () => overlap(concerned(other), concerned(card)));
     if (end ? this.whyReliedOn(card, changes) : this.laterThan(card).some(mayRest)) return refusals.relied_on;
     const rests = (waiting) => isReliedOn(card, changes, [waiting], host.load);
     if (yield* this.isHeldUp(user, end ? rests : mayRest, null)) return refusals.open_question;
@@ -359,6 +367,9 @@ class Session {
 
   *takeBack(card, world) {
     yield this.host.store(card, this.host.load(card), world);
+    for (const { at, name, stored } of card.unlinked ?? []) {
+      if (at === "scene" || this.host.exists(card, card.fighters[at])) yield this.host.setField(card, at, name, stored);
+    }
     card.changes = [];
   }
 
@@ -388,7 +399,10 @@ class Session {
     const result = replay(before, card.move, card.journal, this.replayOptions(card));
     if (result.refusal || (result.need && result.need.need !== "answer")) return result;
     if (result.world) {
+      const linked = unseenIn(host, card, changesBetween(before, result.world));
       yield host.store(card, before, result.world);
+      const unlinked = linked.filter((each) => unseenIn(host, card, [each])[0]?.count !== each.count);
+      card.unlinked = unlinked.length > 0 ? unlinked : undefined;
       card.changes = changesBetween(before, host.load(card));
       card.cleared = clearedBy(host, card);
     }

@@ -1,6 +1,7 @@
 """The Mod's driver for the contract of the play session, with what the Mod's own checks share."""
 
 import json
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, ClassVar
@@ -15,7 +16,7 @@ from simulator.platforms.roll20_mod.sandbox import EVERYONE, GM, Post
 from simulator.verify.findings import expect
 from simulator.verify.roll20_mod.campaign import STRANGER, character_id, controller, first_release_state, token_id
 from simulator.verify.roll20_mod.platform import ModPlatform, Typed, dice_of, find_button
-from simulator.verify.session.driver import Asked, Driver, Reason, StoredBy, Way
+from simulator.verify.session.driver import CHANGED, Asked, Driver, Reason, StoredBy, Way
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
 
@@ -248,7 +249,7 @@ class ModDriver(ModPlatform, Driver[str]):
         saved = deepcopy(self.saved)
         last = [saved["last"].get("card", saved["last"])] if saved["last"] else []
         for card in (*saved["cards"].values(), *last) if stored_by != "this export" else ():
-            card["rules"] = "other"
+            card["rules"] = re.sub(CHANGED[stored_by], "other", card["rules"], count=1)
         saved = first_release_state(self.game, saved) if stored_by == "first release" else saved
         expect("ready", [], self.sandbox.do(("restart", {self.name: saved})))
 

@@ -40,7 +40,9 @@ Reason = Literal[
     "settled",
 ]
 Way = Literal["settle", "cancel", "end"]
-StoredBy = Literal["this export", "other rules", "first release"]
+StoredBy = Literal["this export", "other rules", "another release", "first release"]
+# The part of a card's fingerprint that then differs.
+CHANGED = {"other rules": r"\w+$", "another release": r"^\w+", "first release": r".+"}
 
 
 @dataclass(frozen=True)

@@ -168,14 +168,15 @@ def frozen_cards(driver: Driver[Any]) -> None:
 
 
 def older_cards(driver: Driver[Any]) -> None:
-    """A card that the first release stored can still be answered, and undone."""
+    """A card that an earlier release stored can still be answered, and undone."""
     driver.skip_first_release()
-    example = _begin_any(driver)
-    if example.waits:
-        driver.restart("first release")
-        finish(driver, example.move)
-    else:
-        driver.play(example.move)
-    driver.restart("first release")
-    driver.accept(GM, driver.undo())
-    driver.expect_state(example.move.id, example.world["fighters"])
+    for release in ("first release", "another release"):
+        example = _begin_any(driver)
+        if example.waits:
+            driver.restart(release)
+            finish(driver, example.move)
+        else:
+            driver.play(example.move)
+        driver.restart(release)
+        driver.accept(GM, driver.undo())
+        driver.expect_state(example.move.id, example.world["fighters"])

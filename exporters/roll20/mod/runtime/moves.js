@@ -42,6 +42,8 @@ const SESSION = new Session({
   exists: (card, id) => takesPart(id, card.scene),
   hasFight: (card) => card.scene === saved.fight.page,
   load: (card) => worldOf(card.scene, card.fighters),
+  field: (card, at, name) => (at === "scene" ? saved.scene : storedFighter(card.fighters[at], card.scene))[name],
+  setField: (card, at, name, stored) => store(card.fighters[at] ?? at, name, stored),
   waiting: () => Object.values(saved.cards).map(copyOf),
   done: () => doneCards().map(copyOf),
   store: storeWorld,

@@ -69,6 +69,7 @@ function wake() {
   }
   saved = state[NAME];
   if (saved.version === 1) upgradeState();
+  adoptCards();
   sweepSelfTest();
   whenGmIsIn(welcome);
   on("chat:message", guarded(obey));

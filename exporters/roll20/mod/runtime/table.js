@@ -76,27 +76,29 @@ function seated({ scene: page, move }) {
   return union(ids, elsewhere.map(({ id }) => id).sort(), aside);
 }
 
+function storedFighter(id, page) {
+  if (isOnPage(id, page)) return readFighter(getObj("graphic", id));
+  return { ...(takesPart(id, page) && readCharacter(getObj("character", id))), ...ABSENT };
+}
+
 function worldOf(page, ids) {
   const toIndex = (id) => (ids.includes(id) ? ids.indexOf(id) : null);
-  const fighterOf = (id) => {
-    if (isOnPage(id, page)) return readFighter(getObj("graphic", id));
-    return { ...(takesPart(id, page) && readCharacter(getObj("character", id))), ...ABSENT };
-  };
   return wholeWorld({
     round: page === saved.fight.page ? saved.fight.round : 0,
     scene: SCENE.mapFighters(saved.scene, toIndex),
     sides: Array(SIDES).fill({}),
-    fighters: ids.map((id) => FIGHTER.mapFighters(fighterOf(id), toIndex)),
+    fighters: ids.map((id) => FIGHTER.mapFighters(storedFighter(id, page), toIndex)),
   });
 }
 
 /** The fight's members are those whom its opening, or a later arrival, has brought in. */
 function storeWorld({ scene: page, fighters: ids, move }, before, after) {
   for (const { at, name, now } of changesBetween(before, after)) {
-    const storedBy = (record) => record.fields[name].mapFighters(now, (index) => ids[index]);
+    const storedBy = ({ fields: { [name]: kind } }, holder) =>
+      withUnseenLinks(kind, holder[name], kind.mapFighters(now, (index) => ids[index]), ids);
     if (at === null) saved.fight.round = now;
-    else if (at === "scene") store(at, name, storedBy(SCENE));
-    else if (takesPart(ids[at], page)) store(ids[at], name, storedBy(FIGHTER));
+    else if (at === "scene") store(at, name, storedBy(SCENE, saved.scene));
+    else if (takesPart(ids[at], page)) store(ids[at], name, storedBy(FIGHTER, storedFighter(ids[at], page)));
   }
   if (!move.loop || move.loop === "begin_round") return;
   const presentIn = (world) => ids.filter((id, at) => world.fighters[at].present);

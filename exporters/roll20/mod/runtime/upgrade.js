@@ -1,4 +1,4 @@
-// The state that the first release saved, brought to today's form.
+// The state that an earlier release saved, brought to today's form.
 
 /** Its cards named fighters by token, and kept no steps. Only the last card that was done has `written`. */
 function upgradedCard(id, { page, move, named, journal, told, rules, asked }, written) {
@@ -45,4 +45,10 @@ function upgradeState() {
   const cards = mapEntries(saved.cards, (card, ticket) => upgradedCard(ticket, card));
   const last = saved.last && upgradedCard(saved.last.ticket, saved.last.card, saved.last.changes);
   Object.assign(saved, { version: STATE_VERSION, cards, last });
+}
+
+function adoptCards() {
+  const adopt = (card) => card && SESSION.adopt(card);
+  Object.assign(saved, { cards: mapEntries(saved.cards, adopt), last: adopt(saved.last) });
+  if (saved.earlier) saved.earlier = saved.earlier.map(adopt);
 }

@@ -11,6 +11,7 @@ from simulator.duels.moves import Move
 from simulator.verify.foundry.suite.driver import SEND, UNDER_OTHER_RULES
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.platform import Observed
+from simulator.verify.session.driver import CHANGED
 
 AWKWARD_NAME = """<img src=x onerror=alert(1)> "{who}" @UUID[Actor.x] [[/r 1d6]] {{name}} l’a'b"""
 
@@ -192,7 +193,7 @@ def names(tester: Tester) -> None:
     start, told = renamed(AWKWARD_NAME)
     tester.platform.lay(start)
     tester.expect("a name", tester.platform.play(told).lines, tester.lines(told))
-    tester.run(UNDER_OTHER_RULES, isOlder=False)
+    tester.run(UNDER_OTHER_RULES, isOlder=False, changed=CHANGED["other rules"])
     stored = [line.replace("\u2060", "") for line in tester.read("bob", -1, "[data-line]")]
     tester.expect("a name", (stored, tester.read("bob", -1, "a, img")), (tester.lines(told), []))
     tester.do("sheet", "ann", 0)

@@ -15,7 +15,7 @@ from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite.markup import capitalised, words_in
 from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.platform import Observed
-from simulator.verify.session.driver import GM, Asked, Driver, Reason, StoredBy, Way
+from simulator.verify.session.driver import CHANGED, GM, Asked, Driver, Reason, StoredBy, Way
 from simulator.verify.session.examples import Examples
 
 SEND = """
@@ -27,7 +27,8 @@ SEND = """
 """
 UNDER_OTHER_RULES = """
   for (const message of game.messages) {
-    const card = { ...JSON.parse(message.getFlag(game.system.id, "card")), rules: "other" };
+    const card = JSON.parse(message.getFlag(game.system.id, "card"));
+    card.rules = card.rules.replace(new RegExp(changed), "other");
     const { format, fighters: actors, fight: combat, ...older } = card;
     const stored = JSON.stringify(isOlder ? { ...older, actors, combat } : card);
     await message.update({ flags: { [game.system.id]: { card: stored } } });
@@ -252,7 +253,7 @@ class FoundryDriver(Driver[Click]):
         """Reload the world. A frozen card still shows its lines, and no button."""
         lines, dice = self._screen.read(GM, -1, "[data-line]"), self.platform.do("loadedDice")
         if stored_by != "this export":
-            self._run(UNDER_OTHER_RULES, isOlder=stored_by == "first release")
+            self._run(UNDER_OTHER_RULES, isOlder=stored_by == "first release", changed=CHANGED[stored_by])
         self.platform.reload()
         self.platform.do("loadedDice", dice)
         if stored_by == "other rules":
