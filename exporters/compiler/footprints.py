@@ -20,7 +20,11 @@ def _names(places: Iterable[Place]) -> list[str]:
 
 
 def footprints_script(game: Game) -> str:
-    """JavaScript that defines `FOOTPRINTS`. `runtime/session/holds.js` says what one holds."""
+    return f"const FOOTPRINTS = {literal(footprints_of(game))};\n"
+
+
+def footprints_of(game: Game) -> Plain:
+    """By action, and by step of the loop. `runtime/session/holds.js` says what one holds."""
     analysis, turns = Analysis(Program(game)), game.turns
     order = analysis.of(turns.has_turn, turns.priority, turns.shown).places_read
     who_acts = order | analysis.of(turns.is_out).places_read
@@ -40,8 +44,7 @@ def footprints_script(game: Game) -> str:
         own = footprint(*rules)
         return footprint(*rules, loop.pass_turn) if own["movesOn"] and turns.has_hooks else own
 
-    footprints = {
+    return {
         "action": {id: of_an_action(action.function, action.refusal) for id, action in game.actions.items()},
         "loop": {step.__name__: footprint(step) | {"movesOn": True} for step in loop_steps(game)},
     }
-    return f"const FOOTPRINTS = {literal(footprints)};\n"

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
+from exporters.compiler.footprints import footprints_of
 from hybor_core.engine.game import Game
 from hybor_core.engine.narration import Narrator
 from hybor_core.locale import msg
@@ -39,6 +41,7 @@ def difference_on(platform: Platform, part: str, game: Game, case: Case) -> Diff
     """The first difference when a scripted case is played by the buttons, and then by the compiled rules alone."""
     # A refused move posts nothing to compare.
     clicked = [move for move in case.moves if not move.refusal] if _has_buttons(game, case) else []
+    clicked = list(takewhile(lambda move: not _wipes_the_order(game, move), clicked))
     found = first_mismatch(platform, game, replace(case, moves=clicked)) if clicked else None
     found = found or replayed_mismatch(platform.replay, game, case)
     return difference_at(game, part, case, found) if found else None
@@ -51,6 +54,15 @@ def _has_buttons(game: Game, case: Case) -> bool:
     """
     first, *later = [move.id for move in case.moves if move.inputs is None] or ["begin_fight"]
     return not has_begun(game, case.world) and first == "begin_fight" and {*later} <= {"begin_round", "add_latecomer"}
+
+
+def _wipes_the_order(game: Game, move: Move) -> bool:
+    """An action of the whole table that levels the turn order, which a table plays only once the fight is ended."""
+    if move.inputs is None or "me" in move.inputs or move.id not in game.actions or move.world["round"] == 0:
+        return False
+    first, *others = move.world["fighters"]
+    written = footprints_of(game)["action"][move.id]["reorders"]
+    return any(all(each.get(name) == first.get(name) for each in others) for name in written)
 
 
 def first_mismatch(platform: Platform, game: Game, case: Case) -> Mismatch | None:
