@@ -31,7 +31,7 @@ IN_THE_SESSION = [
     ("unrelated moves", "return cutsIn ||", "return true ||"),
     ("edited card", "if (this.tellsAlike(card, this.preview(card))) return null;", "return null;"),
     ("new scene", "world && wipesTheOrder(card, world)", "false"),
-    ("undo in order", "if (!opening) return null;", "return null;"),
+    ("undo in order", "if (!opening ||", "if (true ||"),
     ("undo out of order", "if (theirs.length === 0) return false;", "return false;"),
     ("undo out of order", "return !isSame(outcomeIn(", "return true || !isSame(outcomeIn("),
 ]
