@@ -16,7 +16,7 @@ class Kind {
     this.fields = {};
     /** @type {any} */
     this.item = null;
-    this.isScalar = this.hasBounds = this.isFreeText = this.isReference = this.isMutable = this.hasKeys = false;
+    this.isScalar = this.hasBounds = this.isFreeText = this.isFormula = this.isReference = this.isMutable = this.hasKeys = false;
   }
 
   /** @returns {any[]} */
@@ -99,7 +99,7 @@ class TextKind extends Kind {
 class PoolKind extends Kind {
   constructor(described) {
     super(described);
-    this.isScalar = true;
+    this.isScalar = this.isFormula = true;
   }
 
   encode(live) { return GAME.formulas.write(live); }

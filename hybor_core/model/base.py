@@ -162,7 +162,7 @@ class Kind:
 
     def is_like(self, other: "Kind") -> bool:
         """Whether both are the same type, leaving aside None and what they hold."""
-        return (self.tag, self.cls) == (other.tag, other.cls)
+        return type(self) is type(other) and self.cls is other.cls
 
     def covers(self, model: type[Any]) -> bool:
         """Whether it may point at an actor of this class."""

@@ -4,7 +4,7 @@ const toldFormulas = new Set();
 
 function warnOfFormulas(actor, fighter) {
   recordKind("fighter").convert(fighter, (kind, typed) => {
-    const isUnread = kind instanceof PoolKind && kind.parse(typed) === undefined;
+    const isUnread = kind.isFormula && kind.parse(typed) === undefined;
     if (!isUnread || toldFormulas.has(`${actor.uuid} ${typed}`)) return typed;
     toldFormulas.add(`${actor.uuid} ${typed}`);
     ui.notifications.warn(fill("ui.unread_formula", mapEntries({ name: nameOf(actor), typed }, (each) => foundry.utils.escapeHTML(each))));
