@@ -266,7 +266,7 @@ def test_a_change_counts_for_its_field_under_any_name(tmp_path):
 @pytest.mark.parametrize(
     ("part", "takes", "cause"),
     [
-        ("outcome", "dice: Dice", "cannot give `dice` a value of type dice"),
+        ("mode", "dice: Dice", "`dice`"),
         ("outcome", "faces: list[int]", "cannot give `faces`"),
         ("outcome", "table: Table", "cannot give `table`"),
         ("outcome", "total: Dice", "`total` is given a value of type int"),

@@ -104,7 +104,7 @@ TRAPS = {
         whole_table.whole_table,
         13,
         JS,
-        'game.actors.filter(({ type }) => type === "character").map(({ uuid }) => uuid)',
+        "game.actors.filter(isPlayers).map(({ uuid }) => uuid)",
         "[]",
     ),
     "a new session misses the tokens outside the fight": (
