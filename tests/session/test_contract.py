@@ -39,7 +39,7 @@ IN_AN_ADAPTER = [
     ("foundry", "who answers", 'testUserPermission(user, "OWNER")', 'testUserPermission(user, "NONE")'),
     ("foundry", "who answers", "card.revision !== request.revision", "false"),
     ("foundry", "waiting round", "Hooks.on(`delete${type}`, reviewCards)", "{}"),
-    ("foundry", "spent answers", "refusal: refusal && text(refusal),", ""),
+    ("foundry", "spent answers", "refusal: option.refusal && text(option.refusal),", ""),
     ("mod", "who answers", 'controllers.includes("all")', "true"),
     ("mod", "who answers", "delete saved.cards[card.id];", ""),
     ("mod", "questions", '[&<>"@%?#$*`|[\\]{}\\n]', '[&<>"]'),
