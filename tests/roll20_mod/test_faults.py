@@ -25,7 +25,7 @@ FAULTS = [
     ("hybor", "install", "macro.set(wanted);", "macro.set({ ...wanted, istokenaction: true });"),
     ("hybor", "install", "asMacroName(label) || key", "key"),
     ("rencontre", "distances", "PIXELS_A_SQUARE = 70", "PIXELS_A_SQUARE = 71"),
-    ("rencontre", "health", 'fighter.player || token.get("bar1_link") !== ""', "true"),
+    ("rencontre", "health", 'fighter.player || !canFight(fighter) || token.get("bar1_link") !== ""', "true"),
 ]
 
 

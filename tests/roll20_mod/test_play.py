@@ -25,8 +25,8 @@ from simulator.verify.session.questions import AWKWARD
 
 # What a game has no use for: one measures no distance, the other puts no question to the GM.
 NOTHING_TO_TRY = {
-    "hybor": {"distances", "token moves", "dragged tokens", "named fighters"},
-    "rencontre": {"waiting for the GM"},
+    "hybor": {"distances", "token moves", "dragged tokens", "named fighters", "rows"},
+    "rencontre": {"waiting for the GM", "rows"},
 }
 
 
