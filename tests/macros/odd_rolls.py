@@ -95,6 +95,15 @@ def counted(me: Fighter) -> int:
     return total
 
 
+def from_might(me: Fighter) -> int:
+    return me.might
+
+
+def asked_for(bonus: Bonus = 2) -> int:
+    return bonus
+
+
+ASKED = Roll("asked", pool=two_dice, modifier=from_might, against=asked_for, outcome=passed)
 POOL = Roll("pool", pool=successes, modifier=attack_modifier, against=guard_of, outcome=passed)
 OPPOSED = Roll("opposed", pool=against_the_foe)
 KEPT = Roll("kept", pool=best_two, outcome=luck_of)

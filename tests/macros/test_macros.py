@@ -117,7 +117,7 @@ def odd(tmp_path_factory):
         texts["roll"] = dict.fromkeys(game.rolls, AWKWARD)
         texts["roll_note"] = {"table": AWKWARD}
         texts["input"] = dict.fromkeys(("bonus", "mood", "luck", "ready"), AWKWARD)
-        texts["label"] |= dict.fromkeys(("guard_of", "luck_of", "passed", "short_of", "even"), AWKWARD)
+        texts["label"] |= dict.fromkeys(("guard_of", "luck_of", "passed", "short_of", "even", "asked_for"), AWKWARD)
         texts["field"]["fighter"] |= {"might": AWKWARD, "ready": "Ready, or not", "initiative": "Initiative"}
         for enum in (odd_rolls.Mood, odd_rolls.Luck, odd_rolls.Passed):
             texts["enum"][enum.__name__.lower()] = {each.name.lower(): f"{each.name} {AWKWARD}" for each in enum}

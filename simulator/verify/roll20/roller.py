@@ -9,6 +9,7 @@ from exporters.compiler.terms import Attribute
 from exporters.roll20.attributes import attribute_label, attribute_name, is_stored
 from exporters.roll20.escaping import as_label
 from hybor_core.engine.dice import Pool
+from hybor_core.engine.parameters import parameters_of
 from hybor_core.language import Language
 from hybor_core.locale import msg
 from simulator.duels.rolls import row_label
@@ -45,7 +46,8 @@ class Roller:
         if by_hand:
             self._asks(self.texts["macro.whole_pool"], "pool", lambda case: _first_count(case.prepared["pool"]))
             self._asks(self.texts["macro.whole_modifier"], "modifier", lambda case: case.prepared["modifier"])
-        if by_hand and roll.against:
+        # One that reads no sheet is worked out from its inputs, which may well have the same label.
+        if by_hand and roll.against and any(each.kind.is_reference for each in parameters_of(roll.against)):
             self._asks(row_label(self.texts, roll, "against"), "against", lambda case: case.prepared["against"])
         for factor in samples.read:
             if factor.key[0] == "input":
