@@ -29,7 +29,7 @@ def d20_with_effects(me: Fighter, mode: Edge) -> Pool:
     return with_effects(me, d20(mode))
 
 
-def difficulty(dc: Difficulty) -> int:
+def difficulty(dc: Difficulty = 10) -> int:
     return dc
 
 

@@ -1,6 +1,6 @@
 """What conditions do, and what a fighter may still do this turn."""
 
-from hybor_core import Pool, effects
+from hybor_core import Pool, effects, next_actor
 
 from .model import Affliction, Fighter, Hero, Monster, Table, is_down
 from .words import Condition, Refusal
@@ -70,13 +70,14 @@ def cannot_attack(table: Table, me: Fighter) -> Refusal | None:
     """D9: outside a fight, nobody counts actions."""
     if is_incapacitated(me):
         return Refusal.INCAPACITATED
-    return Refusal.ACTION_SPENT if table.round > 0 and not me.ready else None
+    if table.round == 0 or next_actor(table) is me:
+        return None
+    return Refusal.NOT_YET if me.ready else Refusal.ACTION_SPENT
 
 
 def cannot_act(table: Table, me: Fighter) -> Refusal | None:
-    if table.round > 0 and me.attacks_made > 0:
-        return Refusal.ACTION_SPENT
-    return cannot_attack(table, me)
+    refusal = cannot_attack(table, me)
+    return Refusal.ACTION_SPENT if refusal is None and table.round > 0 and me.attacks_made > 0 else refusal
 
 
 def cannot_react(table: Table, me: Fighter) -> Refusal | None:

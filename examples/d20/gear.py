@@ -5,7 +5,7 @@ from hybor_core import Target, action, copy_of
 from .conditions import cannot_act
 from .events import gave, used
 from .health import heal
-from .model import Fighter, Gear, Hero, Table, is_dead
+from .model import MOST_ITEMS, Fighter, Gear, Hero, Table, is_dead
 from .words import Refusal
 
 
@@ -13,6 +13,17 @@ def take_one(me: Hero, item: Gear) -> None:
     item.quantity = max(0, item.quantity - 1)
     if item.quantity == 0:
         me.gear.remove(item)
+
+
+def receive(me: Hero, item: Gear) -> None:
+    for each in me.gear:
+        if each.name == item.name and each.quantity < MOST_ITEMS:
+            each.quantity += 1
+            return
+    gift = copy_of(item)
+    gift.quantity = 1
+    gift.worn = False
+    me.gear.append(gift)
 
 
 def heals(item: Gear) -> bool:
@@ -40,10 +51,7 @@ def cannot_give(item: Gear) -> Refusal | None:
 
 
 @action("D15", on="gear", refusal=cannot_give)
-def give(table: Table, me: Hero, foe: Hero, item: Gear) -> None:
-    table.tell(gave, me, foe, item)
-    gift = copy_of(item)
-    gift.quantity = 1
-    gift.worn = False
-    foe.gear.append(gift)
+def give(table: Table, me: Hero, ally: Target[Hero], item: Gear) -> None:
+    table.tell(gave, me, ally, item)
+    receive(ally, item)
     take_one(me, item)

@@ -1,6 +1,6 @@
 """Damage, healing, dying and resting."""
 
-from hybor_core import Effect, action, effects, reaction
+from hybor_core import Effect, Target, action, effects, reaction
 
 from .checks import check_edge, d20_with_effects, passes_check, saves
 from .conditions import cannot_act, is_incapacitated
@@ -123,15 +123,15 @@ def death_save(table: Table, me: Hero) -> None:
     face_death(table, me)
 
 
-def cannot_aid(table: Table, me: Hero, foe: Hero) -> Refusal | None:
-    return cannot_act(table, me) if is_dying(foe) else Refusal.NOT_DYING
+def cannot_aid(table: Table, me: Hero, ally: Target[Hero]) -> Refusal | None:
+    return cannot_act(table, me) if is_dying(ally) else Refusal.NOT_DYING
 
 
 @action("D10", refusal=cannot_aid)
-def first_aid(table: Table, me: Hero, foe: Hero, proficient: bool = False) -> None:
+def first_aid(table: Table, me: Hero, ally: Target[Hero], proficient: bool = False) -> None:
     me.ready = False
     if passes_check(table, me, Ability.WISDOM, proficient, EASY_DC, check_edge(me, False, False)):
-        stabilize(table, foe)
+        stabilize(table, ally)
 
 
 def cannot_rest(table: Table, me: Hero) -> Refusal | None:

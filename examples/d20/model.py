@@ -6,6 +6,7 @@ from hybor_core import Combatant, Effect, Pool, Record, Until, state, track, tra
 from .words import Ability, Aim, Casting, Condition, DamageType
 
 MOST_HIT_POINTS = 2000
+MOST_ITEMS = 999
 DEATH_SAVES = 3
 
 
@@ -58,7 +59,7 @@ class Weapon(Record):
 
 class Gear(Record):
     name: str = trait("")
-    quantity: int = state(1, least=0, most=999)
+    quantity: int = state(1, least=0, most=MOST_ITEMS)
     healing: Pool = trait("")
     armor: int = trait(0, least=0, most=5)
     worn: bool = state(False)

@@ -104,3 +104,4 @@ class Refusal(IntEnum):
     NOT_DYING = 13
     IN_A_FIGHT = 14
     NOT_RECHARGED = 15
+    NOT_YET = 16
