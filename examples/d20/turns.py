@@ -1,6 +1,6 @@
 """Initiative, what happens as a turn starts and ends, and the turn of a fighter that an agent plays."""
 
-from hybor_core import Pool, Roll, Tracker, Turns, are_foes, effects, question, target
+from hybor_core import Pool, Roll, Tracker, Turns, action, are_foes, effects, next_actor, question, target
 
 from .attacks import cannot_harm, dodge, multiattack, unleash, weapon_attack
 from .checks import saves
@@ -117,7 +117,12 @@ def weapon_to_use(table: Table, me: Hero, option: Weapon) -> Refusal | None:
     return None
 
 
-def pass_turn(table: Table, me: Fighter) -> None:
+def cannot_pass(table: Table, me: Fighter) -> Refusal | None:
+    return None if table.round > 0 and next_actor(table) is me else Refusal.NOT_YET
+
+
+@action("D4", "D9", refusal=cannot_pass)
+def do_nothing(table: Table, me: Fighter) -> None:
     me.ready = False
     table.tell(passed, me)
 
@@ -130,7 +135,7 @@ def monster_turn(table: Table, me: Monster) -> None:
     elif foes and me.attacks:
         multiattack(table, me, foes[0])
     else:
-        pass_turn(table, me)
+        do_nothing(table, me)
 
 
 def hero_turn(table: Table, me: Hero) -> None:
@@ -149,12 +154,12 @@ def hero_turn(table: Table, me: Hero) -> None:
     elif cannot_act(table, me) is None:
         dodge(table, me)
     else:
-        pass_turn(table, me)
+        do_nothing(table, me)
 
 
 def take_turn(table: Table, me: Fighter) -> None:
     if is_incapacitated(me):
-        pass_turn(table, me)
+        do_nothing(table, me)
     elif isinstance(me, Monster):
         monster_turn(table, me)
     elif isinstance(me, Hero):
