@@ -42,5 +42,6 @@ def test_the_cookbook_quotes_the_example():
 
 @pytest.mark.slow
 def test_its_export_passes_verify(game, tmp_path):
-    hybor.export(game, tmp_path)
+    with pytest.warns(hybor.HyborWarning, match="The Roll20 sheet follows no turns"):
+        hybor.export(game, tmp_path)
     assert not hybor.verify(tmp_path, game=game, quick=True).differences
