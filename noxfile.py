@@ -1,4 +1,4 @@
-"""Checks and benchmarks. `nox` alone runs every check but `windows`; `nox -l` lists the sessions."""
+"""Checks and benchmarks. `nox` alone runs what CI does; `nox -l` lists the sessions."""
 
 import shutil
 import sys
@@ -54,9 +54,16 @@ def tests(session: nox.Session) -> None:
 
 @nox.session(reuse_venv=True)
 def slow(session: nox.Session) -> None:
-    """The longest tests: full verifications, and an export that is killed at every step."""
+    """The tests that are too long for the README's run, such as generated games and a full verification."""
     install(session, "test")
     session.run("pytest", "-n", "auto", "-m", "slow", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def thorough(session: nox.Session) -> None:
+    """The tests that are too long for CI: most planted faults, and full verifications of more games."""
+    install(session, "test")
+    session.run("pytest", "-n", "auto", "-m", "thorough", *session.posargs)
 
 
 @nox.session(reuse_venv=True)
@@ -102,7 +109,7 @@ def windows(session: nox.Session) -> None:
 def build(session: nox.Session) -> None:
     """Install the wheel, the sdist and a git URL in turn, and run the demo away from the checkout.
 
-    Arguments name the Pythons to try, each with all three; by default, this one.
+    Arguments name the Pythons to try, which take the three in turn; by default, this one.
     """
     if session.venv_backend != "none":
         session.install("build")
@@ -111,14 +118,15 @@ def build(session: nox.Session) -> None:
     session.run("python", "-m", "build", "--outdir", scratch, silent=True)
     sources = [next(scratch.glob("*.whl")), next(scratch.glob("*.tar.gz")), f"git+{ROOT.resolve().as_uri()}"]
     session.chdir(scratch)
-    for number, python in enumerate(session.posargs or [sys.executable]):
+    pythons = session.posargs or [sys.executable]
+    for turn, source in enumerate(sources):
+        number = turn % len(pythons)
         scripts = scratch / f"venv-{number}" / ("Scripts" if sys.platform == "win32" else "bin")
-        session.run(python, "-m", "venv", scripts.parent, external=True)
-        for source in sources:
-            session.run(scripts / "python", "-m", "pip", "install", source, external=True, silent=True)
-            session.run(scripts / "hybor", "demo", external=True, silent=True, env={"PYTHONPATH": None})
-            session.run(scripts / "python", "-m", "pip", "uninstall", "-y", "hybor", external=True, silent=True)
-            shutil.rmtree(scratch / "hybor-demo")
+        session.run(pythons[number], "-m", "venv", scripts.parent, external=True)
+        session.run(scripts / "python", "-m", "pip", "install", source, external=True, silent=True)
+        session.run(scripts / "hybor", "demo", external=True, silent=True, env={"PYTHONPATH": None})
+        session.run(scripts / "python", "-m", "pip", "uninstall", "-y", "hybor", external=True, silent=True)
+        shutil.rmtree(scratch / "hybor-demo")
 
 
 @nox.session(reuse_venv=True)

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -8,6 +9,8 @@ import hybor
 from hybor_core.files.loading import built_in_games
 
 os.environ["HYBOR_LANG"] = "en"
+# Exports and checks keep a great many small objects, which the collector would scan again and again.
+gc.set_threshold(50_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

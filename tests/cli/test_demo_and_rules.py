@@ -11,6 +11,7 @@ from hybor_core.model import fields_of
 from tests.support import ROOT, run
 
 
+@pytest.mark.thorough
 def test_the_demo_exports_plays_simulates_and_verifies(tmp_path):
     result = run("demo", "--out", tmp_path / "a démo")
     assert result.exit_code == 0

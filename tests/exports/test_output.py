@@ -24,6 +24,7 @@ def write(out, files, packs=()):
         write_together({out: output.changes})
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes_whatever_the_hash_seed_clock_or_locale(game, exported, tmp_path):
     elsewhere = {"PYTHONHASHSEED": "4242", "TZ": "Asia/Tokyo", "LC_ALL": "C", "PYTHONUTF8": "0", "LANGUAGE": "fr"}
     command = [sys.executable, "-m", "hybor_cli", "export", game.id, "--out", tmp_path]
@@ -147,8 +148,8 @@ def test_a_file_in_use_is_named(export_copy, monkeypatch):
     assert contents(out) == before
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks a writer for each stop")
-@pytest.mark.slow
 def test_a_writer_stopped_at_any_file_operation_leaves_the_old_files_or_the_new(tmp_path):
     command = [sys.executable, "-m", "tests.exports.stopping", tmp_path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

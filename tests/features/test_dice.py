@@ -142,7 +142,7 @@ def test_each_card_is_dealt_as_often():
     [
         ("goblin", 0.282394434024, 2.171360792),
         pytest.param("owlbear", 0.598011016609, 4.320242974, marks=pytest.mark.slow),
-        pytest.param("troll", 0.446015105945, 4.293448282, marks=pytest.mark.slow),
+        pytest.param("troll", 0.446015105945, 4.293448282, marks=pytest.mark.thorough),
     ],
 )
 def test_duels_of_several_attacks_are_solved_on_the_default_budget(duel, wins, rounds):

@@ -54,6 +54,7 @@ def places_in(value):
         yield from places_in(value[key])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sample",
     [KEPT / "scenario.toml", KEPT / "duel.toml", ROOT / "examples" / "files" / "abordage.toml"],

@@ -150,6 +150,7 @@ def run_test(shipped, game, test, generation):
     return seen.checked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trap", TRAPS)
 def test_the_system_avoids_the_trap_and_the_suite_would_see_it(ship, trap):
     (shipped, game), (test, generation, *fault) = ship("hybor"), TRAPS[trap]

@@ -53,6 +53,7 @@ def embers_with(folder, models, more=""):
     return hybor.load_game(game)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
 def test_a_game_with_every_kind_of_field_passes_the_suite(ship, tmp_path):
     shipped, game = ship(embers_with(tmp_path, MODELS, ACTION))

@@ -22,7 +22,7 @@ FAULTS = {
     "scene": ("system.js", "[FRIENDLY, HOSTILE, NEUTRAL, SECRET]", "[HOSTILE, FRIENDLY, NEUTRAL, SECRET]"),
     "start": ("system.js", "GAME.turns.shown(me) : null", "0 : null"),
     "dialog": ("system.js", "closeOnSubmit: true", "closeOnSubmit: false"),
-    "card": ("system.js", "dialog.preset(inputs);", "dialog.preset({ ...inputs, advantage: true });"),
+    "card": ("system.js", "picked?.key } : inputs);", "picked?.key } : { ...inputs, advantage: true });"),
     "answer": ("system.js", "const give = (answer) => send(", "const give = (answer) => card.move.loop && send("),
     "undo": ("system.js", "holderIn(world, at)[name] = was;", ""),
     "fight": ("system.js", "table.round += 1", "table.round += 1 + table.round"),

@@ -40,7 +40,7 @@ def test_the_cookbook_quotes_the_example():
     assert [part for part in parts if part not in source] == []
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_its_export_passes_verify(game, tmp_path):
     with pytest.warns(hybor.HyborWarning, match="The Roll20 sheet follows no turns"):
         hybor.export(game, tmp_path)

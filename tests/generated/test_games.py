@@ -20,6 +20,7 @@ def verdicts_on(seeds, folder, names):
     return verdicts.values(), Counter(leg for each in verdicts.values() for leg in each.agreed)
 
 
+@pytest.mark.slow
 def test_python_v8_the_memo_and_exact_odds_give_one_result(tmp_path):
     verdicts, agreed = verdicts_on(range(100, 120), tmp_path, SIMULATED)
     outcomes = Counter(each.outcome for each in verdicts)
@@ -28,6 +29,7 @@ def test_python_v8_the_memo_and_exact_odds_give_one_result(tmp_path):
     assert min(agreed[leg] for leg in SIMULATED) >= 13
 
 
+@pytest.mark.slow
 def test_and_so_does_each_export(tmp_path):
     exports = [leg for leg in LEGS if leg not in SIMULATED]
     _, agreed = verdicts_on(range(6), tmp_path, exports)

@@ -26,6 +26,7 @@ def checked(game, folder):
     return shipped, findings
 
 
+@pytest.mark.slow
 def test_a_game_unlike_the_built_in_ones_gets_a_working_mod(tmp_path):
     _, findings = checked(hybor.load_game(Path(__file__).parent / "wager"), tmp_path)
     assert {"bet", "toast", "fights", "questions", "who answers", "switches"} <= findings.covered["mod"].keys()

@@ -23,8 +23,8 @@ FAULTS = {
     "action": (MOD, "Object.keys(GAME.actions).includes(id), ", "false, "),
     "answer": (
         MOD,
-        "{ ...sheet, [field]: value });\n  } else if (token) {",
-        "sheet);\n  } else if (!/wound/.test(field)) {",
+        "{ ...sheet, [field]: value });\n  if (token &&",
+        "sheet);\n  if (!/wound/.test(field) && token &&",
     ),
     "undo": (MOD, "holderIn(world, at)[name] = was;", ""),
     "fight": (MOD, "table.round += 1", "table.round += 1 + table.round"),

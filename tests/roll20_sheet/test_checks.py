@@ -18,6 +18,7 @@ from tests.support import ROOT
 FRENCH = TRANSLATION_FILES["fr"]
 
 
+@pytest.mark.slow
 def test_every_button_does_what_the_core_does(game):
     findings = checked(game, files_of(game.id), quick=False)
     assert findings.differences == []

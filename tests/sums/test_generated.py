@@ -19,7 +19,9 @@ SEEDS = range(12)
 def compared(trial):
     """Plays a few moves three ways, and gives how many sums they had."""
     game, world, count = trial.game, trial.scenario.world, 0
-    actions = [{"action": id, "inputs": {"me": me, "foe": 1 - me}} for id in game.actions for me in (0, 1)]
+    # A row of a list may be gone by the time that its turn comes.
+    ids = [id for id, action in game.actions.items() if not action.on]
+    actions = [{"action": id, "inputs": {"me": me, "foe": 1 - me, "targets": [1 - me]}} for id in ids for me in (0, 1)]
     with game.in_force(), V8(compile_game(game, explained=game), runtime("world", "replay", "sums")) as v8:
         for at, move in enumerate([{"loop": "begin_scene"}, {"loop": "begin_round"}, *actions, *actions]):
             plain, rewritten = (ImprovisingTable(game, world, (), Random(at)) for _ in range(2))

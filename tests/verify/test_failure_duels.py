@@ -32,6 +32,7 @@ def played(scenario):
     return hybor.duel(scenario_from(tomllib.loads(toml_document(scenario)), "failure"))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("id", "file", "old", "new", "word"), FAULTS.values(), ids=FAULTS)
 def test_the_command_that_verify_prints_replays_the_failure(export_copy, exported, tmp_path, id, file, old, new, word):
     folder, file = export_copy(id), file.format(id)

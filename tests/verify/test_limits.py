@@ -21,6 +21,7 @@ def with_script(export_copy, addition):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("addition", "message"),
     [

@@ -77,6 +77,7 @@ def test_a_generator_that_writes_other_words_than_the_games_fails(tmp_path, monk
     assert "is not the text that was exported" in said(package_of(faulty))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("format", [1, 2])
 def test_texts_reworded_since_the_export_pass_with_a_note(system, bundle, monkeypatch, format):
     reworded = ("event.", "step.", "word.", "action.", "enum.tier.", "ui.", "mod.")
@@ -200,6 +201,7 @@ def test_a_coverage_table_is_held_to_the_declarations(bundle, old, new, fault):
     assert fault in differences()
 
 
+@pytest.mark.slow
 def test_a_fault_is_not_blamed_on_the_rules_when_a_smaller_case_lacks_the_fighter_chosen(system):
     replace_in(system / "system.js", "option.present === false", "option.present === true")
     check_part("foundry", read_shipped(system), hybor.load_game("hybor"), findings := Findings(), ["every roll"])

@@ -29,6 +29,7 @@ def test_a_fresh_export_passes_and_says_what_was_covered(game, exported):
     assert report["unreached"] == []
 
 
+@pytest.mark.slow
 def test_comments_and_reformatting_pass(export_copy):
     folder = export_copy("hybor")
     for path in (folder / SCRIPT, folder / MOD):
@@ -42,11 +43,12 @@ def test_comments_and_reformatting_pass(export_copy):
     assert hybor.verify(folder, quick=True).differences == ()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("file", "old", "new", "part"),
     [
         (SCRIPT, "total >= rules.tier_partial", "total > rules.tier_partial", "foundry"),
-        (SCRIPT, "await actor.update({ system: patchOf", "await actors[0].update({ system: patchOf", "foundry"),
+        (SCRIPT, "await storeFighter(actor,", "await storeFighter(actors[0],", "foundry"),
         ("roll20/hybor/macros/fr/attack.txt", "kh2", "kl2", "macros"),
     ],
     ids=["a changed threshold", "glue that damages the wrong actor", "kh2 turned into kl2"],
@@ -62,6 +64,7 @@ def test_a_fault_is_reported_with_its_rule_inputs_and_dice(export_copy, file, ol
     assert first.expected != first.got
 
 
+@pytest.mark.slow
 def test_a_failure_is_written_small_as_a_duel_that_passes_on_the_rules_and_fails_on_the_export(export_copy, tmp_path):
     folder = target_of(export_copy("hybor"), SCRIPT)
     replace_in(folder / "system.js", "margin >= rules.margin_serious", "margin > rules.margin_serious")
@@ -90,7 +93,7 @@ def test_a_duel_plays_through_an_export(exported, id, scenario, on):
     assert (result.exit_code, "did the same at every step" in result.stdout) == (0, True), result.output
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_house_rules_reach_every_export_and_a_stale_one_names_the_rule(tmp_path):
     rules, newer = tmp_path / "rules.toml", tmp_path / "newer.toml"
     rules.write_text("tier_partial = 8\nmargin_serious = 4\ndie_sides = 4\n")
@@ -103,6 +106,7 @@ def test_house_rules_reach_every_export_and_a_stale_one_names_the_rule(tmp_path)
         assert in_behaviour
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["foundry/hybor/lang/fr.json", f"foundry/hybor/{RECORD_FILE}", "foundry/hybor.zip"])
 def test_a_missing_or_damaged_file_exits_1(export_copy, damage):
     folder = export_copy("hybor")

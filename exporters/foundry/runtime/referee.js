@@ -54,11 +54,11 @@ const SESSION = new Session({
   exists: (card, uuid) => Boolean(actorAt(uuid)),
   hasFight: (card) => Boolean(game.combats.get(card.fight)),
   load: (card) => worldOf(seatsOf(card)),
-  field: ({ fighters }, at, name) => (at === "scene" ? storedScene() : actorAt(fighters[at]).toObject().system)[name],
+  field: ({ fighters }, at, name) => (at === "scene" ? storedScene() : actorAt(fighters[at])?.toObject().system)?.[name],
   setField: ({ fighters }, at, name, stored) =>
     at === "scene"
       ? game.settings.set(SYSTEM, "scene", { ...storedScene(), [name]: stored })
-      : actorAt(fighters[at]).update({ system: { [name]: stored } }),
+      : actorAt(fighters[at])?.update({ system: { [name]: stored } }),
   waiting: () => cardsThatAre("waiting"),
   done: () => cardsThatAre("done"),
   store: storeWithNote,
