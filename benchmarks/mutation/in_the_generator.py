@@ -85,6 +85,6 @@ FAULTS = [
     GeneratorFault("hybor", 'shortcut.action.id, "inputs": inputs}', 'shortcut.action.id, "inputs": {}}'),
     GeneratorFault("rencontre", "{{#if refusal}}disabled{{/if}}><span>", "><span>"),
     GeneratorFault("rencontre", "texts = game.texts(language)\n    entries", 'texts = game.texts("en")\n    entries'),
-    GeneratorFault("hybor", '"actorLink": fighter["player"]', '"actorLink": True'),
+    GeneratorFault("hybor", '"actorLink": is_linked', '"actorLink": True'),
     GeneratorFault("hybor", '"NONE" if pack.gm_only else "OBSERVER"', '"OBSERVER"'),
 ]
