@@ -34,6 +34,7 @@ def test_the_cases_match_to_a_billionth(case):
         assert found[key] == pytest.approx(reference[key], abs=1e-9, rel=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_merging_states_changes_nothing(variant):
     played = awkward(**VARIANTS[variant])

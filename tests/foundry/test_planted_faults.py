@@ -11,6 +11,7 @@ from simulator.verify.foundry.suite.tester import Tester
 from simulator.verify.lockstep import cases_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("test", "old", "new"),
     [

@@ -15,6 +15,7 @@ def page_in(folder, language="en"):
     return LexborHTMLParser((folder / f"install-{language}.html").read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 def test_the_page_marks_what_to_paste_again_until_the_next_change(tmp_path):
     def export(rules):
         (tmp_path / "rules.toml").write_text(rules, encoding="utf-8")

@@ -131,6 +131,7 @@ def test_a_damaged_or_emptied_pack_fails(folder):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [

@@ -36,6 +36,7 @@ def edited(shipped, id, change):
     return replace(shipped, files=shipped.files | {path: script.encode()})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("id", "subject", "old", "new"), FAULTS)
 def test_a_fault_in_the_glue_is_caught(shipped_of, id, subject, old, new):
     findings = Findings()

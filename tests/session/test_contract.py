@@ -53,6 +53,7 @@ def shipped_part(exported, id, part):
     return find_shipped(exported(id) / SCRIPTS[part][0] / id)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "subject", "old", "new"), [*(("mod", *each) for each in IN_THE_SESSION), *IN_AN_ADAPTER]
 )

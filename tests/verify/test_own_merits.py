@@ -143,6 +143,7 @@ def test_a_restyle_passes_with_a_note(system):
     assert (said(findings), ["system.css was edited" in note for note in findings.notes]) == ("", [True])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "fault"),
     [

@@ -79,6 +79,7 @@ def test_a_failure_is_written_small_as_a_duel_that_passes_on_the_rules_and_fails
     assert (through.exit_code, "light wound" in through.stdout) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on", ["foundry", "roll20"])
 @pytest.mark.parametrize(
     ("id", "scenario"),
@@ -122,6 +123,7 @@ def test_nothing_to_check_exits_2(tmp_path):
     assert [run("verify", path).exit_code for path in (tmp_path, tmp_path / "nowhere")] == [2, 2]
 
 
+@pytest.mark.slow
 def test_a_coverage_table_that_claims_too_much_fails(export_copy):
     folder = target_of(export_copy("hybor"), SCRIPT)
     replace_in(
