@@ -49,7 +49,15 @@ def begin_with_abilities(table: Table, me: Fighter) -> None:
 
 """
 _EFFECTS = {"turn_begins": ["knit"], "is_struck": ["knit 1", "envenom", "blunt"]}
-_HARM, _TARGET = "effect % 3", "    foe = table.ask(target, me)\n"
+_HARM, _START_TURN = "effect % 3", "def on_start_turn(table: Table, me: Fighter) -> None:\n"
+
+
+def _hook(seed, source):
+    """What to replace, so that abilities are used as a turn starts. A hook that is theirs alone may be left to rest."""
+    if _START_TURN in source:
+        return _START_TURN, f"{_START_TURN}    begin_with_abilities(table, me)\n"
+    may_rest = "=on_" not in source and seed % 2 == 0
+    return "is_out=is_out,", f"is_out=is_out, start_turn=begin_with_abilities, hooks_for_abilities={may_rest},"
 
 
 def with_abilities(seed, source, fighters):
@@ -60,7 +68,7 @@ def with_abilities(seed, source, fighters):
     for old, new in (
         ("class Fighter(Combatant):\n", _FIELDS),
         (f"foe.wounds + {_HARM})", f"foe.wounds + is_struck.fire(table, foe, me, {_HARM}))"),
-        (_TARGET, f"    begin_with_abilities(table, me)\n{_TARGET}"),
+        _hook(seed, source),
         ("def has_turn(", f"{_PARTS}def has_turn("),
     ):
         assert old in source
