@@ -10,6 +10,7 @@ from typing import Any
 
 from exporters.archive import zip_of
 from exporters.compiler.module import compile_game
+from exporters.compiler.simulator_only import warn_of_unplayed
 from exporters.coverage.declared_rolls import warn_of_misthrows
 from exporters.coverage.figures import warn_of_gauges, warn_of_hooks, warn_of_the_scene
 from exporters.foundry.package.assets import custom_files
@@ -110,6 +111,7 @@ def export(
     custom = {} if to == "roll20" else custom_files(game, Path(assets) if assets else None)
     # Before anything runs the rules: code outside the subset may never end.
     compile_game(game)
+    warn_of_unplayed(game)
     warn_of_misthrows(game)
     warn_of_gauges(game)
     warn_of_the_scene(game)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from exporters.coverage.declared_rolls import misthrows_of
 from exporters.coverage.figures import figure_limits
-from exporters.coverage.table import PARTS, Coverage, Remark, Subject, coverage_of, missing_buttons
+from exporters.coverage.table import PARTS, Coverage, Remark, Subject, coverage_of, missing_buttons, unplayed_remarks
 from exporters.rendering import render
 from exporters.roll20.attributes import attribute_label, changes_in_play
 from exporters.roll20.macros import macros_of, rolls_without_macro
@@ -59,6 +59,7 @@ def _page(game: Game, language: Language) -> str:
             *[page["remark.no_abilities"]] * bool(game.abilities),
         ],
         misthrows=[worded(Remark("remark.other_dice", (each.action,))) for each in misthrows_of(game).values()],
+        unplayed=[*map(worded, unplayed_remarks(game))],
         figures=figure_limits(game, language),
         look=game.sheet.look,
     )

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from exporters.compiler.effects import ROUND
 from exporters.compiler.program import Program
 from exporters.compiler.reach import reach_of
+from exporters.compiler.simulator_only import unplayed_in
 from exporters.compiler.weaving import as_written
 from exporters.coverage.declared_rolls import misthrows_of
 from exporters.coverage.mentions import rules_mentioned
@@ -30,7 +31,7 @@ Subject = Action[Any] | Roll | None
 class Remark(NamedTuple):
     """A line under a cell's level. `key` names its text, which lists the `subjects`.
 
-    `detail` is the field that a sheet lacks, or the id of the roll that has no macro.
+    `detail` is the field that a sheet lacks, the id of the roll that has no macro, or code that no VTT runs.
     """
 
     key: str
@@ -90,17 +91,24 @@ def coverage_of(game: Game) -> dict[str, dict[str, Coverage]]:
     for rule in rule_ids(game):
         whole, macros = _coverage(rule, in_full), _coverage(rule, in_macros, is_partial=True)
         sheet = _coverage(rule, on_the_sheet, is_partial=True)
+        in_a_vtt = whole.lacking(unplayed_remarks(game, rule))
         table[rule] = {
-            "foundry": whole,
+            "foundry": in_a_vtt,
             "macros": macros.lacking(_left_by_macros(program, rule, macros, whole)),
             "sheet": sheet.lacking(_left_by_sheet(program, rule, sheet, whole)),
-            "mod": whole,
+            "mod": in_a_vtt,
         }
         if rule in of_abilities:
             table[rule] |= dict.fromkeys(("macros", "sheet"), Coverage("gm", (), (Remark("remark.no_abilities"),)))
         if misthrown := tuple(each.action for each in misthrows_of(game).values() if rule in each.rules):
             table[rule]["macros"] = table[rule]["macros"].lacking([Remark("remark.other_dice", misthrown)])
     return table
+
+
+def unplayed_remarks(game: Game, rule: str | None = None) -> list[Remark]:
+    """What no VTT carries out, of one rule or of the whole game."""
+    found = (each for each in unplayed_in(game) if rule is None or rule in each.rules)
+    return [Remark("remark.simulator_only" if each.root else "remark.idle_trigger", (), each.code) for each in found]
 
 
 def _coverage(rule: str, carriers: list[_Carrier], is_partial: bool = False) -> Coverage:

@@ -93,6 +93,7 @@ class Findings:
     reasons: dict[str, dict[str, str]] = field(default_factory=dict)
     refusals: dict[str, dict[str, int]] = field(default_factory=dict)
     lines: dict[Unreached, bool] = field(default_factory=dict)
+    not_automated: list[str] = field(default_factory=list)
 
     def not_reached(self, part: str, subject: str, reason: str) -> None:
         """Say that a check tried nothing, and why. This is withdrawn if the same subject has a case that agrees."""
@@ -118,6 +119,7 @@ class Findings:
     def merge(self, other: "Findings") -> None:
         self.differences += other.differences
         self.notes += other.notes
+        self.not_automated += other.not_automated
         for part, subjects in other.covered.items():
             for subject, cases in subjects.items():
                 self.count(part, subject, cases)

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from exporters.compiler.simulator_only import unplayed_in
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.dice import Pool
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
 from hybor_core.engine.seeded import RecordingTable, SeededTable
+from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.bounds import bounded_fields
 from simulator.duels.moves import Move, MoveRecorder, UnfitError
+from simulator.platforms.errors import BrokenError
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,12 @@ class MoveTable(MoveRecorder):
             return super().answer(question, who, context)
         legal = question.legal_options(self, who, context)
         return legal[self.generator.below(len(legal))]
+
+    def play(self, max_rounds: int) -> None:
+        world, first = self.world(), len(self.moves)
+        super().play(max_rounds)
+        if cause := unplayable(self.game, Case("", world, self.moves[first:])):
+            raise BrokenError(cause)
 
 
 class Given:
@@ -117,6 +126,22 @@ def repeat(game: Game, subject: str, world: Plain, moves: Sequence[Move]) -> Cas
     except UnfitError:
         return None
     return Case(subject, world, table.moves)
+
+
+def unplayable(game: Game, case: Case) -> str:
+    """Why the clicks of a simulated fight do not give that fight, where its turns act outside their actions."""
+    causes = [str(each) for each in unplayed_in(game) if each.what in ("change", "fire")]
+    if not causes:
+        return ""
+    memory = dict.fromkeys(name for name, spec in fields_of(game.fighter).items() if spec.role is Role.MEMORY)
+
+    def states(played: Case) -> list[Plain]:
+        return [move.world | {"fighters": [each | memory for each in move.world["fighters"]]} for move in played.moves]
+
+    clicked = repeat(game, case.subject, case.world, case.moves)
+    if clicked and states(clicked) == states(case):
+        return ""
+    return "\n  ".join([msg("a simulated fight goes otherwise than the same moves at a table"), *causes])
 
 
 def one_move(game: Game, world: Plain, id: str, inputs: Plain | None, steps: Iterable[Plain]) -> Case:

@@ -6,6 +6,7 @@ from itertools import groupby, zip_longest
 from random import Random
 from typing import NamedTuple
 
+from exporters.compiler.simulator_only import unplayed_in
 from exporters.coverage.declared_rolls import warn_of_misthrows
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -40,6 +41,7 @@ class _Push(NamedTuple):
 
 
 def check_rules(_: Shipped, game: Game, findings: Findings) -> None:
+    findings.not_automated += map(str, unplayed_in(game))
     with game.in_force():
         found = (case for case in found_moves(game, findings.quick) if "action" in case.move)
         warn_of_misthrows(game, ((case.subject, (case.world, case.move["inputs"])) for case in found))

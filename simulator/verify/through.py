@@ -21,7 +21,7 @@ from simulator.platforms.errors import BrokenError
 from simulator.verify.findings import Difference
 from simulator.verify.foundry.checks import difference_in_foundry
 from simulator.verify.game_source import GameSource
-from simulator.verify.moves import Case
+from simulator.verify.moves import Case, unplayable
 from simulator.verify.roll20.checks import difference_in_macros
 from simulator.verify.roll20_mod.checks import difference_in_mod
 from simulator.verify.roll20_sheet.checks import difference_in_sheet
@@ -114,4 +114,5 @@ def _play(on: On, shipped: Shipped, source: GameSource, case: Case, rolls: tuple
             return difference_in_macros(shipped, game, rolls)
         if on == "sheet":
             return difference_in_sheet(shipped, game, case, rolls)
-        return (difference_in_foundry if on == "foundry" else difference_in_mod)(shipped, game, case)
+        found = (difference_in_foundry if on == "foundry" else difference_in_mod)(shipped, game, case)
+        return Difference(found.part, case.subject, cause) if found and (cause := unplayable(game, case)) else found

@@ -30,6 +30,9 @@ def verdict(verification: Verification, in_detail: bool = True) -> Iterator[str]
     if not verification.differences:
         yield msg("In all these cases the files do what the rules do. They ran in our stand-ins, not in a real VTT.")
         yield _how_much_ran(verification)
+    if verification.not_automated:
+        yield msg("\nNot automated, so a table will not play as the rules are written:")
+        yield from (f"  {line}" for line in verification.not_automated)
 
 
 def _cases(verification: Verification, place: str, in_detail: bool) -> Iterator[str]:

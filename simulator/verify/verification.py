@@ -44,7 +44,8 @@ class Verification:
         refusals: As `covered`, for the cases in which both sides refused the action. `covered` leaves them out.
         unreached: The lines and branches of the rules that no compared case ran.
         excused: Those that cannot run under the export's house rules, or that their author has marked.
-        strict: Whether anything `unreached` makes it fail.
+        strict: Whether anything `unreached` or `not_automated` makes it fail.
+        not_automated: The lines of the rules that only the simulator carries out, and the triggers that nothing fires.
     """
 
     differences: tuple[Difference, ...]
@@ -55,10 +56,11 @@ class Verification:
     unreached: tuple[Unreached, ...] = ()
     excused: tuple[Unreached, ...] = ()
     strict: bool = False
+    not_automated: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
-        return not self.differences and not (self.strict and self.unreached)
+        return not self.differences and not (self.strict and (self.unreached or self.not_automated))
 
     def as_json(self) -> dict[str, Any]:
         lists = {name: list(value) for name, value in asdict(self).items() if isinstance(value, tuple)}
@@ -80,7 +82,7 @@ def verify(
         game: The game to compare with, where it is not the built-in one that the export records.
         rules: A house-rules file to compare with, in place of the rules that the export records.
         quick: Try a small sample of each check, rather than every roll.
-        strict: Also fail if a line or a branch of the rules stays unreached.
+        strict: Also fail if a line or a branch of the rules stays unreached, or is not automated.
         progress: Called several times a second, with the groups of checks done and their number. If it raises,
             the checks stop.
     """
@@ -123,6 +125,7 @@ def verify(
         tuple(each for each in missed if not each.excuse),
         tuple(each for each in missed if each.excuse),
         strict,
+        tuple(dict.fromkeys(line for found in results.values() for line in found.not_automated)),
     )
 
 

@@ -13,6 +13,7 @@ import pytest
 
 import hybor
 from exporters.compiler.module import compile_game
+from exporters.compiler.simulator_only import unplayed_in
 from exporters.foundry.package.system import foundry_system
 from exporters.provenance import RECORD_FILE, parse_record
 from exporters.roll20.sheet import automated_by_sheet
@@ -98,11 +99,12 @@ class Trial:
     def _shipped(self, files):
         return Shipped(self.folder, parse_record(files[RECORD_FILE]), files)
 
-    def case(self, play):
-        """The moves that `play` makes in Python. Needs the game in force."""
-        table = MoveTable(self.game, self.scenario.world, Generator(self.seed))
-        if self.or_stops(play, table) == STOPS or not table.moves:
-            raise NothingToTryError
+    def case(self, play, game):
+        """The moves that `play` makes in Python."""
+        with game.in_force():
+            table = MoveTable(game, self.scenario.world, Generator(self.seed))
+            if self.or_stops(play, table) == STOPS or not table.moves:
+                raise NothingToTryError
         return Case("generated", self.scenario.world, table.moves[:_MOVES])
 
     def fight(self):
@@ -111,7 +113,8 @@ class Trial:
             if "rest" in self.game.actions:
                 table.make("rest")
 
-        return self.case(play)
+        _expect([], unplayed_in(self.game))
+        return self.case(play, self.game)
 
 
 def _expect(expected, got):
@@ -226,7 +229,9 @@ def sheet(trial):
         for id, me in product(actions, (0, 0, 1, 0)):
             table.attempt(id, {"me": me, "foe": 1 - me})
 
-    _expect_no(difference_in_sheet(trial.roll20, trial.game, trial.case(play), []))
+    # A sheet uses no ability, and follows no turns.
+    case = trial.case(play, trial.game.for_fighters(()).without_hooks())
+    _expect_no(difference_in_sheet(trial.roll20, trial.game, case, []))
 
 
 def macros(trial):

@@ -8,7 +8,7 @@ from exporters.compiler import declarations
 from exporters.compiler.module import compile_game
 from exporters.roll20 import writer
 from tests.generated.games import generate
-from tests.generated.legs import LEGS, judge
+from tests.generated.legs import LEGS, Trial, judge
 from tests.model.support import tiny_game
 
 SIMULATED = ("v8", "evening", "memo", "exact")
@@ -43,6 +43,16 @@ def test_and_so_does_a_game_with_abilities_and_a_difficulty_below_zero(tmp_path)
     assert "return -2" in generate(7).source
     legs = ["v8", "foundry", "mod", "macros"]
     assert verdicts_on([7], tmp_path, legs)[1] == Counter(legs)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_and_so_do_abilities_fired_by_a_hook_and_by_an_action(tmp_path):
+    legs = ["foundry", "mod"]
+    assert verdicts_on([47], tmp_path, legs)[1] == Counter(legs)
+    trial = Trial(generate(47), tmp_path / "again")
+    told = (step for move in trial.fight().moves for step in move.steps if step.get("event") == "ability_used")
+    assert {trial.game.abilities[each["values"]["ability"]].trigger.id for each in told} == {"turn_begins", "is_struck"}
 
 
 @pytest.mark.slow
