@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from hybor._loading import lazy_names, refuse_namesakes
+from hybor._loading import refuse_namesakes
+
+refuse_namesakes()
 
 # Each name is imported on its first use, so that a program starts quickly.
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
     from simulator.verify.findings import Difference
     from simulator.verify.verification import Verification, verify
 else:
+    from hybor_core.lazy import lazy_names
+
     __getattr__, __dir__ = lazy_names(__name__)
 
 __all__ = [
@@ -106,5 +110,3 @@ __all__ = [
     "verify",
     "watch",
 ]
-
-refuse_namesakes()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hybor._loading import lazy_names
+from hybor_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from hybor._differences import difference_lines

@@ -1,6 +1,7 @@
 """What `simulate` and the lab's questions share: their options, the progress bar, Ctrl-C, and the outputs."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from decimal import Decimal, InvalidOperation
 from functools import wraps
 from pathlib import Path
 from time import monotonic
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,6 +17,9 @@ import hybor
 from hybor import display
 from hybor.display import msg
 from hybor_cli.options import AgentsOption, GameOption, JsonOption, RulesOption, SeedOption, print_json
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 ResultT = TypeVar("ResultT", bound="display.Result")
 INTERRUPTED = 130
@@ -48,7 +52,8 @@ class Lab:
     def answer(self, ask: Callable[[dict[str, Any]], ResultT], duel_command: str | None = None) -> ResultT:
         """Ask the library, then print and write what it found. After Ctrl-C, that is what it had found so far."""
 
-        display.check_destinations(html=self.html, csv=self.csv)
+        if self.html or self.csv:
+            display.check_destinations(html=self.html, csv=self.csv)
         options: dict[str, Any] = {"seed": self.seed, "workers": self.workers, "game": self.game, "rules": self.rules}
         options |= {"agents": self.agents, "precision": share_in(self.precision, "--precision")}
         interrupted = False
@@ -123,27 +128,34 @@ def progress_bar(
     Args:
         is_planned: Whether the run goes on to its total, and can report on the way. Otherwise the total is a limit.
     """
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield None
+        return
+    started, bars = monotonic(), list["Progress"]()
+
+    def show(done: int, total: int) -> None:
+        if monotonic() - started > _QUIET_SECONDS:
+            bars[:] = bars or [_new_bar(is_planned, started)]
+            bars[0].update(bars[0].task_ids[0], completed=done, total=total, description=describe(done, total))
+            bars[0].start()
+
+    try:
+        yield show
+    finally:
+        for bar in bars:
+            bar.live.stop()
+
+
+def _new_bar(is_planned: bool, started: float) -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
     from rich.progress import TimeElapsedColumn as Elapsed
     from rich.progress import TimeRemainingColumn as Remaining
 
-    console, started = Console(stderr=True), monotonic()
-    if not console.is_terminal:
-        yield None
-        return
     stop = TextColumn(msg("Ctrl-C stops, and reports") if is_planned else msg("Ctrl-C stops"), style="dim")
     figures = (BarColumn(), TaskProgressColumn(), Remaining()) if is_planned else (Elapsed(),)
     columns = (TextColumn("{task.description}"), *figures, stop)
-    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
-    task = bar.add_task("")
-
-    def show(done: int, total: int) -> None:
-        bar.update(task, completed=done, total=total, description=describe(done, total))
-        if monotonic() - started > _QUIET_SECONDS:
-            bar.start()
-
-    try:
-        yield show
-    finally:
-        bar.live.stop()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task("")
+    bar.tasks[0].start_time = started
+    return bar

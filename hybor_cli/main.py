@@ -3,9 +3,10 @@
 import errno
 import gc
 import sys
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -20,10 +21,32 @@ from hybor_cli.usage import Command, Commands, language_in
 # Each module of `commands` has a function of its own name. These lead in `--help`.
 _FIRST = ("studio", "demo", "export", "verify", "duel", "simulate", "init", "check")
 COMMANDS = tuple(dict.fromkeys([*_FIRST, *(module.name for module in iter_modules(commands.__path__))]))
+_STYLE: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
 
-app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for name in COMMANDS:
-    app.command(name, cls=Command)(as_command(getattr(import_module(f"hybor_cli.commands.{name}"), name)))
+
+class _OnDemand(Mapping[str, Command]):
+    """The commands by name. Each is built when it is asked for, since a run needs only one."""
+
+    def __getitem__(self, name: str) -> Command:
+        if name not in COMMANDS:
+            raise KeyError(name)
+        alone = typer.Typer(**_STYLE)
+        alone.command(name, cls=Command)(as_command(getattr(import_module(f"hybor_cli.commands.{name}"), name)))
+        return cast(Command, typer.main.get_command(alone))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class _AllCommands(Commands):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings | {"commands": _OnDemand()})
+
+
+app = typer.Typer(cls=_AllCommands, **_STYLE)
 
 
 @app.callback(invoke_without_command=True)

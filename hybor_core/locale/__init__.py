@@ -1,7 +1,7 @@
 """Messages. The code holds their English, and each `LANGUAGE.po` of this folder one translation."""
 
-import gettext
-import io
+import ast
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 CATALOGUES = Path(__file__).parent
+_ENTRY = re.compile(r'^(#, .*fuzzy.*\n(?:#.*\n)*)?(?:msgctxt "(.*)"\n)?msgid "(.+)"\nmsgstr "(.+)"', re.M)
 _language: ContextVar[str] = ContextVar("language", default="en")
 
 
@@ -48,8 +49,7 @@ def marked(english: str) -> str:
 
 def translated(english: str, context: str = "") -> str:
     """A text in the current language. One that no catalogue holds, such as a file's name, stays as it is."""
-    catalogue = _catalogue(_language.get())
-    return english and (catalogue.pgettext(context, english) if context else catalogue.gettext(english))
+    return _catalogue(_language.get()).get((context, english), english)
 
 
 class LazyMessage:
@@ -67,11 +67,19 @@ class LazyMessage:
 
 
 @cache
-def _catalogue(language: str) -> gettext.NullTranslations:
-    if language not in message_languages()[1:]:
-        return gettext.NullTranslations()
-    # Compiled on first use, so that a catalogue works as soon as it is saved.
-    import polib
+def _catalogue(language: str) -> dict[tuple[str, str], str]:
+    return read_catalogue(CATALOGUES / f"{language}.po") if language in message_languages()[1:] else {}
 
-    catalogue = polib.pofile(str(CATALOGUES / f"{language}.po"), encoding="utf-8")
-    return gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))
+
+def read_catalogue(path: Path) -> dict[tuple[str, str], str]:
+    """The finished translations of a gettext file, by context and English. Libraries take many times as long."""
+    joined = re.sub(r'"[ \t]*\n[ \t]*"', "", path.read_text(encoding="utf-8"))
+    return {
+        (_unescaped(context), _unescaped(english)): _unescaped(translation)
+        for is_fuzzy, context, english, translation in _ENTRY.findall(joined)
+        if not is_fuzzy
+    }
+
+
+def _unescaped(text: str) -> str:
+    return str(ast.literal_eval(f'"{text}"')) if "\\" in text else text

@@ -4,9 +4,6 @@ import math
 import re
 from pathlib import Path
 
-import ftfy
-from charset_normalizer import from_bytes
-
 from hybor_core.locale import msg
 from hybor_core.parsing.limits import MEGABYTE
 from hybor_core.parsing.problems import Problems, access_denied, at_line, over_limit
@@ -15,6 +12,8 @@ from hybor_core.parsing.spelling import Words, quoted
 # With more to choose from, Windows-1252 files are misread. Latin-1 takes the five bytes that Windows-1252 lacks, and
 # that a file holds when two editors wrote it, each in its own encoding.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+# UTF-8 that was once misread shows other characters than these, or an â before a sign.
+_SUSPECT = re.compile("[^\t\n\r -~ß-öù-üœÀÇÈÉÊÖÜ«»’“”…–—−×°·→≤≥\u00a0\u202f]|â[^a-z]")
 
 
 def read_bytes(path: Path, limit: int, problems: Problems) -> bytes:
@@ -54,7 +53,8 @@ def decode_text(data: bytes, problems: Problems) -> str:
     not_text = msg("this is not a text file; save it as UTF-8")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")):
         raise problems.fatal("", not_text)
-    text = ftfy.fix_encoding(str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()))
+    text = data.decode("utf-8-sig", "replace")
+    text = _guessed(data) if _SUSPECT.search(text) else text
     text = re.sub(r"\r+\n?", "\n", text.replace("\r\n", "\n")) if "\r" in text else text
     # Files that were joined end to end keep their marks; DOS ends a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
@@ -63,6 +63,14 @@ def decode_text(data: bytes, problems: Problems) -> str:
     if not text.strip():
         raise problems.fatal("", empty_file_cause())
     return text
+
+
+def _guessed(data: bytes) -> str:
+    # These take longer to load than most commands to run, and most files are plain UTF-8.
+    import ftfy
+    from charset_normalizer import from_bytes
+
+    return ftfy.fix_encoding(str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()))
 
 
 def without_fence(text: str) -> str:

@@ -7,6 +7,7 @@ from copy import copy
 from functools import lru_cache
 from typing import Any
 
+from exporters import compiler
 from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.generator import Generator
@@ -71,10 +72,8 @@ def _has_bounded_rules(game: Game) -> bool:
     """
     if is_built_in(game):
         return True
-    from exporters.compiler.module import compile_game
-
     try:
-        compile_game(game)
+        compiler.compile_game(game)
     except InputError:
         return False
     return True
@@ -83,13 +82,9 @@ def _has_bounded_rules(game: Game) -> bool:
 @lru_cache(maxsize=8)
 def _fields_read_in_fights(game: Game) -> set[str] | None:
     """The fighter's fields that any fight can read, whoever plays. None if the compiler cannot tell."""
-    # Imported here, since a duel seldom needs the compiler.
-    from exporters.compiler.program import Program
-    from exporters.compiler.reach import Analysis
-
     try:
         with game.in_force():
-            reads = Analysis(Program(game), list(game.agents)).of(play_fight).places_read
+            reads = compiler.Analysis(compiler.Program(game), list(game.agents)).of(play_fight).places_read
     except InputError:
         return None
     return {place.name for place in reads if place.owner == "fighter"}

@@ -7,8 +7,7 @@ from enum import IntEnum
 from functools import cmp_to_key
 from typing import Any
 
-from exporters.compiler.program import Program
-from exporters.compiler.turns import needs_a_turn
+from exporters import compiler
 from hybor_core.engine import loop
 from hybor_core.engine.by_hand import action_of
 from hybor_core.engine.declarations import Action, Question
@@ -89,7 +88,8 @@ def refusal_of(table: SeededTable, action: Action[...], inputs: Mapping[str, Any
         return None
     key = refusal_key(action.refusal, call_by_name(action.refusal, {"table": table, **inputs}))
     is_skipped = not key and getattr(inputs.get("me"), "turn_ended_by_hand", False) and action.id in table.game.actions
-    return "enum.by_hand.turn_over" if is_skipped and needs_a_turn(Program(table.game), action) else key
+    is_over = is_skipped and compiler.needs_a_turn(compiler.Program(table.game), action)
+    return "enum.by_hand.turn_over" if is_over else key
 
 
 def refusal_key(function: Any, refusal: IntEnum | None) -> str | None:

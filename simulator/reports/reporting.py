@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from hybor_core.errors import InputError
 from hybor_core.locale import msg
 from simulator.reports.document import Report
-from simulator.reports.saving import write_files, write_page
 from simulator.reports.simulation import simulation_report
 from simulator.sampling.simulation import Simulation
 
@@ -45,6 +44,7 @@ def save_report(
     """
     from simulator.duels.play import Duel
     from simulator.reports.duel import duel_page
+    from simulator.reports.saving import write_files, write_page
 
     if isinstance(result, Duel):
         if csv is not None:

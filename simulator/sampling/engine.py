@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
-from exporters.compiler.module import compile_game
+from exporters import compiler
 from hybor_core.errors import GameError
 from hybor_core.files.house_rules import rule_values
 from hybor_core.files.loading import is_built_in, load_game
@@ -56,7 +56,7 @@ class Engine:
         try:
             self._job = _job_for(scenario, fights, alongside)
         except GameError as refusal:
-            compile_game(game)  # Only agents may leave the subset: a fault in the rules stays an error.
+            compiler.compile_game(game)  # Only agents may leave the subset: a fault in the rules stays an error.
             self.why_reference = str(refusal)
         self._scenario: Scenario | None = scenario
         self._token = uuid4().hex

@@ -4,12 +4,11 @@ Tallies merge exactly, and where a run stops depends on the tallies alone. So ba
 and the output is still the same on any number of workers.
 """
 
-import multiprocessing
 import os
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
 from math import ceil
@@ -208,11 +207,7 @@ class Runner:
         if self._executor or (in_python and self._workers == 1):
             return self._executor
         if in_python not in self._own_executors:
-            self._own_executors[in_python] = (
-                ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
-                if in_python
-                else ThreadPoolExecutor(self._workers)
-            )
+            self._own_executors[in_python] = (_processes if in_python else ThreadPoolExecutor)(self._workers)
         return self._own_executors[in_python]
 
 
@@ -226,6 +221,13 @@ def _done(result: ResultT) -> Future[ResultT]:
     future: Future[ResultT] = Future()
     future.set_result(result)
     return future
+
+
+def _processes(workers: int) -> Executor:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _leave_ctrl_c_to_the_parent)
 
 
 def _leave_ctrl_c_to_the_parent() -> None:

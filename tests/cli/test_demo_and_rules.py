@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -19,13 +17,6 @@ def test_the_demo_exports_plays_simulates_and_verifies(tmp_path):
         assert words in result.stdout
     for id in built_in_games():
         assert (tmp_path / "a démo" / "foundry" / f"{id}.zip").is_file()
-
-
-def test_help_loads_neither_v8_nor_the_plotting_library():
-    script = "import sys, hybor_cli.main; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "hybor_cli.commands.simulate" in loaded
-    assert not {"py_mini_racer", "openpyxl"} & set(loaded)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

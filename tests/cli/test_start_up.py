@@ -1,0 +1,28 @@
+"""A command loads only what it needs, since loading is most of a short run."""
+
+import subprocess
+import sys
+
+from tests.support import CASES, ROOT
+
+SCRIPT = "import atexit, sys, hybor_cli.main as it; atexit.register(lambda: print(*sys.modules)); it.main()"
+LIBRARIES = {"charset_normalizer", "filelock", "flask", "ftfy", "jinja2", "multiprocessing", "openpyxl", "tomlkit"}
+
+
+def loaded_by(*arguments):
+    command = [sys.executable, "-c", SCRIPT, *map(str, arguments)]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True).stdout
+    return set(output.splitlines()[-1].split())
+
+
+def test_help_loads_no_game_and_no_engine():
+    loaded = loaded_by("--help")
+    assert "hybor_cli.commands.simulate" in loaded
+    assert loaded & {*LIBRARIES, "py_mini_racer", "rich", "hybor_core.engine", "exporters", "simulator"} == set()
+
+
+def test_a_simulation_loads_nothing_that_only_other_commands_use():
+    loaded = loaded_by("simulate", CASES / "hybor-champion.toml", "-n", 10, "--lang", "fr")
+    assert {"py_mini_racer", "rich.table"} <= loaded
+    ours = {"hybor_cli.commands.export", "exporters.export", "simulator.verify", "simulator.reports.page"}
+    assert loaded & {*LIBRARIES, *ours, "rich.progress"} == set()
