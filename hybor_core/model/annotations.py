@@ -136,6 +136,7 @@ def define_record(definitions: Definitions, id: str, model: type[Record]) -> Non
     definitions.records[id] = {
         name: spec.kind.describe(definitions, spec.limits)
         | {"role": spec.role.value, "default": spec.blank()}
+        | ({} if spec.declared.in_a_vtt is None else {"has_two_defaults": True})
         | {key: value for key in ("of_item", "ends_with_fight", "long") if (value := getattr(spec.declared, key))}
         for name, spec in fields_of(model).items()
     }

@@ -28,7 +28,12 @@ class _ScenarioWriter(ScriptWriter):
         }
 
     def _character(self, fighter: Plain) -> Plain:
-        needed = {name: fighter[name] for name, spec in self.specs.items() if spec.required}
+        # A switch has another default in a file than on a new sheet.
+        needed = {
+            name: fighter[name]
+            for name, spec in self.specs.items()
+            if spec.required or spec.declared.in_a_vtt is not None
+        }
         arrival = {"arrives": fighter["arrives"]} if fighter["arrives"] else {}
         side = {"side": self.world["sides"][fighter["side"]]["name"]}
         return (

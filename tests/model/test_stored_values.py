@@ -36,6 +36,7 @@ plan: Stance | None = track(Stance.HIGH)
 cry: str = state("Ha!")
 luck: int = state(3, least=0)
 awake: bool = state(True)
+lit: bool = switch(True, in_a_vtt=False)
 charges: list[int] = state([2, 1])
 guards: list[Stance | None] = state([Stance.HIGH])
 skills: dict[str, int] = trait({"ride": 2})
@@ -101,6 +102,7 @@ def test_empty_values_are_read_back_as_they_were_left(tiny, on):
 def test_a_saved_party_keeps_empty_values(tiny):
     game, export = tiny
     emptied = {"stance": None, "cry": "", "luck": 0, "charges": [], "guards": [None, "low"], "skills": {"swim": 0}}
+    emptied["lit"] = False  # as on a new sheet, but not as in a file that leaves it out
     with FoundryPlatform(read_shipped(export / "foundry" / "tiny"), game) as platform:
         made = "await Actor.create({ name: 'Aude', type: 'character', system }); game.system.api.saveParty();"
         platform.run(made, system=emptied)

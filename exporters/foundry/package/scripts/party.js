@@ -15,12 +15,13 @@ function partyValue(kind, plain) {
   return `{ ${(kind.item ? entries() : partyLines(kind, plain)).join(", ")} }`;
 }
 
-/** A plain trait is always written, since its default may depend on the house rules. */
+/** A plain trait is always written, since its default may depend on the house rules. So is a switch, whose default in a file is another. */
 function partyLines(record, plain, own = record.fields) {
   const isWritten = ([name, { described, isScalar, onlyFighters }]) => {
     if (!ROSTER_ROLES.includes(described.role) || onlyFighters || !(name in own)) return false;
     const isPlainTrait = described.role === "trait" && isScalar && plain[name] !== null;
-    return isPlainTrait || canonicalJson(plain[name]) !== canonicalJson(own[name].default ?? described.default);
+    const isChanged = canonicalJson(plain[name]) !== canonicalJson(own[name].default ?? described.default);
+    return isPlainTrait || described.has_two_defaults || isChanged;
   };
   return record.entries.filter(isWritten).map(([name, kind]) => partyLine(name, partyValue(kind, plain[name])));
 }
