@@ -21,6 +21,7 @@ from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.moves import one_move
 from simulator.verify.roll20_mod.campaign import character_id, token_id
 from simulator.verify.roll20_mod.driver import ModDriver, labels
+from simulator.verify.session.questions import questions, who_answers
 from simulator.verify.shipped import find_shipped
 from tests.model.support import tiny_game
 from tests.support import run, told
@@ -220,6 +221,33 @@ def test_in_the_mod_a_refused_text_is_asked_again_with_its_reason(export):
         asked = mod.type("gm", f"act mock --foe {token_id(1)}", token_id(0))[-1]
         again = mod.sandbox.send("gm", mod.sandbox.expanded(asked.buttons[0].command, answer=lambda _: "Ada"))[-1]
         assert (again.rows[1], labels([again])) == ("that name is taken", ["✎ Type it", "Bob"])
+
+
+TYPED = """
+def usual(table: Table, me: Fighter) -> str:
+    return "Ha"
+
+@question(default=usual, note={note})
+def cry(table: Table, me: Fighter, option: str) -> Stance | None:
+    return None
+
+@action()
+def strike(table: Table, me: Fighter, foe: Fighter) -> None:
+    me.ready = False
+    foe.wounds = min(6, foe.wounds + int(table.ask(cry, me) != "Ha"))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+@pytest.mark.parametrize("note", [False, True])
+def test_verify_passes_a_mod_whose_only_question_is_typed(tmp_path, note):
+    game = tiny_game(tmp_path, strike=TYPED.format(note=note))
+    [shipped] = find_shipped(hybor.export(game, tmp_path / "out", to="roll20").roll20)
+    with game.in_force(), ModDriver(shipped, game) as mod:
+        who_answers(mod)
+        questions(mod)
+        assert any(each.waits for each in mod.examples)
 
 
 def test_an_agent_may_not_target_one_fighter_twice(game):

@@ -190,7 +190,9 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def reply(self, move: Move, step: Plain) -> str:
         if "note" in step and not self.game.questions[step["question"]].note:
-            return f"{self.reply_to(step | {'note': ''})[1]} --note {step['note']}"
+            plain = self.reply_to(step | {"note": ""})[1]
+            # A typed answer takes the rest of its line, so it leaves no place for a note.
+            return plain if " --text " in plain else f"{plain} --note {step['note']}"
         return self.reply_to(step)[1]
 
     def ruling(self, move: Move, step: Plain, answer: Any, note: str = "") -> str:

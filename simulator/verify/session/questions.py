@@ -53,7 +53,8 @@ def questions(driver: Driver[Any]) -> None:
             driver.expect_state(step["question"], fighters)
             for user in (GM, *driver.players()):
                 driver.expect_asked(user, move, step, is_asked=user in (GM, driver.owner(step["who"])))
-            step |= {"note": AWKWARD} if driver.game.questions[step["question"]].note else {}
+            is_offered = any(each["answer"] == step["answer"] for each in step["options"])
+            step |= {"note": AWKWARD} if driver.game.questions[step["question"]].note and is_offered else {}
             driver.accept(driver.owner(step["who"]), driver.reply(move, step))
         driver.expect_move(move, driver.observe())
 
