@@ -43,6 +43,8 @@ _BRIEF_FLAGS = (
 )
 _flags: tuple[str, ...] = _FLAGS
 _MOST_IDLE_SOURCES = 2
+_UNUSED_LOOP: Any = object()
+_to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _lock = Lock()
 _idle: dict[str, list["V8"]] = {}
 
@@ -96,6 +98,22 @@ if sys.platform == "win32":
         return str(file).encode()
 
 
+@contextmanager
+def _calling_directly() -> Iterator[None]:
+    """Unless it is under its own event loop, mini-racer calls V8 through a thread, at five times the cost.
+
+    What we ask of it never uses that loop, so any object will do.
+    """
+    from asyncio import _get_running_loop, _set_running_loop
+
+    outer = _get_running_loop()
+    _set_running_loop(_UNUSED_LOOP)
+    try:
+        yield
+    finally:
+        _set_running_loop(outer)
+
+
 class V8:
     """One JavaScript context, with no files and no network. Values cross as JSON."""
 
@@ -107,7 +125,8 @@ class V8:
 
         with _lock:
             _start()
-        self._context = MiniRacer()
+        with _calling_directly():
+            self._context = MiniRacer()
         try:
             for source in sources:
                 self.run(source)
@@ -128,14 +147,17 @@ class V8:
             return json.loads(text)
 
     def call(self, function: str, *arguments: Any) -> Any:
-        return self.value(f"{function}(...JSON.parse({json.dumps(json.dumps(arguments))}))")
+        # The JSON is one line of ASCII, so only these two marks could end its string.
+        text = _to_json(arguments).replace("\\", "\\\\").replace("'", "\\'")
+        return self.value(f"{function}(...JSON.parse('{text}'))")
 
     def _evaluate(self, source: str) -> Any:
         from py_mini_racer import JSEvalException
 
         V8.busy_since = time.process_time()
         try:
-            return self._context.eval(source)
+            with _calling_directly():
+                return self._context.eval(source)
         except JSEvalException as error:
             raise ScriptError(str(error).strip()) from None
         finally:

@@ -3,7 +3,6 @@
 V8 gives that code no files and no network, but its own memory limit misses typed arrays.
 """
 
-import asyncio
 import gc
 import os
 import pickle
@@ -35,7 +34,7 @@ SECONDS_IN_ALL = 1200
 # The child's exit codes.
 _ENDLESS, _BLOCKED = 97, 96
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.05
 _TICK_SECONDS = 0.1
 # A script that uses less processor time than this, over so many ticks, is waiting for something.
 _IDLE_SECONDS, _IDLE_TICKS = 0.04, 40
@@ -154,11 +153,6 @@ def serve() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     expect_brief_scripts()
     threading.Thread(target=_watch, args=[int(sys.argv[1])], daemon=True).start()
-    # Under an event loop, mini-racer calls V8 at once, not through a thread of its own, in a fifth of the time.
-    asyncio.run(_answer_requests(replies))
-
-
-async def _answer_requests(replies: IO[bytes]) -> None:
     with suppress(EOFError, BrokenPipeError):
         while True:
             language, function, arguments, named = pickle.load(sys.stdin.buffer)

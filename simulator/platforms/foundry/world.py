@@ -18,6 +18,7 @@ class FoundryWorld:
 
     def __init__(self) -> None:
         self._v8 = V8(stand_in_script(headless=True))
+        self._files: Mapping[str, str] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -38,7 +39,8 @@ class FoundryWorld:
             manifest = json.loads(files.get("system.json", ""))
         except (ValueError, RecursionError) as error:
             raise BrokenError(f"system.json: {error}") from None
-        system = {"manifest": manifest, "files": files, "generation": generation, "data": data}
+        changed, self._files = None if files == self._files else files, dict(files)
+        system = {"manifest": manifest, "files": changed, "generation": generation, "data": data}
         self.do("boot", system, dict.fromkeys(users, language))
         self.id: str = manifest["id"]
 

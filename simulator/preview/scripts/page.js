@@ -10,7 +10,7 @@ let isRedrawDue = false;
 const host = {
   createElement: (tag) => document.createElement(tag),
   parseTemplate,
-  fillTemplate: (nodes, context, helpers) => withPictures(fillTemplate(nodes, [context], helpers)),
+  fillTemplate: (nodes, context, helpers) => withPictures(fillTemplate(nodes, context, helpers)),
   random: Math.random,
   confirm: (name) => confirm(name ? `${word("delete")} ${name}` : word("end_sure")),
   pickFile: pickPicture,

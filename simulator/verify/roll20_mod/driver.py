@@ -20,6 +20,9 @@ from simulator.verify.session.driver import CHANGED, Asked, Driver, Reason, Stor
 from simulator.verify.session.examples import Examples
 from simulator.verify.shipped import Shipped
 
+PAGE_SIZE = 50
+"""The most names that one message may hold."""
+
 # Past this, a number is typed.
 _MOST_BUTTONS = 20
 
@@ -72,6 +75,13 @@ class ModDriver(ModPlatform, Driver[str]):
 
     def said(self, key: str, **values: object) -> str:
         return self.texts.fill(key, {"command": self.command, **values})
+
+    def listed(self, names: Sequence[str]) -> str:
+        """Names as a report gives them: one page, and how many more there are."""
+        more = 0 if self.is_first_release else len(names) - PAGE_SIZE
+        if more <= 0:
+            return ", ".join(names)
+        return self.said("mod.and_more", listed=", ".join(names[:PAGE_SIZE]), count=more)
 
     def expect_only(self, what: str, posts: Sequence[Post], to: str, key: str, **values: object) -> None:
         """Expect a single message, of one row, for that player or for EVERYONE."""

@@ -12,10 +12,8 @@ from hybor_core.model import Plain
 from simulator.platforms.roll20_mod.sandbox import GM, Post
 from simulator.verify.findings import NotReachedError, expect
 from simulator.verify.roll20_mod.characters import without_row_ids
-from simulator.verify.roll20_mod.driver import ModDriver
+from simulator.verify.roll20_mod.driver import PAGE_SIZE, ModDriver
 
-# The most names that one message may hold.
-_PAGE_SIZE = 50
 _QUICK_PAGES = 2
 
 
@@ -32,7 +30,7 @@ def check_import(mod: ModDriver) -> None:
             raise NotReachedError(msg("the export has no characters"))
         names = [each["name"] for each in wanted]
         # The first release listed and made all its characters at once.
-        size = len(names) if mod.is_first_release else _PAGE_SIZE
+        size = len(names) if mod.is_first_release else PAGE_SIZE
         expect("import", names[:size], _listed(posts))
         if not mod.is_first_release:
             _expect_pages(mod, posts, names)
@@ -47,11 +45,11 @@ def _listed(posts: Sequence[Post]) -> list[str]:
 
 def _expect_pages(mod: ModDriver, posts: Sequence[Post], names: list[str]) -> None:
     """A long list comes by pages, and can be searched."""
-    if len(names) > _PAGE_SIZE:
+    if len(names) > PAGE_SIZE:
         second = mod.click(GM, posts, "next")
-        expect("import", names[_PAGE_SIZE : 2 * _PAGE_SIZE], _listed(second))
+        expect("import", names[PAGE_SIZE : 2 * PAGE_SIZE], _listed(second))
         expect("import", posts, mod.click(GM, second, "previous"))
-    last = names[(len(names) - 1) // _PAGE_SIZE * _PAGE_SIZE :]
+    last = names[(len(names) - 1) // PAGE_SIZE * PAGE_SIZE :]
     expect("import", last, _listed(mod.type(GM, f"import page {len(names)}")))
     word = max(re.findall(r"[A-Za-z0-9]+", names[-1]), key=len, default="")
     matching = [name for name in names if word.lower() in name.lower()]
@@ -90,9 +88,7 @@ def _expect_all_made(mod: ModDriver, menu: Sequence[Post], wanted: list[Plain], 
     made_now = list(by_name)[1:]
     reports = [(key, names) for key, names in (("mod.imported", made_now), ("mod.skipped", skipped)) if names]
     for (key, names), post in zip(reports, mod.posts[-len(reports) :], strict=True):
-        listed, more = ", ".join(names[:size]), len(names) - size
-        listed = mod.said("mod.and_more", listed=listed, count=more) if more > 0 else listed
-        mod.expect_only("import", [post], GM, key, names=listed)
+        mod.expect_only("import", [post], GM, key, names=mod.listed(names))
 
 
 def _expect_character(mod: ModDriver, fighter: Plain, made: Plain) -> None:

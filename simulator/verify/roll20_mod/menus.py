@@ -310,7 +310,7 @@ def check_macros(mod: ModDriver) -> None:
         posts = mod.click(GM, mod.type(GM, f"language {language}"), "install")
         macros = mod.sandbox.seen["macro"]
         names = [each["name"] for each in macros]
-        mod.expect_only("install", posts, GM, "mod.installed", names=", ".join(names))
+        mod.expect_only("install", posts, GM, "mod.installed", names=mod.listed(names))
         expect("install", ids or len(macros), [each["_id"] for each in macros] if ids else len(set(names)))
         expect("install", [], [name for name in names if not re.fullmatch(r"[\w-]+", name)])
         ids = [each["_id"] for each in macros]

@@ -78,12 +78,12 @@ class ModPlatform:
     """A shipped Mod in the stand-in. `game` has the Mod's own words. `posts` are those of the last move."""
 
     def __init__(self, shipped: Shipped, game: Game) -> None:
-        self.layout = layout_of(game)
         self.name, self.command = script_name(game.id), command_of(game)
         self.sandbox = Sandbox([script_of(shipped), _NEIGHBOUR], [self.name])
         held = {language: self.sandbox.call("standIn.texts", self.name, language) for language in game.languages}
         self.catalogues = {language: Catalogue(f"mod/{game.id}.js", texts) for language, texts in held.items()}
         self.game = as_worded(game, shipped, self.catalogues)
+        self.layout = layout_of(self.game)
         self.posts: list[Post] = []
         with game.in_force():
             self.blank, self.blank_scene = blank_record(game.fighter), blank_record(game.scene)

@@ -80,23 +80,31 @@ def unrelated_moves(driver: Driver[Any]) -> None:
     """A waiting card holds up a new scene, but not the move of someone whom it does not concern."""
     driver.skip_first_release()
 
-    def named(example: Example) -> set[int]:
+    def given(example: Example) -> frozenset[int]:
         parameters = driver.game.actions[example.move.id].parameters
-        given = {example.inputs[each.name] for each in parameters if each.kind.is_reference}
-        given |= {at for each in parameters if each.is_targets for at in example.inputs[each.name]}
-        return (given | {step["who"] for step in example.move.steps if "who" in step}) - {None}
+        found = {example.inputs[each.name] for each in parameters if each.kind.is_reference}
+        found |= {at for each in parameters if each.is_targets for at in example.inputs[each.name]}
+        return frozenset(found - {None})
+
+    def named(example: Example) -> frozenset[int]:
+        return given(example) | {step["who"] for step in example.move.steps if step.get("who") is not None}
 
     def pairs() -> Iterator[tuple[Example, Example]]:
-        own = [each for each in driver.examples if "me" in each.inputs]
-        for waiting, other in product((each for each in own if each.waits), own):
-            again = other.again(world=waiting.world)
-            is_alone = all(at is not None for at, _ in again.changes()) and not named(again) & named(waiting)
-            if again.is_playable and not again.waits and is_alone:
-                yield waiting, again
+        own = [(each, given(each)) for each in driver.examples if "me" in each.inputs]
+        # A game may have no such pair, and trying every one would cost the square of its actions.
+        tried = set()
+        for waiting in (each for each, _ in own if each.waits):
+            if (key := (id(waiting.world), held := named(waiting))) not in tried:
+                tried.add(key)
+                for again in (each.again(world=waiting.world) for each, fighters in own if not fighters & held):
+                    is_alone = all(at is not None for at, _ in again.changes()) and not named(again) & held
+                    if again.is_playable and not again.waits and is_alone:
+                        yield waiting, again
 
     waiting, other = first(pairs(), msg("no action was seen to ask a question"))
     open_question(driver, waiting)
-    for example in (each for each in driver.examples if each.move.id in _table_actions(driver) and each.changes()):
+    of_the_table = _table_actions(driver)
+    for example in (each for each in driver.examples if each.move.id in of_the_table and each.changes()):
         driver.refuse(GM, driver.action(example.move.id, example.inputs), "held_up")
         break
     driver.expect_move(other.move, driver.play(other.move))

@@ -40,7 +40,7 @@ class Client {
 
   constructor(server, userId, language) {
     Object.assign(this, { server, userId, language });
-    this.texts = { ...server.textsIn("en"), ...server.textsIn(language) };
+    this.texts = server.textsIn(language);
     this.kinds = documentKindsOf(this);
     this.Roll = rollClassOf(this);
     this.config = this.makeConfig();
@@ -82,15 +82,15 @@ class Client {
 
   fromUuid = (uuid) => {
     if (!uuid) return null;
-    const [name, id, ...rest] = uuid.split(".");
-    let found = this.collections[name]?.get(id);
-    while (found && rest.length > 0) found = found._embedded(rest.shift()).get(rest.shift());
+    const path = uuid.split(".");
+    let found = this.collections[path[0]]?.get(path[1]);
+    for (let at = 2; found && at < path.length; at += 2) found = found._embedded(path[at]).get(path[at + 1]);
     return found ?? null;
   };
 
   /** Foundry would show the key itself to the player. */
   localize = (key) =>
-    this.texts[key] ??
+    this.texts.get(key) ??
     (/^(GAME|TYPES)\./.test(key) && !key.startsWith("GAME.label.") ? refuse(`there is no text for ${key}`) : key);
 
   renderTemplate = async (path, context) => {
@@ -118,7 +118,7 @@ class Client {
   /** False if a hook returned it. */
   callHooks(name, ...values) {
     const hooks = this.hooks.filter((hook) => hook.name === name);
-    this.hooks = this.hooks.filter((hook) => !(hook.once && hook.name === name));
+    if (hooks.some(({ once }) => once)) this.hooks = this.hooks.filter((hook) => !(hook.once && hook.name === name));
     return hooks.map(({ call }) => guarded(() => call(...values))).every((result) => result !== false);
   }
 
@@ -149,17 +149,11 @@ class Client {
     const path = uuids[0].split(".");
     // A token is built again on its own, since a scene may hold many.
     const isInToken = path[2] === "Token" && (path.length > 4 || action === "update");
-    const roots = new Set(
-      uuids.map((uuid) =>
-        uuid
-          .split(".")
-          .slice(0, isInToken ? 4 : 2)
-          .join("."),
-      ),
-    );
+    const roots = new Set(uuids.map((uuid) => uuid.split(".", isInToken ? 4 : 2).join(".")));
     if (path.length === 2 && action !== "update") this.follow(path[0]);
     else for (const root of roots) this.fromUuid(root)._load();
-    for (const token of this.collections.Scene.contents.flatMap(({ tokens }) => tokens.contents)) {
+    const placed = path[0] === "Actor" ? this.collections.Scene.contents.flatMap(({ tokens }) => tokens.contents) : [];
+    for (const token of placed) {
       if (!token.actorLink && roots.has(`Actor.${token.actorId}`)) token._load();
     }
     uuids.forEach((uuid, at) => {
@@ -266,7 +260,7 @@ class Client {
         system: strict("game.system", { id, title, version }),
         release: strict("game.release", { generation: server.generation }),
         version: `${server.generation}.0`,
-        i18n: strict("game.i18n", { lang: this.language, localize: this.localize, has: (key) => key in this.texts }),
+        i18n: strict("game.i18n", { lang: this.language, localize: this.localize, has: (key) => this.texts.has(key) }),
         settings: this.makeSettings(),
         packs: strict("game.packs", { get: (name) => server.packs[name] && packOf(name) }),
       }),

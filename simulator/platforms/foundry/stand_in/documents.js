@@ -71,9 +71,14 @@ const Collection = strictClass(
 
     /** Follow a list of raw data, keeping the instances that are still there. */
     follow(raws, make) {
-      this.byId = new Map(
-        raws.map((raw) => [raw._id, Object.assign(this.byId.get(raw._id) ?? make(raw), { _raw: raw })]),
-      );
+      const known = this.byId;
+      if (known.size + raws.length === 0) return;
+      this.byId = new Map();
+      for (const raw of raws) {
+        const document = known.get(raw._id) ?? make(raw);
+        document._raw = raw;
+        this.byId.set(raw._id, document);
+      }
     }
   },
 );
@@ -241,7 +246,7 @@ function documentClassOf(client) {
       }
 
       get _model() {
-        if (!["Actor", "Item"].includes(this.documentName)) return null;
+        if (this.documentName !== "Actor" && this.documentName !== "Item") return null;
         const { type } = this._raw;
         if (!server.manifest.documentTypes[this.documentName]?.[type])
           refuse(`system.json has no ${this.documentName} of type "${type}"`);
@@ -263,7 +268,7 @@ function documentClassOf(client) {
             continue;
           }
           this._source[key] = key === "system" && model ? this._cleaned(value) : value;
-          if (!Reflect.has(Object.getPrototypeOf(this), key))
+          if (Object.hasOwn(this, key) || !Reflect.has(Object.getPrototypeOf(this), key))
             this[key] = key === "system" && model ? new model(this._source.system, this) : deepClone(value);
         }
         for (const name in EMBEDDED) if (name in this._raw) for (const child of this[name]) child._load();

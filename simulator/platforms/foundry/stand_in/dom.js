@@ -5,7 +5,42 @@ const LETTERS = Object.fromEntries(Object.entries({ ...ENTITIES, "\n": "&#10;" }
 const unescaped = (text) =>
   text.includes("&") ? text.replace(/&#?\w+;/g, (entity) => LETTERS[entity] ?? entity) : text;
 const ATTRIBUTE = /([\w-]+)(?:\s*=\s*"([^"]*)")?/g;
+const TAG = /^<(\/?)([\w-]+)((?:\s+[\w-]+(?:\s*=\s*"[^"]*")?)*)\s*\/?>$/;
+const MARKUP = /<!--[^]*?-->|<[^"<>]*(?:"[^"]*"[^"<>]*)*>|[^<]+|</g;
+const MOST_TAGS_KEPT = 5000;
 const selectors = new Map();
+const tags = new Map();
+
+/** A tag, read once however often a window is drawn. Its elements share its `attributes`. Null if it is malformed. */
+function tagOf(markup) {
+  let tag = tags.get(markup);
+  if (tag) return tag;
+  // A copy, since a slice would keep its whole page in memory.
+  const own = JSON.parse(JSON.stringify(markup));
+  const [, closes, name, written] = TAG.exec(own) ?? [];
+  if (!name) return null;
+  const attributes = new Map([...written.matchAll(ATTRIBUTE)].map(([, key, value]) => [key, unescaped(value ?? "")]));
+  const tagName = name.toUpperCase();
+  tag = { name, tagName, attributes, closes: closes === "/", isVoid: VOID_TAGS.has(tagName) };
+  if (tags.size === MOST_TAGS_KEPT) tags.clear();
+  tags.set(own, tag);
+  return tag;
+}
+
+/** What is worked out from a map of attributes, which never changes. */
+function derived(make) {
+  const made = new WeakMap();
+  return (attributes) => made.get(attributes) ?? made.set(attributes, make(attributes)).get(attributes);
+}
+
+const writtenOut = derived((attributes) =>
+  [...attributes.keys()]
+    .sort()
+    .map((name) => ` ${name}="${escapeHTML(attributes.get(name))}"`)
+    .join(""),
+);
+const classesOf = derived((attributes) => attributes.get("class")?.split(" ") ?? []);
+const isElement = (node) => node.nodeName !== "#text";
 
 /** A selector's compounds, as tests, the innermost first. Only descendants can be asked for. */
 function testsOf(selector) {
@@ -14,11 +49,12 @@ function testsOf(selector) {
     if (parts.map(([whole]) => whole).join("") !== compound)
       refuse(`the stand-in does not know the selector ${selector}`);
     const tests = parts.map(([, tag, cls, name, , value]) => {
-      if (tag) return ({ tagName }) => tagName === tag.toUpperCase();
-      if (cls) return ({ attributes }) => attributes.class?.includes(cls) && attributes.class.split(" ").includes(cls);
-      return ({ attributes }) => (value === undefined ? name in attributes : attributes[name] === value);
+      const wanted = tag?.toUpperCase();
+      if (tag) return ({ tagName }) => tagName === wanted;
+      if (cls) return ({ attributes }) => classesOf(attributes).includes(cls);
+      return ({ attributes }) => (value === undefined ? attributes.has(name) : attributes.get(name) === value);
     });
-    return (element) => tests.every((each) => each(element));
+    return tests.reduce((others, last) => (element) => others(element) && last(element));
   };
   if (!selectors.has(selector))
     selectors.set(
@@ -29,6 +65,24 @@ function testsOf(selector) {
         .reverse(),
     );
   return selectors.get(selector);
+}
+
+function passes(element, tests) {
+  if (!tests[0](element)) return false;
+  let passed = 1;
+  for (let above = element.parentElement; above && passed < tests.length; above = above.parentElement) {
+    if (tests[passed](above)) passed += 1;
+  }
+  return passed === tests.length;
+}
+
+function foundBelow({ childNodes }, tests, found, most) {
+  for (let at = 0; at < childNodes.length && found.length < most; at += 1) {
+    if (!isElement(childNodes[at])) continue;
+    if (passes(childNodes[at], tests)) found.push(childNodes[at]);
+    foundBelow(childNodes[at], tests, found, most);
+  }
+  return found;
 }
 
 /** Only one user types at a time, so all share one focus. */
@@ -62,7 +116,8 @@ class PageText extends PageNode {
 }
 
 class PageElement extends PageNode {
-  attributes = {};
+  /** Other elements may share this map, so a change replaces it. */
+  attributes;
   childNodes = [];
   scrollTop = 0;
   listeners = [];
@@ -72,9 +127,10 @@ class PageElement extends PageNode {
   isDirty = false;
   tagName;
 
-  constructor(tag) {
+  constructor(tagName, attributes) {
     super();
-    this.tagName = tag.toUpperCase();
+    this.tagName = tagName;
+    this.attributes = attributes;
   }
 
   get nodeName() {
@@ -90,29 +146,29 @@ class PageElement extends PageNode {
     return strict("ValidityState", { badInput: false });
   }
   get children() {
-    return this.childNodes.filter((node) => node instanceof PageElement);
+    return this.childNodes.filter(isElement);
   }
   get textContent() {
-    return this.childNodes.map((node) => node.textContent).join("");
+    return this.childNodes.reduce((text, node) => text + node.textContent, "");
   }
   set textContent(text) {
     this.childNodes = [];
     this.append(new PageText(text));
   }
   get type() {
-    return this.attributes.type ?? (this.tagName === "BUTTON" ? "submit" : "text");
+    return this.getAttribute("type") ?? (this.tagName === "BUTTON" ? "submit" : "text");
   }
   get min() {
-    return this.attributes.min ?? "";
+    return this.getAttribute("min") ?? "";
   }
   get max() {
-    return this.attributes.max ?? "";
+    return this.getAttribute("max") ?? "";
   }
   get disabled() {
-    return "disabled" in this.attributes;
+    return this.attributes.has("disabled");
   }
   get checked() {
-    return this.typed ?? "checked" in this.attributes;
+    return this.typed ?? this.attributes.has("checked");
   }
   set checked(value) {
     this.typed = value;
@@ -123,12 +179,12 @@ class PageElement extends PageNode {
   }
 
   get value() {
-    if (this.tagName !== "SELECT") return this.typed ?? this.attributes.value ?? this.textContent;
+    if (this.tagName !== "SELECT") return this.typed ?? this.getAttribute("value") ?? this.textContent;
     return this.typed ?? (this.querySelector("[selected]") ?? this.children[0]).value;
   }
 
   get dataset() {
-    const data = Object.entries(this.attributes).filter(([name]) => name.startsWith("data-"));
+    const data = [...this.attributes].filter(([name]) => name.startsWith("data-"));
     return Object.fromEntries(
       data.map(([name, value]) => [name.slice(5).replace(/-(.)/g, (_, next) => next.toUpperCase()), value]),
     );
@@ -136,53 +192,52 @@ class PageElement extends PageNode {
 
   get classList() {
     const toggle = (name, on) => {
-      const others = (this.attributes.class ?? "").split(" ").filter((each) => each !== name);
-      this.attributes.class = [...others, ...(on ? [name] : [])].join(" ").trim();
+      const others = classesOf(this.attributes).filter((each) => each !== name);
+      this.setAttribute("class", [...others, ...(on ? [name] : [])].join(" ").trim());
     };
     return strict("classList", { toggle });
   }
 
   get innerHTML() {
-    return this.childNodes.map((node) => node.outerHTML).join("");
+    return this.childNodes.reduce((html, node) => html + node.outerHTML, "");
   }
 
   get outerHTML() {
     const tag = this.tagName.toLowerCase();
-    const attributes = Object.keys(this.attributes)
-      .sort()
-      .map((name) => ` ${name}="${escapeHTML(this.attributes[name])}"`);
-    return `<${tag}${attributes.join("")}>${VOID_TAGS.has(this.tagName) ? "" : `${this.innerHTML}</${tag}>`}`;
+    return `<${tag}${writtenOut(this.attributes)}>${VOID_TAGS.has(this.tagName) ? "" : `${this.innerHTML}</${tag}>`}`;
   }
 
   set innerHTML(html) {
     this.childNodes = [];
     let parent = this;
-    const tokens = /<!--[^]*?-->|<(\/?)([\w-]+)((?:\s+[\w-]+(?:\s*=\s*"[^"]*")?)*)\s*\/?>|([^<]+)|</g;
-    for (const [whole, closes, tag, attributes, text] of html.matchAll(tokens)) {
-      if (whole === "<") refuse(`malformed HTML: ${html.slice(0, 80)}`);
-      if (text) parent.append(new PageText(unescaped(text)));
-      if (closes && (parent === this || parent.tagName !== tag.toUpperCase())) refuse(`</${tag}> closes nothing`);
-      if (closes) parent = parent.parentElement;
-      if (!tag || closes) continue;
-      const element = pageElement(tag);
-      for (let found; (found = ATTRIBUTE.exec(attributes)); ) element.attributes[found[1]] = unescaped(found[2] ?? "");
-      parent.append(element);
-      if (!VOID_TAGS.has(element.tagName)) parent = element;
+    const adopt = (node) => {
+      node.parentElement = parent;
+      parent.childNodes.push(node);
+      return node;
+    };
+    for (const markup of html.match(MARKUP) ?? []) {
+      if (markup[0] !== "<") adopt(new PageText(unescaped(markup)));
+      else if (!(markup[1] === "!" && markup.endsWith("-->"))) {
+        const tag = tagOf(markup) ?? refuse(`malformed HTML: ${html.slice(0, 80)}`);
+        if (tag.closes && (parent === this || parent.tagName !== tag.tagName)) refuse(`</${tag.name}> closes nothing`);
+        const inner = tag.closes ? parent.parentElement : adopt(elementOf(tag.tagName, tag.attributes));
+        if (!tag.isVoid) parent = inner;
+      }
     }
     if (parent !== this) refuse(`<${parent.tagName.toLowerCase()}> is not closed`);
   }
 
   getAttribute(name) {
-    return this.attributes[name] ?? null;
+    return this.attributes.get(name) ?? null;
   }
   setAttribute(name, value) {
-    this.attributes[name] = String(value);
+    this.attributes = new Map(this.attributes).set(name, String(value));
   }
   removeAttribute(name) {
-    delete this.attributes[name];
+    this.attributes = new Map([...this.attributes].filter(([each]) => each !== name));
   }
   getAttributeNames() {
-    return Object.keys(this.attributes);
+    return Array.from(this.attributes.keys());
   }
 
   focus() {
@@ -236,33 +291,17 @@ class PageElement extends PageNode {
   }
 
   matches(selector) {
-    const tests = testsOf(selector);
-    if (!tests[0](this)) return false;
-    let passed = 1;
-    for (let above = this.parentElement; above && passed < tests.length; above = above.parentElement) {
-      if (tests[passed](above)) passed += 1;
-    }
-    return passed === tests.length;
+    return passes(this, testsOf(selector));
   }
 
   closest(selector) {
     return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
   }
   querySelector(selector) {
-    for (const node of this.childNodes) {
-      const found = node instanceof PageElement && (node.matches(selector) ? node : node.querySelector(selector));
-      if (found) return found;
-    }
-    return null;
+    return foundBelow(this, testsOf(selector), [], 1)[0] ?? null;
   }
-
-  querySelectorAll(selector, found = []) {
-    for (const node of this.childNodes) {
-      if (node instanceof PageText) continue;
-      if (node.matches(selector)) found.push(node);
-      node.querySelectorAll(selector, found);
-    }
-    return found;
+  querySelectorAll(selector) {
+    return foundBelow(this, testsOf(selector), [], Infinity);
   }
 
   addEventListener(type, listener, { capture = false } = {}) {
@@ -296,7 +335,7 @@ class ProseMirrorElement extends PageElement {
   set open(isOpen) {
     const isSaved = this.isOpen && !isOpen;
     this.isOpen = isOpen;
-    if (isSaved && this.value !== this.attributes.value) this.fire("change");
+    if (isSaved && this.value !== this.attributes.get("value")) this.fire("change");
     if (isSaved) this.fire("close");
   }
 
@@ -306,8 +345,12 @@ class ProseMirrorElement extends PageElement {
   }
 }
 
+function elementOf(tagName, attributes) {
+  return tagName === "PROSE-MIRROR" ? new ProseMirrorElement(tagName, attributes) : new PageElement(tagName, attributes);
+}
+
 function pageElement(tag) {
-  return new (tag === "prose-mirror" ? ProseMirrorElement : PageElement)(tag);
+  return elementOf(tag.toUpperCase(), new Map());
 }
 
 /** No chat log is kept here, so nothing that is watched ever changes. */

@@ -12,7 +12,7 @@ const HEADLESS = {
   clock: CLOCK,
   createElement: pageElement,
   parseTemplate,
-  fillTemplate: (nodes, context, helpers) => fillTemplate(nodes, [context], helpers),
+  fillTemplate,
   // The MINSTD generator.
   random: () => (seed = (seed * 48271) % 2147483647) / 2147483647,
   confirm: () => true,
@@ -56,10 +56,11 @@ async function placeOf(user, where) {
 const commands = {
   startAction,
 
+  /** With no `files`, they are those of the last time, and need no new compiling. */
   async boot(system, languages) {
     if (!system.data) seed = 1;
     CLOCK.timers.clear();
-    server = new Server(system, HEADLESS);
+    server = new Server(system.files ? system : { ...system, files: server.files, parsed: server.parsed }, HEADLESS);
     shownMessages = new Map();
     for (const [user, language] of Object.entries(languages)) server.connect(user, language);
     tokens = clientOf("gm").scene?.tokens.contents ?? [];

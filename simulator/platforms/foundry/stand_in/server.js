@@ -29,12 +29,15 @@ class Server {
   diceSoNice = false;
   /** With no browser, a worker can be made "silent", as by an endless loop, or its file "missing". */
   workerTrouble = null;
-  #templates = new Map();
-  #script = null;
 
-  /** `files` are the system's texts, by their path in its folder. */
-  constructor({ manifest, files, generation, data }, host) {
-    Object.assign(this, { manifest, files, generation, host, data: data ?? emptyWorld() });
+  /** `files` are the system's texts, by their path in its folder. `parsed` keeps what is made of them. */
+  constructor({ manifest, files, generation, data, parsed = new Map() }, host) {
+    Object.assign(this, { manifest, files, generation, host, parsed, data: data ?? emptyWorld() });
+  }
+
+  #once(key, parse) {
+    if (!this.parsed.has(key)) this.parsed.set(key, parse());
+    return this.parsed.get(key);
   }
 
   /** A request's way to the server and back. */
@@ -61,30 +64,28 @@ class Server {
     return this.files[path] ?? refuse(`${path} is missing`);
   }
 
+  /** English stands in for what a language lacks. */
   textsIn(language) {
     const flat = (tree, prefix) =>
       Object.entries(tree).flatMap(([key, value]) =>
         isPlain(value) ? flat(value, `${prefix}${key}.`) : [[prefix + key, value]],
       );
-    const listed = this.manifest.languages.filter(({ lang }) => lang === language);
-    return Object.fromEntries(listed.flatMap(({ path }) => flat(JSON.parse(this.file(path)), "")));
+    const listed = (wanted) => this.manifest.languages.filter(({ lang }) => lang === wanted);
+    const entries = ({ path }) => flat(JSON.parse(this.file(path)), "");
+    return this.#once(`texts ${language}`, () => new Map([...listed("en"), ...listed(language)].flatMap(entries)));
   }
 
   template(path) {
     const folder = `systems/${this.manifest.id}/`;
     if (!path.startsWith(folder)) refuse(`${path} is not in ${folder}`);
-    if (!this.#templates.has(path))
-      this.#templates.set(path, this.host.parseTemplate(path, this.file(path.slice(folder.length))));
-    return this.#templates.get(path);
+    return this.#once(path, () => this.host.parseTemplate(path, this.file(path.slice(folder.length))));
   }
 
   /** The system's modules, as one function of a client's globals. The author's own, under `custom/`, are left out. */
   script(globals) {
     const modules = this.manifest.esmodules.filter((path) => !path.startsWith("custom/"));
-    return (this.#script ??= new Function(
-      ...globals,
-      `"use strict";${modules.map((path) => `{${this.file(path)}\n}`).join("")}`,
-    ));
+    const source = () => `"use strict";${modules.map((path) => `{${this.file(path)}\n}`).join("")}`;
+    return this.#once("script", () => new Function(...globals, source()));
   }
 
   /** `screen` is a user's id, or such as "gm#2" for one more browser of that user. */

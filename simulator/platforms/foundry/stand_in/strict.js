@@ -50,6 +50,7 @@ const isPlain = (value) =>
 const asJson = (value) => (value === undefined ? undefined : JSON.parse(JSON.stringify(value)));
 
 function deepClone(value) {
+  if (typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(deepClone);
   if (!isPlain(value)) return value;
   const copy = {};
@@ -95,7 +96,11 @@ function diffObject(original, other) {
 }
 
 const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;", "`": "&#x60;", "=": "&#x3D;" };
-const escapeHTML = (text) => String(text).replace(/[&<>"']/g, (letter) => ENTITIES[letter]);
+const entityOf = (letter) => ENTITIES[letter];
+/** Most texts have nothing to escape, and a test is far cheaper than a replacement. */
+const escapeAll = (marks, text) => (marks.test(text) ? text.replace(marks, entityOf) : text);
+const HTML_MARKS = /[&<>"']/g;
+const escapeHTML = (text) => escapeAll(HTML_MARKS, String(text));
 
 function isNewerVersion(one, other) {
   const [ours, theirs] = [one, other].map((version) => String(version).split(".").map(Number));
