@@ -7,6 +7,9 @@ import pytest
 from exporters.compiler import declarations
 from exporters.compiler.module import compile_game
 from exporters.roll20 import writer
+from simulator.verify.foundry.platform import FoundryPlatform
+from simulator.verify.foundry.suite import tester as suite
+from simulator.verify.foundry.suite.display import sheet_display
 from tests.generated.games import generate
 from tests.generated.legs import LEGS, Trial, judge
 from tests.model.support import tiny_game
@@ -90,6 +93,17 @@ def test_a_new_list_fits_a_field_that_may_hold_none(new, tmp_path):
     after = f"@action()\ndef brace(table: Table, me: Fighter) -> None:\n    me.guards = {new}"
     game = tiny_game(tmp_path, fields="guards: list[Stance | None] = state([])", after=after)
     assert "me.guards = " in compile_game(game)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_a_status_may_be_named_as_a_member_of_every_javascript_object(tmp_path):
+    right = next(each for each in map(generate, range(9)) if not each.doubts)
+    source = re.sub(r'Status\("\w+", \w+', 'Status("constructor", always', right.source)
+    source = source.replace("TURNS =", "def always(me: Fighter) -> bool:\n    return True\n\nTURNS =")
+    trial = Trial(replace(right, source=source), tmp_path)
+    with trial.game.in_force(), FoundryPlatform(trial.foundry, trial.game) as platform:
+        sheet_display(suite.Tester(platform, []))
 
 
 def test_a_status_in_foundry_may_read_a_side(tmp_path):

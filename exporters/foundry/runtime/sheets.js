@@ -138,7 +138,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
     const source = actor.toObject().system;
     const buttons = (gm) =>
       actionButtons((action, id) => action.gm === gm && (!gm || fighterInputs(id).includes("me")) && isOffered(id, me));
-    const named = namingLabelsOf(this.document);
+    const named = new Map(Object.entries(namingLabelsOf(this.document)));
     const statuses = Object.keys(STATUSES).filter((id) => STATUSES[id](me));
     const isCompact = this.layout === "compact";
     const views = (entry) => {
@@ -157,7 +157,7 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
       isCompact,
       layoutLabel: (isCompact || isFoe(actor)) && context.isEditable && text(isCompact ? "ui.full_sheet" : "ui.compact_sheet"),
       health: health.max > 0 && (HEALTH_GAUGES.every(({ countsUp }) => countsUp) ? { ...health, value: health.max - health.value } : health),
-      statuses: statuses.map((id) => ({ id, label: named[id] ?? text(`label.${id}`) })),
+      statuses: statuses.map((id) => ({ id, label: named.get(id) ?? text(`label.${id}`) })),
       actions: buttons(false),
       loneRolls: LONE_ROLLS.map((id) => ({ id, label: text(`action.${id}`) })),
       gmActions: game.user.isGM && buttons(true),
