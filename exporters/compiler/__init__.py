@@ -6,6 +6,7 @@ from hybor_core.lazy import lazy_names
 
 # For the simulator, which often has no need to load the compiler.
 if TYPE_CHECKING:
+    from exporters.compiler.checks import check_game
     from exporters.compiler.module import compile_game
     from exporters.compiler.program import Program
     from exporters.compiler.reach import Analysis
@@ -13,4 +14,4 @@ if TYPE_CHECKING:
 else:
     __getattr__, __dir__ = lazy_names(__name__)
 
-__all__ = ["Analysis", "Program", "compile_game", "needs_a_turn"]
+__all__ = ["Analysis", "Program", "check_game", "compile_game", "needs_a_turn"]

@@ -1,7 +1,7 @@
 """Pure rules, worked out on symbols rather than numbers, to give Roll20 formulas."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 from typing import Any, NoReturn
 
@@ -21,17 +21,18 @@ from exporters.compiler.terms import (
 from exporters.compiler.tree import Assign, Block, Declare, Expr, If, Return
 from hybor_core.engine.dice import Mixed, Pool
 from hybor_core.engine.parameters import Rule
+from hybor_core.frozen import frozen
 from hybor_core.model import FieldSpec, Kind, Record, fields_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Reaches:
     """The test that the rolled number is at least `threshold`."""
 
     threshold: Term
 
 
-@dataclass(frozen=True)
+@frozen
 class Handful:
     """A `Pool` whose numbers are formulas."""
 
@@ -58,7 +59,7 @@ class Handful:
         return Handful(count, sides, keep_highest, keep_lowest, success_on, self.faces, plus, self.others)
 
 
-@dataclass(frozen=True)
+@frozen
 class Fork:
     """A choice that arithmetic cannot absorb: it tests the roll, or picks between things that are not numbers."""
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from exporters.compiler.arithmetic import Fork, Reaches
 from exporters.compiler.terms import NotArithmeticError, Rolled, Term, choose, is_not_negative, larger, smaller
+from hybor_core.frozen import frozen
 
 ALWAYS, NEVER = Term(-9999), Term(9999)
 
 
-@dataclass(frozen=True)
+@frozen
 class Bands:
     """An outcome as thresholds.
 

@@ -5,7 +5,6 @@ must not be in two places of it, or be a trait's or a constant's too, if any rul
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NoReturn
 
 from exporters.compiler.effects import Effects, Sharing
@@ -13,16 +12,18 @@ from exporters.compiler.growth import inexact_sites
 from exporters.compiler.origins import SCENE, Fresh, Lasting, Lock
 from exporters.compiler.program import Program
 from exporters.compiler.reach import Analysis
-from exporters.compiler.roots import queries
+from exporters.compiler.roots import answers_of, queries, shipped_rules
 from exporters.compiler.scope import SubsetError
 from exporters.compiler.tree import Place, Site
+from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.errors import hinted
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Role, fields_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Checks:
     """The sites whose value is checked as the rule runs, in Python and in JavaScript alike."""
 
@@ -39,8 +40,19 @@ def checks_for(program: Program, roots: Sequence[Rule], agents: Sequence[str], e
         roots: The game's own functions that will be called.
         extra: Further ones, which may be given any number.
     """
+    effects = _checked(program, [*roots, *extra], agents)
+    return Checks(inexact_sites(program, [*roots, *extra], extra), effects.may_be_none, effects.read_from_none)
+
+
+def check_game(game: Game) -> None:
+    """Raise what compiling a game would, and write nothing."""
+    program = Program(game)
+    _checked(program, [*shipped_rules(game), *answers_of(program, ())], ())
+
+
+def _checked(program: Program, roots: Sequence[Rule], agents: Sequence[str]) -> Effects:
     game, analysis = program.game, Analysis(program, agents)
-    effects = analysis.of(*roots, *extra)
+    effects = analysis.of(*roots)
     for rule in (rule for rule in queries(game) if rule in effects.functions):
         _refuse_acts(rule, analysis.of(rule))
     answers = [answer for id in agents for answer in game.agents[id].answers.values()]
@@ -53,7 +65,7 @@ def checks_for(program: Program, roots: Sequence[Rule], agents: Sequence[str], e
     for site in sorted(effects.endless_loops, key=_order):
         cause = msg("this adds to the list that its loop runs over")
         _refuse(site, cause, msg("fill a second list"))
-    return Checks(inexact_sites(program, [*roots, *extra], extra), effects.may_be_none, effects.read_from_none)
+    return effects
 
 
 def _order(site: Site) -> tuple[str, int]:

@@ -77,10 +77,12 @@ class Effects:
         return next((name for name in ("faces", "kept") if Place("dice", name) in self.places_read), "total")
 
     def add(self, other: "Effects") -> None:
+        ours = vars(self)
         for name, theirs in vars(other).items():
-            if theirs:
-                ours = getattr(self, name)
-                setattr(self, name, theirs | ours)
+            if theirs and type(theirs) is set:
+                ours[name] |= theirs
+            elif theirs:
+                ours[name] = theirs | ours[name]
 
     def only_told(self) -> "Effects":
         """The effects of a value that only fills an event. It counts in full if it can act or fail."""

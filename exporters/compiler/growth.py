@@ -66,6 +66,8 @@ class _Sizes:
         """Note what a function assigns to each variable: its result, one of its locals, a field, or an input's name."""
         rule = function.python
         for node in function.nodes:
+            if type(node) is Expr and node.op in ("local", "field"):  # most are, and `match` is slow
+                continue
             match node:
                 case Assign(Expr("local", name=name), value) | Expr("keep", args=(Expr(name=name), value)):
                     self._assigned[rule, name].append(value)

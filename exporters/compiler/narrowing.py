@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from types import UnionType
 from typing import Any, get_args
@@ -26,6 +25,7 @@ class Narrowing:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._game = scope, scope.game
         self._all: Models = frozenset(kind.model for kind in scope.game.actors.values())
+        self._fighting: Models = frozenset(scope.game.models_of(FIGHTER))
         self._checks = bool(self._all) and not scope.function.__module__.startswith(_OURS)
         self._found: dict[ast.AST, Models] = {}
 
@@ -43,7 +43,7 @@ class Narrowing:
         possible = self._game.models_of(FIGHTER if is_ours else expr.kind)
         left = tuple(each for each in possible if each in self._left.get(node, self._all))
         left = left or tuple(self._left.get(node) or possible)
-        return replace(expr, kind=FighterKind(optional=expr.kind.optional, classes=left, exact=True))
+        return expr.but(kind=FighterKind(optional=expr.kind.optional, classes=left, exact=True))
 
     def check_field(self, node: ast.Attribute, owner: Kind) -> None:
         if not (self._checks and owner.is_reference):
@@ -130,7 +130,8 @@ class Narrowing:
 
     def _visit(self, node: ast.AST, facts: Facts) -> None:
         for child in ast.iter_child_nodes(node):
-            self._split(child, facts)
+            if child._fields:
+                self._split(child, facts)
 
     def _split(self, node: ast.AST, facts: Facts) -> tuple[Facts, Facts]:
         """Note what is known inside an expression. Gives the facts where it is true, and where it is false."""
@@ -156,7 +157,7 @@ class Narrowing:
                     inner = self._split(test, inner)[0]
                 self._split(node.elt, inner)
                 return facts, facts
-            case ast.Name() | ast.Attribute() | ast.Subscript() if ast.unparse(node) in facts:
+            case ast.Name() | ast.Attribute() | ast.Subscript() if facts and ast.unparse(node) in facts:
                 self._found[node] = facts[ast.unparse(node)]
         self._visit(node, facts)
         if tested := self._tested(node):
@@ -168,7 +169,7 @@ class Narrowing:
 
     def _tested(self, node: ast.AST) -> tuple[ast.expr, Models, Models] | None:
         """Whom a test is about, with the kinds that it may be if the test holds, and if it does not."""
-        fighting = frozenset(self._game.models_of(FIGHTER))
+        fighting = self._fighting
         if isinstance(node, ast.Attribute) and node.attr == "present":
             return node.value, fighting, self._all
         if not isinstance(node, ast.Call) or ast.unparse(node.func).rpartition(".")[2] not in _TESTS:
@@ -189,6 +190,8 @@ def _merged(one: Facts | None, other: Facts | None) -> Facts | None:
 
 def _without_stores(node: ast.AST, facts: Facts) -> Facts:
     """Forget what was known of anything that this code assigns, or reaches through."""
+    if not facts:
+        return facts
     stored = [ast.unparse(each) for each in nodes_below(node) if isinstance(getattr(each, "ctx", None), ast.Store)]
     return {
         key: left

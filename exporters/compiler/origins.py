@@ -6,10 +6,12 @@ A value is known by the set of its possible origins. Numbers, bools and texts ha
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 from exporters.compiler.tree import Expr, Place, Site
+from hybor_core.frozen import frozen
 from hybor_core.model import CHANGED_IN_PLAY, Kind, Role
 
 SCENE = Place("table", "scene")
@@ -24,7 +26,7 @@ class Lock(Enum):
     ENGINE = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Fresh:
     """A list or a record that a rule builds. Each pass through its line gives another one.
 
@@ -45,7 +47,7 @@ class Fresh:
         return self if self.is_alternative else replace(self, is_alternative=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class Lasting:
     """A list, a set, a map or a record that outlives an action: it is in a field, or is a constant.
 
@@ -72,13 +74,13 @@ class Lasting:
     def item(self) -> "Lasting":
         """An item of this container. A tuple cannot be changed, but a list inside it can."""
         inherited, kind = None if self.lock is Lock.TUPLE else self.lock, self.kind.element
-        return replace(self, path=(*self.path, "[]"), kind=kind, lock=inherited or tuple_lock(kind))
+        return Lasting((*self.path, "[]"), kind, inherited or tuple_lock(kind), self.owner, self.site)
 
     def field(self, name: str, site: Site | None) -> "Lasting":
         """A field of this record. Its own role says whether it may change, even in a record that is a trait."""
         spec = self.kind.fields[name]
         lock = self.lock if self.lock in (Lock.CONSTANT, Lock.ENGINE) else lock_of(spec.role) or tuple_lock(spec.kind)
-        return replace(self, path=(*self.path, name), kind=spec.kind, lock=lock, site=site)
+        return Lasting((*self.path, name), spec.kind, lock, self.owner, site)
 
 
 # A fighter is known by the name of the root's parameter that it came from, or else is ANYONE.
@@ -131,7 +133,7 @@ def of_constant(expr: Expr) -> Origins:
     return read_from(Lasting((expr.name,), expr.kind, Lock.CONSTANT, site=expr.site)) - NONE
 
 
-@dataclass(frozen=True)
+@frozen
 class Heap:
     """What is known of fresh lists at one point of a rule. Along a path, facts are only added.
 
@@ -150,7 +152,7 @@ class Heap:
             return self
         return Heap(self.holds | other.holds, self.holds_twice | other.holds_twice, self.stored | other.stored)
 
-    @property
+    @cached_property
     def lists(self) -> Origins:
         return frozenset(each for pair in self.holds | self.stored for each in pair if isinstance(each, Fresh))
 
@@ -186,19 +188,22 @@ class Heap:
         return items
 
 
+_EMPTY = Heap()
+
+
 @dataclass
 class State:
     """The locals and the heap at one point of a rule."""
 
     names: dict[str, Origins] = field(default_factory=dict)
-    heap: Heap = Heap()
+    heap: Heap = _EMPTY
 
     def copy(self) -> "State":
         return State(dict(self.names), self.heap)
 
     @property
     def named_lists(self) -> set[Fresh]:
-        return {each for origins in self.names.values() for each in origins if isinstance(each, Fresh)}
+        return {each for origins in self.names.values() for each in origins if type(each) is Fresh}
 
     def shape(self) -> Hashable:
         """The state as a key, in which the lists built at one site count as the same."""
@@ -214,13 +219,17 @@ def joined(*states: State | None) -> State | None:
     reached = [each for each in states if each]
     if not reached:
         return None
-    if len(reached) == 1:
-        return reached[0].copy()
-    result, named = State(), set[Fresh]().union(*(each.named_lists for each in reached))
-    for state in reached:
-        # A list that one path stored and let go of is not the one that another path still holds.
-        dropped = named and named - state.named_lists
-        result.heap |= state.heap.renamed({each: each.alternative for each in dropped}) if dropped else state.heap
+    first, *others = reached
+    if all(each.heap is first.heap and each.names == first.names for each in others):
+        return first.copy()
+    names, lists = dict(first.names), [each.named_lists for each in reached]
+    for state in others:
         for name, origins in state.names.items():
-            result.names[name] = result.names.get(name, NOTHING) | origins
-    return result
+            if names.setdefault(name, origins) is not origins:
+                names[name] |= origins
+    named, heaps = set[Fresh]().union(*lists), []
+    for state, held in zip(reached, lists, strict=True):
+        # A list that one path stored and let go of is not the one that another path still holds.
+        dropped = named - held
+        heaps.append(state.heap.renamed({each: each.alternative for each in dropped}) if dropped else state.heap)
+    return State(names, reduce(or_, heaps))

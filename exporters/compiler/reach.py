@@ -7,7 +7,7 @@ is judged by what each caller gives it, and a change counts for its field under 
 import operator
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from exporters.compiler.answers import check_answers
 from exporters.compiler.effects import ROUND, Effects
@@ -66,6 +66,7 @@ _REMOVING = ("list_clear", "set_clear", "set_discard", "map_clear", "map_pop")
 _SEARCHING = ("list_count", "list_index", "list_remove")
 # In these, None is only compared, which it may be.
 _MATCHING = ("equal", "unequal", "in_list", *_SEARCHING)
+_Calls = dict[tuple[Rule, tuple[Origins, ...]], tuple[Origins, Effects]]
 
 
 def reach_of(program: Program, *rules: Rule | None, outside_a_fight: bool = False) -> Effects:
@@ -90,12 +91,15 @@ class Analysis:
     live_only: bool = False
     round: int | None = None
     checked: Collection[Site] = ()
-    _calls: dict[tuple[Rule, tuple[Origins, ...]], tuple[Origins, Effects]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # An export asks the same of the same rules hundreds of times. An agent's id may mean another in each copy.
-        if not self.agents and not self.checked:
-            self._calls = self.program.analyses.setdefault((frozenset(self.apart), self.live_only, self.round), {})
+        # An export asks the same of the same rules hundreds of times. Who answers matters only to a call that asks.
+        program, key = self.program, (frozenset(self.apart), self.live_only, self.round, frozenset(self.checked))
+        answers = tuple(
+            rule for each in program.game.questions.values() for rule in program.choosers(each, self.agents)
+        )
+        self._calls: _Calls = program.analyses.setdefault(key, {})
+        self._asking_calls: _Calls = program.analyses.setdefault((key, answers), {})
 
     def of(self, *rules: Rule | None) -> Effects:
         """What these rules can do, when they are called from outside with any arguments."""
@@ -108,8 +112,8 @@ class Analysis:
     def call(self, caller: "_Run", rule: Rule, arguments: tuple[Origins, ...]) -> Origins:
         if rule in self.apart:
             return NOTHING
-        if (rule, arguments) in self._calls:
-            result, effects = self._calls[rule, arguments]
+        if known := self._calls.get((rule, arguments)) or self._asking_calls.get((rule, arguments)):
+            result, effects = known
         else:
             function, heap = self.program.include(rule), caller.state.heap
             names = {each.name: origins for each, origins in zip(function.parameters, arguments, strict=True)}
@@ -121,7 +125,7 @@ class Analysis:
             if any(isinstance(origin, Fresh) for origin in result.union(*arguments)):
                 caller.state.heap = end.heap
             else:
-                self._calls[rule, arguments] = result, effects
+                (self._asking_calls if effects.questions else self._calls)[rule, arguments] = result, effects
         caller.effects.add(effects)
         return result
 
@@ -153,12 +157,15 @@ class _Run(Storing):
 
     def _spots_that_hold(self, kind: Kind) -> list[Lasting]:
         """A record that is given from outside may be any of its kind that `me` or the scene holds."""
-        fields = (
-            Lasting((Place(owner, name),), spec.kind, lock_of(spec.role), ROLLER)
-            for owner, model in (("fighter", self.game.fighter), ("scene", self.game.scene))
-            for name, spec in fields_of(model).items()
-        )
-        return [spot for each in fields for spot in spots_within(each) if spot.kind.cls is kind.cls]
+        known = self.analysis.program.analyses
+        if "spots" not in known:
+            fields = (
+                Lasting((Place(owner, name),), spec.kind, lock_of(spec.role), ROLLER)
+                for owner, model in (("fighter", self.game.fighter), ("scene", self.game.scene))
+                for name, spec in fields_of(model).items()
+            )
+            known["spots"] = [spot for each in fields for spot in spots_within(each)]
+        return [spot for spot in known["spots"] if spot.kind.cls is kind.cls]
 
     def block(self, block: Block) -> bool:
         self.moved.update(moved_rows(block))

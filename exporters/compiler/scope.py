@@ -53,7 +53,8 @@ def _definitions_in(source: str) -> dict[int, ast.FunctionDef]:
     for block in blocks:
         if isinstance(block, ast.FunctionDef):
             found[block.decorator_list[0].lineno if block.decorator_list else block.lineno] = block
-        blocks += [each for each in ast.iter_child_nodes(block) if not isinstance(each, ast.expr)]
+        for name in ("body", "orelse", "handlers", "finalbody", "cases"):
+            blocks += getattr(block, name, ())
     return found
 
 
@@ -72,7 +73,7 @@ class Scope:
         return f"{self.function.__code__.co_filename}:{getattr(node, 'lineno', self.definition.lineno)}"
 
     def sited(self, node: ast.expr | ast.stmt, expr: Expr) -> Expr:
-        return expr if expr.site else replace(expr, site=Site(self.function, node))
+        return expr if expr.site else expr.but(site=Site(self.function, node))
 
     def refuse(self, node: ast.AST, cause: str, hint: str) -> NoReturn:
         raise SubsetError(hinted(self._place(node), cause, hint))
@@ -202,4 +203,12 @@ def has_call(node: ast.AST) -> bool:
 @lru_cache(maxsize=4096)
 def nodes_below(node: ast.AST) -> tuple[ast.AST, ...]:
     """A node and all its descendants. Cached, since a sweep checks the same functions under each of its house rules."""
-    return tuple(ast.walk(node))
+    found = [node]
+    # As `ast.walk`, which takes four times as long.
+    for each in found:
+        for child in vars(each).values():
+            if type(child) is list:
+                found += [item for item in child if isinstance(item, ast.AST)]
+            elif isinstance(child, ast.AST) and not isinstance(child, ast.expr_context):
+                found.append(child)
+    return tuple(found)

@@ -7,7 +7,6 @@ import linecache
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 from exporters.compiler.effects import Effects
@@ -21,11 +20,12 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.engine.rule_changes import opening_ids
 from hybor_core.errors import GameError, HyborWarning, hinted, place_of
 from hybor_core.files.loading import runs_only_built_in_code
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Role, fields_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Unplayed:
     """A line that only the simulator's `root` leads to, or a trigger that nothing fires.
 

@@ -1,10 +1,10 @@
 """A formula as Roll20 text. Roll20 has no comparison, no `if` and no table, so these become plain arithmetic."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from exporters.compiler.terms import ENDLESS, Atom, Lookup, Operation, Term, Variable
+from hybor_core.frozen import frozen
 
 # JavaScript's numbers hold this many digits exactly.
 MOST_DIGITS = 15
@@ -30,7 +30,7 @@ def far_beyond(term: Term) -> int:
     return power
 
 
-@dataclass(frozen=True)
+@frozen
 class _Speller:
     name: Callable[[Any], str]
 

@@ -68,12 +68,14 @@ def check_function(game: Game, function: Rule) -> Function:
 
 def _stored_names(node: ast.AST) -> list[str]:
     """The names assigned below a node. A loop's own name is not among them."""
-    skipped = set[int]()
-    for loop in (each for each in nodes_below(node) if isinstance(each, ast.For | ast.comprehension)):
-        own = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
-        skipped.update(map(id, own[:1] if isinstance(loop, ast.For) else own))
-    names = (each for each in nodes_below(node) if isinstance(each, ast.Name) and id(each) not in skipped)
-    return [each.id for each in names if isinstance(each.ctx, ast.Store)]
+    skipped, names = set[ast.AST](), []
+    for each in nodes_below(node):
+        if type(each) is ast.Name:
+            names += [each.id] if type(each.ctx) is ast.Store and each not in skipped else []
+        elif type(each) is ast.For or type(each) is ast.comprehension:
+            own = each.target.elts if isinstance(each.target, ast.Tuple) else [each.target]
+            skipped.update(own[:1] if isinstance(each, ast.For) else own)
+    return names
 
 
 def _is_collected(node: object) -> TypeGuard[Expr]:
@@ -106,6 +108,7 @@ class _Statements:
         self.declared = set(scope.kinds)
         self.loop_names: set[str] = set()
         self.stores = Counter(_stored_names(scope.definition))
+        self.names = [each for each in nodes_below(scope.definition) if type(each) is ast.Name]
 
     def function(self) -> Function:
         scope, definition = self.scope, self.scope.definition
@@ -120,9 +123,7 @@ class _Statements:
                 scope.refuse(definition.body[-1], cause, msg("to refuse an option, give an enum `| None`"))
             body = _NO_REFUSAL
         parameters = parameters_of(scope.function)
-        names = [
-            each.id for each in nodes_below(definition) if isinstance(each, ast.Name) and type(each.ctx) is ast.Store
-        ]
+        names = [each.id for each in self.names if type(each.ctx) is ast.Store]
         names += [each.name for each in walk(body) if isinstance(each, ForRange | ForEach) or _is_collected(each)]
         return Function(
             scope.function,
@@ -285,9 +286,9 @@ class _Statements:
 
     def _if(self, node: ast.If) -> list[Statement]:
         scope = self.scope
-        names = (each for each in nodes_below(scope.definition) if isinstance(each, ast.Name))
-        used_later = {each.id for each in names if each.lineno > (node.end_lineno or 0)}
-        hoisted = tuple(name for name in dict.fromkeys(_stored_names(node)) if name in used_later - self.declared)
+        used_later = {each.id for each in self.names if each.lineno > (node.end_lineno or 0)}
+        wanted = (used_later & self.stores.keys()) - self.declared
+        hoisted = tuple(name for name in dict.fromkeys(_stored_names(node) if wanted else ()) if name in wanted)
         self.declared.update(hoisted)
         test, before = self.expressions.truth(node.test), set(scope.assigned)
         then = self.block(node.body)

@@ -6,11 +6,12 @@ A truth is 0 or 1. `spelling.py` writes a formula in the arithmetic that Roll20 
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import product
 from typing import Any
 
+from hybor_core.frozen import frozen
 from hybor_core.locale import LazyMessage
 from hybor_core.model import LARGEST_NUMBER
 
@@ -34,7 +35,7 @@ def too_long() -> NotArithmeticError:
     return NotArithmeticError("its formula is too long for a macro")
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribute:
     """A fighter's field. A step of `path` that is itself an attribute is the key of a map.
 
@@ -47,7 +48,7 @@ class Attribute:
     choices: tuple[int, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     """An input that the player gives, or the part of the roll with this name."""
 
@@ -56,18 +57,18 @@ class Prompt:
     choices: tuple[int, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Rolled:
     """The one rolled number, which a macro can use only once."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Operation:
     op: str
     args: tuple["Term", ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Lookup:
     """A number for each way of setting some switches and enums. The last key varies fastest."""
 
@@ -79,7 +80,7 @@ Variable = Attribute | Prompt
 Atom = Variable | Rolled | Operation | Lookup
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Term:
     """A constant plus multiples of atoms."""
 

@@ -3,11 +3,12 @@
 import ast
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from hybor_core.engine.parameters import Parameter, Rule
+from hybor_core.frozen import frozen
 from hybor_core.model import Kind
 
 # What makes a pool that may not be simple. Each is a function of `runtime/formulas.js`, after its prefix.
@@ -45,7 +46,7 @@ class Given(NamedTuple):
 _FALLIBLE = ("index", "member", "list_min", "list_max", "pool", "list_pop", "list_index", "list_remove", "map_item")
 
 
-@dataclass(frozen=True)
+@frozen
 class Expr:
     """An operation on `args`.
 
@@ -63,6 +64,10 @@ class Expr:
     place: Place | None = None
     site: Site | None = field(default=None, compare=False)
 
+    def but(self, **changes: Any) -> "Expr":
+        """As `dataclasses.replace`, and several times as fast."""
+        return Expr(**vars(self) | changes)
+
     @property
     def is_constant(self) -> bool:
         return self.op in ("const", "setting")
@@ -75,7 +80,7 @@ class Expr:
         return self.op in _FALLIBLE or self.op in FORMULA_OPS
 
 
-@dataclass(frozen=True)
+@frozen
 class Assign:
     """An assignment. `declares` is `let` or `const` where this is a local's first assignment in its scope."""
 
@@ -84,19 +89,19 @@ class Assign:
     declares: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Declare:
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class If:
     test: Expr
     then: "Block"
     otherwise: "Block"
 
 
-@dataclass(frozen=True)
+@frozen
 class ForRange:
     name: str
     start: Expr
@@ -105,24 +110,24 @@ class ForRange:
     body: "Block"
 
 
-@dataclass(frozen=True)
+@frozen
 class ForEach:
     name: str
     items: Expr
     body: "Block"
 
 
-@dataclass(frozen=True)
+@frozen
 class Return:
     value: Expr | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Jump:
     keyword: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Do:
     expr: Expr
 
@@ -131,7 +136,7 @@ Statement = Assign | Declare | If | ForRange | ForEach | Return | Jump | Do
 Block = tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Function:
     """A checked function. `calls` are the functions that it calls, and `temporaries` its hidden locals."""
 
@@ -169,12 +174,14 @@ def known_value(expr: Expr) -> int | None:
 
 def walk(*nodes: object) -> Iterator[Statement | Expr]:
     """These statements and expressions, and all those inside them."""
-    for node in nodes:
-        if isinstance(node, Expr):
+    waiting = list(reversed(nodes))
+    while waiting:
+        node = waiting.pop()
+        if type(node) is Expr:
             yield node
-            yield from walk(*node.args)
+            waiting += node.args[::-1]
         elif isinstance(node, Statement):
             yield node
-            yield from walk(*vars(node).values())
+            waiting += reversed(vars(node).values())
         elif isinstance(node, tuple):
-            yield from walk(*node)
+            waiting += node[::-1]

@@ -7,6 +7,7 @@ loop loses the branches for hooks that the game does not have.
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, wraps
+from operator import is_
 from typing import Any
 
 from exporters.compiler.scope import SubsetError
@@ -90,7 +91,8 @@ class _Weaver:
             cause = msg("`{event}` has a reaction", event=expr.value.id)
             raise SubsetError(hinted(str(expr.site), cause, msg("tell it on a line of its own")))
         value = self.callee(expr.value, self.under_way) if expr.op == "call" else expr.value
-        return replace(expr, args=tuple(map(self.expr, expr.args)), value=value)
+        args = tuple(map(self.expr, expr.args))
+        return expr if value is expr.value and all(map(is_, args, expr.args)) else expr.but(args=args, value=value)
 
     def provoked_by(self, told: Expr) -> list[Reaction]:
         return [each for each in reactions_to(self.game, told.value) if each not in self.under_way]

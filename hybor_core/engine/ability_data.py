@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hybor_core.engine.ability_parts import Step, Trigger
 from hybor_core.engine.texts import Texts, spelled_out
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.problems import Problems, join
@@ -29,7 +29,7 @@ is_an_id = re.compile(r"[a-z][a-z0-9_]{0,39}").fullmatch
 _USE = re.compile(rf"(.*?)(?: (\d{{1,6}}|{N}))?", re.S)
 
 
-@dataclass(frozen=True)
+@frozen
 class Parts:
     """What one game declares, by id, and the largest number that its abilities take."""
 
@@ -49,7 +49,7 @@ class Use(NamedTuple):
         return f"{self.step.id} {N if self.number is None else self.number}" if self.step.takes_number else self.step.id
 
 
-@dataclass(frozen=True)
+@frozen
 class Ability:
     id: str
     name: str | Mapping[str, str]

@@ -1,7 +1,7 @@
 """What a game declares so that data files can compose abilities: triggers, costs, effects, and their fields."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Generic, ParamSpec, cast
@@ -9,6 +9,7 @@ from typing import Any, Generic, ParamSpec, cast
 from hybor_core.engine.declarations import Declaration
 from hybor_core.engine.declaring import check_functions, check_rule_ids
 from hybor_core.engine.parameters import Parameter, Rule, parameters_of, result_of
+from hybor_core.frozen import frozen
 from hybor_core.model import GAME_IN_FORCE, INT, LARGEST_NUMBER, NONE, TEXT, Bound, Declared, Kind, Role
 from hybor_core.model.fields import declared_field
 
@@ -18,7 +19,7 @@ FIELD = "abilities"
 _OF_THE_ABILITY = {"number": INT, "id": TEXT}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Trigger(Declaration, Generic[P]):
     """A moment of play. Its function says whether the moment has come."""
 
@@ -38,7 +39,7 @@ class Trigger(Declaration, Generic[P]):
         return _OF_THE_ABILITY | {each.name: each.kind for each in self.values}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Step(Declaration):
     """A cost or an effect."""
 

@@ -1,18 +1,19 @@
 """A game's kinds of actor, and the part of the sheet that each one has."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from functools import cache
 from typing import Any
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.parameters import Rule, parameters_of
 from hybor_core.engine.sheet import Gauge, Section, Sheet
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Combatant, fields_of
 
 
-@dataclass(frozen=True)
+@frozen
 class ActorKind:
     """One kind of actor: heroes, monsters, a crew.
 

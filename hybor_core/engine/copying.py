@@ -5,7 +5,7 @@ its own, which lead to the other copies. The code is shared, and the originals a
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, is_dataclass
+from dataclasses import is_dataclass
 from functools import cached_property, reduce
 from operator import is_, or_
 from types import CellType, FunctionType, GenericAlias, ModuleType, UnionType
@@ -14,13 +14,14 @@ from typing import Any, get_origin
 from pydantic import Field, create_model
 
 from hybor_core.engine.declarations import Action, Agent
+from hybor_core.frozen import frozen
 from hybor_core.model import Combatant, Record, fields_of
 
 Names = dict[str, Any]
 _ENGINE = ("hybor_core.engine.", "hybor_core.model.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Replacement:
     """`new` stands for `old`. `module` has the names of the variant's module that defines it."""
 

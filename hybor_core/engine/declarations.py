@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, Protocol, TypeVar
@@ -11,6 +11,7 @@ from hybor_core.engine.declaring import check_functions, check_rule_ids, place_o
 from hybor_core.engine.dice import Dice, Pool
 from hybor_core.engine.macros import Macro, check_macros
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of, parameters_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import DICE, Bounds, EntryKind, RowKind
 
@@ -32,7 +33,7 @@ class AnyTable(Protocol):
     def act(self, action: "Action[Any]", arguments: tuple[Any, ...], named: dict[str, Any]) -> None: ...
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Declaration:
     """A rule function that the game has declared. `rules` are the ids of the rulebook's entries that it carries out."""
 
@@ -44,7 +45,7 @@ class Declaration:
         return self.function.__name__
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Event(Declaration, Generic[P]):
     risk: bool
     moves: Way | None = None
@@ -70,7 +71,7 @@ def event(
     return lambda function: Event(function, rules, risk or down, moves, down)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Question(Declaration, Generic[AnswerT, P]):
     """`table.choose` asks its `listed` twin, whose context starts with the list, as its agents' parameters do."""
 
@@ -203,7 +204,7 @@ def no_modifier() -> int:
     return 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Roll:
     """One kind of roll, from which macros, roll dialogs and odds tables are derived.
 
@@ -291,7 +292,7 @@ class Roll:
         return later | {part.__name__: part for part in self.legend}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Action(Declaration, Generic[P]):
     roll: Roll | None
     refusal: Rule | None

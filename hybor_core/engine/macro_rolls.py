@@ -1,7 +1,7 @@
 """A roll as one of its macros makes it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -9,11 +9,12 @@ from hybor_core.engine.declarations import Roll
 from hybor_core.engine.dice import Dice
 from hybor_core.engine.macros import Macro
 from hybor_core.engine.parameters import Parameter, Rule, call_by_name, inputs_of
+from hybor_core.frozen import frozen
 
 COST = "macro.cost"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen(eq=False, kw_only=True)
 class MacroRoll(Roll):
     """The roll `base`, under the id of one of its macros, and with that macro's inputs and numbers."""
 

@@ -1,13 +1,14 @@
 """What a game may say about the Roll20 macros of a roll."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from hybor_core.engine.declaring import check_functions
 from hybor_core.engine.parameters import Rule
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Macro:
     """One use of a roll, which gets macros of its own. No other target reads it.
 

@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_type_hints
 
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.errors import GameError, hinted, place_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import FIGHTER, Bounds, Kind, kind_of, link_of, why_no_kind
 
@@ -34,7 +35,7 @@ Targets: TypeAlias = list[T]
 """The fighters that an action is aimed at, as in `targets: Targets[Fighter]`: any number of them, each once."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Input:
     """Bounds for a number that a player gives, as in `Annotated[int, Input(-20, 20)]`.
 
@@ -51,7 +52,7 @@ class Input:
     turns_off: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter:
     """One parameter of a rule.
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from hybor_core.engine.texts import PLACEHOLDER
+from hybor_core.frozen import frozen
 from hybor_core.language import Language
 
 # `{switch?if on|if off}`, `{number#one|several}` or `{number#none|one|several}`, with no braces left inside.
@@ -14,7 +14,7 @@ NAMED = re.compile(r"\{(\w+)[?#}]")
 _RULER = re.compile(r"[-|: ]+")
 
 
-@dataclass(frozen=True)
+@frozen
 class Block:
     """A paragraph's `text`, a list's `items`, or a table's `rows` under its `head`."""
 

@@ -1,16 +1,16 @@
 """Reactions: rules that run for each fighter as an event is told."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 from hybor_core.engine.declarations import Declaration, Event
 from hybor_core.engine.declaring import check_rule_ids
 from hybor_core.engine.parameters import Rule, parameters_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Reaction(Declaration):
     to: Event[...]
 

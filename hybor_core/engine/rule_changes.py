@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from hybor_core.engine.declarations import Agent
@@ -10,13 +9,14 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.replacements import function_of
 from hybor_core.errors import place_of
+from hybor_core.frozen import frozen
 from hybor_core.model import fields_of
 
 # As in "A1. A2, A5: a wound hinders."
 _OPENING_IDS = re.compile(r"(?:^|(?<=\.)\s+)((?:[^\s,:]+, )*[^\s,:]+?)(?=:|\.(?:\s|$))")
 
 
-@dataclass(frozen=True)
+@frozen
 class RuleChanges:
     """Ids of entries, but for `unplaced`, which names the functions and constants that cite none.
 

@@ -1,7 +1,6 @@
 """A game's rules in words, with the numbers of the house rules in force."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from hybor_core.engine.ability_pages import ability_blocks
@@ -9,6 +8,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.prose import Block, blocks_of, cells_of
 from hybor_core.engine.rule_changes import RuleChanges, rule_changes
 from hybor_core.engine.texts import Texts
+from hybor_core.frozen import frozen
 from hybor_core.language import Language
 from hybor_core.model import FieldSpec, encode_record, fields_of
 
@@ -18,7 +18,7 @@ ORIGINS = ("rule", "related", "ruling")
 CHAPTERS = ("example", "chapter")
 
 
-@dataclass(frozen=True)
+@frozen
 class Passage:
     origin: str
     label: str
@@ -29,7 +29,7 @@ class Passage:
         return " ".join(block.words for block in self.blocks)
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     key: str
     label: str
@@ -42,7 +42,7 @@ class Setting:
         return self.value != self.default
 
 
-@dataclass(frozen=True)
+@frozen
 class RuleEntry:
     id: str
     title: str
@@ -61,7 +61,7 @@ class RuleEntry:
         return tuple(each for each in self.settings if each.changed or not each.table)
 
 
-@dataclass(frozen=True)
+@frozen
 class Rulebook:
     title: str
     summary: str

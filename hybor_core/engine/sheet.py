@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import Any
 
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.declaring import check_functions, place_of_declaration
 from hybor_core.engine.parameters import Rule
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 
 
-@dataclass(frozen=True)
+@frozen
 class Gauge:
     """Something that is used up: the field `spent` counts up to `size(me)`.
 
@@ -41,7 +42,7 @@ class Gauge:
         return int(self.size(me) - self.left(me) if self.counts_up else self.left(me))
 
 
-@dataclass(frozen=True)
+@frozen
 class Status:
     """A condition shown on the token while `holds(me)`.
 
@@ -60,7 +61,7 @@ class Status:
         check_functions(holds=self.holds, names=self.names)
 
 
-@dataclass(frozen=True)
+@frozen
 class Shortcut:
     """Clicking the label of `field` starts `action` with these inputs filled in."""
 
@@ -69,7 +70,7 @@ class Shortcut:
     inputs: Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class Tick:
     """The entries of the list `field` can be ticked for a roll.
 
@@ -88,7 +89,7 @@ class Tick:
         check_functions(when=self.when)
 
 
-@dataclass(frozen=True)
+@frozen
 class Section:
     """A titled block. An entry is a field's name, a gauge, or a function of `me` shown as a derived value.
 
@@ -112,7 +113,7 @@ class Section:
             raise TypeError(msg('a section holds a tuple of fields’ names, gauges and functions, as in `("name",)`'))
 
 
-@dataclass(frozen=True)
+@frozen
 class Look:
     """A game's colours, for light and dark themes, and the font of its headings."""
 
@@ -125,7 +126,7 @@ class Look:
     heading_font: str = "Georgia, serif"
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     """A character sheet, or a board. Fields that no section lists go to a last one, unless they are `hidden`."""
 

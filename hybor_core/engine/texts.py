@@ -5,12 +5,12 @@ import re
 import tomllib
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from hybor_core.errors import GameError, InputError
+from hybor_core.frozen import frozen
 from hybor_core.language import LANGUAGES, Language, language_name
 from hybor_core.model import Kind
 from hybor_core.parsing.decoding import decode_text
@@ -23,7 +23,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _ENGINE = Path(__file__).parent
 
 
-@dataclass(frozen=True)
+@frozen
 class Texts:
     """Texts by dotted key, such as `field.fighter.name` or `event.round_begins`."""
 

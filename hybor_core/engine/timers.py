@@ -1,9 +1,8 @@
 """What the engine itself does as time passes."""
 
-from dataclasses import dataclass
-
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.table import Table
+from hybor_core.frozen import frozen
 from hybor_core.model import Combatant
 
 
@@ -15,7 +14,7 @@ def no_timer(table: Table) -> None:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Timers:
     """A `Game` with effects sets them."""
 

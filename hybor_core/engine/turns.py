@@ -1,6 +1,5 @@
 """A game's part in the turn loop."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from hybor_core.engine.actors import never, nothing
@@ -8,6 +7,7 @@ from hybor_core.engine.declaring import check_functions, check_rule_ids
 from hybor_core.engine.parameters import Rule
 from hybor_core.engine.table import Table
 from hybor_core.engine.timers import NO_TIMERS, Timers
+from hybor_core.frozen import frozen
 from hybor_core.model import (
     Combatant,
 )
@@ -25,7 +25,7 @@ def no_distance(me: Combatant, foe: Combatant) -> int:
     return 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Turns:
     """A game's part in the one turn loop.
 

@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from types import ModuleType
 from typing import Any
@@ -12,11 +12,12 @@ from hybor_core.engine.actors import ActorKind
 from hybor_core.engine.copying import Copier, Replacement, extended, package_of
 from hybor_core.engine.replacements import misfits, replacements_in
 from hybor_core.errors import GameError
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Combatant
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     """A game's arguments as its designers wrote them, and what its variants have replaced since, oldest first."""
 

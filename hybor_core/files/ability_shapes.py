@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from hybor_core.engine.ability_data import N, is_an_id
 from hybor_core.files.shapes import ListOf, MapOf, Schema, Text, parts_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.parsing.limits import MAX_TEXT
 from hybor_core.parsing.problems import Problems, join
@@ -27,7 +28,7 @@ def _name_and_number(text: str, words: Words) -> tuple[str, str | None]:
     return (found[1], found[2] or found[3]) if found else (text, None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Numbered:
     """A cost or an effect, with or without a number."""
 
@@ -91,7 +92,7 @@ class Definitions(MapOf):
         return found
 
 
-@dataclass(frozen=True)
+@frozen
 class HeldAbilities(MapOf):
     """A map of abilities, which may be written as a list, `["regeneration 2"]`. `usual` are their default numbers."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ from hybor_core.files.forms import Control, Form, as_written, form_fields, no_lo
 from hybor_core.files.loading import blame
 from hybor_core.files.rows import rows_of_entries
 from hybor_core.files.vocabulary import agent_word
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg, msg_in
 from hybor_core.model import KIND, FieldSpec, Plain, Role, decode_record
 from hybor_core.parsing.limits import MAX_FIGHTERS
@@ -28,7 +29,7 @@ from hybor_core.parsing.problems import Noted
 from hybor_core.parsing.spelling import fold_name
 
 
-@dataclass(frozen=True)
+@frozen
 class Character:
     """An entry of a roster, as it was read. `fighter` has every field, and is None where there are `problems`."""
 

@@ -1,7 +1,7 @@
 """What `hybor check` understood of a file, as data and in words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,13 @@ from hybor_core.files.house_rules import changed_rules
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import agent_word, shape_of, user_fields
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg, msg_in
 from hybor_core.model import Plain, Role
 from hybor_core.parsing.spelling import one_line, some_of
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckedFile:
     """A sound file. `game` is under its house rules, and `fighters` has every field of each character.
 

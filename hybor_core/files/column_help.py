@@ -1,14 +1,15 @@
 """What a spreadsheet's template says of each column, and what it lets a cell hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hybor_core.engine.texts import Texts
 from hybor_core.files.shapes import Choice, Formula, Group, ListOf, MapOf, Number, OrNone, PlayerSwitch, Shape, Switch
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import resolve
 
 
-@dataclass(frozen=True)
+@frozen
 class ColumnHelp:
     """`choices` fill a drop-down. Unless it is `strict`, a cell may also hold other words."""
 

@@ -15,6 +15,7 @@ from hybor_core.files.formats import entry_shape, roster_entry_shape
 from hybor_core.files.numbered import OF, NumberedTitles, singular
 from hybor_core.files.shapes import Group, GroupOrNone, ListOf, MapOf, OrNone, Shape, Text, whole_number
 from hybor_core.files.vocabulary import user_fields, vocabulary_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import KIND, Role
 from hybor_core.parsing.problems import Problems
@@ -24,7 +25,7 @@ _CELLS_TRIED = 20
 _SHORTEST_ABBREVIATION = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Column:
     """A column of a roster, or a key of its entries, as it was understood.
 

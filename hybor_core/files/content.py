@@ -7,7 +7,6 @@
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from hybor_core.files.documents import read_toml
 from hybor_core.files.formats import NOTES, check_format
 from hybor_core.files.roster import read_characters, read_roster, roster_from
 from hybor_core.files.validation import validate
+from hybor_core.frozen import frozen
 from hybor_core.language import Language
 from hybor_core.locale import msg
 from hybor_core.model import WRITTEN_BY_USERS, FieldSpec, Node, Plain, Record, RecordKind, encode_record, fields_of
@@ -34,7 +34,7 @@ class _Wording(BaseModel):
     blurbs: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
+@frozen
 class Ready:
     """A character or an item, in one language. `key` is its name as written, the same in every language."""
 
@@ -43,7 +43,7 @@ class Ready:
     blurb: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Content:
     """A game's ready characters and items. `items` are by the fighter's field that holds them."""
 

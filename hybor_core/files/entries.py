@@ -2,7 +2,6 @@
 
 import os
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from hybor_core.files.house_rules import rule_values
 from hybor_core.files.roster import Character, load_roster
 from hybor_core.files.toml_writing import toml_value
 from hybor_core.files.vocabulary import shape_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import message_language, msg
 from hybor_core.model import Plain
 from hybor_core.parsing.decoding import read_bytes
@@ -28,7 +28,7 @@ _BESTIARY = 50
 _last_bestiary: dict[tuple[object, ...], list[Character]] = {}
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A fighter or a band. `written` is canonical, and `fighter` is None where the entry is wrong.
 

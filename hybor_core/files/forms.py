@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal
 
 from hybor_core.engine.game import Game
@@ -10,6 +10,7 @@ from hybor_core.errors import InputError
 from hybor_core.files.shapes import Shape
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.vocabulary import shape_of, user_fields, vocabulary_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import FieldSpec, Kind, Plain, Record
 from hybor_core.parsing.problems import Problems
@@ -17,7 +18,7 @@ from hybor_core.parsing.problems import Problems
 Widget = Literal["number", "switch", "choice", "text", "long", "figure", "record", "list", "map", "ticks"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Control:
     """What a form shows for one value.
 

@@ -13,6 +13,7 @@ from hybor_core.files.drafts import Document
 from hybor_core.files.formats import ROSTER, check_game
 from hybor_core.files.rows import Row, SheetReader, keys_by_row, rows_of_entries, rows_of_sheets
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.decoding import read_bytes
@@ -24,7 +25,7 @@ _CELLS_SHOWN = 3
 _NOTES, _LEFT_OUT, _DERIVED = "#notes", "#left_out", "#derived"
 
 
-@dataclass(frozen=True)
+@frozen
 class ImportedColumn:
     """`meaning` is one of `options`, or empty where the title was refused."""
 

@@ -1,7 +1,7 @@
 """What the party does before an encounter: the actions of its `before`, then the game's new scene."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from hybor_core.files.scenario_format import OneOf, input_key
 from hybor_core.files.shapes import Choice, Group, ListOf, Schema
 from hybor_core.files.toml_writing import NO_VALUE
 from hybor_core.files.vocabulary import vocabulary_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.problems import Problems, join
@@ -34,7 +35,7 @@ class Rest(NamedTuple):
     on: str
 
 
-@dataclass(frozen=True)
+@frozen
 class RestShape:
     """An entry of `before`: an action's name, or a table with its inputs too."""
 

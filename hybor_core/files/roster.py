@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from hybor_core.files.formats import NOTES, ROSTER, check_format, check_game
 from hybor_core.files.loading import blame
 from hybor_core.files.rows import Row, rows_of_entries, rows_of_sheets
 from hybor_core.files.spreadsheets import Worksheet, is_spreadsheet, read_sheets
+from hybor_core.frozen import frozen
 from hybor_core.locale import message_language, msg
 from hybor_core.model import KIND, Plain, decode_record
 from hybor_core.parsing.problems import Problems
@@ -25,7 +26,7 @@ from hybor_core.parsing.spelling import quoted, some_of
 _VALUES_SHOWN = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Character:
     """A roster's character.
 
@@ -40,7 +41,7 @@ class Character:
     tab: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Roster:
     characters: list[Character]
     columns: list[Column]

@@ -1,7 +1,7 @@
 """Scenarios: who fights, under which rules, and perhaps with which dice."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from hybor_core.files.rests import Rest
 from hybor_core.files.scenario_format import Expectation, Script, check_script, expect_shape, script_shape
 from hybor_core.files.spreadsheets import is_spreadsheet
 from hybor_core.files.user_agents import with_agents
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import KIND, Plain
 from hybor_core.parsing.limits import MAX_SMALL_FILE_BYTES
@@ -28,7 +29,7 @@ from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import Words, quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class Encounter:
     """One fight of an evening.
 
@@ -46,7 +47,7 @@ class Encounter:
     party: tuple[Plain, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Scenario:
     """A validated scenario. `world` is the fight's start.
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -15,6 +15,7 @@ from hybor_core.engine.parameters import Input, Parameter, result_of
 from hybor_core.files.formats import WORDING, keys
 from hybor_core.files.shapes import Choice, Deferred, Group, Key, ListOf, MapOf, Number, Schema, Shape, Switch, Text
 from hybor_core.files.vocabulary import vocabulary_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import FIGHTER, INT, Declared, Kind, Plain, Record, Role, fields_of
 from hybor_core.parsing.limits import MAX_ROUNDS
@@ -22,7 +23,7 @@ from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import Words, fold, fold_name, quoted, some_of, spaced_words
 
 
-@dataclass(frozen=True)
+@frozen
 class Script:
     """A scenario's `[script]`.
 
@@ -47,7 +48,7 @@ class Script:
         return self.moves is not None or bool(self.rolls)
 
 
-@dataclass(frozen=True)
+@frozen
 class Expectation:
     """A scenario's `[expect]`.
 
@@ -99,7 +100,7 @@ class _Throw(ListOf):
         return {"anyOf": [super().schema(), {"type": "string", "pattern": "^[-−0+ ]+$"}]}
 
 
-@dataclass(frozen=True)
+@frozen
 class OneOf:
     """A table whose key `selector` says which other keys it may have. `naming` has that key alone."""
 
@@ -233,7 +234,7 @@ def _readings(game: Game, rolls: Sequence[Roll]) -> Group:
     return Group(keys("reading", **shapes))
 
 
-@dataclass(frozen=True)
+@frozen
 class _RollReadings:
     """The shape of `expect.rolls`.
 

@@ -4,11 +4,12 @@ JSON Schema of that form. Where it cannot read a value, it notes a problem and g
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, Protocol
 
 from hybor_core.files.toml_writing import NO_VALUE
+from hybor_core.frozen import frozen
 from hybor_core.language import Language
 from hybor_core.locale import message_language, msg, msg_in
 from hybor_core.model import LARGEST_NUMBER, Bound, resolve
@@ -68,7 +69,7 @@ def _switch(value: Any) -> bool | None:
     return _SWITCHES.get(fold_name(value).removesuffix(".")) if isinstance(value, str) else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Number:
     """A whole number. A `tally` counts uses, and takes a yes for 1."""
 
@@ -96,7 +97,7 @@ class Number:
         return {"type": ["integer", "boolean"] if self.tally else "integer", **bounds}
 
 
-@dataclass(frozen=True)
+@frozen
 class Switch:
     """A yes or a no. `words` are further spellings of them."""
 
@@ -167,7 +168,7 @@ class FilePath(Text):
         return super().read(value.translate(_ESCAPES) if isinstance(value, str) else value, key, problems)
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     words: Words
 
@@ -186,7 +187,7 @@ def is_none(value: Any) -> bool:
     return value is None or (isinstance(value, str) and fold_name(value) in _NONES)
 
 
-@dataclass(frozen=True)
+@frozen
 class OrNone:
     """A value that may be none. TOML has no such value, so its canonical form is `NO_VALUE`."""
 
@@ -217,7 +218,7 @@ def parts_of(text: str) -> list[str]:
     return [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
 
 
-@dataclass(frozen=True)
+@frozen
 class ListOf:
     """A list. It may also be written as one text, `a, b`; a named record with a number then reads `Name +2`."""
 
@@ -251,7 +252,7 @@ def _given_twice(name: str) -> str:
     return msg("{name} is given twice", name=quoted(name))
 
 
-@dataclass(frozen=True)
+@frozen
 class MapOf:
     """A table whose keys users choose, unless it is `closed`; the `known` ones are respelt.
 
@@ -294,7 +295,7 @@ class MapOf:
         return {"type": "object", "properties": dict.fromkeys(self.known.spellings, item), "additionalProperties": item}
 
 
-@dataclass(frozen=True)
+@frozen
 class Key:
     """One key of a `Group`. `about` describes it in each language."""
 
@@ -308,7 +309,7 @@ class Key:
         return self.about.get(message_language()) or self.about.get("en", "")
 
 
-@dataclass(frozen=True)
+@frozen
 class Group:
     """A table with fixed keys. It keeps those that it could read."""
 

@@ -4,11 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.parsing.decoding import decode_text, read_bytes, without_fence
 from hybor_core.parsing.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_VALUES
@@ -21,7 +21,7 @@ _DELIMITERS = ";,\t|"
 _FIRST_LINES = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class Worksheet:
     """`rows` has each row that is not empty, with its number. An empty cell is None."""
 

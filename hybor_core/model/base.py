@@ -10,6 +10,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model.fields import CHANGED_IN_PLAY, NO_BOUNDS, Bounds, Declared, FromRules, Role, resolve
 
@@ -53,7 +54,7 @@ class Definitions:
     models: Plain = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Kind:
     """The type of a value. Code outside a target's table asks what a kind can do, never which one it is.
 
@@ -273,7 +274,7 @@ class Kind:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class FieldSpec:
     """One field of a record.
 

@@ -1,9 +1,9 @@
 """The kind of a record that is picked from a list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from hybor_core.frozen import frozen
 from hybor_core.model.base import Definitions, Kind, Labels, Plain
 from hybor_core.model.fields import NO_BOUNDS, Bounds
 
@@ -39,7 +39,7 @@ class EntryKind(Kind):
         return super().describe(definitions) | {"item": self.element.describe(definitions)}
 
 
-@dataclass(frozen=True)
+@frozen
 class RowKind(EntryKind):
     """What an action takes from the list `on` of its fighter. With no `entry`, it is whichever is at that position.
 

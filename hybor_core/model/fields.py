@@ -1,12 +1,13 @@
 """How a game declares a field: who may change it, and between which bounds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from pydantic import Field
 from pydantic_core import PydanticUndefined
 
+from hybor_core.frozen import frozen
 from hybor_core.model.in_force import InForce
 
 # Far inside the range where JavaScript's numbers are exact.
@@ -29,7 +30,7 @@ WRITTEN_BY_USERS = frozenset({Role.TRAIT, Role.STATE, Role.RECORD, Role.SETTING}
 CHANGED_IN_PLAY = frozenset({Role.STATE, Role.RECORD, Role.TRACK, Role.MEMORY})
 
 
-@dataclass(frozen=True)
+@frozen
 class FromRules:
     """A default or a bound that the named house rule gives."""
 
@@ -56,7 +57,7 @@ class Bounds(NamedTuple):
 NO_BOUNDS = Bounds()
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     """Ties a value to one of the fighter's maps, as in `talent: Annotated[str, Link("abilities")]`.
 
@@ -67,7 +68,7 @@ class Link:
     map: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Declared:
     """What a field's declaration says, kept in its pydantic metadata."""
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from typing import Any
 
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, Kind, Labels, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind
@@ -126,7 +127,7 @@ class EnumKind(Kind):
         return super().describe(definitions) | {"id": self.id} | ({} if is_first else {"numbers": numbers})
 
 
-@dataclass(frozen=True)
+@frozen
 class FighterKind(Kind):
     """A fighter of the table. In a game with several kinds of actor, `classes` say which it may be.
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 from types import FrameType
 from typing import Any, Generic, TypeVar
@@ -11,6 +10,7 @@ from hybor_core.engine.declarations import Action
 from hybor_core.engine.game import Game
 from hybor_core.engine.seeded import SeededTable
 from hybor_core.errors import hinted
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import WRITTEN_BY_USERS, Bounds, Record, fields_of, numbers_in, place_of_field
 
@@ -18,7 +18,7 @@ TableT = TypeVar("TableT", bound=SeededTable)
 ResultT = TypeVar("ResultT")
 
 
-@dataclass(frozen=True)
+@frozen
 class BoundedField:
     """A field that rules change, and that files and sheets hold to its bounds.
 
@@ -57,7 +57,7 @@ def _records_in(value: Any) -> Iterator[Any]:
         yield from _records_in(each) if isinstance(each, list | tuple) else [] if each is None else [each]
 
 
-@dataclass(frozen=True)
+@frozen
 class Breach:
     """A field out of its bounds. `place` is the file and the line that wrote `value`."""
 

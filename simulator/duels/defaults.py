@@ -31,7 +31,7 @@ _ROUNDS_TRIED = 10
 
 def warn_of_defaults(scenario: Scenario, varied: Iterable[str] = ()) -> None:
     """Warn of each default that matters. `varied` names what the caller sets itself, such as `Guard.agent`."""
-    if scenario.script or not _has_bounded_rules(_first_copy(scenario.game)):
+    if scenario.script or not _has_bounded_rules(_first_copy(scenario.played)):
         return
     problems, game = Problems(scenario.source), scenario.game
     entries = [
@@ -73,7 +73,7 @@ def _has_bounded_rules(game: Game) -> bool:
     if is_built_in(game):
         return True
     try:
-        compiler.compile_game(game)
+        compiler.check_game(game)
     except InputError:
         return False
     return True

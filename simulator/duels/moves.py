@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from functools import cmp_to_key
 from typing import Any
@@ -16,11 +16,12 @@ from hybor_core.engine.parameters import call_by_name, result_of
 from hybor_core.engine.seeded import RecordingTable, SeededTable
 from hybor_core.engine.world import world_on
 from hybor_core.errors import GameError, hinted, place_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import NO_ROW, Plain, encode_record
 
 
-@dataclass(frozen=True)
+@frozen
 class Move:
     """An action with its plain inputs or, with no inputs, one of `loop_moves`.
 

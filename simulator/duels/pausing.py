@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple, NoReturn
 
 from hybor_core.engine.declarations import Question
@@ -11,6 +11,7 @@ from hybor_core.engine.generator import Generator
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
 from hybor_core.files.scenario_format import script_shape
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from hybor_core.parsing.problems import Problems
@@ -20,7 +21,7 @@ from simulator.duels.writing import ScriptWriter
 from simulator.seeds import choose_seed
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """A change to a script: keep so many of its picks, then take this one. With none, it only goes back.
 

@@ -2,7 +2,7 @@
 
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import takewhile
 from operator import eq
@@ -19,6 +19,7 @@ from hybor_core.engine.sum_lines import sum_lines
 from hybor_core.engine.world import world_on
 from hybor_core.errors import HyborWarning, InputError
 from hybor_core.files.scenario import Scenario, load_scenario, require_a_fight
+from hybor_core.frozen import frozen
 from hybor_core.language import Language, speaking
 from hybor_core.locale import message_language, msg
 from hybor_core.model import Plain
@@ -37,7 +38,7 @@ from simulator.seeds import choose_seed
 _HEADINGS = ("encounter", "round", "outcome", "ending")
 
 
-@dataclass(frozen=True)
+@frozen
 class Duel:
     """A fight that has been played.
 

@@ -1,7 +1,6 @@
 """What a duel that is played step by step waits for, in words. Every function needs the game in force."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from hybor_core.engine.declarations import Action, Question
@@ -10,6 +9,7 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Parameter
 from hybor_core.engine.seeded import SeededTable, encode_values
 from hybor_core.files.forms import Control
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.entries import entry_words
@@ -35,7 +35,7 @@ class Offer(NamedTuple):
         return str(self.written.get("action") or f"roll-{self.written['roll']}")
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     """`options` are a die's sides, a question's answers, or the text that is suggested.
 

@@ -1,7 +1,6 @@
 """Lone rolls: one of a game's rolls made by itself, as a macro or a sheet's button makes it. They change nothing."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -14,12 +13,13 @@ from hybor_core.engine.sums import Sums
 from hybor_core.engine.texts import Texts
 from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario_format import readings_of, roll_inputs
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain
 from simulator.duels.values import with_defaults
 
 
-@dataclass(frozen=True)
+@frozen
 class LoneRoll:
     """A roll that was made.
 

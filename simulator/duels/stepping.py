@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from exporters.compiler.sums.python import explaining
@@ -12,6 +12,7 @@ from hybor_core.engine.world import world_on
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario, require_a_fight
 from hybor_core.files.scenario_format import Script
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import Plain, Role
 from simulator.blame import blaming
@@ -40,7 +41,7 @@ class Standing(NamedTuple):
     is_out: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class DuelSoFar:
     """A script, played as far as it goes.
 

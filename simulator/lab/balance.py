@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Unpack
@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from hybor_core.engine.difficulty import LEVELS, level_in_words
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
+from hybor_core.frozen import frozen
 from hybor_core.language import LANGUAGES, speaking
 from hybor_core.locale import msg
 from hybor_core.parsing.spelling import Spelling, Words, quoted
@@ -23,7 +24,7 @@ from simulator.sampling.verdict import Verdict
 _USUAL_FIGHTS, _SCOUTING_FIGHTS = 50_000, 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class Goal:
     """A wanted share: of wins for `side`, or with no side, of fights in which a hero falls.
 
@@ -57,7 +58,7 @@ class Goal:
         return min(each.low for each in shares) <= self.wanted <= max(each.high for each in shares)
 
 
-@dataclass(frozen=True)
+@frozen
 class Balance:
     """The result of `balance`.
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from hybor_core.engine.loop import NOBODY, UNDECIDED
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from simulator.lab.variables import Value, variable_of, varied
 from simulator.lab.versions import Version, differences, versions_of
@@ -24,7 +25,7 @@ _USUAL_FIGHTS = 100_000
 _LARGEST_BATCH = 20_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Paired:
     """Both tallies, and the fights counted by their two results, by whether a hero fell, and by rounds gained."""
 
@@ -65,7 +66,7 @@ class Paired:
         return mean(total, squares, self.fights, signed=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     before: Estimate
     after: Estimate
@@ -77,7 +78,7 @@ class Change:
         return not self.difference.low <= 0 <= self.difference.high
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """The result of `compare`. `changes` gives, by name, the old and new value of all that differs."""
 

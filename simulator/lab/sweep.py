@@ -1,7 +1,6 @@
 """One or two values of a scenario, over a range."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Unpack
 
 from hybor_core.errors import InputError
 from hybor_core.files.scenario import Scenario
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from simulator.lab.variables import Value, Variable, named, values_in, variable_of, varied
 from simulator.sampling.runner import Options, Runner, open_scenario
@@ -18,7 +18,7 @@ USUAL_FIGHTS = 20_000
 MOST_VARIANTS = 2500
 
 
-@dataclass(frozen=True)
+@frozen
 class Sweep:
     """The result of `sweep`. `points` has a simulation for each combination. Charts follow the wins of `side`."""
 

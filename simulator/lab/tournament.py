@@ -1,7 +1,6 @@
 """Every pair of a roster's characters, or of a game's agents."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, Literal, Unpack
@@ -11,6 +10,7 @@ from hybor_core.files.loading import load_game
 from hybor_core.files.roster import read_characters
 from hybor_core.files.scenario import Scenario, require_one_fight, scenario_from
 from hybor_core.files.user_agents import with_agents
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from simulator.duels.defaults import warn_of_defaults
 from simulator.lab.sweep import USUAL_FIGHTS, check_size
@@ -22,7 +22,7 @@ from simulator.sampling.simulation import Simulation, json_heading, sample_each
 Pair = tuple[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Tournament:
     """The result of `tournament`. In each of the `bouts`, the first of the pair has the first side.
 

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from hybor_core.engine.texts import Texts
@@ -14,6 +14,7 @@ from hybor_core.files.house_rules import rule_values, rules_shape
 from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.files.shapes import Group, ListOf, MapOf, Number, Shape
 from hybor_core.files.vocabulary import shape_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.model import LARGEST_NUMBER
 from hybor_core.parsing.problems import Problems
@@ -23,7 +24,7 @@ Value = int | bool | str
 _RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable:
     """A value to vary. `place` leads to a table of the written scenario, and `path` from there to the value.
 
@@ -46,7 +47,7 @@ class Variable:
         return value
 
 
-@dataclass(frozen=True)
+@frozen
 class _Holder:
     """A table of a scenario: where it is written, its keys, their present values, and where their labels are."""
 

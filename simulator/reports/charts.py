@@ -1,16 +1,16 @@
 """The scales and colours of charts. `charts.html.j2` draws them in HTML, so that they fit any width and labels wrap."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from math import ceil, floor, log10
 
+from hybor_core.frozen import frozen
 from simulator.reports.document import Bars, Curves, Histogram, Unit
 from simulator.reports.numbers import percent, points, trimmed
 
 _MOST_STEPS = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     low: float
     high: float

@@ -1,9 +1,9 @@
 """The parts of a report, which the terminal, the web page and the CSV each render."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from hybor_core.frozen import frozen
 from simulator.sampling.intervals import Estimate
 
 
@@ -22,13 +22,13 @@ class Unit(Enum):
         return self in (Unit.SHARE_CHANGE, Unit.NUMBER_CHANGE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     estimate: Estimate
     unit: Unit = Unit.SHARE
 
 
-@dataclass(frozen=True)
+@frozen
 class Rating:
     """A level of the scale of difficulty, and its words."""
 
@@ -42,7 +42,7 @@ class Rating:
 Cell = str | int | Figure | Rating | None
 
 
-@dataclass(frozen=True)
+@frozen
 class DataTable:
     """A table. `marked` are the rows to draw the eye to. A terminal leaves out a table that is a `detail`.
 
@@ -58,7 +58,7 @@ class DataTable:
     brief: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Bars:
     """For each label, a bar of each series."""
 
@@ -70,14 +70,14 @@ class Bars:
     brief: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Histogram:
     title: str
     axis: str
     shares: Mapping[int, Estimate]
 
 
-@dataclass(frozen=True)
+@frozen
 class Curves:
     """Series along one axis. `wanted` draws a level, and `chosen` a place on the axis."""
 
@@ -90,7 +90,7 @@ class Curves:
     chosen: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     """A matrix of shares. For a `risk`, more is worse; otherwise one half is even. `ratings` colour it instead."""
 
@@ -107,7 +107,7 @@ class Grid:
 Chart = Bars | Histogram | Curves | Grid
 
 
-@dataclass(frozen=True)
+@frozen
 class CommandLines:
     """Command lines, by what each one shows."""
 
@@ -118,7 +118,7 @@ class CommandLines:
 Part = DataTable | Chart | CommandLines
 
 
-@dataclass(frozen=True)
+@frozen
 class Headline:
     """The answer that a report opens with. If it speaks of `levels`, the scale is shown, with those marked."""
 
@@ -127,7 +127,7 @@ class Headline:
     levels: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     """A report. `findings` follow the headline, and `facts` say how it was measured.
 

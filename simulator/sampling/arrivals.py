@@ -1,12 +1,12 @@
 """The state in which the party reaches an encounter."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hybor_core.engine.game import Game
 from hybor_core.engine.world import live_fighters
 from hybor_core.files.scenario import Scenario
+from hybor_core.frozen import frozen
 from hybor_core.model import Combatant, Role, fields_of
 from simulator.sampling.intervals import Estimate, mean, share
 from simulator.sampling.tally import Sums, Tally
@@ -41,7 +41,7 @@ def counts_of(game: Game) -> list[Count]:
     return found
 
 
-@dataclass(frozen=True)
+@frozen
 class Arrival:
     """One member of the party as it meets the foes, after any rest, over the evenings that get there.
 

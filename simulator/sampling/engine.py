@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -12,6 +12,7 @@ from hybor_core.files.house_rules import rule_values
 from hybor_core.files.loading import is_built_in, load_game
 from hybor_core.files.scenario import Scenario, scenario_from
 from hybor_core.files.user_agents import agent_files, with_agents
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from simulator.blame import blaming
 from simulator.sampling.job import WORTH_REMEMBERING, Job, job_for
@@ -22,7 +23,7 @@ _rebuilt: dict[str, Scenario] = {}
 _MOST_REBUILT = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class _SharingAProgram(Scenario):
     """A scenario that is compiled with the agents of other variants too, so that all run on one warm program."""
 

@@ -1,12 +1,13 @@
 """How sure a sampled figure is. Every interval is at 95%."""
 
-from dataclasses import dataclass
 from math import hypot, sqrt
+
+from hybor_core.frozen import frozen
 
 Z_95 = 1.959963984540054
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     """A sampled figure and its 95% interval."""
 

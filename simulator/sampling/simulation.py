@@ -1,13 +1,14 @@
 """Sampled odds."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
 from hybor_core.engine.loop import NOBODY, UNDECIDED
 from hybor_core.files.scenario import Scenario
+from hybor_core.frozen import frozen
 from simulator.duels.evening import PARTY
 from simulator.sampling.arrivals import Arrival, arrivals_in
 from simulator.sampling.engine import Engine
@@ -24,7 +25,7 @@ _SEARCHED_FOR_TYPICAL = 200
 _UNDERDOG = 0.8
 
 
-@dataclass(frozen=True)
+@frozen
 class Fate:
     """What becomes of one fighter. `health_left` is None in a game with no health gauge."""
 
@@ -44,7 +45,7 @@ class Fate:
         }
 
 
-@dataclass(frozen=True)
+@frozen
 class EncounterResult:
     """One encounter of an evening. `reached`, `won` and `ends_here` are shares of all the evenings.
 
@@ -90,7 +91,7 @@ class EncounterResult:
         }
 
 
-@dataclass(frozen=True)
+@frozen
 class Simulation:
     """Fights 0 to `fights` - 1 of one seed. `why_reference` is empty where they ran compiled, in V8.
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from hybor_core.frozen import frozen
 
 
 class Sums(NamedTuple):
@@ -29,7 +30,7 @@ class Notable(NamedTuple):
     rounds: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Tally:
     """The counts from a run of fights.
 

@@ -1,17 +1,17 @@
 """How hard a fight is for the party."""
 
-from dataclasses import dataclass
 from math import floor
 from typing import Any, Self
 
 from hybor_core.engine.difficulty import LEVELS, heroes_of, level_in_words, level_of
+from hybor_core.frozen import frozen
 from hybor_core.locale import msg, msg_in
 from hybor_core.model import Plain
 from simulator.sampling.intervals import Estimate, mean, share
 from simulator.sampling.tally import Tally
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     """How hard a fight, or an evening, is for the party. `str()` words it in the current language.
 
