@@ -6,7 +6,7 @@ from dataclasses import field
 from typing import Any
 
 from hybor_core.engine.ability_data import N, is_an_id
-from hybor_core.files.shapes import ListOf, MapOf, Schema, Text, parts_of
+from hybor_core.files.shapes import ListOf, MapOf, Schema, Text, is_none, parts_of
 from hybor_core.frozen import frozen
 from hybor_core.locale import msg
 from hybor_core.parsing.limits import MAX_TEXT
@@ -18,6 +18,7 @@ _NUMBERED = re.compile(
     re.S,
 )
 _NUMBER_FIRST = re.compile(r"(\d{1,9})\s{1,9}(.+)", re.S)
+_JOINER = re.compile(r"\s(?:[+&]|et|and)\s(?!\d+$)|/")
 _TITLE = re.compile(r"[^\W\d_][\w\s'’-]*")
 
 
@@ -100,7 +101,7 @@ class HeldAbilities(MapOf):
 
     def read(self, value: Any, key: str, problems: Problems) -> Any:
         if isinstance(value, str) and len(value) <= MAX_TEXT:
-            value = parts_of(value)
+            value = self._entries(value)
         if isinstance(value, Mapping):
             return super().read(value, key, problems)
         texts, read = ListOf(Text()).read(value, key, problems), dict[str, Any]()
@@ -113,13 +114,27 @@ class HeldAbilities(MapOf):
                 read[id] = self.usual[id] if number is None else self.item.read(number, join(key, name), problems)
         return None if texts is None else read
 
+    def _entries(self, text: str) -> list[str]:
+        """Words such as `and` part two abilities, but not a name that holds one."""
+
+        def is_known(entry: str) -> bool:
+            return self.known.find(_name_and_number(entry, self.known)[0]) is not None
+
+        found = []
+        for part in parts_of(text):
+            pieces = [each.strip() for each in _JOINER.split(part.removesuffix("."))]
+            if is_known(part) or not all(map(is_known, pieces)):
+                pieces = [part]
+            found += pieces
+        return [each for each in found if is_known(each) or not is_none(each)]
+
     def sorted_out(self, cell: Any) -> tuple[Any, list[str]]:
         """A roster's cell less the entries that are nothing like an ability, then those entries."""
         is_a_list = isinstance(cell, list) and all(isinstance(each, str) for each in cell)
         is_a_text = isinstance(cell, str) and len(cell) <= MAX_TEXT and not cell.startswith(("[", "{"))
         if not (is_a_list or is_a_text):
             return ([], [str(cell)]) if isinstance(cell, int | float) else (cell, [])
-        entries = cell if is_a_list else parts_of(cell)
+        entries = cell if is_a_list else self._entries(cell)
         names = (_name_and_number(each[:MAX_TEXT], self.known)[0] for each in entries)
         are_meant = [bool(fold(name) and self.known.nearest(name, TYPO_RATIO)) for name in names]
         kept = tuple(each for each, is_meant in zip(entries, are_meant, strict=True) if is_meant)

@@ -117,7 +117,12 @@ class Words:
 
     def nearest(self, word: str, cutoff: float = 0.65) -> str | None:
         close = get_close_matches(self._fold(word[:_LONGEST_SHOWN]), self._shown, n=1, cutoff=cutoff)
-        return self._shown[close[0]] if close else None
+        if not close:
+            return None
+        near = self._shown[close[0]]
+        # An id may differ from the reader's word by its accents alone.
+        own = self.local(near) if near in self.spellings else near
+        return own if self._fold(own) == close[0] and not own.isascii() else near
 
     def why_not(self, word: str, *, listing: bool = True) -> str:
         """Why `find` found nothing, and what may have been meant: the nearest word or, with `listing`, all of them."""

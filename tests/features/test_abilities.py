@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import warnings
 from dataclasses import replace
 
 import pytest
@@ -268,6 +269,30 @@ def test_a_column_of_abilities_raises_no_doubt(title, tmp_path):
 def test_a_cell_gives_its_number_as_people_type_it(cell, tmp_path):
     (path := tmp_path / "a.csv").write_text(f"Nom;Mental;Physique;Social;Capacités\nA;1;2;3;{cell}", "utf-8")
     assert read_roster(HYBOR, path)[0]["abilities"] == {"regeneration": 2}
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Régénération (2) + Peur 1", "Régénération x2 / peur 1", "Peur 1 et Régénération +2.", "fear 1 & 2 regeneration"],
+)
+def test_a_cell_joins_abilities_as_people_do(cell, tmp_path):
+    rows = f"Nom;Mental;Physique;Social;Capacités\nA;1;2;3;{cell}\nB;1;2;3;Aucune"
+    (path := tmp_path / "a.csv").write_text(rows, "utf-8")
+    with warnings.catch_warnings(action="error"):
+        assert [each["abilities"] for each in read_roster(HYBOR, path)] == [{"regeneration": 2, "fear": 1}, {}]
+
+
+def test_a_gms_own_words_are_not_cut_at_and(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "Nom;Mental;Physique;Social;Capacités\nA;1;2;3;Peur et dégoût du feu", "utf-8"
+    )
+    with pytest.warns(HyborWarning, match="“Peur et dégoût du feu”"):
+        assert read_roster(HYBOR, path)[0]["abilities"] == {}
+
+
+def test_a_near_miss_is_answered_in_the_readers_spelling(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Nom;Mental;Physique;Social;Capacités\nA;1;2;3;Régénératon", "utf-8")
+    assert "est-ce «\xa0régénération" in run("check", path, "--game", "hybor", "--lang", "fr").stderr.lower()
 
 
 def test_a_house_rule_may_be_headed_by_its_name():
