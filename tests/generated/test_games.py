@@ -97,10 +97,12 @@ def test_a_new_list_fits_a_field_that_may_hold_none(new, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
-def test_a_status_may_be_named_as_a_member_of_every_javascript_object(tmp_path):
+def test_a_sheet_shows_a_status_and_a_field_with_names_of_javascripts(tmp_path):
     right = next(each for each in map(generate, range(9)) if not each.doubts)
     source = re.sub(r'Status\("\w+", \w+', 'Status("constructor", always', right.source)
     source = source.replace("TURNS =", "def always(me: Fighter) -> bool:\n    return True\n\nTURNS =")
+    source = source.replace("    ready: bool", "    undefined: bool = state(False)\n    ready: bool")
+    source = source.replace('Section("condition", [', 'Section("condition", ["undefined", ')
     trial = Trial(replace(right, source=source), tmp_path)
     with trial.game.in_force(), FoundryPlatform(trial.foundry, trial.game) as platform:
         sheet_display(suite.Tester(platform, []))

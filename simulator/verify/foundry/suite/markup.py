@@ -16,7 +16,7 @@ _MUST_SPEAK = "button, h3, h4, summary, label, option:not([value='\"\"'])"
 
 
 def flaws_in(html: str, tree: LexborHTMLParser, own_words: str) -> Iterator[tuple[str, str]]:
-    """Each flaw, and the markup that has it. `own_words` are all the game's texts, which may say what they like."""
+    """Each flaw, and the markup that has it. `own_words` are the game's texts and names, which may be anything."""
     for found in _DEBRIS.finditer(html):
         if found[0] not in own_words:
             yield msg("a value is missing"), html[max(0, found.start() - 60) : found.end() + 60]

@@ -104,7 +104,8 @@ class Tester:
         html = self.do("html", user, where) or ""
         if html != self._html:
             self._html, self._tree = html, LexborHTMLParser(html)
-            for what, markup in flaws_in(html, self._tree, " ".join(self.texts.entries.values())):
+            own_words = " ".join([*self.texts.entries, *self.texts.entries.values()])
+            for what, markup in flaws_in(html, self._tree, own_words):
                 raise MismatchError(what, None, markup)
         return self._tree.css(selector)
 
