@@ -12,8 +12,6 @@ from hybor_core.engine import loop
 from hybor_core.engine.parameters import Rule
 from hybor_core.files.scenario import Scenario
 
-# Up to this many, going through them all is faster than keeping indexes.
-_FEW_FIGHTERS = 4
 STEPS: dict[str, Rule] = {
     rule.__name__: rule for rule in (loop.can_yield, loop.open_fight, loop.open_round, loop.play_turn, loop.wind_up)
 }
@@ -29,8 +27,9 @@ def sampled_module(scenario: Scenario, extra: Mapping[str, Rule], is_shared: boo
 
     Unless it `is_shared` with other fighters, it leaves out what a single fight's never use.
     """
-    most = max(len(each.world["fighters"]) for each in scenario.fights)
-    sampled = Sampled(loop.play_fight, are_many=most > _FEW_FIGHTERS)
+    # Between two encounters, the party is alone at the table.
+    counts = [len(each.world["fighters"]) for each in scenario.fights] + [0] * bool(scenario.encounters)
+    sampled = Sampled(loop.play_fight, Sampled.room_for(counts))
     if not is_shared and not scenario.encounters:
         program = Program(scenario.played)
         rules = (loop.play_fight, *answers_of(program, scenario.agents))

@@ -22,12 +22,14 @@ from hybor_core.locale import msg
 # These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
 # Rules are many small functions, and run faster once V8 may inline them all.
 _FLAGS = (
-    "--max-inlined-bytecode-size=1000",
-    "--max-inlined-bytecode-size-cumulative=4000",
-    "--max-inlined-bytecode-size-absolute=10000",
+    "--max-inlined-bytecode-size=5000",
+    "--max-inlined-bytecode-size-cumulative=15000",
+    "--max-inlined-bytecode-size-absolute=30000",
     # Most jobs are over within a second, so machine code has to come early.
     "--always-sparkplug",
     "--invocation-count-for-maglev=100",
+    # With it, each addition to a sum in floating point goes through whole numbers and back, with several checks.
+    "--no-additive-safe-int-feedback",
     # Where the CPU has such keys, a thread older than V8's start would crash on opening or closing a context.
     "--no-memory-protection-keys",
 )

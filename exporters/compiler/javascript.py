@@ -61,6 +61,7 @@ _HELPERS = {
     "map_item": "valueAt",
     "map_pop": "popKey",
     "map_keys": "sortedKeys",
+    "refuse": "refuseAnswer",
 }
 _METHODS = {
     "list_append": "push",
@@ -70,19 +71,20 @@ _METHODS = {
     "map_clear": "clear",
     "list_copy": "slice",
     "table_roll": "roll",
+    "table_ask": "ask",
 }
 _PROPERTIES = {"list_length": "length", "set_length": "size", "map_length": "size", "value": "value"}
 _FOLDS = {"any": "anyOf", "all": "allOf", "sum": "sumOver"}
 
 
-def write_function(function: Function, declarations: Declarations) -> str:
+def write_function(function: Function, name: str, declarations: Declarations) -> str:
     # A first pass finds the top-level names in use, so that no local hides one of them.
     probe = Writer(function, declarations, frozenset())
-    probe.source()
-    return Writer(function, declarations, frozenset(probe.used)).source()
+    probe.source(name)
+    return Writer(function, declarations, frozenset(probe.used)).source(name)
 
 
-def _is_fixed(expr: Expr) -> bool:
+def is_fixed(expr: Expr) -> bool:
     """Whether a pool can be made once, as the module loads. An impossible one must fail only where it is used."""
     *numbers, faces = expr.args
     values: list[Any] = list(map(known_value, numbers))
@@ -122,13 +124,13 @@ class Writer:
             others = hidden | (set(function.locals) - {name}) | set(self.locals.values())
             self.locals[name] = free_name(name, others)
 
-    def source(self) -> str:
+    def source(self, name: str) -> str:
         function = self.function
         summary = " ".join((inspect.getdoc(function.python) or "").split("\n\n")[0].split()).replace("*/", "* /")
         parameters = ", ".join(self.locals[each.name] for each in function.parameters)
         lines = [f"/** {summary} */"] if summary else []
         # V8 folds a call through a `const`, but must look a function declaration up each time.
-        lines.append(f"const {self.declarations.function(function.python)} = ({parameters}) => {{")
+        lines.append(f"const {name} = ({parameters}) => {{")
         if function.temporaries:
             lines.append(f"  let {', '.join(function.temporaries)};")
         return "\n".join([*lines, *self.block(function.body), "};"])
@@ -270,6 +272,8 @@ class Writer:
                 return f"{self.expr(args[0], TIGHTEST)}.draw({among})"
             case "intrinsic":
                 return f"{expr.name}({', '.join([*map(self.expr, args), *place])})"
+            case "written":
+                return f"({expr.value.format(*(self.expr(each, TIGHTEST) for each in args))})"
             case "sums":
                 return f"$sums.{expr.name}({self._arguments(args)})"
             case "sum_parts":
@@ -307,7 +311,7 @@ class Writer:
                 told = "".join(f", {self.expr(each)}" for each in args[1:])
                 return f"{self.expr(args[0], TIGHTEST)}.tell({declarations.event(expr.value)}{told})"
             case "pool":
-                if not _is_fixed(expr):
+                if not is_fixed(expr):
                     return self._helper("poolOf", self._arguments(args), *place)
                 source = self._helper("poolOf", self._arguments(args))
                 return self._global(declarations.constant(f"{self.name}_dice", source))

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from exporters.compiler.askers import write_asker
+from exporters.compiler.askers import asker_of
 from exporters.compiler.checks import checks_for
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import write_function
@@ -66,6 +66,7 @@ def compile_game(
     blank = {name: _empty(spec.kind, declarations) for name, spec in fields_of(game.fighter).items()}
     if sampled:
         described["sampled"], watched = write_fight(program, declarations, agents, sampled)
+        described["setWords"] = sampled.words
         blank |= watched
     described["blankFighter"] = Code(f"() => ({literal(blank, '  ')})")
     described["extra"] = {name: declarations.function(rule) for name, rule in extra.items()}
@@ -75,9 +76,9 @@ def compile_game(
 
     # Writing one function may add others to the list.
     written = [
-        write_asker(program, each, agents, declarations, declarations.asker(each), declarations.function)
+        write_function(asker_of(program, each, agents, are_all=False), declarations.asker(each), declarations)
         if isinstance(each, Question)
-        else write_function(rewrite(program.include(each)), declarations)
+        else write_function(rewrite(program.include(each)), declarations.function(each), declarations)
         for each in declarations.called
     ]
     if holds_pools(game):

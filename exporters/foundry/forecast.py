@@ -32,7 +32,7 @@ def worker_script(game: Game) -> str:
     if not game.has_fights:
         return ""
     try:
-        rules = compile_game(game, agents=[forecast_agent(game)], sampled=Sampled(finish_fight, are_many=True))
+        rules = compile_game(game, agents=[forecast_agent(game)], sampled=Sampled(finish_fight))
     except GameError:
         return ""
     return "\n".join(

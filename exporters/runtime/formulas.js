@@ -18,6 +18,7 @@ const Formula = (() => {
   class Compound {
     constructor() {
       this.readings = null;
+      this.ways = this.totalsAt = 0;
       /** @type {any[]} Its pools of one kind of die, in order. */
       this.groups = [];
       this.notation = "";

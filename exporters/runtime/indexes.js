@@ -1,18 +1,29 @@
 // What the optimised fight knows of the whole table without going through it. The rules say who is fighting, who is due
 // and whom each goes for, whenever that may have changed (compiler/optimiser/watching.py), and this files their answers.
 // It follows sampler.js. No rule's name can start with `$`.
+//
+// V8 finds a constant array at no cost, except by its outer name inside a loop. So loops use a local name, or a helper.
 
 /** A set of fighters is one bit for each, in this many words. */
-const $WORDS = Math.ceil(MOST_FIGHTERS / 32);
+const $WORDS = GAME.setWords;
 const $NOT_DUE = -(2 ** 30);
 
 const $befell = new Int32Array(RISKS * MOST_FIGHTERS);
+/** For each event, the sum over fights of the times that it was told, then that of their squares. */
+const $told = new Float64Array(new ArrayBuffer(16 * RISK_AT.length));
+const $totalsOf = (pools) => new Int32Array(Int32Array.from(pools.flatMap(everyReading), ({ total }) => total).buffer);
 const $roll = roll;
+const $total = totalOf;
 const $draw = draw;
 const $below = below;
 
 const $seats = {
   fighters: [],
+  // Whether each fight starts with its opening played, and what to call after one that is not.
+  isOpened: false,
+  onOpened: null,
+  // Whether `$befell` holds anything.
+  hasRisks: false,
   // How many sides have someone fighting.
   sidesUp: 0,
   // In an order that seldom changes, each fighter has its `$next`. Nobody before `upNext` is due.
@@ -47,6 +58,8 @@ function $seat(fighters) {
   }
 }
 
+const $word = (at) => $sets[at];
+
 const $flip = (set, index) => {
   $sets[set + (index >> 5)] ^= 1 << index;
 };
@@ -70,20 +83,21 @@ const $ranked = (rank) => $seats.fighters[(0 - rank) & ($seats.leaves - 1)];
 /** Shell's sort, from the lowest rank up, since V8's own is slow to start. False if the ranks cannot be used. */
 const $sort = (priorityOf) => {
   const { fighters } = $seats;
+  const ranks = $ranks;
   if (!$seats.isRanked) return false;
-  for (let at = 0; at < fighters.length; at += 1) $ranks[at] = $rankOf(fighters[at], priorityOf(fighters[at]));
+  for (let at = 0; at < fighters.length; at += 1) ranks[at] = $rankOf(fighters[at], priorityOf(fighters[at]));
   if (!$seats.isRanked) return false;
   for (let gap = fighters.length > 60 ? 31 : fighters.length > 16 ? 7 : 1; gap > 0; gap >>= 2) {
     for (let next = gap; next < fighters.length; next += 1) {
-      const rank = $ranks[next];
+      const rank = ranks[next];
       let at = next;
-      for (; at >= gap && $ranks[at - gap] > rank; at -= gap) $ranks[at] = $ranks[at - gap];
-      $ranks[at] = rank;
+      for (; at >= gap && ranks[at - gap] > rank; at -= gap) ranks[at] = ranks[at - gap];
+      ranks[at] = rank;
     }
   }
   let first = null;
   for (let at = 0; at < fighters.length; at += 1) {
-    const me = $ranked($ranks[at]);
+    const me = $ranked(ranks[at]);
     me.$next = first;
     first = me;
   }
@@ -98,15 +112,16 @@ const $firstInOrder = (isDue) => {
 };
 
 const $place = (index, rank) => {
+  const ranks = $ranks;
   let node = $seats.leaves + index;
-  if ($ranks[node] === rank) return;
+  if (ranks[node] === rank) return;
   for (; node > 1; node >>= 1) {
-    $ranks[node] = rank;
+    ranks[node] = rank;
     // The higher of the two, with no branch for the CPU to guess.
-    const lead = (rank - $ranks[node ^ 1]) | 0;
+    const lead = (rank - ranks[node ^ 1]) | 0;
     rank = (rank - (lead & (lead >> 31))) | 0;
   }
-  $ranks[1] = rank;
+  ranks[1] = rank;
 };
 
 const $highestRanked = () => ($ranks[1] === $NOT_DUE ? null : $ranked($ranks[1]));
@@ -130,25 +145,23 @@ const $sizeOf = (bits) => {
   return Math.imul((bits + (bits >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
 };
 
+const $foesIn = (set, fighting, side, word) => $sets[set + word] & $sets[fighting + word] & ~$sets[$WORDS * side + word];
+
 /** Drawn among the ties in the order of their seats. Null if there is no foe. */
 const $leastAttacked = ({ side }, fighting) => {
   const { fighters } = $seats;
-  const last = (fighters.length - 1) >> 5;
+  const last = $WORDS === 1 ? 0 : (fighters.length - 1) >> 5;
   for (let set = $WORDS * $ATTACKED; set < $WORDS * $WATCHED; set += $WORDS) {
-    let ties = 0;
-    let bits = 0;
-    // From the last word down, so that the first is left in `bits`.
-    for (let word = last; word >= 0; word -= 1) {
-      bits = $sets[set + word] & $sets[fighting + word] & ~$sets[$WORDS * side + word];
-      if (bits !== 0) ties += $sizeOf(bits);
-    }
+    let bits = $foesIn(set, fighting, side, 0);
+    let ties = $sizeOf(bits);
+    for (let word = 1; word <= last; word += 1) ties += $sizeOf($foesIn(set, fighting, side, word));
     if (ties === 0) continue;
     let word = 0;
     let skipped = ties === 1 ? 0 : below(ties);
     while (word < last && skipped >= $sizeOf(bits)) {
       skipped -= $sizeOf(bits);
       word += 1;
-      bits = $sets[set + word] & $sets[fighting + word] & ~$sets[$WORDS * side + word];
+      bits = $foesIn(set, fighting, side, word);
     }
     for (; skipped > 0; skipped -= 1) bits &= bits - 1;
     return fighters[32 * word + 31 - Math.clz32(bits ^ (bits - 1))];
@@ -157,7 +170,9 @@ const $leastAttacked = ({ side }, fighting) => {
 };
 
 const $befall = (risk, who) => {
-  if (who !== null) $befell[risk * $seats.fighters.length + who.index] = 1;
+  if (who === null) return;
+  $befell[risk * $seats.fighters.length + who.index] = 1;
+  $seats.hasRisks = true;
 };
 
 /** Gives the new length. */
@@ -166,16 +181,18 @@ const $fill = (items, item, times) => {
   return Math.max(times, 0);
 };
 
-/** As much of a `Set` as rules use. Its size follows its words. */
+/** As much of a `Set` as rules use. */
 class $FighterSet extends Int32Array {
   constructor(members = []) {
-    super($WORDS + 1);
+    super($WORDS);
     if (members instanceof $FighterSet) this.refill(members);
     else for (const me of members) this.add(me);
   }
 
   get size() {
-    return this[$WORDS];
+    let size = 0;
+    for (let at = 0; at < $WORDS; at += 1) size += $sizeOf(this[at]);
+    return size;
   }
 
   has(me) {
@@ -183,24 +200,19 @@ class $FighterSet extends Int32Array {
   }
 
   add({ index }) {
-    const word = this[index >> 5];
-    if (((word >> index) & 1) === 1) return;
-    this[$WORDS] += 1;
-    this[index >> 5] = word | (1 << index);
+    this[index >> 5] |= 1 << index;
   }
 
   delete(me) {
-    if (!this.has(me)) return;
-    this[$WORDS] -= 1;
-    this[me.index >> 5] ^= 1 << me.index;
+    if (me !== null) this[me.index >> 5] &= ~(1 << me.index);
   }
 
   clear() {
-    for (let at = 0; at <= $WORDS; at += 1) this[at] = 0;
+    for (let at = 0; at < $WORDS; at += 1) this[at] = 0;
   }
 
   refill(other) {
-    for (let at = 0; at <= $WORDS; at += 1) this[at] = other[at];
+    for (let at = 0; at < $WORDS; at += 1) this[at] = other[at];
   }
 
   [Symbol.iterator]() {

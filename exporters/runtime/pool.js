@@ -11,6 +11,7 @@ class Pool {
     this.notation = `${count}d${sides}${keepHighest ? `kh${keepHighest}` : keepLowest ? `kl${keepLowest}` : ""}`;
     /** Every throw, read once, for tables that roll a great deal. They fill it in. */
     this.readings = null;
+    this.ways = this.totalsAt = 0;
   }
 
   /** Read thrown sides, each from 1 to `sides`. */

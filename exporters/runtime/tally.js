@@ -54,7 +54,10 @@ class Counts {
   }
 }
 
+/** V8 works a power out in floating point, and checks a product for -0. */
+const $square = (number) => (number < 32768 && number > -32768 ? Math.imul(number, number) : number * number);
+
 function addTo(sums, at, number, times) {
   sums[2 * at] += number * times;
-  sums[2 * at + 1] += number ** 2 * times;
+  sums[2 * at + 1] += $square(number) * times;
 }

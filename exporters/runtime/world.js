@@ -26,10 +26,10 @@ function healthLevel(me) {
   return { value: GAME.healthLeft(me), max: HEALTH_GAUGES.reduce((sum, gauge) => sum + gauge.size(me), 0) };
 }
 
-/** Put a fresh live copy of a world on a table. */
-function layTable(table, world) {
+/** Put a fresh live copy of a world on a table. Any fighters who are `seated` already are written over. */
+function layTable(table, world, seated = []) {
   table.round = world.round;
-  table.fighters = world.fighters.map(() => GAME.blankFighter());
+  table.fighters = world.fighters.map((_, at) => seated[at] ?? GAME.blankFighter());
   world.fighters.forEach((plain, index) => {
     decodeRecord("fighter", plain, table.fighters, table.fighters[index]).index = index;
   });

@@ -302,11 +302,15 @@ def wind_up(table: Table, watch_morale: bool) -> int:
     return winner
 
 
+def play_opening(table: Table) -> None:
+    """Where this rolls and tells nothing, the sampler plays it once for all fights."""
+    open_fight(table, can_yield(table))
+
+
 def play_fight(table: Table, max_rounds: int) -> int:
     """Play to the end. Returns the winning side, NOBODY if all are out, or UNDECIDED if the rounds ran out."""
-    watch_morale = can_yield(table)
-    open_fight(table, watch_morale)
-    return play_rounds(table, max_rounds, watch_morale)
+    play_opening(table)
+    return play_rounds(table, max_rounds, can_yield(table))
 
 
 def finish_fight(table: Table, last_round: int) -> int:

@@ -3,7 +3,6 @@
 // One table serves a whole evening. The party and the scene stay on it, and each encounter seats its foes after them.
 
 const told = new Int32Array(RISK_AT.length);
-const toldInAFight = new Float64Array(2 * told.length);
 const GAUGES = Object.values(GAME.gauges);
 const STATUSES = Object.values(GAME.statuses);
 const isEmpty = (live) => (Array.isArray(live) ? live.length === 0 : live?.size === 0);
@@ -86,6 +85,8 @@ class EveningPlayer extends Player {
   /** `changing` names the fighter's fields that play can change, and `passing` the roles that last for one fight. */
   constructor(setup) {
     super(setup, new RestingTable(setup.world));
+    // No two fights of an evening start alike.
+    $seats.onOpened = null;
     const { world, encounters, changing, passing, counted } = setup;
     this.counters = counted.map(counter);
     const restorer = (plain) => writer("fighter", Object.fromEntries(changing.map((name) => [name, plain[name]])));
@@ -172,14 +173,12 @@ class EveningPlayer extends Player {
       for (const count of this.counters) addTo(arrivals, cell++, count(me), 1);
     }
     const result = FIGHT.play(table, encounter.maxRounds);
-    FIGHT.count(toldInAFight.fill(0));
-    for (let event = 0; event < told.length; event += 1) {
-      addTo(counts.events, event, toldInAFight[2 * event], 1);
-      this.told[event] += toldInAFight[2 * event];
-    }
     this.gather(false);
     for (const me of party) this.out[me.index] |= Number(GAME.turns.is_out(me));
-    counts.end(evening, result, table.round, this.count(counts));
+    this.begin(counts);
+    counts.end(evening, result, table.round, this.count());
+    for (let event = 0; event < told.length; event += 1) this.told[event] += $told[2 * event];
+    this.flush(counts);
     return result < 0 ? result : encounter.sideIndexes[result];
   }
 

@@ -25,6 +25,9 @@ const MOST_EDGES = 1 << 20;
 const edges = new Int32Array(MOST_EDGES * EDGE);
 const ways = new Int32Array(1 << 20);
 const toldWords = new Int32Array(WORDS << 15);
+/** A loop is fastest with local names for these. */
+const TABLES = { edges, ways, toldWords };
+const wentDown = new Int32Array(MOST_FIGHTERS);
 const laterWords = new Int32Array(WORDS);
 /** For each byte and each count, the fights that ended with it. */
 const byteCounts = new Int32Array(4 * WORDS * 128);
@@ -120,6 +123,7 @@ class Memo {
   /** Follow fights from edge to edge. Gives the first that is unfit or is `stuckAt` an unknown edge, or else `end`. */
   walk(key, first, end, counts) {
     const { maxRounds } = this;
+    const { edges, ways, toldWords } = TABLES;
     const words = (this.machine.bytesUsed + 3) >> 2;
     const wide = words > 4;
     for (let fight = first; fight < end; fight += 1) {

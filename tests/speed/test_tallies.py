@@ -73,8 +73,10 @@ def test_batches_merge_exactly_in_any_order():
     assert job.play(3, 700, 300) + job.play(3, 0, 1) + job.play(3, 1, 699) == job.play(3, 0, 1000)
 
 
-def test_scenarios_that_share_a_context_do_not_mix():
-    scenarios = [awkward(fighters=[PAIR[0], PAIR[1] | {"count": count}]) for count in (3, 1, 2, 3)]
+@pytest.mark.parametrize("changes", [{"count": (6, 4, 5, 6)}, {"life": (2, 9, 4, 2)}])
+def test_scenarios_that_share_a_context_do_not_mix(changes):
+    ((name, values),) = changes.items()
+    scenarios = [awkward(fighters=[PAIR[0], PAIR[1] | {name: each}]) for each in values]
     jobs = [job_for(each, is_shared=True) for each in scenarios]
     assert len({job.source for job in jobs}) == 1
     assert [job.play(1, 0, 30) for job in jobs] == [play_in_python(each, 1, 0, 30) for each in scenarios]

@@ -1,20 +1,25 @@
 """Routines, written as JavaScript. The names that start with `$` and are not made here are in `runtime/indexes.js`."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import TIGHTEST, Writer
-from exporters.compiler.optimiser.inlining import Routine, is_atom, is_literal
+from exporters.compiler.optimiser.branchless import as_arithmetic, as_bits
+from exporters.compiler.optimiser.dice import Totals
+from exporters.compiler.optimiser.folding import is_atom, is_harmless, is_literal, then
+from exporters.compiler.optimiser.inlining import Routine
+from exporters.compiler.optimiser.loops import filtered, unrolled
+from exporters.compiler.optimiser.traits import Traits
 from exporters.compiler.optimiser.watching import Filter, Watches
-from exporters.compiler.tree import Assign, Do, Expr, ForEach, ForRange, If, Statement, walk
-from hybor_core.engine.declarations import Question
+from exporters.compiler.tree import Assign, Do, Expr, ForEach, ForRange, If, Place, Statement
 from hybor_core.engine.game import Game
+from hybor_core.model import INT
 
 _ON_A_LIST = ("index", "list_length", "list_append", "list_clear")
-_OF_ANY_TYPE = ("local", "run", "ask", "index")
+_TOTAL = Place("dice", "total")
+_OF_ANY_TYPE = ("local", "run", "watched", "index")
 
 
 @dataclass
@@ -24,19 +29,21 @@ class Context:
     Args:
         filters: By the name of the loop's fighter.
         indexed: The routines that an index answers for.
-        reads_faces: Whether any rule reads more of its dice than their total.
+        reads_faces: Whether any rule reads more of its dice than their total. If none does, they are that number.
+        seats: How many fighters there always are, or 0 if that varies.
+        words: The length of a set of fighters.
     """
 
     game: Game
     declarations: Declarations
     watches: Watches
-    filters: Mapping[str, Filter | None]
+    filters: dict[str, Filter | None]
     indexed: Collection[Routine]
     reads_faces: bool
-
-
-def asker_name(question: Question[Any, ...]) -> str:
-    return f"${'choose' if question.is_listed else 'ask'}_{question.id}"
+    seats: int
+    words: int
+    traits: Traits = field(default_factory=Traits)
+    totals: Totals = field(default_factory=Totals)
 
 
 def _scratch_lists(routine: Routine) -> dict[str, str]:
@@ -62,19 +69,19 @@ class _Same(dict[str, str]):
 class RoutineWriter(Writer):
     """A scratch list is an array named after its local, which itself holds the length."""
 
-    def __init__(self, routine: Routine, context: Context) -> None:
+    def __init__(self, routine: Routine, context: Context, keeps_traits: bool = True) -> None:
         self.name, self.declarations, self.used, self.locals = "fight", context.declarations, set(), _Same()
         self._routine, self._context, self._scratch = routine, context, _scratch_lists(routine)
-        self._temporaries = 0
+        self._temporaries, self._keeps_traits = 0, keeps_traits
 
-    def source(self) -> str:
+    def source(self, name: str) -> str:
         routine = self._routine
         body, parameters = list(self.block(routine.body)), [each.name for each in routine.parameters]
         used = {each.name for each in routine.nodes if isinstance(each, Expr) and each.op == "local"}
         used -= {*parameters, *(each.name for each in routine.nodes if isinstance(each, ForEach | ForRange))}
         names = [*sorted(used), *(f"$t{at}" for at in range(self._temporaries))]
-        lines = [f"const {name}items = $scratch({blank});" for name, blank in sorted(self._scratch.items())]
-        lines.append(f"const {routine.name} = ({', '.join(parameters)}) => {{")
+        lines = [f"const {each}items = $scratch({blank});" for each, blank in sorted(self._scratch.items())]
+        lines.append(f"const {name} = ({', '.join(parameters)}) => {{")
         return "\n".join([*lines, *[f"  let {', '.join(names)};"] * bool(names), *body, "};"])
 
     def statement(self, statement: Statement) -> Iterator[str]:
@@ -82,14 +89,16 @@ class RoutineWriter(Writer):
             case Assign(Expr(name=name), value) if name in self._scratch:
                 yield f"{name} = {f'$fill({name}items, {self._arguments(value.args)})' if value.args else 0};"
             case Assign(target, value):
-                yield f"{target.name} = {self.expr(value)};"
+                yield f"{target.name} = {self.expr(as_bits(value) or value)};"
             case If(test, (Do(Expr("list_append", args=(Expr(name=name), item))),), ()) if (
                 name in self._scratch and is_atom(item)
             ):
                 # With no branch for the CPU to guess.
                 yield self._with([test], f"{name}items[{name}] = {self.expr(item)}, {name} += {{}} | 0".format) + ";"
             case ForEach(name) if found := self._context.filters[name]:
-                yield from self._filtered(statement, found)
+                yield from filtered(self, statement, found, self._context.words)
+            case ForEach() if lines := unrolled(self, statement, self._context.seats):
+                yield from lines
             case ForEach(name, items, body) if not items.kind.is_sequence:
                 yield f"for (const {name} of {self.expr(items)}) {{"
                 yield from (*self.block(body), "}")
@@ -100,26 +109,10 @@ class RoutineWriter(Writer):
             case _:
                 yield from super().statement(statement)
 
-    def _filtered(self, over: ForEach, found: Filter) -> Iterator[str]:
-        """The fighters come from bits, 32 at a time. These are read again at each pass if the last may change them."""
-        name, word = over.name, f"{over.name}word"
-        masks = [f"$sets[{each.name}$set + {word}]" for each in found.watches]
-        masks += [f"{self.expr(each)}[{word}]" for each in found.sets]
-        masks += [f"{'' if own else '~'}$sets[$WORDS * {self.expr(side)} + {word}]" for side, own in found.sides]
-        nodes = [each for each in walk(over.body) if isinstance(each, Expr)]
-        acts = {each.op for each in nodes if each.op != "run" or each.value not in self._context.watches.standing}
-        may_change = not acts.isdisjoint(("run", "ask", "store", *["set_add"] * bool(found.sets)))
-        yield f"for (let {word} = -1, {name}bits = 0, {name}seen = -1, {name}all = {self.expr(over.items)}; ; ) {{"
-        yield f"  {name}bits {f'= {word} < 0 ? 0 : ' + ' & '.join(masks) + ' &' if may_change else '&='} ~{name}seen;"
-        yield f"  if ({name}bits === 0) {{"
-        yield f"    if (({word} += 1) << 5 >= {name}all.length) break;"
-        yield from [f"    {name}bits = {' & '.join(masks)};"] * (not may_change)
-        yield from (f"    {name}seen = 0;", "    continue;", "  }")
-        yield f"  {name}seen = {name}bits ^ ({name}bits - 1);"
-        yield f"  const {name} = {name}all[({word} << 5) | (31 ^ Math.clz32({name}seen))];"
-        yield from (*self.block(over.body), "}")
-
     def expr(self, expr: Expr, within: int = 0) -> str:
+        if self._keeps_traits and (kept := self._context.traits.kept(expr)):
+            source = f"{kept[0].name}.{kept[1]}"
+            return f"({source} === true)" if expr.kind.is_switch else source
         special = self._special(expr)
         source, binding = (special, TIGHTEST) if special else self._bare(expr)
         if expr.kind.is_switch and expr.op in _OF_ANY_TYPE:
@@ -145,14 +138,16 @@ class RoutineWriter(Writer):
             ways = {"list_length": name, "list_clear": f"{name} = 0", "list_append": f"{name}items[{name}++] = {{}}"}
             return self._with(args[1:], ways[op].format)
         match op:
+            case "written" if len(args) == expr.value.count("{}"):
+                return None
             case "written":
                 return self._with(args, expr.value.format)
             case "then":
                 return f"({self._arguments(args)})"
             case "keep":
-                return f"({args[0].name} = {self.expr(args[1])})"
+                return f"({args[0].name} = {self.expr(as_bits(args[1]) or args[1])})"
             case "number" if args[0].kind.is_switch:
-                return f"({self.expr(args[0], TIGHTEST)} ? 1 : 0)"
+                return f"({self.expr(args[0], TIGHTEST)} | 0)"
             case "exact":
                 checked = self._helper("exact", "{0}", "{place}")
                 place = self.declarations.place(expr.site)
@@ -162,12 +157,12 @@ class RoutineWriter(Writer):
                 if expr.kind.is_sequence:
                     return self._helper("present", self.expr(args[0]), place)
                 return f"({self.expr(args[0], TIGHTEST)} ?? {self._helper('present', 'null', place)})"
-            case "run" if watch := context.watches.standing.get(expr.value):
-                return f"{self.expr(args[0], TIGHTEST)}.{watch.name}"
+            case "choice" if arithmetic := as_arithmetic(expr):
+                return self.expr(arithmetic)
+            case "watched":
+                return f"{self.expr(args[0], TIGHTEST)}.{expr.name}"
             case "run":
                 return f"{expr.value.name}{'$indexed' * (expr.value in context.indexed)}({self._arguments(args)})"
-            case "ask":
-                return f"{asker_name(expr.value)}({self._arguments(args)})"
             case "index":
                 return self._with(args, lambda items, at: self._item(expr, items, at))
             case "store":
@@ -177,9 +172,11 @@ class RoutineWriter(Writer):
             case "map_get":
                 return self._with(args, "{0}.get({1}) ?? {2}".format)
             case "table_roll":
-                return self._roll(expr, context.reads_faces)
-            case "field" if args[0].op == "table_roll":
-                return f"{self._roll(args[0], expr.name != 'total')}.{expr.name}"
+                return self._with(args, "$roll({2})".format) if context.reads_faces else self._total(*args)
+            case "field" if expr.place == _TOTAL and args[0].op == "table_roll":
+                return self._total(*args[0].args)
+            case "field" if expr.place == _TOTAL and not context.reads_faces:
+                return self.expr(args[0], TIGHTEST)
             case "table_draw":
                 checked, place = self.declarations.helper("drawable"), self.declarations.place(expr.site)
                 rare = f"$draw({checked}({{1}}, {{place}}))"
@@ -207,13 +204,15 @@ class RoutineWriter(Writer):
         field, updates = f"{{0}}.{target.name}", "".join(f", {each.name}({{0}})" for each in watches)
         return self._with((*target.args, value), f"{field} === {{1}} || ({field} = {{1}}{updates})".format)
 
-    def _roll(self, roll: Expr, reads_faces: bool) -> str:
-        return self._with(roll.args, f"$roll({{2}}, {str(reads_faces).lower()})".format)
+    def _total(self, table: Expr, who: Expr, pool: Expr) -> str:
+        total = self._context.totals.of_a_roll(pool) or Expr("written", INT, (pool,), "$total({})")
+        return self.expr(then(then(table, who), total), TIGHTEST)
 
     def _tell(self, told: Expr) -> str:
-        """Its values are worked out all the same, since that may fail."""
+        """Its values are worked out all the same, where that may fail."""
         events = self._context.game.events
-        counted = f"$times.${told.value.id} += 1"
-        if told.value.risk and not is_literal(told.args[1]):
-            counted += f", $befall({[id for id, each in events.items() if each.risk].index(told.value.id)}, {{1}})"
-        return self._with(told.args, counted.format)
+        counted, who = f"$times.${told.value.id} += 1", told.args[1 : 1 + told.value.risk]
+        if who and not is_literal(who[0]):
+            counted += f", $befall({[id for id, each in events.items() if each.risk].index(told.value.id)}, {{0}})"
+        values = (each for each in told.args[1 + len(who) :] if not is_harmless(each))
+        return self._with([*who, *values], counted.format)

@@ -1,67 +1,82 @@
-"""The optimised fight, as a function that gives `{ play, reset, count, copies }`. See `runtime/counting.js`."""
+"""The optimised fight, as a function. `runtime/counting.js` says what it gives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
-from exporters.compiler.askers import write_asker
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import copier
 from exporters.compiler.literals import Code, literal
 from exporters.compiler.optimiser.blanks import Field
 from exporters.compiler.optimiser.inlining import Inliner, Routine
-from exporters.compiler.optimiser.javascript import Context, RoutineWriter, asker_name
-from exporters.compiler.optimiser.watching import ME, STANDING, Watch, Watches
+from exporters.compiler.optimiser.javascript import Context, RoutineWriter
+from exporters.compiler.optimiser.watching import ME, Watch, Watches
 from exporters.compiler.program import Program
 from exporters.compiler.tree import Block, Do, Expr, ForEach, If, Place, Return
 from hybor_core.engine import loop, targeting
-from hybor_core.engine.declarations import Question
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.model import NONE, fields_of
+from hybor_core.parsing.limits import MAX_FIGHTERS
+
+# Up to this many, going through them all is faster than keeping indexes.
+_FEW = 4
+_IN_A_WORD = 32
 
 
 class Sampled(NamedTuple):
-    """What `play`s a whole fight, for any fighters who leave the `blanks` so. Indexes pay only if they `are_many`."""
+    """What `play`s a whole fight, for a number of `fighters` who leave the `blanks` so."""
 
     play: Rule
-    are_many: bool
+    fighters: range = range(MAX_FIGHTERS + 1)
     blanks: frozenset[Field] = frozenset()
+
+    @staticmethod
+    def room_for(counts: Collection[int]) -> range:
+        """The numbers of fighters that share a program with these."""
+        least, most = min(counts), max(counts)
+        if least == most <= _FEW:
+            return range(most, most + 1)
+        return range(next(each for each in (_FEW, _IN_A_WORD, MAX_FIGHTERS) if most <= each) + 1)
+
+    @property
+    def words(self) -> int:
+        """A set of fighters is one bit for each, in so many words."""
+        return ceil(self.fighters[-1] / _IN_A_WORD)
 
 
 def write_fight(
     program: Program, declarations: Declarations, agents: Sequence[str], sampled: Sampled
 ) -> tuple[Code, dict[str, Any]]:
     """The function, and the fields that it adds to each fighter."""
-    apart = (*STANDING, *[targeting.least_attacked] * sampled.are_many)
-    game, inliner = program.game, Inliner(program, declarations.checks, apart, sampled.blanks)
-    watches, routines, askers = Watches(inliner, sampled.are_many), list[Routine](), dict[Question[Any, ...], str]()
-
-    def refer(called: Rule | Routine) -> str:
-        routine = called if isinstance(called, Routine) else inliner.routine(called)
-        routines.extend([routine] * (routine not in routines))
-        return routine.name
-
-    entry, nodes = refer(sampled.play), list[Expr]()
+    are_many, seats = sampled.fighters[-1] > _FEW, sampled.fighters[0] * (len(sampled.fighters) == 1)
+    searches = (loop.next_actor, targeting.count_attackers, targeting.least_attacked) * are_many
+    apart = (loop.play_opening, loop.last_side, *searches)
+    game, inliner = program.game, Inliner(program, declarations.checks, agents, apart, sampled.blanks)
+    watches = Watches(inliner, are_many)
+    routines, nodes = [inliner.routine(sampled.play)], list[Expr]()
     for routine in routines:
         for node in (each for each in routine.nodes if isinstance(each, Expr)):
             nodes.append(node)
-            if node.op == "run":
-                refer(node.value)
-            elif node.op == "ask" and node.value not in askers:
-                asked = node.value
-                askers[asked] = write_asker(program, asked, agents, declarations, asker_name(asked), refer)
+            if node.op == "run" and node.value not in routines:
+                routines.append(node.value)
     loops = (each for routine in routines for each in routine.nodes if isinstance(each, ForEach))
     filters = {each.name: watches.filter_of(each) for each in loops}
 
     indexed = {routine: source for rule, source in _indexed(watches) if (routine := inliner.routine(rule)) in routines}
     read, stored = {each.place for each in nodes}, {each.args[0].place for each in nodes if each.op == "store"}
-    reads_faces = not read.isdisjoint({Place("dice", "faces"), Place("dice", "kept")})
-    context = Context(game, declarations, watches, filters, indexed, reads_faces)
+    reads_faces = any(each and each.owner == "dice" and each.name != "total" for each in read)
+    context = Context(game, declarations, watches, filters, indexed, reads_faces, seats, sampled.words)
     routines += [Routine(each.name, (ME,), _update(each, watches)) for each in watches.every]
     routines += [Routine(f"{each.name}$flip", (ME,), _flip(each, watches)) for each in watches.filters]
     routines += [Routine(f"{it.name}$of", (ME,), (Return(*it.values),)) for it in (watches.due, watches.priority) if it]
+    written = [RoutineWriter(each, context).source(each.name) for each in reversed(routines)]
+    traits = context.traits.fields
+    noting = Routine("$note", (ME,), tuple(_do(f"$me.{name} = {{}}", value)[0] for value, name in traits.items()))
+    writer = RoutineWriter(noting, context, keeps_traits=False)
+    written.append(writer.source(noting.name))
     hidden: dict[str, Any] = {each.name: False for each in watches.filters}
-    hidden |= {"$aim": -1, "$next": None} if sampled.are_many else {}
+    hidden |= {"$aim": -1, "$next": None} if are_many else {}
     copies = {
         id: {name: Code(copier(spec.kind)) for name, spec in fields_of(model).items() if spec.kind.is_mutable}
         for id, model in (("fighter", game.fighter), ("scene", game.scene))
@@ -69,39 +84,52 @@ def write_fight(
     lines = [
         "const Set = $FighterSet;",
         *(f"const {each.name}$set = $WORDS * ($WATCHED + {at});" for at, each in enumerate(watches.filters)),
-        *(RoutineWriter(each, context).source() for each in reversed(routines)),
-        *askers.values(),
+        *(f"const $seat{at} = GAME.blankFighter();" for at in range(seats)),
+        f"const $totals = $totalsOf([{', '.join(map(writer.expr, context.totals.starts))}]);",
+        "const $totalAt = (at) => $totals[at];",
+        *written,
         *(f"const {each.name}$indexed = {source.format(each.name)};" for each, source in indexed.items()),
+        "const $watch = (me) => {",
+        *(f"  {each.name}(me);" for each in watches.every),
+        "};",
         "const $play = (table, rounds) => {",
         "  const { fighters } = table;",
         "  if (fighters !== $seats.fighters) {",
         "    $seat(fighters);",
+        "    fighters.forEach($note);",
         *(f"    for (const me of fighters) me.{name} = {literal(value)};" for name, value in hidden.items()),
         "  }",
-        "  for (let at = 0; at < fighters.length; at += 1) {",
-        "    const me = fighters[at];",
-        *(f"    {each.name}(me);" for each in watches.every),
-        "  }",
-        f"  return {entry}(table, rounds);",
+        *_for_each("$watch({me});", seats),
+        f"  return {routines[0].name}(table, rounds);",
         "};",
         f"const $copies = {literal(copies)};",
-        "const $reset = (table, start) => {",
-        "  table.round = start.round;",
-        "  for (let at = 0; at < table.fighters.length; at += 1) {",
-        "    const live = table.fighters[at], first = start.fighters[at];",
+        "const $restore = (live, first) => {",
         *_restored("fighter", game.fighter, read, stored),
-        "  }",
+        "};",
+        "const $reset = (table, start) => {",
+        "  const { fighters } = table;",
+        "  table.round = start.round;",
+        *_for_each("$restore({me}, start.fighters[{at}]);", seats),
         "  const live = table.scene, first = start.scene;",
         *_restored("scene", game.scene, read, stored),
         "};",
         *_counting(game, {each.value.id for each in nodes if each.op == "tell"}),
-        "return { play: $play, reset: $reset, count: $count, copies: $copies };",
+        f"const seated = [{', '.join(f'$seat{at}' for at in range(seats))}];",
+        "return { play: $play, reset: $reset, count: $count, times: $times, copies: $copies, seated };",
     ]
-    return Code("\n".join(["() => {", *lines, "}"])), hidden
+    return Code("\n".join(["() => {", *lines, "}"])), hidden | {
+        name: False if value.kind.is_switch else 0 for value, name in traits.items()
+    }
+
+
+def _for_each(line: str, seats: int) -> list[str]:
+    in_a_loop = "for (let at = 0; at < fighters.length; at += 1) " + line.format(me="fighters[at]", at="at")
+    return [f"  {line.format(me=f'$seat{at}', at=at)}" for at in range(seats)] or [f"  {in_a_loop}"]
 
 
 def _indexed(watches: Watches) -> Iterator[tuple[Rule, str]]:
     """The engine's questions about the whole table that `indexes.js` can answer. `{0}` is the rule itself."""
+    yield loop.play_opening, "(table) => $seats.isOpened === true || ({0}(table), $seats.onOpened?.())"
     if watches.fighting:
         yield loop.last_side, f"(table, awaited) => ($seats.sidesUp > 1 ? {loop.UNDECIDED} : {{0}}(table, awaited))"
     if watches.rank:
@@ -145,19 +173,20 @@ def _restored(id: str, model: Any, read: set[Place | None], stored: set[Place | 
     for name, spec in fields_of(model).items():
         kind, now, start = spec.kind, f"live.{name}", f"first.{name}"
         if not kind.is_mutable:
-            yield from [f"    {now} = {start}{' === true' * kind.is_switch};"] * (Place(id, name) in stored)
+            yield from [f"  {now} = {start}{' === true' * kind.is_switch};"] * (Place(id, name) in stored)
         elif spec.may_change and Place(id, name) in read:
             size = "length" if kind.is_sequence else "size"
             test = f"if ({now}.{size} > 0 || {start}.{size} > 0) " if kind.item else ""
             is_a_set = kind.only_fighters and not kind.is_sequence
-            yield f"    {test}{f'{now}.refill({start})' if is_a_set else f'{now} = $copies.{id}.{name}({start})'};"
+            yield f"  {now}.refill({start});" if is_a_set else f"  {test}{now} = $copies.{id}.{name}({start});"
 
 
 def _counting(game: Game, told: set[str]) -> Iterator[str]:
-    """An object's fields are cheaper to V8 than any array's cells, and a square than a product, which may be -0."""
+    """An object's fields are cheaper to V8 than any array's cells."""
     yield f"const $times = {literal({f'${id}': 0 for id in game.events if id in told})};"
-    yield "const $count = (sums) => {"
+    yield "const $count = () => {"
     for at, id in enumerate(game.events):
         times = f"$times.${id}"
-        yield from [f"  sums[{2 * at}] += {times}; sums[{2 * at + 1}] += {times} ** 2; {times} = 0;"] * (id in told)
+        added = f"$told[{2 * at}] += {times}; $told[{2 * at + 1}] += $square({times});"
+        yield from [f"  {added} {times} = 0;"] * (id in told)
     yield "};"

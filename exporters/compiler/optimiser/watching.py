@@ -7,24 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from exporters.compiler.optimiser.inlining import Inliner, Routine, assigned_in, is_literal
+from exporters.compiler.optimiser.folding import Test, conjuncts, is_harmless, not_none
+from exporters.compiler.optimiser.inlining import Inliner, assigned_in
 from exporters.compiler.tree import Assign, Block, Expr, ForEach, If, Jump, Place, walk
 from hybor_core.engine import loop, targeting
 from hybor_core.engine.parameters import Rule
 from hybor_core.model import CHANGED_IN_PLAY, FIGHTER
 
 ME = Expr("local", FIGHTER, name="$me")
-STANDING: tuple[Rule, ...] = (loop.is_fighting, loop.is_awaited)
+_STANDING: tuple[Rule, ...] = (loop.is_fighting, loop.is_awaited)
 # `indexes.js` has room for these.
 _MOST_SWITCHES = 14
-_HARMLESS = {
-    *("local", "const", "setting", "keep", "then", "not", "truth", "and", "or", "choice", "field"),
-    *("add", "subtract", "multiply", "floor_divide", "modulo", "negate", "number", "min", "max", "abs"),
-    *("equal", "unequal", "less", "at_most", "greater", "at_least"),
-    *("list_length", "set_length", "map_length", "in_list", "in_set", "in_map", "map_get"),
-}
-# An expression, and whether it holds. None for one that is only worked out.
-_Test = tuple[Expr, bool | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +38,7 @@ class Filter(NamedTuple):
     sides: list[tuple[Expr, bool]]
 
 
-def _conjuncts(expr: Expr, holds: bool, named: dict[str, Expr]) -> Iterator[_Test]:
-    """All that is known, in the order of its working out, if a condition holds or if it does not."""
-    op, args = expr.op, expr.args
-    if op == "not":
-        yield from _conjuncts(args[0], not holds, named)
-    elif op == "local" and expr.name in named:
-        yield from _conjuncts(named[expr.name], holds, named)
-    elif op == ("and" if holds else "or"):
-        yield from (test for each in args for test in _conjuncts(each, holds, named))
-    elif op == "then":
-        yield from ((args[0], None), *_conjuncts(args[1], holds, named))
-    elif op == "choice" and (ruled_out := [at for at in (1, 2) if is_literal(args[at]) and args[at].value != holds]):
-        yield from _conjuncts(args[0], ruled_out[0] == 2, named)
-        yield from _conjuncts(args[3 - ruled_out[0]], holds, named)
-    else:
-        yield expr, holds
-
-
-def _needed(body: Block) -> Iterator[_Test]:
+def _needed(body: Block) -> Iterator[Test]:
     """What must hold for a loop's pass to do anything."""
     named: dict[str, Expr] = {}
     for statement in body:
@@ -72,16 +47,11 @@ def _needed(body: Block) -> Iterator[_Test]:
                 named[target.name] = value
                 yield value, None
             case If(test, (Jump("continue"),), ()):
-                yield from _conjuncts(test, False, named)
+                yield from conjuncts(test, False, named)
             case If(test, then, ()) if statement is body[-1]:
-                yield from (*_conjuncts(test, True, named), *_needed(then))
+                yield from (*conjuncts(test, True, named), *_needed(then))
             case _:
                 return
-
-
-def _not_none(*tests: _Test) -> set[Expr]:
-    unequal = (expr.args for expr, holds in tests if (expr.op, holds) in (("unequal", True), ("equal", False)))
-    return {left for left, right in unequal if right.is_constant and right.value is None}
 
 
 def _is_of(expr: Expr, local: str) -> bool:
@@ -96,12 +66,12 @@ class Watches:
 
     def __init__(self, inliner: Inliner, are_many: bool) -> None:
         self._inliner, self.are_many, program = inliner, are_many, inliner.program
-        self.standing: dict[Routine, Watch] = {}
+        self.standing: dict[str, Watch] = {}
         self.switches: dict[str, Watch] = {}
-        for rule in STANDING if are_many else STANDING[:1]:
+        for rule in _STANDING if are_many else _STANDING[:1]:
             if watch := self._watch(rule.__name__, rule):
-                self.standing[inliner.routine(rule)] = watch
-        turns, self.fighting = program.game.turns, self.standing.get(inliner.routine(loop.is_fighting))
+                self.standing[watch.name], inliner.watched[rule] = watch, watch.name
+        turns, self.fighting = program.game.turns, self.standing.get(inliner.watched.get(loop.is_fighting, ""))
         self.aim = self._watch("aim", targeting.aim_of) if are_many else None
         self.rank = self._watch("rank", loop.is_due, turns.priority, also_reads="lot") if are_many else None
         self.due: Watch | None = None
@@ -124,39 +94,25 @@ class Watches:
     def _watch(self, name: str, *rules: Rule, also_reads: str = "") -> Watch | None:
         values = tuple(filter(None, (self._inliner.whole(rule, ME) for rule in rules)))
         # A number too large for a watch is so for the turn loop too, which would have come to it.
-        if len(values) < len(rules) or not all(self._is_harmless(each, set(), "exact") for each in values):
+        if len(values) < len(rules) or not all(is_harmless(each, {ME}, ("keep", "exact")) for each in values):
             return None
         nodes = [each for each in walk(values) if isinstance(each, Expr)]
         changing = [each for each in nodes if each.op == "field" and each.value in CHANGED_IN_PLAY]
-        calls = [each for each in nodes if each.op == "run"]
+        calls = [each for each in nodes if each.op == "watched"]
         lists = [each for each in nodes if each.op == "field" and each.kind.item]
         if any(each in changing for each in lists) or not all(
             _is_of(each.args[0], ME.name) for each in (*changing, *calls, *lists)
         ):
             return None
-        follows = frozenset(self.standing[each.value] for each in calls)
+        follows = frozenset(self.standing[each.name] for each in calls)
         return Watch(f"$watch_{name}", values, frozenset([also_reads, *(each.name for each in changing)]), follows)
-
-    def _is_harmless(self, expr: Expr, not_none: set[Expr], *also: str) -> bool:
-        """Whether it changes nothing and cannot fail."""
-        op, args = expr.op, expr.args
-        is_watched = op == "run" and expr.value in self.standing
-        if expr.can_fail or not (op in _HARMLESS or op in also or is_watched):
-            return False
-        if (op == "field" or is_watched) and args[0].kind.optional and args[0] not in not_none:
-            return False
-        if op not in ("and", "or", "choice"):
-            return all(self._is_harmless(each, not_none, *also) for each in args)
-        known = [_not_none(*_conjuncts(args[0], holds, {})) for holds in (op != "or", False)]
-        return all(
-            self._is_harmless(each, not_none | it, *also) for each, it in zip(args, [set(), *known], strict=False)
-        )
 
     def filter_of(self, over: ForEach) -> Filter | None:
         """For a loop over the fighters. Leaving the others out changes nothing, not even an error."""
         if over.items.place != Place("table", "fighters") or not self.are_many:
             return None
-        found, not_none, moving = Filter([], [], []), set[Expr](), assigned_in(tuple(walk(over)))
+        found, moving = Filter([], [], []), assigned_in(tuple(walk(over)))
+        present = {Expr("local", over.items.kind.element, name=over.name)}
 
         def is_steady(expr: Expr) -> bool:
             """Whether it is a field of one same fighter throughout."""
@@ -165,16 +121,16 @@ class Watches:
             return is_one and owner.kind.is_reference and not owner.kind.optional and owner is not expr
 
         for expr, holds in _needed(over.body):
-            if not self._is_harmless(expr, not_none):
+            if not is_harmless(expr, present, ("keep",)):
                 break
-            not_none |= _not_none((expr, holds))
+            present |= not_none((expr, holds))
             if expr.op in ("equal", "unequal") and {each.place for each in expr.args} == {Place("fighter", "side")}:
                 own, other = sorted(expr.args, key=is_steady)
                 if holds is not None and _is_of(own.args[0], over.name) and is_steady(other):
                     found.sides.append((other, holds == (expr.op == "equal")))
             elif holds and expr.args and _is_of(expr.args[0], over.name):
-                if expr.op == "run":
-                    found.watches.append(self.standing[expr.value])
+                if expr.op == "watched":
+                    found.watches.append(self.standing[expr.name])
                 elif expr.op == "in_set" and is_steady(expr.args[1]):
                     found.sets.append(expr.args[1])
                 elif expr.op == "field" and (watch := self._switch(expr)):

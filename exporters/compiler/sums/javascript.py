@@ -33,6 +33,6 @@ def write_explained(game: Game, declarations: Declarations) -> str:
         "actions": {id: refer(each.function) for id, each in game.actions.items() if each.function in functions},
         "loop": {rule.__name__: refer(rule) for rule in loop_steps(game) if rule in functions},
     }
-    written = [write_function(each, declarations) for each in functions.values()]
+    written = [write_function(each, refer(each.python), declarations) for each in functions.values()]
     body = textwrap.indent("\n\n".join([*written, f"return {literal(entries)};"]), "  ")
     return f"/** The same rules, whose numbers keep their parts. */\nconst $explained = ($sums) => {{\n{body}\n}};"
