@@ -7,6 +7,7 @@ import pytest
 from exporters.compiler import declarations
 from exporters.compiler.module import compile_game
 from exporters.roll20 import writer
+from exporters.roll20_bundle import roll20_bundle
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite import tester as suite
 from simulator.verify.foundry.suite.display import sheet_display
@@ -106,6 +107,13 @@ def test_a_sheet_shows_a_status_and_a_field_with_names_of_javascripts(tmp_path):
     trial = Trial(replace(right, source=source), tmp_path)
     with trial.game.in_force(), FoundryPlatform(trial.foundry, trial.game) as platform:
         sheet_display(suite.Tester(platform, []))
+
+
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_an_item_that_holds_only_a_list_has_a_roll20_sheet(tmp_path):
+    before = "class Bag(Record):\n    coins: list[int] = trait([])"
+    files = roll20_bundle(tiny_game(tmp_path, before=before, fields="bag: Bag = trait(Bag(), item=True)"), [], None)
+    assert any(b'class="repeating_bag"' in each for each in files.values())
 
 
 def test_a_status_in_foundry_may_read_a_side(tmp_path):
