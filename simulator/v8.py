@@ -36,11 +36,12 @@ _FLAGS = (
 # Much code that is each run a little never repays the optimising compiler.
 # Its objects are short-lived too, so a small young generation saves memory at little cost in time.
 _BRIEF_FLAGS = (
-    "--always-sparkplug",
     "--no-turbofan",
-    "--max-semi-space-size=4",
+    "--max-semi-space-size=2",
     # Left alone, V8 lets garbage grow to several times what is in use.
     "--heap-growing-percent=30",
+    # Each call is a new script, which the cache would keep with its arguments.
+    "--no-compilation-cache",
     "--no-memory-protection-keys",
 )
 _flags: tuple[str, ...] = _FLAGS

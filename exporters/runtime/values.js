@@ -223,7 +223,10 @@ class RecordKind extends Kind {
   }
 
   mapChildren(plain, change) {
-    return plain && mapEntries(this.fields, (kind, name) => change(kind, kind.orDefault(plain[name]), name));
+    if (!plain) return plain;
+    const mapped = {};
+    for (const [name, kind] of this.entries) mapped[name] = change(kind, kind.orDefault(plain[name]), name);
+    return mapped;
   }
 }
 

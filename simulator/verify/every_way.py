@@ -101,14 +101,10 @@ class _Explorer(JournalTable):
         return self._pick(legal, self._forks(len(legal)))
 
 
-def _compacted(result: Plain, start: Plain) -> Plain:
-    """The result, sharing with `start` what the move left unchanged, since thousands of results are kept."""
-    if end := result.get("world"):
-        end["fighters"] = [
-            was if was == now else now for was, now in zip(start["fighters"], end["fighters"], strict=True)
-        ]
-        end |= {key: start[key] for key in ("scene", "sides") if start[key] == end[key]}
-    return result
+def share_unchanged(end: Plain, start: Plain) -> None:
+    """Make a world share with the one before it what the move left unchanged, since thousands are kept."""
+    end["fighters"] = [was if was == now else now for was, now in zip(start["fighters"], end["fighters"], strict=True)]
+    end |= {key: start[key] for key in ("scene", "sides") if start[key] == end[key]}
 
 
 def explore(
@@ -123,7 +119,9 @@ def explore(
     seed = random.random()
     for path in every_path():
         table = _Explorer(game, world, breadth, most, path, random, seed)
-        results.append(_compacted(table.result_of(move), world))
+        results.append(table.result_of(move))
+        if end := results[-1].get("world"):
+            share_unchanged(end, world)
         journals.append(table.journal)
         sampled |= table.sampled and breadth == "faces"
     return ExploredMove(world, move, journals, results, sampled)

@@ -19,7 +19,7 @@ from simulator.verify.every_way import ExploredMove
 from simulator.verify.findings import Difference, Findings
 from simulator.verify.journals import JournalChecks
 from simulator.verify.moves import one_move
-from simulator.verify.packing import PackedMoves, batches_of
+from simulator.verify.packing import PackedMoves, batches_of, in_pieces
 from simulator.verify.platform import Replay
 from simulator.verify.replaying import completed, mismatch_in, replayed_mismatch
 from simulator.verify.sampled_moves import sampled_moves
@@ -135,9 +135,10 @@ def _only_plays(replay: Replay, game: Game) -> bool:
 def _all_agree(replay: Replay, part: str, game: Game, cases: Iterable[ExploredMove], findings: Findings) -> bool:
     journals = JournalChecks(replay, game)
     for batch in batches_of(cases):
-        if difference := _difference_in(replay, part, game, batch):
-            findings.differences.append(difference)
-            return False
+        for pieces in batches_of(piece for case in batch for piece in in_pieces(case)):
+            if difference := _difference_in(replay, part, game, pieces):
+                findings.differences.append(difference)
+                return False
         for case in batch:
             journals.note(case)
             refusals = sum("refusal" in result for result in case.results)

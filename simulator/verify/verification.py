@@ -1,5 +1,6 @@
 """Verifying an export."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -264,4 +265,6 @@ def _check(parts: Sequence[str], group: CheckGroup, shipped: Shipped, source: Ga
     findings = Findings(quick)
     for part in parts:
         check_part(part, shipped, source.load(), findings, [group])
+        # A part's examples refer to one another, and would stay while the next part makes its own.
+        gc.collect()
     return findings

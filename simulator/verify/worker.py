@@ -69,6 +69,8 @@ class Worker:
             # -P keeps a user's files in the current folder from being imported in place of ours.
             command = [sys.executable, "-P", "-c", _CHILD, str(os.getpid())]
             environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            # glibc would keep freed memory apart for each of V8's threads, and V8 starts one for each core.
+            environment.setdefault("MALLOC_ARENA_MAX", "1")
             if sys.platform == "win32" and sys.prefix != sys.base_prefix:
                 # A virtual environment's python.exe only launches the real one, which ending it would leave behind.
                 command[0], environment["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], sys.executable

@@ -67,13 +67,16 @@ class Factor:
         return random.randint(max(self.least, self.base - reach), min(self.most, self.base + reach))
 
 
+_Result = tuple[Thrown, tuple[int, ...]]
+
+
 @dataclass(frozen=True)
 class RollCase:
     """One sample of a roll. `results` has, for each throw tried, the values of `parts_of(roll)`."""
 
     sample: Sample
     prepared: Mapping[str, Any]
-    results: tuple[tuple[Thrown, tuple[int, ...]], ...]
+    results: tuple[_Result, ...]
 
 
 @cache
@@ -159,6 +162,8 @@ class RollSamples:
         if roll.mode:
             self._add(_factor(_MODE, result_of(roll.mode), min(result_of(roll.mode).members), 0, 0))
         self.others: dict[str, Any] = {}
+        # Thousands of results are kept, and most are alike.
+        self._results: dict[_Result, _Result] = {}
         for each in roll.parameters:
             if each.kind.is_reference:
                 self._add_fields(game.fighter, (each.name,), self.blank)
@@ -288,8 +293,9 @@ class RollSamples:
                 read = {total: self.roll.read(prepared, total) for total in {pool.read(each).total for each in throws}}
         except (ArithmeticError, ValueError, IndexError):
             return None
-        results = ((thrown, read[pool.read(thrown).total]) for thrown in throws)
-        return RollCase(sample, prepared, tuple((thrown, tuple(each[p] for p in parts)) for thrown, each in results))
+        values = {total: tuple(each[part] for part in parts) for total, each in read.items()}
+        results = ((thrown, values[pool.read(thrown).total]) for thrown in throws)
+        return RollCase(sample, prepared, tuple(self._results.setdefault(each, each) for each in results))
 
     def as_lone_roll(self, case: RollCase, thrown: Thrown) -> LoneRoll:
         world, inputs = blank_duel(self.game), dict[str, Any]()

@@ -17,6 +17,7 @@ from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, blank_record, fields_of
 from simulator.duels.moves import Move, MoveRecorder, options_offered
 from simulator.verify.casting import ready_made
+from simulator.verify.every_way import share_unchanged
 from simulator.verify.findings import NotReachedError
 from simulator.verify.moves import can_be_stored
 
@@ -95,6 +96,7 @@ class Example:
         table = Watcher(game, world, seed)
         table.attempt(action, inputs, force=force)
         self.move = table.moves[0]
+        share_unchanged(self.move.world, world)
         # A sampled state may be one step from its bounds, where play never comes.
         self.is_playable = not self.move.refusal and can_be_stored(game, self.move)
         self.waits = waits(game, self.move) if self.is_playable else []

@@ -140,6 +140,7 @@ const commands = {
     server.data = { ...emptyWorld(), ids, time, settings, User };
     for (const client of server.clients.values()) Object.assign(client, { selection: [], mode: "public" });
     server.loadedDice = [];
+    shownMessages = new Map();
     for (const client of server.clients.values()) for (const name in WORLD_COLLECTIONS) client.follow(name);
     tokens = await server.seat(fighters);
     const gm = clientOf("gm");
