@@ -1,7 +1,5 @@
 """`hybor demo`."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from pathlib import Path
 from typing import Annotated
 
@@ -21,20 +19,20 @@ def demo(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write.")] = Path("hybor-demo"),
 ) -> None:
     """Export each built-in game, play a duel, simulate it, and verify the exports."""
-    exports = [hybor.export(id, out) for id in hybor.built_in_games()]
-    with ThreadPoolExecutor(1) as pool:
-        # Verifying is mostly waiting for child processes, so the duels go on meanwhile.
-        verifying = pool.submit(copy_context().run, lambda: hybor.verify(out, quick=True))
-        for export in exports:
-            title, scenario = export.game.texts()["title"], export.game.folder / "scenarios" / "demo.toml"
-            _heading(msg("{title}: a duel", title=title))
-            show_duel(hybor.duel(scenario, seed=_SEED))
-            _heading(msg("{title}: the same duel, many times", title=title))
-            display.print_wins(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
-        verification = verifying.result()
+    games = [hybor.load_game(id) for id in hybor.built_in_games()]
+    duels = {game.texts()["title"]: game.folder / "scenarios" / "demo.toml" for game in games}
+    for title, scenario in duels.items():
+        _heading(msg("{title}: a duel", title=title))
+        show_duel(hybor.duel(scenario, seed=_SEED))
     _heading(msg("The exports, checked on a sample of rolls"))
+    exports = [hybor.export(id, out) for id in hybor.built_in_games()]
+    verification = hybor.verify(out, quick=True)
     show_verification(verification, in_detail=False)
     typer.echo(msg("To check every roll: ") + f'hybor verify "{out}"')
+    # This comes last, so that V8 is not in memory here while verify's workers have theirs.
+    for title, scenario in duels.items():
+        _heading(msg("{title}: the same duel, many times", title=title))
+        display.print_wins(hybor.simulate(scenario, _FIGHTS, seed=_SEED))
     _heading(msg("Your files"))
     for export in exports:
         show_export(export)

@@ -28,7 +28,7 @@ class PackedMoves:
 def in_pieces(case: ExploredMove) -> Iterator[ExploredMove]:
     """A move's ways, a batch at most at a time. Their results take megabytes once V8 has written them out."""
     ways = range(len(case.results))
-    return (case.only(*ways[at : at + _WAYS_A_BATCH]) for at in ways[::_WAYS_A_BATCH]) if ways[1:] else iter([case])
+    return (case.only(*ways[at : at + _WAYS_A_BATCH]) for at in ways[::_WAYS_A_BATCH])
 
 
 def batches_of(cases: Iterable[ExploredMove]) -> Iterator[list[ExploredMove]]:
