@@ -18,7 +18,7 @@ def odds(
         str | None, typer.Option(metavar="NAME", help="Also solve for this fighter’s best choices.")
     ] = None,
     budget: Annotated[
-        int | None, typer.Option(metavar="N", help="The most states to try; 3000000 if left out.")
+        int | None, typer.Option(metavar="N", help="The most states to try; 10000000 if left out.")
     ] = None,
     roll: Annotated[str | None, typer.Option(metavar="ID", help="Give the table of this one roll.")] = None,
     action: Annotated[str | None, typer.Option(metavar="ID", help="Give the table of this one action.")] = None,

@@ -1,4 +1,5 @@
 // One fighter's best choices, worked back from the last round. It follows solver.js, and replay.js for `optionsOf`.
+// Its graph is flat, so a situation is a state, and its exits are its region's edges, in order.
 
 // Gains below this are rounding.
 const LEAST_GAIN = 1e-12;
@@ -6,6 +7,7 @@ const LEAST_GAIN = 1e-12;
 const SETTLED = 1e-15;
 const MOST_VALUES = 4e7;
 const SITUATIONS_SHOWN = 3;
+const ONE_HEALTH = new Int32Array(1);
 
 /** The fighter's questions are forks. `GAME.extra["answer <question>"]` is what its agent would say. */
 class ChoosingMachine extends Tracer {
@@ -40,7 +42,9 @@ class BestPlay {
     /** The states that start a round. `later[round]` has each one's chance to win once that round is over. */
     this.starts = [];
     this.later = [];
-    /** Each vertex's chance to win, in a round after which the starts are worth `valuedFor`. */
+    /** The other states, each after all that lead to it. */
+    this.order = [];
+    /** Each state's chance to win, in a round after which the starts are worth `valuedFor`. */
     this.values = null;
     this.valuedFor = null;
   }
@@ -49,17 +53,43 @@ class BestPlay {
   *explore() {
     const { graph } = this;
     let starts = [graph.start];
-    for (let round = 0, met = 0; round <= this.maxRounds && starts.length > 0; round += 1) {
-      yield* graph.explore(starts);
-      for (starts = []; met < graph.count; met += 1) if (graph.phases[met] === ROUND) starts.push(met);
+    for (let round = 0; round <= this.maxRounds && starts.length > 0; round += 1) {
+      let states = starts;
+      starts = [];
+      for (let level = 0; states.length > 0; level += 1) {
+        if (level > LAYOUT.mostTurns) throw new Endless();
+        let met = graph.situations.count;
+        for (const state of states) yield graph.expand(state, ONE_HEALTH, 0, 1);
+        for (states = []; met < graph.situations.count; met += 1) (graph.phases[met] === ROUND ? starts : states).push(met);
+      }
       this.starts = this.starts.concat(starts);
     }
+  }
+
+  /** Find the `order`, and settle the levels. */
+  sort() {
+    const { links, targets, phases, updates, situations, start } = this.graph;
+    const waysIn = new Int32Array(situations.count);
+    for (let exit = 0; exit < updates.length; exit += 1) waysIn[targets[exit]] += 1;
+    const leave = (state) => {
+      const level = links[LINKS * state + LEVEL] + 1;
+      if (level > LAYOUT.mostTurns + 1) throw new Endless();
+      for (let exit = links[LINKS * state + FIRST]; exit < links[LINKS * state + END]; exit += 1) {
+        const target = targets[exit];
+        if (phases[target] === ROUND || phases[target] === OVER || --waysIn[target] > 0) continue;
+        links[LINKS * target + LEVEL] = level;
+        this.order.push(target);
+      }
+    };
+    for (const state of [start].concat(this.starts)) leave(state);
+    for (const state of this.order) leave(state);
+    if (start + 1 + this.starts.length + this.order.length < situations.count) throw new Endless();
   }
 
   *workBack() {
     let room = MOST_VALUES;
     let settled = false;
-    this.values = new Float64Array(this.graph.count);
+    this.values = new Float64Array(this.graph.situations.count);
     this.values[this.side + 1] = 1;
     this.later[this.maxRounds] = new Float64Array(this.starts.length);
     for (let round = this.maxRounds; round > 0; round -= 1) {
@@ -73,25 +103,26 @@ class BestPlay {
     }
   }
 
-  /** Work out each vertex's chance to win in this round, with the best choices. */
+  /** Work out each state's chance to win in this round, with the best choices. */
   value(round) {
-    const { graph, values, starts } = this;
+    const { graph, values, starts, order } = this;
     const after = this.later[round];
     if (after === this.valuedFor) return;
     this.valuedFor = after;
-    graph.spend(Math.ceil(graph.ordered / CARRIES_A_WAY));
+    graph.budget.spend(Math.ceil(order.length / CARRIES_A_WAY));
     for (let place = 0; place < starts.length; place += 1) values[starts[place]] = after[place];
-    for (let at = 0; at < graph.ordered; at += 1) values[graph.order[at]] = this.worth(graph.order[at]);
+    for (let at = order.length - 1; at >= 0; at -= 1) values[order[at]] = this.worth(order[at]);
   }
 
-  worth(vertex) {
-    const { links, targets, chances } = this.graph;
-    const isChoice = this.graph.phases[vertex] === CHOOSING;
+  worth(state) {
+    const { links, targets, regionOf, regions } = this.graph;
+    const isChoice = this.graph.phases[state] === CHOOSING;
     let worth = 0;
-    let share = links[LINKS * vertex + CHANCES];
-    for (let edge = links[LINKS * vertex + FIRST]; edge < links[LINKS * vertex + END]; edge += 1) {
-      const value = this.values[targets[edge]];
-      worth = isChoice ? Math.max(worth, value) : worth + chances[share++] * value;
+    let edge = regions.all[regionOf[state]]?.edges;
+    for (let exit = links[LINKS * state + FIRST]; exit < links[LINKS * state + END]; exit += 1) {
+      const value = this.values[targets[exit]];
+      worth = isChoice ? Math.max(worth, value) : worth + edge.share * value;
+      edge = edge.next;
     }
     return worth;
   }
@@ -109,7 +140,7 @@ class BestPlay {
   /** The agent's odds, and its mistakes. Their costs add up to all that it loses against the best choices. */
   *review() {
     const costs = new Map();
-    const odds = yield* new Flow(this.graph, this.maxRounds, (choice, chance, round) => {
+    const odds = yield* new Flow(this.graph, this.maxRounds, false, (choice, chance, round) => {
       const { way, gain, usual } = this.best(choice, round);
       if (gain > 0) {
         if (!costs.has(choice)) costs.set(choice, []);
@@ -134,9 +165,9 @@ class BestPlay {
   }
 
   illustrate({ situations }, { choice, times, cost }) {
-    const { machine, rows, registers } = this.graph;
-    rows.load(this.graph.choices.get(choice).state);
-    machine.restore(registers[0], machine.cellValues());
+    const { machine } = this.graph;
+    this.graph.situations.load(choice);
+    machine.restore(machine.registers[0], machine.cellValues());
     const health = machine.fighters.map(GAME.healthLeft);
     const isNew = situations.every((shown) => String(shown.health) !== String(health));
     if (isNew) situations.push({ health, gain: cost / times });
@@ -151,12 +182,13 @@ const bestOdds = {
     return machine;
   },
 
-  *solve(graph, maxRounds, side) {
+  *solve(graph, maxRounds, isEndless, side) {
+    if (isEndless) return { endless: true };
     const play = new BestPlay(graph, maxRounds, side);
     yield* play.explore();
-    if (graph.loops) return { endless: true };
+    play.sort();
     yield* play.workBack();
-    const best = yield* new Flow(graph, maxRounds, (choice, _, round) => play.best(choice, round).way).odds();
+    const best = yield* new Flow(graph, maxRounds, false, (choice, _, round) => play.best(choice, round).way).odds();
     return { ...(yield* play.review()), best };
   },
 };

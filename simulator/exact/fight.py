@@ -145,7 +145,7 @@ def solver_source(scenario: Scenario, who: int | None = None) -> str:
     """The program that solves a scenario, with the best choices of the fighter `who`. The last few are kept."""
 
     def written() -> str:
-        scripts = [script(_FOLDER / name) for name in ("rows.js", "graph.js", "solver.js")]
+        scripts = [script(_FOLDER / name) for name in ("rows.js", "regions.js", "graph.js", "solver.js")]
         scripts += [] if who is None else [runtime("replay"), script(_FOLDER / "best.js")]
         machine = tracer_source(scenario, None if who is None else _answers(scenario, who))
         return "\n".join(['"use strict";', machine, *scripts])

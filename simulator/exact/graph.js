@@ -1,309 +1,183 @@
-// The states of a fight, and where each leads. It follows tracer.js and rows.js.
+// The states of a fight, as a grid: a row for each situation, and a column for each health. It follows regions.js.
 //
-// A vertex is a state, a pause, an end, a choice or one of its answers. Its edges are found once, by following its
-// mode's tree. Only where that is untraced do the rules run.
+// A state holds only its chance and its region. Its edges are not kept: they are the region's, and where their
+// updates lead is known by row and by column. A pause, an end, a choice and each of its answers are situations too.
 
-// A vertex's links: its first edge and the one past its last, where their chances start, and its height.
+// A situation's links: its first exit and the one past its last, and its place in solver.js's queues.
 const FIRST = 0;
 const END = 1;
-const CHANCES = 2;
-const HEIGHT = 3;
+const LEVEL = 2;
+const IS_QUEUED = 3;
 const LINKS = 4;
-// A height is 1 plus the most steps that the round can still take, or else one of these.
-const UNSEEN = 0;
-const OPEN = -1;
 
-// What the budget allows for each of its states, and for a few more: work, in ways followed, and 32-bit words.
-const WORK_A_STATE = 40;
-const WORDS_A_STATE = 36;
-const SPARE_STATES = 200000;
-const WORK_A_TRACE = 200;
-const WORDS_A_VERTEX = 10;
+const FIRST_ROOM = 1 << 10;
+
+// What the budget allows for each of its states, and for some more: units of work, 32-bit words, and rows.
+const WORK_A_STATE = 10;
+const WORDS_A_STATE = 10;
+const SITUATIONS_A_STATE = 1 / 4;
+const SPARE_STATES = 3e6;
+const WORDS_A_SITUATION = 8;
 const WORDS_A_CHOICE = 16;
-const VERTICES_A_SLICE = 256;
-const REMEMBERED = 1 << 14;
+// About what a state takes in a grid of one column.
+const WORDS_A_FLAT_STATE = 30;
 
-const withRoom = (numbers, length) => (numbers.length < length ? withRoom(doubled(numbers), length) : numbers);
+/** Few of the grid's places are states, so one column would take less room. */
+class TooSparse extends Error {}
 
-/** The first node from here that is not a test. The tests on the way are added to `asked`, if it is given. */
-function pastTests(first, registers, asked) {
-  let node = first;
-  while (node.kind === TEST) {
-    if (asked !== null) asked.push(node);
-    node = (node.register >= 0 ? registers[node.register] : node.form.valueIn(registers)) <= node.bound ? node.low : node.high;
-  }
-  return node;
-}
-
-class Graph {
-  constructor(machine, budget) {
-    this.machine = machine;
-    this.registers = machine.registers;
-    this.budget = budget;
-    this.workLeft = WORK_A_STATE * (budget + SPARE_STATES);
-    this.rows = new Rows(machine.registers, machine.cells.length);
-    this.states = 0;
-    this.phases = new Uint8Array(FIRST_ROOM);
-    this.links = new Int32Array(FIRST_ROOM * LINKS);
-    this.targets = new Int32Array(FIRST_ROOM * LINKS);
-    this.edges = 0;
-    /** Many vertices have the same chances, and share them. */
-    this.chances = new Float64Array(FIRST_ROOM);
-    this.chancesEnd = 0;
-    this.chancesAt = new Int32Array(REMEMBERED);
-    /** The edges being gathered lie between `floor` and `top`, and the leaves that have a chance are `met`. */
-    this.gathered = new Int32Array(1024);
-    this.gatheredChances = new Float64Array(1024);
-    this.gatheredAt = new Int32Array(REMEMBERED);
-    this.floor = 0;
-    this.top = 0;
-    this.met = [];
-    /** The tests that the state being followed has met, unless it has come to a throw or a choice. */
-    this.asked = null;
-    /** By vertex, the `state` whose step has that choice, and its `fork`. */
-    this.choices = new Map();
-    /** The vertices within a round, each after all that it leads to. There is no such order once a round `loops`. */
-    this.order = new Int32Array(FIRST_ROOM);
-    this.ordered = 0;
-    this.loops = false;
-    this.stack = [];
-    this.depth = 0;
-    for (let end = 0; end <= machine.sides.length; end += 1) this.rows.load(this.inPhase(OVER, true));
-    this.start = this.inPhase(OPENING, false);
+class Budget {
+  constructor(states) {
+    this.states = states;
+    this.words = WORDS_A_STATE * (states + SPARE_STATES);
+    this.workLeft = WORK_A_STATE * (states + SPARE_STATES);
+    this.wordsLeft = this.words;
+    this.situationsLeft = Math.min(states, SITUATIONS_A_STATE * (states + SPARE_STATES));
   }
 
-  get count() {
-    return this.rows.count;
+  store(words) {
+    if ((this.wordsLeft -= words) < 0) throw new TooLarge();
   }
 
   spend(work) {
     if ((this.workLeft -= work) < 0) throw new TooLarge();
   }
+}
 
-  /** The vertex that a leaf leads to, from the state that is loaded. */
-  vertexAfter(leaf, isUnique) {
-    if (leaf.end >= 0) return leaf.end;
-    const known = this.rows.count;
-    const vertex = this.rows.numberAfter(leaf.changes, isUnique);
-    if (vertex < known) return vertex;
-    if (vertex === this.phases.length) this.grow();
-    const phase = Math.min(PAUSED, this.machine.phaseOf(leaf.mode));
-    if (phase <= TURN && ++this.states > this.budget) throw new TooLarge();
-    this.phases[vertex] = phase;
-    this.links[LINKS * vertex + HEIGHT] = phase === ROUND || phase === OVER ? 1 : UNSEEN;
-    return vertex;
+/** A grid with room for so many rows, whose length goes from `was` to `columns`. */
+function regridded(numbers, rows, was, columns) {
+  if (was === columns) return withRoom(numbers, rows * columns);
+  const wider = new numbers.constructor(2 * rows * columns);
+  for (let row = 0; row < rows && row * was < numbers.length; row += 1) wider.set(numbers.subarray(row * was, (row + 1) * was), row * columns);
+  return wider;
+}
+
+class Graph {
+  /** Where it `isFlat`, the grid has one column, and a situation is a whole state. */
+  constructor(machine, budget, isFlat) {
+    this.machine = machine;
+    this.budget = budget;
+    this.regions = new Regions(machine, isFlat, budget);
+    this.situations = new Rows(machine.registers, machine.cells.length);
+    this.healths = new Rows(machine.registers, machine.cells.length);
+    /** The places whose region is known, and those of them that start a step. */
+    this.filled = 0;
+    this.states = 0;
+    this.words = 0;
+    this.columns = 1;
+    this.chances = new Float64Array(FIRST_ROOM);
+    this.regionOf = new Int32Array(FIRST_ROOM);
+    this.phases = new Uint8Array(FIRST_ROOM);
+    this.links = new Int32Array(FIRST_ROOM);
+    /** A situation's exits: each update that its states have, and where that leads. */
+    this.updates = [];
+    this.targets = new Int32Array(FIRST_ROOM);
+    /** By situation, the update that made a choice or an answer. */
+    this.choices = new Map();
+    this.healths.numberAfter([], false);
+    for (let end = 0; end <= machine.sides.length; end += 1) this.situations.load(this.inPhase(OVER, true));
+    this.start = this.inPhase(OPENING, false);
   }
 
-  grow() {
-    this.phases = doubled(this.phases);
-    this.links = doubled(this.links);
-    this.order = doubled(this.order);
+  /** The situation that an update leads to, from the one that is loaded. */
+  situationAfter(update, isUnique) {
+    if (update.end >= 0) return update.end;
+    const known = this.situations.count;
+    const situation = this.situations.numberAfter(update.changes, isUnique);
+    if (situation < known) return situation;
+    this.phases = withRoom(this.phases, situation + 1);
+    this.links = withRoom(this.links, LINKS * (situation + 1));
+    this.phases[situation] = Math.min(PAUSED, this.machine.phaseOf(update.mode));
+    if (this.phases[situation] <= TURN && --this.budget.situationsLeft < 0) throw new TooLarge();
+    if (update.region !== null) this.choices.set(situation, update);
+    return situation;
   }
 
-  /** The state that is loaded, in another phase. */
+  /** The situation that is loaded, in another phase. */
   inPhase(phase, isUnique) {
-    const mode = this.machine.modeIn(phase, this.registers[0]);
-    return this.vertexAfter(new Leaf(-1, mode, [{ at: 0, form: CONSTANT, scale: 0, offset: mode }], false), isUnique);
+    const situation = this.situationAfter(this.regions.intoPhase(phase), isUnique);
+    this.makeRoom();
+    return situation;
   }
 
-  /** The same state, in a round that has used up its turns. */
-  cutShort(vertex) {
-    this.rows.load(vertex);
+  /** The same situation, in a round that has used up its turns. */
+  cutShort(situation) {
+    this.situations.load(situation);
     return this.inPhase(CUT_SHORT, false);
   }
 
-  /**
-   * Find a vertex's edges, unless it has them. States that pass the same tests, down every way, are a region: they
-   * come to the same leaves with the same chances. A mode's regions are a second tree, of those tests alone.
-   */
-  expand(vertex) {
-    if (this.links[LINKS * vertex + END] !== 0) return;
-    this.rows.load(vertex);
-    const trees = this.machine.treesOf(this.registers[0]);
-    const region = pastTests(trees.regions, this.registers, null);
-    const ways = region.kind === LEAF ? region.ways : this.survey(trees, region.kind === UNTRACED);
-    if (ways === null) {
-      this.link(vertex);
-      return;
+  /** Find where some states of a situation lead, unless that is known. They are the `healths` between two places. */
+  expand(situation, healths, from, to) {
+    const { columns, regionOf, regions, machine } = this;
+    let at = from;
+    while (at < to && regionOf[situation * columns + healths[at]] !== 0) at += 1;
+    if (at === to) return;
+    const given = this.enter(situation);
+    const root = machine.treesOf(machine.registers[0]).regions;
+    let filled = 0;
+    for (; at < to; at += 1) {
+      const health = healths[at];
+      if (regionOf[situation * columns + health] !== 0) continue;
+      this.healths.load(health);
+      const region = given ?? regions.find(root, situation) ?? regions.survey();
+      regionOf[situation * columns + health] = region.number;
+      if (region.user !== situation) this.addExits(situation, region);
+      this.addColumns(health, region.healthUpdates);
+      filled += 1;
     }
-    const { leaves, chancesAt } = ways;
-    const first = this.reserve(vertex, leaves.length, chancesAt);
-    for (let at = 0; at < leaves.length; at += 1) this.targets[first + at] = this.vertexAfter(leaves[at], false);
-    this.spend(leaves.length);
+    this.filled += filled;
+    if (this.phases[situation] <= TURN && (this.states += filled) > this.budget.states) throw new TooLarge();
+    this.budget.spend(filled);
+    this.makeRoom();
   }
 
-  /** Follow every way. Gives the `leaves` of a new region, or else null, with the edges gathered. */
-  survey({ tree, regions }, isNew) {
-    const { machine } = this;
-    const asked = (this.asked = isNew ? [] : null);
-    this.follow(tree, 1);
-    const isRegion = this.asked !== null;
-    if (isNew) {
-      machine.startAt(regions);
-      for (const { form, bound } of asked) machine.isAtMost(form, bound);
-      machine.isNew(isRegion ? LEAF : THROW);
-    }
-    if (!isRegion) return null;
-    const leaves = this.met.splice(0);
-    this.gatheredChances = withRoom(this.gatheredChances, leaves.length);
-    leaves.forEach((leaf, at) => {
-      this.gatheredChances[at] = leaf.chance;
-      leaf.chance = NaN;
-    });
-    machine.nodes += leaves.length >> 2;
-    return (machine.node.ways = { leaves, chancesAt: this.keepChances(0, leaves.length) });
+  /** Load a situation. Gives its region if it is a choice or an answer. */
+  enter(situation) {
+    const { links, updates } = this;
+    this.situations.load(situation);
+    for (let exit = links[LINKS * situation + FIRST]; exit < links[LINKS * situation + END]; exit += 1) updates[exit].user = situation;
+    return this.choices.get(situation)?.region;
   }
 
-  follow(first, chance) {
-    const { registers } = this;
-    let node = first;
-    while ((node = pastTests(node, registers, this.asked)).kind === UNTRACED) {
-      this.spend(WORK_A_TRACE);
-      this.machine.trace();
-    }
-    const { kind, leaf, ways } = node;
-    if (kind === THROW || kind === CHOICE) this.asked = null;
-    if (kind === LEAF) {
-      this.spend(1);
-      if (leaf.hasDice) this.gather(this.vertexAfter(leaf, false), chance);
-      else if (leaf.chance >= 0) leaf.chance += chance;
-      else this.met[this.met.push(leaf) - 1].chance = chance;
-    } else if (kind === CHOICE) {
-      this.followAnswers(ways, chance);
-    } else {
-      const { chances, children, values } = ways;
-      for (let way = 0; way < chances.length; way += 1) {
-        ways.way = way;
-        if (kind === THROW) registers[node.register] = values[way];
-        this.follow(kind === THROW ? node.low : children[way], chance * chances[way]);
-      }
+  addColumns(health, updates) {
+    for (let each = 0; each < updates.length; each += 1) {
+      const { after, changes } = updates[each];
+      while (after.length <= health) after.push(-1);
+      if (after[health] < 0) after[health] = this.healths.numberAfter(changes, false);
     }
   }
 
-  followAnswers(ways, chance) {
-    this.gatherLeaves();
-    const { floor } = this;
-    this.floor = this.top;
-    const answers = ways.children.map((child, way) => {
-      ways.way = way;
-      this.follow(child, 1);
-      return this.link(this.inPhase(PAUSED, true));
-    });
-    for (const answer of answers) this.gather(answer, 1);
-    const choice = this.link(this.inPhase(CHOOSING, true));
-    this.choices.set(choice, { state: this.rows.loaded, fork: ways.values });
-    this.floor = floor;
-    this.gather(choice, chance);
+  addExits(situation, region) {
+    region.user = situation;
+    for (let edge = region.edges; edge !== null; edge = edge.next) if (edge.update.user !== situation) this.addExit(situation, edge.update);
   }
 
-  gatherLeaves() {
-    const { met } = this;
-    while (met.length > 0) {
-      const leaf = met.pop();
-      this.gather(this.vertexAfter(leaf, false), leaf.chance);
-      leaf.chance = NaN;
+  /** A situation's exits stay side by side, so they move to the end if others have been added since. */
+  addExit(situation, update) {
+    const target = this.situationAfter(update, update.region !== null);
+    const { links, updates } = this;
+    const first = links[LINKS * situation + FIRST];
+    const end = links[LINKS * situation + END];
+    const targets = (this.targets = withRoom(this.targets, updates.length + end - first + 1));
+    if (end !== updates.length) {
+      links[LINKS * situation + FIRST] = updates.length;
+      for (let exit = first; exit < end; exit += 1) targets[updates.push(updates[exit]) - 1] = targets[exit];
     }
+    targets[updates.length] = target;
+    links[LINKS * situation + END] = updates.push(update);
+    update.user = situation;
+    this.budget.spend(1);
   }
 
-  /** Two edges to one vertex are nearly always merged, and do no harm otherwise. */
-  gather(target, chance) {
-    const known = this.gatheredAt[target & (REMEMBERED - 1)];
-    if (known >= this.floor && known < this.top && this.gathered[known] === target) {
-      this.gatheredChances[known] += chance;
-      return;
-    }
-    this.gathered = withRoom(this.gathered, this.top + 1);
-    this.gatheredChances = withRoom(this.gatheredChances, this.top + 1);
-    this.gatheredAt[target & (REMEMBERED - 1)] = this.top;
-    this.gathered[this.top] = target;
-    this.gatheredChances[this.top++] = chance;
-  }
-
-  /** Give a vertex the edges that have been gathered. */
-  link(vertex) {
-    this.gatherLeaves();
-    const { floor, top, gathered } = this;
-    const first = this.reserve(vertex, top - floor, this.keepChances(floor, top - floor));
-    for (let at = floor; at < top; at += 1) this.targets[first + at - floor] = gathered[at];
-    this.top = floor;
-    return vertex;
-  }
-
-  /** Set edges aside for a vertex, and give the first. */
-  reserve(vertex, count, chancesAt) {
-    const { edges, links, rows } = this;
-    links[LINKS * vertex + FIRST] = edges;
-    links[LINKS * vertex + END] = this.edges += count;
-    links[LINKS * vertex + CHANCES] = chancesAt;
-    this.targets = withRoom(this.targets, this.edges);
-    const words = rows.count * (rows.width + WORDS_A_VERTEX) + edges + 2 * this.chancesEnd + WORDS_A_CHOICE * this.choices.size;
-    if (words > WORDS_A_STATE * (this.budget + SPARE_STATES)) throw new TooLarge();
-    return edges;
-  }
-
-  keepChances(from, count) {
-    const { gatheredChances } = this;
-    const chances = (this.chances = withRoom(this.chances, this.chancesEnd + count));
-    let hash = count;
-    for (let at = 0; at < count; at += 1) hash = Math.imul(hash ^ (gatheredChances[from + at] * 1e9), 0x9e3779b1);
-    const slot = (hash >>> 16) & (REMEMBERED - 1);
-    const known = this.chancesAt[slot];
-    let same = 0;
-    while (same < count && known + same < this.chancesEnd && chances[known + same] === gatheredChances[from + same]) same += 1;
-    if (same === count) return known;
-    this.chancesAt[slot] = this.chancesEnd;
-    for (let at = 0; at < count; at += 1) chances[this.chancesEnd++] = gatheredChances[from + at];
-    return this.chancesAt[slot];
-  }
-
-  /** Meet all that can follow these states within their round, and put it in order. It yields now and then. */
-  *explore(starts) {
-    const left = starts.slice();
-    while (!this.loops && !this.descend(left)) yield;
-  }
-
-  /** Go on with a depth-first search. True once it is over. */
-  descend(starts) {
-    const { stack } = this;
-    for (let left = VERTICES_A_SLICE; left > 0 && !this.loops; left -= 1) {
-      if (stack.length === 0 && starts.length === 0) return true;
-      if (stack.length === 0) {
-        this.open(starts.pop());
-        continue;
-      }
-      const vertex = stack[stack.length - 1];
-      const height = this.links[LINKS * vertex + HEIGHT];
-      if (height === UNSEEN) {
-        this.links[LINKS * vertex + HEIGHT] = OPEN;
-        this.loops = ++this.depth > LAYOUT.mostTurns;
-        this.open(vertex);
-      } else {
-        stack.pop();
-        if (height === OPEN) this.close(vertex);
-      }
-    }
-    return false;
-  }
-
-  open(vertex) {
-    this.expand(vertex);
-    const { links, targets, stack } = this;
-    for (let edge = links[LINKS * vertex + FIRST]; edge < links[LINKS * vertex + END]; edge += 1) {
-      const height = links[LINKS * targets[edge] + HEIGHT];
-      if (height === UNSEEN) stack.push(targets[edge]);
-      else if (height === OPEN) this.loops = true;
-    }
-  }
-
-  close(vertex) {
-    const { links, targets } = this;
-    let below = 0;
-    for (let edge = links[LINKS * vertex + FIRST]; edge < links[LINKS * vertex + END]; edge += 1) {
-      below = Math.max(below, links[LINKS * targets[edge] + HEIGHT]);
-    }
-    links[LINKS * vertex + HEIGHT] = below + 1;
-    if (below > LAYOUT.mostTurns) this.loops = true;
-    this.depth -= 1;
-    this.order[this.ordered++] = vertex;
+  makeRoom() {
+    const { situations, healths, regions, budget, columns: was } = this;
+    const columns = healths.count > was ? healths.count + (healths.count >> 1) + 16 : was;
+    const grid = (3 * situations.count + regions.healthUpdates) * columns;
+    if (columns > 1 && grid > budget.words / 3 + WORDS_A_FLAT_STATE * this.filled) throw new TooSparse();
+    const words = grid + situations.count * (situations.width + WORDS_A_SITUATION) + 3 * this.updates.length + WORDS_A_CHOICE * this.choices.size;
+    budget.store(words - this.words);
+    this.words = words;
+    this.chances = regridded(this.chances, situations.count, was, columns);
+    this.regionOf = regridded(this.regionOf, situations.count, was, columns);
+    this.columns = columns;
   }
 }

@@ -1,32 +1,31 @@
-// A graph's vertices as rows of bits. Each cell takes as few as its values so far have needed, and most take none.
+// The situations of a fight, or its healths, as rows of bits.
+// Each cell takes as few as its values so far have needed, and most take none.
 
 const BITS_A_WORD = 30;
-// An array that grows sends the code that uses it back to be compiled again, so small fights start with room enough.
-const FIRST_ROOM = 1 << 14;
 
 const placeOfCell = (at, least, mask, word, shift) => ({ at, least, most: least + mask, word, shift });
 
 class Rows extends States {
   /** `registers` starts with the cells of the first state, of which there are `count`. */
   constructor(registers, count) {
-    super(2 ** 29, 1, FIRST_ROOM);
+    super(2 ** 29, 1, 64);
     this.registers = registers;
     /** A cell is `least` plus what its bits hold. Those that have some are `varying`. */
     this.layout = Array.from(registers.subarray(0, count), (least, at) => placeOfCell(at, least, 0, 0, 0));
     this.varying = [];
     this.row = new Int32Array(1);
-    /** The vertex whose cells are in the registers. */
+    /** The row whose cells are in the registers. */
     this.loaded = 0;
   }
 
-  load(vertex) {
+  load(number) {
     const { cells, registers, varying } = this;
-    const from = vertex * this.width;
+    const from = number * this.width;
     for (let each = 0; each < varying.length; each += 1) {
       const { at, least, most, word, shift } = varying[each];
       registers[at] = least + ((cells[from + word] >> shift) & (most - least));
     }
-    this.loaded = vertex;
+    this.loaded = number;
   }
 
   /** The number of the loaded state, once these changes are made to it. One that `isUnique` gets a new one. */
@@ -70,9 +69,9 @@ class Rows extends States {
 
   move(old, oldWidth, was, cell) {
     const { cells, count, width } = this;
-    for (let vertex = 0; vertex < count; vertex += 1) {
-      const value = was.least + ((old[vertex * oldWidth + was.word] >> was.shift) & (was.most - was.least));
-      cells[vertex * width + cell.word] |= (value - cell.least) << cell.shift;
+    for (let number = 0; number < count; number += 1) {
+      const value = was.least + ((old[number * oldWidth + was.word] >> was.shift) & (was.most - was.least));
+      cells[number * width + cell.word] |= (value - cell.least) << cell.shift;
     }
   }
 }

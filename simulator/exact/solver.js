@@ -1,130 +1,190 @@
 // Exact odds: the chance of each state is carried forward, round by round. It follows graph.js.
+//
+// A situation that has been given some chance waits in the queue of its level, which is raised above that of all that
+// lead to it within a round. Once the levels have settled, each is carried once a round.
 
 // Far below what a double can add to any printed chance.
 const NEGLIGIBLE = 1e-20;
-// The vertices that are looked at, or whose chance is carried, for the work of following one way.
-const LOOKS_A_WAY = 32;
+// The places that are looked at, or whose chance is carried, for one unit of work.
+const LOOKS_A_WAY = 64;
 const CARRIES_A_WAY = 4;
+const CARRIES_A_SLICE = 1024;
 const SLICE_MS = 100;
 
-/** One pass over the rounds. `decide(choice, chance, round)` gives the way taken at a choice. */
+// The queue of the next round's starts. Where turns are counted there are just two more.
+const STARTS = 0;
+const WITHIN_A_TURN = 1;
+const NEXT_TURN = 2;
+
+/** A round may use up its turns, so they have to be counted. */
+class Endless extends Error {}
+
+/** One pass over the rounds. `decide(choice, chance, round)` gives the way taken at a choice, in a flat graph. */
 class Flow {
-  constructor(graph, maxRounds, decide) {
+  constructor(graph, maxRounds, countsTurns, decide) {
     this.graph = graph;
     this.maxRounds = maxRounds;
+    this.countsTurns = countsTurns;
     this.decide = decide;
-    /** By vertex. The first are the ends: all out, then each side's wins. */
+    this.queues = [[graph.start], [], []];
+    /** The states that were last taken: their columns and their chances. */
+    this.healths = new Int32Array(FIRST_ROOM);
     this.chances = new Float64Array(FIRST_ROOM);
+    this.top = 0;
     /** 0 for the opening. */
     this.round = 0;
   }
 
   *odds() {
-    const { graph } = this;
+    const { graph, queues } = this;
+    graph.chances[graph.start * graph.columns] = 1;
     let meanRounds = 0;
-    let starts = { vertices: [graph.start], chances: [1], total: 1 };
+    let starts = this.take(STARTS);
     for (; this.round <= this.maxRounds && starts.total > 0; this.round += 1) {
       if (this.round > 0) meanRounds += starts.total;
-      yield* graph.explore(starts.vertices);
-      yield* this.play(starts);
-      if (graph.loops) yield* this.playTurnByTurn();
-      else this.sweep();
-      starts = this.take(ROUND);
-    }
-    const [allOut, ...wins] = this.chances.subarray(0, graph.machine.sides.length + 1);
-    return { wins, allOut, unfinished: starts.total, meanRounds };
-  }
-
-  /** Carry each chance within the round once, when all that leads to it has been. */
-  sweep() {
-    const { graph, chances, decide } = this;
-    const { order, links, targets } = graph;
-    let carried = 0;
-    for (let at = graph.ordered - 1; at >= 0; at -= 1) {
-      const vertex = order[at];
-      const chance = chances[vertex];
-      if (chance === 0) continue;
-      chances[vertex] = 0;
-      if (chance < NEGLIGIBLE) continue;
-      carried += 1;
-      if (decide === null || graph.phases[vertex] !== CHOOSING) this.carry(vertex, chance);
-      else chances[targets[links[LINKS * vertex + FIRST] + decide(vertex, chance, this.round)]] += chance;
-    }
-    graph.spend(Math.ceil(carried / CARRIES_A_WAY));
-  }
-
-  /** For a round that can come back to a state, or run out of turns. */
-  *playTurnByTurn() {
-    const { graph } = this;
-    for (let turns = 0; ; turns += 1) {
-      for (let paused; (paused = this.take(PAUSED)).total > 0; ) yield* this.play(paused);
-      const now = this.take(TURN);
-      if (now.total === 0) return;
-      if (turns >= LAYOUT.mostTurns) now.vertices = now.vertices.map((vertex) => graph.cutShort(vertex));
-      yield* this.play(now);
-    }
-  }
-
-  /** Take the chances of a phase's vertices away. */
-  take(phase) {
-    const { graph, chances } = this;
-    const taken = { vertices: [], chances: [], total: 0 };
-    for (let vertex = 0, count = graph.count; vertex < count; vertex += 1) {
-      if (chances[vertex] === 0 || graph.phases[vertex] !== phase) continue;
-      if (chances[vertex] >= NEGLIGIBLE) {
-        taken.vertices.push(vertex);
-        taken.chances.push(chances[vertex]);
-        taken.total += chances[vertex];
+      while (!this.play(starts)) yield;
+      if (this.countsTurns) yield* this.playTurnByTurn();
+      for (let level = 1; level < queues.length; level += 1) {
+        const taken = this.take(level);
+        if (level > LAYOUT.mostTurns && taken.total > 0) throw new Endless();
+        while (!this.play(taken)) yield;
       }
-      chances[vertex] = 0;
+      starts = this.take(STARTS);
+      yield;
     }
-    graph.spend(Math.ceil(graph.count / LOOKS_A_WAY + taken.vertices.length / CARRIES_A_WAY));
+    // The first situations are the ends: all out, then each side's wins.
+    const wins = graph.machine.sides.map((_, side) => this.takeRow(side + 1));
+    return { wins, allOut: this.takeRow(0), unfinished: starts.total, meanRounds };
+  }
+
+  *playTurnByTurn() {
+    const { graph, queues } = this;
+    for (let turns = 0; queues[WITHIN_A_TURN].length + queues[NEXT_TURN].length > 0; yield) {
+      const isTurn = queues[WITHIN_A_TURN].length === 0;
+      const taken = this.take(isTurn ? NEXT_TURN : WITHIN_A_TURN);
+      if (isTurn && turns++ >= LAYOUT.mostTurns) taken.situations = taken.situations.map((each) => graph.cutShort(each));
+      while (!this.play(taken)) yield;
+    }
+  }
+
+  /** Take the chances of a queue's situations away. Those of each one lie between two of the `limits`. */
+  take(level) {
+    const { links, healths } = this.graph;
+    const queue = this.queues[level];
+    const taken = { level, situations: [], limits: [0], played: 0, total: 0 };
+    this.queues[level] = [];
+    this.top = 0;
+    for (let at = 0; at < queue.length; at += 1) {
+      const situation = queue[at];
+      if (links[LINKS * situation + LEVEL] > level) {
+        this.queues[links[LINKS * situation + LEVEL]].push(situation);
+        continue;
+      }
+      links[LINKS * situation + IS_QUEUED] = 0;
+      const total = this.takeRow(situation);
+      if (total === 0) continue;
+      taken.situations.push(situation);
+      taken.limits.push(this.top);
+      taken.total += total;
+    }
+    this.graph.budget.spend(Math.ceil((queue.length * healths.count) / LOOKS_A_WAY + this.top / CARRIES_A_WAY));
     return taken;
   }
 
-  *play(taken) {
-    for (let from = 0; from < taken.vertices.length; from += VERTICES_A_SLICE) yield this.playSlice(taken, from);
+  takeRow(situation) {
+    const { chances: grid, columns, healths: { count } } = this.graph;
+    const healths = (this.healths = withRoom(this.healths, this.top + count));
+    const chances = (this.chances = withRoom(this.chances, healths.length));
+    const row = situation * columns;
+    let { top } = this;
+    let total = 0;
+    for (let health = 0; health < count; health += 1) {
+      const chance = grid[row + health];
+      if (chance === 0) continue;
+      grid[row + health] = 0;
+      if (chance < NEGLIGIBLE) continue;
+      healths[top] = health;
+      chances[top++] = chance;
+      total += chance;
+    }
+    this.top = top;
+    return total;
   }
 
-  playSlice({ vertices, chances }, from) {
-    const end = Math.min(vertices.length, from + VERTICES_A_SLICE);
-    for (let at = from; at < end; at += 1) this.graph.expand(vertices[at]);
-    this.chances = withRoom(this.chances, this.graph.count);
-    for (let at = from; at < end; at += 1) this.carry(vertices[at], chances[at]);
+  /** Carry some of what was taken. True once that is all. */
+  play(taken) {
+    const { graph } = this;
+    const { situations, limits, level } = taken;
+    let at = taken.played;
+    for (const until = limits[at] + CARRIES_A_SLICE; at < situations.length && limits[at] < until; at += 1) {
+      const situation = situations[at];
+      graph.expand(situation, this.healths, limits[at], limits[at + 1]);
+      this.queueExits(situation, level);
+      if (graph.phases[situation] === CHOOSING) this.choose(situation, this.chances[limits[at]]);
+      else this.carry(situation, limits[at], limits[at + 1]);
+    }
+    taken.played = at;
+    return at === situations.length;
   }
 
-  carry(vertex, chance) {
-    const { links, targets, chances: shares } = this.graph;
-    const { chances } = this;
-    let share = links[LINKS * vertex + CHANCES];
-    for (let edge = links[LINKS * vertex + FIRST], end = links[LINKS * vertex + END]; edge < end; edge += 1) {
-      chances[targets[edge]] += chance * shares[share++];
+  queueExits(situation, from) {
+    const { links, targets, updates, phases, columns } = this.graph;
+    const { queues } = this;
+    for (let exit = links[LINKS * situation + FIRST]; exit < links[LINKS * situation + END]; exit += 1) {
+      const target = targets[exit];
+      const phase = phases[target];
+      updates[exit].row = target * columns;
+      if (phase === OVER) continue;
+      const least = phase === ROUND ? STARTS : !this.countsTurns ? from + 1 : phase === TURN ? NEXT_TURN : WITHIN_A_TURN;
+      const level = (links[LINKS * target + LEVEL] = Math.max(links[LINKS * target + LEVEL], least));
+      while (queues.length <= level) queues.push([]);
+      if (links[LINKS * target + IS_QUEUED] === 0) queues[level].push(target);
+      links[LINKS * target + IS_QUEUED] = 1;
+    }
+  }
+
+  choose(choice, chance) {
+    const { chances, links, targets } = this.graph;
+    chances[targets[links[LINKS * choice + FIRST] + this.decide(choice, chance, this.round)]] += chance;
+  }
+
+  carry(situation, from, to) {
+    const { chances: grid, regionOf, columns, regions: { all } } = this.graph;
+    const { healths, chances } = this;
+    const row = situation * columns;
+    for (let at = from; at < to; at += 1) {
+      const health = healths[at];
+      const chance = chances[at];
+      for (let edge = all[regionOf[row + health]].edges; edge !== null; edge = edge.next) {
+        grid[edge.update.row + edge.after[health]] += chance * edge.share;
+      }
     }
   }
 }
 
 const exactOdds = {
   machineFor: (world, largeNumbers) => new PausingTracer(world, largeNumbers),
-  *solve(graph, maxRounds) {
-    return { odds: yield* new Flow(graph, maxRounds, null).odds() };
+  *solve(graph, maxRounds, countsTurns) {
+    return { odds: yield* new Flow(graph, maxRounds, countsTurns, null).odds() };
   },
 };
 
 let graph = null;
 let solving = null;
 
-/** The work starts again, the slow way, if a number proves too large to be left unknown. */
+/** The work starts again, a slower way, if a number is too large to be left unknown, the grid sparse or a round endless. */
 function* solve(problem, world, maxRounds, budget, who) {
-  for (const largeNumbers of [false, true]) {
+  const met = new Set();
+  for (;;) {
     try {
-      graph = new Graph(problem.machineFor(world, largeNumbers, who), budget);
-      return { ...(yield* problem.solve(graph, maxRounds, world.fighters[who]?.side)), states: graph.states };
+      graph = new Graph(problem.machineFor(world, met.has(Overflow), who), new Budget(budget), who !== null || met.has(TooSparse));
+      return { ...(yield* problem.solve(graph, maxRounds, met.has(Endless), world.fighters[who]?.side)), states: graph.states };
     } catch (error) {
-      if (error instanceof TooLarge) break;
-      if (!(error instanceof Overflow)) throw error;
+      if (error instanceof TooLarge || met.has(error.constructor)) return null;
+      if (![Overflow, TooSparse, Endless].includes(error.constructor)) throw error;
+      met.add(error.constructor);
     }
   }
-  return null;
 }
 
 function startSolving(world, maxRounds, budget, who) {

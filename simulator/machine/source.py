@@ -68,6 +68,7 @@ def tracer_source(scenario: Scenario, answers: Mapping[str, Rule] | None) -> str
         "numbers": [list(place) for place in unknown if layout.kept[place].has_bounds],
         "listed": [list(place) for place in unknown if not layout.kept[place].has_bounds],
         "unread": [list(place) for place in _in_cells(layout.unread)],
+        "health": [gauge.spent for gauge in game.sheet.health_gauges],
     }
     others = {place: kind for place, kind in layout.kept.items() if place not in unknown}
     return _machine(scenario, module, layout, others, cells, "unknowns", "tracer", "pauses")

@@ -73,8 +73,10 @@ function otherValue(field, cell, fighters, place, current) {
   return (last.live = decode(field, otherValues[cell], fighters));
 }
 
-function doubled(numbers) {
-  const larger = new numbers.constructor(2 * numbers.length);
+/** The same numbers, or a copy with at least twice the room if they are shorter than `length`. */
+function withRoom(numbers, length) {
+  if (numbers.length >= length) return numbers;
+  const larger = new numbers.constructor(Math.max(length, 2 * numbers.length));
   larger.set(numbers);
   return larger;
 }
@@ -117,7 +119,7 @@ class States {
   }
 
   grow() {
-    this.cells = doubled(this.cells);
+    this.cells = withRoom(this.cells, 2 * this.cells.length);
     this.index(2 * this.slots.length);
   }
 

@@ -48,18 +48,32 @@ class Node {
     /** For a fork, a throw or a choice: its `chances` and `values`, its `children`, and the `way` being followed. */
     this.ways = null;
     this.leaf = null;
+    /** In a tree of regions. Within that `situation`, the tests from here that read no health lead to `skipped`. */
+    this.region = null;
+    this.readsHealth = false;
+    this.situation = 0;
+    this.skipped = null;
+  }
+
+  becomeTest(form, bound) {
+    this.kind = TEST;
+    this.form = form;
+    this.register = form.register;
+    this.bound = unboxed(bound);
+    this.low = new Node();
+    this.high = new Node();
   }
 }
 
 /** What a step comes to: an `end` (0 if all are out, else the side plus 1), or a mode and changes to the cells. */
 class Leaf {
-  constructor(end, mode, changes, hasDice) {
+  constructor(end, mode, changes) {
     this.end = end;
     this.mode = mode;
     this.changes = changes;
-    this.hasDice = hasDice;
-    /** The chance that has gathered here, from the state being followed; NaN if none has. */
-    this.chance = NaN;
+    /** For regions.js: what the changes read outside their part, and by the values of that, the leaf's edges. */
+    this.outside = null;
+    this.edges = new Map();
   }
 }
 
@@ -136,7 +150,7 @@ class Tracer extends Machine {
     this.nodes = 0;
   }
 
-  /** A mode's `tree`, and its `regions`, which graph.js keeps. */
+  /** A mode's `tree`, and its `regions`, which regions.js keeps. */
   treesOf(mode) {
     if (this.nodes > MOST_NODES) this.forget();
     while (this.roots.length <= mode) this.roots.push(null);
@@ -179,19 +193,15 @@ class Tracer extends Machine {
   /** Run the step of the state in the registers, down its mode's tree and on past the node that is untraced. */
   trace() {
     const mode = this.registers[0];
-    this.startAt(this.roots[mode].tree);
-    const isFirst = this.node.kind === UNTRACED;
-    this.run(mode);
-    if (isFirst && this.ways > MOST_WAYS) throw new TooLarge();
-  }
-
-  startAt(root) {
     if (this.nodes > 2 * MOST_NODES) throw new TooLarge();
     runs += 1;
-    this.node = root;
+    this.node = this.roots[mode].tree;
     this.dice.length = 0;
     this.ways = 1;
     this.splits = 0;
+    const isFirst = this.node.kind === UNTRACED;
+    this.run(mode);
+    if (isFirst && this.ways > MOST_WAYS) throw new TooLarge();
   }
 
   run(mode) {
@@ -225,8 +235,7 @@ class Tracer extends Machine {
   reach(key, end, mode, changes) {
     let leaf = this.leaves.get(key);
     if (leaf === undefined) {
-      const hasDice = changes.some(({ form }) => form.terms.at(-2) >= this.cells.length);
-      this.leaves.set(key, (leaf = new Leaf(end, mode, changes, hasDice)));
+      this.leaves.set(key, (leaf = new Leaf(end, mode, changes)));
       this.nodes += NODES_A_LEAF;
     }
     this.isNew(LEAF);
@@ -328,13 +337,8 @@ class Tracer extends Machine {
     if (die !== null) return this.split(die, bound);
     this.throwDice(form);
     const { node } = this;
-    if (this.isNew(TEST)) {
-      node.form = form;
-      node.register = form.register;
-      node.bound = unboxed(bound);
-      node.low = new Node();
-      node.high = new Node();
-    } else if (node.form !== form || node.bound !== bound) this.isNew(UNTRACED);
+    if (this.isNew(TEST)) node.becomeTest(form, bound);
+    else if (node.form !== form || node.bound !== bound) this.isNew(UNTRACED);
     const holds = form.valueIn(this.registers) <= bound;
     this.node = holds ? node.low : node.high;
     if (holds) form.most = bound;

@@ -10,15 +10,17 @@ let tracer = null;
 const LARGEST_FACTOR = 2 ** 20;
 const LARGEST_OFFSET = 2 ** 40;
 
-/** A sum of registers. `terms` has each one and then its factor, in order. The first factor is above 0. */
+/** A sum of registers. `terms` has each one and then its factor, in order. In an unknown, the first factor is above 0. */
 class Form {
   constructor(terms, id) {
     this.terms = terms;
     this.id = id;
-    this.register = terms.length === 2 ? terms[0] : -1;
+    this.register = terms.length === 2 && terms[1] === 1 ? terms[0] : -1;
     this.weight = terms.reduce((sum, each, at) => sum + (at % 2) * Math.abs(each), 0);
     /** By the id of another form, the last sum made with it. */
     this.sums = [];
+    /** The same sum without its dice, which regions.js keeps. */
+    this.inCells = null;
     /** Its bounds, as far as that `run` of the rules has found them. */
     this.run = 0;
     this.least = -Infinity;

@@ -36,6 +36,7 @@ class Rules(HouseRules):
     grudges: bool = setting(False, "A")
     speed_hurts: bool = setting(False, "A")
     dawdling: bool = setting(False, "A")
+    frenzy: bool = setting(False, "A")
     dice: int = setting(1, "A")
     sums: bool = setting(False, "A")
     wealth: int = setting(0, "A", most=10**9)
@@ -122,13 +123,13 @@ def take_turn(table: Table[Fighter, Scene], me: Fighter) -> None:
         return
     foe: Fighter = table.ask(target, me)
     harm = harm_of(table, me, foe)
-    me.ready = False
+    me.ready = rules.frenzy and harm > 0
     me.winded = harm == 0
     me.diary.append(harm)
     foe.hurt += harm
     if harm > 0:
         table.tell(struck, foe, harm // me.boast)
-    me.boast = 0
+    me.boast = int(me.ready)
 
 
 def has_turn(me: Fighter) -> bool:
@@ -175,6 +176,7 @@ VARIANTS = {
     "faces": {"rules": {"doubles": True, "dice": 2}, "max_rounds": 2},
     "lists, sets, texts and the scene": {"rules": {"grudges": True}},
     "initiative read by a rule": {"rules": {"speed_hurts": True}},
+    "another turn for each wound": {"rules": {"frenzy": True}},
     "too many throws to list": {"rules": {"dice": 17}},
     "sums, products and numbers below zero": {"rules": {"sums": True}},
     "numbers too large for a cell": {"rules": {"wealth": 10**9}, "max_rounds": 2},

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter, defaultdict
 from fractions import Fraction
 from math import sqrt
@@ -7,6 +8,7 @@ import pytest
 
 import hybor
 from hybor_core.engine.loop import NOBODY, UNDECIDED, play_fight
+from simulator.exact import fight
 from simulator.exact import table as exact_table
 from simulator.exact.fight import odds, solver_source
 from simulator.exact.limits import DEFAULT_BUDGET, OverBudgetError
@@ -16,6 +18,7 @@ from tests.support import CASES, reference_odds, run, scenario
 
 CHAMPION = CASES / "hybor-champion.toml"
 SABRES = CASES / "rencontre-sabres.toml"
+PATIENT = CASES / "rencontre-patient.toml"
 
 
 def whole_fights(played):
@@ -38,29 +41,46 @@ def test_the_cases_match_to_a_billionth(case):
 
 @pytest.mark.slow
 def test_the_sabres_match_to_a_billionth_on_the_default_budget():
-    reference, shown = json.loads((CASES / "rencontre-sabres.exact.json").read_text("utf-8")), []
-    found = odds(SABRES, progress=lambda met, budget: shown.append(met)).as_json()
+    reference, found = json.loads((CASES / "rencontre-sabres.exact.json").read_text("utf-8")), odds(SABRES).as_json()
     for key in ("wins", "draw", "mean_rounds"):
         assert found[key] == pytest.approx(reference[key], abs=1e-9, rel=0)
-    assert shown == sorted(shown)
-    assert 0 < shown[0] < shown[-1] <= found["states"]
 
 
 @pytest.mark.thorough
-def test_the_patient_duel_agrees_with_its_samples():
-    found, reference = odds(CASES / "rencontre-patient.toml", budget=10_000_000), reference_odds("rencontre-patient")
+def test_the_patient_duel_agrees_with_its_samples_on_the_default_budget():
+    found, reference = odds(PATIENT), reference_odds("rencontre-patient")
+    assert [*found.wins.values(), found.mean_rounds] == pytest.approx(
+        [0.7679990811, 0.2084757069, 2.9458801124], abs=1e-9
+    )
     for side, share in found.wins.items():
         assert reference["wins"][side] == pytest.approx(share, abs=4 * sqrt(share * (1 - share) / reference["fights"]))
 
 
-def test_an_interrupted_solve_stops_and_spoils_no_other():
+def test_a_long_solve_shows_progress_and_once_interrupted_spoils_no_other():
+    shown = []
+
     def interrupt(met, budget):
-        raise KeyboardInterrupt
+        shown.append(met)
+        if met > shown[0]:
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        odds(SABRES, progress=interrupt)
+        odds(PATIENT, progress=interrupt)
+    assert shown == sorted(shown)
     with pytest.raises(OverBudgetError):
-        odds(SABRES, budget=10)
+        odds(PATIENT, budget=10)
+
+
+@pytest.mark.parametrize("variant", ["sums, products and numbers below zero", "another turn for each wound"])
+def test_a_grid_that_proves_sparse_is_solved_again_in_one_column(variant, monkeypatch):
+    played = awkward(**VARIANTS[variant])
+    source, count = re.subn(r"(WORDS_A_FLAT_STATE = )\d+", r"\1-1e9", solver_source(played))
+    assert count == 1
+    grid = odds(played)
+    monkeypatch.setattr(fight, "solver_source", lambda *_: source)
+    flat = odds(played)
+    assert flat.states == grid.states
+    assert [*flat.wins.values(), flat.mean_rounds] == pytest.approx([*grid.wins.values(), grid.mean_rounds], abs=1e-12)
 
 
 def test_a_context_that_is_used_again_keeps_nothing_of_the_last_fight():
