@@ -47,11 +47,15 @@ def band(rivals: Rivals) -> Iterator[Row]:
 
 def short_runs(rivals: Rivals) -> Iterator[Row]:
     for case, fights in SHORT_RUNS:
+        tries = []
         # One more try, since the first writes Python's bytecode.
-        tries = [[trials.command(each, case, fights) for each in (ROOT, rivals.release)] for _ in range(1 + TRIES)]
-        ours, theirs = map(min, zip(*tries, strict=True))
+        for _ in range(1 + TRIES):
+            with tempfile.TemporaryDirectory() as cache:
+                tries.append([trials.command(each, case, fights, cache) for each in (ROOT, ROOT, rivals.release)])
+        first, later, theirs = map(min, zip(*tries, strict=True))
         measure = f"A whole `simulate -n {fights}` of `{case}`, against the release"
-        yield [measure, f"{ours:.2f} s", f"{theirs:.2f} s", _shown(ours / theirs)]
+        for name, ours in ((measure, later), ("The same, on the first run, with an empty cache", first)):
+            yield [name, f"{ours:.2f} s", f"{theirs:.2f} s", _shown(ours / theirs)]
 
 
 def sampling(rivals: Rivals) -> Iterator[Row]:

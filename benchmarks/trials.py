@@ -1,6 +1,7 @@
 """Our side of each comparison. Every trial runs in a new process, so that none is warmed by another."""
 
 import multiprocessing
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -60,12 +61,13 @@ def simulate(case: str, fights: int, workers: int = 1) -> Run:
     return Run(next(iter(wins.values())), fights / (perf_counter() - start), _peak_memory())
 
 
-def command(source: Path, case: str, fights: int) -> float:
-    """The seconds of a whole `hybor simulate` on one core, by the Hybor in this folder."""
+def command(source: Path, case: str, fights: int, cache: str = "off") -> float:
+    """The seconds of a whole `hybor simulate` on one core, by the Hybor in this folder, with this cache folder."""
     program = "import sys; from hybor_cli.main import main; sys.exit(main())"
     arguments = ["simulate", str(CASES / f"{case}.toml"), "-n", str(fights), "--seed", "1", "--workers", "1"]
-    start = perf_counter()
-    subprocess.run([sys.executable, "-c", program, *arguments], cwd=source, capture_output=True, check=True)
+    start, environment = perf_counter(), os.environ | {"HYBOR_CACHE": cache}
+    command = [sys.executable, "-c", program, *arguments]
+    subprocess.run(command, cwd=source, env=environment, capture_output=True, check=True)
     return perf_counter() - start
 
 

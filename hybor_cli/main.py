@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -43,7 +44,8 @@ class _OnDemand(Mapping[str, Command]):
 
 class _AllCommands(Commands):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": _OnDemand()})
+        super().__init__(**settings)
+        self.commands = cast(Any, _OnDemand())
 
 
 app = typer.Typer(cls=_AllCommands, **_STYLE)
@@ -73,6 +75,7 @@ def without_command(
 
 
 def main() -> None:
+    os.environ.setdefault("HYBOR_CACHE", "on")
     spell_plainly_where_needed()
     tolerate_errors("stderr")
     output = tolerate_errors("stdout")

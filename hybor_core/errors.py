@@ -1,9 +1,13 @@
 """Errors that a user can mend. The command line prints them without a traceback and exits 2."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 from hybor_core.locale import msg
+
+code_warnings: set[str] = set()
+"""The places that `warn_of_code` has named."""
 
 
 class InputError(Exception):
@@ -28,6 +32,12 @@ class HyborWarning(UserWarning):
 def place_of(function: Callable[..., Any]) -> str:
     """Where a function is written, as `file:line`."""
     return f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
+
+
+def warn_of_code(place: str, cause: str, hint: str) -> None:
+    """Warn of something in a game's code."""
+    code_warnings.add(place)
+    warnings.warn(hinted(place, cause, hint), HyborWarning, stacklevel=3)
 
 
 def hinted(place: str, cause: str, hint: str) -> str:

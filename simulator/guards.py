@@ -7,15 +7,12 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from functools import partial
 from threading import Lock
 from types import CodeType
 from typing import Any, TypeVar
 
-from exporters.compiler.growth import inexact_sites
-from exporters.compiler.program import Program
-from exporters.compiler.reach import Analysis
-from exporters.compiler.roots import answers_of, shipped_rules
-from exporters.compiler.scope import definition_of
+from exporters import compiler
 from hybor_core.engine.exactness import LARGEST_EXACT
 from hybor_core.engine.game import Game
 from hybor_core.engine.loop import play_fight
@@ -73,14 +70,15 @@ def guard(game: Game) -> None:
     with _lock:
         if parts in _guarded_games:
             return
-        program = Program(game)
-        agents = [id for id in game.agents if all(_compiles(program, each) for each in answers_of(program, [id]))]
-        candidates = (*shipped_rules(game), *answers_of(program, agents), play_fight)
+        program = compiler.Program(game)
+        answers_of = partial(compiler.answers_of, program)
+        agents = [id for id in game.agents if all(_compiles(program, each) for each in answers_of([id]))]
+        candidates = (*compiler.shipped_rules(game), *answers_of(agents), play_fight)
         roots = [rule for rule in dict.fromkeys(candidates) if _compiles(program, rule)]
         wanted: dict[Rule, dict[_Key, str]] = defaultdict(dict)
-        for rule, node in inexact_sites(program, roots):
+        for rule, node in compiler.inexact_sites(program, roots):
             wanted[rule][_key(node)] = "<_exact_sum>" if isinstance(node, ast.Call) else "<_exact>"
-        for rule, node in _may_be_none(Analysis(program, agents), roots):
+        for rule, node in _may_be_none(compiler.Analysis(program, agents), roots):
             wanted[rule][_key(node)] = "<_present>"
         for rule, checks in wanted.items():
             if not checks.items() <= _checks.setdefault(rule, {}).items():
@@ -89,7 +87,7 @@ def guard(game: Game) -> None:
         _guarded_games.add(parts)
 
 
-def _compiles(program: Program, rule: Rule) -> bool:
+def _compiles(program: "compiler.Program", rule: Rule) -> bool:
     try:
         program.include(rule)
     except GameError:
@@ -97,7 +95,7 @@ def _compiles(program: Program, rule: Rule) -> bool:
     return True
 
 
-def _may_be_none(analysis: Analysis, roots: Iterable[Rule]) -> Iterator[tuple[Rule, ast.expr | ast.stmt]]:
+def _may_be_none(analysis: "compiler.Analysis", roots: Iterable[Rule]) -> Iterator[tuple[Rule, ast.expr | ast.stmt]]:
     for rule in roots:
         try:
             yield from analysis.of(rule).may_be_none
@@ -131,7 +129,7 @@ class _Checking(ast.NodeTransformer):
 
 def _recompile(rule: Rule, checks: dict[_Key, str]) -> None:
     rule.__globals__.update(_CHECKERS)
-    rule.__code__ = code_for(rule, _Checking(checks).visit(deepcopy(definition_of(rule, rule.__code__))))
+    rule.__code__ = code_for(rule, _Checking(checks).visit(deepcopy(compiler.definition_of(rule, rule.__code__))))
 
 
 def code_for(rule: Rule, definition: ast.FunctionDef) -> CodeType:

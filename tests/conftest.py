@@ -8,7 +8,7 @@ from hypothesis import settings
 import hybor
 from hybor_core.files.loading import built_in_games
 
-os.environ["HYBOR_LANG"] = "en"
+os.environ |= {"HYBOR_LANG": "en", "HYBOR_CACHE": "off"}
 # Exports and checks keep a great many small objects, which the collector would scan again and again.
 gc.set_threshold(50_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -46,7 +46,7 @@ class GeneratorFault:
                 shutil.copytree(_PACKAGE.with_name(package), Path(scratch, package))
             faulty = _sources()[self.path].replace(self.old, self.new)
             Path(scratch, "exporters", self.path).write_text(faulty, encoding="utf-8")
-            environment = os.environ | {"PYTHONPATH": scratch}
+            environment = os.environ | {"PYTHONPATH": scratch, "HYBOR_CACHE": "off"}
 
             def hybor(*arguments: str) -> subprocess.CompletedProcess[str]:
                 command = [sys.executable, "-P", "-m", "hybor_cli", *arguments]

@@ -9,7 +9,8 @@ from exporters.compiler.checks import checks_for
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import write_function
 from exporters.compiler.literals import Code, literal
-from exporters.compiler.optimiser.module import Sampled, write_fight
+from exporters.compiler.optimiser.module import write_fight
+from exporters.compiler.optimiser.sampled import Sampled
 from exporters.compiler.pools import holds_pools
 from exporters.compiler.program import Program
 from exporters.compiler.roots import answers_of, shipped_rules
@@ -47,7 +48,8 @@ def compile_game(
         agents: The agents whose answers are compiled in. Other fighters are asked through the table.
         extra: Further functions, offered as `GAME.extra`.
         without: The entries of `GAME.turns` and `GAME.loop` that the target never calls, and those that it never reads
-            of `rules`, `events`, `questions`, `actions` and `rolls`.
+            of `rules`, `events`, `questions`, `actions`, `rolls`, `statuses` and `loop`. `sheet` stands for the
+            conditions, the derived figures and the board.
         explained: For a target that shows sums, the whole game, whose labels name their parts. Adds `GAME.explained`.
         rewrite: Changes each checked function before it is written.
         sampled: A whole fight to optimise for the sampler, as `GAME.sampled`.

@@ -63,6 +63,7 @@ class Schema:
 
     def describe(self) -> Plain:
         game, turns, sheet = self._game, self._game.turns, self._game.sheet
+        is_shown, statuses = "sheet" not in self._without, () if "statuses" in self._without else sheet.statuses
         roots: Plain = {"fighter": game.fighter, "scene": game.scene, "side": Side}
         self._definitions.models |= roots
         for id, model in roots.items():
@@ -85,15 +86,15 @@ class Schema:
             "rolls": {id: self._roll(roll) for id, roll in self._wanted("rolls", game.rolls)},
             "gauges": {gauge.id: self._gauge(gauge) for gauge in sheet.gauges},
             "healthLeft": self._left_of(*sheet.health_gauges),
-            "statuses": {status.id: self._refer(status.holds) for status in sheet.statuses},
+            "statuses": {status.id: self._refer(status.holds) for status in statuses},
             **({"effects": [kind.name.lower() for kind in game.effects.kinds]} if game.effects else {}),
-            "named": {status.id: self._refer(status.names) for status in sheet.statuses if status.names},
-            "conditions": {key: self._refer(rule) for key, rule in game.conditions().items()},
-            "derived": {rule.__name__: self._named(rule) for rule in sheet.derived},
-            **({"board": self._board(game.board)} if game.board.sections else {}),
+            "named": {status.id: self._refer(status.names) for status in statuses if status.names},
+            "conditions": {key: self._refer(rule) for key, rule in self._wanted("sheet", game.conditions())},
+            "derived": {rule.__name__: self._named(rule) for rule in sheet.derived if is_shown},
+            **({"board": self._board(game.board)} if game.board.sections and is_shown else {}),
             **({"clocks": clocks} if (clocks := [each.id for each in clocks_in(game.fighter, game.scene)]) else {}),
             "turns": self._offered(is_out=turns.is_out, has_turn=turns.has_turn, shown=turns.shown or turns.priority),
-            "loop": self._offered(**{rule.__name__: rule for rule in loop_of(game)}),
+            "loop": self._offered(**{rule.__name__: rule for rule in loop_of(game) if "loop" not in self._without}),
         }
 
     def _wanted(self, name: str, declared: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:

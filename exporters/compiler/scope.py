@@ -3,7 +3,6 @@
 import ast
 import builtins
 import inspect
-import warnings
 from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
@@ -16,7 +15,7 @@ from hybor_core.engine.effect_rules import effects
 from hybor_core.engine.exactness import is_exact, too_large
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule, parameters_of
-from hybor_core.errors import GameError, HyborWarning, hinted, place_of
+from hybor_core.errors import GameError, hinted, place_of, warn_of_code
 from hybor_core.locale import msg
 from hybor_core.model import BOOL, INT, NONE, POOL, TEXT, Combatant, EnumKind, Kind, ListKind, Record, RecordKind
 
@@ -79,7 +78,7 @@ class Scope:
         raise SubsetError(hinted(self._place(node), cause, hint))
 
     def warn(self, node: ast.AST, cause: str, hint: str) -> None:
-        warnings.warn(hinted(self._place(node), cause, hint), HyborWarning, stacklevel=2)
+        warn_of_code(self._place(node), cause, hint)
 
     def refuse_code(self, node: ast.AST, hint: str, code: str = "") -> NoReturn:
         """Refuse code that the subset does not have at all. `code` names it, where the node's first line would not."""

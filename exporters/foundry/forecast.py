@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from exporters.compiler.module import compile_game
-from exporters.compiler.optimiser.module import Sampled
+from exporters.compiler.optimiser.sampled import Sampled
 from exporters.runtime import runtime
 from exporters.sampling import risks_of, tally_script
 from hybor_core.engine.difficulty import LEVELS

@@ -90,14 +90,14 @@ class Parameter:
 
 
 @cache
-def _hints_of(function: Rule) -> dict[str, Any]:
+def hints_of(function: Rule) -> dict[str, Any]:
     return get_type_hints(function, include_extras=True)
 
 
 def _kind(function: Rule, name: str) -> tuple[Kind, Any]:
     what = msg("the result") if name == "return" else f"`{name}`"
     try:
-        hint = _hints_of(function)[name]
+        hint = hints_of(function)[name]
         return kind_of(hint), hint
     except KeyError:
         if function.__name__ == "<lambda>":

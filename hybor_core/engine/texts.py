@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hybor_core.cache import cached
 from hybor_core.errors import GameError, InputError
 from hybor_core.frozen import frozen
 from hybor_core.language import LANGUAGES, Language, language_name
@@ -86,7 +87,8 @@ def texts_in(folder: Path, language: Language) -> dict[str, str]:
 @cache
 def _our_texts(path: Path) -> dict[str, str]:
     """Hybor's own files are clean, and every command reads them."""
-    return dict(flatten(tomllib.loads(path.read_text(encoding="utf-8")))) if path.exists() else {}
+    data = path.read_bytes() if path.exists() else b""
+    return dict(flatten(cached(b"TOML " + data, lambda: tomllib.loads(data.decode())))) if data else {}
 
 
 @cache

@@ -49,6 +49,8 @@ def read_house_rules(game: Game, path: Path) -> Game:
 
 def settings_in(game: Game, written: Any, key: str, problems: Problems) -> Plain:
     """The settings that could be read, in canonical form."""
+    if written == {}:
+        return {}
     shape = rules_shape(game)
     return {id: value for id, value in (shape.read_some(written, key, problems) or {}).items() if _is_whole(value)}
 

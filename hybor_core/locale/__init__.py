@@ -1,15 +1,14 @@
 """Messages. The code holds their English, and each `LANGUAGE.po` of this folder one translation."""
 
-import ast
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from hybor_core.cache import cached
+
 CATALOGUES = Path(__file__).parent
-_ENTRY = re.compile(r'^(#, .*fuzzy.*\n(?:#.*\n)*)?(?:msgctxt "(.*)"\n)?msgid "(.+)"\nmsgstr "(.+)"', re.M)
 _language: ContextVar[str] = ContextVar("language", default="en")
 
 
@@ -49,7 +48,7 @@ def marked(english: str) -> str:
 
 def translated(english: str, context: str = "") -> str:
     """A text in the current language. One that no catalogue holds, such as a file's name, stays as it is."""
-    return _catalogue(_language.get()).get((context, english), english)
+    return _catalogue(_language.get()).get(context, {}).get(english, english)
 
 
 class LazyMessage:
@@ -67,19 +66,18 @@ class LazyMessage:
 
 
 @cache
-def _catalogue(language: str) -> dict[tuple[str, str], str]:
-    return read_catalogue(CATALOGUES / f"{language}.po") if language in message_languages()[1:] else {}
+def _catalogue(language: str) -> dict[str, dict[str, str]]:
+    """The finished translations, by context and by their English."""
+    if language not in message_languages()[1:]:
+        return {}
+    path = CATALOGUES / f"{language}.po"
+    return cached(b"catalogue " + path.read_bytes(), lambda: _read(path))
 
 
-def read_catalogue(path: Path) -> dict[tuple[str, str], str]:
-    """The finished translations of a gettext file, by context and English. Libraries take many times as long."""
-    joined = re.sub(r'"[ \t]*\n[ \t]*"', "", path.read_text(encoding="utf-8"))
-    return {
-        (_unescaped(context), _unescaped(english)): _unescaped(translation)
-        for is_fuzzy, context, english, translation in _ENTRY.findall(joined)
-        if not is_fuzzy
-    }
+def _read(path: Path) -> dict[str, dict[str, str]]:
+    import polib
 
-
-def _unescaped(text: str) -> str:
-    return str(ast.literal_eval(f'"{text}"')) if "\\" in text else text
+    found: dict[str, dict[str, str]] = {}
+    for entry in polib.pofile(str(path), encoding="utf-8").translated_entries():
+        found.setdefault(entry.msgctxt or "", {})[entry.msgid] = entry.msgstr
+    return found

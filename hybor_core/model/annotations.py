@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -10,7 +9,7 @@ from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Self, TypeVar, Union, get_args, get_origin
 
-from hybor_core.errors import GameError, HyborWarning, hinted
+from hybor_core.errors import GameError, hinted, warn_of_code
 from hybor_core.locale import msg
 from hybor_core.model.base import Definitions, FieldSpec, Kind, Labels, Node, Plain, Sampler, Slot
 from hybor_core.model.collections import ListKind, MapKind, SetKind
@@ -215,17 +214,13 @@ def fields_of(model: type[Record]) -> dict[str, FieldSpec]:
         declared = declaration_of(info)
         if _names_self(info.annotation) and not issubclass(model, Combatant):
             cause = msg("`Self` in `{name}` is read as a fighter, not as a `{model}`", name=name, model=model.__name__)
-            _warn(model, name, cause, msg("write `{code}`", code="Combatant"))
+            warn_of_code(place_of_field(model, name), cause, msg("write `{code}`", code="Combatant"))
         if declared.item and issubclass(model, Combatant) and not isinstance(kind.item or kind, RecordKind):
             cause, declared = msg("`{name}` cannot be an item", name=name), replace(declared, item=False)
-            _warn(model, name, cause, msg("`item=True` goes on a record or a list of records"))
+            warn_of_code(place_of_field(model, name), cause, msg("`item=True` goes on a record or a list of records"))
         default = None if info.is_required() else partial(info.get_default, call_default_factory=True)
         specs[name] = FieldSpec(name, kind, declared, link_of(name, info.metadata), default)
     return specs
-
-
-def _warn(model: type[Record], name: str, cause: str, hint: str) -> None:
-    warnings.warn(hinted(place_of_field(model, name), cause, hint), HyborWarning, stacklevel=3)
 
 
 def _names_self(annotation: Any) -> bool:

@@ -20,6 +20,8 @@ TYPO_RATIO = 0.8
 @lru_cache(maxsize=4096)
 def fold_name(name: str) -> str:
     """A name without its case, accents and stray spaces."""
+    if name.isascii():
+        return " ".join(name.lower().split())
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN_LETTERS)
     return " ".join("".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf")).split())
 

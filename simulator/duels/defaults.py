@@ -23,6 +23,7 @@ from hybor_core.locale import msg
 from hybor_core.model import Plain, Role, fields_of
 from hybor_core.parsing.problems import Problems
 from hybor_core.parsing.spelling import fold_name, quoted, some_of
+from simulator.on_disk import on_disk
 
 # The fights that are watched for the default agent's choices stop at the first of these two limits.
 _FIGHTS_WATCHED, _ANSWERS_WATCHED = 40, 600
@@ -73,21 +74,31 @@ def _has_bounded_rules(game: Game) -> bool:
     if is_built_in(game):
         return True
     try:
-        compiler.check_game(game)
+        _check(game)
     except InputError:
         return False
     return True
+
+
+@on_disk
+def _check(game: Game) -> None:
+    compiler.check_game(game)
 
 
 @lru_cache(maxsize=8)
 def _fields_read_in_fights(game: Game) -> set[str] | None:
     """The fighter's fields that any fight can read, whoever plays. None if the compiler cannot tell."""
     try:
-        with game.in_force():
-            reads = compiler.Analysis(compiler.Program(game), list(game.agents)).of(play_fight).places_read
+        return set(_fields_read(game))
     except InputError:
         return None
-    return {place.name for place in reads if place.owner == "fighter"}
+
+
+@on_disk
+def _fields_read(game: Game) -> list[str]:
+    with game.in_force():
+        reads = compiler.Analysis(compiler.Program(game), list(game.agents)).of(play_fight).places_read
+    return [place.name for place in reads if place.owner == "fighter"]
 
 
 def _no_player(scenario: Scenario) -> Iterator[str]:

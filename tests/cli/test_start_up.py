@@ -21,8 +21,11 @@ def test_help_loads_no_game_and_no_engine():
     assert loaded & {*LIBRARIES, "py_mini_racer", "rich", "hybor_core.engine", "exporters", "simulator"} == set()
 
 
-def test_a_simulation_loads_nothing_that_only_other_commands_use():
-    loaded = loaded_by("simulate", CASES / "hybor-champion.toml", "-n", 10, "--lang", "fr")
-    assert {"py_mini_racer", "rich.table"} <= loaded
+def test_a_simulation_loads_nothing_that_only_other_commands_use_and_then_no_compiler(tmp_path, monkeypatch):
+    monkeypatch.setenv("HYBOR_CACHE", str(tmp_path))
+    arguments = ("simulate", CASES / "hybor-champion.toml", "-n", 10, "--lang", "fr")
+    loaded, again = loaded_by(*arguments), loaded_by(*arguments, "--json")
+    assert {"py_mini_racer", "rich.table", "polib", "exporters.compiler.tree"} <= loaded
+    assert again & {"rich", "polib", "exporters.compiler.tree"} == set()
     ours = {"hybor_cli.commands.export", "exporters.export", "simulator.verify", "simulator.reports.page"}
     assert loaded & {*LIBRARIES, *ours, "rich.progress"} == set()

@@ -9,7 +9,7 @@ from string import Formatter
 
 import pytest
 
-from hybor_core.locale import CATALOGUES, LazyMessage, message_languages, msg, msg_in, read_catalogue, speaking
+from hybor_core.locale import LazyMessage, message_languages, msg, msg_in, speaking
 from tests.support import ROOT
 from tools import messages
 
@@ -24,23 +24,6 @@ def test_french_is_complete_and_holds_nothing_else():
     french = messages.read("fr")
     translated = {(each.context, each.id) for each in french if each.id and each.string and not each.fuzzy}
     assert translated == {(each.context, each.id) for each in messages.template() if each.id}, HOW
-
-
-def test_french_is_read_as_babel_reads_it():
-    by_babel = {(each.context or "", each.id): each.string for each in messages.read("fr") if each.id}
-    assert read_catalogue(CATALOGUES / "fr.po") == by_babel
-
-
-def test_only_finished_translations_are_read(tmp_path):
-    entries = [
-        'msgid ""\nmsgstr "Language: de\\n"',
-        '#, fuzzy, python-brace-format\n#| msgid "Old"\nmsgctxt "dice"\nmsgid "Guessed"\nmsgstr "Geraten"',
-        'msgid "Left"\nmsgstr ""',
-        '#~ msgid "Gone"\n#~ msgstr "Weg"',
-        '#: a.py\nmsgctxt "dice"\nmsgid ""\n"Say \\"hi\\""\n"\\n"\nmsgstr "Grüß " \n  "\\\\ dich"',
-    ]
-    (tmp_path / "de.po").write_text("\n\n".join(entries), encoding="utf-8-sig", newline="\r\n")
-    assert read_catalogue(tmp_path / "de.po") == {("dice", 'Say "hi"\n'): "Grüß \\ dich"}
 
 
 def test_babel_finds_every_message():

@@ -17,8 +17,9 @@ from typing import Any
 
 from exporters.compiler.askers import asker_of
 from exporters.compiler.checks import Checks
-from exporters.compiler.optimiser.blanks import Field, field_of
+from exporters.compiler.optimiser.blanks import field_of
 from exporters.compiler.optimiser.folding import NOTHING, folded, is_atom, is_harmless, is_literal, parted, then
+from exporters.compiler.optimiser.sampled import Field
 from exporters.compiler.program import Program
 from exporters.compiler.tree import (
     Assign,

@@ -1,15 +1,14 @@
 """The optimised fight, as a function. `runtime/counting.js` says what it gives."""
 
-from collections.abc import Collection, Iterator, Sequence
-from math import ceil
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from exporters.compiler.declarations import Declarations
 from exporters.compiler.javascript import copier
 from exporters.compiler.literals import Code, literal
-from exporters.compiler.optimiser.blanks import Field
 from exporters.compiler.optimiser.inlining import Inliner, Routine
 from exporters.compiler.optimiser.javascript import Context, RoutineWriter
+from exporters.compiler.optimiser.sampled import FEW, Sampled
 from exporters.compiler.optimiser.watching import ME, Watch, Watches
 from exporters.compiler.program import Program
 from exporters.compiler.tree import Block, Do, Expr, ForEach, If, Place, Return
@@ -17,39 +16,13 @@ from hybor_core.engine import loop, targeting
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.model import NONE, fields_of
-from hybor_core.parsing.limits import MAX_FIGHTERS
-
-# Up to this many, going through them all is faster than keeping indexes.
-_FEW = 4
-_IN_A_WORD = 32
-
-
-class Sampled(NamedTuple):
-    """What `play`s a whole fight, for a number of `fighters` who leave the `blanks` so."""
-
-    play: Rule
-    fighters: range = range(MAX_FIGHTERS + 1)
-    blanks: frozenset[Field] = frozenset()
-
-    @staticmethod
-    def room_for(counts: Collection[int]) -> range:
-        """The numbers of fighters that share a program with these."""
-        least, most = min(counts), max(counts)
-        if least == most <= _FEW:
-            return range(most, most + 1)
-        return range(next(each for each in (_FEW, _IN_A_WORD, MAX_FIGHTERS) if most <= each) + 1)
-
-    @property
-    def words(self) -> int:
-        """A set of fighters is one bit for each, in so many words."""
-        return ceil(self.fighters[-1] / _IN_A_WORD)
 
 
 def write_fight(
     program: Program, declarations: Declarations, agents: Sequence[str], sampled: Sampled
 ) -> tuple[Code, dict[str, Any]]:
     """The function, and the fields that it adds to each fighter."""
-    are_many, seats = sampled.fighters[-1] > _FEW, sampled.fighters[0] * (len(sampled.fighters) == 1)
+    are_many, seats = sampled.fighters[-1] > FEW, sampled.fighters[0] * (len(sampled.fighters) == 1)
     searches = (loop.next_actor, targeting.count_attackers, targeting.least_attacked) * are_many
     apart = (loop.play_opening, loop.last_side, *searches)
     game, inliner = program.game, Inliner(program, declarations.checks, agents, apart, sampled.blanks)
