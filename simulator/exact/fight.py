@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from simulator.duels.defaults import warn_of_defaults
 from simulator.exact.inputs import index_of
 from simulator.exact.limits import DEFAULT_BUDGET, FORMAT, LARGEST_BUDGET, OverBudgetError
 from simulator.machine.source import MOST_FIGHTERS, tracer_source
+from simulator.on_disk import on_disk
 from simulator.programs import kept
 from simulator.sampling.python_tally import play_in_python
 from simulator.v8 import V8, ScriptError, script, warm_context
@@ -143,14 +145,15 @@ def odds(
 
 def solver_source(scenario: Scenario, who: int | None = None) -> str:
     """The program that solves a scenario, with the best choices of the fighter `who`. The last few are kept."""
+    return kept(scenario, (json.dumps(scenario.world), who), partial(_written, scenario.played, scenario, who))
 
-    def written() -> str:
-        scripts = [script(_FOLDER / name) for name in ("rows.js", "regions.js", "graph.js", "solver.js")]
-        scripts += [] if who is None else [runtime("replay"), script(_FOLDER / "best.js")]
-        machine = tracer_source(scenario, None if who is None else _answers(scenario, who))
-        return "\n".join(['"use strict";', machine, *scripts])
 
-    return kept(scenario, (json.dumps(scenario.world), who), written)
+@on_disk
+def _written(game: Game, scenario: Scenario, who: int | None) -> str:
+    scripts = [script(_FOLDER / name) for name in ("rows.js", "regions.js", "graph.js", "solver.js")]
+    scripts += [] if who is None else [runtime("replay"), script(_FOLDER / "best.js")]
+    machine = tracer_source(scenario, None if who is None else _answers(scenario, who))
+    return "\n".join(['"use strict";', machine, *scripts])
 
 
 def _solve(scenario: Scenario, budget: int, who: int | None, progress: _Progress | None) -> dict[str, Any] | None:
