@@ -19,10 +19,10 @@ _started = time.time() - time.process_time()
 
 
 def cache_folder() -> Path | None:
-    """`HYBOR_CACHE` is `off`, a folder, or `on` for the system's place. The command's default is `on`."""
-    chosen = os.environ.get("HYBOR_CACHE") or "off"
+    """`HYBOR_CACHE` is a folder's full path, or `on` for the system's place, which is the command's default."""
+    chosen = os.environ.get("HYBOR_CACHE", "off")
     if chosen.lower() != "on":
-        return None if chosen.lower() in ("off", "0") else Path(chosen)
+        return Path(chosen) if Path(chosen).is_absolute() else None
     from platformdirs import user_cache_path
 
     with suppress(OSError, RuntimeError, ValueError):

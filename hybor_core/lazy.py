@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 
 def lazy_names(name: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
@@ -14,7 +15,7 @@ def lazy_names(name: str) -> tuple[Callable[[str], object], Callable[[], list[st
 
     def load(attribute: str) -> object:
         if attribute not in module.__all__:
-            raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
+            return getattr(ModuleType(name), attribute)  # raises Python's usual error
         source, original = _imports_in(str(module.__file__))[attribute]
         setattr(module, attribute, value := getattr(import_module(source), original))
         return value

@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from io import BytesIO
 from operator import itemgetter
@@ -29,8 +29,6 @@ from hybor_core.engine.parameters import hints_of
 from hybor_core.model import Record, fields_of
 
 _PLAIN = {type(None), bool, int, float, str, bytes, tuple, list, dict}
-# Nothing of theirs can be compiled, and a rule reads their values only with a dot.
-_LIBRARIES = {*sys.stdlib_module_names, "pydantic", "pydantic_core", "typing_extensions"}
 # What a game or its abilities were made from, and what they remember.
 _NEVER_READ = {Game: ("base", "recipe", "_texts"), Abilities: ("_relatives", "_narrowed")}
 _GAP = r"(?:[\s\\)]|#.*+)*+"
@@ -81,7 +79,7 @@ class Fingerprint(pickle.Pickler):
     def _function(self, function: Any) -> Iterator[object]:
         code, names = function.__code__, function.__globals__
         yield from (function.__module__, function.__name__, code.co_filename, code.co_firstlineno)
-        if _is_a_library(names.get("__name__")):
+        if _is_a_library(names.get("__name__", "")):
             return
         yield from (code.co_varnames, code.co_cellvars, function.__defaults__, function.__kwdefaults__, vars(function))
         with suppress(NameError, TypeError):  # then it is no rule
@@ -109,8 +107,13 @@ class Fingerprint(pickle.Pickler):
                 yield from read(word, scope[word])
 
 
-def _is_a_library(module: object) -> bool:
-    return str(module).partition(".")[0] in _LIBRARIES
+@cache
+def _is_a_library(module: str) -> bool:
+    """Python's or pydantic's. Nothing of theirs compiles, and a rule reads their values only with a dot."""
+    package = module.partition(".")[0]
+    file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
+    is_standard = package in sys.stdlib_module_names and file.startswith(sys.base_prefix)
+    return is_standard or package in ("pydantic", "pydantic_core", "typing_extensions")
 
 
 def _source_of(function: Any, lines: list[str]) -> str:
@@ -138,13 +141,13 @@ def _instance(value: Any) -> Iterator[object]:
         yield from value
     elif issubclass(cls, set | frozenset):
         yield from sorted(value, key=repr)
-    elif issubclass(cls, int | str | range | PurePath):
+    elif issubclass(cls, int | str | range | Enum | PurePath):
         yield repr(value)
     elif cls is MethodType:
         yield value.__func__, value.__self__
     elif cls is partial:
         yield value.func, value.args, value.keywords
-    if issubclass(cls, Enum | ModuleType) or _is_a_library(cls.__module__):
+    if issubclass(cls, Enum | ModuleType) or (_is_a_library(cls.__module__) and not issubclass(cls, Record)):
         yield getattr(value, "__name__", None), getattr(value, "__module__", None)
         return
     if cls is Game:

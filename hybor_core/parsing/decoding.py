@@ -2,6 +2,7 @@
 
 import math
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 from hybor_core.locale import msg
@@ -70,7 +71,10 @@ def _guessed(data: bytes) -> str:
     import ftfy
     from charset_normalizer import from_bytes
 
-    return ftfy.fix_encoding(str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()))
+    # Garbled UTF-8 can pass for Chinese in UTF-16, where any digit or line end would have a zero byte.
+    is_wide = b"\0" in data or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    encodings = [each for each in _ENCODINGS if is_wide or not each.startswith("utf_16")]
+    return ftfy.fix_encoding(str(from_bytes(data, cp_isolation=encodings, threshold=math.inf).best()))
 
 
 def without_fence(text: str) -> str:

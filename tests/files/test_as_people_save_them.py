@@ -2,6 +2,7 @@ import csv
 import io
 import unicodedata
 
+import ftfy
 import pytest
 from openpyxl import Workbook
 
@@ -200,6 +201,13 @@ def test_one_line_never_changes_the_meaning_of_another(tmp_path, number, other_l
 def test_an_odd_name_does_not_change_the_encoding(name, encoding):
     for text in (f"Nom;Mental;Physique;Social\n{name};1;1;{last}\n" for last in (1, 10)):
         assert decode_text(text.encode(encoding), Problems("")) == text
+
+
+@pytest.mark.parametrize("misread_as", ["utf-8", "cp1252", "latin-1", "mac-roman", "cp437"])
+@pytest.mark.parametrize("name", ["Épée bâtarde", "L’œil « créé »", "Voilà tout", "Ça…", "Größe"])
+def test_a_text_that_may_have_been_misread_always_reaches_the_mender(name, misread_as):
+    text = f'name = "{name}"\n'.encode().decode(misread_as)
+    assert decode_text(text.encode(), Problems("")) == ftfy.fix_encoding(text)
 
 
 @pytest.mark.parametrize("name", ["party.csv", "gritty.toml"])

@@ -156,10 +156,10 @@ def test_a_damaged_file_is_made_again(damage, folder):
     assert [cache.cached(b"key", lambda: 13), cache.cached(b"key", lambda: 14)] == [13, 13]
 
 
-@pytest.mark.parametrize("setting", ["off", "", "a file", "a file/below"])
+@pytest.mark.parametrize("setting", ["off", "", "no", "{}/a file", "{}/a file/below"])
 def test_a_run_does_without_it(setting, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HYBOR_CACHE", setting)
+    monkeypatch.setenv("HYBOR_CACHE", setting.format(tmp_path))
     (tmp_path / "a file").write_text("mine")
     assert [cache.cached(b"key", lambda: 1), cache.cached(b"key", lambda: 2)] == [1, 2]
     assert {each.name: each.read_text() for each in tmp_path.iterdir()} == {"a file": "mine"}
