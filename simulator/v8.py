@@ -37,6 +37,7 @@ _FLAGS = (
 # Its objects are short-lived too, so a small young generation saves memory at little cost in time.
 _BRIEF_FLAGS = (
     "--no-turbofan",
+    "--invocation-count-for-maglev=1500",
     "--max-semi-space-size=2",
     # Left alone, V8 lets garbage grow to several times what is in use.
     "--heap-growing-percent=30",

@@ -103,8 +103,14 @@ class _Explorer(JournalTable):
 
 def share_unchanged(end: Plain, start: Plain) -> None:
     """Make a world share with the one before it what the move left unchanged, since thousands are kept."""
-    end["fighters"] = [was if was == now else now for was, now in zip(start["fighters"], end["fighters"], strict=True)]
-    end |= {key: start[key] for key in ("scene", "sides") if start[key] == end[key]}
+    end["fighters"] = [_sharing(now, was) for now, was in zip(end["fighters"], start["fighters"], strict=True)]
+    end["scene"] = _sharing(end["scene"], start["scene"])
+    if end["sides"] == start["sides"]:
+        end["sides"] = start["sides"]
+
+
+def _sharing(now: Plain, was: Plain) -> Plain:
+    return was if was == now else {name: was.get(name) if was.get(name) == held else held for name, held in now.items()}
 
 
 def explore(

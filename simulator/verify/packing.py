@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from simulator.verify.every_way import ExploredMove
 
-# A call into V8 costs as much as replaying a way or two.
-_WAYS_A_BATCH = 100
+# A call into V8 costs less than replaying a way, and each way's result is a whole world, copied several times.
+WAYS_A_BATCH = 30
+_WAYS_PACKED_TOGETHER = 100
 
 
 class PackedMoves:
@@ -18,7 +19,7 @@ class PackedMoves:
         self.extend(cases)
 
     def extend(self, cases: Iterable[ExploredMove]) -> None:
-        self._batches += (zlib.compress(pickle.dumps(batch), 1) for batch in batches_of(cases))
+        self._batches += (zlib.compress(pickle.dumps(batch), 1) for batch in batches_of(cases, _WAYS_PACKED_TOGETHER))
 
     def __iter__(self) -> Iterator[ExploredMove]:
         for batch in self._batches:
@@ -28,15 +29,15 @@ class PackedMoves:
 def in_pieces(case: ExploredMove) -> Iterator[ExploredMove]:
     """A move's ways, a batch at most at a time. Their results take megabytes once V8 has written them out."""
     ways = range(len(case.results))
-    return (case.only(*ways[at : at + _WAYS_A_BATCH]) for at in ways[::_WAYS_A_BATCH])
+    return (case.only(*ways[at : at + WAYS_A_BATCH]) for at in ways[::WAYS_A_BATCH])
 
 
-def batches_of(cases: Iterable[ExploredMove]) -> Iterator[list[ExploredMove]]:
+def batches_of(cases: Iterable[ExploredMove], size: int = WAYS_A_BATCH) -> Iterator[list[ExploredMove]]:
     batch, ways = [], 0
     for case in cases:
         batch.append(case)
         ways += len(case.results)
-        if ways >= _WAYS_A_BATCH:
+        if ways >= size:
             yield batch
             batch, ways = [], 0
     if batch:

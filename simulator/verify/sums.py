@@ -17,7 +17,7 @@ from simulator.verify.every_way import ExploredMove
 from simulator.verify.exhaustive import every_explored_move
 from simulator.verify.findings import Difference, Findings, NotReachedError
 from simulator.verify.moves import Case
-from simulator.verify.packing import PackedMoves
+from simulator.verify.packing import WAYS_A_BATCH, PackedMoves
 from simulator.verify.platform import Replay
 from simulator.verify.replaying import ImprovisingTable
 from simulator.verify.shipped import Shipped
@@ -94,7 +94,7 @@ def check_sums(replay: Replay, part: str, shipped: Shipped, game: Game, findings
     ]
     trials += [{"world": world, "move": move, "journals": [_NO_JOURNAL]} for move, _ in drilled]
     try:
-        results = replay(trials)
+        results = [got for at in range(0, len(trials), WAYS_A_BATCH) for got in replay(trials[at : at + WAYS_A_BATCH])]
     except BrokenError as error:
         findings.differences.append(Difference(part, SUMS, str(error)))
         return

@@ -265,6 +265,7 @@ def _check(parts: Sequence[str], group: CheckGroup, shipped: Shipped, source: Ga
     findings = Findings(quick)
     for part in parts:
         check_part(part, shipped, source.load(), findings, [group])
-        # A part's examples refer to one another, and would stay while the next part makes its own.
-        gc.collect()
+        if not quick:
+            # A part's examples refer to one another, and would stay while the next part makes its own.
+            gc.collect()
     return findings

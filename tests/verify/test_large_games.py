@@ -11,7 +11,7 @@ from simulator.verify.every_way import ExploredMove
 from simulator.verify.findings import Findings, NotReachedError
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.lockstep import cases_of
-from simulator.verify.packing import in_pieces
+from simulator.verify.packing import WAYS_A_BATCH, in_pieces
 from simulator.verify.roll20_mod.driver import PAGE_SIZE, ModDriver
 from simulator.verify.roll20_mod.menus import check_macros
 from simulator.verify.session.contract import run_checks
@@ -55,10 +55,10 @@ def test_the_stand_in_forgets_the_cards_of_a_world_that_is_gone(exported):
     assert kept == [1, 1, 1]
 
 
-@pytest.mark.parametrize("ways", [1, 100, 101, 250])
+@pytest.mark.parametrize("ways", [1, WAYS_A_BATCH, WAYS_A_BATCH + 1, 250])
 def test_a_move_is_replayed_in_pieces_that_lose_no_way(ways):
     pieces = list(in_pieces(ExploredMove({}, {}, list(range(ways)), list(range(1, ways + 1)))))
-    assert max(len(each.results) for each in pieces) <= 100
+    assert max(len(each.results) for each in pieces) <= WAYS_A_BATCH
     paired = [way for each in pieces for way in zip(each.journals, each.results, strict=True)]
     assert paired == [(at, at + 1) for at in range(ways)]
 

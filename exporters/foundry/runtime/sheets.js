@@ -177,8 +177,8 @@ class FighterSheet extends rulesSheet(foundry.applications.sheets.ActorSheetV2) 
   }
 }
 
-/** By actor sheet, the figures that it was last drawn with. */
-const drawnFigures = new Map();
+/** By actor sheet, the figures that it was last drawn with. A sheet goes with its actor or its token. */
+const drawnFigures = new WeakMap();
 
 function figuresOf(sheet, me) {
   const derived = Object.values(typeOf(sheet.document).sections).flat().flatMap((entry) => GAME.derived[entry.derived] ?? []);
@@ -193,8 +193,9 @@ function figuresOf(sheet, me) {
 
 /** Foundry redraws a sheet when its own actor changes, but its figures may also read the rest of the table. */
 function refreshSheets() {
-  for (const [sheet, drawn] of drawnFigures) {
-    if (sheet.rendered && !isSame(drawn, figuresOf(sheet, seatedFighter(sheet.document, sheet.document)))) sheet.render();
+  for (const sheet of /** @type {Iterable<any>} */ (foundry.applications.instances.values())) {
+    const drawn = drawnFigures.get(sheet);
+    if (drawn && !isSame(drawn, figuresOf(sheet, seatedFighter(sheet.document, sheet.document)))) sheet.render();
   }
   for (const dialog of openDialogs()) dialog.refresh();
   refreshForecast();
