@@ -53,10 +53,10 @@ class _Initialiser:
         parameters, values = {False: ["self"], True: list[str]()}, []
         for each in fields(cls):
             name, is_made = each.name, each.default_factory is not MISSING
-            scope[f"_{name}"] = each.default_factory if is_made else each.default
-            default = "=_MISSING" if is_made else "" if each.default is MISSING else f"=_{name}"
+            scope[f"_for_{name}"] = each.default_factory if is_made else each.default
+            default = "=_MISSING" if is_made else "" if each.default is MISSING else f"=_for_{name}"
             parameters[bool(each.kw_only)] += [name + default] * each.init
-            value = f"_{name}()" if is_made else f"_{name}"
+            value = f"_for_{name}()" if is_made else f"_for_{name}"
             if each.init:
                 value = f"{value} if {name} is _MISSING else {name}" if is_made else name
             values.append(f"{name!r}: {value}")
