@@ -16,6 +16,8 @@ const $roll = roll;
 const $total = totalOf;
 const $draw = draw;
 const $below = below;
+const $nextWord = nextWord;
+const $scaled = scaled;
 
 const $seats = {
   fighters: [],

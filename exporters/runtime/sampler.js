@@ -40,10 +40,9 @@ const nextWord = () => {
 };
 
 /** For a bound up to MAX_COMBINATIONS: word * bound / 2 ** 32, in halves that fit 32 bits. */
-const below = (bound) => {
-  const word = nextWord();
-  return (Math.imul(word >>> 16, bound) + (Math.imul(word & 0xffff, bound) >>> 16)) >>> 16;
-};
+const scaled = (word, bound) => (Math.imul(word >>> 16, bound) + (Math.imul(word & 0xffff, bound) >>> 16)) >>> 16;
+
+const below = (bound) => scaled(nextWord(), bound);
 
 const draw = (bound) => (bound > MAX_COMBINATIONS ? Number((BigInt(nextWord() >>> 0) * BigInt(bound)) >> 32n) : below(bound));
 

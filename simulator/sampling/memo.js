@@ -151,9 +151,7 @@ class Memo {
         a = b ^ (b >>> 9);
         b = (c + (c << 3)) | 0;
         c = (((c << 21) | (c >>> 11)) + word) | 0;
-        // word * bound / 2 ** 32, in halves that fit 32 bits.
-        const drawn = (Math.imul(word >>> 16, bound) + (Math.imul(word & 0xffff, bound) >>> 16)) >>> 16;
-        edge = (edges[edge + NEXT] + ways[(edges[edge + WAYS] + drawn) | 0]) | 0;
+        edge = (edges[edge + NEXT] + ways[(edges[edge + WAYS] + scaled(word, bound)) | 0]) | 0;
       }
       const rounds = told0 & 127;
       if (edges[edge + BOUND] === UNFIT || rounds > maxRounds) return fight;

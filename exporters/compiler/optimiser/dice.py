@@ -1,9 +1,8 @@
 """The total of a roll whose pools are known, read from one table with no look at the pool itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from exporters.compiler.javascript import is_fixed
-from exporters.compiler.optimiser.folding import is_harmless
 from exporters.compiler.tree import Expr, known_value
 from hybor_core.model import INT
 
@@ -18,34 +17,31 @@ def _ways(pool: Expr) -> int:
     return ways if (ways := int(sides**count)) <= _MOST_WAYS else 0
 
 
-def _pools_in(choice: Expr) -> list[Expr]:
-    return [*_pools_in(choice.args[1]), *_pools_in(choice.args[2])] if choice.op == "choice" else [choice]
-
-
 class Totals:
     def __init__(self) -> None:
         self.starts: dict[Expr, int] = {}
         """Where each pool's totals start in `$totals`."""
 
-    def of_a_roll(self, pool: Expr) -> Expr | None:
-        if pool.op == "then":
-            total = self.of_a_roll(pool.args[1])
-            return total and Expr("then", INT, (pool.args[0], total))
-        # A test is written twice.
-        if not all(map(_ways, _pools_in(pool))) or not _has_plain_tests(pool):
-            return None
-        for each in _pools_in(pool):
-            self.starts.setdefault(each, sum(map(_ways, self.starts)))
-        start, ways = _numbers(pool, self.starts.__getitem__), _numbers(pool, _ways)
-        return Expr("written", INT, (start, ways), "$totalAt({} + $below({}))")
+    def of_a_roll(self, pool: Expr) -> Expr:
+        op, args = pool.op, pool.args
+        if op == "then":
+            return Expr(op, INT, (args[0], self.of_a_roll(args[1])))
+        if op == "choice" and args[0].kind.is_switch and all(map(_ways, args[1:])):
+            return Expr("written", INT, args[:1], f"$either({{}} | 0, {', '.join(map(self._place, args[1:]))})")
+        if op == "choice":
+            return Expr(op, INT, (args[0], *map(self.of_a_roll, args[1:])))
+        if _ways(pool):
+            return Expr("written", INT, (), f"$totalAt($nextWord(), {self._place(pool)})")
+        return Expr("written", INT, (pool,), "$total({})")
 
+    def _place(self, pool: Expr) -> str:
+        return f"{self.starts.setdefault(pool, sum(map(_ways, self.starts)))}, {_ways(pool)}"
 
-def _has_plain_tests(choice: Expr) -> bool:
-    return choice.op != "choice" or (is_harmless(choice.args[0]) and all(map(_has_plain_tests, choice.args[1:])))
-
-
-def _numbers(choice: Expr, number_of: Callable[[Expr], int]) -> Expr:
-    """The same choice, with a number in place of each pool."""
-    if choice.op != "choice":
-        return Expr("const", INT, value=number_of(choice))
-    return Expr("choice", INT, (choice.args[0], *(_numbers(each, number_of) for each in choice.args[1:])))
+    def source(self, write: Callable[[Expr], str]) -> Iterator[str]:
+        """Both totals are read before one is picked, so that reading them need not wait for the test."""
+        yield f"const $totals = $totalsOf([{', '.join(map(write, self.starts))}]);"
+        yield "const $totalAt = (word, start, ways) => $totals[start + $scaled(word, ways)];"
+        yield "const $either = (bit, start, ways, otherStart, otherWays) => {"
+        yield "  const word = $nextWord(), other = $totalAt(word, otherStart, otherWays);"
+        yield "  return other ^ (($totalAt(word, start, ways) ^ other) & (0 - bit));"
+        yield "};"

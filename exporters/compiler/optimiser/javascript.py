@@ -12,10 +12,9 @@ from exporters.compiler.optimiser.folding import is_atom, is_harmless, is_litera
 from exporters.compiler.optimiser.inlining import Routine
 from exporters.compiler.optimiser.loops import filtered, unrolled
 from exporters.compiler.optimiser.traits import Traits
-from exporters.compiler.optimiser.watching import Filter, Watches
+from exporters.compiler.optimiser.watching import FIGHTERS, Filter, Watches
 from exporters.compiler.tree import Assign, Do, Expr, ForEach, ForRange, If, Place, Statement
 from hybor_core.engine.game import Game
-from hybor_core.model import INT
 
 _ON_A_LIST = ("index", "list_length", "list_append", "list_clear")
 _TOTAL = Place("dice", "total")
@@ -159,6 +158,8 @@ class RoutineWriter(Writer):
                 return f"({self.expr(args[0], TIGHTEST)} ?? {self._helper('present', 'null', place)})"
             case "choice" if arithmetic := as_arithmetic(expr):
                 return self.expr(arithmetic)
+            case "list_length" if context.seats and args[0].place == FIGHTERS:
+                return str(context.seats)
             case "watched":
                 return f"{self.expr(args[0], TIGHTEST)}.{expr.name}"
             case "run":
@@ -205,8 +206,7 @@ class RoutineWriter(Writer):
         return self._with((*target.args, value), f"{field} === {{1}} || ({field} = {{1}}{updates})".format)
 
     def _total(self, table: Expr, who: Expr, pool: Expr) -> str:
-        total = self._context.totals.of_a_roll(pool) or Expr("written", INT, (pool,), "$total({})")
-        return self.expr(then(then(table, who), total), TIGHTEST)
+        return self.expr(then(then(table, who), self._context.totals.of_a_roll(pool)), TIGHTEST)
 
     def _tell(self, told: Expr) -> str:
         """Its values are worked out all the same, where that may fail."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from exporters.compiler.javascript import Writer
-from exporters.compiler.optimiser.watching import Filter
-from exporters.compiler.tree import Block, Expr, ForEach, ForRange, If, Jump, Place, Statement, walk
+from exporters.compiler.optimiser.watching import FIGHTERS, Filter
+from exporters.compiler.tree import Block, Expr, ForEach, ForRange, If, Jump, Statement, walk
 
 # In nodes, for all the copies of a loop's body.
 _MOST_UNROLLED = 400
@@ -27,7 +27,7 @@ def _jumping(block: Block, jumps: dict[str, str]) -> Block:
 
 def unrolled(writer: Writer, over: ForEach, seats: int) -> list[str]:
     """Each copy has a constant for its fighter, so V8 checks nothing about it. Empty where that would not pay."""
-    if over.items.place != Place("table", "fighters") or not seats:
+    if over.items.place != FIGHTERS or not seats:
         return []
     name, nodes = over.name, list(walk(over.body))
     if seats * len(nodes) > _MOST_UNROLLED or any(isinstance(each, ForEach | ForRange) for each in nodes):

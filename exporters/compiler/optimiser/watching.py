@@ -15,6 +15,7 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.model import CHANGED_IN_PLAY, FIGHTER
 
 ME = Expr("local", FIGHTER, name="$me")
+FIGHTERS = Place("table", "fighters")
 _STANDING: tuple[Rule, ...] = (loop.is_fighting, loop.is_awaited)
 # `indexes.js` has room for these.
 _MOST_SWITCHES = 14
@@ -109,7 +110,7 @@ class Watches:
 
     def filter_of(self, over: ForEach) -> Filter | None:
         """For a loop over the fighters. Leaving the others out changes nothing, not even an error."""
-        if over.items.place != Place("table", "fighters") or not self.are_many:
+        if over.items.place != FIGHTERS or not self.are_many:
             return None
         found, moving = Filter([], [], []), assigned_in(tuple(walk(over)))
         present = {Expr("local", over.items.kind.element, name=over.name)}
