@@ -13,7 +13,7 @@ def tally_script(game: Game) -> str:
             f"const RISK_AT = new Int32Array({[risks.index(id) if id in risks else -1 for id in game.events]});",
             f"const RISKS = {len(risks)}, MOST_FIGHTERS = {MAX_FIGHTERS};",
             f"const DOWN_RISKS = new Int32Array({[at for at, id in enumerate(risks) if game.events[id].down]});",
-            runtime("world", "throws", "sampler", "indexes", "tally", "counting"),
+            runtime("world", "throws", "sampler", "indexes", "containers", "tally", "counting"),
         ]
     )
 

@@ -98,14 +98,16 @@ def is_fixed(expr: Expr) -> bool:
     return True
 
 
-def copier(kind: Kind) -> str:
-    """A function that copies a container, with those inside it."""
+def copier(kind: Kind, of_values: str = "{}.slice()", of_containers: str = "{}.map({})") -> str:
+    """A function that copies a container, with those inside it. The templates copy a list."""
 
     def copied(inner: Kind, source: str) -> str:
         if inner.fields:
-            return f"({copier(inner)})({source})"
+            return f"({copier(inner, of_values, of_containers)})({source})"
+        if inner.is_sequence and inner.element.is_mutable:
+            return of_containers.format(source, copier(inner.element, of_values, of_containers))
         if inner.is_sequence:
-            return f"{source}.map({copier(inner.element)})" if inner.element.is_mutable else f"{source}.slice()"
+            return of_values.format(source)
         return f"new {'Map' if inner.has_keys else 'Set'}({source})" if inner.is_mutable else source
 
     if not kind.fields:

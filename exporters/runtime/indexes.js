@@ -40,7 +40,6 @@ const $seats = {
 const $ATTACKED = MOST_FIGHTERS;
 const $WATCHED = $ATTACKED + MOST_FIGHTERS + 1;
 const $sets = new Int32Array($WORDS * ($WATCHED + 16));
-const $scratch = (item) => Array.from({ length: MOST_FIGHTERS }, () => item);
 const $standing = new Int32Array(MOST_FIGHTERS);
 const $attackers = new Int32Array(MOST_FIGHTERS);
 /** In an order that keeps changing, a tournament: each fighter's rank is a leaf, and a node has the higher of its two. */
@@ -176,48 +175,3 @@ const $befall = (risk, who) => {
   $befell[risk * $seats.fighters.length + who.index] = 1;
   $seats.hasRisks = true;
 };
-
-/** Gives the new length. */
-const $fill = (items, item, times) => {
-  for (let at = 0; at < times; at += 1) items[at] = item;
-  return Math.max(times, 0);
-};
-
-/** As much of a `Set` as rules use. */
-class $FighterSet extends Int32Array {
-  constructor(members = []) {
-    super($WORDS);
-    if (members instanceof $FighterSet) this.refill(members);
-    else for (const me of members) this.add(me);
-  }
-
-  get size() {
-    let size = 0;
-    for (let at = 0; at < $WORDS; at += 1) size += $sizeOf(this[at]);
-    return size;
-  }
-
-  has(me) {
-    return me !== null && ((this[me.index >> 5] >> me.index) & 1) === 1;
-  }
-
-  add({ index }) {
-    this[index >> 5] |= 1 << index;
-  }
-
-  delete(me) {
-    if (me !== null) this[me.index >> 5] &= ~(1 << me.index);
-  }
-
-  clear() {
-    for (let at = 0; at < $WORDS; at += 1) this[at] = 0;
-  }
-
-  refill(other) {
-    for (let at = 0; at < $WORDS; at += 1) this[at] = other[at];
-  }
-
-  [Symbol.iterator]() {
-    return $seats.fighters.filter((me) => this.has(me)).values();
-  }
-}

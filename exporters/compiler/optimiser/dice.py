@@ -11,7 +11,7 @@ _MOST_WAYS = 1296
 
 def _ways(pool: Expr) -> int:
     """0 unless it is fixed, has plain faces and can fall few ways."""
-    if pool.op != "pool" or not is_fixed(pool) or pool.args[-1].args or pool.args[-1].value not in (None, tuple, ()):
+    if pool.op != "pool" or not is_fixed(pool) or pool.args[-1].value:
         return 0
     count, sides = (max(known_value(each) or 0, 0) for each in pool.args[:2])
     return ways if (ways := int(sides**count)) <= _MOST_WAYS else 0

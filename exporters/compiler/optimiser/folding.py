@@ -119,6 +119,9 @@ def folded(expr: Expr) -> Expr:
         if op in ("equal", "unequal") and args[0].op == "choice" and _is_among_literals(args[0]):
             test, *arms = args[0].args
             return folded(Expr("choice", BOOL, (test, *(folded(Expr(op, BOOL, (arm, args[1]))) for arm in arms))))
+    if op == "pool" and args[-1].op == "list" and all(map(is_literal, args[-1].args)):
+        faces = Expr("const", args[-1].kind, value=tuple(each.value for each in args[-1].args))
+        return expr.but(args=(*args[:-1], faces))
     if op in ("exact", "present") and is_literal(args[0]) and args[0].value is not None:
         return args[0]
     if op in ("and", "or") and expr.kind.is_switch and is_literal(args[1]):

@@ -224,7 +224,7 @@ class _Frame:
                         self.fresh(target.name, target.kind) if declares else self._local(target), value, declares
                     )
             case Assign(target, value):
-                target = replace(target, args=tuple(map(self.expr, target.args)))
+                target = target.but(args=tuple(map(self.expr, target.args)))
                 yield Do(Expr("store", NONE, (target, self.expr(value))))
             case Do(expr):
                 yield from _done(self.expr(expr))
@@ -290,13 +290,13 @@ class _Frame:
         if op == "keep":
             value = self.expr(expr.args[1])
             is_fixed = self._stands_for(expr.args[0], parted(value)[1])
-            return value if is_fixed else replace(expr, args=(self._local(expr.args[0]), value))
+            return value if is_fixed else expr.but(args=(self._local(expr.args[0]), value))
         if op in ("any", "all", "sum", "collect"):
             return self._outlined(expr)
         if op in ("and", "or", "choice"):
             (before, first), rest = parted(self.expr(expr.args[0])), expr.args[1:]
             if not is_literal(first):
-                return folded(replace(expr, args=(first, *map(self.expr, rest))))
+                return folded(expr.but(args=(first, *map(self.expr, rest))))
             if op == "choice":
                 return then(before, self.expr(rest[0] if first.value else rest[1]))
             return then(before, self.expr(rest[0]) if bool(first.value) == (op == "and") else first)

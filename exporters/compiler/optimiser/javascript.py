@@ -1,11 +1,13 @@
-"""Routines, written as JavaScript. The names that start with `$` and are not made here are in `runtime/indexes.js`."""
+"""Routines, written as JavaScript. The names that start with `$` and are not made here are in `runtime/`."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
 from exporters.compiler.declarations import Declarations
-from exporters.compiler.javascript import TIGHTEST, Writer
+from exporters.compiler.javascript import TIGHTEST, Writer, copier
+from exporters.compiler.literals import object_of
 from exporters.compiler.optimiser.branchless import as_arithmetic, as_bits
 from exporters.compiler.optimiser.dice import Totals
 from exporters.compiler.optimiser.folding import is_atom, is_harmless, is_literal, then
@@ -15,6 +17,7 @@ from exporters.compiler.optimiser.traits import Traits
 from exporters.compiler.optimiser.watching import FIGHTERS, Filter, Watches
 from exporters.compiler.tree import Assign, Do, Expr, ForEach, ForRange, If, Place, Statement
 from hybor_core.engine.game import Game
+from hybor_core.model import Kind
 
 _ON_A_LIST = ("index", "list_length", "list_append", "list_clear")
 _TOTAL = Place("dice", "total")
@@ -43,6 +46,11 @@ class Context:
     words: int
     traits: Traits = field(default_factory=Traits)
     totals: Totals = field(default_factory=Totals)
+
+
+def uniform_copier(kind: Kind) -> str:
+    """Its lists are of the one kind that `containers.js` makes."""
+    return copier(kind, "$extend($list(), {})", "$mapped({}, {})")
 
 
 def _scratch_lists(routine: Routine) -> dict[str, str]:
@@ -168,6 +176,16 @@ class RoutineWriter(Writer):
                 return self._with(args, lambda items, at: self._item(expr, items, at))
             case "store":
                 return self._store(*args)
+            case "list":
+                return f"$list({self._arguments(args)})"
+            case "joined":
+                return reduce("$extend({}, {})".format, map(self.expr, args), "$list()")
+            case "copy":
+                return f"({uniform_copier(expr.kind)})({self.expr(args[0])})"
+            case "new":
+                return self._with(args, lambda *values: self._record(expr, values))
+            case "in_list" if args[1].op == "list" and args[1].args:
+                return self._with((args[0], *args[1].args), lambda it, *all: " || ".join(f"{it} === {e}" for e in all))
             case "in_set" | "in_map" | "in_list":
                 return self._with(args, f"{{1}}.{'includes' if op == 'in_list' else 'has'}({{0}})".format)
             case "map_get":
@@ -186,6 +204,13 @@ class RoutineWriter(Writer):
             case "tell":
                 return self._tell(expr)
         return None
+
+    def _record(self, new: Expr, values: Sequence[str]) -> str:
+        """V8 gives one shape to the records whose fields are in one order."""
+        fields = dict(zip(new.value.names, values, strict=True))
+        for name, default in new.value.defaults.items():
+            fields[name] = "$list()" if default == [] else self.declarations.value(default)
+        return object_of({name: fields[name] for name in new.kind.fields})
 
     def _item(self, index: Expr, items: str, at: str) -> str:
         """A check in place lets V8 learn each list's own kind of item."""

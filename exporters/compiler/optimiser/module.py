@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from exporters.compiler.declarations import Declarations
-from exporters.compiler.javascript import copier
 from exporters.compiler.literals import Code, literal
 from exporters.compiler.optimiser.inlining import Inliner, Routine
-from exporters.compiler.optimiser.javascript import Context, RoutineWriter
+from exporters.compiler.optimiser.javascript import Context, RoutineWriter, uniform_copier
 from exporters.compiler.optimiser.sampled import FEW, Sampled
 from exporters.compiler.optimiser.watching import ME, Watch, Watches
 from exporters.compiler.program import Program
@@ -51,7 +50,7 @@ def write_fight(
     hidden: dict[str, Any] = {each.name: False for each in watches.filters}
     hidden |= {"$aim": -1, "$next": None} if are_many else {}
     copies = {
-        id: {name: Code(copier(spec.kind)) for name, spec in fields_of(model).items() if spec.kind.is_mutable}
+        id: {name: Code(uniform_copier(spec.kind)) for name, spec in fields_of(model).items() if spec.kind.is_mutable}
         for id, model in (("fighter", game.fighter), ("scene", game.scene))
     }
     lines = [

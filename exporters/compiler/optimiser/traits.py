@@ -1,7 +1,5 @@
 """What is worked out from one fighter's traits alone is worked out once, as it is seated, and kept in a field."""
 
-from dataclasses import replace
-
 from exporters.compiler.optimiser.folding import is_harmless
 from exporters.compiler.optimiser.watching import ME
 from exporters.compiler.tree import Expr
@@ -23,7 +21,7 @@ def _owners(expr: Expr) -> set[Expr | None]:
 
 
 def _of_me(expr: Expr) -> Expr:
-    return ME if expr.op == "local" else replace(expr, args=tuple(map(_of_me, expr.args)))
+    return ME if expr.op == "local" else expr.but(args=tuple(map(_of_me, expr.args)))
 
 
 class Traits:
