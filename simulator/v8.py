@@ -22,9 +22,9 @@ from hybor_core.locale import msg
 # These replace mini-racer's default, --single-threaded, which holds the optimising compiler back.
 # Rules are many small functions, and run faster once V8 may inline them all.
 _FLAGS = (
-    "--max-inlined-bytecode-size=5000",
-    "--max-inlined-bytecode-size-cumulative=15000",
-    "--max-inlined-bytecode-size-absolute=30000",
+    "--max-inlined-bytecode-size=2500",
+    "--max-inlined-bytecode-size-cumulative=5000",
+    "--max-inlined-bytecode-size-absolute=10000",
     # Most jobs are over within a second, so machine code has to come early.
     "--always-sparkplug",
     "--invocation-count-for-maglev=100",
