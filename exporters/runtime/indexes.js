@@ -28,6 +28,8 @@ const $seats = {
   hasRisks: false,
   // How many sides have someone fighting.
   sidesUp: 0,
+  // Whether a side may have broken since morale was last checked.
+  isShaken: true,
   // In an order that seldom changes, each fighter has its `$next`. Nobody before `upNext` is due.
   isSorted: false,
   first: null,
@@ -36,22 +38,26 @@ const $seats = {
   isRanked: true,
   leaves: 1,
 };
-/** A set for each side; then for each number of attackers, of those who have so many; then for each watch. */
+/** A set for each side; then for each number of attackers, of those who have so many; one to work in; one for each watch. */
 const $ATTACKED = MOST_FIGHTERS;
-const $WATCHED = $ATTACKED + MOST_FIGHTERS + 1;
+const $TIED = $ATTACKED + MOST_FIGHTERS + 1;
+const $WATCHED = $TIED + 1;
 const $sets = new Int32Array($WORDS * ($WATCHED + 16));
 const $standing = new Int32Array(MOST_FIGHTERS);
 const $attackers = new Int32Array(MOST_FIGHTERS);
+/** The same, from each side. */
+const $allies = new Int32Array(MOST_FIGHTERS ** 2);
 /** In an order that keeps changing, a tournament: each fighter's rank is a leaf, and a node has the higher of its two. */
 const $ranks = new Int32Array(4 * MOST_FIGHTERS);
 
-function $seat(fighters) {
+function $seat({ fighters, sides }) {
   $seats.fighters = fighters;
   $seats.sidesUp = 0;
   $seats.isRanked = true;
   $seats.leaves = 1 << (32 - Math.clz32(fighters.length - 1));
   $ranks.fill($NOT_DUE, 0, 2 * $seats.leaves);
   $sets.fill(0);
+  $allies.fill(0, 0, MOST_FIGHTERS * sides.length);
   for (const { side, index } of fighters) {
     $flip($WORDS * side, index);
     $flip($WORDS * $ATTACKED, index);
@@ -128,12 +134,13 @@ const $place = (index, rank) => {
 const $highestRanked = () => ($ranks[1] === $NOT_DUE ? null : $ranked($ranks[1]));
 
 const $aim = (me, foe) => {
-  if (me.$aim >= 0) $addAttackers(me.$aim, -1);
-  if (foe >= 0) $addAttackers(foe, 1);
+  if (me.$aim >= 0) $addAttackers(me, me.$aim, -1);
+  if (foe >= 0) $addAttackers(me, foe, 1);
   me.$aim = foe;
 };
 
-const $addAttackers = (index, more) => {
+const $addAttackers = ({ side }, index, more) => {
+  $allies[side * MOST_FIGHTERS + index] += more;
   const before = $attackers[index];
   $attackers[index] = before + more;
   $flip($WORDS * ($ATTACKED + before), index);
@@ -148,26 +155,53 @@ const $sizeOf = (bits) => {
 
 const $foesIn = (set, fighting, side, word) => $sets[set + word] & $sets[fighting + word] & ~$sets[$WORDS * side + word];
 
-/** Drawn among the ties in the order of their seats. Null if there is no foe. */
-const $leastAttacked = ({ side }, fighting) => {
-  const { fighters } = $seats;
-  const last = $WORDS === 1 ? 0 : (fighters.length - 1) >> 5;
-  for (let set = $WORDS * $ATTACKED; set < $WORDS * $WATCHED; set += $WORDS) {
-    let bits = $foesIn(set, fighting, side, 0);
-    let ties = $sizeOf(bits);
-    for (let word = 1; word <= last; word += 1) ties += $sizeOf($foesIn(set, fighting, side, word));
-    if (ties === 0) continue;
-    let word = 0;
-    let skipped = ties === 1 ? 0 : below(ties);
-    while (word < last && skipped >= $sizeOf(bits)) {
-      skipped -= $sizeOf(bits);
-      word += 1;
-      bits = $foesIn(set, fighting, side, word);
-    }
-    for (; skipped > 0; skipped -= 1) bits &= bits - 1;
-    return fighters[32 * word + 31 - Math.clz32(bits ^ (bits - 1))];
+const $lastWord = () => ($WORDS === 1 ? 0 : ($seats.fighters.length - 1) >> 5);
+const $lowestBit = (bits) => 31 ^ Math.clz32(bits ^ (bits - 1));
+
+/** One of a set's foes, drawn in the order of their seats. Null if it has none. */
+const $drawnFoe = (set, fighting, side) => {
+  const last = $lastWord();
+  let bits = $foesIn(set, fighting, side, 0);
+  let ties = $sizeOf(bits);
+  for (let word = 1; word <= last; word += 1) ties += $sizeOf($foesIn(set, fighting, side, word));
+  if (ties === 0) return null;
+  let word = 0;
+  let skipped = ties === 1 ? 0 : below(ties);
+  while (word < last && skipped >= $sizeOf(bits)) {
+    skipped -= $sizeOf(bits);
+    word += 1;
+    bits = $foesIn(set, fighting, side, word);
   }
-  return null;
+  for (; skipped > 0; skipped -= 1) bits &= bits - 1;
+  return $seats.fighters[32 * word + $lowestBit(bits)];
+};
+
+const $leastAttacked = ({ side }, fighting) => {
+  let foe = null;
+  for (let set = $ATTACKED; foe === null && set < $TIED; set += 1) foe = $drawnFoe($WORDS * set, fighting, side);
+  return foe;
+};
+
+/** By its own side. Under focus fire, few foes have any attackers to count. */
+const $mostAttacked = ({ side }, fighting) => {
+  let most = 0;
+  for (let word = 0; word <= $lastWord(); word += 1) {
+    $sets[$WORDS * $TIED + word] = 0;
+    for (let bits = $foesIn(fighting, fighting, side, word) & ~$word($WORDS * $ATTACKED + word); bits !== 0; bits &= bits - 1) {
+      const index = 32 * word + $lowestBit(bits);
+      const allies = $allies[side * MOST_FIGHTERS + index];
+      for (let earlier = 0; allies > most && earlier <= word; earlier += 1) $sets[$WORDS * $TIED + earlier] = 0;
+      if (allies >= most) $flip($WORDS * $TIED, index);
+      most = Math.max(most, allies);
+    }
+  }
+  return $drawnFoe(most > 0 ? $WORDS * $TIED : fighting, fighting, side);
+};
+
+/** One who has yielded is neither fighting nor awaited, so nothing tells when it goes out. */
+const $checkMorale = (table, check) => {
+  check(table);
+  $seats.isShaken = table.fighters.some((me) => me.yielded);
 };
 
 const $befall = (risk, who) => {

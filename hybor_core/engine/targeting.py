@@ -27,10 +27,10 @@ def quarry_stands(table: Table, me: Combatant) -> bool:
     return len(me.quarry) > 0 and any(foe in me.quarry and is_fighting(foe) for foe in table.fighters)
 
 
-def sole_foe(table: Table[FighterT], me: FighterT) -> FighterT | None:
+def sole_foe(table: Table[FighterT], me: FighterT, among_the_named: bool = False) -> FighterT | None:
     found: FighterT | None = None
     for foe in table.fighters:
-        if are_foes(me, foe):
+        if (not among_the_named or foe in me.quarry) and are_foes(me, foe):
             if found is not None:
                 return None
             found = foe
@@ -86,11 +86,18 @@ def least_attacked(table: Table[FighterT], me: FighterT) -> FighterT:
     return lowest_ranked(table, me)
 
 
+def most_attacked(table: Table[FighterT], me: FighterT) -> FighterT:
+    """Where they come down to focus fire. The sampler keeps an index for this too."""
+    return lowest_ranked(table, me)
+
+
 def best_foe(table: Table[FighterT], me: FighterT) -> FighterT:
-    has_a_preference = turns.has_distance or table.sides[me.side].focus_fire or len(me.quarry) > 0
-    if has_a_preference or (me.target is not None and is_fighting(me.target)):
+    if quarry_stands(table, me):
+        named = sole_foe(table, me, True)
+        return lowest_ranked(table, me) if named is None else named
+    if turns.has_distance or (me.target is not None and is_fighting(me.target)):
         return lowest_ranked(table, me)
-    return least_attacked(table, me)
+    return most_attacked(table, me) if table.sides[me.side].focus_fire else least_attacked(table, me)
 
 
 def pick_target(table: Table[FighterT], me: FighterT) -> FighterT:

@@ -135,12 +135,14 @@ def v8(trial):
 
 
 def band(trial):
-    """With three of each, the sampler keeps its indexes."""
+    """With three of each, the sampler keeps its indexes. Some sides focus their fire, and some yield."""
     written = trial.scenario.written
     fighters = [
         {key: value for key, value in each.items() if key != "target"} | {"count": 3} for each in written["fighters"]
     ]
     played = scenario_from(written | {"fighters": fighters}, "generated.toml", game=trial.game)
+    sides = {played.sides[-1]: {"focus_fire": trial.seed % 2 == 0, "yields_after": trial.seed % 3}}
+    played = scenario_from(played.written | {"sides": sides}, "generated.toml", game=trial.game)
     tally = trial.or_stops(play_in_python, played, trial.seed, 0, _EVENINGS, True)
     _expect(tally, trial.or_stops(job_for(played).play, trial.seed, 0, _EVENINGS, True))
 

@@ -175,8 +175,11 @@ class Inliner:
             known = ()
         return self.routine(called, known), tuple(each for at, each in enumerate(args) if at not in dict(known))
 
+    def if_made(self, rule: Rule) -> Routine | None:
+        return self._routines.get((rule, ()))
+
     def is_apart(self, routine: Routine) -> bool:
-        return any(self._routines.get((rule, ())) is routine for rule in self._apart)
+        return routine in map(self.if_made, self._apart)
 
     def made(self, name: str, parameters: tuple[Expr, ...], body: Block) -> Routine:
         kept = (each for at, each in enumerate(body) if not _is_an_idle_loop(each, body[at + 1 :]))

@@ -52,6 +52,6 @@ def filtered(writer: Writer, over: ForEach, found: Filter, words: int) -> Iterat
     start = f"{fighters}: for (let {start}, " if words == 1 else "for (let "
     left = f"{wanted} & (-2 << {at})" if may_change else f"{bits} & ({bits} - 1)"
     yield f"{start}{at}, {bits} = {wanted}; {bits} !== 0; {bits} = {left}) {{"
-    yield f"  {at} = 31 ^ Math.clz32({bits} ^ ({bits} - 1));"
+    yield f"  {at} = $lowestBit({bits});"
     yield f"  const {name} = {fighters}[({word} << 5) | {at}];"
     yield from (*writer.block(_jumping(over.body, {"break": f"break {fighters}"})), "}")

@@ -8,7 +8,7 @@ from exporters.compiler.literals import Code, literal
 from exporters.compiler.optimiser.inlining import Inliner, Routine
 from exporters.compiler.optimiser.javascript import Context, RoutineWriter, uniform_copier
 from exporters.compiler.optimiser.sampled import FEW, Sampled
-from exporters.compiler.optimiser.watching import ME, Watch, Watches
+from exporters.compiler.optimiser.watching import ME, STANDING, Watch, Watches
 from exporters.compiler.program import Program
 from exporters.compiler.tree import Block, Do, Expr, ForEach, If, Place, Return
 from hybor_core.engine import loop, targeting
@@ -16,14 +16,18 @@ from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
 from hybor_core.model import NONE, fields_of
 
+_SEARCHES: tuple[Rule, ...] = (
+    *(loop.next_actor, loop.check_morale),
+    *(targeting.count_attackers, targeting.least_attacked, targeting.most_attacked),
+)
+
 
 def write_fight(
     program: Program, declarations: Declarations, agents: Sequence[str], sampled: Sampled
 ) -> tuple[Code, dict[str, Any]]:
     """The function, and the fields that it adds to each fighter."""
     are_many, seats = sampled.fighters[-1] > FEW, sampled.fighters[0] * (len(sampled.fighters) == 1)
-    searches = (loop.next_actor, targeting.count_attackers, targeting.least_attacked) * are_many
-    apart = (loop.play_opening, loop.last_side, *searches)
+    apart = (loop.play_opening, loop.last_side, *_SEARCHES * are_many)
     game, inliner = program.game, Inliner(program, declarations.checks, agents, apart, sampled.blanks)
     watches = Watches(inliner, are_many)
     routines, nodes = [inliner.routine(sampled.play)], list[Expr]()
@@ -35,7 +39,7 @@ def write_fight(
     loops = (each for routine in routines for each in routine.nodes if isinstance(each, ForEach))
     filters = {each.name: watches.filter_of(each) for each in loops}
 
-    indexed = {routine: source for rule, source in _indexed(watches) if (routine := inliner.routine(rule)) in routines}
+    indexed = {it: source for rule, source in _indexed(watches) if (it := inliner.if_made(rule)) and it in routines}
     read, stored = {each.place for each in nodes}, {each.args[0].place for each in nodes if each.op == "store"}
     reads_faces = any(each and each.owner == "dice" and each.name != "total" for each in read)
     context = Context(game, declarations, watches, filters, indexed, reads_faces, seats, sampled.words)
@@ -66,10 +70,11 @@ def write_fight(
         "const $play = (table, rounds) => {",
         "  const { fighters } = table;",
         "  if (fighters !== $seats.fighters) {",
-        "    $seat(fighters);",
+        "    $seat(table);",
         "    fighters.forEach($note);",
         *(f"    for (const me of fighters) me.{name} = {literal(value)};" for name, value in hidden.items()),
         "  }",
+        "  $seats.isShaken = true;",
         *_for_each("$watch({me});", seats),
         f"  return {routines[0].name}(table, rounds);",
         "};",
@@ -112,6 +117,9 @@ def _indexed(watches: Watches) -> Iterator[tuple[Rule, str]]:
     if watches.aim:
         yield targeting.count_attackers, "() => $attackers"
         yield targeting.least_attacked, "(table, me) => $leastAttacked(me, $watch_is_fighting$set) ?? {0}(table, me)"
+        yield targeting.most_attacked, "(table, me) => $mostAttacked(me, $watch_is_fighting$set) ?? {0}(table, me)"
+    if len(watches.standing) == len(STANDING):
+        yield loop.check_morale, "(table) => $seats.isShaken === true && $checkMorale(table, {0})"
 
 
 def _do(template: str, *args: Expr) -> Block:
@@ -136,6 +144,7 @@ def _flip(watch: Watch, watches: Watches) -> Block:
     name = watch.name
     steps = [f"$me.{name} = $me.{name} === false", *[f"$flip({name}$set, $me.index)"] * watches.are_many]
     steps += [f"$stand($me.side, $me.{name} === true ? 1 : -1)"] * (watch is watches.fighting)
+    steps += ["$seats.isShaken = true"] * (watches.are_many and name in watches.standing)
     return _do(", ".join([*steps, *(f"{each.name}($me)" for each in watches.every if watch in each.follows)]))
 
 

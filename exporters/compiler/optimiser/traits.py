@@ -1,7 +1,7 @@
 """What is worked out from one fighter's traits alone is worked out once, as it is seated, and kept in a field."""
 
 from exporters.compiler.optimiser.folding import is_harmless
-from exporters.compiler.optimiser.watching import ME
+from exporters.compiler.optimiser.watching import ME, of_me
 from exporters.compiler.tree import Expr
 from hybor_core.model import CHANGED_IN_PLAY
 
@@ -20,10 +20,6 @@ def _owners(expr: Expr) -> set[Expr | None]:
     return found
 
 
-def _of_me(expr: Expr) -> Expr:
-    return ME if expr.op == "local" else expr.but(args=tuple(map(_of_me, expr.args)))
-
-
 class Traits:
     def __init__(self) -> None:
         self.fields: dict[Expr, str] = {}
@@ -35,6 +31,6 @@ class Traits:
         if is_a_read or not (expr.kind.is_numeric or expr.kind.is_switch):
             return None
         match list(_owners(expr)):
-            case [Expr() as owner] if is_harmless(value := _of_me(expr), {ME}):
+            case [Expr() as owner] if is_harmless(value := of_me(expr), {ME}):
                 return owner, self.fields.setdefault(value, f"$trait{len(self.fields)}")
         return None

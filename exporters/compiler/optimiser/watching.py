@@ -12,11 +12,11 @@ from exporters.compiler.optimiser.inlining import Inliner, assigned_in
 from exporters.compiler.tree import Assign, Block, Expr, ForEach, If, Jump, Place, walk
 from hybor_core.engine import loop, targeting
 from hybor_core.engine.parameters import Rule
-from hybor_core.model import CHANGED_IN_PLAY, FIGHTER
+from hybor_core.model import BOOL, CHANGED_IN_PLAY, FIGHTER
 
 ME = Expr("local", FIGHTER, name="$me")
 FIGHTERS = Place("table", "fighters")
-_STANDING: tuple[Rule, ...] = (loop.is_fighting, loop.is_awaited)
+STANDING: tuple[Rule, ...] = (loop.is_fighting, loop.is_awaited)
 # `indexes.js` has room for these.
 _MOST_SWITCHES = 14
 
@@ -59,6 +59,15 @@ def _is_of(expr: Expr, local: str) -> bool:
     return expr.op == "local" and expr.name == local
 
 
+def _locals_in(expr: Expr) -> set[str]:
+    return {each.name for each in walk(expr) if isinstance(each, Expr) and each.op == "local"}
+
+
+def of_me(expr: Expr) -> Expr:
+    """The same of `ME`, for an expression with one local."""
+    return ME if expr.op == "local" else expr.but(args=tuple(map(of_me, expr.args)))
+
+
 class Watches:
     """Those of one module. One is missing where its rule reads too much, or where the fighters are too few to repay it.
 
@@ -68,8 +77,8 @@ class Watches:
     def __init__(self, inliner: Inliner, are_many: bool) -> None:
         self._inliner, self.are_many, program = inliner, are_many, inliner.program
         self.standing: dict[str, Watch] = {}
-        self.switches: dict[str, Watch] = {}
-        for rule in _STANDING if are_many else _STANDING[:1]:
+        self.switches: dict[Expr, Watch] = {}
+        for rule in STANDING if are_many else STANDING[:1]:
             if watch := self._watch(rule.__name__, rule):
                 self.standing[watch.name], inliner.watched[rule] = watch, watch.name
         turns, self.fighting = program.game.turns, self.standing.get(inliner.watched.get(loop.is_fighting, ""))
@@ -94,8 +103,11 @@ class Watches:
 
     def _watch(self, name: str, *rules: Rule, also_reads: str = "") -> Watch | None:
         values = tuple(filter(None, (self._inliner.whole(rule, ME) for rule in rules)))
+        return self._watch_of(f"$watch_{name}", values, also_reads) if len(values) == len(rules) else None
+
+    def _watch_of(self, name: str, values: tuple[Expr, ...], also_reads: str = "") -> Watch | None:
         # A number too large for a watch is so for the turn loop too, which would have come to it.
-        if len(values) < len(rules) or not all(is_harmless(each, {ME}, ("keep", "exact")) for each in values):
+        if not all(is_harmless(each, {ME}, ("keep", "exact")) for each in values):
             return None
         nodes = [each for each in walk(values) if isinstance(each, Expr)]
         changing = [each for each in nodes if each.op == "field" and each.value in CHANGED_IN_PLAY]
@@ -106,7 +118,7 @@ class Watches:
         ):
             return None
         follows = frozenset(self.standing[each.name] for each in calls)
-        return Watch(f"$watch_{name}", values, frozenset([also_reads, *(each.name for each in changing)]), follows)
+        return Watch(name, values, frozenset(filter(None, [also_reads, *(each.name for each in changing)])), follows)
 
     def filter_of(self, over: ForEach) -> Filter | None:
         """For a loop over the fighters. Leaving the others out changes nothing, not even an error."""
@@ -129,23 +141,19 @@ class Watches:
                 own, other = sorted(expr.args, key=is_steady)
                 if holds is not None and _is_of(own.args[0], over.name) and is_steady(other):
                     found.sides.append((other, holds == (expr.op == "equal")))
-            elif holds and expr.args and _is_of(expr.args[0], over.name):
-                if expr.op == "watched":
-                    found.watches.append(self.standing[expr.name])
-                elif expr.op == "in_set" and is_steady(expr.args[1]):
-                    found.sets.append(expr.args[1])
-                elif expr.op == "field" and (watch := self._switch(expr)):
-                    found.watches.append(watch)
+            elif holds and expr.op == "watched" and _is_of(expr.args[0], over.name):
+                found.watches.append(self.standing[expr.name])
+            elif holds and expr.op == "in_set" and _is_of(expr.args[0], over.name) and is_steady(expr.args[1]):
+                found.sets.append(expr.args[1])
+            elif holds is not None and _locals_in(expr) == {over.name}:
+                watch = self._switch(Expr("truth" if holds else "not", BOOL, (of_me(expr),)))
+                found.watches.extend([watch] if watch else [])
         return found if found.watches or found.sets else None
 
-    def _switch(self, field: Expr) -> Watch | None:
+    def _switch(self, test: Expr) -> Watch | None:
         """One that bears on the order changes at every turn, and would cost more than it saves."""
-        name = field.name
-        if (
-            name not in self.switches
-            and len(self.switches) < _MOST_SWITCHES
-            and not any(name in each.fields for each in self.every)
-        ):
-            value = Expr("field", field.kind, (ME,), field.value, name, field.place)
-            self.switches[name] = Watch(f"$switch_{name}", (value,), frozenset({name}), frozenset())
-        return self.switches.get(name)
+        if test not in self.switches and len(self.switches) < _MOST_SWITCHES:
+            watch = self._watch_of(f"$switch{len(self.switches)}", (test,))
+            if watch and not watch.follows and all(watch.fields.isdisjoint(each.fields) for each in self.every):
+                self.switches[test] = watch
+        return self.switches.get(test)
