@@ -27,7 +27,7 @@ def write_fight(
 ) -> tuple[Code, dict[str, Any]]:
     """The function, and the fields that it adds to each fighter."""
     are_many, seats = sampled.fighters[-1] > FEW, sampled.fighters[0] * (len(sampled.fighters) == 1)
-    apart = (loop.play_opening, loop.last_side, *_SEARCHES * are_many)
+    apart: tuple[Rule, ...] = (loop.play_opening, loop.last_side, *_SEARCHES * are_many)
     game, inliner = program.game, Inliner(program, declarations.checks, agents, apart, sampled.blanks)
     watches = Watches(inliner, are_many)
     routines, nodes = [inliner.routine(sampled.play)], list[Expr]()
