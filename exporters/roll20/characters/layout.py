@@ -208,6 +208,9 @@ def _usual_keys(game: Game, path: Path) -> list[str]:
 
 
 def _lookups(game: Game) -> list[MapLookup]:
+    # Finding them means writing every macro, which is slow.
+    if not any(kind.has_keys for kind in RecordKind(game.fighter).nested()):
+        return []
     return [
         MapLookup(attribute_name(read), tuple(map(str, read.path[:-1])), tuple(map(str, key.path)))
         for read in attributes_read(game)
