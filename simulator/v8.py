@@ -27,6 +27,8 @@ _FLAGS = (
     "--max-inlined-bytecode-size-absolute=10000",
     # Most jobs are over within a second, so machine code has to come early.
     "--always-sparkplug",
+    # To compile a whole script as it is read costs half as much as to come back for each function that is called.
+    "--no-lazy",
     "--invocation-count-for-maglev=100",
     # With it, each addition to a sum in floating point goes through whole numbers and back, with several checks.
     "--no-additive-safe-int-feedback",

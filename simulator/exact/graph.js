@@ -108,13 +108,10 @@ class Graph {
   /** Find where some states of a situation lead, unless that is known. They are the `healths` between two places. */
   expand(situation, healths, from, to) {
     const { columns, regionOf, regions, machine } = this;
-    let at = from;
-    while (at < to && regionOf[situation * columns + healths[at]] !== 0) at += 1;
-    if (at === to) return;
     const given = this.enter(situation);
     const root = machine.treesOf(machine.registers[0]).regions;
     let filled = 0;
-    for (; at < to; at += 1) {
+    for (let at = from; at < to; at += 1) {
       const health = healths[at];
       if (regionOf[situation * columns + health] !== 0) continue;
       this.healths.load(health);

@@ -54,6 +54,8 @@ class Region {
   }
 }
 
+let surveys = 0;
+
 class Regions {
   /** Where it `isFlat`, health is part of the situation. */
   constructor(machine, isFlat, budget) {
@@ -68,9 +70,8 @@ class Regions {
     this.healthUpdates = 0;
     /** By number, from 1. */
     this.all = [null];
-    /** While a region is surveyed: where its next test goes, and by form, the `least` and `most` that it allows. */
+    /** Where the next test of the region being surveyed goes. */
     this.node = null;
-    this.bounds = new Map();
   }
 
   /** The region of the state in the registers, or null. Tests of its `situation` are made once for all healths. */
@@ -93,23 +94,24 @@ class Regions {
   /** Make the region of the state in the registers, by following every way. */
   survey() {
     const { tree, regions } = this.machine.treesOf(this.registers[0]);
-    this.bounds = new Map();
+    surveys += 1;
     for (this.node = regions; this.node.kind === TEST; ) this.passTest();
     const region = this.keep(this.follow(tree, 1, new Map()));
     this.node.kind = LEAF;
     return (this.node.region = region);
   }
 
-  boundsOf(form) {
-    if (!this.bounds.has(form)) this.bounds.set(form, { least: -Infinity, most: Infinity });
-    return this.bounds.get(form);
-  }
-
   passTest() {
     const { node } = this;
-    const holds = valueOfTest(node, this.registers) <= node.bound;
-    if (holds) this.boundsOf(node.form).most = node.bound;
-    else this.boundsOf(node.form).least = node.bound + 1;
+    const { form } = node;
+    if (form.survey !== surveys) {
+      form.survey = surveys;
+      form.lowest = -Infinity;
+      form.highest = Infinity;
+    }
+    const holds = form.valueIn(this.registers) <= node.bound;
+    if (holds) form.highest = node.bound;
+    else form.lowest = node.bound + 1;
     this.node = holds ? node.low : node.high;
   }
 
@@ -118,12 +120,16 @@ class Regions {
     const inCells = (form.inCells ??= partOf(form, (register) => this.parts[register] !== DICE));
     if (inCells === CONSTANT) return;
     const limit = inCells === form ? bound : bound - form.valueIn(this.registers) + inCells.valueIn(this.registers);
-    const { least, most } = this.boundsOf(inCells);
-    if (most <= limit || least > limit) return;
+    if (inCells.survey === surveys && (inCells.highest <= limit || inCells.lowest > limit)) return;
     this.node.becomeTest(inCells, limit);
-    this.node.readsHealth = inCells.terms.some((register, at) => at % 2 === 0 && this.parts[register] === HEALTH);
+    this.node.readsHealth = this.readsHealth(inCells);
     this.machine.nodes += 2;
     this.passTest();
+  }
+
+  readsHealth({ terms }) {
+    for (let at = 0; at < terms.length; at += 2) if (this.parts[terms[at]] === HEALTH) return true;
+    return false;
   }
 
   /** Add the chance of each edge that a node leads to, to those `found`. */

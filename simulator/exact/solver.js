@@ -118,10 +118,13 @@ class Flow {
     let at = taken.played;
     for (const until = limits[at] + CARRIES_A_SLICE; at < situations.length && limits[at] < until; at += 1) {
       const situation = situations[at];
-      graph.expand(situation, this.healths, limits[at], limits[at + 1]);
+      const to = limits[at + 1];
       this.queueExits(situation, level);
-      if (graph.phases[situation] === CHOOSING) this.choose(situation, this.chances[limits[at]]);
-      else this.carry(situation, limits[at], limits[at + 1]);
+      const from = graph.phases[situation] === CHOOSING ? this.choose(situation, limits[at]) : this.carry(situation, limits[at], to);
+      if (from === to) continue;
+      graph.expand(situation, this.healths, from, to);
+      this.queueExits(situation, level);
+      this.carry(situation, from, to);
     }
     taken.played = at;
     return at === situations.length;
@@ -143,11 +146,13 @@ class Flow {
     }
   }
 
-  choose(choice, chance) {
+  choose(choice, at) {
     const { chances, links, targets } = this.graph;
-    chances[targets[links[LINKS * choice + FIRST] + this.decide(choice, chance, this.round)]] += chance;
+    chances[targets[links[LINKS * choice + FIRST] + this.decide(choice, this.chances[at], this.round)]] += this.chances[at];
+    return at + 1;
   }
 
+  /** Gives where it stopped: at `to`, or at a state whose region is not known. */
   carry(situation, from, to) {
     const { chances: grid, regionOf, columns, regions: { all } } = this.graph;
     const { healths, chances } = this;
@@ -155,10 +160,13 @@ class Flow {
     for (let at = from; at < to; at += 1) {
       const health = healths[at];
       const chance = chances[at];
-      for (let edge = all[regionOf[row + health]].edges; edge !== null; edge = edge.next) {
+      const region = regionOf[row + health];
+      if (region === 0) return at;
+      for (let edge = all[region].edges; edge !== null; edge = edge.next) {
         grid[edge.update.row + edge.after[health]] += chance * edge.share;
       }
     }
+    return to;
   }
 }
 

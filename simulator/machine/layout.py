@@ -5,6 +5,7 @@ from math import prod
 
 from exporters.compiler.effects import Effects
 from exporters.compiler.growth import inexact_sites
+from exporters.compiler.optimiser.blanks import blank_fields
 from exporters.compiler.program import Program
 from exporters.compiler.reach import Analysis
 from exporters.compiler.roots import answers_of
@@ -51,7 +52,16 @@ def layout_of(scenario: Scenario) -> StateLayout:
     roots = [loop.play_fight, *(gauge.size for gauge in health)]
     unused = [] if any(fighter["arrives"] for fighter in scenario.world["fighters"]) else [loop.arrive]
     questions = (rule for each in game.questions.values() for rule in (each.function, each.most) if rule)
-    checked = inexact_sites(program, [*roots, *questions, *answers_of(program, scenario.agents)])
+    rules = [*roots, *questions, *answers_of(program, scenario.agents)]
+    checked = inexact_sites(program, rules)
+    off = (
+        place
+        for place, spec in specs.items()
+        if place.owner == "fighter"
+        and spec.kind.is_switch
+        and all(fighter[place.name] is False for fighter in scenario.world["fighters"])
+    )
+    never_on = blank_fields(program, off, rules)
 
     analysis = Analysis(program, scenario.agents, unused, live_only=True, checked=checked)
     whole = analysis.of(*roots)
@@ -59,6 +69,7 @@ def layout_of(scenario: Scenario) -> StateLayout:
         place: spec.kind
         for place, spec in specs.items()
         if place in whole.places_written
+        and place not in never_on
         and (place in measured or (place in whole.places_read and spec.role is not Role.RECORD))
     }
 

@@ -23,6 +23,7 @@ from simulator.v8 import script
 # A set of fighters is stored as the bits of one number.
 MOST_FIGHTERS = 30
 _NEVER_CALLED = ("events", "actions", "rolls", "rules", "has_turn", "shown", "begin_round", "add_latecomer")
+_NEVER_SHOWN = ("sheet", "statuses")
 # A state starts with its phase and its round.
 _FIRST_CELL = 2
 # For each type, how a value is written as a cell, and how it is read back.
@@ -60,7 +61,7 @@ def tracer_source(scenario: Scenario, answers: Mapping[str, Rule] | None) -> str
             game,
             agents=scenario.agents,
             extra=extra,
-            without=(*_NEVER_CALLED, *["questions"] * (answers is None)),
+            without=(*_NEVER_CALLED, *_NEVER_SHOWN, *["questions"] * (answers is None)),
             rewrite=lambda function: tracing(pausing(untold(function, layout.analysis))),
         ),
     )

@@ -225,7 +225,7 @@ class Tracer extends Machine {
       if (value === cell.unknown) continue;
       const isUnknown = value instanceof Unknown && cell.listed === null;
       const { form, scale, offset } = isUnknown ? value : { form: CONSTANT, scale: 0, offset: cell.holding($known(value)) };
-      this.throwDice(form);
+      if (isUnknown) this.throwDice(form);
       changes.push({ at, form, scale: unboxed(scale), offset: unboxed(offset) });
       key += ` ${at} ${form.id} ${scale} ${offset}`;
     }
@@ -333,12 +333,16 @@ class Tracer extends Machine {
   isAtMost(form, bound) {
     if (form.run !== runs) this.meet(form);
     if (form.most <= bound || form.least > bound) return form.most <= bound;
-    const die = this.waitingIn(form.register);
-    if (die !== null) return this.split(die, bound);
-    this.throwDice(form);
+    if (form.last >= this.cells.length) {
+      const die = this.waitingIn(form.register);
+      if (die !== null) return this.split(die, bound);
+      this.throwDice(form);
+    }
     const { node } = this;
-    if (this.isNew(TEST)) node.becomeTest(form, bound);
-    else if (node.form !== form || node.bound !== bound) this.isNew(UNTRACED);
+    if (node.form !== form || node.bound !== bound) {
+      this.isNew(node.kind === TEST ? UNTRACED : TEST);
+      node.becomeTest(form, bound);
+    }
     const holds = form.valueIn(this.registers) <= bound;
     this.node = holds ? node.low : node.high;
     if (holds) form.most = bound;

@@ -54,7 +54,9 @@ def untold(function: Function, analysis: Analysis) -> Function:
                 case Do(Expr("tell", args=told)):
                     written += map(Do, filter(matters, told))
                 case If(test, then, otherwise):
-                    then, otherwise = kept(then), kept(otherwise)
+                    # V8 would compile a branch that the house rules close, and all that it calls.
+                    holds = _settled(test)
+                    then, otherwise = () if holds is False else kept(then), () if holds else kept(otherwise)
                     written += [If(test, then, otherwise)] if then or otherwise or matters(test) else []
                 case ForRange() | ForEach():
                     written.append(replace(it, body=kept(it.body)))
@@ -63,6 +65,13 @@ def untold(function: Function, analysis: Analysis) -> Function:
         return tuple(written)
 
     return replace(function, body=kept(function.body))
+
+
+def _settled(test: Expr) -> bool | None:
+    """What a test comes to, where a constant or a setting decides it."""
+    if test.op == "and" and _settled(test.args[0]) is False:
+        return False
+    return test.value if test.is_constant and isinstance(test.value, bool) else None
 
 
 @dataclass(frozen=True)

@@ -16,15 +16,19 @@ class Form {
     this.terms = terms;
     this.id = id;
     this.register = terms.length === 2 && terms[1] === 1 ? terms[0] : -1;
+    this.last = terms.at(-2) ?? -1;
     this.weight = terms.reduce((sum, each, at) => sum + (at % 2) * Math.abs(each), 0);
     /** By the id of another form, the last sum made with it. */
     this.sums = [];
-    /** The same sum without its dice, which regions.js keeps. */
-    this.inCells = null;
     /** Its bounds, as far as that `run` of the rules has found them. */
     this.run = 0;
     this.least = -Infinity;
     this.most = Infinity;
+    /** For regions.js: the same sum without its dice, and its bounds in the region of that `survey`. */
+    this.inCells = null;
+    this.survey = 0;
+    this.lowest = 0;
+    this.highest = 0;
   }
 
   valueIn(registers) {
@@ -90,7 +94,8 @@ function checked(number, place) {
 function signedSum(one, sign, other, place) {
   let sum;
   if (typeof other === "number") {
-    if (typeof one === "number") return checked(one + sign * other, place);
+    if (typeof one === "number") return checked(sign > 0 ? one + other : one - other, place);
+    if (other === 0) return one;
     sum = unknownNumber(one.form, one.scale, one.offset + sign * other);
   } else if (typeof one === "number") {
     sum = unknownNumber(other.form, sign * other.scale, one + sign * other.offset);
@@ -102,16 +107,24 @@ function signedSum(one, sign, other, place) {
 }
 
 function $multiply(one, other, place) {
-  const [unknown, times] = typeof one === "number" ? [other, one] : [one, $known(other)];
+  const unknown = typeof one === "number" ? other : one;
+  const times = typeof one === "number" ? one : $known(other);
   const product = typeof unknown === "number" ? null : unknownNumber(unknown.form, unknown.scale * times, unknown.offset * times);
   return product ?? checked($known(unknown) * times, place);
 }
 
+/** Whether a number is at most a known one. */
+function isWithin(value, limit) {
+  if (typeof value === "number") return value <= limit;
+  const { form, scale, offset } = value;
+  if (scale === 1) return tracer.isAtMost(form, limit - offset);
+  const turning = (limit - offset) / scale;
+  return scale > 0 ? tracer.isAtMost(form, Math.floor(turning)) : !tracer.isAtMost(form, Math.ceil(turning) - 1);
+}
+
 function $at_most(one, other) {
-  const lead = signedSum(one, -1, other);
-  if (typeof lead === "number") return lead <= 0;
-  const turning = -lead.offset / lead.scale;
-  return lead.scale > 0 ? tracer.isAtMost(lead.form, Math.floor(turning)) : !tracer.isAtMost(lead.form, Math.ceil(turning) - 1);
+  if (typeof other === "number") return typeof one === "number" ? one <= other : isWithin(one, other);
+  return typeof one === "number" ? !isWithin(other, one - 1) : isWithin(signedSum(one, -1, other), 0);
 }
 
 const $add = (one, other, place) => signedSum(one, 1, other, place);
@@ -120,7 +133,7 @@ const $negate = (one) => signedSum(0, -1, one);
 const $at_least = (one, other) => $at_most(other, one);
 const $less = (one, other) => !$at_most(other, one);
 const $greater = (one, other) => !$at_most(one, other);
-const $equal = (one, other) => $at_most(one, other) && $at_most(other, one);
+const $equal = (one, other) => one === other || ($at_most(one, other) && $at_most(other, one));
 const $unequal = (one, other) => !$equal(one, other);
 // A tie goes to the known number, so that reaching a limit and passing it are one case.
 const isLesser = (one, other) => (typeof one === "number" ? $at_most(one, other) : $less(one, other));
