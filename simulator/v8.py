@@ -25,11 +25,10 @@ _FLAGS = (
     "--max-inlined-bytecode-size=2500",
     "--max-inlined-bytecode-size-cumulative=5000",
     "--max-inlined-bytecode-size-absolute=10000",
-    # Most jobs are over within a second, so machine code has to come early.
-    "--always-sparkplug",
     # To compile a whole script as it is read costs half as much as to come back for each function that is called.
     "--no-lazy",
-    "--invocation-count-for-maglev=100",
+    # Most jobs are over within a second, so machine code has to come early. Any earlier, and small helpers hold it up.
+    "--invocation-count-for-maglev=400",
     # With it, each addition to a sum in floating point goes through whole numbers and back, with several checks.
     "--no-additive-safe-int-feedback",
     # Where the CPU has such keys, a thread older than V8's start would crash on opening or closing a context.
