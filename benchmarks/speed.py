@@ -41,8 +41,13 @@ def main() -> None:
 def band(rivals: Rivals) -> Iterator[Row]:
     tries = [(rivals.in_c("band"), apart(trials.simulate, BAND, 2 * MILLION)) for _ in range(TRIES)]
     _check_agreement("band.c", tries[0][0][0], tries[0][1].share, 0.002)
-    in_c, ours = max(rate for (_, rate), _ in tries), max(run.rate for _, run in tries)
-    yield _rates(f"`{BAND}`, 4 against 8, against `band.c`", ours, in_c)
+    in_c = max(rate for (_, rate), _ in tries)
+    yield from _against_c(f"`{BAND}`, 4 against 8, against `band.c`", [run for _, run in tries], in_c)
+
+
+def _against_c(measure: str, runs: Sequence[trials.Run], in_c: float) -> Iterator[Row]:
+    yield _rates(measure, max(run.once_started for run in runs), in_c)
+    yield _rates("The same, with our start-up", max(run.rate for run in runs), in_c)
 
 
 def short_runs(rivals: Rivals) -> Iterator[Row]:
@@ -62,9 +67,10 @@ def sampling(rivals: Rivals) -> Iterator[Row]:
     tries = [(rivals.in_c(), apart(trials.simulate, CHAMPION, 20 * MILLION)) for _ in range(TRIES)]
     in_c, ours = max(rate for (_, rate), _ in tries), max(run.rate for _, run in tries)
     _check_agreement("the C loop", tries[0][0][0], tries[0][1].share, 0.001)
-    yield _rates(f"`{CHAMPION}`, a long run, against `champion.c`", ours, in_c)
-    without_memo = max(apart(trials.without_memo, CHAMPION, 3 * MILLION) for _ in range(TRIES))
-    yield _rates("The same, with the memo off", without_memo, in_c)
+    yield from _against_c(f"`{CHAMPION}`, a long run, against `champion.c`", [run for _, run in tries], in_c)
+    without_memo = [apart(trials.without_memo, CHAMPION, 3 * MILLION) for _ in range(TRIES)]
+    _check_agreement("the C loop", tries[0][0][0], without_memo[0].share, 0.002)
+    yield from _against_c(f"`{CHAMPION}` with the memo off, against `champion.c`", without_memo, in_c)
 
     share, on_d20 = rivals.on_d20()
     _check_agreement("the d20 loop", share, tries[0][1].share, 0.02)
@@ -103,11 +109,16 @@ def exact(rivals: Rivals) -> Iterator[Row]:
 
 
 def crowds() -> Iterator[Row]:
-    for case in (CHAMPION, SABRES):
-        seconds = {count: apart(trials.seconds_an_attack, case, count) for count in CROWDS}
+    for case, variant, side in (
+        (CHAMPION, "", lambda count: {}),
+        (CHAMPION, ", with focus fire", lambda count: {"focus_fire": True}),
+        (CHAMPION, ", yielding at half", lambda count: {"yields_after": count // 4}),
+        (SABRES, "", lambda count: {}),
+    ):
+        seconds = {count: apart(trials.seconds_an_attack, case, count, side(count)) for count in CROWDS}
         growth = seconds[200] / seconds[50]
         times = [f"{each * 1e6:.2f} µs" for each in seconds.values()]
-        yield [f"`{case}`", *times, f"{growth:.1f} times"]
+        yield [f"`{case}`{variant}", *times, f"{growth:.1f} times"]
 
 
 def _rates(measure: str, ours: float, theirs: float) -> Row:

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from math import inf
@@ -33,10 +33,14 @@ ResultT = TypeVar("ResultT")
 
 @dataclass(frozen=True)
 class Run:
-    """`share` is the first side's wins, `rate` fights a second, and `memory` the process's peak, in MB."""
+    """`share` is the first side's wins, and `memory` the process's peak, in MB.
+
+    The rates are fights a second: over the whole call, and `once_started`, from the end of its first few fights.
+    """
 
     share: float
     rate: float
+    once_started: float
     memory: float
 
 
@@ -56,9 +60,20 @@ def apart(trial: Callable[P, ResultT], *arguments: P.args, **named: P.kwargs) ->
 
 def simulate(case: str, fights: int, workers: int = 1) -> Run:
     """The whole public call: reading the file, compiling, starting V8, and every statistic."""
-    start = perf_counter()
-    wins = hybor.simulate(CASES / f"{case}.toml", fights, seed=1, workers=workers).as_json()["wins"]
-    return Run(next(iter(wins.values())), fights / (perf_counter() - start), _peak_memory())
+    start, marks = perf_counter(), list[tuple[int, float]]()
+    result = hybor.simulate(
+        CASES / f"{case}.toml",
+        fights,
+        seed=1,
+        workers=workers,
+        progress=lambda played, _: marks.append((played, perf_counter())),
+    )
+    return _run(next(iter(result.as_json()["wins"].values())), fights, start, *marks[0])
+
+
+def _run(share: float, fights: int, start: float, first_fights: int, started: float) -> Run:
+    end = perf_counter()
+    return Run(share, fights / (end - start), (fights - first_fights) / (end - started), _peak_memory())
 
 
 def command(source: Path, case: str, fights: int, cache: str = "off") -> float:
@@ -71,12 +86,13 @@ def command(source: Path, case: str, fights: int, cache: str = "off") -> float:
     return perf_counter() - start
 
 
-def without_memo(case: str, fights: int) -> float:
+def without_memo(case: str, fights: int) -> Run:
     start = perf_counter()
     job = job_for(hybor.load_scenario(CASES / f"{case}.toml"))
-    for first in range(0, fights, fights // 20):
-        job.play(1, first, fights // 20)
-    return fights / (perf_counter() - start)
+    tally, started = job.play(1, 0, 1), perf_counter()
+    for first in range(1, fights, fights // 20):
+        tally += job.play(1, first, min(fights // 20, fights - first))
+    return _run(tally.wins[0] / fights, fights, start, 1, started)
 
 
 def in_python(case: str, fights: int) -> float:
@@ -101,11 +117,12 @@ def solve(case: str, *, started: bool, earlier: int = 0, budget: int = DEFAULT_B
     return Solve(next(iter(odds(scenario, budget=budget).wins.values())), perf_counter() - start, _peak_memory())
 
 
-def seconds_an_attack(case: str, fighters: int) -> float:
-    """The case's two fighters become two bands. All of a fight's CPU time is put down to its attacks."""
-    written = hybor.load_scenario(CASES / f"{case}.toml").written
-    bands = [each | {"count": fighters // 2} for each in written["fighters"]]
-    job = job_for(scenario_from({**written, "fighters": bands}, case))
+def seconds_an_attack(case: str, fighters: int, side: Mapping[str, object]) -> float:
+    """The case's two fighters become two bands, each with the keys of `side`. All CPU time is put down to attacks."""
+    scenario = hybor.load_scenario(CASES / f"{case}.toml")
+    bands = [each | {"count": fighters // 2, "side": str(at)} for at, each in enumerate(scenario.written["fighters"])]
+    sides = {each["side"]: dict(side) for each in bands}
+    job = job_for(scenario_from({**scenario.written, "fighters": bands, "sides": sides}, case))
     fights, best = 1, inf
     # The batch grows until it can be timed, and the first few warm V8 up.
     for _ in range(_BATCHES):
