@@ -12,7 +12,6 @@ from pathlib import Path
 from benchmarks import trials
 from benchmarks.rivals import ROOT, Rivals, prepare
 from benchmarks.trials import apart
-from simulator.exact.limits import DEFAULT_BUDGET
 
 CHAMPION, SABRES, BAND = "hybor-champion", "rencontre-sabres", "hybor-band"
 PATIENT = "rencontre-patient"
@@ -101,8 +100,8 @@ def exact(rivals: Rivals) -> Iterator[Row]:
         ours = min(solve.seconds for solve in solves)
         yield [measure, f"{ours:.3f} s", f"{theirs:.3f} s", _shown(theirs / ours)]
 
-    for case, budget in ((SABRES, DEFAULT_BUDGET), (PATIENT, 10 * MILLION)):
-        solve = apart(trials.solve, case, started=True, budget=budget)
+    for case in (SABRES, PATIENT):
+        solve = apart(trials.solve, case, started=True)
         sampled = trials.command(rivals.release, case, 10 * MILLION) - trials.command(rivals.release, case, 100)
         figures = [f"{solve.seconds:.1f} s, {solve.memory:.0f} MB", f"{sampled:.1f} s", _shown(solve.seconds / sampled)]
         yield [f"Exact `{case}`, against the release sampling 10 million fights", *figures]

@@ -42,14 +42,13 @@ class Region {
   /** `found` has the chance of each pair of updates. */
   constructor(found, number) {
     this.number = number;
-    /** A linked list, which V8 goes through twice as fast as it does typed arrays. */
+    /** A linked list, which V8 goes through faster than it does typed arrays. */
     this.edges = null;
-    this.healthUpdates = [];
+    this.healthUpdates = [...new Set(Array.from(found.keys(), (pair) => pair[HEALTH]))];
     /** The last situation found to have all its exits. */
     this.user = 0;
     found.forEach((share, pair) => {
       this.edges = { update: pair[SITUATION], after: pair[HEALTH].after, share, next: this.edges };
-      if (!this.healthUpdates.includes(pair[HEALTH])) this.healthUpdates.push(pair[HEALTH]);
     });
   }
 }
