@@ -1,7 +1,7 @@
 """The list of commands."""
 
+import atexit
 import errno
-import gc
 import os
 import sys
 from collections.abc import Iterator, Mapping
@@ -16,6 +16,7 @@ from hybor import display
 from hybor.display import msg
 from hybor_cli import commands
 from hybor_cli.console import spell_plainly_where_needed, tolerate_errors
+from hybor_cli.lifetime import leave_memory_to_the_system
 from hybor_cli.running import LangOption, as_command
 from hybor_cli.usage import Command, Commands, language_in
 
@@ -76,13 +77,13 @@ def without_command(
 
 def main() -> None:
     os.environ.setdefault("HYBOR_CACHE", "on")
+    atexit.register(leave_memory_to_the_system)
     spell_plainly_where_needed()
     tolerate_errors("stderr")
     output = tolerate_errors("stdout")
     try:
         app()
     finally:
-        gc.freeze()  # Spares a last collection as Python exits.
         if output:
             sys.stdout.flush()
         if output and output.error:

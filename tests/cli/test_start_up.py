@@ -29,3 +29,11 @@ def test_a_simulation_loads_nothing_that_only_other_commands_use_and_then_no_com
     assert again & {"rich", "polib", "exporters.compiler.tree"} == set()
     ours = {"hybor_cli.commands.export", "exporters.export", "simulator.verify", "simulator.reports.page"}
     assert loaded & {*LIBRARIES, *ours, "rich.progress"} == set()
+
+
+def test_a_file_that_an_agent_leaves_open_is_written_out(tmp_path):
+    source = (ROOT / "examples/lab/hybor_agents.py").read_text(encoding="utf-8")
+    source += f"NOTES = open({str(tmp_path / 'notes.txt')!r}, 'w')\nNOTES.write('seen')\n"
+    (tmp_path / "agents.py").write_text(source, encoding="utf-8")
+    loaded_by("duel", CASES / "hybor-champion.toml", "--agents", tmp_path / "agents.py")
+    assert (tmp_path / "notes.txt").read_text() == "seen"

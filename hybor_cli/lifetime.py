@@ -1,0 +1,43 @@
+"""Spares the command what Python and pydantic would do for nothing as it starts and ends."""
+
+import gc
+import io
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+_OURS = [Path(__file__).parents[1] / name for name in ("hybor", "hybor_cli", "hybor_core", "exporters", "simulator")]
+_INSTALLED = tuple(f"{folder}{os.sep}" for folder in (sys.prefix, sys.base_prefix, *_OURS))
+_FILES = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
+
+
+def start_lightly() -> None:
+    # Loading makes many objects that last, which the collector would scan again and again. Its first pass comes later.
+    gc.set_threshold(400_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(100_000))
+    # Pydantic would otherwise look through every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+
+
+def leave_memory_to_the_system() -> None:
+    """Python would free each object as it exits, but not those that a frozen cycle holds."""
+    kept: list[Any] = [vars(each).copy() for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
+    if not all(map(_is_installed, (names.get("__file__") for names in kept))):
+        _flush_open_files()
+    kept.append(kept)
+    gc.freeze()
+
+
+def _is_installed(file: object) -> bool:
+    return not isinstance(file, str) or file.startswith(_INSTALLED)
+
+
+def _flush_open_files() -> None:
+    """A user's agent or game may have left one for Python to close."""
+    for each in gc.get_objects():
+        if type(each) in _FILES:
+            with suppress(OSError, ValueError):
+                each.flush()
