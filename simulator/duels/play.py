@@ -1,9 +1,10 @@
 """One fight, from its scenario to its transcript."""
 
+import json
 import warnings
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
@@ -81,17 +82,24 @@ class Duel:
 
         The fight is played again by rules that keep each number's parts, so a duel that is not read pays nothing.
         """
-        with warnings.catch_warnings(action="ignore", category=HyborWarning), self.scenario.game.in_force():
-            table = _new_table(self.scenario, self.seed, self.fight, self.by_moves)
+        scenario = self.scenario
+        if not (scenario.script or self.by_moves):
+            fighters = [each for fight in scenario.fights for each in fight.world["fighters"]]
+            scenario = replace(scenario, game=_game_for(scenario.game, json.dumps(fighters)))
+        with warnings.catch_warnings(action="ignore", category=HyborWarning), scenario.game.in_force():
+            table = _new_table(scenario, self.seed, self.fight, self.by_moves)
             # A user's agent may answer otherwise the second time. Only what happens again is explained.
             with explaining(table) as sums, suppress(InputError):
-                play_on(table, self.scenario)
+                play_on(table, scenario)
         alike = len(list(takewhile(bool, map(eq, self.steps, table.steps))))
         return tuple(each for each in sums if each["at"] < alike)
 
     def log(self, language: Language | None = None) -> list[Entry]:
         """The fight in words: an entry for each roll, choice and event, then for how it ends."""
-        game, entries = self.scenario.game, entries_of(self.scenario, self.steps, self.sums, language)
+        return self._log(language, self.sums)
+
+    def _log(self, language: Language | None, sums: tuple[Plain, ...]) -> list[Entry]:
+        game, entries = self.scenario.game, entries_of(self.scenario, self.steps, sums, language)
         with speaking(language or message_language()):
             if self.rounds == 0 and not self.scenario.script:
                 line = msg("The fight is over before its first round: fewer than two sides start it standing.")
@@ -108,7 +116,7 @@ class Duel:
     def narrate(self, language: Language | None = None, *, sums: bool = True) -> list[str]:
         """The fight in words, a line for each roll, choice and event, and under it one for each of its sums."""
         texts, lines = self.scenario.game.texts(language), list[str]()
-        for entry in self.log(language):
+        for entry in self.log(language) if sums else self._log(language, ()):
             lines += [""] if entry.kind == "encounter" and lines else []
             lines += [entry.line if entry.kind in _HEADINGS else f"  {entry.line}"] if entry.line else []
             lines += [f"    {line}" for line in sum_lines(texts, entry.sums)] if sums else []
@@ -178,6 +186,12 @@ def duel_by_moves(scenario: Scenario, seed: int | None, fight: int) -> tuple[Due
     played, table = _play(scenario, _seed_for(scenario, seed), fight, by_moves=True)
     assert isinstance(table, MoveRecorder)
     return played, table.moves
+
+
+@lru_cache(maxsize=8)
+def _game_for(game: Game, fighters_as_json: str) -> Game:
+    """Abilities that nobody has are half of the rules to rewrite. Cached, so that a scenario's duels share the rest."""
+    return game.for_fighters(json.loads(fighters_as_json))
 
 
 def _seed_for(scenario: Scenario, seed: int | None) -> int:

@@ -103,3 +103,9 @@ def test_the_page_replaces_an_earlier_one_and_no_other_file(tmp_path):
     assert (run("duel", CHAMPION, "--html", file).exit_code, file.read_text()) == (2, "my notes")
     with pytest.raises(hybor.InputError, match="no spreadsheet"):
         hybor.save_report(duel, csv=tmp_path / "duel.csv")
+
+
+def test_a_duel_told_without_sums_never_works_them_out():
+    duel = hybor.duel(CHAMPION, seed=7)
+    assert duel.narrate(sums=False)
+    assert "sums" not in vars(duel)

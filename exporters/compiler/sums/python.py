@@ -10,7 +10,7 @@ from typing import Any
 
 from exporters.compiler.program import Program
 from exporters.compiler.sums.tracing import Tracer
-from exporters.compiler.tree import Assign, Block, Do, Expr, ForEach, ForRange, If, Jump, Return
+from exporters.compiler.tree import Assign, Block, Do, Expr, ForEach, ForRange, Function, If, Jump, Return
 from hybor_core.engine.declarations import Action
 from hybor_core.engine.dice import Pool, best_of
 from hybor_core.engine.game import Game
@@ -79,8 +79,8 @@ def _local(name: str) -> str:
 
 
 class _Writer:
-    def __init__(self, tracer: Tracer) -> None:
-        self.functions = tracer.functions
+    def __init__(self, functions: dict[Rule, Function]) -> None:
+        self.functions = functions
         self.names = {rule: f"rule_{number}" for number, rule in enumerate(self.functions)}
         self.constants: dict[str, Any] = {"Pool": Pool, "best_of": best_of, "replace": replace, "copy_of": copy_of}
         # So that a record's constructor knows that it is called by a rule.
@@ -173,39 +173,57 @@ def _entry(rule: Rule) -> Rule:
 
 
 @lru_cache(maxsize=8)
-def _rewritten(game: Game) -> tuple[Game, dict[Rule, Action[Any]], Callable[[Sums], dict[Rule, Rule]]]:
+def _tracer(game: Game) -> Tracer:
+    return Tracer(Program(game))
+
+
+@lru_cache(maxsize=64)
+def _rewritten(game: Game, *rules: Rule) -> Callable[[Sums], dict[Rule, Rule]]:
+    """These rules and those that they call, less any that has nothing to explain."""
     with game.in_force():
-        tracer = Tracer(Program(game))
-        parts = (part for roll in game.rolls.values() for part in (roll.modifier, roll.against, roll.margin) if part)
-        for rule in (*tracer.rules_of, *parts):
+        tracer, reached = _tracer(game), set[Rule]()
+        for rule in rules:
             # A duel plays a rule that is outside the subset. It only goes unexplained.
             with suppress(GameError):
                 tracer.include(rule)
-    hooks: Plain = {name: _entry(rule) for name in _HOOKS if (rule := getattr(game.turns, name)) in tracer.functions}
+                reached.update(tracer.program.reached([rule]))
+    return _Writer({rule: each for rule, each in tracer.functions.copy().items() if rule in reached}).compiled()
+
+
+@lru_cache(maxsize=8)
+def _with_hooks(game: Game, *rules: Rule) -> Game:
+    hooks: Plain = {name: _entry(rule) for name in _HOOKS if (rule := getattr(game.turns, name)) in rules}
     traced = copy(game)
     traced.turns = replace(game.turns, **hooks)
-    actions = (each for each in game.actions.values() if each.function in tracer.functions)
-    return (
-        traced,
-        {each.function: replace(each, function=_entry(each.function)) for each in actions},
-        _Writer(tracer).compiled(),
-    )
+    return traced
+
+
+@lru_cache(maxsize=64)
+def _entered(action: Action[Any]) -> Action[Any]:
+    return replace(action, function=_entry(action.function))
 
 
 @contextmanager
 def explaining(table: RecordingTable) -> Iterator[list[Plain]]:
     """Puts the table's game in force, with its rewritten rules. The list fills with sums as the table plays."""
-    game, actions, rewritten = _rewritten(table.game)
-    sums, act = Sums(table.steps), table.act
-    vars(table)["rewritten"] = rewritten(sums)
-    vars(table)["act"] = lambda action, *given: act(actions.get(action.function) or action, *given)
-    with game.in_force():
+    game, sums, act = table.game, Sums(table.steps), table.act
+    hooks = [getattr(game.turns, name) for name in _HOOKS]
+    rewritten = vars(table)["rewritten"] = _rewritten(game, *hooks)(sums)
+
+    def act_explained(action: Action[Any], *given: Any) -> None:
+        # Most fights take few of a game's actions, so one that no hook calls waits until it is taken.
+        if action.function not in rewritten:
+            rewritten.update(_rewritten(game, action.function)(sums))
+        act(_entered(action) if action.function in rewritten else action, *given)
+
+    vars(table)["act"] = act_explained
+    with _with_hooks(game, *(each for each in hooks if each in rewritten)).in_force():
         yield sums.shown
 
 
 def explained_call(game: Game, sums: Sums, rule: Rule, values: Plain, parts: Plain) -> Plain | None:
     """The number that a part of a roll gives, if it can be explained. `parts` has those `values` that have any."""
-    rewritten = _rewritten(game)[2](sums).get(rule)
+    rewritten = _rewritten(game, rule)(sums).get(rule)
     if rewritten is None or not result_of(rule).has_bounds:
         return None
     given = [(each, values.get(each.key, each.default)) for each in parameters_of(rule)]
