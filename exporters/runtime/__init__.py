@@ -8,6 +8,7 @@ _SESSION = (
     "table",
     "cards",
     "rows",
+    "player",
     "session",
     "by_hand",
     "effects",
