@@ -30,7 +30,7 @@ class Checks:
     inexact: set[Site]
     may_be_none: set[Site]
     read_from_none: set[Site]
-    """These fields need no check, as reading one fails by itself. So it must be read."""
+    """Fields whose owner may be None, and calls whose first argument may be. Such a read fails with no check."""
 
 
 def checks_for(program: Program, roots: Sequence[Rule], agents: Sequence[str], extra: Sequence[Rule] = ()) -> Checks:

@@ -41,7 +41,7 @@ class Effects:
     may_be_none: set[Site] = field(default_factory=set)
     """Values that may be None where JavaScript or a VTT's storage would not fail as Python does."""
     read_from_none: set[Site] = field(default_factory=set)
-    """Fields whose owner may be None."""
+    """Fields whose owner may be None, and calls whose first argument may be."""
     verbs: dict[str, Site] = field(default_factory=dict)
     """Those of the table's `roll`, `draw`, `ask` and `tell` that are called."""
     questions: set[str] = field(default_factory=set)

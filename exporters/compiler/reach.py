@@ -228,6 +228,7 @@ class _Run(ControlFlow):
             self._note_matching(expr, values)
         match op:
             case "call":
+                self.effects.read_from_none.update([site_of(expr)] if values and None in values[0] else [])
                 return self.analysis.call(self, expr.value, tuple(values))
             case "ask" | "table_roll" | "table_draw":
                 return self._verb(expr, values)

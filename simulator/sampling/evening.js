@@ -39,7 +39,7 @@ function clearer(id, isOver) {
   return (live, party) => {
     write(live, party);
     for (const [name, kind] of deep) {
-      if (isEmpty(live[name])) continue;
+      if (kind.item && isEmpty(live[name])) continue;
       const plain = kind.convert(kind.encode(live[name]), (each, value) => {
         if (value === null || (each.isReference && value >= party.length)) return null;
         return each.entries ? { ...value, ...defaults(each) } : value;

@@ -16,14 +16,19 @@ def as_arithmetic(choice: Expr) -> Expr | None:
     if _is_small(if_so) and _is_small(otherwise) and _is_cheap(test):
         return _sum(otherwise.value, [(test, if_so.value - otherwise.value)])
     number = test.args[0] if test.op in COMPARISONS else None
-    if not (number and number.op == "local" and number.kind.is_numeric and not number.kind.optional):
+    rungs = list[Expr]()
+    if not (number and number.op == "local" and _is_a_ladder(choice, number, rungs)):
         return None
-    rungs = list[int]()
-    if not _is_a_ladder(choice, number, rungs):
-        return None
-    changes = ((at, _value_at(choice, at) - _value_at(choice, at - 1)) for at in sorted({*rungs}))
-    steps = [(Expr("at_least", BOOL, (number, _number(at))), more) for at, more in changes if more]
-    return _sum(_value_at(choice, min(rungs) - 1), steps) if len(steps) <= _MOST_STEPS else None
+    named = sorted({each.args[1].value for each in rungs})
+    start = _value_at(choice, named[0] - 1)
+    if all(each.op in ("equal", "unequal") for each in rungs):
+        # An enum may be None, which JavaScript would order as 0.
+        op, changes = "equal", {at: _value_at(choice, at) - start for at in named}
+    else:
+        edges = sorted({*named, *(at + 1 for at in named)})
+        op, changes = "at_least", {at: _value_at(choice, at) - _value_at(choice, at - 1) for at in edges}
+    steps = [(Expr(op, BOOL, (number, _number(at))), more) for at, more in changes.items() if more]
+    return _sum(start, steps) if len(steps) <= _MOST_STEPS else None
 
 
 def as_bits(test: Expr) -> Expr | None:
@@ -46,14 +51,14 @@ def _is_cheap(test: Expr) -> bool:
     return is_plain and len(nodes) <= _MOST_NODES and test.kind.is_switch and is_harmless(test)
 
 
-def _is_a_ladder(expr: Expr, number: Expr, rungs: list[int]) -> bool:
-    """Adds to `rungs` each number at which its value may change."""
+def _is_a_ladder(expr: Expr, number: Expr, rungs: list[Expr]) -> bool:
+    """Adds its tests to `rungs`."""
     if expr.op != "choice":
         return _is_small(expr)
     test, *arms = expr.args
     if not (test.op in COMPARISONS and test.args[0] == number and _is_small(test.args[1])):
         return False
-    rungs += [test.args[1].value, test.args[1].value + 1]
+    rungs.append(test)
     return all(_is_a_ladder(each, number, rungs) for each in arms)
 
 

@@ -77,7 +77,7 @@ def is_harmless(expr: Expr, present: Set[Expr] = frozenset(), also: tuple[str, .
     op, args = expr.op, expr.args
     if not (op in _READINGS or op in also) or expr.can_fail:
         return False
-    if op in ("field", "watched") and (args[0].kind.optional or expr.site) and args[0] not in present:
+    if op in ("field", "watched") and expr.site and args[0] not in present:
         return False
     if op not in ("and", "or", "choice"):
         return all(is_harmless(each, present, also) for each in args)

@@ -4,7 +4,8 @@ V8 would do much of this itself, but only after thousands of fights, and within 
 
 The trees that come out have a few more `op`s: `run` calls a `Routine`, `store` assigns to all but a local, `then` is
 JavaScript's comma, `exact` and `present` are the checks, and `watched` reads what a watch has kept (`watching.py`).
-A field keeps its `site` only where its owner may be None. No two locals of a module have one name.
+A `field` or a `watched` keeps its `site` only where its owner may be None. A kind does not tell that, since a rule may
+put None in any local that holds a fighter, a record or an enum. No two locals of a module have one name.
 """
 
 from collections import Counter
@@ -32,6 +33,7 @@ from exporters.compiler.tree import (
     If,
     Jump,
     Return,
+    Site,
     Statement,
     walk,
 )
@@ -90,9 +92,7 @@ def _joined(block: Block) -> Expr:
         case If(test, if_so, otherwise):
             returns = any(isinstance(each, Return) for each in walk(if_so, otherwise))
             branches = [_joined(each + block[1:] if returns else each) for each in (if_so, otherwise)]
-            chosen = Expr(
-                "choice", max((each.kind for each in branches), key=lambda it: it.optional), (test, *branches)
-            )
+            chosen = Expr("choice", branches[0].kind, (test, *branches))
             return chosen if returns else then(chosen, _joined(block[1:]))
     return NOTHING
 
@@ -249,20 +249,26 @@ class _Frame:
                 yield ForRange(self.fresh(name, INT).name, start, stop, step, self.block(body))
                 del self.names[name]
             case ForEach(name, items, body):
-                items = self.expr(items)
-                over = ForEach(self.fresh(name, items.kind.element).name, items, self.block(body))
+                # Once folded, it may be an empty list, which does not know what it holds.
+                kind, items = items.kind.element, self.expr(items)
+                over = ForEach(self.fresh(name, kind).name, items, self.block(body))
                 yield from [over] if over.body or not (items.place and items.place.owner == "table") else []
                 del self.names[name]
 
     def _stands_for(self, local: Expr, value: Expr, is_const: bool = False) -> bool:
         """Whether a value is a literal that can replace this local, which it does from then on."""
-        is_set_once = self._assigned[local.name] == 1 and local.name not in self.names
+        # In an `expression`, the one assignment may be written in several branches.
+        is_set_once = self._assigned[local.name] == 1 and is_literal(self.names.get(local.name, value))
         if is_fixed := is_literal(value) and (is_const or is_set_once):
             self.names[local.name] = value
         return is_fixed
 
     def _local(self, expr: Expr) -> Expr:
         return self.names.get(expr.name) or self.fresh(expr.name, expr.kind)
+
+    def _doubtful_site(self, read: Expr) -> Site | None:
+        """None where the fighter or the record that it reads cannot be None."""
+        return None if self._checks and read.site not in self._checks.read_from_none else read.site
 
     def _blank_owner(self, expr: Expr) -> Expr | None:
         """The owner of one of the blank fields, unless it may be None."""
@@ -305,11 +311,11 @@ class _Frame:
             return then(before, self.expr(rest[0]) if bool(first.value) == (op == "and") else first)
         args = tuple(map(self.expr, expr.args))
         if op not in ("call", "ask", "run"):
-            is_sure = op == "field" and self._checks and expr.site not in self._checks.read_from_none
-            return folded(Expr(op, expr.kind, args, expr.value, expr.name, expr.place, None if is_sure else expr.site))
+            site = self._doubtful_site(expr) if op == "field" else expr.site
+            return folded(Expr(op, expr.kind, args, expr.value, expr.name, expr.place, site))
         inliner = self._inliner
         if op == "call" and expr.value in inliner.watched:
-            return Expr("watched", BOOL, args, name=inliner.watched[expr.value])
+            return Expr("watched", BOOL, args, name=inliner.watched[expr.value], site=self._doubtful_site(expr))
         routine, args = (expr.value, args) if op == "run" else inliner.call(expr.value, args)
         is_small = self._is_greedy or len(routine.nodes) <= _MOST_INLINED
         if is_small and not inliner.is_apart(routine) and routine.expression:
@@ -325,7 +331,7 @@ class _Frame:
                 self.names[parameter.name] = value
                 kept.append(before)
             else:
-                kept.append(Expr("keep", argument.kind, (self.fresh(parameter.name, argument.kind), argument)))
+                kept.append(Expr("keep", parameter.kind, (self.fresh(parameter.name, parameter.kind), argument)))
         result = self.expr(routine.expression)
         for each in reversed(kept):
             result = then(each, result)

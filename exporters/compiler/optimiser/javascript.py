@@ -101,7 +101,7 @@ class RoutineWriter(Writer):
                 name in self._scratch and is_atom(item)
             ):
                 # With no branch for the CPU to guess.
-                yield self._with([test], f"{name}items[{name}] = {self.expr(item)}, {name} += {{}} | 0".format) + ";"
+                yield self._with([test, item], f"{name}items[{name}] = {{1}}, {name} += {{0}} | 0".format) + ";"
             case ForEach(name) if found := self._context.filters[name]:
                 yield from filtered(self, statement, found, self._context.words)
             case ForEach() if lines := unrolled(self, statement, self._context.seats):

@@ -90,8 +90,8 @@ def write_fight(
         *_restored("scene", game.scene, read, stored),
         "};",
         *_counting(game, {each.value.id for each in nodes if each.op == "tell"}),
-        f"const seated = [{', '.join(f'$seat{at}' for at in range(seats))}];",
-        "return { play: $play, reset: $reset, count: $count, times: $times, copies: $copies, seated };",
+        f"const $seated = [{', '.join(f'$seat{at}' for at in range(seats))}];",
+        "return { play: $play, reset: $reset, count: $count, times: $times, copies: $copies, seated: $seated };",
     ]
     return Code("\n".join(["() => {", *lines, "}"])), hidden | {
         name: False if value.kind.is_switch else 0 for value, name in traits.items()

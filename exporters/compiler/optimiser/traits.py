@@ -12,6 +12,9 @@ def _owners(expr: Expr) -> set[Expr | None]:
         return {None}
     if expr.op == "field" and expr.args[0].kind.is_reference:
         return {expr.args[0] if expr.args[0].op == "local" else None}
+    if expr.op in ("and", "or", "choice") and not _owners(expr.args[0]):
+        # Its fighter may go unread, and so may be None.
+        return {None}
     found = set[Expr | None]()
     for each in expr.args:
         found |= _owners(each)

@@ -124,14 +124,17 @@ class Watches:
         """For a loop over the fighters. Leaving the others out changes nothing, not even an error."""
         if over.items.place != FIGHTERS or not self.are_many:
             return None
-        found, moving = Filter([], [], []), assigned_in(tuple(walk(over)))
+        found, nodes = Filter([], [], []), tuple(walk(over))
+        tests = (each for each in nodes if isinstance(each, Expr))
+        guarded = not_none(*((each, each.op == "unequal") for each in tests))
+        unsteady = {*assigned_in(nodes), *(each.name for each in guarded if each.op == "local")}
         present = {Expr("local", over.items.kind.element, name=over.name)}
 
         def is_steady(expr: Expr) -> bool:
-            """Whether it is a field of one same fighter throughout."""
-            owner = expr.args[0] if expr.op == "field" else expr
-            is_one = owner.op == "local" and owner.name not in moving
-            return is_one and owner.kind.is_reference and not owner.kind.optional and owner is not expr
+            """Whether it is a field of one same fighter throughout, whom the loop never tests for None."""
+            if expr.op != "field":
+                return False
+            return (owner := expr.args[0]).op == "local" and owner.kind.is_reference and owner.name not in unsteady
 
         for expr, holds in _needed(over.body):
             if not is_harmless(expr, present, ("keep",)):
