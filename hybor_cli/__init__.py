@@ -1,5 +1,5 @@
 """The `hybor` command: a thin layer over the library."""
 
-from hybor_cli.lifetime import start_lightly
+from hybor_cli.lifetime import set_up_process
 
-start_lightly()
+set_up_process()

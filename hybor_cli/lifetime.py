@@ -1,4 +1,4 @@
-"""Spares the command what Python and pydantic would do for nothing as it starts and ends."""
+"""How the command's process starts and ends."""
 
 import gc
 import io
@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, TracebackType
 from typing import Any
 
 _OURS = [Path(__file__).parents[1] / name for name in ("hybor", "hybor_cli", "hybor_core", "exporters", "simulator")]
@@ -14,12 +14,20 @@ _INSTALLED = tuple(f"{folder}{os.sep}" for folder in (sys.prefix, sys.base_prefi
 _FILES = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
 
 
-def start_lightly() -> None:
+def set_up_process() -> None:
     # Loading makes many objects that last, which the collector would scan again and again. Its first pass comes later.
     gc.set_threshold(400_000)
     gc.callbacks.append(lambda *_: gc.set_threshold(100_000))
     # Pydantic would otherwise look through every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    if sys.excepthook is sys.__excepthook__:
+        sys.excepthook = _report_unless_interrupted
+
+
+def _report_unless_interrupted(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Ctrl-C may come while the command is still loading, before Typer is there to catch it."""
+    if kind is not KeyboardInterrupt:
+        sys.__excepthook__(kind, error, trace)
 
 
 def leave_memory_to_the_system() -> None:

@@ -26,12 +26,15 @@ def frozen(cls: Any = None, /, *, eq: bool = True, kw_only: bool = False) -> Any
     cls.__doc__ = cls.__doc__ or cls.__name__  # `dataclass` would work one out, slowly
     # Only a subclass must be declared frozen, like its base.
     dataclass(init=False, repr=False, eq=False, frozen=is_dataclass(cls), kw_only=kw_only)(cls)
-    cls.__dataclass_params__.frozen = True
+    declared = cls.__dataclass_params__
+    declared.init, declared.repr, declared.eq, declared.frozen = True, True, eq, True
     methods = {"__init__": _Initialiser(cls), "__repr__": _repr, "__setattr__": _set, "__delattr__": _delete}
     if eq:
         compared = _getter([each.name for each in fields(cls) if each.compare])
         hashed = _getter([each.name for each in fields(cls) if (each.compare if each.hash is None else each.hash)])
-        methods["__eq__"] = lambda a, b: compared(a) == compared(b) if a.__class__ is b.__class__ else NotImplemented
+        methods["__eq__"] = lambda a, b: (
+            a is b or (compared(a) == compared(b) if a.__class__ is b.__class__ else NotImplemented)
+        )
         methods["__hash__"] = lambda self: hash(hashed(self))
     for name in methods.keys() - vars(cls).keys():
         setattr(cls, name, methods[name])

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -15,12 +16,15 @@ def lazy_names(name: str) -> tuple[Callable[[str], object], Callable[[], list[st
 
     def load(attribute: str) -> object:
         if attribute not in module.__all__:
+            # As in `hybor_core.errors.GameError`, which needs no import where a package loads at once.
+            if "__path__" in vars(module) and attribute.isalpha() and find_spec(f"{name}.{attribute}"):
+                return import_module(f"{name}.{attribute}")
             return getattr(ModuleType(name), attribute)  # raises Python's usual error
         source, original = _imports_in(str(module.__file__))[attribute]
         setattr(module, attribute, value := getattr(import_module(source), original))
         return value
 
-    return load, lambda: list(module.__all__)
+    return load, lambda: list({*module.__all__, *(each for each in vars(module) if each.startswith("__"))})
 
 
 @cache

@@ -205,6 +205,10 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
 
+    def __deepcopy__(self, _: object) -> Self:
+        """Its declarations, like functions, are only themselves. `dataclasses.asdict` copies the game of a result."""
+        return copy(self)
+
     new_record = staticmethod(new_record)
 
     def is_written_in(self, names: Mapping[str, Any]) -> bool:

@@ -37,3 +37,19 @@ def test_a_file_that_an_agent_leaves_open_is_written_out(tmp_path):
     (tmp_path / "agents.py").write_text(source, encoding="utf-8")
     loaded_by("duel", CASES / "hybor-champion.toml", "--agents", tmp_path / "agents.py")
     assert (tmp_path / "notes.txt").read_text() == "seen"
+
+
+def test_ctrl_c_while_it_loads_shows_no_traceback():
+    def errors_of(raised):
+        command = [sys.executable, "-c", f"import hybor_cli; raise {raised}"]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stderr
+
+    assert errors_of("KeyboardInterrupt") == ""
+    assert "Traceback" in errors_of("ValueError")
+
+
+def test_a_package_that_loads_on_demand_looks_like_any_other():
+    program = "import hybor_core as it; print(it.errors.GameError.__name__, hasattr(it, 'nothing'), *dir(it))"
+    output = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True).stdout.split()
+    assert output[:2] == ["GameError", "False"]
+    assert {"Game", "__file__"} <= set(output)

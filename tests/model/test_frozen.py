@@ -2,12 +2,15 @@
 
 import inspect
 import pickle
+from copy import deepcopy
 from dataclasses import KW_ONLY, FrozenInstanceError, asdict, dataclass, field, replace
 
 import pytest
 
+import hybor
 from hybor_core import Pool
 from hybor_core.frozen import frozen
+from tests.support import CASES
 
 
 @pytest.fixture(params=[frozen, dataclass(frozen=True)], ids=["ours", "standard"])
@@ -36,6 +39,7 @@ def test_it_is_built_from_its_fields(classes):
     assert asdict(weapon("axe", note="old")) == {"name": "axe", "tags": [], "note": "old", "made": ["axe"], "damage": 1}
     assert item("a").tags is not item("a").tags
     assert repr(replace(weapon("axe"), damage=3)).endswith("Weapon(name='axe', tags=[], damage=3)")
+    assert repr(weapon.__dataclass_params__).startswith("_DataclassParams(init=True,repr=True,eq=True,")
     assert weapon.__match_args__ == ("name", "tags", "damage")
     with pytest.raises(TypeError, match=r"Item.__init__\(\) takes from 2 to 3 positional"):
         item("a", [], "note")
@@ -72,3 +76,9 @@ def test_a_game_may_extend_it(classes):
 
     assert (Shield("a").bonus, Plain().own, Plain().name) == (2, 1, "plain")
     assert pickle.loads(pickle.dumps(Pool(2, 6))) == Pool(2, 6)
+
+
+def test_a_result_can_be_copied_with_its_game():
+    duel = hybor.duel(CASES / "hybor-champion.toml", seed=1)
+    assert asdict(duel)["winner"] == duel.winner
+    assert hybor.duel(deepcopy(duel.scenario), seed=1).steps == duel.steps
