@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+import linecache
 from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
@@ -32,12 +33,11 @@ def definition_of(function: Rule, code: CodeType) -> ast.FunctionDef:
         cause = msg("a decorator replaces `{name}`", name=name)
         hint = msg("write what it adds as a plain function, and call that")
         raise SubsetError(hinted(place_of(inner), cause, hint))
-    try:
-        lines, _ = inspect.findsource(function)
-    except OSError:
+    linecache.checkcache(code.co_filename)
+    if not (lines := linecache.getlines(code.co_filename, function.__globals__)):
         cause = msg("the source cannot be read")
         hint = msg("keep rules in a .py file, saved as UTF-8")
-        raise SubsetError(hinted(place_of(function), cause, hint)) from None
+        raise SubsetError(hinted(place_of(function), cause, hint))
     definition = _definitions_in("".join(lines)).get(code.co_firstlineno)
     if not definition or definition.name != function.__name__:
         cause = msg("this is not a plain function")

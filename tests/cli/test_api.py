@@ -23,7 +23,7 @@ ROWS = [[re.findall(r"`([\w.]+)`", cell) for cell in row.split("|")[1:]] for row
 @pytest.mark.parametrize("module", [hybor, display, editing])
 def test_each_public_name_loads_and_is_on_the_page(module):
     assert [name for name in module.__all__ if getattr(module, name) is None] == []
-    assert [name for name in dir(module) if not re.search(rf"[`.]{name}\b", PAGE) and name != "__version__"] == []
+    assert [name for name in dir(module) if not re.search(rf"[`.]{name}\b", PAGE) and name[:2] != "__"] == []
     assert not hasattr(module, "absent")
 
 
@@ -102,3 +102,10 @@ def test_watch_refuses_an_option_that_export_lacks(tmp_path):
 
 def test_a_version_may_be_given_as_a_number(tmp_path):
     assert hybor.export("hybor", tmp_path, to="foundry", version=2, verified=14, dry_run=True).version == "2"
+
+
+def test_a_caller_may_work_once_while_the_first_fights_are_played():
+    seen = []
+    options = {"meanwhile": lambda: seen.append("work"), "progress": lambda *_: seen.append("fights")}
+    hybor.simulate(CASES / "hybor-champion.toml", 1000, seed=1, **options)
+    assert (seen[:3], seen.count("work")) == (["work", "fights", "fights"], 1)
