@@ -25,7 +25,7 @@ from tests.support import ROOT
 pytestmark = pytest.mark.filterwarnings("ignore:.* lacks ")
 FEATURES = ROOT / "tests" / "features"
 HERO, FOE = {"name": "Ann", "player": True}, {"name": "Orc"}
-ANY_ROLL = "const { readings } = pool;"
+ANY_FIGHT = "const result = FIGHT.play("
 
 
 def tables(game, seed, count=1):
@@ -162,10 +162,10 @@ def test_the_page_outlives_a_rule_that_throws_or_never_ends(browser, tmp_path):
     page.goto(hybor.preview("hybor", tmp_path / "page.html").as_uri())
     page.wait_for_selector(".rules-sheet")
     stored, script = page.evaluate("server.data"), page.evaluate("DATA.files['forecast.js']")
-    assert ANY_ROLL in script
+    assert ANY_FIGHT in script
 
     def press(fault):
-        page.evaluate("(text) => (DATA.files['forecast.js'] = text)", script.replace(ANY_ROLL, fault + ANY_ROLL))
+        page.evaluate("(text) => (DATA.files['forecast.js'] = text)", script.replace(ANY_FIGHT, fault + ANY_FIGHT))
         page.click(".rules-forecast-button")
 
     press("throw new Error('<i>broken');")
