@@ -20,7 +20,6 @@ from hybor_core.engine.loop import play_fight
 from hybor_core.engine.seeded import SeededTable
 from hybor_core.files.scenario import scenario_from
 from simulator.exact.fight import odds, solver_source
-from simulator.exact.limits import DEFAULT_BUDGET
 from simulator.sampling.job import job_for
 from simulator.v8 import V8
 
@@ -104,7 +103,7 @@ def in_python(case: str, fights: int) -> float:
     return fights / (perf_counter() - start)
 
 
-def solve(case: str, *, started: bool, earlier: int = 0, budget: int = DEFAULT_BUDGET) -> Solve:
+def solve(case: str, *, started: bool, earlier: int = 0) -> Solve:
     """Once `started`, the rules are compiled and V8 is loaded. Its context is new, but for `earlier` solves."""
     start = perf_counter()
     scenario = hybor.load_scenario(CASES / f"{case}.toml")
@@ -114,7 +113,7 @@ def solve(case: str, *, started: bool, earlier: int = 0, budget: int = DEFAULT_B
         for _ in range(earlier):
             odds(scenario)
         start = perf_counter()
-    return Solve(next(iter(odds(scenario, budget=budget).wins.values())), perf_counter() - start, _peak_memory())
+    return Solve(next(iter(odds(scenario).wins.values())), perf_counter() - start, _peak_memory())
 
 
 def seconds_an_attack(case: str, fighters: int, side: Mapping[str, object]) -> float:
