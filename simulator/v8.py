@@ -69,6 +69,11 @@ def expect_brief_scripts() -> None:
     _flags = _BRIEF_FLAGS
 
 
+def start_v8() -> None:
+    with _lock:
+        _start()
+
+
 @cache
 def _start() -> None:
     import py_mini_racer
@@ -128,8 +133,7 @@ class V8:
     def __init__(self, *sources: str) -> None:
         from py_mini_racer import MiniRacer
 
-        with _lock:
-            _start()
+        start_v8()
         with _calling_directly():
             self._context = MiniRacer()
         try:

@@ -24,6 +24,7 @@ from hybor_core.language import speaking
 from hybor_core.locale import message_language, msg
 from simulator.duels.defaults import warn_of_defaults
 from simulator.seeds import choose_seed
+from simulator.v8_loading import load_v8_meanwhile
 
 MAX_FIGHTS = 2**31 - 1
 _MOST_WORKERS = 61  # The most that a process pool takes on Windows.
@@ -115,6 +116,7 @@ class Runner:
             self._workers = min(self._workers, _MOST_WORKERS)
         self._own_executors: dict[bool, Executor] = {}
         self._played = 0
+        load_v8_meanwhile()
 
     def __enter__(self) -> Self:
         return self
