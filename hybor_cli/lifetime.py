@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import Any
@@ -45,7 +46,7 @@ def _is_installed(file: object) -> bool:
 
 def _flush_open_files() -> None:
     """A user's agent or game may have left one for Python to close."""
-    for each in gc.get_objects():
-        if type(each) in _FILES:
-            with suppress(OSError, ValueError):
-                each.flush()
+    objects = gc.get_objects()
+    for file in compress(objects, map(_FILES.__contains__, map(type, objects))):
+        with suppress(OSError, ValueError):
+            file.flush()
