@@ -15,7 +15,12 @@ const timesAtRisk = new Int32Array(RISKS * MOST_FIGHTERS);
 const fightsWithDown = new Int32Array(MOST_FIGHTERS + 1);
 const isHero = new Int32Array(MOST_FIGHTERS);
 
-const wasPutDown = (index, fighters) => DOWN_RISKS.some((risk) => $befell[risk * fighters + index] === 1);
+/** 1 or 0. V8 does not inline a typed array's `some`. */
+const wasPutDown = (index, fighters) => {
+  let was = 0;
+  for (let at = 0; at < DOWN_RISKS.length; at += 1) was |= $befell[DOWN_RISKS[at] * fighters + index];
+  return was;
+};
 
 /** Gives 1 for a hero who went down. */
 const countFighter = (index, health, isOut, wentDown) => {
@@ -81,18 +86,17 @@ class Player {
   /** Count what the fight left, and clear it. Gives 1 if a player character is out. */
   count() {
     const { fighters } = this.table;
-    const hasRisks = $seats.hasRisks === true;
     let playerOut = 0;
     let fallen = 0;
     for (let index = 0; index < fighters.length; index += 1) {
       const me = fighters[index];
       const isOut = GAME.turns.is_out(me) | 0;
       playerOut |= isOut & (me.player === true);
-      fallen += countFighter(index, GAME.healthLeft(me), isOut, hasRisks && wasPutDown(index, fighters.length) ? 1 : isOut);
+      fallen += countFighter(index, GAME.healthLeft(me), isOut, isOut | wasPutDown(index, fighters.length));
     }
     fightsWithDown[fallen] += 1;
     FIGHT.count();
-    if (hasRisks) moveSums($befell, timesAtRisk, RISKS * fighters.length);
+    if ($seats.hasRisks === true) moveSums($befell, timesAtRisk, RISKS * fighters.length);
     $seats.hasRisks = false;
     return playerOut;
   }

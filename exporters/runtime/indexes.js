@@ -87,21 +87,49 @@ const $rankOf = ({ index, lot }, priority) => {
 
 const $ranked = (rank) => $seats.fighters[(0 - rank) & ($seats.leaves - 1)];
 
-/** Shell's sort, from the lowest rank up, since V8's own is slow to start. False if the ranks cannot be used. */
-const $sort = (priorityOf) => {
-  const { fighters } = $seats;
-  const ranks = $ranks;
-  if (!$seats.isRanked) return false;
-  for (let at = 0; at < fighters.length; at += 1) ranks[at] = $rankOf(fighters[at], priorityOf(fighters[at]));
-  if (!$seats.isRanked) return false;
-  for (let gap = fighters.length > 60 ? 31 : fighters.length > 16 ? 7 : 1; gap > 0; gap >>= 2) {
-    for (let next = gap; next < fighters.length; next += 1) {
+/** How far one rank is below another, as a number up to 0, with no branch for the CPU to guess. */
+const $shortfall = (rank, other) => {
+  const lead = (rank - other) | 0;
+  return lead & (lead >> 31);
+};
+
+// Both sort from the lowest up. V8's own sort is slow to start.
+
+/** By insertion. Going all the way down each time costs less than guessing where to stop. */
+const $sortFew = (ranks, length) => {
+  for (let next = 1; next < length; next += 1) {
+    let rank = ranks[next];
+    for (let at = next; at > 0; at -= 1) {
+      const other = ranks[at - 1];
+      const less = $shortfall(rank, other);
+      ranks[at] = rank - less;
+      rank = (other + less) | 0;
+    }
+    ranks[0] = rank;
+  }
+};
+
+/** Shell's sort. */
+const $sortMany = (ranks, length) => {
+  for (let gap = length > 60 ? 31 : 7; gap > 0; gap >>= 2) {
+    for (let next = gap; next < length; next += 1) {
       const rank = ranks[next];
       let at = next;
       for (; at >= gap && ranks[at - gap] > rank; at -= gap) ranks[at] = ranks[at - gap];
       ranks[at] = rank;
     }
   }
+};
+
+/** Links the fighters in their order. False if the ranks cannot be used. */
+const $sort = (priorityOf) => {
+  const { fighters } = $seats;
+  const ranks = $ranks;
+  if (!$seats.isRanked) return false;
+  for (let at = 0; at < fighters.length; at += 1) ranks[at] = $rankOf(fighters[at], priorityOf(fighters[at]));
+  if (!$seats.isRanked) return false;
+  if (fighters.length <= 16) $sortFew(ranks, fighters.length);
+  else $sortMany(ranks, fighters.length);
   let first = null;
   for (let at = 0; at < fighters.length; at += 1) {
     const me = $ranked(ranks[at]);
@@ -124,9 +152,7 @@ const $place = (index, rank) => {
   if (ranks[node] === rank) return;
   for (; node > 1; node >>= 1) {
     ranks[node] = rank;
-    // The higher of the two, with no branch for the CPU to guess.
-    const lead = (rank - ranks[node ^ 1]) | 0;
-    rank = (rank - (lead & (lead >> 31))) | 0;
+    rank = (rank - $shortfall(rank, ranks[node ^ 1])) | 0;
   }
   ranks[1] = rank;
 };

@@ -275,7 +275,7 @@ class _Frame:
         checks = self._checks
         if not checks or field_of(expr) not in self._inliner.blanks:
             return None
-        return None if expr.site in checks.read_from_none or expr.site in checks.may_be_none else expr.args[0]
+        return None if self._doubtful_site(expr) or expr.site in checks.may_be_none else expr.args[0]
 
     def expr(self, expr: Expr) -> Expr:
         made, checks = self._unchecked(expr), self._checks
