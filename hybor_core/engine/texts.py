@@ -5,7 +5,7 @@ import re
 import tomllib
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -112,5 +112,6 @@ def spelling_texts(folders: tuple[Path, ...], language: Language) -> dict[str, s
     return {key: text for folder in (_ENGINE, *folders) for key, text in texts_in(folder, language).items()}
 
 
+@lru_cache(maxsize=4096)
 def spelled_out(key: str) -> str:
     return key.rpartition(".")[2].replace("_", " ").capitalize()
