@@ -66,7 +66,9 @@ class Expr:
 
     def but(self, **changes: Any) -> "Expr":
         """As `dataclasses.replace`, and several times as fast."""
-        return Expr(**vars(self) | changes)
+        changed = object.__new__(Expr)
+        object.__setattr__(changed, "__dict__", vars(self) | changes)
+        return changed
 
     @property
     def is_constant(self) -> bool:

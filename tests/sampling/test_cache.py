@@ -210,3 +210,21 @@ def test_the_command_follows_a_constant_from_the_environment(small, folder):
     assert (first, again, third) == (True, (usual, False), True)
     assert shorter < usual
     assert "too large" in simulate(str(2**60))[0]
+
+
+def test_a_game_that_is_edited_and_loaded_again_is_compiled_again(small, folder):
+    def rounds():
+        return hybor.simulate(small.folder / "scenarios/demo.toml", 50, seed=1, game=small.folder).tally.rounds
+
+    before = rounds()
+    replace_in(small.folder / "rules.py", "rules.damage * (2", "rules.damage * (9")
+    assert rounds() != before
+    replace_in(small.folder / "rules.py", "rules.damage * (9", "rules.damage * (2")
+    assert rounds() == before
+
+
+def test_a_users_game_is_refused_for_an_action_that_no_fight_takes(small):
+    rest = '@action("A2")\ndef rest(table: Table, me: Fighter) -> None:\n    while me.ready: ...\n\n\n'
+    replace_in(small.folder / "rules.py", "def has_turn(", f"{rest}def has_turn(")
+    with pytest.raises(hybor.GameError, match="outside the subset"), pytest.warns(hybor.HyborWarning, match="rest"):
+        hybor.simulate(small.folder / "scenarios/demo.toml", 10, game=small.folder)
