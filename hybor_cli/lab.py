@@ -56,8 +56,6 @@ class Lab:
             display.check_destinations(html=self.html, csv=self.csv)
         options: dict[str, Any] = {"seed": self.seed, "workers": self.workers, "game": self.game, "rules": self.rules}
         options |= {"agents": self.agents, "precision": share_in(self.precision, "--precision")}
-        # V8 starts on another thread, which leaves time to load what prints the report.
-        options["meanwhile"] = None if self.as_json else lambda: display.print_result
         interrupted = False
         try:
             with progress_bar(_fights, is_planned=True) as options["progress"]:

@@ -43,6 +43,7 @@ def on_disk(work: Callable[Concatenate[Game, P], ValueT]) -> Callable[Concatenat
             files = fingerprint.files
             return (
                 not code_warnings
+                and _our_files() == ours
                 and all(linecache.getlines(file) == lines for file, lines in files.items())
                 and all(is_settled(each.stat()) for each in map(Path, files) if each.is_file())
             )

@@ -8,7 +8,6 @@ from exporters.compiler.optimiser.sampled import Field, Sampled
 from hybor_core.engine import loop
 from hybor_core.engine.game import Game
 from hybor_core.engine.parameters import Rule
-from hybor_core.files.loading import runs_only_built_in_code
 from hybor_core.files.scenario import Scenario
 from hybor_core.model import Side, fields_of
 from simulator.on_disk import on_disk
@@ -37,19 +36,18 @@ def sampled_module(scenario: Scenario, extra: Mapping[str, Rule], is_shared: boo
     blank = () if is_shared or scenario.encounters else _blank_at_first(scenario)
     sampled = Sampled(loop.play_fight, Sampled.room_for(counts), frozenset(blank))
     without = _UNREAD if scenario.encounters else (*_UNREAD, "actions", "statuses")
-    is_ours = runs_only_built_in_code(scenario.game)
-    write = partial(_optimised, scenario.played, scenario.agents, extra, without, sampled, is_ours)
+    write = partial(_optimised, scenario.played, scenario.agents, extra, without, sampled)
     return kept(scenario, (sampled, without, *extra.items()), write)
 
 
 @on_disk
 def _optimised(
-    game: Game, agents: list[str], extra: Mapping[str, Rule], without: Sequence[str], sampled: Sampled, is_ours: bool
+    game: Game, agents: list[str], extra: Mapping[str, Rule], without: Sequence[str], sampled: Sampled
 ) -> str:
     program = compiler.Program(game)
     rules = (sampled.play, *compiler.answers_of(program, agents))
     sampled = sampled._replace(blanks=compiler.blank_fields(program, sampled.blanks, rules))
-    return compiler.compile_game(game, agents=agents, extra=extra, without=without, sampled=sampled, is_trusted=is_ours)
+    return compiler.compile_game(game, agents=agents, extra=extra, without=without, sampled=sampled)
 
 
 def _blank_at_first(scenario: Scenario) -> Iterator[Field]:

@@ -41,7 +41,6 @@ def compile_game(
     explained: Game | None = None,
     rewrite: Callable[[Function], Function] = lambda function: function,
     sampled: Sampled | None = None,
-    is_trusted: bool = False,
 ) -> str:
     """Compile a game under its house rules. `schema.py` says what `GAME` holds.
 
@@ -54,12 +53,10 @@ def compile_game(
         explained: For a target that shows sums, the whole game, whose labels name their parts. Adds `GAME.explained`.
         rewrite: Changes each checked function before it is written.
         sampled: A whole fight to optimise for the sampler, as `GAME.sampled`.
-        is_trusted: The game is known to be in the subset, so the rules that are left out need no check.
     """
     program, extra = Program(game), extra or {}
     further = (*extra.values(), *([sampled.play] if sampled else []))
-    offered = _offered(game, without) if is_trusted else shipped_rules(game)
-    checks = checks_for(program, [*offered, *answers_of(program, agents)], agents, further)
+    checks = checks_for(program, [*shipped_rules(game), *answers_of(program, agents)], agents, further)
     declarations = Declarations(game, checks)
     with game.in_force():
         described = Schema(game, declarations.function, without).describe()
@@ -92,19 +89,6 @@ def compile_game(
     body = "\n\n".join([*declarations.sources(), *reversed(written), *explaining, f"return {literal(described)};"])
     indented = textwrap.indent(body, "  ")
     return f"// Compiled from Python: change the rules there.\nconst GAME = (() => {{\n{indented}\n}})();\n"
-
-
-def _offered(game: Game, without: Collection[str]) -> list[Rule]:
-    """The rules that `GAME` refers to."""
-    found: list[Rule] = []
-
-    def note(rule: Rule) -> Code:
-        found.append(rule)
-        return Code("")
-
-    with game.in_force():
-        Schema(game, note, without).describe()
-    return found
 
 
 def _empty(kind: Kind, declarations: Declarations) -> Code | None:

@@ -43,7 +43,6 @@ class Options(TypedDict, total=False):
         workers: How many cores to use. With an `executor`, how many batches it can work on at once.
         executor: Any `concurrent.futures.Executor`. A process pool must use the "spawn" start method.
         progress: Called with the fights played so far, and with how many there will be, as far as is known.
-        meanwhile: Called once, for work of the caller's own while it would wait for the first fights.
         game: A user's own game.
         rules: A house-rules file.
         agents: A Python file of agents.
@@ -54,7 +53,6 @@ class Options(TypedDict, total=False):
     workers: int | None
     executor: Executor | None
     progress: Callable[[int, int], None] | None
-    meanwhile: Callable[[], object] | None
     game: str | Path | Game | None
     rules: str | Path | None
     agents: str | Path | None
@@ -110,7 +108,6 @@ class Runner:
         """The run under way and those to come, for the progress bar."""
         self._fights, self._usual = fights or (MAX_FIGHTS if self.precision else None), usual
         self._executor, self._progress = options.get("executor"), options.get("progress")
-        self._meanwhile = options.get("meanwhile")
         self._workers = options.get("workers") or ((os.cpu_count() or 1) if self._executor else 1)
         if not self._executor:
             self._workers = min(self._workers, _MOST_WORKERS)
@@ -192,9 +189,6 @@ class Runner:
                     task = partial(_timed, play, message_language(), self.seed, first, count)
                     pending.append(executor.submit(task) if executor else _done(task()))
                     first += count
-                if meanwhile := self._meanwhile:
-                    self._meanwhile = None
-                    meanwhile()
                 # On Windows, Ctrl-C does not break a wait that has no timeout.
                 while not wait([pending[0]], timeout=_BATCH_SECONDS).done:
                     pass

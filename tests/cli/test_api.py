@@ -102,10 +102,3 @@ def test_watch_refuses_an_option_that_export_lacks(tmp_path):
 
 def test_a_version_may_be_given_as_a_number(tmp_path):
     assert hybor.export("hybor", tmp_path, to="foundry", version=2, verified=14, dry_run=True).version == "2"
-
-
-def test_a_caller_may_work_once_while_the_first_fights_are_played():
-    seen = []
-    options = {"meanwhile": lambda: seen.append("work"), "progress": lambda *_: seen.append("fights")}
-    hybor.simulate(CASES / "hybor-champion.toml", 1000, seed=1, **options)
-    assert (seen[:3], seen.count("work")) == (["work", "fights", "fights"], 1)
