@@ -22,15 +22,17 @@ def add_time(game):
         game.function("answer_back", rule, "None", body, f'@reaction("R4", to={game.told})', ["effect: int"])
     if random.random() < 0.5:
         kind = f"Mood.{game.enums[1].members[0][0]}"
+        # A helper or a local may be named `effects`.
+        game.types.append(["from hybor_core import effects as timed"])
         game.types.append(["class Spell(Effect):", f"    kind: Mood = state({kind})"])
         game.more_fields.append("effects: list[Spell] = state([])")
         spell = f"Spell(source=me, until=Until.{random.choice(list(Until)).name}, rounds={random.randint(0, 2)})"
         random.choice(list(bodies.values())).extend(
             [
-                f"if effects.has(me, {kind}):",
+                f"if timed.has(me, {kind}):",
                 "    me.wounds = min(me.life, me.wounds + 1)",
                 "else:",
-                f"    effects.apply(table, me, {spell})",
+                f"    timed.apply(table, me, {spell})",
             ]
         )
     for name, body in bodies.items():
