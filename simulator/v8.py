@@ -29,6 +29,8 @@ _FLAGS = (
     "--no-lazy",
     # Most jobs are over within a second, so machine code has to come early. Any earlier, and small helpers hold it up.
     "--invocation-count-for-maglev=400",
+    # Enough for a short job to end before its first collection.
+    "--min-semi-space-size=4",
     # With it, each addition to a sum in floating point goes through whole numbers and back, with several checks.
     "--no-additive-safe-int-feedback",
     # Where the CPU has such keys, a thread older than V8's start would crash on opening or closing a context.
