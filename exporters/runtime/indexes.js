@@ -37,13 +37,21 @@ const $seats = {
   // Whether each rank has fitted a small number, and how many leaves `$ranks` has.
   isRanked: true,
   leaves: 1,
+  // No later spot has anyone.
+  spots: 0,
 };
-/** A set for each side; then for each number of attackers, of those who have so many; one to work in; one for each watch. */
+/** A set for each side; for each number of attackers, of those who have so many; for each spot; one to work in; one for each watch. */
 const $ATTACKED = MOST_FIGHTERS;
-const $TIED = $ATTACKED + MOST_FIGHTERS + 1;
+const $SPOTS = $ATTACKED + MOST_FIGHTERS + 1;
+const $TIED = $SPOTS + MOST_FIGHTERS;
 const $WATCHED = $TIED + 1;
-const $sets = new Int32Array($WORDS * ($WATCHED + 16));
+const $sets = new Int32Array($WORDS * ($WATCHED + 17));
+const $noFighters = new Int32Array($WORDS);
 const $standing = new Int32Array(MOST_FIGHTERS);
+const $losses = new Int32Array(MOST_FIGHTERS);
+/** Those who are fighting, by the one number of theirs that the distance to them reads: that number, and how many have it. */
+const $spotValues = new Float64Array(MOST_FIGHTERS);
+const $spotSizes = new Int32Array(MOST_FIGHTERS);
 const $attackers = new Int32Array(MOST_FIGHTERS);
 /** The same, from each side. */
 const $allies = new Int32Array(MOST_FIGHTERS ** 2);
@@ -52,11 +60,11 @@ const $ranks = new Int32Array(4 * MOST_FIGHTERS);
 
 function $seat({ fighters, sides }) {
   $seats.fighters = fighters;
-  $seats.sidesUp = 0;
+  $seats.sidesUp = $seats.spots = 0;
   $seats.isRanked = true;
   $seats.leaves = 1 << (32 - Math.clz32(fighters.length - 1));
   $ranks.fill($NOT_DUE, 0, 2 * $seats.leaves);
-  $sets.fill(0);
+  for (const numbers of [$sets, $losses, $spotSizes]) numbers.fill(0);
   $allies.fill(0, 0, MOST_FIGHTERS * sides.length);
   for (const { side, index } of fighters) {
     $flip($WORDS * side, index);
@@ -204,7 +212,7 @@ const $drawnFoe = (set, fighting, side) => {
 
 const $leastAttacked = ({ side }, fighting) => {
   let foe = null;
-  for (let set = $ATTACKED; foe === null && set < $TIED; set += 1) foe = $drawnFoe($WORDS * set, fighting, side);
+  for (let set = $ATTACKED; foe === null && set < $SPOTS; set += 1) foe = $drawnFoe($WORDS * set, fighting, side);
   return foe;
 };
 
@@ -224,10 +232,48 @@ const $mostAttacked = ({ side }, fighting) => {
   return $drawnFoe(most > 0 ? $WORDS * $TIED : fighting, fighting, side);
 };
 
-/** One who has yielded is neither fighting nor awaited, so nothing tells when it goes out. */
-const $checkMorale = (table, check) => {
-  check(table);
-  $seats.isShaken = table.fighters.some((me) => me.yielded);
+const $leaveSpot = (me) => {
+  if (me.$spot < 0) return;
+  $spotSizes[me.$spot] -= 1;
+  $flip($WORDS * ($SPOTS + me.$spot), me.index);
+  me.$spot = -1;
+  while ($seats.spots > 0 && $spotSizes[$seats.spots - 1] === 0) $seats.spots -= 1;
+};
+
+const $takeSpot = (me, value) => {
+  $leaveSpot(me);
+  const values = $spotValues;
+  let spot = 0;
+  while (spot < $seats.spots && values[spot] !== value) spot += 1;
+  if (spot === $seats.spots) for (spot = 0; spot < $seats.spots && $spotSizes[spot] > 0; ) spot += 1;
+  if (spot === $seats.spots) $seats.spots += 1;
+  values[spot] = value;
+  $spotSizes[spot] += 1;
+  $flip($WORDS * ($SPOTS + spot), me.index);
+  me.$spot = spot;
+};
+
+/** The least attacked of the nearest foes. In each spot, it measures one who is in the set `marked` and one who is not. */
+const $nearest = (me, fighting, distanceTo, marked) => {
+  const sets = $sets;
+  const last = $lastWord();
+  let least = Infinity;
+  for (let group = 0; group < 2 * $seats.spots; group += 1) {
+    const spot = $WORDS * ($SPOTS + (group >> 1));
+    const inverts = 0 - (group & 1);
+    let word = 0;
+    let bits = 0;
+    while (word <= last && (bits = $foesIn(spot, fighting, me.side, word) & (marked[word] ^ inverts)) === 0) word += 1;
+    if (bits === 0) continue;
+    const distance = distanceTo(me, $seats.fighters[32 * word + $lowestBit(bits)]);
+    if (distance > least) continue;
+    const kept = distance < least ? 0 : -1;
+    for (word = 0; word <= last; word += 1) {
+      sets[$WORDS * $TIED + word] = (sets[$WORDS * $TIED + word] & kept) | (sets[spot + word] & (marked[word] ^ inverts));
+    }
+    least = distance;
+  }
+  return least === Infinity ? null : $leastAttacked(me, $WORDS * $TIED);
 };
 
 const $befall = (risk, who) => {

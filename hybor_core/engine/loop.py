@@ -236,15 +236,25 @@ def can_yield(table: Table) -> bool:
     return any(side.yields_after > 0 or side.yields_with_leader for side in table.sides)
 
 
-def check_morale(table: Table) -> None:
+def count_losses(table: Table) -> list[int]:
+    """How many of each side are out. The sampler keeps an index for this."""
     losses = [0] * len(table.sides)
-    broken = [False] * len(table.sides)
     for me in table.fighters:
         if turns.is_out(me):
-            side = table.sides[me.side]
             losses[me.side] += 1
-            if (me.leader and side.yields_with_leader) or losses[me.side] == side.yields_after:
-                broken[me.side] = True
+    return losses
+
+
+def check_morale(table: Table) -> None:
+    losses = count_losses(table)
+    broken = [False] * len(table.sides)
+    for side in range(len(table.sides)):
+        broken[side] = 0 < table.sides[side].yields_after <= losses[side]
+    for me in table.fighters:
+        if me.leader and table.sides[me.side].yields_with_leader and turns.is_out(me):
+            broken[me.side] = True
+    if True not in broken:
+        return
     for me in table.fighters:
         if broken[me.side] and not me.yielded and not turns.is_out(me):
             me.present = False

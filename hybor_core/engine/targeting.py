@@ -91,13 +91,20 @@ def most_attacked(table: Table[FighterT], me: FighterT) -> FighterT:
     return lowest_ranked(table, me)
 
 
+def nearest_foe(table: Table[FighterT], me: FighterT) -> FighterT:
+    """Where they come down to the distance, then to `count_attackers`. It too has an index."""
+    return lowest_ranked(table, me)
+
+
 def best_foe(table: Table[FighterT], me: FighterT) -> FighterT:
     if quarry_stands(table, me):
         named = sole_foe(table, me, True)
         return lowest_ranked(table, me) if named is None else named
-    if turns.has_distance or (me.target is not None and is_fighting(me.target)):
+    if me.target is not None and is_fighting(me.target):
         return lowest_ranked(table, me)
-    return most_attacked(table, me) if table.sides[me.side].focus_fire else least_attacked(table, me)
+    if table.sides[me.side].focus_fire:
+        return lowest_ranked(table, me) if turns.has_distance else most_attacked(table, me)
+    return nearest_foe(table, me) if turns.has_distance else least_attacked(table, me)
 
 
 def pick_target(table: Table[FighterT], me: FighterT) -> FighterT:

@@ -102,7 +102,7 @@ GAMES = {
 }
 
 
-def crowd_in(folder, priority, is_out, body, join="pass"):
+def crowd_in(folder, priority, is_out, body, join="pass", distance=None):
     source = SOURCE.format(helpers="", body=indent(body.strip(), "    "))
     for old, new in (
         ("-> int:\n    return 0\n\ndef take_turn", f"-> int:\n    return {priority}\n\ndef take_turn"),
@@ -113,6 +113,9 @@ def crowd_in(folder, priority, is_out, body, join="pass"):
     ):
         assert old in source
         source = source.replace(old, new)
+    if distance:
+        rule = f"def distance(me: Fighter, foe: Fighter) -> int:\n    return {distance}\n\n"
+        source = source.replace("TURNS = Turns(", f"{rule}TURNS = Turns(distance=distance, ")
     written = {"game": "small", "fighters": CROWD, "max_rounds": 4}
     return scenario_from(written, "small.toml", game=import_source(folder, source).GAME)
 
@@ -158,11 +161,38 @@ def test_an_opening_is_played_once_unless_it_draws_or_tells(join, is_played_once
     [
         {side: {"focus_fire": True} for side in "AB"},
         {"A": {"yields_after": 3}, "B": {"yields_after": 5}, "C": {"yields_after": 1}},
+        {"B": {"yields_with_leader": True}, "C": {"yields_after": 2}},
     ],
 )
 def test_focus_fire_and_morale_among_three_sides_whose_fighters_rise(sides, tmp_path):
     body = "table.fighters[table.draw(len(table.fighters))].hurt = 2 * table.draw(2)\nreturn 1"
-    assert_plays_as_python(seated(crowd_in(tmp_path, "0", "me.hurt >= 2", body), CROWD, sides=sides), 6)
+    fighters = [*CROWD, {"name": "Chief", "side": "B", "leader": True}, {"name": "Ann", "side": "A", "leader": True}]
+    assert_plays_as_python(seated(crowd_in(tmp_path, "0", "me.hurt >= 2", body), fighters, sides=sides), 6)
+
+
+@pytest.mark.parametrize(
+    ("distance", "is_indexed"),
+    [
+        ("abs(me.big - foe.big)", True),
+        ("foe.big % 2 if foe in me.hated else abs(me.big - foe.big) - 1", True),
+        ("foe.index // 3", True),
+        ("abs(me.big - foe.big) + foe.hurt", False),
+        ("foe.big + (me in foe.hated)", False),
+        ("foe.big + (foe is me.rival)", False),
+    ],
+)
+def test_the_nearest_foe_is_found_as_fighters_move_fall_and_rise(distance, is_indexed, tmp_path):
+    body = """
+other = table.fighters[table.draw(len(table.fighters))]
+other.big, other.hurt, me.rival = table.draw(9) - 2, 0, other
+me.hated.add(other)
+other.hated.add(foe)
+me.target = None
+return 1
+"""
+    crowd = crowd_in(tmp_path, "0", "me.hurt >= 2", body, distance=distance)
+    assert ("=> $nearest(" in job_for(crowd).source) == is_indexed
+    assert_plays_as_python(crowd, 3)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from exporters.compiler.literals import Code, literal
 from exporters.compiler.optimiser.inlining import Inliner, Routine
 from exporters.compiler.optimiser.javascript import Context, RoutineWriter, uniform_copier
 from exporters.compiler.optimiser.sampled import FEW, Sampled
-from exporters.compiler.optimiser.watching import ME, STANDING, Watch, Watches
+from exporters.compiler.optimiser.watching import FOE, ME, STANDING, Watch, Watches
 from exporters.compiler.program import Program
 from exporters.compiler.tree import Block, Do, Expr, ForEach, If, Place, Return
 from hybor_core.engine import loop, targeting
@@ -17,8 +17,8 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.model import NONE, fields_of
 
 _SEARCHES: tuple[Rule, ...] = (
-    *(loop.next_actor, loop.check_morale),
-    *(targeting.count_attackers, targeting.least_attacked, targeting.most_attacked),
+    *(loop.next_actor, loop.check_morale, loop.count_losses),
+    *(targeting.count_attackers, targeting.least_attacked, targeting.most_attacked, targeting.nearest_foe),
 )
 
 
@@ -36,6 +36,11 @@ def write_fight(
             nodes.append(node)
             if node.op == "run" and node.value not in routines:
                 routines.append(node.value)
+    if are_many and inliner.if_made(loop.count_losses) in routines:
+        watches.watch_losses()
+    # Foes who fit in one word are measured sooner one by one.
+    if sampled.words > 1 and inliner.if_made(targeting.nearest_foe) in routines:
+        watches.watch_spots()
     loops = (each for routine in routines for each in routine.nodes if isinstance(each, ForEach))
     filters = {each.name: watches.filter_of(each) for each in loops}
 
@@ -46,13 +51,14 @@ def write_fight(
     routines += [Routine(each.name, (ME,), _update(each, watches)) for each in watches.every]
     routines += [Routine(f"{each.name}$flip", (ME,), _flip(each, watches)) for each in watches.filters]
     routines += [Routine(f"{it.name}$of", (ME,), (Return(*it.values),)) for it in (watches.due, watches.priority) if it]
+    routines += [Routine("$distance", (ME, FOE), (Return(watches.distance.value),))] if watches.distance else []
     written = [RoutineWriter(each, context).source(each.name) for each in reversed(routines)]
     traits = context.traits.fields
     noting = Routine("$note", (ME,), tuple(_do(f"$me.{name} = {{}}", value)[0] for value, name in traits.items()))
     writer = RoutineWriter(noting, context, keeps_traits=False)
     written.append(writer.source(noting.name))
     hidden: dict[str, Any] = {each.name: False for each in watches.filters}
-    hidden |= {"$aim": -1, "$next": None} if are_many else {}
+    hidden |= {"$aim": -1, "$spot": -1, "$next": None} if are_many else {}
     copies = {
         id: {name: Code(uniform_copier(spec.kind)) for name, spec in fields_of(model).items() if spec.kind.is_mutable}
         for id, model in (("fighter", game.fighter), ("scene", game.scene))
@@ -118,8 +124,14 @@ def _indexed(watches: Watches) -> Iterator[tuple[Rule, str]]:
         yield targeting.count_attackers, "() => $attackers"
         yield targeting.least_attacked, "(table, me) => $leastAttacked(me, $watch_is_fighting$set) ?? {0}(table, me)"
         yield targeting.most_attacked, "(table, me) => $mostAttacked(me, $watch_is_fighting$set) ?? {0}(table, me)"
-    if len(watches.standing) == len(STANDING):
-        yield loop.check_morale, "(table) => $seats.isShaken === true && $checkMorale(table, {0})"
+    if watches.aim and watches.distance:
+        marked = f"me.{watches.distance.marked.name}" if watches.distance.marked else "$noFighters"
+        nearest = f"$nearest(me, $watch_is_fighting$set, $distance, {marked})"
+        yield targeting.nearest_foe, f"(table, me) => {nearest} ?? {{0}}(table, me)"
+    if watches.out:
+        yield loop.count_losses, "() => $losses"
+    if watches.out and len(watches.standing) == len(STANDING):
+        yield loop.check_morale, "(table) => $seats.isShaken === true && ({0}(table), ($seats.isShaken = false))"
 
 
 def _do(template: str, *args: Expr) -> Block:
@@ -136,6 +148,8 @@ def _update(watch: Watch, watches: Watches) -> Block:
         return _do("$seats.isSorted = false")
     if watch is watches.aim:
         return _do("$me.$aim === {0} || $aim($me, {0})", value)
+    if watches.distance and watch is watches.distance.spot:
+        return (If(value, _do("$takeSpot($me, {})", *others), _do("$leaveSpot($me)")),)
     on, off = (_do(f"$me.{name} === {now} || {name}$flip($me)") for now in ("true", "false"))
     return (If(value, on, off),)
 
@@ -144,7 +158,8 @@ def _flip(watch: Watch, watches: Watches) -> Block:
     name = watch.name
     steps = [f"$me.{name} = $me.{name} === false", *[f"$flip({name}$set, $me.index)"] * watches.are_many]
     steps += [f"$stand($me.side, $me.{name} === true ? 1 : -1)"] * (watch is watches.fighting)
-    steps += ["$seats.isShaken = true"] * (watches.are_many and name in watches.standing)
+    steps += [f"$losses[$me.side] += $me.{name} === true ? 1 : -1"] * (watch is watches.out)
+    steps += ["$seats.isShaken = true"] * (watches.out is not None and watch not in watches.switches.values())
     return _do(", ".join([*steps, *(f"{each.name}($me)" for each in watches.every if watch in each.follows)]))
 
 

@@ -15,6 +15,7 @@ from hybor_core.engine.parameters import Rule
 from hybor_core.model import BOOL, CHANGED_IN_PLAY, FIGHTER
 
 ME = Expr("local", FIGHTER, name="$me")
+FOE = Expr("local", FIGHTER, name="$foe")
 FIGHTERS = Place("table", "fighters")
 STANDING: tuple[Rule, ...] = (loop.is_fighting, loop.is_awaited)
 # `indexes.js` has room for these.
@@ -37,6 +38,14 @@ class Filter(NamedTuple):
     watches: list[Watch]
     sets: list[Expr]
     sides: list[tuple[Expr, bool]]
+
+
+class Distance(NamedTuple):
+    """From `ME` to `FOE`. Among the foes in one `spot`, it depends only on who is in a set that `ME` has `marked`."""
+
+    value: Expr
+    spot: Watch
+    marked: Expr | None
 
 
 def _needed(body: Block) -> Iterator[Test]:
@@ -84,6 +93,8 @@ class Watches:
         turns, self.fighting = program.game.turns, self.standing.get(inliner.watched.get(loop.is_fighting, ""))
         self.aim = self._watch("aim", targeting.aim_of) if are_many else None
         self.rank = self._watch("rank", loop.is_due, turns.priority, also_reads="lot") if are_many else None
+        self.out: Watch | None = None
+        self.distance: Distance | None = None
         self.due: Watch | None = None
         self.priority: Watch | None = None
         if self.rank and (priority := self._watch("priority", turns.priority, also_reads="lot")):
@@ -95,11 +106,31 @@ class Watches:
     @property
     def filters(self) -> list[Watch]:
         """Those that hold or not."""
-        return [*self.standing.values(), *self.switches.values()]
+        return [*self.standing.values(), *self.switches.values(), *filter(None, [self.out])]
 
     @property
     def every(self) -> list[Watch]:
-        return [*self.filters, *filter(None, (self.rank, self.due, self.priority, self.aim))]
+        spot = self.distance.spot if self.distance else None
+        return [*self.filters, *filter(None, (self.rank, self.due, self.priority, self.aim, spot))]
+
+    def watch_losses(self) -> None:
+        self.out = self._watch("out", self._inliner.program.game.turns.is_out)
+
+    def watch_spots(self) -> None:
+        """The distance must read one number of the foe, and may ask whether it is in one set."""
+        value = self._inliner.whole(self._inliner.program.game.turns.distance, ME, FOE)
+        fighting = self._inliner.whole(loop.is_fighting, ME)
+        if not (value and fighting and is_harmless(value, {ME, FOE}, ("keep",))):
+            return
+        uses = [each for each in walk(value) if isinstance(each, Expr) and FOE in each.args]
+        numbers = [it for it in uses if it.op == "field" and it.kind.has_bounds and not it.kind.optional]
+        sets = [it.args[1] for it in uses if it.op == "in_set" and it.args[1].place and it.args[1].args == (ME,)]
+        if len(numbers) + len(sets) < len(uses) or len({it.name for it in numbers}) != 1:
+            return
+        if len({it.name for it in sets}) <= 1 and (
+            spot := self._watch_of("$watch_spot", (fighting, of_me(numbers[0])))
+        ):
+            self.distance = Distance(value, spot, sets[0] if sets else None)
 
     def _watch(self, name: str, *rules: Rule, also_reads: str = "") -> Watch | None:
         values = tuple(filter(None, (self._inliner.whole(rule, ME) for rule in rules)))
