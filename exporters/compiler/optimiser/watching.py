@@ -40,7 +40,7 @@ class Filter(NamedTuple):
     sides: list[tuple[Expr, bool]]
 
 
-class Distance(NamedTuple):
+class SpotDistance(NamedTuple):
     """From `ME` to `FOE`. Among the foes in one `spot`, it depends only on who is in a set that `ME` has `marked`."""
 
     value: Expr
@@ -94,7 +94,7 @@ class Watches:
         self.aim = self._watch("aim", targeting.aim_of) if are_many else None
         self.rank = self._watch("rank", loop.is_due, turns.priority, also_reads="lot") if are_many else None
         self.out: Watch | None = None
-        self.distance: Distance | None = None
+        self.distance: SpotDistance | None = None
         self.due: Watch | None = None
         self.priority: Watch | None = None
         if self.rank and (priority := self._watch("priority", turns.priority, also_reads="lot")):
@@ -130,7 +130,7 @@ class Watches:
         if len({it.name for it in sets}) <= 1 and (
             spot := self._watch_of("$watch_spot", (fighting, of_me(numbers[0])))
         ):
-            self.distance = Distance(value, spot, sets[0] if sets else None)
+            self.distance = SpotDistance(value, spot, sets[0] if sets else None)
 
     def _watch(self, name: str, *rules: Rule, also_reads: str = "") -> Watch | None:
         values = tuple(filter(None, (self._inliner.whole(rule, ME) for rule in rules)))
