@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,10 @@ from simulator.verify.findings import Findings
 from simulator.verify.parts import check_part
 from simulator.verify.roll20_mod.campaign import attribute, character_id, token_id
 from simulator.verify.roll20_mod.driver import ModDriver
+from simulator.verify.roll20_mod.lost_messages import check_welcome
 from simulator.verify.shipped import find_shipped
 from tests.model.support import tiny_game
+from tests.support import ROOT, replace_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::hybor_core.errors.HyborWarning")
 ALIKE = """
@@ -75,3 +78,13 @@ def test_a_bad_formula_among_the_attributes_is_pointed_out(tmp_path):
         assert (post.to, "“2d” is not a dice formula. It counts as 2d6+3" in post.rows[0]) == ("gm", True)
         [post] = mod.sandbox.do(("add", attribute(character_id(0), "repeating_spare-dice_-a_value", "[[x")))
         assert "It counts as 0" in post.rows[0]
+
+
+def test_a_new_mod_greets_in_the_games_first_language(tmp_path):
+    folder = shutil.copytree(ROOT / "examples" / "shields", tmp_path / "shields")
+    replace_in(folder / "__init__.py", "modules=[shields]", 'modules=[shields], languages=("fr", "en")')
+    game = hybor.load_game(folder)
+    [shipped] = find_shipped(hybor.export(game, tmp_path / "out", to="roll20").roll20)
+    with ModDriver(shipped, game) as mod, mod.game.in_force():
+        check_welcome(mod)
+        assert mod.said("title") == "Hybor avec boucliers"

@@ -33,6 +33,8 @@ def check_welcome(mod: ModDriver) -> None:
     """A script that is saved while the GM is away greets them when they come, once."""
     mod.skip_first_release()
     player = campaign.controller(mod.lay_three()["fighters"][0])
+    # With no state of its own, the Mod has no language chosen.
+    mod.speak(mod.game.languages[0])
 
     def told(who: str, *, online: bool) -> list[str]:
         return [each.rows[0] for each in mod.sandbox.edit(who, {"_online": online})]
