@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+import hybor
 from exporters.compiler import declarations
 from exporters.compiler.module import compile_game
 from exporters.roll20 import writer
 from exporters.roll20_bundle import roll20_bundle
+from simulator.verify.findings import Findings
 from simulator.verify.foundry.platform import FoundryPlatform
 from simulator.verify.foundry.suite import tester as suite
 from simulator.verify.foundry.suite.display import sheet_display
+from simulator.verify.parts import check_part
+from simulator.verify.shipped import find_shipped
 from tests.generated.games import generate
 from tests.generated.legs import LEGS, Trial, judge
 from tests.model.support import tiny_game
@@ -114,6 +118,15 @@ def test_an_item_that_holds_only_a_list_has_a_roll20_sheet(tmp_path):
     before = "class Bag(Record):\n    coins: list[int] = trait([])"
     files = roll20_bundle(tiny_game(tmp_path, before=before, fields="bag: Bag = trait(Bag(), item=True)"), [], None)
     assert any(b'class="repeating_bag"' in each for each in files.values())
+
+
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+def test_a_sheet_may_write_a_maps_keys_in_javascripts_order(tmp_path):
+    before = 'class Bag(Record):\n    coins: dict[str, int] = trait({"gold": 1, "10": 3})'
+    game = tiny_game(tmp_path, before=before, fields="bags: list[Bag] = trait([])")
+    [shipped] = find_shipped(hybor.export(game, tmp_path / "out", to="roll20").roll20)
+    check_part("sheet", shipped, game, findings := Findings(quick=True), ["in use"])
+    assert (findings.differences, "character" in findings.covered["sheet"]) == ([], True)
 
 
 def test_a_status_in_foundry_may_read_a_side(tmp_path):

@@ -1,6 +1,6 @@
 """The workers' own reading and writing of attributes, at the edges that clicking seldom reaches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from exporters.roll20.characters import VERSION_ATTRIBUTE, attributes_of, fighter_of
@@ -35,6 +35,17 @@ def _typings(cells: Sequence[Cell]) -> list[dict[str, str]]:
     return [{}, *({name: each[turn % len(each)] for name, each in texts.items()} for turn in turns)]
 
 
+def _reordered(cells: Sequence[Cell], texts: Mapping[str, str], written: Mapping[str, str]) -> dict[str, str]:
+    """The `texts` that were written with their keys in another order: JavaScript puts those that are numbers first."""
+    return {
+        cell.name: texts[cell.name]
+        for cell in cells
+        if cell.kind.is_mutable
+        and sorted(written.get(cell.name, "")) == sorted(texts[cell.name])
+        and cell.read(written.get(cell.name)) == cell.read(texts[cell.name])
+    }
+
+
 def _check_cells(plan: Plan, table: SheetStandIn) -> int:
     groups: list[Sequence[Cell]] = [plan.layout.cells, plan.tracked, plan.scene]
     groups += [*(offer.inputs for offer in plan.offers), *(rows.columns for rows in plan.layout.sections)]
@@ -44,7 +55,7 @@ def _check_cells(plan: Plan, table: SheetStandIn) -> int:
             plain = read_cells(cells, attributes)
             expect(msg("reading {attributes}", attributes=attributes), plain, got)
             texts = {cell.name: cell_text(cell, value_at(plain, cell.path)) for cell in cells}
-            expect(msg("writing attributes"), texts, written)
+            expect(msg("writing attributes"), texts, written | _reordered(cells, texts, written))
     return sum(map(len, typed))
 
 
