@@ -58,8 +58,10 @@ def test_a_setting_and_an_ability_show_what_they_change(visit, id, language):
         page.locator(f"#s-{setting}").fill("12")
         press(page, "Enter")
         assert page.locator(".effect .level").count() == 2
+        # Hybor's macro leaves a charge to the player.
         redone = ", ".join(hybor.macro_changes(page.studio.campaign.game).redone)
-        assert msg("To paste again: {names}.", names=redone) in page.locator("#macros").inner_text()
+        told = {"hybor": msg("No macro changes."), "rencontre": msg("To paste again: {names}.", names=redone)}[id]
+        assert told in page.locator("#macros").inner_text()
         check_page(page)
 
         page.get_by_role("link", name=msg("Abilities")).click()
