@@ -43,13 +43,18 @@ def prepare(folder: Path, python: Path | None) -> Rivals:
         raise SystemExit("The benchmark needs a C compiler: cc, gcc or clang.")
     for source in BASELINES.glob("*.c"):
         subprocess.run([compiler, "-O3", "-march=native", source, "-o", folder / f"{source.stem}.exe"], check=True)
-    subprocess.run(["git", "archive", "--output", folder / "release.zip", RELEASE], cwd=ROOT, check=True)
-    shutil.unpack_archive(folder / "release.zip", folder / "release")
+    unpack_release(folder)
     environment = folder / "venv"
     subprocess.run([*([python] if python else _recent_python()), "-m", "venv", environment], check=True)
     inside = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     subprocess.run([inside, "-m", "pip", "install", "-qq", *LIBRARIES], check=True)
     return Rivals(folder, inside)
+
+
+def unpack_release(folder: Path) -> Path:
+    subprocess.run(["git", "archive", "--output", folder / "release.zip", RELEASE], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "release.zip", folder / "release")
+    return folder / "release"
 
 
 def _recent_python() -> list[str]:

@@ -22,7 +22,17 @@ from hybor_core.files.validation import validate
 from hybor_core.frozen import frozen
 from hybor_core.language import Language
 from hybor_core.locale import msg
-from hybor_core.model import WRITTEN_BY_USERS, FieldSpec, Node, Plain, Record, RecordKind, encode_record, fields_of
+from hybor_core.model import (
+    WRITTEN_BY_USERS,
+    FieldSpec,
+    Node,
+    Plain,
+    Record,
+    RecordKind,
+    blank_record,
+    encode_record,
+    fields_of,
+)
 from hybor_core.parsing.problems import Problems, join
 from hybor_core.parsing.spelling import fold_name, not_among
 
@@ -125,7 +135,10 @@ def in_language(game: Game, characters: Sequence[Plain], language: Language) -> 
     content = ready_content(game)
     pairs = zip(content["en"].characters, content[language].characters, strict=True)
     known = {english.plain["name"]: (english.plain, other.plain) for english, other in pairs}
-    return [pair[1] if (pair := known.get(each["name"])) and pair[0] == each else each for each in characters]
+    # Those that an older Hybor recorded lack the engine's newer fields.
+    with game.in_force():
+        blank = blank_record(game.fighter)
+    return [pair[1] if (pair := known.get(each["name"])) and pair[0] == blank | each else each for each in characters]
 
 
 def translations(game: Game, text: str) -> set[str]:

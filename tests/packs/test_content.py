@@ -34,6 +34,13 @@ def test_a_gms_own_character_is_not_translated():
     assert names == ["Hrolda Tresse-de-Cendre", "Hrolda Ash-Braid"]
 
 
+def test_a_ready_character_that_was_recorded_before_the_engine_had_a_field_is_translated():
+    game = hybor.load_game("hybor")
+    recorded = {key: value for key, value in ready_characters(game)[0].items() if key != "turn_ended_by_hand"}
+    assert recorded != ready_characters(game)[0]
+    assert in_language(game, [recorded], "fr")[0]["name"] == "Hrolda Tresse-de-Cendre"
+
+
 def test_house_rules_bring_characters_into_range_and_still_give_defaults():
     game = apply_house_rules(hybor.load_game("hybor"), {"trait_max": 3, "default_vitality": 7}, "test")
     with pytest.warns(HyborWarning, match="Hrolda Ash-Braid, Nefret"):

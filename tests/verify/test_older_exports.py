@@ -1,10 +1,13 @@
 """What an older Hybor made: its exports, and games that use names which the engine has taken since."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
 import hybor
+from benchmarks.rivals import unpack_release
 from exporters.provenance import RECORD_FILE, Provenance, digest
 from hybor_core.version import __version__
 from tests.support import replace_in
@@ -31,6 +34,20 @@ def test_an_older_export_says_so_and_differs_by_its_rules_alone(export_copy):
     assert difference.part == "foundry"
     assert difference.what.endswith("(0.2.0) exported it: export again.")
     assert verification.notes[0].startswith("An older Hybor (0.2.0) made")
+
+
+@pytest.mark.thorough
+@pytest.mark.filterwarnings("ignore::hybor.HyborWarning")
+@pytest.mark.parametrize("start", [[], ["--from", "hybor"], ["--from", "rencontre"]], ids=str)
+def test_a_users_game_that_the_first_release_wrote_and_exported_passes(start, tmp_path):
+    """The release comes from the Git history, and runs from the working folder."""
+    release, game, out = unpack_release(tmp_path), tmp_path / "mine", tmp_path / "out"
+    for command in (["new", game, *start], ["export", game, "--out", out]):
+        subprocess.run([sys.executable, "-m", "hybor_cli", *command], cwd=release, check=True)
+    verification = hybor.verify(out, game=game)
+    assert verification.notes[0].startswith("An older Hybor (0.2.0) made")
+    assert verification.differences == ()
+    assert [note for note in verification.notes if "in another way" in note]
 
 
 OWN_ACTIONS = "".join(

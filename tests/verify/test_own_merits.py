@@ -9,7 +9,6 @@ import pytest
 import hybor
 from exporters.foundry import client
 from exporters.foundry.package import compendium
-from exporters.provenance import RECORD_FILE
 from exporters.roll20.sheet.plan import Plan
 from hybor_core.engine import game_texts, texts
 from simulator.verify.coverage import check_coverage
@@ -78,14 +77,9 @@ def test_a_generator_that_writes_other_words_than_the_games_fails(tmp_path, monk
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("format", [1, 2])
-def test_texts_reworded_since_the_export_pass_with_a_note(system, bundle, monkeypatch, format):
+def test_texts_reworded_since_the_export_pass_with_a_note(system, bundle, monkeypatch):
     reworded = ("event.", "step.", "word.", "action.", "enum.tier.", "ui.", "mod.")
-    if format == 2:
-        reworded += ("roll.", "label.", "rule.H1.", "macro.", "sheet.", "package.")
-    else:
-        for folder in (system, bundle):
-            edit_json(folder / RECORD_FILE, lambda record: (record.pop("texts"), record.update(format=1)))
+    reworded += ("roll.", "label.", "rule.H1.", "macro.", "sheet.", "package.")
     read = texts.texts_in
     for module in (texts, game_texts):
         monkeypatch.setattr(
@@ -95,9 +89,8 @@ def test_texts_reworded_since_the_export_pass_with_a_note(system, bundle, monkey
         )
     game = hybor.load_game("hybor").with_texts({})
     monkeypatch.setattr("exporters.wording.load_texts", texts.read_texts)
-    # A Mod with a record of format 1 is expected to be the first release's.
-    for folder, parts in ((system, None), (bundle, ["macros", "sheet"] if format == 1 else None)):
-        findings = checked(folder, game, parts)
+    for folder in (system, bundle):
+        findings = checked(folder, game)
         assert said(findings) == ""
         assert [note for note in findings.notes if "in another way" in note]
 

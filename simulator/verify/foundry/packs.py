@@ -247,7 +247,8 @@ class PackCheck:
             yield texts["package.history"], lines, ()
         for entry in book.pages:
             passages = [f"{each.label}. {each.text}" if each.label else each.text for each in entry.passages]
-            yield entry.title, passages, entry.listed
+            # The first release listed a table among the settings.
+            yield entry.title, passages, entry.settings if self._shipped.record.format == 1 else entry.listed
 
 
 def wanted_macros(game: Game, language: Language | None) -> list[tuple[str, list[str], bool]]:

@@ -157,8 +157,12 @@ class InstallPage:
         self._same(msg("the token markers"), wanted, rows)
         handout = _words(" ".join(node.text() for node in self.tree.css("#handout")))
         entries = rulebook(self.game, self.language).pages
-        passages = (text for entry in entries for text in (entry.title, *(each.text for each in entry.passages)))
-        self._has(msg("the rules handout"), map(_words, passages), handout)
+        passages = [each for entry in entries for each in entry.passages]
+        if self.shipped.record.format == 1:
+            # The first release drew no tables.
+            passages = [each for each in passages if not any(block.rows for block in each.blocks)]
+        wanted_texts = (*(entry.title for entry in entries), *(each.text for each in passages))
+        self._has(msg("the rules handout"), map(_words, wanted_texts), handout)
 
     def _check_marks(self) -> None:
         """The list of what to redo starts with what differs from version 1, and its script has the record's history."""

@@ -25,10 +25,14 @@ from simulator.verify.roll20_sheet.structure import PART
 
 _MOST_THROWS = 36
 _MOST_CHOICES = 64
+# It runs in the sheet, so it may call only what the first release's sheets have too.
 _READ = """((id, plainFighters, cases) => {
   const [{ parameters, parts, legend, reads }, fighters] = [GAME.rolls[id], plainFighters.map(loneFighter)];
   const named = (names) => names.filter((name) => parts[name]).map((name) => [name, parts[name]]);
-  const workOut = (values, [name, part]) => plainResult(part, (values[name] = callByName(part, values)));
+  const workOut = (values, [name, part]) => {
+    values[name] = callByName(part, values);
+    return values[name]?.notation ?? encode(part.gives, values[name]);
+  };
   return cases.map(({ inputs, throws }) => {
     const values = liveInputs(parameters, inputs, fighters);
     const prepared = named(["mode", "pool", "modifier", "against"]).map((part) => workOut(values, part));
