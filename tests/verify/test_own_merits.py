@@ -1,6 +1,5 @@
 """An export is judged on its own merits: never by what the generator would write today, nor by its words or looks."""
 
-import json
 import re
 import shutil
 
@@ -37,12 +36,6 @@ def package_of(folder):
 
 def said(findings):
     return "\n".join(line for each in findings.differences for line in each.lines())
-
-
-def edit_json(path, change):
-    data = json.loads(path.read_text(encoding="utf-8"))
-    change(data)
-    path.write_text(json.dumps(data), encoding="utf-8")
 
 
 @pytest.fixture
