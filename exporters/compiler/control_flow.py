@@ -1,9 +1,7 @@
 """How the analysis of `reach.py` follows statements: down every branch, and round a loop until nothing is new."""
 
-import operator
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable
 
 from exporters.compiler.effects import ROUND
 from exporters.compiler.moves import handed_over, moved_rows
@@ -17,6 +15,7 @@ from exporters.compiler.origins import (
 )
 from exporters.compiler.storing import Storing
 from exporters.compiler.tree import (
+    COMPARISONS,
     Assign,
     Block,
     Do,
@@ -30,14 +29,6 @@ from exporters.compiler.tree import (
     known_value,
 )
 
-COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "equal": operator.eq,
-    "unequal": operator.ne,
-    "less": operator.lt,
-    "at_most": operator.le,
-    "greater": operator.gt,
-    "at_least": operator.ge,
-}
 _MOST_SINGLE_PASSES = 12
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from exporters.compiler.answers import check_answers
-from exporters.compiler.control_flow import COMPARISONS, ControlFlow
+from exporters.compiler.control_flow import ControlFlow
 from exporters.compiler.effects import ROUND, Effects
 from exporters.compiler.origins import (
     NONE,
@@ -32,6 +32,7 @@ from exporters.compiler.origins import (
 from exporters.compiler.program import Program
 from exporters.compiler.storing import site_of
 from exporters.compiler.tree import (
+    COMPARISONS,
     Assign,
     Block,
     Do,

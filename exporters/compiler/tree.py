@@ -13,6 +13,14 @@ from hybor_core.model import Kind
 
 # What makes a pool that may not be simple. Each is a function of `runtime/formulas.js`, after its prefix.
 FORMULA_OPS = ("pool_add", "pool_subtract", "pool_multiply", "pool_best", "pool_marked")
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "equal": operator.eq,
+    "unequal": operator.ne,
+    "less": operator.lt,
+    "at_most": operator.le,
+    "greater": operator.gt,
+    "at_least": operator.ge,
+}
 
 
 class Place(NamedTuple):

@@ -1,7 +1,7 @@
 """Choices between numbers, as arithmetic. Dice make a branch hard to guess, and each wrong guess stalls the CPU."""
 
-from exporters.compiler.optimiser.folding import COMPARISONS, folded, is_harmless, is_literal
-from exporters.compiler.tree import Expr, walk
+from exporters.compiler.optimiser.folding import folded, is_harmless, is_literal
+from exporters.compiler.tree import COMPARISONS, Expr, walk
 from hybor_core.model import BOOL, INT
 
 _MOST_STEPS, _MOST_NODES, _LARGEST = 5, 16, 2**20

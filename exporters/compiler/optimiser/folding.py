@@ -4,12 +4,11 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any
 
-from exporters.compiler.tree import Expr
+from exporters.compiler.tree import COMPARISONS, Expr
 from hybor_core.engine.exactness import is_exact
 from hybor_core.model import BOOL, NONE
 
 NOTHING = Expr("const", NONE)
-COMPARISONS = ("equal", "unequal", "less", "at_most", "greater", "at_least")
 # These change nothing.
 _READINGS = frozenset(
     {
@@ -23,12 +22,7 @@ _FOLDED: dict[str, Callable[..., Any]] = {
     "subtract": operator.sub,
     "multiply": operator.mul,
     "negate": operator.neg,
-    "less": operator.lt,
-    "at_most": operator.le,
-    "greater": operator.gt,
-    "at_least": operator.ge,
-    "equal": operator.eq,
-    "unequal": operator.ne,
+    **COMPARISONS,
     "not": operator.not_,
     "truth": bool,
     "number": int,
